@@ -1,0 +1,35 @@
+"""The failures that a moderator can mend."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+class ModtoolError(Exception):
+    """Says what went wrong, where, and what to do. The command line prints it and exits with 1."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One mistake in a file, for readers that list them all at once."""
+
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.message}" if self.line else f"{self.file}: {self.message}"
+
+
+class FileProblems(ModtoolError):
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = sorted(set(problems), key=lambda problem: (problem.file, problem.line, problem.message))
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A sentence to add to an error, with a leading space; empty when nothing is close."""
+    from difflib import get_close_matches
+
+    spelled = {name.casefold(): name for name in known}
+    close = get_close_matches(typed[:100].casefold(), spelled, n=1)
+    return f' Did you mean "{spelled[close[0]]}"?' if close else ""
