@@ -1,0 +1,58 @@
+"""What happens to a seat."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from modtool.errors import ModtoolError
+from modtool.game.events import Event
+from modtool.game.state import State, same_name
+
+Cause = Literal["lynch", "night", "shot", "modkill", "left", "missed-votes"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Death(Event):
+    type = "death"
+    player: str
+    cause: Cause | None = None
+
+    def apply(self, state: State) -> State:
+        return state.changed(state.living_seat(self.player), alive=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replace(Event):
+    type = "replace"
+    player: str
+    by: str
+
+    def apply(self, state: State) -> State:
+        seat = state.living_seat(self.player)
+        if not self.by:
+            raise ModtoolError("The substitute has no name. Give one.")
+        if any(same_name(other.name) == same_name(self.by) for other in state.living if other is not seat):
+            raise ModtoolError(f"{self.by} already holds a seat. Name someone who is not playing.")
+        gone = tuple(name for name in seat.names if same_name(name) != same_name(self.by))
+        # The address was the leaver's: the substitute's PM must not go there.
+        return state.changed(seat, name=self.by, formerly=(), replaced=gone, email=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Modifier(Event):
+    """A player gains or loses modifiers, such as one more Hated, or their vote changes weight."""
+
+    type = "modifier"
+    player: str
+    add: tuple[str, ...] = ()
+    remove: tuple[str, ...] = ()
+    vote_weight: int | None = None
+
+    def apply(self, state: State) -> State:
+        seat = state.seat_named(self.player)
+        modifiers = [*seat.modifiers, *map(str.casefold, self.add)]
+        for modifier in map(str.casefold, self.remove):
+            if modifier not in modifiers:
+                raise ModtoolError(f'{seat.name} does not have "{modifier}", so cannot lose it.')
+            modifiers.remove(modifier)
+        weight = seat.vote_weight if self.vote_weight is None else self.vote_weight
+        return state.changed(seat, modifiers=tuple(modifiers), vote_weight=weight)

@@ -1,0 +1,62 @@
+"""The moderator's word on votes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from modtool.errors import ModtoolError
+from modtool.game.events import Event
+from modtool.game.state import NO_LYNCH, State, same_name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reset(Event):
+    type = "reset"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alias(Event):
+    """A nickname. It holds for every post, earlier ones too."""
+
+    type = "alias"
+    happens_at_post = False
+    alias: str
+    player: str
+
+    def apply(self, state: State) -> State:
+        seat = state.seat_named(self.player)
+        for other in state.living:
+            if other is not seat and same_name(self.alias) in map(same_name, (other.name, *other.aliases)):
+                raise ModtoolError(f'"{self.alias}" already means {other.name}. Rule on the post instead.')
+        return state.changed(seat, aliases=(*seat.aliases, self.alias))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruling(Event):
+    """What a post does to its author's vote, whatever it says. The last ruling on a post holds."""
+
+    type = "ruling"
+    happens_at_post = False
+    counts_as: Literal["vote", "unvote", "nothing"]
+    target: str | None = None
+
+    def apply(self, state: State) -> State:
+        if self.post is None and self.post_id is None:
+            raise ModtoolError('A ruling needs the "post" that it is about.')
+        if (self.counts_as == "vote") != (self.target is not None):
+            raise ModtoolError('A ruling has a "target" if it counts as a vote, and otherwise none.')
+        if self.target is not None and self.target.upper() != NO_LYNCH:
+            state.seat_named(self.target)
+        return state
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tiebreak(Event):
+    """Who dies if today ends in a tie that they are part of."""
+
+    type = "tiebreak"
+    target: str
+
+    def apply(self, state: State) -> State:
+        if self.target.upper() != NO_LYNCH:
+            state.living_seat(self.target)
+        return state

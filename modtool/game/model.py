@@ -1,0 +1,92 @@
+"""What a game file says."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+from modtool.game.custom_roles import CustomRole
+from modtool.game.events import Event
+from modtool.game.state import Seat, State, same_name
+from modtool.settings import Rules
+
+FORMAT = 1
+
+E = TypeVar("E", bound=Event)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Player:
+    name: str
+    formerly: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    vote_weight: int = field(default=1, metadata={"most": 100})
+    role: str | None = None
+    team: str | None = None
+    modifiers: tuple[str, ...] = ()
+    partner: str | None = None
+    email: str | None = None
+    line: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heading:
+    """The keys above the file's first table."""
+
+    format: int = FORMAT
+    title: str | None = None
+    thread: str | None = None
+    vote_thread: str | None = None
+    moderators: tuple[str, ...] = ()
+    seed: str | None = None
+    setup: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(Heading):
+    rules: Rules = field(default_factory=Rules)
+    players: tuple[Player, ...] = ()
+    roles: tuple[CustomRole, ...] = ()
+    events: tuple[Event, ...] = ()  # in the order they happened
+
+    @cached_property
+    def start(self) -> State:
+        keys = {same_name(name): player.name for player in self.players for name in (*player.formerly, player.name)}
+        return State(
+            tuple(
+                Seat(
+                    key=player.name,
+                    name=player.name,
+                    formerly=player.formerly,
+                    aliases=player.aliases,
+                    vote_weight=player.vote_weight,
+                    role=player.role,
+                    team=player.team and player.team.casefold(),
+                    modifiers=tuple(modifier.casefold() for modifier in player.modifiers),
+                    partner=keys.get(same_name(player.partner or "")),
+                    email=player.email,
+                )
+                for player in self.players
+            )
+        )
+
+    def replay(self) -> Iterator[tuple[Event, State]]:
+        """Each event with the state just after it."""
+        state = self.start
+        for event in self.events:
+            state = event.apply(state)
+            yield event, state
+
+    @cached_property
+    def state(self) -> State:
+        """The state after the last event."""
+        state = self.start
+        for event in self.events:
+            state = event.apply(state)
+        return state
+
+    def events_of(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def is_moderator(self, name: str) -> bool:
+        return same_name(name) in map(same_name, self.moderators)

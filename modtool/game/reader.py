@@ -1,0 +1,232 @@
+"""Text of a game file -> Game, with every mistake in it."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from datetime import datetime
+from typing import Any, TypeVar
+
+from modtool.errors import FileProblems, ModtoolError, Problem, did_you_mean
+from modtool.game.custom_roles import CustomRole
+from modtool.game.events import Event, event_types
+from modtool.game.lines import Lines
+from modtool.game.model import FORMAT, Game, Heading, Player
+from modtool.game.state import NO_LYNCH, same_name
+from modtool.schema import Mistake, build, keys_of, plain_key, read_values
+from modtool.settings import Rules, preset_names, rules_for
+from modtool.times import zone_named
+
+MAX_PLAYERS = 200
+MAX_EVENTS = 10_000
+MAX_NAME = 100
+
+T = TypeVar("T")
+_LIMITS = {"players": MAX_PLAYERS, "roles": MAX_PLAYERS, "events": MAX_EVENTS}
+
+
+def read_game(text: str, file: str) -> Game:
+    game, problems = inspect_game(text, file)
+    if problems:
+        raise FileProblems(problems)
+    return game
+
+
+def inspect_game(text: str, file: str) -> tuple[Game, list[Problem]]:
+    """The game without its faulty parts, and what is wrong with those."""
+    document, problems = _parse(text, file)
+    reader = _Reader(document, Lines(text))
+    game = reader.game()
+    found = [Problem(file, reader.lines[mistake.path], mistake.message) for mistake in reader.mistakes]
+    if problems:  # a broken line was left out, so whatever it held would be reported missing
+        found = [problem for problem in found if "is missing" not in problem.message]
+    game, impossible = _replayed(game, file)
+    return game, problems + found + impossible
+
+
+def _parse(text: str, file: str) -> tuple[dict[str, Any], list[Problem]]:
+    """Parse, setting aside a few broken lines so that the mistakes after them are found too."""
+    lines, problems = text.split("\n"), []
+    for _ in range(10):
+        try:
+            return tomllib.loads("\n".join(lines)), problems
+        except RecursionError:
+            raise ModtoolError(f"{file} nests brackets too deeply to be a game file.") from None
+        except ValueError as error:
+            place = re.search(r"at line (\d+)", str(error))
+            number = int(place[1]) if place else len(text.rstrip("\n").split("\n"))
+            problems.append(Problem(file, number, _syntax_advice(lines[number - 1], str(error))))
+            if not re.match(r"\s*[^\s\[\]\"']", lines[number - 1]):
+                break
+            lines[number - 1] = ""
+    raise FileProblems(problems)
+
+
+def _syntax_advice(line: str, error: str) -> str:
+    if re.search("[“”‘’]", line):
+        return 'a word processor has curled the quotes. Use straight ones: "like this".'
+    if "\xa0" in line:
+        return "there is a non-breaking space, as copying from a web page leaves. Type the line again."
+    if "\\" in line:
+        return "a backslash between double quotes must be doubled. Write \\\\, or use / in a path."
+    if "overwrite" in error or "twice" in error:
+        return "this key or table is given twice. Remove one, or add the [[heading]] that is missing above it."
+    if line.strip() and "=" not in line and not line.lstrip().startswith(("[", '"')):
+        return "this is not of the form key = value. If it is a note, start the line with #."
+    cause = error.split(" (at ")[0]
+    return f'this cannot be read ({cause}). Text needs double quotes, as in name = "Ann"; a list needs [ ] and commas.'
+
+
+class _Reader:
+    def __init__(self, document: dict[str, Any], lines: Lines) -> None:
+        self.lines = lines
+        self.mistakes: list[Mistake] = []
+        self.document: dict[str, Any] = {}
+        for typed, value in document.items():
+            if self.document.setdefault(plain_key(typed), value) is not value:
+                self.wrong(f'"{typed}" is also written in other letter case. Use small letters.', plain_key(typed))
+
+    def wrong(self, message: str, *path: str | int) -> None:
+        self.mistakes.append(Mistake(path, message))
+
+    def game(self) -> Game:
+        heading, rules = self.heading(), self.rules()
+        players = list(self.records("players", Player))
+        events = [_zoned(event, rules) for event in self.events()]
+        roles = tuple(role for _, role in self.records("roles", CustomRole))
+        roster = tuple(self.roster(players, heading.get("moderators", ())))
+        return Game(**heading, rules=rules, players=roster, roles=roles, events=_in_order(events))
+
+    def heading(self) -> dict[str, Any]:
+        tables = ("rules", *_LIMITS)
+        given = {key: value for key, value in self.document.items() if key not in tables}
+        for key in given.keys() - keys_of(Heading).keys():
+            advice = did_you_mean(key, [*keys_of(Heading), *tables]) or " Remove it."
+            self.wrong(f'unknown key "{key}".{" Put it under [rules]." if key in keys_of(Rules) else advice}', key)
+            del given[key]
+        values = read_values(Heading, given, (), self.mistakes)
+        if "format" not in given:
+            self.wrong(f'"format" is missing. Make the first line: format = {FORMAT}')
+        elif values.get("format", FORMAT) != FORMAT:
+            self.wrong(f"this modtool reads format {FORMAT}, not {values['format']}. Upgrade modtool.", "format")
+        if "moderators" not in given:
+            self.wrong('"moderators" is missing. Add near the top: moderators = ["Your forum name"]')
+        return values
+
+    def rules(self) -> Rules:
+        table = self.document.get("rules", {})
+        if not isinstance(table, dict):
+            self.wrong("the settings go under a heading with single brackets: [rules]", "rules")
+            table = {}
+        values = read_values(Rules, table, ("rules",), self.mistakes)
+        preset = plain_key(values.pop("preset", "classic")).replace("_", "-")
+        if preset not in preset_names():
+            advice = did_you_mean(preset, preset_names()) or f" Choose from {', '.join(preset_names())}."
+            self.wrong(f'there is no preset "{preset}".{advice}', "rules", "preset")
+            preset = "classic"
+        try:
+            zone_named(values.get("timezone"))
+        except ModtoolError as error:
+            self.wrong(str(error), "rules", "timezone")
+            del values["timezone"]
+        return rules_for(preset, **values)
+
+    def tables(self, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+        tables = self.document.get(name, [])
+        if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+            self.wrong(f"each entry needs a heading of its own with double brackets: [[{name}]]", name)
+        elif len(tables) > _LIMITS[name]:
+            self.wrong(f"there are {len(tables)} {name}; the limit is {_LIMITS[name]}.", name)
+        else:
+            yield from enumerate(tables)
+
+    def records(self, name: str, kind: type[T]) -> Iterator[tuple[int, T]]:
+        for index, table in self.tables(name):
+            if record := build(kind, table, (name, index), self.mistakes, line=self.lines[name, index]):
+                yield index, record
+
+    def events(self) -> Iterator[Event]:
+        for index, table in self.tables("events"):
+            path = ("events", index)
+            typed = next((str(value) for key, value in table.items() if plain_key(key) == "type"), "")
+            rest = {key: value for key, value in table.items() if plain_key(key) != "type"}
+            if not (kind := event_types().get(plain_key(typed).replace("_", "-"))):
+                advice = did_you_mean(typed, event_types()) or f" Choose from {', '.join(sorted(event_types()))}."
+                self.wrong((f'unknown event "{typed}".' if typed else '"type" is missing.') + advice, *path, "type")
+            elif event := build(kind, rest, path, self.mistakes, line=self.lines[path]):
+                yield event
+
+    def roster(self, players: list[tuple[int, Player]], moderators: tuple[str, ...]) -> Iterator[Player]:
+        everyone = [name for _, player in players for name in (player.name, *player.formerly)]
+        names = {same_name(player.name): player for _, player in reversed(players)}
+        nicknames: dict[str, Player] = {}
+        for index, player in players:
+            if problem := name_problem(player.name):
+                self.wrong(problem, "players", index, "name")
+            elif (first := names[same_name(player.name)]) is not player:
+                self.wrong(f'"{player.name}" is already a player, on line {first.line}.', "players", index, "name")
+                continue
+            elif same_name(player.name) in map(same_name, moderators):
+                self.wrong(f'"{player.name}" is a moderator, so cannot be a player too.', "players", index, "name")
+            if player.partner and same_name(player.partner) not in map(same_name, everyone):
+                advice = did_you_mean(player.partner, everyone)
+                self.wrong(f'the partner "{player.partner}" is not a player.{advice}', "players", index, "partner")
+            for alias in player.aliases:
+                owner = names.get(same_name(alias)) or nicknames.setdefault(same_name(alias), player)
+                if owner is not player:
+                    self.wrong(f'the alias "{alias}" already means {owner.name}.', "players", index, "aliases")
+            yield player
+
+
+def name_problem(name: str) -> str | None:
+    if not name or len(name) > MAX_NAME or any(character < " " for character in name):
+        return f"a name is one line of 1 to {MAX_NAME} characters."
+    if name == NO_LYNCH:
+        return f'"{NO_LYNCH}" stands for the vote against any lynch. Write the player\'s name in small letters.'
+    return None
+
+
+def _zoned(event: Event, rules: Rules) -> Event:
+    """A time typed without a zone is in the game's zone."""
+    bare = {
+        field.name: value.replace(tzinfo=rules.zone)
+        for field in fields(event)
+        if isinstance(value := getattr(event, field.name), datetime) and value.tzinfo is None
+    }
+    return replace(event, **bare) if bare else event  # type: ignore[arg-type]
+
+
+def _in_order(events: list[Event]) -> tuple[Event, ...]:
+    """The file's order, except that an event recorded late moves back before those at later posts."""
+    ordered: list[Event] = []
+    placed: list[int] = []  # where the events that have a post stand
+    for event in events:
+        if event.post is None or not event.happens_at_post:
+            ordered.append(event)
+            continue
+        back = len(placed)
+        while back and _is_before(event, ordered[placed[back - 1]]):
+            back -= 1
+        place = placed[back] if back < len(placed) else len(ordered)
+        ordered.insert(place, event)
+        placed[back:] = [place, *(index + 1 for index in placed[back:])]
+    return tuple(ordered)
+
+
+def _is_before(event: Event, other: Event) -> bool:
+    if event.thread != other.thread or event.type in ("day", "night"):
+        return False
+    if (event.post_id or "").isdecimal() and (other.post_id or "").isdecimal():
+        return (len(event.post_id or ""), event.post_id) < (len(other.post_id or ""), other.post_id)
+    return (event.post or 0) < (other.post or 0)
+
+
+def _replayed(game: Game, file: str) -> tuple[Game, list[Problem]]:
+    state, possible, problems = game.start, [], []
+    for event in game.events:
+        try:
+            state = event.apply(state)
+            possible.append(event)
+        except ModtoolError as error:
+            problems.append(Problem(file, event.line, str(error)))
+    return replace(game, events=tuple(possible)), problems

@@ -1,0 +1,50 @@
+"""House rules. Each group of settings has a module; a preset is a TOML file of values in presets/."""
+
+import tomllib
+from dataclasses import dataclass
+from datetime import tzinfo
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from modtool.schema import Mistake, read_values
+from modtool.settings.activity import ActivitySettings
+from modtool.settings.counting import CountingSettings
+from modtool.settings.dealing import DealingSettings
+from modtool.settings.forum import ForumSettings
+from modtool.settings.night import NightSettings
+from modtool.settings.phases import PhaseSettings
+from modtool.settings.reading import ReadingSettings
+from modtool.times import zone_named
+
+_PRESETS = Path(__file__).with_name("presets")
+
+
+@dataclass(frozen=True)
+class Rules(
+    ReadingSettings, CountingSettings, PhaseSettings, NightSettings, DealingSettings, ActivitySettings, ForumSettings
+):
+    preset: str = "classic"
+
+    @property
+    def zone(self) -> tzinfo:
+        return zone_named(self.timezone)
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in _PRESETS.glob("*.toml"))
+
+
+@cache
+def _preset_values(name: str) -> dict[str, Any]:
+    table = tomllib.loads((_PRESETS / f"{name}.toml").read_text(encoding="utf-8"))
+    mistakes: list[Mistake] = []
+    values = read_values(Rules, table, (), mistakes)
+    if mistakes:
+        raise ValueError(f"preset {name}: {mistakes}")
+    # A preset may name another to build on.
+    return (_preset_values(values["preset"]) if "preset" in values else {}) | values
+
+
+def rules_for(preset: str = "classic", **overrides: Any) -> Rules:
+    return Rules(**(_preset_values(preset) | overrides | {"preset": preset}))

@@ -1,0 +1,37 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from modtool.settings.setting import setting
+
+
+@dataclass(frozen=True)
+class CountingSettings:
+    """How votes are counted"""
+
+    hammer: bool = setting(True, "A majority of the living ends the day at once, and locks the count.")
+    no_lynch: bool = setting(True, "Players may vote No Lynch.")
+    no_lynch_majority: Literal["majority", "half"] = setting(
+        "majority", "What No Lynch needs to end the day: more than half the living, or half."
+    )
+    self_votes: bool = setting(True, "Players may vote for themselves.")
+    at_deadline: Literal["nobody", "plurality", "quorum"] = setting(
+        "nobody", "Who dies at the deadline: nobody, the leader, or the leader if they have the quorum."
+    )
+    quorum: int = setting(33, "The quorum, in percent of the living, rounded up.", least=1, most=100)
+    no_lynch_at_deadline: Literal["wins", "ignored"] = setting(
+        "wins", "Whether No Lynch can win the deadline vote, or needs its majority."
+    )
+    tie: Literal["nobody", "all", "first", "random"] = setting(
+        "nobody", "Who dies in a tie: nobody, all of them, the first to reach the total, or one drawn from the seed."
+    )
+    claim_threshold: Literal["none", "half-quorum"] | int = setting(
+        "none", "The votes a player needs before claiming a role: a number, or more than half the quorum."
+    )
+    loved_hated: Literal["public", "told", "secret"] = setting(
+        "secret", "Who knows that a player is Loved or Hated: everyone, that player, or only the moderator."
+    )
+    hated_at_deadline: bool = setting(False, "At the deadline each Hated counts as a vote.")
+    edited_votes: Literal["latest", "first", "void"] = setting(
+        "latest", "What counts when a vote is edited or deleted: the post as it is now, as first seen, or neither."
+    )
+    lynch_word: str = setting("lynch", 'The verb that players read, such as "eliminate".')

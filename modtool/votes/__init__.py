@@ -1,0 +1,1 @@
+"""Styled text -> vote commands -> ballots with verdicts."""

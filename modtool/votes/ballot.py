@@ -1,0 +1,49 @@
+"""A vote-like line and what became of it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from modtool.posts import Post
+
+Verdict = Literal[
+    "counted",
+    "not-marked",  # not bold, not red
+    "syntax",
+    "quoted",
+    "struck",
+    "code",
+    "not-a-player",  # the author
+    "dead-voter",
+    "dead-target",
+    "ambiguous",
+    "unknown",  # the name fits nobody
+    "not-a-vote",  # a sentence, a joke, a request for a count
+    "ruled-out",
+    "edited",
+    "self-vote",
+    "no-lynch-banned",
+    "barred",
+    "voteless",
+    "late",
+    "after-hammer",
+]
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """Seats are named by their keys. A target is a seat, NO_LYNCH, or None for an unvote or an unknown name."""
+
+    post: Post
+    voter: str | None  # None when the author holds no seat
+    kind: Literal["vote", "unvote"]
+    text: str  # the line as the player wrote it
+    typed: str  # the part taken for a name
+    target: str | None
+    verdict: Verdict
+    reason: str  # for the moderator: why it counts as it does, or why not
+    doubt: bool = False  # a person should look at it, whether or not it was counted
+    alternatives: tuple[str | None, ...] = ()  # what else a moderator might count a doubt as; "ignore it" is implied
+
+    @property
+    def counted(self) -> bool:
+        return self.verdict == "counted"
