@@ -46,7 +46,8 @@ def inspect_game(text: str, file: str) -> tuple[Game, list[Problem]]:
 
 def _parse(text: str, file: str) -> tuple[dict[str, Any], list[Problem]]:
     """Parse, setting aside a few broken lines so that the mistakes after them are found too."""
-    lines, problems = text.split("\n"), []
+    lines = text.split("\n")
+    problems: list[Problem] = []
     for _ in range(10):
         try:
             return tomllib.loads("\n".join(lines)), problems

@@ -65,7 +65,7 @@ class State:
         seats = sorted(self.seats, key=lambda seat: not seat.alive)
         for names_of in (lambda s: (s.name,), lambda s: s.names, lambda s: s.aliases):
             for seat in seats:
-                if wanted in map(same_name, names_of(seat)):  # type: ignore[no-untyped-call]
+                if wanted in map(same_name, names_of(seat)):
                     return seat
         advice = did_you_mean(name, (known for seat in seats for known in seat.names))
         raise ModtoolError(f'"{name}" is not a player.{advice or " Use a name from the roster."}')

@@ -46,3 +46,15 @@ class Deadline(Event):
 
     def apply(self, state: State) -> State:
         return replace(state, deadline=self.deadline)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dusk(Event):
+    """The day's vote is closed. Whoever it killed has a `death` just before this."""
+
+    type = "dusk"
+
+    def apply(self, state: State) -> State:
+        if state.phase == "night":
+            raise ModtoolError("It is night, so there is no day to end.")
+        return replace(state, ended=True)

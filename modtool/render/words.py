@@ -1,0 +1,23 @@
+"""The forms of the word that a game uses for "lynch"."""
+
+from dataclasses import dataclass
+
+from modtool.settings import Rules
+
+
+@dataclass(frozen=True)
+class Words:
+    lynch: str  # eliminate
+    lynched: str  # eliminated
+    lynching: str  # elimination
+    no_lynch: str  # No Elimination
+
+
+def words_for(rules: Rules) -> Words:
+    """`lynch_word` is a verb; irregular ones give their forms too: "hang/hanged/hanging"."""
+    verb, *given = (form.strip() for form in rules.lynch_word.split("/"))
+    head, space, tail = verb.partition(" ")  # "vote out"
+    past = (head + "d" if head.endswith("e") else head + "ed") + space + tail
+    noun = verb[:-1] + "ion" if verb.endswith(("ate", "cute")) else verb
+    past, noun = [*given, *(past, noun)[len(given) :]][:2]
+    return Words(verb, past, noun, f"No {noun.title()}")

@@ -1,0 +1,41 @@
+"""Could an open doubt change how the day ends? Play the day again with the doubts read otherwise."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from modtool.rules.outcome import Outcome
+from modtool.votes.ballot import Ballot
+
+# Beyond this many, doubts are tried only in groups, so that time stays linear.
+MAX_TRIED_ALONE = 40
+
+
+def result_of(outcome: Outcome | None) -> tuple[str, frozenset[str]] | None:
+    """What cannot be taken back: that the day is over, and who dies."""
+    return outcome and (outcome.by, frozenset(outcome.targets))
+
+
+def other_readings(ballots: Sequence[Ballot]) -> Iterator[list[Ballot]]:
+    """The ballots with one doubt read otherwise, then with all of them read for or against each wagon."""
+    readings = {place: _readings(ballot) for place, ballot in enumerate(ballots) if ballot.doubt and ballot.voter}
+    for place in list(readings)[-MAX_TRIED_ALONE:]:
+        for reading in readings[place][1:]:
+            yield [*ballots[:place], reading, *ballots[place + 1 :]]
+    if len(readings) < 2:
+        return
+    for target in sorted(
+        {ballot.target for options in [ballots, *readings.values()] for ballot in options} - {None}, key=str
+    ):
+        for pick in (max, min):
+            # An ignored line helps the wagon where its author is already on it, so that ranks in between.
+            chosen = {
+                place: pick(options, key=lambda b: 1 if not b.counted else 2 if b.target == target else 0)
+                for place, options in readings.items()
+            }
+            yield [chosen.get(place, ballot) for place, ballot in enumerate(ballots)]
+
+
+def _readings(ballot: Ballot) -> list[Ballot]:
+    """The reading in force first."""
+    others = [replace(ballot, target=target, verdict="counted") for target in ballot.alternatives]
+    return [ballot, *others, *([replace(ballot, verdict="ruled-out")] if ballot.counted else [])]

@@ -1,0 +1,113 @@
+"""Plays a day's ballots and events in order, under the house rules."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+from modtool.game.events.seats import Death
+from modtool.game.events.votes import Reset, Tiebreak
+from modtool.game.state import NO_LYNCH
+from modtool.game.timeline import Step, Timeline, is_lynch
+from modtool.rules.outcome import Outcome, at_deadline
+from modtool.rules.tally import Tally, Vote
+from modtool.rules.thresholds import thresholds
+from modtool.votes.ballot import Ballot, Verdict
+
+
+class PlayedDay:
+    """`ballots` are the ones given, with the verdicts that only the state of the count can give."""
+
+    def __init__(self, day: Timeline, ballots: Iterable[Ballot], late_from: int | None, time_is_up: bool) -> None:
+        self._day, self._rules, self._late_from = day, day.game.rules, late_from
+        self._lynches = 0
+        self._frozen = False
+        self._tiebreak: str | None = None
+        self.state = day.opening
+        self.tally = Tally()
+        self.outcome: Outcome | None = None
+        self.ballots: list[Ballot] = []
+
+        self._take_seats()
+        steps = deque(day.steps)
+        for ballot in ballots:
+            while steps and steps[0].post <= ballot.post.number:
+                self._step(steps.popleft())
+            self.ballots.append(self._cast(ballot))
+        for step in steps:
+            self._step(step)
+        if time_is_up and not self.outcome:
+            self.outcome = at_deadline(day.game, self.state, self.tally.wagons(), self._tiebreak)
+
+    def _take_seats(self) -> None:
+        self._seats = {seat.key: seat for seat in self.state.seats}
+        self.thresholds = thresholds(len(self.state.living), self._rules)
+        self.tally.weigh({seat.key: seat.vote_weight for seat in self.state.seats})
+
+    def _is_late(self, post: int) -> bool:
+        return self._late_from is not None and post >= self._late_from
+
+    def _step(self, step: Step) -> None:
+        for event in step.events:
+            if isinstance(event, Tiebreak):
+                is_no_lynch = event.target.upper() == NO_LYNCH
+                self._tiebreak = NO_LYNCH if is_no_lynch else step.state.seat_named(event.target).key
+        lynch = any(map(is_lynch, step.events))
+        self._lynches += lynch
+        if lynch and self._lynches < self._rules.lynches_per_day:
+            self.outcome = None
+        elif lynch or self._frozen or self.outcome:
+            self._frozen = True
+            return
+        elif self._is_late(step.post) and any(isinstance(event, Death | Reset) for event in step.events):
+            self._frozen = True  # what happens after the deadline is not part of the vote
+            return
+        self.state = step.state
+        self._take_seats()
+        reset = lynch or any(isinstance(event, Reset) for event in step.events)
+        gone = {seat.key for seat in self.state.seats if not seat.alive}
+        for vote in self.tally.standing():
+            if reset or vote.voter in gone or vote.target in gone or not self._seats[vote.voter].vote_weight:
+                self.tally.cast(Vote(step.post, vote.voter, None, cleared=True))
+        for wagon in self.tally.wagons():
+            if not self.outcome and not self._is_late(step.post):
+                self._check_hammer(wagon.target, step.post, None)
+
+    def _cast(self, ballot: Ballot) -> Ballot:
+        if self.outcome and (ballot.counted or ballot.doubt):
+            reason = f"the day ended with the hammer in post {self.outcome.post}"
+            return replace(ballot, verdict="after-hammer", reason=reason, doubt=False)
+        if not ballot.counted or ballot.voter is None:
+            return ballot
+        if refusal := self._refusal(ballot, ballot.voter):
+            return replace(ballot, verdict=refusal[0], reason=refusal[1])
+        self.tally.cast(Vote(ballot.post.number, ballot.voter, ballot.target))
+        if ballot.target:
+            self._check_hammer(ballot.target, ballot.post.number, ballot.voter)
+        return ballot
+
+    def _refusal(self, ballot: Ballot, key: str) -> tuple[Verdict, str] | None:
+        voter, target = self._seats[key], ballot.target
+        if self._is_late(ballot.post.number):
+            return "late", "it was posted after the deadline"
+        if self._frozen:
+            return "late", "the day's lynch was already recorded"
+        if not voter.alive:
+            return "dead-voter", f"{voter.name} is dead"
+        if target is None:
+            return None
+        if not voter.vote_weight:
+            return "voteless", f"{voter.name} has no vote"
+        if target == NO_LYNCH:
+            return None if self._rules.no_lynch else ("no-lynch-banned", "the rules do not allow No Lynch")
+        if not self._seats[target].alive:
+            return "dead-target", f"{self._seats[target].name} is dead"
+        if target == key and not self._rules.self_votes:
+            return "self-vote", "the rules do not allow self-votes"
+        if target in voter.cannot_vote:
+            return "barred", f"{voter.name} may not vote for {self._seats[target].name} today"
+        return None
+
+    def _check_hammer(self, target: str, post: int, voter: str | None) -> None:
+        needed = self.thresholds.no_lynch if target == NO_LYNCH else self.thresholds.to_lynch(self._seats[target])
+        if needed is not None and self.tally.votes_on(target) >= needed:
+            self.outcome = Outcome("hammer", (target,), "majority", post, voter)
