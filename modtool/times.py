@@ -1,7 +1,7 @@
 """Zones, lengths of time and deadlines, as people type and read them."""
 
 import re
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from modtool.errors import ModtoolError, did_you_mean
 
@@ -57,3 +57,117 @@ def show_time(moment: datetime, zone: tzinfo = UTC) -> str:
     name = local.tzname() or ""
     label = f"{name} ({offset})" if name.isalpha() and name != offset else offset
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M} {label}"
+
+
+# What moderators mean by each. Some are used for other zones too, so a deadline is always echoed with its offset.
+_ABBREVIATIONS = {
+    "utc": "UTC", "gmt": "UTC", "z": "UTC", "bst": "+1", "wet": "+0", "west": "+1", "cet": "+1", "cest": "+2",
+    "eet": "+2", "eest": "+3", "msk": "+3", "jst": "+9", "awst": "+8", "aest": "+10", "aedt": "+11", "nzst": "+12",
+    "nzdt": "+13", "est": "-5", "edt": "-4", "cst": "-6", "cdt": "-5", "mst": "-7", "mdt": "-6", "pst": "-8",
+    "pdt": "-7", "et": "America/New_York", "eastern": "America/New_York", "ct": "America/Chicago",
+    "central": "America/Chicago", "mt": "America/Denver", "mountain": "America/Denver", "pt": "America/Los_Angeles",
+    "pacific": "America/Los_Angeles",
+}  # fmt: skip
+_ZONE = re.compile(
+    rf"(?:utc|gmt) ?[+-] ?\d\d?(?::?\d\d)?|(?<= )[+-]\d\d?(?::?\d\d)?$|\b[a-z]+(?:/[a-z_-]+)+"
+    rf"|(?<![a-z])(?:{'|'.join(_ABBREVIATIONS)})\b"
+)
+_CLOCK = re.compile(
+    r"(?<![\d./])(?:(\d\d?)(?:[:.](\d\d))?(?::(\d\d))? ?([ap])\.?m\b\.?|(\d\d?)[:h](\d\d)(?::(\d\d))?\b)|\b(noon|midnight)\b"
+)
+_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+_MONTHS = "january february march april may june july august september october november december"
+_EXAMPLES = 'Write it like "2026-01-05 20:00", "Jan 5 8pm EST", "Friday 20:00" or "in 4 days".'
+
+
+def parse_moment(
+    text: str, zone: tzinfo, now: datetime, date_order: str | None = None, *, past: bool = False
+) -> datetime:
+    """A time as people type it. A missing day or year is the next that fits, or with `past` the latest."""
+    typed = " ".join(text[:200].casefold().split())
+    if length := parse_duration(typed.removeprefix("in ").removeprefix("+")):
+        return (now + length).replace(second=0, microsecond=0).astimezone(zone)
+    try:
+        moment = _exact(typed) or _described(typed, zone, now, date_order, past)
+        moment = moment if moment.tzinfo else moment.replace(tzinfo=zone)
+        if moment.astimezone(UTC).astimezone(moment.tzinfo) != moment or not 1990 < moment.year < 3000:
+            raise ValueError("there is no such time in that zone")
+    except (ValueError, OverflowError) as error:
+        raise ModtoolError(f'Cannot read "{text[:200]}" as a time: {error}. {_EXAMPLES}') from None
+    return moment
+
+
+def _exact(typed: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(typed.upper()) if ":" in typed else None
+    except ValueError:
+        return None
+
+
+def _described(typed: str, zone: tzinfo, now: datetime, date_order: str | None, past: bool) -> datetime:
+    if named := _ZONE.search(typed):
+        zone = zone_named(_ABBREVIATIONS.get(named[0], named[0]))
+        typed = typed.replace(named[0], " ") if len(named[0]) > 3 else f"{typed[: named.start()]} {typed[named.end() :]}"
+    if not (clock := _CLOCK.search(typed)):
+        raise ValueError("it has no time of day")
+    words = re.sub(r"\b(?:at|on|the|of|this|time)\b|[,@()]", " ", typed.replace(clock[0], " ", 1)).split()
+    today = now.astimezone(zone).date()
+    moments = [datetime.combine(day, time(), zone) + _since_midnight(clock) for day in _days(words, today, date_order)]
+    fitting = [moment for moment in moments if (moment <= now) == past]
+    # Without a year, last week is a likelier slip than next year is a plan.
+    if len(moments) > 1 and moments[1] - moments[0] > timedelta(days=300):
+        fitting = [min(moments, key=lambda moment: abs(moment - now))]
+    return (fitting or moments)[-1 if past else 0]
+
+
+def _since_midnight(clock: re.Match[str]) -> timedelta:
+    if clock[8]:
+        return timedelta(hours=12 if clock[8] == "noon" else 24)  # "Friday midnight" ends Friday
+    hour, minute, second = (int(part or 0) for part in (clock.groups()[:3] if clock[1] else clock.groups()[4:7]))
+    if minute > 59 or second > 59 or (hour, minute) > (24, 0) or (clock[4] == "a" and hour > 12):
+        raise ValueError(f"{clock[0]} is no time of day")
+    if clock[4] and hour <= 12:
+        hour = hour % 12 + (12 if clock[4] == "p" else 0)
+    return timedelta(hours=hour, minutes=minute, seconds=second)
+
+
+def _days(words: list[str], today: date, date_order: str | None) -> list[date]:
+    """The dates that the words could mean, earliest first."""
+    near = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+    if len(words) == 1 and words[0] in near:
+        return [today + timedelta(near[words[0]])]
+    weekday = _named(words[0], _WEEKDAYS) if words else None
+    rest = words[1:] if weekday is not None else words
+    days = _dates(rest, today, date_order) if rest else [today + timedelta(step) for step in range(-7, 8)]
+    if weekday is not None:
+        days = [day for day in days if day.weekday() == weekday and (len(days) == 1 or abs(day - today).days < 183)]
+    if not days:
+        raise ValueError("that date is not on that day of the week")
+    return days
+
+
+def _dates(words: list[str], today: date, date_order: str | None) -> list[date]:
+    parts = [part for part in re.split(r"[ ./-]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", " ".join(words))) if part]
+    months = [month for part in parts if (month := _named(part, _MONTHS.split())) is not None]
+    numbers = [int(part) for part in parts if part.isdecimal()]
+    if len(months) + len(numbers) != len(parts) or len(months) > 1 or not 2 <= len(parts) <= 3:
+        raise ValueError("the date is not clear")
+    if numbers[0] > 31 or (date_order == "ymd" and len(numbers) == 3):
+        year, month, day = [numbers[0], *(month + 1 for month in months), *numbers[1:], 0][:3]
+    elif months:
+        month, (day, year) = months[0] + 1, [*numbers, 0][:2]
+    else:
+        day, month, year = [*numbers, 0][:3]
+        if day != month and max(day, month) <= 12 and date_order is None:
+            raise ValueError("either number could be the month, so write the month's name")
+        if month > 12 or (day <= 12 and date_order != "dmy"):
+            day, month = month, day
+    if year:
+        return [date(year + 2000 if year < 100 else year, month, day)]
+    years = [today.year + step for step in (-1, 0, 1)] if (month, day) != (2, 29) else [today.year + -today.year % 4]
+    return [date(year, month, day) for year in years]
+
+
+def _named(word: str, names: list[str]) -> int | None:
+    word = word.rstrip(".")
+    return next((place for place, name in enumerate(names) if len(word) >= 3 and name.startswith(word)), None)

@@ -18,10 +18,11 @@ SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared checks are not beside this checkout")
 
 FIVE = ["Ann", "Bob", "Cat", "Dan", "Eve"]
+DAY_ONE = {"type": "day", "number": 1, "post": 1}
 START = datetime(2026, 1, 1, 12, tzinfo=UTC)
 
 
-def game_text(players=FIVE, events=({"type": "day", "number": 1, "post": 1},), rules=None, roles=(), **heading):
+def game_text(players=FIVE, events=(DAY_ONE,), rules=None, roles=(), **heading):
     """A player is a name or a dict of keys. The moderator is called Mod."""
     text = keys_text({"format": 1, "moderators": ["Mod"], **heading}) + "\n[rules]\n" + keys_text(rules or {})
     players = [{"name": player} if isinstance(player, str) else player for player in players]
@@ -35,7 +36,7 @@ def make_game(*arguments, **keys):
 
 
 def make_thread(*lines):
-    """Lines are "Author: html". Post 1 is the moderator's, so the first line is post 2; post N is N hours after START."""
+    """Lines are "Author: html". The first is post 2, after the moderator's; post N is N hours after START."""
     pairs = [("Mod", "The game begins."), *(line.split(": ", 1) for line in lines)]
     posts = [Post(n, str(100 + n), by, START + timedelta(hours=n), html) for n, (by, html) in enumerate(pairs, 1)]
     return Thread(tuple(posts), "thread.jsonl")

@@ -103,9 +103,9 @@ def _mistake(file: str | None, line: int | None, message: str | None) -> Modtool
 
 class _Sandbox(ImmutableSandboxedEnvironment):
     # What a macro or a {% set %} block puts together was escaped piece by piece.
-    concat = staticmethod(lambda pieces: Marked("".join(pieces)))  # type: ignore[assignment]
+    concat = staticmethod(lambda pieces: Marked("".join(pieces)))
 
-    def call(self, context: Context, callee: Any, /, *arguments: Any, **named: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, callee: Any, /, *arguments: Any, **named: Any) -> Any:
         result = super().call(context, callee, *arguments, **named)
         return Marked(result) if isinstance(callee, Macro) and not isinstance(result, Undefined) else result
 

@@ -12,7 +12,7 @@ MAX_TRIED_ALONE = 40
 
 def result_of(outcome: Outcome | None) -> tuple[str, frozenset[str]] | None:
     """What cannot be taken back: that the day is over, and who dies."""
-    return outcome and (outcome.by, frozenset(outcome.targets))
+    return (outcome.by, frozenset(outcome.targets)) if outcome else None
 
 
 def other_readings(ballots: Sequence[Ballot]) -> Iterator[list[Ballot]]:

@@ -47,4 +47,5 @@ def _preset_values(name: str) -> dict[str, Any]:
 
 
 def rules_for(preset: str = "classic", **overrides: Any) -> Rules:
-    return Rules(**(_preset_values(preset) | overrides | {"preset": preset}))
+    values: dict[str, Any] = {**_preset_values(preset), **overrides, "preset": preset}
+    return Rules(**values)
