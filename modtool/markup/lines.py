@@ -1,0 +1,143 @@
+"""Splits HTML into lines of styled runs in one pass. It builds no tree, as a long thread has many posts."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from html import unescape
+from itertools import groupby
+
+from modtool.markup.style import Style, element_style
+
+MAX_DEPTH = 200
+
+# No part of a tag can hold a "<" outside quotes, so a stray "<" costs no more than the way to the next one.
+_TOKEN = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z][\w:-]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>""",
+    re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+)))?""")
+_SPACES = re.compile(r"\s+")
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_LONG_ENTITY = re.compile(r"&#(?=\d{12})")
+_VOID = frozenset(("br", "hr", "img", "input", "wbr", "meta", "link", "source", "col", "area", "embed", "param"))
+_PLAIN = Style()
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    text: str
+    style: Style
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str  # the runs' texts, joined
+    runs: tuple[Run, ...]
+
+
+def styled_lines(html: str) -> list[Line]:
+    """The lines that a reader sees, without the empty ones. Neighbouring runs differ in style."""
+    page, place = _Page(), 0
+    for token in _TOKEN.finditer(html):
+        if token.start() > place:
+            page.write(html[place : token.start()])
+        place = token.end()
+        closing, tag, attributes = token.groups()
+        if closing:
+            page.close(tag.lower())
+        elif tag:
+            page.open(tag.lower(), attributes)
+    page.write(html[place:])
+    page.end_line()
+    return page.lines
+
+
+def spoken_text(html: str) -> str:
+    """The author's own words, without quotes, code or struck text."""
+    lines = ("".join(run.text if run.style.spoken else " " for run in line.runs) for line in styled_lines(html))
+    return "\n".join(" ".join(words) for line in lines if (words := line.split()))
+
+
+class _Page:
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self._pieces: list[tuple[str, Style]] = []
+        self._style = _PLAIN
+        self._open: list[tuple[str, Style, bool]] = []  # each tag, the style around it, and whether it is a block
+        self._depths: Counter[str] = Counter()
+
+    def open(self, tag: str, attributes: str) -> None:
+        if tag == "br":
+            self.end_line()
+            return
+        if tag == "img":
+            self._add(_smiley_text(attributes), replace(self._style, smiley=True))
+            return
+        if tag in ("li", "p", "td") and self._open and self._open[-1][0] == tag:
+            self.close(tag)  # their end tags are optional
+        style, is_block = _inside(self._style, tag, attributes)
+        if is_block:
+            self.end_line()
+        elif tag in ("td", "th"):
+            self._add(" ", self._style)
+        if tag not in _VOID and not (style.furniture and attributes.endswith("/")):
+            self._open.append((tag, self._style, is_block))
+            self._depths[tag] += 1
+            self._style = replace(style, too_deep=True) if len(self._open) > MAX_DEPTH else style
+
+    def close(self, tag: str) -> None:
+        while self._depths[tag]:
+            closed, self._style, is_block = self._open.pop()
+            self._depths[closed] -= 1
+            if is_block:
+                self.end_line()
+            if closed == tag:
+                return
+
+    def write(self, source: str) -> None:
+        text = _UNSEEN.sub("", _unescaped(source))
+        first, *others = text.split("\n") if self._depths["pre"] else (text,)
+        self._add(first, self._style)
+        for other in others:
+            self.end_line()
+            self._add(other, self._style)
+
+    def _add(self, text: str, style: Style) -> None:
+        text = _SPACES.sub(" ", text)
+        if not self._pieces or self._pieces[-1][0].endswith(" "):
+            text = text.lstrip()
+        if text and not style.furniture:
+            self._pieces.append((text, style))
+
+    def end_line(self) -> None:
+        if not self._pieces:
+            return
+        last, last_style = self._pieces.pop()
+        if last := last.rstrip():
+            self._pieces.append((last, last_style))
+        groups = groupby(self._pieces, key=lambda piece: piece[1])
+        runs = tuple(Run("".join(text for text, _ in pieces), style) for style, pieces in groups)
+        self.lines.append(Line("".join(run.text for run in runs), runs))
+        self._pieces = []
+
+
+@lru_cache(maxsize=1024)
+def _inside(outer: Style, tag: str, attributes: str) -> tuple[Style, bool]:
+    return element_style(outer, tag, _attributes(attributes))
+
+
+def _attributes(source: str) -> dict[str, str]:
+    return {name.lower(): _unescaped("".join(value)) for name, *value in _ATTRIBUTE.findall(source)}
+
+
+def _unescaped(source: str) -> str:
+    # Python refuses to convert a number with thousands of digits.
+    return unescape(_LONG_ENTITY.sub("&amp;#", source)) if "&" in source else source
+
+
+def _smiley_text(source: str) -> str:
+    """What was typed to get this picture, if it is a smiley: it may have been part of a name."""
+    attributes = _attributes(source)
+    kind = (attributes.get("class", "") + attributes.get("src", "")).lower()
+    return attributes.get("alt", "") if any(word in kind for word in ("smil", "emoji", "emoticon")) else ""
