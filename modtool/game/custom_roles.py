@@ -1,9 +1,37 @@
-"""A role that the moderator defines in a [[roles]] table."""
+"""A role as a [[roles]] table defines it. The shipped roles are written the same way."""
 
 from dataclasses import dataclass, field
+from typing import Literal
+
+Effect = Literal[
+    "kill", "protect", "guard", "block", "jail", "rolestop", "swap", "redirect", "deflect", "commute", "hide", "frame",
+    "charm", "visit", "investigate", "track", "watch", "follow", "voyeur", "detect", "report", "count", "manual",
+]  # fmt: skip
+Reading = Literal["team", "werewolf", "role", "gun", "vanilla", "vanilla-townie"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CustomAbility:
+    does: tuple[Effect, ...]
+    verb: str | None = None
+    text: str | None = None
+    reads: Reading = "team"  # what `investigate` learns
+    tells: Literal["nothing", "fruit", "friendly", "neighbor"] = "nothing"  # what the target hears of it
+    targets: int | None = field(default=None, metadata={"most": 2})  # for `manual`; other effects fix their own
+    default: Literal["nothing", "use", "self", "previous"] = "nothing"  # when nothing is submitted
+    modifiers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class CustomRole:
     name: str
+    like: str | None = None  # a shipped role that gives whatever this one leaves out
+    team: str | None = None
+    verb: str | None = None  # for the first ability
+    flavour: str | None = None
+    text: str | None = None
+    abilities: tuple[CustomAbility, ...] = ()
+    modifiers: tuple[str, ...] = ()
+    enables: str | None = None
+    gun: bool | None = None  # what a gunsmith finds, where the team does not settle it
     line: int = field(default=0, compare=False)

@@ -1,0 +1,97 @@
+"""What a night did. Outcomes are stored, never worked out again, so a later rule cannot change them."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from modtool.errors import ModtoolError
+from modtool.game.events import Event
+from modtool.game.state import State
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deed:
+    """An action that was taken, and how it went."""
+
+    player: str
+    ability: str
+    verb: str
+    targets: tuple[str, ...] = ()  # as submitted
+    reached: tuple[str, ...] = ()  # where they differ from the targets
+    worked: bool = True
+    why: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """What an information action learned: a word, or a list of names or abilities."""
+
+    player: str
+    ability: str
+    reads: str | None = None
+    target: str | None = None  # the name that the player is told
+    result: str | tuple[str, ...]
+    sent: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notice:
+    """Something that a player is told without having asked."""
+
+    player: str
+    kind: Literal["fruit", "friendly", "neighbor", "cannot-vote", "blocked", "drawn", "message"]
+    about: str | None = None  # a player; for `message`, the moderator's words
+    sent: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dawn(Event):
+    """The night is resolved. Whoever it killed has a `death` just before this."""
+
+    type = "dawn"
+    actions: tuple[Deed, ...] = ()
+    results: tuple[Result, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    rulings: tuple[str, ...] = ()
+
+    def apply(self, state: State) -> State:
+        if state.phase != "night" or state.ended:
+            raise ModtoolError("A night is resolved once, after it has begun. Remove this entry or add the night.")
+        entries: tuple[Deed | Result | Notice, ...] = (*self.actions, *self.results, *self.notices)
+        for entry in entries:
+            state.seat_named(entry.player)
+        for notice in self.notices:
+            if notice.kind == "cannot-vote":
+                seat = state.seat_named(notice.player)
+                state = state.changed(seat, cannot_vote=(*seat.cannot_vote, state.seat_named(notice.about or "").key))
+        return replace(state, ended=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Use(Event):
+    """One use of a limited ability is spent, by night or by day."""
+
+    type = "use"
+    player: str
+    ability: str
+
+    def apply(self, state: State) -> State:
+        state.seat_named(self.player)
+        return state
+
+
+@dataclass(frozen=True, kw_only=True)
+class Become(Event):
+    """A player's role and modifiers are now these. `spent` lists the new role's uses that are already gone."""
+
+    type = "become"
+    player: str
+    role: str
+    team: str | None = None
+    modifiers: tuple[str, ...] = ()
+    spent: tuple[str, ...] = ()
+    cause: Literal["backup", "enabler", "recruited"] | None = None
+
+    def apply(self, state: State) -> State:
+        modifiers = tuple(map(str.casefold, self.modifiers))
+        seat = state.seat_named(self.player)
+        return state.changed(seat, role=self.role, team=self.team or seat.team, modifiers=modifiers)

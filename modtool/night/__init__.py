@@ -1,0 +1,1 @@
+"""Submissions -> resolution -> deaths, results and reasons."""

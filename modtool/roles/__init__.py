@@ -1,0 +1,1 @@
+"""Roles and setups as data, and the deal."""

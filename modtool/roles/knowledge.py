@@ -1,0 +1,129 @@
+"""Who may know what of a role: its holder, their partners and, after a death, everyone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from modtool.game.events.night import Dawn
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.roles.definitions import MAFIA, Modifier, Role, role_named
+from modtool.roles.seats import VOTE_MODIFIERS, Ability, abilities_of, has, lovers_of, modifiers_of, role_of, team_of
+
+_UNTITLED = (*VOTE_MODIFIERS, "self-aware", "activated", "disabled", "recruited")
+
+
+@dataclass(frozen=True)
+class Chat:
+    kind: str  # mafia, mason or neighbor
+    members: tuple[str, ...]  # the names of the others in it, living or dead
+    by_day: bool = False  # an encryptor keeps it open
+
+
+@dataclass(frozen=True, kw_only=True)
+class Known:
+    """A role as its holder is told it. Nothing in here is a secret from them."""
+
+    title: str  # "Town 1-Shot Cop"
+    role: str  # "Cop"
+    team: str
+    flavour: str | None
+    text: str | None
+    abilities: tuple[Ability, ...]  # each with the modifiers that bear on it
+    modifiers: tuple[Modifier, ...]  # the rest
+    chats: tuple[Chat, ...]
+    lovers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Flip:
+    """What everyone learns of a dead player. `text` is empty where that is nothing."""
+
+    text: str = ""
+    team: str | None = None
+    role: str | None = None
+
+
+def team_title(team: str) -> str:
+    return team.replace("-", " ").title()
+
+
+def _title(role: Role, team: str, modifiers: Sequence[Modifier]) -> str:
+    added = [m.title for m in modifiers if m.name not in (*_UNTITLED, *role.modifiers)]
+    says_team = role.vanilla and role.team == team and role.name == role.kind
+    name = role.title.removeprefix("Mafia ") if added or not says_team else role.title
+    plain = says_team and name == role.title
+    return " ".join([*([] if plain else [team_title(team)]), *added, name])
+
+
+def title_of(game: Game, seat: Seat) -> str:
+    """The true role in full, such as "Mafia 1-Shot Roleblocker". Empty before the deal."""
+    role = role_of(game, seat)
+    return _title(role, team_of(game, seat) or role.team, modifiers_of(game, seat)) if role else ""
+
+
+def flip_of(game: Game, seat: Seat) -> Flip:
+    role, team = role_of(game, seat), team_of(game, seat)
+    if game.rules.flip == "none" or team is None:
+        return Flip()
+    if game.rules.flip == "team" or role is None:
+        return Flip(team_title(team), team)
+    return Flip(title_of(game, seat), team, role.title)
+
+
+def known_to_holder(game: Game, seat: Seat) -> Known | None:
+    """None before the deal. A miller, and a secret Loved or Hated, are left out."""
+    role, aware = role_of(game, seat), has(game, seat, "self-aware")
+    if role is None:
+        return None
+    team, abilities = team_of(game, seat) or role.team, abilities_of(game, seat)
+    secret = ("self-aware", *(VOTE_MODIFIERS if game.rules.loved_hated == "secret" else ()))
+    modifiers = [m for m in modifiers_of(game, seat) if m.name not in secret and (aware or not m.hidden)]
+    if role.shown_as and not aware:
+        role = role_named("goon" if team == MAFIA else role.shown_as, game.roles)
+    has_power = any(modifier.binds in ("power", "kill") for modifier in modifiers)
+    return Known(
+        title=_title(role, team, modifiers),
+        role=role.title,
+        team=team,
+        flavour=role.flavour,
+        text=None if has_power and role.vanilla and not role.abilities and not role.line else role.text,
+        abilities=abilities,
+        modifiers=tuple(m for m in modifiers if not any(m in ability.modifiers for ability in abilities)),
+        chats=chats_of(game, seat),
+        lovers=tuple(other.name for other in lovers_of(game, seat)),
+    )
+
+
+def chats_of(game: Game, seat: Seat) -> tuple[Chat, ...]:
+    """The private chats that the seat is in. A traitor and the mafia do not know each other."""
+    return tuple(
+        Chat(
+            kind,
+            tuple(member.name for member in members if member.key != seat.key),
+            any(member.alive and has(game, member, "encryptor") for member in members),
+        )
+        for kind, members in _groups(game)
+        if len(members) > 1 and any(member.key == seat.key for member in members)
+    )
+
+
+def _groups(game: Game) -> Iterator[tuple[str, list[Seat]]]:
+    state = game.state
+    yield MAFIA, [seat for seat in state.seats if team_of(game, seat) == MAFIA and not has(game, seat, "traitor")]
+    for kind in ("mason", "neighbor"):
+        members = {seat.key: seat for seat in state.seats if has(game, seat, kind)}
+        # Partners who both have the modifier form a pair of their own.
+        pairs = {
+            tuple(sorted((seat.key, seat.partner)))
+            for seat in members.values()
+            if seat.partner and seat.partner in members
+        }
+        yield from ((kind, [members[key] for key in pair]) for pair in sorted(pairs))
+        yield kind, [seat for key, seat in members.items() if not any(key in pair for pair in pairs)]
+    gathered: dict[str, set[str]] = {}
+    for event, then in game.replay():
+        for notice in event.notices if isinstance(event, Dawn) else ():
+            if notice.kind == "neighbor" and notice.about:
+                host = then.seat_named(notice.about).key
+                gathered.setdefault(host, {host}).add(then.seat_named(notice.player).key)
+    yield from (("neighbor", [seat for seat in state.seats if seat.key in keys]) for keys in gathered.values())
