@@ -1,0 +1,83 @@
+"""vBulletin 3, 4, and 5 with its successor 6."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from modtool.forum.engines.engine import Engine, around, text_of, with_id
+
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+
+def _header_time(post: Tag) -> str:
+    """Themes put the time anywhere, so take the first text with an hour in it, and its date if that stands apart."""
+    for string in post.find_all(string=re.compile(r"\d:\d\d")):
+        text = " ".join(string.split())
+        if re.fullmatch(r"[\d:]+( ?[AaPp][Mm])?( Uhr)?", text) and string.parent:
+            return text_of(string.parent.parent)
+        return text
+    return ""
+
+
+VBULLETIN_3 = Engine(
+    name="vbulletin",
+    version="3",
+    mark=r"id=.post_message_\d",
+    posts=with_id(r"post(\d+)"),
+    body=("[id^=post_message_]",),
+    author=(".bigusername", "[id^=postmenu_] a", "[id^=postmenu_]"),
+    number=("[id^=postcount]@name", "[id^=postcount]"),
+    hides_posts=True,
+    time=("[itemprop=dateCreated]",),
+    written_time=_header_time,
+    edited="a[href*=posthistory], [id^=td_post_] > .smallfont > em",
+    pager=".pagenav",
+    current_page=("td.alt2 strong",),
+    page_mark=r"(?:[?&;]page=|/page|/index(?=\d+\.html)|-(?=\d+\.html))(\d+)",
+    usual_size=10,
+    names_zone=True,
+    threads=(
+        (r"showthread\.php\?(?:[^#]*&)?t(?:hreadid)?=(?P<id>\d+)", "showthread.php?t={id}"),
+        (
+            r"(?P<script>showthread\.php[/?]|threads/)(?P<id>\d+)(?P<slug>-[^/?#&]*)?(?:[/?#&]|$)",
+            "{script}{id}{slug}",
+        ),
+    ),
+    post_url="{root}showthread.php?p={id}#post{id}",
+    compose="private.php?do=newpm",
+)
+
+VBULLETIN_4 = replace(
+    VBULLETIN_3,
+    version="4",
+    posts=with_id(r"post_(\d+)"),
+    body=("[id^=post_message_] .postcontent", "[id^=post_message_]"),
+    author=(".username_container .username", ".username"),
+    number=(".postcounter", "@data-postnumber", "[id^=postcount]@name"),
+    time=(".postdate .date",),
+    edited=".lastedited",
+    pager=".pagination",
+    current_page=(".selected",),
+    title=(".threadtitle", "title"),
+)
+
+VBULLETIN_5 = replace(
+    VBULLETIN_3,
+    version="5",
+    mark=r"js-post__content-text",
+    posts=around(r"post(\d+)", ".js-post__content-text"),
+    body=(".js-post__content-text",),
+    author=(".author [itemprop=name]", ".author strong", ".author"),
+    number=(".b-post__count",),
+    time=("@data-node-publishdate", ".b-post__timestamp time@datetime", ".b-post__timestamp"),
+    edited=".b-post__edit",
+    signature=".post-signature",
+    pager=".js-pagenav, .pagenav-form",
+    current_page=(".js-pagenav-current-button@data-page", ".js-pagenum@value"),
+    usual_size=15,
+    threads=(),  # nothing in its URLs says "thread"
+    post_url="{home}{joint}p={id}#post{id}",
+)

@@ -1,0 +1,90 @@
+"""What one page of a thread says, before its times are worked out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from modtool.forum.addresses import Address
+from modtool.forum.engines.engine import Engine
+
+UNNUMBERED = -1
+
+
+class Clock(NamedTuple):
+    """What a page's written times are read against."""
+
+    now: float  # when the page was made, in seconds since 1970
+    exact: bool  # false when `now` is only the date of a saved file
+    shown: str | None = None  # the forum's own clock, as text
+    zone: str | None = None  # "Europe/Berlin" or "UTC+01:00"
+    language: str | None = None
+
+
+class Entry(NamedTuple):
+    """A post as the page gave it. A tuple, since the store loads thousands; its fields are the stored format."""
+
+    number: int
+    id: str
+    author: str
+    html: str | None  # None where the forum shows only that a post was here
+    time: str | None  # ISO 8601 with an offset, or the text shown when there is a `clock`
+    edited: bool = False
+    clock: Clock | None = None
+
+
+@dataclass(frozen=True)
+class Paging:
+    number: int = 1
+    last: int = 1
+    size: int | None = None  # posts a page
+    offset: int | None = None  # posts before this page, where its address says
+    first_url: str | None = None
+    sample_url: str | None = None  # a link to some later page, from which the others are made
+
+    def url(self, engine: Engine, number: int) -> str | None:
+        if not self.sample_url or not (mark := re.search(engine.page_mark, self.sample_url)):
+            return None
+        value = (number - 1) * (self.size or 0) if engine.offsets else number
+        return f"{self.sample_url[: mark.start(1)]}{value}{self.sample_url[mark.end(1) :]}"
+
+
+@dataclass(frozen=True)
+class Page:
+    engine: Engine
+    entries: tuple[Entry, ...]
+    address: Address | None
+    title: str | None
+    paging: Paging = Paging()
+    stream: tuple[str, ...] | None = None  # every post id of the thread, where the engine lists them
+
+    def numbered(self, opener: str | None, size: int | None) -> list[Entry]:
+        """The entries with their numbers. An opening post repeated above a later page keeps the first number."""
+        first, entries = self.engine.first_number, list(self.entries)
+        size = self.paging.size or size or self.engine.usual_size
+        pinned = []
+        if self.paging.number > 1 and _is_pinned(entries, opener, size):
+            pinned = [entries.pop(0)._replace(number=first)]
+        if shown := next(((at, entry) for at, entry in enumerate(entries) if entry.number != UNNUMBERED), None):
+            number = shown[1].number - shown[0]
+        else:
+            number = first + (self.paging.offset or (self.paging.number - 1) * size)
+        for at, entry in enumerate(entries):
+            entries[at] = entry if entry.number != UNNUMBERED else entry._replace(number=number)
+            number = entries[at].number + 1
+        return pinned + sorted(entries, key=lambda entry: entry.number)
+
+
+def _is_pinned(entries: Sequence[Entry], opener: str | None, size: int) -> bool:
+    return entries[0].id == opener or (len(entries) == size + 1 and entries[0].number == UNNUMBERED)
+
+
+def joined(earlier: Sequence[Entry], later: Sequence[Entry]) -> list[Entry]:
+    """Two stretches of a thread as one. A post in both shows how far a deletion has moved the later numbers."""
+    numbers = {entry.id: entry.number for entry in earlier}
+    shared = [at for at, entry in enumerate(later) if entry.id in numbers]
+    if not shared:
+        return [*earlier, *later]
+    last = later[shared[-1]]
+    shift = numbers[last.id] - last.number
+    return [*earlier, *(entry._replace(number=entry.number + shift) for entry in later[shared[-1] + 1 :])]

@@ -1,0 +1,145 @@
+"""When each post was made: written times read against the board's zone, with the doubt that remains."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
+from itertools import pairwise
+
+from modtool.errors import ModtoolError
+from modtool.forum.dates import ORDERS, Written, read_written
+from modtool.forum.jsonl import UNKNOWN_ZONE, ZONE_ADVICE
+from modtool.forum.page import Clock, Entry
+from modtool.forum.reading import Reading
+from modtool.times import zone_named
+
+_NONE, _HOUR, _DAY = timedelta(0), timedelta(hours=1), timedelta(days=1)
+_CHANGING_ZONES = ("America/New_York", "Europe/Berlin", "Australia/Sydney")
+
+_ORDER = 'The dates may be day first or month first. Set `date_order` under [rules] to "dmy" or "mdy".'
+_SUMMER = "The forum gives only today's offset, and clocks may have changed since. Set `timezone` under [rules]."
+_COARSE = 'Some posts show only a rough time, like "3 hours ago". Count again later with --refresh.'
+_SAVED = 'A saved page says "Today" or "ago" but not when it was saved. Save it again once it shows dates.'
+_UNREAD = 'Some post times could not be read. If the forum is not in English, set `language` under [rules], like "de".'
+
+Time = tuple[datetime | None, timedelta]
+
+
+@dataclass(frozen=True)
+class _Board:
+    """The time and zone that one page was written in."""
+
+    now: datetime  # in the board's zone
+    zone: tzinfo
+    language: str | None
+    zone_known: bool
+    offset_only: bool  # the zone's summer time is unknown
+    today_known: bool
+    exact: bool
+
+
+def read_times(entries: Sequence[Entry], reading: Reading) -> tuple[list[Time], str | None]:
+    """Each entry's time and how far off it may be, and what would remove the doubt."""
+    written: dict[int, tuple[Written | None, _Board]] = {}
+    for at, entry in enumerate(entries):
+        if entry.clock and entry.time:
+            board = _board(entry.clock, reading.timezone, reading.language)
+            written[at] = read_written(entry.time, board.now.date(), board.language), board
+    orders = _orders(list(written.values()), {entry.clock for entry in entries if entry.clock}, reading)
+    advice: dict[str, None] = {}
+    times: list[Time] = []
+    for at, entry in enumerate(entries):
+        if at not in written:
+            times.append((datetime.fromisoformat(entry.time) if entry.time else None, _NONE))
+            continue
+        time, doubts = _moment(*written[at], orders)
+        times.append((time, sum(doubts.values(), _NONE)))
+        advice |= dict.fromkeys(reason for reason, slack in doubts.items() if slack or not time)
+    return times, " ".join(advice) or None
+
+
+@lru_cache(maxsize=1024)
+def _board(clock: Clock, setting: str | None, language: str | None) -> _Board:
+    now = datetime.fromtimestamp(clock.now, UTC)
+    language = re.split("[-_]", (language or clock.language or "").lower())[0] or None
+    shown = read_written(clock.shown, now.date(), language) if clock.shown else None
+    stated = _stated_zone(clock.zone) or (_clock_offset(shown, now) if shown and clock.exact else None)
+    zone = stated or zone_named(setting)
+    offset_only = isinstance(stated, timezone) and clock.zone != "UTC"
+    if offset_only and setting and now.astimezone(zone_named(setting)).utcoffset() == now.astimezone(zone).utcoffset():
+        zone, offset_only = zone_named(setting), False
+    today_known = clock.exact
+    if not clock.exact and shown and len(set(shown.local.values())) == 1:
+        now, today_known = next(iter(shown.local.values())).replace(tzinfo=zone), True
+    return _Board(now.astimezone(zone), zone, language, bool(stated or setting), offset_only, today_known, clock.exact)
+
+
+def _stated_zone(name: str | None) -> tzinfo | None:
+    try:
+        return zone_named(name) if name else None
+    except ModtoolError:
+        return None
+
+
+def _clock_offset(shown: Written, now: datetime) -> tzinfo | None:
+    """The forum's clock against the true time. One that is far from any zone's proves nothing."""
+    for local in shown.local.values():
+        minutes = (local.replace(tzinfo=UTC) - now) / timedelta(minutes=1)
+        offset = round(minutes / 15) * 15
+        if abs(minutes - offset) <= 3 and -12 * 60 <= offset <= 14 * 60:
+            return timezone(timedelta(minutes=offset))
+    return None
+
+
+def _orders(written: list[tuple[Written | None, _Board]], clocks: set[Clock], reading: Reading) -> list[str]:
+    """The orders of day and month that the thread allows, the likeliest first."""
+    if reading.date_order:
+        return [reading.date_order]
+    dated = [(text.local, board) for text, board in written if text and text.local]
+    english = all(board.language in (None, "en") for _, board in dated)
+    orders = list(ORDERS if english else ("dmy", "mdy", "ymd"))
+    tests = (
+        lambda order: all(order in local for local, _ in dated),
+        lambda order: all(_is_now(clock, order, reading) for clock in clocks),
+        lambda order: all(
+            local[order].date() <= board.now.date() + _DAY for local, board in dated if board.exact and order in local
+        ),
+        lambda order: all(a <= b + _DAY for a, b in pairwise(local[order] for local, _ in dated if order in local)),
+    )
+    for test in tests:
+        orders = list(filter(test, orders)) or orders
+    return orders
+
+
+def _is_now(clock: Clock, order: str, reading: Reading) -> bool:
+    board = _board(clock, reading.timezone, reading.language)
+    if not clock.shown or not (shown := read_written(clock.shown, board.now.date(), board.language)):
+        return True
+    return order in shown.local and (not clock.exact or abs(shown.local[order].date() - board.now.date()) <= _DAY)
+
+
+def _moment(text: Written | None, board: _Board, orders: list[str]) -> tuple[datetime | None, dict[str, timedelta]]:
+    if not text:
+        return None, {_UNREAD: _NONE}
+    doubts = {_COARSE: text.slack, _SAVED: _DAY if text.relative and not board.today_known else _NONE}
+    if text.ago is not None:
+        unknown = UNKNOWN_ZONE if not board.exact and not board.zone_known else _NONE
+        return board.now.astimezone(UTC) - text.ago, doubts | {ZONE_ADVICE: unknown}
+    readings = [text.local[order] for order in orders if order in text.local] or list(text.local.values())
+    local = readings[0].replace(tzinfo=board.zone)
+    doubts[_ORDER] = max(abs(other - readings[0]) for other in readings)
+    if not board.zone_known:
+        doubts[ZONE_ADVICE] = UNKNOWN_ZONE + (_DAY if text.relative else _NONE)
+    elif board.offset_only and _clocks_changed(local.date().toordinal(), board.now):
+        doubts[_SUMMER] = _HOUR
+    elif local.utcoffset() != local.replace(fold=1).utcoffset():  # the hour that comes twice
+        doubts["A post falls in the hour when the clocks changed."] = _HOUR
+    return local.astimezone(UTC), doubts
+
+
+@lru_cache(maxsize=4096)
+def _clocks_changed(day: int, now: datetime) -> bool:
+    then = datetime.fromordinal(day - 1).replace(hour=12, tzinfo=UTC)
+    zones = map(zone_named, _CHANGING_ZONES)
+    return any(then.astimezone(zone).utcoffset() != now.astimezone(zone).utcoffset() for zone in zones)
