@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
 from datetime import date, datetime, time, timedelta
-from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -30,7 +29,6 @@ def plain_key(key: str) -> str:
     return key.strip().casefold().replace("-", "_").replace(" ", "_")
 
 
-@cache
 def keys_of(kind: type) -> dict[str, Field[Any]]:
     """The keys that a table of this kind may have. `line` is filled in by the reader."""
     return {field.name: field for field in fields(kind) if field.name != "line"}

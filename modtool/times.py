@@ -22,7 +22,8 @@ def parse_duration(text: str) -> timedelta | None:
 
 def show_duration(length: timedelta, *, exact: bool = False) -> str:
     """`2 days 3 hours`: the two largest units, or all of them."""
-    left, parts = int(length.total_seconds()), []
+    left = int(length.total_seconds())
+    parts: list[str] = []
     for unit in ("day", "hour", "minute", "second") if exact else ("day", "hour", "minute"):
         amount, left = divmod(left, _UNITS[unit])
         if amount or parts:
@@ -73,7 +74,8 @@ _ZONE = re.compile(
     rf"|(?<![a-z])(?:{'|'.join(_ABBREVIATIONS)})\b"
 )
 _CLOCK = re.compile(
-    r"(?<![\d./])(?:(\d\d?)(?:[:.](\d\d))?(?::(\d\d))? ?([ap])\.?m\b\.?|(\d\d?)[:h](\d\d)(?::(\d\d))?\b)|\b(noon|midnight)\b"
+    r"(?<![\d./])(?:(\d\d?)(?:[:.](\d\d))?(?::(\d\d))? ?([ap])\.?m\b\.?|(\d\d?)[:h](\d\d)(?::(\d\d))?\b)"
+    r"|\b(noon|midnight)\b"
 )
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _MONTHS = "january february march april may june july august september october november december"
@@ -107,7 +109,9 @@ def _exact(typed: str) -> datetime | None:
 def _described(typed: str, zone: tzinfo, now: datetime, date_order: str | None, past: bool) -> datetime:
     if named := _ZONE.search(typed):
         zone = zone_named(_ABBREVIATIONS.get(named[0], named[0]))
-        typed = typed.replace(named[0], " ") if len(named[0]) > 3 else f"{typed[: named.start()]} {typed[named.end() :]}"
+        typed = (
+            typed.replace(named[0], " ") if len(named[0]) > 3 else f"{typed[: named.start()]} {typed[named.end() :]}"
+        )
     if not (clock := _CLOCK.search(typed)):
         raise ValueError("it has no time of day")
     words = re.sub(r"\b(?:at|on|the|of|this|time)\b|[,@()]", " ", typed.replace(clock[0], " ", 1)).split()

@@ -47,9 +47,13 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-def open_ledger(path: Path) -> Ledger:
+def require_game_file(path: Path) -> None:
     if not path.exists() and not Path(f"{path}.txt").exists():
         raise ModtoolError(f"There is no game file {path}. Go to your game's folder, or start a game with: modtool new")
+
+
+def open_ledger(path: Path) -> Ledger:
+    require_game_file(path)
     return Ledger.open(path)
 
 
@@ -72,7 +76,7 @@ def renderer_for(game: Game, game_path: Path, format: str | None = None, engine:
     days = days_of(game)
     if engine is None and (source := game.thread or (thread_of(game, days[-1]) if days else None)):
         engine = known_engine(located(source, game_path))
-    return Renderer(dialect_for(engine, format), game_path.parent)
+    return Renderer(dialect_for(engine, format), game_path.parent, game.rules.story)
 
 
 def paste(text: str, copy: bool = False) -> None:

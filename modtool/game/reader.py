@@ -13,7 +13,7 @@ from modtool.game.events import Event, event_types
 from modtool.game.lines import Lines
 from modtool.game.model import FORMAT, Game, Heading, Player
 from modtool.game.state import NO_LYNCH, same_name
-from modtool.schema import Mistake, build, keys_of, plain_key, read_values
+from modtool.schema import Mistake, as_value, build, keys_of, plain_key, read_values
 from modtool.settings import Rules, preset_names, rules_for
 from modtool.times import zone_named
 
@@ -130,7 +130,13 @@ class _Reader:
         except ModtoolError as error:
             self.wrong(str(error), "rules", "timezone")
             del values["timezone"]
-        return rules_for(preset, **values)
+        rules = rules_for(preset, **values)
+        for key in ("day_length", "night_length"):
+            least, most, length = rules.shortest_phase, rules.longest_phase, getattr(rules, key)
+            if length is not None and ((least and length < least) or (most and length > most)):
+                bounds = [f"at {word} {as_value(it)}" for word, it in (("least", least), ("most", most)) if it]
+                self.wrong(f"{key} must be {' and '.join(bounds)}.", "rules", key)
+        return rules
 
     def tables(self, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
         tables = self.document.get(name, [])

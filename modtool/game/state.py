@@ -50,11 +50,17 @@ class State:
     phase: Literal["setup", "day", "night", "over"] = "setup"
     number: int = 0
     deadline: datetime | None = None
+    done: tuple[str, ...] = ()  # keys of the seats that have confirmed this phase
+    surrendered: tuple[str, ...] = ()
     ended: bool = False  # the phase's result is committed and the next phase has not begun
 
     @property
     def living(self) -> tuple[Seat, ...]:
         return tuple(seat for seat in self.seats if seat.alive)
+
+    @property
+    def all_done(self) -> bool:
+        return bool(self.done) and all(seat.key in self.done for seat in self.living)
 
     def __getitem__(self, key: str) -> Seat:
         return next(seat for seat in self.seats if seat.key == key)

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.phases import Day, Deadline, Dusk, Night, Phase
+from modtool.game.events.phases import Day, Deadline, Done, Dusk, Night, Phase
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Ruling
 from modtool.game.model import Game
@@ -37,6 +37,7 @@ class Timeline:
     rulings: dict[str, Ruling]  # by post id
     deadline: datetime | None
     closed: bool  # the ledger has moved on
+    called: bool  # the vote was ended by the moderator, or by every player confirming
     clock: datetime | None  # where the day is seen as it stood at some moment in the past, that moment
 
     def state_at(self, post: int) -> State:
@@ -87,9 +88,10 @@ def lay_out(game: Game, day: Day, posts: Sequence[Post], until: int | None = Non
     if until is not None and posts and not start <= until <= posts[-1].number:
         raise ModtoolError(f"Post {until} is not in day {day.number}: choose one from {start} to {posts[-1].number}.")
 
-    steps, end, closed = _steps(game, day, start, later, places)
+    steps, end, closer = _steps(game, day, start, later, places)
     if until is not None and (end is None or until < end):
-        steps, end, closed = [step for step in steps if step.post <= until], until + 1, False
+        steps, end, closer = [step for step in steps if step.post <= until], until + 1, None
+    closed = closer is not None
     first = bisect_left(posts, start, key=lambda post: post.number)
     last = len(posts) if end is None else bisect_left(posts, end, key=lambda post: post.number)
     changes = [event for step in steps for event in step.events if isinstance(event, Deadline)]
@@ -104,6 +106,7 @@ def lay_out(game: Game, day: Day, posts: Sequence[Post], until: int | None = Non
         rulings=_rulings(game, day, places),
         deadline=changes[-1].deadline if changes else day.deadline,
         closed=closed,
+        called=isinstance(closer, Dusk | Done),
         clock=seen_at[0].time if seen_at else None,
     )
 
@@ -129,17 +132,18 @@ class _Places:
         return [(post.time, post.number) for post in self.posts if post.time]
 
     def of(self, event: Event, elsewhere: bool = False) -> int | None:
-        if event.post_id in self.by_id and not elsewhere:
-            return self.by_id[event.post_id].number
+        anchor, after = event.post_id or event.after_id, event.post_id is None
+        if anchor in self.by_id and not elsewhere:
+            return self.by_id[anchor].number + after
         if event.time and self.timed and (elsewhere or event.post is None):
             place = bisect_left(self.timed, (event.time, 0))
             return self.timed[place][1] if place < len(self.timed) else self.posts[-1].number + 1
         # Ids run through a whole board, so they also place a deleted post, or one in another thread.
-        if event.post_id and event.post_id.isdecimal() and len(event.post_id) < 20 and self.ids:
-            place = bisect_left(self.ids, int(event.post_id))
+        if anchor and anchor.isdecimal() and len(anchor) < 20 and self.ids and (elsewhere or self.ids[0] < int(anchor)):
+            place = bisect_left(self.ids, int(anchor))
             if place < len(self.posts):
                 return self.posts[place].number
-            if elsewhere or event.post is None:
+            if elsewhere or event.post is None or after:
                 return self.posts[-1].number + 1
         return None if elsewhere else event.post
 
@@ -163,31 +167,40 @@ def _placed(
             continue
         there = thread_of(game, event) if isinstance(event, Day) else event.thread or home
         found = places.of(event, elsewhere=there != home)
-        if isinstance(event, Phase | Dusk):
+        if _closes(event, state):
             yield (max(found, place) if found is not None else place if place > start else None), event, state
             return
         place = max(place, found or 0)
         yield place, event, state
 
 
+def _closes(event: Event, state: State) -> bool:
+    return isinstance(event, Phase | Dusk) or (isinstance(event, Done) and state.all_done)
+
+
 def _steps(
     game: Game, day: Day, start: int, later: list[tuple[Event, State]], places: _Places
-) -> tuple[list[Step], int | None, bool]:
-    """The steps, the number of the first post after the day, and whether the ledger closes it."""
+) -> tuple[list[Step], int | None, Event | None]:
+    """The steps, the number of the first post after the day, and the event that closes it."""
     placed = list(_placed(game, day, start, later, places))
-    end, closed = None, bool(placed) and isinstance(placed[-1][1], Phase | Dusk)
-    if closed:
+    end, closer = None, None
+    if placed and _closes(*placed[-1][1:]):
         end, closer, _ = placed.pop()
         # Deaths announced with the day's end are its result, or the night's: they clear no votes.
         placed = [entry for entry in placed if entry[0] != end or not isinstance(entry[1], Death)]
         if end is not None and not isinstance(closer, Day):
-            end += 1  # it may have been recorded at the hammer itself
+            end += _may_name_the_hammer(closer)
     steps = []
     for place, group in groupby(placed, key=lambda entry: entry[0] or 0):
         entries = list(group)
         events = tuple(event for _, event, _ in entries)
-        steps.append(Step(place + any(map(is_lynch, events)), events, entries[-1][2]))
-    return steps, end, closed
+        steps.append(Step(place + any(is_lynch(e) and _may_name_the_hammer(e) for e in events), events, entries[-1][2]))
+    return steps, end, closer
+
+
+def _may_name_the_hammer(event: Event) -> bool:
+    """A lynch or a night may be recorded at the hammering post, which must then be read first."""
+    return event.post is not None and event.after_id is None
 
 
 def is_lynch(event: Event) -> bool:

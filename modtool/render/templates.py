@@ -27,8 +27,8 @@ class Marked(str):
 class Renderer:
     """`folder` is the game file's; a template in it, or in its templates/, overrides the shipped one."""
 
-    def __init__(self, dialect: Dialect, folder: Path | None = None) -> None:
-        self.dialect = dialect
+    def __init__(self, dialect: Dialect, folder: Path | None = None, story: str | None = None) -> None:
+        self.dialect, self._story = dialect, story
         self._loader = _Loader([*([folder / "templates", folder] if folder else []), SHIPPED])
         options: dict[str, Any] = {
             "loader": self._loader,
@@ -38,6 +38,7 @@ class Renderer:
         }
         self._forum = _Sandbox(finalize=self._escaped, **options)
         self._forum.filters.update(self._filters())
+        self._forum.globals["story"] = self._narration
         self._web = ImmutableSandboxedEnvironment(autoescape=True, **options)
 
     def render(self, name: str, /, **view: Any) -> Marked:
@@ -66,6 +67,11 @@ class Renderer:
                 raise
             message = f"there is no template {error}" if isinstance(error, TemplateNotFound) else str(error)
             raise _mistake(frames[-1].filename, frames[-1].lineno, message) from None
+
+    def _narration(self, moment: str | None) -> Marked:
+        """The story's sentence for this moment, with a leading space; empty where it has none."""
+        told = self.render(f"story-{self._story}", moment=moment).strip() if self._story else ""
+        return Marked(f" {self.dialect.italic(told)}" if told else "")
 
     def _escaped(self, value: Any) -> str:
         return value if isinstance(value, Marked) else "" if value is None else self.dialect.escape(str(value))

@@ -70,9 +70,9 @@ def count_day(
 
     late = lateness(day.posts, day.deadline, thread.read_at)
     now = day.clock or thread.read_at or now
-    time_is_up = close or late.likely is not None or (day.deadline is not None and now > day.deadline)
-    if until is not None and not day.closed and not day.clock:
-        time_is_up = close or late.likely is not None
+    # Seen from a post that has no time, nothing says that the deadline had passed.
+    overdue = day.deadline is not None and now > day.deadline and (until is None or day.closed or bool(day.clock))
+    time_is_up = close or day.called or overdue or late.likely is not None
     played = PlayedDay(day, ballots, late.likely, time_is_up)
 
     def differs(ballots: list[Ballot], late_from: int | None) -> bool:

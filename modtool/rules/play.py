@@ -8,6 +8,7 @@ from modtool.game.events.seats import Death
 from modtool.game.events.votes import Reset, Tiebreak
 from modtool.game.state import NO_LYNCH
 from modtool.game.timeline import Step, Timeline, is_lynch
+from modtool.roles.catalogue import vote_weight
 from modtool.rules.outcome import Outcome, at_deadline
 from modtool.rules.tally import Tally, Vote
 from modtool.rules.thresholds import thresholds
@@ -39,7 +40,9 @@ class PlayedDay:
             self.outcome = at_deadline(day.game, self.state, self.tally.wagons(), self._tiebreak)
 
     def _take_seats(self) -> None:
-        self._seats = {seat.key: seat for seat in self.state.seats}
+        seats = tuple(replace(seat, vote_weight=vote_weight(self._day.game, seat)) for seat in self.state.seats)
+        self.state = replace(self.state, seats=seats)
+        self._seats = {seat.key: seat for seat in seats}
         self.thresholds = thresholds(len(self.state.living), self._rules)
         self.tally.weigh({seat.key: seat.vote_weight for seat in self.state.seats})
 

@@ -8,6 +8,10 @@ from modtool.settings.setting import setting
 class CountingSettings:
     """How votes are counted"""
 
+    voting: Literal["thread", "private"] = setting(
+        "thread", "Votes are posted in the thread, or sent to the moderator and counted from a ballots file."
+    )
+    public_votes: bool = setting(True, "The count shows the wagons. False shows only the result.")
     hammer: bool = setting(True, "A majority of the living ends the day at once, and locks the count.")
     no_lynch: bool = setting(True, "Players may vote No Lynch.")
     no_lynch_majority: Literal["majority", "half"] = setting(

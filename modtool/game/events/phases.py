@@ -1,7 +1,8 @@
-"""Days, nights and their deadlines."""
+"""Days and nights, their deadlines, and the end of the game."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Literal
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
@@ -13,6 +14,15 @@ class Phase(Event):
     number: int = field(metadata={"most": 1000})
     deadline: datetime | None = None
 
+    def _begin(self, state: State, phase: Literal["day", "night"]) -> State:
+        if state.phase == "over":
+            raise ModtoolError("The game is over. To go on, take its end back with: modtool undo")
+        if self.number < state.number or (state.phase, state.number) == (phase, self.number):
+            raise ModtoolError(
+                f"{phase.title()} {self.number} cannot follow {state.phase} {state.number}. Correct the number."
+            )
+        return replace(state, phase=phase, number=self.number, deadline=self.deadline, ended=False, done=())
+
 
 @dataclass(frozen=True, kw_only=True)
 class Day(Phase):
@@ -21,9 +31,9 @@ class Day(Phase):
     type = "day"
 
     def apply(self, state: State) -> State:
-        if self.number < state.number or (state.phase, state.number) == ("day", self.number):
-            raise ModtoolError(f"Day {self.number} cannot follow {state.phase} {state.number}. Correct the number.")
-        return replace(state, phase="day", number=self.number, deadline=self.deadline, ended=False)
+        if state.phase == "day":
+            state = _without_vote_bars(state)
+        return self._begin(state, "day")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,10 +41,11 @@ class Night(Phase):
     type = "night"
 
     def apply(self, state: State) -> State:
-        if self.number < state.number or (state.phase, state.number) == ("night", self.number):
-            raise ModtoolError(f"Night {self.number} cannot follow {state.phase} {state.number}. Correct the number.")
-        seats = tuple(replace(seat, cannot_vote=()) for seat in state.seats)
-        return replace(state, seats=seats, phase="night", number=self.number, deadline=self.deadline, ended=False)
+        return self._begin(_without_vote_bars(state), "night")
+
+
+def _without_vote_bars(state: State) -> State:
+    return replace(state, seats=tuple(replace(seat, cannot_vote=()) for seat in state.seats))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +56,28 @@ class Deadline(Event):
     deadline: datetime | None = None
 
     def apply(self, state: State) -> State:
+        if state.phase not in ("day", "night"):
+            raise ModtoolError("No day or night is running, so there is no deadline to change.")
         return replace(state, deadline=self.deadline)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pause(Deadline):
+    """The clock stops until the next `deadline` event."""
+
+    type = "pause"
+    left: timedelta
+
+
+@dataclass(frozen=True, kw_only=True)
+class Done(Event):
+    """A player confirms that they have finished with this phase."""
+
+    type = "done"
+    player: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, done=(*state.done, state.living_seat(self.player).key))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,8 +85,27 @@ class Dusk(Event):
     """The day's vote is closed. Whoever it killed has a `death` just before this."""
 
     type = "dusk"
+    missed: tuple[str, ...] = ()  # who cast no vote, where the rules count that
 
     def apply(self, state: State) -> State:
         if state.phase == "night":
             raise ModtoolError("It is night, so there is no day to end.")
         return replace(state, ended=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameOver(Event):
+    type = "game-over"
+    winners: tuple[str, ...] = ()  # teams; none for a draw
+
+    def apply(self, state: State) -> State:
+        return replace(state, phase="over", deadline=None, ended=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Event):
+    """The [rules] table as the game began, a line a setting, for games whose settings must not change."""
+
+    type = "settings"
+    happens_at_post = False
+    lines: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
 """What happens to a seat."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from modtool.errors import ModtoolError
@@ -56,3 +56,21 @@ class Modifier(Event):
             modifiers.remove(modifier)
         weight = seat.vote_weight if self.vote_weight is None else self.vote_weight
         return state.changed(seat, modifiers=tuple(modifiers), vote_weight=weight)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Surrender(Event):
+    type = "surrender"
+    player: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, surrendered=(*state.surrendered, state.living_seat(self.player).key))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Howl(Event):
+    """A message posted for a player without their name."""
+
+    type = "howl"
+    player: str
+    text: str

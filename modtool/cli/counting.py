@@ -1,0 +1,176 @@
+"""From a command's options to a game, its thread and the day's count."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from modtool.cli.common import (
+    cookies_option,
+    game_option,
+    located,
+    note,
+    now,
+    offline_option,
+    optional_ledger,
+    renderer_for,
+    warn,
+)
+from modtool.errors import ModtoolError
+from modtool.forum import Reading, is_url, read_thread
+from modtool.game.events.phases import Day
+from modtool.game.ledger import Ledger
+from modtool.game.model import Game
+from modtool.game.timeline import find_day, thread_of
+from modtool.posts import Thread
+from modtool.rules.count import Count, count_day
+from modtool.settings import Rules
+
+if TYPE_CHECKING:
+    from modtool.infer import Corrections, Inferred
+    from modtool.render.templates import Renderer
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the game and its posts come from."""
+
+    game_path: Path
+    thread: str | None = None
+    cookies: Path | None = None
+    offline: bool = False
+    corrections: "Corrections | None" = None
+
+    def read(self, place: str, rules: Rules, **reading: Any) -> Thread:
+        settings: dict[str, Any] = {
+            "timezone": rules.timezone,
+            "date_order": rules.date_order,
+            "language": rules.language,
+        }
+        return read_thread(place, Reading(cookies=self.cookies, offline=self.offline, **(settings | reading)))
+
+    def place_of(self, game: Game, day: Day | None = None) -> str:
+        """The thread that was given, else that day's, else the game's."""
+        if self.thread:
+            return self.thread
+        if named := thread_of(game, day) if day else game.thread:
+            return located(named, self.game_path)
+        raise ModtoolError(f'No thread is given, and {self.game_path} names none. Add at its top: thread = "URL"')
+
+
+@dataclass(frozen=True)
+class Counted:
+    source: Source
+    ledger: Ledger | None  # None when the game was worked out from the thread
+    game: Game
+    thread: Thread
+    count: Count
+    inferred: "Inferred | None" = None
+
+    def renderer(self, format: str | None) -> "Renderer":
+        return renderer_for(self.game, self.source.game_path, format, self.thread.engine)
+
+    def tell_assumptions(self) -> None:
+        for warning in self.thread.notes:
+            warn(warning)
+        if self.inferred:
+            note("There is no game file, so this was worked out from the thread:")
+            for assumption in self.inferred.assumptions:
+                note(f"  {assumption}")
+        elif not self.game.events_of(Day):
+            note("No day is recorded, so day 1 is counted from the first post. Start it with: modtool record day")
+
+
+_CORRECTIONS = (
+    click.option("--mod", "moderators", multiple=True, metavar="NAME", help="With no game file: a moderator."),
+    click.option("--start", type=click.IntRange(0), metavar="POST", help="With no game file: the day's first post."),
+    click.option("--alive", multiple=True, metavar="NAME", help="With no game file: a living player."),
+    click.option("--dead", multiple=True, metavar="NAME", help="With no game file: dead, or not playing."),
+    click.option("--replaced", nargs=2, multiple=True, metavar="OLD NEW", help="With no game file: a replacement."),
+)
+
+
+def source_options(*, corrections: bool = False, thread: bool = True) -> Callable[[Callable[..., Any]], Any]:
+    """Adds THREAD, --game, --cookies and --offline to a command, which gets them as `source`."""
+
+    def decorate(command: Callable[..., Any]) -> Any:
+        @wraps(command)
+        def run(game_path: Path, cookies: Path | None, offline: bool, thread: str | None = None, **given: Any) -> Any:
+            flags = {name: given.pop(name, None) for name in ("moderators", "start", "alive", "dead", "replaced")}
+            corrected = None
+            if any(value not in (None, ()) for value in flags.values()):
+                from modtool.infer import Corrections
+
+                corrected = Corrections(**flags)
+            return command(source=Source(game_path, thread, cookies, offline, corrected), **given)
+
+        options = [game_option, cookies_option, offline_option, *(_CORRECTIONS if corrections else ())]
+        for option in reversed(options):
+            option(run)
+        return click.argument("thread", required=False)(run) if thread else run
+
+    return decorate
+
+
+def load_count(
+    source: Source,
+    day: int | None = None,
+    until: int | None = None,
+    *,
+    refresh: bool = False,
+    close: bool = False,
+    whole: bool = False,
+) -> Counted:
+    """`whole` reads the thread from its first post; `close` ends the day as its deadline would."""
+    ledger = optional_ledger(source.game_path)
+    if ledger and source.corrections:
+        raise click.UsageError(
+            f"Those flags are for a count with no game file. Change {ledger.path} with: modtool record"
+        )
+    if ledger and not ledger.game.players:
+        raise ModtoolError(f"{ledger.path} has no players yet. Add them with: modtool signups")
+
+    def load(refresh: bool) -> Counted:
+        if ledger:
+            return _from_ledger(source, ledger, day, until, refresh, close, whole)
+        return _from_thread(source, day, until, refresh)
+
+    counted = load(refresh)
+    # A vote may have been edited or deleted on a page that a recount does not ask for.
+    if counted.count.outcome and is_url(counted.thread.source) and not refresh and not source.offline:
+        return load(refresh=True)
+    return counted
+
+
+def _from_ledger(
+    source: Source, ledger: Ledger, number: int | None, until: int | None, refresh: bool, close: bool, whole: bool
+) -> Counted:
+    game = ledger.game
+    day = find_day(game, number, until)
+    since = {} if whole else reading_from(day)
+    thread = source.read(source.place_of(game, day), game.rules, until_number=until, refresh=refresh, **since)
+    return Counted(source, ledger, game, thread, count_day(game, thread, now(), number, until, close=close))
+
+
+def reading_from(day: Day) -> dict[str, Any]:
+    """The options of `Reading` that skip the pages before this day."""
+    if day.after_id and day.post:
+        return {"since_number": day.post - 1, "since_id": day.after_id}
+    return {"since_number": day.post, "since_id": day.post_id}
+
+
+def _from_thread(source: Source, number: int | None, until: int | None, refresh: bool) -> Counted:
+    from modtool.infer import Corrections, infer_game
+
+    if not source.thread:
+        raise ModtoolError("There is no game.toml here. Give the thread's URL, or start a game with: modtool new")
+    rules = Rules()
+    thread = source.read(source.thread, rules, until_number=until, refresh=refresh)
+    posts = [post for post in thread.posts if until is None or post.number <= until]
+    inferred = infer_game(posts, rules, replace(source.corrections or Corrections(), day=number))
+    count = count_day(inferred.game, thread, now(), number, until)
+    count = replace(count, settled=count.settled and inferred.sure)
+    return Counted(source, None, inferred.game, thread, count, inferred)

@@ -1,0 +1,59 @@
+"""Moving a game on: the next phase, and whether someone has won."""
+
+from datetime import datetime
+
+import click
+
+from modtool.cli.common import command_line, note, now, warn
+from modtool.errors import ModtoolError
+from modtool.game.events import Event
+from modtool.game.events.phases import Day, Night, Phase, Settings
+from modtool.game.ledger import Ledger
+from modtool.game.model import Game
+from modtool.game.new import settings_lines
+from modtool.game.schedule import PhaseName, next_number, usual_deadline
+from modtool.rules.wins import shots_owed, win_of
+from modtool.settings import Rules
+from modtool.times import parse_moment, show_time
+
+deadline_option = click.option(
+    "--deadline", metavar="WHEN", help='Such as "Friday 8pm EST", "in 4 days" or "none". [default: by the rules]'
+)
+
+
+def typed_deadline(typed: str, rules: Rules) -> datetime | None:
+    if typed.strip().lower() == "none":
+        return None
+    due = parse_moment(typed, rules.zone, now(), rules.date_order)
+    if due < now():
+        warn(f"{show_time(due, rules.zone)} has already passed.")
+    return due
+
+
+def phase_events(
+    game: Game,
+    phase: PhaseName,
+    start: datetime,
+    deadline: str | None = None,
+    number: int | None = None,
+    thread: str | None = None,
+) -> list[Event]:
+    rules = game.rules
+    if phase == "night" and not rules.nights:
+        raise ModtoolError("This game is nightless. Start the next day with: modtool record day")
+    due = usual_deadline(rules, phase, start) if deadline is None else typed_deadline(deadline, rules)
+    number = next_number(game, phase) if number is None else number
+    begun = (Day if phase == "day" else Night)(number=number, deadline=due, thread=thread)
+    is_first = rules.fixed_settings and not game.events_of(Phase)
+    return [Settings(lines=settings_lines(rules)), begun] if is_first else [begun]
+
+
+def note_win(ledger: Ledger, game: Game | None = None) -> None:
+    """Tell the moderator if the game is decided; `game` is a preview that is not recorded yet."""
+    shown = game or ledger.game
+    for seat in shots_owed(shown):
+        command = command_line(ledger.path, "record", "shot", seat.name, "TARGET")
+        note(f"{seat.name} may take someone with them. Record it with: {command} (no TARGET if they pass)")
+    if win := win_of(shown):
+        following = "" if game else f" Close the game with: {command_line(ledger.path, 'end-game')}"
+        note(f"{'This would end the game' if game else 'The game is over'}: {win.reason}.{following}")

@@ -1,0 +1,59 @@
+"""The text of a new game file."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+from modtool.game.ledger import entry_text, keys_text
+from modtool.game.model import Game, Heading
+from modtool.schema import as_value
+from modtool.settings import Rules, preset_names, rules_for
+
+_HEADING = {
+    "thread": 'Where the game is played: thread = "https://forum.example/viewtopic.php?t=4"',
+    "moderators": "The forum names of the moderators. Their posts never vote.",
+    "seed": "SECRET until the game is over. The deal and every random draw follow from it.",
+    "setup": 'The roles to deal: a name from `modtool setups`, or setup = "2 goon, cop, 6 vanilla-townie"',
+}
+_OFTEN_CHANGED = {"timezone": "Europe/Berlin", "lynch_word": "eliminate", "at_deadline": "plurality", "flip": "team"}
+
+
+def game_file_text(game: Game) -> str:
+    heading = {field.name: as_value(getattr(game, field.name)) for field in fields(Heading)}
+    return "\n".join(
+        [
+            "# A modtool game. It holds secrets: do not post it.\n"
+            "# Edit it in any text editor, then run `modtool check`. Text goes in double quotes.\n"
+            + "".join(_commented(_HEADING.get(key), {key: value}) for key, value in heading.items()),
+            "[rules]\n"
+            + _commented(f"One of {', '.join(preset_names())}.", {"preset": game.rules.preset})
+            + keys_text(own_settings(game.rules))
+            + "# A setting here overrides the preset; docs/settings.md lists them all. For example:\n"
+            + "".join(f"# {keys_text({key: value})}" for key, value in _OFTEN_CHANGED.items()),
+            '# One table for each player. Optional: aliases = ["Annie"], vote_weight = 2, modifiers = ["hated"]',
+            *map(entry_text, game.players),
+            *_events(game.events),
+        ]
+    )
+
+
+def own_settings(rules: Rules) -> dict[str, Any]:
+    """The settings that differ from the preset."""
+    preset = rules_for(rules.preset)
+    return {key: as_value(value) for key, value in vars(rules).items() if value != getattr(preset, key)}
+
+
+def _commented(comment: str | None, values: dict[str, Any]) -> str:
+    given = {key: value for key, value in values.items() if value is not None}
+    return (f"# {comment}\n" if comment else "") + keys_text(given)
+
+
+def _events(events: Sequence[Any]) -> list[str]:
+    return [
+        "# What has happened, in order. Commands add to this, and `modtool undo` takes the last addition back.\n",
+        *map(entry_text, events),
+    ]
+
+
+def settings_lines(rules: Rules) -> tuple[str, ...]:
+    return tuple(keys_text({"preset": rules.preset, **own_settings(rules)}).splitlines())

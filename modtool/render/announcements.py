@@ -1,0 +1,51 @@
+"""The public posts that move a game along: a phase begins, someone dies, the game ends."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from modtool.game.events import Event
+from modtool.game.events.seats import Death
+from modtool.game.model import Game
+from modtool.game.schedule import voting_opens
+from modtool.render.count import day_view
+from modtool.render.templates import Marked, Renderer
+from modtool.render.words import words_for
+from modtool.roles.catalogue import flip_of, team_of
+from modtool.times import show_time
+
+
+@dataclass(frozen=True)
+class DeathView:
+    name: str
+    cause: str | None
+    flip: str  # empty where nothing is revealed
+    last_words: bool  # they may post one more line
+
+
+def render_phase(game: Game, renderer: Renderer, now: datetime, *, goes_on: bool = False) -> Marked:
+    """The opening of the game's current day or night; with `goes_on`, of the same day after a lynch."""
+    state, rules = game.state, game.rules
+    opens = voting_opens(rules, state.deadline) if state.phase == "day" else None
+    return renderer.render(
+        "day" if state.phase == "day" else "nightfall",
+        **vars(day_view(state, rules, state.deadline, now)),
+        goes_on=goes_on,
+        private_votes=rules.voting == "private",
+        voting_opens=opens and show_time(opens, rules.zone),
+        confirmations=rules.confirmations != "off",
+    )
+
+
+def render_deaths(game: Game, events: Sequence[Event], renderer: Renderer) -> Marked:
+    """`game` is as it stands before the events."""
+    deaths = [_death_view(game, event) for event in events if isinstance(event, Death)]
+    return renderer.render("deaths", deaths=deaths, words=words_for(game.rules)) if deaths else Marked("")
+
+
+def _death_view(game: Game, death: Death) -> DeathView:
+    seat, rules = game.state.seat_named(death.player), game.rules
+    flip = "" if death.cause == "left" and not rules.reveal_leavers else flip_of(game, seat).text
+    # Leave to speak shows the team, so it can depend on the team only where that is shown anyway.
+    earned = rules.last_words == "all" or (rules.last_words == "town" and (not flip or team_of(game, seat) == "town"))
+    return DeathView(seat.name, death.cause, flip, death.cause == "lynch" and earned)

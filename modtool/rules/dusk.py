@@ -1,0 +1,31 @@
+"""What a finished vote does to the players."""
+
+from modtool.game.events import Event
+from modtool.game.events.phases import Dusk
+from modtool.game.events.seats import Death
+from modtool.game.state import NO_LYNCH
+from modtool.game.timeline import is_lynch
+from modtool.rules.count import Count
+from modtool.rules.outcome import Outcome
+
+
+def closing_events(count: Count, outcome: Outcome) -> tuple[list[Death], list[Event]]:
+    """The deaths, and the events that follow them. There is no Dusk where the day goes on to another lynch."""
+    game = count.day.game
+    lynched = [game.state[key] for key in outcome.targets if key != NO_LYNCH]
+    deaths = [Death(player=seat.name, cause="lynch") for seat in lynched if seat.alive]
+    draws: list[Event] = [outcome.draw] if outcome.draw else []
+    earlier = sum(any(map(is_lynch, step.events)) for step in count.day.steps)
+    if outcome.by == "hammer" and deaths and earlier + 1 < game.rules.lynches_per_day:
+        return deaths, draws
+    limit = game.rules.missed_votes
+    if limit is None:
+        return deaths, [*draws, Dusk()]
+
+    voted = {vote.voter for vote in count.votes if vote.target}
+    missed = [seat for seat in game.state.living if seat.key not in voted and count.state[seat.key].vote_weight]
+    before = game.events_of(Dusk)[::-1][: limit - 1]
+    # By name, so that a substitute does not pay for the silence of the player before.
+    idle = [seat for seat in missed if len(before) == limit - 1 and all(seat.name in dusk.missed for dusk in before)]
+    deaths += [Death(player=seat.name, cause="missed-votes") for seat in idle if seat not in lynched]
+    return deaths, [*draws, Dusk(missed=tuple(seat.name for seat in missed))]
