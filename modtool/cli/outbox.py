@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from modtool.cli.common import located, note, renderer_for, warn
+from modtool.cli.common import note, renderer_for, warn
 from modtool.errors import ModtoolError
 from modtool.files import read_text, write_file
 from modtool.game.ledger import Ledger
-from modtool.render.messages import SHEET, Message, message_files
+from modtool.render.messages import SHEET, Compose, Message, message_files
 
 if TYPE_CHECKING:
     from modtool.render.templates import Renderer
@@ -32,7 +32,7 @@ def deliver(messages: Sequence[Message], name: str, ledger: Ledger) -> Path:
         discard(folder)
         note("There are no messages to send.")
         return folder
-    files = message_files(messages, name, ledger.game, message_renderer(ledger), lambda m: _compose(m, ledger))
+    files = message_files(messages, name, ledger.game, message_renderer(ledger), _compose(ledger))
     _refuse_strangers(folder)
     _swap(folder, files | {_CONTENTS: "\n".join(files).encode()})
     if ledger.game.rules.messages_by == "email" and (missing := [m.recipient for m in messages if not m.email]):
@@ -56,11 +56,12 @@ def discard(folder: Path) -> None:
         ) from None
 
 
-def _compose(message: Message, ledger: Ledger) -> str | None:
-    from modtool.forum import compose_url
+def _compose(ledger: Ledger) -> Compose:
+    from modtool.forum import blank_compose_url, compose_url, is_url, known_engine
 
-    thread = ledger.game.thread
-    return compose_url(located(thread, ledger.path), message.recipient) if thread else None
+    thread = ledger.game.thread or ""
+    engine = known_engine(thread) if is_url(thread) else None
+    return Compose(lambda recipient: compose_url(engine, thread, recipient), blank_compose_url(engine, thread))
 
 
 def _written(folder: Path) -> set[str]:

@@ -28,17 +28,26 @@ class Message:
 
 
 @dataclass(frozen=True)
+class Compose:
+    """The forum's page for a new PM."""
+
+    addressed: Callable[[str], str | None]  # None where the engine cannot address one by name
+    blank: str | None
+
+
+@dataclass(frozen=True)
 class Card:
     """A message on the sheet."""
 
     message: Message
-    compose: str | None  # the forum's page for a new PM to the recipient
+    compose: str | None
+    addressed: bool  # that page has the recipient filled in
     mailto: str | None
     draft: str | None  # the .eml file beside the sheet
 
 
 def message_files(
-    messages: Sequence[Message], name: str, game: Game, renderer: "Renderer", compose: Callable[[Message], str | None]
+    messages: Sequence[Message], name: str, game: Game, renderer: "Renderer", compose: Compose
 ) -> dict[str, bytes]:
     """Each file of a folder of messages, by its name."""
     files, cards = {}, []
@@ -51,8 +60,9 @@ def message_files(
         files[f"{stem}.txt"] = (label + message.body).encode(errors="replace")
         if mailed:
             files[f"{stem}.eml"] = _draft(message)
-        link = None if by_email else safe_url(compose(message))
-        cards.append(Card(message, link, _mailto(message), f"{stem}.eml" if mailed else None))
+        addressed = compose.addressed(message.recipient)
+        link = None if by_email else safe_url(addressed or compose.blank)
+        cards.append(Card(message, link, bool(addressed), _mailto(message), f"{stem}.eml" if mailed else None))
     # Ticks are kept under this, so that none carries over to other messages.
     fingerprint = hashlib.sha256(b"\0".join([name.encode(), *files.values()])).hexdigest()[:16]
     page = renderer.page("sheet", title=game.title, name=name, cards=cards, fingerprint=fingerprint)

@@ -1,0 +1,188 @@
+"""Deals a setup to a game's seats, and finds what is wrong with a setup or a recorded deal."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from modtool.errors import ModtoolError
+from modtool.game.draws import Draws
+from modtool.game.events.deal import Deal, DealtSeat
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.roles.cards import Card, card_of, coded, find_team, parse_card
+from modtool.roles.catalogue import MAFIA, find_role, has, modifier_named, role_named, team_named
+from modtool.roles.setups import Setup, last_deal, setup_of, variant_codes
+from modtool.roles.terms import Terms, commitment, dealt_cards
+
+
+def seed_of(game: Game) -> str | None:
+    return game.seed or next((deal.seed for deal in game.events_of(Deal) if deal.seed), None)
+
+
+def is_guessable(seed: str) -> bool:
+    """Anything that cannot have come from `new_seed`."""
+    return not re.fullmatch("[0-9a-f]{64}", seed) or len(set(seed)) < 8
+
+
+def make_deal(game: Game, setup: Setup, seed: str, wishes: Mapping[str, str] | None = None) -> Deal:
+    """The game's next deal. `wishes` has a typed role or team for a seat's key, beside those under [[players]]."""
+    seats, before = game.state.seats, last_deal(game)
+    if problem := next(_misfits(game, setup), None):
+        raise ModtoolError(problem)
+    fixed = _fixed_seats(game, setup, wishes or {})
+    terms = Terms(
+        number=before.number + 1 if before else 1,
+        setup=coded(setup.name),
+        variants=tuple(tuple(sorted(card.code for card in cards)) for cards in setup.variants),
+        players=tuple(coded(seat.name) for seat in seats),
+        fixed=tuple((coded(seat.name), fixed[seat.key]) for seat in seats if seat.key in fixed),
+    )
+    codes = dealt_cards(seed, terms)
+    cards = {seat.key: card_of(code) for seat, code in zip(seats, codes, strict=False)}
+    partners = _lovers(game, cards, Draws(seed, f"lovers {terms.number}"))
+    earlier = {game.state.seat_named(dealt.player).key: dealt.modifiers for dealt in (before.seats if before else ())}
+    return Deal(
+        number=terms.number,
+        setup=setup.name,
+        variants=tuple(", ".join(variant) for variant in terms.variants),
+        settings=setup.settings,
+        seed=None if seed_of(game) else seed,
+        commitment=commitment(seed, terms),
+        seats=tuple(
+            DealtSeat(
+                player=seat.name,
+                role=cards[seat.key].role,
+                team=cards[seat.key].team,
+                modifiers=cards[seat.key].modifiers,
+                partner=partners.get(seat.key),
+                fixed=fixed.get(seat.key),
+                loses=earlier.get(seat.key, ()),
+            )
+            for seat in seats
+        ),
+        spare=tuple(codes[len(seats) :]),
+    )
+
+
+def terms_of(deal: Deal) -> Terms:
+    return Terms(
+        number=deal.number,
+        setup=coded(deal.setup),
+        variants=variant_codes(deal),
+        players=tuple(coded(seat.player) for seat in deal.seats),
+        fixed=tuple((coded(seat.player), seat.fixed) for seat in deal.seats if seat.fixed),
+    )
+
+
+def recorded_cards(deal: Deal) -> list[str]:
+    return [*(Card(seat.team, seat.role, seat.modifiers).code for seat in deal.seats), *deal.spare]
+
+
+def _fixed_seats(game: Game, setup: Setup, wishes: Mapping[str, str]) -> dict[str, str]:
+    fixed = {}
+    for seat in game.start.seats:
+        try:
+            if typed := wishes.get(seat.key):
+                if seat.role or seat.team:
+                    raise ModtoolError("their seat is already fixed under [[players]]. Change it there.")
+                fixed[seat.key] = _typed_wish(typed, game, setup)
+            elif seat.role:
+                fixed[seat.key] = _written_wish(seat, game, setup)
+            elif seat.team:
+                fixed[seat.key] = coded(team_named(seat.team))
+        except ModtoolError as error:
+            raise ModtoolError(f"{game.state[seat.key].name}: {error}") from None
+    return fixed
+
+
+def _typed_wish(typed: str, game: Game, setup: Setup) -> str:
+    team, role = find_team(typed, game.roles), find_role(typed, game.roles)
+    if team and not (role and any(card.role == role.name for cards in setup.variants for card in cards)):
+        return coded(team)
+    card = parse_card(typed, game.roles)
+    return _meant(card, setup, team_given=any(find_team(word, game.roles) for word in typed.split()))
+
+
+def _written_wish(seat: Seat, game: Game, setup: Setup) -> str:
+    role = role_named(seat.role or "", game.roles)
+    # A modifier that the setup never gives that role is the seat's own, and no part of the card.
+    dealt = {name for cards in setup.variants for card in cards if card.role == role.name for name in card.modifiers}
+    modifiers = sorted(name for written in seat.modifiers if (name := modifier_named(written).name) in dealt)
+    return _meant(Card(team_named(seat.team or role.team), role.name, tuple(modifiers)), setup, bool(seat.team))
+
+
+def _meant(wish: Card, setup: Setup, team_given: bool) -> str:
+    """The setup's card that is meant: "roleblocker" will do where the only one is mafia."""
+    cards = {card for variant in setup.variants for card in variant if card.role == wish.role}
+    cards = {c for c in cards if set(wish.modifiers) <= set(c.modifiers) and (c.team == wish.team or not team_given)}
+    if wish in cards and all(card.team == wish.team for card in cards):
+        return wish.code
+    if not cards:
+        raise ModtoolError(f"the setup has no {_typed(wish)}. Fix a role that it has.")
+    if len(cards) > 1:
+        raise ModtoolError(f"that could be {' or '.join(sorted(map(_typed, cards)))}. Say which.")
+    return cards.pop().code
+
+
+def _typed(card: Card) -> str:
+    return " ".join((card.team, *card.modifiers, card.role))
+
+
+def _lovers(game: Game, cards: Mapping[str, Card], draws: Draws) -> dict[str, str]:
+    """Each lover's partner, unless the moderator wrote one."""
+    single = [s.key for s in game.start.seats if not s.partner and has(game, cards[s.key].seat(), "lover")]
+    if len(single) % 2:
+        raise ModtoolError("One lover would have no partner. Give the setup an even number of lovers.")
+    order = draws.shuffled(single)
+    return {key: game.state[order[place ^ 1]].name for place, key in enumerate(order)}
+
+
+def _misfits(game: Game, setup: Setup) -> Iterator[str]:
+    if setup.players != len(game.players):
+        name = setup.title or "The setup"
+        yield f"{name} is for {setup.players} players, but the roster has {len(game.players)}. Change one of them."
+
+
+def setup_problems(game: Game) -> list[str]:
+    """What stands in the way of the deal; after it, whatever would make `verify` fail or a PM wrong."""
+    try:
+        if deal := last_deal(game):
+            return [*_changes_since(deal, game), *_broken_deal(deal, seed_of(game))]
+        setup = setup_of(game)
+        if setup and game.players and not all(seat.role for seat in game.state.seats):
+            make_deal(game, setup, "a trial")
+        return list(_misfits(game, setup)) if setup and game.players else []
+    except ModtoolError as error:
+        return [str(error)]
+
+
+def _changes_since(deal: Deal, game: Game) -> Iterator[str]:
+    dealt = {game.state.seat_named(seat.player).key: seat for seat in deal.seats}
+    for seat in game.start.seats:
+        if seat.key not in dealt:
+            if not seat.role:
+                yield f"{seat.name} joined after the deal and has no role. Deal again with: modtool deal --again"
+        elif (seat.role and role_named(seat.role, game.roles) != role_named(dealt[seat.key].role, game.roles)) or (
+            seat.team and team_named(seat.team) != dealt[seat.key].team
+        ):
+            yield f"{seat.name}'s role under [[players]] is not the one dealt. Remove it, or run: modtool deal --again"
+
+
+def _broken_deal(deal: Deal, seed: str | None) -> Iterator[str]:
+    terms, advice = terms_of(deal), "Put back what was changed, or players will see `modtool verify` fail."
+    if not seed:
+        yield f"The seed of the deal is gone from the game file. {advice}"
+    elif commitment(seed, terms) != deal.commitment:
+        yield f"The seed, or the roster or setup of the deal on line {deal.line}, no longer fits the commitment. {advice}"
+    elif dealt_cards(seed, terms) != recorded_cards(deal):
+        yield f"The roles in the deal on line {deal.line} are not those that the seed gives. {advice}"
+
+
+def balance_notes(variants: Sequence[Sequence[Card]]) -> list[str]:
+    """Setups that can be dealt, but were hardly meant."""
+    sizes = [Counter(card.team for card in cards) for cards in variants]
+    if any(len(teams) == 1 for teams in sizes):
+        return ["Everyone in this setup is on one team."]
+    if any(teams[MAFIA] * 2 >= teams.total() for teams in sizes):
+        return ["The mafia is half of this setup or more, so the game may be over as it starts."]
+    return []

@@ -1,0 +1,115 @@
+"""Setups: the shipped open ones, and those typed as a list of roles."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from modtool.errors import ModtoolError, did_you_mean
+from modtool.game.custom_roles import CustomRole
+from modtool.game.events.deal import Deal, setting_values
+from modtool.game.model import Game
+from modtool.game.reader import MAX_PLAYERS
+from modtool.roles.cards import Card, card_of, parse_card
+from modtool.roles.definitions import squeezed
+
+MAX_SETUP = 10_000
+MAX_VARIANTS = 100
+
+# In "2 shot vigilante" the number belongs to the modifier.
+_COUNT_BEFORE = re.compile(r"(\d{1,6}) ?[x×*]? (?!shot\b)(.+)", re.IGNORECASE)
+_COUNT_AFTER = re.compile(r"(.+) \(?[x×] ?(\d{1,6})\)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    name: str  # a shipped setup's name, or the text that was typed
+    title: str | None = None  # only shipped setups have one
+    variants: tuple[tuple[Card, ...], ...]  # one is drawn; all are of one size
+    spare: int = 0  # how many cards are dealt to nobody
+    settings: tuple[str, ...] = ()  # lines of [rules]
+    town_wins_with_mafia_left: int = 0  # the town wins once only this many mafia are left
+    town_wins_on_lynch_of: str | None = None  # a role; any other death of theirs wins nothing
+    lynched_townie_shoots_on_day: int | None = (
+        None  # a townie lynched on this day shoots a player, before any win is checked
+    )
+
+    @property
+    def players(self) -> int:
+        return len(self.variants[0]) - self.spare
+
+    @property
+    def rule_values(self) -> dict[str, Any]:
+        return setting_values(self.settings)
+
+
+@cache
+def _shipped() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("setups.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _shipped_setup(name: str) -> Setup:
+    table = {"title": name.replace("-", " ").title(), **_shipped()[name]}
+    always = _cards(table.pop("roles"), ())
+    variants = tuple(always + _cards(more, ()) for more in table.pop("variants", [""]))
+    return Setup(name=name, variants=variants, settings=tuple(table.pop("settings", ())), **table)
+
+
+def shipped_setups() -> list[Setup]:
+    return [_shipped_setup(name) for name in _shipped()]
+
+
+def find_setup(name: str) -> Setup | None:
+    return next((_shipped_setup(known) for known in _shipped() if squeezed(known) == squeezed(name)), None)
+
+
+def parse_setup(text: str, own: Sequence[CustomRole] = ()) -> Setup:
+    """A shipped setup's name, or roles: `2 goon, cop, 6 vanilla-townie`, with `|` between variants."""
+    if len(text) > MAX_SETUP or text.count("|") >= MAX_VARIANTS:
+        raise ModtoolError(f"A setup has at most {MAX_SETUP:,} characters and {MAX_VARIANTS} variants.")
+    if shipped := find_setup(text):
+        return shipped
+    if not re.search(r"[,;+\n|]|^\s*\d", text):
+        advice = did_you_mean(text, _shipped()) or ' See `modtool setups`, or list roles: "2 goon, cop, 6 townie".'
+        raise ModtoolError(f'There is no setup "{text[:60]}".{advice}')
+    variants = tuple(_cards(part, own) for part in text.split("|"))
+    if len(sizes := sorted({len(cards) for cards in variants})) > 1:
+        raise ModtoolError(f"The setup's variants have {sizes[0]} and {sizes[-1]} roles. Give each the same number.")
+    if not variants[0]:
+        raise ModtoolError('The setup has no roles. List them like this: "2 goon, cop, 6 townie".')
+    return Setup(name=text.strip(), variants=variants)
+
+
+def _cards(text: str, own: Sequence[CustomRole]) -> tuple[Card, ...]:
+    cards: list[Card] = []
+    for item in filter(None, (" ".join(part.split()).strip(".") for part in re.split(r"[,;+\n]", text))):
+        count, item = "1", item.removeprefix("and ")
+        if found := _COUNT_BEFORE.fullmatch(item):
+            count, item = found.groups()
+        elif found := _COUNT_AFTER.fullmatch(item):
+            item, count = found.groups()
+        if len(cards) + int(count) > MAX_PLAYERS:
+            raise ModtoolError(f"The setup has more than {MAX_PLAYERS} roles, which is the limit.")
+        cards += [parse_card(item, own)] * int(count)
+    return tuple(cards)
+
+
+def last_deal(game: Game) -> Deal | None:
+    return next(reversed(game.events_of(Deal)), None)
+
+
+def variant_codes(deal: Deal) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(code.strip() for code in variant.split(",")) for variant in deal.variants)
+
+
+def setup_of(game: Game) -> Setup | None:
+    """The setup that was dealt, else the one that the game file names."""
+    if deal := last_deal(game):
+        variants = tuple(tuple(map(card_of, codes)) for codes in variant_codes(deal))
+        setup = find_setup(deal.setup) or Setup(name=deal.setup, variants=variants)
+        return replace(setup, variants=variants, spare=len(deal.spare), settings=deal.settings)
+    return parse_setup(game.setup, game.roles) if game.setup else None
