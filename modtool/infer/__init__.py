@@ -1,0 +1,66 @@
+"""Works a game out from its thread alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.infer.assumptions import assumptions, conflicts
+from modtool.infer.corrections import Corrections, corrected_days, spelled_out
+from modtool.infer.days import find_days
+from modtool.infer.evidence import gather
+from modtool.infer.ledger import game_of
+from modtool.infer.living import Roll
+from modtool.infer.opening import FEWEST_PLAYERS
+from modtool.infer.seats import find_seats
+from modtool.posts import Post
+from modtool.settings import Rules
+
+__all__ = ["Corrections", "Inferred", "infer_game", "listed_players"]
+
+_INSTEAD = "or start a game file with: modtool new"
+
+
+@dataclass(frozen=True)
+class Inferred:
+    game: Game
+    assumptions: tuple[str, ...]  # for the moderator: each with its evidence and the flag that corrects it
+    sure: bool  # False when the evidence conflicts in a way that could change the outcome
+
+
+def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = Corrections()) -> Inferred:  # noqa: B008
+    if not posts:
+        raise ModtoolError("The thread has no posts to work the game out from.")
+    if posts[0].number > 1 and not corrections.moderators:
+        raise ModtoolError(
+            f"The posts begin at number {posts[0].number}, so who moderates cannot be told. "
+            f"Give the whole thread, name the moderator with --mod NAME, {_INSTEAD}"
+        )
+    told = spelled_out(corrections, posts)
+    evidence = gather(posts, rules, told.moderators, told.players)
+    if not (evidence.counts or evidence.listed or told.alive):
+        raise ModtoolError(
+            f"Who plays cannot be told: {' and '.join(evidence.moderators)} posted no list of players and no vote "
+            f"count. Name the moderator with --mod NAME or each player with --alive NAME, {_INSTEAD}"
+        )
+    days, chosen = corrected_days(find_days(posts, evidence.notices, evidence.vote_like), told, posts)
+    seating = find_seats(evidence, told.replaced, told.alive)
+    told = replace(told, dead=tuple(told.known_dead(evidence.people)))
+    rolls = Roll(evidence, seating, days).call(chosen, told.alive, told.dead)
+    roll = next(roll for roll in rolls if roll.day.number == chosen)
+    if len(roll.living) < FEWEST_PLAYERS - 1:
+        raise ModtoolError(
+            f"Who is alive on day {chosen} cannot be told. Choose another day with --day N, "
+            f"name each living player with --alive NAME, {_INSTEAD}"
+        )
+    game = game_of(evidence, seating, rolls, roll)
+    doubts = conflicts(evidence, seating, rolls, roll, told)
+    return Inferred(game, (*assumptions(evidence, seating, roll, game), *doubts), not doubts)
+
+
+def listed_players(posts: Sequence[Post]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The moderators, and the names that the opening post lists."""
+    if not posts:
+        return (), ()
+    evidence = gather(posts, Rules(), ())
+    return tuple(evidence.moderators), tuple(seat.name for seat in evidence.listed)

@@ -1,0 +1,136 @@
+"""The rows of a vote count, in whatever layout: a target, perhaps a total, then the voters."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from modtool.game.state import NO_LYNCH
+from modtool.infer.mentions import NAME, People
+from modtool.settings import Rules
+from modtool.votes.names import is_no_lynch
+
+NOT_VOTING = "NOT VOTING"
+MAX_ROWS = 300
+_GAP = 2  # lines of other text that may stand between two rows
+
+_NOT_VOTING = re.compile(
+    r"(?i)\W{0,9}(?:\d+\W{1,4})?(?:(?:players?|people|those|currently|still) )?"
+    r"(?:not? ?vot(?:ing|ed|es?)(?: yet| cast)?|non.?vot(?:ers?|ing)|(?:yet to|did not|didn't) vote|unvoted|abstaining)\b"
+)
+_NUMBERING = re.compile(r"^\W{0,3}\d{1,2}[.)](?=\s|\0)")
+_MARKS = re.compile(
+    r"(?i)\[/?[a-z]+(?:=[^\]\0]{0,40})?\](?<!\[\0\])|\b[LEX] ?[-–] ?\d+|\b[LE]\d\b|#\d+|\bv/?la\b|\bmay claim\b|\bcounts \d+"
+    r"|\b\d+ (?:more )?(?:to|from|until) \w+|(?<=\d) ?(?:/|of) ?\d+"
+)
+_PIECE = re.compile(r"\0|[^\0,;:()\[\]{}<>|&*~•·=–—→←]+")
+_DASH = re.compile(r"(?<!\w)-+|-+(?!\w)|(?<=\d)-(?=\D)|\band\b|\. ")
+_FILLER = re.compile(
+    r"(?i)(?<!\S)(?:\d+|x\d|votes?|voted|by|posts?|(?<!no )(?:lynch|elim|eliminat|execut|exil|hammer)(?:e|ed)?|none)[.!]*(?!\S)"
+)
+_NUMBER = re.compile(r"(?<![\w.])\d{1,2}(?![\w.])")
+_VOTER_FIRST = re.compile(r"(?i)\W*\0\W*(?:votes|is voting|voting)(?: for)?\W+(?:\0|no \w+)[\W\d]*")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One name in a row. `key` is None until it is known who `typed` means."""
+
+    typed: str
+    key: str | None = None
+
+
+@dataclass
+class Row:
+    target: Entry
+    total: int | None
+    voters: list[Entry]
+    lines: list[int] = field(default_factory=list)
+    open_ended: bool = False  # its voters may follow on lines of their own
+
+    @property
+    def wants_more(self) -> bool:
+        return self.open_ended and (self.total is None or len(self.voters) < self.total)
+
+
+def blocks_of_rows(lines: Sequence[str], people: People, rules: Rules) -> Iterator[list[Row]]:
+    """Each stretch of lines that could be one count."""
+    rows: list[Row] = []
+    for index, line in enumerate(lines):
+        row = _row(line, people, rules)
+        last = rows[-1] if rows else None
+        if last and last.wants_more and last.lines[-1] == index - 1 and (more := _names_alone(line, people, last)):
+            last.voters += more
+            last.lines.append(index)
+        elif row:
+            if last and (index - last.lines[-1] > _GAP + 1 or _begins_another(row, rows)):
+                yield rows
+                rows = []
+            row.lines.append(index)
+            rows.append(row)
+    if rows:
+        yield rows
+
+
+def _begins_another(row: Row, rows: list[Row]) -> bool:
+    if len(rows) >= MAX_ROWS:
+        return True
+    if rows[-1].target.key == NOT_VOTING and any(earlier.voters for earlier in rows[:-1]):
+        return row.target.key != NO_LYNCH
+    return not row.target.typed.startswith(NAME) and any(
+        row.target.key and row.target.key == earlier.target.key for earlier in rows
+    )
+
+
+def _row(line: str, people: People, rules: Rules) -> Row | None:
+    if heading := _NOT_VOTING.match(line):
+        rest = people.mask(line[heading.end() :])
+        text = _MARKS.sub(",", rest.text)
+        voters = _entries(text, rest.names)
+        return Row(Entry("", NOT_VOTING), _total(heading[0] + text.partition(NAME)[0]), voters, open_ended=not voters)
+    masked = people.mask(line)
+    text = _MARKS.sub("()", _NUMBERING.sub("", masked.text))
+    if _VOTER_FIRST.fullmatch(text):
+        voter, target = (*masked.names, NO_LYNCH)[:2]
+        return Row(Entry(NAME, target), None, [Entry(voter, voter)])
+    entries = _entries(text, masked.names)
+    if not entries or _is_sentence(text, entries) or re.match(r"\W*\0\s*,", text):
+        return None
+    first, *voters = entries
+    if not first.key and is_no_lynch(first.typed, rules):
+        first = Entry(first.typed, NO_LYNCH)
+    total = _total(NAME.join(text.split(NAME)[: 1 + (first.key in masked.names)]))
+    return Row(first, total, voters, open_ended=not voters and (bool(total) or text.endswith(":")))
+
+
+def _names_alone(line: str, people: People, row: Row) -> list[Entry]:
+    masked = people.mask(line)
+    text = _MARKS.sub("()", masked.text)
+    entries = _entries(text, masked.names)
+    heads_a_row = ":" in text or (row.total is None and ("()" in text or _total(text) is not None))
+    if heads_a_row or _NOT_VOTING.match(line) or _is_sentence(text, entries):
+        return []
+    return entries if masked.names or row.total else []
+
+
+def _entries(text: str, names: Sequence[str]) -> list[Entry]:
+    keys, entries = iter(names), []
+    for piece in _PIECE.findall(_DASH.sub(";", text)):
+        if piece == NAME:
+            key = next(keys)
+            entries.append(Entry(key, key))
+        elif any(map(str.isalpha, typed := _FILLER.sub("", piece).strip(" .!?\"'+/"))):
+            entries.append(Entry(typed))
+    return entries
+
+
+def _is_sentence(text: str, entries: Sequence[Entry]) -> bool:
+    """Words that run on from a name, or too many to be one."""
+    plain = _DASH.sub(";", _FILLER.sub("", text.replace(NAME, f" {NAME} ")))
+    return bool(re.search(r"\0 +'?[^\W\d]|[^\W\d] +\0", plain)) or any(
+        not entry.key and entry.typed.count(" ") > 3 for entry in entries
+    )
+
+
+def _total(text: str) -> int | None:
+    found = _NUMBER.search(text)
+    return int(found[0]) if found else None

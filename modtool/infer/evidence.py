@@ -1,0 +1,110 @@
+"""Everything that the thread shows, gathered once."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from modtool.game.reader import MAX_PLAYERS, name_problem
+from modtool.game.state import same_name
+from modtool.infer import moderators as running
+from modtool.infer.mentions import People
+from modtool.infer.notices import Notice, read_notices
+from modtool.infer.opening import Listed, listed_seats
+from modtool.infer.posted_counts import PostedCount
+from modtool.posts import Post
+from modtool.settings import Rules
+from modtool.votes.commands import vote_lines
+
+_MAX_AUTHORS = 5 * MAX_PLAYERS
+
+
+@dataclass(frozen=True)
+class Evidence:
+    posts: Sequence[Post]
+    rules: Rules
+    moderators: dict[str, str]  # each with the reason to think so
+    listed: Sequence[Listed]
+    opening: Sequence[Notice]  # edited as the game goes on, so not evidence of the moment they were posted
+    notices: Sequence[Notice]  # with the opening ones
+    people: People
+
+    @cached_property
+    def later(self) -> Sequence[Notice]:
+        return self.notices[len(self.opening) :]
+
+    @cached_property
+    def counts(self) -> list[PostedCount]:
+        return [notice.count for notice in self.later if notice.count]
+
+    @cached_property
+    def posts_by(self) -> dict[str, list[Post]]:
+        found: dict[str, list[Post]] = {}
+        for post in self.posts:
+            if post.author not in self.moderators:
+                found.setdefault(post.author, []).append(post)
+        return found
+
+    @cached_property
+    def counted_in(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for count in self.counts:
+            for name in count.named:
+                found.setdefault(name, []).append(count.post.number)
+        return found
+
+    @cached_property
+    def vote_like(self) -> list[int]:
+        """The players' posts that have a vote's keyword in them."""
+        keyword = re.compile("|".join(map(re.escape, self.rules.vote_words)), re.IGNORECASE)
+        players = (post for post in self.posts if post.author not in self.moderators)
+        return [post.number for post in players if self.rules.bare_name_votes or keyword.search(post.html)]
+
+    def votes_by(self, name: str, since: int = 0) -> list[int]:
+        posts = self.posts_by.get(name, ())
+        return [post.number for post in posts if post.number >= since and vote_lines(post.html, self.rules)]
+
+
+def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names: Sequence[str] = ()) -> Evidence:
+    """`given` are moderators for certain. `more_names` are people who may never have posted."""
+    authors = [author for author in dict.fromkeys(post.author for post in posts) if not name_problem(author)]
+    authors = authors[:_MAX_AUTHORS]
+    moderators = dict.fromkeys(given, "--mod") or {posts[0].author: "opened the thread"}
+    evidence = _read(posts, rules, moderators, [*authors, *more_names])
+    playing = {*evidence.counted_in, *more_names}
+    outsiders = set(authors) - playing - set(moderators)
+    others = dict.fromkeys(running.counters(posts, outsiders, evidence.people, rules), "posts counts")
+    for name in running.credited(posts[:1], evidence.people):
+        if name in outsiders and not any(name in seat.authors for seat in evidence.listed):
+            others.setdefault(name, "named in the opening post")
+    if given and posts[0].author in outsiders and not evidence.votes_by(posts[0].author):
+        others[posts[0].author] = "opened the thread"
+    unposted = _never_posted(evidence)
+    if others or unposted:
+        evidence = _read(posts, rules, moderators | others, [*authors, *more_names, *unposted])
+    return evidence
+
+
+def _read(posts: Sequence[Post], rules: Rules, moderators: dict[str, str], names: Sequence[str]) -> Evidence:
+    barred = set(map(same_name, moderators))
+    spelled = {same_name(name): name for name in reversed(names) if same_name(name) not in barred}
+    authors = People.named({post.author for post in posts}.intersection(spelled.values()))
+    opening = running.opening_posts(posts, moderators)
+    listed = [_as_author(seat, authors) for seat in listed_seats(opening or posts[:1], authors)]
+    listed = [seat for seat in listed if same_name(seat.name) not in barred]
+    people = People.named(spelled.values())
+    notices = list(read_notices(posts, list(moderators), people, rules))
+    return Evidence(posts, rules, moderators, listed, notices[: len(opening)], notices, people)
+
+
+def _as_author(seat: Listed, authors: People) -> Listed:
+    return replace(seat, name=seat.authors[0]) if seat.authors else seat
+
+
+def _never_posted(evidence: Evidence) -> list[str]:
+    """Players who are known only from the Not Voting rows or, before there is one, from the opening post."""
+    idle = [count.not_voting for count in evidence.counts if count.not_voting]
+    names = [name for row in idle for name in row.strangers if name.count(" ") < 4]
+    if not idle:
+        names = [seat.name for seat in evidence.listed if not seat.authors]
+    return [name for name in dict.fromkeys(names) if not name_problem(name)][:MAX_PLAYERS]

@@ -1,0 +1,100 @@
+"""Finds people's names in a moderator's lines."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from modtool.game.state import Seat, same_name
+from modtool.markup import styled_lines
+from modtool.votes.names import fold, match_name
+
+NAME = "\0"  # stands for a name in a masked line; no post's text holds one
+MAX_LINE = 2000
+MAX_NAME_WORDS = 8
+
+_WORD = re.compile(r"[^\W_]+")
+_BETWEEN_NAMES = re.compile(r"[,;:()|]| - ")
+_ATTRIBUTION = re.compile(r"(?i)\b(?:wrote|said|posted by|quote from)\b|^\S+:$")
+_BOX_TITLE = re.compile(r"(?i)vote ?count|tally")
+
+
+@dataclass(frozen=True)
+class Masked:
+    """A line with NAME in place of each name that is written in full."""
+
+    line: str
+    text: str
+    names: tuple[str, ...]
+
+
+def own_lines(html: str) -> list[str]:
+    """What a moderator says. A quote box counts when it quotes nobody: many frame their counts in one."""
+    lines = styled_lines(html)
+    quotes = [line.text for line in lines if line.runs[0].style.quoted]
+    borrowed = any(_ATTRIBUTION.search(text) and not _BOX_TITLE.search(text) for text in quotes)
+    texts = (
+        "".join(" " if run.style.struck or (borrowed and run.style.quoted) else run.text for run in line.runs)
+        for line in lines
+    )
+    return [" ".join(words) for text in texts if (words := text[:MAX_LINE].split())]
+
+
+class People:
+    """The names to look for. Each is reported by its seat's key."""
+
+    def __init__(self, seats: Iterable[Seat]) -> None:
+        self._seats = {seat.key: seat for seat in sorted(seats, key=lambda seat: not seat.alive)}
+        self._spelled: dict[str, list[tuple[str, str]]] = {}
+        for seat in self._seats.values():
+            for name in (*seat.names, *seat.aliases):
+                self._spelled.setdefault(fold(name), []).append((name, seat.key))
+        self._starts = {folded[:size] for folded in self._spelled for size in range(1, len(folded) + 1)}
+        self._meant: dict[tuple[str, frozenset[str]], str | None] = {}
+        self._masked: dict[str, Masked] = {}
+
+    @classmethod
+    def named(cls, names: Iterable[str]) -> "People":
+        return cls(Seat(key=name, name=name) for name in names)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._seats
+
+    @property
+    def keys(self) -> Collection[str]:
+        return self._seats.keys()
+
+    def mask(self, line: str) -> Masked:
+        if line not in self._masked:
+            words = list(_WORD.finditer(line))
+            pieces, names, place, index = [], [], 0, 0
+            while index < len(words):
+                size, key = self._longest(line, words[index : index + MAX_NAME_WORDS])
+                if key:
+                    pieces.append(line[place : words[index].start()])
+                    names.append(key)
+                    place = words[index + size - 1].end()
+                index += size
+            self._masked[line] = Masked(line, NAME.join([*pieces, line[place:]]), tuple(names))
+        return self._masked[line]
+
+    def meant(self, typed: str, among: Iterable[str]) -> str | None:
+        """Who a shortened or misspelt name stands for, if just one of these."""
+        question = (typed, frozenset(among))
+        if question not in self._meant:
+            seat = match_name(typed, [self._seats[key] for key in sorted(question[1])]).seat
+            self._meant[question] = seat.key if seat else None
+        return self._meant[question]
+
+    def _longest(self, line: str, words: Sequence[re.Match[str]]) -> tuple[int, str | None]:
+        best: tuple[int, str | None] = (1, None)
+        folded = ""
+        for size, word in enumerate(words, 1):
+            folded += fold(word[0])
+            if folded not in self._starts:
+                break
+            written = line[words[0].start() : word.end()]
+            options = self._spelled.get(folded, [])
+            exact = [key for name, key in options if same_name(written) in same_name(name)]
+            if exact or (options and not _BETWEEN_NAMES.search(written)):
+                best = (size, exact[0] if exact else options[0][1])
+        return best

@@ -1,0 +1,115 @@
+"""The vote counts that a moderator has posted, made by hand or by a program."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from modtool.game.state import NO_LYNCH
+from modtool.game.timeline import Timeline
+from modtool.infer.count_rows import NOT_VOTING, Entry, Row, blocks_of_rows
+from modtool.infer.mentions import People, own_lines
+from modtool.posts import Post
+from modtool.settings import Rules
+
+_TITLE = re.compile(r"(?i)vote ?count|\btally\b|\bvc\b|\bvotals?\b|\bcurrent votes\b")
+_AS_OF = re.compile(r"(?i)\b(?:as of|up to|through|current to) (?:post )?#?(\d{1,6})\b(?![:/.-]\d)")
+
+
+@dataclass(frozen=True)
+class PostedWagon:
+    target: str | None  # a key or NO_LYNCH; None for a name that fits nobody
+    total: int | None  # as the moderator gave it
+    voters: tuple[str, ...]  # keys, as often as each is listed
+    strangers: tuple[str, ...]  # voters whose names fit nobody
+
+
+@dataclass(frozen=True)
+class PostedCount:
+    post: Post
+    wagons: tuple[PostedWagon, ...]
+    not_voting: PostedWagon | None  # None where the count has no such row
+    lines: frozenset[int]  # which of the post's lines it takes up
+    as_of: int | None  # the last post that it claims to cover
+
+    @property
+    def votes(self) -> dict[str, str | None]:
+        """Each voter's target. A name on a wagon that is also left under Not Voting is taken to be voting."""
+        idle: dict[str, str | None] = dict.fromkeys(self.not_voting.voters if self.not_voting else ())
+        return idle | {voter: wagon.target for wagon in self.wagons if wagon.target for voter in wagon.voters}
+
+    @property
+    def rows(self) -> tuple[PostedWagon, ...]:
+        return (*self.wagons, self.not_voting) if self.not_voting else self.wagons
+
+    @property
+    def named(self) -> list[str]:
+        """Everyone in it, as a voter or as a target."""
+        targets = [wagon.target for wagon in self.wagons if wagon.target and wagon.target != NO_LYNCH]
+        return list(dict.fromkeys([*(voter for row in self.rows for voter in row.voters), *targets]))
+
+    @property
+    def has_votes(self) -> bool:
+        return any(wagon.voters or wagon.strangers for wagon in self.wagons)
+
+
+def read_count(
+    post: Post, lines: Sequence[str], people: People, rules: Rules, likely: Collection[str]
+) -> PostedCount | None:
+    """The post's first count. A shortened name is looked for among the `likely` people before the others."""
+    titled = any(_TITLE.search(line) for line in lines)
+    for rows in blocks_of_rows(lines, people, rules):
+        if not any(entry.key in people for row in rows for entry in (row.target, *row.voters) if entry.key):
+            if not titled or not any(row.total for row in rows):
+                continue
+        read = list(_read_rows(rows, people, likely))
+        wagons = tuple(wagon for row, wagon in read if row.target.key != NOT_VOTING)
+        idle = next((wagon for row, wagon in read if row.target.key == NOT_VOTING), None)
+        voted_on = [wagon for wagon in wagons if wagon.target and wagon.voters]
+        totalled = [wagon for wagon in voted_on if wagon.total == len(wagon.voters)]
+        if (idle and idle.voters) or (voted_on and (titled or idle)) or totalled:
+            as_of = next((int(found[1]) for line in lines if (found := _AS_OF.search(line))), None)
+            taken = frozenset(index for row, _ in read for index in row.lines)
+            return PostedCount(post, wagons, idle, taken, as_of if as_of and as_of <= post.number else None)
+    return None
+
+
+def _read_rows(rows: list[Row], people: People, likely: Collection[str]) -> Iterator[tuple[Row, PostedWagon]]:
+    """Without the rows that turn out to be something else, such as a list of absences."""
+    in_full = {entry.key for row in rows for entry in row.voters if entry.key}
+    circles = [{*likely, *in_full}, set(people.keys)]
+
+    def key_of(entry: Entry, taken: Collection[str] = ()) -> str | None:
+        guesses = (people.meant(entry.typed, circle.difference(taken)) for circle in circles)
+        return entry.key or next(filter(None, guesses), None)
+
+    for row in rows:
+        keys = [key_of(entry, in_full) for entry in row.voters]
+        voters = tuple(filter(None, keys))
+        strangers = tuple(entry.typed for entry, key in zip(row.voters, keys, strict=True) if not key)
+        if row.target.key == NOT_VOTING:
+            yield row, PostedWagon(None, row.total, voters, strangers)
+        elif row.voters and row.total == len(row.voters) and (voters or row.target.key):
+            yield row, PostedWagon(key_of(row.target), row.total, voters, strangers)
+        elif (len(voters) > len(strangers) or (row.target.key and not row.voters)) and (target := key_of(row.target)):
+            yield row, PostedWagon(target, row.total, voters, strangers)
+
+
+def posted_counts(day: Timeline, newest_first: bool = False) -> Iterator[PostedCount]:
+    """The moderators' counts of that day. Names are seats' keys."""
+    people = People((day.steps[-1].state if day.steps else day.opening).seats)
+    for post in reversed(day.posts) if newest_first else day.posts:
+        if day.game.is_moderator(post.author):
+            living = [seat.key for seat in day.state_at(post.number).living]
+            count = read_count(post, own_lines(post.html), people, day.game.rules, living)
+            # The post that opens a day often closes the day before, with its final count.
+            if count and not (count.has_votes and _nobody_has_spoken(day, post)):
+                yield count
+
+
+def last_posted_count(day: Timeline) -> Post | None:
+    return next((count.post for count in posted_counts(day, newest_first=True)), None)
+
+
+def _nobody_has_spoken(day: Timeline, post: Post) -> bool:
+    first = next((spoken for spoken in day.posts if not day.game.is_moderator(spoken.author)), None)
+    return first is None or post.number < first.number

@@ -1,0 +1,186 @@
+"""Who plays, and who took over whose seat."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from modtool.infer.evidence import Evidence
+from modtool.infer.posted_counts import PostedCount
+
+_NEVER = 10**12
+
+
+@dataclass(frozen=True)
+class Handover:
+    leaver: str
+    substitute: str
+    post: int | None
+    why: str
+
+
+@dataclass
+class Seating:
+    """Seats as they are put together. Each is a list of its holders, in order."""
+
+    evidence: Evidence
+    seats: list[list[str]] = field(default_factory=list)
+    handovers: list[Handover] = field(default_factory=list)
+    returns: list[Handover] = field(default_factory=list)  # a dead player comes back in another seat
+
+    def seat_of(self, name: str) -> list[str] | None:
+        return next((seat for seat in self.seats if name in seat), None)
+
+    def add(self, name: str) -> list[str]:
+        if (seat := self.seat_of(name)) is None:
+            self.seats.append(seat := [name])
+        return seat
+
+    def join(self, handover: Handover) -> None:
+        old, new = self.add(handover.leaver), self.add(handover.substitute)
+        if old is not new:
+            old += new
+            self.seats.remove(new)
+            self.handovers.append(handover)
+        elif handover.post is not None and self.last_seen([handover.substitute]) > self.last_seen(old[-1:]):
+            old.remove(handover.substitute)
+            old.append(handover.substitute)
+
+    def counts_of(self, names: Sequence[str]) -> set[int]:
+        return {number for name in names for number in self.evidence.counted_in.get(name, ())}
+
+    def posts_of(self, names: Sequence[str]) -> list[int]:
+        return sorted(post.number for name in names for post in self.evidence.posts_by.get(name, ()))
+
+    def first_seen(self, names: Sequence[str]) -> int:
+        return min((*self.counts_of(names), *self.posts_of(names)), default=_NEVER)
+
+    def last_seen(self, names: Sequence[str]) -> int:
+        return max((*self.counts_of(names), *self.posts_of(names)), default=-1)
+
+    def played_together(self, one: str, other: str) -> bool:
+        """A count that is copied and half corrected may name both holders of a seat, but not for long."""
+        first, second = self.seat_of(one) or [one], self.seat_of(other) or [other]
+        ours, theirs = self.counts_of(first), self.counts_of(second)
+        shared = len(ours & theirs)
+        return first is not second and (shared > 3 or (shared > 0 and 2 * shared > len(ours | theirs)))
+
+    def announced_dead(self, names: Sequence[str], start: int = 0, end: int = _NEVER) -> bool:
+        notices = (notice for notice in self.evidence.later if start <= notice.number <= end)
+        return any(death.name in names for notice in notices for death in notice.deaths)
+
+
+def find_seats(evidence: Evidence, replaced: Sequence[tuple[str, str]], alive: Sequence[str]) -> Seating:
+    seating = Seating(evidence)
+    for name in _players(evidence):
+        seating.add(name)
+    for leaver, substitute in replaced:
+        seating.join(Handover(leaver, substitute, None, "--replaced"))
+    apart = {*alive, *(substitute for _, substitute in replaced)}
+    for rule in (_announced, _listed_together, _swapped_in_counts, _filling_a_vacancy):
+        for handover in rule(seating):
+            if handover.substitute not in apart or (rule is _announced and handover.substitute in alive):
+                seating.join(handover)
+    for name in alive:
+        seating.add(name)
+    given = {*alive, *(name for pair in replaced for name in pair)}
+    seating.seats = [seat for seat in seating.seats if given & set(seat) or not _is_a_slip(seat, seating)]
+    return seating
+
+
+def _players(evidence: Evidence) -> list[str]:
+    listed = [seat.name for seat in evidence.listed if seat.name in evidence.people]
+    if any(count.not_voting for count in evidence.counts):
+        first = next(count.post.number for count in evidence.counts if count.not_voting)
+        dead = {death.name for notice in evidence.notices if notice.number <= first for death in notice.deaths}
+        listed = [name for name in listed if name in evidence.counted_in or name in dead]
+    elif not listed:
+        listed = [name for name in evidence.posts_by if name in evidence.people and evidence.votes_by(name)]
+    return [*listed, *evidence.counted_in]
+
+
+def _announced(seating: Seating) -> Iterator[Handover]:
+    for notice in seating.evidence.later:
+        for leaver, substitute in notice.handovers:
+            handover = Handover(leaver, substitute, notice.number, f"post {notice.number}")
+            if not seating.played_together(leaver, substitute):
+                if leaver != substitute and not seating.announced_dead([substitute], end=notice.number - 1):
+                    yield handover
+                    continue
+            back = seating.announced_dead([substitute], end=notice.number) and seating.seat_of(leaver)
+            if back and all(known.substitute != substitute for known in seating.returns):
+                seating.returns.append(handover)
+
+
+def _listed_together(seating: Seating) -> Iterator[Handover]:
+    for line in seating.evidence.listed:
+        for earlier, later in pairwise(sorted(line.authors, key=lambda name: seating.first_seen([name]))):
+            one, other = seating.seat_of(earlier) or [earlier], seating.seat_of(later) or [later]
+            if one is not other and not seating.counts_of(one) & seating.counts_of(other):
+                if _took_turns(seating, one, other):
+                    yield Handover(earlier, later, None, "the opening post")
+
+
+def _took_turns(seating: Seating, old: Sequence[str], new: Sequence[str]) -> bool:
+    """The leaver may say goodbye, but does not play on beside the substitute."""
+    posts = seating.posts_of(new)
+    return not posts or sum(number > posts[min(2, len(posts) - 1)] for number in seating.posts_of(old)) < 3
+
+
+def _swapped_in_counts(seating: Seating) -> Iterator[Handover]:
+    """One name leaves the counts for good, with no death, just as another enters them."""
+    whole = [count for count in seating.evidence.counts if count.not_voting]
+    for before, after in pairwise(whole):
+        for name in after.named:
+            new = seating.seat_of(name) or []
+            if min(seating.counts_of(new), default=0) > before.post.number:
+                leavers = [old for old in _gone(seating, before, after) if _took_turns(seating, old, new)]
+                if leavers:
+                    old = min(leavers, key=lambda seat: _staying_power(seating, seat, after.post.number))
+                    why = f"the counts in posts {before.post.number} and {after.post.number}"
+                    yield Handover(old[-1], new[0], None, why)
+
+
+def _gone(seating: Seating, before: PostedCount, after: PostedCount) -> Iterator[list[str]]:
+    for name in before.named:
+        seat = seating.seat_of(name)
+        if seat and max(seating.counts_of(seat)) < after.post.number:
+            if not seating.announced_dead(seat, before.post.number, after.post.number):
+                yield seat
+
+
+def _staying_power(seating: Seating, seat: Sequence[str], until: int) -> tuple[bool, int]:
+    """Lowest for the likeliest leaver: one whose replacement was sought, then the one who has been quiet longest."""
+    return not _sought(seating, seat, until), max(seating.posts_of(seat), default=-1)
+
+
+def _sought(seating: Seating, seat: Sequence[str], until: int) -> bool:
+    posts = seating.posts_of(seat)
+    since = max([0, *posts[-2:-1], *(h.post or 0 for h in seating.handovers if h.substitute in seat)])
+    return any(since < notice.number <= until and seat[-1] in notice.leaving for notice in seating.evidence.later)
+
+
+def _filling_a_vacancy(seating: Seating) -> Iterator[Handover]:
+    """Someone whom no count names plays on, while one seat is vacant or is held by a name that never posts."""
+    evidence = seating.evidence
+    for name, posts in evidence.posts_by.items():
+        if seating.seat_of(name) or name not in evidence.people or not (votes := evidence.votes_by(name)):
+            continue
+        arrived = posts[0].number
+        quiet = [s for s in seating.seats if _took_turns(seating, s, [name]) and not seating.announced_dead(s)]
+        passed_over = any(count.not_voting and count.post.number > votes[0] for count in evidence.counts)
+        if passed_over:
+            vacant = [s for s in quiet if not seating.posts_of(s[-1:]) and seating.last_seen(s) > votes[0]]
+            vacant = vacant if len(votes) > 2 else []
+        else:
+            vacant = [seat for seat in quiet if _sought(seating, seat, arrived + 10)]
+            vacant = vacant or [s for s in quiet if not seating.posts_of(s) and evidence.people.meant(s[-1], [name])]
+        if len(vacant) == 1:
+            yield Handover(vacant[0][-1], name, None, f"joined in at post {arrived}, when that seat was idle")
+
+
+def _is_a_slip(seat: Sequence[str], seating: Seating) -> bool:
+    """A name that never posts and that the counts soon drop was a remark or a misspelling."""
+    if seating.posts_of(seat) or seating.announced_dead(seat):
+        return False
+    whole = [count.post.number for count in seating.evidence.counts if count.not_voting]
+    return bool(whole) and not set(whole[:1]) & seating.counts_of(seat) and len(seating.counts_of(seat)) < 3
