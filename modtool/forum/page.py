@@ -76,7 +76,7 @@ class Page:
 
 
 def _is_pinned(entries: Sequence[Entry], opener: str | None, size: int) -> bool:
-    return entries[0].id == opener or (len(entries) == size + 1 and entries[0].number == UNNUMBERED)
+    return entries[0].id == opener if opener else len(entries) == size + 1 and entries[0].number == UNNUMBERED
 
 
 def joined(earlier: Sequence[Entry], later: Sequence[Entry]) -> list[Entry]:

@@ -21,6 +21,10 @@ class _Link:
     mark: int | None  # the page number or offset in its URL
     rel: str
 
+    @property
+    def is_first(self) -> bool:
+        return self.label == 1 or self.rel in ("start", "first")
+
 
 def resolve(base: str, link: str) -> str:
     try:
@@ -43,13 +47,16 @@ def read_paging(engine: Engine, frame: Tag, base: str, own: list[str], name: str
         size = _size(links)
     shown = (_integer(text) for pager in pagers for text in values(pager, engine.current_page))
     number = next(filter(None, shown), None) or _unshown_number(engine, links, marks, size)
-    first_url = next((link.url for link in links if link.label == 1), None)
-    later = [link for link in links if link.mark and link.url != first_url and not re.search("start|first", link.rel)]
+    first_url = next((link.url for link in links if link.is_first), None)
+    later = [link for link in links if link.mark and link.url != first_url]
     later = [link for link in later if link.label or "prev" not in link.rel or engine.offsets]
     if engine.offsets and not size and number > 1:  # page 2 of 2 links to no offset
         size = next((mark // (number - 1) for mark in marks if mark), None)
-    linked = [link.label or _page_at(engine, link.mark or 0, size) for link in later]
-    last = max(number + any("next" in link.rel for link in later), last or 1, *linked)
+    if last:  # then a "next" link may be a disabled one
+        last = max(number, last, *(link.label or 1 for link in later))
+    else:
+        linked = (link.label or _page_at(engine, link.mark or 0, size) for link in later)
+        last = max(1, number + any("next" in link.rel for link in later), *linked)
     if last > MAX_PAGES:
         raise ModtoolError(f"{name} says that the thread has {last:,} pages, which is over the limit of {MAX_PAGES:,}.")
     offset = next((mark for mark in marks[1:] or marks if engine.offsets and _page_at(engine, mark, size) == number), 0)
@@ -68,7 +75,7 @@ def _links(engine: Engine, frame: Tag, pagers: list[Tag], base: str, own: list[s
             continue
         url = resolve(own[0] if own and href.startswith("?") else base, href)
         link = _Link(url, _integer(text_of(tag)), _mark(engine, url), rel)
-        if link.label != 1 and not link.mark:
+        if not link.is_first and not link.mark:
             continue
         named = address_of(url, [engine])
         if named and thread and named.id != thread.id:

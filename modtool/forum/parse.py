@@ -21,7 +21,7 @@ from modtool.forum.topics import preloaded_topic, topic_page
 MAX_NESTING = 1000
 MAX_TAGS = 300_000
 
-_NUMBER = re.compile(r"(?:^|#\s*|^post_)(\d{1,3}(?:[,. ]\d{3}){1,2}|\d{1,9})(?!\d)")
+_NUMBER = re.compile(r"(?:^(?=[\d,.]+$)|# ?|^post_)(\d{1,3}(?:[,. ]\d{3}){1,2}|\d{1,9})(?!\d)")
 _ZONE = re.compile(
     r"(?i:times|zeit|heure|hora|orari|tijd|tider|czas|врем|пояс)[^.!?]{0,40}?\b(?:UTC|GMT|WEZ)"
     r"(?: ?([+-]) ?(\d\d?)(?::(\d\d)|[.,](\d\d?))?)?(?: \w+)?( ?\[ ?\w+ ?\])?"
@@ -78,10 +78,11 @@ def _read(engine: Engine, soup: Tag, html: str, name: str, url: str | None, cloc
         return Page(engine, tuple(merged[number] for number in sorted(merged)), address, page.title, stream=page.stream)
     if not entries:
         return None
+    title = value(soup, engine.title)
     if any(entry.clock for entry in entries):
         clock = _clock(engine, soup, clock)
         entries = [entry._replace(clock=clock) if entry.clock else entry for entry in entries]
-    return Page(engine, _checked(engine, entries, name), address, value(soup, engine.title), paging)
+    return Page(engine, _checked(engine, entries, name), address, title, paging)
 
 
 def _preloaded(frame: Tag) -> str | None:
@@ -150,10 +151,10 @@ def _checked(engine: Engine, entries: list[Entry], name: str) -> tuple[Entry, ..
 def _locations(engine: Engine, frame: Tag, html: str, url: str | None) -> tuple[str, list[str]]:
     """What the page's links are relative to, and its own URLs, the most trusted first."""
     saved_from = re.search(r"<!-- saved from url=\(\d+\)(http\S+)", html[:2000])
-    head = frame.find("head") or frame
-    stated = list(values(head, ("link[rel=canonical]@href", 'meta[property="og:url"]@content')))
+    stated = [str(tag["href"]) for tag in frame.find_all("link", rel="canonical", href=True)]
+    stated += [str(tag["content"]) for tag in frame.find_all("meta", property="og:url", content=True)]
     here = url or (saved_from[1] if saved_from else "") or next(iter(stated), "")
-    base = resolve(here or (engine.root and engine.root(html)) or "", value(head, ("base@href",)) or "")
+    base = resolve(here or (engine.root and engine.root(html)) or "", value(frame, ("base@href",)) or "")
     own = [resolve(base, link) for link in (here, *stated) if link]
     return base, [link for link in own if url is None or same_site(link, url)]
 

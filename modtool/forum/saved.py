@@ -126,7 +126,7 @@ def _by_pages(saved: list[Page]) -> tuple[list[Entry], list[_Gap]]:
 
 
 def _missing(first: int, last: int) -> str:
-    return f"page {first} is missing" if first == last else f"page {first} to page {last} are missing"
+    return f"page {first} is missing" if first == last else f"everything from page {first} to page {last} is missing"
 
 
 def _by_stream(pages: list[Page]) -> tuple[list[Entry], list[_Gap]]:

@@ -138,7 +138,7 @@ class _Pass:
         if ids <= self._ids or (number > 1 and ids <= self._front):
             raise _Muddle(f"page {number} repeats another page")
         if later and ids & self._ids:
-            if later[0].id not in ids and found[-1].id not in self._ids:
+            if found[0].id in self._ids or found[-1].id not in self._ids:
                 raise _Muddle(f"page {number} repeats posts of another page")
             self._entries, self.shifted = deque(joined(found, list(later))), True
         else:

@@ -33,7 +33,7 @@ NODEBB = Engine(
     number_shift=1,
     hides_posts=True,
     time=("@data-timestamp", "[itemprop=datePublished]@content"),
-    edited='[component="post/editor"]:not(.hidden)',
+    edited='[component="post/editor"]:not([data-editor=""])',
     signature='[component="post/signature"]',
     pager="[component=pagination]",
     current_page=(".active a@data-page", ".active"),

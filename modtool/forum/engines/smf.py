@@ -22,9 +22,9 @@ def _written_time(post: Tag) -> str:
 SMF = Engine(
     name="smf",
     mark=r"smf_scripturl|id=.forumposts",
-    posts=around(r"msg_(\d+)", ".poster, .poster_info, a[href*='action=profile']"),
+    posts=around(r"msg_(\d+)", ".poster, .poster_info"),
     body=(".inner[id^=msg_]", "div[id^=msg_]"),
-    author=(".poster h4 a[href*=profile]", ".poster h4", "a[href*='action=profile']"),
+    author=(".poster h4 a[href*=profile]", ".poster h4", ":is(.poster, .poster_info) a[href*=profile]"),
     number=(".page_number", ".keyinfo .smalltext > :is(strong, b)"),
     first_number=0,
     written_time=_written_time,

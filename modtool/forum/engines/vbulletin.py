@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from modtool.forum.engines.engine import Engine, around, text_of, with_id
+from modtool.forum.engines.engine import Engine, around, text_of, values, with_id
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -20,6 +20,10 @@ def _header_time(post: Tag) -> str:
             return text_of(string.parent.parent)
         return text
     return ""
+
+
+def _stated_paging(page: Tag) -> tuple[int | None, int | None]:
+    return max((int(text) for text in values(page, (".pagetotal",)) if text.isdecimal()), default=None), None
 
 
 VBULLETIN_3 = Engine(
@@ -78,6 +82,7 @@ VBULLETIN_5 = replace(
     pager=".js-pagenav, .pagenav-form",
     current_page=(".js-pagenav-current-button@data-page", ".js-pagenum@value"),
     usual_size=15,
+    stated_paging=_stated_paging,
     threads=(),  # nothing in its URLs says "thread"
     post_url="{home}{joint}p={id}#post{id}",
 )
