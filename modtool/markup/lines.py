@@ -21,6 +21,8 @@ _SPACES = re.compile(r"\s+")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _LONG_ENTITY = re.compile(r"&#(?=\d{12})")
 _VOID = frozenset(("br", "hr", "img", "input", "wbr", "meta", "link", "source", "col", "area", "embed", "param"))
+# MyBB names its smileys instead of giving what was typed.
+_SMILEY_CODES = {"Smile": ":)", "Wink": ";)", "Big Grin": ":D", "Tongue": ":P", "Confused": ":s", "Sad": ":("}
 _PLAIN = Style()
 
 
@@ -96,7 +98,9 @@ class _Page:
                 return
 
     def write(self, source: str) -> None:
-        text = _UNSEEN.sub("", _unescaped(source))
+        text = _unescaped(source)
+        if not text.isprintable():
+            text = _UNSEEN.sub("", text)
         first, *others = text.split("\n") if self._depths["pre"] else (text,)
         self._add(first, self._style)
         for other in others:
@@ -104,7 +108,8 @@ class _Page:
             self._add(other, self._style)
 
     def _add(self, text: str, style: Style) -> None:
-        text = _SPACES.sub(" ", text)
+        if "  " in text or not text.isprintable():
+            text = _SPACES.sub(" ", text)
         if not self._pieces or self._pieces[-1][0].endswith(" "):
             text = text.lstrip()
         if text and not style.furniture:
@@ -140,4 +145,5 @@ def _smiley_text(source: str) -> str:
     """What was typed to get this picture, if it is a smiley: it may have been part of a name."""
     attributes = _attributes(source)
     kind = (attributes.get("class", "") + attributes.get("src", "")).lower()
-    return attributes.get("alt", "") if any(word in kind for word in ("smil", "emoji", "emoticon")) else ""
+    alt = attributes.get("alt", "")
+    return _SMILEY_CODES.get(alt, alt) if any(word in kind for word in ("smil", "emoji", "emoticon")) else ""

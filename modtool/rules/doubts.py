@@ -17,7 +17,9 @@ def result_of(outcome: Outcome | None) -> tuple[str, frozenset[str]] | None:
 
 def other_readings(ballots: Sequence[Ballot]) -> Iterator[list[Ballot]]:
     """The ballots with one doubt read otherwise, then with all of them read for or against each wagon."""
-    readings = {place: _readings(ballot) for place, ballot in enumerate(ballots) if ballot.doubt and ballot.voter}
+    ballots = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
+    voted = sorted({ballot.target for ballot in ballots if ballot.counted and ballot.target})
+    readings = {place: _readings(b, voted) for place, b in enumerate(ballots) if b.doubt and b.voter}
     for place in list(readings)[-MAX_TRIED_ALONE:]:
         for reading in readings[place][1:]:
             yield [*ballots[:place], reading, *ballots[place + 1 :]]
@@ -35,7 +37,8 @@ def other_readings(ballots: Sequence[Ballot]) -> Iterator[list[Ballot]]:
             yield [chosen.get(place, ballot) for place, ballot in enumerate(ballots)]
 
 
-def _readings(ballot: Ballot) -> list[Ballot]:
-    """The reading in force first."""
-    others = [replace(ballot, target=target, verdict="counted") for target in ballot.alternatives]
+def _readings(ballot: Ballot, voted: Sequence[str]) -> list[Ballot]:
+    """The reading in force first. A name that fits nobody may be anybody's nickname."""
+    targets = (*voted, None) if ballot.verdict == "unknown" else ballot.alternatives
+    others = [replace(ballot, target=target, verdict="counted") for target in targets]
     return [ballot, *others, *([replace(ballot, verdict="ruled-out")] if ballot.counted else [])]

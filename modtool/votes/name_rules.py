@@ -1,66 +1,145 @@
 """The ways in which players shorten and misspell names, from the most telling to the least."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
 
-from rapidfuzz.distance import OSA, LCSseq
+from rapidfuzz.distance import OSA, Indel, LCSseq, Prefix
 
 from modtool.votes.spelling import fold, parts_of
+
+_VOWELS = frozenset("aeiou")
+_DIGITS_AS_LETTERS = str.maketrans("0134579", "oieastg")
+
+
+class Fit(IntEnum):
+    """Rules of one grade are equally telling: a name that fits two players by them is ambiguous."""
+
+    EXACT = 0
+    WHOLE = 1
+    CLEAR = 2
+    LIKELY = 3
+    ABBREVIATED = 4
+    GUESS = 5
 
 
 @dataclass(frozen=True)
 class NameRule:
     name: str
     says: str  # completes: "Bart" ... Bartholomew
-    fits: Callable[[str, str], bool]  # takes the typed text and one name
-    sure: bool = True
+    fit: Fit
+    fits: Callable[[str, str], bool]  # takes the folded text that was typed, and one name
 
 
 def _whole(typed: str, name: str) -> bool:
-    return fold(typed) == fold(name)
+    return typed == fold(name)
 
 
 def _word(typed: str, name: str) -> bool:
-    return fold(typed) in _stretches(name)
+    return len(typed) > 1 and typed in _stretches(name)
 
 
 def _start(typed: str, name: str) -> bool:
-    return len(fold(typed)) > 1 and fold(name).startswith(fold(typed))
+    starts = _stretches(name) if len(typed) > 2 else (fold(name),)
+    return len(typed) > 1 and any(stretch.startswith(typed) for stretch in starts)
 
 
 def _initials(typed: str, name: str) -> bool:
     parts = parts_of(name)
-    letters = "".join(part[0] for part in parts if not part.isdigit())
-    spellings = (letters, "".join(part[0] for part in parts), "".join(p if p.isdigit() else p[0] for p in parts))
-    return len(fold(typed)) > 1 and fold(typed) in spellings
+    return len(typed) > 1 and typed in (
+        "".join(part[0] for part in parts if not part.isdigit()),
+        "".join(part if part.isdigit() else part[0] for part in parts),
+        fold("".join(filter(str.isupper, name))),
+    )
 
 
 def _part(typed: str, name: str) -> bool:
-    return len(fold(typed)) > 2 and fold(typed) in fold(name)
+    return len(typed) > 2 and typed in fold(name)
+
+
+def _respelt(typed: str, name: str) -> bool:
+    return len(typed) > 3 and _sounded(name).startswith(_sounded(typed)) and len(_sounded(typed)) > 2
 
 
 def _typo(typed: str, name: str) -> bool:
-    text = fold(typed)
-    allowed = min(len(text) // 4, 3)
-    return any(OSA.distance(text, stretch) <= allowed for stretch in _stretches(name))
+    if len(typed) == 4:  # change one letter of so few and it is another word
+        return any(sorted(typed) == sorted(s) and OSA.distance(typed, s) == 1 for s in _stretches(name))
+    allowed = min(len(typed) // 5, 3) + (len(typed) in (8, 9))
+    return any(len(s) > 3 and OSA.distance(typed, s) <= allowed for s in _stretches(name))
 
 
-def _shortened(typed: str, name: str) -> bool:
-    text, whole = fold(typed), fold(name)
-    return len(text) > 1 and text[0] == whole[:1] and LCSseq.similarity(text, whole) == len(text)
+def _abbreviation(typed: str, name: str) -> bool:
+    return len(typed) > 1 and _VOWELS.isdisjoint(typed[1:]) and _takes_letters(typed, name)
 
 
-def _stretches(name: str) -> set[str]:
+def _letters(typed: str, name: str) -> bool:
+    few_vowels = len(typed) < 4 or sum(letter in _VOWELS for letter in typed[1:]) * 3 < len(typed)
+    return len(typed) > 1 and few_vowels and _takes_letters(typed, name)
+
+
+def _takes_letters(typed: str, name: str) -> bool:
+    return typed[0] == fold(name)[:1] and LCSseq.similarity(typed, fold(name)) == len(typed)
+
+
+def _jumbled(typed: str, name: str) -> bool:
+    pieces = (*_stretches(name), fold(name)[: len(typed)])
+    return len(typed) > 2 and any(typed[0] == piece[:1] and sorted(typed) == sorted(piece) for piece in pieces)
+
+
+def _pet_name(typed: str, name: str) -> bool:
+    whole = fold(name)
+    if len(whole) > 2 and typed.startswith(whole) and len(typed) <= len(whole) + 2:
+        return True
+    if Prefix.similarity(typed, whole) >= max(4, len(typed) / 4):
+        return True
+    sound = _sounded(typed)
+    return any(Prefix.similarity(sound, _sounded(s)) >= max(4, len(sound) * 0.55) for s in _stretches(name))
+
+
+def _resembles(typed: str, name: str) -> bool:
+    sound, whole = _sounded(typed), _sounded(name)
+    if len(sound) < 4:
+        return False
+    if any(typed[0] == s[0] and Indel.normalized_similarity(sound, _sounded(s)) >= 0.7 for s in _stretches(name)):
+        return True
+    starts = range(len(whole) if len(sound) > 4 else int(sound[0] == whole[:1]))
+    pieces = (whole[start : start + len(sound) + extra] for start in starts for extra in (-1, 0, 1))
+    return any(OSA.distance(sound, piece) <= 1 for piece in pieces if len(piece) > 3)
+
+
+@lru_cache(maxsize=1024)
+def _stretches(name: str) -> frozenset[str]:
+    """Every run of neighbouring words in a name."""
     parts = parts_of(name)[:12]
-    return {"".join(parts[i:j]) for i in range(len(parts)) for j in range(i + 1, len(parts) + 1)}
+    return frozenset("".join(parts[i:j]) for i in range(len(parts)) for j in range(i + 1, len(parts) + 1))
 
 
+@lru_cache(maxsize=4096)
+def _sounded(text: str) -> str:
+    """Digits read as the letters that they look like, and doubled letters read once."""
+    return re.sub(r"(.)\1+", r"\1", fold(text).translate(_DIGITS_AS_LETTERS))
+
+
+EXACT = NameRule("name", "is", Fit.EXACT, _whole)
 NAME_RULES = (
-    NameRule("name", "is", _whole),
-    NameRule("word", "is a word of", _word),
-    NameRule("start", "is the start of", _start),
-    NameRule("initials", "is the initials of", _initials),
-    NameRule("part", "is part of", _part),
-    NameRule("typo", "is a slip for", _typo),
-    NameRule("shortened", "is short for", _shortened, sure=False),
+    NameRule("name", "is", Fit.WHOLE, _whole),
+    NameRule("word", "is a word of", Fit.CLEAR, _word),
+    NameRule("start", "is short for", Fit.CLEAR, _start),
+    NameRule("initials", "is the initials of", Fit.CLEAR, _initials),
+    NameRule("part", "is part of", Fit.LIKELY, _part),
+    NameRule("respelt", "is another spelling of", Fit.LIKELY, _respelt),
+    NameRule("typo", "is a slip for", Fit.LIKELY, _typo),
+    NameRule("abbreviation", "is an abbreviation of", Fit.ABBREVIATED, _abbreviation),
+    NameRule("letters", "takes its letters from", Fit.GUESS, _letters),
+    NameRule("jumbled", "is a jumble of", Fit.GUESS, _jumbled),
+    NameRule("pet name", "starts like", Fit.GUESS, _pet_name),
+    NameRule("resembles", "looks like", Fit.GUESS, _resembles),
 )
+
+
+@lru_cache(maxsize=16384)
+def rule_that_fits(typed: str, name: str, weakest: Fit) -> NameRule | None:
+    """The first rule, down to that grade, by which the folded text can stand for this name."""
+    return next((rule for rule in NAME_RULES if typed and rule.fit <= weakest and rule.fits(typed, name)), None)

@@ -1,40 +1,113 @@
 """Which seat a typed name means."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from rapidfuzz.distance import Indel
 
 from modtool.game.state import Seat, same_name
-from modtool.votes.name_rules import NAME_RULES
+from modtool.votes.english import COMMON
+from modtool.votes.name_rules import EXACT, Fit, NameRule, rule_that_fits
 from modtool.votes.spelling import fold, is_no_lynch
 
 __all__ = ["Match", "fold", "is_no_lynch", "match_name"]
 
 MAX_NAME_LENGTH = 200
 
+# How many grades of fit a name loses when its bearer is not at the table.
+_GONE = 0.5
+_DEAD = 0.6
+_YET_TO_COME = 3.25
+
 
 @dataclass(frozen=True)
 class Match:
     seat: Seat | None  # None unless there is exactly one clear reading; it may be a dead player's
-    candidates: tuple[Seat, ...]
+    candidates: tuple[Seat, ...]  # that seat first, then whoever else could be meant
     rule: str | None
     reason: str
     sure: bool = False  # False when a person should confirm it
+    fit: Fit | None = None
 
 
-def match_name(typed: str, seats: Sequence[Seat]) -> Match:
-    """The first rule that fits anyone decides. Among seats that fit equally well, the living come first."""
-    typed = typed[:MAX_NAME_LENGTH].strip()
-    exact = [seat for seat in seats if same_name(typed) in map(same_name, (*seat.names, *seat.aliases))]
-    if exact:
-        return _decide(typed, exact, "name", "is", True)
-    for rule in NAME_RULES if fold(typed) else ():
-        if fitting := [s for s in seats if any(rule.fits(typed, name) for name in (*s.names, *s.aliases))]:
-            return _decide(typed, fitting, rule.name, rule.says, rule.sure)
-    return Match(None, (), None, f'"{typed}" fits no player')
+@dataclass(frozen=True)
+class _Reading:
+    seat: Seat
+    name: str
+    rule: NameRule
+    distance: float
+
+    @property
+    def who(self) -> str:
+        return self.seat.name if self.name == self.seat.name else f"{self.name} ({self.seat.name})"
 
 
-def _decide(typed: str, seats: list[Seat], rule: str, says: str, sure: bool) -> Match:
-    seats = sorted([seat for seat in seats if seat.alive] or seats, key=lambda seat: seat.key)
-    if len(seats) > 1:
-        return Match(None, tuple(seats), rule, f'"{typed}" could be {" or ".join(seat.name for seat in seats)}')
-    return Match(seats[0], tuple(seats), rule, f'"{typed}" {says} {seats[0].name}', sure)
+def match_name(typed: str, seats: Sequence[Seat], gone: Collection[str] = (), to_come: Collection[str] = ()) -> Match:
+    """The seat that fits best. Of two that fit alike, someone at the table beats someone dead or replaced.
+
+    `gone` and `to_come` name holders of a seat whose turn in it is over, or has not begun.
+    """
+    typed = typed.strip()
+    readings: list[_Reading] = []
+    # The weaker rules are slow, so they are tried only when the answer could depend on them.
+    for weakest in (Fit.WHOLE, Fit.ABBREVIATED, Fit.GUESS) if len(typed) <= MAX_NAME_LENGTH else ():
+        found = (_reading(typed, seat, weakest, gone, to_come) for seat in seats)
+        readings = sorted(filter(None, found), key=lambda reading: (reading.distance, reading.seat.key))
+        if readings and readings[0].seat.alive and readings[0].distance < min(weakest + 1, Fit.ABBREVIATED):
+            break
+    if not readings:
+        return Match(None, (), None, f'"{typed[:MAX_NAME_LENGTH]}" fits no player')
+    return _choose(typed, readings[0], readings[1:])
+
+
+def _choose(typed: str, best: _Reading, others: list[_Reading]) -> Match:
+    if tied := [other for other in others if other.distance == best.distance]:
+        reason = f'"{typed}" could be {" or ".join(reading.who for reading in (best, *tied))}'
+        return Match(None, tuple(reading.seat for reading in (best, *tied)), best.rule.name, reason, fit=best.rule.fit)
+    rivals = [other for other in others if _is_rival(other, best, typed)]
+    reason = f'"{typed}" {best.rule.says} {best.who}' + "".join(f", but could be {rival.who}" for rival in rivals)
+    sure = not rivals and best.rule.fit <= Fit.LIKELY
+    return Match(best.seat, tuple(r.seat for r in (best, *rivals)), best.rule.name, reason, sure, best.rule.fit)
+
+
+def _reading(typed: str, seat: Seat, weakest: Fit, gone: Collection[str], to_come: Collection[str]) -> _Reading | None:
+    """The best fit among the seat's names."""
+    best = None
+    for name in (*seat.names, *seat.aliases):
+        if rule := _rule(typed, name, weakest):
+            absence = _DEAD if not seat.alive else _GONE if name in gone or name in seat.replaced else 0
+            if name in to_come:
+                absence += _YET_TO_COME if rule.fit > Fit.WHOLE else _GONE
+            unlikeness = Indel.normalized_distance(fold(typed), fold(name)) / 4 if rule.fit == Fit.GUESS else 0
+            if best is None or rule.fit + absence + unlikeness < best.distance:
+                best = _Reading(seat, name, rule, rule.fit + absence + unlikeness)
+    return best
+
+
+def _rule(typed: str, name: str, weakest: Fit) -> NameRule | None:
+    folded = fold(typed)
+    if folded == fold(name) and same_name(typed) == same_name(name):
+        return EXACT
+    rule = rule_that_fits(folded, name, weakest)
+    if rule is None or rule.fit == Fit.WHOLE:
+        return rule
+    as_initials = typed.isupper() and len(folded) == 2
+    if folded in COMMON and not (typed.isupper() and rule.name == "initials"):
+        return replace(rule, fit=Fit.GUESS) if rule.name == "word" else None
+    if as_initials and rule.name == "start" and not name.startswith(typed):
+        return replace(rule, fit=Fit.GUESS)
+    return rule
+
+
+def _is_rival(other: _Reading, best: _Reading, typed: str) -> bool:
+    """A living player who fits nearly as well. Nobody is a rival to a living player's full name."""
+    if not other.seat.alive:
+        return False
+    if best.rule.fit <= Fit.WHOLE:
+        return not best.seat.alive and other.distance == Fit.CLEAR
+    if other.rule.fit < best.rule.fit:
+        return other.distance - other.rule.fit < _YET_TO_COME
+    if best.rule.name == "initials" and other.distance == Fit.ABBREVIATED:
+        return len(fold(typed)) == 2  # a name in one case hides its initials
+    near = other.rule.fit < Fit.GUESS or best.rule.fit == Fit.GUESS or other.rule.name == "start"
+    return near and other.distance - best.distance <= 1.25

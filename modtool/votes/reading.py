@@ -1,53 +1,116 @@
 """A day's posts -> ballots."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
-from modtool.game.state import NO_LYNCH, same_name
+from modtool.game.events.votes import Ruling
+from modtool.game.state import NO_LYNCH, Seat, State, same_name
 from modtool.game.timeline import Timeline
 from modtool.posts import Post
+from modtool.settings import Rules
 from modtool.votes.ballot import Ballot
-from modtool.votes.commands import find_commands
-from modtool.votes.names import is_no_lynch, match_name
+from modtool.votes.commands import Judged, judged_commands
+from modtool.votes.holders import Attendance, Table, seat_of_author
+from modtool.votes.keywords import Kind
+from modtool.votes.targets import Target, find_target
+from modtool.votes.wording import Wording, is_firm
+
+MAX_COMMANDS = 200  # in one post
 
 
 def read_ballots(day: Timeline) -> list[Ballot]:
     """One ballot for every vote-like line, counted or not, in post order."""
-    return [ballot for post in day.posts if not day.game.is_moderator(post.author) for ballot in _read(post, day)]
-
-
-def _read(post: Post, day: Timeline) -> Iterator[Ballot]:
-    state, author = day.state_at(post.number), same_name(post.author)
-    voter = next((seat.key for seat in state.seats if author in map(same_name, (seat.name, *seat.formerly))), None)
-    if voter and (ruling := day.rulings.get(post.id)):
-        target = ruling.target and (
-            NO_LYNCH if ruling.target.upper() == NO_LYNCH else state.seat_named(ruling.target).key
-        )
-        verdict = ruling.counts_as == "nothing"
-        yield Ballot(
-            post,
-            voter,
-            "vote" if target else "unvote",
-            "",
-            "",
-            target,
-            "ruled-out" if verdict else "counted",
-            "you ruled so",
-        )
-        return
-    for command in find_commands(post.html, day.game.rules):
-        line = (post, voter, command.kind, command.text, command.typed)
-        if voter is None:
-            yield Ballot(*line, None, "not-a-player", f"{post.author} is not playing")
-        elif command.kind == "unvote":
-            yield Ballot(*line, None, "counted", "an unvote")
-        elif is_no_lynch(command.typed, day.game.rules):
-            yield Ballot(*line, NO_LYNCH, "counted", "No Lynch")
-        else:
-            match = match_name(command.typed, state.seats)
-            if not match.candidates:
-                match = match_name(command.typed.partition(" ")[0], state.seats)
-            if match.seat:
-                yield Ballot(*line, match.seat.key, "counted", match.reason)
+    rules, ballots = day.game.rules, []
+    moderators = set(map(same_name, day.game.moderators))
+    attendance = Attendance(day.game.moderators, day.earlier)
+    for post in day.posts:
+        if same_name(post.author) in moderators:
+            continue
+        attendance.note(post)
+        judged = judged_commands(post.html, rules)
+        if judged or post.id in day.rulings:
+            state = day.state_at(post.number)
+            voter = seat_of_author(post.author, state)
+            if ruling := day.rulings.get(post.id):
+                read = [_ruled(post, voter, ruling, judged, day.game.state, state)]
             else:
-                keys = tuple(seat.key for seat in match.candidates)
-                yield Ballot(*line, None, "ambiguous" if keys else "unknown", match.reason, True, keys)
+                read = _read(post, voter, judged, attendance.table(state), rules)
+            ballots += [_from_the_table(ballot, voter, state) for ballot in read]
+    return _without_mended_doubts(ballots)
+
+
+def _read(post: Post, voter: Seat | None, judged: Judged, table: Table, rules: Rules) -> list[Ballot]:
+    key = voter.key if voter else None
+    if len(judged) > MAX_COMMANDS:
+        reason = f"the post has more than {MAX_COMMANDS} vote-like lines, so none was read"
+        return [Ballot(post, key, "vote", judged[-1][0].text, "", None, "unknown", reason, doubt=True)]
+    ballots = []
+    for command, wording in judged:
+        if command.kind == "unvote":
+            target = Target(command.typed.strip(" ,;."), None, "counted", "it is an unvote")
+        elif command.style.spoken or command.form is None:
+            target = find_target(command, voter, table, rules)
+        else:
+            target = Target(command.typed, None, "unknown", "")
+        # Without a name, it takes a marked keyword or a vote's punctuation to make a line vote-like.
+        if target.verdict not in ("not-a-vote", "unknown") or (command.marked and command.form) or is_firm(command):
+            read = _verdict(target, wording)
+            line = (post, key, command.kind, command.text, read.typed)
+            ballots.append(Ballot(*line, read.key, read.verdict, read.reason, read.doubt, read.alternatives))
+    return ballots
+
+
+def _verdict(target: Target, wording: Wording) -> Target:
+    """Puts together what is to be said of the wording and of the name."""
+    if not wording.may_count:
+        return Target(target.typed, target.key, wording.verdict, wording.reason)
+    if not wording.doubt or not (target.verdict == "counted" or target.doubt):
+        return target
+    if wording.verdict == "counted":
+        return replace(target, reason=f"{wording.reason}; {target.reason}", doubt=True)
+    readings = (*([target.key] if target.verdict == "counted" else []), *target.alternatives)
+    return Target(target.typed, target.key, wording.verdict, wording.reason, bool(readings), readings)
+
+
+def _ruled(post: Post, voter: Seat | None, ruling: Ruling, judged: Judged, latest: State, state: State) -> Ballot:
+    target = ruling.target
+    if target is not None:
+        target = NO_LYNCH if target.upper() == NO_LYNCH else _ruled_seat(target, state, latest)
+    meant = [command for command, _ in judged if command.style.spoken]
+    text, typed = (meant[-1].text, meant[-1].typed) if meant else ("", "")
+    kind: Kind = "unvote" if ruling.counts_as == "unvote" else "vote"
+    ballot = Ballot(post, voter.key if voter else None, kind, text, typed, target, "counted", "the moderator ruled so")
+    if ruling.counts_as == "nothing":
+        return replace(ballot, verdict="ruled-out", reason="the moderator ruled that it does not count")
+    return ballot
+
+
+def _ruled_seat(name: str, state: State, latest: State) -> str:
+    """A ruling may call a seat by the name of a substitute who came after the post."""
+    seated = any(same_name(name) in map(same_name, seat.names) for seat in state.living)
+    return (state if seated else latest).seat_named(name).key
+
+
+def _from_the_table(ballot: Ballot, voter: Seat | None, state: State) -> Ballot:
+    """Only the living vote, so nobody needs to rule on anyone else's line."""
+    if (voter and voter.alive) or not (ballot.counted or ballot.doubt):
+        return ballot
+    ballot = replace(ballot, doubt=False, alternatives=())
+    if voter:
+        return replace(ballot, verdict="dead-voter", reason=f"{voter.name} is dead")
+    author = ballot.post.author
+    left = any(same_name(author) in map(same_name, seat.replaced) for seat in state.seats)
+    return replace(ballot, verdict="not-a-player", reason=f"{author} {'was replaced' if left else 'is not playing'}")
+
+
+def _without_mended_doubts(ballots: list[Ballot]) -> list[Ballot]:
+    """A player who casts a doubtful vote again, clearly and before anyone else votes, has settled the matter."""
+    mended: list[Ballot] = []
+    repeat: Ballot | None = None
+    for ballot in reversed(ballots):
+        meant = {*ballot.alternatives, *([ballot.target] if ballot.counted else [])}
+        if ballot.doubt and repeat and repeat.voter == ballot.voter and meant == {repeat.target}:
+            ballot = replace(ballot, doubt=False, alternatives=())
+        elif ballot.counted and not (ballot.kind == "unvote" and repeat and repeat.post is ballot.post):
+            repeat = None if ballot.doubt else ballot
+        mended.append(ballot)
+    return mended[::-1]

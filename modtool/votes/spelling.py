@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from modtool.settings import Rules
 
+WORD = re.compile(r"[^\W_]++(?:['’][^\W_]++)*+")
+
 # Letters that Unicode does not take apart into a plain letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"})
 _NO_LYNCH = re.compile(
@@ -30,6 +32,10 @@ def parts_of(name: str) -> tuple[str, ...]:
         new_word = letter.isupper() and (before.islower() or after.islower())
         spaced += [" " * (new_word or letter.isdigit() != before.isdigit()), letter if fold(letter) else " "]
     return tuple(map(fold, "".join(spaced).split()))
+
+
+def words_of(text: str) -> list[str]:
+    return [fold(word) for word in WORD.findall(text)]
 
 
 def is_no_lynch(typed: str, rules: Rules) -> bool:

@@ -1,0 +1,41 @@
+"""Everyday words that tell a vote from a sentence. They are written as `fold` leaves them."""
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+# Before the keyword, these leave a vote a vote: "OMGUS vote: Bob", "Revote: Bob".
+FILLERS = _words(
+    "i ok okay so and then now also but well fine anyway anyways alright yes yeah sure oh oops therefore thus hence "
+    "hereby just re confirm confirmed random rvs omgus policy pressure serious real official final hammer "
+    "self change switch ebwop edit pedit"
+)
+# Before the keyword, these make it talk about a vote: "Intent to vote: Bob".
+HEDGES = _words(
+    "intent intend intending pseudo psuedo fake mock spiritual symbolic imaginary honorary would could should might "
+    "may if unless not no never dont didnt doesnt wont cant why who when you your his her their please"
+)
+# After the keyword, these make it a heading or a request: "Vote count, please".
+TOPICS = _words("count counts counter tally history analysis record records pattern patterns tag tags")
+# These start a remark after a name: "Vote: Bob because ...", "Unvote for now".
+LINKS = _words(
+    "for because cause cuz since as while until till so and but again now then though anyway obviously too btw "
+    "just i im ill l e"
+)
+CONDITIONS = _words("if unless when tomorrow later")
+CHOICES = _words("or and")
+SELF = _words("me myself self")
+# None of these is taken for a piece of a name without asking.
+COMMON = (
+    (LINKS - {"l", "e"})
+    | HEDGES
+    | CONDITIONS
+    | CHOICES
+    | _words(
+        "a an the this that these those it its is was are were be been am has have had do does did will can to of on "
+        "onto in at by with from off out up against me my him he she they them we us our what where how there here "
+        "all any some someone somebody anyone anybody everyone everybody myself yourself whoever one scum town mafia "
+        "mod stays stands today yesterday"
+    )
+)

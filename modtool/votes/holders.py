@@ -1,0 +1,57 @@
+"""Who sits in which seat at a post, as far as the roster and the thread so far can tell."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from modtool.game.state import Seat, State, same_name
+from modtool.posts import Post
+from modtool.votes.names import Match, match_name
+
+
+@dataclass(frozen=True)
+class Table:
+    """Everyone whom a vote could name."""
+
+    seats: tuple[Seat, ...]
+    moderators: tuple[Seat, ...]  # players vote for them in jest; they take part in matching as the dead do
+    gone: frozenset[str]
+    to_come: frozenset[str]
+    _matches: dict[str, Match] = field(default_factory=dict, compare=False)
+
+    def match(self, typed: str) -> Match:
+        if typed not in self._matches:
+            self._matches[typed] = match_name(typed, self.seats + self.moderators, self.gone, self.to_come)
+        return self._matches[typed]
+
+
+class Attendance:
+    """Remembers who posted last. Where a handover is not recorded, that shows who holds the seat."""
+
+    def __init__(self, moderators: Iterable[str], earlier: Iterable[Post]) -> None:
+        self._moderators = tuple(Seat(name, name, aliases=("mod", "the mod"), alive=False) for name in moderators)
+        latest = {post.author: post.number for post in earlier}
+        self._latest = {same_name(author): number for author, number in latest.items()}
+        self._table: Table | None = None
+
+    def note(self, post: Post) -> None:
+        self._latest[same_name(post.author)] = post.number
+
+    def table(self, state: State) -> Table:
+        gone: set[str] = set()
+        to_come: set[str] = set()
+        for seat in state.seats:
+            holders = (seat.name, *seat.formerly) if seat.formerly else ()
+            if seen := {name: self._latest[key] for name in holders if (key := same_name(name)) in self._latest}:
+                gone |= seen.keys() - {max(seen, key=seen.__getitem__)}
+                to_come |= set(holders) - seen.keys()
+        table = Table(state.seats, self._moderators, frozenset(gone), frozenset(to_come))
+        if self._table is None or table != self._table:
+            self._table = table  # an unchanged table keeps the matches that it has made
+        return self._table
+
+
+def seat_of_author(author: str, state: State) -> Seat | None:
+    """The seat that this author votes from. Someone who died and then replaced in has the living one."""
+    wanted = same_name(author)
+    held = [seat for seat in state.seats if wanted in map(same_name, (seat.name, *seat.formerly))]
+    return max(held, key=lambda seat: (seat.alive, same_name(seat.name) == wanted), default=None)

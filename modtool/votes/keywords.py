@@ -1,0 +1,93 @@
+"""Spots the vote and unvote keywords in a line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from html import unescape
+from typing import Literal
+
+from modtool.settings import Rules
+
+Kind = Literal["vote", "unvote"]
+# The rules' own keyword; a slip of it, or it without its "##"; a form such as "voting"; a vote tag left as typed.
+Form = Literal["proper", "slip", "inflected", "typed-tag"]
+
+_VOTE_TAG_WORDS: dict[str, Kind] = {"VOTE:": "vote", "UNVOTE:": "unvote"}
+_TYPED_TAGS: dict[str, Kind] = {
+    "[v]": "vote",
+    "[vote]": "vote",
+    "[uv]": "unvote",
+    "[unv]": "unvote",
+    "[unvote]": "unvote",
+}
+_LINE_BREAK = re.compile(r"<(?:br|p|/p|/?blockquote)\b[^<>]*+>")
+_HTML_TAG = re.compile(r"<[^<>]*+>|&#\d{12,}+|[\xad\u200b\u2060\ufeff]")
+_MAY_MARK = re.compile(r"<(?!/|br\b|a\s|img\s|cite>|blockquote|div>|p>)")
+
+
+@dataclass(frozen=True)
+class Keyword:
+    start: int
+    end: int
+    kind: Kind
+    form: Form
+
+
+class Keywords:
+    def __init__(self, vote_words: tuple[str, ...], unvote_words: tuple[str, ...]) -> None:
+        words: list[tuple[str, Kind]] = [(word.strip().lower(), "vote") for word in vote_words]
+        words += [(word.strip().lower(), "unvote") for word in unvote_words]
+        known: dict[str, tuple[Kind, Form]] = {tag: (kind, "typed-tag") for tag, kind in _TYPED_TAGS.items()}
+        for word, kind in words:
+            known |= {spelling: (kind, form) for spelling, form in _near_spellings(word)}
+        known |= {word: (kind, "proper") for word, kind in words}
+        known.pop("", None)
+        self._known = known
+        self._pattern = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
+        self._stems = [word for word in known if not any(other in word for other in known if other != word)]
+
+    def may_be_in(self, html: str, *, in_prose: bool) -> bool:
+        """A quick look that spares most posts the parsing. Tags are dropped first: an editor may split a word."""
+        text = _HTML_TAG.sub("", _LINE_BREAK.sub("\n", html))
+        text = (unescape(text) if "&" in text else text).lower()
+        if "VOTE:" not in html and not any(stem in text for stem in self._stems):
+            return False
+        return in_prose or _MAY_MARK.search(html) is not None or any(stands_out(text, k) for k in self.find(text))
+
+    def find(self, text: str) -> Iterator[Keyword]:
+        # Lower-casing "İ" would make the text longer, and shift every place after it.
+        for found in self._pattern.finditer(text.replace("İ", "I").lower()):
+            yield Keyword(found.start(), found.end(), *self._known[found[0]])
+
+
+def stands_out(text: str, keyword: Keyword) -> bool:
+    """Is it set off from prose, by starting a sentence or by its punctuation?"""
+    before = text[max(keyword.start - 4, 0) : keyword.start].rstrip(" ")
+    punctuated = text[keyword.end - 1 : keyword.end + 2].replace(" ", "")[:2].endswith((":", "：", ";"))
+    return punctuated or not (before[-1:].isalnum() and text[keyword.start].isalnum())
+
+
+def vote_tag_keywords(text: str) -> Iterator[Keyword]:
+    """What a forum's vote tag writes, whatever the rules' keywords are."""
+    for found in re.finditer("(?:UN)?VOTE:", text):
+        yield Keyword(found.start(), found.end(), _VOTE_TAG_WORDS[found[0]], "proper")
+
+
+def _near_spellings(word: str) -> Iterator[tuple[str, Form]]:
+    bare = word.strip("#/!.:[] ")
+    yield bare, "slip"
+    if len(bare) > 3:
+        for place in range(1, len(bare) - 1):
+            yield bare[:place] + bare[place + 1] + bare[place] + bare[place + 2 :], "slip"
+    if bare.startswith("un"):
+        yield from ((f"un{gap}{bare[2:]}", "slip") for gap in " -")
+    if bare.endswith("vote"):
+        yield from ((bare[:-1] + ending, "inflected") for ending in ("ing", "eing"))
+
+
+_keywords = lru_cache(maxsize=8)(Keywords)
+
+
+def keywords_of(rules: Rules) -> Keywords:
+    return _keywords(rules.vote_words, rules.unvote_words)

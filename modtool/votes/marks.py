@@ -1,0 +1,76 @@
+"""Which text of a post bears a vote's mark, and which is not the author's own word."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, groupby
+
+from modtool.markup import Line, Style
+from modtool.settings import Rules
+
+_TYPED_QUOTE = re.compile(r"\[(/?)quote\b", re.IGNORECASE)
+_TYPED_STRIKE = re.compile(r"\[(s|strike)\][^\[]*+(?:\[(?!/?(?:s|strike)\])[^\[]*+)*+\[/\1\]", re.IGNORECASE)
+
+
+def is_marked(style: Style, rules: Rules) -> bool:
+    """By a mark that shows, that is: "plain" marks nothing."""
+    shown = {"bold": style.bold, "tag": style.vote_tag, "heading": style.heading}
+    return any(shown.get(mark, style.colour == mark) for mark in rules.vote_marks)
+
+
+def marks_in_words(rules: Rules) -> str:
+    return " or ".join({"tag": "in a vote tag", "heading": "a heading"}.get(mark, mark) for mark in rules.vote_marks)
+
+
+class MarkedLine:
+    """A line cut into stretches that are marked, or unmarked, from end to end."""
+
+    def __init__(self, line: Line, rules: Rules) -> None:
+        self.text = line.text
+        self._styles = [run.style for run in line.runs]
+        self._run_starts = [0, *accumulate(len(run.text) for run in line.runs)]
+        self._struck = [found.span() for found in _TYPED_STRIKE.finditer(line.text)]
+        kinds: list[tuple[bool, bool]] = []
+        for run in line.runs:
+            # An editor may leave the spaces between two bold words unmarked.
+            bridges = kinds and not run.text.strip()
+            kinds.append(kinds[-1] if bridges else (is_marked(run.style, rules), run.style.spoken))
+        self._edges = [self._run_starts[next(runs)] for _, runs in groupby(range(len(kinds)), kinds.__getitem__)]
+        self._edges.append(len(line.text))
+
+    def style_at(self, place: int) -> Style:
+        style = self._styles[bisect_right(self._run_starts, place) - 1]
+        span = bisect_right(self._struck, (place, len(self.text)))
+        return replace(style, struck=True) if span and place < self._struck[span - 1][1] else style
+
+    def stretch_at(self, place: int) -> tuple[int, int]:
+        edge = bisect_right(self._edges, place)
+        return self._edges[edge - 1], self._edges[edge]
+
+    def stretches(self) -> Iterator[tuple[int, int]]:
+        return zip(self._edges, self._edges[1:], strict=False)
+
+    def spoken(self, start: int, end: int) -> str:
+        """That part of the text, without what is struck or in code."""
+        pieces = []
+        while start < min(end, len(self.text)):
+            stop = min(self.stretch_at(start)[1], end)
+            pieces.append(self.text[start:stop] if self.style_at(start).spoken else " ")
+            start = stop
+        return "".join(pieces)
+
+
+def broken_quotes(lines: Sequence[Line]) -> tuple[tuple[int, int], tuple[int, int]] | None:
+    """From where to where, as (line, place), quote tags that the forum did not render may hold someone else's words."""
+    tags = []
+    for number, line in enumerate(lines):
+        place = 0
+        for run in line.runs if "[" in line.text else ():
+            if run.style.spoken:
+                tags += [((number, place + tag.start()), bool(tag[1])) for tag in _TYPED_QUOTE.finditer(run.text)]
+            place += len(run.text)
+    if not tags:
+        return None
+    (first, first_closes), (last, last_closes) = tags[0], tags[-1]
+    return (0, 0) if first_closes else first, last if last_closes else (len(lines), 0)

@@ -1,0 +1,160 @@
+"""Whom a vote is for: finds the name among the words that follow the keyword."""
+
+import re
+from dataclasses import dataclass, replace
+
+from modtool.game.state import NO_LYNCH, Seat
+from modtool.settings import Rules
+from modtool.votes.ballot import Verdict
+from modtool.votes.english import CHOICES, COMMON, HEDGES, LINKS, SELF
+from modtool.votes.holders import Table
+from modtool.votes.name_rules import Fit
+from modtool.votes.names import Match
+from modtool.votes.scanning import Command
+from modtool.votes.spelling import WORD, fold, is_no_lynch, words_of
+from modtool.votes.wording import is_firm
+
+_MOST_WORDS = 6  # in a name
+_BEFORE_A_NAME = re.compile(r"(?:for|on|(?:to )?(?:lynch|eliminate)|to)\s+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Target:
+    typed: str
+    key: str | None
+    verdict: Verdict
+    reason: str
+    doubt: bool = False
+    alternatives: tuple[str | None, ...] = ()
+
+
+def find_target(command: Command, voter: Seat | None, table: Table, rules: Rules) -> Target:
+    text, firm = _words_to_read(command, table), is_firm(command)
+    if voter and firm and fold(text) in SELF and table.match(text).fit not in (Fit.EXACT, Fit.WHOLE):
+        return Target(text, voter.key, "counted", f'"{text}" is the voter')
+    texts = [text]
+    if rules.vote_syntax == "loose" and (preposition := _BEFORE_A_NAME.match(text)):
+        texts.append(text[preposition.end() :] or command.rest)
+    for words in texts:
+        target = _no_lynch(words, table, rules) or _leading_name(words, table)
+        if target and (firm or not (target.verdict == "counted" and target.doubt) or len(words.split()) <= 2):
+            return target
+    if not firm:
+        return Target(text, None, "not-a-vote", "it reads as a sentence")
+    reason = f'"{text}" fits no player' if text else "it names nobody"
+    return _inner_name(text, table) or Target(text, None, "unknown", reason, doubt=True)
+
+
+def _words_to_read(command: Command, table: Table) -> str:
+    """The marked words, unless the name lies outside the mark, or the mark ends in the middle of it."""
+    if not fold(command.typed) and fold(command.rest):
+        return (command.typed + command.rest).strip()
+    if command.rest[:1].isalnum() and _fits_better(command.typed + command.rest.split()[0], command.typed, table):
+        return command.typed + command.rest
+    return command.typed or command.rest.strip()
+
+
+def _fits_better(longer: str, shorter: str, table: Table) -> bool:
+    first, second = table.match(longer).fit, table.match(shorter).fit
+    return first is not None and (second is None or first < second)
+
+
+def _openings(text: str) -> list[tuple[str, str]]:
+    """The text's first word, first two words and so on, each with what is left; the longest first."""
+    ends = [word.end() for word in WORD.finditer(text)]
+    ends = [*ends[:_MOST_WORDS], *([len(text)] if len(ends) <= _MOST_WORDS else [])]
+    return [(text[:end], text[end:]) for end in sorted(set(ends), reverse=True)]
+
+
+def _no_lynch(text: str, table: Table, rules: Rules) -> Target | None:
+    opening = next(((words, left) for words, left in _openings(text) if is_no_lynch(words, rules)), None)
+    if opening is None:
+        return None
+    words, left = opening
+    player = _leading_name(text, table)
+    match = table.match(player.typed) if player else None
+    if player and match and match.fit is not None and len(fold(player.typed)) >= len(fold(words)):
+        if match.fit <= Fit.WHOLE or len(fold(player.typed)) > len(fold(words)):
+            return player
+        if match.fit == Fit.CLEAR and player.verdict == "counted":
+            reason = f"{player.reason}, but could mean No Lynch"
+            return replace(player, reason=reason, doubt=True, alternatives=(*player.alternatives, NO_LYNCH))
+    if _runs_on(left):
+        return Target(words, NO_LYNCH, "counted", f'"{words}" means No Lynch, but more words follow', doubt=True)
+    return Target(words, NO_LYNCH, "counted", f'"{words}" means No Lynch')
+
+
+def _runs_on(left: str) -> bool:
+    """Is the phrase unfinished, as "New" is in "New England"?"""
+    return left[:1] == " " and left[1:2].isalnum() and words_of(left)[0] not in LINKS
+
+
+def _leading_name(text: str, table: Table) -> Target | None:
+    """The longest opening that is a name decides, so "Old Tom" is not taken for a player called Old."""
+    found = [(match, words.strip(), left) for words, left in _openings(text) if (match := _name(words, left, table))]
+    if not found:
+        return None
+    match, words, left = next((entry for entry in found if entry[0].fit != Fit.GUESS), found[0])
+    if match.seat:
+        match, words, _ = min((e for e in found if e[0].seat == match.seat), key=lambda entry: entry[0].fit or 0)
+    others = [m.seat for m, _, _ in found if m.seat and m.seat != match.seat and m.fit == Fit.EXACT]
+    if others and match.fit != Fit.EXACT:
+        match = _questioned(replace(match, candidates=(*match.candidates, *others)), f"it starts with {others[0].name}")
+    elif second := _second_name(left, table, match):
+        return second
+    elif _runs_on(left) and (match.rule not in ("name", "word") or text[len(words) - 2 :].startswith(("'s", "’s"))):
+        match = _questioned(match, "more words follow")
+    return _target(words, match, table)
+
+
+def _name(words: str, left: str, table: Table) -> Match | None:
+    """A phrase that breaks off at an everyday word is no name, unless it is one letter for letter."""
+    match = table.match(words)
+    breaks_off = fold(words.rpartition(" ")[2]) in COMMON and (" " in words or fold(left))
+    return match if match.fit is not None and (match.fit <= Fit.WHOLE or not breaks_off) else None
+
+
+def _questioned(match: Match, why: str) -> Match:
+    return replace(match, reason=f"{match.reason}, but {why}", sure=False, fit=Fit.GUESS)
+
+
+def _second_name(left: str, table: Table, first: Match) -> Target | None:
+    """As in "Bob or Cat". A name further on belongs to the voter's reasons."""
+    joint = re.match(rf"\s*(?:[/&]|(?:{'|'.join(CHOICES)})\s)\s*", left, re.IGNORECASE)
+    words = left[joint.end() :] if joint else ""
+    second = table.match(words)
+    if not (first.seat and second.seat and second.sure and second.seat.alive and second.seat != first.seat):
+        return None
+    both = Match(None, (first.seat, second.seat), None, f"it names both {first.seat.name} and {second.seat.name}")
+    return _target(f"{first.seat.name}{left}", both, table)
+
+
+def _inner_name(text: str, table: Table) -> Target | None:
+    """A name after other words, as in "that rascal Bob"."""
+    found: dict[Seat, Match] = {}
+    for word in list(WORD.finditer(text))[1:_MOST_WORDS]:
+        for words, _ in _openings(text[word.start() :])[-3:]:
+            match = table.match(words)
+            if match.seat and match.sure and len(fold(words)) > 2 and (match.fit or 0) <= Fit.CLEAR:
+                found.setdefault(match.seat, match)
+    if not found:
+        return None
+    match = next(iter(found.values()))
+    if len(found) > 1 or not HEDGES.isdisjoint(words_of(text)[:_MOST_WORDS]) or len(words_of(text)) > _MOST_WORDS:
+        reason = f"it only mentions {' and '.join(seat.name for seat in found)}"
+        return _target(text, Match(None, tuple(found), None, reason), table)
+    return _target(text, _questioned(match, "other words come first"), table)
+
+
+def _target(typed: str, match: Match, table: Table) -> Target:
+    living = tuple(seat.key for seat in match.candidates if seat.alive and seat != match.seat)
+    seat = match.seat or (None if living else match.candidates[0])
+    if seat is None:
+        return Target(typed, None, "ambiguous", match.reason, True, living)
+    unsure = bool(living) or match.fit == Fit.GUESS
+    if seat.alive:
+        return Target(typed, seat.key, "counted", match.reason, unsure, living)
+    if seat in table.moderators:
+        return Target(typed, None, "not-a-vote", f"{match.reason}, and {seat.name} is a moderator", unsure, living)
+    reason = f"{seat.name} is dead" if match.fit == Fit.EXACT and not living else f"{match.reason}; {seat.name} is dead"
+    return Target(typed, seat.key, "dead-target", reason, unsure, living)

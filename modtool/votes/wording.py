@@ -1,0 +1,156 @@
+"""Is a command a vote, by its place, its mark and its words? Whom it names is for `targets` to say."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from modtool.markup.lines import MAX_DEPTH
+from modtool.settings import Rules
+from modtool.votes.ballot import Verdict
+from modtool.votes.english import COMMON, CONDITIONS, FILLERS, HEDGES, LINKS, TOPICS
+from modtool.votes.marks import marks_in_words
+from modtool.votes.scanning import Command
+from modtool.votes.spelling import words_of
+
+_LONGEST_LEAD = 6  # words before the keyword, in a line that is still worth a verdict
+_TYPED_BOLD = re.compile(r"\[/?b\b", re.IGNORECASE)
+_TYPED_END_TAG = re.compile(r"\[/(?:v|vote|uv|unv|unvote)\]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Wording:
+    verdict: Verdict = "counted"
+    reason: str = ""
+    doubt: bool = False
+
+    @property
+    def may_count(self) -> bool:
+        return self.verdict == "counted" or self.doubt
+
+
+def judge(command: Command, rules: Rules) -> Wording | None:
+    """None for prose that merely has the keyword in it. Else the first objection that is final, or the gravest."""
+    if not (command.marked or _looks_like_a_command(command)) or _is_prose(command):
+        return None
+    objections = [objection for check in _CHECKS if (objection := check(command, rules))]
+    return min(objections, key=lambda w: (w.may_count, w.verdict == "counted"), default=Wording())
+
+
+def is_firm(command: Command) -> bool:
+    """Nobody writes this way but to vote, so what follows is meant as a name."""
+    if command.form is None:
+        return command.style.colour is not None and len(command.typed.split()) <= 3
+    words = words_of(command.typed)
+    short = command.marked and 0 < len(words) <= 2 and words[0] not in COMMON
+    return short or _is_formal(command)
+
+
+def _is_formal(command: Command) -> bool:
+    signed = command.text.startswith(("#", "/", "!"))
+    return command.separator[:1] in (":", ";") or command.form == "typed-tag" or signed
+
+
+def _is_prose(command: Command) -> bool:
+    if command.form == "inflected":
+        return not set(words_of(command.lead)) <= FILLERS | {"im", "am"}
+    return len(command.lead.rpartition(",")[2].split()) > _LONGEST_LEAD and not _is_formal(command)
+
+
+def _looks_like_a_command(command: Command) -> bool:
+    if command.form == "typed-tag" or command.style.vote_tag:
+        return True
+    lead, words = words_of(command.lead), words_of(command.typed)
+    if not set(lead) <= FILLERS or command.form == "inflected":
+        return False
+    if _is_formal(command):
+        return bool(words) or command.kind == "unvote"
+    first_sentence = words_of(re.split(r"[.!,(]", command.typed)[0])
+    return len(first_sentence) <= 3 and COMMON.isdisjoint(first_sentence[:1]) and bool(words or not lead)
+
+
+def _place(command: Command, rules: Rules) -> Wording | None:
+    style = command.style
+    if style.quoted:
+        return Wording("quoted", "it is inside a quote")
+    if style.code:
+        return Wording("code", "it is inside a code box")
+    if style.struck:
+        return Wording("struck", "it is struck through")
+    if style.too_deep:
+        return Wording("syntax", f"its tags are nested more than {MAX_DEPTH} deep", doubt=True)
+    if command.in_broken_quote:
+        return Wording("quoted", "a quote tag is broken, so these may be someone else's words", doubt=True)
+    if style.invisible or style.spoiler:
+        return Wording("counted", "it is invisible" if style.invisible else "it is inside a spoiler", doubt=True)
+    return None
+
+
+def _mark(command: Command, rules: Rules) -> Wording | None:
+    if command.marked or "plain" in rules.vote_marks:
+        return None
+    loose = rules.vote_syntax == "loose"
+    if command.form == "typed-tag" and "tag" in rules.vote_marks:
+        whole = command.starts_line and _TYPED_END_TAG.search(command.typed)
+        return None if whole else Wording("counted", "its vote tag did not work", doubt=True)
+    if "bold" in rules.vote_marks and _TYPED_BOLD.search(command.text):
+        return Wording("counted" if loose else "not-marked", "its bold tag is broken", doubt=True)
+    # A lenient moderator may count a line that is a vote in all but its mark.
+    near = loose and command.starts_line and command.separator.startswith(":") and len(command.typed.split()) <= 4
+    return Wording("not-marked", f"it is not {marks_in_words(rules)}", doubt=near)
+
+
+def _lead(command: Command, rules: Rules) -> Wording | None:
+    words = words_of(command.lead)
+    if (command.style.vote_tag and command.separator == ":") or set(words) <= FILLERS:
+        return None
+    if command.lead[-1].isalnum() and words[-1] not in FILLERS:
+        return Wording("not-a-vote", "it is another keyword")
+    clause = words_of(command.lead.rpartition(",")[2])
+    if not HEDGES.isdisjoint(clause):
+        return Wording("not-a-vote", "it talks about a vote")
+    if _is_formal(command) and command.kind == "vote":
+        return Wording("counted", "there are words before the keyword", doubt=True) if set(clause) - FILLERS else None
+    if command.kind == "unvote" and not command.typed and FILLERS.issuperset(clause):
+        return None
+    ends_there = len(words_of(command.typed)) <= 2 and COMMON.isdisjoint(words_of(command.typed))
+    return Wording("not-a-vote", "it reads as a sentence", doubt=ends_there and "my" not in clause)
+
+
+def _tail(command: Command, rules: Rules) -> Wording | None:
+    words = words_of(command.typed)
+    if command.form is None or (command.style.vote_tag and command.separator == ":"):
+        return None
+    if not _is_formal(command):
+        if TOPICS.intersection(words[:1]):
+            return Wording("not-a-vote", "it is about the count")
+        if "?" in re.split(r"[.!]", command.typed)[0] or command.typed[:1] in ('"', "]", ")"):
+            return Wording("not-a-vote", "it reads as a sentence")
+        if not command.typed and not command.starts_line and command.kind == "vote":
+            return Wording("not-a-vote", "only the keyword is marked, in mid-sentence", doubt=not command.separator)
+        if "please" in words[:4] or (command.kind == "unvote" and words and words[0] in COMMON - LINKS - CONDITIONS):
+            return Wording("not-a-vote", "it may be a plea to others", doubt=True)
+    if command.kind == "vote" and CONDITIONS.intersection(words[1:3]):
+        return Wording("counted", "it comes with a condition", doubt=True)
+    return None
+
+
+def _syntax(command: Command, rules: Rules) -> Wording | None:
+    if rules.vote_on_own_line and not command.starts_line:
+        return Wording("syntax", "it does not start a line")
+    if command.form is None or command.style.vote_tag or command.form == "typed-tag":
+        return None
+    if rules.vote_syntax == "loose":
+        if command.form == "inflected" and command.kind == "vote" and not command.separator:
+            return Wording("syntax", "it may only tell of a vote", doubt=True)
+        return None
+    word = next(iter(rules.vote_words if command.kind == "vote" else rules.unvote_words), command.kind)
+    if command.form != "proper":
+        return Wording("syntax", f'the keyword is "{word}"')
+    if command.kind == "vote" and rules.vote_syntax == "colon" and not command.separator.startswith(":"):
+        return Wording("syntax", f'the rules ask for "{word.rstrip(":").capitalize()}: Name", with the colon')
+    if words_of(command.lead.rpartition(",")[2]) and not _is_formal(command):
+        return Wording("syntax", f'it does not begin with "{word}"')
+    return None
+
+
+_CHECKS: tuple[Callable[[Command, Rules], Wording | None], ...] = (_place, _mark, _lead, _tail, _syntax)
