@@ -15,7 +15,7 @@ from modtool.game.model import Game
 from modtool.game.new import settings_lines
 from modtool.game.reader import inspect_game
 from modtool.roles.catalogue import role_problems
-from modtool.roles.setups import setup_problems
+from modtool.roles.deal import setup_problems
 
 
 @click.command()

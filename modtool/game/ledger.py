@@ -55,7 +55,7 @@ class Ledger:
         try:
             return read_game(unix_lines(text), str(self.path))
         except FileProblems as found:
-            if re.search(r"(?m)^(events|players)\s*=", self.content.text):
+            if re.search(r"(?m)^(events|players)\s*=", self.content.text.split("\n[")[0]):
                 advice = 'Remove the line that starts "events =" or "players =", and use [[events]] and [[players]].'
                 raise ModtoolError(f"Cannot add to {self.path}. {advice}") from None
             raise ModtoolError(" ".join(p.message for p in found.problems) + " Nothing was recorded.") from None

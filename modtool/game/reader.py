@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import fields, replace
 from datetime import datetime
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 from modtool.errors import FileProblems, ModtoolError, Problem, did_you_mean
 from modtool.game.custom_roles import CustomRole
 from modtool.game.events import Event, event_types
+from modtool.game.events.deal import Deal
 from modtool.game.lines import Lines
 from modtool.game.model import FORMAT, Game, Heading, Player
 from modtool.game.state import NO_LYNCH, same_name
@@ -91,9 +93,11 @@ class _Reader:
         self.mistakes.append(Mistake(path, message))
 
     def game(self) -> Game:
-        heading, rules = self.heading(), self.rules()
-        players = list(self.records("players", Player))
-        events = [_zoned(event, rules) for event in self.events()]
+        heading, players, events = self.heading(), list(self.records("players", Player)), list(self.events())
+        deals = [event for event in events if isinstance(event, Deal)]
+        rules = self.rules(deals[-1] if deals else None)
+        events = [_zoned(event, rules) for event in events]
+        heading["seed"] = heading.get("seed") or next((deal.seed for deal in deals if deal.seed), None)
         roles = tuple(role for _, role in self.records("roles", CustomRole))
         roster = tuple(self.roster(players, heading.get("moderators", ())))
         return Game(**heading, rules=rules, players=roster, roles=roles, events=_in_order(events))
@@ -114,7 +118,8 @@ class _Reader:
             self.wrong('"moderators" is missing. Add near the top: moderators = ["Your forum name"]')
         return values
 
-    def rules(self) -> Rules:
+    def rules(self, deal: Deal | None) -> Rules:
+        """The preset, then the settings of the setup that was dealt, then the [rules] table."""
         table = self.document.get("rules", {})
         if not isinstance(table, dict):
             self.wrong("the settings go under a heading with single brackets: [rules]", "rules")
@@ -130,6 +135,8 @@ class _Reader:
         except ModtoolError as error:
             self.wrong(str(error), "rules", "timezone")
             del values["timezone"]
+        with suppress(ModtoolError):  # the replay reports it, with the deal's line
+            values = (deal.rule_values() if deal else {}) | values
         rules = rules_for(preset, **values)
         for key in ("day_length", "night_length"):
             least, most, length = rules.shortest_phase, rules.longest_phase, getattr(rules, key)

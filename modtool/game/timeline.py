@@ -166,6 +166,9 @@ def _placed(
         if not event.happens_at_post:
             continue
         there = thread_of(game, event) if isinstance(event, Day) else event.thread or home
+        if isinstance(event, Day) and there != home:
+            yield None, event, state  # its thread may have been opened early, so this day keeps all of its own
+            return
         found = places.of(event, elsewhere=there != home)
         if _closes(event, state):
             yield (max(found, place) if found is not None else place if place > start else None), event, state

@@ -1,6 +1,7 @@
 """Has anyone won?"""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from modtool.game.events.night import Use
@@ -8,7 +9,7 @@ from modtool.game.events.phases import Dusk, Phase
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.catalogue import MAFIA, SERIAL_KILLER, TOWN, abilities_of, has, role_of, team_of
+from modtool.roles.catalogue import MAFIA, SERIAL_KILLER, TOWN, abilities_of, has, role_of, team_named, team_of
 from modtool.roles.setups import setup_of
 
 
@@ -36,6 +37,21 @@ def win_of(game: Game) -> Win | None:
         return None
     winner, reason = decided
     return Win(winner[:1] if winner else (), tuple(key for key in sides if sides[key] == winner), reason)
+
+
+def declared_win(game: Game, names: Sequence[str]) -> Win:
+    """The moderator's own ruling. Each name is a team or a player; "nobody" is a draw."""
+    seats = game.state.seats
+    teams: list[str] = []
+    players: list[str] = []
+    known = {team_of(game, seat) for seat in seats} | {TOWN, MAFIA}
+    for name in names:
+        if team_named(name) in known:
+            teams.append(team_named(name))
+            players += [seat.key for seat in seats if team_of(game, seat) == team_named(name)]
+        elif name.casefold() not in ("nobody", "draw"):
+            players.append(game.state.seat_named(name).key)
+    return Win(tuple(teams), tuple(players), "the moderator has ruled so")
 
 
 Side = tuple[str, str]  # a team, and for a serial killer the seat, since each plays alone

@@ -66,7 +66,7 @@ class Pause(Deadline):
     """The clock stops until the next `deadline` event."""
 
     type = "pause"
-    left: timedelta
+    left: timedelta = field(metadata={"most": timedelta.max})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +96,8 @@ class Dusk(Event):
 @dataclass(frozen=True, kw_only=True)
 class GameOver(Event):
     type = "game-over"
-    winners: tuple[str, ...] = ()  # teams; none for a draw
+    teams: tuple[str, ...] = ()
+    players: tuple[str, ...] = ()  # the winners, by their names on the roster; none for a draw
 
     def apply(self, state: State) -> State:
         return replace(state, phase="over", deadline=None, ended=True)

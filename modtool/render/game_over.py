@@ -1,0 +1,68 @@
+"""The post that ends a game. It is the one public text that tells everything."""
+
+from dataclasses import dataclass
+
+from modtool.game.events.night import Deed, Result
+from modtool.game.events.seats import Death, Howl
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.night.history import PastNight, past_nights, starting_seat
+from modtool.render.templates import Marked, Renderer
+from modtool.render.words import words_for
+from modtool.roles.catalogue import team_of, team_title, title_of
+from modtool.roles.verify import reveal_text
+from modtool.rules.wins import Win
+
+
+@dataclass(frozen=True)
+class FateView:
+    name: str
+    earlier: tuple[str, ...]  # who held the seat before
+    role: str | None
+    became: str | None
+    team: str | None
+    won: bool
+    died: str | None  # "day 2"
+    cause: str | None
+
+
+@dataclass(frozen=True)
+class NightView:
+    number: int
+    actions: tuple[Deed, ...]
+    results: tuple[Result, ...]
+    rulings: tuple[str, ...]
+    deaths: tuple[str, ...]
+
+
+def render_game_over(game: Game, win: Win, renderer: Renderer) -> Marked:
+    deaths = {
+        state.seat_named(event.player).key: (f"{state.phase} {state.number}", event.cause)
+        for event, state in game.replay()
+        if isinstance(event, Death)
+    }
+    words = words_for(game.rules)
+    return renderer.render(
+        "game-over",
+        teams=[team_title(team) for team in win.teams],
+        players=[_fate(game, seat, win, *deaths.get(seat.key, (None, None))) for seat in game.state.seats],
+        nights=[_night(night) for night in past_nights(game)],
+        howls=[{"player": howl.player, "text": howl.text} for howl in game.events_of(Howl)],
+        reveal=reveal_text(game),
+        words=words,
+    )
+
+
+def _fate(game: Game, seat: Seat, win: Win, died: str | None, cause: str | None) -> FateView:
+    team = team_of(game, seat)
+    first, last = (title_of(game, it) if team else None for it in (starting_seat(game, seat), seat))
+    return FateView(
+        seat.name, seat.names[1:], first, last if last != first else None, team, seat.key in win.players, died, cause
+    )
+
+
+def _night(night: PastNight) -> NightView:
+    dawn = night.dawn
+    return NightView(
+        night.number, dawn.actions, dawn.results, dawn.rulings, tuple(night.state[key].name for key in night.deaths)
+    )
