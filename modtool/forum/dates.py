@@ -9,9 +9,10 @@ MAX_DATE_LENGTH = 100
 ORDERS = ("mdy", "dmy", "ymd")
 
 # Tried when the page's own language fails. Letting dateparser try all that it knows takes seconds.
-_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "pl", "ru", "sv", "hu", "tr", "fi")
+_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "sv", "hu", "tr", "fi")
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+_FILLERS = {"at", "on", "of", "the", "posted", "st", "nd", "rd", "th"}
 _HOUR = re.compile(r"(?<![\d:])(\d\d?)[:h](\d\d)(?::(\d\d))?(?: ?([ap])\.?m\b\.?| uhr\b)?")
 _DIGITS = re.compile(r"(?<!\d)(\d{1,4}) ?([-./]) ?(\d\d?) ?\2 ?(\d{1,4})(?!\d)")
 _AGO = re.compile(r"(\d{1,4}|an?|one|less than an?) (second|minute|hour|day|week)s? ago")
@@ -107,7 +108,9 @@ def _english_day(text: str, today: date) -> date | None:
         }
         return next((today - timedelta(back[word]) for word in words if word in back), None)
     months = [at for word in words for at, name in enumerate(_MONTHS, 1) if len(word) > 2 and name.startswith(word)]
-    if len(months) != 1 or len(numbers) > 2 or re.match(r"mar\b\.?,? \d+ (de )?[^\W\d]", text):  # a Latin Tuesday
+    # One foreign word spoils it: "mar" is also Tuesday.
+    english = all(word in _FILLERS or any(name.startswith(word) for name in _MONTHS + _WEEKDAYS) for word in words)
+    if not english or len(months) != 1 or len(numbers) > 2:
         return None
     day, *year = sorted(numbers, key=lambda number: len(number) == 4)
     if year:

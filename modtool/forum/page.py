@@ -58,6 +58,12 @@ class Page:
     paging: Paging = Paging()
     stream: tuple[str, ...] | None = None  # every post id of the thread, where the engine lists them
 
+    @property
+    def is_adrift(self) -> bool:
+        """Whether nothing on the page says how many posts come before it."""
+        paging = self.paging
+        return 1 < paging.number == paging.last and not paging.size and self.entries[-1].number == UNNUMBERED
+
     def numbered(self, opener: str | None, size: int | None) -> list[Entry]:
         """The entries with their numbers. An opening post repeated above a later page keeps the first number."""
         first, entries = self.engine.first_number, list(self.entries)

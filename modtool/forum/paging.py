@@ -43,6 +43,8 @@ def read_paging(engine: Engine, frame: Tag, base: str, own: list[str], name: str
         )
     last, size = engine.stated_paging(frame) if engine.stated_paging else (None, None)
     marks = [mark for url in own if (mark := _mark(engine, url)) is not None]
+    # The URL asked for may be past the end; only the one that the page states says where it starts.
+    stated = [mark for url in (own[1:] if live else own[::-1]) if (mark := _mark(engine, url))]
     if engine.offsets:
         size = _size(links)
     shown = (_integer(text) for pager in pagers for text in values(pager, engine.current_page))
@@ -51,7 +53,7 @@ def read_paging(engine: Engine, frame: Tag, base: str, own: list[str], name: str
     later = [link for link in links if link.mark and link.url != first_url]
     later = [link for link in later if link.label or "prev" not in link.rel or engine.offsets]
     if engine.offsets and not size and number > 1:  # page 2 of 2 links to no offset
-        size = next((mark // (number - 1) for mark in marks if mark), None)
+        size = next((mark // (number - 1) for mark in stated), None)
     if last:  # then a "next" link may be a disabled one
         last = max(number, last, *(link.label or 1 for link in later))
     else:
@@ -59,7 +61,7 @@ def read_paging(engine: Engine, frame: Tag, base: str, own: list[str], name: str
         last = max(1, number + any("next" in link.rel for link in later), *linked)
     if last > MAX_PAGES:
         raise ModtoolError(f"{name} says that the thread has {last:,} pages, which is over the limit of {MAX_PAGES:,}.")
-    offset = next((mark for mark in marks[1:] or marks if engine.offsets and _page_at(engine, mark, size) == number), 0)
+    offset = next((mark for mark in stated if engine.offsets and _page_at(engine, mark, size) == number), 0)
     sample = next((link.url for link in later), None) or next((url for url in own if _mark(engine, url)), None)
     return Paging(number, last, size, offset if size else None, first_url, sample if last > 1 else None)
 

@@ -31,6 +31,8 @@ def read_saved(path: Path, reading: Reading) -> Thread:
     pages = _folder(path, reading, notes) if path.is_dir() else [_file(path, reading, notes)]
     address = next((page.address for page in pages if page.address and "://" in page.address.home), None)
     entries, gaps = _by_stream(pages) if any(page.stream for page in pages) else _by_pages(pages)
+    if len(pages) == 1 and pages[0].is_adrift:
+        notes.append(f"{path} does not show its posts' numbers, so they may be wrong. Save the page before it too.")
     if reading.allow_gaps:
         notes += [f"{path} is not the whole thread: {gap.what}." for gap in gaps]
     else:

@@ -59,7 +59,7 @@ PHPBB_TABLES = replace(
     author=(".postauthor",),
     written_time=_cell_time,
     edited="",
-    pager='td.gensmall:has(> b > a[href*="viewtopic"])',
+    pager='td.gensmall > b:has(> a[href*="viewtopic"])',
     current_page=("strong",),
     title=("a.titles", "title"),
 )
