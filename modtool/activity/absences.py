@@ -1,0 +1,114 @@
+"""Declared absences: those in the ledger, and the notices that players post."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from modtool.errors import ModtoolError
+from modtool.game.events.activity import Away
+from modtool.game.model import Game
+from modtool.game.state import same_name
+from modtool.markup import spoken_text
+from modtool.posts import Post
+from modtool.settings import Rules
+from modtool.times import parse_duration, parse_moment
+
+Span = tuple[datetime, datetime]
+
+_HINT = re.compile(r"(?i)v[/\\]?la\b|access|away|town|vacation|holiday|unavailable|offline")
+_VLA = re.compile(r"(?i)\bv[/\\]?la\b|\blimited access\b")
+_IN_WORDS = re.compile(
+    r"(?i)\bI(?:['’]?m| am|['’]?ll be| will be)(?: going(?: to be)?)? "
+    r"(?:away|out of town|on (?:vacation|holiday)|unavailable|offline)\b(?! from the)"
+)
+# What may stand before "V/LA" in a notice of one's own.
+_OWN = re.compile(r"(?i)(?:\bI(?:['’]?m| am|['’]?ll| will| have| need)\b(?: \w+){0,5}|\bme(?: down)? (?:as|on)|^|\bmod)\W*"
+                  r"(?:(?:going|declaring|also|still|on|semi)\W+)*$")  # fmt: skip
+_DENIED = re.compile(r"(?i)\b(?:not|no longer|off|back from|was)\W+(?:on\W+)?$")
+_END = re.compile(r"(?i)\b(?:until|till?|through|thru|to|for)\b(?= ((?:[\w/:.-]+,? ?){1,6}))")
+_START = re.compile(r"(?i)\b(?:from|starting)\b(?= ((?:[\w/:.-]+,? ?){1,4}))")
+
+
+@dataclass(frozen=True)
+class Notice:
+    post: Post
+    text: str
+    since: datetime | None
+    until: datetime | None  # None where the notice names no end that can be read
+
+
+def absences_of(game: Game, name: str) -> list[Span]:
+    spans: list[Span] = []
+    for away in game.events_of(Away):
+        if same_name(away.player) == same_name(name):
+            overlapped = [span for span in spans if span[0] <= away.until and away.since <= span[1]]
+            spans = [span for span in spans if span not in overlapped]
+            spans.append((min([away.since, *(start for start, _ in overlapped)]), away.until))
+    return spans
+
+
+def read_when(typed: str, rules: Rules, now: datetime, *, end: bool) -> datetime:
+    """A time, a length of time, or a day with no hour: then the whole of that day is meant."""
+    with suppress(ModtoolError):
+        return parse_moment(typed, rules.zone, now, rules.date_order)
+    try:
+        day_end = parse_moment(f"{typed} 23:59", rules.zone, now, rules.date_order)
+    except ModtoolError:
+        raise ModtoolError(
+            f'Cannot read "{typed[:100]}" as a day. Write it like "Monday", "Jan 5", "2026-01-05 20:00" or "3 days".'
+        ) from None
+    return day_end if end else day_end.replace(hour=0, minute=0)
+
+
+def find_notices(posts: Iterable[Post], rules: Rules) -> Iterator[Notice]:
+    """Posts in which the author says that they will be away."""
+    for post in posts:
+        lines = spoken_text(post.html).splitlines() if _HINT.search(post.html) else []
+        sentences = (sentence[:300] for line in lines for sentence in re.split(r"(?<=[.!?]) ", line))
+        if text := next(filter(_declares_absence, sentences), None):
+            yield _notice(post, text, rules)
+
+
+def is_recorded(notice: Notice, game: Game) -> bool:
+    """An absence of theirs was recorded after the notice, or already reaches as far as it asks."""
+    posted = notice.post.time
+    needed = notice.until or posted
+    return any(
+        posted is None or needed is None or (away.time and away.time >= posted) or away.until >= needed
+        for away in game.events_of(Away)
+        if same_name(away.player) == same_name(notice.post.author)
+    )
+
+
+def _declares_absence(sentence: str) -> bool:
+    if found := _VLA.search(sentence):
+        before, after = sentence[: found.start()][-80:], sentence[found.end() :]
+        is_over = _DENIED.search(before) or re.match(r"(?i)\W*(?:is |has )?(?:over|ended|done)\W*$", after)
+        addressed = re.fullmatch(r"@?[^:,]{1,30}[:,] *", before) and _END.search(after)
+        return bool(_OWN.search(before) or addressed) and not is_over and not sentence.endswith("?")
+    return bool(_IN_WORDS.search(sentence))
+
+
+def _notice(post: Post, text: str, rules: Rules) -> Notice:
+    if post.time is None:
+        return Notice(post, text, None, None)
+    start = _named_moment(_START, text, rules, post.time, end=False)
+    since = max(start or post.time, post.time)
+    until = _named_moment(_END, text, rules, since, end=True)
+    if until is None and "weekend" in text.casefold():
+        until = read_when("Sunday", rules, since, end=True)
+    return Notice(post, text, since, until if until and since < until < since + timedelta(days=90) else None)
+
+
+def _named_moment(lead: re.Pattern[str], text: str, rules: Rules, now: datetime, *, end: bool) -> datetime | None:
+    """The longest run of words after `lead` that reads as a time."""
+    for found in lead.finditer(text):
+        words = re.sub(r"(?i)^(?:the next|about|around) ", "", found[1]).split()
+        for size in range(len(words), 0, -1):
+            typed = re.sub(r"(?i)^an? ", "1 ", " ".join(words[:size]).rstrip(".,"))
+            if end or not parse_duration(typed):
+                with suppress(ModtoolError):
+                    return read_when(typed, rules, now, end=end)
+    return None

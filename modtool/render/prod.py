@@ -1,0 +1,22 @@
+"""The message that wakes a silent player."""
+
+from modtool.forum import is_url
+from modtool.game.model import Game
+from modtool.game.timeline import days_of
+from modtool.render.templates import Marked, Renderer
+from modtool.times import show_duration
+
+
+def render_prod(game: Game, player: str, number: int, renderer: Renderer) -> Marked:
+    """`number` counts this prod among that player's."""
+    rules = game.rules
+    thread = next((day.thread for day in days_of(game)[-1:]), None) or game.thread
+    return renderer.render(
+        "prod",
+        player=player,
+        title=game.title,
+        thread=thread if thread and is_url(thread) else None,
+        number=number,
+        is_last=rules.max_prods is not None and number >= rules.max_prods,
+        answer_within=show_duration(rules.prod_answer),
+    )
