@@ -15,6 +15,8 @@ from modtool.render.messages import SHEET, Compose, Message, message_files
 if TYPE_CHECKING:
     from modtool.render.templates import Renderer
 
+ROLE_PMS, ROLE_PM = "pms", "pm"  # the folders for everyone's role PMs, and for one player's
+
 _CONTENTS = ".modtool"  # lists what was written, so that nothing else is ever deleted
 _LITTER = {_CONTENTS, ".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -37,6 +39,8 @@ def deliver(messages: Sequence[Message], name: str, ledger: Ledger) -> Path:
     _swap(folder, files | {_CONTENTS: "\n".join(files).encode()})
     if ledger.game.rules.messages_by == "email" and (missing := [m.recipient for m in messages if not m.email]):
         warn(f"There is no e-mail address for {', '.join(missing)}. Address those drafts yourself.")
+    if ledger.game.rules.messages_by != "email" and any(message.email for message in messages):
+        note('For e-mail drafts instead of forum PMs, add under [rules]: messages_by = "email"')
     count = "1 message is" if len(messages) == 1 else f"{len(messages)} messages are"
     note(f"{count} ready. Open this in your browser, and send from there:\n  {(folder / SHEET).resolve()}")
     return folder

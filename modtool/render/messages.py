@@ -53,16 +53,16 @@ def message_files(
     files, cards = {}, []
     by_email = game.rules.messages_by == "email"
     for number, message in enumerate(messages, 1):
-        mailed = by_email or message.email is not None
-        message = _addressed(message, game.rules.subject_word if mailed else "")
+        message = _addressed(message, game.rules.subject_word) if by_email else replace(message, email=None)
+        message = replace(message, recipient=_one_line(message.recipient), subject=_one_line(message.subject))
         stem = f"{number:0{max(2, len(str(len(messages))))}}-{file_name(message.recipient)}"
         label = f"To: {message.recipient}\nSubject: {message.subject}\n\n"
         files[f"{stem}.txt"] = (label + message.body).encode(errors="replace")
-        if mailed:
+        if by_email:
             files[f"{stem}.eml"] = _draft(message)
         addressed = compose.addressed(message.recipient)
         link = None if by_email else safe_url(addressed or compose.blank)
-        cards.append(Card(message, link, bool(addressed), _mailto(message), f"{stem}.eml" if mailed else None))
+        cards.append(Card(message, link, bool(addressed), _mailto(message), f"{stem}.eml" if by_email else None))
     # Ticks are kept under this, so that none carries over to other messages.
     fingerprint = hashlib.sha256(b"\0".join([name.encode(), *files.values()])).hexdigest()[:16]
     page = renderer.page("sheet", title=game.title, name=name, cards=cards, fingerprint=fingerprint)
@@ -84,7 +84,7 @@ def _addressed(message: Message, word: str) -> Message:
             f'{message.recipient}\'s email, "{message.email}", is not an address. Correct the game file.'
         )
     subject = message.subject if word.casefold() in message.subject.casefold() else f"[{word}] {message.subject}"
-    return replace(message, recipient=_one_line(message.recipient), subject=_one_line(subject))
+    return replace(message, subject=subject)
 
 
 def _mailto(message: Message) -> str | None:

@@ -35,6 +35,10 @@ class Card:
     def code(self) -> str:
         return "/".join(map(coded, (self.team, self.role, *self.modifiers)))
 
+    @property
+    def typed(self) -> str:
+        return " ".join((self.team, *self.modifiers, self.role))
+
     def seat(self, name: str = "") -> Seat:
         return Seat(name, name, role=self.role, team=self.team, modifiers=self.modifiers)
 

@@ -6,17 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from modtool.errors import ModtoolError
 from modtool.game.draws import Draws
-from modtool.game.events.deal import Deal, DealtSeat
+from modtool.game.events.deal import Deal, DealtSeat, setting_values
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.roles.cards import Card, card_of, coded, find_team, parse_card
 from modtool.roles.catalogue import MAFIA, find_role, has, modifier_named, role_named, team_named
 from modtool.roles.setups import Setup, last_deal, setup_of, variant_codes
 from modtool.roles.terms import Terms, commitment, dealt_cards
-
-
-def seed_of(game: Game) -> str | None:
-    return game.seed or next((deal.seed for deal in game.events_of(Deal) if deal.seed), None)
 
 
 def is_guessable(seed: str) -> bool:
@@ -33,7 +29,7 @@ def make_deal(game: Game, setup: Setup, seed: str, wishes: Mapping[str, str] | N
     terms = Terms(
         number=before.number + 1 if before else 1,
         setup=coded(setup.name),
-        variants=tuple(tuple(sorted(card.code for card in cards)) for cards in setup.variants),
+        variants=setup.codes,
         players=tuple(coded(seat.name) for seat in seats),
         fixed=tuple((coded(seat.name), fixed[seat.key]) for seat in seats if seat.key in fixed),
     )
@@ -46,7 +42,7 @@ def make_deal(game: Game, setup: Setup, seed: str, wishes: Mapping[str, str] | N
         setup=setup.name,
         variants=tuple(", ".join(variant) for variant in terms.variants),
         settings=setup.settings,
-        seed=None if seed_of(game) else seed,
+        seed=None if game.seed else seed,
         commitment=commitment(seed, terms),
         seats=tuple(
             DealtSeat(
@@ -118,14 +114,10 @@ def _meant(wish: Card, setup: Setup, team_given: bool) -> str:
     if wish in cards and all(card.team == wish.team for card in cards):
         return wish.code
     if not cards:
-        raise ModtoolError(f"the setup has no {_typed(wish)}. Fix a role that it has.")
+        raise ModtoolError(f"the setup has no {wish.typed}. Fix a role that it has.")
     if len(cards) > 1:
-        raise ModtoolError(f"that could be {' or '.join(sorted(map(_typed, cards)))}. Say which.")
+        raise ModtoolError(f"that could be {' or '.join(sorted(card.typed for card in cards))}. Say which.")
     return cards.pop().code
-
-
-def _typed(card: Card) -> str:
-    return " ".join((card.team, *card.modifiers, card.role))
 
 
 def _lovers(game: Game, cards: Mapping[str, Card], draws: Draws) -> dict[str, str]:
@@ -147,7 +139,7 @@ def setup_problems(game: Game) -> list[str]:
     """What stands in the way of the deal; after it, whatever would make `verify` fail or a PM wrong."""
     try:
         if deal := last_deal(game):
-            return [*_changes_since(deal, game), *_broken_deal(deal, seed_of(game))]
+            return [*_changes_since(deal, game), *_broken_deal(deal, game.seed)]
         setup = setup_of(game)
         if setup and game.players and not all(seat.role for seat in game.state.seats):
             make_deal(game, setup, "a trial")
@@ -173,7 +165,7 @@ def _broken_deal(deal: Deal, seed: str | None) -> Iterator[str]:
     if not seed:
         yield f"The seed of the deal is gone from the game file. {advice}"
     elif commitment(seed, terms) != deal.commitment:
-        yield f"The seed, or the roster or setup of the deal on line {deal.line}, no longer fits the commitment. {advice}"
+        yield f"The seed, roster or setup of the deal on line {deal.line} no longer fits the commitment. {advice}"
     elif dealt_cards(seed, terms) != recorded_cards(deal):
         yield f"The roles in the deal on line {deal.line} are not those that the seed gives. {advice}"
 
@@ -186,3 +178,8 @@ def balance_notes(variants: Sequence[Sequence[Card]]) -> list[str]:
     if any(teams[MAFIA] * 2 >= teams.total() for teams in sizes):
         return ["The mafia is half of this setup or more, so the game may be over as it starts."]
     return []
+
+
+def unmet_settings(game: Game, setup: Setup) -> list[str]:
+    """The setup's settings that the rules in force do not have."""
+    return [line for line in setup.settings if not setting_values((line,)).items() <= vars(game.rules).items()]

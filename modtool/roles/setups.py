@@ -42,6 +42,11 @@ class Setup:
         return len(self.variants[0]) - self.spare
 
     @property
+    def codes(self) -> tuple[tuple[str, ...], ...]:
+        """Sorted, so that the order in which roles were typed changes nothing."""
+        return tuple(tuple(sorted(card.code for card in cards)) for cards in self.variants)
+
+    @property
     def rule_values(self) -> dict[str, Any]:
         return setting_values(self.settings)
 

@@ -10,7 +10,7 @@ from modtool.game.events.deal import Deal
 from modtool.game.events.draws import Draw
 from modtool.game.model import Game
 from modtool.roles.cards import coded, decoded
-from modtool.roles.deal import recorded_cards, seed_of, terms_of
+from modtool.roles.deal import recorded_cards, terms_of
 from modtool.roles.terms import Terms, commitment, dealt_cards, statement
 
 MAX_LIST = 1_000
@@ -44,7 +44,7 @@ class Reveal:
 
 def reveal_text(game: Game) -> str:
     """It holds the seed and every role. Empty where nothing was left to chance."""
-    seed, deals, draws = seed_of(game), game.events_of(Deal), game.events_of(Draw)
+    seed, deals, draws = game.seed, game.events_of(Deal), game.events_of(Draw)
     if not seed or not (deals or draws):
         return ""
     lines = [_BEGIN, statement("seed", [coded(seed)])]

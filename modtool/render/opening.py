@@ -1,0 +1,77 @@
+"""The opening post. It is built from the roster, the settings and the setup, and never from who holds which role."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from modtool.game.model import Game, Player
+from modtool.render.role_pm import Paragraphs, conditions_of, pm_view
+from modtool.render.rulebook import rules_text
+from modtool.render.templates import Marked, Renderer
+from modtool.roles.cards import Card
+from modtool.roles.catalogue import TOWN, role_named, title_of
+from modtool.roles.setups import Setup, last_deal, setup_of
+
+
+@dataclass(frozen=True)
+class SetupView:
+    title: str | None
+    always: tuple[str, ...]  # "2 x Mafia Goon"
+    variants: tuple[tuple[str, ...], ...]  # what each adds; none where the setup has only one
+    spare: int
+
+
+def setup_view(setup: Setup, game: Game) -> SetupView:
+    def listed(cards: Counter[Card]) -> tuple[str, ...]:
+        # By code, so that the order is the same before the deal and after it.
+        titles = ((title_of(game, card.seat()), cards[card]) for card in sorted(cards, key=lambda card: card.code))
+        return tuple(title if count == 1 else f"{count} x {title}" for title, count in titles)
+
+    counts = [Counter(cards) for cards in setup.variants]
+    always = Counter({card: least for card in counts[0] if (least := min(count[card] for count in counts))})
+    variants = tuple(listed(count - always) for count in counts) if len(counts) > 1 else ()
+    return SetupView(setup.title, listed(always), variants, setup.spare)
+
+
+def opening_post(
+    game: Game, renderer: Renderer, paragraphs: Sequence[Marked] = (), pm_paragraphs: Paragraphs | None = None
+) -> Marked:
+    """A game with mechanics of its own gives `paragraphs` for the post, and `pm_paragraphs` for the sample PMs."""
+    setup, deal = setup_of(game), last_deal(game)
+    shown = setup if game.rules.open_setup else None
+    tables = shown.variants if shown else ((_plain_card(game, setup),),)
+    samples = (renderer.render("role-pm", **view) for view in _sample_views(game, tables, pm_paragraphs))
+    return renderer.render(
+        "opening",
+        title=game.title,
+        moderators=game.moderators,
+        players=[seat.name for seat in game.state.seats],
+        setup=shown and setup_view(shown, game),
+        paragraphs=paragraphs,
+        rules=rules_text(game.rules, renderer, conditions=conditions_of(game)),
+        samples=list(dict.fromkeys(samples)),  # a miller's is a townie's
+        commitment=deal and deal.commitment,
+        deal=deal and deal.number,
+    )
+
+
+def _plain_card(game: Game, setup: Setup | None) -> Card:
+    """What this game calls a townie without a power: the one PM that a closed setup shows."""
+    names = {card.role for cards in setup.variants for card in cards} if setup else set()
+    roles = (role_named(name, game.roles) for name in names | {seat.role for seat in game.state.seats if seat.role})
+    plain = (role.name for role in roles if role.vanilla and role.team == TOWN and not role.modifiers)
+    return Card(TOWN, min(plain, default="vanilla-townie"))
+
+
+def _sample_views(game: Game, tables: Sequence[Sequence[Card]], paragraphs: Paragraphs | None) -> list[dict[str, Any]]:
+    """Each card's PM, at an invented table."""
+    views: dict[str, dict[str, Any]] = {}
+    for cards in tables:
+        players = [Player(name=str(n), role=c.role, team=c.team, modifiers=c.modifiers) for n, c in enumerate(cards)]
+        table = replace(game, players=tuple(players), events=(), seed=None, setup=None)
+        for card, seat in zip(cards, table.state.seats, strict=True):
+            if card.code not in views:
+                view = pm_view(table, seat, {}, paragraphs)
+                views[card.code] = view | {"sample": True, "conditions": conditions_of(game)}
+    return [views[code] for code in sorted(views)]
