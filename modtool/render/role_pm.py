@@ -19,7 +19,7 @@ from modtool.roles.setups import setup_of
 Paragraphs = Callable[[Game, Seat], Sequence[Marked]]
 
 # The settings that a PM states. The others include the links to every private chat.
-_STATED = ("nights", "mafia_wins", "chat_hours", "confirm_by", "messages_by", "subject_word")
+_STATED = ("nights", "mafia_wins", "last_mafia_multitasks", "chat_hours", "confirm_by", "messages_by", "subject_word")
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,9 @@ def pm_view(game: Game, seat: Seat, links: Mapping[Group, str], paragraphs: Para
         "replaces": seat.replaced[0] if seat.replaced else None,
         "role": replace(known, abilities=(), chats=()),
         "abilities": [_ability(a, left) for a in known.abilities if game.rules.nights or not a.team_kill],
-        "multitasks": game.rules.multitasking or has(game, seat, "multitasking"),
+        "multitasks": game.rules.multitasking
+        or game.rules.team_kill == "no-carrier"
+        or has(game, seat, "multitasking"),
         "chats": [ChatView(c.kind, c.members, c.by_day, links.get(group_of(seat, c))) for c in known.chats],
         "history": earlier_results(game, seat),
         "paragraphs": paragraphs(game, seat) if paragraphs else (),

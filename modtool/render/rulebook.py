@@ -45,7 +45,7 @@ class _Noted:
 def rules_text(rules: Rules, renderer: Renderer, **view: Any) -> Marked:
     noted = _Noted(rules)
     worded = renderer.render("rules", rules=noted, words=words_for(rules), **view)
-    return Marked((worded + renderer.render("rules-other", others=list(noted.others()))).rstrip("\n"))
+    return Marked(f"{worded}\n{renderer.render('rules-other', others=list(noted.others()))}".rstrip("\n"))
 
 
 def _spelled(value: Any) -> str:

@@ -69,6 +69,8 @@ def parse_card(typed: str, own: Sequence[CustomRole] = ()) -> Card:
     words = re.findall(r"[^\s()-]+", typed)
     if not 0 < len(words) <= MAX_WORDS:
         raise ModtoolError(f'"{typed[:60]}" is not a role. Put commas between roles.')
+    if find_modifier(typed) and not _role(typed, own) and (card := _card(None, words, own)):
+        return card  # "1-shot bulletproof" is one modifier, though it ends in a role's name
     # The longest name first, so that a "vanilla cop" is not a vanilla; then the last, as in "mason doctor".
     for length in range(len(words), 0, -1):
         for start in range(len(words) - length, -1, -1):

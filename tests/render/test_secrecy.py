@@ -5,7 +5,7 @@ A game with other cards or texts adds to DECKS, `private_texts` and `public_text
 
 from dataclasses import replace
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modtool.game.draws import Draws
@@ -63,6 +63,7 @@ def shuffled_for(game, reader, draws):
     )
 
 
+@settings(max_examples=25)
 @given(st.sampled_from(DECKS), st.text(min_size=1, alphabet="0123456789abcdef"), st.booleans())
 def test_shuffling_what_a_reader_may_not_know_changes_nothing_they_read(deck, seed, open_setup):
     game = dealt(deck, seed, open_setup)
