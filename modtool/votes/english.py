@@ -13,7 +13,7 @@ FILLERS = _words(
 )
 # Before the keyword, these make it talk about a vote: "Intent to vote: Bob".
 HEDGES = _words(
-    "intent intend intending pseudo psuedo fake mock spiritual symbolic imaginary honorary would could should might "
+    "intent intend intending pre pseudo psuedo fake mock spiritual symbolic imaginary honorary would could should might "
     "may if unless not no never dont didnt doesnt wont cant why who when you your his her their please"
 )
 # After the keyword, these make it a heading or a request: "Vote count, please".
@@ -25,6 +25,8 @@ LINKS = _words(
 )
 CONDITIONS = _words("if unless when tomorrow later")
 CHOICES = _words("or and")
+# As a target, these may mean No Lynch or an unvote.
+NOBODY = _words("nobody noone abstain")
 SELF = _words("me myself self")
 # None of these is taken for a piece of a name without asking.
 COMMON = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from modtool.game.state import Seat, State, same_name
 from modtool.posts import Post
+from modtool.votes.name_rules import Fit
 from modtool.votes.names import Match, match_name
 
 
@@ -20,7 +21,10 @@ class Table:
 
     def match(self, typed: str) -> Match:
         if typed not in self._matches:
-            self._matches[typed] = match_name(typed, self.seats + self.moderators, self.gone, self.to_come)
+            match = match_name(typed, self.seats + self.moderators, self.gone, self.to_come)
+            if match.seat in self.moderators and match.fit == Fit.GUESS:
+                match = match_name(typed, self.seats, self.gone, self.to_come)
+            self._matches[typed] = match
         return self._matches[typed]
 
 
@@ -28,7 +32,7 @@ class Attendance:
     """Remembers who posted last. Where a handover is not recorded, that shows who holds the seat."""
 
     def __init__(self, moderators: Iterable[str], earlier: Iterable[Post]) -> None:
-        self._moderators = tuple(Seat(name, name, aliases=("mod", "the mod"), alive=False) for name in moderators)
+        self._moderators = tuple(Seat(name, name, alive=False) for name in moderators)
         latest = {post.author: post.number for post in earlier}
         self._latest = {same_name(author): number for author, number in latest.items()}
         self._table: Table | None = None

@@ -10,8 +10,8 @@ from typing import Literal
 from modtool.settings import Rules
 
 Kind = Literal["vote", "unvote"]
-# The rules' own keyword; a slip of it, or it without its "##"; a form such as "voting"; a vote tag left as typed.
-Form = Literal["proper", "slip", "inflected", "typed-tag"]
+# The rules' own keyword; a slip of it, or it without its "##"; a related word, such as "voting"; a vote tag left as typed.
+Form = Literal["proper", "slip", "related", "typed-tag"]
 
 _VOTE_TAG_WORDS: dict[str, Kind] = {"VOTE:": "vote", "UNVOTE:": "unvote"}
 _TYPED_TAGS: dict[str, Kind] = {
@@ -83,7 +83,10 @@ def _near_spellings(word: str) -> Iterator[tuple[str, Form]]:
     if bare.startswith("un"):
         yield from ((f"un{gap}{bare[2:]}", "slip") for gap in " -")
     if bare.endswith("vote"):
-        yield from ((bare[:-1] + ending, "inflected") for ending in ("ing", "eing"))
+        yield from ((bare[:-1] + ending, "related") for ending in ("ing", "eing"))
+    if bare == "vote":
+        yield from ((word, "slip") for word in ("rv:", "rvs:"))  # a random vote, as cast in a game's first hours
+        yield from ((word, "related") for word in ("lynch:", "hammer:", "eliminate:", "voted:"))
 
 
 _keywords = lru_cache(maxsize=8)(Keywords)

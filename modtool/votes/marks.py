@@ -73,4 +73,7 @@ def broken_quotes(lines: Sequence[Line]) -> tuple[tuple[int, int], tuple[int, in
     if not tags:
         return None
     (first, first_closes), (last, last_closes) = tags[0], tags[-1]
-    return (0, 0) if first_closes else first, last if last_closes else (len(lines), 0)
+    if first_closes:  # its start tag is lost, or was taken by the quote above it
+        above = [number for number in range(first[0]) if lines[number].runs[0].style.quoted]
+        first = (above[-1] if above else 0, 0)
+    return first, last if last_closes else (len(lines), 0)

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import combinations
 
 from rapidfuzz.distance import OSA, Indel, LCSseq, Prefix
 
 from modtool.votes.spelling import fold, parts_of
 
+_MOST_PARTS = 12
 _VOWELS = frozenset("aeiou")
 _DIGITS_AS_LETTERS = str.maketrans("0134579", "oieastg")
 
@@ -21,7 +23,7 @@ class Fit(IntEnum):
     WHOLE = 1
     CLEAR = 2
     LIKELY = 3
-    ABBREVIATED = 4
+    LOOSE = 4
     GUESS = 5
 
 
@@ -42,8 +44,7 @@ def _word(typed: str, name: str) -> bool:
 
 
 def _start(typed: str, name: str) -> bool:
-    starts = _stretches(name) if len(typed) > 2 else (fold(name),)
-    return len(typed) > 1 and any(stretch.startswith(typed) for stretch in starts)
+    return len(typed) > 1 and (fold(name).startswith(typed) or fold(name).startswith(f"the{typed}"))
 
 
 def _initials(typed: str, name: str) -> bool:
@@ -59,6 +60,13 @@ def _part(typed: str, name: str) -> bool:
     return len(typed) > 2 and typed in fold(name)
 
 
+def _clipped(typed: str, name: str) -> bool:
+    """The starts of two of its words, in order."""
+    cuts = [(typed[:place], typed[place:]) for place in range(2, min(len(typed) - 1, 20))]
+    pairs = combinations(parts_of(name)[:_MOST_PARTS], 2)
+    return any(one.startswith(head) and two.startswith(tail) for one, two in pairs for head, tail in cuts)
+
+
 def _respelt(typed: str, name: str) -> bool:
     return len(typed) > 3 and _sounded(name).startswith(_sounded(typed)) and len(_sounded(typed)) > 2
 
@@ -71,15 +79,20 @@ def _typo(typed: str, name: str) -> bool:
 
 
 def _abbreviation(typed: str, name: str) -> bool:
-    return len(typed) > 1 and _VOWELS.isdisjoint(typed[1:]) and _takes_letters(typed, name)
+    return len(typed) > 1 and _VOWELS.isdisjoint(typed[1:]) and _letters(typed, name)
+
+
+def _near(typed: str, name: str) -> bool:
+    """Long enough, and so alike, that it is no accident."""
+    if len(typed) < 5:
+        return False
+    pieces = [piece for piece in _stretches(name) if len(piece) > 4 and piece[0] == typed[0]]
+    return any(_likeness(typed, piece) >= 0.75 or sorted(typed) == sorted(piece) for piece in pieces) or (
+        Prefix.similarity(typed, fold(name)) >= max(4, len(typed) * 0.6)
+    )
 
 
 def _letters(typed: str, name: str) -> bool:
-    few_vowels = len(typed) < 4 or sum(letter in _VOWELS for letter in typed[1:]) * 3 < len(typed)
-    return len(typed) > 1 and few_vowels and _takes_letters(typed, name)
-
-
-def _takes_letters(typed: str, name: str) -> bool:
     return typed[0] == fold(name)[:1] and LCSseq.similarity(typed, fold(name)) == len(typed)
 
 
@@ -92,34 +105,46 @@ def _pet_name(typed: str, name: str) -> bool:
     whole = fold(name)
     if len(whole) > 2 and typed.startswith(whole) and len(typed) <= len(whole) + 2:
         return True
-    if Prefix.similarity(typed, whole) >= max(4, len(typed) / 4):
+    if Prefix.similarity(typed.removeprefix("the"), whole.removeprefix("the")) >= max(4, len(typed) / 4):
         return True
     sound = _sounded(typed)
     return any(Prefix.similarity(sound, _sounded(s)) >= max(4, len(sound) * 0.55) for s in _stretches(name))
 
 
+def _wrapped(typed: str, name: str) -> bool:
+    """It has the name, or a long word of the name, inside it."""
+    whole, words = fold(name), (stretch for stretch in _stretches(name) if not stretch.isdigit())
+    return any(len(s) > (3 if s == whole else 4) and s in typed and len(typed) < len(s) + 10 for s in words)
+
+
 def _resembles(typed: str, name: str) -> bool:
     sound, whole = _sounded(typed), _sounded(name)
+    if len(typed) == 3 and _VOWELS.isdisjoint(typed):  # no word, so hardly a joke
+        return len(fold(name)) == 3 and typed[:2] == fold(name)[:2]
     if len(sound) < 4:
         return False
-    if any(typed[0] == s[0] and Indel.normalized_similarity(sound, _sounded(s)) >= 0.7 for s in _stretches(name)):
+    if any(typed[0] == s[0] and _likeness(typed, s) >= (0.65 if len(sound) > 6 else 0.7) for s in _stretches(name)):
         return True
     starts = range(len(whole) if len(sound) > 4 else int(sound[0] == whole[:1]))
     pieces = (whole[start : start + len(sound) + extra] for start in starts for extra in (-1, 0, 1))
     return any(OSA.distance(sound, piece) <= 1 for piece in pieces if len(piece) > 3)
 
 
+def _likeness(typed: str, piece: str) -> float:
+    return Indel.normalized_similarity(_sounded(typed), _sounded(piece))
+
+
 @lru_cache(maxsize=1024)
 def _stretches(name: str) -> frozenset[str]:
     """Every run of neighbouring words in a name."""
-    parts = parts_of(name)[:12]
+    parts = parts_of(name)[:_MOST_PARTS]
     return frozenset("".join(parts[i:j]) for i in range(len(parts)) for j in range(i + 1, len(parts) + 1))
 
 
 @lru_cache(maxsize=4096)
 def _sounded(text: str) -> str:
-    """Digits read as the letters that they look like, and doubled letters read once."""
-    return re.sub(r"(.)\1+", r"\1", fold(text).translate(_DIGITS_AS_LETTERS))
+    """Digits read as the letters that they look like, and repeated letters or syllables read once."""
+    return re.sub(r"(.{1,4}?)\1+", r"\1", fold(text).translate(_DIGITS_AS_LETTERS))
 
 
 EXACT = NameRule("name", "is", Fit.EXACT, _whole)
@@ -129,12 +154,15 @@ NAME_RULES = (
     NameRule("start", "is short for", Fit.CLEAR, _start),
     NameRule("initials", "is the initials of", Fit.CLEAR, _initials),
     NameRule("part", "is part of", Fit.LIKELY, _part),
+    NameRule("clipped", "is clipped from", Fit.LIKELY, _clipped),
     NameRule("respelt", "is another spelling of", Fit.LIKELY, _respelt),
     NameRule("typo", "is a slip for", Fit.LIKELY, _typo),
-    NameRule("abbreviation", "is an abbreviation of", Fit.ABBREVIATED, _abbreviation),
+    NameRule("abbreviation", "is an abbreviation of", Fit.LOOSE, _abbreviation),
+    NameRule("near", "is nearly", Fit.LOOSE, _near),
     NameRule("letters", "takes its letters from", Fit.GUESS, _letters),
     NameRule("jumbled", "is a jumble of", Fit.GUESS, _jumbled),
     NameRule("pet name", "starts like", Fit.GUESS, _pet_name),
+    NameRule("wrapped", "has in it some of", Fit.GUESS, _wrapped),
     NameRule("resembles", "looks like", Fit.GUESS, _resembles),
 )
 

@@ -50,10 +50,10 @@ def match_name(typed: str, seats: Sequence[Seat], gone: Collection[str] = (), to
     typed = typed.strip()
     readings: list[_Reading] = []
     # The weaker rules are slow, so they are tried only when the answer could depend on them.
-    for weakest in (Fit.WHOLE, Fit.ABBREVIATED, Fit.GUESS) if len(typed) <= MAX_NAME_LENGTH else ():
+    for weakest in (Fit.WHOLE, Fit.LOOSE, Fit.GUESS) if len(typed) <= MAX_NAME_LENGTH else ():
         found = (_reading(typed, seat, weakest, gone, to_come) for seat in seats)
         readings = sorted(filter(None, found), key=lambda reading: (reading.distance, reading.seat.key))
-        if readings and readings[0].seat.alive and readings[0].distance < min(weakest + 1, Fit.ABBREVIATED):
+        if readings and readings[0].seat.alive and readings[0].distance < min(weakest + 1, Fit.LOOSE):
             break
     if not readings:
         return Match(None, (), None, f'"{typed[:MAX_NAME_LENGTH]}" fits no player')
@@ -79,6 +79,7 @@ def _reading(typed: str, seat: Seat, weakest: Fit, gone: Collection[str], to_com
             if name in to_come:
                 absence += _YET_TO_COME if rule.fit > Fit.WHOLE else _GONE
             unlikeness = Indel.normalized_distance(fold(typed), fold(name)) / 4 if rule.fit == Fit.GUESS else 0
+            unlikeness += 0.25 * (rule.fit == Fit.GUESS and rule.name == "start")
             if best is None or rule.fit + absence + unlikeness < best.distance:
                 best = _Reading(seat, name, rule, rule.fit + absence + unlikeness)
     return best
@@ -91,11 +92,11 @@ def _rule(typed: str, name: str, weakest: Fit) -> NameRule | None:
     rule = rule_that_fits(folded, name, weakest)
     if rule is None or rule.fit == Fit.WHOLE:
         return rule
-    as_initials = typed.isupper() and len(folded) == 2
-    if folded in COMMON and not (typed.isupper() and rule.name == "initials"):
+    two_capitals = typed.isupper() and len(folded) == 2
+    if two_capitals and rule.name == "start" and not name.startswith(typed):
+        return None if folded in COMMON else replace(rule, fit=Fit.GUESS)  # more likely someone's initials
+    if folded in COMMON and not (two_capitals and rule.name != "word"):
         return replace(rule, fit=Fit.GUESS) if rule.name == "word" else None
-    if as_initials and rule.name == "start" and not name.startswith(typed):
-        return replace(rule, fit=Fit.GUESS)
     return rule
 
 
@@ -107,7 +108,7 @@ def _is_rival(other: _Reading, best: _Reading, typed: str) -> bool:
         return not best.seat.alive and other.distance == Fit.CLEAR
     if other.rule.fit < best.rule.fit:
         return other.distance - other.rule.fit < _YET_TO_COME
-    if best.rule.name == "initials" and other.distance == Fit.ABBREVIATED:
+    if best.rule.name == "initials" and other.distance == Fit.LOOSE:
         return len(fold(typed)) == 2  # a name in one case hides its initials
     near = other.rule.fit < Fit.GUESS or best.rule.fit == Fit.GUESS or other.rule.name == "start"
     return near and other.distance - best.distance <= 1.25

@@ -14,7 +14,7 @@ from modtool.votes.keywords import Kind
 from modtool.votes.targets import Target, find_target
 from modtool.votes.wording import Wording, is_firm
 
-MAX_COMMANDS = 200  # in one post
+MAX_COMMANDS = 2000  # in one post
 
 
 def read_ballots(day: Timeline) -> list[Ballot]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from modtool.game.state import NO_LYNCH, Seat
 from modtool.settings import Rules
 from modtool.votes.ballot import Verdict
-from modtool.votes.english import CHOICES, COMMON, HEDGES, LINKS, SELF
+from modtool.votes.english import CHOICES, COMMON, HEDGES, LINKS, NOBODY, SELF
 from modtool.votes.holders import Table
 from modtool.votes.name_rules import Fit
 from modtool.votes.names import Match
@@ -15,6 +15,7 @@ from modtool.votes.spelling import WORD, fold, is_no_lynch, words_of
 from modtool.votes.wording import is_firm
 
 _MOST_WORDS = 6  # in a name
+_SEAT_OF = re.compile(r"(?<=\w)(?:['’]?s)? (?:slot|seat|replacement|sub)\b", re.IGNORECASE)
 _BEFORE_A_NAME = re.compile(r"(?:for|on|(?:to )?(?:lynch|eliminate)|to)\s+", re.IGNORECASE)
 
 
@@ -32,10 +33,10 @@ def find_target(command: Command, voter: Seat | None, table: Table, rules: Rules
     text, firm = _words_to_read(command, table), is_firm(command)
     if voter and firm and fold(text) in SELF and table.match(text).fit not in (Fit.EXACT, Fit.WHOLE):
         return Target(text, voter.key, "counted", f'"{text}" is the voter')
-    texts = [text]
+    texts = [_SEAT_OF.sub(",", text), text]
     if rules.vote_syntax == "loose" and (preposition := _BEFORE_A_NAME.match(text)):
         texts.append(text[preposition.end() :] or command.rest)
-    for words in texts:
+    for words in dict.fromkeys(texts):
         target = _no_lynch(words, table, rules) or _leading_name(words, table)
         if target and (firm or not (target.verdict == "counted" and target.doubt) or len(words.split()) <= 2):
             return target
@@ -79,6 +80,8 @@ def _no_lynch(text: str, table: Table, rules: Rules) -> Target | None:
         if match.fit == Fit.CLEAR and player.verdict == "counted":
             reason = f"{player.reason}, but could mean No Lynch"
             return replace(player, reason=reason, doubt=True, alternatives=(*player.alternatives, NO_LYNCH))
+    if fold(words) in NOBODY - set(map(fold, rules.no_lynch_words)):
+        return Target(words, NO_LYNCH, "counted", f'"{words}" is taken for No Lynch, not an unvote', True, (None,))
     if _runs_on(left):
         return Target(words, NO_LYNCH, "counted", f'"{words}" means No Lynch, but more words follow', doubt=True)
     return Target(words, NO_LYNCH, "counted", f'"{words}" means No Lynch')
@@ -110,7 +113,8 @@ def _leading_name(text: str, table: Table) -> Target | None:
 def _name(words: str, left: str, table: Table) -> Match | None:
     """A phrase that breaks off at an everyday word is no name, unless it is one letter for letter."""
     match = table.match(words)
-    breaks_off = fold(words.rpartition(" ")[2]) in COMMON and (" " in words or fold(left))
+    last = fold(words.rpartition(" ")[2])
+    breaks_off = (last in COMMON and (" " in words or fold(left))) or (len(fold(words)) == 1 and _runs_on(left))
     return match if match.fit is not None and (match.fit <= Fit.WHOLE or not breaks_off) else None
 
 

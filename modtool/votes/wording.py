@@ -51,7 +51,7 @@ def _is_formal(command: Command) -> bool:
 
 
 def _is_prose(command: Command) -> bool:
-    if command.form == "inflected":
+    if command.form == "related":
         return not set(words_of(command.lead)) <= FILLERS | {"im", "am"}
     return len(command.lead.rpartition(",")[2].split()) > _LONGEST_LEAD and not _is_formal(command)
 
@@ -60,7 +60,7 @@ def _looks_like_a_command(command: Command) -> bool:
     if command.form == "typed-tag" or command.style.vote_tag:
         return True
     lead, words = words_of(command.lead), words_of(command.typed)
-    if not set(lead) <= FILLERS or command.form == "inflected":
+    if not set(lead) <= FILLERS or command.form == "related":
         return False
     if _is_formal(command):
         return bool(words) or command.kind == "unvote"
@@ -113,6 +113,8 @@ def _lead(command: Command, rules: Rules) -> Wording | None:
     if command.kind == "unvote" and not command.typed and FILLERS.issuperset(clause):
         return None
     ends_there = len(words_of(command.typed)) <= 2 and COMMON.isdisjoint(words_of(command.typed))
+    if ends_there and not clause and len(words) > 1:  # one word before a comma is likely someone spoken to
+        return Wording("counted", "there are words before the keyword", doubt=True)
     return Wording("not-a-vote", "it reads as a sentence", doubt=ends_there and "my" not in clause)
 
 
@@ -127,7 +129,9 @@ def _tail(command: Command, rules: Rules) -> Wording | None:
             return Wording("not-a-vote", "it reads as a sentence")
         if not command.typed and not command.starts_line and command.kind == "vote":
             return Wording("not-a-vote", "only the keyword is marked, in mid-sentence", doubt=not command.separator)
-        if "please" in words[:4] or (command.kind == "unvote" and words and words[0] in COMMON - LINKS - CONDITIONS):
+        if "please" in words[:4] or (
+            command.kind == "unvote" and words and words[0] in COMMON - LINKS - CONDITIONS - {"no"}
+        ):
             return Wording("not-a-vote", "it may be a plea to others", doubt=True)
     if command.kind == "vote" and CONDITIONS.intersection(words[1:3]):
         return Wording("counted", "it comes with a condition", doubt=True)
@@ -140,8 +144,8 @@ def _syntax(command: Command, rules: Rules) -> Wording | None:
     if command.form is None or command.style.vote_tag or command.form == "typed-tag":
         return None
     if rules.vote_syntax == "loose":
-        if command.form == "inflected" and command.kind == "vote" and not command.separator:
-            return Wording("syntax", "it may only tell of a vote", doubt=True)
+        if command.form == "related" and command.kind == "vote":
+            return Wording("syntax", "it lacks the keyword, and may only tell of a vote", doubt=True)
         return None
     word = next(iter(rules.vote_words if command.kind == "vote" else rules.unvote_words), command.kind)
     if command.form != "proper":
