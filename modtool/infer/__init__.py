@@ -53,7 +53,7 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
             f"Who is alive on day {chosen} cannot be told. Choose another day with --day N, "
             f"name each living player with --alive NAME, {_INSTEAD}"
         )
-    game = game_of(evidence, seating, rolls, roll)
+    game = game_of(evidence, seating, rolls)
     doubts = conflicts(evidence, seating, rolls, roll, told)
     return Inferred(game, (*assumptions(evidence, seating, roll, game), *doubts), not doubts)
 

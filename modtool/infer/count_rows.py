@@ -13,22 +13,29 @@ NOT_VOTING = "NOT VOTING"
 MAX_ROWS = 300
 _GAP = 2  # lines of other text that may stand between two rows
 
+TITLE = re.compile(r"(?i)vote? ?count|\btally\b|\bvc\b|\bvotals?\b|\bcurrent votes\b")
 _NOT_VOTING = re.compile(
-    r"(?i)\W{0,9}(?:\d+\W{1,4})?(?:(?:players?|people|those|currently|still) )?"
-    r"(?:not? ?vot(?:ing|ed|es?)(?: yet| cast)?|non.?vot(?:ers?|ing)|(?:yet to|did not|didn't) vote|unvoted|abstaining)\b"
+    r"(?i)\W{0,9}(?:\d+\W{1,4})?(?:(?:players?|people|those|currently|still) )?(?:not? ?vot(?:ing|ed|es?)(?: yet| cast)?"
+    r"|non.?vot(?:ers?|ing)|(?:yet to|did not|didn't) vote|unvoted|abstaining)\b"
 )
-_NUMBERING = re.compile(r"^\W{0,3}\d{1,2}[.)](?=\s|\0)")
+_TITLE_FIRST = re.compile(r"(?i)[^:]{0,20}vote ?count[^:]{0,10}: ")
+_NUMBERING = re.compile(r"^[^\w\0(]{0,3}\d{1,2}[.)]{1,2}(?=\s|\0)")
 _MARKS = re.compile(
-    r"(?i)\[/?[a-z]+(?:=[^\]\0]{0,40})?\](?<!\[\0\])|\b[LEX] ?[-–] ?\d+|\b[LE]\d\b|#\d+|\bv/?la\b|\bmay claim\b|\bcounts \d+"
-    r"|\b\d+ (?:more )?(?:to|from|until) \w+|(?<=\d) ?(?:/|of) ?\d+"
+    r"(?i)\[/?(?:[bius]|color|size|area|url|post|list)(?:=[^\]\0]{0,40})?\]|(?<!\S):[a-z]+:|#\d+"  # tags, smileys, posts
+    r"|\b[LEX] ?[-–] ?\d+|\b[LE]\d\b|\b\d+ (?:more )?(?:to|from|until) \w+|(?<=\d) ?(?:/|of) ?\d+"  # votes to go
+    r"|\bv/?la\b|\bmay claim\b|\bcounts \d+"
 )
 _PIECE = re.compile(r"\0|[^\0,;:()\[\]{}<>|&*~•·=–—→←]+")
-_DASH = re.compile(r"(?<!\w)-+|-+(?!\w)|(?<=\d)-(?=\D)|\band\b|\. ")
+_DASH = re.compile(r"(?<!\w)-+|-+(?!\w)|(?<=\d)-(?=\D)|\band\b")
 _FILLER = re.compile(
-    r"(?i)(?<!\S)(?:\d+|x\d|votes?|voted|by|posts?|(?<!no )(?:lynch|elim|eliminat|execut|exil|hammer)(?:e|ed)?|none)[.!]*(?!\S)"
+    r"(?i)(?<!\S)(?:\d+|x\d|votes?|voted|by|posts?|none|n/a"
+    r"|(?<!no )(?:lynch|elim|eliminat|execut|exil|hammer)(?:e|ed)?)[.!]*(?!\S)"
 )
+_NOBODY = re.compile(r"(?i)no.?(?:one|body)|every.*|all|the rest")
 _NUMBER = re.compile(r"(?<![\w.])\d{1,2}(?![\w.])")
-_VOTER_FIRST = re.compile(r"(?i)\W*\0\W*(?:votes|is voting|voting)(?: for)?\W+(?:\0|no \w+)[\W\d]*")
+_GLUE = r"[^\w\0]{0,9}"
+_VOTER_FIRST = re.compile(rf"(?i){_GLUE}\0{_GLUE}(?:votes|is voting|voting)(?: for)? (?:\0|no \w+)[^a-z\0]*")
+_LIST_OF_NAMES = re.compile(rf"{_GLUE}\0 ?,")
 
 
 @dataclass(frozen=True)
@@ -62,10 +69,10 @@ def blocks_of_rows(lines: Sequence[str], people: People, rules: Rules) -> Iterat
             last.voters += more
             last.lines.append(index)
         elif row:
+            row.lines.append(index)
             if last and (index - last.lines[-1] > _GAP + 1 or _begins_another(row, rows)):
                 yield rows
                 rows = []
-            row.lines.append(index)
             rows.append(row)
     if rows:
         yield rows
@@ -74,26 +81,32 @@ def blocks_of_rows(lines: Sequence[str], people: People, rules: Rules) -> Iterat
 def _begins_another(row: Row, rows: list[Row]) -> bool:
     if len(rows) >= MAX_ROWS:
         return True
-    if rows[-1].target.key == NOT_VOTING and any(earlier.voters for earlier in rows[:-1]):
+    if rows[-1].target.key == NOT_VOTING and (not row.voters or any(earlier.voters for earlier in rows[:-1])):
         return row.target.key != NO_LYNCH
-    return not row.target.typed.startswith(NAME) and any(
-        row.target.key and row.target.key == earlier.target.key for earlier in rows
-    )
+    repeated = any(row.target.key and row.target.key == earlier.target.key for earlier in rows)
+    return repeated and rows[-1].lines[-1] < row.lines[0] - 1
 
 
 def _row(line: str, people: People, rules: Rules) -> Row | None:
     if heading := _NOT_VOTING.match(line):
         rest = people.mask(line[heading.end() :])
         text = _MARKS.sub(",", rest.text)
-        voters = _entries(text, rest.names)
+        voters = [entry for entry in _entries(text, rest.names) if entry.key or not _NOBODY.fullmatch(entry.typed)]
         return Row(Entry("", NOT_VOTING), _total(heading[0] + text.partition(NAME)[0]), voters, open_ended=not voters)
+    if title := _TITLE_FIRST.match(line):
+        line = line[title.end() :]
     masked = people.mask(line)
     text = _MARKS.sub("()", _NUMBERING.sub("", masked.text))
     if _VOTER_FIRST.fullmatch(text):
         voter, target = (*masked.names, NO_LYNCH)[:2]
-        return Row(Entry(NAME, target), None, [Entry(voter, voter)])
+        return Row(Entry(target, target), None, [Entry(voter, voter)])
     entries = _entries(text, masked.names)
-    if not entries or _is_sentence(text, entries) or re.match(r"\W*\0\s*,", text):
+    if (
+        not entries
+        or TITLE.search(text.partition(NAME)[0])
+        or _is_sentence(text, entries)
+        or _LIST_OF_NAMES.match(text)
+    ):
         return None
     first, *voters = entries
     if not first.key and is_no_lynch(first.typed, rules):
@@ -106,7 +119,8 @@ def _names_alone(line: str, people: People, row: Row) -> list[Entry]:
     masked = people.mask(line)
     text = _MARKS.sub("()", masked.text)
     entries = _entries(text, masked.names)
-    heads_a_row = ":" in text or (row.total is None and ("()" in text or _total(text) is not None))
+    numbered = "()" in text or _total(text) is not None
+    heads_a_row = ":" in text or " - " in text or (numbered and (row.total is None or not row.target.key))
     if heads_a_row or _NOT_VOTING.match(line) or _is_sentence(text, entries):
         return []
     return entries if masked.names or row.total else []
@@ -126,7 +140,7 @@ def _entries(text: str, names: Sequence[str]) -> list[Entry]:
 def _is_sentence(text: str, entries: Sequence[Entry]) -> bool:
     """Words that run on from a name, or too many to be one."""
     plain = _DASH.sub(";", _FILLER.sub("", text.replace(NAME, f" {NAME} ")))
-    return bool(re.search(r"\0 +'?[^\W\d]|[^\W\d] +\0", plain)) or any(
+    return bool(re.search(r"\0 +'?[^\W\d_]|[^\W\d_] +\0", plain)) or any(
         not entry.key and entry.typed.count(" ") > 3 for entry in entries
     )
 

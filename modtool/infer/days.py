@@ -30,11 +30,12 @@ class _Pause:
 
     notices: tuple[Notice, ...]
     silence: timedelta  # between the players' posts on either side
+    played_on: bool  # several votes follow
 
 
 def find_days(posts: Sequence[Post], notices: Sequence[Notice], votes: Sequence[int]) -> list[FoundDay]:
     """`votes` are the numbers of the players' posts that may hold a vote."""
-    pauses = list(_pauses(posts, notices))
+    pauses = list(_pauses(posts, notices, votes))
     opening = pauses.pop(0).notices if notices and notices[0].post is posts[0] else ()
     days = [_first_day(posts, opening, notices)]
     today: list[Notice] = [notice for notice in opening if notice.number >= days[0].start > posts[0].number]
@@ -65,14 +66,15 @@ def _after_dawn(notice: Notice) -> Notice:
     return Notice(notice.post) if closing else replace(notice, at_night=False)
 
 
-def _pauses(posts: Sequence[Post], notices: Sequence[Notice]) -> Iterator[_Pause]:
+def _pauses(posts: Sequence[Post], notices: Sequence[Notice], votes: Sequence[int]) -> Iterator[_Pause]:
     by_number = {notice.number: notice for notice in notices}
     for official, group in groupby(range(len(posts)), key=lambda index: posts[index].number in by_number):
         places = list(group)
         if official:
             before, after = posts[max(places[0] - 1, 0)].time, posts[min(places[-1] + 1, len(posts) - 1)].time
             silence = after - before if before and after else timedelta(0)
-            yield _Pause(tuple(by_number[posts[index].number] for index in places), silence)
+            played_on = len(votes) - bisect_left(votes, posts[places[-1]].number) > 2
+            yield _Pause(tuple(by_number[posts[index].number] for index in places), silence, played_on)
 
 
 def _says_so(notice: Notice) -> str:
@@ -83,7 +85,7 @@ def _first_day(posts: Sequence[Post], opening: Sequence[Notice], notices: Sequen
     """A thread may hold a later day alone. Its first counts tell; the opening post may have been edited since."""
     labels = [notice.label for notice in notices[len(opening) :] if notice.count][:2]
     number = labels[0] if labels and labels[0] and len(set(labels)) == 1 else None
-    if not labels and len(opening) == 1 and opening[0].opens_day:
+    if not labels and len(opening) == 1 and opening[0].opens_day == opening[0].label:
         number = opening[0].opens_day
     for notice in reversed(opening[1:]):
         if notice.opens_day in (0, number or 1):
@@ -98,7 +100,9 @@ def _opened_again(pause: _Pause, day: FoundDay, today: Sequence[Notice]) -> Noti
     for notice in pause.notices:
         if notice.count and notice.count.has_votes:
             return None
-        if notice.opens_day == day.number or (notice.opens_day == 0 and not any(n.ends_day for n in today)):
+        if notice.opens_day == day.number or (
+            notice.opens_day == 0 and day.number == 1 and not any(n.ends_day for n in today)
+        ):
             return None if any(n.ends_day for n in pause.notices) else notice
     return None
 
@@ -108,7 +112,7 @@ def _dawn(pause: _Pause, day: FoundDay, today: Sequence[Notice]) -> FoundDay | N
     opens = [n for n in here if n.opens_day is not None and (n.opens_day != day.number or not n.count)]
     morning = [n for n in here if n.ends_night is not None and (n.ends_night == 0 or n.ends_night >= day.number - 1)]
     morning = [n for n in morning if not n.count or not n.count.has_votes or n.ends_day]
-    relabelled = [n for n in here if day.number + 1 in (n.label, n.heading) and (n.count or n.heading or n.alive)]
+    relabelled = [n for n in here if day.number + 1 in (n.label, n.heading)]
     dusk = [n for n in (*today, *here) if n.ends_day or n.at_night]
     since_dusk = [n for n in here if not dusk or n.number > dusk[0].number]
     deaths = [n for n in since_dusk if any(not death.lynched for death in n.deaths) and not n.ends_day]
@@ -122,6 +126,8 @@ def _dawn(pause: _Pause, day: FoundDay, today: Sequence[Notice]) -> FoundDay | N
         2 * (pause.silence >= NIGHT_SILENCE and bool(dusk or deaths or opens or morning)),
     )
     signs = opens or morning or relabelled or deaths or fewer
+    if not signs and pause.silence >= NIGHT_SILENCE and pause.played_on and any(n in dusk for n in here[:-1]):
+        return FoundDay(day.number + 1, here[-1].number, "play goes on there after a night")
     if sum(weights) < _ENOUGH or not signs or (signs[0].count and signs[0].count.has_votes and signs is relabelled):
         return None
     first = next(

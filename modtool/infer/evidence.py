@@ -1,7 +1,8 @@
 """Everything that the thread shows, gathered once."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from modtool.settings import Rules
 from modtool.votes.commands import vote_lines
 
 _MAX_AUTHORS = 5 * MAX_PLAYERS
+_POSTS_PER_COUNT = 100  # with fewer counts than this, they may be in other people's posts
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,9 @@ class Evidence:
 
     @cached_property
     def counts(self) -> list[PostedCount]:
-        return [notice.count for notice in self.later if notice.count]
+        """With a count of no votes that opens the game: it lists the players."""
+        first = [notice.count for notice in self.opening[1:][-1:] if notice.count and not notice.count.has_votes]
+        return [*first, *(notice.count for notice in self.later if notice.count)]
 
     @cached_property
     def posts_by(self) -> dict[str, list[Post]]:
@@ -66,34 +70,60 @@ class Evidence:
 
 
 def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names: Sequence[str] = ()) -> Evidence:
-    """`given` are moderators for certain. `more_names` are people who may never have posted."""
+    """`given` are moderators for certain. `more_names` are players, who may never have posted."""
     authors = [author for author in dict.fromkeys(post.author for post in posts) if not name_problem(author)]
-    authors = authors[:_MAX_AUTHORS]
+    names = [*authors[:_MAX_AUTHORS], *more_names]
     moderators = dict.fromkeys(given, "--mod") or {posts[0].author: "opened the thread"}
-    evidence = _read(posts, rules, moderators, [*authors, *more_names])
-    playing = {*evidence.counted_in, *more_names}
-    outsiders = set(authors) - playing - set(moderators)
-    others = dict.fromkeys(running.counters(posts, outsiders, evidence.people, rules), "posts counts")
-    for name in running.credited(posts[:1], evidence.people):
-        if name in outsiders and not any(name in seat.authors for seat in evidence.listed):
-            others.setdefault(name, "named in the opening post")
-    if given and posts[0].author in outsiders and not evidence.votes_by(posts[0].author):
-        others[posts[0].author] = "opened the thread"
-    unposted = _never_posted(evidence)
-    if others or unposted:
-        evidence = _read(posts, rules, moderators | others, [*authors, *more_names, *unposted])
+    evidence = _read(posts, rules, moderators, names)
+    if others := _other_moderators(evidence, more_names):
+        moderators |= others
+        evidence = _read(posts, rules, moderators, names)
+    inserted: set[int] = set()
+    if len(evidence.counts) * _POSTS_PER_COUNT < len(posts):
+        inserted = running.inserted_counts([p for p in posts if p.author not in moderators], evidence.people, rules)
+        inserted = inserted if len(inserted) > len(evidence.counts) else set()
+    if inserted:
+        evidence = _read(posts, rules, moderators, names, inserted)
+    if unposted := _never_posted(evidence):
+        evidence = _read(posts, rules, moderators, [*names, *unposted], inserted)
     return evidence
 
 
-def _read(posts: Sequence[Post], rules: Rules, moderators: dict[str, str], names: Sequence[str]) -> Evidence:
+def _other_moderators(evidence: Evidence, players: Collection[str]) -> dict[str, str]:
+    posts, people = evidence.posts, evidence.people
+    voters = Counter(voter for count in evidence.counts for voter in count.votes)
+    playing = {*players, *(name for name, times in voters.items() if times > 1 or len(evidence.counts) == 1)}
+    playing.update(name for seat in evidence.listed for name in seat.authors)
+    playing.update(name for notice in evidence.later for pair in notice.handovers for name in pair)
+    outsiders = {name for name in evidence.posts_by if name in people and name not in playing}
+    found = dict.fromkeys(running.counters(posts, outsiders, people, evidence.rules), "posts counts")
+    for name in running.credited(posts[:1], people):
+        found.setdefault(name, "named in the opening post")
+    if posts[0].number <= 1:
+        found.setdefault(posts[0].author, "opened the thread")
+    # A moderator's rules may show a vote as an example, but a moderator does not go on voting.
+    return {
+        name: why
+        for name, why in found.items()
+        if name in outsiders and len(evidence.votes_by(name)) <= 1 + len(evidence.posts_by[name]) // 10
+    }
+
+
+def _read(
+    posts: Sequence[Post],
+    rules: Rules,
+    moderators: dict[str, str],
+    names: Sequence[str],
+    inserted: Collection[int] = (),
+) -> Evidence:
     barred = set(map(same_name, moderators))
     spelled = {same_name(name): name for name in reversed(names) if same_name(name) not in barred}
-    authors = People.named({post.author for post in posts}.intersection(spelled.values()))
+    authors = People.named(sorted({post.author for post in posts}.intersection(spelled.values())))
     opening = running.opening_posts(posts, moderators)
     listed = [_as_author(seat, authors) for seat in listed_seats(opening or posts[:1], authors)]
     listed = [seat for seat in listed if same_name(seat.name) not in barred]
     people = People.named(spelled.values())
-    notices = list(read_notices(posts, list(moderators), people, rules))
+    notices = list(read_notices(posts, moderators, inserted, people, rules))
     return Evidence(posts, rules, moderators, listed, notices[: len(opening)], notices, people)
 
 

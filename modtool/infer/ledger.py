@@ -17,7 +17,7 @@ from modtool.infer.seats import Seating
 from modtool.settings import Rules
 
 
-def game_of(evidence: Evidence, seating: Seating, rolls: Sequence[DayRoll], chosen: DayRoll) -> Game:
+def game_of(evidence: Evidence, seating: Seating, rolls: Sequence[DayRoll]) -> Game:
     if len(seating.seats) > MAX_PLAYERS:
         raise ModtoolError(f"The thread seems to have over {MAX_PLAYERS} players. Is it a game's thread?")
     doubled = _double_voters(evidence)

@@ -78,7 +78,7 @@ class Roll:
         rolls: list[DayRoll] = []
         living = list(self._posts)
         for index, day in enumerate(self._days):
-            told = {}
+            told: dict[str | None, Sign] = {}
             if day.number <= chosen:
                 told |= {self._seat(name, self._end(index) - 1): Sign.TOLD_ALIVE for name in alive}
             if day.number == chosen:
@@ -147,6 +147,8 @@ class Roll:
         if announced:
             still = counted and (counted > 1 or posts or counts[-1] in self._counts[seat])
             return Sign.STILL_LISTED if still else Sign.ANNOUNCED
+        if counted and not self._posts[seat]:
+            return Sign.SILENT
         if counted:
             return Sign.COUNTED if posts or counts[-1] in self._counts[seat] or counted > 1 else Sign.SILENT
         if whole and (not posts or len(whole) > 1):
@@ -187,8 +189,7 @@ class Roll:
 
 def _singled_out(notice: Notice) -> list[str]:
     """Those whom a post names, and the target of its largest wagon."""
-    wagons = notice.count.wagons if notice.count else ()
-    leader = max(wagons, key=lambda wagon: len(wagon.voters), default=None)
+    leader = notice.count.leader if notice.count else None
     hammered = leader and notice.count and 2 * len(leader.voters) > len(notice.count.named)
     return [*notice.mentioned, *([leader.target] if hammered and leader and leader.target else [])]
 

@@ -22,7 +22,6 @@ _BOX_TITLE = re.compile(r"(?i)vote ?count|tally")
 class Masked:
     """A line with NAME in place of each name that is written in full."""
 
-    line: str
     text: str
     names: tuple[str, ...]
 
@@ -74,7 +73,7 @@ class People:
                     names.append(key)
                     place = words[index + size - 1].end()
                 index += size
-            self._masked[line] = Masked(line, NAME.join([*pieces, line[place:]]), tuple(names))
+            self._masked[line] = Masked(NAME.join([*pieces, line[place:]]), tuple(names))
         return self._masked[line]
 
     def meant(self, typed: str, among: Iterable[str]) -> str | None:

@@ -4,14 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
+from modtool.infer.count_rows import TITLE
 from modtool.infer.mentions import People, own_lines
-from modtool.infer.posted_counts import read_count
+from modtool.infer.posted_counts import PostedCount, read_count
+from modtool.markup import spoken_text
 from modtool.posts import Post
 from modtool.settings import Rules
 
-_MAY_HOLD_COUNT = re.compile(r"(?i)not voting|vote ?count|tally|\balive\b")
+_MAY_HOLD_COUNT = re.compile(r"(?i)not voting|no vote|vote ?count|tally|\balive\b|to lynch")
+_NOT_VOTING = re.compile("(?i)not voting")
 _CREDIT = re.compile(
-    r"(?i)\W*(?:(?:co|back.?up)\W?)?(?:mod(?:erator)?s?|hosts?|gms?|(?:moderated|hosted) by)\b[^\0]{0,12}\0"
+    r"(?i)[^\w\0]*(?:(?:co|back.?up)\W?)?(?:mod(?:erator)?s?|hosts?|gms?|(?:moderated|hosted) by)\b[^\0]{0,12}\0"
 )
 
 
@@ -29,13 +32,26 @@ def credited(opening: Sequence[Post], people: People) -> Iterator[str]:
 
 
 def counters(posts: Sequence[Post], outsiders: Collection[str], people: People, rules: Rules) -> Iterator[str]:
-    """Outsiders who post counts. A player who posts an unofficial one is named in it, or in the moderator's."""
-    counts: Counter[str] = Counter()
-    players: set[str] = set()
+    """Outsiders who post counts. A player who posts an unofficial one is a voter in it, or in the moderator's."""
+    posted: Counter[str] = Counter()
+    listed: Counter[str] = Counter()
+    for count in _counts_in([post for post in posts if post.author in outsiders], people, rules):
+        posted[count.post.author] += 1
+        listed.update(count.votes.keys())
+    return (author for author, times in posted.items() if times > 2 * listed[author])
+
+
+def inserted_counts(posts: Sequence[Post], people: People, rules: Rules) -> set[int]:
+    """Some moderators edit each count into the first post of a page, whoever wrote it."""
+    whole = [post for post in posts if _NOT_VOTING.search(post.html) and TITLE.search(post.html)]
+    counts = [count for count in _counts_in(whole, people, rules) if count.not_voting]
+    several_authors = len({count.post.author for count in counts}) > 2
+    return {count.post.number for count in counts} if several_authors else set()
+
+
+def _counts_in(posts: Sequence[Post], people: People, rules: Rules) -> Iterator[PostedCount]:
     for post in posts:
-        if post.author in outsiders and _MAY_HOLD_COUNT.search(post.html):
-            count = read_count(post, own_lines(post.html), people, rules, ())
+        if _MAY_HOLD_COUNT.search(post.html):
+            count = read_count(post, spoken_text(post.html).split("\n"), people, rules, ())
             if count and len(count.named) > 2:
-                counts[post.author] += 1
-                players.update(count.named)
-    return (author for author in counts if author not in players)
+                yield count

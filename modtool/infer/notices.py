@@ -1,10 +1,10 @@
 """What each of the moderators' posts says about the game."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from modtool.infer import wording
-from modtool.infer.mentions import Masked, People, own_lines
+from modtool.infer.mentions import NAME, Masked, People, own_lines
 from modtool.infer.posted_counts import PostedCount, read_count
 from modtool.posts import Post
 from modtool.settings import Rules
@@ -41,15 +41,20 @@ class Notice:
         return self.post.number
 
 
-def read_notices(posts: Sequence[Post], moderators: Sequence[str], people: People, rules: Rules) -> Iterator[Notice]:
+def read_notices(
+    posts: Sequence[Post], moderators: Collection[str], inserted: Collection[int], people: People, rules: Rules
+) -> Iterator[Notice]:
+    """`inserted` are players' posts with a moderator's count in them; nothing else in those is official."""
     likely: set[str] = set()  # those in the last whole count, and whoever has posted since
     for post in posts:
-        if post.author in moderators:
+        if post.author in moderators or post.number in inserted:
             notice = _read(post, people, rules, likely)
+            if post.author not in moderators:
+                notice = Notice(post, notice.count, label=notice.label, alive=notice.alive, majority=notice.majority)
             if notice.count and notice.count.not_voting:
                 likely = set(notice.count.named)
             yield notice
-        elif post.author in people:
+        if post.author in people:
             likely.add(post.author)
 
 
@@ -57,27 +62,31 @@ def _read(post: Post, people: People, rules: Rules, likely: set[str]) -> Notice:
     lines = own_lines(post.html)
     count = read_count(post, lines, people, rules, likely)
     prose = [line for index, line in enumerate(lines) if not count or index not in count.lines]
-    said = [sentence for line in prose for sentence in wording.sentences(people.mask(line))]
+    said = [_with_short_names(s, people, likely) for line in prose for s in wording.sentences(people.mask(line))]
     texts = [sentence.text for sentence in said]
 
     def numbers(read: Callable[[str], int | None]) -> list[int]:
         return [number for number in map(read, texts) if number is not None]
 
-    def last(read: Callable[[str], int | None]) -> int | None:
-        return next(reversed(numbers(read)), None)
+    # A post that ends one day and opens the next gives the new figures last.
+    two_days = any(map(wording.ends_day, texts))
+
+    def figure(read: Callable[[str], int | None]) -> int | None:
+        found = numbers(read)
+        return found[-two_days] if found else None
 
     notice = Notice(
         post,
         count,
         opens_day=max(numbers(wording.day_opened), default=None),
-        heading=last(wording.day_heading),
+        heading=max(numbers(wording.day_heading), default=None),
         ends_night=max(numbers(wording.night_ended), default=None),
-        ends_day=any(map(wording.ends_day, texts)),
+        ends_day=two_days,
         at_night=any(map(wording.speaks_of_night, texts)),
         label=next(iter(numbers(wording.day_label)), None),
-        alive=last(wording.players_alive),
-        majority=last(wording.majority),
-        no_lynch_majority=last(wording.no_lynch_majority),
+        alive=figure(wording.players_alive),
+        majority=figure(wording.majority),
+        no_lynch_majority=figure(wording.no_lynch_majority),
         resets=any(map(wording.resets_votes, texts)),
         deaths=tuple(obituaries(said)),
         handovers=tuple(pair for sentence in said for pair in wording.handovers(sentence)),
@@ -86,6 +95,16 @@ def _read(post: Post, people: People, rules: Rules, likely: set[str]) -> Notice:
     )
     # "3 to lynch" beside a wagon says how many more are needed.
     return replace(notice, majority=None) if len(set(numbers(wording.majority))) > 2 else notice
+
+
+def _with_short_names(sentence: Masked, people: People, likely: set[str]) -> Masked:
+    text, names = sentence.text, list(sentence.names)
+    for start, end in reversed(list(wording.name_places(text))):
+        typed = text[start:end]
+        if NAME not in typed and wording.may_be_a_name(typed) and (name := people.meant(typed, likely)):
+            names.insert(text.count(NAME, 0, start), name)
+            text = text[:start] + NAME + text[end:]
+    return Masked(text, tuple(names))
 
 
 def obituaries(said: Sequence[Masked]) -> Iterator[Obituary]:

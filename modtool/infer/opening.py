@@ -13,15 +13,19 @@ from modtool.posts import Post
 FEWEST_PLAYERS = 3
 
 _HEADING = re.compile(
-    r"(?i)\W{0,9}(?:spoiler\W+)?(?:(?:the|list of|current|our) )?"
+    r"(?i)\W{0,9}(?:spoiler\W+)?(?:(?:meet|the|list of|current|our|those|found|confirmed) ){0,2}"
     r"(?:(?:living|alive|remaining|dead|original) players?|players? ?list|players|roster|participants|cast|sign.?ups?"
-    r"|signed up|(?:still )?alive|living|dead|graveyard)(?: (?:alive|list|remaining))?[\W\d]{0,12}?(?::|$)"
+    r"|signed up|(?:still )?alive|living|dead|graveyard)(?: (?:alive|list|remaining|are))?[\W\d]{0,12}?(?::|$)"
 )
 _OTHER_HEADING = re.compile(
     r"(?i)\W*(?:spoiler\W+)?(?:(?:the|game|general) )?(?:rules?|set.?up|roles?|replacements?|reserves?|subs|backups?"
     r"|spectators?|events?|deadline|links|(?:co.?)?(?:mod|moderator|host)s?)\b[^:]{0,20}(?::|$)"
 )
 _BULLET = re.compile(r"^(?:#?\d{1,3} ?[.):-]+ ?|\d{1,3} |[-*•·>]+ ?)@?|^@")
+_REMARK = re.compile(
+    r"(?i)^[=:(]|^(?:an?|and) |\b(?:lynched|killed|died|eliminated|survived|alive|dead|prods?|prodded|confirmed"
+    r"|townie|goon|indicates|players?|(?:day|night) \d+)\b"
+)
 _AFTER_NAME = re.compile(r"\s*(?:[,(*]| [-–—] |: | \[| replac).*")
 
 
@@ -78,9 +82,9 @@ def _seats(line: Line, authors: People) -> list[Listed]:
 def _seat(standing: str, whole: str, authors: People) -> Listed | None:
     name = _AFTER_NAME.sub("", _BULLET.sub("", standing.strip())).strip()
     masked = authors.mask(_BULLET.sub("", whole.strip()))
-    starts_with_author = re.match(rf"\W*{NAME}(?!'| [a-z]+ [a-z]+ [a-z])", masked.text)
+    starts_with_author = re.match(rf"[^\w{NAME}]*{NAME}(?!'| [a-z]+ [a-z]+ [a-z])", masked.text)
     looks_like_name = name.count(" ") < 4 and len(name) <= 30 and not name.endswith((":", "!", "?"))
-    if name.endswith(".") and " " in name and not starts_with_author:
+    if not starts_with_author and ((name.endswith(".") and " " in name) or _REMARK.search(name)):
         return None
     if starts_with_author or (looks_like_name and any(map(str.isalnum, name)) and not name_problem(name)):
         return Listed(masked.names[0] if starts_with_author else name, tuple(dict.fromkeys(masked.names)))

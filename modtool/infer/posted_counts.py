@@ -1,22 +1,22 @@
 """The vote counts that a moderator has posted, made by hand or by a program."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from modtool.game.state import NO_LYNCH
 from modtool.game.timeline import Timeline
-from modtool.infer.count_rows import NOT_VOTING, Entry, Row, blocks_of_rows
+from modtool.infer.count_rows import NOT_VOTING, TITLE, Entry, Row, blocks_of_rows
 from modtool.infer.mentions import People, own_lines
 from modtool.posts import Post
 from modtool.settings import Rules
 
-_TITLE = re.compile(r"(?i)vote ?count|\btally\b|\bvc\b|\bvotals?\b|\bcurrent votes\b")
 _AS_OF = re.compile(r"(?i)\b(?:as of|up to|through|current to) (?:post )?#?(\d{1,6})\b(?![:/.-]\d)")
 
 
 @dataclass(frozen=True)
 class PostedWagon:
+    typed: str  # the target as it is written
     target: str | None  # a key or NO_LYNCH; None for a name that fits nobody
     total: int | None  # as the moderator gave it
     voters: tuple[str, ...]  # keys, as often as each is listed
@@ -48,19 +48,24 @@ class PostedCount:
         return list(dict.fromkeys([*(voter for row in self.rows for voter in row.voters), *targets]))
 
     @property
+    def leader(self) -> PostedWagon | None:
+        voted_on = [wagon for wagon in self.wagons if wagon.voters or wagon.strangers]
+        return max(voted_on, key=lambda wagon: len(wagon.voters), default=None)
+
+    @property
     def has_votes(self) -> bool:
-        return any(wagon.voters or wagon.strangers for wagon in self.wagons)
+        return self.leader is not None
 
 
 def read_count(
     post: Post, lines: Sequence[str], people: People, rules: Rules, likely: Collection[str]
 ) -> PostedCount | None:
     """The post's first count. A shortened name is looked for among the `likely` people before the others."""
-    titled = any(_TITLE.search(line) for line in lines)
+    titled = any(TITLE.search(line) for line in lines)
     for rows in blocks_of_rows(lines, people, rules):
-        if not any(entry.key in people for row in rows for entry in (row.target, *row.voters) if entry.key):
-            if not titled or not any(row.total for row in rows):
-                continue
+        in_full = any(entry.key in people.keys for row in rows for entry in (row.target, *row.voters))
+        if not in_full and not (titled and any(row.total for row in rows)):
+            continue
         read = list(_read_rows(rows, people, likely))
         wagons = tuple(wagon for row, wagon in read if row.target.key != NOT_VOTING)
         idle = next((wagon for row, wagon in read if row.target.key == NOT_VOTING), None)
@@ -87,29 +92,32 @@ def _read_rows(rows: list[Row], people: People, likely: Collection[str]) -> Iter
         voters = tuple(filter(None, keys))
         strangers = tuple(entry.typed for entry, key in zip(row.voters, keys, strict=True) if not key)
         if row.target.key == NOT_VOTING:
-            yield row, PostedWagon(None, row.total, voters, strangers)
+            yield row, PostedWagon("", None, row.total, voters, strangers)
         elif row.voters and row.total == len(row.voters) and (voters or row.target.key):
-            yield row, PostedWagon(key_of(row.target), row.total, voters, strangers)
+            yield row, PostedWagon(row.target.typed, key_of(row.target), row.total, voters, strangers)
         elif (len(voters) > len(strangers) or (row.target.key and not row.voters)) and (target := key_of(row.target)):
-            yield row, PostedWagon(target, row.total, voters, strangers)
+            yield row, PostedWagon(row.target.typed, target, row.total, voters, strangers)
 
 
-def posted_counts(day: Timeline, newest_first: bool = False) -> Iterator[PostedCount]:
-    """The moderators' counts of that day. Names are seats' keys."""
-    people = People((day.steps[-1].state if day.steps else day.opening).seats)
-    for post in reversed(day.posts) if newest_first else day.posts:
-        if day.game.is_moderator(post.author):
-            living = [seat.key for seat in day.state_at(post.number).living]
-            count = read_count(post, own_lines(post.html), people, day.game.rules, living)
-            # The post that opens a day often closes the day before, with its final count.
-            if count and not (count.has_votes and _nobody_has_spoken(day, post)):
-                yield count
+def posted_counts(day: Timeline, following: Sequence[Post] = ()) -> Iterator[PostedCount]:
+    """The moderators' counts of that day, and its final count if that is in the `following` posts."""
+    yield from _counts_in(day.posts, day)
+    yield from (count for count in _counts_in(following, day) if count.has_votes)
 
 
 def last_posted_count(day: Timeline) -> Post | None:
-    return next((count.post for count in posted_counts(day, newest_first=True)), None)
+    return next((count.post for count in _counts_in(reversed(day.posts), day)), None)
 
 
-def _nobody_has_spoken(day: Timeline, post: Post) -> bool:
-    first = next((spoken for spoken in day.posts if not day.game.is_moderator(spoken.author)), None)
-    return first is None or post.number < first.number
+def _counts_in(posts: Iterable[Post], day: Timeline) -> Iterator[PostedCount]:
+    people = People((day.steps[-1].state if day.steps else day.opening).seats)
+    dead = {seat.key for seat in day.opening.seats if not seat.alive}
+    first_word = next((post.number for post in day.posts if not day.game.is_moderator(post.author)), None)
+    for post in posts:
+        if day.game.is_moderator(post.author):
+            living = [seat.key for seat in day.state_at(post.number).living]
+            if count := read_count(post, own_lines(post.html), people, day.game.rules, living):
+                # A day may be recorded as starting before the final count of the day before.
+                too_soon = first_word is None or post.number < first_word
+                if not (count.leader and (too_soon or count.leader.target in dead)):
+                    yield count

@@ -76,7 +76,7 @@ def find_seats(evidence: Evidence, replaced: Sequence[tuple[str, str]], alive: S
     for leaver, substitute in replaced:
         seating.join(Handover(leaver, substitute, None, "--replaced"))
     apart = {*alive, *(substitute for _, substitute in replaced)}
-    for rule in (_announced, _listed_together, _swapped_in_counts, _filling_a_vacancy):
+    for rule in (_announced, _listed_together, _swapped_in_counts, _named_together, _filling_a_vacancy):
         for handover in rule(seating):
             if handover.substitute not in apart or (rule is _announced and handover.substitute in alive):
                 seating.join(handover)
@@ -102,22 +102,32 @@ def _announced(seating: Seating) -> Iterator[Handover]:
     for notice in seating.evidence.later:
         for leaver, substitute in notice.handovers:
             handover = Handover(leaver, substitute, notice.number, f"post {notice.number}")
-            if not seating.played_together(leaver, substitute):
-                if leaver != substitute and not seating.announced_dead([substitute], end=notice.number - 1):
-                    yield handover
-                    continue
-            back = seating.announced_dead([substitute], end=notice.number) and seating.seat_of(leaver)
-            if back and all(known.substitute != substitute for known in seating.returns):
-                seating.returns.append(handover)
+            died = seating.announced_dead([substitute], end=notice.number - 1)
+            if died and seating.seat_of(leaver) and seating.played_together(leaver, substitute):
+                if all(known.substitute != substitute for known in seating.returns):
+                    seating.returns.append(handover)
+            elif leaver != substitute and not seating.played_together(leaver, substitute):
+                yield handover
 
 
 def _listed_together(seating: Seating) -> Iterator[Handover]:
     for line in seating.evidence.listed:
-        for earlier, later in pairwise(sorted(line.authors, key=lambda name: seating.first_seen([name]))):
-            one, other = seating.seat_of(earlier) or [earlier], seating.seat_of(later) or [later]
-            if one is not other and not seating.counts_of(one) & seating.counts_of(other):
-                if _took_turns(seating, one, other):
-                    yield Handover(earlier, later, None, "the opening post")
+        yield from _in_turn(seating, line.authors, "the opening post")
+
+
+def _named_together(seating: Seating) -> Iterator[Handover]:
+    """Talk of replacement in words that are not known, about just two people, of whom one is new."""
+    for notice in seating.evidence.later:
+        names = set(notice.leaving)
+        if len(names) == 2 and any(seating.first_seen([name]) >= notice.number for name in names):
+            yield from _in_turn(seating, sorted(names), f"post {notice.number}")
+
+
+def _in_turn(seating: Seating, names: Sequence[str], why: str) -> Iterator[Handover]:
+    for earlier, later in pairwise(sorted(names, key=lambda name: seating.first_seen([name]))):
+        old, new = seating.seat_of(earlier) or [earlier], seating.seat_of(later) or [later]
+        if old is not new and not seating.played_together(earlier, later) and _took_turns(seating, old, new):
+            yield Handover(earlier, later, None, why)
 
 
 def _took_turns(seating: Seating, old: Sequence[str], new: Sequence[str]) -> bool:
@@ -143,9 +153,9 @@ def _swapped_in_counts(seating: Seating) -> Iterator[Handover]:
 def _gone(seating: Seating, before: PostedCount, after: PostedCount) -> Iterator[list[str]]:
     for name in before.named:
         seat = seating.seat_of(name)
-        if seat and max(seating.counts_of(seat)) < after.post.number:
-            if not seating.announced_dead(seat, before.post.number, after.post.number):
-                yield seat
+        left = seat and max(seating.counts_of(seat)) < after.post.number
+        if seat and left and not seating.announced_dead(seat, before.post.number, after.post.number):
+            yield seat
 
 
 def _staying_power(seating: Seating, seat: Sequence[str], until: int) -> tuple[bool, int]:

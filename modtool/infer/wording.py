@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from modtool.infer.mentions import NAME, Masked
 
 _WORDS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-).split()
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
+    *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
+)
 _N = rf"(\d{{1,3}}|{'|'.join(reversed(_WORDS))})\b"
 _DAY = rf"\b(?:day(?: phase)? ?#?|d(?=\d)){_N}"
 _NIGHT = rf"\b(?:night(?: phase)? ?#?|n(?=\d)){_N}"
 _BEGINS = (
     r"[ ,:-]{0,3}(?:(?:has|have|is|now|officially|finally|hereby) ){0,3}"
-    r"(?:begins?|begun|starts?|started|opens?|opened|dawns|dawned|commences?|commenced|breaks|falls|fallen|underway)\b"
+    r"(?:begins?|begun|beginning|starts?|started|opens?|opened|dawns|dawned|commences?|commenced|breaks|falls|fallen|underway)\b"
     r"(?! (?:in|at|on|when|once|after|as soon|tomorrow|soon|shortly|incoming)\b)"
 )
 _NOW = r"\b(?:it(?: is|['’]?s)(?: now)?|now it(?: is|['’]?s)|welcome to|(?:start|dawn|beginning) of|begin|start) "
-_ENDED = r"(?: has| is)?(?: now)? (?:over|ended|come to a close|ends with(?:out)?|ends in (?:a )?no)\b"
+_ENDED = r"(?: has| is)?(?: now)? (?:over|ended|come to a close|ends (?:with|without|and)|ends in (?:a )?no)\b"
 _VOTED_OUT = r"lynched|eliminated|executed|exiled|hanged|hung|banished|voted (?:out|off)"
 _KILLED = (
     r"\w*killed|died|dies|dead|shot|murdered|slain|stabbed|poisoned|eaten|mauled|perished|body|corpse"
@@ -33,10 +33,12 @@ def _pattern(*choices: str) -> re.Pattern[str]:
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 # A plan, a rule or a question reports nothing.
 _NOT_YET = _pattern(
-    r"\b(?:will|would|shall|may|might|can|could|should|must|if|unless|until|when|once|before|going to|not|never)\b",
+    r"\b(?:will|would|shall|may|might|can|could|should|must|if|unless|until|when|once|before|going to|then|not|never)\b",
     r"\?|n['’]t\b|['’]ll\b",
 )
-_DAY_OPENS = _pattern(_DAY + _BEGINS, _NOW + _DAY, rf"\b(?:day|dawn|morning){_BEGINS}", rf"{_NOW}day(?:time)?\W*$")
+_DAY_OPENS = _pattern(
+    _DAY + _BEGINS, _NOW + _DAY, rf"^\W*(?:the |a new )?(?:day|dawn|morning){_BEGINS}", rf"{_NOW}day(?:time)?\W*$"
+)
 _DAY_ALONE = _pattern(rf"^\W*{_DAY}\W*$")
 _NIGHT_FALLS = _pattern(_NIGHT + _BEGINS, _NOW + r"night\b", rf"\bnight{_BEGINS}", rf"(?:{_DAY}|\bday){_ENDED}")
 _NIGHT_IS_ON = _pattern(
@@ -50,9 +52,12 @@ _NIGHT_IS_OVER = _pattern(
 )
 _LYNCH = _pattern(rf"\b(?:{_VOTED_OUT})\b")
 _DEATH = _pattern(rf"\b(?:{_VOTED_OUT}|{_KILLED})\b")
-_FLIP = _pattern(r"^\W*\0\W{1,4}(?:was|were) (?:an?|the)\b")
+_FLIP = _pattern(r"^[^\w\0]*\0[^\w\0]{1,4}(?:was|were) (?:an?|the)\b")
 _DATED = _pattern(_DAY, _NIGHT)
 _LABEL = _pattern(r"(?:count|\bvc|tally)\W{0,4}d?(\d\d?)[.-]\d", _DAY)
+_TO_COME = _pattern(
+    r"\b(?:will|shall|to) (?:\w+ )?(?:begin|start|open|dawn)", r"\b(?:begins|starts|opens) (?:in|at|on)\b"
+)
 _ALIVE = _pattern(
     rf"\b{_N} (?:(?:players?|people|of you|are|still|left) ){{0,3}}(?:alive|living|remaining)\b(?<!\d remaining)",
     rf"\bwith {_N} (?:players|people|remaining|left)\b",
@@ -76,10 +81,30 @@ _REPLACES = _pattern(
 )
 
 
+_NO_NAME = _pattern(
+    r"(?:he|she|they|it|you|we|i|him|her|them|me|the|an?|no|nobody|none|some\w*|every\w*|any\w*|who|this|that|there"
+    r"|and|but|so|now|in|out|by|for|as|at|on|if|is|or|to|with|due|day|night|town|mafia|scum|one|both|also|well)\b"
+)
+# Where an announcement has a name, even if it is not written in full.
+_NAME_PLACES = _pattern(
+    r"\b(?:replaces|replaced(?: by)?|replacing|replacement for|in for) (?P<after>[^\W_][\w.]*\w)",
+    r"^\W*(?P<before>\w[\w.]*(?: \w+){0,2}?)(?=(?:,| -| \() ?[^\0]{0,50}\b(?:"
+    + f"{_VOTED_OUT}|{_KILLED})| (?:(?:was|is|has|been|found) ){{1,3}}(?:{_VOTED_OUT}|{_KILLED})| replaces)",
+)
+
+
+def name_places(text: str) -> Iterator[tuple[int, int]]:
+    return (found.span(found.lastgroup or 0) for found in _NAME_PLACES.finditer(text))
+
+
+def may_be_a_name(typed: str) -> bool:
+    return not _NO_NAME.match(typed)
+
+
 def sentences(line: Masked) -> Iterator[Masked]:
     names = iter(line.names)
     for text in _SENTENCE_END.split(line.text):
-        yield Masked(line.line, text, tuple(next(names) for _ in range(text.count(NAME))))
+        yield Masked(text, tuple(next(names) for _ in range(text.count(NAME))))
 
 
 def _number(found: re.Match[str] | None) -> int | None:
@@ -142,7 +167,7 @@ def phase_named(text: str) -> int | None:
 
 
 def day_label(text: str) -> int | None:
-    return _number(_LABEL.search(text))
+    return None if _TO_COME.search(text) else _number(_LABEL.search(text))
 
 
 def players_alive(text: str) -> int | None:

@@ -1,0 +1,152 @@
+"""Compares the counts that a moderator posted with the votes in the thread."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+
+from modtool.game.state import State
+from modtool.infer import wording
+from modtool.infer.mentions import own_lines
+from modtool.infer.posted_counts import PostedCount, posted_counts
+from modtool.posts import Post
+from modtool.rules.count import Count
+from modtool.rules.tally import Vote
+from modtool.rules.thresholds import thresholds
+from modtool.votes.ballot import Ballot
+
+TIME_TO_POST = timedelta(minutes=15)  # a count may miss a vote that was cast while it was being typed
+
+Kind = Literal["vote", "left-out", "listed-twice", "dead", "unknown-name", "total", "majority"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Players and targets go by the names they had when the count was posted."""
+
+    kind: Kind
+    player: str | None = None  # the voter; for a total, the wagon's target
+    posted: str | int | None = None  # a target, or a number
+    counted: str | int | None = None
+    vote: Post | None = None  # where the player last changed their vote
+    uncounted: Ballot | None = None  # a later line of theirs that the moderator may have taken for a vote
+
+
+@dataclass(frozen=True)
+class Checked:
+    day: int
+    post: Post
+    differences: tuple[Difference, ...]
+
+
+def audit_day(count: Count, thread: Sequence[Post]) -> list[Checked]:
+    """`thread` is needed for a final count in the post where the game file starts the next day."""
+    day = count.day
+    last = day.posts[-1].number if day.posts and day.closed else None
+    following = [post for post in thread if last is not None and post.number > last][:1]
+    record = _Record(count)
+    return [Checked(day.number, posted.post, record.compare(posted)) for posted in posted_counts(day, following)]
+
+
+class _Record:
+    def __init__(self, count: Count) -> None:
+        self._count = count
+        self._posts = {post.number: post for post in count.day.posts}
+        self._votes: dict[str, list[Vote]] = {}
+        for vote in count.votes:
+            self._votes.setdefault(vote.voter, []).append(vote)
+        self._changed_at = sorted({vote.post for vote in count.votes})
+        self._uncounted: dict[str | None, list[Ballot]] = {}
+        for ballot in count.ballots:
+            if not ballot.counted and ballot.verdict not in ("quoted", "code"):
+                self._uncounted.setdefault(ballot.voter, []).append(ballot)
+
+    def compare(self, posted: PostedCount) -> tuple[Difference, ...]:
+        hammer = self._count.outcome.post if self._count.outcome else None
+        number = posted.post.number
+        state = self._count.day.state_at(number if hammer is None else min(number, hammer))
+        readings = (tuple(self._differences(posted, state, moment)) for moment in self._moments(posted))
+        return (*min(readings, key=len), *_sums(posted, state), *self._majority(posted, state))
+
+    def _moments(self, posted: PostedCount) -> Iterator[int]:
+        """The last post that the count may have been meant to cover: the latest first."""
+        if posted.as_of is not None:
+            yield posted.as_of
+            return
+        yield posted.post.number
+        for number in reversed(self._changed_at[: bisect_right(self._changed_at, posted.post.number)][-20:]):
+            vote, now = self._posts.get(number), posted.post.time
+            if not (
+                now - vote.time <= TIME_TO_POST if vote and vote.time and now else number >= posted.post.number - 1
+            ):
+                return
+            yield number - 1
+
+    def _differences(self, posted: PostedCount, state: State, moment: int) -> Iterator[Difference]:
+        latest = {seat.key: self._vote_at(seat.key, moment) for seat in state.living}
+        targets = {key: vote.target if vote else None for key, vote in latest.items()}
+        shown, unknown = _as_shown(posted, targets)
+        yield from (Difference("unknown-name", name) for name in unknown)
+        yield from (Difference("dead", state[key].name) for key in shown if key not in targets)
+        for key, target in targets.items():
+            if shown.get(key) != target or (key not in shown and posted.not_voting and posted.not_voting.voters):
+                vote = latest[key]
+                later = (b for b in reversed(self._uncounted.get(key, ())) if b.post.number <= moment)
+                yield Difference(
+                    "vote" if key in shown else "left-out",
+                    state[key].name,
+                    _name(shown.get(key), state),
+                    _name(target, state),
+                    self._posts.get(vote.post) if vote else None,
+                    next((ballot for ballot in later if not vote or ballot.post.number > vote.post), None),
+                )
+
+    def _vote_at(self, key: str, moment: int) -> Vote | None:
+        votes = self._votes.get(key, [])
+        place = bisect_right(votes, moment, key=lambda vote: vote.post)
+        return votes[place - 1] if place else None
+
+    def _majority(self, posted: PostedCount, state: State) -> Iterator[Difference]:
+        lines = [line for index, line in enumerate(own_lines(posted.post.html)) if index not in posted.lines]
+        stated = [number for line in lines if (number := wording.majority(line))]
+        needed = thresholds(len(state.living), self._count.day.game.rules).majority
+        if stated and needed and needed not in stated:
+            yield Difference("majority", None, stated[0], needed)
+
+
+def _as_shown(posted: PostedCount, targets: Mapping[str, str | None]) -> tuple[dict[str, str | None], list[str]]:
+    """Each voter's target in the count, and the names that fit nobody.
+
+    A nickname that cannot be read is no mistake where it stands just where one player is missing.
+    """
+    shown, unknown = posted.votes, []
+    for row in posted.rows:
+        target = row.target
+        if row is not posted.not_voting and target is None:
+            target = Counter(targets.get(voter) for voter in row.voters).most_common(1)[0][0] if row.voters else None
+            shown |= dict.fromkeys(row.voters, target or row.typed)
+        missing = [key for key, voted in targets.items() if voted == target and key not in posted.votes]
+        if len(missing) == len(row.strangers):
+            shown |= dict.fromkeys(missing, target)
+        else:
+            unknown += row.strangers
+    return shown, unknown
+
+
+def _sums(posted: PostedCount, state: State) -> Iterator[Difference]:
+    """Mistakes within the count itself."""
+    rows = Counter(voter for row in posted.rows for voter in set(row.voters))
+    for key, times in rows.items():
+        if times > 1 or any(row.voters.count(key) > max(state[key].vote_weight, 1) for row in posted.rows):
+            yield Difference("listed-twice", state[key].name)
+    for wagon in posted.wagons:
+        names = len(wagon.voters) + len(wagon.strangers)
+        weighed = sum(state[key].vote_weight for key in set(wagon.voters)) + len(wagon.strangers)
+        if wagon.total is not None and wagon.total not in (names, weighed):
+            yield Difference("total", _name(wagon.target, state) or wagon.typed, wagon.total, weighed)
+
+
+def _name(target: str | None, state: State) -> str | None:
+    return next((seat.name for seat in state.seats if seat.key == target), target)
