@@ -26,7 +26,7 @@ class Address:
         return re.sub(r"^https?://(www\.)?", "", named)
 
     def link(self, engine: Engine, post_id: str, number: int) -> str | None:
-        if not self.home.startswith(("http://", "https://")):
+        if "://" not in self.home:  # a saved page whose links are all relative
             return None
         joint = "&" if "?" in self.home else "?"
         pattern = engine.post_url if self.id or "{thread}" not in engine.post_url else "{home}"

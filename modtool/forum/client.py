@@ -15,7 +15,6 @@ from modtool import __version__
 from modtool.errors import ModtoolError
 from modtool.forum import walls
 from modtool.forum.addresses import same_site, without_session
-from modtool.forum.cookies import read_cookies
 from modtool.forum.decoding import MAX_PAGE_BYTES, is_cut_short, page_text
 from modtool.forum.engines import marked_engines
 
@@ -60,8 +59,11 @@ class Client:
         self._session = _Session()
         self._session.trust_env = not self._loopback
         self._session.headers.update({"User-Agent": USER_AGENT, "Cache-Control": "no-cache"})
-        for cookie in read_cookies(cookies, url) if cookies else ():
-            self._session.cookies.set_cookie(cookie)
+        if cookies:
+            from modtool.forum.cookies import read_cookies
+
+            for cookie in read_cookies(cookies, url):
+                self._session.cookies.set_cookie(cookie)
 
     def close(self) -> None:
         """Hang up. Asking again reconnects, with the same cookies and pace."""

@@ -65,13 +65,16 @@ def _is_fresh(kept: Kept, visit: Visit, reading: Reading) -> bool:
 
 
 def _update(visit: Visit, url: str, kept: Kept | None, reading: Reading) -> Kept:
-    from modtool.forum.stream import follow_stream
-    from modtool.forum.walk import walk
-
     first = None
     if not kept:
         kept, first = _first_look(visit, url)
-    return (follow_stream if kept.engine is DISCOURSE else walk)(visit, kept, reading, first)
+    if kept.engine is DISCOURSE:
+        from modtool.forum.stream import follow_stream
+
+        return follow_stream(visit, kept, reading, first)
+    from modtool.forum.walk import walk
+
+    return walk(visit, kept, reading, first)
 
 
 def _first_look(visit: Visit, url: str) -> tuple[Kept, tuple[Page, float] | None]:

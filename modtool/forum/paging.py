@@ -8,8 +8,9 @@ from bs4 import Tag
 
 from modtool.errors import ModtoolError
 from modtool.forum.addresses import address_of, same_site, without_session
-from modtool.forum.engines.engine import Engine, text_of, values
+from modtool.forum.engines.engine import Engine
 from modtool.forum.page import Paging
+from modtool.forum.selecting import integer, select, text_of, values
 
 MAX_PAGES = 10_000
 
@@ -34,7 +35,7 @@ def resolve(base: str, link: str) -> str:
 
 
 def read_paging(engine: Engine, frame: Tag, base: str, own: list[str], name: str, *, live: bool) -> Paging:
-    pagers = frame.select(engine.pager)
+    pagers = list(select(frame, engine.pager))
     links = _links(engine, frame, pagers, base, own)
     if live and any(link.mark and not same_site(link.url, own[0]) for link in links):
         raise ModtoolError(
@@ -47,7 +48,7 @@ def read_paging(engine: Engine, frame: Tag, base: str, own: list[str], name: str
     stated = [mark for url in (own[1:] if live else own[::-1]) if (mark := _mark(engine, url))]
     if engine.offsets:
         size = _size(links)
-    shown = (_integer(text) for pager in pagers for text in values(pager, engine.current_page))
+    shown = (integer(text) for pager in pagers for text in values(pager, engine.current_page))
     number = next(filter(None, shown), None) or _unshown_number(engine, links, marks, size)
     first_url = next((link.url for link in links if link.is_first), None)
     later = [link for link in links if link.mark and link.url != first_url]
@@ -76,7 +77,7 @@ def _links(engine: Engine, frame: Tag, pagers: list[Tag], base: str, own: list[s
         if not href or href.startswith(("#", "javascript:")):
             continue
         url = resolve(own[0] if own and href.startswith("?") else base, href)
-        link = _Link(url, _integer(text_of(tag)), _mark(engine, url), rel)
+        link = _Link(url, integer(text_of(tag)), _mark(engine, url), rel)
         if not link.is_first and not link.mark:
             continue
         named = address_of(url, [engine])
@@ -85,11 +86,6 @@ def _links(engine: Engine, frame: Tag, pagers: list[Tag], base: str, own: list[s
         if pagers or named or "next" in rel:
             links.append(link)
     return links
-
-
-def _integer(text: str) -> int | None:
-    digits = re.sub(r"[,. \[\]]", "", text)
-    return int(digits) if digits.isdecimal() and len(digits) < 10 and not text.startswith(".") else None
 
 
 def _mark(engine: Engine, url: str) -> int | None:

@@ -13,9 +13,10 @@ from modtool.forum import walls
 from modtool.forum.addresses import Address, address_of, same_site, without_session
 from modtool.forum.engines import marked_engines
 from modtool.forum.engines.discourse import DISCOURSE
-from modtool.forum.engines.engine import Engine, text_of, value, values
+from modtool.forum.engines.engine import Engine
 from modtool.forum.page import UNNUMBERED, Clock, Entry, Page, Paging
 from modtool.forum.paging import read_paging, resolve
+from modtool.forum.selecting import select, select_one, text_of, value, values
 from modtool.forum.topics import preloaded_topic, topic_page
 
 MAX_NESTING = 1000
@@ -86,20 +87,20 @@ def _read(engine: Engine, soup: Tag, html: str, name: str, url: str | None, cloc
 
 
 def _preloaded(frame: Tag) -> str | None:
-    if not (holder := frame.select_one("#data-preloaded")):
+    if not (holder := select_one(frame, "#data-preloaded")):
         return None
     return preloaded_topic(str(holder.get("data-preloaded") or holder.string or ""))
 
 
 def _body(engine: Engine, post: Tag) -> Tag | None:
-    return next(filter(None, map(post.select_one, engine.body)), None)
+    return next(filter(None, (select_one(post, selector) for selector in engine.body)), None)
 
 
 def _entry(engine: Engine, post_id: str, post: Tag) -> Entry:
-    edited = bool(engine.edited and text_of(post.select_one(engine.edited)))
+    edited = bool(engine.edited and text_of(select_one(post, engine.edited)))
     if body := _body(engine, post):
         body.extract()
-    if signature := post.select_one(engine.signature):
+    if signature := select_one(post, engine.signature):
         signature.extract()
     author = value(post, engine.author) or ""
     shown = next(filter(None, map(_NUMBER.search, values(post, engine.number))), None)
@@ -112,7 +113,7 @@ def _entry(engine: Engine, post_id: str, post: Tag) -> Entry:
 
 def _words(engine: Engine, body: Tag) -> str:
     clutter = [tag for tag in body.find_all(True) if _is_machinery(tag)]
-    for tag in (*clutter, *(body.select(engine.clutter) if engine.clutter else ())):
+    for tag in (*clutter, *(select(body, engine.clutter) if engine.clutter else ())):
         tag.extract()
     return without_session(body.decode_contents()).strip()
 
@@ -176,7 +177,7 @@ def _address(engine: Engine, parts: list[Tag], base: str, own: list[str], paging
 def _clock(engine: Engine, frame: Tag, clock: Clock) -> Clock:
     known: dict[str, Any] = {"language": value(frame, ("html@lang", "html@xml:lang"))}
     for selector in engine.clock:
-        if (tag := frame.select_one(selector)) and re.search(r"\d:\d\d", text := text_of(tag)):
+        if (tag := select_one(frame, selector)) and re.search(r"\d:\d\d", text := text_of(tag)):
             known["shown"] = re.sub(r"^[^\d:]*:", "", text).strip()
             if now := _machine_time(str(tag.get("datetime"))):
                 known |= {"now": datetime.fromisoformat(now).timestamp(), "exact": True}
@@ -185,10 +186,10 @@ def _clock(engine: Engine, frame: Tag, clock: Clock) -> Clock:
 
 
 def _footer_zone(frame: Tag) -> str | None:
-    for span in frame.select("span[title*='/'], span[title=UTC]"):
+    for span in select(frame, "span[title*='/'], span[title=UTC]"):
         if text_of(span).startswith("UTC"):
             return str(span["title"])
-    for title in frame.select("title, h1, h2, a"):  # players write these
+    for title in list(select(frame, "title, h1, h2, a")):  # players write these
         title.extract()
     if not (found := _ZONE.findall(" ".join(frame.get_text(" ").split()))):
         return None

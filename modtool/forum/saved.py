@@ -49,6 +49,8 @@ def _file(path: Path, reading: Reading, notes: list[str]) -> Page:
     data = read_bytes(path, MAX_PAGE_BYTES)
     text = _archived(data) if re.match(rb"(From|MIME-Version|Subject):", data) else page_text(data)
     page = parse_page(text, str(path), None, Clock(path.stat().st_mtime, exact=False))
+    if not page.entries:
+        raise NoThread(f"{path} holds no posts. Save the thread again.")
     if is_cut_short(text):
         complaint = f"{path} is cut short, so posts may be missing. Let the page load fully and save it again."
         if not reading.allow_gaps:
@@ -113,6 +115,8 @@ def _by_pages(saved: list[Page]) -> tuple[list[Entry], list[_Gap]]:
         skips = found[0].number > (entries[-1].number + 1 if entries else first)
         if skips and number > previous + 1:
             gaps.append(_Gap(len(entries), _missing(previous + 1, number - 1)))
+        elif not previous and found[0].number > first + 1:
+            gaps.append(_Gap(0, f"the page before post {found[0].number} is missing"))
         elif skips and previous and (not page.engine.hides_posts or pages[previous].paging.last == previous):
             gaps.append(_Gap(len(entries), f"page {previous} was saved before it was full"))
         tail = entries[-len(found) :]

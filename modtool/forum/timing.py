@@ -10,7 +10,7 @@ from itertools import pairwise
 from modtool.errors import ModtoolError
 from modtool.forum.dates import ORDERS, Written, read_written
 from modtool.forum.jsonl import UNKNOWN_ZONE, ZONE_ADVICE
-from modtool.forum.page import Clock, Entry
+from modtool.forum.page import Clock
 from modtool.forum.reading import Reading
 from modtool.times import zone_named
 
@@ -37,32 +37,35 @@ class _Board:
     offset_only: bool  # the zone's summer time is unknown
     today_known: bool
     exact: bool
+    shown: Written | None  # its own clock
+
+    def read(self, text: str) -> Written | None:
+        return read_written(text, self.now.date(), self.language)
+
+    def shows_today_in(self, order: str) -> bool:
+        if not self.shown:
+            return True
+        local = self.shown.local.get(order)
+        return local is not None and (not self.exact or abs(local.date() - self.now.date()) <= _DAY)
 
 
-def read_times(entries: Sequence[Entry], reading: Reading) -> tuple[list[Time], str | None]:
-    """Each entry's time and how far off it may be, and what would remove the doubt."""
-    written: dict[int, tuple[Written | None, _Board]] = {}
-    for at, entry in enumerate(entries):
-        if entry.clock and entry.time:
-            board = _board(entry.clock, reading.timezone, reading.language)
-            written[at] = read_written(entry.time, board.now.date(), board.language), board
-    orders = _orders(list(written.values()), {entry.clock for entry in entries if entry.clock}, reading)
+def read_times(texts: Sequence[tuple[str, Clock]], reading: Reading) -> tuple[list[Time], str | None]:
+    """The time of each text and how far off it may be, and what would remove the doubt."""
+    boards = {clock: _board(clock, reading) for clock in {clock for _, clock in texts}}
+    written = [(boards[clock].read(text), boards[clock]) for text, clock in texts]
+    orders = [reading.date_order] if reading.date_order else _orders(written, list(boards.values()))
     advice: dict[str, None] = {}
     times: list[Time] = []
-    for at, entry in enumerate(entries):
-        if at not in written:
-            times.append((datetime.fromisoformat(entry.time) if entry.time else None, _NONE))
-            continue
-        time, doubts = _moment(*written[at], orders)
+    for text, board in written:
+        time, doubts = _moment(text, board, orders)
         times.append((time, sum(doubts.values(), _NONE)))
         advice |= dict.fromkeys(reason for reason, slack in doubts.items() if slack or not time)
     return times, " ".join(advice) or None
 
 
-@lru_cache(maxsize=1024)
-def _board(clock: Clock, setting: str | None, language: str | None) -> _Board:
-    now = datetime.fromtimestamp(clock.now, UTC)
-    language = re.split("[-_]", (language or clock.language or "").lower())[0] or None
+def _board(clock: Clock, reading: Reading) -> _Board:
+    now, setting = datetime.fromtimestamp(clock.now, UTC), reading.timezone
+    language = re.split("[-_]", (reading.language or clock.language or "").lower())[0] or None
     shown = read_written(clock.shown, now.date(), language) if clock.shown else None
     stated = _stated_zone(clock.zone) or (_clock_offset(shown, now) if shown and clock.exact else None)
     zone = stated or zone_named(setting)
@@ -72,7 +75,8 @@ def _board(clock: Clock, setting: str | None, language: str | None) -> _Board:
     today_known = clock.exact
     if not clock.exact and shown and len(set(shown.local.values())) == 1:
         now, today_known = next(iter(shown.local.values())).replace(tzinfo=zone), True
-    return _Board(now.astimezone(zone), zone, language, bool(stated or setting), offset_only, today_known, clock.exact)
+    zone_known = bool(stated or setting)
+    return _Board(now.astimezone(zone), zone, language, zone_known, offset_only, today_known, clock.exact, shown)
 
 
 def _stated_zone(name: str | None) -> tzinfo | None:
@@ -92,16 +96,14 @@ def _clock_offset(shown: Written, now: datetime) -> tzinfo | None:
     return None
 
 
-def _orders(written: list[tuple[Written | None, _Board]], clocks: set[Clock], reading: Reading) -> list[str]:
+def _orders(written: list[tuple[Written | None, _Board]], boards: list[_Board]) -> list[str]:
     """The orders of day and month that the thread allows, the likeliest first."""
-    if reading.date_order:
-        return [reading.date_order]
     dated = [(text.local, board) for text, board in written if text and text.local]
     english = all(board.language in (None, "en") for _, board in dated)
     orders = list(ORDERS if english else ("dmy", "mdy", "ymd"))
     tests = (
         lambda order: all(order in local for local, _ in dated),
-        lambda order: all(_is_now(clock, order, reading) for clock in clocks),
+        lambda order: all(board.shows_today_in(order) for board in boards),
         lambda order: all(
             local[order].date() <= board.now.date() + _DAY for local, board in dated if board.exact and order in local
         ),
@@ -110,13 +112,6 @@ def _orders(written: list[tuple[Written | None, _Board]], clocks: set[Clock], re
     for test in tests:
         orders = list(filter(test, orders)) or orders
     return orders
-
-
-def _is_now(clock: Clock, order: str, reading: Reading) -> bool:
-    board = _board(clock, reading.timezone, reading.language)
-    if not clock.shown or not (shown := read_written(clock.shown, board.now.date(), board.language)):
-        return True
-    return order in shown.local and (not clock.exact or abs(shown.local[order].date() - board.now.date()) <= _DAY)
 
 
 def _moment(text: Written | None, board: _Board, orders: list[str]) -> tuple[datetime | None, dict[str, timedelta]]:

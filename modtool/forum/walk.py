@@ -137,6 +137,8 @@ class _Pass:
         ids = {entry.id for entry in found}
         if ids <= self._ids or (number > 1 and ids <= self._front):
             raise _Muddle(f"page {number} repeats another page")
+        if number == 1 and found[0].number > engine.first_number + 1:
+            raise _Muddle(f"page 1 begins at post {found[0].number}")
         if later and ids & self._ids:
             if found[0].id in self._ids or found[-1].id not in self._ids:
                 raise _Muddle(f"page {number} repeats posts of another page")

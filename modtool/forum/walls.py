@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from modtool.errors import ModtoolError
-from modtool.forum.engines.engine import value
+from modtool.forum.selecting import select, select_one, value
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -46,9 +46,9 @@ def login_wall(name: str) -> NoThread:
 def no_thread(page: Tag, html: str, name: str) -> NoThread:
     if is_challenge(html):
         return challenge(name)
-    for box in page.select(_LOGIN_BOXES):
+    for box in list(select(page, _LOGIN_BOXES)):
         box.extract()
-    if page.select_one("input[type=password]") or re.search(r'error_nopermission|data-template="login"', html):
+    if select_one(page, "input[type=password]") or re.search(r'error_nopermission|data-template="login"', html):
         return login_wall(name)
     said = value(page, _NOTICE) or ("start: error -->" in html and value(page, ("#content td.trow1",)))
     quoted = f' The forum says: "{"".join(filter(str.isprintable, said[:200]))}"' if said else ""

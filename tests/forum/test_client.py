@@ -1,12 +1,13 @@
 """Manners, cookies, walls and faults, through the command line."""
 
 import gzip
+import io
 import socket
 import time
 
 import pytest
 
-from modtool.forum import client, store
+from modtool.forum import client, read_thread, store
 from modtool.forum.decoding import MAX_PAGE_BYTES
 from modtool.forum.parse import MAX_NESTING, MAX_TAGS
 from tests.forum.board import NOW, Reply
@@ -118,6 +119,14 @@ def test_requests_are_paced_and_signed(modtool, serve, pauses, monkeypatch):
     modtool("fetch", board.url, "--refresh")
     assert len(pauses) == 2 and 0 < pauses[1] <= 1
     assert all(headers["User-Agent"].startswith("modtool/") for headers in board.headers)
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_is_shown_on_a_terminal_only(serve, monkeypatch, terminal):
+    screen = type("Screen", (io.StringIO,), {"isatty": lambda self: terminal})()
+    monkeypatch.setattr("sys.stderr", screen)
+    read_thread(serve(posts=40).url)
+    assert ("Reading the thread" in screen.getvalue()) == terminal
 
 
 @pytest.mark.parametrize("how", ["link", "redirect"])

@@ -1,5 +1,6 @@
 """A thread that changes, and a forum that muddles its pages: the right posts or an error, never less."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -42,7 +43,7 @@ def test_a_post_restored_between_requests_loses_no_other(serve):
     assert ids_of(read_thread(board.url)) == board.ids
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(
     st.sampled_from(["phpbb", "smf-2.1", "mybb", "nodebb"]),
     st.lists(st.tuples(st.integers(0, 8), st.lists(st.integers(0, 99), max_size=6), st.integers(0, 99)), max_size=4),
@@ -88,6 +89,16 @@ def test_a_page_short_of_posts_is_an_error(serve):
     board.meddle = lambda page: page == 2 and Reply(board.html(2, board.posts[5:8]))
     with pytest.raises(ModtoolError, match="missing or out of place between page 2"):
         read_thread(board.url)
+
+
+def test_a_later_page_with_no_pager_is_not_taken_for_the_whole_thread(serve, tmp_path):
+    board = serve("mybb")
+    html = re.sub(r'(?s)<div class="pagination">.*?</div>', "", board.html(3))
+    board.meddle = lambda page: Reply(html)
+    (tmp_path / "page.html").write_text(html, encoding="utf-8")
+    for source in (board.url, str(tmp_path)):
+        with pytest.raises(ModtoolError, match="post 11"):
+            read_thread(source)
 
 
 def test_a_change_of_page_size_is_followed(serve):

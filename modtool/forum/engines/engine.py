@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from modtool.forum.selecting import select_one
+
 if TYPE_CHECKING:
     from bs4 import Tag
 
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Engine:
-    """A look-up is a CSS selector, for an element's text, or `selector@attribute`. The first to find any wins."""
+    """A tuple of strings is a list of look-ups (see `selecting.values`), of which the first to find anything wins."""
 
     name: str
     version: str = ""  # tells apart engines of one name
@@ -58,22 +60,6 @@ class Engine:
         return f"{self.name} {self.version}".strip()
 
 
-def text_of(tag: Tag | None) -> str:
-    return " ".join(tag.get_text().split()) if tag else ""
-
-
-def values(tag: Tag, lookups: tuple[str, ...]) -> Iterator[str]:
-    for lookup in lookups:
-        selector, _, attribute = lookup.partition("@")
-        for found in tag.css.iselect(selector) if selector else [tag]:
-            if value := " ".join(str(found.get(attribute, "")).split()) if attribute else text_of(found):
-                yield value
-
-
-def value(tag: Tag, lookups: tuple[str, ...]) -> str | None:
-    return next(values(tag, lookups), None)
-
-
 def with_id(pattern: str, attribute: str = "id") -> PostFinder:
     """Finds the elements, other than bare anchors, whose attribute matches; the pattern's group is the post's id."""
 
@@ -88,7 +74,7 @@ def around(pattern: str, holding: str, attribute: str = "id") -> PostFinder:
 
     def find(page: Tag) -> Iterator[tuple[str, Tag]]:
         for post_id, tag in _matching(page, pattern, attribute):
-            yield post_id, next((parent for parent in tag.parents if parent.select_one(holding)), tag)
+            yield post_id, next((parent for parent in tag.parents if select_one(parent, holding)), tag)
 
     return find
 
@@ -96,5 +82,5 @@ def around(pattern: str, holding: str, attribute: str = "id") -> PostFinder:
 def _matching(page: Tag, pattern: str, attribute: str) -> Iterator[tuple[str, Tag]]:
     match = re.compile(pattern).fullmatch
     for tag in page.find_all(True):
-        if attribute in tag.attrs and (found := match(str(tag[attribute]))):
+        if attribute in tag.attrs and (found := match(str(tag[attribute]))) and len(found[1]) < 19:
             yield found[1], tag

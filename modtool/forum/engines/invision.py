@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from modtool.forum.engines.engine import Engine, value, with_id
+from modtool.forum.engines.engine import Engine, with_id
+from modtool.forum.selecting import integer, value
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
 
 def _stated_paging(page: Tag) -> tuple[int | None, int | None]:
-    last, size = (
-        value(page, (f".ipsPagination@{name}",)) or "" for name in ("data-pages", "data-ipspagination-perpage")
-    )
-    return int(last) if last.isdecimal() else None, int(size) if size.isdecimal() else None
+    last, size = (integer(value(page, (f".ipsPagination@data-{name}",))) for name in ("pages", "ipspagination-perpage"))
+    return last, size
 
 
 INVISION = Engine(

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from modtool.forum.engines.engine import Engine, text_of, with_id
+from modtool.forum.engines.engine import Engine, with_id
+from modtool.forum.selecting import select, select_one, text_of
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -13,11 +14,11 @@ if TYPE_CHECKING:
 
 def _written_time(post: Tag) -> str:
     """A title holds the date behind "Yesterday", and the date and time behind "12 minutes ago"."""
-    if not (date := post.select_one(".post_date")):
+    if not (date := select_one(post, ".post_date")):
         return ""
-    for note in date.select(".post_edit, .edited_post"):
+    for note in list(select(date, ".post_edit, .edited_post")):
         note.extract()
-    if not (relative := date.select_one("[title]")):
+    if not (relative := select_one(date, "[title]")):
         return text_of(date)
     title = str(relative["title"])
     return title if ":" in title else text_of(date).replace(text_of(relative), title, 1)

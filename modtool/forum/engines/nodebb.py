@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from modtool.forum.engines.engine import Engine, with_id
+from modtool.forum.selecting import select_one
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -18,7 +19,7 @@ def _posts(page: Tag) -> Iterator[tuple[str, Tag]]:
 
 def _stated_paging(page: Tag) -> tuple[int | None, int | None]:
     """A board that scrolls without end may show no pager, but its data has the count."""
-    data = page.select_one("script#ajaxify-data")
+    data = select_one(page, "script#ajaxify-data")
     found = re.search(r'(?<!\\)"pageCount": ?(\d{1,9})', data.string or "") if data else None
     return int(found[1]) if found else None, None
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from modtool.forum.engines.engine import Engine, around, text_of, with_id
+from modtool.forum.engines.engine import Engine, around, with_id
+from modtool.forum.selecting import select_one, text_of
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -13,15 +14,15 @@ if TYPE_CHECKING:
 
 def _byline_time(post: Tag) -> str:
     """What follows the name in "by Ann » Mon Jan 05, 2026 9:00 pm"."""
-    byline = post.select_one(".author")
-    if byline and "»" not in byline.get_text() and (name := byline.select_one("strong, [class^=username]")):
+    byline = select_one(post, ".author")
+    if byline and "»" not in byline.get_text() and (name := select_one(byline, "strong, [class^=username]")):
         return text_of(byline).partition(text_of(name))[2].strip().removeprefix("on ")
     return text_of(byline).rpartition("»")[2]
 
 
 def _cell_time(post: Tag) -> str:
     """What follows the label in "Posted: Mon Jan 05, 2026 9:00 pm"."""
-    return text_of(post.select_one("td.gensmall div[style*=right]")).partition(":")[2]
+    return text_of(select_one(post, "td.gensmall div[style*=right]")).partition(":")[2]
 
 
 PHPBB = Engine(

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from modtool.forum.engines.engine import Engine, around, text_of
+from modtool.forum.engines.engine import Engine, around
+from modtool.forum.selecting import select_one, text_of
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -12,10 +13,10 @@ if TYPE_CHECKING:
 
 def _written_time(post: Tag) -> str:
     """2.1 has a link; 2.0 has "« Reply #3 on: January 05, 2026, 09:00:00 pm »", with the label in bold."""
-    if link := post.select_one(".postinfo a.smalltext"):
+    if link := select_one(post, ".postinfo a.smalltext"):
         return text_of(link)
-    line = post.select_one(".keyinfo .smalltext") or post.select_one(".smalltext:-soup-contains('«')")
-    label = text_of(line and line.select_one("strong, b"))
+    line = select_one(post, ".keyinfo .smalltext") or select_one(post, ".smalltext:-soup-contains('«')")
+    label = text_of(line and select_one(line, "strong, b"))
     return text_of(line).replace(label if label.endswith(":") or "#" in label else "", "", 1).strip("«» ")
 
 

@@ -6,7 +6,8 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from modtool.forum.engines.engine import Engine, around, text_of, values, with_id
+from modtool.forum.engines.engine import Engine, around, with_id
+from modtool.forum.selecting import integer, text_of, values
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -23,7 +24,7 @@ def _header_time(post: Tag) -> str:
 
 
 def _stated_paging(page: Tag) -> tuple[int | None, int | None]:
-    return max((int(text) for text in values(page, (".pagetotal",)) if text.isdecimal()), default=None), None
+    return max(filter(None, map(integer, values(page, (".pagetotal",)))), default=None), None
 
 
 VBULLETIN_3 = Engine(
