@@ -52,9 +52,9 @@ def deal(
       modtool deal --setup matrix6
       modtool deal --setup "2 goon, cop, 1-shot vigilante, 5 vanilla-townie" --fix Ann=town
     """
-    ledger = open_ledger(game_path)
+    ledger = ledger_with_players(game_path)
     game = ledger.game
-    _refuse_unready(ledger, again)
+    _refuse_too_late(game, again)
     setup, seed = _setup(game, typed), game.seed or new_seed()
     event = make_deal(game, setup, seed, _wishes(game, fixes))
     after = ledger.preview([event])
@@ -69,12 +69,18 @@ def deal(
     note(f"Next: {command_line(game_path, 'pms')}, then {command_line(game_path, 'opening')}")
 
 
-def _refuse_unready(ledger: Ledger, again: bool) -> None:
+def ledger_with_players(path: Path) -> Ledger:
+    """A game that has a roster, and no mistake in its roles."""
+    ledger = open_ledger(path)
     game = ledger.game
     if not game.players:
         raise ModtoolError(f"{ledger.path} has no players yet. Add them with: modtool signups THREAD --commit")
     if mistakes := role_problems(game):
         raise FileProblems(Problem(str(ledger.path), line, message) for line, message in mistakes)
+    return ledger
+
+
+def _refuse_too_late(game: Game, again: bool) -> None:
     if len(game.state.living) < len(game.players):
         raise ModtoolError("A player has died, so it is too late to deal. Start a new game with: modtool new")
     if last_deal(game) and not again:

@@ -10,18 +10,18 @@ from modtool.cli.common import (
     format_option,
     game_option,
     note,
-    open_ledger,
     paste,
     renderer_for,
     warn,
 )
+from modtool.cli.deal import ledger_with_players
 from modtool.cli.outbox import ROLE_PM, ROLE_PMS, deliver, message_renderer
-from modtool.errors import FileProblems, ModtoolError, Problem
+from modtool.errors import ModtoolError
 from modtool.game.ledger import Ledger
 from modtool.game.state import Seat, same_name
 from modtool.render.opening import opening_post
 from modtool.render.role_pm import role_message
-from modtool.roles.catalogue import chats_of, role_problems
+from modtool.roles.catalogue import chats_of
 from modtool.roles.chat_links import chat_links, group_of
 from modtool.roles.deal import setup_problems, unmet_settings
 from modtool.roles.setups import last_deal, setup_of
@@ -71,12 +71,8 @@ def _holder(ledger: Ledger, name: str) -> Seat:
 
 def _sound_ledger(path: Path) -> Ledger:
     """What is sent cannot be taken back, so mistakes in the roles stop it."""
-    ledger = open_ledger(path)
+    ledger = ledger_with_players(path)
     game = ledger.game
-    if not game.players:
-        raise ModtoolError(f"{path} has no players yet. Add them with: modtool signups THREAD --commit")
-    if mistakes := role_problems(game):
-        raise FileProblems(Problem(str(path), line, message) for line, message in mistakes)
     problems = setup_problems(game)
     if problems and game.state.phase == "setup":
         raise ModtoolError("\n".join(problems))

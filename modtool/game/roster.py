@@ -75,7 +75,8 @@ def _lines(text: str, name: str) -> list[Line]:
     if tags := {tag.lower() for tag in _PAIRED_TAG.findall(text)}:
         markup = re.compile(rf"\[/?(?:{'|'.join(sorted(tags))})(?:=[^\[\]]{{0,300}})?\]", re.I)
         rows = [markup.sub("", row) for row in rows]
-    return [(n, row) for n, row in enumerate(rows, 1) if row.strip(' \t,;|"-=') and not row.lstrip().startswith("# ")]
+    filled = ((number, row) for number, row in enumerate(rows, 1) if row.strip(' \t,;|"-='))
+    return [(number, row) for number, row in filled if not row.lstrip().startswith(("# ", "```"))]
 
 
 def _heading(text: str) -> str:
@@ -127,10 +128,12 @@ def _players_section(lines: list[Line]) -> list[Line]:
     for number, text in lines:
         label, colon, rest = text.strip().partition(":")
         rest = rest.strip("* ")
-        if _PLAYERS.fullmatch(_heading(label)) and (colon or not headed):
+        # Without a colon, "Player" or "Sub" further down may be somebody's name.
+        plainly = bool(colon) or _heading(label).endswith(("s", "list"))
+        if _PLAYERS.fullmatch(_heading(label)) and (colon or (not headed and (plainly or not kept))):
             kept, wanted, headed = (kept if headed else []), True, True
             kept += [(number, rest)] if rest else []
-        elif _OTHERS.fullmatch(_heading(label)) and (colon or _heading(label).endswith("s")):
+        elif _OTHERS.fullmatch(_heading(label)) and plainly:
             wanted = wanted and bool(rest)  # "Mod: Ann" is one line; "Reserves:" opens a list
         elif colon and not rest and not label.isdecimal():
             if kept:
@@ -216,7 +219,9 @@ def _problems(players: list[Player]) -> Iterator[Line]:
     names: dict[str, Player] = {}
     addresses: dict[str, Player] = {}
     for player in players:
-        if problem := name_problem(player.name):
+        if not player.name or is_email(player.name):
+            yield player.line, "there is an e-mail address but no name. Add the player's name."
+        elif problem := name_problem(player.name):
             yield player.line, problem
         elif (first := names.setdefault(same_name(player.name), player)) is not player:
             yield player.line, f'"{player.name}" is already a player, on line {first.line}. Remove one.'

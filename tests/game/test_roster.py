@@ -23,6 +23,7 @@ def names(text):
         "1 Ann\n2 Bob Two\n3 Zoë",
         "1\tAnn\n2\tBob Two\n3\tZoë",
         "1,Ann\n2,Bob Two\n3,Zoë",
+        "```csv\nAnn\nBob Two\nZoë\n```",
         "- Ann\n* Bob Two\n• Zoë",
         "@Ann\n@Bob Two\n@Zoë",
         "Ann, Bob Two, Zoë",
@@ -58,7 +59,7 @@ def test_addresses_stay_with_their_players(text):
     assert [(p.name, p.email) for p in parse_roster(text, "r")] == [("Ann", "ann@example.org"), ("Bob", None)]
 
 
-@pytest.mark.parametrize("odd", ["50 Cent", "[Ann]", "007", "3.14", "@home", "e", "-dash-", "Mod", "a:b"])
+@pytest.mark.parametrize("odd", ["50 Cent", "[Ann]", "007", "3.14", "@home", "e", "-dash-", "Mod", "Player", "a:b"])
 def test_odd_names_are_kept(odd):
     assert names(f"Bob\n{odd}\nCat") == names(roster_text(["Bob", odd, "Cat"])) == ["Bob", odd, "Cat"]
 
@@ -81,7 +82,8 @@ def test_files_as_windows_saves_them(tmp_path, encoding):
         ("Harbour Mafia\n\nAnn\nBob\nCat", "line 1.*title or a player"),
         ("Ann\nMaybe:\nBob", "line 2.*playing"),
         ("name,email\nAnn,nowhere", "line 2.*not an e-mail"),
-        ("name,email\n,ann@example.org", "line 2.*a name is"),
+        ("name,email\n,ann@example.org", "line 2.*no name"),
+        ("email\nann@example.org", "line 2.*no name"),
         ("name,email\nAnn,a@example.org\nBob,A@example.org", "line 3.*same e-mail"),
         ('name,email\n"Ann,a@example.org\nBob,b@example.org', "quotes"),
         ("\n".join(f"P{n}" for n in range(201)), "limit is 200"),

@@ -111,6 +111,13 @@ def test_damage_never_gives_a_traceback_or_other_seats(place, cut, added):
     assert not passes(text) or read_reveal(text, "f").deals == read_reveal(TEXT, "f").deals
 
 
+def test_the_closing_post_verifies(modtool):
+    modtool.game(PLAYERS, events=(), setup="c9")
+    posted = re.search("[0-9a-f]{64}", modtool("deal").stdout)[0]
+    closing = modtool("end-game", "--winner", "town", "--commit").stdout
+    assert "Verified" in modtool("verify", "-", "--commitment", posted, input=closing).stdout
+
+
 def test_a_game_without_chance_has_no_reveal(modtool):
     assert reveal_text(make_game(seed=SEED)) == ""
     assert "has no line" in modtool("verify", modtool.game(), status=1).stderr
