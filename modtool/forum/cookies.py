@@ -43,8 +43,7 @@ def _cookie(line: str) -> Cookie | None:
     domain, _, path, secure, expires, name, value = (*fields, "")[:7]
     seconds = expires.partition(".")[0]
     cookie: Cookie = create_cookie(  # type: ignore[no-untyped-call]
-        name,
-        value.encode().decode("latin-1"),
+        *(text.encode().decode("latin-1") for text in (name, value)),  # the bytes that the browser would send
         domain=domain.lower(),
         path=path,
         secure=secure.upper() == "TRUE",

@@ -55,7 +55,7 @@ def read_lines(path: Path, reading: Reading) -> Thread:
     return Thread(
         ordered,
         str(path),
-        engine=engine if isinstance(engine, str) else None,
+        engine=engine.strip().lower() if isinstance(engine, str) else None,
         time_advice=_time_advice(ordered),
         notes=gap_notes(post.number for post in ordered),
     )

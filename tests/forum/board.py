@@ -64,6 +64,7 @@ SITES = {
         "invision", "topic/7-m/", "topic/7-m/page/{n}/", "topic/7-m/?do=findComment&comment={id}", "redirect"
     ),
     "nodebb": Site("nodebb", "topic/7/m", "topic/7/m?page={n}", "post/{id}", "missing"),
+    "proboards": Site("proboards", "thread/7/m", "thread/7/m?page={n}", "post/{id}/thread"),
     "discourse": Site("discourse", "t/m/7", "t/m/7?page={n}", "t/m/7/{number}"),
 }
 

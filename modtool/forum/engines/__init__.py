@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from modtool.forum.engines import discourse, invision, mybb, nodebb, phpbb, smf, tapatalk, vbulletin, xenforo
+from modtool.forum.engines import discourse, invision, mybb, nodebb, phpbb, proboards, smf, tapatalk, vbulletin, xenforo
 from modtool.forum.engines.engine import Engine
 
 ENGINES = (
@@ -20,6 +20,7 @@ ENGINES = (
     vbulletin.VBULLETIN_3,
     invision.INVISION,
     nodebb.NODEBB,
+    proboards.PROBOARDS,
     discourse.DISCOURSE,
 )
 
