@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice, product
 
+from modtool.game.state import NO_LYNCH
 from modtool.rules.outcome import Outcome
 from modtool.votes.ballot import Ballot
 
@@ -20,6 +22,7 @@ def other_readings(ballots: Sequence[Ballot]) -> Iterator[list[Ballot]]:
     ballots = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
     voted = sorted({ballot.target for ballot in ballots if ballot.counted and ballot.target})
     readings = {place: _readings(b, voted) for place, b in enumerate(ballots) if b.doubt and b.voter}
+    yield from _with_substitutes(ballots, voted)
     for place in list(readings)[-MAX_TRIED_ALONE:]:
         for reading in readings[place][1:]:
             yield [*ballots[:place], reading, *ballots[place + 1 :]]
@@ -35,6 +38,14 @@ def other_readings(ballots: Sequence[Ballot]) -> Iterator[list[Ballot]]:
                 for place, options in readings.items()
             }
             yield [chosen.get(place, ballot) for place, ballot in enumerate(ballots)]
+
+
+def _with_substitutes(ballots: Sequence[Ballot], voted: Sequence[str]) -> Iterator[list[Ballot]]:
+    """The ballots with an outsider's votes cast from each seat in turn."""
+    outsiders = list(dict.fromkeys(b.post.author for b in ballots if b.doubt and b.voter is None))
+    seats = sorted({*voted, *(ballot.voter for ballot in ballots if ballot.voter)} - {NO_LYNCH})
+    for author, seat in islice(product(outsiders, seats), MAX_TRIED_ALONE):
+        yield [replace(b, voter=seat, verdict="counted") if b.post.author == author else b for b in ballots]
 
 
 def _readings(ballot: Ballot, voted: Sequence[str]) -> list[Ballot]:

@@ -13,8 +13,8 @@ FILLERS = _words(
 )
 # Before the keyword, these make it talk about a vote: "Intent to vote: Bob".
 HEDGES = _words(
-    "intent intend intending pre pseudo psuedo fake mock spiritual symbolic imaginary honorary would could should might "
-    "may if unless not no never dont didnt doesnt wont cant why who when you your his her their please"
+    "intent intend intending pre pseudo psuedo fake mock spiritual symbolic imaginary honorary would could should "
+    "might may if unless not no never dont didnt doesnt wont cant why who when you your his her their please"
 )
 # After the keyword, these make it a heading or a request: "Vote count, please".
 TOPICS = _words("count counts counter tally history analysis record records pattern patterns tag tags")
@@ -24,6 +24,8 @@ LINKS = _words(
     "just i im ill l e"
 )
 CONDITIONS = _words("if unless when tomorrow later")
+SECOND_THOUGHTS = _words("kidding joking jk nvm nevermind wait")
+CONCLUSIONS = _words("so therefore thus hence")
 CHOICES = _words("or and")
 # As a target, these may mean No Lynch or an unvote.
 NOBODY = _words("nobody noone abstain")

@@ -1,12 +1,15 @@
 """Who sits in which seat at a post, as far as the roster and the thread so far can tell."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from modtool.game.state import Seat, State, same_name
 from modtool.posts import Post
 from modtool.votes.name_rules import Fit
 from modtool.votes.names import Match, match_name
+
+_POSTS_OF_A_PLAYER = 3  # in one day
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,20 @@ class Table:
 class Attendance:
     """Remembers who posted last. Where a handover is not recorded, that shows who holds the seat."""
 
-    def __init__(self, moderators: Iterable[str], earlier: Iterable[Post]) -> None:
+    def __init__(self, moderators: Iterable[str], earlier: Sequence[Post]) -> None:
         self._moderators = tuple(Seat(name, name, alive=False) for name in moderators)
         latest = {post.author: post.number for post in earlier}
         self._latest = {same_name(author): number for author, number in latest.items()}
         self._table: Table | None = None
+        self._today: Counter[str] = Counter()
 
     def note(self, post: Post) -> None:
         self._latest[same_name(post.author)] = post.number
+        self._today[post.author] += 1
+
+    def takes_part(self, author: str) -> bool:
+        """Do they post as a player would, and not as someone who looks in?"""
+        return self._today[author] >= _POSTS_OF_A_PLAYER
 
     def table(self, state: State) -> Table:
         gone: set[str] = set()

@@ -10,7 +10,7 @@ from typing import Literal
 from modtool.settings import Rules
 
 Kind = Literal["vote", "unvote"]
-# The rules' own keyword; a slip of it, or it without its "##"; a related word, such as "voting"; a vote tag left as typed.
+# The rules' own keyword; a slip of it, or it without its "##"; a word such as "voting"; a vote tag left as typed.
 Form = Literal["proper", "slip", "related", "typed-tag"]
 
 _VOTE_TAG_WORDS: dict[str, Kind] = {"VOTE:": "vote", "UNVOTE:": "unvote"}

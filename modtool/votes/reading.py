@@ -34,7 +34,7 @@ def read_ballots(day: Timeline) -> list[Ballot]:
                 read = [_ruled(post, voter, ruling, judged, day.game.state, state)]
             else:
                 read = _read(post, voter, judged, attendance.table(state), rules)
-            ballots += [_from_the_table(ballot, voter, state) for ballot in read]
+            ballots += [_by_standing(ballot, voter, state, attendance) for ballot in read]
     return _without_mended_doubts(ballots)
 
 
@@ -90,16 +90,19 @@ def _ruled_seat(name: str, state: State, latest: State) -> str:
     return (state if seated else latest).seat_named(name).key
 
 
-def _from_the_table(ballot: Ballot, voter: Seat | None, state: State) -> Ballot:
-    """Only the living vote, so nobody needs to rule on anyone else's line."""
+def _by_standing(ballot: Ballot, voter: Seat | None, state: State, attendance: Attendance) -> Ballot:
+    """Only living players vote. An outsider who behaves like one may be a substitute whom nobody recorded."""
     if (voter and voter.alive) or not (ballot.counted or ballot.doubt):
         return ballot
-    ballot = replace(ballot, doubt=False, alternatives=())
+    ballot, counted = replace(ballot, doubt=False, alternatives=()), ballot.counted
     if voter:
         return replace(ballot, verdict="dead-voter", reason=f"{voter.name} is dead")
     author = ballot.post.author
-    left = any(same_name(author) in map(same_name, seat.replaced) for seat in state.seats)
-    return replace(ballot, verdict="not-a-player", reason=f"{author} {'was replaced' if left else 'is not playing'}")
+    if any(same_name(author) in map(same_name, seat.replaced) for seat in state.seats):
+        return replace(ballot, verdict="not-a-player", reason=f"{author} was replaced")
+    doubt = counted and attendance.takes_part(author)
+    reason = f"{author} is not on the roster, but posts like a player" if doubt else f"{author} is not playing"
+    return replace(ballot, verdict="not-a-player", reason=reason, doubt=doubt)
 
 
 def _without_mended_doubts(ballots: list[Ballot]) -> list[Ballot]:

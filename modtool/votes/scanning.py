@@ -26,6 +26,7 @@ class Command:
     typed: str = ""  # what follows the keyword, with its mark
     rest: str = ""  # what follows that on the line; or the next line, if the keyword ends this one
     starts_line: bool = True
+    starts_sentence: bool = True
     in_broken_quote: bool = False
 
 
@@ -82,7 +83,8 @@ def _real_keywords(line: MarkedLine, found: list[Keyword]) -> list[Keyword]:
 def _stands_alone(text: str, keyword: Keyword) -> bool:
     """Not "voter", "devoted" or the end tag "[/vote]". A word that ends in the keyword is judged by its start."""
     last, after = text[keyword.end - 1], text[keyword.end : keyword.end + 1]
-    runs_on = last.isalnum() and after.isalnum() and last.isascii() and not (last.islower() and after.isupper())
+    has_spaces = last.lower() != last.upper()  # scripts without capitals often run their words together
+    runs_on = last.isalnum() and after.isalnum() and has_spaces and not (last.islower() and after.isupper())
     before = text[max(keyword.start - 2, 0) : keyword.start]
     return not runs_on and before not in ("[/", "[\\") and (keyword.form == "proper" or not before[-1:].isalnum())
 
@@ -96,6 +98,7 @@ def _cut(line: MarkedLine, keyword: Keyword, floor: int, ceiling: int, rules: Ru
     separator, name_start = (gap[0], gap.end()) if gap else ("", keyword.end)
     name_end = min(max(end, name_start), ceiling)
     typed, rest = line.text[name_start:name_end].strip(), line.spoken(name_end, ceiling)
+    before = line.text[max(keyword.start - _REACH, 0) : keyword.start]
     return Command(
         kind=keyword.kind,
         form=keyword.form,
@@ -106,7 +109,8 @@ def _cut(line: MarkedLine, keyword: Keyword, floor: int, ceiling: int, rules: Ru
         separator=":" if line.text[keyword.end - 1] == ":" else separator.strip().replace("：", ":"),
         typed=typed,
         rest=rest,
-        starts_line=floor > 0 or not any(map(str.isalnum, line.text[: keyword.start])),
+        starts_line=floor > 0 or not any(map(str.isalnum, before)),
+        starts_sentence=not before.rstrip()[-1:].isalnum(),
     )
 
 

@@ -16,6 +16,7 @@ from modtool.votes.wording import is_firm
 
 _MOST_WORDS = 6  # in a name
 _SEAT_OF = re.compile(r"(?<=\w)(?:['’]?s)? (?:slot|seat|replacement|sub)\b", re.IGNORECASE)
+_TYPED_END_TAG = re.compile(r"(?<=\w)\s?\[[/\\].*")
 _BEFORE_A_NAME = re.compile(r"(?:for|on|(?:to )?(?:lynch|eliminate)|to)\s+", re.IGNORECASE)
 
 
@@ -33,7 +34,7 @@ def find_target(command: Command, voter: Seat | None, table: Table, rules: Rules
     text, firm = _words_to_read(command, table), is_firm(command)
     if voter and firm and fold(text) in SELF and table.match(text).fit not in (Fit.EXACT, Fit.WHOLE):
         return Target(text, voter.key, "counted", f'"{text}" is the voter')
-    texts = [_SEAT_OF.sub(",", text), text]
+    texts = [_SEAT_OF.sub(",", _TYPED_END_TAG.sub("", text)), text]
     if rules.vote_syntax == "loose" and (preposition := _BEFORE_A_NAME.match(text)):
         texts.append(text[preposition.end() :] or command.rest)
     for words in dict.fromkeys(texts):
@@ -41,7 +42,10 @@ def find_target(command: Command, voter: Seat | None, table: Table, rules: Rules
         if target and (firm or not (target.verdict == "counted" and target.doubt) or len(words.split()) <= 2):
             return target
     if not firm:
-        return Target(text, None, "not-a-vote", "it reads as a sentence")
+        inner = _inner_name(text, table) if command.marked and len(text.split()) == 2 else None
+        return inner or Target(text, None, "not-a-vote", "it reads as a sentence")
+    if fold(text) in ("mod", "themod"):
+        return Target(text, None, "not-a-vote", "the moderator cannot be voted for")
     reason = f'"{text}" fits no player' if text else "it names nobody"
     return _inner_name(text, table) or Target(text, None, "unknown", reason, doubt=True)
 
@@ -57,7 +61,7 @@ def _words_to_read(command: Command, table: Table) -> str:
 
 def _fits_better(longer: str, shorter: str, table: Table) -> bool:
     first, second = table.match(longer).fit, table.match(shorter).fit
-    return first is not None and (second is None or first < second)
+    return first is not None and (second is None or first <= second)
 
 
 def _openings(text: str) -> list[tuple[str, str]]:
@@ -124,10 +128,10 @@ def _questioned(match: Match, why: str) -> Match:
 
 def _second_name(left: str, table: Table, first: Match) -> Target | None:
     """As in "Bob or Cat". A name further on belongs to the voter's reasons."""
-    joint = re.match(rf"\s*(?:[/&]|(?:{'|'.join(CHOICES)})\s)\s*", left, re.IGNORECASE)
-    words = left[joint.end() :] if joint else ""
-    second = table.match(words)
-    if not (first.seat and second.seat and second.sure and second.seat.alive and second.seat != first.seat):
+    joint = re.match(rf"\s*(?:[/&,]|(?:{'|'.join(CHOICES)})\s)?\s*", left, re.IGNORECASE)
+    second = table.match(left[joint.end() :] if joint else "")
+    clear = second.sure and (second.fit or 0) <= Fit.CLEAR
+    if not (first.seat and second.seat and clear and second.seat.alive and second.seat != first.seat):
         return None
     both = Match(None, (first.seat, second.seat), None, f"it names both {first.seat.name} and {second.seat.name}")
     return _target(f"{first.seat.name}{left}", both, table)
@@ -135,23 +139,23 @@ def _second_name(left: str, table: Table, first: Match) -> Target | None:
 
 def _inner_name(text: str, table: Table) -> Target | None:
     """A name after other words, as in "that rascal Bob"."""
-    found: dict[Seat, Match] = {}
+    found: dict[Seat, tuple[Match, str]] = {}
     for word in list(WORD.finditer(text))[1:_MOST_WORDS]:
-        for words, _ in _openings(text[word.start() :])[-3:]:
+        for words, left in _openings(text[word.start() :])[-3:]:
             match = table.match(words)
             if match.seat and match.sure and len(fold(words)) > 2 and (match.fit or 0) <= Fit.CLEAR:
-                found.setdefault(match.seat, match)
+                found.setdefault(match.seat, (match, left))
     if not found:
         return None
-    match = next(iter(found.values()))
-    if len(found) > 1 or not HEDGES.isdisjoint(words_of(text)[:_MOST_WORDS]) or len(words_of(text)) > _MOST_WORDS:
+    match, left = next(iter(found.values()))
+    if len(found) > 1 or _runs_on(left) or not HEDGES.isdisjoint(words_of(text.removesuffix(left))):
         reason = f"it only mentions {' and '.join(seat.name for seat in found)}"
         return _target(text, Match(None, tuple(found), None, reason), table)
     return _target(text, _questioned(match, "other words come first"), table)
 
 
 def _target(typed: str, match: Match, table: Table) -> Target:
-    living = tuple(seat.key for seat in match.candidates if seat.alive and seat != match.seat)
+    living = tuple(dict.fromkeys(seat.key for seat in match.candidates if seat.alive and seat != match.seat))
     seat = match.seat or (None if living else match.candidates[0])
     if seat is None:
         return Target(typed, None, "ambiguous", match.reason, True, living)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from modtool.markup.lines import MAX_DEPTH
 from modtool.settings import Rules
 from modtool.votes.ballot import Verdict
-from modtool.votes.english import COMMON, CONDITIONS, FILLERS, HEDGES, LINKS, TOPICS
+from modtool.votes.english import COMMON, CONCLUSIONS, CONDITIONS, FILLERS, HEDGES, LINKS, SECOND_THOUGHTS, TOPICS
 from modtool.votes.marks import marks_in_words
 from modtool.votes.scanning import Command
 from modtool.votes.spelling import words_of
@@ -42,7 +42,13 @@ def is_firm(command: Command) -> bool:
         return command.style.colour is not None and len(command.typed.split()) <= 3
     words = words_of(command.typed)
     short = command.marked and 0 < len(words) <= 2 and words[0] not in COMMON
-    return short or _is_formal(command)
+    return short or (_is_formal(command) and (command.marked or FILLERS.issuperset(_clause(command))))
+
+
+def _clause(command: Command) -> list[str]:
+    """The words before the keyword, back to a comma or a "so"."""
+    words = words_of(command.lead.rpartition(",")[2])
+    return words[max((place + 1 for place, word in enumerate(words) if word in CONCLUSIONS), default=0) :]
 
 
 def _is_formal(command: Command) -> bool:
@@ -53,17 +59,19 @@ def _is_formal(command: Command) -> bool:
 def _is_prose(command: Command) -> bool:
     if command.form == "related":
         return not set(words_of(command.lead)) <= FILLERS | {"im", "am"}
-    return len(command.lead.rpartition(",")[2].split()) > _LONGEST_LEAD and not _is_formal(command)
+    return len(_clause(command)) > _LONGEST_LEAD and not _is_formal(command)
 
 
 def _looks_like_a_command(command: Command) -> bool:
     if command.form == "typed-tag" or command.style.vote_tag:
         return True
-    lead, words = words_of(command.lead), words_of(command.typed)
-    if not set(lead) <= FILLERS or command.form == "related":
+    lead, words = words_of(command.lead), words_of(command.typed or command.rest)
+    if command.form == "related":
         return False
     if _is_formal(command):
-        return bool(words) or command.kind == "unvote"
+        return bool(words_of(command.text)[len(lead) + 1 :]) or (command.kind == "unvote" and FILLERS.issuperset(lead))
+    if not FILLERS.issuperset(lead):
+        return False
     first_sentence = words_of(re.split(r"[.!,(]", command.typed)[0])
     return len(first_sentence) <= 3 and COMMON.isdisjoint(first_sentence[:1]) and bool(words or not lead)
 
@@ -105,29 +113,34 @@ def _lead(command: Command, rules: Rules) -> Wording | None:
         return None
     if command.lead[-1].isalnum() and words[-1] not in FILLERS:
         return Wording("not-a-vote", "it is another keyword")
-    clause = words_of(command.lead.rpartition(",")[2])
-    if not HEDGES.isdisjoint(clause):
+    clause, named = _clause(command), words_of(command.typed)
+    formal = _is_formal(command) and command.kind == "vote"
+    if not HEDGES.isdisjoint(clause[-3:] if formal else clause):
         return Wording("not-a-vote", "it talks about a vote")
-    if _is_formal(command) and command.kind == "vote":
-        return Wording("counted", "there are words before the keyword", doubt=True) if set(clause) - FILLERS else None
-    if command.kind == "unvote" and not command.typed and FILLERS.issuperset(clause):
+    if formal and FILLERS.issuperset(clause):
         return None
-    ends_there = len(words_of(command.typed)) <= 2 and COMMON.isdisjoint(words_of(command.typed))
-    if ends_there and not clause and len(words) > 1:  # one word before a comma is likely someone spoken to
+    ends_there = len(named) <= 2 and COMMON.isdisjoint(named)
+    own_clause = FILLERS.issuperset(clause) and len(words) > 1  # a lone word before a comma is someone spoken to
+    if formal or (own_clause and ends_there):
         return Wording("counted", "there are words before the keyword", doubt=True)
     return Wording("not-a-vote", "it reads as a sentence", doubt=ends_there and "my" not in clause)
 
 
 def _tail(command: Command, rules: Rules) -> Wording | None:
     words = words_of(command.typed)
-    if command.form is None or (command.style.vote_tag and command.separator == ":"):
+    if command.kind == "vote" and SECOND_THOUGHTS.intersection(words[1:4]):
+        return Wording("counted", "it may have been taken back", doubt=True)
+    if command.form is None:
+        return Wording("counted", "it is more than a name", doubt=True) if COMMON.intersection(words[1:]) else None
+    if command.style.vote_tag and command.separator == ":":
         return None
     if not _is_formal(command):
         if TOPICS.intersection(words[:1]):
             return Wording("not-a-vote", "it is about the count")
-        if "?" in re.split(r"[.!]", command.typed)[0] or command.typed[:1] in ('"', "]", ")"):
+        closed_off = command.kind == "vote" and re.match(r'[\])]|"(?!\w)', command.typed)
+        if closed_off or "?" in re.split(r"[.!]", command.typed)[0]:
             return Wording("not-a-vote", "it reads as a sentence")
-        if not command.typed and not command.starts_line and command.kind == "vote":
+        if not command.typed and not command.starts_sentence and command.kind == "vote":
             return Wording("not-a-vote", "only the keyword is marked, in mid-sentence", doubt=not command.separator)
         if "please" in words[:4] or (
             command.kind == "unvote" and words and words[0] in COMMON - LINKS - CONDITIONS - {"no"}
@@ -152,8 +165,12 @@ def _syntax(command: Command, rules: Rules) -> Wording | None:
         return Wording("syntax", f'the keyword is "{word}"')
     if command.kind == "vote" and rules.vote_syntax == "colon" and not command.separator.startswith(":"):
         return Wording("syntax", f'the rules ask for "{word.rstrip(":").capitalize()}: Name", with the colon')
-    if words_of(command.lead.rpartition(",")[2]) and not _is_formal(command):
-        return Wording("syntax", f'it does not begin with "{word}"')
+    if (
+        (_clause(command) or words_of(command.typed)[:1] == ["for"])
+        and not _is_formal(command)
+        and command.kind == "vote"
+    ):
+        return Wording("syntax", f'the rules ask for "{word}" and the name, with no other words')
     return None
 
 
