@@ -24,8 +24,10 @@ _IN_WORDS = re.compile(
     r"(?:away|out of town|on (?:vacation|holiday)|unavailable|offline)\b(?! from the)"
 )
 # What may stand before "V/LA" in a notice of one's own.
-_OWN = re.compile(r"(?i)(?:\bI(?:['’]?m| am|['’]?ll| will| have| need)\b(?: \w+){0,5}|\bme(?: down)? (?:as|on)|^|\bmod)\W*"
-                  r"(?:(?:going|declaring|also|still|on|semi)\W+)*$")  # fmt: skip
+_OWN = re.compile(
+    r"(?i)(?:\bI(?:['’]?m| am|['’]?ll| will| have| need)\b(?: \w+){0,5}|\bme(?: down)? (?:as|on)|^|\bmod)\W*"
+    r"(?:(?:going|declaring|also|still|will|be|on|semi)\W+)*$"
+)
 _DENIED = re.compile(r"(?i)\b(?:not|no longer|off|back from|was)\W+(?:on\W+)?$")
 _END = re.compile(r"(?i)\b(?:until|till?|through|thru|to|for)\b(?= ((?:[\w/:.-]+,? ?){1,6}))")
 _START = re.compile(r"(?i)\b(?:from|starting)\b(?= ((?:[\w/:.-]+,? ?){1,4}))")

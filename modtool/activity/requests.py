@@ -1,0 +1,80 @@
+"""Bold requests to the moderator, and which of them still wait for an answer."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from modtool.activity.chronicle import Said
+from modtool.game.model import Game
+from modtool.markup import Line, styled_lines
+from modtool.posts import Post
+from modtool.votes.commands import vote_lines
+
+_MOD = r"(?:mod(?:erator)?s?|gm|hosts?)"
+_COUNT = r"\b(?:vote ?counts?|vc|tally)\b"
+_CHORE = rf"(?:{_COUNT}|\b(?:prods?|replace(?:ment)?|extension|extend|sub out)\b)"
+_POLITE = r"\b(?:please|pls|plz|request(?:ing)?|(?:can|could|may) (?:we|i|you))\b"
+_ASKS = re.compile(
+    rf"(?i){_POLITE}.{{0,40}}{_CHORE}|{_CHORE}.{{0,40}}(?:{_POLITE}|\?)"
+    r"|^\W*(?:prod\b(?![ -]?(?:dodg|rec|ack))|replace me)"
+)
+_BOLD = re.compile(r"(?i)<(?:b|strong)\b|bold|font-weight|bbcode-b|mycode_b|text-strong")
+
+
+@dataclass(frozen=True)
+class Request:
+    post: Post
+    text: str
+
+    @property
+    def wants_count(self) -> bool:
+        return bool(re.search(_COUNT, self.text, re.IGNORECASE))
+
+
+def requests_in(post: Post, game: Game) -> Iterator[Request]:
+    if not _BOLD.search(post.html):
+        return
+    names = "|".join([_MOD, *map(re.escape, game.moderators)])
+    addressed = re.compile(
+        rf"(?i)@ ?(?:{names})(?!\w)|^\W*(?:(?:hey|dear|to the) )?(?:{names})(?![\w'’])|, (?:{names})\W*$"
+    )
+    lines = [line for line in styled_lines(post.html) if _spoken(line)]
+    for place, line in enumerate(lines):
+        bold, text = _spoken(line, bold=True), _spoken(line)
+        # The name alone is often left plain, as a mention, before a request in bold.
+        is_request = addressed.search(bold) or _ASKS.search(bold) or (
+            bold and addressed.match(text) and not any(bold in vote for vote in vote_lines(post.html, game.rules))
+        )  # fmt: skip
+        if is_request:
+            is_heading = not addressed.sub("", text).strip(" :,-") and place + 1 < len(lines)
+            yield Request(post, f"{text} {_spoken(lines[place + 1])}" if is_heading else text)
+
+
+def unanswered(said: Sequence[Said], game: Game, counts: Collection[str]) -> list[Request]:
+    """`counts` are the ids of the posts that hold a vote count."""
+    waiting: list[Request] = []
+    for entry in said:
+        if not entry.by_moderator:
+            waiting += requests_in(entry.post, game)
+        elif waiting:
+            waiting = _left_waiting(waiting, entry.post, entry.post.id in counts)
+    return waiting
+
+
+def _left_waiting(waiting: list[Request], reply: Post, is_count: bool) -> list[Request]:
+    """A reply that quotes or names some askers answers only those. A count names everyone, and answers little."""
+    text = " ".join(line.text for line in styled_lines(reply.html)).casefold()
+
+    def is_meant(request: Request) -> bool:
+        name = ("@ ?" if is_count else r"(?<!\w)") + re.escape(request.post.author.casefold()) + r"(?!\w)"
+        return request.text[:60].casefold() in text or bool(re.search(name, text))
+
+    others = [request for request in waiting if not is_meant(request)]
+    if is_count:
+        return [request for request in others if not request.wants_count]
+    return others if len(others) < len(waiting) else []
+
+
+def _spoken(line: Line, bold: bool = False) -> str:
+    runs = (run.text if run.style.spoken and (run.style.bold or not bold) else " " for run in line.runs)
+    return " ".join("".join(runs).split())[:1000]

@@ -1,0 +1,84 @@
+"""What status knows of roles and nights."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from modtool.cli.common import now, warn
+from modtool.cli.remarks import counted, section
+from modtool.errors import ModtoolError
+from modtool.files import read_text
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.night.history import PastNight, past_nights, uses_left
+from modtool.roles.catalogue import chats_of, lovers_of, team_title, title_of, vote_weight
+from modtool.rules.thresholds import thresholds
+
+
+def night_actions(game: Game, actions: Path | None, secrets: bool) -> Iterator[str]:
+    """Who owes an action, and even how many do, would give roles away."""
+    state = game.state
+    if state.phase != "night" or state.ended or not any(seat.role for seat in state.seats):
+        if actions:
+            warn(f"no night is waiting for actions, so {actions} was not read.")
+        return
+    if actions is None and not (secrets and state.number):
+        yield from ["Night actions: to see what is missing, add --actions FILE"] if state.number else []
+        return
+    from modtool.night.entries import read_entries
+    from modtool.night.report import resolve_night
+
+    try:
+        report = resolve_night(game, read_entries(read_text(actions), str(actions), game, now()) if actions else [])
+    except ModtoolError as error:
+        warn(str(error))
+        yield "Night actions: not known"
+        return
+    if not report.silent:
+        yield "Night actions: none is missing"
+    elif secrets:
+        yield f"Night actions {'missing from' if actions else 'expected from'}: {', '.join(report.silent)}"
+    else:
+        yield "Night actions: some are missing (add --secrets to see whose)"
+    refused = [verdict for verdict in report.verdicts if verdict.status == "refused"]
+    if secrets:
+        yield from section("Refused", (f"line {verdict.line}: {verdict.reason}" for verdict in refused))
+    elif refused:
+        yield f"Refused: {counted(len(refused), 'line')} of {actions}"
+
+
+def secret_brief(game: Game) -> Iterator[str]:
+    yield "SECRETS, for moderators only"
+    yield from section("Roles", (_seat(game, seat) for seat in game.state.seats))
+    for night in past_nights(game):
+        yield from section(f"Night {night.number}", _night(night))
+
+
+def _seat(game: Game, seat: Seat) -> str:
+    title = title_of(game, seat) or team_title(seat.team or "") or "no role recorded"
+    facts = _facts(game, seat) if seat.alive else ["dead"]
+    earlier = f" (replaced {', '.join(seat.names[1:])})" if seat.names[1:] else ""
+    return f"{seat.name}{earlier}: {'; '.join([title, *facts])}"
+
+
+def _facts(game: Game, seat: Seat) -> Iterator[str]:
+    state = game.state
+    yield from (f"{name}: {left} left" for name, left in uses_left(game, seat).items())
+    yield from (f"{chat.kind} chat" for chat in chats_of(game, seat))
+    yield from (f"lover of {lover.name}" for lover in lovers_of(game, seat))
+    yield from (f"{name} x{times}" for name, times in (("Hated", seat.hated), ("Loved", seat.loved)) if times)
+    if seat.hated != seat.loved and (needed := thresholds(len(state.living), game.rules).to_lynch(seat)):
+        yield f"hammered at {needed}"
+    if (weight := vote_weight(game, seat)) != 1:
+        yield f"vote counts {weight}"
+    yield from (f"may not vote for {state[key].name}" for key in seat.cannot_vote)
+
+
+def _night(night: PastNight) -> Iterator[str]:
+    for deed in night.dawn.actions:
+        outcome = "" if deed.worked else f" (failed{f': {deed.why}' if deed.why else ''})"
+        yield f"{deed.player}: {deed.verb} {' and '.join(deed.targets)}".rstrip() + outcome
+    for told in night.dawn.results:
+        learned = told.result if isinstance(told.result, str) else ", ".join(told.result) or "nothing"
+        yield f"{told.player} learned{f' of {told.target}' if told.target else ''}: {learned}"
+    yield from (f"Ruled: {ruling}" for ruling in night.dawn.rulings)
+    yield f"Died: {', '.join(night.state[key].name for key in night.deaths) or 'nobody'}"

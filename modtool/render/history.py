@@ -1,0 +1,96 @@
+"""Every vote of the game, by day or by player. It holds what a public count holds, and no more."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from modtool.game.state import NO_LYNCH
+from modtool.render.count import PostView, count_view
+from modtool.render.templates import Marked, Renderer
+from modtool.render.words import words_for
+from modtool.roles.catalogue import vote_weight
+from modtool.rules.count import Count
+from modtool.rules.tally import Tally
+
+CSV_COLUMNS = ("day", "post", "time", "voter", "action", "target", "votes", "previous", "hammer", "url")
+
+
+@dataclass(frozen=True)
+class MoveView:
+    """One change to a vote. Names are of whoever held the seats then."""
+
+    day: int
+    post: PostView
+    time: datetime | None
+    seat: str  # the voter's key
+    voter: str
+    action: str  # "vote", "unvote", or "cleared" by a death or a reset
+    wagon: str | None  # the target's key
+    target: str | None
+    previous: str | None
+    sizes: dict[str, int]  # of every wagon just after it, by key
+    hammer: bool
+
+    @property
+    def votes(self) -> int | None:
+        return self.sizes.get(self.wagon, 0) if self.wagon else None
+
+
+def moves_of(count: Count) -> Iterator[MoveView]:
+    day, game, tally = count.day, count.day.game, Tally()
+    posts = {post.number: post for post in day.posts}
+    outcome = count_view(count).outcome
+    hammer = count.votes[-1] if outcome and outcome.voter and count.votes else None
+    state = None
+    for vote in count.votes:
+        if state is not (current := day.state_at(vote.post)):
+            state = current
+            tally.weigh({seat.key: vote_weight(game, seat) for seat in state.seats})
+            names = {seat.key: seat.name for seat in state.seats} | {NO_LYNCH: words_for(game.rules).no_lynch}
+        before, post = tally.target_of(vote.voter), posts.get(vote.post)
+        tally.cast(vote)
+        yield MoveView(
+            day=day.number,
+            post=PostView(vote.post, post.url if post else None),
+            time=post.time if post else None,
+            seat=vote.voter,
+            voter=post.author if post and not vote.cleared and current[vote.voter].formerly else names[vote.voter],
+            action="cleared" if vote.cleared else "vote" if vote.target else "unvote",
+            wagon=vote.target,
+            target=names.get(vote.target or ""),
+            previous=names.get(before or ""),
+            sizes={wagon.target: wagon.votes for wagon in tally.wagons()},
+            hammer=vote is hammer,
+        )
+
+
+def render_history(counts: Sequence[Count], seats: Sequence[str], by: str, renderer: Renderer) -> Marked:
+    """`seats` are the keys of the voters to show."""
+    days = [{"number": c.day.number, "moves": [m for m in moves_of(c) if m.seat in seats]} for c in counts]
+    moves = [move for count in counts for move in moves_of(count)]
+    players = [{"name": counts[-1].name(key), "moves": [move for move in moves if move.seat == key]} for key in seats]
+    return renderer.render("history", by=by, days=days, players=players)
+
+
+def history_csv(counts: Sequence[Count], seats: Sequence[str], by: str) -> str:
+    moves = [move for count in counts for move in moves_of(count) if move.seat in seats]
+    if by == "player":
+        moves.sort(key=lambda move: seats.index(move.seat))
+    sheet = io.StringIO()
+    writer = csv.writer(sheet, lineterminator="\n")
+    writer.writerow(CSV_COLUMNS)
+    for move in moves:
+        time = move.time and move.time.isoformat()
+        voter, target, previous, url = map(_as_text, (move.voter, move.target, move.previous, move.post.url))
+        hammer = "yes" if move.hammer else ""
+        writer.writerow(
+            (move.day, move.post.number, time, voter, move.action, target, move.votes, previous, hammer, url)
+        )
+    return sheet.getvalue()
+
+
+def _as_text(cell: str | None) -> str | None:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,124 @@
+"""The game as a web page. Roles and nights are handed to the template only where they may be shown."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from modtool.activity.chronicle import Chapter, Chronicle
+from modtool.game.events.phases import GameOver
+from modtool.game.events.seats import Death
+from modtool.game.model import Game
+from modtool.game.state import Seat, State
+from modtool.night.history import past_nights, starting_seat
+from modtool.render.charts import Chart, chart_of
+from modtool.render.count import PostView
+from modtool.render.dialects import safe_url
+from modtool.render.game_over import NightView
+from modtool.render.templates import Renderer
+from modtool.render.words import words_for
+from modtool.roles.catalogue import team_title, title_of
+from modtool.times import show_time
+
+
+@dataclass(frozen=True)
+class Loss:
+    key: str
+    name: str
+    phase: str
+    number: int
+    cause: str | None
+
+
+@dataclass(frozen=True)
+class PlayerRow:
+    name: str
+    earlier: tuple[str, ...]
+    roles: tuple[str, ...]  # as dealt, then as it ended if that differs; none while they are secret
+    won: bool
+    loss: Loss | None
+    posts: tuple[int | None, ...]  # by day; None once dead
+    total: int
+
+
+@dataclass(frozen=True)
+class DayPart:
+    number: int
+    alive: int
+    posts: int
+    first_post: PostView | None
+    is_open: bool
+    chart: Chart | None
+
+
+def render_report(chronicle: Chronicle, renderer: Renderer, *, votes: bool, secrets: bool) -> str:
+    game, state = chronicle.game, chronicle.state
+    ending = next(reversed(game.events_of(GameOver)), None)
+    reveals = secrets or ending is not None
+    chapters = [chapter for chapter in chronicle.chapters if chapter.said or game.state.phase != "setup"]
+    losses = list(_losses(game))
+    posted = Counter((said.seat.key, said.number) for said in chronicle.said if said.seat and said.phase == "day")
+    totals = Counter(said.seat.key for said in chronicle.said if said.seat)
+    players = [
+        PlayerRow(
+            name=seat.name,
+            earlier=seat.names[1:],
+            roles=_roles(game, seat) if reveals else (),
+            won=ending is not None and seat.key in ending.players,
+            loss=next((loss for loss in losses if loss.key == seat.key), None),
+            posts=tuple(posted[seat.key, c.day.number] if c.day.opening[seat.key].alive else None for c in chapters),
+            total=totals[seat.key],
+        )
+        for seat in state.seats
+    ]
+    threads = chronicle.threads
+    return renderer.page(
+        "report",
+        title=game.title or next((thread.title for thread in threads if thread.title), None),
+        thread=next((url for thread in threads if (url := safe_url(thread.source))), None),
+        moderators=game.moderators,
+        as_of=show_time(chronicle.now, game.rules.zone),
+        phase=state.phase,
+        number=state.number,
+        winners=[team_title(team) for team in ending.teams] if ending else [],
+        night_leads=game.rules.start == "night",
+        secret=secrets and ending is None,
+        votes=votes,
+        players=players,
+        days=[_day(chapter, chapter is chronicle.today, votes) for chapter in chapters],
+        losses=losses,
+        nights=list(_nights(game)) if reveals else [],
+        words=words_for(game.rules),
+        web_address=safe_url,
+    )
+
+
+def _day(chapter: Chapter, is_open: bool, votes: bool) -> DayPart:
+    first = chapter.day.posts[0] if chapter.day.posts else None
+    return DayPart(
+        number=chapter.day.number,
+        alive=len(chapter.day.opening.living),
+        posts=sum(said.phase == "day" and said.seat is not None for said in chapter.said),
+        first_post=PostView(first.number, first.url) if first else None,
+        is_open=is_open,
+        chart=chart_of(chapter.count) if votes and chapter.count else None,
+    )
+
+
+def _losses(game: Game) -> Iterator[Loss]:
+    before: State = game.start
+    for event, state in game.replay():
+        if isinstance(event, Death):
+            seat = before.living_seat(event.player)
+            yield Loss(seat.key, seat.name, state.phase, state.number, event.cause)
+        before = state
+
+
+def _roles(game: Game, seat: Seat) -> tuple[str, ...]:
+    titles = (title_of(game, it) or team_title(it.team or "") for it in (starting_seat(game, seat), seat))
+    return tuple(filter(None, dict.fromkeys(titles)))
+
+
+def _nights(game: Game) -> Iterator[NightView]:
+    for night in past_nights(game):
+        dead = tuple(night.state[key].name for key in night.deaths)
+        yield NightView(night.number, night.dawn.actions, night.dawn.results, night.dawn.rulings, dead)
