@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
-from modtool.infer.assumptions import assumptions, conflicts
+from modtool.infer.assumptions import assumptions
+from modtool.infer.conflicts import conflicts
 from modtool.infer.corrections import Corrections, corrected_days, spelled_out
 from modtool.infer.days import find_days
 from modtool.infer.evidence import gather
@@ -54,7 +55,7 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
             f"name each living player with --alive NAME, {_INSTEAD}"
         )
     game = game_of(evidence, seating, rolls)
-    doubts = conflicts(evidence, seating, rolls, roll, told)
+    doubts = tuple(conflicts(evidence, game, roll, told))
     return Inferred(game, (*assumptions(evidence, seating, roll, game), *doubts), not doubts)
 
 

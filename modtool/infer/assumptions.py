@@ -1,9 +1,8 @@
 """Tells the moderator what was assumed, on what evidence, and which flag corrects it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from modtool.game.model import Game
-from modtool.infer.corrections import Corrections
 from modtool.infer.evidence import Evidence
 from modtool.infer.living import DayRoll
 from modtool.infer.seats import Seating
@@ -29,18 +28,5 @@ def assumptions(evidence: Evidence, seating: Seating, roll: DayRoll, game: Game)
     for player in game.players:
         if player.vote_weight > 1 and player.name in roll.living:
             yield f"{player.name}'s vote counts twice, as in the posted counts."
-    if game.rules != evidence.rules:
-        yield "Half the living are enough for No Lynch, as in the posted counts."
-
-
-def conflicts(
-    evidence: Evidence, seating: Seating, rolls: Sequence[DayRoll], roll: DayRoll, told: Corrections
-) -> list[str]:
-    """What could make the outcome wrong."""
-    found = []
-    if roll.stated and not roll.agrees and not (told.alive or told.dead):
-        said = f"{roll.stated.alive} alive" if roll.stated.alive else f"{roll.stated.majority} votes needed"
-        found.append(f"Post {roll.stated.number} has {said}, but {len(roll.living)} seem to be alive.")
-    if roll.guessed:
-        found.append(f"It is not clear who of {', '.join(roll.guessed)} is alive. Say so: --alive NAME, --dead NAME")
-    return found
+    if game.rules.no_lynch_majority != evidence.rules.no_lynch_majority:
+        yield "Half the living are enough for No Lynch, as the moderator has it."

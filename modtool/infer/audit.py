@@ -121,7 +121,7 @@ def _as_shown(posted: PostedCount, targets: Mapping[str, str | None]) -> tuple[d
 
     A nickname that cannot be read is no mistake where it stands just where one player is missing.
     """
-    shown, unknown = posted.votes, []
+    shown, unknown = posted.votes, list[str]()
     for row in posted.rows:
         target = row.target
         if row is not posted.not_voting and target is None:

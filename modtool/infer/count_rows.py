@@ -15,16 +15,17 @@ _GAP = 2  # lines of other text that may stand between two rows
 
 TITLE = re.compile(r"(?i)vote? ?count|\btally\b|\bvc\b|\bvotals?\b|\bcurrent votes\b")
 _NOT_VOTING = re.compile(
-    r"(?i)\W{0,9}(?:\d+\W{1,4})?(?:(?:players?|people|those|currently|still) )?(?:not? ?vot(?:ing|ed|es?)(?: yet| cast)?"
-    r"|non.?vot(?:ers?|ing)|(?:yet to|did not|didn't) vote|unvoted|abstaining)\b"
+    r"(?i)\W{0,9}(?:\d+\W{1,4})?(?:(?:players?|people|those|currently|still) )?"
+    r"(?:not? ?vot(?:ing|ed|es?)(?: yet| cast)?|non.?vot(?:ers?|ing)|(?:yet to|did not|didn't) vote|unvoted|abstaining)\b"
 )
 _TITLE_FIRST = re.compile(r"(?i)[^:]{0,20}vote ?count[^:]{0,10}: ")
 _NUMBERING = re.compile(r"^[^\w\0(]{0,3}\d{1,2}[.)]{1,2}(?=\s|\0)")
 _MARKS = re.compile(
-    r"(?i)\[/?(?:[bius]|color|size|area|url|post|list)(?:=[^\]\0]{0,40})?\]|(?<!\S):[a-z]+:|#\d+"  # tags, smileys, posts
+    r"(?i)(?<!\S):[a-z]+:|#\d+"  # smileys and post numbers
     r"|\b[LEX] ?[-–] ?\d+|\b[LE]\d\b|\b\d+ (?:more )?(?:to|from|until) \w+|(?<=\d) ?(?:/|of) ?\d+"  # votes to go
     r"|\bv/?la\b|\bmay claim\b|\bcounts \d+"
 )
+_REMARK = re.compile(r"\0 ?\([^()\0,]{1,40}\)")  # after a voter: (replacing out)
 _PIECE = re.compile(r"\0|[^\0,;:()\[\]{}<>|&*~•·=–—→←]+")
 _DASH = re.compile(r"(?<!\w)-+|-+(?!\w)|(?<=\d)-(?=\D)|\band\b")
 _FILLER = re.compile(
@@ -90,13 +91,18 @@ def _begins_another(row: Row, rows: list[Row]) -> bool:
 def _row(line: str, people: People, rules: Rules) -> Row | None:
     if heading := _NOT_VOTING.match(line):
         rest = people.mask(line[heading.end() :])
-        text = _MARKS.sub(",", rest.text)
+        text = _MARKS.sub(",", _REMARK.sub(NAME, rest.text))
         voters = [entry for entry in _entries(text, rest.names) if entry.key or not _NOBODY.fullmatch(entry.typed)]
-        return Row(Entry("", NOT_VOTING), _total(heading[0] + text.partition(NAME)[0]), voters, open_ended=not voters)
+        total = _total(heading[0] + text.partition(NAME)[0])
+        return Row(Entry("", NOT_VOTING), total, voters, open_ended=bool(total) or not voters)
     if title := _TITLE_FIRST.match(line):
         line = line[title.end() :]
     masked = people.mask(line)
     text = _MARKS.sub("()", _NUMBERING.sub("", masked.text))
+    head, name, rest_of_row = text.partition(NAME)
+    if is_no_lynch(head, rules):
+        head += ":"  # a table's cells have only a space between them
+    text = head + name + _REMARK.sub(NAME, rest_of_row)
     if _VOTER_FIRST.fullmatch(text):
         voter, target = (*masked.names, NO_LYNCH)[:2]
         return Row(Entry(target, target), None, [Entry(voter, voter)])
@@ -123,7 +129,7 @@ def _names_alone(line: str, people: People, row: Row) -> list[Entry]:
     heads_a_row = ":" in text or " - " in text or (numbered and (row.total is None or not row.target.key))
     if heads_a_row or _NOT_VOTING.match(line) or _is_sentence(text, entries):
         return []
-    return entries if masked.names or row.total else []
+    return entries if masked.names or (row.total and not numbered) else []
 
 
 def _entries(text: str, names: Sequence[str]) -> list[Entry]:

@@ -1,17 +1,20 @@
 """Where each day begins. No one sign is enough, as moderators word things freely and copy old posts."""
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import groupby
 
+from modtool.errors import ModtoolError
 from modtool.infer.notices import Notice
 from modtool.posts import Post
 
+MAX_DAYS = 100
 NIGHT_SILENCE = timedelta(hours=18)
+
 _ENOUGH = 4  # the weight of signs that makes a dawn
+_SAYS_SO = "the moderator opens it there"
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,6 @@ class FoundDay:
     why: str
     numbered: bool = False  # the moderator gave its number
     announced: bool = False  # the moderator said in words that it began here
-    sure: bool = True
 
 
 @dataclass(frozen=True)
@@ -30,40 +32,70 @@ class _Pause:
 
     notices: tuple[Notice, ...]
     silence: timedelta  # between the players' posts on either side
-    played_on: bool  # several votes follow
+    played_on: bool  # a vote follows
+
+
+@dataclass(frozen=True)
+class _Today:
+    """What has been seen of a day so far."""
+
+    day: FoundDay
+    counted: bool = False  # a count has shown votes
+    dusk: bool = False
+    alive: int | None = None
+    last_count: Notice | None = None
+    dusk_since_count: bool = False
+    longest_pause: _Pause | None = None  # since the last count
+
+    def after(self, notices: Iterable[Notice]) -> "_Today":
+        today = self
+        for notice in notices:
+            today = replace(today, alive=notice.alive or today.alive)
+            if notice.count:
+                counted = today.counted or notice.shows_votes
+                today = replace(today, counted=counted, last_count=notice, dusk_since_count=False, longest_pause=None)
+            if notice.ends_day or notice.at_night:
+                today = replace(today, dusk=True, dusk_since_count=True)
+        return today
+
+    def after_pause(self, pause: _Pause) -> "_Today":
+        today = self.after(pause.notices)
+        return replace(today, longest_pause=_longer(today.longest_pause, pause))
+
+    def has_more_alive_than(self, notice: Notice) -> bool:
+        return bool(self.alive and notice.alive and notice.alive < self.alive)
 
 
 def find_days(posts: Sequence[Post], notices: Sequence[Notice], votes: Sequence[int]) -> list[FoundDay]:
     """`votes` are the numbers of the players' posts that may hold a vote."""
     pauses = list(_pauses(posts, notices, votes))
     opening = pauses.pop(0).notices if notices and notices[0].post is posts[0] else ()
-    days = [_first_day(posts, opening, notices)]
-    today: list[Notice] = [notice for notice in opening if notice.number >= days[0].start > posts[0].number]
-    passed: list[_Pause] = []  # since the last count
+    days = [_first_day(posts[0], opening, notices[len(opening) :])]
+    today = _Today(days[0])
     for pause in pauses:
-        day = days[-1]
-        voted = bisect_left(votes, pause.notices[0].number) - bisect_left(votes, day.start)
-        counted = any(notice.count and notice.count.has_votes for notice in (*today, *pause.notices))
-        if again := _opened_again(pause, day, today):
-            days[-1] = replace(day, start=again.number, why=_says_so(again), announced=True)
-            today, passed = [notice for notice in pause.notices if notice.number >= again.number], []
-        elif (voted or counted) and (dawn := _dawn(pause, day, today) or _missed_dawn(pause, passed, day, today)):
-            if counted or voted > 2 or dawn.numbered or len(days) == 1:
-                days.append(dawn)
-            else:
-                days[-1] = replace(dawn, number=day.number)
-            today, passed = [notice for notice in (*today, *pause.notices) if notice.number > dawn.start], []
-            today[:0] = [_after_dawn(notice) for notice in pause.notices if notice.number == dawn.start]
-        else:
-            today += pause.notices
-            passed = [pause] if any(notice.count for notice in pause.notices) else [*passed, pause]
+        voted = bisect_left(votes, pause.notices[0].number) - bisect_left(votes, today.day.start)
+        counted = today.counted or any(notice.shows_votes for notice in pause.notices)
+        day = _opened_again(pause, today)
+        if not day and (voted or counted):
+            day = _dawn(pause, today) or _after_a_night(pause, today) or _missed_dawn(pause, today)
+        if not day:
+            today = today.after_pause(pause)
+            continue
+        # With next to no play since the last dawn, that one was a step of the same night.
+        if day.number == today.day.number or not (counted or voted > 2 or day.numbered or len(days) == 1):
+            day = replace(day, number=days.pop().number)
+        days.append(day)
+        if len(days) > MAX_DAYS:
+            raise ModtoolError(f"The thread seems to have over {MAX_DAYS} days. Start a game file with: modtool new")
+        today = _begun(day, pause)
     return days
 
 
-def _after_dawn(notice: Notice) -> Notice:
-    """Without what the post says of the day before."""
-    closing = notice.ends_day or (notice.count and notice.count.has_votes)
-    return Notice(notice.post) if closing else replace(notice, at_night=False)
+def _begun(day: FoundDay, pause: _Pause) -> _Today:
+    """Without what the day's first post says of the night, or of the day before."""
+    first = [n for n in pause.notices if n.number == day.start and not (n.ends_day or n.shows_votes)]
+    later = [notice for notice in pause.notices if notice.number > day.start]
+    return _Today(day).after([*(replace(notice, at_night=False) for notice in first), *later])
 
 
 def _pauses(posts: Sequence[Post], notices: Sequence[Notice], votes: Sequence[int]) -> Iterator[_Pause]:
@@ -72,98 +104,94 @@ def _pauses(posts: Sequence[Post], notices: Sequence[Notice], votes: Sequence[in
         places = list(group)
         if official:
             before, after = posts[max(places[0] - 1, 0)].time, posts[min(places[-1] + 1, len(posts) - 1)].time
-            silence = after - before if before and after else timedelta(0)
-            played_on = len(votes) - bisect_left(votes, posts[places[-1]].number) > 2
-            yield _Pause(tuple(by_number[posts[index].number] for index in places), silence, played_on)
+            yield _Pause(
+                tuple(by_number[posts[index].number] for index in places),
+                silence=after - before if before and after else timedelta(0),
+                played_on=bool(votes) and votes[-1] > posts[places[-1]].number,
+            )
 
 
-def _says_so(notice: Notice) -> str:
-    return "the moderator opens it there"
+def _longer(earlier: _Pause | None, later: _Pause) -> _Pause:
+    return earlier if earlier and earlier.silence > later.silence else later
 
 
-def _first_day(posts: Sequence[Post], opening: Sequence[Notice], notices: Sequence[Notice]) -> FoundDay:
+def _first_day(first: Post, opening: Sequence[Notice], later: Sequence[Notice]) -> FoundDay:
     """A thread may hold a later day alone. Its first counts tell; the opening post may have been edited since."""
-    labels = [notice.label for notice in notices[len(opening) :] if notice.count][:2]
-    number = labels[0] if labels and labels[0] and len(set(labels)) == 1 else None
+    labels = [notice.label for notice in later if notice.count][:2]
+    number = labels[0] if len(set(labels)) == 1 else None
     if not labels and len(opening) == 1 and opening[0].opens_day == opening[0].label:
         number = opening[0].opens_day
     for notice in reversed(opening[1:]):
-        if notice.opens_day in (0, number or 1):
-            return FoundDay(number or 1, notice.number, _says_so(notice), bool(number or notice.opens_day), True)
-    return FoundDay(number or 1, posts[0].number, "the thread begins there", bool(number))
+        if notice.opens_day in (0, number or 1) or notice.heading == (number or 1):
+            return FoundDay(number or 1, notice.number, _SAYS_SO, bool(number or notice.opens_day), announced=True)
+    return FoundDay(number or 1, first.number, "the thread begins there", bool(number))
 
 
-def _opened_again(pause: _Pause, day: FoundDay, today: Sequence[Notice]) -> Notice | None:
+def _opened_again(pause: _Pause, today: _Today) -> FoundDay | None:
     """The real start of a day that was taken to have begun: after confirmations, or a night with open talk."""
-    if day.announced or any(notice.count and notice.count.has_votes for notice in today):
+    day = today.day
+    if day.announced or today.counted:
         return None
     for notice in pause.notices:
-        if notice.count and notice.count.has_votes:
-            return None
-        if notice.opens_day == day.number or (
-            notice.opens_day == 0 and day.number == 1 and not any(n.ends_day for n in today)
-        ):
-            return None if any(n.ends_day for n in pause.notices) else notice
+        if notice.shows_votes or (notice.ends_day and notice.opens_day != day.number):
+            break
+        if notice.opens_day == day.number or (notice.opens_day == 0 and day.number == 1 and not today.dusk):
+            return FoundDay(day.number, notice.number, _SAYS_SO, day.numbered or bool(notice.opens_day), announced=True)
     return None
 
 
-def _dawn(pause: _Pause, day: FoundDay, today: Sequence[Notice]) -> FoundDay | None:
-    here = pause.notices
-    opens = [n for n in here if n.opens_day is not None and (n.opens_day != day.number or not n.count)]
-    morning = [n for n in here if n.ends_night is not None and (n.ends_night == 0 or n.ends_night >= day.number - 1)]
-    morning = [n for n in morning if not n.count or not n.count.has_votes or n.ends_day]
-    relabelled = [n for n in here if day.number + 1 in (n.label, n.heading)]
-    dusk = [n for n in (*today, *here) if n.ends_day or n.at_night]
-    since_dusk = [n for n in here if not dusk or n.number > dusk[0].number]
-    deaths = [n for n in since_dusk if any(not death.lynched for death in n.deaths) and not n.ends_day]
-    fewer = [n for n in since_dusk if _fewer_alive(n, today) and not (n.count and n.count.has_votes)]
-    numbered = any(n.opens_day == day.number + 1 for n in opens)
+def _dawn(pause: _Pause, today: _Today) -> FoundDay | None:
+    number, here = today.day.number, pause.notices
+    opens = [n for n in here if n.opens_day is not None and (n.opens_day != number or not n.count)]
+    morning = [n for n in here if n.ends_night is not None and (n.ends_night == 0 or n.ends_night >= number - 1)]
+    morning = [n for n in morning if n.ends_day or not n.shows_votes]
+    relabelled = [n for n in here if number + 1 in (n.label, n.heading)][:1]
+    dusk = 0 if today.dusk else next((i + 1 for i, n in enumerate(here) if n.ends_day or n.at_night), None)
+    deaths = [n for n in here[dusk:] if any(not death.lynched for death in n.deaths) and not n.ends_day]
+    fewer = [n for n in here[dusk:] if today.has_more_alive_than(n) and not n.shows_votes]
+    numbered = [n for n in opens if n.opens_day == number + 1][:1]
     weights = (
         4 if numbered else 2 * bool(opens),
-        3 if any(n.ends_night == day.number for n in morning) else 2 * bool(morning),
+        3 if any(n.ends_night == number for n in morning) else 2 * bool(morning),
         2 * bool(relabelled),
-        bool(dusk) + bool(deaths) + bool(fewer),
-        2 * (pause.silence >= NIGHT_SILENCE and bool(dusk or deaths or opens or morning)),
+        (dusk is not None) + bool(deaths) + bool(fewer),
+        2 * (pause.silence >= NIGHT_SILENCE and bool(dusk is not None or deaths or opens or morning)),
     )
-    signs = opens or morning or relabelled or deaths or fewer
-    if not signs and pause.silence >= NIGHT_SILENCE and pause.played_on and any(n in dusk for n in here[:-1]):
-        return FoundDay(day.number + 1, here[-1].number, "play goes on there after a night")
-    if sum(weights) < _ENOUGH or not signs or (signs[0].count and signs[0].count.has_votes and signs is relabelled):
-        return None
-    first = next(
-        (n for n in opens if n.opens_day == day.number + 1), signs[-1] if signs is not relabelled else signs[0]
+    starts = (
+        (numbered or opens, _SAYS_SO),
+        (morning, "the night's result is there"),
+        ([notice for notice in relabelled if not notice.shows_votes], "the moderator first gives its number there"),
+        (deaths or fewer, "fewer are alive from there"),
     )
-    why = _says_so(first) if opens else "the night's result is there" if signs is not relabelled else "its first count"
-    return FoundDay(day.number + 1, first.number, why, numbered or bool(relabelled), bool(opens))
+    for notices, why in starts if sum(weights) >= _ENOUGH else ():
+        if notices:
+            return FoundDay(number + 1, notices[-1].number, why, bool(numbered or relabelled), bool(opens))
+    return None
 
 
-def _fewer_alive(notice: Notice, today: Sequence[Notice]) -> bool:
-    before = next((earlier.alive for earlier in reversed(today) if earlier.alive), None)
-    return bool(before and notice.alive and notice.alive < before)
+def _after_a_night(pause: _Pause, today: _Today) -> FoundDay | None:
+    """The day ends, the thread is quiet, the moderator posts again in words of their own, and voting resumes."""
+    if pause.silence >= NIGHT_SILENCE and pause.played_on and any(n.ends_day or n.at_night for n in pause.notices[:-1]):
+        return FoundDay(today.day.number + 1, pause.notices[-1].number, "play goes on there after a night")
+    return None
 
 
-def _missed_dawn(pause: _Pause, passed: Sequence[_Pause], day: FoundDay, today: Sequence[Notice]) -> FoundDay | None:
-    """Play goes on after a day has ended, so the next began at the longest silence since."""
-    count = next((notice for notice in pause.notices if notice.count), None)
-    last = next((notice for notice in reversed(today) if notice.count), None)
-    if not count or not passed:
+def _missed_dawn(pause: _Pause, today: _Today) -> FoundDay | None:
+    """A count is of a new day, which then began at the longest silence since the count before."""
+    count, last = next((notice for notice in pause.notices if notice.count), None), today.last_count
+    if not count or not today.longest_pause:
         return None
-    longest = max((*passed, pause), key=lambda candidate: candidate.silence)
-    dusk = any(n.ends_day or n.at_night for candidate in passed for n in candidate.notices)
-    relabelled = count.label == day.number + 1 and (not last or last.label != count.label)
-    smaller = _fewer_alive(count, today) or bool(last and len(_named(count)) < len(_named(last)) - 1)
-    if dusk + relabelled + smaller + (longest.silence >= NIGHT_SILENCE) < 3 and not (relabelled and (dusk or smaller)):
+    longest = _longer(today.longest_pause, pause)
+    quiet = longest.silence >= NIGHT_SILENCE
+    relabelled = count.label == today.day.number + 1 and (not last or last.label != count.label)
+    smaller = today.has_more_alive_than(count) or bool(last and 0 < _size(count) < _size(last) - 1)
+    dusk = today.dusk_since_count
+    if not ((relabelled and (dusk or smaller)) or (dusk and smaller and quiet)):
         return None
-    if longest is pause and longest.silence < NIGHT_SILENCE:
-        longest = passed[-1]
-    why = f"the count in post {count.number} is of a new day, and the thread was quiet until then"
-    return FoundDay(day.number + 1, longest.notices[-1].number, why, relabelled)
+    start = (today.longest_pause if longest is pause and count.shows_votes else longest).notices[-1]
+    why = f"the count in post {count.number} is of a new day, and the thread was quietest there"
+    return FoundDay(today.day.number + 1, start.number, why, relabelled)
 
 
-def _named(notice: Notice) -> list[str]:
-    return notice.count.named if notice.count and notice.count.not_voting else []
-
-
-def usual(numbers: Sequence[int]) -> int | None:
-    """The commonest; among equals, the latest."""
-    return Counter(reversed(numbers)).most_common(1)[0][0] if numbers else None
+def _size(notice: Notice) -> int:
+    return len(notice.count.named) if notice.count and notice.count.not_voting else 0

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,6 +17,7 @@ from modtool.posts import Post
 from modtool.settings import Rules
 from modtool.votes.commands import vote_lines
 
+MAX_MODERATORS = 6
 _MAX_AUTHORS = 5 * MAX_PLAYERS
 _POSTS_PER_COUNT = 100  # with fewer counts than this, they may be in other people's posts
 
@@ -58,6 +59,15 @@ class Evidence:
         return found
 
     @cached_property
+    def obituaries(self) -> dict[str, list[int]]:
+        """The posts that speak of each person as dead."""
+        found: dict[str, list[int]] = {}
+        for notice in self.later:
+            for death in notice.deaths:
+                found.setdefault(death.name, []).append(notice.number)
+        return found
+
+    @cached_property
     def vote_like(self) -> list[int]:
         """The players' posts that have a vote's keyword in them."""
         keyword = re.compile("|".join(map(re.escape, self.rules.vote_words)), re.IGNORECASE)
@@ -75,8 +85,9 @@ def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names
     names = [*authors[:_MAX_AUTHORS], *more_names]
     moderators = dict.fromkeys(given, "--mod") or {posts[0].author: "opened the thread"}
     evidence = _read(posts, rules, moderators, names)
-    if others := _other_moderators(evidence, more_names):
-        moderators |= others
+    # One at a time, as each one's posts may show that the next is a player.
+    while len(moderators) < MAX_MODERATORS and (other := next(_other_moderators(evidence, more_names), None)):
+        moderators = dict([*moderators.items(), other])
         evidence = _read(posts, rules, moderators, names)
     inserted: set[int] = set()
     if len(evidence.counts) * _POSTS_PER_COUNT < len(posts):
@@ -84,12 +95,14 @@ def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names
         inserted = inserted if len(inserted) > len(evidence.counts) else set()
     if inserted:
         evidence = _read(posts, rules, moderators, names, inserted)
-    if unposted := _never_posted(evidence):
-        evidence = _read(posts, rules, moderators, [*names, *unposted], inserted)
+    for _ in range(2):  # a substitute who has not posted may replace a player who never did
+        if unposted := [name for name in _never_posted(evidence) if name not in names]:
+            names += unposted
+            evidence = _read(posts, rules, moderators, names, inserted)
     return evidence
 
 
-def _other_moderators(evidence: Evidence, players: Collection[str]) -> dict[str, str]:
+def _other_moderators(evidence: Evidence, players: Collection[str]) -> Iterator[tuple[str, str]]:
     posts, people = evidence.posts, evidence.people
     voters = Counter(voter for count in evidence.counts for voter in count.votes)
     playing = {*players, *(name for name, times in voters.items() if times > 1 or len(evidence.counts) == 1)}
@@ -99,14 +112,14 @@ def _other_moderators(evidence: Evidence, players: Collection[str]) -> dict[str,
     found = dict.fromkeys(running.counters(posts, outsiders, people, evidence.rules), "posts counts")
     for name in running.credited(posts[:1], people):
         found.setdefault(name, "named in the opening post")
+    for name in running.rule_givers(posts):
+        found.setdefault(name, "posted the rules")
     if posts[0].number <= 1:
         found.setdefault(posts[0].author, "opened the thread")
     # A moderator's rules may show a vote as an example, but a moderator does not go on voting.
-    return {
-        name: why
-        for name, why in found.items()
-        if name in outsiders and len(evidence.votes_by(name)) <= 1 + len(evidence.posts_by[name]) // 10
-    }
+    for name, why in found.items():
+        if name in outsiders and len(evidence.votes_by(name)) <= 1 + len(evidence.posts_by[name]) // 10:
+            yield name, why
 
 
 def _read(
@@ -132,9 +145,10 @@ def _as_author(seat: Listed, authors: People) -> Listed:
 
 
 def _never_posted(evidence: Evidence) -> list[str]:
-    """Players who are known only from the Not Voting rows or, before there is one, from the opening post."""
+    """Players who are known from the counts, from a replacement or, before any whole count, from the opening post."""
     idle = [count.not_voting for count in evidence.counts if count.not_voting]
     names = [name for row in idle for name in row.strangers if name.count(" ") < 4]
+    names += [name for notice in evidence.later for name in notice.newcomers]
     if not idle:
-        names = [seat.name for seat in evidence.listed if not seat.authors]
+        names += [seat.name for seat in evidence.listed if not seat.authors]
     return [name for name in dict.fromkeys(names) if not name_problem(name)][:MAX_PLAYERS]

@@ -16,6 +16,8 @@ from modtool.infer.living import DayRoll
 from modtool.infer.seats import Seating
 from modtool.settings import Rules
 
+_RULES_POSTS = 4  # the rules are in the moderator's first few posts
+
 
 def game_of(evidence: Evidence, seating: Seating, rolls: Sequence[DayRoll]) -> Game:
     if len(seating.seats) > MAX_PLAYERS:
@@ -70,5 +72,9 @@ def _double_voters(evidence: Evidence) -> set[str]:
 
 
 def _rules(evidence: Evidence) -> Rules:
-    halves = (n for n in evidence.later if n.majority and n.no_lynch_majority == n.majority - 1)
-    return replace(evidence.rules, no_lynch_majority="half") if any(halves) else evidence.rules
+    rules = evidence.rules
+    one_less = any(n.majority and n.no_lynch_majority == n.majority - 1 for n in evidence.later)
+    if one_less or any(notice.half_for_no_lynch for notice in evidence.notices[:_RULES_POSTS]):
+        rules = replace(rules, no_lynch_majority="half")
+    word = next((notice.lynch_word for notice in reversed(evidence.notices) if notice.lynch_word), None)
+    return replace(rules, lynch_word=word) if word and rules.lynch_word == Rules().lynch_word else rules

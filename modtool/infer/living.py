@@ -1,14 +1,17 @@
 """Who is alive on each day."""
 
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from modtool.infer.days import FoundDay, usual
+from modtool.infer.days import FoundDay
 from modtool.infer.evidence import Evidence
 from modtool.infer.notices import Notice
 from modtool.infer.seats import Seating
 
+_POSTS_TO_TURN_UP = 10  # for each seat
 _PARTING_POSTS = 2  # the dead may say goodbye
 
 
@@ -100,10 +103,11 @@ class Roll:
         day, end = self._days[index], self._end(index)
         first_word = min((n for posts in self._posts.values() for n in posts if n >= day.start), default=end)
         since = self._days[index - 1].start + 1 if index else 0
-        notices = [n for n in self._evidence.later if since <= n.number < end]
+        opens_game = [notice for notice in self._evidence.opening[1:] if notice.number == day.start]
+        notices = [*opens_game, *(n for n in self._evidence.later if since <= n.number < end)]
         overnight = [n for n in notices if n.number < first_word]
         # A count with votes in it, posted before anyone has spoken, is the last of the day before.
-        today = [n for n in notices if n.number >= (first_word if n.count and n.count.has_votes else day.start)]
+        today = [n for n in notices if n.number >= (first_word if n.shows_votes else day.start)]
         roll = DayRoll(day, dusk=_dusk([n for n in today if n.number >= first_word], self._evidence.vote_like, end))
         in_play = [n for n in today if n.number >= first_word and (roll.dusk is None or n.number < roll.dusk)]
         roll.during = self._deaths_by_day(in_play, [s for s in living if told.get(s) is None])
@@ -122,8 +126,16 @@ class Roll:
         if 0 < dead < len(ranked) and signs[ranked[dead - 1]] == signs[ranked[dead]]:
             roll.guessed = [seat for seat in ranked if signs[seat] == signs[ranked[dead]]]
         elif not roll.stated:
-            roll.guessed = [seat for seat in ranked if signs[seat] in (Sign.MENTIONED, Sign.STILL_LISTED)]
+            doubtful = (Sign.MENTIONED, Sign.STILL_LISTED)
+            roll.guessed = [
+                s for s in ranked if signs[s] in doubtful or (s in roll.living and self._is_absent(s, signs))
+            ]
         return roll
+
+    def _is_absent(self, seat: str, signs: dict[str, Sign]) -> bool:
+        """Known only from the opening post, long after the others have begun to play."""
+        late = len(self._evidence.posts) > _POSTS_TO_TURN_UP * len(self._posts)
+        return late and signs[seat] == Sign.SILENT and not self._posts[seat] and not self._counts[seat]
 
     def _obituary(self, seat: str, notices: Sequence[Notice], day: int) -> Fate | None:
         for notice in reversed(notices):
@@ -155,9 +167,11 @@ class Roll:
             return Sign.LEFT_OUT
         if posts:
             return Sign.SPOKE
+        if not self._posts[seat] and not self._counts[seat] and day is not self._days[0]:
+            return Sign.LEFT_OUT
         last_word = max(self._posts[seat], default=-1)
         since = (notice for notice in overnight if notice.number > last_word and not notice.leaving)
-        named = any(self._seat(name, n.number) == seat for n in since for name in _singled_out(n))
+        named = any(self._seat(name, n.number) == seat for n in since for name in n.mentioned)
         return Sign.MENTIONED if named and day is not self._days[0] else Sign.SILENT
 
     def _fate(self, seat: str, sign: Sign, day: FoundDay, overnight: Sequence[Notice]) -> Fate:
@@ -187,20 +201,13 @@ class Roll:
         return max(day.start for day in self._days if day.start <= post or day is self._days[0])
 
 
-def _singled_out(notice: Notice) -> list[str]:
-    """Those whom a post names, and the target of its largest wagon."""
-    leader = notice.count.leader if notice.count else None
-    hammered = leader and notice.count and 2 * len(leader.voters) > len(notice.count.named)
-    return [*notice.mentioned, *([leader.target] if hammered and leader and leader.target else [])]
-
-
 def _dusk(today: Sequence[Notice], votes: Sequence[int], end: int) -> int | None:
-    """The post that ends the day, unless the count goes on after it."""
+    """The post that ends the day, unless counting or voting goes on after it."""
+    counts = [notice.number for notice in today if notice.count and not notice.ends_day]
     for notice in today:
-        if notice.ends_day:
-            counts = sum(1 for later in today if later.number > notice.number and later.count and not later.ends_day)
-            if counts < 2 and sum(notice.number < number < end for number in votes) < 3:
-                return notice.number
+        votes_after = bisect_left(votes, end) - bisect_right(votes, notice.number)
+        if notice.ends_day and votes_after < 3 and len(counts) - bisect_right(counts, notice.number) < 2:
+            return notice.number
     return None
 
 
@@ -208,9 +215,11 @@ def _stated(today: Sequence[Notice], start: int) -> Notice | None:
     """Moderators copy yesterday's footer and mend it later, so the latest of the usual figures holds."""
     stating = [notice for notice in today if notice.number >= start and sizes_stated(notice)]
     stating = [notice for notice in stating if notice.count or not notice.ends_day or notice.number == start] or stating
-    needed = usual([sizes_stated(notice)[0] // 2 for notice in stating[-3:]])
-    agreeing = [notice for notice in stating if sizes_stated(notice)[0] // 2 == needed]
-    return next((notice for notice in reversed(agreeing) if notice.alive), agreeing[-1] if agreeing else None)
+    if not stating:
+        return None
+    [(half, _)] = Counter(sizes_stated(notice)[0] // 2 for notice in reversed(stating[-3:])).most_common(1)
+    agreeing = [notice for notice in stating if sizes_stated(notice)[0] // 2 == half]
+    return next((notice for notice in reversed(agreeing) if notice.alive), agreeing[-1])
 
 
 def _how_many_dead(signs: Sequence[Sign], sizes: Sequence[int]) -> int:

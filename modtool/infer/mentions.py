@@ -15,6 +15,7 @@ MAX_NAME_WORDS = 8
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_NAMES = re.compile(r"[,;:()|]| - ")
 _ATTRIBUTION = re.compile(r"(?i)\b(?:wrote|said|posted by|quote from)\b|^\S+:$")
+_UNRENDERED = re.compile(r"(?i)\[/?(?:[bius]|color|size|area|url|post|list|center)(?:=[^\]]{0,200})?\]")
 _BOX_TITLE = re.compile(r"(?i)vote ?count|tally")
 
 
@@ -35,7 +36,7 @@ def own_lines(html: str) -> list[str]:
         "".join(" " if run.style.struck or (borrowed and run.style.quoted) else run.text for run in line.runs)
         for line in lines
     )
-    return [" ".join(words) for text in texts if (words := text[:MAX_LINE].split())]
+    return [" ".join(words) for text in texts if (words := _UNRENDERED.sub(" ", text[:MAX_LINE]).split())]
 
 
 class People:

@@ -11,8 +11,9 @@ from modtool.markup import spoken_text
 from modtool.posts import Post
 from modtool.settings import Rules
 
-_MAY_HOLD_COUNT = re.compile(r"(?i)not voting|no vote|vote ?count|tally|\balive\b|to lynch")
+_MAY_HOLD_COUNT = re.compile(r"(?i)not voting|no vote|vote ?count|tally|\balive\b|to lynch|\(\d\)")
 _NOT_VOTING = re.compile("(?i)not voting")
+_RULES = re.compile(r"(?i)\W*(?:\w+ ){0,2}rules\W*")
 _CREDIT = re.compile(
     r"(?i)[^\w\0]*(?:(?:co|back.?up)\W?)?(?:mod(?:erator)?s?|hosts?|gms?|(?:moderated|hosted) by)\b[^\0]{0,12}\0"
 )
@@ -31,6 +32,14 @@ def credited(opening: Sequence[Post], people: People) -> Iterator[str]:
             yield from masked.names
 
 
+def rule_givers(posts: Sequence[Post]) -> Iterator[str]:
+    """Someone may open the thread on behalf of the moderator, who then posts the rules."""
+    for post in posts[1:2]:
+        lines = own_lines(post.html)
+        if len(lines) > 5 and any(_RULES.fullmatch(line) for line in lines[:3]):
+            yield post.author
+
+
 def counters(posts: Sequence[Post], outsiders: Collection[str], people: People, rules: Rules) -> Iterator[str]:
     """Outsiders who post counts. A player who posts an unofficial one is a voter in it, or in the moderator's."""
     posted: Counter[str] = Counter()
@@ -38,7 +47,7 @@ def counters(posts: Sequence[Post], outsiders: Collection[str], people: People, 
     for count in _counts_in([post for post in posts if post.author in outsiders], people, rules):
         posted[count.post.author] += 1
         listed.update(count.votes.keys())
-    return (author for author, times in posted.items() if times > 2 * listed[author])
+    return (author for author, times in posted.most_common() if times > 2 * listed[author])
 
 
 def inserted_counts(posts: Sequence[Post], people: People, rules: Rules) -> set[int]:

@@ -30,15 +30,22 @@ class Notice:
     alive: int | None = None
     majority: int | None = None
     no_lynch_majority: int | None = None
+    half_for_no_lynch: bool = False
+    lynch_word: str | None = None
     resets: bool = False
     deaths: tuple[Obituary, ...] = ()
     handovers: tuple[tuple[str, str], ...] = ()  # the leaver, then the substitute
+    newcomers: tuple[str, ...] = ()  # substitutes whose names are not yet known
     leaving: tuple[str, ...] = ()  # named in talk of replacement
     mentioned: tuple[str, ...] = ()  # named outside the count
 
     @property
     def number(self) -> int:
         return self.post.number
+
+    @property
+    def shows_votes(self) -> bool:
+        return self.count is not None and self.count.has_votes
 
 
 def read_notices(
@@ -88,7 +95,10 @@ def _read(post: Post, people: People, rules: Rules, likely: set[str]) -> Notice:
         majority=figure(wording.majority),
         no_lynch_majority=figure(wording.no_lynch_majority),
         resets=any(map(wording.resets_votes, texts)),
-        deaths=tuple(obituaries(said)),
+        deaths=(*_hammered(count, figure(wording.majority), len(likely)), *_obituaries(said)),
+        newcomers=tuple(name for text in texts for name in wording.newcomers(text)),
+        half_for_no_lynch=any(map(wording.half_is_enough_for_no_lynch, texts)),
+        lynch_word=next(filter(None, map(wording.lynch_word, texts)), None),
         handovers=tuple(pair for sentence in said for pair in wording.handovers(sentence)),
         leaving=tuple(name for s in said if s.names and wording.speaks_of_leaving(s.text) for name in s.names),
         mentioned=tuple(name for sentence in said for name in sentence.names),
@@ -107,7 +117,16 @@ def _with_short_names(sentence: Masked, people: People, likely: set[str]) -> Mas
     return Masked(text, tuple(names))
 
 
-def obituaries(said: Sequence[Masked]) -> Iterator[Obituary]:
+def _hammered(count: PostedCount | None, majority: int | None, most_alive: int) -> Iterator[Obituary]:
+    """It tells who is dead on the days after, never who is hammered today."""
+    if not count or not (leader := count.leader) or leader.target not in count.named:
+        return
+    alive = len(count.named) if count.not_voting else max(most_alive, len(count.named))
+    if len(leader.voters) >= (majority or alive // 2 + 1):
+        yield Obituary(leader.target, lynched=True, phase=None)
+
+
+def _obituaries(said: Sequence[Masked]) -> Iterator[Obituary]:
     for sentence in said:
         for name in wording.who_died(sentence) if sentence.names else ():
             yield Obituary(name, wording.is_lynch(sentence.text), wording.phase_named(sentence.text))

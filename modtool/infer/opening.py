@@ -1,8 +1,10 @@
 """The list of players in the opening posts. It is edited as a game goes on, so it may tell of any moment."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from modtool.game.reader import MAX_PLAYERS, name_problem
 from modtool.game.state import same_name
@@ -11,22 +13,24 @@ from modtool.markup import Line, styled_lines
 from modtool.posts import Post
 
 FEWEST_PLAYERS = 3
+_LONG_LIST = 7  # short numbered lines: too many to be anything but names
 
 _HEADING = re.compile(
-    r"(?i)\W{0,9}(?:spoiler\W+)?(?:(?:meet|the|list of|current|our|those|found|confirmed) ){0,2}"
-    r"(?:(?:living|alive|remaining|dead|original) players?|players? ?list|players|roster|participants|cast|sign.?ups?"
-    r"|signed up|(?:still )?alive|living|dead|graveyard)(?: (?:alive|list|remaining|are))?[\W\d]{0,12}?(?::|$)"
+    r"(?i)\W{0,9}(?:spoiler\W+)?(?:\w+ ){0,3}?(?:(?P<part>alive|living|remaining|surviv\w+|dead|deceased|graveyard)"
+    r"(?: players?)?|players? ?list|players|roster|participants|cast|sign.?ups?|signed up)"
+    r"(?: (?:alive|list|remaining|are))?[^a-z:]{0,12}(?::|$)"
 )
 _OTHER_HEADING = re.compile(
-    r"(?i)\W*(?:spoiler\W+)?(?:(?:the|game|general) )?(?:rules?|set.?up|roles?|replacements?|reserves?|subs|backups?"
-    r"|spectators?|events?|deadline|links|(?:co.?)?(?:mod|moderator|host)s?)\b[^:]{0,20}(?::|$)"
+    r"(?i)\W*(?:\w+\W{1,2}){0,2}?(?:rules?|set.?up|roles?|replacements?|reserves?|subs|backups?|spectators?|events?"
+    r"|deadline|links|history|key|modkilled|vote ?counts?|(?:co.?)?(?:mod|moderator|host)s?)\b[^:]{0,20}(?::|$)"
 )
-_BULLET = re.compile(r"^(?:#?\d{1,3} ?[.):-]+ ?|\d{1,3} |[-*•·>]+ ?)@?|^@")
+_FURNITURE = re.compile(r"(?i)\W*(?:spoiler|show)?\W*")
+_BULLET = re.compile(r"^(?:#?\d{1,3} ?[.):-]+ ?|\d{1,3} |[-*•·>~]+ ?)@?|^@")
 _REMARK = re.compile(
-    r"(?i)^[=:(]|^(?:an?|and) |\b(?:lynched|killed|died|eliminated|survived|alive|dead|prods?|prodded|confirmed"
-    r"|townie|goon|indicates|players?|(?:day|night) \d+)\b"
+    r"(?i)^[=:(\[]/?(?!\w+\]\w)|^(?:an?|and) |^(?:none|nobody|n/a|open|empty|tb[ad])$|\b(?:lynched|killed|died|eliminated"
+    r"|survived|prods?|prodded|confirmed|townies?|goon|indicates|spoiler|(?:day|night) \d+)\b"
 )
-_AFTER_NAME = re.compile(r"\s*(?:[,(*]| [-–—] |: | \[| replac).*")
+_AFTER_NAME = re.compile(r"\s*(?:[,(*]| [-–—=] |- | \+|:\s|:\w+:| \[| replac).*")
 
 
 @dataclass(frozen=True)
@@ -35,57 +39,93 @@ class Listed:
 
     name: str
     authors: tuple[str, ...]  # everyone on the line who has posted; more than one means a replacement
+    shape: tuple[object, ...] = field(default=(), compare=False)  # how the line is set out
+
+
+@dataclass
+class _Block:
+    heading: re.Match[str] | None = None
+    seats: list[Listed] = field(default_factory=list)
+
+    @property
+    def is_list(self) -> bool:
+        known = sum(bool(seat.authors) for seat in self.seats)
+        numbered = sum(bool(seat.shape[0]) for seat in self.seats)
+        unheaded = (known >= FEWEST_PLAYERS and known * 2 >= len(self.seats)) or numbered >= _LONG_LIST
+        return bool(self.seats) and (self.heading is not None or unheaded)
+
+    def alike(self) -> list[Listed]:
+        """Words that are set out unlike the names, and are no author's, are a heading or a remark."""
+        shapes = Counter(seat.shape for seat in self.seats if seat.authors) or Counter(s.shape for s in self.seats)
+        usual = shapes.most_common(1)[0][0]
+        bulleted = [seat for seat in self.seats if seat.shape[0]]
+        return bulleted if usual[0] else [s for s in self.seats if s.authors or s.shape == usual or " " not in s.name]
 
 
 def listed_seats(opening: Sequence[Post], authors: People) -> list[Listed]:
     """The first list that has a heading or is made of people who post. A list of the dead adds to one of the living."""
-    seats: list[Listed] = []
+    seats: dict[str, Listed] = {}
+    seen: set[str] = set()
     for post in opening:
-        for headed, block in _blocks(styled_lines(post.html), authors):
-            known = sum(bool(seat.authors) for seat in block)
-            if not headed and (known < FEWEST_PLAYERS or known * 2 < len(block)):
-                continue
-            seen = {same_name(name) for seat in seats for name in (seat.name, *seat.authors)}
-            fresh = [s for s in block if seen.isdisjoint(map(same_name, (s.name, *s.authors)))]
-            seats += {same_name(seat.name): seat for seat in fresh}.values()
+        for block in (block for block in _blocks(styled_lines(post.html), authors) if block.is_list):
+            for seat in block.alike():
+                names = set(map(same_name, (seat.name, *seat.authors)))
+                if seen.isdisjoint(names):
+                    seats[seat.name] = seat
+                    seen |= names
+            if len(seats) >= FEWEST_PLAYERS and block.heading and not block.heading["part"]:
+                break
         if len(seats) >= FEWEST_PLAYERS:
-            break
-    return seats[: MAX_PLAYERS + 1]
+            return list(seats.values())[: MAX_PLAYERS + 1]
+    return []
 
 
-def _blocks(lines: Sequence[Line], authors: People) -> Iterator[tuple[bool, list[Listed]]]:
-    headed, block = False, list[Listed]()
+def _blocks(lines: Sequence[Line], authors: People) -> Iterator[_Block]:
+    block = _Block()
     for line in lines:
         text = line.text[:MAX_LINE]
-        if heading := _HEADING.match(text):
-            yield headed, block
-            rest = re.split(r",| and ", text[heading.end() :])
-            headed, block = True, [seat for item in rest if (seat := _seat(item.strip(" ."), item, authors))]
-        elif not _OTHER_HEADING.match(text) and (found := _seats(line, authors)):
-            block += found
-        elif block or not re.fullmatch(r"(?i)\W*(?:spoiler|show)?\W*", text):
-            yield headed, block
-            headed, block = False, []
-    yield headed, block
+        by_author = bool(_BULLET.match(text) or _starts_with_author(text, authors))
+        if not by_author and (heading := _HEADING.match(text)):
+            yield block
+            block = _Block(heading, _side_by_side(text[heading.end() :], authors))
+        elif (by_author or not _OTHER_HEADING.match(text)) and (found := _seats(line, authors)):
+            block.seats += found
+        elif block.seats or not _FURNITURE.fullmatch(text):
+            yield block
+            block = _Block()
+    yield block
+
+
+def _side_by_side(text: str, authors: People) -> list[Listed]:
+    items = (item.strip(" .") for item in re.split(r"[,;]| and ", text))
+    return [seat for item in items if (seat := _seat(item, item, authors, (False,)))]
 
 
 def _seats(line: Line, authors: People) -> list[Listed]:
     text = line.text[:MAX_LINE]
-    items = [item.strip(" .") for item in text.split(",")]
-    if len(items) > FEWEST_PLAYERS and all(item.count(" ") < 3 for item in items) and "(" not in text:
-        return [seat for item in items if (seat := _seat(item, item, authors))]
-    standing = "".join(run.text for run in line.runs if not run.style.struck)[:MAX_LINE].strip()
-    seat = _seat(standing if any(map(str.isalpha, standing)) else text, text, authors)
+    items = text.split(",")
+    if len(items) > FEWEST_PLAYERS and all(len(item.split()) < 5 for item in items) and not _REMARK.search(text):
+        return _side_by_side(text, authors)
+    # A leaver's name is often struck through, with no space before the substitute's.
+    whole = " ".join("".join(run.text for run in runs) for _, runs in groupby(line.runs, lambda r: r.style.struck))
+    standing = "".join(run.text for run in line.runs if not run.style.struck)[:MAX_LINE]
+    style = line.runs[0].style
+    shape = (bool(_BULLET.match(text)), style.heading, style.spoiler, style.colour, style.bold and not style.link)
+    seat = _seat(standing if any(map(str.isalpha, standing)) else text, whole[:MAX_LINE], authors, shape)
     return [seat] if seat else []
 
 
-def _seat(standing: str, whole: str, authors: People) -> Listed | None:
+def _starts_with_author(text: str, authors: People) -> bool:
+    return bool(re.match(rf"[^\w{NAME}]*{NAME}(?!'| [a-z]+ [a-z]+ [a-z])", authors.mask(text).text))
+
+
+def _seat(standing: str, whole: str, authors: People, shape: tuple[object, ...]) -> Listed | None:
+    whole = _BULLET.sub("", whole.strip())
+    names = tuple(dict.fromkeys(authors.mask(whole).names))
+    if _starts_with_author(whole, authors):
+        return Listed(names[0], names, shape)
     name = _AFTER_NAME.sub("", _BULLET.sub("", standing.strip())).strip()
-    masked = authors.mask(_BULLET.sub("", whole.strip()))
-    starts_with_author = re.match(rf"[^\w{NAME}]*{NAME}(?!'| [a-z]+ [a-z]+ [a-z])", masked.text)
-    looks_like_name = name.count(" ") < 4 and len(name) <= 30 and not name.endswith((":", "!", "?"))
-    if not starts_with_author and ((name.endswith(".") and " " in name) or _REMARK.search(name)):
+    sentence = name.count(" ") > 3 or name.endswith((":", "!", "?")) or (name.endswith(".") and " " in name)
+    if sentence or _REMARK.search(name) or not any(map(str.isalpha, name)) or name_problem(name):
         return None
-    if starts_with_author or (looks_like_name and any(map(str.isalnum, name)) and not name_problem(name)):
-        return Listed(masked.names[0] if starts_with_author else name, tuple(dict.fromkeys(masked.names)))
-    return None
+    return Listed(name, names, shape)

@@ -65,8 +65,7 @@ class Seating:
         return first is not second and (shared > 3 or (shared > 0 and 2 * shared > len(ours | theirs)))
 
     def announced_dead(self, names: Sequence[str], start: int = 0, end: int = _NEVER) -> bool:
-        notices = (notice for notice in self.evidence.later if start <= notice.number <= end)
-        return any(death.name in names for notice in notices for death in notice.deaths)
+        return any(start <= post <= end for name in names for post in self.evidence.obituaries.get(name, ()))
 
 
 def find_seats(evidence: Evidence, replaced: Sequence[tuple[str, str]], alive: Sequence[str]) -> Seating:
@@ -75,10 +74,11 @@ def find_seats(evidence: Evidence, replaced: Sequence[tuple[str, str]], alive: S
         seating.add(name)
     for leaver, substitute in replaced:
         seating.join(Handover(leaver, substitute, None, "--replaced"))
-    apart = {*alive, *(substitute for _, substitute in replaced)}
+    seated = {substitute for _, substitute in replaced}
     for rule in (_announced, _listed_together, _swapped_in_counts, _named_together, _filling_a_vacancy):
         for handover in rule(seating):
-            if handover.substitute not in apart or (rule is _announced and handover.substitute in alive):
+            overruled = handover.substitute in seated or handover.leaver in alive
+            if not overruled and (rule is _announced or handover.substitute not in alive):
                 seating.join(handover)
     for name in alive:
         seating.add(name)

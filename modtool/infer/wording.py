@@ -14,7 +14,8 @@ _DAY = rf"\b(?:day(?: phase)? ?#?|d(?=\d)){_N}"
 _NIGHT = rf"\b(?:night(?: phase)? ?#?|n(?=\d)){_N}"
 _BEGINS = (
     r"[ ,:-]{0,3}(?:(?:has|have|is|now|officially|finally|hereby) ){0,3}"
-    r"(?:begins?|begun|beginning|starts?|started|opens?|opened|dawns|dawned|commences?|commenced|breaks|falls|fallen|underway)\b"
+    r"(?:begins?|begun|beginning|starts?|started|opens?|opened"
+    r"|dawns|dawned|commences?|commenced|breaks|falls|fallen|underway)\b"
     r"(?! (?:in|at|on|when|once|after|as soon|tomorrow|soon|shortly|incoming)\b)"
 )
 _NOW = r"\b(?:it(?: is|['’]?s)(?: now)?|now it(?: is|['’]?s)|welcome to|(?:start|dawn|beginning) of|begin|start) "
@@ -24,6 +25,7 @@ _KILLED = (
     r"\w*killed|died|dies|dead|shot|murdered|slain|stabbed|poisoned|eaten|mauled|perished|body|corpse"
     r"|removed from the game"
 )
+_TEAMS = r"town|townie|towny|villager|mafia|werewolf|serial killer"
 
 
 def _pattern(*choices: str) -> re.Pattern[str]:
@@ -33,7 +35,8 @@ def _pattern(*choices: str) -> re.Pattern[str]:
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 # A plan, a rule or a question reports nothing.
 _NOT_YET = _pattern(
-    r"\b(?:will|would|shall|may|might|can|could|should|must|if|unless|until|when|once|before|going to|then|not|never)\b",
+    r"\b(?:will|would|shall|may|might|can|could|should|must|if|unless|until|when|once|before)\b",
+    r"\b(?:going to|then|not|never)\b",
     r"\?|n['’]t\b|['’]ll\b",
 )
 _DAY_OPENS = _pattern(
@@ -52,7 +55,9 @@ _NIGHT_IS_OVER = _pattern(
 )
 _LYNCH = _pattern(rf"\b(?:{_VOTED_OUT})\b")
 _DEATH = _pattern(rf"\b(?:{_VOTED_OUT}|{_KILLED})\b")
-_FLIP = _pattern(r"^[^\w\0]*\0[^\w\0]{1,4}(?:was|were) (?:an?|the)\b")
+_FLIP = _pattern(
+    r"^[^\w\0]*\0[^\w\0]{1,4}(?:was|were) (?:an?|the)\b", rf"^[^\w\0]*\0 ?[,(:-] ?(?:[\w-]+ ){{0,2}}(?:{_TEAMS})\b"
+)
 _DATED = _pattern(_DAY, _NIGHT)
 _LABEL = _pattern(r"(?:count|\bvc|tally)\W{0,4}d?(\d\d?)[.-]\d", _DAY)
 _TO_COME = _pattern(
@@ -69,6 +74,15 @@ _MAJORITY = _pattern(
     rf"\bmajority(?: is|:) {_N}",
 )
 _NO_LYNCH_MAJORITY = _pattern(rf"\b{_N} {_NEEDED}no.?(?:lynch|elim|exe|exile)")
+_NO_LYNCH = _pattern(r"\bno.?(?:lynch|elim|exe|exile)")
+_HALF = _pattern(
+    r"(?<!than )(?<!than a )(?<!over )(?:\bhalf\b|\b50 ?%)(?!(?:(?!not)[^,;]){0,45}?(?:\+|plus).?(?:1|one)\b)"
+)
+_LYNCH_WORD = _pattern(rf"\d {_NEEDED}(lynch|eliminate|execute|exile|banish)\b")
+_NEWCOMER = _pattern(
+    r"^[^\w\0]*(\w[\w.'-]*(?: [\w.'-]+){0,2}?) (?:replaces|has replaced|is replacing|subs in for) \0",
+    r"\0 (?:is|was|has been) replaced by (\w[\w'-]*(?: (?-i:[A-Z])[\w'-]*){0,2})",
+)
 _RESET = _pattern(r"\bvote(?:s| ?counts?)? (?:(?:have|has|been|are|is|now|all|hereby) ){0,4}(?:reset|cleared)\b")
 _LEAVING = _pattern(r"replac|\bsub(?:s|bed|bing|stitut\w+)?\b")
 _SOMEONE = r"\0(?:,? (?:and |& )?\0){0,5}"
@@ -89,7 +103,7 @@ _NO_NAME = _pattern(
 _NAME_PLACES = _pattern(
     r"\b(?:replaces|replaced(?: by)?|replacing|replacement for|in for) (?P<after>[^\W_][\w.]*\w)",
     r"^\W*(?P<before>\w[\w.]*(?: \w+){0,2}?)(?=(?:,| -| \() ?[^\0]{0,50}\b(?:"
-    + f"{_VOTED_OUT}|{_KILLED})| (?:(?:was|is|has|been|found) ){{1,3}}(?:{_VOTED_OUT}|{_KILLED})| replaces)",
+    + f"{_VOTED_OUT}|{_KILLED})| (?:(?:was|is|has|been|found) ){{1,3}}(?:{_VOTED_OUT}|{_KILLED}))",
 )
 
 
@@ -180,6 +194,21 @@ def majority(text: str) -> int | None:
 
 def no_lynch_majority(text: str) -> int | None:
     return _number(_NO_LYNCH_MAJORITY.search(text))
+
+
+def half_is_enough_for_no_lynch(text: str) -> bool:
+    return bool(_NO_LYNCH.search(text) and _HALF.search(text))
+
+
+def lynch_word(text: str) -> str | None:
+    found = _LYNCH_WORD.search(text)
+    return found[1].lower() if found else None
+
+
+def newcomers(text: str) -> Iterator[str]:
+    found = _NEWCOMER.search(text)
+    if found and may_be_a_name(name := found[1] or found[2]):
+        yield name
 
 
 def resets_votes(text: str) -> bool:
