@@ -16,7 +16,8 @@ _GAP = 2  # lines of other text that may stand between two rows
 TITLE = re.compile(r"(?i)vote? ?count|\btally\b|\bvc\b|\bvotals?\b|\bcurrent votes\b")
 _NOT_VOTING = re.compile(
     r"(?i)\W{0,9}(?:\d+\W{1,4})?(?:(?:players?|people|those|currently|still) )?"
-    r"(?:not? ?vot(?:ing|ed|es?)(?: yet| cast)?|non.?vot(?:ers?|ing)|(?:yet to|did not|didn't) vote|unvoted|abstaining)\b"
+    r"(?:not? ?vot(?:ing|ed|es?)(?: yet| cast)?|non.?vot(?:ers?|ing)"
+    r"|(?:yet to|did not|didn't) vote|unvoted|abstaining)\b"
 )
 _TITLE_FIRST = re.compile(r"(?i)[^:]{0,20}vote ?count[^:]{0,10}: ")
 _NUMBERING = re.compile(r"^[^\w\0(]{0,3}\d{1,2}[.)]{1,2}(?=\s|\0)")

@@ -27,8 +27,8 @@ _OTHER_HEADING = re.compile(
 _FURNITURE = re.compile(r"(?i)\W*(?:spoiler|show)?\W*")
 _BULLET = re.compile(r"^(?:#?\d{1,3} ?[.):-]+ ?|\d{1,3} |[-*•·>~]+ ?)@?|^@")
 _REMARK = re.compile(
-    r"(?i)^[=:(\[]/?(?!\w+\]\w)|^(?:an?|and) |^(?:none|nobody|n/a|open|empty|tb[ad])$|\b(?:lynched|killed|died|eliminated"
-    r"|survived|prods?|prodded|confirmed|townies?|goon|indicates|spoiler|(?:day|night) \d+)\b"
+    r"(?i)^[=:(\[]/?(?!\w+\]\w)|^(?:an?|and) |^(?:none|nobody|n/a|open|empty|tb[ad])$|\b(?:lynched|killed|died"
+    r"|eliminated|survived|prods?|prodded|confirmed|townies?|goon|indicates|spoiler|(?:day|night) \d+)\b"
 )
 _AFTER_NAME = re.compile(r"\s*(?:[,(*]| [-–—=] |- | \+|:\s|:\w+:| \[| replac).*")
 
@@ -110,7 +110,7 @@ def _seats(line: Line, authors: People) -> list[Listed]:
     whole = " ".join("".join(run.text for run in runs) for _, runs in groupby(line.runs, lambda r: r.style.struck))
     standing = "".join(run.text for run in line.runs if not run.style.struck)[:MAX_LINE]
     style = line.runs[0].style
-    shape = (bool(_BULLET.match(text)), style.heading, style.spoiler, style.colour, style.bold and not style.link)
+    shape = (bool(_BULLET.match(text)), style.heading, style.spoiler, style.colour, style.bold)
     seat = _seat(standing if any(map(str.isalpha, standing)) else text, whole[:MAX_LINE], authors, shape)
     return [seat] if seat else []
 
