@@ -1,6 +1,8 @@
 """Small invented games, and a way to run the command line on them."""
 
 import json
+import shlex
+import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -77,3 +79,12 @@ class Modtool:
             for p in posts
         ]
         return self.write(name, "".join(json.dumps(row) + "\n" for row in rows))
+
+    def play(self, example):
+        """Copy an example from fixtures/ and run its play.txt. Gives each command with what it printed."""
+        shutil.copytree(FIXTURES / example, self.folder, dirs_exist_ok=True)
+        return [(line, self(*shlex.split(line)[1:]).stdout) for line in self.read("play.txt").splitlines()]
+
+    @property
+    def state(self):
+        return read_game(self.read("game.toml"), "game.toml").state

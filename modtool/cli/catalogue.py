@@ -20,6 +20,7 @@ from modtool.roles.catalogue import (
     shipped_modifiers,
     title_of,
 )
+from modtool.roles.mixes import mixes
 from modtool.roles.odds import town_win_rate
 from modtool.roles.setups import Setup, parse_setup, shipped_setups
 from modtool.settings import Rules
@@ -49,9 +50,10 @@ def setups(setup: tuple[str, ...], game_path: Path) -> None:
     """
     game = _game(game_path)
     if setup:
-        paste("\n".join(_setup_lines(parse_setup(" ".join(setup), game.roles), game)))
+        paste("\n".join(_setup_lines(parse_setup(" ".join(setup), game.roles, len(game.players)), game)))
         return
-    rows = [(s.name, s.players, _shown(town_win_rate(s, Rules(**s.rule_values)))) for s in shipped_setups()]
+    rows = [(s.name, str(s.players), _shown(town_win_rate(s, Rules(**s.rule_values)))) for s in shipped_setups()]
+    rows += [(name, "any", f"see: modtool setups {name}") for name in mixes()]
     paste("\n".join(f"{name:16}{players:>7}  {rate}" for name, players, rate in [("Setup", "Players", _RATE), *rows]))
 
 

@@ -20,6 +20,7 @@ from modtool.cli.common import (
     warn,
 )
 from modtool.errors import ModtoolError
+from modtool.files import read_text
 from modtool.forum import Reading, is_url, read_thread
 from modtool.game.events.phases import Day
 from modtool.game.ledger import Ledger
@@ -133,6 +134,9 @@ def load_count(
     if ledger and not ledger.game.players:
         raise ModtoolError(f"{ledger.path} has no players yet. Add them with: modtool signups")
 
+    if ledger and ledger.game.rules.voting == "private":
+        return _from_ballots(source, ledger, day, until, close)
+
     def load(refresh: bool) -> Counted:
         if ledger:
             return _from_ledger(source, ledger, day, until, refresh, close, whole)
@@ -153,6 +157,19 @@ def _from_ledger(
     since = {} if whole else reading_from(day)
     thread = source.read(source.place_of(game, day), game.rules, until_number=until, refresh=refresh, **since)
     return Counted(source, ledger, game, thread, count_day(game, thread, now(), number, until, close=close))
+
+
+def _from_ballots(source: Source, ledger: Ledger, number: int | None, until: int | None, close: bool) -> Counted:
+    from modtool.night.ballots import count_ballots
+    from modtool.night.entries import read_entries
+
+    game = ledger.game
+    if game.state.phase != "day" or number not in (None, game.state.number) or until is not None:
+        raise ModtoolError(f"Private votes can be counted only for a running day. Earlier ones are in {ledger.path}.")
+    if not source.thread or is_url(source.thread):
+        raise ModtoolError('This game\'s votes are private. Give a ballots file, with lines such as "Ann: vote Bob".')
+    entries = read_entries(read_text(Path(source.thread)), source.thread, game, now())
+    return Counted(source, ledger, game, Thread((), source.thread), count_ballots(game, entries, now(), close=close))
 
 
 def reading_from(day: Day) -> dict[str, Any]:

@@ -92,10 +92,10 @@ def _refuse_too_late(game: Game, again: bool) -> None:
 
 def _setup(game: Game, typed: str | None) -> Setup:
     before = last_deal(game)
-    if text := typed or (before.setup if before else game.setup):
+    if text := typed or (before.setup if before else game.setup or game.rules.usual_setup):
         if not typed and game.setup and before and game.setup != before.setup:
             raise ModtoolError("The game file names another setup than was dealt. Say which with --setup.")
-        return parse_setup(text, game.roles)
+        return parse_setup(text, game.roles, len(game.players))
     if all(seat.role for seat in game.state.seats):
         raise ModtoolError("Every player already has a role in the game file. Write their PMs with: modtool pms")
     raise ModtoolError('Which roles? Add --setup NAME (see `modtool setups`) or --setup "2 goon, cop, 6 townie".')

@@ -13,6 +13,7 @@ from modtool.game.ledger import Ledger
 from modtool.game.state import NO_LYNCH
 from modtool.posts import Post
 from modtool.rules.count import Count
+from modtool.rules.play import unit_of
 from modtool.times import show_duration, show_time
 from modtool.votes.ballot import Ballot
 
@@ -32,9 +33,15 @@ def tell_moderator(counted: Counted) -> None:
         warn(f"a vote changed after it was first seen, in {heading(edit.post)}")
         note(f"  before: {' / '.join(edit.before) or 'no vote'}\n  after:  {after}")
         note(f"  {_VERSION_COUNTED[counted.game.rules.edited_votes]} (the setting is edited_votes).")
+    private = counted.game.rules.voting == "private"
+    if not counted.game.rules.public_votes:
+        _tell_tally(count)
+    for ballot in count.ballots if private else ():
+        if not ballot.counted and not ballot.doubt:
+            note(described(ballot, count))
     for ballot in count.doubts:
         note(f"\nDoubt: {described(ballot, count)}")
-        for meaning, words in _settlements(ballot, counted) if counted.ledger else ():
+        for meaning, words in _settlements(ballot, counted) if counted.ledger and not private else ():
             note(f"  {meaning}:  {command_line(counted.source.game_path, 'record', *words)}")
     if count.doubts and not counted.ledger:
         command = command_line(counted.source.game_path, "new", counted.thread.source)
@@ -45,6 +52,13 @@ def tell_moderator(counted: Counted) -> None:
         warn("nobody who votes here is on the roster. Is this the right thread for this game file?")
     if not count.settled:
         warn(f"this count is NOT SETTLED, so it announces no result. {why_unsettled(counted)}")
+
+
+def _tell_tally(count: Count) -> None:
+    note("For your eyes only:")
+    for wagon in count.wagons:
+        note(f"  {count.name(wagon.target)} ({wagon.votes}): {', '.join(count.name(v.voter) for v in wagon.voters)}")
+    note(f"  Not voting: {', '.join(map(count.name, count.not_voting)) or 'nobody'}")
 
 
 def why_unsettled(counted: Counted) -> str:
@@ -59,6 +73,8 @@ def why_unsettled(counted: Counted) -> str:
         tied = " and ".join(map(count.name, count.outcome.tied))
         command = command_line(counted.source.game_path, "record", "tiebreak", "NAME")
         return f"{tied} are tied, and the game has no seed to draw from. Choose with: {command}"
+    if counted.game.rules.voting == "private":
+        return f"Correct or delete those lines in {counted.thread.source}."
     if counted.inferred and not counted.inferred.sure:
         return "What was assumed about the game is not certain. Check it, and correct it with the flags named above."
     return "An open doubt could change how the day ends. Rule on it as shown, or with: modtool votecount --review"
@@ -77,8 +93,8 @@ def _tell_age(counted: Counted) -> None:
         )
 
 
-def heading(post: Post) -> str:
-    return f"post {post.number} by {post.author}" + (f"  {post.url}" if post.url else "")
+def heading(post: Post, unit: str = "post") -> str:
+    return f"{unit} {post.number} by {post.author}" + (f"  {post.url}" if post.url else "")
 
 
 def described(ballot: Ballot, count: Count) -> str:
@@ -87,7 +103,9 @@ def described(ballot: Ballot, count: Count) -> str:
     else:
         verdict = f"Counted for {count.name(ballot.target)}" if ballot.target else "Counted as an unvote"
     text = ballot.text if len(ballot.text) <= 200 else ballot.text[:197] + "..."
-    return f'{heading(ballot.post)}\n  "{text}"\n  {verdict}: {ballot.reason.rstrip(".")}.'
+    return (
+        f'{heading(ballot.post, unit_of(count.day.game.rules))}\n  "{text}"\n  {verdict}: {ballot.reason.rstrip(".")}.'
+    )
 
 
 def _candidates(ballot: Ballot) -> list[str]:
@@ -130,6 +148,8 @@ def review(counted: Counted) -> None:
     ledger, count = counted.ledger, counted.count
     if ledger is None:
         raise ModtoolError("Rulings are kept in a game file, and there is none. Make it with: modtool new URL")
+    if ledger.game.rules.voting == "private":
+        raise ModtoolError("A ballots file needs no rulings. Correct its doubtful lines, and count again.")
     if not sys.stdin.isatty():
         raise ModtoolError("--review needs a terminal. Without it, each doubt comes with the command that settles it.")
     doubts = list({ballot.post.id: ballot for ballot in count.doubts}.values())

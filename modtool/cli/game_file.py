@@ -44,6 +44,9 @@ def check(game_path: Path) -> None:
 def _warnings(game: Game) -> Iterator[str]:
     if not game.moderators:
         yield 'no moderator is named. Write your forum name: moderators = ["Your name"]'
+    for name in ("howls", "dead_may_post"):
+        if getattr(game.rules, name) and not game.rules.public_talk:
+            yield f"{name} needs a thread that players may talk in. Set {name} = false, or public_talk = true."
     for then in game.events_of(Settings)[:1]:
         before, after = set(then.lines), set(settings_lines(game.rules))
         for key in sorted({line.split(" = ")[0] for line in before ^ after}):

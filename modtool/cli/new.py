@@ -54,7 +54,7 @@ def new(source: Source, given: tuple[str, ...], preset: str, setup: str | None) 
         game = _with_thread(game, source, threads[0], corrections)
     game = replace(game, seed=new_seed(), setup=setup)
     if setup:
-        parse_setup(setup)
+        parse_setup(setup, players=len(game.players))
 
     text = game_file_text(game)
     if problems := inspect_game(text, str(path))[1]:
@@ -67,7 +67,7 @@ def new(source: Source, given: tuple[str, ...], preset: str, setup: str | None) 
         warn(f'no moderator is named. In {path}, write your forum name: moderators = ["Your name"]')
     following = ("votecount",) if game.events else ("deal",) if game.players else ("signups", "THREAD")
     note(f"Next: {command_line(path, *following)}")
-    if following == ("deal",):
+    if following == ("deal",) and not game.rules.usual_setup:
         note(f"Or, only to count votes: {command_line(path, 'record', 'day', '--post', 'N')}")
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from modtool.cli import record_phases, record_players
+from modtool.cli import record_activity, record_phases, record_players
 from modtool.cli.common import game_option, open_ledger
 from modtool.cli.counting import reading_from
 from modtool.cli.doubts import ruling_on
@@ -17,7 +17,7 @@ from modtool.game.timeline import find_day
 from modtool.votes.names import is_no_lynch
 
 
-@click.group(commands=[*record_phases.COMMANDS, *record_players.COMMANDS])
+@click.group(commands=[*record_phases.COMMANDS, *record_players.COMMANDS, *record_activity.COMMANDS])
 def record() -> None:
     """Add what happened to the game file.
 

@@ -11,7 +11,7 @@ from modtool.game.schedule import voting_opens
 from modtool.render.count import day_view
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
-from modtool.roles.catalogue import flip_of, team_of
+from modtool.roles.catalogue import flip_of, team_of, title_of
 from modtool.times import show_time
 
 
@@ -45,7 +45,9 @@ def render_deaths(game: Game, events: Sequence[Event], renderer: Renderer) -> Ma
 
 def _death_view(game: Game, death: Death) -> DeathView:
     seat, rules = game.state.seat_named(death.player), game.rules
-    flip = "" if death.cause == "left" and not rules.reveal_leavers else flip_of(game, seat).text
+    flip = flip_of(game, seat).text
+    if death.cause == "left" and rules.leaver_flip != "as-dead":
+        flip = title_of(game, seat) if rules.leaver_flip == "role" else ""
     # Leave to speak shows the team, so it can depend on the team only where that is shown anyway.
     earned = rules.last_words == "all" or (rules.last_words == "town" and (not flip or team_of(game, seat) == "town"))
     return DeathView(seat.name, death.cause, flip, death.cause == "lynch" and earned)

@@ -24,7 +24,7 @@ class PostView:
 @dataclass(frozen=True)
 class VoterView:
     name: str
-    post: PostView
+    post: PostView | None  # None for a vote sent in private
     weight: int
 
 
@@ -53,7 +53,7 @@ class ChangeView:
     voter: str
     before: str | None
     after: str | None
-    post: PostView
+    post: PostView | None
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,7 @@ class DayView:
 class CountView(DayView):
     wagons: tuple[WagonView, ...]
     not_voting: tuple[str, ...]
+    secret: bool  # the rules hide who votes for whom
     last_post: PostView | None
     outcome: OutcomeView | None
     under_review: bool  # the day may be over, but a ruling is awaited
@@ -115,15 +116,17 @@ def render_count(count: Count, renderer: Renderer, changes_since: Post | None = 
 def count_view(count: Count, changes_since: Post | None = None) -> CountView:
     viewer = _Viewer(count)
     outcome = count.outcome if count.settled or (count.outcome and count.outcome.by == "tie") else None
+    public = viewer.rules.public_votes
     return CountView(
         **vars(day_view(count.state, viewer.rules, count.day.deadline, count.now)),
-        wagons=tuple(viewer.wagon(wagon, outcome) for wagon in count.wagons),
-        not_voting=tuple(map(count.name, count.not_voting)),
+        wagons=tuple(viewer.wagon(wagon, outcome) for wagon in count.wagons) if public else (),
+        not_voting=tuple(map(count.name, count.not_voting)) if public else (),
+        secret=not public,
         last_post=viewer.post(count.last_post.number) if count.last_post else None,
         outcome=viewer.outcome(outcome) if outcome else None,
         under_review=not count.settled and not outcome,
-        changes=viewer.changes(changes_since.number) if changes_since else (),
-        changes_since=viewer.post(changes_since.number) if changes_since else None,
+        changes=viewer.changes(changes_since.number) if changes_since and public else (),
+        changes_since=viewer.post(changes_since.number) if changes_since and public else None,
     )
 
 
@@ -132,8 +135,8 @@ class _Viewer:
         self.count, self.rules = count, count.day.game.rules
         self.urls = {post.number: post.url for post in (*count.day.earlier[-1:], *count.day.posts)}
 
-    def post(self, number: int) -> PostView:
-        return PostView(number, self.urls.get(number))
+    def post(self, number: int) -> PostView | None:
+        return PostView(number, self.urls.get(number)) if self.rules.voting == "thread" else None
 
     def name(self, key: str) -> str:
         return words_for(self.rules).no_lynch if key == NO_LYNCH else self.count.name(key)
@@ -157,13 +160,16 @@ class _Viewer:
     def outcome(self, outcome: Outcome) -> OutcomeView:
         # Where secret Hated count as votes, even the fact of a tie would give them away.
         hidden = self.rules.hated_at_deadline and self.rules.loved_hated != "public" and outcome.by != "hammer"
+        hidden = hidden or not self.rules.public_votes
         return OutcomeView(
-            reason=outcome.reason if not hidden else "awaited" if outcome.by == "tie" else "deadline",
+            reason=outcome.reason if not hidden else "awaited" if outcome.by == "tie" else "ended",
             dead=tuple(self.name(key) for key in outcome.targets if key != NO_LYNCH),
             no_lynch=outcome.targets == (NO_LYNCH,),
             tied=() if hidden else tuple(map(self.name, outcome.tied)),
-            voter=self.name(outcome.voter) if outcome.voter else None,
-            post=self.post(outcome.post) if outcome.by == "hammer" and outcome.post is not None else None,
+            voter=self.name(outcome.voter) if outcome.voter and not hidden else None,
+            post=self.post(outcome.post)
+            if outcome.by == "hammer" and outcome.post is not None and not hidden
+            else None,
         )
 
     def changes(self, since: int) -> tuple[ChangeView, ...]:

@@ -20,6 +20,7 @@ class SetupView:
     always: tuple[str, ...]  # "2 x Mafia Goon"
     variants: tuple[tuple[str, ...], ...]  # what each adds; none where the setup has only one
     spare: int
+    about: str | None  # in place of the lists
 
 
 def setup_view(setup: Setup, game: Game) -> SetupView:
@@ -31,7 +32,7 @@ def setup_view(setup: Setup, game: Game) -> SetupView:
     counts = [Counter(cards) for cards in setup.variants]
     always = Counter({card: least for card in counts[0] if (least := min(count[card] for count in counts))})
     variants = tuple(listed(count - always) for count in counts) if len(counts) > 1 else ()
-    return SetupView(setup.title, listed(always), variants, setup.spare)
+    return SetupView(setup.title, listed(always), variants, setup.spare, setup.about)
 
 
 def opening_post(

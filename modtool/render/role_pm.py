@@ -19,7 +19,16 @@ from modtool.roles.setups import setup_of
 Paragraphs = Callable[[Game, Seat], Sequence[Marked]]
 
 # The settings that a PM states. The others include the links to every private chat.
-_STATED = ("nights", "mafia_wins", "last_mafia_multitasks", "chat_hours", "confirm_by", "messages_by", "subject_word")
+_STATED = (
+    "nights",
+    "mafia_wins",
+    "last_mafia_multitasks",
+    "chat_hours",
+    "private_talk",
+    "confirm_by",
+    "messages_by",
+    "subject_word",
+)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from modtool.times import show_duration
 # Settings that are no rule for players. The template cannot read them, and they are never listed.
 UNSTATED = frozenset(
     {"preset", "chats", "date_order", "language", "story", "shortest_phase", "longest_phase", "open_setup"}
+    | {"usual_setup", "min_players", "max_players"}
 )
 
 
@@ -28,7 +29,7 @@ class _Noted:
 
     def __init__(self, rules: Rules) -> None:
         self._values = {name: value for name, value in vars(rules).items() if name not in UNSTATED}
-        self._read = {"lynch_word"}  # it shows in `words`
+        self._read = {"lynch_word", "town_name", "mafia_name"}  # they show in `words`
 
     def __getitem__(self, name: str) -> Any:
         self._read.add(name)

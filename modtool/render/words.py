@@ -1,4 +1,4 @@
-"""The forms of the word that a game uses for "lynch"."""
+"""A game's own words for "lynch" and for its teams."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ class Words:
     lynched: str  # eliminated
     lynching: str  # elimination
     no_lynch: str  # No Elimination
+    town: str  # village
+    mafia: str  # wolf pack
 
 
 def words_for(rules: Rules) -> Words:
@@ -20,4 +22,4 @@ def words_for(rules: Rules) -> Words:
     past = (head + "d" if head.endswith("e") else head + "ed") + space + tail
     noun = verb[:-1] + "ion" if verb.endswith(("ate", "cute")) else verb
     past, noun = [*given, *(past, noun)[len(given) :]][:2]
-    return Words(verb, past, noun, f"No {noun.title()}")
+    return Words(verb, past, noun, f"No {noun.title()}", rules.town_name, rules.mafia_name)

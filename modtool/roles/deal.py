@@ -130,6 +130,11 @@ def _lovers(game: Game, cards: Mapping[str, Card], draws: Draws) -> dict[str, st
 
 
 def _misfits(game: Game, setup: Setup) -> Iterator[str]:
+    players, least, most = len(game.players), game.rules.min_players, game.rules.max_players
+    if least and players < least:
+        yield f"These rules are for {least} players or more, but the roster has {players} (the setting is min_players)."
+    if most and players > most:
+        yield f"These rules are for up to {most} players, but the roster has {players} (the setting is max_players)."
     if setup.players != len(game.players):
         name = setup.title or "The setup"
         yield f"{name} is for {setup.players} players, but the roster has {len(game.players)}. Change one of them."

@@ -15,6 +15,7 @@ from modtool.game.model import Game
 from modtool.game.reader import MAX_PLAYERS
 from modtool.roles.cards import Card, card_of, parse_card
 from modtool.roles.definitions import squeezed
+from modtool.roles.mixes import EXAMPLE_PLAYERS, find_mix, mixes
 
 MAX_SETUP = 10_000
 MAX_VARIANTS = 100
@@ -33,9 +34,8 @@ class Setup:
     settings: tuple[str, ...] = ()  # lines of [rules]
     town_wins_with_mafia_left: int = 0  # the town wins once only this many mafia are left
     town_wins_on_lynch_of: str | None = None  # a role; any other death of theirs wins nothing
-    lynched_townie_shoots_on_day: int | None = (
-        None  # a townie lynched on this day shoots a player, before any win is checked
-    )
+    lynched_townie_shoots_on_day: int | None = None  # before any win is checked
+    about: str | None = None  # in place of a list of the variants
 
     @property
     def players(self) -> int:
@@ -72,14 +72,26 @@ def find_setup(name: str) -> Setup | None:
     return next((_shipped_setup(known) for known in _shipped() if squeezed(known) == squeezed(name)), None)
 
 
-def parse_setup(text: str, own: Sequence[CustomRole] = ()) -> Setup:
-    """A shipped setup's name, or roles: `2 goon, cop, 6 vanilla-townie`, with `|` between variants."""
+def parse_setup(text: str, own: Sequence[CustomRole] = (), players: int = 0) -> Setup:
+    """A shipped setup's name, or roles: `2 goon, cop, 6 vanilla-townie`, with `|` between variants.
+
+    A mix is sized to `players`, and may be followed by more roles: `village + psychic`.
+    """
     if len(text) > MAX_SETUP or text.count("|") >= MAX_VARIANTS:
         raise ModtoolError(f"A setup has at most {MAX_SETUP:,} characters and {MAX_VARIANTS} variants.")
     if shipped := find_setup(text):
         return shipped
+    first, *extras = re.split("[,;+]", text, maxsplit=1)
+    if mix := find_mix(first):
+        added = _cards("".join(extras), own)
+        about = mix.about and mix.about + "".join(f" Also: {card.typed}." for card in added)
+        tables = mix.variants(players or EXAMPLE_PLAYERS, added)
+        return Setup(name=text.strip(), title=mix.name.replace("-", " ").title(), variants=tables, about=about)
     if not re.search(r"[,;+\n|]|^\s*\d", text):
-        advice = did_you_mean(text, _shipped()) or ' See `modtool setups`, or list roles: "2 goon, cop, 6 townie".'
+        advice = (
+            did_you_mean(text, [*_shipped(), *mixes()])
+            or ' See `modtool setups`, or list roles: "2 goon, cop, 6 townie".'
+        )
         raise ModtoolError(f'There is no setup "{text[:60]}".{advice}')
     variants = tuple(_cards(part, own) for part in text.split("|"))
     if len(sizes := sorted({len(cards) for cards in variants})) > 1:
@@ -116,5 +128,8 @@ def setup_of(game: Game) -> Setup | None:
     if deal := last_deal(game):
         variants = tuple(tuple(map(card_of, codes)) for codes in variant_codes(deal))
         setup = find_setup(deal.setup) or Setup(name=deal.setup, variants=variants)
+        if find_mix(re.split("[,;+]", deal.setup)[0]):
+            setup = parse_setup(deal.setup, game.roles, len(deal.seats))
         return replace(setup, variants=variants, spare=len(deal.spare), settings=deal.settings)
-    return parse_setup(game.setup, game.roles) if game.setup else None
+    text = game.setup or game.rules.usual_setup
+    return parse_setup(text, game.roles, len(game.players)) if text else None

@@ -1,7 +1,9 @@
 """What a finished vote does to the players."""
 
+from dataclasses import replace
+
 from modtool.game.events import Event
-from modtool.game.events.phases import Dusk
+from modtool.game.events.phases import Dusk, PrivateVote
 from modtool.game.events.seats import Death
 from modtool.game.state import NO_LYNCH
 from modtool.game.timeline import is_lynch
@@ -15,17 +17,19 @@ def closing_events(count: Count, outcome: Outcome) -> tuple[list[Death], list[Ev
     lynched = [game.state[key] for key in outcome.targets if key != NO_LYNCH]
     deaths = [Death(player=seat.name, cause="lynch") for seat in lynched if seat.alive]
     draws: list[Event] = [outcome.draw] if outcome.draw else []
-    earlier = sum(any(map(is_lynch, step.events)) for step in count.day.steps)
+    earlier = sum(is_lynch(event) for event, state in game.replay() if state.number == count.day.number)
     if outcome.by == "hammer" and deaths and earlier + 1 < game.rules.lynches_per_day:
         return deaths, draws
+    cast = [PrivateVote(voter=vote.voter, target=wagon.target) for wagon in count.wagons for vote in wagon.voters]
+    dusk = Dusk(votes=tuple(cast) if game.rules.voting == "private" else ())
     limit = game.rules.missed_votes
     if limit is None:
-        return deaths, [*draws, Dusk()]
+        return deaths, [*draws, dusk]
 
     voted = {vote.voter for vote in count.votes if vote.target}
     missed = [seat for seat in game.state.living if seat.key not in voted and count.state[seat.key].vote_weight]
     before = game.events_of(Dusk)[::-1][: limit - 1]
     # By name, so that a substitute does not pay for the silence of the player before.
-    idle = [seat for seat in missed if len(before) == limit - 1 and all(seat.name in dusk.missed for dusk in before)]
+    idle = [seat for seat in missed if len(before) == limit - 1 and all(seat.name in day.missed for day in before)]
     deaths += [Death(player=seat.name, cause="missed-votes") for seat in idle if seat not in lynched]
-    return deaths, [*draws, Dusk(missed=tuple(seat.name for seat in missed))]
+    return deaths, [*draws, replace(dusk, missed=tuple(seat.name for seat in missed))]

@@ -6,13 +6,20 @@ from dataclasses import replace
 
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Reset, Tiebreak
+from modtool.game.schedule import voting_opens
 from modtool.game.state import NO_LYNCH
 from modtool.game.timeline import Step, Timeline, is_lynch
 from modtool.roles.catalogue import vote_weight
 from modtool.rules.outcome import Outcome, at_deadline
 from modtool.rules.tally import Tally, Vote
 from modtool.rules.thresholds import thresholds
+from modtool.settings import Rules
 from modtool.votes.ballot import Ballot, Verdict
+
+
+def unit_of(rules: Rules) -> str:
+    """What a vote's number counts."""
+    return "line" if rules.voting == "private" else "post"
 
 
 class PlayedDay:
@@ -20,6 +27,8 @@ class PlayedDay:
 
     def __init__(self, day: Timeline, ballots: Iterable[Ballot], late_from: int | None, time_is_up: bool) -> None:
         self._day, self._rules, self._late_from = day, day.game.rules, late_from
+        # From the first deadline, so that an extension does not make early the votes already cast.
+        self._opens = voting_opens(self._rules, day.opening.deadline)
         self._lynches = 0
         self._frozen = False
         self._tiebreak: str | None = None
@@ -77,7 +86,7 @@ class PlayedDay:
 
     def _cast(self, ballot: Ballot) -> Ballot:
         if self.outcome and (ballot.counted or ballot.doubt):
-            reason = f"the day ended with the hammer in post {self.outcome.post}"
+            reason = f"the day ended with the hammer in {unit_of(self._rules)} {self.outcome.post}"
             return replace(ballot, verdict="after-hammer", reason=reason, doubt=False)
         if not ballot.counted or ballot.voter is None:
             return ballot
@@ -92,6 +101,8 @@ class PlayedDay:
         voter, target = self._seats[key], ballot.target
         if self._is_late(ballot.post.number):
             return "late", "it was posted after the deadline"
+        if self._opens and ballot.post.time and ballot.post.time + ballot.post.time_slack < self._opens:
+            return "late", "it was cast before voting opened"
         if self._frozen:
             return "late", "the day's lynch was already recorded"
         if not voter.alive:

@@ -26,7 +26,9 @@ class PhaseSettings:
     nights: bool = setting(True, "False makes the game nightless.")
     lynches_per_day: int = setting(1, "A day goes on, with the votes cleared, until this many lynches.", least=1)
     flip: Literal["role", "team", "none"] = setting("role", "What is revealed of a dead player.")
-    reveal_leavers: bool = setting(True, "The role of a player who leaves is revealed as a dead player's would be.")
+    leaver_flip: Literal["as-dead", "role", "none"] = setting(
+        "as-dead", "What is revealed of a player who leaves: as much as of the dead, the role, or nothing."
+    )
     last_words: Literal["none", "town", "all"] = setting("none", "Which lynched players may post one more line.")
     missed_votes: int | None = setting(None, "A player dies after this many days in a row without a vote.", least=1)
     surrender: Literal["off", "private", "public"] = setting(

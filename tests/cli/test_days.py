@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import pytest
 
-from modtool.game.ledger import Ledger
 from tests.helpers import DAY_ONE, FIVE, START
 
 HAMMER = [f"{name}: <b>Vote: Bob</b>" for name in ("Ann", "Cat", "Dan", "Eve")]
@@ -19,12 +18,8 @@ def cast(*roles):
 SEVEN = cast("vanilla-townie", "cop", "doctor", "vanilla-townie", "vanilla-townie", "goon", "goon")
 
 
-def state(modtool):
-    return Ledger.open(modtool.folder / "game.toml").game.state
-
-
 def living(modtool):
-    return [seat.name for seat in state(modtool).living]
+    return [seat.name for seat in modtool.state.living]
 
 
 class TestStart:
@@ -34,7 +29,7 @@ class TestStart:
         result = modtool("record", "day", "--post", 2, "--format", "text")
         assert "Alive (5): Ann, Bob, Cat, Dan, Eve" in result.stdout
         assert "it takes 3 to lynch" in result.stdout
-        assert state(modtool).deadline == START + timedelta(hours=2 + 96)
+        assert modtool.state.deadline == START + timedelta(hours=2 + 96)
         assert "Mon 5 Jan 2026, 14:00 UTC" in result.stderr
 
     def test_red_vote_deadlines_fall_at_eight(self, modtool):
@@ -81,11 +76,11 @@ class TestStart:
         modtool.thread()
         assert "Thu 5 Jan 2090, 01:00 UTC" in modtool("record", "deadline", "Jan 4 2090 8pm EST").stderr
         assert "Fri 6 Jan 2090, 01:00 UTC" in modtool("record", "deadline", "+24h").stderr
-        due = state(modtool).deadline
+        due = modtool.state.deadline
         modtool("record", "deadline", "pause")
-        assert state(modtool).deadline is None
+        assert modtool.state.deadline is None
         modtool("record", "deadline", "resume")
-        assert abs(state(modtool).deadline - due) < timedelta(minutes=10)
+        assert abs(modtool.state.deadline - due) < timedelta(minutes=10)
         modtool("record", "deadline", "none")
         assert "not paused" in modtool("record", "deadline", "resume", status=1).stderr
 
@@ -104,7 +99,7 @@ class TestEndDay:
         assert (modtool.folder / "game.toml").read_bytes() == before
         assert all(part in preview for part in ("(HAMMER)", "They were: Town Cop", "Night 1 begins", "moderator by "))
         modtool("end-day", "--commit")
-        assert (state(modtool).phase, "Bob" in living(modtool)) == ("night", False)
+        assert (modtool.state.phase, "Bob" in living(modtool)) == ("night", False)
         assert "No day is running" in modtool("end-day", "--commit", status=1).stderr
         assert modtool.json("votecount")["outcome"]["targets"] == ["Bob"]
         modtool("undo")
@@ -206,7 +201,7 @@ class TestWins:
         modtool.thread()
         modtool("deal")
         modtool("record", "day")
-        goons = [seat.name for seat in state(modtool).seats if seat.team == "mafia"]
+        goons = [seat.name for seat in modtool.state.seats if seat.team == "mafia"]
         assert "game is over" not in modtool("record", "death", goons[0]).stderr
         assert "game is over" in modtool("record", "death", goons[1]).stderr
 
@@ -216,7 +211,7 @@ class TestWins:
         modtool.thread()
         modtool("deal")
         modtool("record", "day")
-        victim = next(seat.name for seat in state(modtool).seats if seat.role == role)
+        victim = next(seat.name for seat in modtool.state.seats if seat.role == role)
         modtool.thread(*(f"{name}: <b>Vote: {victim}</b>" for name in FIVE))
         result = modtool("end-day", "--commit")
         assert then in result.stderr

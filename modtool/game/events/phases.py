@@ -38,6 +38,8 @@ class Day(Phase):
 
 @dataclass(frozen=True, kw_only=True)
 class Night(Phase):
+    """A night begins."""
+
     type = "night"
 
     def apply(self, state: State) -> State:
@@ -81,10 +83,17 @@ class Done(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PrivateVote:
+    voter: str
+    target: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Dusk(Event):
     """The day's vote is closed. Whoever it killed has a `death` just before this."""
 
     type = "dusk"
+    votes: tuple[PrivateVote, ...] = ()  # where no thread holds them
     missed: tuple[str, ...] = ()  # who cast no vote, where the rules count that
 
     def apply(self, state: State) -> State:
@@ -95,6 +104,8 @@ class Dusk(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class GameOver(Event):
+    """The game has ended."""
+
     type = "game-over"
     teams: tuple[str, ...] = ()
     players: tuple[str, ...] = ()  # the winners, by their names on the roster; none for a draw

@@ -12,6 +12,8 @@ Cause = Literal["lynch", "night", "shot", "modkill", "left", "missed-votes"]
 
 @dataclass(frozen=True, kw_only=True)
 class Death(Event):
+    """A player dies. In mid-day, the votes by and on them are cleared."""
+
     type = "death"
     player: str
     cause: Cause | None = None
@@ -22,6 +24,8 @@ class Death(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Replace(Event):
+    """A substitute takes over a seat, with the votes by and on it."""
+
     type = "replace"
     player: str
     by: str
@@ -60,6 +64,8 @@ class Modifier(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Surrender(Event):
+    """A player gives up."""
+
     type = "surrender"
     player: str
 

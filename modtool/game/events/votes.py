@@ -10,6 +10,8 @@ from modtool.game.state import NO_LYNCH, State, same_name
 
 @dataclass(frozen=True, kw_only=True)
 class Reset(Event):
+    """All votes are cleared."""
+
     type = "reset"
 
 

@@ -1,0 +1,121 @@
+"""Writes the reference pages from the code: python -m tests.references"""
+
+import importlib
+import pkgutil
+import re
+from dataclasses import fields, is_dataclass
+
+import click
+from jinja2 import meta, nodes
+
+import modtool.render
+from modtool.cli import STAGES, main
+from modtool.game.events import Event, event_types
+from modtool.game.ledger import keys_text
+from modtool.render.dialects import dialect_for
+from modtool.render.templates import SHIPPED, Renderer
+from modtool.schema import as_value, describe, keys_of
+from modtool.settings import Rules, preset_names, rules_for
+from tests.helpers import ROOT
+
+MARK = "<!-- The rest of this page is made from the code by: python -m tests.references -->\n"
+
+
+def table(head, rows):
+    lines = [head, ["---"] * len(head), *rows]
+    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |\n" for line in lines)
+
+
+def code(words):
+    return ", ".join(f"`{word}`" for word in words)
+
+
+def help_of(command, name, parent):
+    context = click.Context(command, info_name=name, parent=parent, terminal_width=100)
+    text = f"\n### {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
+    return text + "".join(help_of(sub, word, context) for word, sub in getattr(command, "commands", {}).items())
+
+
+def commands():
+    top = click.Context(main, info_name="modtool")
+    return "".join(
+        f"\n## {stage}\n" + "".join(help_of(main.get_command(top, name), name, top) for name in names)
+        for stage, names in STAGES.items()
+    )
+
+
+def settings():
+    def shown(value):
+        return "unset" if value is None else "`" + keys_text({"_": as_value(value)})[4:].strip() + "`"
+
+    def presets(key):
+        values = {name: getattr(rules_for(name), key) for name in preset_names()}
+        return "; ".join(f"{name}: {shown(value)}" for name, value in values.items() if value != values["classic"])
+
+    head = ["Setting", "Meaning", "Values", "Default", "Other presets"]
+    return "".join(
+        f"\n## {group.__doc__}\n\n"
+        + table(
+            head,
+            [
+                [f"`{f.name}`", f.metadata["meaning"], describe(f.type), shown(f.default), presets(f.name)]
+                for f in fields(group)
+            ],
+        )
+        for group in Rules.__bases__
+    )
+
+
+def events():
+    rows = [
+        [
+            f"`{name}`",
+            code(key for key in keys_of(kind) if key not in keys_of(Event)),
+            " ".join(kind.__doc__.split("\n\n")[0].split()),
+        ]
+        for name, kind in sorted(event_types().items())
+    ]
+    return "\n" + table(["Type", "Its own keys", "Meaning"], rows)
+
+
+def templates():
+    environment, rows = Renderer(dialect_for(None))._forum, []
+    for path in sorted(SHIPPED.glob("*.j2")):
+        source = path.read_text(encoding="utf-8")
+        tree = environment.parse(source)
+        own = {
+            node.name for node in tree.find_all((nodes.Name, nodes.Macro)) if getattr(node, "ctx", "store") != "load"
+        }
+        about = re.match(r"(?s)\{#-?\s*(.*?)(?:\.\s|\.?\s*-?#\})", source)
+        rows.append(
+            [f"`{path.stem}`", " ".join(about[1].split()), code(sorted(meta.find_undeclared_variables(tree) - own))]
+        )
+    modules = [
+        importlib.import_module(found.name)
+        for found in pkgutil.walk_packages(modtool.render.__path__, "modtool.render.")
+    ]
+    views = {
+        kind for module in modules for kind in vars(module).values() if is_dataclass(kind) and isinstance(kind, type)
+    }
+    parts = sorted(
+        [
+            f"{kind.__module__.split('.')[-1]}: {kind.__name__.removesuffix('View')}",
+            code(field.name for field in fields(kind)),
+        ]
+        for kind in views
+        if kind.__name__.endswith(("View", "Words", "Thresholds"))
+    )
+    return f"\n## The templates\n\n{table(['Template', 'What it is', 'Variables'], rows)}\n## What the variables hold\n\n{table(['Kind', 'Attributes'], parts)}"
+
+
+PAGES = {"commands.md": commands, "settings.md": settings, "game-file.md": events, "templates.md": templates}
+
+
+def fresh(name):
+    written = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    return written[: written.index(MARK)] + MARK + PAGES[name]()
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        (ROOT / "docs" / page).write_text(fresh(page), encoding="utf-8", newline="\n")
