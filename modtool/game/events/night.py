@@ -30,6 +30,7 @@ class Result:
     reads: str | None = None
     target: str | None = None  # the name that the player is told
     result: str | tuple[str, ...]
+    written: bool = False  # by the moderator
     sent: bool = True
 
 
@@ -38,9 +39,18 @@ class Notice:
     """Something that a player is told without having asked."""
 
     player: str
-    kind: Literal["fruit", "friendly", "neighbor", "cannot-vote", "blocked", "drawn", "message"]
+    kind: Literal["fruit", "friendly", "neighbor", "joined", "cannot-vote", "blocked", "drawn", "message"]
     about: str | None = None  # a player; for `message`, the moderator's words
     sent: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Victim:
+    """A death as the dawn post tells it. What the settings hid that night is absent."""
+
+    player: str
+    flip: str | None = None
+    cause: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +58,7 @@ class Dawn(Event):
     """The night is resolved. Whoever it killed has a `death` just before this."""
 
     type = "dawn"
+    victims: tuple[Victim, ...] = ()
     actions: tuple[Deed, ...] = ()
     results: tuple[Result, ...] = ()
     notices: tuple[Notice, ...] = ()

@@ -1,0 +1,184 @@
+"""Who dies, once every action is settled. Kills land together; then come the deaths that follow from them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from modtool.night.board import Board, names, visited
+from modtool.night.cast import Action, Actor, living, passive
+from modtool.night.results import reads_town
+from modtool.roles.catalogue import TOWN, lovers_of
+
+
+@dataclass(frozen=True)
+class Fate:
+    cause: str  # a killer's team, or "gun", "weak", "hider", "babysitter", "lover" or "moderator"
+    why: str
+
+
+@dataclass(frozen=True)
+class _Hit:
+    killer: Actor
+    action: Action | None  # None for a paranoid gun owner's shot
+    passed: tuple[Actor, ...] = ()  # those whose bodyguards have taken it from them
+
+    def __str__(self) -> str:
+        return str(self.action or f"{self.killer.name}'s shot at a visitor")
+
+
+class Kills:
+    """After construction: `dead`, why kills `failed` or were `taken`, passives `spent`, and traitors `recruited`."""
+
+    def __init__(self, board: Board) -> None:
+        self.board, self.desk, self.rules = board, board.desk, board.rules
+        self.dead: dict[Actor, Fate] = {}
+        self.failed: dict[Action, str] = {}
+        self.taken: dict[Action, str] = {}
+        self.spent: Counter[tuple[Actor, str]] = Counter()
+        self.recruited: list[Actor] = []
+        self._struck: dict[Actor, list[_Hit]] = defaultdict(list)
+        self._used: Counter[Action] = Counter()
+        self._hiding = {action.actor: action for action in board.worked("hide")}
+        self._cover = {effect: board.worked_on(effect) for effect in ("jail", "protect", "guard", "charm")}
+        self._land(self._first_hits())
+        self._follow_on()
+
+    def _first_hits(self) -> dict[Actor, list[_Hit]]:
+        hits: dict[Actor, list[_Hit]] = defaultdict(list)
+        for victim, actions in self.board.worked_on("kill").items():
+            hits[victim] += [_Hit(action.actor, action) for action in actions]
+        callers = {(action.actor, host) for action, host in self.board.visits() if host is not action.actor}
+        players = living(self.desk.cast)
+        for owner in (actor for actor in players if passive(actor, "paranoid", self.desk.game)):
+            for visitor in (actor for actor in players if (actor, owner) in callers):
+                hits[visitor].append(_Hit(owner, None))
+                self.spent[owner, "paranoid"] = 1
+        return hits
+
+    def _land(self, hits: dict[Actor, list[_Hit]]) -> None:
+        """A round for the kills as aimed, then one for each time that bodyguards pass some on."""
+        while hits:
+            passed: dict[Actor, list[_Hit]] = defaultdict(list)
+            for victim in living(self.desk.cast):
+                on_target = [hit for hit in hits.get(victim, []) if not self._misses(hit, victim)]
+                ordinary = [hit for hit in on_target if not self._is_strong(hit)]
+                for defence in self._defences():
+                    ordinary = self._meet(defence, ordinary, victim, passed)
+                for hit in (*filter(self._is_strong, on_target), *ordinary):
+                    self._strike(hit, victim)
+            hits = passed
+
+    def _is_strong(self, hit: _Hit) -> bool:
+        return hit.action is not None and (hit.action.ability.has("strongman") or bool(self.board.forced(hit.action)))
+
+    def _stop(self, hit: _Hit, why: str) -> None:
+        if hit.action:
+            self.failed[hit.action] = why
+        else:
+            self.desk.notes.append(f"{hit} failed: {why}.")
+
+    def _misses(self, hit: _Hit, victim: Actor) -> bool:
+        if hit.passed or (hit.action and self.board.forced(hit.action)):
+            return False
+        carried = hit.action is None or self.board.is_carried(hit.action)
+        if carried and any(charm.actor is victim for charm in self._cover["charm"][hit.killer]):
+            self._stop(hit, f"{victim.name} had charmed {hit.killer.name}")
+        elif victim in self._hiding and not self._is_strong(hit):
+            self._stop(hit, f"{victim.name} was hiding")
+        elif hit.action is None and self.board.stops[victim]:
+            self._stop(hit, f"{victim.name} was out of reach")
+        else:
+            return False
+        return True
+
+    def _defences(self) -> list[str]:
+        people = ["protect", "guard"] if self.rules.doctor_vs_guard == "doctor" else ["guard", "protect"]
+        return ["jail", *people, "vest"] if self.rules.vest_order == "doctor" else ["jail", "vest", *people]
+
+    def _meet(self, defence: str, hits: list[_Hit], victim: Actor, passed: dict[Actor, list[_Hit]]) -> list[_Hit]:
+        """The hits that get past this defence."""
+        if defence == "vest":
+            return [hit for hit in hits if not self._absorbed(hit, victim)]
+        if "macho" in victim.modifiers:
+            return hits
+        through = []
+        for place, hit in enumerate(hits):
+            helpers = self._helpers(defence, hit, victim)
+            if not helpers:
+                through.append(hit)
+                continue
+            self._used[helpers[0]] += 1
+            if defence != "guard":
+                how = "jailed" if defence == "jail" else "protected"
+                self._stop(hit, f"{victim.name} was {how} by {helpers[0].actor.name}")
+                continue
+            if place == 0 and len(helpers) > len(hits) and not self.board.forced(helpers[0]):
+                self.desk.ask(
+                    f"{names(helpers)} guard {victim.name}, and not all are needed. "
+                    f'Say who takes the kill with a line such as "mod: force {helpers[0].actor.name}".'
+                )
+            if hit.action:
+                self.taken[hit.action] = f"{helpers[0].actor.name} took it for {victim.name}"
+            passed[helpers[0].actor].append(replace(hit, passed=(*hit.passed, victim)))
+        return through
+
+    def _helpers(self, defence: str, hit: _Hit, victim: Actor) -> list[Action]:
+        """Who can still stop this hit, the first in line first."""
+        rules = self.rules
+        capacity = {"jail": rules.jail_capacity, "protect": rules.doctor_capacity, "guard": rules.guard_capacity}
+        if hit.passed and defence == "protect" and not rules.guard_healable:
+            return []
+        helpers = [a for a in self._cover[defence][victim] if capacity[defence] == "every" or not self._used[a]]
+        if defence == "guard":
+            helpers = [action for action in helpers if action.actor not in (*hit.passed, victim)]
+        return sorted(helpers, key=lambda action: (self._used[action], not self.board.forced(action)))
+
+    def _absorbed(self, hit: _Hit, victim: Actor) -> bool:
+        vest = passive(victim, "bulletproof", self.desk.game)
+        if not vest or self.spent[victim, vest.name] == victim.left.get(vest.name):
+            return False
+        self.spent[victim, vest.name] += 1
+        self._stop(hit, f"{victim.name} is bulletproof")
+        return True
+
+    def _strike(self, hit: _Hit, victim: Actor) -> None:
+        by_team = hit.action and hit.action.ability.team_kill and not self.board.forced(hit.action)
+        if by_team and "traitor" in victim.modifiers and self.rules.traitor_shot != "kills":
+            self._stop(hit, f"{victim.name} is the traitor")
+            self.recruited += [victim] if self.rules.traitor_shot == "recruits" else []
+        elif self.desk.rulings.on("save", victim):
+            self._stop(hit, f"the moderator saved {victim.name}")
+        else:
+            self._struck[victim].append(hit)
+            hits = self._struck[victim]
+            self.dead[victim] = Fate(hits[0].killer.team if hits[0].action else "gun", " and ".join(map(str, hits)))
+
+    def _follow_on(self) -> None:
+        fresh = [*self._by_own_action()]
+        fresh += [(r.actor, Fate("moderator", "the moderator's ruling")) for r in self.desk.rulings.of("kill")]
+        while True:
+            before = len(self.dead)
+            for actor, fate in (*fresh, *self._of_grief()):
+                if not self.desk.rulings.on("save", actor):
+                    self.dead.setdefault(actor, fate)
+            if len(self.dead) == before:
+                return
+
+    def _by_own_action(self) -> Iterator[tuple[Actor, Fate]]:
+        for action in self.board.worked():
+            actor, targets = action.actor, visited(action, self.board.outcomes[action].targets)
+            fragile = action.ability.has("weak") or (action.does("hide") and self.rules.hider == "classic")
+            for target in targets:
+                by_cop = self.rules.weak_test == "cop" and action.ability.has("weak")
+                if fragile and not (reads_town(target, self.board) if by_cop else target.team == TOWN):
+                    yield actor, Fate("weak", f"{action} reached {target.name}, who does not count as town")
+                if action.does("hide") and any(hit.action for hit in self._struck.get(target, ())):
+                    yield actor, Fate("hider", f"hid behind {target.name}, who was killed")
+                if action.ability.has("babysitting") and actor in self._struck:
+                    yield target, Fate("babysitter", f"was with the babysitter {actor.name}, who was killed")
+
+    def _of_grief(self) -> Iterator[tuple[Actor, Fate]]:
+        for actor in (actor for actor in living(self.desk.cast) if "lover" in actor.modifiers):
+            for lover in lovers_of(self.desk.game, actor.seat):
+                if self.desk.cast[lover.key] in self.dead:
+                    yield actor, Fate("lover", f"was the lover of {lover.name}")

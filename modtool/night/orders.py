@@ -1,0 +1,172 @@
+"""What a player's words ask for: an ability and its targets."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.night.cast import Actor, Cast
+from modtool.night.entries import sure_seat
+from modtool.roles.catalogue import Ability
+from modtool.votes.names import fold, match_name
+
+_LEAD_IN = re.compile(
+    r"(?:tonight,? )?(?:i(?:['’]ll|['’]d| would|['’]m| am)? )?(?:is )?"
+    r"(?:will |(?:wants?|like|going|chooses?) to )?(?:please )?",
+    re.IGNORECASE,
+)
+_PASS = re.compile(
+    r"no ?(?:night ?)?actions?|none|nothing|pass(?:es)?|idles?|skips?|holsters?|do(?:es)? ?(?:nothing|not act)"
+    r"|takes? no action|stays? home",
+    re.IGNORECASE,
+)
+_NOBODY = {"nobody", "noone", "none"}
+_LINK = re.compile(r"(?:on|to|at|for|behind|with|target(?:ing)?):? ", re.IGNORECASE)
+_COURTESY = re.compile(r"(?:[ ,]+(?:please|pls|tonight|thanks|thank you|instead)\b|[.!]){1,6}$", re.IGNORECASE)
+_BETWEEN = re.compile(r" ?(?:[,;&/+]|<?->|[>→]) ?(?:and )?| (?:and|with|to|onto|for) ", re.IGNORECASE)
+_MARKS = " ,;:=>→-–—"
+_FREE = Ability(name="manual", verb="act", does=("manual",))
+
+
+@dataclass(frozen=True)
+class Order:
+    ability: Ability | None  # None for "no action"
+    targets: tuple[Actor, ...] = ()
+    declined: bool = False  # "no kill", "protect nobody"
+    words: str = ""
+
+
+def read_orders(text: str, actor: Actor, cast: Cast, game: Game) -> list[Order]:
+    """Raises ModtoolError with the reason where the words cannot be taken. One line can hold two actions."""
+    if actor.role and actor.role.manual and not _verb_in(text, actor.abilities) and not _passes(text):
+        return [Order(_FREE, words=text)]
+    text = _without_role(text, actor, cast)
+    try:
+        return [_order(text, actor, cast, game)]
+    except ModtoolError:
+        for gap in _BETWEEN.finditer(text):
+            first, second = text[: gap.start()], text[gap.end() :]
+            if _verb_in(first, actor.abilities) and _verb_in(second, actor.abilities):
+                return [_order(first, actor, cast, game), _order(second, actor, cast, game)]
+        raise
+
+
+def _passes(text: str) -> bool:
+    return _PASS.fullmatch(_COURTESY.sub("", _LEAD_IN.sub("", text, count=1)).strip(_MARKS)) is not None
+
+
+def _without_role(text: str, actor: Actor, cast: Cast) -> str:
+    """Drops the role of "Name, role, verb Target". What names another player is no role."""
+    found = re.match(r"(?:\(([^()]+)\)[,:]?|([^,:]+)[,:]) *(.+)", text)
+    if not found or not (_verb_in(found[3], actor.abilities) or _passes(found[3]) or len(found[3].split()) > 1):
+        return text
+    label = found[1] or found[2]
+    if actor.role and fold(label).endswith(fold(actor.role.title)) and not _verb_in(label, actor.abilities):
+        return found[3]
+    verb = _verb_in(label, actor.abilities)
+    if verb and (verb[1] or not (_verb_in(found[3], actor.abilities) or _passes(found[3]))):
+        return text
+    others = [other.seat for other in cast.values() if other is not actor]
+    return text if any(match_name(word, others).rule == "name" for word in label.split()) else found[3]
+
+
+def _order(text: str, actor: Actor, cast: Cast, game: Game) -> Order:
+    if _passes(text):
+        return Order(None, declined=True)
+    if text[:3].lower() == "no " and (found := _verb_in(text[3:], actor.abilities)) and not found[1].strip(".!"):
+        return Order(found[0], declined=True)
+    if not (found := _verb_in(text, actor.abilities) or _implied(text, actor, game)):
+        raise ModtoolError(_no_such_ability(text, actor))
+    ability, rest = found
+    if fold(_COURTESY.sub("", rest)) in _NOBODY and match_name(rest, game.state.seats).rule != "name":
+        return Order(ability, declined=True)
+    return Order(ability, tuple(cast[key] for key in _targets(rest, ability, game)))
+
+
+def _no_such_ability(text: str, actor: Actor) -> str:
+    if actor.role is None:
+        return f"no such ability: {actor.name} has no role in the game file"
+    if "disabled" in actor.modifiers and not actor.abilities:
+        return f"no such ability: {actor.name} lost it when their enabler died"
+    verbs = " or ".join(f'"{ability.verb}"' for ability in actor.abilities)
+    has = f"can only {verbs}" if verbs else "has no night action"
+    return f'no such ability: {actor.name} {has}, and wrote "{text[:60]}"'
+
+
+def _implied(text: str, actor: Actor, game: Game) -> tuple[Ability, str] | None:
+    """A bare name will do for a player with one ability."""
+    if len(actor.abilities) == 1 and match_name(text, game.state.seats).rule == "name":
+        return actor.abilities[0], text
+    return None
+
+
+def _verb_in(text: str, abilities: Sequence[Ability]) -> tuple[Ability, str] | None:
+    """The ability whose verb starts the text, and what follows. Own verbs go before synonyms."""
+    text = _LEAD_IN.sub("", text, count=1)
+    team_first = sorted(abilities, key=lambda ability: not ability.team_kill)
+    own = sorted(((ability, ability.verb) for ability in abilities), key=lambda pair: -len(pair[1]))
+    synonyms = [(ability, word) for ability in team_first for word in ability.words]
+    for ability, verb in (*own, *synonyms):
+        if found := _verb_pattern(verb).match(text):
+            return ability, text[found.end() :].strip()
+    return None
+
+
+def ability_named(text: str, actor: Actor) -> Ability | None:
+    found = _verb_in(text, actor.abilities)
+    return found[0] if found and not found[1] else None
+
+
+@cache
+def _verb_pattern(verb: str) -> re.Pattern[str]:
+    words = ["|".join(map(re.escape, _forms(word))) for word in re.split(r"[\s-]+", verb.strip()) if word]
+    return re.compile(r"[ -]?".join(f"(?:{word})" for word in words) + r"(?!\w)", re.IGNORECASE)
+
+
+def _forms(word: str) -> Iterator[str]:
+    """Whether the role says "adore" or "adores", a player may write either, or "adoring"."""
+    for base in filter(None, {word, word.removesuffix("s"), word.removesuffix("es")}):
+        for stem in (base, base.removesuffix("e"), base + base[-1], re.sub("y$", "i", base)):
+            yield from (stem + ending for ending in ("es", "ed", "ing"))
+        yield from (base, f"{base}s")
+
+
+def _targets(text: str, ability: Ability, game: Game) -> tuple[str, ...]:
+    if match_name(text, game.state.seats).rule != "name" or not fold(text):
+        text = text if any(text == seat.name for seat in game.state.seats) else _COURTESY.sub("", text).strip(_MARKS)
+        link = _LINK.match(text)
+        text = text[link.end() :] if link else text
+    if bool(text) != bool(ability.targets):
+        raise ModtoolError(_wrong_number(ability))
+    if ability.targets < 2:
+        if match_name(text, game.state.seats).rule != "name" and _pairs(text, _BETWEEN, game)[0]:
+            raise ModtoolError(_wrong_number(ability))
+        return (_target(text, game),) if text else ()
+    pairs, doubt = _pairs(text, _BETWEEN, game)
+    if not pairs and not doubt:
+        pairs, doubt = _pairs(text, re.compile(" "), game)
+    if len(pairs) != 1:
+        raise ModtoolError(doubt if doubt and not pairs else _wrong_number(ability))
+    return pairs.pop()
+
+
+def _wrong_number(ability: Ability) -> str:
+    return f'"{ability.verb}" takes {("no target", "one target", "two targets, with a comma between")[ability.targets]}'
+
+
+def _target(text: str, game: Game) -> str:
+    return sure_seat(text, game).key
+
+
+def _pairs(text: str, between: re.Pattern[str], game: Game) -> tuple[set[tuple[str, ...]], str | None]:
+    """Every way to read the text as two names, and why the last failed way did."""
+    pairs: set[tuple[str, ...]] = set()
+    doubt = None
+    for gap in list(between.finditer(text))[:12]:
+        try:
+            pairs.add((_target(text[: gap.start()], game), _target(text[gap.end() :], game)))
+        except ModtoolError as error:
+            doubt = str(error)
+    return pairs, doubt

@@ -1,0 +1,40 @@
+"""The dawn post and each player's message. Both come from a night's record, so they can be written again."""
+
+from dataclasses import replace
+
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.night.history import PastNight, heard_on, uses_left
+from modtool.render.messages import Message
+from modtool.render.templates import Marked, Renderer
+from modtool.roles.catalogue import Known, known_to_holder
+
+
+def render_dawn(night: PastNight, renderer: Renderer) -> Marked:
+    return renderer.render("dawn", night=night.number, victims=night.dawn.victims)
+
+
+def night_messages(game: Game, night: PastNight, renderer: Renderer, plain: Renderer) -> list[Message]:
+    """One for each player who has something to be told. `plain` renders the subjects."""
+    place = next(index for index, event in enumerate(game.events) if event is night.dawn)
+    then = replace(game, events=game.events[: place + 1])
+    messages = []
+    for seat in game.state.seats:
+        heard, role = heard_on(night, seat), _new_role(then, night, night.state[seat.key])
+        if heard.results or heard.notices or role:
+            left = uses_left(then, night.state[seat.key]) if role else {}
+            body = renderer.render("night-pm", player=seat.name, heard=heard, role=role, uses_left=left)
+            subject = plain.render("night-pm-subject", title=game.title, night=night.number, player=seat.name)
+            messages.append(Message(seat.name, subject.strip(), body, seat.email))
+    return messages
+
+
+def _new_role(game: Game, night: PastNight, seat: Seat) -> Known | None:
+    """None unless the night changed it. A miller who does not know it is not told of losing it."""
+    changes = [change for change in night.changes if night.state.seat_named(change.player).key == seat.key]
+    if not changes or not seat.alive:
+        return None
+    earlier = replace(game, events=tuple(e for e in game.events if all(e is not change for change in changes)))
+    before, known = known_to_holder(earlier, earlier.state[seat.key]), known_to_holder(game, seat)
+    had_nothing = before and not (before.abilities or before.modifiers)
+    return None if had_nothing and all(change.cause == "enabler" for change in changes) else known
