@@ -15,6 +15,8 @@ def assumptions(evidence: Evidence, seating: Seating, roll: DayRoll, game: Game)
     yield f"Day {day.number} starts at post {day.start}: {day.why}. If not: --day N, --start POST"
     if roll.dusk is not None:
         yield f"The moderator ends the day in post {roll.dusk}, so later votes are not counted."
+    if evidence.later and evidence.later[-1].ends_game and evidence.later[-1].ends_day:
+        yield f"The game is over, by post {evidence.later[-1].number}."
     agreeing = f", as post {roll.stated.number} has it" if roll.stated and roll.agrees else ""
     yield f"{len(roll.living)} alive{agreeing}: {', '.join(roll.living)}. If not: --alive NAME, --dead NAME"
     for title, fates in (("Dead since the day before", roll.before), ("Dead during the day", roll.during)):

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Literal
 
-from modtool.game.state import State
+from modtool.game.state import Seat, State, same_name
 from modtool.infer import wording
 from modtool.infer.mentions import own_lines
 from modtool.infer.posted_counts import PostedCount, posted_counts
@@ -18,6 +18,8 @@ from modtool.rules.thresholds import thresholds
 from modtool.votes.ballot import Ballot
 
 TIME_TO_POST = timedelta(minutes=15)  # a count may miss a vote that was cast while it was being typed
+
+_MOST_VOTES_IN_FLIGHT = 20
 
 Kind = Literal["vote", "left-out", "listed-twice", "dead", "unknown-name", "total", "majority"]
 
@@ -54,6 +56,8 @@ class _Record:
     def __init__(self, count: Count) -> None:
         self._count = count
         self._posts = {post.number: post for post in count.day.posts}
+        everything = (*count.day.earlier, *count.day.posts)
+        self._first_posts = {same_name(post.author): post.number for post in reversed(everything)}
         self._votes: dict[str, list[Vote]] = {}
         for vote in count.votes:
             self._votes.setdefault(vote.voter, []).append(vote)
@@ -64,11 +68,18 @@ class _Record:
                 self._uncounted.setdefault(ballot.voter, []).append(ballot)
 
     def compare(self, posted: PostedCount) -> tuple[Difference, ...]:
+        return min((self._as_of(moment, posted) for moment in self._moments(posted)), key=len)
+
+    def _as_of(self, moment: int, posted: PostedCount) -> tuple[Difference, ...]:
         hammer = self._count.outcome.post if self._count.outcome else None
-        number = posted.post.number
-        state = self._count.day.state_at(number if hammer is None else min(number, hammer))
-        readings = (tuple(self._differences(posted, state, moment)) for moment in self._moments(posted))
-        return (*min(readings, key=len), *_sums(posted, state), *self._majority(posted, state))
+        state = self._count.day.state_at(moment if hammer is None else min(moment, hammer))
+        state = replace(state, seats=tuple(replace(s, name=self._holder(s, posted.post.number)) for s in state.seats))
+        return (*self._differences(posted, state, moment), *_sums(posted, state), *self._majority(posted, state))
+
+    def _holder(self, seat: Seat, post: int) -> str:
+        """Where handovers are not recorded, the last of the seat's holders to have turned up."""
+        arrivals = [(self._first_posts.get(same_name(name), post), name) for name in (seat.name, *seat.formerly)]
+        return max((arrival for arrival in arrivals if arrival[0] < post), default=(0, seat.name))[1]
 
     def _moments(self, posted: PostedCount) -> Iterator[int]:
         """The last post that the count may have been meant to cover: the latest first."""
@@ -76,7 +87,9 @@ class _Record:
             yield posted.as_of
             return
         yield posted.post.number
-        for number in reversed(self._changed_at[: bisect_right(self._changed_at, posted.post.number)][-20:]):
+        yield posted.post.number - 1  # before a death that the same post announces
+        end = bisect_right(self._changed_at, posted.post.number - 1)
+        for number in reversed(self._changed_at[max(end - _MOST_VOTES_IN_FLIGHT, 0) : end]):
             vote, now = self._posts.get(number), posted.post.time
             if not (
                 now - vote.time <= TIME_TO_POST if vote and vote.time and now else number >= posted.post.number - 1

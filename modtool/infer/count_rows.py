@@ -27,7 +27,7 @@ _MARKS = re.compile(
     r"|\bv/?la\b|\bmay claim\b|\bcounts \d+"
 )
 _REMARK = re.compile(r"\0 ?\([^()\0,]{1,40}\)")  # after a voter: (replacing out)
-_PIECE = re.compile(r"\0|[^\0,;:()\[\]{}<>|&*~•·=–—→←]+")
+_PIECE = re.compile(r"\0|[^\0,;:()\[\]{}<>|&*~!•·=–—→←]+")
 _DASH = re.compile(r"(?<!\w)-+|-+(?!\w)|(?<=\d)-(?=\D)|\band\b")
 _FILLER = re.compile(
     r"(?i)(?<!\S)(?:\d+|x\d|votes?|voted|by|posts?|none|n/a"
@@ -37,7 +37,7 @@ _NOBODY = re.compile(r"(?i)no.?(?:one|body)|every.*|all|the rest")
 _NUMBER = re.compile(r"(?<![\w.])\d{1,2}(?![\w.])")
 _GLUE = r"[^\w\0]{0,9}"
 _VOTER_FIRST = re.compile(rf"(?i){_GLUE}\0{_GLUE}(?:votes|is voting|voting)(?: for)? (?:\0|no \w+)[^a-z\0]*")
-_LIST_OF_NAMES = re.compile(rf"{_GLUE}\0 ?,")
+_LIST_OF_NAMES = re.compile(rf"{_GLUE}(?:\0 ?|[A-Za-z ]+),")
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,12 @@ def _begins_another(row: Row, rows: list[Row]) -> bool:
 def _row(line: str, people: People, rules: Rules) -> Row | None:
     if heading := _NOT_VOTING.match(line):
         rest = people.mask(line[heading.end() :])
+        if re.match(" [a-z]+ [a-z]| [a-z]+[.!]", rest.text):
+            return None  # "No votes have changed."
         text = _MARKS.sub(",", _REMARK.sub(NAME, rest.text))
         voters = [entry for entry in _entries(text, rest.names) if entry.key or not _NOBODY.fullmatch(entry.typed)]
         total = _total(heading[0] + text.partition(NAME)[0])
+        voters = [entry for entry in voters if entry.key or total != 0]
         return Row(Entry("", NOT_VOTING), total, voters, open_ended=bool(total) or not voters)
     if title := _TITLE_FIRST.match(line):
         line = line[title.end() :]
@@ -128,7 +131,8 @@ def _names_alone(line: str, people: People, row: Row) -> list[Entry]:
     entries = _entries(text, masked.names)
     numbered = "()" in text or _total(text) is not None
     heads_a_row = ":" in text or " - " in text or (numbered and (row.total is None or not row.target.key))
-    if heads_a_row or _NOT_VOTING.match(line) or _is_sentence(text, entries):
+    wordy = _is_sentence(text, entries) or any(not entry.key and entry.typed.count(" ") > 1 for entry in entries)
+    if heads_a_row or wordy or _NOT_VOTING.match(line):
         return []
     return entries if masked.names or (row.total and not numbered) else []
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from modtool.errors import ModtoolError
 from modtool.game.reader import MAX_PLAYERS, name_problem
 from modtool.game.state import same_name
 from modtool.infer import moderators as running
@@ -18,7 +19,7 @@ from modtool.settings import Rules
 from modtool.votes.commands import vote_lines
 
 MAX_MODERATORS = 6
-_MAX_AUTHORS = 5 * MAX_PLAYERS
+MAX_AUTHORS = 500
 _POSTS_PER_COUNT = 100  # with fewer counts than this, they may be in other people's posts
 
 
@@ -82,12 +83,20 @@ class Evidence:
 def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names: Sequence[str] = ()) -> Evidence:
     """`given` are moderators for certain. `more_names` are players, who may never have posted."""
     authors = [author for author in dict.fromkeys(post.author for post in posts) if not name_problem(author)]
-    names = [*authors[:_MAX_AUTHORS], *more_names]
+    if len(authors) > MAX_AUTHORS:
+        raise ModtoolError(
+            f"Over {MAX_AUTHORS} people post in this thread, which is too many to tell who plays. "
+            "Start a game file from a roster: modtool new --help"
+        )
+    names = [*authors, *more_names]
     moderators = dict.fromkeys(given, "--mod") or {posts[0].author: "opened the thread"}
     evidence = _read(posts, rules, moderators, names)
     # One at a time, as each one's posts may show that the next is a player.
     while len(moderators) < MAX_MODERATORS and (other := next(_other_moderators(evidence, more_names), None)):
         moderators = dict([*moderators.items(), other])
+        evidence = _read(posts, rules, moderators, names)
+    if (end := _end_of_game(evidence)) is not None:
+        posts = [post for post in posts if post.number <= end]
         evidence = _read(posts, rules, moderators, names)
     inserted: set[int] = set()
     if len(evidence.counts) * _POSTS_PER_COUNT < len(posts):
@@ -99,7 +108,27 @@ def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names
         if unposted := [name for name in _never_posted(evidence) if name not in names]:
             names += unposted
             evidence = _read(posts, rules, moderators, names, inserted)
-    return evidence
+    return evidence if end is None else replace(evidence, notices=(*evidence.notices[:-1], _last_words(evidence)))
+
+
+def _end_of_game(evidence: Evidence) -> int | None:
+    """After it the dead talk again, and the moderator retells every day and night."""
+    last_count = max((notice.number for notice in evidence.later if notice.shows_votes), default=0)
+    for notice in evidence.later:
+        if notice.ends_game and notice.number >= last_count and not (notice.opens_day and notice.majority):
+            return notice.number if last_count and not _votes_go_on(evidence, notice.number) else None
+    return None
+
+
+def _votes_go_on(evidence: Evidence, after: int) -> bool:
+    return sum(bool(evidence.votes_by(name, after)) for name in evidence.counted_in) > 3
+
+
+def _last_words(evidence: Evidence) -> Notice:
+    """The post that ends the game reveals everyone's role, which is no news of a death or a dawn."""
+    last = evidence.notices[-1]
+    count = last.count if last.shows_votes else None
+    return Notice(last.post, count, ends_day=True, ends_game=True)
 
 
 def _other_moderators(evidence: Evidence, players: Collection[str]) -> Iterator[tuple[str, str]]:

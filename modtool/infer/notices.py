@@ -25,6 +25,7 @@ class Notice:
     heading: int | None = None  # a line that says only "Day 2"
     ends_night: int | None = None  # 0 where no number is given
     ends_day: bool = False
+    ends_game: bool = False
     at_night: bool = False  # it speaks of the night's deadline or actions
     label: int | None = None  # the day that it says it belongs to
     alive: int | None = None
@@ -89,6 +90,7 @@ def _read(post: Post, people: People, rules: Rules, likely: set[str]) -> Notice:
         heading=max(numbers(wording.day_heading), default=None),
         ends_night=max(numbers(wording.night_ended), default=None),
         ends_day=two_days,
+        ends_game=any(map(wording.ends_game, texts)),
         at_night=any(map(wording.speaks_of_night, texts)),
         label=next(iter(numbers(wording.day_label)), None),
         alive=figure(wording.players_alive),

@@ -53,6 +53,11 @@ _NIGHT_IS_OVER = _pattern(
     r"\bnight.?killed\b",
     rf"\b(?:no.?one|nobody) (?:\w+ ){{0,2}}(?:{_KILLED})\b",
 )
+_GAME_IS_OVER = _pattern(
+    r"\bgame(?: is| has)?(?: now)? (?:over|ended)\b",
+    rf"\b(?:{_TEAMS}|village|scum|(?:were)?wolves)(?: team)?(?: has| have)? (?:wins?|won|victory)\b(?! ?con)",
+    r"\b(?:endgamed|survive[sd] and (?:wins?|won))\b",
+)
 _LYNCH = _pattern(rf"\b(?:{_VOTED_OUT})\b")
 _DEATH = _pattern(rf"\b(?:{_VOTED_OUT}|{_KILLED})\b")
 _FLIP = _pattern(
@@ -103,7 +108,8 @@ _NO_NAME = _pattern(
 _NAME_PLACES = _pattern(
     r"\b(?:replaces|replaced(?: by)?|replacing|replacement for|in for) (?P<after>[^\W_][\w.]*\w)",
     r"^\W*(?P<before>\w[\w.]*(?: \w+){0,2}?)(?=(?:,| -| \() ?[^\0]{0,50}\b(?:"
-    + f"{_VOTED_OUT}|{_KILLED})| (?:(?:was|is|has|been|found) ){{1,3}}(?:{_VOTED_OUT}|{_KILLED}))",
+    + f"{_VOTED_OUT}|{_KILLED})| (?:(?:was|is|has|been|found) ){{1,3}}(?:{_VOTED_OUT}|{_KILLED})"
+    + rf"| was (?:an? |the )?(?:[\w-]+ ){{0,2}}(?:{_TEAMS})\b)",
 )
 
 
@@ -154,6 +160,10 @@ def night_ended(text: str) -> int | None:
 
 def ends_day(text: str) -> bool:
     return bool(_reported(_NIGHT_FALLS, text) or (NAME in text and is_lynch(text)))
+
+
+def ends_game(text: str) -> bool:
+    return bool(_reported(_GAME_IS_OVER, text))
 
 
 def speaks_of_night(text: str) -> bool:
