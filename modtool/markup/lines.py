@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import unescape
 from itertools import groupby
+from operator import itemgetter
 
 from modtool.markup.style import Style, element_style
 
 MAX_DEPTH = 200
 
-# No part of a tag can hold a "<" outside quotes, so a stray "<" costs no more than the way to the next one.
-_TOKEN = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z][\w:-]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>""",
-    re.DOTALL,
-)
+# A tag has a bounded number of pieces and no "<" outside quotes, so unclosed tags cannot make the search quadratic.
+_NAME_AND_ATTRIBUTES = r"""([a-zA-Z][\w:-]*+)((?:[^<>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=){0,200}+)>"""
+_TOKEN = re.compile(rf"<!--.*?(?:-->|\Z)|<(/?){_NAME_AND_ATTRIBUTES}", re.DOTALL)
+_STYLING_TAG = re.compile(rf"<(?!br>|a href|img ){_NAME_AND_ATTRIBUTES}")
 _ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+)))?""")
 _SPACES = re.compile(r"\s+")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -61,6 +61,11 @@ def spoken_text(html: str) -> str:
     return "\n".join(" ".join(words) for line in lines if (words := line.split()))
 
 
+def styles_in(html: str) -> set[Style]:
+    """What each element would do to plain text. Far quicker than reading the lines."""
+    return {_inside(_PLAIN, tag.lower(), attributes)[0] for tag, attributes in set(_STYLING_TAG.findall(html))}
+
+
 class _Page:
     def __init__(self) -> None:
         self.lines: list[Line] = []
@@ -76,6 +81,8 @@ class _Page:
         if tag == "img":
             self._add(_smiley_text(attributes), replace(self._style, smiley=True))
             return
+        if tag == "a" and not any(word in attributes for word in ("class", "style", "mention")):
+            attributes = ""  # no two links are alike, so they would crowd the cache
         if tag in ("li", "p", "td") and self._open and self._open[-1][0] == tag:
             self.close(tag)  # their end tags are optional
         style, is_block = _inside(self._style, tag, attributes)
@@ -98,10 +105,8 @@ class _Page:
                 return
 
     def write(self, source: str) -> None:
-        text = _unescaped(source)
-        if not text.isprintable():
-            text = _UNSEEN.sub("", text)
-        first, *others = text.split("\n") if self._depths["pre"] else (text,)
+        text = shown_text(source if self._depths["pre"] else source.replace("\n", " "))
+        first, *others = text.split("\n")
         self._add(first, self._style)
         for other in others:
             self.end_line()
@@ -121,9 +126,12 @@ class _Page:
         last, last_style = self._pieces.pop()
         if last := last.rstrip():
             self._pieces.append((last, last_style))
-        groups = groupby(self._pieces, key=lambda piece: piece[1])
-        runs = tuple(Run("".join(text for text, _ in pieces), style) for style, pieces in groups)
-        self.lines.append(Line("".join(run.text for run in runs), runs))
+        if len(self._pieces) == 1:
+            self.lines.append(Line(self._pieces[0][0], (Run(*self._pieces[0]),)))
+        else:
+            groups = groupby(self._pieces, key=itemgetter(1))
+            runs = tuple(Run("".join(map(itemgetter(0), pieces)), style) for style, pieces in groups)
+            self.lines.append(Line("".join(run.text for run in runs), runs))
         self._pieces = []
 
 
@@ -134,6 +142,12 @@ def _inside(outer: Style, tag: str, attributes: str) -> tuple[Style, bool]:
 
 def _attributes(source: str) -> dict[str, str]:
     return {name.lower(): _unescaped("".join(value)) for name, *value in _ATTRIBUTE.findall(source)}
+
+
+def shown_text(source: str) -> str:
+    """The text between tags, without entities or characters that take no room."""
+    text = _unescaped(source)
+    return text if text.isascii() and text.replace("\n", "").isprintable() else _UNSEEN.sub("", text)
 
 
 def _unescaped(source: str) -> str:

@@ -19,9 +19,9 @@ class Style:
     code: bool = False
     spoiler: bool = False
     tiny: bool = False
+    link: bool = False
     mention: bool = False
     smiley: bool = False  # the text stands for a picture
-    link: str | None = None
     furniture: bool = False  # the engine's own: a script, a button, a signature. It is never part of a line
     too_deep: bool = False  # nested past the limit, so the rest of the style is not to be relied on
 
@@ -45,6 +45,7 @@ def _table(**names: str) -> dict[str, str]:
 
 _TAGS = _table(
     bold="b strong",
+    link="a",
     heading="h1 h2 h3 h4 h5 h6",
     struck="s strike del",
     quoted="blockquote",
@@ -86,8 +87,6 @@ def element_style(outer: Style, tag: str, attributes: Mapping[str, str]) -> tupl
         changes["furniture"] = True
     if "data-mentionid" in attributes:
         changes["mention"] = True
-    if tag == "a" and "href" in attributes:
-        changes["link"] = attributes["href"]
     if tag == "font":
         css = {"color": attributes.get("color", ""), "font-size": attributes.get("size", "")} | css
     changes |= _css_changes(css)

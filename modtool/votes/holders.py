@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from modtool.game.state import Seat, State, same_name
 from modtool.posts import Post
 from modtool.votes.name_rules import Fit
-from modtool.votes.names import Match, match_name
+from modtool.votes.names import Match, fold, match_name
 
 _POSTS_OF_A_PLAYER = 3  # in one day
 
@@ -29,6 +29,10 @@ class Table:
                 match = match_name(typed, self.seats, self.gone, self.to_come)
             self._matches[typed] = match
         return self._matches[typed]
+
+    def has_longer_name(self, start: str) -> bool:
+        names = (fold(name) for seat in self.seats for name in (*seat.names, *seat.aliases))
+        return any(name.startswith(fold(start)) and name != fold(start) for name in names)
 
 
 class Attendance:

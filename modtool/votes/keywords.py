@@ -1,12 +1,12 @@
 """Spots the vote and unvote keywords in a line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from html import unescape
 from typing import Literal
 
+from modtool.markup.lines import shown_text
 from modtool.settings import Rules
 
 Kind = Literal["vote", "unvote"]
@@ -22,8 +22,7 @@ _TYPED_TAGS: dict[str, Kind] = {
     "[unvote]": "unvote",
 }
 _LINE_BREAK = re.compile(r"<(?:br|p|/p|/?blockquote)\b[^<>]*+>")
-_HTML_TAG = re.compile(r"<[^<>]*+>|&#\d{12,}+|[\xad\u200b\u2060\ufeff]")
-_MAY_MARK = re.compile(r"<(?!/|br\b|a\s|img\s|cite>|blockquote|div>|p>)")
+_HTML_TAG = re.compile(r"<[^<>]*+>")
 
 
 @dataclass(frozen=True)
@@ -47,13 +46,13 @@ class Keywords:
         self._pattern = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
         self._stems = [word for word in known if not any(other in word for other in known if other != word)]
 
-    def may_be_in(self, html: str, *, in_prose: bool) -> bool:
+    def may_be_in(self, html: str, marks_anything: Callable[[], bool]) -> bool:
         """A quick look that spares most posts the parsing. Tags are dropped first: an editor may split a word."""
         text = _HTML_TAG.sub("", _LINE_BREAK.sub("\n", html))
-        text = (unescape(text) if "&" in text else text).lower()
+        text = shown_text(text).lower()
         if "VOTE:" not in html and not any(stem in text for stem in self._stems):
             return False
-        return in_prose or _MAY_MARK.search(html) is not None or any(stands_out(text, k) for k in self.find(text))
+        return marks_anything() or any(stands_out(text, keyword) for keyword in self.find(text))
 
     def find(self, text: str) -> Iterator[Keyword]:
         # Lower-casing "İ" would make the text longer, and shift every place after it.

@@ -15,8 +15,13 @@ _TYPED_STRIKE = re.compile(r"\[(s|strike)\][^\[]*+(?:\[(?!/?(?:s|strike)\])[^\[]
 
 def is_marked(style: Style, rules: Rules) -> bool:
     """By a mark that shows, that is: "plain" marks nothing."""
-    shown = {"bold": style.bold, "tag": style.vote_tag, "heading": style.heading}
-    return any(shown.get(mark, style.colour == mark) for mark in rules.vote_marks)
+    marks = rules.vote_marks
+    return (
+        (style.bold and "bold" in marks)
+        or (style.vote_tag and "tag" in marks)
+        or (style.heading and "heading" in marks)
+        or style.colour in marks
+    )
 
 
 def marks_in_words(rules: Rules) -> str:

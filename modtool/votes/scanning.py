@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from modtool.markup import Style, styled_lines
+from modtool.markup import Style, styled_lines, styles_in
 from modtool.settings import Rules
 from modtool.votes.keywords import Form, Keyword, Kind, keywords_of, stands_out, vote_tag_keywords
 from modtool.votes.marks import MarkedLine, broken_quotes, is_marked
@@ -33,7 +33,11 @@ class Command:
 def find_commands(html: str, rules: Rules) -> list[Command]:
     """Whatever has a keyword, and every marked phrase where a bare name votes. `wording.judge` sorts them out."""
     words, in_prose = keywords_of(rules), "plain" in rules.vote_marks
-    if not (rules.bare_name_votes or words.may_be_in(html, in_prose=in_prose)):
+
+    def marks_anything() -> bool:
+        return in_prose or any(style.vote_tag or is_marked(style, rules) for style in styles_in(html))
+
+    if not (rules.bare_name_votes and marks_anything()) and not words.may_be_in(html, marks_anything):
         return []
     lines = styled_lines(html)
     broken = broken_quotes(lines)

@@ -98,7 +98,7 @@ def _runs_on(left: str) -> bool:
 
 def _leading_name(text: str, table: Table) -> Target | None:
     """The longest opening that is a name decides, so "Old Tom" is not taken for a player called Old."""
-    found = [(match, words.strip(), left) for words, left in _openings(text) if (match := _name(words, left, table))]
+    found = _names_at_start(text, table)
     if not found:
         return None
     match, words, left = next((entry for entry in found if entry[0].fit != Fit.GUESS), found[0])
@@ -112,6 +112,17 @@ def _leading_name(text: str, table: Table) -> Target | None:
     elif _runs_on(left) and (match.rule not in ("name", "word") or text[len(words) - 2 :].startswith(("'s", "’s"))):
         match = _questioned(match, "more words follow")
     return _target(words, match, table)
+
+
+def _names_at_start(text: str, table: Table) -> list[tuple[Match, str, str]]:
+    """Each opening that could be a name, with its match and what is left; the longest first."""
+    found = []
+    for words, left in reversed(_openings(text)):
+        if match := _name(words, left, table):
+            found.append((match, words.strip(), left))
+            if match.fit == Fit.EXACT and not table.has_longer_name(words) and fold(left):
+                break
+    return found[::-1]
 
 
 def _name(words: str, left: str, table: Table) -> Match | None:
