@@ -1,5 +1,7 @@
 """The command line. A command's module is imported only when it is used, to keep a recount quick."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -70,6 +72,9 @@ class _Commands(click.Group):
                 )
 
     def main(self, *args: Any, **options: Any) -> Any:
+        # Start-up makes many objects and little garbage. Looking for it then, and at exit, is a sixth of a recount.
+        gc.set_threshold(300_000)
+        atexit.register(gc.freeze)
         # A Windows pipe or file would otherwise get the local code page, which cannot hold every name.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

@@ -74,8 +74,13 @@ class Counted:
     def renderer(self, format: str | None) -> "Renderer":
         return renderer_for(self.game, self.source.game_path, format, self.thread.engine)
 
+    def _time_doubts(self) -> list[str]:
+        """Times matter to a count only through its deadline."""
+        advice = self.thread.time_advice
+        return [advice] if advice and self.count.day.deadline and not self.count.hangs_on_times else []
+
     def tell_assumptions(self) -> None:
-        for warning in self.thread.notes:
+        for warning in (*self.thread.notes, *self._time_doubts()):
             warn(warning)
         if self.inferred:
             note("There is no game file, so this was worked out from the thread:")

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from modtool.cli.common import command_line, note, now, warn
+from modtool.cli.common import command_line, note, warn
 from modtool.cli.counting import Counted
 from modtool.errors import ModtoolError
 from modtool.forum import is_url
@@ -14,7 +14,6 @@ from modtool.game.state import NO_LYNCH
 from modtool.posts import Post
 from modtool.rules.count import Count
 from modtool.rules.play import unit_of
-from modtool.times import show_duration, show_time
 from modtool.votes.ballot import Ballot
 
 _VERSION_COUNTED = {
@@ -46,7 +45,7 @@ def tell_moderator(counted: Counted) -> None:
     if count.doubts and not counted.ledger:
         command = command_line(counted.source.game_path, "new", counted.thread.source)
         note(f"\nTo rule on doubts, first save the game: {command}")
-    _tell_age(counted)
+    _tell_if_cut_short(counted)
     authors = {post.author for post in count.day.posts if not counted.game.is_moderator(post.author)}
     if len(authors) > 2 and not any(ballot.voter for ballot in count.ballots) and count.ballots:
         warn("nobody who votes here is on the roster. Is this the right thread for this game file?")
@@ -80,11 +79,8 @@ def why_unsettled(counted: Counted) -> str:
     return "An open doubt could change how the day ends. Rule on it as shown, or with: modtool votecount --review"
 
 
-def _tell_age(counted: Counted) -> None:
-    count, read_at = counted.count, counted.thread.read_at
-    if counted.source.offline and read_at:
-        age = show_duration(max(now(), read_at) - read_at)
-        warn(f"counted offline, from the thread as it was {age} ago ({show_time(read_at, counted.game.rules.zone)}).")
+def _tell_if_cut_short(counted: Counted) -> None:
+    count = counted.count
     last, deadline = count.last_post, count.day.deadline
     by_deadline = count.outcome is not None and count.outcome.by != "hammer" and not count.day.closed
     if by_deadline and not is_url(counted.thread.source) and last and last.time and deadline and last.time < deadline:

@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
-from bs4 import Tag
-
 from modtool.errors import ModtoolError
 from modtool.forum.addresses import address_of, same_site, without_session
 from modtool.forum.engines.engine import Engine
 from modtool.forum.page import Paging
 from modtool.forum.selecting import integer, select, text_of, values
+from modtool.forum.soup import Tag
 
 MAX_PAGES = 10_000
 

@@ -6,8 +6,6 @@ from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
-from bs4 import BeautifulSoup, Tag
-
 from modtool.errors import ModtoolError
 from modtool.forum import walls
 from modtool.forum.addresses import Address, address_of, same_site, without_session
@@ -17,6 +15,7 @@ from modtool.forum.engines.engine import Engine
 from modtool.forum.page import UNNUMBERED, Clock, Entry, Page, Paging
 from modtool.forum.paging import read_paging, resolve
 from modtool.forum.selecting import select, select_one, text_of, value, values
+from modtool.forum.soup import BeautifulSoup, Tag
 from modtool.forum.topics import preloaded_topic, topic_page
 
 MAX_NESTING = 1000

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from modtool.errors import FileProblems, ModtoolError, Problem, did_you_mean
 from modtool.game.custom_roles import CustomRole
-from modtool.game.events import Event, event_types
+from modtool.game.events import Event, event_type, event_types
 from modtool.game.events.deal import Deal
 from modtool.game.lines import Lines
 from modtool.game.model import FORMAT, Game, Heading, Player
@@ -164,7 +164,7 @@ class _Reader:
             path = ("events", index)
             typed = next((str(value) for key, value in table.items() if plain_key(key) == "type"), "")
             rest = {key: value for key, value in table.items() if plain_key(key) != "type"}
-            if not (kind := event_types().get(plain_key(typed).replace("_", "-"))):
+            if not (kind := event_type(plain_key(typed).replace("_", "-"))):
                 advice = did_you_mean(typed, event_types()) or f" Choose from {', '.join(sorted(event_types()))}."
                 self.wrong((f'unknown event "{typed}".' if typed else '"type" is missing.') + advice, *path, "type")
             elif event := build(kind, rest, path, self.mistakes, line=self.lines[path]):

@@ -58,7 +58,7 @@ def _ballot(entry: Entry, game: Game) -> Ballot:
     rules, seat = game.rules, entry.seat
     post = Post(entry.line, str(entry.line), seat.name if seat else "nobody known", entry.time, "")
     typed = _without(entry.text, (*_VERBS, *rules.vote_words))
-    ballot = Ballot(post, seat and seat.key, "vote", entry.typed, typed, None, "counted", "the name is clear")
+    ballot = Ballot(post, seat.key if seat else None, "vote", entry.typed, typed, None, "counted", "the name is clear")
     if entry.problem or seat is None:
         return replace(ballot, verdict="not-a-player", reason=entry.problem or "only players vote", doubt=True)
     match = match_name(typed, game.state.seats)

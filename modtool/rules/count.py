@@ -79,7 +79,8 @@ def count_day(
         return result_of(PlayedDay(day, ballots, late_from, time_is_up).outcome) != result_of(played.outcome)
 
     hangs_on_times = time_is_up and any(differs(ballots, cut) for cut in _other_cuts(ballots, late))
-    hangs_on_doubts = any(differs(reading, late.likely) for reading in other_readings(ballots))
+    readings = () if not (time_is_up or day.steps) and _beyond_doubt(played, ballots) else other_readings(ballots)
+    hangs_on_doubts = any(differs(reading, late.likely) for reading in readings)
     outcome = played.outcome
     if outcome and outcome.post is None:
         on_time = [post.number for post in day.posts if late.likely is None or post.number < late.likely]
@@ -98,6 +99,15 @@ def count_day(
         last_post=next(reversed(day.posts or day.earlier), None),
         now=now,
     )
+
+
+def _beyond_doubt(played: PlayedDay, ballots: list[Ballot]) -> bool:
+    """An open day stays open if the doubtful voters together could not have hammered anyone, even from no votes."""
+    if played.outcome:
+        return False
+    voters = {ballot.voter for ballot in ballots if ballot.doubt}
+    fewest = [played.closest, played.thresholds.no_lynch, *map(played.thresholds.to_lynch, played.state.living)]
+    return sum(seat.vote_weight for seat in played.state.seats if seat.key in voters) < min(filter(None, fewest))
 
 
 def _other_cuts(ballots: list[Ballot], late: Lateness) -> list[int | None]:

@@ -1,15 +1,16 @@
 """Plays a day's ballots and events in order, under the house rules."""
 
+import sys
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Reset, Tiebreak
+from modtool.game.model import Game
 from modtool.game.schedule import voting_opens
-from modtool.game.state import NO_LYNCH
+from modtool.game.state import NO_LYNCH, Seat
 from modtool.game.timeline import Step, Timeline, is_lynch
-from modtool.roles.catalogue import vote_weight
 from modtool.rules.outcome import Outcome, at_deadline
 from modtool.rules.tally import Tally, Vote
 from modtool.rules.thresholds import thresholds
@@ -20,6 +21,15 @@ from modtool.votes.ballot import Ballot, Verdict
 def unit_of(rules: Rules) -> str:
     """What a vote's number counts."""
     return "line" if rules.voting == "private" else "post"
+
+
+def _weighed(seat: Seat, game: Game) -> Seat:
+    """With the vote weight that its role gives. A game without roles is spared loading them."""
+    if not seat.role and not seat.modifiers:
+        return seat
+    from modtool.roles.seats import vote_weight
+
+    return replace(seat, vote_weight=vote_weight(game, seat))
 
 
 class PlayedDay:
@@ -36,6 +46,7 @@ class PlayedDay:
         self.tally = Tally()
         self.outcome: Outcome | None = None
         self.ballots: list[Ballot] = []
+        self.closest = sys.maxsize  # the fewest votes that a wagon has been from its hammer
 
         self._take_seats()
         steps = deque(day.steps)
@@ -49,7 +60,7 @@ class PlayedDay:
             self.outcome = at_deadline(day.game, self.state, self.tally.wagons(), self._tiebreak)
 
     def _take_seats(self) -> None:
-        seats = tuple(replace(seat, vote_weight=vote_weight(self._day.game, seat)) for seat in self.state.seats)
+        seats = tuple(_weighed(seat, self._day.game) for seat in self.state.seats)
         self.state = replace(self.state, seats=seats)
         self._seats = {seat.key: seat for seat in seats}
         self.thresholds = thresholds(len(self.state.living), self._rules)
@@ -123,5 +134,8 @@ class PlayedDay:
 
     def _check_hammer(self, target: str, post: int, voter: str | None) -> None:
         needed = self.thresholds.no_lynch if target == NO_LYNCH else self.thresholds.to_lynch(self._seats[target])
-        if needed is not None and self.tally.votes_on(target) >= needed:
+        if needed is None:
+            return
+        self.closest = min(self.closest, needed - self.tally.votes_on(target))
+        if self.tally.votes_on(target) >= needed:
             self.outcome = Outcome("hammer", (target,), "majority", post, voter)

@@ -4,10 +4,11 @@ import importlib
 import pkgutil
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
 from typing import ClassVar
 
 from modtool.game.state import State
+
+_TYPES: dict[str, type["Event"]] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,13 +25,21 @@ class Event:
     time: datetime | None = None
     line: int = field(default=0, compare=False)
 
+    def __init_subclass__(cls) -> None:
+        if "type" in vars(cls):
+            _TYPES[cls.type] = cls
+
     def apply(self, state: State) -> State:
         """The state after this event. Raises ModtoolError where it cannot have happened."""
         return state
 
 
-@cache
 def event_types() -> dict[str, type[Event]]:
-    modules = [importlib.import_module(found.name) for found in pkgutil.iter_modules(__path__, f"{__name__}.")]
-    kinds = [kind for module in modules for kind in vars(module).values() if isinstance(kind, type)]
-    return {kind.type: kind for kind in kinds if issubclass(kind, Event) and "type" in vars(kind)}
+    for found in pkgutil.iter_modules(__path__, f"{__name__}."):
+        importlib.import_module(found.name)
+    return _TYPES
+
+
+def event_type(name: str) -> type[Event] | None:
+    """Imports the other modules only for a type not met yet, to keep a recount quick."""
+    return _TYPES.get(name) or event_types().get(name)
