@@ -118,7 +118,7 @@ def _split(line: str, game: Game) -> tuple[str, str]:
         before = line[: mark.start()]
         match = match_name(before, game.state.seats)
         # "Ann Lee: ..." is not Ann's line if Ann Leeson plays too; "Ann swaps Bob, Cat" is.
-        longer = match.candidates and match.rule != "typo"
+        longer = match.rule in ("name", "word", "start")
         if longer or (end is None and (match.candidates or mark[0].strip() in ":：")):
             end = mark.start()
     if end is None:

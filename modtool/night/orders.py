@@ -59,14 +59,14 @@ def _passes(text: str) -> bool:
 
 def _without_role(text: str, actor: Actor, cast: Cast) -> str:
     """Drops the role of "Name, role, verb Target". What names another player is no role."""
-    found = re.match(r"(?:\(([^()]+)\)[,:]?|([^,:]+)[,:]) *(.+)", text)
-    if not found or not (_verb_in(found[3], actor.abilities) or _passes(found[3]) or len(found[3].split()) > 1):
+    if not (found := re.match(r"(?:\(([^()]+)\)[,:]?|([^,:]+)[,:]) *(.+)", text)):
         return text
-    label = found[1] or found[2]
-    if actor.role and fold(label).endswith(fold(actor.role.title)) and not _verb_in(label, actor.abilities):
+    label, verb = found[1] or found[2], _verb_in(found[1] or found[2], actor.abilities)
+    is_own = actor.role is not None and fold(label) == fold(actor.role.title)
+    is_order = _verb_in(found[3], actor.abilities) is not None or _passes(found[3])
+    if is_own and (is_order or not verb):
         return found[3]
-    verb = _verb_in(label, actor.abilities)
-    if verb and (verb[1] or not (_verb_in(found[3], actor.abilities) or _passes(found[3]))):
+    if not is_order or (verb and verb[1]):
         return text
     others = [other.seat for other in cast.values() if other is not actor]
     return text if any(match_name(word, others).rule == "name" for word in label.split()) else found[3]
@@ -141,9 +141,12 @@ def _targets(text: str, ability: Ability, game: Game) -> tuple[str, ...]:
     if bool(text) != bool(ability.targets):
         raise ModtoolError(_wrong_number(ability))
     if ability.targets < 2:
-        if match_name(text, game.state.seats).rule != "name" and _pairs(text, _BETWEEN, game)[0]:
+        if (
+            match_name(text, game.state.seats).rule != "name"
+            and _pairs(re.sub("(?i) or ", ", ", text), _BETWEEN, game)[0]
+        ):
             raise ModtoolError(_wrong_number(ability))
-        return (_target(text, game),) if text else ()
+        return (sure_seat(text, game).key,) if text else ()
     pairs, doubt = _pairs(text, _BETWEEN, game)
     if not pairs and not doubt:
         pairs, doubt = _pairs(text, re.compile(" "), game)
@@ -156,17 +159,13 @@ def _wrong_number(ability: Ability) -> str:
     return f'"{ability.verb}" takes {("no target", "one target", "two targets, with a comma between")[ability.targets]}'
 
 
-def _target(text: str, game: Game) -> str:
-    return sure_seat(text, game).key
-
-
 def _pairs(text: str, between: re.Pattern[str], game: Game) -> tuple[set[tuple[str, ...]], str | None]:
     """Every way to read the text as two names, and why the last failed way did."""
     pairs: set[tuple[str, ...]] = set()
     doubt = None
     for gap in list(between.finditer(text))[:12]:
         try:
-            pairs.add((_target(text[: gap.start()], game), _target(text[gap.end() :], game)))
+            pairs.add((sure_seat(text[: gap.start()], game).key, sure_seat(text[gap.end() :], game).key))
         except ModtoolError as error:
             doubt = str(error)
     return pairs, doubt

@@ -128,6 +128,8 @@ def collect(entries: list[Entry], desk: Desk) -> Submissions:
 
 def _is_awaited(actor: Actor, victim_named: bool, desk: Desk) -> bool:
     settled = victim_named and desk.rules.team_choice == "last"
+    if actor.role and actor.role.manual:
+        return True
     return any(a.default != "use" and not (a.team_kill and settled) for a in usable(actor, desk.game))
 
 
