@@ -9,7 +9,7 @@ from modtool.infer.assumptions import assumptions
 from modtool.infer.conflicts import conflicts
 from modtool.infer.corrections import Corrections, corrected_days, spelled_out
 from modtool.infer.days import find_days
-from modtool.infer.evidence import gather
+from modtool.infer.evidence import Evidence, gather
 from modtool.infer.ledger import game_of
 from modtool.infer.living import Roll
 from modtool.infer.opening import FEWEST_PLAYERS
@@ -45,6 +45,8 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
             f"count. Name the moderator with --mod NAME or each player with --alive NAME, {_INSTEAD}"
         )
     days, chosen = corrected_days(find_days(posts, evidence.notices, evidence.vote_like), told, posts)
+    if not _has_begun(evidence) and told.start is None and told.day is None:
+        raise ModtoolError(f"The game does not seem to have begun. If it has, give --start POST, {_INSTEAD}")
     seating = find_seats(evidence, told.replaced, told.alive)
     told = replace(told, dead=tuple(told.known_dead(evidence.people)))
     rolls = Roll(evidence, seating, days).call(chosen, told.alive, told.dead)
@@ -57,6 +59,11 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
     game = game_of(evidence, seating, rolls)
     doubts = tuple(conflicts(evidence, game, roll, told))
     return Inferred(game, (*assumptions(evidence, seating, roll, game), *doubts), not doubts)
+
+
+def _has_begun(evidence: Evidence) -> bool:
+    announced = any(notice.count or notice.heading or notice.opens_day is not None for notice in evidence.notices)
+    return announced or any(map(evidence.votes_by, evidence.posts_by))
 
 
 def listed_players(posts: Sequence[Post]) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -32,7 +32,8 @@ def conflicts(evidence: Evidence, game: Game, roll: DayRoll, told: Corrections) 
         yield from _play_went_on(count, count.outcome, notices)
     else:
         yield from _outsiders(count, evidence, told)
-        yield from _half_for_no_lynch(count)
+        if not any(notice.majority and notice.no_lynch_majority == notice.majority for notice in notices):
+            yield from _half_for_no_lynch(count)
     yield from _another_result(count, notices)
 
 

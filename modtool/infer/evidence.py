@@ -113,11 +113,11 @@ def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names
 
 def _end_of_game(evidence: Evidence) -> int | None:
     """After it the dead talk again, and the moderator retells every day and night."""
-    last_count = max((notice.number for notice in evidence.later if notice.shows_votes), default=0)
-    for notice in evidence.later:
-        if notice.ends_game and notice.number >= last_count and not (notice.opens_day and notice.majority):
-            return notice.number if last_count and not _votes_go_on(evidence, notice.number) else None
-    return None
+    if not any(notice.shows_votes for notice in evidence.later):
+        return None
+    in_play = max(n.number for n in evidence.later if n.shows_votes or (n.majority and not n.ends_game))
+    end = next((n.number for n in evidence.later if n.ends_game and n.number >= in_play and not n.opens_day), None)
+    return None if end is None or _votes_go_on(evidence, end) else end
 
 
 def _votes_go_on(evidence: Evidence, after: int) -> bool:

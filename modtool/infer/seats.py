@@ -8,6 +8,7 @@ from modtool.infer.evidence import Evidence
 from modtool.infer.posted_counts import PostedCount
 
 _NEVER = 10**12
+_POSTS_TO_ANNOUNCE = 10  # a substitute may speak before the moderator does
 
 
 @dataclass(frozen=True)
@@ -177,13 +178,13 @@ def _filling_a_vacancy(seating: Seating) -> Iterator[Handover]:
             continue
         arrived = posts[0].number
         quiet = [s for s in seating.seats if _took_turns(seating, s, [name]) and not seating.announced_dead(s)]
-        passed_over = any(count.not_voting and count.post.number > votes[0] for count in evidence.counts)
-        if passed_over:
-            vacant = [s for s in quiet if not seating.posts_of(s[-1:]) and seating.last_seen(s) > votes[0]]
-            vacant = vacant if len(votes) > 2 else []
+        unheard = [seat for seat in quiet if not seating.posts_of(seat[-1:])]
+        if any(count.not_voting and count.post.number > votes[0] for count in evidence.counts):
+            # The counts pass this voter over, so it takes steady play to be more than a spectator.
+            vacant = [seat for seat in unheard if len(votes) > 2 and seating.last_seen(seat) > votes[0]]
         else:
-            vacant = [seat for seat in quiet if _sought(seating, seat, arrived + 10)]
-            vacant = vacant or [s for s in quiet if not seating.posts_of(s) and evidence.people.meant(s[-1], [name])]
+            vacant = [seat for seat in unheard if evidence.people.meant(seat[-1], [name])]
+            vacant = vacant or [seat for seat in quiet if _sought(seating, seat, arrived + _POSTS_TO_ANNOUNCE)]
         if len(vacant) == 1:
             yield Handover(vacant[0][-1], name, None, f"joined in at post {arrived}, when that seat was idle")
 

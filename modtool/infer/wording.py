@@ -78,7 +78,7 @@ _MAJORITY = _pattern(
     rf"(?<![/\d-])\b{_N} {_NEEDED}(?:lynch|elim|execut|exile|hang|hammer|banish|majority)(?!\w* \0)",
     rf"\bmajority(?: is|:) {_N}",
 )
-_NO_LYNCH_MAJORITY = _pattern(rf"\b{_N} {_NEEDED}no.?(?:lynch|elim|exe|exile)")
+_NO_LYNCH_MAJORITY = _pattern(rf"\b{_N} {_NEEDED}(?:\w+ (?:or|and) (?:to |for )?)?no.?(?:lynch|elim|exe|exile)")
 _NO_LYNCH = _pattern(r"\bno.?(?:lynch|elim|exe|exile)")
 _HALF = _pattern(
     r"(?<!than )(?<!than a )(?<!over )(?:\bhalf\b|\b50 ?%)(?!(?:(?!not)[^,;]){0,45}?(?:\+|plus).?(?:1|one)\b)"
@@ -187,7 +187,8 @@ def who_died(sentence: Masked) -> tuple[str, ...]:
 
 
 def phase_named(text: str) -> int | None:
-    return _number(_DATED.search(text))
+    """The latest, as a death is the last thing that happens to a player."""
+    return max((_number(found) or 0 for found in _DATED.finditer(text)), default=None)
 
 
 def day_label(text: str) -> int | None:

@@ -272,3 +272,22 @@ def test_any_thread_gives_a_game_that_can_be_saved_or_a_refusal(lines):
     text = keys_text({"format": 1, "moderators": list(game.moderators)})
     saved = read_game(text + "".join(map(entry_text, (*game.players, *game.events))), "game.toml")
     assert saved.state == game.state
+
+
+def test_a_game_that_has_not_begun_has_no_count_but_can_be_saved(count, modtool):
+    assert "does not seem to have begun" in count("Ann: /confirm", "Mod: Day 1 will begin soon.", status=1)["notes"]
+    modtool("new", "thread.jsonl")
+    game = read_game(modtool.read("game.toml"), "game.toml")
+    assert ([player.name for player in game.players], game.events) == (SEVEN, ())
+
+
+def test_what_is_said_after_the_game_changes_nothing(count):
+    ending = "Mod: Eve was lynched. Town wins!<br>Ann, Villager<br>Finnegan, Doctor, killed Night 1"
+    afterwards = ["Gus: Good game."] * 9 + ["Mod: Day 1 begins with a quiet town. Bob was killed Night 2, in my dream."]
+    report = count(*DAY_ONE, DAWN, *WAGON_ON_EVE, ending, *afterwards)
+    assert (report["day"], living(report), report["outcome"]["targets"]) == (2, FIVE_LEFT, ["Eve"])
+
+
+def test_too_many_authors_are_refused():
+    with pytest.raises(ModtoolError, match="Over 500 people"):
+        infer_game(posts_of(*(f"Visitor{n}: Hello." for n in range(501))), Rules())
