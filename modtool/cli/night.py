@@ -74,7 +74,12 @@ def night(
     if actions is None:
         paste(blank_file(with_events(ledger.game, role_changes(ledger.game))), copy)
         return
-    report = resolve_night(ledger.game, read_entries(read_text(actions), str(actions), ledger.game, now()))
+    entries = read_entries(read_text(actions), str(actions), ledger.game, now())
+    if not entries:
+        warn(f"{actions} holds no actions. If it should, save it and check its name.")
+    elif commit and not any(entry.seat or entry.by_moderator for entry in entries):
+        raise ModtoolError(f"No line of {actions} starts with a player, so nothing was recorded. Is it the right file?")
+    report = resolve_night(ledger.game, entries)
     if commit:
         _commit(ledger, report, format, copy)
     else:

@@ -23,6 +23,7 @@ _PASS = re.compile(
     re.IGNORECASE,
 )
 _NOBODY = {"nobody", "noone", "none"}
+_SELF = {"me", "myself", "self", "himself", "herself", "themselves"}
 _LINK = re.compile(r"(?:on|to|at|for|behind|with|target(?:ing)?):? ", re.IGNORECASE)
 _COURTESY = re.compile(r"(?:[ ,]+(?:please|pls|tonight|thanks|thank you|instead)\b|[.!]){1,6}$", re.IGNORECASE)
 _BETWEEN = re.compile(r" ?(?:[,;&/+]|<?->|[>→]) ?(?:and )?| (?:and|with|to|onto|for) ", re.IGNORECASE)
@@ -80,8 +81,11 @@ def _order(text: str, actor: Actor, cast: Cast, game: Game) -> Order:
     if not (found := _verb_in(text, actor.abilities) or _implied(text, actor, game)):
         raise ModtoolError(_no_such_ability(text, actor))
     ability, rest = found
-    if fold(_COURTESY.sub("", rest)) in _NOBODY and match_name(rest, game.state.seats).rule != "name":
+    word = "" if match_name(rest, game.state.seats).rule == "name" else fold(_COURTESY.sub("", rest))
+    if word in _NOBODY:
         return Order(ability, declined=True)
+    if word in _SELF and ability.targets == 1:
+        return Order(ability, (actor,))
     return Order(ability, tuple(cast[key] for key in _targets(rest, ability, game)))
 
 

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from modtool.game.ledger import Ledger
@@ -90,6 +93,31 @@ def test_a_broken_template_stops_the_commit(table):
     table.write("night-pm.j2", "{{ nonsense }}")
     table("night", "actions.txt", "--commit", status=1)
     assert not Ledger.open(table.folder / "game.toml").game.state.ended
+
+
+def test_the_wrong_file_is_not_committed(table):
+    table.write("actions.txt", "milk: 2 pints\neggs: 12\n")
+    assert "right file" in table("night", "actions.txt", "--commit", status=1).stderr
+
+
+# Ends the process, with no clean-up, just before or just after the game file is replaced.
+DYING = """
+import os, pathlib, sys
+from modtool.cli import main
+real = pathlib.Path.replace
+pathlib.Path.replace = lambda *paths: (sys.argv[1] == "after" and real(*paths), os._exit(9))
+main(["night", "actions.txt", "--commit"])
+"""
+
+
+@pytest.mark.parametrize("moment", ["before", "after"])
+def test_a_killed_commit_leaves_the_old_game_or_the_new(table, moment):
+    old = table.read("game.toml")
+    assert subprocess.run([sys.executable, "-c", DYING, moment], capture_output=True, check=False).returncode == 9
+    if moment == "before":
+        assert table.read("game.toml") == old
+    else:
+        assert "Star" in table("night", "--again").stdout and messages(table).keys() == {"Guard", "Snap"}
 
 
 def test_a_backup_is_told_its_new_role(modtool):

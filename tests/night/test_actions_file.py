@@ -102,6 +102,7 @@ def test_declining_replaces_and_counts_as_submitted(words):
         ("Zoe: check Bob", "Zoe is dead"),
         ("Ann: protect Zoe", "is dead"),
         ("Ann: protect Ann", "self-target"),
+        ("Ann protects herself", "self-target"),
         ("[12:01] Ann: protect Bob", "late"),
         ("Time,Player,Action\n2026-01-01 12:01,Ann,protect Bob", "late"),
         ("[01/02/2026 10:00] Ann: protect Bob", "month"),

@@ -5,12 +5,15 @@ from typing import get_args
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from modtool.game.ledger import entry_text
+from modtool.game.reader import read_game
 from modtool.night.history import past_nights, with_events
 from modtool.render.dialects import Dialect
 from modtool.render.night import night_messages, render_dawn
 from modtool.render.templates import Renderer
 from modtool.roles.catalogue import abilities_of, shipped_roles
 from modtool.settings.night import NightSettings
+from tests.helpers import game_text
 from tests.night.nights import night_game, players, resolve
 
 NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus"]
@@ -52,6 +55,14 @@ def test_resolution_ends_and_line_order_never_matters(seed):
     game, lines = random_night(chance)
     first, second = (resolve(game, "\n".join(chance.sample(lines, len(lines)))) for _ in range(2))
     assert (first.events, first.loops, first.questions) == (second.events, second.loops, second.questions)
+
+
+@given(seeds)
+def test_a_night_reads_back_from_the_game_file_as_it_was_written(seed):
+    game, lines = random_night(Random(seed))
+    events = resolve(game, "\n".join(lines)).events
+    written = game_text(NAMES, [{"type": "night", "number": 1}]) + "".join(map(entry_text, events))
+    assert read_game(written, "game.toml").events[1:] == events
 
 
 @given(seeds)
