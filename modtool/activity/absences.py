@@ -20,16 +20,20 @@ Span = tuple[datetime, datetime]
 _HINT = re.compile(r"(?i)v[/\\]?la\b|access|away|town|vacation|holiday|unavailable|offline")
 _VLA = re.compile(r"(?i)\bv[/\\]?la\b|\blimited access\b")
 _IN_WORDS = re.compile(
-    r"(?i)\bI(?:['’]?m| am|['’]?ll be| will be)(?: going(?: to be)?)? "
+    r"(?i)(?<!if )\bI(?:['’]?m| am|['’]?ll be| will be)(?: going(?: to be)?)? "
     r"(?:away|out of town|on (?:vacation|holiday)|unavailable|offline)\b(?! from the)"
 )
 # What may stand before "V/LA" in a notice of one's own.
 _OWN = re.compile(
     r"(?i)(?:\bI(?:['’]?m| am|['’]?ll| will| have| need)\b(?: \w+){0,5}|\bme(?: down)? (?:as|on)|^|\bmod)\W*"
-    r"(?:(?:going|declaring|also|still|will|be|on|semi)\W+)*$"
+    r"(?:(?:going|declaring|requesting|btw|fyi|also|still|will|be|on|semi)\W+)*$"
 )
 _DENIED = re.compile(r"(?i)\b(?:not|no longer|off|back from|was)\W+(?:on\W+)?$")
 _END = re.compile(r"(?i)\b(?:until|till?|through|thru|to|for)\b(?= ((?:[\w/:.-]+,? ?){1,6}))")
+_DATE_RANGE = re.compile(
+    r"(?i)(?:from )?\b((?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*) (\d\d?)(?:st|nd|rd|th)?"
+    r" ?(?:-|–|to|through|until) ?(?:the )?(\d\d?)(?:st|nd|rd|th)?\b"
+)
 _START = re.compile(r"(?i)\b(?:from|starting)\b(?= ((?:[\w/:.-]+,? ?){1,4}))")
 
 
@@ -87,7 +91,9 @@ def is_recorded(notice: Notice, game: Game) -> bool:
 def _declares_absence(sentence: str) -> bool:
     if found := _VLA.search(sentence):
         before, after = sentence[: found.start()][-80:], sentence[found.end() :]
-        is_over = _DENIED.search(before) or re.match(r"(?i)\W*(?:is |has )?(?:over|ended|done)\W*$", after)
+        is_over = _DENIED.search(before) or re.match(
+            r"(?i)\W*(?:(?:\w+ ){0,2}(?:over|ended|done)\W*$|noted|or not)", after
+        )
         addressed = re.fullmatch(r"@?[^:,]{1,30}[:,] *", before) and _END.search(after)
         return bool(_OWN.search(before) or addressed) and not is_over and not sentence.endswith("?")
     return bool(_IN_WORDS.search(sentence))
@@ -96,9 +102,11 @@ def _declares_absence(sentence: str) -> bool:
 def _notice(post: Post, text: str, rules: Rules) -> Notice:
     if post.time is None:
         return Notice(post, text, None, None)
-    start = _named_moment(_START, text, rules, post.time, end=False)
+    keyword = _VLA.search(text) or _IN_WORDS.search(text)
+    when = _DATE_RANGE.sub(r"from \1 \2 until \1 \3", text[keyword.end() if keyword else 0 :])
+    start = _named_moment(_START, when, rules, post.time, end=False)
     since = max(start or post.time, post.time)
-    until = _named_moment(_END, text, rules, since, end=True)
+    until = _named_moment(_END, when, rules, since, end=True)
     if until is None and "weekend" in text.casefold():
         until = read_when("Sunday", rules, since, end=True)
     return Notice(post, text, since, until if until and since < until < since + timedelta(days=90) else None)
@@ -107,10 +115,14 @@ def _notice(post: Post, text: str, rules: Rules) -> Notice:
 def _named_moment(lead: re.Pattern[str], text: str, rules: Rules, now: datetime, *, end: bool) -> datetime | None:
     """The longest run of words after `lead` that reads as a time."""
     for found in lead.finditer(text):
-        words = re.sub(r"(?i)^(?:the next|about|around) ", "", found[1]).split()
+        words = re.sub(
+            r"(?i)^(?:(?:the|next(?= \d| week)|about|around) )+(?:\d+(?:-| to ))?|^\d+-(?=\d+ day)", "", found[1]
+        ).split()
         for size in range(len(words), 0, -1):
             typed = re.sub(r"(?i)^an? ", "1 ", " ".join(words[:size]).rstrip(".,"))
-            if end or not parse_duration(typed):
+            if re.search(r"(?i)\d|day|tomorrow|tonight|^(?:mon|tue|wed|thu|fri|sat|sun)", typed) and (
+                end or not parse_duration(typed)
+            ):
                 with suppress(ModtoolError):
                     return read_when(typed, rules, now, end=end)
     return None

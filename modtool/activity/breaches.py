@@ -14,6 +14,7 @@ from modtool.posts import Post
 from modtool.roles.catalogue import TOWN, flip_of, team_of
 from modtool.settings import Rules
 from modtool.votes.commands import judged_commands
+from modtool.votes.reading import MAX_COMMANDS
 
 _STYLED = re.compile(r"(?i)color|size|visibility|opacity")
 # The markup calls white and black alike grey, since neither marks a vote.
@@ -62,9 +63,10 @@ def short_of_posts(chronicle: Chronicle) -> Iterator[tuple[int, str, int]]:
     least = chronicle.game.rules.min_posts or 0
     for chapter in (chapter for chapter in chronicle.chapters if chapter.end):
         posted = Counter(said.seat.key for said in chapter.said if said.seat and said.phase == "day")
-        state = chapter.day.steps[-1].state if chapter.day.steps else chapter.day.opening
         yield from (
-            (chapter.day.number, seat.name, posted[seat.key]) for seat in state.living if posted[seat.key] < least
+            (chapter.day.number, seat.name, posted[seat.key])
+            for seat in chapter.closing.living
+            if posted[seat.key] < least
         )
 
 
@@ -115,7 +117,7 @@ def _styles(post: Post, rules: Rules) -> Iterator[str]:
     if not _STYLED.search(post.html):
         return
     has_white = bool(_WHITE.search(post.html))
-    votes = [command.text for command, _ in judged_commands(post.html, rules)]
+    votes = [command.text for command, _ in judged_commands(post.html, rules)[:MAX_COMMANDS]]
     found: dict[str, str] = {}
     for line in styled_lines(post.html):
         for run in line.runs:
@@ -135,9 +137,9 @@ def _hidden(run: Run, rules: Rules, has_white: bool) -> str | None:
 
 
 def _coloured(run: Run, rules: Rules, is_vote: bool) -> str | None:
-    """The forum itself colours links, mentions and vote tags."""
+    """The forum itself colours mentions and vote tags."""
     style = run.style
-    if style.colour in (None, "grey", "transparent") or style.link or style.mention or style.vote_tag:
+    if style.colour in (None, "grey", "transparent") or style.mention or style.vote_tag:
         return None
     if is_vote and style.colour in rules.vote_marks and (rules.colours != "not-bold" or not style.bold):
         return None

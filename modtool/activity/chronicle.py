@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile, zip_longest
 
 from modtool.game.events import Event
-from modtool.game.events.phases import Day, Done, Dusk, GameOver, Night
+from modtool.game.events.phases import Day, Done, Dusk, GameOver, Night, PrivateVote
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.schedule import PhaseName
@@ -48,6 +48,12 @@ class Chapter:
     start: datetime | None
     end: datetime | None  # when the vote ended; None while it is open
     said: tuple[Said, ...]
+    private_votes: tuple[PrivateVote, ...]  # as recorded when the day ended
+
+    @property
+    def closing(self) -> State:
+        """The table as the vote ended."""
+        return self.day.steps[-1].state if self.day.steps else self.day.opening
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,7 @@ class Chronicle:
     def today(self) -> Chapter | None:
         """The day that the ledger is in, even if its vote is over."""
         running = self.state.phase == "day" and not self.state.ended
-        return self.chapters[-1] if running and self.chapters else None
+        return next((c for c in self.chapters[-1:] if running and c.day.number == self.state.number), None)
 
     @property
     def lately(self) -> tuple[Said, ...]:
@@ -140,7 +146,8 @@ class _Binder:
             last = outcome.post if outcome else None
             twilight = {post.id for post in timeline.posts if last is not None and post.number > last}
             said = self._said(day, timeline, after, twilight, outcome.targets if outcome else ())
-            chapters.append(Chapter(timeline, count, start, end, tuple(said)))
+            sent = (vote for event, _ in self._following(day) if isinstance(event, Dusk) for vote in event.votes)
+            chapters.append(Chapter(timeline, count, start, end, tuple(said), tuple(sent)))
         return chapters
 
     def with_talk(self, chapters: Sequence[Chapter], talk: Thread) -> list[Chapter]:

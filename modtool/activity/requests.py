@@ -1,14 +1,16 @@
 """Bold requests to the moderator, and which of them still wait for an answer."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from modtool.activity.chronicle import Said
+from modtool.activity.chronicle import Chronicle
 from modtool.game.model import Game
+from modtool.infer.posted_counts import posted_counts
 from modtool.markup import Line, styled_lines
 from modtool.posts import Post
 from modtool.votes.commands import vote_lines
+from modtool.votes.reading import MAX_COMMANDS
 
 _MOD = r"(?:mod(?:erator)?s?|gm|hosts?)"
 _COUNT = r"\b(?:vote ?counts?|vc|tally)\b"
@@ -36,26 +38,27 @@ def requests_in(post: Post, game: Game) -> Iterator[Request]:
         return
     names = "|".join([_MOD, *map(re.escape, game.moderators)])
     addressed = re.compile(
-        rf"(?i)@ ?(?:{names})(?!\w)|^\W*(?:(?:hey|dear|to the) )?(?:{names})(?![\w'’])|, (?:{names})\W*$"
+        rf"(?i)@ ?(?:{names})(?!\w)"
+        rf"|^\W*(?:(?:hey|hi|hello|dear|btw|to|to the),? )?(?:{names})(?![\w'’])|, (?:{names})\W*$"
     )
     lines = [line for line in styled_lines(post.html) if _spoken(line)]
+    votes = vote_lines(post.html, game.rules)[:MAX_COMMANDS]
     for place, line in enumerate(lines):
         bold, text = _spoken(line, bold=True), _spoken(line)
         # The name alone is often left plain, as a mention, before a request in bold.
-        is_request = addressed.search(bold) or _ASKS.search(bold) or (
-            bold and addressed.match(text) and not any(bold in vote for vote in vote_lines(post.html, game.rules))
-        )  # fmt: skip
-        if is_request:
+        is_named = bold and addressed.match(text) and not any(bold in vote for vote in votes)
+        if is_named or addressed.search(bold) or _ASKS.search(bold):
             is_heading = not addressed.sub("", text).strip(" :,-") and place + 1 < len(lines)
             yield Request(post, f"{text} {_spoken(lines[place + 1])}" if is_heading else text)
 
 
-def unanswered(said: Sequence[Said], game: Game, counts: Collection[str]) -> list[Request]:
-    """`counts` are the ids of the posts that hold a vote count."""
+def unanswered(chronicle: Chronicle) -> list[Request]:
+    """Those of the latest day and its night."""
+    counts = {count.post.id for chapter in chronicle.chapters[-1:] for count in posted_counts(chapter.day)}
     waiting: list[Request] = []
-    for entry in said:
+    for entry in chronicle.lately:
         if not entry.by_moderator:
-            waiting += requests_in(entry.post, game)
+            waiting += requests_in(entry.post, chronicle.game)
         elif waiting:
             waiting = _left_waiting(waiting, entry.post, entry.post.id in counts)
     return waiting

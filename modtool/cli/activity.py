@@ -10,7 +10,7 @@ from modtool.activity.absences import find_notices, is_recorded
 from modtool.activity.breaches import breaches, short_of_posts
 from modtool.activity.chronicle import Chronicle
 from modtool.activity.prods import Presence, presences, who_may_replace
-from modtool.cli.chronicles import Loaded, Wanted, load_chronicle
+from modtool.cli.chronicles import Loaded, Wanted, load_what_there_is
 from modtool.cli.common import command_line, note, paste, warn
 from modtool.cli.counting import Source, source_options
 from modtool.cli.doubts import heading
@@ -44,7 +44,7 @@ def activity(source: Source, until: int | None, everything: bool, refresh: bool)
       modtool activity
       modtool activity "https://forum.example/viewtopic.php?t=4"
     """
-    loaded = load_chronicle(source, Wanted(until=until, refresh=refresh))
+    loaded = load_what_there_is(source, Wanted(until=until, refresh=refresh))
     chronicle = loaded.chronicle
     loaded.require_thread()
     players = presences(chronicle)

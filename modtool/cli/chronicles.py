@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from modtool.activity.chronicle import Chronicle, chronicle_of
-from modtool.activity.requests import Request, unanswered
 from modtool.cli.common import command_line, note, now, optional_ledger, renderer_for, warn
 from modtool.cli.counting import Source, reading_from
 from modtool.errors import ModtoolError
@@ -15,7 +14,6 @@ from modtool.game.events.phases import Day
 from modtool.game.model import Game
 from modtool.game.timeline import days_of, find_day, thread_of
 from modtool.posts import Thread
-from modtool.rules.count import Count
 from modtool.settings import Rules
 
 if TYPE_CHECKING:
@@ -49,15 +47,17 @@ class Loaded:
 
     @property
     def shows_votes(self) -> bool:
-        rules = self.chronicle.game.rules
-        return rules.public_votes and rules.voting == "thread"
+        return self.chronicle.game.rules.public_votes
 
     def confirmed(self) -> "Loaded":
         """Once today's vote seems over, its pages are read again: a vote may have been edited or deleted."""
-        game, today, thread = self.chronicle.game, self.chronicle.today, self.chronicle.threads[-1]
-        if not (today and today.count and today.count.outcome) or self.source.offline or not is_url(thread.source):
+        game, today = self.chronicle.game, self.chronicle.today
+        if not (today and today.count and today.count.outcome) or self.source.offline:
             return self
-        _read(self.source, thread.source, game.rules, refresh=True, **reading_from(find_day(game, today.day.number)))
+        day = find_day(game, today.day.number)
+        if not is_url(place := self.source.place_of(game, day)):
+            return self
+        _read(self.source, place, game.rules, refresh=True, **reading_from(day))
         return load_chronicle(self.source, self.wanted)
 
     def require_thread(self) -> None:
@@ -72,13 +72,6 @@ class Loaded:
         """A command that reads the same thread."""
         return command_line(self.source.game_path, name, *filter(None, [self.source.thread]), *words)
 
-    def requests(self) -> list[Request]:
-        from modtool.infer.posted_counts import posted_counts
-
-        chronicle = self.chronicle
-        counts = {count.post.id for chapter in chronicle.chapters[-1:] for count in posted_counts(chapter.day)}
-        return unanswered(chronicle.lately, chronicle.game, counts)
-
     def tell_assumptions(self) -> None:
         for warning in dict.fromkeys(text for thread in self.chronicle.threads for text in thread.notes):
             warn(warning)
@@ -87,8 +80,8 @@ class Loaded:
             for assumption in self.inferred.assumptions:
                 note(f"  {assumption}")
 
-    def tell_doubts(self, counts: list[Count]) -> None:
-        for count in counts:
+    def tell_doubts(self) -> None:
+        for count in self.chronicle.counts:
             look = self.command("votecount", "--day", count.day.number)
             if not count.settled:
                 warn(f"day {count.day.number} is not settled, so no result is shown for it. See why with: {look}")
@@ -123,6 +116,18 @@ def load_chronicle(source: Source, wanted: Wanted) -> Loaded:
         talk = _read(source, source.place_of(game), game.rules, refresh=wanted.refresh)
     threads = {one.number: read[thread_of(game, one)] for one in days}
     return Loaded(source, wanted, chronicle_of(game, threads, now(), talk, wanted.until))
+
+
+def load_what_there_is(source: Source, wanted: Wanted) -> Loaded:
+    """Every day; or the latest alone, for a moderator who has saved only that day's pages."""
+    try:
+        return load_chronicle(source, wanted)
+    except Unreachable:
+        raise
+    except ModtoolError as error:
+        loaded = load_chronicle(source, replace(wanted, latest=True))
+        warn(f"{error}\nSo only the latest day is used: a player may have been silent for longer than is shown.")
+        return loaded
 
 
 def _days(game: Game, wanted: Wanted) -> list[Day]:

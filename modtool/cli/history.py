@@ -3,7 +3,7 @@
 import click
 
 from modtool.cli.chronicles import Wanted, load_chronicle, secrets_option
-from modtool.cli.common import copy_option, format_option, paste
+from modtool.cli.common import copy_option, format_option, note, paste
 from modtool.cli.counting import Source, source_options
 from modtool.errors import ModtoolError
 from modtool.render.history import history_csv, render_history
@@ -29,21 +29,22 @@ def history(
       modtool history --format csv > votes.csv
     """
     loaded = load_chronicle(source, Wanted(secrets, day)).confirmed()
-    game, counts = loaded.chronicle.game, loaded.chronicle.counts
-    if game.rules.voting == "private":
-        raise ModtoolError("Votes are sent in private in this game, so the thread has none. See your ballots files.")
+    game, chapters = loaded.chronicle.game, loaded.chronicle.chapters
     if not loaded.shows_votes:
         raise ModtoolError("Votes are secret until this game is over. For your own eyes, add --secrets.")
-    loaded.require_thread()
-    if not counts:
+    if game.rules.voting == "thread":
+        loaded.require_thread()
+    if not chapters:
         raise ModtoolError("No day has begun yet, so there are no votes. Start one with: modtool record day")
     if player:
         seats = [(match_name(player, game.state.seats).seat or game.state.seat_named(player)).key]
     else:
-        seats = [seat.key for seat in counts[0].day.opening.living]
+        seats = [seat.key for seat in chapters[0].day.opening.living]
     if format == "csv":
-        paste(history_csv(counts, seats, by), copy)
+        paste(history_csv(chapters, seats, by), copy)
     else:
-        paste(render_history(counts, seats, by, loaded.renderer(format)), copy)
+        paste(render_history(chapters, seats, by, loaded.renderer(format)), copy)
     loaded.tell_assumptions()
-    loaded.tell_doubts(counts)
+    loaded.tell_doubts()
+    if game.rules.voting == "private" and loaded.chronicle.today:
+        note("Today's private votes are recorded only when the day ends, so they are not listed yet.")

@@ -51,7 +51,7 @@ def _before_the_game(game: Game, path: Path, count: Count | None) -> Step:
     start = ("record", next_phase(game))
     if not game.players:
         return "Take the players from the sign-up thread.", ("signups", *(() if game.thread else ("THREAD",)))
-    if count and count.votes:
+    if count and count.votes and game.rules.start == "day":
         return "Players are voting, but no day is recorded. Give the post that opened it.", (*start, "--post", "N")
     if not any(seat.role for seat in game.state.seats):
         return f"Deal the roles. Or, only to count votes: {command_line(path, *start)}", ("deal",)

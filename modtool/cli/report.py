@@ -44,7 +44,7 @@ def report(source: Source, out: Path | None, secrets: bool) -> None:
     page = render_report(chronicle, loaded.renderer(None), votes=loaded.shows_votes, secrets=secrets)
     write_file(path, page.encode(errors="replace"))
     loaded.tell_assumptions()
-    loaded.tell_doubts(chronicle.counts if loaded.shows_votes else [])
+    loaded.tell_doubts()
     note(f"Wrote {path}. Open it in a browser.")
     if secrets and chronicle.game.state.phase != "over":
         warn("it shows every role and night. Do not share it while the game runs.")

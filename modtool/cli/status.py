@@ -7,8 +7,9 @@ import click
 
 from modtool.activity.chronicle import Chronicle
 from modtool.activity.prods import Presence, presences
+from modtool.activity.requests import unanswered
 from modtool.cli.activity import tell_limits_of_times
-from modtool.cli.chronicles import Loaded, Wanted, load_chronicle, secrets_option
+from modtool.cli.chronicles import Loaded, Wanted, load_what_there_is, secrets_option
 from modtool.cli.common import command_line, now, optional_ledger, paste, warn
 from modtool.cli.counting import Source, source_options
 from modtool.cli.next_step import next_step
@@ -55,11 +56,11 @@ def status(source: Source, secrets: bool, actions: Path | None) -> None:
     if ledger:
         game, loaded = ledger.game, _with_thread(source, ledger.game, secrets)
     else:
-        loaded = load_chronicle(source, Wanted()).confirmed()
+        loaded = load_what_there_is(source, Wanted()).confirmed()
         game = loaded.chronicle.game
     today = loaded.chronicle.today if loaded else None
     count = today.count if today else None
-    if game.state.phase == "setup" and not (count and count.votes):
+    if game.state.phase == "setup" and not (count and count.votes and game.rules.start == "day"):
         loaded, count = None, None
     state = loaded.chronicle.state if loaded else game.state
     players = presences(loaded.chronicle) if loaded and loaded.chronicle.said else []
@@ -84,7 +85,7 @@ def _with_thread(source: Source, game: Game, secrets: bool) -> Loaded | None:
     if not game.players or game.state.phase == "over":
         return None
     try:
-        return load_chronicle(source, Wanted(secrets)).confirmed()
+        return load_what_there_is(source, Wanted(secrets)).confirmed()
     except ModtoolError as error:
         warn(f"{error}\nSo this is only what the game file knows: no votes, prods or requests.")
         return None
@@ -152,7 +153,9 @@ def _votes(game: Game, count: Count | None) -> Iterator[str]:
 def _waiting(loaded: Loaded, players: list[Presence]) -> Iterator[str]:
     yield from section("Prods", (overdue(player) for player in players if player.needs_moderator))
     yield from section("Away", _away(loaded.chronicle, players))
-    yield from section("Requests without an answer", (quoted(ask.post, ask.text) for ask in loaded.requests()))
+    yield from section(
+        "Requests without an answer", (quoted(ask.post, ask.text) for ask in unanswered(loaded.chronicle))
+    )
 
 
 def _away(chronicle: Chronicle, players: list[Presence]) -> Iterator[str]:

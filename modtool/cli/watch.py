@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from modtool.activity.requests import requests_in
+from modtool.activity.requests import requests_in, unanswered
 from modtool.cli.chronicles import Loaded, Unreachable, Wanted, load_chronicle, secrets_option
 from modtool.cli.common import note, now, paste, warn
 from modtool.cli.counting import Source, source_options
@@ -87,7 +87,7 @@ class _Watcher:
             self._begin(loaded)
         news = list(_news(loaded))
         # What stood before the watch began is not news, unless it waits for the moderator.
-        waiting = {("request", ask.post.id, ask.text) for ask in loaded.requests()} if is_first else set()
+        waiting = {("request", ask.post.id, ask.text) for ask in unanswered(loaded.chronicle)} if is_first else set()
         old = {key for key, _, _ in news if is_first and isinstance(key, tuple) and key[0] in ("vote", "request")}
         self.told |= old - waiting
         self._tell(news, loaded)

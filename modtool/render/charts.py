@@ -56,6 +56,7 @@ class Stretch:
 class Lane:
     name: str
     stretches: tuple[Stretch, ...]
+    last: Stretch | None  # the vote that stands
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ def _courses(count: Count, moves: Sequence[MoveView], last: int) -> dict[str, li
     """Each wagon's size, at each post that changed it."""
     courses: dict[str, list[tuple[int, int]]] = {}
     ending = (last, {wagon.target: wagon.votes for wagon in count.wagons})
-    for post, sizes in (*((move.post.number, move.sizes) for move in moves), ending):
+    for post, sizes in (*((move.place, move.sizes) for move in moves), ending):
         for key in dict.fromkeys((*courses, *sizes)):
             points = courses.setdefault(key, [(post, 0)])
             if points[-1][1] != sizes.get(key, 0):
@@ -177,7 +178,7 @@ def _lines(
             name=view.words.no_lynch if key == NO_LYNCH else count.name(key),
             style=styles.get(key, 0),
             path=scale.path(points, nudge),
-            dots=tuple(Dot(scale.x(move.post.number), scale.y(move.votes or 0) + nudge, move) for move in joins),
+            dots=tuple(Dot(scale.x(move.place), scale.y(move.votes or 0) + nudge, move) for move in joins),
             peak=_peak(points),
             votes=points[-1][1],
             y=ends[key],
@@ -201,13 +202,13 @@ def _spread(wanted: dict[str, float]) -> dict[str, float]:
 def _lanes(count: Count, styles: dict[str, int], moves: Sequence[MoveView], scale: _Scale) -> Iterator[Lane]:
     for seat in count.day.opening.living:
         own = [move for move in moves if move.seat == seat.key]
-        edges = pairwise([*(scale.x(move.post.number) for move in own), 100])
-        stretches = (
+        edges = pairwise([*(scale.x(move.place) for move in own), 100])
+        stretches = tuple(
             Stretch(start, round(end - start, 2), styles.get(move.wagon, 0), move)
             for move, (start, end) in zip(own, edges, strict=True)
             if move.wagon
         )
-        yield Lane(count.name(seat.key), tuple(stretches))
+        yield Lane(count.name(seat.key), stretches, stretches[-1] if own and own[-1].wagon else None)
 
 
 def _ticks(count: Count, scale: _Scale, zone: tzinfo) -> Iterator[Tick]:

@@ -2,10 +2,12 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from modtool.activity.chronicle import Chapter
 from modtool.game.state import NO_LYNCH
 from modtool.render.count import PostView, count_view
 from modtool.render.templates import Marked, Renderer
@@ -22,7 +24,7 @@ class MoveView:
     """One change to a vote. Names are of whoever held the seats then."""
 
     day: int
-    post: PostView
+    post: PostView | None  # None for a vote sent in private
     time: datetime | None
     seat: str  # the voter's key
     voter: str
@@ -32,6 +34,10 @@ class MoveView:
     previous: str | None
     sizes: dict[str, int]  # of every wagon just after it, by key
     hammer: bool
+
+    @property
+    def place(self) -> int:
+        return self.post.number if self.post else 0
 
     @property
     def votes(self) -> int | None:
@@ -66,28 +72,49 @@ def moves_of(count: Count) -> Iterator[MoveView]:
         )
 
 
-def render_history(counts: Sequence[Count], seats: Sequence[str], by: str, renderer: Renderer) -> Marked:
+def moves_in(chapter: Chapter) -> list[MoveView]:
+    return list(moves_of(chapter.count) if chapter.count else _private_moves(chapter))
+
+
+def _private_moves(chapter: Chapter) -> Iterator[MoveView]:
+    """Only the votes that stood at the end are recorded."""
+    game, state = chapter.day.game, chapter.closing
+    sizes: Counter[str] = Counter()
+    for vote in chapter.private_votes:
+        voter = state.seat_named(vote.voter)
+        key = NO_LYNCH if vote.target == NO_LYNCH else state.seat_named(vote.target).key
+        sizes[key] += vote_weight(game, voter)
+        target = words_for(game.rules).no_lynch if key == NO_LYNCH else state[key].name
+        yield MoveView(state.number, None, None, voter.key, voter.name, "vote", key, target, None, dict(sizes), False)
+
+
+def render_history(chapters: Sequence[Chapter], seats: Sequence[str], by: str, renderer: Renderer) -> Marked:
     """`seats` are the keys of the voters to show."""
-    days = [{"number": c.day.number, "moves": [m for m in moves_of(c) if m.seat in seats]} for c in counts]
-    moves = [move for count in counts for move in moves_of(count)]
-    players = [{"name": counts[-1].name(key), "moves": [move for move in moves if move.seat == key]} for key in seats]
-    return renderer.render("history", by=by, days=days, players=players)
+    days = {chapter.day.number: [move for move in moves_in(chapter) if move.seat in seats] for chapter in chapters}
+    moves = [move for day in days.values() for move in day]
+    return renderer.render(
+        "history",
+        by=by,
+        days=[{"number": number, "moves": day} for number, day in days.items()],
+        players=[
+            {"name": chapters[-1].closing[key].name, "moves": [move for move in moves if move.seat == key]}
+            for key in seats
+        ],
+    )
 
 
-def history_csv(counts: Sequence[Count], seats: Sequence[str], by: str) -> str:
-    moves = [move for count in counts for move in moves_of(count) if move.seat in seats]
+def history_csv(chapters: Sequence[Chapter], seats: Sequence[str], by: str) -> str:
+    moves = [move for chapter in chapters for move in moves_in(chapter) if move.seat in seats]
     if by == "player":
         moves.sort(key=lambda move: seats.index(move.seat))
     sheet = io.StringIO()
     writer = csv.writer(sheet, lineterminator="\n")
     writer.writerow(CSV_COLUMNS)
     for move in moves:
-        time = move.time and move.time.isoformat()
-        voter, target, previous, url = map(_as_text, (move.voter, move.target, move.previous, move.post.url))
-        hammer = "yes" if move.hammer else ""
-        writer.writerow(
-            (move.day, move.post.number, time, voter, move.action, target, move.votes, previous, hammer, url)
-        )
+        post, url = (move.post.number, move.post.url) if move.post else (None, None)
+        voter, target, previous = map(_as_text, (move.voter, move.target, move.previous))
+        time, hammer = move.time and move.time.isoformat(), "yes" if move.hammer else ""
+        writer.writerow((move.day, post, time, voter, move.action, target, move.votes, previous, hammer, url))
     return sheet.getvalue()
 
 

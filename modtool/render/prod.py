@@ -1,8 +1,8 @@
 """The message that wakes a silent player."""
 
-from modtool.forum import is_url
 from modtool.game.model import Game
 from modtool.game.timeline import days_of
+from modtool.render.dialects import safe_url
 from modtool.render.templates import Marked, Renderer
 from modtool.times import show_duration
 
@@ -15,7 +15,7 @@ def render_prod(game: Game, player: str, number: int, renderer: Renderer) -> Mar
         "prod",
         player=player,
         title=game.title,
-        thread=thread if thread and is_url(thread) else None,
+        thread=safe_url(thread),
         number=number,
         is_last=rules.max_prods is not None and number >= rules.max_prods,
         answer_within=show_duration(rules.prod_answer),

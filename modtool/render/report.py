@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from modtool.activity.chronicle import Chapter, Chronicle
-from modtool.game.events.phases import GameOver
+from modtool.game.events.phases import Day, GameOver
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
-from modtool.game.state import Seat, State
+from modtool.game.state import Seat
 from modtool.night.history import past_nights, starting_seat
 from modtool.render.charts import Chart, chart_of
 from modtool.render.count import PostView
 from modtool.render.dialects import safe_url
 from modtool.render.game_over import NightView
+from modtool.render.history import MoveView, moves_in
 from modtool.render.templates import Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import team_title, title_of
@@ -27,6 +28,7 @@ class Loss:
     phase: str
     number: int
     cause: str | None
+    by_day: int | None  # where the ledger has only the day that it came before
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class DayPart:
     first_post: PostView | None
     is_open: bool
     chart: Chart | None
+    private_votes: list[MoveView]
 
 
 def render_report(chronicle: Chronicle, renderer: Renderer, *, votes: bool, secrets: bool) -> str:
@@ -55,7 +58,7 @@ def render_report(chronicle: Chronicle, renderer: Renderer, *, votes: bool, secr
     ending = next(reversed(game.events_of(GameOver)), None)
     reveals = secrets or ending is not None
     chapters = [chapter for chapter in chronicle.chapters if chapter.said or game.state.phase != "setup"]
-    losses = list(_losses(game))
+    losses = list(_losses(chronicle))
     posted = Counter((said.seat.key, said.number) for said in chronicle.said if said.seat and said.phase == "day")
     totals = Counter(said.seat.key for said in chronicle.said if said.seat)
     players = [
@@ -101,15 +104,21 @@ def _day(chapter: Chapter, is_open: bool, votes: bool) -> DayPart:
         first_post=PostView(first.number, first.url) if first else None,
         is_open=is_open,
         chart=chart_of(chapter.count) if votes and chapter.count else None,
+        private_votes=moves_in(chapter) if votes and not chapter.count else [],
     )
 
 
-def _losses(game: Game) -> Iterator[Loss]:
-    before: State = game.start
+def _losses(chronicle: Chronicle) -> Iterator[Loss]:
+    """A moderator who only counts records every death at the next day's start, without a cause."""
+    game, before = chronicle.game, chronicle.game.start
+    lynched = {c.day.number: c.outcome.targets for c in chronicle.counts if c.outcome and c.settled}
+    dawns = {(day.post, day.thread): day.number for day in game.events_of(Day) if day.post}
     for event, state in game.replay():
         if isinstance(event, Death):
-            seat = before.living_seat(event.player)
-            yield Loss(seat.key, seat.name, state.phase, state.number, event.cause)
+            seat, by_day = before.living_seat(event.player), state.phase == "day"
+            cause = event.cause or ("lynch" if by_day and seat.key in lynched.get(state.number, ()) else None)
+            dawn = dawns.get((event.post or 0, event.thread), 0) if by_day and cause in (None, "night") else 0
+            yield Loss(seat.key, seat.name, state.phase, state.number, cause, dawn if dawn > state.number else None)
         before = state
 
 

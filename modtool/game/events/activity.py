@@ -27,6 +27,8 @@ class Away(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Prod(Event):
+    """A player was sent a prod, at its `time`."""
+
     type = "prod"
     happens_at_post = False
     player: str
