@@ -18,6 +18,7 @@ MAX_NAME_LENGTH = 200
 _GONE = 0.5
 _DEAD = 0.6
 _YET_TO_COME = 3.25
+_RIVAL_WITHIN = 1.25  # grades behind the best fit
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,17 @@ def _reading(typed: str, seat: Seat, weakest: Fit, gone: Collection[str], to_com
             absence = _DEAD if not seat.alive else _GONE if name in gone or name in seat.replaced else 0
             if name in to_come:
                 absence += _YET_TO_COME if rule.fit > Fit.WHOLE else _GONE
-            unlikeness = Indel.normalized_distance(fold(typed), fold(name)) / 4 if rule.fit == Fit.GUESS else 0
-            unlikeness += 0.25 * (rule.fit == Fit.GUESS and rule.name == "start")
-            if best is None or rule.fit + absence + unlikeness < best.distance:
-                best = _Reading(seat, name, rule, rule.fit + absence + unlikeness)
+            distance = rule.fit + absence + _unlikeness(typed, name, rule)
+            if best is None or distance < best.distance:
+                best = _Reading(seat, name, rule, distance)
     return best
+
+
+def _unlikeness(typed: str, name: str, rule: NameRule) -> float:
+    """Ranks guesses among themselves, within half a grade. Two capitals as the start of a name come last."""
+    if rule.fit != Fit.GUESS:
+        return 0
+    return (Indel.normalized_distance(fold(typed), fold(name)) + (rule.name == "start")) / 4
 
 
 def _rule(typed: str, name: str, weakest: Fit) -> NameRule | None:
@@ -111,4 +118,4 @@ def _is_rival(other: _Reading, best: _Reading, typed: str) -> bool:
     if best.rule.name == "initials" and other.distance == Fit.LOOSE:
         return len(fold(typed)) == 2  # a name in one case hides its initials
     near = other.rule.fit < Fit.GUESS or best.rule.fit == Fit.GUESS or other.rule.name == "start"
-    return near and other.distance - best.distance <= 1.25
+    return near and other.distance - best.distance <= _RIVAL_WITHIN

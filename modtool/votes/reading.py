@@ -61,6 +61,8 @@ def _read(post: Post, voter: Seat | None, judged: Judged, table: Table, rules: R
 
 def _verdict(target: Target, wording: Wording) -> Target:
     """Puts together what is to be said of the wording and of the name."""
+    if wording.yields_to_name and target.verdict == "counted" and not target.doubt and " " in target.typed:
+        return replace(target, reason=f"{target.reason}, unless {wording.reason}", doubt=True)
     if not wording.may_count:
         return Target(target.typed, target.key, wording.verdict, wording.reason)
     if not wording.doubt or not (target.verdict == "counted" or target.doubt):

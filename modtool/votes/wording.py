@@ -1,7 +1,6 @@
 """Is a command a vote, by its place, its mark and its words? Whom it names is for `targets` to say."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from modtool.markup.lines import MAX_DEPTH
@@ -13,6 +12,7 @@ from modtool.votes.scanning import Command
 from modtool.votes.spelling import words_of
 
 _LONGEST_LEAD = 6  # words before the keyword, in a line that is still worth a verdict
+_NOT_AFTER_UNVOTE = COMMON - LINKS - CONDITIONS - {"no"}  # "Unvote him" is an order; "Unvote no lynch" is not
 _TYPED_BOLD = re.compile(r"\[/?b\b", re.IGNORECASE)
 _TYPED_END_TAG = re.compile(r"\[/(?:v|vote|uv|unv|unvote)\]", re.IGNORECASE)
 
@@ -22,6 +22,7 @@ class Wording:
     verdict: Verdict = "counted"
     reason: str = ""
     doubt: bool = False
+    yields_to_name: bool = False  # "vote Count Orlok" is no request for a count if he is playing
 
     @property
     def may_count(self) -> bool:
@@ -126,27 +127,30 @@ def _lead(command: Command, rules: Rules) -> Wording | None:
     return Wording("not-a-vote", "it reads as a sentence", doubt=ends_there and "my" not in clause)
 
 
-def _tail(command: Command, rules: Rules) -> Wording | None:
-    words = words_of(command.typed)
-    if command.kind == "vote" and SECOND_THOUGHTS.intersection(words[1:4]):
-        return Wording("counted", "it may have been taken back", doubt=True)
-    if command.form is None:
-        return Wording("counted", "it is more than a name", doubt=True) if COMMON.intersection(words[1:]) else None
-    if command.style.vote_tag and command.separator == ":":
+def _sentence(command: Command, rules: Rules) -> Wording | None:
+    """Without a vote's punctuation, the keyword may be just a word."""
+    if command.form is None or _is_formal(command):
         return None
-    if not _is_formal(command):
-        if TOPICS.intersection(words[:1]):
-            return Wording("not-a-vote", "it is about the count")
-        closed_off = command.kind == "vote" and re.match(r'[\])]|"(?!\w)', command.typed)
-        if closed_off or "?" in re.split(r"[.!]", command.typed)[0]:
-            return Wording("not-a-vote", "it reads as a sentence")
-        if not command.typed and not command.starts_sentence and command.kind == "vote":
-            return Wording("not-a-vote", "only the keyword is marked, in mid-sentence", doubt=not command.separator)
-        if "please" in words[:4] or (
-            command.kind == "unvote" and words and words[0] in COMMON - LINKS - CONDITIONS - {"no"}
-        ):
-            return Wording("not-a-vote", "it may be a plea to others", doubt=True)
-    if command.kind == "vote" and CONDITIONS.intersection(words[1:3]):
+    words, is_vote = words_of(command.typed), command.kind == "vote"
+    if TOPICS.intersection(words[:1]):
+        return Wording("not-a-vote", "it is about the count", yields_to_name=True)
+    closed_off = is_vote and re.match(r'[\])]|"(?!\w)', command.typed)
+    if closed_off or "?" in re.split(r"[.!]", command.typed)[0]:
+        return Wording("not-a-vote", "it reads as a sentence")
+    if is_vote and not command.typed and not command.starts_sentence:
+        return Wording("not-a-vote", "only the keyword is marked, in mid-sentence", doubt=not command.separator)
+    if "please" in words[:4] or (not is_vote and _NOT_AFTER_UNVOTE.intersection(words[:1])):
+        return Wording("not-a-vote", "it may be a plea to others", doubt=True)
+    return None
+
+
+def _afterthought(command: Command, rules: Rules) -> Wording | None:
+    after_name = words_of(command.typed)[1:] if command.kind == "vote" else []
+    if SECOND_THOUGHTS.intersection(after_name[:3]):
+        return Wording("counted", "it may have been taken back", doubt=True)
+    if command.form is None and COMMON.intersection(after_name):
+        return Wording("counted", "it is more than a name", doubt=True)
+    if CONDITIONS.intersection(after_name[:2]) and not command.style.vote_tag:
         return Wording("counted", "it comes with a condition", doubt=True)
     return None
 
@@ -165,13 +169,10 @@ def _syntax(command: Command, rules: Rules) -> Wording | None:
         return Wording("syntax", f'the keyword is "{word}"')
     if command.kind == "vote" and rules.vote_syntax == "colon" and not command.separator.startswith(":"):
         return Wording("syntax", f'the rules ask for "{word.rstrip(":").capitalize()}: Name", with the colon')
-    if (
-        (_clause(command) or words_of(command.typed)[:1] == ["for"])
-        and not _is_formal(command)
-        and command.kind == "vote"
-    ):
+    wordy = _clause(command) or words_of(command.typed)[:1] == ["for"]
+    if command.kind == "vote" and wordy and not _is_formal(command):
         return Wording("syntax", f'the rules ask for "{word}" and the name, with no other words')
     return None
 
 
-_CHECKS: tuple[Callable[[Command, Rules], Wording | None], ...] = (_place, _mark, _lead, _tail, _syntax)
+_CHECKS = (_place, _mark, _lead, _sentence, _syntax, _afterthought)

@@ -286,3 +286,8 @@ def test_any_text_gets_reasons_and_only_real_targets(posts, rules):
 def test_nothing_quoted_struck_or_in_code_counts_or_raises_a_doubt(posts, tag, rules):
     counted = count(*(f"Ann: <{tag}><b>Vote: Bob</b> {html}</{tag}>" for html in posts), **rules)
     assert (counted.votes, counted.doubts) == ((), [])
+
+
+def test_a_name_that_starts_like_a_request_is_not_lost():
+    lines = ["Ann: <b>vote Count Orlok</b>", "Bob: <b>Vote count</b>"]
+    assert read(*lines, players=[*FIVE, "Count Orlok"]) == [("counted?", "Count Orlok"), ("not-a-vote", None)]
