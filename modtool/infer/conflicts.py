@@ -32,6 +32,7 @@ def conflicts(evidence: Evidence, game: Game, roll: DayRoll, told: Corrections) 
         yield from _play_went_on(count, count.outcome, notices)
     else:
         yield from _outsiders(count, evidence, told)
+        yield from _votes_not_seen(count, notices)
         if not any(notice.majority and notice.no_lynch_majority == notice.majority for notice in notices):
             yield from _half_for_no_lynch(count)
     yield from _another_result(count, notices)
@@ -56,6 +57,22 @@ def _another_result(count: Count, notices: list[Notice]) -> Iterator[str]:
         yield (
             f"The count in post {last.number} has a majority on {count.name(target)}, but the votes do not. "
             "Compare them with: modtool audit"
+        )
+
+
+def _votes_not_seen(count: Count, notices: list[Notice]) -> Iterator[str]:
+    """The moderator may have accepted a vote that cannot be read, such as one from a player's other account."""
+    last = next((notice.count for notice in reversed(notices) if notice.count), None)
+    if not last or not count.wagons or not count.thresholds.majority:
+        return
+    wagon, keys = count.wagons[0], {name: seat.key for seat in count.state.living for name in seat.names}
+    known = {vote.voter for vote in (*wagon.voters, *(v for v in count.votes if v.post > last.post.number))}
+    shown = (keys.get(voter) for voter, target in last.votes.items() if keys.get(target or "") == wagon.target)
+    unseen = sorted({count.name(key) for key in shown if key and key not in known})
+    if unseen and wagon.votes + len(unseen) >= count.thresholds.majority:
+        yield (
+            f"The count in post {last.post.number} has {' and '.join(unseen)} voting {count.name(wagon.target)}, "
+            "which would make a hammer, but the votes do not. Compare them with: modtool audit"
         )
 
 

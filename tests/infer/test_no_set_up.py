@@ -160,17 +160,18 @@ def test_half_for_no_lynch_follows_the_moderators_rule(count, rule, ends):
 @pytest.mark.parametrize(
     ("lines", "doubt"),
     [
-        ([*DAY_ONE, "Mod: Day 2 begins. With 5 alive.", *WAGON_ON_EVE[:1]], None),
+        ([*DAY_ONE, "Mod: Day 2 begins. With 5 alive.", *WAGON_ON_EVE[:1]], "It is not clear whether"),
         ([*DAY_ONE, DAWN + " With 9 alive it takes 5 to lynch.", *WAGON_ON_EVE], "has 9 alive"),
         ([*DAY_ONE[:6], vote("Stranger", "Gus")], "Stranger could hammer"),
         ([*DAY_ONE[:7], tally("1.2", {"Gus": ["Ann", "Bob"]}, SEVEN[2:], 7)], "does not show one"),
+        ([*DAY_ONE[:3], tally("1.1", {"Gus": ["Ann", "Bob", "Dan"]}, [], 7), DAY_ONE[5]], "has Dan voting Gus"),
         ([*DAY_ONE[:6], tally("1.2", {"Gus": SEVEN[:4]}, SEVEN[4:], 7)], "but the votes do not"),
     ],
 )
 def test_conflicting_evidence_leaves_the_count_unsettled(count, lines, doubt):
     report = count(*lines)
     assert not report["settled"]
-    assert (doubt or "It is not clear whether") in report["notes"]
+    assert doubt in report["notes"]
 
 
 def test_a_spectator_whom_a_count_passes_over_is_no_doubt(count):
