@@ -105,7 +105,8 @@ def templates():
         for kind in views
         if kind.__name__.endswith(("View", "Words", "Thresholds"))
     )
-    return f"\n## The templates\n\n{table(['Template', 'What it is', 'Variables'], rows)}\n## What the variables hold\n\n{table(['Kind', 'Attributes'], parts)}"
+    listing, holding = table(["Template", "What it is", "Variables"], rows), table(["Kind", "Attributes"], parts)
+    return f"\n## The templates\n\n{listing}\n## What the variables hold\n\n{holding}"
 
 
 PAGES = {"commands.md": commands, "settings.md": settings, "game-file.md": events, "templates.md": templates}

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from modtool.activity.chronicle import Chronicle, chronicle_of
-from modtool.cli.common import command_line, note, now, optional_ledger, renderer_for, warn
-from modtool.cli.counting import Source, reading_from
+from modtool.cli.common import command_line, note, now, renderer_for, warn
+from modtool.cli.counting import Source, reading_from, tell_reading
 from modtool.errors import ModtoolError
 from modtool.forum import is_url
 from modtool.game.events.phases import Day
@@ -73,12 +73,7 @@ class Loaded:
         return command_line(self.source.game_path, name, *filter(None, [self.source.thread]), *words)
 
     def tell_assumptions(self) -> None:
-        for warning in dict.fromkeys(text for thread in self.chronicle.threads for text in thread.notes):
-            warn(warning)
-        if self.inferred:
-            note("There is no game file, so this was worked out from the thread:")
-            for assumption in self.inferred.assumptions:
-                note(f"  {assumption}")
+        tell_reading((text for thread in self.chronicle.threads for text in thread.notes), self.inferred)
 
     def tell_doubts(self) -> None:
         for count in self.chronicle.counts:
@@ -90,16 +85,10 @@ class Loaded:
 
 
 def load_chronicle(source: Source, wanted: Wanted) -> Loaded:
-    if wanted.refresh and source.offline:
-        raise click.UsageError("--refresh asks the forum and --offline does not. Choose one.")
-    ledger = optional_ledger(source.game_path)
+    ledger = source.ledger()
     if ledger is None:
         return _from_thread(source, wanted)
     game = ledger.game
-    if source.corrections:
-        raise click.UsageError(f"Those flags are for a game with no file. Change {ledger.path} with: modtool record")
-    if not game.players:
-        raise ModtoolError(f"{ledger.path} has no players yet. Add them with: modtool signups")
     if wanted.secrets or game.state.phase == "over":
         game = replace(game, rules=replace(game.rules, public_votes=True))
     days = _days(game, wanted)
@@ -149,13 +138,8 @@ def _read(source: Source, place: str | None, rules: Rules, **reading: Any) -> Th
 
 
 def _from_thread(source: Source, wanted: Wanted) -> Loaded:
-    from modtool.infer import Corrections, infer_game
-
-    if not source.thread:
-        raise ModtoolError("There is no game.toml here. Give the thread's URL, or start a game with: modtool new")
-    thread = _read(source, source.thread, Rules(), refresh=wanted.refresh)
-    posts = [post for post in thread.posts if wanted.until is None or post.number <= wanted.until]
-    inferred = infer_game(posts, Rules(), replace(source.corrections or Corrections(), day=wanted.day))
+    thread = _read(source, source.bare_thread(), Rules(), refresh=wanted.refresh)
+    inferred = source.infer(thread, wanted.day, wanted.until)
     threads = {one.number: thread for one in _days(inferred.game, wanted)}
     chronicle = chronicle_of(inferred.game, threads, now(), until=wanted.until)
     if not inferred.sure:

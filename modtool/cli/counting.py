@@ -1,6 +1,6 @@
 """From a command's options to a game, its thread and the day's count."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
@@ -45,7 +45,31 @@ class Source:
     offline: bool = False
     corrections: "Corrections | None" = None
 
+    def ledger(self) -> Ledger | None:
+        """None when the game is to be worked out from the thread."""
+        ledger = optional_ledger(self.game_path)
+        if ledger and self.corrections:
+            raise click.UsageError(
+                f"Those flags are for a game with no file. Change {ledger.path} with: modtool record"
+            )
+        if ledger and not ledger.game.players:
+            raise ModtoolError(f"{ledger.path} has no players yet. Add them with: modtool signups")
+        return ledger
+
+    def bare_thread(self) -> str:
+        if not self.thread:
+            raise ModtoolError("There is no game.toml here. Give the thread's URL, or start a game with: modtool new")
+        return self.thread
+
+    def infer(self, thread: Thread, day: int | None, until: int | None) -> "Inferred":
+        from modtool.infer import Corrections, infer_game
+
+        posts = [post for post in thread.posts if until is None or post.number <= until]
+        return infer_game(posts, Rules(), replace(self.corrections or Corrections(), day=day))
+
     def read(self, place: str, rules: Rules, **reading: Any) -> Thread:
+        if self.offline and reading.get("refresh"):
+            raise click.UsageError("--refresh asks the forum and --offline does not. Choose one.")
         settings: dict[str, Any] = {
             "timezone": rules.timezone,
             "date_order": rules.date_order,
@@ -80,14 +104,18 @@ class Counted:
         return [advice] if advice and self.count.day.deadline and not self.count.hangs_on_times else []
 
     def tell_assumptions(self) -> None:
-        for warning in (*self.thread.notes, *self._time_doubts()):
-            warn(warning)
-        if self.inferred:
-            note("There is no game file, so this was worked out from the thread:")
-            for assumption in self.inferred.assumptions:
-                note(f"  {assumption}")
-        elif not self.game.events_of(Day):
+        tell_reading((*self.thread.notes, *self._time_doubts()), self.inferred)
+        if not self.game.events_of(Day):
             note("No day is recorded, so day 1 is counted from the first post. Start it with: modtool record day")
+
+
+def tell_reading(warnings: Iterable[str], inferred: "Inferred | None") -> None:
+    for warning in dict.fromkeys(warnings):
+        warn(warning)
+    if inferred:
+        note("There is no game file, so this was worked out from the thread:")
+        for assumption in inferred.assumptions:
+            note(f"  {assumption}")
 
 
 _CORRECTIONS = (
@@ -131,14 +159,7 @@ def load_count(
     whole: bool = False,
 ) -> Counted:
     """`whole` reads the thread from its first post; `close` ends the day as its deadline would."""
-    ledger = optional_ledger(source.game_path)
-    if ledger and source.corrections:
-        raise click.UsageError(
-            f"Those flags are for a count with no game file. Change {ledger.path} with: modtool record"
-        )
-    if ledger and not ledger.game.players:
-        raise ModtoolError(f"{ledger.path} has no players yet. Add them with: modtool signups")
-
+    ledger = source.ledger()
     if ledger and ledger.game.rules.voting == "private":
         return _from_ballots(source, ledger, day, until, close)
 
@@ -185,14 +206,8 @@ def reading_from(day: Day) -> dict[str, Any]:
 
 
 def _from_thread(source: Source, number: int | None, until: int | None, refresh: bool) -> Counted:
-    from modtool.infer import Corrections, infer_game
-
-    if not source.thread:
-        raise ModtoolError("There is no game.toml here. Give the thread's URL, or start a game with: modtool new")
-    rules = Rules()
-    thread = source.read(source.thread, rules, until_number=until, refresh=refresh)
-    posts = [post for post in thread.posts if until is None or post.number <= until]
-    inferred = infer_game(posts, rules, replace(source.corrections or Corrections(), day=number))
+    thread = source.read(source.bare_thread(), Rules(), until_number=until, refresh=refresh)
+    inferred = source.infer(thread, number, until)
     count = count_day(inferred.game, thread, now(), number, until)
     count = replace(count, settled=count.settled and inferred.sure)
     return Counted(source, None, inferred.game, thread, count, inferred)

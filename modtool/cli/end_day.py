@@ -5,7 +5,7 @@ import click
 from modtool.cli.common import command_line, commit_option, copy_option, format_option, note, now, open_ledger, paste
 from modtool.cli.counting import Counted, Source, load_count, source_options
 from modtool.cli.doubts import tell_moderator
-from modtool.cli.flow import deadline_option, note_win, phase_events
+from modtool.cli.flow import deadline_option, note_new_roles, note_win, phase_events
 from modtool.cli.recording import Place, recorded
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
@@ -55,7 +55,9 @@ def end_day(source: Source, commit: bool, early: bool, deadline: str | None, for
     paste("\n".join(filter(None, parts)), copy and commit)
     if commit:
         dead = ", ".join(seat.name for seat in state.living if not after.state[seat.key].alive)
-        note_win(recorded(ledger, events, f"the vote of day {state.number} killed {dead or 'nobody'}"))
+        ledger = recorded(ledger, events, f"the vote of day {state.number} killed {dead or 'nobody'}")
+        note_new_roles(ledger, events)
+        note_win(ledger)
     else:
         note_win(ledger, after)
         note("This is a preview: nothing is recorded, so do not post it yet. If it is right, add --commit.")

@@ -1,5 +1,6 @@
 """Moving a game on: the next phase, and whether someone has won."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 import click
@@ -7,6 +8,7 @@ import click
 from modtool.cli.common import command_line, note, now, warn
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
+from modtool.game.events.night import Become
 from modtool.game.events.phases import Day, Night, Phase, Settings
 from modtool.game.ledger import Ledger
 from modtool.game.model import Game
@@ -46,6 +48,12 @@ def phase_events(
     begun = (Day if phase == "day" else Night)(number=number, deadline=due, thread=thread)
     is_first = rules.fixed_settings and not game.events_of(Phase)
     return [Settings(lines=settings_lines(rules)), begun] if is_first else [begun]
+
+
+def note_new_roles(ledger: Ledger, events: Sequence[Event]) -> None:
+    for event in events:
+        if isinstance(event, Become):
+            note(f"{event.player}'s role has changed. Tell them with: {command_line(ledger.path, 'pms', event.player)}")
 
 
 def note_win(ledger: Ledger, game: Game | None = None) -> None:

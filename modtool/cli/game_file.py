@@ -6,14 +6,17 @@ from pathlib import Path
 import click
 
 from modtool.cli.common import game_option, note, require_game_file, warn
-from modtool.errors import FileProblems, Problem
+from modtool.cli.outbox import ROLE_PM, ROLE_PMS, discard
+from modtool.errors import FileProblems, ModtoolError, Problem
 from modtool.files import read_text
 from modtool.game import ledger
+from modtool.game.events.deal import Deal
 from modtool.game.events.phases import Settings
 from modtool.game.lines import Lines
 from modtool.game.model import Game
 from modtool.game.new import settings_lines
 from modtool.game.reader import inspect_game
+from modtool.night.history import past_nights
 from modtool.roles.catalogue import role_problems
 from modtool.roles.deal import setup_problems
 
@@ -54,6 +57,16 @@ def _warnings(game: Game) -> Iterator[str]:
             yield f"{key} has changed since the game began, and this game's settings are fixed. It was: {was}"
 
 
+def _message_folders(game_path: Path) -> set[tuple[str, int]]:
+    """The folders of messages, each with the night or deal that it is of. Undoing that makes them unsafe to send."""
+    try:
+        game = ledger.Ledger.open(game_path).game
+    except ModtoolError:
+        return set()
+    nights = {(f"night-{night.number}", night.number) for night in past_nights(game)}
+    return nights | {(name, deal.number) for deal in game.events_of(Deal) for name in (ROLE_PMS, ROLE_PM)}
+
+
 @click.command()
 @game_option
 def undo(game_path: Path) -> None:
@@ -66,5 +79,8 @@ def undo(game_path: Path) -> None:
       modtool undo
     """
     require_game_file(game_path)
+    before = _message_folders(game_path)
     note(f"Taken back: {ledger.undo(game_path)}.")
+    for name, _ in before - _message_folders(game_path):
+        discard(game_path.parent / name)
     note(f"The lines removed are in {game_path}.undone. Anything already posted or sent is not taken back.")

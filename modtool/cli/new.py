@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from modtool.cli.common import command_line, note, warn
-from modtool.cli.counting import Source, source_options
+from modtool.cli.counting import Source, source_options, tell_reading
 from modtool.errors import ModtoolError
 from modtool.files import write_file
 from modtool.forum import is_url
@@ -106,9 +106,7 @@ def _worked_out(game: Game, thread: Thread, corrections: Corrections) -> Game:
             raise ModtoolError(f"{error}\nOr give the players' names after the thread.") from None
         warn(f"no running day was found, so the game file has the opening post's list: {', '.join(names)}.")
         return replace(game, moderators=game.moderators or moderators, players=tuple(Player(name=n) for n in names))
-    note("Worked out from the thread:")
-    for assumption in inferred.assumptions:
-        note(f"  {assumption}")
+    tell_reading((), inferred)
     if not inferred.sure:
         warn("some of that is not certain. Check it now: later counts will trust the game file.")
     return inferred.game

@@ -143,7 +143,7 @@ def _texts(ledger: Ledger, game: Game, format: str | None) -> tuple[str, list[Me
         raise ModtoolError("No night has been committed yet.")
     markup = None if format == "json" else format
     messages = night_messages(game, nights[-1], message_renderer(ledger, markup), message_renderer(ledger, "text"))
-    return render_dawn(nights[-1], renderer_for(game, ledger.path, markup)), messages
+    return render_dawn(game, nights[-1], renderer_for(game, ledger.path, markup)), messages
 
 
 def _publish(ledger: Ledger, post: str | None, messages: list[Message], copy: bool) -> None:

@@ -8,7 +8,7 @@ from typing import get_args
 import click
 
 from modtool.cli.common import command_line, format_option, game_option, note, now, open_ledger, paste, renderer_for
-from modtool.cli.flow import note_win
+from modtool.cli.flow import note_new_roles, note_win
 from modtool.cli.recording import Recorder, post_option, recorded, recording
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
@@ -80,6 +80,7 @@ def _kill(recorder: Recorder, before: Sequence[Event], first: Death, format: str
     dead = [event.player for event in events if isinstance(event, Death)]
     ledger = recorder.write(events, f"{' and '.join(dead)} {'is' if len(dead) == 1 else 'are'} dead")
     paste(text)
+    note_new_roles(ledger, events)
     note_win(ledger)
 
 

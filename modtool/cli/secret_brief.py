@@ -54,7 +54,7 @@ def secret_brief(game: Game) -> Iterator[str]:
 
 
 def _seat(game: Game, seat: Seat) -> str:
-    title = title_of(game, seat) or team_title(seat.team or "") or "no role recorded"
+    title = title_of(game, seat) or team_title(game, seat.team or "") or "no role recorded"
     facts = _facts(game, seat) if seat.alive else ["dead"]
     earlier = f" (replaced {', '.join(seat.names[1:])})" if seat.names[1:] else ""
     return f"{seat.name}{earlier}: {'; '.join([title, *facts])}"

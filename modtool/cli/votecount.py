@@ -50,8 +50,6 @@ def votecount(
       modtool votecount --copy
       modtool votecount --explain Ann
     """
-    if refresh and source.offline:
-        raise click.UsageError("--refresh asks the forum and --offline does not. Choose one.")
     counted = load_count(source, day, until, refresh=refresh)
     if reviewing:
         review(counted)

@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Literal
 
 from modtool.errors import ModtoolError, did_you_mean
@@ -10,6 +11,7 @@ from modtool.errors import ModtoolError, did_you_mean
 NO_LYNCH = "NO LYNCH"
 
 
+@lru_cache(maxsize=4096)
 def same_name(name: str) -> str:
     """Forums tell user names apart by more than case, but no less than accents."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from modtool.activity.breaches import earns_last_words
 from modtool.game.events import Event
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
@@ -11,7 +12,7 @@ from modtool.game.schedule import voting_opens
 from modtool.render.count import day_view
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
-from modtool.roles.catalogue import flip_of, team_of, title_of
+from modtool.roles.catalogue import flip_of, title_of
 from modtool.times import show_time
 
 
@@ -48,6 +49,4 @@ def _death_view(game: Game, death: Death) -> DeathView:
     flip = flip_of(game, seat).text
     if death.cause == "left" and rules.leaver_flip != "as-dead":
         flip = title_of(game, seat) if rules.leaver_flip == "role" else ""
-    # Leave to speak shows the team, so it can depend on the team only where that is shown anyway.
-    earned = rules.last_words == "all" or (rules.last_words == "town" and (not flip or team_of(game, seat) == "town"))
-    return DeathView(seat.name, death.cause, flip, death.cause == "lynch" and earned)
+    return DeathView(seat.name, death.cause, flip, death.cause == "lynch" and earns_last_words(game, seat))

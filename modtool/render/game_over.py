@@ -44,9 +44,9 @@ def render_game_over(game: Game, win: Win, renderer: Renderer) -> Marked:
     words = words_for(game.rules)
     return renderer.render(
         "game-over",
-        teams=[team_title(team) for team in win.teams],
+        teams=[team_title(game, team) for team in win.teams],
         players=[_fate(game, seat, win, *deaths.get(seat.key, (None, None))) for seat in game.state.seats],
-        nights=[_night(night) for night in past_nights(game)],
+        nights=[night_view(night) for night in past_nights(game)],
         howls=[{"player": howl.player, "text": howl.text} for howl in game.events_of(Howl)],
         reveal=reveal_text(game),
         words=words,
@@ -61,7 +61,7 @@ def _fate(game: Game, seat: Seat, win: Win, died: str | None, cause: str | None)
     )
 
 
-def _night(night: PastNight) -> NightView:
+def night_view(night: PastNight) -> NightView:
     dawn = night.dawn
     return NightView(
         night.number, dawn.actions, dawn.results, dawn.rulings, tuple(night.state[key].name for key in night.deaths)

@@ -7,11 +7,12 @@ from modtool.game.state import Seat
 from modtool.night.history import PastNight, heard_on, uses_left
 from modtool.render.messages import Message
 from modtool.render.templates import Marked, Renderer
+from modtool.render.words import words_for
 from modtool.roles.catalogue import Known, known_to_holder
 
 
-def render_dawn(night: PastNight, renderer: Renderer) -> Marked:
-    return renderer.render("dawn", night=night.number, victims=night.dawn.victims)
+def render_dawn(game: Game, night: PastNight, renderer: Renderer) -> Marked:
+    return renderer.render("dawn", night=night.number, victims=night.dawn.victims, words=words_for(game.rules))
 
 
 def night_messages(game: Game, night: PastNight, renderer: Renderer, plain: Renderer) -> list[Message]:

@@ -10,7 +10,8 @@ from modtool.render.role_pm import Paragraphs, conditions_of, pm_view
 from modtool.render.rulebook import rules_text
 from modtool.render.templates import Marked, Renderer
 from modtool.roles.cards import Card
-from modtool.roles.catalogue import TOWN, role_named, title_of
+from modtool.roles.catalogue import TOWN, title_of
+from modtool.roles.knowledge import plain_role
 from modtool.roles.setups import Setup, last_deal, setup_of
 
 
@@ -41,7 +42,7 @@ def opening_post(
     """A game with mechanics of its own gives `paragraphs` for the post, and `pm_paragraphs` for the sample PMs."""
     setup, deal = setup_of(game), last_deal(game)
     shown = setup if game.rules.open_setup else None
-    tables = shown.variants if shown else ((_plain_card(game, setup),),)
+    tables = shown.variants if shown else ((Card(TOWN, plain_role(game)),),)
     samples = (renderer.render("role-pm", **view) for view in _sample_views(game, tables, pm_paragraphs))
     return renderer.render(
         "opening",
@@ -55,14 +56,6 @@ def opening_post(
         commitment=deal and deal.commitment,
         deal=deal and deal.number,
     )
-
-
-def _plain_card(game: Game, setup: Setup | None) -> Card:
-    """What this game calls a townie without a power: the one PM that a closed setup shows."""
-    names = {card.role for cards in setup.variants for card in cards} if setup else set()
-    roles = (role_named(name, game.roles) for name in names | {seat.role for seat in game.state.seats if seat.role})
-    plain = (role.name for role in roles if role.vanilla and role.team == TOWN and not role.modifiers)
-    return Card(TOWN, min(plain, default="vanilla-townie"))
 
 
 def _sample_views(game: Game, tables: Sequence[Sequence[Card]], paragraphs: Paragraphs | None) -> list[dict[str, Any]]:

@@ -13,7 +13,7 @@ from modtool.night.history import past_nights, starting_seat
 from modtool.render.charts import Chart, chart_of
 from modtool.render.count import PostView
 from modtool.render.dialects import safe_url
-from modtool.render.game_over import NightView
+from modtool.render.game_over import night_view
 from modtool.render.history import MoveView, moves_in
 from modtool.render.templates import Renderer
 from modtool.render.words import words_for
@@ -82,14 +82,14 @@ def render_report(chronicle: Chronicle, renderer: Renderer, *, votes: bool, secr
         as_of=show_time(chronicle.now, game.rules.zone),
         phase=state.phase,
         number=state.number,
-        winners=[team_title(team) for team in ending.teams] if ending else [],
+        winners=[team_title(game, team) for team in ending.teams] if ending else [],
         night_leads=game.rules.start == "night",
         secret=secrets and ending is None,
         votes=votes,
         players=players,
         days=[_day(chapter, chapter is chronicle.today, votes) for chapter in chapters],
         losses=losses,
-        nights=list(_nights(game)) if reveals else [],
+        nights=list(map(night_view, past_nights(game))) if reveals else [],
         words=words_for(game.rules),
         web_address=safe_url,
     )
@@ -123,11 +123,5 @@ def _losses(chronicle: Chronicle) -> Iterator[Loss]:
 
 
 def _roles(game: Game, seat: Seat) -> tuple[str, ...]:
-    titles = (title_of(game, it) or team_title(it.team or "") for it in (starting_seat(game, seat), seat))
+    titles = (title_of(game, it) or team_title(game, it.team or "") for it in (starting_seat(game, seat), seat))
     return tuple(filter(None, dict.fromkeys(titles)))
-
-
-def _nights(game: Game) -> Iterator[NightView]:
-    for night in past_nights(game):
-        dead = tuple(night.state[key].name for key in night.deaths)
-        yield NightView(night.number, night.dawn.actions, night.dawn.results, night.dawn.rulings, dead)

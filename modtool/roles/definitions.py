@@ -54,7 +54,7 @@ class Role(CustomRole):
     kind: str = ""
     aliases: tuple[str, ...] = ()
     vanilla: bool = False
-    shown_as: str | None = None  # what the holder is told that they are
+    unaware: bool = False  # the holder is told that they have no power
     manual: bool = False  # text alone: the moderator rules on whatever it does
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.definitions import MAFIA, Modifier, Role, role_named
+from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, role_named
 from modtool.roles.seats import VOTE_MODIFIERS, Ability, abilities_of, has, lovers_of, modifiers_of, role_of, team_of
+from modtool.roles.setups import setup_of
 
 _UNTITLED = (*VOTE_MODIFIERS, "self-aware", "activated", "disabled", "recruited")
 
@@ -43,22 +44,22 @@ class Flip:
     role: str | None = None
 
 
-def team_title(team: str) -> str:
-    return team.replace("-", " ").title()
+def team_title(game: Game, team: str) -> str:
+    return {TOWN: game.rules.town_name, MAFIA: game.rules.mafia_name}.get(team, team).replace("-", " ").title()
 
 
-def _title(role: Role, team: str, modifiers: Sequence[Modifier]) -> str:
+def _title(game: Game, role: Role, team: str, modifiers: Sequence[Modifier]) -> str:
     added = [m.title for m in modifiers if m.name not in (*_UNTITLED, *role.modifiers)]
     says_team = role.vanilla and role.team == team and role.name == role.kind
     name = role.title.removeprefix("Mafia ") if added or not says_team else role.title
     plain = says_team and name == role.title
-    return " ".join([*([] if plain else [team_title(team)]), *added, name])
+    return " ".join([*([] if plain else [team_title(game, team)]), *added, name])
 
 
 def title_of(game: Game, seat: Seat) -> str:
     """The true role in full, such as "Mafia 1-Shot Roleblocker". Empty before the deal."""
     role = role_of(game, seat)
-    return _title(role, team_of(game, seat) or role.team, modifiers_of(game, seat)) if role else ""
+    return _title(game, role, team_of(game, seat) or role.team, modifiers_of(game, seat)) if role else ""
 
 
 def flip_of(game: Game, seat: Seat) -> Flip:
@@ -66,8 +67,17 @@ def flip_of(game: Game, seat: Seat) -> Flip:
     if game.rules.flip == "none" or team is None:
         return Flip()
     if game.rules.flip == "team" or role is None:
-        return Flip(team_title(team), team)
+        return Flip(team_title(game, team), team)
     return Flip(title_of(game, seat), team, role.title)
+
+
+def plain_role(game: Game) -> str:
+    """What this game calls a townie without a power."""
+    setup = setup_of(game)
+    names = {card.role for cards in setup.variants for card in cards} if setup else set()
+    roles = (role_named(name, game.roles) for name in names | {seat.role for seat in game.state.seats if seat.role})
+    plain = (role.name for role in roles if role.vanilla and role.team == TOWN and not role.modifiers)
+    return min(plain, default="vanilla-townie")
 
 
 def known_to_holder(game: Game, seat: Seat) -> Known | None:
@@ -78,11 +88,11 @@ def known_to_holder(game: Game, seat: Seat) -> Known | None:
     team, abilities = team_of(game, seat) or role.team, abilities_of(game, seat)
     secret = ("self-aware", *(VOTE_MODIFIERS if game.rules.loved_hated == "secret" else ()))
     modifiers = [m for m in modifiers_of(game, seat) if m.name not in secret and (aware or not m.hidden)]
-    if role.shown_as and not aware:
-        role = role_named("goon" if team == MAFIA else role.shown_as, game.roles)
+    if role.unaware and not aware:
+        role = role_named("goon" if team == MAFIA else plain_role(game), game.roles)
     has_power = any(modifier.binds in ("power", "kill") for modifier in modifiers)
     return Known(
-        title=_title(role, team, modifiers),
+        title=_title(game, role, team, modifiers),
         role=role.title,
         team=team,
         flavour=role.flavour,

@@ -106,6 +106,8 @@ def _beyond_doubt(played: PlayedDay, ballots: list[Ballot]) -> bool:
     if played.outcome:
         return False
     voters = {ballot.voter for ballot in ballots if ballot.doubt}
+    if None in voters:  # an outsider, who may turn out to hold any seat
+        return False
     fewest = [played.closest, played.thresholds.no_lynch, *map(played.thresholds.to_lynch, played.state.living)]
     return sum(seat.vote_weight for seat in played.state.seats if seat.key in voters) < min(filter(None, fewest))
 

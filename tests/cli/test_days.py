@@ -225,3 +225,26 @@ class TestWins:
         assert "- Ann: Mafia Goon; died on day 1\n- Bob: Town Cop; survived\n" in text
         assert "game is over" in modtool("record", "day", status=1).stderr
         assert modtool("end-game", "--format", "text").stdout == text
+
+
+def test_undo_removes_the_messages_of_what_it_takes_back(modtool):
+    modtool("new", *FIVE, "--setup", "goon, cop, 3 vt")
+    modtool("deal")
+    modtool("pms")
+    modtool("record", "night", "--number", 1)
+    cop, other = (next(seat.name for seat in modtool.state.seats if seat.role == role) for role in ("cop", "goon"))
+    modtool.write("actions.txt", f"{cop}: investigate {other}")
+    modtool("night", "actions.txt", "--commit")
+    left = []
+    for _ in range(4):
+        left.append(sorted(path.name for path in modtool.folder.iterdir() if path.is_dir()))
+        modtool("undo", status=int(len(left) == 4))
+    assert left == [["night-1", "pms"], ["pms"], ["pms"], []]
+
+
+def test_a_miller_reads_the_same_as_the_games_own_plain_role(modtool):
+    texts = set()
+    for role in ("miller", "villager"):
+        modtool.game(cast(role, "villager", "werewolf"))
+        texts.add(modtool("pms", "Ann").stdout)
+    assert len(texts) == 1

@@ -47,7 +47,7 @@ def test_commit_records_once_and_writes_the_texts(table):
 
 def test_a_committed_night_outlasts_a_change_of_rules(table):
     post, sent = table("night", "actions.txt", "--commit").stdout, messages(table)
-    changed = 'preset = "classic"\nflip = "none"\ntell_dead = true\nshow_cause = true'
+    changed = 'preset = "classic"\nflip = "none"\ntell_dead = true\nshow_cause = true\nmessages_by = "email"'
     table.write("game.toml", table.read("game.toml").replace('preset = "red-vote"', changed))
     assert table("night", "--again").stdout == post
     assert {name: text.split("\n\n", 1)[1] for name, text in messages(table).items()} == {

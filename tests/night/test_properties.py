@@ -45,7 +45,7 @@ def texts(game, report):
     after = with_events(game, report.events)
     night = past_nights(after)[-1]
     messages = night_messages(after, night, RENDERER, RENDERER)
-    return render_dawn(night, RENDERER), {message.recipient: message for message in messages}
+    return render_dawn(after, night, RENDERER), {message.recipient: message for message in messages}
 
 
 @settings(max_examples=120)
