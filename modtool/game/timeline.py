@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
@@ -189,8 +189,7 @@ def _steps(
     end, closer = None, None
     if placed and _closes(*placed[-1][1:]):
         end, closer, _ = placed.pop()
-        # Deaths announced with the day's end are its result, or the night's: they clear no votes.
-        placed = [entry for entry in placed if entry[0] != end or not isinstance(entry[1], Death)]
+        placed = list(takewhile(lambda entry: entry[0] != end or not _is_aftermath(entry[1]), placed))
         if end is not None and not isinstance(closer, Day):
             end += _may_name_the_hammer(closer)
     steps = []
@@ -199,6 +198,11 @@ def _steps(
         events = tuple(event for _, event, _ in entries)
         steps.append(Step(place + any(is_lynch(e) and _may_name_the_hammer(e) for e in events), events, entries[-1][2]))
     return steps, end, closer
+
+
+def _is_aftermath(event: Event) -> bool:
+    """A death announced with the day's end is its result or the night's, and clears no votes. Nor does what follows."""
+    return isinstance(event, Death) and event.cause not in ("shot", "modkill", "left")
 
 
 def _may_name_the_hammer(event: Event) -> bool:
