@@ -12,8 +12,11 @@ import modtool.render
 from modtool.cli import STAGES, main
 from modtool.game.events import Event, event_types
 from modtool.game.ledger import keys_text
+from modtool.game.model import Game
+from modtool.game.state import Seat
 from modtool.render.dialects import dialect_for
 from modtool.render.templates import SHIPPED, Renderer
+from modtool.roles.catalogue import abilities_of, effects, modifier_named, shipped_modifiers, shipped_roles
 from modtool.schema import as_value, describe, keys_of
 from modtool.settings import Rules, preset_names, rules_for
 from tests.helpers import ROOT
@@ -109,7 +112,28 @@ def templates():
     return f"\n## The templates\n\n{listing}\n## What the variables hold\n\n{holding}"
 
 
-PAGES = {"commands.md": commands, "settings.md": settings, "game-file.md": events, "templates.md": templates}
+def role_row(role):
+    own = [ability for ability in abilities_of(Game(), Seat("", "", role=role.name)) if not ability.team_kill]
+    texts = [role.text, *(ability.text for ability in own), *(modifier_named(name).text for name in role.modifiers)]
+    verbs = [ability.verb + (f" ({ability.shots}-shot)" if ability.shots else "") for ability in own]
+    return [code([role.name, *role.aliases]), role.team, code(verbs), " ".join(filter(None, texts))]
+
+
+def roles():
+    listed = table(["Role", "Team", "Verb", "Rules text"], map(role_row, shipped_roles().values()))
+    modifiers = table(["Modifier", "Rules text"], ([code([m.name]), m.text] for m in shipped_modifiers().values()))
+    rows = ([code([e.name]), str(e.targets), code(e.words), e.text] for e in effects().values())
+    done = table(["Effect", "Targets", "Verbs understood", "Rules text"], rows)
+    return f"\n## Roles\n\n{listed}\n## Modifiers\n\n{modifiers}\n## Effects\n\n{done}"
+
+
+PAGES = {
+    "roles.md": roles,
+    "commands.md": commands,
+    "settings.md": settings,
+    "game-file.md": events,
+    "templates.md": templates,
+}
 
 
 def fresh(name):

@@ -20,11 +20,6 @@ from modtool.roles.catalogue import (
 )
 from tests.helpers import game_text, make_game
 from tests.night.nights import night_game, play, players, resolve, summary
-from tests.roles.reference import PAGE, page
-
-
-def test_the_reference_is_current():
-    assert PAGE.read_text(encoding="utf-8") == page(), "run: python -m tests.roles.reference"
 
 
 def test_the_schema_and_the_data_have_the_same_effects():
