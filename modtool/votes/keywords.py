@@ -48,16 +48,21 @@ class Keywords:
 
     def may_be_in(self, html: str, marks_anything: Callable[[], bool]) -> bool:
         """A quick look that spares most posts the parsing. Tags are dropped first: an editor may split a word."""
-        text = _HTML_TAG.sub("", _LINE_BREAK.sub("\n", html))
-        text = shown_text(text).lower()
-        if "VOTE:" not in html and not any(stem in text for stem in self._stems):
+        if "VOTE:" not in html and not any(map(_untagged(html).__contains__, self._stems)):
             return False
-        return marks_anything() or any(stands_out(text, keyword) for keyword in self.find(text))
+        if marks_anything():
+            return True
+        text = _untagged(_LINE_BREAK.sub("\n", html))
+        return any(stands_out(text, keyword) for keyword in self.find(text))
 
     def find(self, text: str) -> Iterator[Keyword]:
         # Lower-casing "İ" would make the text longer, and shift every place after it.
         for found in self._pattern.finditer(text.replace("İ", "I").lower()):
             yield Keyword(found.start(), found.end(), *self._known[found[0]])
+
+
+def _untagged(html: str) -> str:
+    return shown_text(_HTML_TAG.sub("", html)).lower()
 
 
 def stands_out(text: str, keyword: Keyword) -> bool:

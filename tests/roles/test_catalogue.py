@@ -18,7 +18,7 @@ from modtool.roles.catalogue import (
     role_problems,
     vote_weight,
 )
-from tests.helpers import game_text, make_game
+from tests.helpers import ROOT, game_text, make_game
 from tests.night.nights import night_game, play, players, resolve, summary
 
 
@@ -27,7 +27,9 @@ def test_the_schema_and_the_data_have_the_same_effects():
 
 
 def test_the_roles_in_the_docs_work():
-    examples = "\n".join(re.findall(r"```toml\n(\[\[roles.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL))
+    examples = "\n".join(
+        re.findall(r"```toml\n(\[\[roles.*?)```", (ROOT / "docs" / "roles.md").read_text(encoding="utf-8"), re.DOTALL)
+    )
     roster = players("Ann Groupie, Bob Witch, Cat Oracle, Max goon")
     game = read_game(game_text(roster, [{"type": "night", "number": 1}]) + examples, "game.toml")
     assert role_problems(game) == []
