@@ -17,12 +17,14 @@ from modtool.roles.catalogue import (
     all_roles,
     modifiers_of,
     role_named,
+    role_of,
     shipped_modifiers,
     title_of,
 )
+from modtool.roles.definitions import deck_of
 from modtool.roles.mixes import mixes
 from modtool.roles.odds import town_win_rate
-from modtool.roles.setups import Setup, parse_setup, shipped_setups
+from modtool.roles.setups import Setup, setup_for, shipped_setups
 from modtool.settings import Rules
 
 _RATE = "Town win rate under random play without powers"
@@ -50,7 +52,7 @@ def setups(setup: tuple[str, ...], game_path: Path) -> None:
     """
     game = _game(game_path)
     if setup:
-        paste("\n".join(_setup_lines(parse_setup(" ".join(setup), game.roles, len(game.players)), game)))
+        paste("\n".join(_setup_lines(setup_for(game, " ".join(setup)), game)))
         return
     rows = [(s.name, str(s.players), _shown(town_win_rate(s, Rules(**s.rule_values)))) for s in shipped_setups()]
     rows += [(name, "any", f"see: modtool setups {name}") for name in mixes()]
@@ -74,6 +76,8 @@ def _setup_lines(setup: Setup, game: Game) -> list[str]:
     if setup.lynched_townie_shoots_on_day:
         lines.append(f"A townie lynched on day {setup.lynched_townie_shoots_on_day} shoots a player.")
     lines += [f"Setting: {line}" for line in setup.settings]
+    if setup.spare or any(role_named(card.role, game.roles).deck for cards in setup.variants for card in cards):
+        return lines
     rate = town_win_rate(setup, rules)
     lines.append(f"{_RATE}: {_shown(rate)}")
     if rate is not None:
@@ -103,14 +107,14 @@ def roles(role: tuple[str, ...], game_path: Path) -> None:
         paste("\n".join([title_of(game, card.seat()), f"Team: {card.team}", *_explained(card, game)]))
         return
     lines = ["Roles"]
-    for known in all_roles(game.roles):
+    for known in deck_of(game.rules.mechanics).values() or all_roles(game.roles):
         lines.append(f"  {known.name:20} {known.team:14} {' '.join(_explained(Card(known.team, known.name), game))}")
     lines += ["", "Modifiers", *(f"  {name:20} {modifier.text}" for name, modifier in shipped_modifiers().items())]
     paste("\n".join(lines))
 
 
 def _explained(card: Card, game: Game) -> list[str]:
-    seat, role = card.seat(), role_named(card.role, game.roles)
+    seat, role = card.seat(), role_of(game, card.seat()) or role_named(card.role, game.roles)
     lines = [role.text] if role.text and not (role.vanilla and card.modifiers) else []
     for ability in abilities_of(game, seat):
         own = [modifier.text for modifier in ability.modifiers if modifier not in modifiers_of(game, seat)]

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -23,13 +24,16 @@ from modtool.errors import FileProblems, ModtoolError, Problem
 from modtool.files import MAX_TYPED_BYTES, decode, read_text
 from modtool.game.draws import new_seed
 from modtool.game.events.deal import Deal
-from modtool.game.ledger import Ledger
+from modtool.game.events.variants import Guns, Round
+from modtool.game.ledger import Ledger, keys_text
 from modtool.game.model import Game
 from modtool.roles.cards import card_of, decoded
 from modtool.roles.catalogue import role_problems
 from modtool.roles.deal import balance_notes, is_guessable, make_deal, unmet_settings
-from modtool.roles.setups import Setup, find_setup, last_deal, parse_setup
+from modtool.roles.setups import Setup, find_setup, last_deal, setup_for
 from modtool.roles.verify import Reveal, RevealedDeal, failures, read_reveal
+from modtool.schema import as_value
+from modtool.variants import mechanics_of
 
 
 @click.command()
@@ -56,10 +60,11 @@ def deal(
     game = ledger.game
     _refuse_too_late(game, again)
     setup, seed = _setup(game, typed), game.seed or new_seed()
+    setup = replace(setup, settings=(*setup.settings, *_dealt_with(game)))
     event = make_deal(game, setup, seed, _wishes(game, fixes))
     after = ledger.preview([event])
-    if mistakes := role_problems(after):
-        raise ModtoolError(f"That setup cannot be played: {mistakes[0][1]}")
+    if mistakes := [message for _, message in role_problems(after)] or mechanics_of(after).problems(after):
+        raise ModtoolError(f"That setup cannot be played: {mistakes[0]}")
     text = renderer_for(game, game_path, format).render("commitment", commitment=event.commitment, deal=event.number)
     for name in (ROLE_PMS, ROLE_PM):
         discard(game_path.parent / name)
@@ -81,6 +86,8 @@ def ledger_with_players(path: Path) -> Ledger:
 
 
 def _refuse_too_late(game: Game, again: bool) -> None:
+    if any(isinstance(event, Round | Guns) for event in game.events):
+        raise ModtoolError("Players have acted on their roles, so it is too late to deal. To go back: modtool undo")
     if len(game.state.living) < len(game.players):
         raise ModtoolError("A player has died, so it is too late to deal. Start a new game with: modtool new")
     if last_deal(game) and not again:
@@ -95,10 +102,14 @@ def _setup(game: Game, typed: str | None) -> Setup:
     if text := typed or (before.setup if before else game.setup or game.rules.usual_setup):
         if not typed and game.setup and before and game.setup != before.setup:
             raise ModtoolError("The game file names another setup than was dealt. Say which with --setup.")
-        return parse_setup(text, game.roles, len(game.players))
+        return setup_for(game, text)
     if all(seat.role for seat in game.state.seats):
         raise ModtoolError("Every player already has a role in the game file. Write their PMs with: modtool pms")
     raise ModtoolError('Which roles? Add --setup NAME (see `modtool setups`) or --setup "2 goon, cop, 6 townie".')
+
+
+def _dealt_with(game: Game) -> list[str]:
+    return keys_text({name: as_value(getattr(game.rules, name)) for name in mechanics_of(game).dealt_with}).splitlines()
 
 
 def _wishes(game: Game, fixes: tuple[str, ...]) -> dict[str, str]:
@@ -122,7 +133,7 @@ def _tell(game: Game, event: Deal, setup: Setup, seed: str) -> None:
         warn("any role PM that you have already sent is void. Tell its player so.")
     for line in unmet_settings(game, setup):
         warn(f"{setup.title} is played with {line}, but your [rules] say otherwise, and they hold.")
-    for advice in balance_notes(setup.variants):
+    for advice in () if setup.spare else balance_notes(setup.variants):
         warn(advice)
     if is_guessable(seed):
         warn(

@@ -1,11 +1,13 @@
 """modtool end-day"""
 
+from dataclasses import replace
+
 import click
 
 from modtool.cli.common import command_line, commit_option, copy_option, format_option, note, now, open_ledger, paste
 from modtool.cli.counting import Counted, Source, load_count, source_options
 from modtool.cli.doubts import tell_moderator
-from modtool.cli.flow import deadline_option, note_new_roles, note_win, phase_events
+from modtool.cli.flow import deadline_option, note_new_roles, note_win, phase_events, require_playable
 from modtool.cli.recording import Place, recorded
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
@@ -17,7 +19,7 @@ from modtool.render.announcements import render_deaths, render_phase
 from modtool.render.count import render_count
 from modtool.rules.dusk import closing_events
 from modtool.rules.outcome import Outcome
-from modtool.rules.wins import win_of
+from modtool.variants import mechanics_of
 
 
 @click.command("end-day")
@@ -42,14 +44,16 @@ def end_day(source: Source, commit: bool, early: bool, deadline: str | None, for
     state = ledger.game.state
     if state.phase != "day" or state.ended:
         raise ModtoolError(f"No day is running. See what comes next with: {command_line(ledger.path, 'status')}")
-    counted = load_count(source, close=early)
+    require_playable(ledger.game)
+    counted, mechanics = load_count(source, close=early), mechanics_of(ledger.game)
+    counted = replace(counted, count=mechanics.decided(counted.count))
     outcome = _final_outcome(counted)
     place = Place.after(counted.count.last_post if ledger.game.rules.voting == "thread" else None)
     events = _events(counted, ledger, outcome, place, deadline)
 
     after, renderer = ledger.preview(events), counted.renderer(format)
     parts = [render_count(counted.count, renderer), render_deaths(ledger.game, events, renderer)]
-    if not after.state.ended and not win_of(after):
+    if not after.state.ended and not mechanics.win(after):
         goes_on = (after.state.phase, after.state.number) == ("day", state.number)
         parts.append(render_phase(after, renderer, now(), goes_on=goes_on))
     paste("\n".join(filter(None, parts)), copy and commit)
@@ -80,6 +84,6 @@ def _events(counted: Counted, ledger: Ledger, outcome: Outcome, place: Place, de
     deaths, closing = closing_events(counted.count, outcome)
     events = place.holding([*deaths, *follow_on(ledger.game, deaths), *closing])
     after = ledger.preview(events)
-    if any(isinstance(event, Dusk) for event in closing) and not win_of(after):
+    if any(isinstance(event, Dusk) for event in closing) and not mechanics_of(after).win(after):
         events += place.holding(phase_events(after, next_phase(after), place.time, deadline))
     return events

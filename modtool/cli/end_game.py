@@ -19,7 +19,8 @@ from modtool.cli.recording import recorded
 from modtool.errors import ModtoolError
 from modtool.game.events.phases import GameOver
 from modtool.render.game_over import render_game_over
-from modtool.rules.wins import Win, declared_win, win_of
+from modtool.rules.wins import Win, declared_win
+from modtool.variants import mechanics_of
 
 
 @click.command("end-game")
@@ -48,7 +49,7 @@ def end_game(winners: tuple[str, ...], commit: bool, format: str | None, copy: b
     if ended:
         win: Win | None = Win(ended[-1].teams, ended[-1].players, "it is recorded")
     else:
-        win = declared_win(game, winners) if winners else win_of(game)
+        win = declared_win(game, winners) if winners else mechanics_of(game).win(game)
     if win is None:
         raise ModtoolError("Nobody has won yet, and this post reveals every role. To end it anyway, add --winner TEAM.")
     paste(render_game_over(game, win, renderer_for(game, game_path, format)), copy and (commit or bool(ended)))

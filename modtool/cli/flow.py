@@ -14,9 +14,10 @@ from modtool.game.ledger import Ledger
 from modtool.game.model import Game
 from modtool.game.new import settings_lines
 from modtool.game.schedule import PhaseName, next_number, usual_deadline
-from modtool.rules.wins import shots_owed, win_of
+from modtool.rules.wins import shots_owed
 from modtool.settings import Rules
 from modtool.times import parse_moment, show_time
+from modtool.variants import mechanics_of
 
 deadline_option = click.option(
     "--deadline", metavar="WHEN", help='Such as "Friday 8pm EST", "in 4 days" or "none". [default: by the rules]'
@@ -50,6 +51,11 @@ def phase_events(
     return [Settings(lines=settings_lines(rules)), begun] if is_first else [begun]
 
 
+def require_playable(game: Game) -> None:
+    if problems := mechanics_of(game).problems(game):
+        raise ModtoolError("\n".join(problems))
+
+
 def note_new_roles(ledger: Ledger, events: Sequence[Event]) -> None:
     for event in events:
         if isinstance(event, Become):
@@ -62,6 +68,6 @@ def note_win(ledger: Ledger, game: Game | None = None) -> None:
     for seat in shots_owed(shown):
         command = command_line(ledger.path, "record", "shot", seat.name, "TARGET")
         note(f"{seat.name} may take someone with them. Record it with: {command} (no TARGET if they pass)")
-    if win := win_of(shown):
+    if win := mechanics_of(shown).win(shown):
         following = "" if game else f" Close the game with: {command_line(ledger.path, 'end-game')}"
         note(f"{'This would end the game' if game else 'The game is over'}: {win.reason}.{following}")

@@ -19,6 +19,7 @@ from modtool.game.reader import inspect_game
 from modtool.night.history import past_nights
 from modtool.roles.catalogue import role_problems
 from modtool.roles.deal import setup_problems
+from modtool.variants import mechanics_of
 
 
 @click.command()
@@ -35,6 +36,8 @@ def check(game_path: Path) -> None:
     game, problems = inspect_game(text, file)
     problems += [Problem(file, line, message) for line, message in role_problems(game)]
     problems += [Problem(file, Lines(text)["setup",], message) for message in setup_problems(game)]
+    if not problems:
+        problems += [Problem(file, 0, message) for message in mechanics_of(game).problems(game)]
     for warning in _warnings(game):
         warn(warning)
     if problems:
@@ -61,9 +64,11 @@ def _message_folders(game_path: Path) -> set[tuple[str, int]]:
     """The folders of messages, each with the night or deal that it is of. Undoing that makes them unsafe to send."""
     try:
         game = ledger.Ledger.open(game_path).game
+        bulletin = mechanics_of(game).bulletin(game)
     except ModtoolError:
         return set()
     nights = {(f"night-{night.number}", night.number) for night in past_nights(game)}
+    nights |= {(bulletin.folder, 1)} if bulletin else set()
     return nights | {(name, deal.number) for deal in game.events_of(Deal) for name in (ROLE_PMS, ROLE_PM)}
 
 

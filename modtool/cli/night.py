@@ -19,19 +19,19 @@ from modtool.cli.common import (
     renderer_for,
     warn,
 )
-from modtool.cli.flow import note_win
+from modtool.cli.flow import note_win, require_playable
 from modtool.cli.outbox import deliver, message_renderer
 from modtool.errors import FileProblems, ModtoolError, Problem
 from modtool.files import read_text
 from modtool.game.ledger import Ledger
 from modtool.game.model import Game
 from modtool.night.entries import read_entries
-from modtool.night.history import past_nights, role_changes, with_events
-from modtool.night.report import Report, resolve_night
-from modtool.render.messages import Message
-from modtool.render.night import night_messages, render_dawn
+from modtool.night.history import role_changes, with_events
+from modtool.night.report import Report
+from modtool.render.night import NightTexts, night_texts
 from modtool.render.night_report import account, blank_file, report_json
 from modtool.roles.catalogue import role_problems
+from modtool.variants import mechanics_of
 
 
 @click.command()
@@ -67,8 +67,9 @@ def night(
     ledger = open_ledger(game_path)
     if problems := role_problems(ledger.game):
         raise FileProblems(Problem(str(game_path), *problem) for problem in problems)
+    require_playable(ledger.game)
     if again:
-        _publish(ledger, *_texts(ledger, ledger.game, format), copy)
+        _publish(ledger, _texts(ledger, ledger.game, format), copy)
         return
     _require_night(ledger)
     if actions is None:
@@ -79,7 +80,7 @@ def night(
         warn(f"{actions} holds no actions. If it should, save it and check its name.")
     elif commit and not any(entry.seat or entry.by_moderator for entry in entries):
         raise ModtoolError(f"No line of {actions} starts with a player, so nothing was recorded. Is it the right file?")
-    report = resolve_night(ledger.game, entries)
+    report = mechanics_of(ledger.game).night(ledger.game, entries)
     if commit:
         _commit(ledger, report, format, copy)
     else:
@@ -114,7 +115,7 @@ def _preview(ledger: Ledger, report: Report, format: str | None) -> None:
         return
     after = ledger.preview(report.events)
     if format != "json":
-        paste(_texts(ledger, after, format)[0])
+        paste(_texts(ledger, after, format).post)
     note_win(ledger, game=after)
     note("This is a preview: nothing is recorded, so do not post it yet. If it is right, add --commit.")
 
@@ -126,31 +127,29 @@ def _commit(ledger: Ledger, report: Report, format: str | None, copy: bool) -> N
     moment, state = now(), ledger.game.state
     events = [replace(event, time=moment) for event in report.events]
     # A broken template must stop the command before anything is written.
-    post, messages = _texts(ledger, ledger.preview(events), format)
-    ledger = ledger.append(events, f"night {report.night} killed {', '.join(report.deaths) or 'nobody'}")
-    note(f"Recorded: night {report.night}.")
+    texts = _texts(ledger, ledger.preview(events), format)
+    what = f"night {report.night}" if report.dawn in report.events else f"a round of night {report.night}"
+    ledger = ledger.append(events, f"{what} killed {', '.join(report.deaths) or 'nobody'}")
+    note(f"Recorded: {what}.")
     if report.silent and state.deadline and moment < state.deadline:
         warn("the deadline has not passed, and not everyone has submitted. To wait for them: modtool undo")
     if format == "json":
         paste_json(report_json(report, committed=True))
-    _publish(ledger, None if format == "json" else post, messages, copy)
+    _publish(ledger, replace(texts, post="") if format == "json" else texts, copy)
     note_win(ledger)
 
 
-def _texts(ledger: Ledger, game: Game, format: str | None) -> tuple[str, list[Message]]:
-    """The dawn post and the messages of the game's last resolved night."""
-    if not (nights := past_nights(game)):
-        raise ModtoolError("No night has been committed yet.")
+def _texts(ledger: Ledger, game: Game, format: str | None) -> NightTexts:
     markup = None if format == "json" else format
-    messages = night_messages(game, nights[-1], message_renderer(ledger, markup), message_renderer(ledger, "text"))
-    return render_dawn(game, nights[-1], renderer_for(game, ledger.path, markup)), messages
+    public = renderer_for(game, ledger.path, markup)
+    return night_texts(game, public, message_renderer(ledger, markup), message_renderer(ledger, "text"))
 
 
-def _publish(ledger: Ledger, post: str | None, messages: list[Message], copy: bool) -> None:
-    if post:
-        paste(post, copy)
+def _publish(ledger: Ledger, texts: NightTexts, copy: bool) -> None:
+    if texts.post:
+        paste(texts.post, copy)
     try:
-        deliver(messages, f"night-{past_nights(ledger.game)[-1].number}", ledger)
+        deliver(texts.messages, texts.folder, ledger)
     except ModtoolError as error:
         again = command_line(ledger.path, "night", "--again")
         raise ModtoolError(f"{error}\nThe night is recorded. Write its messages with: {again}") from None

@@ -15,6 +15,7 @@ from modtool.cli.common import (
     warn,
 )
 from modtool.cli.deal import ledger_with_players
+from modtool.cli.flow import require_playable
 from modtool.cli.outbox import ROLE_PM, ROLE_PMS, deliver, message_renderer
 from modtool.errors import ModtoolError
 from modtool.game.ledger import Ledger
@@ -74,6 +75,8 @@ def _sound_ledger(path: Path) -> Ledger:
     ledger = ledger_with_players(path)
     game = ledger.game
     problems = setup_problems(game)
+    if not problems:
+        require_playable(game)
     if problems and game.state.phase == "setup":
         raise ModtoolError("\n".join(problems))
     for problem in problems:

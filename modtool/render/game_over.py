@@ -12,6 +12,7 @@ from modtool.render.words import words_for
 from modtool.roles.catalogue import team_of, team_title, title_of
 from modtool.roles.verify import reveal_text
 from modtool.rules.wins import Win
+from modtool.variants import Script, mechanics_of
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,16 @@ def render_game_over(game: Game, win: Win, renderer: Renderer) -> Marked:
         for event, state in game.replay()
         if isinstance(event, Death)
     }
-    words = words_for(game.rules)
-    return renderer.render(
-        "game-over",
-        teams=[team_title(game, team) for team in win.teams],
-        players=[_fate(game, seat, win, *deaths.get(seat.key, (None, None))) for seat in game.state.seats],
-        nights=[night_view(night) for night in past_nights(game)],
-        howls=[{"player": howl.player, "text": howl.text} for howl in game.events_of(Howl)],
-        reveal=reveal_text(game),
-        words=words,
-    )
+    view = {
+        "teams": [team_title(game, team) for team in win.teams],
+        "players": [_fate(game, seat, win, *deaths.get(seat.key, (None, None))) for seat in game.state.seats],
+        "nights": [night_view(night) for night in past_nights(game)],
+        "howls": [{"player": howl.player, "text": howl.text} for howl in game.events_of(Howl)],
+        "reveal": reveal_text(game),
+        "words": words_for(game.rules),
+    }
+    script = mechanics_of(game).game_over(game, Script("game-over", view))
+    return renderer.render(script.template, **script.view)
 
 
 def _fate(game: Game, seat: Seat, win: Win, died: str | None, cause: str | None) -> FateView:

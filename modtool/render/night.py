@@ -1,14 +1,44 @@
 """The dawn post and each player's message. Both come from a night's record, so they can be written again."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.history import PastNight, heard_on, uses_left
+from modtool.night.history import PastNight, heard_on, past_nights, uses_left
 from modtool.render.messages import Message
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import Known, known_to_holder
+from modtool.variants import mechanics_of
+
+
+@dataclass(frozen=True)
+class NightTexts:
+    post: str
+    messages: list[Message]
+    folder: str  # for the messages
+
+
+def night_texts(game: Game, public: Renderer, private: Renderer, plain: Renderer) -> NightTexts:
+    """Of the last night, or part of one, that was committed."""
+    if bulletin := mechanics_of(game).bulletin(game):
+        messages = [
+            _message(game, seat, game.state.number, private.render(script.template, **script.view), plain)
+            for seat, script in bulletin.messages
+        ]
+        return NightTexts(public.render(bulletin.post.template, **bulletin.post.view), messages, bulletin.folder)
+    if not (nights := past_nights(game)):
+        raise ModtoolError("No night has been committed yet.")
+    last = nights[-1]
+    return NightTexts(
+        render_dawn(game, last, public), night_messages(game, last, private, plain), f"night-{last.number}"
+    )
+
+
+def _message(game: Game, seat: Seat, night: int, body: str, plain: Renderer) -> Message:
+    subject = plain.render("night-pm-subject", title=game.title, night=night, player=seat.name)
+    return Message(seat.name, subject.strip(), body, seat.email)
 
 
 def render_dawn(game: Game, night: PastNight, renderer: Renderer) -> Marked:
@@ -25,8 +55,7 @@ def night_messages(game: Game, night: PastNight, renderer: Renderer, plain: Rend
         if heard.results or heard.notices or role:
             left = uses_left(then, night.state[seat.key]) if role else {}
             body = renderer.render("night-pm", player=seat.name, heard=heard, role=role, uses_left=left)
-            subject = plain.render("night-pm-subject", title=game.title, night=night.number, player=seat.name)
-            messages.append(Message(seat.name, subject.strip(), body, seat.email))
+            messages.append(_message(game, seat, night.number, body, plain))
     return messages
 
 

@@ -8,6 +8,7 @@ from modtool.game.model import Game
 from modtool.night.cast import Actor, cast_of, living, usable
 from modtool.night.report import Report, changes_in
 from modtool.roles.catalogue import title_of
+from modtool.variants import mechanics_of
 
 _CHANGES = {
     "backup": "steps in as",
@@ -109,7 +110,10 @@ def blank_file(game: Game) -> str:
         f"# Night {game.state.number}",
         "# Finish each line, or paste the player's own. It names roles: keep it private.",
     ]
-    for actor in living(cast_of(game)):
+    prompts = mechanics_of(game).prompts(game)
+    for seat, choices in prompts or ():
+        lines += ["", f"# {seat.name}, {title_of(game, seat)}: {choices}", f"{seat.name}:"]
+    for actor in living(cast_of(game)) if prompts is None else ():
         lines += ["", *_blank_lines(actor, game)]
     return "\n".join(lines) + "\n"
 

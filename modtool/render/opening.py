@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from modtool.game.model import Game, Player
-from modtool.render.role_pm import Paragraphs, conditions_of, pm_view
+from modtool.render.role_pm import conditions_of, pm_view
 from modtool.render.rulebook import rules_text
 from modtool.render.templates import Marked, Renderer
 from modtool.roles.cards import Card
 from modtool.roles.catalogue import TOWN, title_of
 from modtool.roles.knowledge import plain_role
 from modtool.roles.setups import Setup, last_deal, setup_of
+from modtool.variants import Script, mechanics_of
 
 
 @dataclass(frozen=True)
@@ -36,36 +36,34 @@ def setup_view(setup: Setup, game: Game) -> SetupView:
     return SetupView(setup.title, listed(always), variants, setup.spare, setup.about)
 
 
-def opening_post(
-    game: Game, renderer: Renderer, paragraphs: Sequence[Marked] = (), pm_paragraphs: Paragraphs | None = None
-) -> Marked:
-    """A game with mechanics of its own gives `paragraphs` for the post, and `pm_paragraphs` for the sample PMs."""
+def opening_post(game: Game, renderer: Renderer) -> Marked:
     setup, deal = setup_of(game), last_deal(game)
     shown = setup if game.rules.open_setup else None
     tables = shown.variants if shown else ((Card(TOWN, plain_role(game)),),)
-    samples = (renderer.render("role-pm", **view) for view in _sample_views(game, tables, pm_paragraphs))
-    return renderer.render(
-        "opening",
-        title=game.title,
-        moderators=game.moderators,
-        players=[seat.name for seat in game.state.seats],
-        setup=shown and setup_view(shown, game),
-        paragraphs=paragraphs,
-        rules=rules_text(game.rules, renderer, conditions=conditions_of(game)),
-        samples=list(dict.fromkeys(samples)),  # a miller's is a townie's
-        commitment=deal and deal.commitment,
-        deal=deal and deal.number,
-    )
+    samples = (renderer.render(sample.template, **sample.view) for sample in _samples(game, tables))
+    view = {
+        "title": game.title,
+        "moderators": game.moderators,
+        "players": [seat.name for seat in game.state.seats],
+        "setup": shown and setup_view(shown, game),
+        "rules": rules_text(game.rules, renderer, conditions=conditions_of(game)),
+        "samples": list(dict.fromkeys(samples)),  # a miller's is a townie's
+        "commitment": deal and deal.commitment,
+        "deal": deal and deal.number,
+    }
+    script = mechanics_of(game).opening(game, Script("opening", view))
+    return renderer.render(script.template, **script.view)
 
 
-def _sample_views(game: Game, tables: Sequence[Sequence[Card]], paragraphs: Paragraphs | None) -> list[dict[str, Any]]:
+def _samples(game: Game, tables: Sequence[Sequence[Card]]) -> list[Script]:
     """Each card's PM, at an invented table."""
-    views: dict[str, dict[str, Any]] = {}
+    samples: dict[str, Script] = {}
+    rules = replace(game.rules, hands=(), usual_setup=None)  # those are about the real players
     for cards in tables:
         players = [Player(name=str(n), role=c.role, team=c.team, modifiers=c.modifiers) for n, c in enumerate(cards)]
-        table = replace(game, players=tuple(players), events=(), seed=None, setup=None)
+        table = replace(game, rules=rules, players=tuple(players), events=(), seed=None, setup=None)
         for card, seat in zip(cards, table.state.seats, strict=True):
-            if card.code not in views:
-                view = pm_view(table, seat, {}, paragraphs)
-                views[card.code] = view | {"sample": True, "conditions": conditions_of(game)}
-    return [views[code] for code in sorted(views)]
+            if card.code not in samples:
+                view = pm_view(table, seat, {}) | {"sample": True, "conditions": conditions_of(game)}
+                samples[card.code] = mechanics_of(game).role_pm(table, seat, Script("role-pm", view))
+    return [samples[code] for code in sorted(samples)]

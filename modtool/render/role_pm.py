@@ -1,6 +1,6 @@
 """A role PM. Its template is handed what the holder may know, and nothing else of the game."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,14 +9,12 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import earlier_results, uses_left
 from modtool.render.messages import Message
-from modtool.render.templates import Marked, Renderer
+from modtool.render.templates import Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import Ability, find_role, has, known_to_holder
 from modtool.roles.chat_links import Group, group_of
 from modtool.roles.setups import setup_of
-
-# More for a seat's PM, already rendered. A game with mechanics of its own gives these.
-Paragraphs = Callable[[Game, Seat], Sequence[Marked]]
+from modtool.variants import Script, mechanics_of
 
 # The settings that a PM states. The others include the links to every private chat.
 _STATED = (
@@ -67,22 +65,15 @@ def conditions_of(game: Game) -> Conditions:
     return Conditions(setup.town_wins_with_mafia_left, boss.title if boss else None, setup.lynched_townie_shoots_on_day)
 
 
-def role_message(
-    game: Game,
-    seat: Seat,
-    renderer: Renderer,
-    plain: Renderer,
-    links: Mapping[Group, str],
-    paragraphs: Paragraphs | None = None,
-) -> Message:
+def role_message(game: Game, seat: Seat, renderer: Renderer, plain: Renderer, links: Mapping[Group, str]) -> Message:
     """`plain` renders the subject, where no forum reads markup."""
-    view = pm_view(game, seat, links, paragraphs)
+    script = mechanics_of(game).role_pm(game, seat, Script("role-pm", pm_view(game, seat, links)))
     # A subject shows in notifications and lists, so it is given no part of the role.
     subject = plain.render("role-pm-subject", title=game.title, player=seat.name)
-    return Message(seat.name, subject.strip(), renderer.render("role-pm", **view), seat.email)
+    return Message(seat.name, subject.strip(), renderer.render(script.template, **script.view), seat.email)
 
 
-def pm_view(game: Game, seat: Seat, links: Mapping[Group, str], paragraphs: Paragraphs | None) -> dict[str, Any]:
+def pm_view(game: Game, seat: Seat, links: Mapping[Group, str]) -> dict[str, Any]:
     known = known_to_holder(game, seat)
     if known is None:
         raise ModtoolError(
@@ -101,7 +92,6 @@ def pm_view(game: Game, seat: Seat, links: Mapping[Group, str], paragraphs: Para
         or has(game, seat, "multitasking"),
         "chats": [ChatView(c.kind, c.members, c.by_day, links.get(group_of(seat, c))) for c in known.chats],
         "history": earlier_results(game, seat),
-        "paragraphs": paragraphs(game, seat) if paragraphs else (),
         "conditions": conditions_of(game),
         "rules": {name: getattr(game.rules, name) for name in _STATED},
         "words": words_for(game.rules),

@@ -9,11 +9,13 @@ from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.custom_roles import CustomRole
 from modtool.game.state import Seat
 from modtool.roles.definitions import (
+    DECKS,
     MAFIA,
     SERIAL_KILLER,
     TOWN,
     Role,
     all_roles,
+    deck_of,
     find_modifier,
     find_role,
     shipped_modifiers,
@@ -80,6 +82,7 @@ def parse_card(typed: str, own: Sequence[CustomRole] = ()) -> Card:
     if card := _card(None, words, own):
         return card
     known = [*(role.name for role in all_roles(own)), *(name.replace("N", "1") for name in shipped_modifiers())]
+    known += [name for deck in DECKS for name in deck_of(deck)]
     strange = [word for word in typed.split() if not (_role(word, own) or find_modifier(word) or find_team(word, own))]
     advice = did_you_mean(typed, known) if len(strange) > 1 else ""
     advice = advice or (did_you_mean(strange[0], known) if strange else " Put commas between roles.")

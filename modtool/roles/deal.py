@@ -137,7 +137,10 @@ def _misfits(game: Game, setup: Setup) -> Iterator[str]:
         yield f"These rules are for up to {most} players, but the roster has {players} (the setting is max_players)."
     if setup.players != len(game.players):
         name = setup.title or "The setup"
-        yield f"{name} is for {setup.players} players, but the roster has {len(game.players)}. Change one of them."
+        if setup.spare:
+            yield f"{name} has {len(setup.variants[0])} cards, but {players} players need {players + setup.spare}."
+        else:
+            yield f"{name} is for {setup.players} players, but the roster has {players}. Change one of them."
 
 
 def setup_problems(game: Game) -> list[str]:

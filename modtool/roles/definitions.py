@@ -20,6 +20,7 @@ _TEAMS = {
     MAFIA: ("mafia", "scum", "wolf", "wolves", "werewolf", "werewolves"),
     SERIAL_KILLER: ("serialkiller", "sk"),
 }
+DECKS = ("one-night",)
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 
 
@@ -56,6 +57,7 @@ class Role(CustomRole):
     vanilla: bool = False
     unaware: bool = False  # the holder is told that they have no power
     manual: bool = False  # text alone: the moderator rules on whatever it does
+    deck: str | None = None  # the only mechanics that can play it
 
 
 def squeezed(name: str) -> str:
@@ -64,7 +66,7 @@ def squeezed(name: str) -> str:
 
 
 def _load(file: str, kind: type[T]) -> dict[str, T]:
-    tables: dict[str, Any] = tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))
+    tables: dict[str, Any] = tomllib.loads((Path(__file__).parent / file).read_text(encoding="utf-8"))
     mistakes: list[Mistake] = []
     records = {name: build(kind, {"name": name, **table}, (name,), mistakes) for name, table in tables.items()}
     if mistakes:
@@ -89,6 +91,16 @@ def shipped_roles() -> dict[str, Role]:
         title = role.title or name.replace("-", " ").title()
         roles[name] = _derived(role, roles[role.like], title) if role.like else replace(role, title=title, kind=name)
     return roles
+
+
+@cache
+def deck_of(mechanics: str) -> dict[str, Role]:
+    """The cards of a game that has its own, and no others. They have no abilities: its mechanics play them."""
+    cards = _load(f"decks/{mechanics}.toml", Role) if mechanics in DECKS else {}
+    return {
+        name: replace(card, title=name.replace("-", " ").title(), kind=name, vanilla=True, deck=mechanics)
+        for name, card in cards.items()
+    }
 
 
 def _derived(own: CustomRole, parent: Role, title: str) -> Role:
@@ -137,6 +149,9 @@ def find_role(name: str, own: Sequence[CustomRole] = ()) -> Role | None:
             return own_role(role)
     if wanted in _spellings():
         return _spellings()[wanted]
+    for card in (card for deck in DECKS for card in deck_of(deck).values()):
+        if wanted in map(squeezed, (card.name, *card.aliases)):
+            return card
     stem = wanted.removesuffix("enabler")
     if stem != wanted and not stem.endswith("enabler") and (enabled := find_role(stem, own)):
         name, title = f"{enabled.name}-enabler", f"{enabled.title} Enabler"

@@ -7,7 +7,17 @@ from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, role_named
-from modtool.roles.seats import VOTE_MODIFIERS, Ability, abilities_of, has, lovers_of, modifiers_of, role_of, team_of
+from modtool.roles.seats import (
+    VOTE_MODIFIERS,
+    Ability,
+    abilities_of,
+    has,
+    in_the_pack,
+    lovers_of,
+    modifiers_of,
+    role_of,
+    team_of,
+)
 from modtool.roles.setups import setup_of
 
 _UNTITLED = (*VOTE_MODIFIERS, "self-aware", "activated", "disabled", "recruited")
@@ -119,7 +129,7 @@ def chats_of(game: Game, seat: Seat) -> tuple[Chat, ...]:
 
 def _groups(game: Game) -> Iterator[tuple[str, list[Seat]]]:
     state = game.state
-    yield MAFIA, [seat for seat in state.seats if team_of(game, seat) == MAFIA and not has(game, seat, "traitor")]
+    yield MAFIA, [seat for seat in state.seats if in_the_pack(game, seat)]
     for kind in ("mason", "neighbor"):
         members = {seat.key: seat for seat in state.seats if has(game, seat, kind)}
         # Partners who both have the modifier form a pair of their own.

@@ -59,12 +59,10 @@ def _in_team(team: str | None) -> Iterator[str]:
 def _in_seat(game: Game, seat: Seat) -> Iterator[str]:
     wrong_role = list(_failure(lambda name: role_named(name, game.roles), seat.role))
     yield from (*wrong_role, *_in_team(seat.team), *_failure(modifier_named, *seat.modifiers))
-    if (
-        seat.role
-        and not wrong_role
-        and (role := role_named(seat.role, game.roles)).kind == "enabler"
-        and not role.enables
-    ):
+    role = role_named(seat.role, game.roles) if seat.role and not wrong_role else None
+    if role and role.deck not in (None, game.rules.mechanics):
+        yield f'"{seat.role}" is a card for mechanics = "{role.deck}". For this game, define it under [[roles]].'
+    if role and role.kind == "enabler" and not role.enables:
         yield 'an enabler needs the role that it enables. Write it like role = "cop-enabler".'
 
 

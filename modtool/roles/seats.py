@@ -12,6 +12,7 @@ from modtool.roles.definitions import (
     TOWN,
     Modifier,
     Role,
+    deck_of,
     effects,
     find_modifier,
     find_role,
@@ -58,7 +59,8 @@ def role_of(game: Game, seat: Seat) -> Role | None:
     """None before the deal. A seat with a team and no role is vanilla."""
     if seat.role:
         try:
-            return role_named(seat.role, game.roles)
+            role = role_named(seat.role, game.roles)
+            return deck_of(game.rules.mechanics).get(role.name, role)
         except ModtoolError as error:
             raise ModtoolError(f"{seat.name}: {error}") from None
     plain = {TOWN: "vanilla-townie", MAFIA: "goon", SERIAL_KILLER: "serial-killer"}.get(team_named(seat.team or ""))
@@ -87,13 +89,19 @@ def has(game: Game, seat: Seat, modifier: str) -> bool:
     return any(own.name == modifier for own in modifiers_of(game, seat))
 
 
+def in_the_pack(game: Game, seat: Seat) -> bool:
+    """Whether the seat shares the mafia's chat and kill."""
+    role = role_of(game, seat)
+    return team_of(game, seat) == MAFIA and not has(game, seat, "traitor") and not (role and role.deck)
+
+
 def abilities_of(game: Game, seat: Seat) -> tuple[Ability, ...]:
     """What the seat can submit, by night or (with `day`) by day. The team kill comes last."""
     role, modifiers = role_of(game, seat), modifiers_of(game, seat)
     own = role.abilities if role and not has(game, seat, "disabled") else ()
     if team_of(game, seat) == SERIAL_KILLER and not any("kill" in ability.does for ability in own):
         own = (*own, CustomAbility(does=("kill",)))
-    kills = team_of(game, seat) == MAFIA and not has(game, seat, "traitor")
+    kills = in_the_pack(game, seat)
     found: list[Ability] = []
     for written in own:
         binds = ("limit", "ability", "kill") if "kill" in written.does else ("limit", "ability")

@@ -115,6 +115,23 @@ def _cards(text: str, own: Sequence[CustomRole]) -> tuple[Card, ...]:
     return tuple(cards)
 
 
+def hand_sizes(game: Game) -> dict[str, int]:
+    """How many cards each seat is dealt, by its key."""
+    sizes = {player.name: game.rules.hand_size for player in game.players}
+    for entry in game.rules.hands:
+        if not (found := re.fullmatch(r"(.{1,200})[:=] ?([1-9])", entry)):
+            raise ModtoolError(f'hands: write "{entry[:60]}" like "Ann: 2", with 1 to 9 cards.')
+        sizes[game.state.seat_named(found[1]).key] = int(found[2])
+    return sizes
+
+
+def setup_for(game: Game, text: str) -> Setup:
+    """The typed setup at this game's table, which may have more cards than players."""
+    seats = len(game.players)
+    spare = game.rules.center_cards + (sum(hand_sizes(game).values()) - seats if seats else 0)
+    return replace(parse_setup(text, game.roles, seats and seats + spare), spare=spare)
+
+
 def last_deal(game: Game) -> Deal | None:
     return next(reversed(game.events_of(Deal)), None)
 
@@ -129,7 +146,7 @@ def setup_of(game: Game) -> Setup | None:
         variants = tuple(tuple(map(card_of, codes)) for codes in variant_codes(deal))
         setup = find_setup(deal.setup) or Setup(name=deal.setup, variants=variants)
         if find_mix(re.split("[,;+]", deal.setup)[0]):
-            setup = parse_setup(deal.setup, game.roles, len(deal.seats))
+            setup = parse_setup(deal.setup, game.roles, len(deal.seats) + len(deal.spare))
         return replace(setup, variants=variants, spare=len(deal.spare), settings=deal.settings)
     text = game.setup or game.rules.usual_setup
-    return parse_setup(text, game.roles, len(game.players)) if text else None
+    return setup_for(game, text) if text else None

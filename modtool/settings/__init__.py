@@ -12,6 +12,7 @@ from modtool.settings.activity import ActivitySettings
 from modtool.settings.counting import CountingSettings
 from modtool.settings.dealing import DealingSettings
 from modtool.settings.forum import ForumSettings
+from modtool.settings.mechanics import MechanicsSettings, OneNightSettings, RouletteSettings
 from modtool.settings.night import NightSettings
 from modtool.settings.phases import PhaseSettings
 from modtool.settings.reading import ReadingSettings
@@ -22,7 +23,16 @@ _PRESETS = Path(__file__).with_name("presets")
 
 @dataclass(frozen=True)
 class Rules(
-    ReadingSettings, CountingSettings, PhaseSettings, NightSettings, DealingSettings, ActivitySettings, ForumSettings
+    ReadingSettings,
+    CountingSettings,
+    PhaseSettings,
+    NightSettings,
+    DealingSettings,
+    ActivitySettings,
+    ForumSettings,
+    MechanicsSettings,
+    RouletteSettings,
+    OneNightSettings,
 ):
     preset: str = "classic"
 

@@ -25,6 +25,7 @@ EXEMPT = {
     "shortest_phase": "it bounds the moderator's choice, which is stated",
     "longest_phase": "it bounds the moderator's choice, which is stated",
 }
+NAMING_PLAYERS = {"hands": [("Ann: 2",), ("Bob: 2",)]}
 GAME = make_game(setup="goon, cop, 3 vt")
 RENDERER = Renderer(dialect_for(None))
 SAMPLES = {bool: [True, False], int: [2, 7], str: ["zork", "quux"], time: [time(5)], timedelta: [timedelta(hours=5)]}
@@ -45,7 +46,7 @@ def post(rules):
 @pytest.mark.parametrize("setting", [f for f in fields(Rules) if f.name not in EXEMPT], ids=lambda f: f.name)
 def test_every_value_of_a_setting_gives_another_post(setting):
     for base in (Rules(), rules_for("red-vote")):
-        values = {getattr(base, setting.name), *values_of(setting.type)}
+        values = {getattr(base, setting.name), *(NAMING_PLAYERS.get(setting.name) or values_of(setting.type))}
         assert len({post(replace(base, **{setting.name: value})) for value in values}) == len(values)
 
 

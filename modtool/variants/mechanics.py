@@ -1,0 +1,67 @@
+"""The points at which a game may differ. Each default is the standard game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.night.entries import Entry
+from modtool.night.report import Report, resolve_night
+from modtool.rules.count import Count
+from modtool.rules.wins import Win, win_of
+
+
+@dataclass(frozen=True)
+class Script:
+    """A template, and all that it is handed."""
+
+    template: str
+    view: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    """What is posted and sent once a night, or a part of one, is committed."""
+
+    folder: str
+    post: Script
+    messages: tuple[tuple[Seat, Script], ...]
+
+
+class Mechanics:
+    acts_before_the_game = False  # on night 0, whatever the first phase
+    dealt_with: tuple[str, ...] = ()  # the settings that a deal records, since it rests on them
+
+    def problems(self, game: Game) -> list[str]:
+        """What these mechanics cannot play."""
+        if game.rules.hands or game.rules.hand_size != 1:
+            return ['hands and hand_size need mechanics = "one-night". Remove them from [rules].']
+        return []
+
+    def night(self, game: Game, entries: list[Entry]) -> Report:
+        return resolve_night(game, entries)
+
+    def prompts(self, game: Game) -> list[tuple[Seat, str]] | None:
+        """Who is to act now, and what they may write. None where their roles' abilities say that."""
+        return None
+
+    def bulletin(self, game: Game) -> Bulletin | None:
+        """None where the last night's record gives the usual dawn post and messages."""
+        return None
+
+    def decided(self, count: Count) -> Count:
+        """The count with its true outcome."""
+        return count
+
+    def win(self, game: Game) -> Win | None:
+        return win_of(game)
+
+    def role_pm(self, game: Game, seat: Seat, usual: Script) -> Script:
+        return usual
+
+    def opening(self, game: Game, usual: Script) -> Script:
+        return usual
+
+    def game_over(self, game: Game, usual: Script) -> Script:
+        return usual

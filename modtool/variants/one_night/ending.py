@@ -1,0 +1,90 @@
+"""What each player has become, whom the vote kills, and who wins."""
+
+from dataclasses import replace
+
+from modtool.game.events.seats import Death
+from modtool.game.model import Game
+from modtool.game.state import NO_LYNCH
+from modtool.roles.catalogue import MAFIA, TOWN
+from modtool.rules.count import Count
+from modtool.rules.outcome import at_deadline
+from modtool.rules.wins import Win
+from modtool.settings import Rules
+from modtool.variants.one_night.table import WOLVES, Table
+
+TANNER, MINION = "tanner", "minion"
+FEWEST_VOTES = 2
+
+_GIVES = {
+    "claw": "werewolf",
+    "brand": "villager",
+    "cudgel": TANNER,
+    "bow": "hunter",
+    "sword": "bodyguard",
+    "cloak": "villager",  # a prince, whose one power is in `after_powers`
+}
+_RANKS = (TANNER, *WOLVES, MINION)
+
+
+def roles_of(table: Table, player: str) -> list[str]:
+    if role := _GIVES.get(table.artifacts.get(player, "")):
+        return [role]
+    return [table.cards[place].role for place in table.places_of(player)]
+
+
+def final_role(table: Table, player: str) -> str:
+    """The one that decides the team."""
+    roles = roles_of(table, player)
+    return next((role for role in _RANKS if role in roles), roles[0])
+
+
+def final_team(table: Table, player: str) -> str:
+    role = final_role(table, player)
+    return TANNER if role == TANNER else MAFIA if role in _RANKS else TOWN
+
+
+def after_powers(count: Count, table: Table) -> Count:
+    if (plain := count.outcome) is None:
+        return count
+    votes = {vote.voter: wagon.target for wagon in count.wagons for vote in wagon.voters if wagon.target != NO_LYNCH}
+    guarded = {target for voter, target in votes.items() if "bodyguard" in roles_of(table, voter)}
+    safe = guarded | {player for player, artifact in table.artifacts.items() if artifact == "cloak"}
+    wagons = tuple(wagon for wagon in count.wagons if wagon.votes >= FEWEST_VOTES and wagon.target not in safe)
+    ruled = plain.targets[0] if plain.reason == "tie-ruled" else None
+    outcome = plain if plain.by == "hammer" else at_deadline(count.day.game, count.state, wagons, ruled)
+    dead = [target for target in outcome.targets if target not in safe]
+    for player in dead:  # grows as hunters fall
+        if player in votes and "hunter" in roles_of(table, player) and votes[player] not in (*dead, *guarded):
+            dead.append(votes[player])
+    in_order = tuple(key for key in (*table.players, NO_LYNCH) if key in dead)
+    return replace(count, outcome=replace(outcome, targets=in_order))
+
+
+def win_at(game: Game, table: Table) -> Win:
+    """Only the vote's dead count: a player who left is nobody's win."""
+    dead = {game.state.seat_named(death.player).key for death in game.events_of(Death) if death.cause == "lynch"}
+    teams = {player: final_team(table, player) for player in table.players}
+    by_team = _winners({player: final_role(table, player) for player in table.players}, teams, dead, game.rules)
+    winners = [player for player in table.players if player in by_team]
+    for holder in (player for player, artifact in table.artifacts.items() if artifact == "dagger"):
+        betrayed = teams[holder] != TANNER and any(teams[player] == teams[holder] for player in dead - {holder})
+        wins = holder not in by_team if game.rules.dagger == "inverts" else betrayed
+        winners = [player for player in table.players if (wins if player == holder else player in winners)]
+    won = tuple(dict.fromkeys(teams[player] for player in winners if player in by_team))
+    names = ", ".join(game.state[player].name for player in winners)
+    return Win(won, tuple(winners), f"the vote is in, and it is won by {names or 'nobody'}")
+
+
+def _winners(roles: dict[str, str], teams: dict[str, str], dead: set[str], rules: Rules) -> set[str]:
+    def team(name: str) -> set[str]:
+        return {player for player in teams if teams[player] == name}
+
+    wolves, tanners = {player for player in roles if roles[player] in WOLVES}, team(TANNER) & dead
+    if wolves:
+        village = bool(wolves & dead)
+        pack = set() if village or (tanners and rules.tanner_denies_wolves) else team(MAFIA)
+    else:
+        village = not dead or (rules.minion_is_prey and dead <= team(MAFIA))
+        pack = {minion for minion in team(MAFIA) if dead - {minion} and not (rules.minion_must_live and minion in dead)}
+        pack = set() if village or (tanners and rules.tanner_denies_minion) else pack
+    return tanners | pack | (team(TOWN) if village and not (tanners and rules.tanner_denies_village) else set())

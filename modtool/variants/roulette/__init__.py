@@ -1,0 +1,46 @@
+"""Russian Roulette: the mafia loads guns, and each townie fires or bows out."""
+
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.night.entries import Entry
+from modtool.night.report import Report
+from modtool.roles.catalogue import TOWN, abilities_of, passives_of, title_of
+from modtool.rules.wins import Win, declared_win
+from modtool.variants.mechanics import Mechanics, Script
+from modtool.variants.roulette.night import resolve
+from modtool.variants.roulette.orders import form, is_goon, to_act
+
+_STATED = ("bullets", "bullets_traded", "bullets_per_hated", "loads_per_night", "guns_stay_loaded", "silent_townie")
+
+
+class Roulette(Mechanics):
+    acts_before_the_game = True
+
+    def problems(self, game: Game) -> list[str]:
+        unplayable = {
+            title_of(game, seat)
+            for seat in game.state.seats
+            if passives_of(game, seat) or any(not (a.team_kill or a.has("day")) for a in abilities_of(game, seat))
+        }
+        advice = "works at night, and a night of Russian Roulette has only guns. Use another role."
+        return [*super().problems(game), *(f"A {title} {advice}" for title in sorted(unplayable))]
+
+    def night(self, game: Game, entries: list[Entry]) -> Report:
+        return resolve(game, entries)
+
+    def prompts(self, game: Game) -> list[tuple[Seat, str]]:
+        return [(seat, form(game, seat)) for seat in to_act(game)]
+
+    def win(self, game: Game) -> Win | None:
+        win = super().win(game)
+        if win and not game.state.living:  # the town needs no survivor
+            return Win((TOWN,), declared_win(game, [TOWN]).players, "every threat to the town is dead")
+        return win
+
+    def role_pm(self, game: Game, seat: Seat, usual: Script) -> Script:
+        own = {
+            "abilities": [ability for ability in usual.view["abilities"] if not ability.team_kill],
+            "rules": usual.view["rules"] | {name: getattr(game.rules, name) for name in _STATED},
+            "loads": is_goon(game, seat),
+        }
+        return Script("roulette-role-pm", {**usual.view, **own})
