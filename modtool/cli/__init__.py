@@ -1,6 +1,7 @@
 """The command line. A command's module is imported only when it is used, to keep a recount quick."""
 
 import atexit
+import errno
 import gc
 import importlib
 import io
@@ -89,6 +90,10 @@ class _Commands(click.Group):
             from modtool.render.dialects import printable
 
             raise click.ClickException(printable(str(error))) from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # the reader has had enough, which click passes over quietly
+                raise
+            raise click.ClickException(f"{error.filename or 'The output'}: {error.strerror or error}.") from None
 
 
 @click.group(

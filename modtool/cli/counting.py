@@ -25,7 +25,7 @@ from modtool.forum import Reading, is_url, read_thread
 from modtool.game.events.phases import Day
 from modtool.game.ledger import Ledger
 from modtool.game.model import Game
-from modtool.game.timeline import find_day, thread_of
+from modtool.game.timeline import days_of, find_day, thread_of
 from modtool.posts import Thread
 from modtool.rules.count import Count, count_day
 from modtool.settings import Rules
@@ -180,9 +180,21 @@ def _from_ledger(
 ) -> Counted:
     game = ledger.game
     day = find_day(game, number, until)
+    _refuse_another_days_thread(source, game, day)
     since = {} if whole else reading_from(day)
     thread = source.read(source.place_of(game, day), game.rules, until_number=until, refresh=refresh, **since)
     return Counted(source, ledger, game, thread, count_day(game, thread, now(), number, until, close=close))
+
+
+def _refuse_another_days_thread(source: Source, game: Game, day: Day) -> None:
+    def is_given(one: Day) -> bool:
+        named = located(thread_of(game, one) or "", source.game_path)
+        return named == source.thread or (
+            not is_url(named) and Path(named).resolve() == Path(source.thread or "").resolve()
+        )
+
+    if source.thread and not is_given(day) and (others := [one.number for one in days_of(game) if is_given(one)]):
+        raise ModtoolError(f"That is the thread of day {others[-1]}, not of day {day.number}. Add: --day {others[-1]}")
 
 
 def _from_ballots(source: Source, ledger: Ledger, number: int | None, until: int | None, close: bool) -> Counted:

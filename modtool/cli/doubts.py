@@ -8,7 +8,8 @@ from modtool.cli.common import command_line, note, warn
 from modtool.cli.counting import Counted
 from modtool.errors import ModtoolError
 from modtool.forum import is_url
-from modtool.game.events.votes import Alias, Ruling
+from modtool.game.events.seats import Death
+from modtool.game.events.votes import Alias, Reset, Ruling
 from modtool.game.ledger import Ledger
 from modtool.game.state import NO_LYNCH
 from modtool.posts import Post
@@ -16,6 +17,8 @@ from modtool.rules.count import Count
 from modtool.rules.play import unit_of
 from modtool.votes.ballot import Ballot
 
+# The player may well think that these counted.
+_REFUSED_BY_A_RULE = ("self-vote", "no-lynch-banned", "barred", "voteless", "edited")
 _VERSION_COUNTED = {
     "latest": "The post counts as it is now",
     "first": "The post counts as first seen",
@@ -35,8 +38,8 @@ def tell_moderator(counted: Counted) -> None:
     private = counted.game.rules.voting == "private"
     if not counted.game.rules.public_votes:
         _tell_tally(count)
-    for ballot in count.ballots if private else ():
-        if not ballot.counted and not ballot.doubt:
+    for ballot in count.ballots:
+        if not ballot.counted and not ballot.doubt and (private or ballot.verdict in _REFUSED_BY_A_RULE):
             note(described(ballot, count))
     for ballot in count.doubts:
         note(f"\nDoubt: {described(ballot, count)}")
@@ -46,6 +49,12 @@ def tell_moderator(counted: Counted) -> None:
         command = command_line(counted.source.game_path, "new", counted.thread.source)
         note(f"\nTo rule on doubts, first save the game: {command}")
     _tell_if_cut_short(counted)
+    _tell_secret_thresholds(count)
+    for event in (event for step in count.day.steps for event in step.events if isinstance(event, Death | Reset)):
+        if (event.post, event.post_id, event.time) == (None, None, None):
+            warn(f"the {event.type} on line {event.line} has no post, so it takes effect with the event before it.")
+    for misgiving in count.misgivings:
+        warn(misgiving)
     authors = {post.author for post in count.day.posts if not counted.game.is_moderator(post.author)}
     if len(authors) > 2 and not any(ballot.voter for ballot in count.ballots) and count.ballots:
         warn("nobody who votes here is on the roster. Is this the right thread for this game file?")
@@ -60,8 +69,18 @@ def _tell_tally(count: Count) -> None:
     note(f"  Not voting: {', '.join(map(count.name, count.not_voting)) or 'nobody'}")
 
 
+def _tell_secret_thresholds(count: Count) -> None:
+    majority = count.thresholds.majority
+    for wagon in count.wagons if majority and not count.outcome else ():
+        needed = majority if wagon.target == NO_LYNCH else count.thresholds.to_lynch(count.state[wagon.target])
+        if majority and needed and majority <= wagon.votes < needed:
+            note(f"For your eyes only: {count.name(wagon.target)} has a majority, but is Loved and takes {needed}.")
+
+
 def why_unsettled(counted: Counted) -> str:
     count = counted.count
+    if count.misgivings:
+        return "Mend what is said above."
     if count.hangs_on_times:
         advice = (
             counted.thread.time_advice

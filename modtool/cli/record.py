@@ -31,16 +31,17 @@ def record() -> None:
 
 
 @record.command()
+@click.option("--pardon", is_flag=True, help="Also set aside a hammer, so that the day goes on.")
 @post_option
 @recording
-def reset(recorder: Recorder) -> None:
+def reset(recorder: Recorder, pardon: bool) -> None:
     """Clear all votes.
 
     \b
     Example:
       modtool record reset --post 40
     """
-    recorder.write([Reset()], "the votes are cleared")
+    recorder.write([Reset(pardon=pardon)], "the votes are cleared")
 
 
 @record.command()

@@ -15,6 +15,7 @@ from modtool.game.events.phases import Day, Deadline, Done, Pause, Phase
 from modtool.game.schedule import PhaseName, paused
 from modtool.game.timeline import days_of, thread_of
 from modtool.render.announcements import render_phase
+from modtool.rules.wins import win_of
 from modtool.times import parse_duration, show_duration, show_time
 
 _number_option = click.option("--number", type=click.IntRange(0, 1000), metavar="N", help="[default: the next]")
@@ -43,8 +44,6 @@ def day(recorder: Recorder, number: int | None, deadline: str | None, format: st
     days = days_of(game)
     if not days or thread_of(game, days[-1]) != thread_of(game, Day(number=0, thread=own)):
         recorder = replace(recorder, day=Day(number=0, thread=own))
-    if game.state.phase == "night" and not game.state.ended and game.state.number and game.state.seats[0].role:
-        warn(f"night {game.state.number} was never resolved. If that is a slip: modtool undo, then modtool night")
     _begin(recorder, "day", number, deadline, format, copy, own)
     last = recorder.posts[-1] if recorder.posts else None
     if recorder.post is None and last and not game.is_moderator(last.author):
@@ -85,10 +84,26 @@ def _begin(
     # A broken template must stop the command before anything is written.
     text = render_phase(recorder.ledger.preview(recorder.place.holding(events)), recorder.renderer(format), now())
     begun = next(event for event in events if isinstance(event, Phase))
+    skipped = _skipped(recorder, phase)
     recorder.write(events, f"{phase} {begun.number} runs")
     if begun.deadline:
         note(f"The deadline is {show_time(begun.deadline, recorder.game.rules.zone)}.")
     paste(text, copy)
+    if skipped:
+        warn(f"{skipped[0]} If this is a slip, do not post it: run `modtool undo`, then `modtool {skipped[1]}`.")
+
+
+def _skipped(recorder: Recorder, phase: PhaseName) -> tuple[str, str] | None:
+    """What starting this phase passes over, and the command for that. A moderator who only counts votes may skip."""
+    game, state = recorder.game, recorder.game.state
+    has_roles = any(seat.role for seat in state.seats)
+    if doomed := recorder.doomed():
+        return f"{' and '.join(seat.name for seat in doomed)} was voted out, but is not recorded as dead.", "end-day"
+    if has_roles and state.phase != "setup" and (win := win_of(game)):
+        return f"the game is already decided: {win.reason}.", "end-game"
+    if has_roles and state.number and not state.ended and not (state.phase == "day" and phase == "night"):
+        return f"{state.phase} {state.number} was never resolved.", "night" if state.phase == "night" else "end-day"
+    return None
 
 
 @click.command()

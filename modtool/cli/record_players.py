@@ -7,7 +7,17 @@ from typing import get_args
 
 import click
 
-from modtool.cli.common import command_line, format_option, game_option, note, now, open_ledger, paste, renderer_for
+from modtool.cli.common import (
+    command_line,
+    format_option,
+    game_option,
+    note,
+    now,
+    open_ledger,
+    paste,
+    renderer_for,
+    warn,
+)
 from modtool.cli.flow import note_new_roles, note_win
 from modtool.cli.recording import Recorder, post_option, recorded, recording
 from modtool.errors import ModtoolError
@@ -42,6 +52,8 @@ def death(recorder: Recorder, player: str, cause: Cause | None, format: str | No
         paste(render_deaths(recorder.game, [Death(player=seat.name, cause=cause)], recorder.renderer(format)))
         note(f"{seat.name} was already dead, so there is nothing to record.")
         return
+    if cause is None and seat in recorder.doomed():
+        cause = "lynch"
     _kill(recorder, [], Death(player=recorder.game.state.living_seat(player).name, cause=cause), format)
 
 
@@ -80,6 +92,10 @@ def _kill(recorder: Recorder, before: Sequence[Event], first: Death, format: str
     dead = [event.player for event in events if isinstance(event, Death)]
     ledger = recorder.write(events, f"{' and '.join(dead)} {'is' if len(dead) == 1 else 'are'} dead")
     paste(text)
+    last = recorder.posts[-1] if recorder.posts else None
+    mid_day = recorder.game.state.phase == "day" and first.cause != "lynch"
+    if mid_day and recorder.post is None and last and not recorder.game.is_moderator(last.author):
+        warn(f"votes up to post {last.number} stand. If it happened earlier: modtool undo, then add --post N")
     note_new_roles(ledger, events)
     note_win(ledger)
 
@@ -102,13 +118,18 @@ def replace(recorder: Recorder, player: str, substitute: str, format: str | None
     seat, substitute = recorder.game.state.living_seat(player), substitute.strip()
     if recorder.game.is_moderator(substitute):
         raise ModtoolError(f"{substitute} is a moderator, so cannot take a seat.")
-    if recorder.post is None and recorder.game.state.phase == "day" and same_name(substitute) != same_name(seat.name):
+    if same_name(substitute) == same_name(seat.name):
+        raise ModtoolError(f"{seat.name} already holds that seat.")
+    if recorder.post is None and recorder.game.state.phase == "day":
         start = days_of(recorder.game)[-1].post or 0
         theirs = [p.number for p in recorder.posts if p.number > start and same_name(p.author) == same_name(substitute)]
         recorder = changed(recorder, post=theirs[0]) if theirs else recorder
     text = recorder.renderer(format).render("replacement", player=seat.name, substitute=substitute)
     recorder.write([Replace(player=seat.name, by=substitute)], f"{substitute} replaces {seat.name}")
     paste(text)
+    others = [other for other in recorder.game.state.seats if other.key != seat.key]
+    if any(same_name(substitute) in map(same_name, other.names) for other in others):
+        warn(f"{substitute} has held another seat in this game, and knows its secrets. If that is a slip: modtool undo")
     if seat.role:
         note(f"Send their role with: {command_line(recorder.ledger.path, 'pms', substitute)}")
 

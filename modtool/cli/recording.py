@@ -10,12 +10,13 @@ from typing import Any
 import click
 
 from modtool.cli.common import cookies_option, game_option, note, now, offline_option, open_ledger, renderer_for, warn
-from modtool.cli.counting import Source, reading_from
+from modtool.cli.counting import Source, load_count, reading_from
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.events.phases import Day
 from modtool.game.ledger import Ledger
 from modtool.game.model import Game
+from modtool.game.state import Seat
 from modtool.game.timeline import days_of, thread_of
 from modtool.posts import Post
 from modtool.render.templates import Renderer
@@ -87,6 +88,18 @@ class Recorder:
                 f"There is no post {self.post}: the thread ends at post {last.number}. Check the number."
             )
         return next((Place.at(post) for post in self.posts if post.number == self.post), Place(now(), self.post))
+
+    def doomed(self) -> list[Seat]:
+        """Those whom today's vote has killed, and whose death is not recorded yet."""
+        game = self.game
+        if game.state.phase != "day" or game.state.ended or game.rules.voting == "private":
+            return []
+        try:
+            count = load_count(replace(self.source, thread=None) if self.day else self.source).count
+        except ModtoolError:
+            return []
+        targets = count.outcome.targets if count.outcome and count.settled else ()
+        return [seat for seat in game.state.living if seat.key in targets]
 
     def renderer(self, format: str | None = None) -> Renderer:
         return renderer_for(self.game, self.ledger.path, format)

@@ -161,7 +161,7 @@ def _placed(
     game: Game, day: Day, start: int, later: list[tuple[Event, State]], places: _Places
 ) -> Iterator[tuple[int | None, Event, State]]:
     """The day's events up to the one that closes it. That one has no place if it cannot be told."""
-    place, home = start, thread_of(game, day)
+    place, home, after_a_death = start, thread_of(game, day), False
     for event, state in later:
         if not event.happens_at_post:
             continue
@@ -171,8 +171,10 @@ def _placed(
             return
         found = places.of(event, elsewhere=there != home)
         if _closes(event, state):
-            yield (max(found, place) if found is not None else place if place > start else None), event, state
+            # With no place of its own it goes with the deaths before it. Any other event says nothing of the day's end.
+            yield (max(found, place) if found is not None else place if after_a_death else None), event, state
             return
+        after_a_death = after_a_death if found is None else isinstance(event, Death)
         place = max(place, found or 0)
         yield place, event, state
 
@@ -189,7 +191,7 @@ def _steps(
     end, closer = None, None
     if placed and _closes(*placed[-1][1:]):
         end, closer, _ = placed.pop()
-        placed = list(takewhile(lambda entry: entry[0] != end or not _is_aftermath(entry[1]), placed))
+        placed = list(takewhile(lambda entry: not _is_aftermath(entry[1], entry[0] == end), placed))
         if end is not None and not isinstance(closer, Day):
             end += _may_name_the_hammer(closer)
     steps = []
@@ -200,9 +202,10 @@ def _steps(
     return steps, end, closer
 
 
-def _is_aftermath(event: Event) -> bool:
+def _is_aftermath(event: Event, at_the_end: bool) -> bool:
     """A death announced with the day's end is its result or the night's, and clears no votes. Nor does what follows."""
-    return isinstance(event, Death) and event.cause not in ("shot", "modkill", "left")
+    with_the_end = at_the_end or (event.post, event.post_id, event.time) == (None, None, None)
+    return with_the_end and isinstance(event, Death) and event.cause not in ("shot", "modkill", "left")
 
 
 def _may_name_the_hammer(event: Event) -> bool:

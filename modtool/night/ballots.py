@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from modtool.game.events.phases import Dusk
 from modtool.game.events.votes import Tiebreak
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH, State
@@ -17,7 +18,19 @@ from modtool.votes.ballot import Ballot, Verdict
 from modtool.votes.name_rules import EXACT
 from modtool.votes.names import is_no_lynch, match_name
 
-_VERBS = ("votes for", "vote for", "voted for", "votes", "voted", "vote", "lynch", "points at", "point at")
+_VERBS = (
+    "votes for",
+    "voting for",
+    "voting",
+    "vote for",
+    "voted for",
+    "votes",
+    "voted",
+    "vote",
+    "lynch",
+    "points at",
+    "point at",
+)
 _WITHDRAWALS = ("unvotes", "abstains", "abstain", "no vote")
 
 
@@ -33,6 +46,7 @@ def count_ballots(game: Game, entries: Sequence[Entry], now: datetime, *, close:
     )
     played = PlayedDay(day, ballots, None, called or (state.deadline is not None and now > state.deadline))
     undecided = played.outcome is not None and played.outcome.by == "tie"
+    stale = () if any(entry.dated for entry in entries) else _if_yesterdays(ballots, game)
     return Count(
         day=day,
         state=played.state,
@@ -41,12 +55,23 @@ def count_ballots(game: Game, entries: Sequence[Entry], now: datetime, *, close:
         wagons=played.tally.wagons(),
         ballots=tuple(played.ballots),
         outcome=played.outcome,
-        settled=not undecided and not any(ballot.doubt for ballot in played.ballots),
+        settled=not (undecided or stale or any(ballot.doubt for ballot in played.ballots)),
+        misgivings=stale,
         hangs_on_times=False,
         edits=(),
         last_post=None,
         now=now,
     )
+
+
+def _if_yesterdays(ballots: Sequence[Ballot], game: Game) -> tuple[str, ...]:
+    last = {vote.voter: vote.target for dusk in game.events_of(Dusk)[-1:] for vote in dusk.votes}
+    standing = {ballot.voter: ballot.target for ballot in ballots if ballot.counted}
+    if last and last.items() <= standing.items():
+        return (
+            f'These are the ballots of the day before. If they hold today, add a heading: "Day {game.state.number}"',
+        )
+    return ()
 
 
 def _tiebreaks(game: Game, state: State) -> tuple[Step, ...]:
@@ -75,7 +100,11 @@ def _ballot(entry: Entry, game: Game) -> Ballot:
 
 
 def _without(text: str, verbs: Sequence[str]) -> str:
-    return re.sub(rf"(?i)^[!/#]*(?:{'|'.join(map(re.escape, verbs))})(?!\w)[\s:,]*", "", text.strip(" .")).strip(" .")
+    return re.sub(
+        rf"(?i)^(?:i(?: will|['’]ll| am|['’]m)? )?[!/#]*(?:{'|'.join(map(re.escape, verbs))})(?!\w)[\s:,]*",
+        "",
+        text.strip(" ."),
+    ).strip(" .")
 
 
 def _timely(ballot: Ballot, state: State) -> Ballot:

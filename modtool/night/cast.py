@@ -53,6 +53,8 @@ class Action:
         if self.words:
             return f'{self.actor.name}\'s "{self.words}"'
         targets = " and ".join(target.name for target in self.targets)
+        if " " in self.ability.verb:
+            return f"{self.actor.name}'s \"{self.ability.verb} {targets}".rstrip() + '"'
         return f"{self.actor.name}'s {self.ability.verb}" + (f" on {targets}" if targets else "")
 
 

@@ -20,6 +20,8 @@ _MARKUP = re.compile(r"\[/?(?:b|i|u|color|size|quote|code)(?:=[^\]]{0,40})?\]|\*
 _BULLET = re.compile(r"(?:[-*+>•–—]|\d{1,3}[.)]) +|@")
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//).*|^#.*")
 _HEADING = re.compile(r"\W*(?:(?:actions|votes|ballots)\W+(?:for )?)?(night|day|n|d) ?(\d{1,4})\W*(?:\w+s\W*)?", re.I)
+_HEADING_WITH_NOTE = re.compile(r"\W*(night|day) ?(\d{1,4})(?: \w+s)? ?(?:[(\[]|[-–—,] ).{0,60}", re.I)
+_QUOTE_TAG = re.compile(r"\[(/?)quote\b", re.I)
 _TITLE = re.compile(r"\W*(?:(?:night )?actions|votes|ballots|sep=.)?\W*", re.IGNORECASE)
 _ZONE = r"(?:Z|[+-]\d\d:?\d\d| ?(?:UTC|GMT)(?:[+-][\d:]{1,5})?| (?:[ECMP][SD]?T|CES?T|EES?T|BST))?"
 _NAMED_DAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})"
@@ -43,6 +45,7 @@ class Entry:
     by_moderator: bool = False
     time: datetime | None = None
     problem: str | None = None
+    dated: bool = False  # it is listed under this day or night
 
 
 def read_entries(text: str, file: str, game: Game, now: datetime) -> list[Entry]:
@@ -56,7 +59,29 @@ def read_entries(text: str, file: str, game: Game, now: datetime) -> list[Entry]
     rows = table_rows(lines, file, lambda line: _named_at_start(line, game) is not None)
     rows = _this_phase(list(_plain_rows(lines, game)) if rows is None else rows, file, game)
     entries = [_timed(_spoken(row, game), row.time, game, now) for row in rows]
-    return _oldest_first([entry for entry in entries if entry.text or entry.problem])
+    entries = _without_echoes([entry for entry in entries if entry.text or entry.problem], _quoted_lines(lines))
+    return _oldest_first(entries)
+
+
+def _quoted_lines(lines: list[str]) -> set[int]:
+    quoted, depth = set(), 0
+    for number, line in enumerate(lines, 1):
+        tags = _QUOTE_TAG.findall(line)
+        if depth or tags or line.lstrip().startswith(">"):
+            quoted.add(number)
+        depth = max(0, depth + tags.count("") - tags.count("/"))
+    return quoted
+
+
+def _without_echoes(entries: list[Entry], quoted: set[int]) -> list[Entry]:
+    """A reply often quotes the order that it changes. A quoted line counts only if its sender has no other kind."""
+    plain = {entry.seat.key for entry in entries if entry.seat and entry.line not in quoted}
+    return [
+        replace(entry, problem=f"it is quoted, and {entry.seat.name} has a line that is not")
+        if entry.seat and entry.seat.key in plain and entry.line in quoted
+        else entry
+        for entry in entries
+    ]
 
 
 def _plain_rows(lines: list[str], game: Game) -> Iterator[Row]:
@@ -64,12 +89,18 @@ def _plain_rows(lines: list[str], game: Game) -> Iterator[Row]:
     for number, typed in enumerate(lines, 1):
         line = " ".join(", ".join(cells_of(typed)).split())
         named = _named_at_start(line, game) is not None
-        if not named and (heading := _HEADING.fullmatch(line)):
+        heading = _HEADING.fullmatch(line) or _HEADING_WITH_NOTE.fullmatch(line)
+        # "Night 1 - Ann: protect Bob" is an action, and must not vanish as a heading.
+        if not named and heading and not _names_a_player(line[heading.end(2) :], game):
             phase = int(heading[2]) if game.state.phase.startswith(heading[1].lower()) else phase
-        elif named or not _TITLE.fullmatch(_COMMENT.sub("", line)):
+        elif named or not _TITLE.fullmatch(_MARKUP.sub("", _COMMENT.sub("", line))):
             kept = _named_at_start(line, game) or 0  # a name may look like markup or a comment
             line, time = _without_time(line[:kept] + _MARKUP.sub("", _COMMENT.sub("", "." + line[kept:])[1:]))
             yield Row(number, typed.strip(), None, line, time, phase)
+
+
+def _names_a_player(text: str, game: Game) -> bool:
+    return any(_named_at_start(text[word.start() :], game) for word in re.finditer(r"(?<!\w)\S", text))
 
 
 def _without_time(line: str) -> tuple[str, str | None]:
@@ -129,15 +160,21 @@ def _split(line: str, game: Game) -> tuple[str, str]:
 
 def _spoken(row: Row, game: Game) -> Entry:
     who, text = _split(row.text, game) if row.who is None else (row.who, row.text)
-    entry = Entry(line=row.line, typed=row.typed, text=text)
+    entry = Entry(line=row.line, typed=row.typed, text=text, dated=row.phase is not None)
     if same_name(who) in _moderator_names(game):
-        return replace(entry, by_moderator=True)
+        addressed = row.who is None and not re.search(rf"{re.escape(who)} ?[:：]", row.text)
+        problem = f'it reads as a player\'s words to you. Start it with their name, or a ruling with "{who}:"'
+        # A spreadsheet's row has commas in place of the colon.
+        return replace(entry, by_moderator=True, problem=problem if addressed and ", " in row.typed else None)
     if _named_at_start(who, game) != len(who):
         who = re.sub(r" \(.*\)$", "", who)  # "Ann (cop)"
     try:
-        return replace(entry, seat=sure_seat(who, game))
+        seat = sure_seat(who, game)
     except ModtoolError as doubt:
         return replace(entry, problem=str(doubt))
+    if seat.replaced and not match_name(who, [replace(seat, replaced=())]).sure:
+        return replace(entry, problem=f"{who} was replaced by {seat.name}. If it should stand, put it under that name")
+    return replace(entry, seat=seat)
 
 
 def sure_seat(typed: str, game: Game) -> Seat:

@@ -26,6 +26,11 @@ _NOBODY = {"nobody", "noone", "none"}
 _SELF = {"me", "myself", "self", "himself", "herself", "themselves"}
 _LINK = re.compile(r"(?:on|to|at|for|behind|with|target(?:ing)?):? ", re.IGNORECASE)
 _COURTESY = re.compile(r"(?:[ ,]+(?:please|pls|tonight|thanks|thank you|instead)\b|[.!]){1,6}$", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"\b(?:if|unless|when|else|otherwise|instead|maybe|tomorrow|next|later|case|fallback|failing|second choice"
+    r"|back-?up (?:target|choice|plan)|plan b)\b",
+    re.IGNORECASE,
+)
 _BETWEEN = re.compile(r" ?(?:[,;&/+]|<?->|[>→]) ?(?:and )?| (?:and|with|to|onto|for) ", re.IGNORECASE)
 _MARKS = " ,;:=>→-–—"
 _FREE = Ability(name="manual", verb="act", does=("manual",))
@@ -69,6 +74,8 @@ def _without_role(text: str, actor: Actor, cast: Cast) -> str:
         return found[3]
     if not is_order or (verb and verb[1]):
         return text
+    if _CONDITION.search(label) or len(label.split()) > 4:
+        raise ModtoolError(f'"{label[:60]}" reads as a condition. If the action stands, write it without that')
     others = [other.seat for other in cast.values() if other is not actor]
     return text if any(match_name(word, others).rule == "name" for word in label.split()) else found[3]
 

@@ -63,7 +63,7 @@ def resolve_night(game: Game, entries: list[Entry]) -> Report:
         silent=tuple(actor.name for actor in sent.silent),
         loops=tuple(loops),
         questions=tuple(desk.questions),
-        notes=(*desk.notes, *_roster_notes(desk)),
+        notes=(*desk.notes, *_if_last_nights(sent.verdicts, entries, sent.actions, game), *_roster_notes(desk)),
         uses_left=tuple((s.name, *left) for s in after.state.seats for left in uses_left(after, s).items()),
     )
 
@@ -150,6 +150,13 @@ def _check_rulings(actions: list[Action], board: Board) -> None:
                 f'{action} needs your ruling. Add a line such as "mod: result {name}: your words", '
                 f'"mod: kill NAME", or "mod: force {name}" if there is nothing to tell.'
             )
+
+
+def _if_last_nights(verdicts: list[Verdict], entries: list[Entry], actions: list[Action], game: Game) -> Iterator[str]:
+    last = {(deed.player, deed.targets) for dawn in game.events_of(Dawn)[-1:] for deed in dawn.actions}
+    sent = {(a.actor.name, tuple(target.name for target in a.targets)) for a in actions if a.source == "sent"}
+    if sent and sent <= last and len(verdicts) > 1 and not any(entry.dated for entry in entries):
+        yield f"Every action here was also last night's. Be sure that this is the file for night {game.state.number}."
 
 
 def _roster_notes(desk: Desk) -> Iterator[str]:

@@ -108,7 +108,7 @@ def chart_of(count: Count) -> Chart:
     courses, levels = _courses(count, moves, last), _levels(count, first, last)
     most = max((votes for points in (*courses.values(), *levels.values()) for _, votes in points), default=1)
     scale = _Scale(first, last, max(most, 2))
-    ending = {wagon.target: wagon.votes for wagon in count.wagons}
+    ending = {wagon.target: count.shown_votes(wagon) for wagon in count.wagons}
     leader = max(ending.values(), default=0)
     ranked = sorted(courses, key=lambda key: (ending.get(key) != leader, -_peak(courses[key]), -ending.get(key, 0)))
     styles = {key: place for place, key in enumerate(ranked[:NAMED_WAGONS], 1)}
@@ -134,7 +134,7 @@ def _peak(points: Sequence[tuple[int, int]]) -> int:
 def _courses(count: Count, moves: Sequence[MoveView], last: int) -> dict[str, list[tuple[int, int]]]:
     """Each wagon's size, at each post that changed it."""
     courses: dict[str, list[tuple[int, int]]] = {}
-    ending = (last, {wagon.target: wagon.votes for wagon in count.wagons})
+    ending = (last, {wagon.target: count.shown_votes(wagon) for wagon in count.wagons})
     for post, sizes in (*((move.place, move.sizes) for move in moves), ending):
         for key in dict.fromkeys((*courses, *sizes)):
             points = courses.setdefault(key, [(post, 0)])

@@ -119,7 +119,7 @@ def count_view(count: Count, changes_since: Post | None = None) -> CountView:
     public = viewer.rules.public_votes
     return CountView(
         **vars(day_view(count.state, viewer.rules, count.day.deadline, count.now)),
-        wagons=tuple(viewer.wagon(wagon, outcome) for wagon in count.wagons) if public else (),
+        wagons=viewer.wagons(outcome) if public else (),
         not_voting=tuple(map(count.name, count.not_voting)) if public else (),
         secret=not public,
         last_post=viewer.post(count.last_post.number) if count.last_post else None,
@@ -146,16 +146,24 @@ class _Viewer:
         needed = thresholds.no_lynch if wagon.target == NO_LYNCH else thresholds.majority
         if wagon.target != NO_LYNCH and self.rules.loved_hated == "public":
             needed = thresholds.to_lynch(state[wagon.target])
+        voters = [
+            VoterView(self.name(v.voter), self.post(v.post), self.count.shown_weight(v.voter)) for v in wagon.voters
+        ]
+        votes = self.count.shown_votes(wagon)
         return WagonView(
             target=self.name(wagon.target),
-            votes=wagon.votes,
-            voters=tuple(
-                VoterView(self.name(v.voter), self.post(v.post), state[v.voter].vote_weight) for v in wagon.voters
-            ),
-            needs=needed - wagon.votes if needed and needed > wagon.votes and not outcome else None,
+            votes=votes,
+            voters=tuple(voters),
+            needs=needed - votes if needed and needed > votes and not outcome else None,
             hammered=outcome is not None and outcome.by == "hammer" and outcome.targets == (wagon.target,),
-            may_claim=wagon.target != NO_LYNCH and not outcome and wagon.votes >= (thresholds.claim or wagon.votes + 1),
+            may_claim=wagon.target != NO_LYNCH and not outcome and votes >= (thresholds.claim or votes + 1),
         )
+
+    def wagons(self, outcome: Outcome | None) -> tuple[WagonView, ...]:
+        wagons = self.count.wagons
+        if any(self.count.shown_votes(wagon) != wagon.votes for wagon in wagons):
+            wagons = tuple(sorted(wagons, key=lambda wagon: wagon.voters[-1].post))  # the true order would tell
+        return tuple(sorted((self.wagon(wagon, outcome) for wagon in wagons), key=lambda view: -view.votes))
 
     def outcome(self, outcome: Outcome) -> OutcomeView:
         # Where secret Hated count as votes, even the fact of a tie would give them away.

@@ -12,8 +12,8 @@ from modtool.game.state import NO_LYNCH
 from modtool.render.count import PostView, count_view
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
-from modtool.roles.catalogue import vote_weight
 from modtool.rules.count import Count
+from modtool.rules.play import shown_weight
 from modtool.rules.tally import Tally
 
 CSV_COLUMNS = ("day", "post", "time", "voter", "action", "target", "votes", "previous", "hammer", "url")
@@ -53,7 +53,7 @@ def moves_of(count: Count) -> Iterator[MoveView]:
     for vote in count.votes:
         if state is not (current := day.state_at(vote.post)):
             state = current
-            tally.weigh({seat.key: vote_weight(game, seat) for seat in state.seats})
+            tally.weigh({seat.key: shown_weight(game, seat) for seat in state.seats})
             names = {seat.key: seat.name for seat in state.seats} | {NO_LYNCH: words_for(game.rules).no_lynch}
         before, post = tally.target_of(vote.voter), posts.get(vote.post)
         tally.cast(vote)
@@ -83,7 +83,7 @@ def _private_moves(chapter: Chapter) -> Iterator[MoveView]:
     for vote in chapter.private_votes:
         voter = state.seat_named(vote.voter)
         key = NO_LYNCH if vote.target == NO_LYNCH else state.seat_named(vote.target).key
-        sizes[key] += vote_weight(game, voter)
+        sizes[key] += shown_weight(game, voter)
         target = words_for(game.rules).no_lynch if key == NO_LYNCH else state[key].name
         yield MoveView(state.number, None, None, voter.key, voter.name, "vote", key, target, None, dict(sizes), False)
 

@@ -1,5 +1,6 @@
 """One day's count, from a game and a thread."""
 
+import sys
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -10,8 +11,9 @@ from modtool.posts import Post, Thread
 from modtool.rules.doubts import other_readings, result_of
 from modtool.rules.edits import EditedVote, edited_votes, posts_that_count, without_voided
 from modtool.rules.lateness import Lateness, lateness
+from modtool.rules.misgivings import misgivings
 from modtool.rules.outcome import Outcome
-from modtool.rules.play import PlayedDay
+from modtool.rules.play import PlayedDay, shown_weight
 from modtool.rules.tally import Vote, Wagon
 from modtool.rules.thresholds import Thresholds
 from modtool.votes.ballot import Ballot
@@ -31,6 +33,7 @@ class Count:
     outcome: Outcome | None
     settled: bool
     hangs_on_times: bool  # unsettled because it is not sure which posts were late
+    misgivings: tuple[str, ...]  # where the game file and the thread disagree
     edits: tuple[EditedVote, ...]
     last_post: Post | None
     now: datetime
@@ -43,6 +46,12 @@ class Count:
     def not_voting(self) -> list[str]:
         voting = {vote.voter for wagon in self.wagons for vote in wagon.voters}
         return [seat.key for seat in self.state.living if seat.key not in voting]
+
+    def shown_weight(self, key: str) -> int:
+        return shown_weight(self.day.game, self.day.state_at(sys.maxsize)[key])
+
+    def shown_votes(self, wagon: Wagon) -> int:
+        return sum(self.shown_weight(vote.voter) for vote in wagon.voters)
 
     def name(self, key: str) -> str:
         return key if key == NO_LYNCH else self.state[key].name
@@ -85,6 +94,7 @@ def count_day(
     if outcome and outcome.post is None:
         on_time = [post.number for post in day.posts if late.likely is None or post.number < late.likely]
         outcome = replace(outcome, post=on_time[-1] if on_time else None)
+    uneasy = misgivings(day, thread, ballots, outcome)
     return Count(
         day=day,
         state=played.state,
@@ -93,8 +103,9 @@ def count_day(
         wagons=played.tally.wagons(),
         ballots=tuple(_past_doubting(ballot, late) for ballot in played.ballots),
         outcome=outcome,
-        settled=not (hangs_on_times or hangs_on_doubts or (outcome is not None and outcome.by == "tie")),
+        settled=not (hangs_on_times or hangs_on_doubts or (outcome and (outcome.by == "tie" or uneasy))),
         hangs_on_times=hangs_on_times,
+        misgivings=uneasy,
         edits=tuple(edits),
         last_post=next(reversed(day.posts or day.earlier), None),
         now=now,

@@ -32,6 +32,12 @@ def _weighed(seat: Seat, game: Game) -> Seat:
     return replace(seat, vote_weight=vote_weight(game, seat))
 
 
+def shown_weight(game: Game, seat: Seat) -> int:
+    """What players may know a seat's vote to weigh. The seat is the ledger's, not a count's."""
+    shown = game.rules.shown_weights
+    return 1 if shown == "none" else _weighed(seat, game).vote_weight if shown == "all" else seat.vote_weight
+
+
 class PlayedDay:
     """`ballots` are the ones given, with the verdicts that only the state of the count can give."""
 
@@ -76,8 +82,9 @@ class PlayedDay:
                 self._tiebreak = NO_LYNCH if is_no_lynch else step.state.seat_named(event.target).key
         lynch = any(map(is_lynch, step.events))
         self._lynches += lynch
-        if lynch and self._lynches < self._rules.lynches_per_day:
-            self.outcome = None
+        pardon = not self._lynches and any(isinstance(event, Reset) and event.pardon for event in step.events)
+        if pardon or (lynch and self._lynches < self._rules.lynches_per_day):
+            self.outcome, self._frozen = None, False
         elif lynch or self._frozen or self.outcome:
             self._frozen = True
             return

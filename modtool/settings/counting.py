@@ -34,6 +34,9 @@ class CountingSettings:
     loved_hated: Literal["public", "told", "secret"] = setting(
         "secret", "Who knows that a player is Loved or Hated: everyone, that player, or only the moderator."
     )
+    shown_weights: Literal["written", "all", "none"] = setting(
+        "written", "Which vote weights players see: those given by `vote_weight` but not by a role, all, or none."
+    )
     hated_at_deadline: bool = setting(False, "At the deadline each Hated counts as a vote.")
     edited_votes: Literal["latest", "first", "void"] = setting(
         "latest", "What counts when a vote is edited or deleted: the post as it is now, as first seen, or neither."

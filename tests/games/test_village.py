@@ -50,6 +50,7 @@ class TestBallots:
         [
             "Ann: vote Bob\nCat: vote Eve\nCat: vote Bob\nEve: vote Ann\nEve: unvote\n",
             "Day 1\n\nann votes for BOB.\n# a note\nCat - Bob\n",
+            "Ann: I vote for Bob\nCat: I'm voting Bob\n> Cat: vote Eve\n",
             "Voter;Vote\nAnn;Bob\nCat;Bob\n",
         ],
     )
@@ -88,3 +89,10 @@ class TestBallots:
         count("Ann: Bob\nCat: Bob\nDan: Bob\nEve: Bob\nEve: Ann\n", preset="classic", voting="private")
         text = modtool("votecount", "ballots.txt", "--format", "text").stdout
         assert "Bob (4): Ann, Cat, Dan, Eve (HAMMER)" in text
+
+    def test_the_day_befores_ballots_need_todays_heading(self, count, modtool):
+        count("Ann: Bob\nBob: Ann\n", tie="nobody", nights=False, vote_length="0 minutes")
+        modtool("end-day", "ballots.txt", "--now", "--commit")
+        assert "the day before" in modtool("end-day", "ballots.txt", "--now", status=1).stderr
+        modtool.write("ballots.txt", "Day 2\n" + modtool.read("ballots.txt"))
+        modtool("end-day", "ballots.txt", "--now")

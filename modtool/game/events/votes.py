@@ -13,6 +13,7 @@ class Reset(Event):
     """All votes are cleared."""
 
     type = "reset"
+    pardon: bool = False  # it also sets aside a hammer before it
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,88 @@
+"""Signs that the game file and the thread do not agree. Each is told, and unsettles any result."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from modtool.game.events import Event
+from modtool.game.events.phases import Day, Dusk, Night
+from modtool.game.events.seats import Death
+from modtool.game.events.votes import Reset
+from modtool.game.timeline import Timeline, find_day
+from modtool.markup import spoken_text
+from modtool.posts import Thread
+from modtool.rules.outcome import Outcome
+from modtool.votes.ballot import Ballot
+
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def misgivings(day: Timeline, thread: Thread, ballots: Sequence[Ballot], outcome: Outcome | None) -> tuple[str, ...]:
+    return (
+        *_no_start(day),
+        *_past_the_end(day, thread),
+        *_renumbered(day, thread),
+        *_unrecorded_day(day, [ballot.post.number for ballot in ballots if ballot.counted]),
+        *_reset_after_hammer(day, outcome),
+    )
+
+
+def _named(event: Event) -> str:
+    return f'The "{event.type}" event' + (f" on line {event.line} of the game file" if event.line else "")
+
+
+def _is_placed(event: Event) -> bool:
+    return any(key is not None for key in (event.post, event.post_id, event.after_id, event.time))
+
+
+def _no_start(day: Timeline) -> Iterator[str]:
+    start, events = find_day(day.game, day.number), day.game.events
+    before = [event for event in events[: events.index(start)] if _is_placed(event)] if start in events else []
+    phases = [event for event in before if isinstance(event, Day | Dusk | Night)]
+    in_a_day = phases and isinstance(phases[-1], Day) and not isinstance(before[-1], Death)
+    if in_a_day and not (_is_placed(start) or start.thread):
+        yield f"{_named(start)} has no post, so the votes of the day before count too. Add: post = NUMBER"
+
+
+def _past_the_end(day: Timeline, thread: Thread) -> Iterator[str]:
+    for step in day.steps if thread.posts else ():
+        if step.post > thread.posts[-1].number + 2:
+            yield f"{_named(step.events[0])} is at post {step.post}, which the thread does not have. Correct it."
+
+
+def _renumbered(day: Timeline, thread: Thread) -> Iterator[str]:
+    deleted = min((revision.before.number for revision in thread.revisions if not revision.after), default=None)
+    events = (find_day(day.game, day.number), *(e for step in day.steps for e in step.events), *day.rulings.values())
+    for event in events if deleted is not None else ():
+        if event.post is not None and event.post > (deleted or 0) and not (event.post_id or event.after_id):
+            post = next((post for post in thread.posts if post.number == event.post), None)
+            pin = (
+                f' If post {post.number}, by {post.author}, is still the one, add: post_id = "{post.id}"'
+                if post
+                else ""
+            )
+            yield f"{_named(event)} names only a post's number, and a deletion has shifted the numbers. Check it.{pin}"
+
+
+def _unrecorded_day(day: Timeline, votes: Sequence[int]) -> Iterator[str]:
+    following = "|".join([str(day.number + 1), *_NUMBERS[day.number + 1 : day.number + 2]])
+    opens = re.compile(
+        rf"(?i)\bday (?:{following}) (?:begins|starts|has begun|has started)(?: now)?\s*(?:[.!]|$)", re.M
+    )
+    moderators = set(filter(day.game.is_moderator, {post.author for post in day.posts}))
+    for post in day.posts if votes else ():
+        among_votes = votes[0] < post.number < votes[-1]
+        if among_votes and post.author in moderators and opens.search(spoken_text(post.html)):
+            yield (
+                f"Post {post.number} opens day {day.number + 1}, but the votes after it are counted in day "
+                f"{day.number}. Record any deaths, then: modtool record day --post {post.number}"
+            )
+
+
+def _reset_after_hammer(day: Timeline, outcome: Outcome | None) -> Iterator[str]:
+    for step in day.steps if outcome and outcome.by == "hammer" else ():
+        resets = [event for event in step.events if isinstance(event, Reset)]
+        if resets and outcome and step.post > (outcome.post or 0):
+            yield (
+                f"{_named(resets[0])} comes after the hammer, which locks the count. "
+                "Remove it, or to set the hammer aside use: modtool record reset --pardon"
+            )
