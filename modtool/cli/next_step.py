@@ -9,7 +9,8 @@ from modtool.game.model import Game
 from modtool.game.schedule import next_phase, paused
 from modtool.game.timeline import days_of, thread_of
 from modtool.rules.count import Count
-from modtool.rules.wins import shots_owed, win_of
+from modtool.rules.wins import shots_owed
+from modtool.variants import mechanics_of
 
 Step = tuple[str, tuple[str, ...]]  # why, and the command's words
 
@@ -28,7 +29,7 @@ def next_step(
     elif owed := shots_owed(game):
         shooter = owed[0].name if secrets else "PLAYER"
         advice, words = "A shot is owed. Leave out TARGET if they pass.", ("record", "shot", shooter, "TARGET")
-    elif win_of(game):
+    elif mechanics_of(game).win(game):
         advice, words = "The game is decided.", ("end-game",)
     elif state.ended:
         advice, words = f"Start the {next_phase(game)}.", ("record", next_phase(game))
@@ -48,20 +49,21 @@ def _without_file(is_day: bool, thread: tuple[str, ...]) -> Step:
 
 
 def _before_the_game(game: Game, path: Path, count: Count | None) -> Step:
-    start = ("record", next_phase(game))
+    start = ("record", "night" if mechanics_of(game).acts_before_the_game else next_phase(game))
     if not game.players:
         return "Take the players from the sign-up thread.", ("signups", *(() if game.thread else ("THREAD",)))
     if count and count.votes and game.rules.start == "day":
-        return "Players are voting, but no day is recorded. Give the post that opened it.", (*start, "--post", "N")
+        advice = "Players are voting, but no day is recorded. Give the post that opened it."
+        return advice, ("record", "day", "--post", "N")
     if not any(seat.role for seat in game.state.seats):
-        return f"Deal the roles. Or, only to count votes: {command_line(path, *start)}", ("deal",)
+        return f"Deal the roles. Or, only to count votes: {command_line(path, 'record', next_phase(game))}", ("deal",)
     if not (path.parent / ROLE_PMS).is_dir():
         return f"Send the roles. Once that is done, start with: {command_line(path, *start)}", ("pms",)
     return f"Once the PMs are sent and the opening post is up ({command_line(path, 'opening')}), begin.", start
 
 
 def _by_night(game: Game, actions: Path | None) -> Step:
-    if game.state.number == 0:
+    if game.state.number == 0 and not mechanics_of(game).acts_before_the_game:
         return "Once everyone has confirmed, start the day.", ("record", "day")
     if not any(seat.role for seat in game.state.seats):
         return "At dawn, record each death with `record death PLAYER`, then start the day.", ("record", "day")
@@ -76,10 +78,9 @@ def _by_day(game: Game, count: Count | None, thread: tuple[str, ...], needs_prod
         if is_over:
             return "The vote is over. Count the ballots file, and preview the day's end.", ("end-day", "BALLOTS")
         if not needs_prod:
-            return 'Put the votes in a file as they come, a line each, such as "Ann: vote Bob".', (
-                "votecount",
-                "BALLOTS",
-            )
+            closing = "" if state.deadline else " Once all are in: modtool end-day BALLOTS --now"
+            advice = 'Put the votes in a file as they come, a line each, such as "Ann: vote Bob".'
+            return advice + closing, ("votecount", "BALLOTS")
     elif not thread and not thread_of(game, days_of(game)[-1]):
         return 'The game file names no thread. Give it here, or add at its top: thread = "URL"', ("votecount", "THREAD")
     elif count is None:

@@ -129,7 +129,7 @@ def roulette_morning(chance, doomed):
     players = [{"name": name, "role": "vt" if name in townies else "goon"} for name in (*townies, "Goon", "Thug")]
     game = make_game(players, [NIGHT], {"preset": "roulette"})
     shot = [name for name in doomed if chance.random() < 0.5]
-    hated = {name: 5 if name in doomed and name not in shot else chance.randint(0, 1) for name in townies}
+    hated = {name: 6 if name in doomed and name not in shot else chance.randint(0, 1) for name in townies}
     game = with_events(game, [Modifier(player=name, add=("hated",) * times) for name, times in hated.items()])
     lines = [f"{name}: {'fire' if name in shot else chance.choice(['fire', 'bow out'])}" for name in townies]
     lines.append(f"Goon: load {', '.join(shot)}" if shot else f"Goon: hate {chance.choice(townies)}")

@@ -2,10 +2,12 @@
 
 import random
 import re
+import shutil
 
 import pytest
 
 from modtool.roles.definitions import deck_of
+from tests.helpers import FIXTURES
 from tests.variants.tables import game_of, night, play_night, vote
 
 NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon"]
@@ -69,3 +71,14 @@ def test_roulette(modtool, seed):
     assert not goons or goons * 2 > len(modtool.state.living)
     assert game_of(modtool).events[-1].teams == (("mafia",) if goons else ("town",))
     assert_verifies(modtool)
+
+
+@pytest.mark.parametrize("example", ["roulette", "one-night"])
+def test_status_names_each_next_command_of_the_example(modtool, example):
+    shutil.copytree(FIXTURES / example, modtool.folder, dirs_exist_ok=True)
+    for line in modtool.read("play.txt").splitlines():
+        words = line.split()[1:]
+        if words[0] not in ("opening", "votecount"):
+            advice = modtool("status").stdout.split("\n\n")[-1]
+            assert f"modtool {' '.join(words[: 1 + (words[0] == 'record')])}" in advice, line
+        modtool(*words)
