@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
+from modtool.forum.clock_times import find_clock
+
 MAX_DATE_LENGTH = 100
 ORDERS = ("mdy", "dmy", "ymd")
 
@@ -13,8 +15,8 @@ _LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "sv", "hu", 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 _FILLERS = {"at", "on", "of", "the", "posted", "st", "nd", "rd", "th"}
-_HOUR = re.compile(r"(?<![\d:])(\d\d?)[:h](\d\d)(?::(\d\d))?(?: ?([ap])\.?m\b\.?| uhr\b)?")
 _DIGITS = re.compile(r"(?<!\d)(\d{1,4}) ?([-./]) ?(\d\d?) ?\2 ?(\d{1,4})(?!\d)")
+_ANY_MOMENT = datetime(2001, 6, 15, 12, 34, 56)  # noqa: DTZ001 - its odd seconds show what is counted back
 _AGO = re.compile(r"(\d{1,4}|an?|one|less than an?) (second|minute|hour|day|week)s? ago")
 
 
@@ -26,31 +28,40 @@ class Written:
     ago: timedelta | None = None
     slack: timedelta = timedelta(0)
     relative: bool = False  # it depends on when the page was made
+    unread: tuple[str, ...] = ()  # words beside the clock that may mean "afternoon", or name a zone
 
 
 def read_written(text: str, today: date, language: str | None) -> Written | None:
     text = " ".join(text.casefold().split())
     if len(text) > MAX_DATE_LENGTH:
         return None
-    hour = _HOUR.search(text)
-    if not hour and (ago := _ago(text, language)):
+    clock = find_clock(text)
+    if not clock and (ago := _ago(text, language)):
         return ago
-    words = f"{text[: hour.start()]} {text[hour.end() :]}".strip(" ,-@") if hour else text
-    try:
-        at = _time(hour) if hour else time(12)
-    except ValueError:
+    words, at = (clock.date, clock.at) if clock else (text, time(12))
+    if at is None or not (days := _days(words, today, language)):
         return None
-    days = _days(words, today, language)
     local = {order: datetime.combine(day, at) for order, day in days.items()}
     relative = not re.search(r"\d", words)
-    return Written(local, None, timedelta(hours=0 if hour else 12), relative) if local else None
+    if not clock:
+        return Written(local, None, timedelta(hours=12), relative)
+    unread = (word for word in clock.beside if not _leaves_the_time_alone(word, language))
+    # A word without which the date reads otherwise is a part of the date.
+    unread = (word for word in unread if _days(words.replace(word, " "), today, language) == days)
+    return Written(local, relative=relative, unread=tuple(unread))
 
 
-def _time(found: re.Match[str]) -> time:
-    hour = int(found[1])
-    if found[4] and hour <= 12:
-        hour = hour % 12 + (12 if found[4] == "p" else 0)
-    return time(hour, int(found[2]), int(found[3] or 0))
+@lru_cache(maxsize=256)
+def _leaves_the_time_alone(word: str, language: str | None) -> bool:
+    """Is it known as a weekday, a month or a word like "at"?"""
+    if word in ("today", "yesterday", "日", "일") or _is_english(word):
+        return True
+    probes = {at: _translated(f"{at:%H:%M} {word}", _ANY_MOMENT, language) for at in (time(1, 7), time(12, 7))}
+    return all(found and found.tzinfo is None and found.time() == at for at, found in probes.items())
+
+
+def _is_english(word: str) -> bool:
+    return word in _FILLERS or any(name.startswith(word) for name in _MONTHS + _WEEKDAYS)
 
 
 def _ago(text: str, language: str | None) -> Written | None:
@@ -62,9 +73,8 @@ def _ago(text: str, language: str | None) -> Written | None:
         return Written({}, unit * amount, unit, relative=True)
     if len(re.findall(r"\d+", text)) > 1 or len(text.split()) < 2:
         return None
-    now = datetime(2001, 6, 15, 12, 34, 56)  # noqa: DTZ001 - any moment with odd seconds shows what is counted back
-    then = _translated(text, now, language)
-    if not then or then.second != now.second or then > now:
+    now, then = _ANY_MOMENT, _translated(text, _ANY_MOMENT, language)
+    if not then or then.tzinfo or then.second != now.second or then > now:
         return None
     units = (timedelta(weeks=1), timedelta(days=1), timedelta(hours=1), timedelta(minutes=1))
     return Written({}, now - then, next((unit for unit in units[:3] if now - then >= unit), units[3]), relative=True)
@@ -109,8 +119,7 @@ def _english_day(text: str, today: date) -> date | None:
         return next((today - timedelta(back[word]) for word in words if word in back), None)
     months = [at for word in words for at, name in enumerate(_MONTHS, 1) if len(word) > 2 and name.startswith(word)]
     # One foreign word spoils it: "mar" is also Tuesday.
-    english = all(word in _FILLERS or any(name.startswith(word) for name in _MONTHS + _WEEKDAYS) for word in words)
-    if not english or len(months) != 1 or len(numbers) > 2:
+    if not all(map(_is_english, words)) or len(months) != 1 or len(numbers) > 2:
         return None
     day, *year = sorted(numbers, key=lambda number: len(number) == 4)
     if year:
@@ -133,5 +142,5 @@ def _translated(text: str, now: datetime, language: str | None) -> datetime | No
         except (ValueError, OverflowError):  # a language that it does not know
             continue
         if found:
-            return found.replace(tzinfo=None)
+            return found
     return None

@@ -22,6 +22,7 @@ _SUMMER = "The forum gives only today's offset, and clocks may have changed sinc
 _COARSE = 'Some posts show only a rough time, like "3 hours ago". Count again later with --refresh.'
 _SAVED = 'A saved page says "Today" or "ago" but not when it was saved. Save it again once it shows dates.'
 _UNREAD = 'Some post times could not be read. If the forum is not in English, set `language` under [rules], like "de".'
+_OTHER_FORMAT = "Pages saved with a numeric, 24-hour date format (see your forum profile) can be read."
 
 Time = tuple[datetime | None, timedelta]
 
@@ -116,7 +117,8 @@ def _orders(written: list[tuple[Written | None, _Board]], boards: list[_Board]) 
 
 def _moment(text: Written | None, board: _Board, orders: list[str]) -> tuple[datetime | None, dict[str, timedelta]]:
     if not text:
-        return None, {_UNREAD: _NONE}
+        foreign = f'Some post times could not be read as `language` "{board.language}". {_OTHER_FORMAT}'
+        return None, {_UNREAD if board.language in (None, "en") else foreign: _NONE}
     doubts = {_COARSE: text.slack, _SAVED: _DAY if text.relative and not board.today_known else _NONE}
     if text.ago is not None:
         unknown = UNKNOWN_ZONE if not board.exact and not board.zone_known else _NONE
@@ -124,6 +126,10 @@ def _moment(text: Written | None, board: _Board, orders: list[str]) -> tuple[dat
     readings = [text.local[order] for order in orders if order in text.local] or list(text.local.values())
     local = readings[0].replace(tzinfo=board.zone)
     doubts[_ORDER] = max(abs(other - readings[0]) for other in readings)
+    zone_names = {str(local.tzname()).casefold(), *(() if local.utcoffset() else ("utc", "gmt"))}
+    for word in sorted(set(text.unread) - zone_names):
+        advice = f'"{word}" beside a time was not understood. If it is a zone, set `timezone` under [rules].'
+        doubts[f"{advice} {_OTHER_FORMAT}"] = UNKNOWN_ZONE
     if not board.zone_known:
         doubts[ZONE_ADVICE] = UNKNOWN_ZONE + (_DAY if text.relative else _NONE)
     elif board.offset_only and _clocks_changed(local.date().toordinal(), board.now):

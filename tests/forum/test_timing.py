@@ -100,6 +100,45 @@ def test_an_unreadable_time_is_none_with_advice(text):
     assert time is None and "`language`" in advice
 
 
+@pytest.mark.parametrize(
+    ("layout", "language", "morning", "afternoon"),
+    [
+        ("Kasım 07, 2026, {clock}:09 {half}", "tr", "ÖÖ", "ÖS"),
+        ("Marraskuu 07, 2026, {clock} {half}", "fi", "ap", "ip"),
+        ("2026. november 07. - {clock} {half}", "hu", "de.", "du."),
+        ("2026.11.07. {half} {clock}", "hu", "de.", "du."),
+        ("7 de noviembre de 2026 a las {clock} {half}", "es", "a. m.", "p. m."),
+        ("November 07, 2026, {clock} {half}", "de", "Vormittag", "Nachmittag"),
+        ("7 november 2026 kl. {clock} {half}", "sv", "fm", "em"),
+        ("2026年11月7日 {half}{clock}", "ja", "午前", "午後"),
+        ("07.11.2026 - klo:{clock} {half}", None, "ap.", "ip."),
+    ],
+)
+def test_morning_and_afternoon_in_other_languages(layout, language, morning, afternoon):
+    for clock, half, time in [("04:25", morning, "04:25"), ("04:25", afternoon, "16:25"), ("12:25", morning, "00:25")]:
+        assert read(layout.format(clock=clock, half=half), language=language) == (
+            f"2026-11-07 {time}",
+            timedelta(0),
+            "",
+        )
+
+
+@pytest.mark.parametrize("word", ["zzyx", "pasdite", "EST", "GMT+9"])
+@pytest.mark.parametrize("layout", ["07.11.2026 4:25 {}", "07.11.2026 {} 4:25", "Today 4:25 {}", "7 Nov 2026 4:25 {}"])
+def test_a_word_beside_the_clock_is_never_dropped_silently(layout, word):
+    time, slack, advice = read(layout.format(word), language="sq")
+    assert advice and (time is None or slack >= timedelta(hours=12))
+
+
+@pytest.mark.parametrize("text", ["07.11.2026 um 04:25 Uhr", "07.11.2026, Samstag, 04:25", "04:25 UTC, 07.11.2026"])
+def test_a_harmless_word_beside_the_clock_raises_no_doubt(text):
+    assert read(text, language="de") == ("2026-11-07 04:25", timedelta(0), "")
+
+
+def test_the_advice_does_not_ask_for_a_language_that_is_set():
+    assert "set `language`" not in read("whenever", reading=Reading(language="sv"))[2]
+
+
 def test_setting_the_zone_takes_effect_on_stored_posts(serve):
     board = serve("smf-2.0", 3)
     unknown = read_thread(board.url)
