@@ -40,7 +40,7 @@ def help_of(command, name, parent):
 
 
 def commands():
-    top = click.Context(main, info_name="modtool")
+    top = click.Context(main, info_name="modtool", **main.context_settings)
     return "".join(
         f"\n## {stage}\n" + "".join(help_of(main.get_command(top, name), name, top) for name in names)
         for stage, names in STAGES.items()

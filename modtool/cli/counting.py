@@ -183,7 +183,7 @@ def _from_ledger(
     _refuse_another_days_thread(source, game, day)
     since = {} if whole else reading_from(day)
     thread = source.read(source.place_of(game, day), game.rules, until_number=until, refresh=refresh, **since)
-    return Counted(source, ledger, game, thread, count_day(game, thread, now(), number, until, close=close))
+    return Counted(source, ledger, game, thread, _decided(count_day(game, thread, now(), number, until, close=close)))
 
 
 def _refuse_another_days_thread(source: Source, game: Game, day: Day) -> None:
@@ -207,7 +207,18 @@ def _from_ballots(source: Source, ledger: Ledger, number: int | None, until: int
     if not source.thread or is_url(source.thread):
         raise ModtoolError('This game\'s votes are private. Give a ballots file, with lines such as "Ann: vote Bob".')
     entries = read_entries(read_text(Path(source.thread)), source.thread, game, now())
-    return Counted(source, ledger, game, Thread((), source.thread), count_ballots(game, entries, now(), close=close))
+    return Counted(
+        source, ledger, game, Thread((), source.thread), _decided(count_ballots(game, entries, now(), close=close))
+    )
+
+
+def _decided(count: Count) -> Count:
+    """An open day is spared loading the game's mechanics."""
+    if not count.outcome:
+        return count
+    from modtool.variants import mechanics_of
+
+    return mechanics_of(count.day.game).decided(count)
 
 
 def reading_from(day: Day) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """modtool end-day"""
 
-from dataclasses import replace
-
 import click
 
 from modtool.cli.common import command_line, commit_option, copy_option, format_option, note, now, open_ledger, paste
@@ -11,7 +9,6 @@ from modtool.cli.flow import deadline_option, note_new_roles, note_win, phase_ev
 from modtool.cli.recording import Place, recorded
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.phases import Dusk
 from modtool.game.ledger import Ledger
 from modtool.game.schedule import next_phase
 from modtool.night.history import follow_on
@@ -19,6 +16,7 @@ from modtool.render.announcements import render_deaths, render_phase
 from modtool.render.count import render_count
 from modtool.rules.dusk import closing_events
 from modtool.rules.outcome import Outcome
+from modtool.rules.wins import shots_owed
 from modtool.variants import mechanics_of
 
 
@@ -46,7 +44,6 @@ def end_day(source: Source, commit: bool, early: bool, deadline: str | None, for
         raise ModtoolError(f"No day is running. See what comes next with: {command_line(ledger.path, 'status')}")
     require_playable(ledger.game)
     counted, mechanics = load_count(source, close=early), mechanics_of(ledger.game)
-    counted = replace(counted, count=mechanics.decided(counted.count))
     outcome = _final_outcome(counted)
     place = Place.after(counted.count.last_post if ledger.game.rules.voting == "thread" else None)
     events = _events(counted, ledger, outcome, place, deadline)
@@ -58,7 +55,7 @@ def end_day(source: Source, commit: bool, early: bool, deadline: str | None, for
         parts.append(render_phase(after, renderer, now(), goes_on=goes_on))
     paste("\n".join(filter(None, parts)), copy and commit)
     if commit:
-        dead = ", ".join(seat.name for seat in state.living if not after.state[seat.key].alive)
+        dead = ", ".join(s.name for s in counted.count.state.living if not after.state[s.key].alive)
         ledger = recorded(ledger, events, f"the vote of day {state.number} killed {dead or 'nobody'}")
         note_new_roles(ledger, events)
         note_win(ledger)
@@ -84,6 +81,7 @@ def _events(counted: Counted, ledger: Ledger, outcome: Outcome, place: Place, de
     deaths, closing = closing_events(counted.count, outcome)
     events = place.holding([*deaths, *follow_on(ledger.game, deaths), *closing])
     after = ledger.preview(events)
-    if any(isinstance(event, Dusk) for event in closing) and not mechanics_of(after).win(after):
+    # A vengeful shot comes first, since it changes who is there for the next phase.
+    if after.state.ended and not shots_owed(after) and not mechanics_of(after).win(after):
         events += place.holding(phase_events(after, next_phase(after), place.time, deadline))
     return events

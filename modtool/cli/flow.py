@@ -1,7 +1,7 @@
 """Moving a game on: the next phase, and whether someone has won."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import click
 
@@ -13,10 +13,10 @@ from modtool.game.events.phases import Day, Night, Phase, Settings
 from modtool.game.ledger import Ledger
 from modtool.game.model import Game
 from modtool.game.new import settings_lines
-from modtool.game.schedule import PhaseName, next_number, usual_deadline
+from modtool.game.schedule import PhaseName, next_number, next_phase, usual_deadline
 from modtool.rules.wins import shots_owed
 from modtool.settings import Rules
-from modtool.times import parse_moment, show_time
+from modtool.times import parse_moment, show_duration, show_time
 from modtool.variants import mechanics_of
 
 deadline_option = click.option(
@@ -30,6 +30,12 @@ def typed_deadline(typed: str, rules: Rules) -> datetime | None:
     due = parse_moment(typed, rules.zone, now(), rules.date_order)
     if due < now():
         warn(f"{show_time(due, rules.zone)} has already passed.")
+    if rules.longest_phase and due > now() + rules.longest_phase:
+        raise ModtoolError(
+            f"A phase lasts at most {show_duration(rules.longest_phase)} (the setting is longest_phase)."
+        )
+    if rules.shortest_phase and now() <= due < now() + rules.shortest_phase - timedelta(minutes=1):
+        warn(f"that leaves less than the {show_duration(rules.shortest_phase)} that a phase must last.")
     return due
 
 
@@ -71,3 +77,5 @@ def note_win(ledger: Ledger, game: Game | None = None) -> None:
     if win := mechanics_of(shown).win(shown):
         following = "" if game else f" Close the game with: {command_line(ledger.path, 'end-game')}"
         note(f"{'This would end the game' if game else 'The game is over'}: {win.reason}.{following}")
+    elif shown.state.ended and not game and not shots_owed(shown):
+        note(f"Next: {command_line(ledger.path, 'record', next_phase(shown))}")

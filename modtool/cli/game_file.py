@@ -12,12 +12,14 @@ from modtool.files import read_text
 from modtool.game import ledger
 from modtool.game.events.deal import Deal
 from modtool.game.events.phases import Settings
+from modtool.game.events.seats import Replace
 from modtool.game.lines import Lines
 from modtool.game.model import Game
 from modtool.game.new import settings_lines
 from modtool.game.reader import inspect_game
 from modtool.night.history import past_nights
 from modtool.roles.catalogue import role_problems
+from modtool.roles.chat_links import chat_links
 from modtool.roles.deal import setup_problems
 from modtool.variants import mechanics_of
 
@@ -38,6 +40,10 @@ def check(game_path: Path) -> None:
     problems += [Problem(file, Lines(text)["setup",], message) for message in setup_problems(game)]
     if not problems:
         problems += [Problem(file, 0, message) for message in mechanics_of(game).problems(game)]
+        try:
+            chat_links(game)
+        except ModtoolError as error:
+            problems.append(Problem(file, Lines(text)["rules", "chats"], str(error)))
     for warning in _warnings(game):
         warn(warning)
     if problems:
@@ -61,7 +67,7 @@ def _warnings(game: Game) -> Iterator[str]:
 
 
 def _message_folders(game_path: Path) -> set[tuple[str, int]]:
-    """The folders of messages, each with the night or deal that it is of. Undoing that makes them unsafe to send."""
+    """Each folder of messages with its night, deal or replacement. Undoing that makes them unsafe to send."""
     try:
         game = ledger.Ledger.open(game_path).game
         bulletin = mechanics_of(game).bulletin(game)
@@ -69,6 +75,7 @@ def _message_folders(game_path: Path) -> set[tuple[str, int]]:
         return set()
     nights = {(f"night-{night.number}", night.number) for night in past_nights(game)}
     nights |= {(bulletin.folder, 1)} if bulletin else set()
+    nights |= {(ROLE_PM, -place) for place, _ in enumerate(game.events_of(Replace), 1)}
     return nights | {(name, deal.number) for deal in game.events_of(Deal) for name in (ROLE_PMS, ROLE_PM)}
 
 

@@ -18,7 +18,7 @@ from modtool.game.reader import inspect_game
 from modtool.game.roster import parse_roster, read_roster
 from modtool.infer import Corrections, infer_game, listed_players
 from modtool.posts import Thread
-from modtool.roles.setups import parse_setup
+from modtool.roles.setups import setup_for
 from modtool.settings import preset_names, rules_for
 
 _SAVED_THREADS = (".jsonl", ".html", ".htm", ".json", ".mhtml")
@@ -54,7 +54,7 @@ def new(source: Source, given: tuple[str, ...], preset: str, setup: str | None) 
         game = _with_thread(game, source, threads[0], corrections)
     game = replace(game, seed=new_seed(), setup=setup)
     if setup:
-        parse_setup(setup, players=len(game.players))
+        setup_for(game, setup)
 
     text = game_file_text(game)
     if problems := inspect_game(text, str(path))[1]:

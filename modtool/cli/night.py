@@ -131,8 +131,8 @@ def _commit(ledger: Ledger, report: Report, format: str | None, copy: bool) -> N
     what = f"night {report.night}" if report.dawn in report.events else f"a round of night {report.night}"
     ledger = ledger.append(events, f"{what} killed {', '.join(report.deaths) or 'nobody'}")
     note(f"Recorded: {what}.")
-    if report.silent and state.deadline and moment < state.deadline:
-        warn("the deadline has not passed, and not everyone has submitted. To wait for them: modtool undo")
+    if report.silent and not (state.deadline and moment >= state.deadline):
+        warn("no deadline has passed, and not everyone has submitted. To wait for them: modtool undo")
     if format == "json":
         paste_json(report_json(report, committed=True))
     _publish(ledger, replace(texts, post="") if format == "json" else texts, copy)

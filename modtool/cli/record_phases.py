@@ -15,8 +15,9 @@ from modtool.game.events.phases import Day, Deadline, Done, Pause, Phase
 from modtool.game.schedule import PhaseName, paused
 from modtool.game.timeline import days_of, thread_of
 from modtool.render.announcements import render_phase
-from modtool.rules.wins import win_of
+from modtool.rules.wins import shots_owed
 from modtool.times import parse_duration, show_duration, show_time
+from modtool.variants import mechanics_of
 
 _number_option = click.option("--number", type=click.IntRange(0, 1000), metavar="N", help="[default: the next]")
 
@@ -99,7 +100,9 @@ def _skipped(recorder: Recorder, phase: PhaseName) -> tuple[str, str] | None:
     has_roles = any(seat.role for seat in state.seats)
     if doomed := recorder.doomed():
         return f"{' and '.join(seat.name for seat in doomed)} was voted out, but is not recorded as dead.", "end-day"
-    if has_roles and state.phase != "setup" and (win := win_of(game)):
+    if owed := shots_owed(game):
+        return f"{owed[0].name} has neither taken their vengeful shot nor passed.", "record shot"
+    if has_roles and state.phase != "setup" and (win := mechanics_of(game).win(game)):
         return f"the game is already decided: {win.reason}.", "end-game"
     if has_roles and state.number and not state.ended and not (state.phase == "day" and phase == "night"):
         return f"{state.phase} {state.number} was never resolved.", "night" if state.phase == "night" else "end-day"

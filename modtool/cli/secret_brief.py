@@ -12,6 +12,7 @@ from modtool.game.state import Seat
 from modtool.night.history import PastNight, past_nights, uses_left
 from modtool.roles.catalogue import chats_of, lovers_of, team_title, title_of, vote_weight
 from modtool.rules.thresholds import thresholds
+from modtool.variants import mechanics_of
 
 
 def night_actions(game: Game, actions: Path | None, secrets: bool) -> Iterator[str]:
@@ -25,10 +26,10 @@ def night_actions(game: Game, actions: Path | None, secrets: bool) -> Iterator[s
         yield from ["Night actions: to see what is missing, add --actions FILE"] if state.number else []
         return
     from modtool.night.entries import read_entries
-    from modtool.night.report import resolve_night
 
     try:
-        report = resolve_night(game, read_entries(read_text(actions), str(actions), game, now()) if actions else [])
+        entries = read_entries(read_text(actions), str(actions), game, now()) if actions else []
+        report = mechanics_of(game).night(game, entries)
     except ModtoolError as error:
         warn(str(error))
         yield "Night actions: not known"

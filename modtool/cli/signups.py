@@ -66,7 +66,7 @@ def signups(
         moderators = tuple(post.author for post in thread.posts[:1])
         note(f"{', '.join(moderators)} opened the thread, so is taken for the moderator. If not, use --mod NAME.")
     if places is None and (setup := setup_of(game)):
-        places = setup.players
+        places = game.rules.max_players if setup.fits_roster else setup.players
     found = read_signups(thread.posts, moderators, places)
     dealt = any(seat.role for seat in game.state.seats)
     if dealt or (game.players and not found.players):

@@ -10,6 +10,7 @@ from modtool.render.messages import Message
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import Known, known_to_holder
+from modtool.roles.chat_links import chat_links, group_of
 from modtool.variants import mechanics_of
 
 
@@ -54,7 +55,8 @@ def night_messages(game: Game, night: PastNight, renderer: Renderer, plain: Rend
         heard, role = heard_on(night, seat), _new_role(then, night, night.state[seat.key])
         if heard.results or heard.notices or role:
             left = uses_left(then, night.state[seat.key]) if role else {}
-            body = renderer.render("night-pm", player=seat.name, heard=heard, role=role, uses_left=left)
+            links = [chat_links(then).get(group_of(night.state[seat.key], chat)) for chat in role.chats] if role else []
+            body = renderer.render("night-pm", player=seat.name, heard=heard, role=role, uses_left=left, links=links)
             messages.append(_message(game, seat, night.number, body, plain))
     return messages
 

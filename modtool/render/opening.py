@@ -25,14 +25,13 @@ class SetupView:
 
 
 def setup_view(setup: Setup, game: Game) -> SetupView:
-    def listed(cards: Counter[Card]) -> tuple[str, ...]:
-        # By code, so that the order is the same before the deal and after it.
-        titles = ((title_of(game, card.seat()), cards[card]) for card in sorted(cards, key=lambda card: card.code))
-        return tuple(title if count == 1 else f"{count} x {title}" for title, count in titles)
+    def listed(titles: Counter[str]) -> tuple[str, ...]:
+        return tuple(title if count == 1 else f"{count} x {title}" for title, count in sorted(titles.items()))
 
-    counts = [Counter(cards) for cards in setup.variants]
-    always = Counter({card: least for card in counts[0] if (least := min(count[card] for count in counts))})
-    variants = tuple(listed(count - always) for count in counts) if len(counts) > 1 else ()
+    # By title, since two lines for one title would show that a card has a secret modifier.
+    counts = [Counter(title_of(game, card.seat()) for card in cards) for cards in setup.variants]
+    always = Counter({title: least for title in counts[0] if (least := min(count[title] for count in counts))})
+    variants = tuple(listed(count - always) for count in counts) if any(count != always for count in counts) else ()
     return SetupView(setup.title, listed(always), variants, setup.spare, setup.about)
 
 

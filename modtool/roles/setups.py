@@ -35,6 +35,7 @@ class Setup:
     town_wins_with_mafia_left: int = 0  # the town wins once only this many mafia are left
     town_wins_on_lynch_of: str | None = None  # a role; any other death of theirs wins nothing
     lynched_townie_shoots_on_day: int | None = None  # before any win is checked
+    fits_roster: bool = False  # it is a mix, for any number of players
     about: str | None = None  # in place of a list of the variants
 
     @property
@@ -86,7 +87,9 @@ def parse_setup(text: str, own: Sequence[CustomRole] = (), players: int = 0) -> 
         added = _cards("".join(extras), own)
         about = mix.about and mix.about + "".join(f" Also: {card.typed}." for card in added)
         tables = mix.variants(players or EXAMPLE_PLAYERS, added)
-        return Setup(name=text.strip(), title=mix.name.replace("-", " ").title(), variants=tables, about=about)
+        return Setup(
+            name=text.strip(), title=mix.name.replace("-", " ").title(), variants=tables, about=about, fits_roster=True
+        )
     if not re.search(r"[,;+\n|]|^\s*\d", text):
         advice = (
             did_you_mean(text, [*_shipped(), *mixes()])

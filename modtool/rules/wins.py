@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from modtool.game.events.night import Use
-from modtool.game.events.phases import Dusk, Phase
+from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat
@@ -105,21 +105,17 @@ def _lynched(game: Game) -> list[Seat]:
 
 
 def shots_owed(game: Game) -> list[Seat]:
-    """The vengeful who were voted out at the last vote, and have neither shot nor passed."""
+    """The vengeful who were voted out today, and have neither shot nor passed."""
     owed: dict[str, Seat] = {}
-    phases = 0
     for event, state in game.replay():
         if isinstance(event, Death) and event.cause == "lynch":
             seat = state.seat_named(event.player)
             if _is_vengeful(game, seat, state.number):
-                owed[seat.key], phases = seat, 0
+                owed[seat.key] = seat
         elif isinstance(event, Use) and event.ability == "vengeful":
             owed.pop(state.seat_named(event.player).key, None)
-        elif isinstance(event, Phase | Dusk):
-            # The day's end starts the next phase at once, so the shot lapses only when that one is over.
-            phases += isinstance(event, Phase)
-            if phases > 1 or (phases and isinstance(event, Dusk)):
-                owed.clear()
+        elif isinstance(event, Phase):
+            owed.clear()
     return list(owed.values())
 
 

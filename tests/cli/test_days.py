@@ -248,3 +248,31 @@ def test_a_miller_reads_the_same_as_the_games_own_plain_role(modtool):
         modtool.game(cast(role, "villager", "werewolf"))
         texts.add(modtool("pms", "Ann").stdout)
     assert len(texts) == 1
+
+
+def test_the_next_phase_waits_for_a_vengeful_shot(modtool):
+    modtool.game([SEVEN[0], {"name": "Bob", "role": "vengeful"}, *SEVEN[2:]])
+    modtool.thread(*HAMMER)
+    assert "Night 1" not in modtool("end-day", "--commit").stdout
+    assert "neither taken" in modtool("record", "night").stderr
+    modtool("undo")
+    assert "Next: modtool record night" in modtool("record", "shot", "Bob", "Fay").stderr
+
+
+def test_the_opening_post_does_not_show_that_a_card_is_secretly_hated(modtool):
+    texts = set()
+    for setup in ("2 goon, 3 vt", "goon, loved goon, hated vt, 2 vt"):
+        modtool.game(events=[], setup=setup)
+        texts.add(modtool("opening").stdout)
+    assert len(texts) == 1
+
+
+def test_signups_for_a_mix_take_as_many_as_the_rules_allow(modtool):
+    modtool.game([], [], {"preset": "village"})
+    modtool.thread(*(f"Player {letter}: /in" for letter in "ABCDEFGHIJKLM"))
+    assert modtool.json("signups")["reserves"] == ["Player M"]
+
+
+def test_check_finds_a_chat_link_that_fits_no_chat(modtool):
+    modtool.game(SEVEN, rules={"chats": ["maffia: https://chat.example/1"]})
+    assert "line 6: chats" in modtool("check", status=1).stderr

@@ -46,6 +46,8 @@ class Table:
         if "record shot" in notes:
             shooter = notes.split("record shot ")[1].split()[0]
             notes = self.modtool("record", "shot", shooter, self.chance.choice(self.game.state.living).name).stderr
+            if "game is over" not in notes:
+                self.modtool("record", "night")
         return notes
 
     def night(self):

@@ -181,3 +181,22 @@ def test_hands_cannot_change_after_the_deal(modtool):
     assert "Ann.2" in modtool("pms", "Ann").stdout
     modtool.write("game.toml", modtool.read("game.toml").replace('"Ann: 2"', '"Bob: 2"', 1))
     assert "dealt with hands" in modtool("pms", status=1).stderr
+
+
+def test_votecount_gives_the_result_that_end_day_will(modtool):
+    lay(modtool, Ann="villager", Bob="villager", Cat="villager")
+    close(modtool)
+    modtool("record", "day", "--deadline", "2020-01-01 12:00")
+    modtool.write("ballots.txt", "Ann: Bob\nBob: Cat\nCat: Ann\n")
+    assert modtool.json("votecount", "ballots.txt")["outcome"]["targets"] == []
+
+
+def test_status_knows_whom_the_round_waits_for(modtool):
+    lay(modtool, Ann="robber", Bob="villager", Cat="villager")
+    assert "expected from: Ann" in modtool("status", "--secrets").stdout
+
+
+def test_new_sizes_the_usual_deck_with_its_center(modtool):
+    modtool("new", "Ann", "Bob", "Cat", "--mod", "M", "--preset", "one-night", "--setup", "one-night + witch")
+    modtool("deal")
+    assert "witch" in cards(modtool).values()
