@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from modtool.infer import Corrections, Inferred
     from modtool.render.templates import Renderer
 
+_SAVED_THREADS = (".jsonl", ".html", ".htm", ".json", ".mhtml")
+
 
 @dataclass(frozen=True)
 class Source:
@@ -107,6 +109,17 @@ class Counted:
         tell_reading((*self.thread.notes, *self._time_doubts()), self.inferred)
         if not self.game.events_of(Day):
             note("No day is recorded, so day 1 is counted from the first post. Start it with: modtool record day")
+
+
+def names_a_thread(word: str) -> bool:
+    if is_url(word) or word.lower().endswith(_SAVED_THREADS):
+        return True
+    # A folder may happen to have a player's name.
+    return (
+        len(word) < 200
+        and Path(word).is_dir()
+        and any(file.suffix.lower() in _SAVED_THREADS for file in Path(word).iterdir())
+    )
 
 
 def tell_reading(warnings: Iterable[str], inferred: "Inferred | None") -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from modtool.cli.common import command_line, note, warn
-from modtool.cli.counting import Source, source_options, tell_reading
+from modtool.cli.counting import Source, names_a_thread, source_options, tell_reading
 from modtool.errors import ModtoolError
 from modtool.files import write_file
 from modtool.forum import is_url
@@ -20,8 +20,6 @@ from modtool.infer import Corrections, infer_game, listed_players
 from modtool.posts import Thread
 from modtool.roles.setups import setup_for
 from modtool.settings import preset_names, rules_for
-
-_SAVED_THREADS = (".jsonl", ".html", ".htm", ".json", ".mhtml")
 
 
 @click.command()
@@ -45,7 +43,7 @@ def new(source: Source, given: tuple[str, ...], preset: str, setup: str | None) 
         raise ModtoolError(
             f"{path} already exists, and may hold a running game. Use another folder, or --game NAME.toml"
         )
-    threads = [word for word in given if _is_thread(word)]
+    threads = [word for word in given if names_a_thread(word)]
     if len(threads) > 1:
         raise click.UsageError("Give one thread. A day with a thread of its own: modtool record day --thread URL")
     players = _players([word for word in given if word not in threads])
@@ -69,13 +67,6 @@ def new(source: Source, given: tuple[str, ...], preset: str, setup: str | None) 
     note(f"Next: {command_line(path, *following)}")
     if following == ("deal",) and not game.rules.usual_setup:
         note(f"Or, only to count votes: {command_line(path, 'record', 'day', '--post', 'N')}")
-
-
-def _is_thread(word: str) -> bool:
-    if is_url(word) or word.lower().endswith(_SAVED_THREADS):
-        return True
-    # A folder may happen to have a player's name.
-    return Path(word).is_dir() and any(file.suffix.lower() in _SAVED_THREADS for file in Path(word).iterdir())
 
 
 def _players(words: list[str]) -> tuple[Player, ...]:

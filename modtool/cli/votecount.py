@@ -1,9 +1,11 @@
 """modtool votecount"""
 
+from dataclasses import replace
+
 import click
 
 from modtool.cli.common import copy_option, format_option, note, paste, paste_json
-from modtool.cli.counting import Counted, Source, load_count, source_options
+from modtool.cli.counting import Counted, Source, load_count, names_a_thread, source_options
 from modtool.cli.doubts import described, review, tell_moderator
 from modtool.game.state import same_name
 from modtool.render.count_json import count_json
@@ -50,6 +52,8 @@ def votecount(
       modtool votecount --copy
       modtool votecount --explain Ann
     """
+    if explain and not source.thread and names_a_thread(explain):  # "--explain THREAD"
+        source, explain = replace(source, thread=explain), ""
     counted = load_count(source, day, until, refresh=refresh)
     if reviewing:
         review(counted)

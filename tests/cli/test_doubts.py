@@ -137,3 +137,7 @@ def test_review_takes_one_key_for_a_doubt(doubtful):
 @pytest.mark.parametrize("name", ["Ann", "Old Tom", "[TJ] Al", "$(reboot)", 'a"b', "it's `x`", "back\\", "a&b|c"])
 def test_a_suggested_command_keeps_a_name_whole(name):
     assert shlex.split(command_line(DEFAULT_GAME, "record", name)) == ["modtool", "record", name]
+
+
+def test_explain_may_stand_before_the_thread(doubtful):
+    assert doubtful("votecount", "--explain", "thread.jsonl").stdout == doubtful("votecount", "--explain").stdout

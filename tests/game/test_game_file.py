@@ -10,7 +10,7 @@ from modtool.game.draws import Draws, draw_one
 from modtool.game.events.votes import Reset
 from modtool.game.ledger import Ledger
 from modtool.game.reader import MAX_PLAYERS, name_problem, read_game
-from tests.helpers import DAY_ONE, game_text, make_game
+from tests.helpers import DAY_ONE, FIXTURES, game_text, make_game
 
 TEXT = "# my notes\n" + game_text(["Zoë", "Bob", "Cat"]) + "# the last word, with no line end"
 SAVED = {
@@ -169,3 +169,20 @@ class TestNew:
 def test_draws_never_change():
     assert Draws("seed", "deal").shuffled("abcdef") == list("bfdace")
     assert draw_one("seed", "tie day 1", ["Cat", "Ann", "Bob"]) == "Bob"
+
+
+@pytest.mark.parametrize(
+    ("name", "events", "living"),
+    [
+        ("counter", 12, ["Anchor Annie", "Limpet", "Céleste", "Driftwood", "[SS]Ebb", "Foglight"]),
+        ("one-night", 12, ["Carp", "Dace", "Perch", "Tench"]),
+        ("roulette", 25, ["Coral", "Flint", "Garnet", "Jasper", "Quartz", "Slate"]),
+        ("table", 25, ["Bob", "Cat", "Dan", "Eve", "Fay", "Hal"]),
+        ("village", 21, ["Smith", "Thatcher"]),
+    ],
+)
+def test_a_game_stored_in_format_1_opens_whole(modtool, name, events, living):
+    path = FIXTURES / "format-1" / f"{name}.toml"
+    game = Ledger.open(path).game
+    assert (len(game.events), [seat.name for seat in game.state.living]) == (events, living)
+    modtool("check", "--game", path)
