@@ -1,10 +1,9 @@
 """Could an open doubt change how the day ends? Play the day again with the doubts read otherwise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice, zip_longest
 
-from modtool.game.state import NO_LYNCH
 from modtool.rules.outcome import Outcome
 from modtool.votes.ballot import Ballot
 
@@ -20,9 +19,19 @@ def result_of(outcome: Outcome | None) -> tuple[str, frozenset[str]] | None:
 def other_readings(ballots: Sequence[Ballot]) -> Iterator[list[Ballot]]:
     """The ballots with one doubt read otherwise, then with all of them read for or against each wagon."""
     ballots = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
+    yield from _with_doubts_reread(ballots)
+    outsiders = {ballot.post.author: ballot.possible_voters for ballot in ballots if ballot.possible_voters}
+    for seating in islice(_seatings(outsiders), MAX_TRIED_ALONE):
+        yield _seated(ballots, seating)
+    if outsiders:
+        together = _seated(ballots, _each_in_a_seat(outsiders))
+        yield together
+        yield from _with_doubts_reread(together)
+
+
+def _with_doubts_reread(ballots: list[Ballot]) -> Iterator[list[Ballot]]:
     voted = sorted({ballot.target for ballot in ballots if ballot.counted and ballot.target})
     readings = {place: _readings(b, voted) for place, b in enumerate(ballots) if b.doubt and b.voter}
-    yield from _with_substitutes(ballots, voted)
     for place in list(readings)[-MAX_TRIED_ALONE:]:
         for reading in readings[place][1:]:
             yield [*ballots[:place], reading, *ballots[place + 1 :]]
@@ -40,12 +49,27 @@ def other_readings(ballots: Sequence[Ballot]) -> Iterator[list[Ballot]]:
             yield [chosen.get(place, ballot) for place, ballot in enumerate(ballots)]
 
 
-def _with_substitutes(ballots: Sequence[Ballot], voted: Sequence[str]) -> Iterator[list[Ballot]]:
-    """The ballots with an outsider's votes cast from each seat in turn."""
-    outsiders = list(dict.fromkeys(b.post.author for b in ballots if b.doubt and b.voter is None))
-    seats = sorted({*voted, *(ballot.voter for ballot in ballots if ballot.voter)} - {NO_LYNCH})
-    for author, seat in islice(product(outsiders, seats), MAX_TRIED_ALONE):
-        yield [replace(b, voter=seat, verdict="counted") if b.post.author == author else b for b in ballots]
+def _seatings(outsiders: Mapping[str, Sequence[str]]) -> Iterator[dict[str, str]]:
+    """One outsider in one seat; everyone's likeliest seat comes before anyone's next."""
+    for seats in zip_longest(*outsiders.values()):
+        yield from ({author: seat} for author, seat in zip(outsiders, seats, strict=True) if seat)
+
+
+def _each_in_a_seat(outsiders: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """Each takes the likeliest seat that is still free. Those with the least choice go first."""
+    holders: dict[str, str] = {}
+    for author, seats in sorted(outsiders.items(), key=lambda entry: len(entry[1])):
+        holders.setdefault(next((seat for seat in seats if seat not in holders), seats[0]), author)
+    return {author: seat for seat, author in holders.items()}
+
+
+def _seated(ballots: Sequence[Ballot], seating: Mapping[str, str]) -> list[Ballot]:
+    return [
+        replace(ballot, voter=seating[ballot.post.author], verdict="counted")
+        if ballot.post.author in seating
+        else ballot
+        for ballot in ballots
+    ]
 
 
 def _readings(ballot: Ballot, voted: Sequence[str]) -> list[Ballot]:

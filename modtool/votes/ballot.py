@@ -43,6 +43,7 @@ class Ballot:
     reason: str  # for the moderator: why it counts as it does, or why not
     doubt: bool = False  # a person should look at it, whether or not it was counted
     alternatives: tuple[str | None, ...] = ()  # what else a moderator might count a doubt as; "ignore it" is implied
+    possible_voters: tuple[str, ...] = ()  # the seats that a doubtful outsider may hold, the likeliest first
 
     @property
     def counted(self) -> bool:

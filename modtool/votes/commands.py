@@ -1,7 +1,8 @@
 """A post's vote-like lines, each with a judgement of its wording. No roster is needed so far."""
 
 from modtool.settings import Rules
-from modtool.votes.scanning import Command, find_commands
+from modtool.votes.pieces import Command
+from modtool.votes.scanning import find_commands
 from modtool.votes.wording import Wording, judge
 
 Judged = list[tuple[Command, Wording]]

@@ -25,10 +25,14 @@ LINKS = _words(
 )
 CONDITIONS = _words("if unless when tomorrow later")
 SECOND_THOUGHTS = _words("kidding joking jk nvm nevermind wait")
+# Before "said", these introduce the player's own vote: "That said, ...", "After what Cat said, ...".
+NOT_REPORTING = _words("i ive that this being enough nuff just already having all well what as like everything")
 CONCLUSIONS = _words("so therefore thus hence")
 CHOICES = _words("or and")
 # As a target, these may mean No Lynch or an unvote.
 NOBODY = _words("nobody noone abstain")
+# As a target that fits no player, these show how to vote, or ask for more time.
+NON_NAMES = _words("name playername player username tag tags extension extend deadline")
 SELF = _words("me myself self")
 # None of these is taken for a piece of a name without asking.
 COMMON = (

@@ -1,15 +1,12 @@
 """Who sits in which seat at a post, as far as the roster and the thread so far can tell."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from modtool.game.state import Seat, State, same_name
 from modtool.posts import Post
-from modtool.votes.name_rules import Fit
+from modtool.votes.name_rules import Fit, rule_that_fits
 from modtool.votes.names import Match, fold, match_name
-
-_POSTS_OF_A_PLAYER = 3  # in one day
 
 
 @dataclass(frozen=True)
@@ -30,6 +27,17 @@ class Table:
             self._matches[typed] = match
         return self._matches[typed]
 
+    def has_fit(self, typed: str, weakest: Fit) -> bool:
+        """Could it be anyone's name, down to that grade? Far quicker than a match that finds nobody."""
+        names = (name for seat in self.seats + self.moderators for name in (*seat.names, *seat.aliases))
+        folded = fold(typed)
+        return bool(typed) and any(rule_that_fits(folded, name, weakest) or name == typed for name in names)
+
+    def clear_seat(self, typed: str) -> Seat | None:
+        """The seat that this names beyond doubt."""
+        match = self.match(typed) if self.has_fit(typed, Fit.CLEAR) else None
+        return match.seat if match and match.sure and (match.fit or 0) <= Fit.CLEAR else None
+
     def has_longer_name(self, start: str) -> bool:
         names = (fold(name) for seat in self.seats for name in (*seat.names, *seat.aliases))
         return any(name.startswith(fold(start)) and name != fold(start) for name in names)
@@ -43,15 +51,9 @@ class Attendance:
         latest = {post.author: post.number for post in earlier}
         self._latest = {same_name(author): number for author, number in latest.items()}
         self._table: Table | None = None
-        self._today: Counter[str] = Counter()
 
     def note(self, post: Post) -> None:
         self._latest[same_name(post.author)] = post.number
-        self._today[post.author] += 1
-
-    def takes_part(self, author: str) -> bool:
-        """Do they post as a player would, and not as someone who looks in?"""
-        return self._today[author] >= _POSTS_OF_A_PLAYER
 
     def table(self, state: State) -> Table:
         gone: set[str] = set()

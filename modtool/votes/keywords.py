@@ -10,8 +10,9 @@ from modtool.markup.lines import shown_text
 from modtool.settings import Rules
 
 Kind = Literal["vote", "unvote"]
-# The rules' own keyword; a slip of it, or it without its "##"; a word such as "voting"; a vote tag left as typed.
-Form = Literal["proper", "slip", "related", "typed-tag"]
+# The rules' own keyword; a slip of it, or it without its "##"; "voting"; "unvoted"; "about to move my vote";
+# a vote tag left as typed.
+Form = Literal["proper", "slip", "related", "past", "plan", "typed-tag"]
 
 _VOTE_TAG_WORDS: dict[str, Kind] = {"VOTE:": "vote", "UNVOTE:": "unvote"}
 _TYPED_TAGS: dict[str, Kind] = {
@@ -23,6 +24,8 @@ _TYPED_TAGS: dict[str, Kind] = {
 }
 _LINE_BREAK = re.compile(r"<(?:br|p|/p|/?blockquote)\b[^<>]*+>")
 _HTML_TAG = re.compile(r"<[^<>]*+>")
+_OPENS_WITH_LYNCH = re.compile(r">(?<!<br>)[ #/]*+(?i:lynch |no[ -]?(?:lynch|elim))")
+_RARE_ENTITY = re.compile(r"&(?!quot;|amp;|[gl]t;|#0?39;|#x27;)")
 
 
 @dataclass(frozen=True)
@@ -44,15 +47,21 @@ class Keywords:
         known.pop("", None)
         self._known = known
         self._pattern = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
-        self._stems = [word for word in known if not any(other in word for other in known if other != word)]
+        starts = {word[:3] if word.startswith("vot") else word for word in known}  # fewer are quicker to seek
+        self._stems = [word for word in starts if not any(other in word for other in starts if other != word)]
+        self._unsigned_stems = [stem for stem in self._stems if ":" not in stem and "[" not in stem]
 
     def may_be_in(self, html: str, marks_anything: Callable[[], bool]) -> bool:
         """A quick look that spares most posts the parsing. Tags are dropped first: an editor may split a word."""
-        if "VOTE:" not in html and not any(map(_untagged(html).__contains__, self._stems)):
+        text = _untagged(html)
+        # Most posts lack the sign that most stems have, and one sign is quicker to seek than many stems.
+        stems = self._stems if ":" in text or "[" in text else self._unsigned_stems
+        has_stem = any(map(text.__contains__, stems)) or "VOTE:" in html
+        if not (has_stem or (mentions_a_lynch(text) and _OPENS_WITH_LYNCH.search(html))):
             return False
         if marks_anything():
             return True
-        text = _untagged(_LINE_BREAK.sub("\n", html))
+        text = shown_text(_HTML_TAG.sub("", _LINE_BREAK.sub("\n", html)))
         return any(stands_out(text, keyword) for keyword in self.find(text))
 
     def find(self, text: str) -> Iterator[Keyword]:
@@ -62,7 +71,14 @@ class Keywords:
 
 
 def _untagged(html: str) -> str:
-    return shown_text(_HTML_TAG.sub("", html)).lower()
+    """The commonest entities are left as they are: no keyword has them, and reading them is slow."""
+    text = _HTML_TAG.sub("", html) if "<" in html else html
+    is_plain = text.isascii() and not ("&" in text and _RARE_ENTITY.search(text))
+    return (text if is_plain else shown_text(text)).lower()
+
+
+def mentions_a_lynch(lowered: str) -> bool:
+    return "lynch" in lowered or "elim" in lowered
 
 
 def stands_out(text: str, keyword: Keyword) -> bool:
@@ -86,9 +102,12 @@ def _near_spellings(word: str) -> Iterator[tuple[str, Form]]:
             yield bare[:place] + bare[place + 1] + bare[place] + bare[place + 2 :], "slip"
     if bare.startswith("un"):
         yield from ((f"un{gap}{bare[2:]}", "slip") for gap in " -")
+    if bare == "unvote":
+        yield "unvoted", "past"
     if bare.endswith("vote"):
         yield from ((bare[:-1] + ending, "related") for ending in ("ing", "eing"))
     if bare == "vote":
+        yield from ((word, "slip") for word in ("vot:", "vte:", "votte:"))
         yield from ((word, "slip") for word in ("rv:", "rvs:"))  # a random vote, as cast in a game's first hours
         yield from ((word, "related") for word in ("lynch:", "hammer:", "eliminate:", "voted:"))
 

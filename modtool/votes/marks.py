@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
 from modtool.markup import Line, Style
@@ -66,8 +66,16 @@ class MarkedLine:
         return "".join(pieces)
 
 
-def broken_quotes(lines: Sequence[Line]) -> tuple[tuple[int, int], tuple[int, int]] | None:
+@dataclass(frozen=True)
+class BrokenQuote:
     """From where to where, as (line, place), quote tags that the forum did not render may hold someone else's words."""
+
+    start: tuple[int, int]
+    end: tuple[int, int]
+    is_closed: bool  # if not, it is taken to end with the line after its start tag's; the reply usually follows
+
+
+def broken_quote(lines: Sequence[Line]) -> BrokenQuote | None:
     tags = []
     for number, line in enumerate(lines):
         place = 0
@@ -81,4 +89,4 @@ def broken_quotes(lines: Sequence[Line]) -> tuple[tuple[int, int], tuple[int, in
     if first_closes:  # its start tag is lost, or was taken by the quote above it
         above = [number for number in range(first[0]) if lines[number].runs[0].style.quoted]
         first = (above[-1] if above else 0, 0)
-    return first, last if last_closes else (len(lines), 0)
+    return BrokenQuote(first, last if last_closes else (last[0] + 2, -1), last_closes)

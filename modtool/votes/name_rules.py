@@ -13,6 +13,7 @@ from modtool.votes.spelling import fold, parts_of
 
 _MOST_PARTS = 12
 _VOWELS = frozenset("aeiou")
+_NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7"}
 _DIGITS_AS_LETTERS = str.maketrans("0134579", "oieastg")
 
 
@@ -40,7 +41,7 @@ def _whole(typed: str, name: str) -> bool:
 
 
 def _word(typed: str, name: str) -> bool:
-    return len(typed) > 1 and typed in _stretches(name)
+    return len(typed) > 1 and (typed in _stretches(name) or typed == "".join(parts_of(name)[::-1]))
 
 
 def _start(typed: str, name: str) -> bool:
@@ -48,12 +49,7 @@ def _start(typed: str, name: str) -> bool:
 
 
 def _initials(typed: str, name: str) -> bool:
-    parts = parts_of(name)
-    return len(typed) > 1 and typed in (
-        "".join(part[0] for part in parts if not part.isdigit()),
-        "".join(part if part.isdigit() else part[0] for part in parts),
-        fold("".join(filter(str.isupper, name))),
-    )
+    return len(typed) > 1 and typed in _initials_of(name)
 
 
 def _part(typed: str, name: str) -> bool:
@@ -62,6 +58,8 @@ def _part(typed: str, name: str) -> bool:
 
 def _clipped(typed: str, name: str) -> bool:
     """The starts of two of its words, in order."""
+    if len(typed) < 4 or typed[:2] not in fold(name):
+        return False
     cuts = [(typed[:place], typed[place:]) for place in range(2, min(len(typed) - 1, 20))]
     pairs = combinations(parts_of(name)[:_MOST_PARTS], 2)
     return any(one.startswith(head) and two.startswith(tail) for one, two in pairs for head, tail in cuts)
@@ -75,6 +73,8 @@ def _typo(typed: str, name: str) -> bool:
     if len(typed) == 4:  # change one letter of so few and it is another word
         return any(sorted(typed) == sorted(s) and OSA.distance(typed, s) == 1 for s in _stretches(name))
     allowed = min(len(typed) // 5, 3) + (len(typed) in (8, 9))
+    if LCSseq.similarity(typed, fold(name)) < len(typed) - allowed:
+        return False
     return any(len(s) > 3 and OSA.distance(typed, s) <= allowed for s in _stretches(name))
 
 
@@ -84,7 +84,7 @@ def _abbreviation(typed: str, name: str) -> bool:
 
 def _near(typed: str, name: str) -> bool:
     """Long enough, and so alike, that it is no accident."""
-    if len(typed) < 5:
+    if len(typed) < 5 or (typed.startswith(fold(name)) and len(typed) > len(fold(name)) + 3):  # a longer word
         return False
     pieces = [piece for piece in _stretches(name) if len(piece) > 4 and piece[0] == typed[0]]
     return any(_likeness(typed, piece) >= 0.75 or sorted(typed) == sorted(piece) for piece in pieces) or (
@@ -97,6 +97,8 @@ def _letters(typed: str, name: str) -> bool:
 
 
 def _jumbled(typed: str, name: str) -> bool:
+    if typed[0] not in fold(name):
+        return False
     pieces = (*_stretches(name), fold(name)[: len(typed)])
     return len(typed) > 2 and any(typed[0] == piece[:1] and sorted(typed) == sorted(piece) for piece in pieces)
 
@@ -125,6 +127,8 @@ def _resembles(typed: str, name: str) -> bool:
         return False
     if any(typed[0] == s[0] and _likeness(typed, s) >= (0.65 if len(sound) > 6 else 0.7) for s in _stretches(name)):
         return True
+    if LCSseq.similarity(sound, whole) < len(sound) - 1:
+        return False
     starts = range(len(whole) if len(sound) > 4 else int(sound[0] == whole[:1]))
     pieces = (whole[start : start + len(sound) + extra] for start in starts for extra in (-1, 0, 1))
     return any(OSA.distance(sound, piece) <= 1 for piece in pieces if len(piece) > 3)
@@ -132,6 +136,17 @@ def _resembles(typed: str, name: str) -> bool:
 
 def _likeness(typed: str, piece: str) -> float:
     return Indel.normalized_similarity(_sounded(typed), _sounded(piece))
+
+
+@lru_cache(maxsize=1024)
+def _initials_of(name: str) -> tuple[str, ...]:
+    parts = parts_of(name)
+    return (
+        "".join(part[0] for part in parts if not part.isdigit()),
+        "".join(part if part.isdigit() else part[0] for part in parts),
+        "".join(_NUMBERS.get(part, part[0]) for part in parts),
+        fold("".join(filter(str.isupper, name))),
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -165,9 +180,17 @@ NAME_RULES = (
     NameRule("wrapped", "has in it some of", Fit.GUESS, _wrapped),
     NameRule("resembles", "looks like", Fit.GUESS, _resembles),
 )
+_TRIED_FOR = {fit: [rule for rule in NAME_RULES if rule.fit <= fit] for fit in Fit}
+_TRIED_FOR[Fit.GUESS] = [rule for rule in NAME_RULES if rule.fit == Fit.GUESS]
 
 
 @lru_cache(maxsize=16384)
 def rule_that_fits(typed: str, name: str, weakest: Fit) -> NameRule | None:
     """The first rule, down to that grade, by which the folded text can stand for this name."""
-    return next((rule for rule in NAME_RULES if typed and rule.fit <= weakest and rule.fits(typed, name)), None)
+    # Guesses are asked for after the other rules, whose answer is then in the cache.
+    if weakest == Fit.GUESS and (better := rule_that_fits(typed, name, Fit.LOOSE)):
+        return better
+    for rule in _TRIED_FOR[weakest] if typed else ():
+        if rule.fits(typed, name):
+            return rule
+    return None

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, LCSseq
 
 from modtool.game.state import Seat, same_name
 from modtool.votes.english import COMMON
 from modtool.votes.name_rules import EXACT, Fit, NameRule, rule_that_fits
-from modtool.votes.spelling import fold, is_no_lynch
+from modtool.votes.spelling import fold, is_no_lynch, parts_of
 
 __all__ = ["Match", "fold", "is_no_lynch", "match_name"]
 
@@ -29,6 +29,7 @@ class Match:
     reason: str
     sure: bool = False  # False when a person should confirm it
     fit: Fit | None = None
+    guessed: bool = False  # a joke or another word could fit as well as this
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,23 @@ def _choose(typed: str, best: _Reading, others: list[_Reading]) -> Match:
     rivals = [other for other in others if _is_rival(other, best, typed)]
     reason = f'"{typed}" {best.rule.says} {best.who}' + "".join(f", but could be {rival.who}" for rival in rivals)
     sure = not rivals and best.rule.fit <= Fit.LIKELY
-    return Match(best.seat, tuple(r.seat for r in (best, *rivals)), best.rule.name, reason, sure, best.rule.fit)
+    guessed = best.rule.fit == Fit.GUESS and not _is_no_accident(typed, best)
+    seats = tuple(reading.seat for reading in (best, *rivals))
+    return Match(best.seat, seats, best.rule.name, reason, sure, best.rule.fit, guessed)
+
+
+def _is_no_accident(typed: str, reading: _Reading) -> bool:
+    """Hidden initials, or a name's start with a letter dropped or astray. Jokes do not look like that."""
+    folded, rule = fold(typed), reading.rule.name
+    if folded in COMMON or len(folded) < 2:
+        return False
+    # A long name without spaces or capitals does not show where its words start.
+    hides_words = sum(map(str.isalpha, parts_of(reading.name))) == 1 and len(reading.name) >= 3 * len(folded)
+    in_capitals = sum(map(str.isupper, typed)) > len(folded) / 2
+    if rule == "start" or (rule == "letters" and hides_words and in_capitals):
+        return True
+    drops_a_letter = LCSseq.similarity(folded, fold(reading.name)[: len(folded) + 1]) == len(folded)
+    return len(folded) > 3 and (rule == "jumbled" or (rule == "letters" and drops_a_letter))
 
 
 def _reading(typed: str, seat: Seat, weakest: Fit, gone: Collection[str], to_come: Collection[str]) -> _Reading | None:

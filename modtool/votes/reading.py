@@ -1,6 +1,8 @@
 """A day's posts -> ballots."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from modtool.game.events.votes import Ruling
 from modtool.game.state import NO_LYNCH, Seat, State, same_name
@@ -11,6 +13,7 @@ from modtool.votes.ballot import Ballot
 from modtool.votes.commands import Judged, judged_commands
 from modtool.votes.holders import Attendance, Table, seat_of_author
 from modtool.votes.keywords import Kind
+from modtool.votes.outsiders import Outsiders
 from modtool.votes.targets import Target, find_target
 from modtool.votes.wording import Wording, is_firm
 
@@ -22,6 +25,7 @@ def read_ballots(day: Timeline) -> list[Ballot]:
     rules, ballots = day.game.rules, []
     moderators = set(map(same_name, day.game.moderators))
     attendance = Attendance(day.game.moderators, day.earlier)
+    outsiders = cache(lambda: Outsiders(day))  # most days have none
     for post in day.posts:
         if same_name(post.author) in moderators:
             continue
@@ -34,7 +38,7 @@ def read_ballots(day: Timeline) -> list[Ballot]:
                 read = [_ruled(post, voter, ruling, judged, day.game.state, state)]
             else:
                 read = _read(post, voter, judged, attendance.table(state), rules)
-            ballots += [_by_standing(ballot, voter, state, attendance) for ballot in read]
+            ballots += [_by_standing(ballot, voter, state, outsiders) for ballot in read]
     return _without_mended_doubts(ballots)
 
 
@@ -43,10 +47,10 @@ def _read(post: Post, voter: Seat | None, judged: Judged, table: Table, rules: R
     if len(judged) > MAX_COMMANDS:
         reason = f"the post has more than {MAX_COMMANDS} vote-like lines, so none was read"
         return [Ballot(post, key, "vote", judged[-1][0].text, "", None, "unknown", reason, doubt=True)]
-    ballots = []
+    ballots: list[Ballot] = []
     for command, wording in judged:
         if command.kind == "unvote":
-            target = Target(command.typed.strip(" ,;."), None, "counted", "it is an unvote")
+            target = _unvote(command.typed.strip(" ,;."), ballots, table)
         elif command.style.spoken or command.form is None:
             target = find_target(command, voter, table, rules)
         else:
@@ -55,8 +59,20 @@ def _read(post: Post, voter: Seat | None, judged: Judged, table: Table, rules: R
         if target.verdict not in ("not-a-vote", "unknown") or (command.marked and command.form) or is_firm(command):
             read = _verdict(target, wording)
             line = (post, key, command.kind, command.text, read.typed)
-            ballots.append(Ballot(*line, read.key, read.verdict, read.reason, read.doubt, read.alternatives))
+            ballot = Ballot(*line, read.key, read.verdict, read.reason, read.doubt, read.alternatives)
+            if not (ballot.doubt and ballots[-1:] == [ballot]):  # a line repeated for effect is one doubt
+                ballots.append(ballot)
     return ballots
+
+
+def _unvote(typed: str, earlier: list[Ballot], table: Table) -> Target:
+    """After a vote in the same post, an unvote of someone else most likely takes back the vote before that."""
+    cast = next((ballot.target for ballot in reversed(earlier) if ballot.counted), None)
+    named = table.match(typed).seat if cast and typed else None
+    if named and named.key != cast:
+        reason = f"it unvotes {named.name}, but follows a vote for someone else"
+        return Target(typed, None, "ambiguous", reason, doubt=True, alternatives=(None,))
+    return Target(typed, None, "counted", "it is an unvote")
 
 
 def _verdict(target: Target, wording: Wording) -> Target:
@@ -92,19 +108,19 @@ def _ruled_seat(name: str, state: State, latest: State) -> str:
     return (state if seated else latest).seat_named(name).key
 
 
-def _by_standing(ballot: Ballot, voter: Seat | None, state: State, attendance: Attendance) -> Ballot:
-    """Only living players vote. An outsider who behaves like one may be a substitute whom nobody recorded."""
+def _by_standing(ballot: Ballot, voter: Seat | None, state: State, outsiders: Callable[[], Outsiders]) -> Ballot:
+    """Only living players vote. An outsider may be one of them, misspelt, renamed or never recorded."""
     if (voter and voter.alive) or not (ballot.counted or ballot.doubt):
         return ballot
-    ballot, counted = replace(ballot, doubt=False, alternatives=()), ballot.counted
+    ballot = replace(ballot, doubt=False, alternatives=())
     if voter:
         return replace(ballot, verdict="dead-voter", reason=f"{voter.name} is dead")
     author = ballot.post.author
     if any(same_name(author) in map(same_name, seat.replaced) for seat in state.seats):
         return replace(ballot, verdict="not-a-player", reason=f"{author} was replaced")
-    doubt = counted and attendance.takes_part(author)
-    reason = f"{author} is not on the roster, but posts like a player" if doubt else f"{author} is not playing"
-    return replace(ballot, verdict="not-a-player", reason=reason, doubt=doubt)
+    if found := outsiders().suspicion(ballot.post, state):
+        return replace(ballot, verdict="not-a-player", reason=found.reason, doubt=True, possible_voters=found.seats)
+    return replace(ballot, verdict="not-a-player", reason=f"{author} is not playing")
 
 
 def _without_mended_doubts(ballots: list[Ballot]) -> list[Ballot]:

@@ -2,32 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from modtool.markup import Style, styled_lines, styles_in
+from modtool.markup import Line, styled_lines, styles_in
 from modtool.settings import Rules
-from modtool.votes.keywords import Form, Keyword, Kind, keywords_of, stands_out, vote_tag_keywords
-from modtool.votes.marks import MarkedLine, broken_quotes, is_marked
+from modtool.votes.keywords import Keyword, keywords_of, mentions_a_lynch, stands_out, vote_tag_keywords
+from modtool.votes.marks import MarkedLine, broken_quote, is_marked
+from modtool.votes.paraphrases import lynch_target, plainly
+from modtool.votes.pieces import Command
 
 _REACH = 160  # how far from its keyword a command is read
 _SEPARATOR = re.compile(r"\s*+([:：;=]|-++(?!\w))?[\s:,.]*+")
 _SENTENCE_END = re.compile(r".*(?:[.!?;]\s|[.!?;]$|\[b\])", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Command:
-    kind: Kind
-    form: Form | None  # None for a bare name
-    text: str  # as the player wrote it
-    style: Style  # of the keyword
-    marked: bool
-    lead: str = ""  # what stands before the keyword, in its sentence and with its mark
-    separator: str = ""
-    typed: str = ""  # what follows the keyword, with its mark
-    rest: str = ""  # what follows that on the line; or the next line, if the keyword ends this one
-    starts_line: bool = True
-    starts_sentence: bool = True
-    in_broken_quote: bool = False
 
 
 def find_commands(html: str, rules: Rules) -> list[Command]:
@@ -40,20 +26,35 @@ def find_commands(html: str, rules: Rules) -> list[Command]:
     if not (rules.bare_name_votes and marks_anything()) and not words.may_be_in(html, marks_anything):
         return []
     lines = styled_lines(html)
-    broken = broken_quotes(lines)
+    broken = broken_quote(lines)
     commands = []
     for number, line in enumerate(lines):
         keywords = list(words.find(line.text))
-        if not (keywords or rules.bare_name_votes or "VOTE:" in line.text):
+        if not (keywords or rules.bare_name_votes or "VOTE:" in line.text or _calls_for_a_lynch(line, rules)):
             continue
         marked = any(run.style.vote_tag or is_marked(run.style, rules) for run in line.runs)
         if not (marked or in_prose or any(stands_out(line.text, keyword) for keyword in keywords)):
             continue
-        below = "".join(run.text for after in lines[number + 1 : number + 2] for run in after.runs if run.style.spoken)
+        above, below = _spoken(lines, number - 1), _spoken(lines, number + 1)
         for place, command in _on_line(MarkedLine(line, rules), keywords, below[:_REACH], rules):
-            doubtful = broken is not None and broken[0] <= (number, place) <= broken[1]
-            commands.append(replace(command, in_broken_quote=True) if doubtful else command)
+            if broken and broken.start <= (number, place):
+                inside = (number, place) <= broken.end
+                command = replace(command, in_broken_quote=inside, after_open_quote=not (inside or broken.is_closed))
+            if place == 0 and above.endswith(":"):
+                command = replace(command, above=above[-_REACH:])
+            commands.append(plainly(command))
     return commands
+
+
+def _spoken(lines: list[Line], number: int) -> str:
+    runs = lines[number].runs if 0 <= number < len(lines) else ()
+    return "".join(run.text for run in runs if run.style.spoken)
+
+
+def _calls_for_a_lynch(line: Line, rules: Rules) -> bool:
+    return mentions_a_lynch(line.text.lower()) and any(
+        is_marked(run.style, rules) and lynch_target(run.text.strip()) for run in line.runs
+    )
 
 
 def _on_line(line: MarkedLine, found: list[Keyword], below: str, rules: Rules) -> list[tuple[int, Command]]:
@@ -72,8 +73,8 @@ def _on_line(line: MarkedLine, found: list[Keyword], below: str, rules: Rules) -
             commands.append((keyword.start, command))
         # What follows an unvote is its name, and no lead to the next command.
         floor = ceiling if command.kind == "unvote" and not command.lead.strip() else keyword.end
-    if rules.bare_name_votes:
-        commands += _bare_names(line, keywords, rules)
+    if rules.bare_name_votes or not commands:
+        commands += _without_keyword(line, keywords, rules)
     return sorted(commands, key=lambda entry: entry[0])
 
 
@@ -110,6 +111,7 @@ def _cut(line: MarkedLine, keyword: Keyword, floor: int, ceiling: int, rules: Ru
         style=style,
         marked=is_marked(style, rules),
         lead=lead,
+        before=line.spoken(keyword.start - len(before), keyword.start),
         separator=":" if line.text[keyword.end - 1] == ":" else separator.strip().replace("：", ":"),
         typed=typed,
         rest=rest,
@@ -118,9 +120,13 @@ def _cut(line: MarkedLine, keyword: Keyword, floor: int, ceiling: int, rules: Ru
     )
 
 
-def _bare_names(line: MarkedLine, keywords: list[Keyword], rules: Rules) -> Iterator[tuple[int, Command]]:
+def _without_keyword(line: MarkedLine, keywords: list[Keyword], rules: Rules) -> Iterator[tuple[int, Command]]:
     with_keyword = {line.stretch_at(keyword.start) for keyword in keywords}
     for start, end in line.stretches():
         style, text = line.style_at(start), line.text[start:end].strip()[:_REACH]
-        if text and is_marked(style, rules) and (start, end) not in with_keyword:
+        if not (text and is_marked(style, rules)) or (start, end) in with_keyword:
+            continue
+        if rules.bare_name_votes:
             yield start, Command("vote", None, text, style, marked=True, typed=text, starts_line=start == 0)
+        elif (name := lynch_target(text)) and not line.text[:start].rstrip()[-1:].isalnum():
+            yield start, Command("vote", "related", text, style, marked=True, typed=name, starts_line=start == 0)

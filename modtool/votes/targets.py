@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from modtool.game.state import NO_LYNCH, Seat
 from modtool.settings import Rules
 from modtool.votes.ballot import Verdict
-from modtool.votes.english import CHOICES, COMMON, HEDGES, LINKS, NOBODY, SELF
+from modtool.votes.english import CHOICES, COMMON, HEDGES, LINKS, NOBODY, NON_NAMES, SELF
 from modtool.votes.holders import Table
 from modtool.votes.name_rules import Fit
 from modtool.votes.names import Match
-from modtool.votes.scanning import Command
+from modtool.votes.pieces import Command
 from modtool.votes.spelling import WORD, fold, is_no_lynch, words_of
 from modtool.votes.wording import is_firm
 
@@ -37,17 +37,22 @@ def find_target(command: Command, voter: Seat | None, table: Table, rules: Rules
     texts = [_SEAT_OF.sub(",", _TYPED_END_TAG.sub("", text)), text]
     if rules.vote_syntax == "loose" and (preposition := _BEFORE_A_NAME.match(text)):
         texts.append(text[preposition.end() :] or command.rest)
+    # Without a vote's punctuation, a doubtful name among more words than this is a sentence.
+    longest = 4 if command.marked and command.starts_sentence else 2
     for words in dict.fromkeys(texts):
         target = _no_lynch(words, table, rules) or _leading_name(words, table)
-        if target and (firm or not (target.verdict == "counted" and target.doubt) or len(words.split()) <= 2):
+        if target and (firm or not (target.verdict == "counted" and target.doubt) or len(words.split()) <= longest):
             return target
     if not firm:
         inner = _inner_name(text, table) if command.marked and len(text.split()) == 2 else None
         return inner or Target(text, None, "not-a-vote", "it reads as a sentence")
     if fold(text) in ("mod", "themod"):
         return Target(text, None, "not-a-vote", "the moderator cannot be voted for")
-    reason = f'"{text}" fits no player' if text else "it names nobody"
-    return _inner_name(text, table) or Target(text, None, "unknown", reason, doubt=True)
+    if inner := _inner_name(text, table):
+        return inner
+    if NON_NAMES.intersection(words_of(text)[:1]) and not any(map(str.isdigit, text)):
+        return Target(text, None, "not-a-vote", "it is about how to vote, or about the deadline")
+    return Target(text, None, "unknown", f'"{text}" fits no player' if text else "it names nobody", doubt=True)
 
 
 def _words_to_read(command: Command, table: Table) -> str:
@@ -103,15 +108,23 @@ def _leading_name(text: str, table: Table) -> Target | None:
         return None
     match, words, left = next((entry for entry in found if entry[0].fit != Fit.GUESS), found[0])
     if match.seat:
-        match, words, _ = min((e for e in found if e[0].seat == match.seat), key=lambda entry: entry[0].fit or 0)
+        closest = min((entry for entry in found if entry[0].seat == match.seat), key=lambda entry: entry[0].fit or 0)
+        # A loose fit of the longer opening does not account for its further words.
+        match, words, left = closest if match.fit == Fit.LOOSE else (*closest[:2], left)
     others = [m.seat for m, _, _ in found if m.seat and m.seat != match.seat and m.fit == Fit.EXACT]
     if others and match.fit != Fit.EXACT:
         match = _questioned(replace(match, candidates=(*match.candidates, *others)), f"it starts with {others[0].name}")
     elif second := _second_name(left, table, match):
         return second
-    elif _runs_on(left) and (match.rule not in ("name", "word") or text[len(words) - 2 :].startswith(("'s", "’s"))):
+    elif _runs_on(left) and not _ends_the_name(words, text, match):
         match = _questioned(match, "more words follow")
     return _target(words, match, table)
+
+
+def _ends_the_name(words: str, text: str, match: Match) -> bool:
+    """A full name needs no more words, unless it is an everyday word ("will stay") or an owner ("Bob's dog")."""
+    is_owner = text[len(words) - 2 :].startswith(("'s", "’s"))
+    return match.rule == "name" and fold(words) not in COMMON and not is_owner
 
 
 def _names_at_start(text: str, table: Table) -> list[tuple[Match, str, str]]:
@@ -126,25 +139,32 @@ def _names_at_start(text: str, table: Table) -> list[tuple[Match, str, str]]:
 
 
 def _name(words: str, left: str, table: Table) -> Match | None:
-    """A phrase that breaks off at an everyday word is no name, unless it is one letter for letter."""
-    match = table.match(words)
+    """A phrase that breaks off at an everyday word is no name, unless it is one in full, or nearly."""
     last = fold(words.rpartition(" ")[2])
     breaks_off = (last in COMMON and (" " in words or fold(left))) or (len(fold(words)) == 1 and _runs_on(left))
-    return match if match.fit is not None and (match.fit <= Fit.WHOLE or not breaks_off) else None
+    if not breaks_off:
+        match = table.match(words)
+        return match if match.fit is not None else None
+    ends_a_phrase = " " in words and not fold(left)
+    if not table.has_fit(words, Fit.LIKELY if ends_a_phrase else Fit.WHOLE):
+        return None
+    match = table.match(words)
+    names = match.seat.names if match.seat and ends_a_phrase else ()
+    is_nearly_whole = match.rule in ("typo", "respelt") and any(abs(len(fold(n)) - len(fold(words))) < 2 for n in names)
+    return match if match.rule == "name" or is_nearly_whole else None
 
 
 def _questioned(match: Match, why: str) -> Match:
-    return replace(match, reason=f"{match.reason}, but {why}", sure=False, fit=Fit.GUESS)
+    return replace(match, reason=f"{match.reason}, but {why}", sure=False, fit=Fit.GUESS, guessed=True)
 
 
 def _second_name(left: str, table: Table, first: Match) -> Target | None:
     """As in "Bob or Cat". A name further on belongs to the voter's reasons."""
     joint = re.match(rf"\s*(?:[/&,]|(?:{'|'.join(CHOICES)})\s)?\s*", left, re.IGNORECASE)
-    second = table.match(left[joint.end() :] if joint else "")
-    clear = second.sure and (second.fit or 0) <= Fit.CLEAR
-    if not (first.seat and second.seat and clear and second.seat.alive and second.seat != first.seat):
+    second = table.clear_seat(left[joint.end() :] if joint else "")
+    if not (first.seat and second and second.alive and second != first.seat):
         return None
-    both = Match(None, (first.seat, second.seat), None, f"it names both {first.seat.name} and {second.seat.name}")
+    both = Match(None, (first.seat, second), None, f"it names both {first.seat.name} and {second.name}")
     return _target(f"{first.seat.name}{left}", both, table)
 
 
@@ -153,9 +173,8 @@ def _inner_name(text: str, table: Table) -> Target | None:
     found: dict[Seat, tuple[Match, str]] = {}
     for word in list(WORD.finditer(text))[1:_MOST_WORDS]:
         for words, left in _openings(text[word.start() :])[-3:]:
-            match = table.match(words)
-            if match.seat and match.sure and len(fold(words)) > 2 and (match.fit or 0) <= Fit.CLEAR:
-                found.setdefault(match.seat, (match, left))
+            if len(fold(words)) > 2 and (seat := table.clear_seat(words)):
+                found.setdefault(seat, (table.match(words), left))
     if not found:
         return None
     match, left = next(iter(found.values()))
@@ -170,7 +189,7 @@ def _target(typed: str, match: Match, table: Table) -> Target:
     seat = match.seat or (None if living else match.candidates[0])
     if seat is None:
         return Target(typed, None, "ambiguous", match.reason, True, living)
-    unsure = bool(living) or match.fit == Fit.GUESS
+    unsure = bool(living) or match.guessed
     if seat.alive:
         return Target(typed, seat.key, "counted", match.reason, unsure, living)
     if seat in table.moderators:

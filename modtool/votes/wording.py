@@ -7,12 +7,16 @@ from modtool.markup.lines import MAX_DEPTH
 from modtool.settings import Rules
 from modtool.votes.ballot import Verdict
 from modtool.votes.english import COMMON, CONCLUSIONS, CONDITIONS, FILLERS, HEDGES, LINKS, SECOND_THOUGHTS, TOPICS
+from modtool.votes.hearsay import hearsay
 from modtool.votes.marks import marks_in_words
-from modtool.votes.scanning import Command
+from modtool.votes.pieces import Command
 from modtool.votes.spelling import words_of
 
 _LONGEST_LEAD = 6  # words before the keyword, in a line that is still worth a verdict
 _NOT_AFTER_UNVOTE = COMMON - LINKS - CONDITIONS - {"no"}  # "Unvote him" is an order; "Unvote no lynch" is not
+_RETRACTS = re.compile(
+    r"\W*(?:no,? wait|just kidding|only joking|j/?k|never ?mind|nvm|i mean \w+(?=\W*$))\b", re.IGNORECASE
+)
 _TYPED_BOLD = re.compile(r"\[/?b\b", re.IGNORECASE)
 _TYPED_END_TAG = re.compile(r"\[/(?:v|vote|uv|unv|unvote)\]", re.IGNORECASE)
 
@@ -58,6 +62,8 @@ def _is_formal(command: Command) -> bool:
 
 
 def _is_prose(command: Command) -> bool:
+    if command.form == "past":
+        return bool(command.lead or command.before.strip()) or not command.marked
     if command.form == "related":
         return not set(words_of(command.lead)) <= FILLERS | {"im", "am"}
     return len(_clause(command)) > _LONGEST_LEAD and not _is_formal(command)
@@ -89,6 +95,11 @@ def _place(command: Command, rules: Rules) -> Wording | None:
         return Wording("syntax", f"its tags are nested more than {MAX_DEPTH} deep", doubt=True)
     if command.in_broken_quote:
         return Wording("quoted", "a quote tag is broken, so these may be someone else's words", doubt=True)
+    would_count = command.marked or "plain" in rules.vote_marks or "[" in command.text
+    if would_count and (sign := hearsay(command)):
+        return Wording("quoted", sign, doubt=True)
+    if command.after_open_quote:
+        return Wording("counted", "a quote tag further up is never closed", doubt=True)
     if style.invisible or style.spoiler:
         return Wording("counted", "it is invisible" if style.invisible else "it is inside a spoiler", doubt=True)
     return None
@@ -104,8 +115,15 @@ def _mark(command: Command, rules: Rules) -> Wording | None:
     if "bold" in rules.vote_marks and _TYPED_BOLD.search(command.text):
         return Wording("counted" if loose else "not-marked", "its bold tag is broken", doubt=True)
     # A lenient moderator may count a line that is a vote in all but its mark.
-    near = loose and command.starts_line and command.separator.startswith(":") and len(command.typed.split()) <= 4
-    return Wording("not-marked", f"it is not {marks_in_words(rules)}", doubt=near)
+    return Wording("not-marked", f"it is not {marks_in_words(rules)}", doubt=loose and _lacks_only_the_mark(command))
+
+
+def _lacks_only_the_mark(command: Command) -> bool:
+    if len(command.typed.split()) > 4 or hearsay(command):
+        return False
+    signed = command.before.strip() in ("#", "##", "/", "!", "[", "<b>") or command.text.startswith("##")
+    name_is_marked = not command.typed and bool(command.rest) and command.before.strip().lower() == "i"
+    return signed or name_is_marked or (command.starts_line and command.separator.startswith(":"))
 
 
 def _lead(command: Command, rules: Rules) -> Wording | None:
@@ -146,7 +164,7 @@ def _sentence(command: Command, rules: Rules) -> Wording | None:
 
 def _afterthought(command: Command, rules: Rules) -> Wording | None:
     after_name = words_of(command.typed)[1:] if command.kind == "vote" else []
-    if SECOND_THOUGHTS.intersection(after_name[:3]):
+    if SECOND_THOUGHTS.intersection(after_name[:3]) or (command.kind == "vote" and _RETRACTS.match(command.rest)):
         return Wording("counted", "it may have been taken back", doubt=True)
     if command.form is None and COMMON.intersection(after_name):
         return Wording("counted", "it is more than a name", doubt=True)
@@ -161,6 +179,8 @@ def _syntax(command: Command, rules: Rules) -> Wording | None:
     if command.form is None or command.style.vote_tag or command.form == "typed-tag":
         return None
     if rules.vote_syntax == "loose":
+        if command.form == "plan":
+            return Wording("syntax", "it may only tell of a plan", doubt=True)
         if command.form == "related" and command.kind == "vote":
             return Wording("syntax", "it lacks the keyword, and may only tell of a vote", doubt=True)
         return None

@@ -130,6 +130,8 @@ def test_a_held_doubt_leaves_the_earlier_vote_standing(html, verdict):
     [
         *(f"<b>Vote: {words}</b>" for words in ("Bobby", "that rascal Bob", "Bob if he lurks", "Bob. Just kidding")),
         "<b>Vote: Bob's dog</b>",
+        "<b>Vote: Bob</b>... only joking",
+        "<b>Vote: Bob</b>, I mean Dan.",
         "<details><b>Vote: Bob</b></details>",
         "[b]Vote: Bob[/b",
     ],
@@ -179,6 +181,7 @@ def test_house_rules_say_what_a_vote_looks_like(rules, counts, refused, verdict)
 
 def test_only_living_players_vote_or_are_voted():
     lines = ["Mod: <b>Vote: Bob</b>", "Guest: <b>Vote: Bob</b>", "Eve: <b>Vote: Teapot</b>", "Ann: <b>Vote: Eve</b>"]
+    lines += [f"{player}: Hello" for player in TABLE]
     verdicts = read(*lines, events=[{"type": "death", "player": "Eve", "post": 2}])
     assert verdicts == [("not-a-player", None), ("dead-voter", None), ("dead-target", None)]
 
@@ -251,12 +254,6 @@ def test_doubts_that_only_matter_together_unsettle_the_count():
     ).settled
 
 
-def test_an_outsider_who_plays_may_be_an_unrecorded_substitute():
-    lines = ["Ann: <b>Vote: Bob</b>", "Cat: <b>Vote: Bob</b>", "Zed: Hello", "Zed: Reading", "Zed: <b>Vote: Bob</b>"]
-    assert read(*lines, players=FIVE)[-1] == ("not-a-player?", None)
-    assert not count(*lines, players=FIVE).settled
-
-
 def test_a_post_past_the_limit_is_one_doubt():
     assert read("Ann: " + "<b>Vote: Bob</b><br>" * (MAX_COMMANDS + 1)) == [("unknown?", None)]
 
@@ -286,6 +283,116 @@ def test_any_text_gets_reasons_and_only_real_targets(posts, rules):
 def test_nothing_quoted_struck_or_in_code_counts_or_raises_a_doubt(posts, tag, rules):
     counted = count(*(f"Ann: <{tag}><b>Vote: Bob</b> {html}</{tag}>" for html in posts), **rules)
     assert (counted.votes, counted.doubts) == ((), [])
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "She goes \u201c<b>Vote: Bob</b>\u201d and hides",
+        '"Bob lies, so <b>vote Bob</b>" is no case',
+        "'<b>Vote: Bob</b>', really?",
+        "Dan posted this earlier: <b>Vote: Bob</b>",
+        "Dan wrote:<br><b>Vote: Bob</b>",
+        "I hate Dan&#39;s <b>Vote: Bob</b>.",
+        "Explain your <b>Vote: Bob</b>.",
+        "That <b>Vote: Bob</b> came from nowhere",
+        "&gt;&gt;<b>Vote: Bob</b>",
+        "&gt; He lurks. <b>Vote: Bob</b>",
+        "~~ <b>Vote: Bob</b> ~~",
+    ],
+)
+def test_a_vote_quoted_by_hand_is_held(html):
+    assert read(f"Ann: {html}") == [("quoted?", None)]
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["That said,", "As I said:", "After what Dan said,", "Let's", "&gt;_&lt;", 'He is "busy".', "Gut says", "I like a"],
+)
+def test_words_before_a_players_own_vote_raise_no_doubt(before):
+    assert read(f'Ann: {before} <b>Vote: Bob</b> for his "case"') == [("counted", "Bob")]
+
+
+def test_a_vote_well_below_a_quote_that_is_never_closed_counts_as_a_doubt():
+    assert read("Ann: [quote=Dan]Hello<br><b>Vote: Bob</b>") == [("quoted?", None)]
+    assert read("Ann: [quote=Dan]Hello<br>He lies.<br><b>Vote: Bob</b>") == [("counted?", "Bob")]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Moving my vote to Bob", "I'm switching vote from Dan to Bob", "Change vote back to Bob", "Vte: Bob"),
+        "Vote switch: Dan -&gt; Bob",
+    ],
+)
+def test_a_change_of_vote_counts_under_loose_wording_only(words):
+    assert read(f"Ann: <b>{words}</b>") == [("counted", "Bob")]
+    assert read(f"Ann: <b>{words}</b>", preset="blitz") == [("syntax", None)]
+
+
+@pytest.mark.parametrize("words", ["Retracting my vote", "Cancel vote: Eve", "I take back my vote on Eve", "Unvoted."])
+def test_a_withdrawal_is_an_unvote(words):
+    assert read(f"Ann: <b>{words}</b>") == [UNVOTE]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        *("<b>I won't move my vote to Bob</b>", "<b>Switch your vote to Bob</b>", "<b>Change my vote to Bob?</b>"),
+        *("<b>Remove your vote</b>", "Dan <b>unvoted</b> early", "<b>Lynch all liars</b>", "We can <b>lynch Bob</b>"),
+        *("<b>Vote: extension</b>", "<q><b>Vote: Bob</b></q>", 'He typed "vote: Bob"'),
+    ],
+)
+def test_talk_of_votes_neither_counts_nor_raises_a_doubt(html):
+    counted = count(f"Ann: {html}")
+    assert (counted.votes, counted.doubts) == ((), [])
+
+
+@pytest.mark.parametrize(
+    ("html", "meant"),
+    [
+        *((html, "Bob") for html in ("##Vote Bob", "So.<br>!vote Bob", "I vote <b>Bob</b>", "Fine. <b>LYNCH BOB</b>")),
+        *((html, None) for html in ("/unvote", "<b>Time to withdraw my vote</b>")),
+        ("<b>Going to move my vote to Bob</b>", "Bob"),
+        ("<b>No lynch.</b>", NO_LYNCH),
+    ],
+)
+def test_what_may_be_meant_as_a_vote_is_held_with_its_reading(html, meant):
+    [ballot] = count(f"Ann: {html}").ballots
+    assert (ballot.counted, ballot.doubt, ballot.alternatives) == (False, True, (meant,))
+
+
+def test_an_unvote_of_someone_else_does_not_silently_undo_the_posts_vote():
+    assert read("Ann: <b>Vote: Bob</b><br>Oh, and<br><b>Unvote Dan</b>") == [("counted", "Bob"), ("ambiguous?", None)]
+    assert read("Ann: <b>Vote: Bob</b><br><b>Unvote Bob</b>") == [("counted", "Bob"), UNVOTE]
+
+
+@pytest.mark.parametrize(
+    ("words", "player", "verdict"),
+    [
+        ("Vote: Quiet hours", "The Quiet Man", "counted?"),
+        ("Vote: the last straw", "TheLastBaron", "counted?"),
+        ("Vote Quiet old thing", "The Quiet Man", "counted?"),
+        ("Vote: Quiet because he lurks", "The Quiet Man", "counted"),
+        ("Vote Carpe Diem Town", "Carpe Diem Tow", "counted"),
+        ("Vote: TOA", "theoldapple", "counted"),
+        ("Vote: Wsite", "Wisteria", "counted"),
+        ("Vote: 3K", "ThreeKings", "counted"),
+        ("Vote: Apple Old", "Old Apple", "counted"),
+        ("Vote may change", "May", "counted?"),
+        ("Vote: the old scum", "TheOldScamper", "counted?"),
+        ("Vote: the real town", "TheRealTomb Raider", "counted?"),
+        ("Vote: Butterflip", "Butter", "counted?"),
+        ("Vote: PIE", "Prince", "counted?"),
+        ("Vote: tea", "theoldapple", "counted?"),
+    ],
+)
+def test_a_piece_of_a_name_is_a_doubt_where_it_could_be_an_accident(words, player, verdict):
+    assert read(f"Ann: <b>{words}</b>", players=[*FIVE, player]) == [(verdict, player)]
+
+
+def test_a_doubtful_line_repeated_for_effect_is_one_doubt():
+    assert read("Ann: " + "<b>Vote: Teapot</b><br>" * 5) == [("unknown?", None)]
 
 
 def test_a_name_that_starts_like_a_request_is_not_lost():
