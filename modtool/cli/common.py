@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from modtool.errors import ModtoolError
+from modtool.forum import is_url, known_engine
 from modtool.game.ledger import Ledger
 from modtool.game.model import Game
 from modtool.game.timeline import days_of, thread_of
@@ -65,12 +66,19 @@ def optional_ledger(path: Path) -> Ledger | None:
 
 def located(source: str, game_path: Path) -> str:
     """A thread named in a game file: a URL as it is, a file relative to the game file."""
-    return source if re.match(r"(?i)https?://", source) else str(game_path.parent / source)
+    return source if is_url(source) else str(game_path.parent / source)
+
+
+def as_stored(source: str, game_path: Path) -> str:
+    """The inverse of `located`, so that a game's folder can be moved."""
+    if is_url(source):
+        return source
+    file, folder = Path(source).resolve(), game_path.resolve().parent
+    return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
 
 
 def renderer_for(game: Game, game_path: Path, format: str | None = None, engine: str | None = None) -> "Renderer":
     """Templates in the dialect of the game's forum, with the moderator's overrides."""
-    from modtool.forum import known_engine
     from modtool.render.templates import Renderer
 
     days = days_of(game)

@@ -197,4 +197,8 @@ def _deal_report(deal: RevealedDeal, played: bool) -> list[str]:
     for player, code in deal.seats:
         how = "" if player not in fixed else " (FIXED by the moderator)" if "/" in fixed[player] else " (team FIXED)"
         lines.append(f"  {decoded(player)}: {card_of(code).typed}{how}")
-    return [*lines, *(f"  Dealt to nobody: {card_of(code).typed}" for code in deal.spare), ""]
+    return [
+        *lines,
+        *(f"  Next from the deck (for larger hands, then the center): {card_of(code).typed}" for code in deal.spare),
+        "",
+    ]

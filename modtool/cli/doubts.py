@@ -49,7 +49,7 @@ def tell_moderator(counted: Counted) -> None:
         command = command_line(counted.source.game_path, "new", counted.thread.source)
         note(f"\nTo rule on doubts, first save the game: {command}")
     _tell_if_cut_short(counted)
-    _tell_secret_thresholds(count)
+    _tell_secrets(count)
     for event in (event for step in count.day.steps for event in step.events if isinstance(event, Death | Reset)):
         if (event.post, event.post_id, event.time) == (None, None, None):
             warn(f"the {event.type} on line {event.line} has no post, so it takes effect with the event before it.")
@@ -69,8 +69,13 @@ def _tell_tally(count: Count) -> None:
     note(f"  Not voting: {', '.join(map(count.name, count.not_voting)) or 'nobody'}")
 
 
-def _tell_secret_thresholds(count: Count) -> None:
-    majority = count.thresholds.majority
+def _tell_secrets(count: Count) -> None:
+    majority, outcome = count.thresholds.majority, count.outcome
+    for secret in outcome.secrets if outcome else ():
+        note(f"For your eyes only: {secret}")
+    if outcome and outcome.by != "hammer" and count.day.game.rules.hated_at_deadline:
+        extra = [f"{seat.name} +{seat.hated - seat.loved}" for seat in count.state.living if seat.hated > seat.loved]
+        note(f"For your eyes only: Hated that count as votes at the deadline: {', '.join(extra) or 'none'}.")
     for wagon in count.wagons if majority and not count.outcome else ():
         needed = majority if wagon.target == NO_LYNCH else count.thresholds.to_lynch(count.state[wagon.target])
         if majority and needed and majority <= wagon.votes < needed:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from modtool.cli.common import command_line, note, warn
+from modtool.cli.common import as_stored, command_line, note, warn
 from modtool.cli.counting import Source, names_a_thread, source_options, tell_reading
 from modtool.errors import ModtoolError
 from modtool.files import write_file
@@ -84,7 +84,7 @@ def _with_thread(game: Game, source: Source, place: str, corrections: Correction
         game = replace(game, moderators=game.moderators or tuple(post.author for post in thread.posts[:1]))
     else:
         game = _worked_out(game, thread, corrections)
-    where = thread.source if is_url(place) else _from_game_folder(Path(place), source.game_path)
+    where = thread.source if is_url(place) else as_stored(place, source.game_path)
     return replace(game, thread=where, title=thread.title)
 
 
@@ -101,8 +101,3 @@ def _worked_out(game: Game, thread: Thread, corrections: Corrections) -> Game:
     if not inferred.sure:
         warn("some of that is not certain. Check it now: later counts will trust the game file.")
     return inferred.game
-
-
-def _from_game_folder(file: Path, game_path: Path) -> str:
-    file, folder = file.resolve(), game_path.resolve().parent
-    return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import click
 
-from modtool.cli.common import copy_option, format_option, game_option, note, now, open_ledger, paste, warn
+from modtool.cli.common import as_stored, copy_option, format_option, game_option, note, now, open_ledger, paste, warn
 from modtool.cli.flow import deadline_option, phase_events, typed_deadline
 from modtool.cli.recording import Recorder, post_option, recorded, recording
 from modtool.errors import ModtoolError
-from modtool.forum import is_url
 from modtool.game.events.phases import Day, Deadline, Done, Pause, Phase
 from modtool.game.schedule import PhaseName, paused
-from modtool.game.timeline import days_of, thread_of
+from modtool.game.timeline import days_of, is_lynch, thread_of
 from modtool.render.announcements import render_phase
 from modtool.rules.wins import shots_owed
 from modtool.times import parse_duration, show_duration, show_time
@@ -39,10 +38,10 @@ def day(recorder: Recorder, number: int | None, deadline: str | None, format: st
       modtool record day --post 38 --deadline "Friday 8pm EST"
     """
     game, given = recorder.game, recorder.source.thread
-    own = given and (given if is_url(given) else Path(given).resolve().as_posix())
-    if given in (game.thread, game.vote_thread):
-        own = None
     days = days_of(game)
+    own = given and as_stored(given, recorder.ledger.path)
+    if own == (game.vote_thread or game.thread):
+        own = None if own or not days else days[-1].thread  # a game that names no thread stays in yesterday's
     if not days or thread_of(game, days[-1]) != thread_of(game, Day(number=0, thread=own)):
         recorder = replace(recorder, day=Day(number=0, thread=own))
     _begin(recorder, "day", number, deadline, format, copy, own)
@@ -104,7 +103,8 @@ def _skipped(recorder: Recorder, phase: PhaseName) -> tuple[str, str] | None:
         return f"{owed[0].name} has neither taken their vengeful shot nor passed.", "record shot"
     if has_roles and state.phase != "setup" and (win := mechanics_of(game).win(game)):
         return f"the game is already decided: {win.reason}.", "end-game"
-    if has_roles and state.number and not state.ended and not (state.phase == "day" and phase == "night"):
+    lynched = any(is_lynch(event) and then.number == state.number for event, then in game.replay())
+    if has_roles and state.number and not state.ended and not (state.phase == "day" and phase == "night" and lynched):
         return f"{state.phase} {state.number} was never resolved.", "night" if state.phase == "night" else "end-day"
     return None
 

@@ -112,7 +112,7 @@ def blank_file(game: Game) -> str:
     ]
     prompts = mechanics_of(game).prompts(game)
     for seat, choices in prompts or ():
-        lines += ["", f"# {seat.name}, {title_of(game, seat)}: {choices}", f"{seat.name}:"]
+        lines += ["", f"# {seat.name}: {choices}", f"{seat.name}:"]
     for actor in living(cast_of(game)) if prompts is None else ():
         lines += ["", *_blank_lines(actor, game)]
     return "\n".join(lines) + "\n"

@@ -25,6 +25,7 @@ class Outcome:
     voter: str | None = None  # who hammered
     tied: tuple[str, ...] = ()
     draw: Draw | None = None
+    secrets: tuple[str, ...] = ()  # for the moderator: why the result is not what the wagons show
 
 
 def at_deadline(game: Game, state: State, wagons: tuple[Wagon, ...], tiebreak: str | None) -> Outcome:

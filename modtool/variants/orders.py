@@ -1,7 +1,7 @@
 """The words of a line in an actions file, for games whose verbs are their own."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -19,8 +19,8 @@ _GAP = rf"['’]s(?!\w)|(?<!\w)(?:{_FILLERS})(?!\w)|[,;:&+.#!()]"
 Word = Seat | str | int
 
 
-class LateLine(ModtoolError):
-    """A refusal that no correction of the line would change."""
+class Disallowed(ModtoolError):
+    """The refusal of a line that is clear, but late or against the rules."""
 
 
 @dataclass
@@ -28,6 +28,19 @@ class Verdicts:
     """What became of each line."""
 
     by_line: dict[int, Verdict] = field(default_factory=dict)
+    _unread: list[Entry] = field(default_factory=list)
+
+    def refuse(self, entry: Entry, refusal: ModtoolError) -> None:
+        self.give(entry, "refused", str(refusal))
+        if not isinstance(refusal, Disallowed):
+            self._unread.append(entry)
+
+    def questions(self, entries: Sequence[Entry], anyone_silent: bool) -> Iterator[str]:
+        """A line that could not be read may be a change of mind, so it must not pass for silence."""
+        last = {entry.seat.key: entry for entry in entries if entry.seat}
+        for entry in self._unread:
+            if entry.by_moderator or (last[entry.seat.key] is entry if entry.seat else anyone_silent):
+                yield f"Line {entry.line} is not clear, and could change the night. Correct it or remove it."
 
     def give(self, entry: Entry, status: Literal["counted", "replaced", "refused"], reason: str = "") -> None:
         self.by_line[entry.line] = Verdict(entry.line, entry.typed, status, reason)
@@ -46,9 +59,9 @@ def sender(entry: Entry, game: Game) -> Seat:
     if entry.problem or entry.seat is None:
         raise ModtoolError(entry.problem or "this game's nights take no rulings: use `modtool record`")
     if not entry.seat.alive:
-        raise LateLine(f"{entry.seat.name} is dead")
+        raise Disallowed(f"{entry.seat.name} is dead")
     if entry.time and game.state.deadline and entry.time > game.state.deadline:
-        raise LateLine("it was sent after the deadline")
+        raise Disallowed("it was sent after the deadline")
     return entry.seat
 
 

@@ -276,3 +276,12 @@ def test_signups_for_a_mix_take_as_many_as_the_rules_allow(modtool):
 def test_check_finds_a_chat_link_that_fits_no_chat(modtool):
     modtool.game(SEVEN, rules={"chats": ["maffia: https://chat.example/1"]})
     assert "line 6: chats" in modtool("check", status=1).stderr
+
+
+def test_a_days_thread_is_stored_beside_the_game_and_holds_for_the_next_day(modtool):
+    modtool("new", *FIVE, "--mod", "Mod")
+    modtool.thread("Mod: Day 2", HAMMER[0])
+    modtool("record", "day", "--thread", "thread.jsonl", "--post", 1)
+    modtool("record", "day", "--post", 2)
+    assert modtool.read("game.toml").count('thread = "thread.jsonl"') == 2
+    assert modtool.json("votecount")["tally"][0]["voters"] == ["Ann"]

@@ -36,10 +36,12 @@ def test_a_round_says_whom_it_waits_for_and_does_not_close_without_them(modtool)
 
 def test_a_longer_file_changes_nothing_that_was_told(modtool):
     lay(modtool, Ann="paranormal-investigator", Bob="seer", Cat="werewolf", Dan="werewolf")
-    close(modtool, "Ann: inspect Cat", "Ann: inspect Bob", "Bob: view Cat")
+    assert "change of mind" in close(modtool, "Ann: inspect Cat", "Ann: inspect Bob", status=1).stderr
+    modtool.write("night.txt", "")
+    close(modtool, "Ann: inspect Bob", "Bob: view Cat")
     told = messages(modtool, "night-1-round-2")
     assert "Bob: Seer" in told["Ann"] and "round 2 of 2" in told["Ann"] and "Cat: Werewolf" in told["Bob"]
-    # Her replaced line is not taken for the second look, and the seer cannot look again.
+    # Her first line is not taken for the second look, and the seer cannot look again.
     assert "Waiting for Ann" in close(modtool, "Bob: view Ann", status=1).stderr
     close(modtool, "Ann: inspect Dan")
     table = night(modtool).table
@@ -200,3 +202,17 @@ def test_new_sizes_the_usual_deck_with_its_center(modtool):
     modtool("new", "Ann", "Bob", "Cat", "--mod", "M", "--preset", "one-night", "--setup", "one-night + witch")
     modtool("deal")
     assert "witch" in cards(modtool).values()
+
+
+def test_an_unclear_change_of_mind_stops_the_round(modtool):
+    lay(modtool, Ann="robber", Bob="villager", Cat="villager")
+    assert "Line 2 is not clear" in close(modtool, "Ann: rob Cat", "Ann: actually rob Bob instead", status=1).stderr
+    close(modtool, "Ann: rob Bob")
+
+
+def test_the_moderator_is_told_why_a_hunters_target_dies(modtool):
+    lay(modtool, Ann="hunter", Bob="villager", Cat="villager")
+    close(modtool)
+    modtool("record", "day")
+    modtool.write("ballots.txt", "Ann: Bob\nBob: Ann\nCat: Ann\n")
+    assert "Ann is a hunter, and takes Bob along" in modtool("end-day", "ballots.txt", "--now").stderr

@@ -53,11 +53,16 @@ def after_powers(count: Count, table: Table) -> Count:
     ruled = plain.targets[0] if plain.reason == "tie-ruled" else None
     outcome = plain if plain.by == "hammer" else at_deadline(count.day.game, count.state, wagons, ruled)
     dead = [target for target in outcome.targets if target not in safe]
+    notes = [
+        f"{count.name(player)} cannot die by the vote: a bodyguard or the cloak protects them."
+        for player in sorted(safe)
+    ]
     for player in dead:  # grows as hunters fall
         if player in votes and "hunter" in roles_of(table, player) and votes[player] not in (*dead, *guarded):
             dead.append(votes[player])
+            notes.append(f"{count.name(player)} is a hunter, and takes {count.name(votes[player])} along.")
     in_order = tuple(key for key in (*table.players, NO_LYNCH) if key in dead)
-    return replace(count, outcome=replace(outcome, targets=in_order))
+    return replace(count, outcome=replace(outcome, targets=in_order, secrets=tuple(notes)))
 
 
 def win_at(game: Game, table: Table) -> Win:

@@ -12,7 +12,7 @@ from modtool.variants.one_night.actions import LEFT, RIGHT, SHOWN, Targets, Turn
 from modtool.variants.one_night.play import Night
 from modtool.variants.one_night.steps import Step
 from modtool.variants.one_night.table import CENTER, CENTER_WOLF, Table
-from modtool.variants.orders import NOTHING, Verdicts, Word, sender, words_of
+from modtool.variants.orders import NOTHING, Disallowed, Verdicts, Word, sender, words_of
 
 _VERBS = {
     verb: (verb, f"{verb}s", *others)
@@ -63,10 +63,11 @@ class Answers:
     chosen: dict[Turn, tuple[Targets, Entry]] = field(default_factory=dict)
     verdicts: Verdicts = field(default_factory=Verdicts)
     notes: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
     used: list[str] = field(default_factory=list)  # lines that no later round may read
 
-    def refuse(self, entry: Entry, reason: str) -> None:
-        self.verdicts.give(entry, "refused", reason)
+    def refuse(self, entry: Entry, refusal: ModtoolError) -> None:
+        self.verdicts.refuse(entry, refusal)
         self.used.append(_line(entry))
 
     def take(self, order: Order, turns: list[Turn]) -> None:
@@ -74,7 +75,9 @@ class Answers:
         if not legal:
             allowed = "; ".join(", ".join(option) for option in turns[0].options[:12])
             more = "; ..." if len(turns[0].options) > 12 else ""
-            self.refuse(order.entry, f'"{turns[0].step.verb}" cannot take that. It can take: {allowed}{more}')
+            self.refuse(
+                order.entry, Disallowed(f'"{turns[0].step.verb}" cannot take that. It can take: {allowed}{more}')
+            )
             return
         if order.targets:  # of two cards that do the same, the one that has no choice yet
             turn = min(legal, key=lambda turn: turn in self.chosen)
@@ -95,7 +98,16 @@ def form_of(turn: Turn) -> str:
 def read_answers(game: Game, night: Night, entries: list[Entry]) -> Answers:
     answers, loose = Answers(), []
     for order in _orders(game, night.table, entries, answers):
-        if turns := [turn for turn in night.turns if turn.player == order.player and order.names(turn.step)]:
+        own = [turn for turn in night.turns if turn.player == order.player]
+        turns = [turn for turn in own if order.names(turn.step)]
+        fits = [turn for turn in own if order.suits(turn.step) and order.choice_for(turn) is not None]
+        if turns and (not fits or any(turn in turns for turn in fits)):
+            again = any(player == order.player and order.verb == step.verb for player, step in night.later)
+            if again and order.targets and all(answers.chosen.get(turn, ((),))[0] for turn in turns):
+                answers.questions.append(
+                    f"Line {order.entry.line} may be a change of mind, or meant for a later round. "
+                    "Remove the earlier line if it is the first, and this one until that round if it is the second."
+                )
             answers.take(order, turns)
         else:
             loose.append(order)
@@ -108,7 +120,7 @@ def read_answers(game: Game, night: Night, entries: list[Entry]) -> Answers:
         elif can_wait and (order.verb or not any(turn.player == order.player for turn in night.turns)):
             answers.notes.append(f"Line {order.entry.line} is for a later round. Keep it in the file.")
         elif order.targets:
-            answers.refuse(order.entry, f"{game.state[order.player].name} has no such choice to make now")
+            answers.refuse(order.entry, Disallowed(f"{game.state[order.player].name} has no such choice to make now"))
     return answers
 
 
@@ -127,7 +139,7 @@ def _orders(game: Game, table: Table, entries: list[Entry], answers: Answers) ->
         try:
             orders.append(_order(entry, sender(entry, game), game, table))
         except ModtoolError as refusal:
-            answers.refuse(entry, str(refusal))
+            answers.refuse(entry, refusal)
     if old:
         answers.notes.append(f"Read in an earlier round: line {', '.join(old)}. To send the same again, add it again.")
     return orders

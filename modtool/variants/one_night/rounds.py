@@ -48,7 +48,11 @@ def close_round(game: Game, entries: list[Entry]) -> Report:
         deaths={},
         verdicts=answers.verdicts.in_order(),
         silent=tuple(dict.fromkeys(game.state[turn.player].name for turn in awaited)),
-        questions=tuple(_waiting(game, turn) for turn in awaited),
+        questions=(
+            *answers.questions,
+            *answers.verdicts.questions(entries, False),
+            *(_waiting(game, turn) for turn in awaited),
+        ),
         notes=(*answers.notes, *(f"Drawn, {draw.purpose}: {draw.result}." for draw in draws), *_pace(game, after)),
     )
 

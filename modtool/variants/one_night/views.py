@@ -35,6 +35,7 @@ def private_view(game: Game, night: Night, player: str) -> dict[str, Any]:
     table, namer = night.table, Namer(game, night.table)
     turns = [turn for turn in night.turns if turn.player == player]
     return {
+        "dagger": game.rules.dagger,
         "round": night.closed + 1,
         "rounds": night.rounds,
         "sights": [

@@ -103,7 +103,7 @@ def resolve(game: Game, entries: list[Entry]) -> Report:
         deaths={seat.name: _WHY[dead[seat.key]] for seat in victims},
         verdicts=orders.verdicts.in_order(),
         silent=tuple(seat.name for seat in silent),
-        questions=tuple(_questions(game, orders, silent)),
+        questions=tuple(orders.verdicts.questions(entries, bool(silent))),
         notes=tuple(_notes(night, orders, survivors, loaded)),
     )
 
@@ -138,17 +138,11 @@ def _standing(hatred: int) -> str:
     return f"{'Hated' if hatred > 0 else 'Loved'} x{abs(hatred)}" if hatred else "neither Loved nor Hated"
 
 
-def _questions(game: Game, orders: Orders, silent: list[Seat]) -> Iterator[str]:
-    """Silence can kill, so a line that could not be read must not pass for it."""
-    townies = [seat for seat in silent if not is_goon(game, seat)]
-    for entry in orders.unread:
-        if townies and not entry.by_moderator and entry.seat in (None, *townies):
-            yield f"Line {entry.line} may be a townie's only choice, and is not clear. Correct it or remove it."
-
-
 def _notes(night: _Night, orders: Orders, survivors: list[Seat], loaded: tuple[str, ...]) -> Iterator[str]:
     rules, plan = night.game.rules, orders.plan
     if night.game.state.number and (unused := rules.loads_per_night - (len(plan.loads + plan.hates) if plan else 0)):
         yield f"The mafia named nobody for {unused} of its Hated, so that goes unused."
+    if plan and len(plan.entries) > 1:
+        yield f"Lines {' and '.join(str(entry.line) for entry in plan.entries)} are taken together."
     yield f"Bullets left: {night.bullets}. Guns still loaded: {', '.join(loaded) or 'none'}."
     yield from (f"{seat.name} is {_standing(hatred)}." for seat in survivors if (hatred := night.hatred(seat)))

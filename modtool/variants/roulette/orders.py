@@ -8,7 +8,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.entries import Entry
 from modtool.roles.catalogue import MAFIA, team_of
-from modtool.variants.orders import NOTHING, LateLine, Verdicts, sender, words_of
+from modtool.variants.orders import NOTHING, Disallowed, Verdicts, sender, words_of
 
 FIRE, BOW_OUT, LOAD, HATE = "fire", "bow out", "load", "hate"
 _GOON_WORDS = {
@@ -37,7 +37,6 @@ class Orders:
     plan: Plan | None = None
     triggers: dict[str, tuple[str, Entry]] = field(default_factory=dict)  # by seat key
     verdicts: Verdicts = field(default_factory=Verdicts)
-    unread: list[Entry] = field(default_factory=list)  # refused for their wording
 
 
 def is_goon(game: Game, seat: Seat) -> bool:
@@ -74,15 +73,13 @@ def read_orders(game: Game, entries: list[Entry]) -> Orders:
             seat = sender(entry, game)
             (_take_plan if is_goon(game, seat) else _take_trigger)(orders, game, seat, entry)
         except ModtoolError as refusal:
-            orders.verdicts.give(entry, "refused", str(refusal))
-            if not isinstance(refusal, LateLine):
-                orders.unread.append(entry)
+            orders.verdicts.refuse(entry, refusal)
     return orders
 
 
 def _take_trigger(orders: Orders, game: Game, seat: Seat, entry: Entry) -> None:
     if not game.state.number:
-        raise LateLine("only the mafia acts before the game")
+        raise Disallowed("only the mafia acts before the game")
     try:
         words = words_of(entry.text, game, _TOWN_WORDS)
     except ModtoolError:
@@ -139,4 +136,4 @@ def _check(game: Game, plan: Plan) -> None:
         (len(named) > allowance(game), f"that is {len(named)} names, and tonight allows {allowance(game)}"),
     ):
         if wrong:
-            raise ModtoolError(reason)
+            raise Disallowed(reason)
