@@ -10,6 +10,7 @@ from modtool.infer.conflicts import conflicts
 from modtool.infer.corrections import Corrections, corrected_days, spelled_out
 from modtool.infer.days import find_days
 from modtool.infer.evidence import Evidence, gather
+from modtool.infer.house_rules import house_rules
 from modtool.infer.ledger import game_of
 from modtool.infer.living import Roll
 from modtool.infer.opening import FEWEST_PLAYERS
@@ -39,6 +40,7 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
         )
     told = spelled_out(corrections, posts)
     evidence = gather(posts, rules, told.moderators, told.players)
+    evidence = replace(evidence, rules=house_rules(evidence))
     if not (evidence.counts or evidence.listed or told.alive):
         raise ModtoolError(
             f"Who plays cannot be told: {' and '.join(evidence.moderators)} posted no list of players and no vote "

@@ -6,6 +6,8 @@ from modtool.game.model import Game
 from modtool.infer.evidence import Evidence
 from modtool.infer.living import DayRoll
 from modtool.infer.seats import Seating
+from modtool.settings import Rules
+from modtool.votes.marks import marks_in_words
 
 
 def assumptions(evidence: Evidence, seating: Seating, roll: DayRoll, game: Game) -> Iterator[str]:
@@ -30,5 +32,16 @@ def assumptions(evidence: Evidence, seating: Seating, roll: DayRoll, game: Game)
     for player in game.players:
         if player.vote_weight > 1 and player.name in roll.living:
             yield f"{player.name}'s vote counts twice, as in the posted counts."
-    if game.rules.no_lynch_majority != evidence.rules.no_lynch_majority:
-        yield "Half the living are enough for No Lynch, as the moderator has it."
+    yield f"Rules: {'; '.join(_rules_in_words(game.rules))}. If not: modtool new, and edit the game file"
+
+
+def _rules_in_words(rules: Rules) -> Iterator[str]:
+    written = [f'"{word} Name"' for word in rules.vote_words] + ["a name alone"] * rules.bare_name_votes
+    marks = "marked or not" if "plain" in rules.vote_marks else marks_in_words(rules)
+    yield f"a vote is {' or '.join(written)}, {marks}"
+    yield "a majority ends the day at once" if rules.hammer else "there is no hammer"
+    if rules.no_lynch_majority == "half":
+        yield "half the living are enough for No Lynch"
+    if rules.at_deadline != "nobody":
+        yield "the leader dies when the day ends"
+    yield "no deadline is applied"

@@ -8,9 +8,9 @@ from datetime import timedelta
 from typing import Literal
 
 from modtool.game.state import Seat, State, same_name
-from modtool.infer import wording
 from modtool.infer.mentions import own_lines
 from modtool.infer.posted_counts import PostedCount, posted_counts
+from modtool.infer.wording import figures
 from modtool.posts import Post
 from modtool.rules.count import Count
 from modtool.rules.tally import Vote
@@ -123,7 +123,7 @@ class _Record:
 
     def _majority(self, posted: PostedCount, state: State) -> Iterator[Difference]:
         lines = [line for index, line in enumerate(own_lines(posted.post.html)) if index not in posted.lines]
-        stated = [number for line in lines if (number := wording.majority(line))]
+        stated = [number for line in lines if (number := figures.majority(line))]
         needed = thresholds(len(state.living), self._count.day.game.rules).majority
         if stated and needed and needed not in stated:
             yield Difference("majority", None, stated[0], needed)

@@ -9,7 +9,9 @@ from modtool.game.state import NO_LYNCH
 from modtool.infer.corrections import Corrections
 from modtool.infer.evidence import Evidence
 from modtool.infer.living import DayRoll
+from modtool.infer.missed_news import missed_news
 from modtool.infer.notices import Notice
+from modtool.infer.other_rules import other_rules
 from modtool.posts import Thread
 from modtool.rules.count import Count, count_day
 from modtool.rules.outcome import Outcome
@@ -36,6 +38,21 @@ def conflicts(evidence: Evidence, game: Game, roll: DayRoll, told: Corrections) 
         if not any(notice.majority and notice.no_lynch_majority == notice.majority for notice in notices):
             yield from _half_for_no_lynch(count)
     yield from _another_result(count, notices)
+    yield from _dead_voters(count, evidence, told)
+    yield from missed_news(count, evidence, roll, told)
+    yield from other_rules(count, evidence)
+
+
+def _dead_voters(count: Count, evidence: Evidence, told: Corrections) -> Iterator[str]:
+    """The dead may say goodbye, but a vote suggests that a death was misread."""
+    for ballot in count.ballots:
+        unconfirmed = ballot.post.number > evidence.last_whole_count and ballot.post.author not in told.dead
+        if ballot.verdict == "dead-voter" and ballot.target and unconfirmed:
+            yield (
+                f"{ballot.post.author} is taken for dead, but votes in post {ballot.post.number}. "
+                "Say which with --alive NAME or --dead NAME."
+            )
+            return
 
 
 def _play_went_on(count: Count, hammer: Outcome, notices: list[Notice]) -> Iterator[str]:
@@ -90,7 +107,7 @@ def _majority_on(notice: Notice, count: Count) -> str | None:
 
 def _outsiders(count: Count, evidence: Evidence, told: Corrections) -> Iterator[str]:
     """Someone who votes, and whom no later count passes over, may be a substitute or a player's other account."""
-    last_count = max((posted.post.number for posted in evidence.counts if posted.not_voting), default=-1)
+    last_count = evidence.last_whole_count
     voting = {b.post.author for b in count.ballots if b.verdict == "not-a-player" and b.post.number > last_count}
     unknown = sorted(voting.difference(told.dead))
     largest = count.wagons[0].votes if count.wagons else 0

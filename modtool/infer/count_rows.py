@@ -13,7 +13,7 @@ NOT_VOTING = "NOT VOTING"
 MAX_ROWS = 300
 _GAP = 2  # lines of other text that may stand between two rows
 
-TITLE = re.compile(r"(?i)vote? ?count|\btally\b|\bvc\b|\bvotals?\b|\bcurrent votes\b")
+TITLE = re.compile(r"(?i)vote? ?count|\btally\b|\bvc\b|\bvotals?\b|\bcurrent votes\b|^\W*votes\W*$")
 _NOT_VOTING = re.compile(
     r"(?i)\W{0,9}(?:\d+\W{1,4})?(?:(?:players?|people|those|currently|still) )?"
     r"(?:not? ?vot(?:ing|ed|es?)(?: yet| cast)?|non.?vot(?:ers?|ing)"
@@ -37,6 +37,8 @@ _NOBODY = re.compile(r"(?i)no.?(?:one|body)|every.*|all|the rest")
 _NUMBER = re.compile(r"(?<![\w.])\d{1,2}(?![\w.])")
 _GLUE = r"[^\w\0]{0,9}"
 _VOTER_FIRST = re.compile(rf"(?i){_GLUE}\0{_GLUE}(?:votes|is voting|voting)(?: for)? (?:\0|no \w+)[^a-z\0]*")
+_ARROW = re.compile(r"(?<![-=–—])[-=–—]{1,4}>+|[→⇒➔➜➡⟶]| >+ ")
+_IDLE = re.compile(r"(?i)no.?(?:one|body)|unvoted?|not voting|no")
 _LIST_OF_NAMES = re.compile(rf"{_GLUE}(?:\0 ?|[A-Za-z ]+),")
 
 
@@ -55,6 +57,7 @@ class Row:
     voters: list[Entry]
     lines: list[int] = field(default_factory=list)
     open_ended: bool = False  # its voters may follow on lines of their own
+    voter_first: bool = False  # other lines may add to the same wagon
 
     @property
     def wants_more(self) -> bool:
@@ -64,8 +67,9 @@ class Row:
 def blocks_of_rows(lines: Sequence[str], people: People, rules: Rules) -> Iterator[list[Row]]:
     """Each stretch of lines that could be one count."""
     rows: list[Row] = []
+    to_targets = _arrows_point_to_targets(lines, people)
     for index, line in enumerate(lines):
-        row = _row(line, people, rules)
+        row = _arrow_row(line, people, rules) if to_targets and _ARROW.search(line) else _row(line, people, rules)
         last = rows[-1] if rows else None
         if last and last.wants_more and last.lines[-1] == index - 1 and (more := _names_alone(line, people, last)):
             last.voters += more
@@ -73,16 +77,59 @@ def blocks_of_rows(lines: Sequence[str], people: People, rules: Rules) -> Iterat
         elif row:
             row.lines.append(index)
             if last and (index - last.lines[-1] > _GAP + 1 or _begins_another(row, rows)):
-                yield rows
+                yield _as_wagons(rows)
                 rows = []
             rows.append(row)
     if rows:
-        yield rows
+        yield _as_wagons(rows)
+
+
+def _as_wagons(rows: list[Row]) -> list[Row]:
+    wagons: dict[Entry | int, Row] = {}
+    for index, row in enumerate(rows):
+        wagon = wagons.setdefault(row.target if row.voter_first else index, row)
+        if wagon is not row:
+            wagon.voters += row.voters
+            wagon.lines += row.lines
+    return list(wagons.values())
+
+
+def _sides(line: str, people: People) -> list[list[Entry]]:
+    """The names between one arrow and the next."""
+    sides = map(people.mask, _ARROW.split(line))
+    return [_entries(_MARKS.sub("()", _REMARK.sub(NAME, side.text)), side.names) for side in sides]
+
+
+def _arrows_point_to_targets(lines: Sequence[str], people: People) -> bool:
+    """As in "Ann -> Bob", unless some line is like "Bob (1) -> Ann" or "Bob -> Ann, Cat"."""
+    for line in filter(_ARROW.search, lines):
+        first, second, *_ = _sides(line, people)
+        head = people.mask(_ARROW.split(line)[0]).text
+        if first and (sum(bool(entry.key) for entry in second) > 1 or _total(_NUMBERING.sub("", head)) is not None):
+            return False
+    return True
+
+
+def _arrow_row(line: str, people: People, rules: Rules) -> Row | None:
+    """In "Ann -> Bob -> Cat", Ann has moved her vote to Cat."""
+    voters, *_, last = _sides(line, people)
+    if not voters or _NOT_VOTING.match(line):
+        return _row(line, people, rules)
+    if _is_sentence(_ARROW.sub(";", people.mask(line).text), [*voters, *last]):
+        return None
+    target = last[0] if last else Entry("", NOT_VOTING)
+    if not target.key and _IDLE.fullmatch(target.typed):
+        target = Entry("", NOT_VOTING)
+    elif not target.key and is_no_lynch(target.typed, rules):
+        target = Entry(NO_LYNCH, NO_LYNCH)
+    return Row(target, None, voters, voter_first=True)
 
 
 def _begins_another(row: Row, rows: list[Row]) -> bool:
     if len(rows) >= MAX_ROWS:
         return True
+    if row.voter_first and rows[-1].voter_first:
+        return any(voter in earlier.voters for earlier in rows for voter in row.voters)
     if rows[-1].target.key == NOT_VOTING and (not row.voters or any(earlier.voters for earlier in rows[:-1])):
         return row.target.key != NO_LYNCH
     repeated = any(row.target.key and row.target.key == earlier.target.key for earlier in rows)
@@ -109,7 +156,7 @@ def _row(line: str, people: People, rules: Rules) -> Row | None:
     text = head + name + _REMARK.sub(NAME, rest_of_row)
     if _VOTER_FIRST.fullmatch(text):
         voter, target = (*masked.names, NO_LYNCH)[:2]
-        return Row(Entry(target, target), None, [Entry(voter, voter)])
+        return Row(Entry(target, target), None, [Entry(voter, voter)], voter_first=True)
     entries = _entries(text, masked.names)
     if (
         not entries

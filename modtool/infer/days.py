@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from modtool.errors import ModtoolError
 from modtool.infer.notices import Notice
@@ -119,12 +119,26 @@ def _first_day(first: Post, opening: Sequence[Notice], later: Sequence[Notice]) 
     """A thread may hold a later day alone. Its first counts tell; the opening post may have been edited since."""
     labels = [notice.label for notice in later if notice.count][:2]
     number = labels[0] if len(set(labels)) == 1 else None
-    if not labels and len(opening) == 1 and opening[0].opens_day == opening[0].label:
-        number = opening[0].opens_day
+    if not labels:
+        number = _day_of_the_thread(opening, later)
     for notice in reversed(opening[1:]):
         if notice.opens_day in (0, number or 1) or notice.heading == (number or 1):
             return FoundDay(number or 1, notice.number, _SAYS_SO, bool(number or notice.opens_day), announced=True)
     return FoundDay(number or 1, first.number, "the thread begins there", bool(number))
+
+
+def _day_of_the_thread(opening: Sequence[Notice], later: Sequence[Notice]) -> int | None:
+    """The one day that the opening posts announce, unless the thread goes on to tell of earlier ones."""
+    numbers = {number for n in opening if (number := n.opens_day or n.heading) and number == n.label}
+    if len(numbers) != 1:
+        return None
+    number, dusk = numbers.pop(), False
+    for notice in (*opening[1:], *later):
+        other = notice.opens_day or notice.heading
+        if other and (other < number or (other == number and (dusk or notice.deaths) and notice not in opening)):
+            return None
+        dusk |= notice.ends_day
+    return number
 
 
 def _opened_again(pause: _Pause, today: _Today) -> FoundDay | None:
@@ -153,7 +167,7 @@ def _dawn(pause: _Pause, today: _Today) -> FoundDay | None:
     weights = (
         4 if numbered else 2 * bool(opens),
         3 if any(n.ends_night == number for n in morning) else 2 * bool(morning),
-        2 * bool(relabelled),
+        3 if any(n.heading == number + 1 and not n.count for n in here) else 2 * bool(relabelled),
         (dusk is not None) + bool(deaths) + bool(fewer),
         2 * (pause.silence >= NIGHT_SILENCE and bool(dusk is not None or deaths or opens or morning)),
     )
@@ -170,8 +184,10 @@ def _dawn(pause: _Pause, today: _Today) -> FoundDay | None:
 
 
 def _after_a_night(pause: _Pause, today: _Today) -> FoundDay | None:
-    """The day ends, the thread is quiet, the moderator posts again in words of their own, and voting resumes."""
-    if pause.silence >= NIGHT_SILENCE and pause.played_on and any(n.ends_day or n.at_night for n in pause.notices[:-1]):
+    """The day ends, the moderator posts again after a silence or with news of a morning, and voting resumes."""
+    night = list(dropwhile(lambda notice: not (notice.ends_day or notice.at_night), pause.notices))[1:]
+    news = any(n.daybreak or n.opens_day == 0 for n in night if not n.ends_day)
+    if night and pause.played_on and (news or pause.silence >= NIGHT_SILENCE):
         return FoundDay(today.day.number + 1, pause.notices[-1].number, "play goes on there after a night")
     return None
 

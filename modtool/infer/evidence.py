@@ -20,6 +20,7 @@ from modtool.votes.commands import vote_lines
 
 MAX_MODERATORS = 6
 MAX_AUTHORS = 500
+_RULES_POSTS = 4  # the rules are in the moderator's first few posts
 _POSTS_PER_COUNT = 100  # with fewer counts than this, they may be in other people's posts
 
 
@@ -42,6 +43,11 @@ class Evidence:
         """With a count of no votes that opens the game: it lists the players."""
         first = [notice.count for notice in self.opening[1:][-1:] if notice.count and not notice.count.has_votes]
         return [*first, *(notice.count for notice in self.later if notice.count)]
+
+    @cached_property
+    def last_whole_count(self) -> int:
+        """The post of the last count that names everyone alive; -1 if there is none."""
+        return max((count.post.number for count in self.counts if count.not_voting), default=-1)
 
     @cached_property
     def posts_by(self) -> dict[str, list[Post]]:
@@ -74,6 +80,10 @@ class Evidence:
         keyword = re.compile("|".join(map(re.escape, self.rules.vote_words)), re.IGNORECASE)
         players = (post for post in self.posts if post.author not in self.moderators)
         return [post.number for post in players if self.rules.bare_name_votes or keyword.search(post.html)]
+
+    @cached_property
+    def rules_posts(self) -> Sequence[Notice]:
+        return self.notices[: max(_RULES_POSTS, len(self.opening))]
 
     def votes_by(self, name: str, since: int = 0) -> list[int]:
         posts = self.posts_by.get(name, ())
@@ -141,6 +151,9 @@ def _other_moderators(evidence: Evidence, players: Collection[str]) -> Iterator[
     found = dict.fromkeys(running.counters(posts, outsiders, people, evidence.rules), "posts counts")
     for name in running.credited(posts[:1], people):
         found.setdefault(name, "named in the opening post")
+    if playing:
+        for name in running.announcers(posts, outsiders, people, evidence.rules):
+            found.setdefault(name, "announces deaths and days")
     for name in running.rule_givers(posts):
         found.setdefault(name, "posted the rules")
     if posts[0].number <= 1:

@@ -14,9 +14,6 @@ from modtool.game.reader import MAX_PLAYERS
 from modtool.infer.evidence import Evidence
 from modtool.infer.living import DayRoll
 from modtool.infer.seats import Seating
-from modtool.settings import Rules
-
-_RULES_POSTS = 4  # the rules are in the moderator's first few posts
 
 
 def game_of(evidence: Evidence, seating: Seating, rolls: Sequence[DayRoll]) -> Game:
@@ -27,7 +24,7 @@ def game_of(evidence: Evidence, seating: Seating, rolls: Sequence[DayRoll]) -> G
         Player(name=seat[-1], formerly=tuple(reversed(seat[:-1])), vote_weight=1 + bool(doubled.intersection(seat)))
         for seat in seating.seats
     )
-    game = Game(moderators=tuple(evidence.moderators), rules=_rules(evidence), players=players)
+    game = Game(moderators=tuple(evidence.moderators), rules=evidence.rules, players=players)
     ids = {post.number: post.id for post in evidence.posts}
     events, state = [], game.start
     for event in _events(seating, rolls):
@@ -69,12 +66,3 @@ def _double_voters(evidence: Evidence) -> set[str]:
         for voter in set(wagon.voters)
     )
     return {voter for (voter, twice), times in listed.items() if twice and times > max(listed[voter, False], 1)}
-
-
-def _rules(evidence: Evidence) -> Rules:
-    rules = evidence.rules
-    one_less = any(n.majority and n.no_lynch_majority == n.majority - 1 for n in evidence.later)
-    if one_less or any(notice.half_for_no_lynch for notice in evidence.notices[:_RULES_POSTS]):
-        rules = replace(rules, no_lynch_majority="half")
-    word = next((notice.lynch_word for notice in reversed(evidence.notices) if notice.lynch_word), None)
-    return replace(rules, lynch_word=word) if word and rules.lynch_word == Rules().lynch_word else rules

@@ -22,7 +22,7 @@ class Sign(IntEnum):
     ANNOUNCED = 1
     LEFT_OUT = 2  # silent, and in none of the day's whole counts
     MENTIONED = 3  # silent since being named as the day began
-    STILL_LISTED = 4  # announced dead and silent, but the counts go on naming it
+    DISPUTED = 4  # said to be dead, but the counts go on naming it, or it plays on, or it is not said when
     SILENT = 5
     SPOKE = 6
     COUNTED = 7
@@ -43,6 +43,7 @@ class DayRoll:
     """One day's living, and what happened to them."""
 
     day: FoundDay
+    until: int  # the next day's first post, or one past the thread's last
     living: list[str] = field(default_factory=list)  # as the day began
     before: list[Fate] = field(default_factory=list)  # deaths since the day before
     during: list[Fate] = field(default_factory=list)
@@ -67,6 +68,10 @@ class Roll:
         self._evidence, self._days = evidence, days
         self._holder = {name: seat[-1] for seat in seating.seats for name in seat}
         self._returns = seating.returns
+        undated = [death.name for notice in evidence.opening for death in notice.deaths if death.phase is None]
+        dated = {death.name for notice in evidence.opening for death in notice.deaths if death.phase is not None}
+        listed = [seat.name for seat in evidence.listed if seat.dead]
+        self._dead_by_now = {self._holder.get(name) for name in (*undated, *listed) if name not in dated}
         self._posts: dict[str, list[int]] = {seat[-1]: [] for seat in seating.seats}
         self._counts: dict[str, list[int]] = {seat[-1]: [] for seat in seating.seats}
         for post in evidence.posts:
@@ -108,7 +113,9 @@ class Roll:
         overnight = [n for n in notices if n.number < first_word]
         # A count with votes in it, posted before anyone has spoken, is the last of the day before.
         today = [n for n in notices if n.number >= (first_word if n.shows_votes else day.start)]
-        roll = DayRoll(day, dusk=_dusk([n for n in today if n.number >= first_word], self._evidence.vote_like, end))
+        roll = DayRoll(
+            day, end, dusk=_dusk([n for n in today if n.number >= first_word], self._evidence.vote_like, end)
+        )
         in_play = [n for n in today if n.number >= first_word and (roll.dusk is None or n.number < roll.dusk)]
         roll.during = self._deaths_by_day(in_play, [s for s in living if told.get(s) is None])
         roll.resets = [notice.number for notice in in_play if notice.resets]
@@ -126,7 +133,7 @@ class Roll:
         if 0 < dead < len(ranked) and signs[ranked[dead - 1]] == signs[ranked[dead]]:
             roll.guessed = [seat for seat in ranked if signs[seat] == signs[ranked[dead]]]
         elif not roll.stated:
-            doubtful = (Sign.MENTIONED, Sign.STILL_LISTED)
+            doubtful = (Sign.MENTIONED, Sign.DISPUTED)
             roll.guessed = [
                 s for s in ranked if signs[s] in doubtful or (s in roll.living and self._is_absent(s, signs))
             ]
@@ -146,6 +153,8 @@ class Roll:
             for death in notice.deaths:
                 if self._holder.get(death.name) == seat and death.phase is not None and death.phase < day:
                     return Fate(seat, notice.number, "the opening post", death.lynched)
+        if seat in self._dead_by_now and self._days[0].number > 1 and not self._posts[seat]:
+            return Fate(seat, self._days[0].start, "the opening post")  # of a thread for a later day
         return None
 
     def _sign(self, seat: str, day: FoundDay, overnight: Sequence[Notice], today: Sequence[Notice]) -> Sign:
@@ -158,7 +167,8 @@ class Roll:
             return Sign.PLAYING if counted or not whole else Sign.SPOKE
         if announced:
             still = counted and (counted > 1 or posts or counts[-1] in self._counts[seat])
-            return Sign.STILL_LISTED if still else Sign.ANNOUNCED
+            plays_on = not whole and (posts > _PARTING_POSTS or self._has_voted(seat, day))
+            return Sign.DISPUTED if still or plays_on else Sign.ANNOUNCED
         if counted and not self._posts[seat]:
             return Sign.SILENT
         if counted:
@@ -167,12 +177,18 @@ class Roll:
             return Sign.LEFT_OUT
         if posts:
             return Sign.SPOKE
-        if not self._posts[seat] and not self._counts[seat] and day is not self._days[0]:
+        unseen = not self._posts[seat] and not self._counts[seat]
+        if unseen and self._evidence.counts and day is not self._days[0]:
             return Sign.LEFT_OUT
+        if seat in self._dead_by_now:
+            return Sign.DISPUTED
         last_word = max(self._posts[seat], default=-1)
         since = (notice for notice in overnight if notice.number > last_word and not notice.leaving)
-        named = any(self._seat(name, n.number) == seat for n in since for name in n.mentioned)
+        named = any(self._seat(name, n.number) == seat for n in since for name in n.mentioned if name not in n.spared)
         return Sign.MENTIONED if named and day is not self._days[0] else Sign.SILENT
+
+    def _has_voted(self, seat: str, day: FoundDay) -> bool:
+        return not set(self._evidence.votes_by(seat, day.start)).isdisjoint(self._posts[seat])
 
     def _fate(self, seat: str, sign: Sign, day: FoundDay, overnight: Sequence[Notice]) -> Fate:
         if sign == Sign.TOLD_DEAD:
@@ -191,6 +207,8 @@ class Roll:
                     continue
                 seen = (*self._posts[seat], *self._counts[seat])
                 was_there = any(self._start_of(first) <= number <= notice.number for number in seen)
+                # One who has not been seen today may be removed for just that, unless the death is old news.
+                was_there |= not self._evidence.counts and self._evidence.obituaries[death.name][0] == notice.number
                 posts = sum(number > notice.number for number in self._posts[seat])
                 counts = sum(number > notice.number for number in self._counts[seat])
                 if was_there and posts <= _PARTING_POSTS and counts <= (0 if posts else 1):
@@ -224,7 +242,7 @@ def _stated(today: Sequence[Notice], start: int) -> Notice | None:
 
 def _how_many_dead(signs: Sequence[Sign], sizes: Sequence[int]) -> int:
     """`signs` are in order. The moderator's figure decides among the seats that leave room for doubt."""
-    likely = sum(sign <= (Sign.STILL_LISTED if sizes else Sign.MENTIONED) for sign in signs)
+    likely = sum(sign <= (Sign.DISPUTED if sizes else Sign.MENTIONED) for sign in signs)
     least = sum(sign <= Sign.ANNOUNCED for sign in signs)
     most = sum(sign <= Sign.SPOKE for sign in signs)
     fitting = [len(signs) - size for size in sizes if least <= len(signs) - size <= most]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from modtool.game.state import Seat, same_name
 from modtool.markup import styled_lines
-from modtool.votes.names import fold, match_name
+from modtool.votes.names import Match, fold, match_name
 
 NAME = "\0"  # stands for a name in a masked line; no post's text holds one
 MAX_LINE = 2000
@@ -49,7 +49,7 @@ class People:
             for name in (*seat.names, *seat.aliases):
                 self._spelled.setdefault(fold(name), []).append((name, seat.key))
         self._starts = {folded[:size] for folded in self._spelled for size in range(1, len(folded) + 1)}
-        self._meant: dict[tuple[str, frozenset[str]], str | None] = {}
+        self._meant: dict[tuple[str, frozenset[str]], Match] = {}
         self._masked: dict[str, Masked] = {}
 
     @classmethod
@@ -77,13 +77,17 @@ class People:
             self._masked[line] = Masked(NAME.join([*pieces, line[place:]]), tuple(names))
         return self._masked[line]
 
-    def meant(self, typed: str, among: Iterable[str]) -> str | None:
-        """Who a shortened or misspelt name stands for, if just one of these."""
+    def meant(self, typed: str, among: Iterable[str], *, surely: bool = False) -> str | None:
+        """Who a shortened or misspelt name stands for, if just one of these.
+
+        The best guess will do in a count, where each entry is some player's name. A word in prose may be no name at
+        all, and a wrong guess there kills or replaces someone, so it must fit `surely`.
+        """
         question = (typed, frozenset(among))
         if question not in self._meant:
-            seat = match_name(typed, [self._seats[key] for key in sorted(question[1])]).seat
-            self._meant[question] = seat.key if seat else None
-        return self._meant[question]
+            self._meant[question] = match_name(typed, [self._seats[key] for key in sorted(question[1])])
+        match = self._meant[question]
+        return match.seat.key if match.seat and (match.sure or not surely) else None
 
     def _longest(self, line: str, words: Sequence[re.Match[str]]) -> tuple[int, str | None]:
         best: tuple[int, str | None] = (1, None)

@@ -6,12 +6,14 @@ from collections.abc import Collection, Iterator, Sequence
 
 from modtool.infer.count_rows import TITLE
 from modtool.infer.mentions import People, own_lines
+from modtool.infer.notices import read_notice
 from modtool.infer.posted_counts import PostedCount, read_count
 from modtool.markup import spoken_text
 from modtool.posts import Post
 from modtool.settings import Rules
 
 _MAY_HOLD_COUNT = re.compile(r"(?i)not voting|no vote|vote ?count|tally|\balive\b|to lynch|\(\d\)")
+_MAY_TURN_THE_DAY = re.compile(r"(?i)\b(?:day|night|cycle) \w+ ?(?:begins|starts|has begun|has started|<)")
 _NOT_VOTING = re.compile("(?i)not voting")
 _RULES = re.compile(r"(?i)\W*(?:\w+ ){0,2}rules\W*")
 _CREDIT = re.compile(
@@ -48,6 +50,17 @@ def counters(posts: Sequence[Post], outsiders: Collection[str], people: People, 
         posted[count.post.author] += 1
         listed.update(count.votes.keys())
     return (author for author, times in posted.most_common() if times > 2 * listed[author])
+
+
+def announcers(posts: Sequence[Post], outsiders: Collection[str], people: People, rules: Rules) -> Iterator[str]:
+    """Outsiders who open or close a day and tell of a death in the same post, after which the victim is silent."""
+    last_posts = {post.author: post.number for post in posts}
+    for post in posts:
+        if post.author in outsiders and _MAY_TURN_THE_DAY.search(post.html):
+            notice = read_notice(post, people, rules, set())
+            gone = any(last_posts.get(death.name, -1) < post.number for death in notice.deaths)
+            if gone and (notice.opens_day or notice.heading or notice.ends_day):
+                yield post.author
 
 
 def inserted_counts(posts: Sequence[Post], people: People, rules: Rules) -> set[int]:

@@ -1,13 +1,17 @@
 """What each of the moderators' posts says about the game."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from modtool.infer import wording
 from modtool.infer.mentions import NAME, Masked, People, own_lines
 from modtool.infer.posted_counts import PostedCount, read_count
+from modtool.infer.wording import common, deaths, figures, phases, replacements
 from modtool.posts import Post
 from modtool.settings import Rules
+
+_NUMBERED_DAY = re.compile(r"(?i)\bday (?:\d|one)")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Notice:
     opens_day: int | None = None  # 0 where no number is given
     heading: int | None = None  # a line that says only "Day 2"
     ends_night: int | None = None  # 0 where no number is given
+    daybreak: bool = False  # the story tells of a morning
     ends_day: bool = False
     ends_game: bool = False
     at_night: bool = False  # it speaks of the night's deadline or actions
@@ -39,6 +44,8 @@ class Notice:
     newcomers: tuple[str, ...] = ()  # substitutes whose names are not yet known
     leaving: tuple[str, ...] = ()  # named in talk of replacement
     mentioned: tuple[str, ...] = ()  # named outside the count
+    spared: tuple[str, ...] = ()  # said to have survived
+    said: tuple[Masked, ...] = ()  # its sentences, outside the count
 
     @property
     def number(self) -> int:
@@ -54,9 +61,11 @@ def read_notices(
 ) -> Iterator[Notice]:
     """`inserted` are players' posts with a moderator's count in them; nothing else in those is official."""
     likely: set[str] = set()  # those in the last whole count, and whoever has posted since
+    rounds_are_days = True  # once a day is called a day, a round is something within one
     for post in posts:
         if post.author in moderators or post.number in inserted:
-            notice = _read(post, people, rules, likely)
+            notice = read_notice(post, people, rules, likely, rounds_are_days)
+            rounds_are_days &= not ((notice.opens_day or notice.heading) and _NUMBERED_DAY.search(post.html))
             if post.author not in moderators:
                 notice = Notice(post, notice.count, label=notice.label, alive=notice.alive, majority=notice.majority)
             if notice.count and notice.count.not_voting:
@@ -66,18 +75,20 @@ def read_notices(
             likely.add(post.author)
 
 
-def _read(post: Post, people: People, rules: Rules, likely: set[str]) -> Notice:
+def read_notice(post: Post, people: People, rules: Rules, likely: set[str], rounds_are_days: bool = False) -> Notice:
     lines = own_lines(post.html)
     count = read_count(post, lines, people, rules, likely)
     prose = [line for index, line in enumerate(lines) if not count or index not in count.lines]
-    said = [_with_short_names(s, people, likely) for line in prose for s in wording.sentences(people.mask(line))]
+    said = [_with_short_names(s, people, likely) for line in prose for s in common.sentences(people.mask(line))]
+    said = [Masked(phases.in_usual_words(s.text, rounds_are_days), s.names) for s in said]
     texts = [sentence.text for sentence in said]
+    escapes = dict(_escapes(said))
 
     def numbers(read: Callable[[str], int | None]) -> list[int]:
         return [number for number in map(read, texts) if number is not None]
 
     # A post that ends one day and opens the next gives the new figures last.
-    two_days = any(map(wording.ends_day, texts))
+    two_days = any(map(phases.ends_day, texts))
 
     def figure(read: Callable[[str], int | None]) -> int | None:
         found = numbers(read)
@@ -86,34 +97,37 @@ def _read(post: Post, people: People, rules: Rules, likely: set[str]) -> Notice:
     notice = Notice(
         post,
         count,
-        opens_day=max(numbers(wording.day_opened), default=None),
-        heading=max(numbers(wording.day_heading), default=None),
-        ends_night=max(numbers(wording.night_ended), default=None),
+        opens_day=max(numbers(phases.day_opened), default=None),
+        heading=max(numbers(phases.day_heading), default=None),
+        ends_night=max(numbers(phases.night_ended), default=None),
+        daybreak=any(map(phases.tells_of_daybreak, texts)),
         ends_day=two_days,
-        ends_game=any(map(wording.ends_game, texts)),
-        at_night=any(map(wording.speaks_of_night, texts)),
-        label=next(iter(numbers(wording.day_label)), None),
-        alive=figure(wording.players_alive),
-        majority=figure(wording.majority),
-        no_lynch_majority=figure(wording.no_lynch_majority),
-        resets=any(map(wording.resets_votes, texts)),
-        deaths=(*_hammered(count, figure(wording.majority), len(likely)), *_obituaries(said)),
-        newcomers=tuple(name for text in texts for name in wording.newcomers(text)),
-        half_for_no_lynch=any(map(wording.half_is_enough_for_no_lynch, texts)),
-        lynch_word=next(filter(None, map(wording.lynch_word, texts)), None),
-        handovers=tuple(pair for sentence in said for pair in wording.handovers(sentence)),
-        leaving=tuple(name for s in said if s.names and wording.speaks_of_leaving(s.text) for name in s.names),
+        ends_game=any(map(phases.ends_game, texts)),
+        at_night=any(map(phases.speaks_of_night, texts)),
+        label=next(iter(numbers(phases.day_label)), None),
+        alive=figure(figures.players_alive),
+        majority=figure(figures.majority),
+        no_lynch_majority=figure(figures.no_lynch_majority),
+        resets=any(map(figures.resets_votes, texts)),
+        deaths=(*_hammered(count, figure(figures.majority), len(likely)), *_obituaries(said, escapes)),
+        newcomers=tuple(name for text in texts for name in replacements.newcomers(text)),
+        half_for_no_lynch=any(map(figures.half_is_enough_for_no_lynch, texts)),
+        lynch_word=next(filter(None, map(figures.lynch_word, texts)), None),
+        handovers=tuple(pair for sentence in said for pair in replacements.handovers(sentence)),
+        leaving=tuple(name for s in said if s.names and replacements.speaks_of_leaving(s.text) for name in s.names),
         mentioned=tuple(name for sentence in said for name in sentence.names),
+        spared=tuple(name for name, plain in escapes.items() if plain),
+        said=tuple(said),
     )
     # "3 to lynch" beside a wagon says how many more are needed.
-    return replace(notice, majority=None) if len(set(numbers(wording.majority))) > 2 else notice
+    return replace(notice, majority=None) if len(set(numbers(figures.majority))) > 2 else notice
 
 
 def _with_short_names(sentence: Masked, people: People, likely: set[str]) -> Masked:
     text, names = sentence.text, list(sentence.names)
-    for start, end in reversed(list(wording.name_places(text))):
+    for start, end in reversed(list(common.name_places(text))):
         typed = text[start:end]
-        if NAME not in typed and wording.may_be_a_name(typed) and (name := people.meant(typed, likely)):
+        if NAME not in typed and common.may_be_a_name(typed) and (name := people.meant(typed, likely, surely=True)):
             names.insert(text.count(NAME, 0, start), name)
             text = text[:start] + NAME + text[end:]
     return Masked(text, tuple(names))
@@ -128,7 +142,19 @@ def _hammered(count: PostedCount | None, majority: int | None, most_alive: int) 
         yield Obituary(leader.target, lynched=True, phase=None)
 
 
-def _obituaries(said: Sequence[Masked]) -> Iterator[Obituary]:
-    for sentence in said:
-        for name in wording.who_died(sentence) if sentence.names else ():
-            yield Obituary(name, wording.is_lynch(sentence.text), wording.phase_named(sentence.text))
+def _obituaries(said: Sequence[Masked], spared: Collection[str]) -> Iterator[Obituary]:
+    for sentence, following in pairwise([*said, Masked("", ())]):
+        victims = deaths.who_died(sentence) if sentence.names else ()
+        if not victims and len(sentence.names) == 1 and deaths.tells_a_role(following.text):
+            victims = sentence.names
+        for name in victims:
+            if name not in spared:
+                yield Obituary(name, deaths.is_lynch(sentence.text), deaths.phase_named(sentence.text))
+
+
+def _escapes(said: Sequence[Masked]) -> Iterator[tuple[str, bool]]:
+    """Who may have survived, and whether that is plain. "Killed, but..." leaves it open."""
+    for sentence, following in pairwise([*said, Masked("", ())]):
+        about_them = (sentence,) if following.names else (sentence, following)
+        if sentence.names and any(deaths.tells_of_escape(one.text) for one in about_them):
+            yield sentence.names[-1], not deaths.sounds_final(sentence.text)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from modtool.game.reader import MAX_PLAYERS, name_problem
@@ -17,7 +17,7 @@ _LONG_LIST = 7  # short numbered lines: too many to be anything but names
 
 _HEADING = re.compile(
     r"(?i)\W{0,9}(?:spoiler\W+)?(?:\w+ ){0,3}?(?:(?P<part>alive|living|remaining|surviv\w+|dead|deceased|graveyard)"
-    r"(?: players?)?|players? ?list|players|roster|participants|cast|sign.?ups?|signed up)"
+    r"(?: players?)?|players? ?list|players|roster|participants|cast|sign.?ups?|signed up|playing|line.?up)"
     r"(?: (?:alive|list|remaining|are))?[^a-z:]{0,12}(?::|$)"
 )
 _OTHER_HEADING = re.compile(
@@ -30,7 +30,12 @@ _REMARK = re.compile(
     r"(?i)^[=:(\[]/?(?!\w+\]\w)|^(?:an?|and) |^(?:none|nobody|n/a|open|empty|tb[ad])$|\b(?:lynched|killed|died"
     r"|eliminated|survived|prods?|prodded|confirmed|townies?|goon|indicates|spoiler|(?:day|night) \d+)\b"
 )
-_AFTER_NAME = re.compile(r"\s*(?:[,(*]| [-–—=] |- | \+|:\s|:\w+:| \[| replac).*")
+_PRONOUNS_OR_ZONE = r"(?i:(?:he|she|they|it|any|xe|ze) ?/ ?\w+|(?:gmt|utc)(?: ?[+-] ?\d|\b))"
+_BEFORE_NAME = re.compile(rf"^(?:[\[(](?:{_PRONOUNS_OR_ZONE}|any\b|\w+/\w)[^\])]{{0,20}}[\])] ?@?){{1,3}}+(?=\w)")
+_AFTER_NAME = re.compile(rf"\s*(?:[,(*]| [-–—=|/] |- | \+|:\s|:\w+:| \[| replac| {_PRONOUNS_OR_ZONE}).*")
+_CELL = re.compile(r"(?i)<t[dh]\b[^<>]*+>")
+_NAME_COLUMN = re.compile(r"(?i)(?:player|user|forum)? ?(?:names?)?s?")
+_DEAD = re.compile(r"(?i)\b(?:dead|deceased|graveyard|lynched|killed|eliminated)\b")
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,14 @@ class Listed:
     name: str
     authors: tuple[str, ...]  # everyone on the line who has posted; more than one means a replacement
     shape: tuple[object, ...] = field(default=(), compare=False)  # how the line is set out
+    dead: bool = False  # by now, which may be long after the day that is counted
 
 
 @dataclass
 class _Block:
     heading: re.Match[str] | None = None
     seats: list[Listed] = field(default_factory=list)
+    column: int | None = None  # of the names, in a table with a row of titles
 
     @property
     def is_list(self) -> bool:
@@ -67,11 +74,12 @@ def listed_seats(opening: Sequence[Post], authors: People) -> list[Listed]:
     seats: dict[str, Listed] = {}
     seen: set[str] = set()
     for post in opening:
-        for block in (block for block in _blocks(styled_lines(post.html), authors) if block.is_list):
+        for block in (block for block in _blocks(_lines(post), authors) if block.is_list):
+            of_the_dead = bool(block.heading and _DEAD.search(block.heading["part"] or ""))
             for seat in block.alike():
                 names = set(map(same_name, (seat.name, *seat.authors)))
                 if seen.isdisjoint(names):
-                    seats[seat.name] = seat
+                    seats[seat.name] = replace(seat, dead=seat.dead or of_the_dead)
                     seen |= names
             if len(seats) >= FEWEST_PLAYERS and block.heading and not block.heading["part"]:
                 break
@@ -80,15 +88,44 @@ def listed_seats(opening: Sequence[Post], authors: People) -> list[Listed]:
     return []
 
 
+def _lines(post: Post) -> Sequence[Line]:
+    """With a bar before each cell of a table, as people draw one in plain text."""
+    return styled_lines(_CELL.sub(r"\g<0>| ", post.html))
+
+
+def _cells(text: str) -> list[str]:
+    return [cell.strip() for cell in text.removeprefix("|").split("|")]
+
+
+def _name_column(text: str) -> int | None:
+    cells = _cells(text) if "|" in text else []
+    return next((place for place, cell in enumerate(cells) if len(cell) > 3 and _NAME_COLUMN.fullmatch(cell)), None)
+
+
+def _table_row(text: str, column: int | None, authors: People) -> list[Listed]:
+    cells = _cells(text)
+    named = [cell for cell in cells[column or 0 :] if any(map(str.isalpha, cell))]
+    # With no titles, a table may be only a way to set names side by side.
+    if column is None and sum(_starts_with_author(cell, authors) for cell in named) > 1:
+        return _side_by_side(",".join(named), authors)
+    seat = _seat(named[0], named[0], authors, (False,)) if named else None
+    return [replace(seat, dead=any(map(_DEAD.match, named[1:])))] if seat else []
+
+
 def _blocks(lines: Sequence[Line], authors: People) -> Iterator[_Block]:
     block = _Block()
     for line in lines:
         text = line.text[:MAX_LINE]
         by_author = bool(_BULLET.match(text) or _starts_with_author(text, authors))
-        if not by_author and (heading := _HEADING.match(text)):
+        if not by_author and (column := _name_column(text)) is not None:
             yield block
-            block = _Block(heading, _side_by_side(text[heading.end() :], authors))
-        elif (by_author or not _OTHER_HEADING.match(text)) and (found := _seats(line, authors)):
+            block = _Block(_HEADING.match("Players"), column=column)
+        elif not by_author and (heading := _HEADING.match(text)):
+            yield block
+            block = _Block(heading, _side_by_side(text[heading.end() :].lstrip("| "), authors))
+        elif (_is_a_row(text, block) and (found := _table_row(text, block.column, authors))) or (
+            (by_author or not _OTHER_HEADING.match(text)) and (found := _seats(line, authors))
+        ):
             block.seats += found
         elif block.seats or not _FURNITURE.fullmatch(text):
             yield block
@@ -96,14 +133,18 @@ def _blocks(lines: Sequence[Line], authors: People) -> Iterator[_Block]:
     yield block
 
 
+def _is_a_row(text: str, block: _Block) -> bool:
+    return "|" in text if block.column is not None else text.startswith("|") and not _OTHER_HEADING.match(text)
+
+
 def _side_by_side(text: str, authors: People) -> list[Listed]:
-    items = (item.strip(" .") for item in re.split(r"[,;]| and ", text))
+    items = (item.strip(" .") for item in re.split(r"[,;|]| and | (?=@)", text))
     return [seat for item in items if (seat := _seat(item, item, authors, (False,)))]
 
 
 def _seats(line: Line, authors: People) -> list[Listed]:
     text = line.text[:MAX_LINE]
-    items = text.split(",")
+    items = re.split(",| (?=@)" if text.startswith("@") else ",", text)
     if len(items) > FEWEST_PLAYERS and all(len(item.split()) < 5 for item in items) and not _REMARK.search(text):
         return _side_by_side(text, authors)
     # A leaver's name is often struck through, with no space before the substitute's.
@@ -119,12 +160,17 @@ def _starts_with_author(text: str, authors: People) -> bool:
     return bool(re.match(rf"[^\w{NAME}]*{NAME}(?!'| [a-z]+ [a-z]+ [a-z])", authors.mask(text).text))
 
 
+def _without_prefix(text: str, authors: People) -> str:
+    text = _BULLET.sub("", text.strip())
+    return text if _starts_with_author(text, authors) else _BEFORE_NAME.sub("", text)
+
+
 def _seat(standing: str, whole: str, authors: People, shape: tuple[object, ...]) -> Listed | None:
-    whole = _BULLET.sub("", whole.strip())
+    whole = _without_prefix(whole, authors)
     names = tuple(dict.fromkeys(authors.mask(whole).names))
     if _starts_with_author(whole, authors):
         return Listed(names[0], names, shape)
-    name = _AFTER_NAME.sub("", _BULLET.sub("", standing.strip())).strip()
+    name = _AFTER_NAME.sub("", _without_prefix(standing, authors)).strip()
     sentence = name.count(" ") > 3 or name.endswith((":", "!", "?")) or (name.endswith(".") and " " in name)
     if sentence or _REMARK.search(name) or not any(map(str.isalpha, name)) or name_problem(name):
         return None

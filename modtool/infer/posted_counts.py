@@ -11,7 +11,10 @@ from modtool.infer.mentions import People, own_lines
 from modtool.posts import Post
 from modtool.settings import Rules
 
-_AS_OF = re.compile(r"(?i)\b(?:as of|up to|through|current to) (?:post )?#?(\d{1,6})\b(?![:/.-]\d)")
+_AS_OF = re.compile(
+    r"(?i)\b(?:as (?:of|at)|up (?:to|until)|through|(?:current|accurate|correct) to|up to and including) "
+    r"(?:(?:post|reply|p) ?#?|#|(?=\d+(?! ?\w)))(\d{1,6})\b(?![:/.-]\d)"
+)
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,12 @@ def posted_counts(day: Timeline, following: Sequence[Post] = ()) -> Iterator[Pos
 
 
 def last_posted_count(day: Timeline) -> Post | None:
-    return next((count.post for count in _counts_in(reversed(day.posts), day)), None)
+    """The post that the day's last count is current to: the one that it names, or else its own."""
+    count = next(_counts_in(reversed(day.posts), day), None)
+    if count is None:
+        return None
+    covered = count.post.number if count.as_of is None else count.as_of
+    return next((post for post in reversed(day.posts) if post.number <= covered), day.posts[0])
 
 
 def _counts_in(posts: Iterable[Post], day: Timeline) -> Iterator[PostedCount]:

@@ -45,3 +45,15 @@ def posts_of(*lines, opening=OPENING, minutes=60, night_before=None):
         )
         for post in (replace(first, html=opening), *others)
     ]
+
+
+def living(report):
+    return sorted([*report["not_voting"], *(voter for wagon in report["tally"] for voter in wagon["voters"])])
+
+
+def wagons(report):
+    return {wagon["target"]: wagon["voters"] for wagon in report["tally"]}
+
+
+def votes_on(target, *voters):
+    return [vote(voter, target) for voter in voters]

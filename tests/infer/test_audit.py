@@ -20,6 +20,11 @@ LAYOUTS = [
     "<tr><td>No Exe<td>Finnegan<td>1/4</tr><tr><td>Not voting<td>Cat, Dan, Eve<td>3</tr></table>",
     "Tally<br>Gus (2): Ann (#2), <s>Cat (#1)</s>, Bob (#3)<br>Ann (1): Gus (#4)<br>No Lynch (1): Finnegan (#5)",
     "Current votes<br>Ann votes Gus<br>Bob votes Gus<br>Gus votes Ann<br>Finnegan votes no lynch",
+    "Votes:<br>Ann -> Gus<br>Cat -> nobody<br>Gus --> Ann<br>Dan -> nobody<br>Bob → Cat → Gus<br>Eve -> unvote<br>"
+    "Finn => No Lynch",
+    "Tally<br>Ann, Bob -> Gus<br>Gus -> Ann (#4)<br>Finnegan -> No Lynch",
+    "Tally<br>Gus -> Ann, Bob<br>Ann -> Gus<br>No Lynch -> Finnegan",
+    "Tally<br>Gus &lt;- Ann, Bob<br>Ann &lt;- Gus<br>No Lynch &lt;- Finnegan",
     "<pre>Gus (2): Ann, Bob\nAnn (1): Gus\nNo Lynch (1): Teapot\nNot voting (3): Cat (away), Dan, Eve</pre>"
     "V/LA:<br>Cat - until Monday",
 ]
@@ -84,7 +89,7 @@ def test_modtools_own_count_is_found_and_agrees(audit, modtool, format):
     lines = (*VOTES, f"Mod: {own}", "Mod: Prodding Cat, Dan and Eve.")
     assert audit(*lines) == []
     game, posts = make_game(SEVEN), posts_of(*lines)
-    assert last_posted_count(lay_out(game, find_day(game), posts)).number == 6
+    assert last_posted_count(lay_out(game, find_day(game), posts)).number == 5
     assert last_posted_count(lay_out(game, find_day(game), posts, until=5)) is None
 
 
@@ -115,3 +120,15 @@ def test_a_thread_without_counts_says_so(modtool):
     modtool.game(SEVEN)
     modtool.posts(posts_of(*VOTES))
     assert "No vote count was found" in modtool("audit").stdout
+
+
+@pytest.mark.parametrize(
+    ("footer", "since"),
+    [("As of post 3.", 3), ("Up to #4", 4), ("Current to 3.", 3), ("As of 3 pm", 6), ("As of post 60", 6), ("", 6)],
+)
+def test_changes_are_shown_from_the_post_that_the_last_count_is_current_to(modtool, footer, since):
+    modtool.game(SEVEN)
+    modtool.posts(posts_of(*VOTES, tally("1.1", {"Gus": ["Ann", "Bob"]}, SEVEN[2:]) + f"<br>{footer}"))
+    changes = modtool("votecount", "--changes", "--format", "text").stdout.partition(f"Changes since post {since}")[2]
+    assert changes
+    assert ("Finnegan" in changes) == (since < 5)

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,23 +7,9 @@ from modtool.game.ledger import entry_text, keys_text
 from modtool.game.reader import read_game
 from modtool.infer import infer_game, listed_players
 from modtool.settings import Rules
-from tests.infer.games import DAWN, DAY_ONE, OPENING, SEVEN, WAGON_ON_EVE, posts_of, tally, vote
+from tests.infer.games import DAWN, DAY_ONE, OPENING, SEVEN, WAGON_ON_EVE, living, posts_of, tally, vote
 
 FIVE_LEFT = SEVEN[:5]
-
-
-@pytest.fixture
-def count(modtool):
-    def run(*lines, flags=(), status=0, **thread):
-        modtool.posts(posts_of(*lines, **thread))
-        result = modtool("votecount", "thread.jsonl", "--format", "json", *flags, status=status)
-        return (json.loads(result.stdout) if not status else {}) | {"notes": result.stderr}
-
-    return run
-
-
-def living(report):
-    return sorted([*report["not_voting"], *(voter for wagon in report["tally"] for voter in wagon["voters"])])
 
 
 def test_a_game_in_its_second_day_is_counted_and_the_assumptions_are_told(count):
@@ -175,7 +159,7 @@ def test_conflicting_evidence_leaves_the_count_unsettled(count, lines, doubt):
 
 
 def test_a_spectator_whom_a_count_passes_over_is_no_doubt(count):
-    report = count(*DAY_ONE[:3], vote("Stranger", "Gus"), *DAY_ONE[3:6])
+    report = count(*DAY_ONE[:3], vote("Stranger", "Gus"), *DAY_ONE[3:6], *(f"{name}: Hm." for name in SEVEN))
     assert (report["alive"], report["tally"][0]["votes"], report["settled"]) == (7, 3, True)
 
 
@@ -247,6 +231,15 @@ def test_a_saved_game_goes_on_working(modtool):
         + "</ol>Good luck to you all!",
         "Signed up:<br><b>Ann</b> (confirmed)<br>" + "<br>".join(SEVEN[1:]) + "<br><b>House notes</b>",
         "The orchard folk<br>" + "<br>".join(f"{n}) <s>Old{n}</s>{name} - she/her" for n, name in enumerate(SEVEN, 1)),
+        "Roster<br>" + "<br>".join(f"- (they/them) [UTC-5] {name}" for name in SEVEN),
+        "Players<br>" + "<br>".join(f"{n}. {name} she/her | GMT" for n, name in enumerate(SEVEN, 1)),
+        "Line-up: " + " ".join(f"@{name}" for name in SEVEN),
+        "Players<br>" + " ".join(f"<a class='mention'>@{name}</a>" for name in SEVEN),
+        "<table><tr><th>#<th>Pronouns<th>Username<th>Status</tr>"
+        + "".join(f"<tr><td>{n}<td>any<td>{name}<td>Alive</tr>" for n, name in enumerate(SEVEN, 1))
+        + "</table>Have fun",
+        "Players<table>" + "".join(f"<tr><td>{name}</td><td>Confirmed</td></tr>" for name in SEVEN) + "</table>",
+        "Name | Zone<br>" + "<br>".join(f"{name} | CET" for name in SEVEN),
     ],
 )
 def test_the_list_in_an_opening_post(opening):
