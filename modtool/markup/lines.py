@@ -17,6 +17,7 @@ _NAME_AND_ATTRIBUTES = r"""([a-zA-Z][\w:-]*+)((?:[^<>=]++|=\s*+"[^"]*+"|=\s*+'[^
 _TOKEN = re.compile(rf"<!--.*?(?:-->|\Z)|<(/?){_NAME_AND_ATTRIBUTES}", re.DOTALL)
 _STYLING_TAG = re.compile(rf"<(?!br>|a href|img ){_NAME_AND_ATTRIBUTES}")
 _ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+)))?""")
+_ADDRESS = re.compile(r' (?:href|cite|data-post-id|onclick)="[^"]*+"')
 _SPACES = re.compile(r"\s+")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _LONG_ENTITY = re.compile(r"&#(?=\d{12})")
@@ -63,7 +64,8 @@ def spoken_text(html: str) -> str:
 
 def styles_in(html: str) -> set[Style]:
     """What each element would do to plain text. Far quicker than reading the lines."""
-    return {_inside(_PLAIN, tag.lower(), attributes)[0] for tag, attributes in set(_STYLING_TAG.findall(html))}
+    tags = set(_STYLING_TAG.findall(html))
+    return {_inside(_PLAIN, tag.lower(), _without_addresses(tag, attributes))[0] for tag, attributes in tags}
 
 
 class _Page:
@@ -81,11 +83,9 @@ class _Page:
         if tag == "img":
             self._add(_smiley_text(attributes), replace(self._style, smiley=True))
             return
-        if tag == "a" and not any(word in attributes for word in ("class", "style", "mention")):
-            attributes = ""  # no two links are alike, so they would crowd the cache
         if tag in ("li", "p", "td") and self._open and self._open[-1][0] == tag:
             self.close(tag)  # their end tags are optional
-        style, is_block = _inside(self._style, tag, attributes)
+        style, is_block = _inside(self._style, tag, _without_addresses(tag, attributes))
         if is_block:
             self.end_line()
         elif tag in ("td", "th"):
@@ -133,6 +133,13 @@ class _Page:
             runs = tuple(Run("".join(map(itemgetter(0), pieces)), style) for style, pieces in groups)
             self.lines.append(Line("".join(run.text for run in runs), runs))
         self._pieces = []
+
+
+def _without_addresses(tag: str, attributes: str) -> str:
+    """No two links or quotes have the same address, so these would crowd the cache of styles."""
+    if tag not in ("a", "blockquote"):
+        return attributes
+    return _ADDRESS.sub("", attributes)
 
 
 @lru_cache(maxsize=1024)
