@@ -99,7 +99,7 @@ def why_unsettled(counted: Counted) -> str:
     if counted.game.rules.voting == "private":
         return f"Correct or delete those lines in {counted.thread.source}."
     if counted.inferred and not counted.inferred.sure:
-        return "What was assumed about the game is not certain. Check it, and correct it with the flags named above."
+        return "What was assumed about the game is not certain. Check it, and correct it as shown above."
     return "An open doubt could change how the day ends. Rule on it as shown, or with: modtool votecount --review"
 
 
@@ -142,9 +142,10 @@ def _settlements(ballot: Ballot, counted: Counted) -> list[tuple[str, tuple[str 
     ruling: tuple[str | int, ...] = ("ruling", ballot.post.number, *(() if latest else ("--day", count.day.number)))
     thread = ("--thread", counted.source.thread) if counted.source.thread else ()
     if ballot.voter is None:
+        old = count.name(ballot.possible_voters[0]) if len(ballot.possible_voters) == 1 else "OLD_PLAYER"
         sub: tuple[str | int, ...] = (
             "replace",
-            "OLD_PLAYER",
+            old,
             ballot.post.author,
             "--post",
             ballot.post.number,

@@ -88,7 +88,9 @@ def count_day(
         return result_of(PlayedDay(day, ballots, late_from, time_is_up).outcome) != result_of(played.outcome)
 
     hangs_on_times = time_is_up and any(differs(ballots, cut) for cut in _other_cuts(ballots, late))
-    readings = () if not (time_is_up or day.steps) and _beyond_doubt(played, ballots) else other_readings(ballots)
+    short = 0 if time_is_up or day.steps or played.outcome else _votes_short(played)
+    heaviest = max((seat.vote_weight for seat in played.state.seats), default=1)
+    readings = other_readings(ballots, voters_needed=-(-short // max(heaviest, 1)))
     hangs_on_doubts = any(differs(reading, late.likely) for reading in readings)
     outcome = played.outcome
     if outcome and outcome.post is None:
@@ -112,15 +114,10 @@ def count_day(
     )
 
 
-def _beyond_doubt(played: PlayedDay, ballots: list[Ballot]) -> bool:
-    """An open day stays open if the doubtful voters together could not have hammered anyone, even from no votes."""
-    if played.outcome:
-        return False
-    voters = {ballot.voter for ballot in ballots if ballot.doubt}
-    if None in voters:  # an outsider, who may turn out to hold any seat
-        return False
+def _votes_short(played: PlayedDay) -> int:
+    """The fewest more votes that would have hammered anyone at any point of an open day, even from no votes."""
     fewest = [played.closest, played.thresholds.no_lynch, *map(played.thresholds.to_lynch, played.state.living)]
-    return sum(seat.vote_weight for seat in played.state.seats if seat.key in voters) < min(filter(None, fewest))
+    return min(filter(None, fewest))
 
 
 def _other_cuts(ballots: list[Ballot], late: Lateness) -> list[int | None]:

@@ -34,6 +34,8 @@ class Rules(
     RouletteSettings,
     OneNightSettings,
 ):
+    """The settings in force."""
+
     preset: str = "classic"
 
     @property

@@ -1,13 +1,12 @@
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
-from modtool.settings.setting import setting
+from modtool.settings.setting import group, setting
 
 Reserved = Literal["red", "orange", "yellow", "green", "blue", "purple", "pink", "brown"]
 
 
-@dataclass(frozen=True)
+@group
 class ActivitySettings:
     """Activity and conduct"""
 

@@ -1,10 +1,9 @@
-from dataclasses import dataclass
 from typing import Literal
 
-from modtool.settings.setting import setting
+from modtool.settings.setting import group, setting
 
 
-@dataclass(frozen=True)
+@group
 class CountingSettings:
     """How votes are counted"""
 

@@ -1,7 +1,6 @@
-from dataclasses import dataclass
 from typing import Literal
 
-from modtool.settings.setting import setting
+from modtool.settings.setting import group, setting
 
 MAX_CENTER = 10
 
@@ -9,7 +8,7 @@ Artifact = Literal["claw", "brand", "cudgel", "void", "mask", "shroud", "bow", "
 _DAYBREAK: tuple[Artifact, ...] = ("claw", "brand", "cudgel", "void", "mask", "shroud")
 
 
-@dataclass(frozen=True)
+@group
 class MechanicsSettings:
     """The kind of game"""
 
@@ -19,7 +18,7 @@ class MechanicsSettings:
     center_cards: int = setting(0, "How many of the setup's cards are dealt to nobody.", most=MAX_CENTER)
 
 
-@dataclass(frozen=True)
+@group
 class RouletteSettings:
     """Russian Roulette"""
 
@@ -31,7 +30,7 @@ class RouletteSettings:
     silent_townie: Literal["fires", "bows-out"] = setting("fires", "What a townie who sends nothing does.")
 
 
-@dataclass(frozen=True)
+@group
 class OneNightSettings:
     """One Night"""
 

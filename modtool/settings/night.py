@@ -1,12 +1,11 @@
-from dataclasses import dataclass
 from typing import Literal
 
-from modtool.settings.setting import setting
+from modtool.settings.setting import group, setting
 
 Capacity = Literal["one", "every"]
 
 
-@dataclass(frozen=True)
+@group
 class NightSettings:
     """Night actions"""
 

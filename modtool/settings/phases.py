@@ -1,11 +1,10 @@
-from dataclasses import dataclass
 from datetime import time, timedelta
 from typing import Literal
 
-from modtool.settings.setting import setting
+from modtool.settings.setting import group, setting
 
 
-@dataclass(frozen=True)
+@group
 class PhaseSettings:
     """Days, nights and the end"""
 

@@ -1,12 +1,11 @@
-from dataclasses import dataclass
 from typing import Literal
 
-from modtool.settings.setting import setting
+from modtool.settings.setting import group, setting
 
 Mark = Literal["bold", "red", "tag", "plain", "heading", "green", "blue", "orange", "yellow", "purple"]
 
 
-@dataclass(frozen=True)
+@group
 class ReadingSettings:
     """What a vote looks like"""
 
