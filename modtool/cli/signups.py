@@ -46,7 +46,7 @@ def signups(
     format: str | None,
     copy: bool,
 ) -> None:
-    """List who is /in, a reserve or a spectator, and who has yet to /confirm.
+    """List who has signed up, and who has yet to /confirm.
 
     Once roles are dealt, the players are the game's, and only /confirm is read.
 

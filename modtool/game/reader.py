@@ -20,7 +20,7 @@ from modtool.settings import Rules, preset_names, rules_for
 from modtool.times import zone_named
 
 MAX_PLAYERS = 200
-MAX_EVENTS = 10_000
+MAX_EVENTS = 3_000
 MAX_NAME = 100
 
 T = TypeVar("T")

@@ -218,6 +218,8 @@ def is_lynch(event: Event) -> bool:
 
 
 def _with_every_alias(state: State, game: Game) -> State:
+    if all(seat.aliases is last.aliases for seat, last in zip(state.seats, game.state.seats, strict=False)):
+        return state
     seats = zip(state.seats, game.state.seats, strict=False)
     return replace(state, seats=tuple(replace(seat, aliases=last.aliases) for seat, last in seats))
 

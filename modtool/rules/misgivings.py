@@ -19,6 +19,7 @@ _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eigh
 def misgivings(day: Timeline, thread: Thread, ballots: Sequence[Ballot], outcome: Outcome | None) -> tuple[str, ...]:
     return (
         *_no_start(day),
+        *_unsure_start(day),
         *_past_the_end(day, thread),
         *_renumbered(day, thread),
         *_unrecorded_day(day, [ballot.post.number for ballot in ballots if ballot.counted]),
@@ -41,6 +42,17 @@ def _no_start(day: Timeline) -> Iterator[str]:
     in_a_day = phases and isinstance(phases[-1], Day) and not isinstance(before[-1], Death)
     if in_a_day and not (_is_placed(start) or start.thread):
         yield f"{_named(start)} has no post, so the votes of the day before count too. Add: post = NUMBER"
+
+
+def _unsure_start(day: Timeline) -> Iterator[str]:
+    start = find_day(day.game, day.number)
+    if start.time is None or start.post is not None or start.post_id:
+        return
+    beside = (*day.earlier[-1:], *day.posts[:1])
+    if any(post.time is None or abs(post.time - start.time) < post.time_slack for post in beside):
+        yield f"{_named(start)} has only a time, and the posts' times are too unsure to place it. Add: post = NUMBER"
+    elif day.earlier and not day.posts and not day.closed:
+        yield f"{_named(start)} has only a time, after every post. If the day began earlier, add: post = NUMBER"
 
 
 def _past_the_end(day: Timeline, thread: Thread) -> Iterator[str]:

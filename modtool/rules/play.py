@@ -66,6 +66,7 @@ class PlayedDay:
             self.outcome = at_deadline(day.game, self.state, self.tally.wagons(), self._tiebreak)
 
     def _take_seats(self) -> None:
+        self._as_recorded = self.state.seats
         seats = tuple(_weighed(seat, self._day.game) for seat in self.state.seats)
         self.state = replace(self.state, seats=seats)
         self._seats = {seat.key: seat for seat in seats}
@@ -91,8 +92,9 @@ class PlayedDay:
         elif self._is_late(step.post) and any(isinstance(event, Death | Reset) for event in step.events):
             self._frozen = True  # what happens after the deadline is not part of the vote
             return
-        self.state = step.state
-        self._take_seats()
+        if step.state.seats != self._as_recorded:
+            self.state = step.state
+            self._take_seats()
         reset = lynch or any(isinstance(event, Reset) for event in step.events)
         gone = {seat.key for seat in self.state.seats if not seat.alive}
         for vote in self.tally.standing():

@@ -1,11 +1,13 @@
 """Where the game file and the thread disagree, no result is announced without a word."""
 
 import json
+from dataclasses import replace
+from datetime import UTC, timedelta
 
 import pytest
 
 from tests.forum.board import Board
-from tests.helpers import DAY_ONE, FIVE
+from tests.helpers import DAY_ONE, FIVE, START, make_thread
 
 HAMMER = [f"{name}: <b>Vote: Bob</b>" for name in ("Ann", "Cat", "Dan")]
 
@@ -115,3 +117,10 @@ def test_a_roles_double_vote_shows_in_nothing_public(modtool):
         printed = [modtool(*command.split()).stdout for command in ("votecount", "history", "history --format csv")]
         texts.add((*printed, modtool.read("report.html").split("<svg", 1)[1].split("</svg>")[0]))
     assert len(texts) == 1
+
+
+@pytest.mark.parametrize(("zone", "hours", "cause"), [(None, 1.5, "too unsure"), (UTC, 99, "after every post")])
+def test_a_day_that_has_only_a_time_may_not_be_placed_right(modtool, zone, hours, cause):
+    modtool.game(events=[{"type": "day", "number": 1, "time": START + timedelta(hours=hours)}])
+    modtool.posts([replace(post, time=post.time.replace(tzinfo=zone)) for post in make_thread(*HAMMER).posts])
+    assert cause in counted(modtool)[1]
