@@ -8,6 +8,10 @@ class ModtoolError(Exception):
     """Says what went wrong, where, and what to do. The command line prints it and exits with 1."""
 
 
+class Outage(ModtoolError):
+    """A forum did not answer properly, which may pass by itself."""
+
+
 @dataclass(frozen=True)
 class Problem:
     """One mistake in a file, for readers that list them all at once."""

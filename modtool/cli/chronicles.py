@@ -8,7 +8,7 @@ import click
 from modtool.activity.chronicle import Chronicle, chronicle_of
 from modtool.cli.common import command_line, note, now, renderer_for, warn
 from modtool.cli.counting import Source, reading_from, tell_reading
-from modtool.errors import ModtoolError
+from modtool.errors import ModtoolError, Outage
 from modtool.forum import is_url
 from modtool.game.events.phases import Day
 from modtool.game.model import Game
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 secrets_option = click.option("--secrets", is_flag=True, help="Also show what players must not see.")
 
 
-class Unreachable(ModtoolError):
-    """A forum could not be read, which may pass."""
+class Unreadable(ModtoolError):
+    """A forum gave something other than the thread, such as a login wall."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def load_what_there_is(source: Source, wanted: Wanted) -> Loaded:
     """Every day; or the latest alone, for a moderator who has saved only that day's pages."""
     try:
         return load_chronicle(source, wanted)
-    except Unreachable:
+    except (Outage, Unreadable):
         raise
     except ModtoolError as error:
         loaded = load_chronicle(source, replace(wanted, latest=True))
@@ -133,8 +133,10 @@ def _read(source: Source, place: str | None, rules: Rules, **reading: Any) -> Th
         return Thread((), "")
     try:
         return source.read(place, rules, **reading)
+    except Outage:
+        raise
     except ModtoolError as error:
-        raise (Unreachable(str(error)) if is_url(place) else error) from None
+        raise (Unreadable(str(error)) if is_url(place) else error) from None
 
 
 def _from_thread(source: Source, wanted: Wanted) -> Loaded:

@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 import click
 
 from modtool.activity.requests import requests_in, unanswered
-from modtool.cli.chronicles import Loaded, Unreachable, Wanted, load_chronicle, secrets_option
+from modtool.cli.chronicles import Loaded, Wanted, load_chronicle, secrets_option
 from modtool.cli.common import note, now, paste, warn
 from modtool.cli.counting import Source, source_options
 from modtool.cli.doubts import heading
 from modtool.cli.remarks import quoted, result, standing
-from modtool.errors import ModtoolError
+from modtool.errors import ModtoolError, Outage
 from modtool.forum import is_url
 from modtool.game.model import Game
 from modtool.game.schedule import paused
@@ -76,7 +76,7 @@ class _Watcher:
         try:
             loaded = self._load()
         except ModtoolError as error:
-            if self.loaded is None and not isinstance(error, Unreachable):
+            if self.loaded is None and not isinstance(error, Outage):
                 raise
             return self._ride_out(error)
         is_first, self.loaded = self.loaded is None, loaded
@@ -123,7 +123,8 @@ class _Watcher:
 
     def _ride_out(self, error: ModtoolError) -> float:
         if str(error) != self.fault:
-            warn(f"{error}\nStill watching. Whatever is posted meanwhile will be shown.")
+            watching = "Still watching. Whatever is posted meanwhile will be shown."
+            warn(f"{error}\n{watching if self.loaded else 'Nothing has been read yet. Trying again until Ctrl-C.'}")
         self.faults, self.fault = self.faults + 1, str(error)
         if self.loaded is None:
             return max(self.every, min(2.0 ** min(self.faults, 10), MAX_PAUSE_SECONDS))

@@ -12,7 +12,7 @@ import requests
 from urllib3.exceptions import HTTPError
 
 from modtool import __version__
-from modtool.errors import ModtoolError
+from modtool.errors import ModtoolError, Outage
 from modtool.forum import walls
 from modtool.forum.addresses import same_site, without_session
 from modtool.forum.decoding import MAX_PAGE_BYTES, is_cut_short, page_text
@@ -79,7 +79,7 @@ class Client:
                 tries += 1
                 if tries == MAX_TRIES or (fault.wait or 0) > MAX_WAIT_SECONDS:
                     when = f"in {fault.wait:.0f} seconds" if fault.wait else "in a moment"
-                    raise ModtoolError(
+                    raise Outage(
                         f"Cannot read {name}: {fault}. Check the address and your connection, and try again {when}."
                     ) from None
                 if fault.wait and fault.wait > 5:
@@ -116,7 +116,7 @@ class Client:
                     if len(data) > MAX_PAGE_BYTES:
                         raise ModtoolError(f"{name} is over the limit of {MAX_PAGE_BYTES // 10**6} MB a page.")
                     if time.monotonic() - self._asked > MAX_PAGE_SECONDS:
-                        raise ModtoolError(f"{name} took over {MAX_PAGE_SECONDS:.0f} seconds. Try again later.")
+                        raise Outage(f"{name} took over {MAX_PAGE_SECONDS:.0f} seconds. Try again later.")
         # The libraries' own messages can hold a URL's session id or a cookie, so none is shown.
         except requests.exceptions.SSLError:
             raise ModtoolError(f"Cannot read {name}: no secure connection. Does a browser warn of it too?") from None

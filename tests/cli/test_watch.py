@@ -128,6 +128,25 @@ def test_a_mistake_at_the_start_is_an_error(modtool):
     assert "names none" in modtool("watch", status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("reply", "says"),
+    [
+        (Reply(status=404), "was not found"),
+        (Reply(status=403), "login wall"),
+        (Reply(status=400), "HTTP 400"),
+        (Reply(text="<html><body>Recipes</body></html>"), "not a thread"),
+    ],
+)
+def test_a_wrong_address_stops_it_at_the_start_but_not_later(modtool, board, watch, reply, says):
+    def forum(reply):
+        board.meddle = lambda page: reply
+
+    seen = watch(lambda: forum(reply), lambda: (forum(None), board.say(vote("Ann", "Bob"))))
+    assert seen.told == ["Day 1", "#2 Ann votes Bob"] and "Still watching" in seen.stderr
+    forum(reply)
+    assert says in modtool("watch", status=1).stderr
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGINT to send")
 def test_ctrl_c_stops_the_real_program_cleanly(board):
     # A shell's background job ignores SIGINT, and its children would inherit that.
