@@ -39,13 +39,14 @@ def opening_post(game: Game, renderer: Renderer) -> Marked:
     setup, deal = setup_of(game), last_deal(game)
     shown = setup if game.rules.open_setup else None
     tables = shown.variants if shown else ((Card(TOWN, plain_role(game)),),)
+    roles = sorted({card.role for cards in shown.variants for card in cards}) if shown else None
     samples = (renderer.render(sample.template, **sample.view) for sample in _samples(game, tables))
     view = {
         "title": game.title,
         "moderators": game.moderators,
         "players": [seat.name for seat in game.state.seats],
         "setup": shown and setup_view(shown, game),
-        "rules": rules_text(game.rules, renderer, conditions=conditions_of(game)),
+        "rules": rules_text(game.rules, renderer, conditions=conditions_of(game), roles=roles),
         "samples": list(dict.fromkeys(samples)),  # a miller's is a townie's
         "commitment": deal and deal.commitment,
         "deal": deal and deal.number,
