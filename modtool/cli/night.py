@@ -52,7 +52,7 @@ def night(
     each player's message is written.
 
     Your own rulings go in the same file, as "mod: kill Bob". They are: force, cancel, allow, kill, save, first,
-    "result NAME: words" and "tell NAME: words".
+    "result NAME: words" and "tell NAME: words". Russian Roulette and One Night take only some of them.
 
     \b
     Examples:

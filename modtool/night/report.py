@@ -42,7 +42,7 @@ def resolve_night(game: Game, entries: list[Entry]) -> Report:
     overdue = role_changes(game)
     game = with_events(game, overdue)
     cast = cast_of(game)
-    rulings, questions = read_rulings([entry for entry in entries if entry.by_moderator], cast, game)
+    rulings, questions = read_rulings(entries, cast, game)
     desk = Desk(game, cast, rulings, questions)
     sent = collect([entry for entry in entries if not entry.by_moderator], desk)
     board = Board(desk)

@@ -1,6 +1,7 @@
 """The moderator's own lines in the actions file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from modtool.errors import ModtoolError, did_you_mean
@@ -41,14 +42,20 @@ class Rulings:
     def of(self, kind: str) -> list[Ruling]:
         return [ruling for ruling in self.all if ruling.kind == kind]
 
+    def seats(self, kind: str) -> set[str]:
+        """The keys of those whom such a ruling names."""
+        return {ruling.actor.seat.key for ruling in self.of(kind)}
 
-def read_rulings(entries: list[Entry], cast: Cast, game: Game) -> tuple[Rulings, list[str]]:
+
+def read_rulings(
+    entries: list[Entry], cast: Cast, game: Game, kinds: Sequence[str] = KINDS
+) -> tuple[Rulings, list[str]]:
     """The rulings, and a question for each that cannot be followed: none may be passed over."""
     rulings: list[Ruling] = []
     questions = []
-    for entry in entries:
+    for entry in (entry for entry in entries if entry.by_moderator):
         try:
-            ruling = _ruling(entry, cast, game)
+            ruling = _ruling(entry, cast, game, kinds)
             for other in rulings:
                 if {ruling.kind, other.kind} in _OPPOSITES and other.covers(ruling.actor, ruling.ability):
                     raise ModtoolError(f"it contradicts line {other.line}")
@@ -58,14 +65,15 @@ def read_rulings(entries: list[Entry], cast: Cast, game: Game) -> tuple[Rulings,
     return Rulings(tuple(rulings)), questions
 
 
-def _ruling(entry: Entry, cast: Cast, game: Game) -> Ruling:
+def _ruling(entry: Entry, cast: Cast, game: Game, kinds: Sequence[str]) -> Ruling:
     if entry.problem:
         raise ModtoolError(entry.problem)
     typed, rest = [*re.split(r"[\s,:]+", entry.text, maxsplit=1), ""][:2]
     kind = typed.casefold().removesuffix("s")
-    if kind not in KINDS:
-        advice = did_you_mean(typed, KINDS).removesuffix("?")
-        raise ModtoolError(f'"{typed}" is none of {", ".join(KINDS)}' + (f" ({advice.strip()}?)" if advice else ""))
+    if kind not in kinds:
+        advice = did_you_mean(typed, kinds).removesuffix("?")
+        known = f'"{typed}" is not among this game\'s rulings: {", ".join(kinds)}'
+        raise ModtoolError(known + (f" ({advice.strip()}?)" if advice else ""))
     if kind in ("result", "tell"):
         actor, words = _name_and_words(rest, kind, cast, game)
         return Ruling(kind, actor, entry.line, words=words)

@@ -9,6 +9,7 @@ from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.entries import Entry, sure_seat
+from modtool.night.rulings import Rulings
 from modtool.night.submissions import Verdict
 
 NOTHING = "nothing"
@@ -39,7 +40,7 @@ class Verdicts:
         """A line that could not be read may be a change of mind, so it must not pass for silence."""
         last = {entry.seat.key: entry for entry in entries if entry.seat}
         for entry in self._unread:
-            if entry.by_moderator or (last[entry.seat.key] is entry if entry.seat else anyone_silent):
+            if last[entry.seat.key] is entry if entry.seat else anyone_silent:
                 yield f"Line {entry.line} is not clear, and could change the night. Correct it or remove it."
 
     def give(self, entry: Entry, status: Literal["counted", "replaced", "refused"], reason: str = "") -> None:
@@ -54,14 +55,15 @@ class Verdicts:
         return tuple(self.by_line[line] for line in sorted(self.by_line))
 
 
-def sender(entry: Entry, game: Game) -> Seat:
+def sender(entry: Entry, game: Game, rulings: Rulings) -> Seat:
     """Raises where the line cannot count, whatever it says."""
     if entry.problem or entry.seat is None:
-        raise ModtoolError(entry.problem or "this game's nights take no rulings: use `modtool record`")
+        raise ModtoolError(entry.problem)
     if not entry.seat.alive:
         raise Disallowed(f"{entry.seat.name} is dead")
-    if entry.time and game.state.deadline and entry.time > game.state.deadline:
-        raise Disallowed("it was sent after the deadline")
+    is_late = entry.time and game.state.deadline and entry.time > game.state.deadline
+    if is_late and entry.seat.key not in rulings.seats("allow"):
+        raise Disallowed(f'it was sent after the deadline. To accept it, add "mod: allow {entry.seat.name}"')
     return entry.seat
 
 

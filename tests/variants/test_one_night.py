@@ -216,3 +216,28 @@ def test_the_moderator_is_told_why_a_hunters_target_dies(modtool):
     modtool("record", "day")
     modtool.write("ballots.txt", "Ann: Bob\nBob: Ann\nCat: Ann\n")
     assert "Ann is a hunter, and takes Bob along" in modtool("end-day", "ballots.txt", "--now").stderr
+
+
+def test_a_late_line_is_allowed_for_one_round(modtool):
+    lay(modtool, Ann="paranormal-investigator", Bob="villager", Cat="villager")
+    modtool.write("game.toml", modtool.read("game.toml") + "deadline = 2024-05-01T20:00:00Z\n")
+    assert "mod: allow Ann" in close(modtool, "[2024-05-01 20:05] Ann: inspect Bob", status=1).stderr
+    close(modtool, "mod: allow Ann")
+    assert "after the deadline" in close(modtool, "[2024-05-01 20:09] Ann: inspect Cat", status=1).stderr
+    close(modtool, "mod: allow Ann")
+    assert [sight.place for sight in night(modtool).table.seen_by("Ann")] == ["Bob", "Cat"]
+
+
+def test_nobody_is_killed_in_the_night_by_a_ruling(modtool):
+    lay(modtool, Ann="villager", Bob="villager", Cat="werewolf")
+    assert "this game's rulings: allow" in close(modtool, "Cat: no action", "mod: kill Bob", status=1).stderr
+
+
+@pytest.mark.parametrize("card", ["curator", "bodyguard", "hunter", "alpha-wolf"])
+def test_the_opening_post_has_rules_for_a_card_that_may_be_in_play(modtool, card):
+    def mentioned(last, *settings):
+        modtool.game(["Ann", "Bob", "Cat"], [], {"preset": "one-night", **dict(settings)}, seed="ab" * 32)
+        modtool("deal", "--setup", f"2 werewolf, 3 villager, {last}")
+        return card.replace("-", " ") in modtool("opening", "--format", "text").stdout
+
+    assert mentioned(card) and mentioned("seer", ("open_setup", False)) and not mentioned("seer")

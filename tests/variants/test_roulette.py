@@ -123,3 +123,51 @@ def test_a_player_is_told_their_standing_only_where_the_rules_say(modtool):
 def test_anyones_unclear_last_line_stops_the_night(modtool, lines):
     table(modtool)
     assert f"Line {len(lines)} is not clear" in commit(modtool, *lines, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("lines", "dead"),
+    [
+        (["mod: kill Dan"], {"Dan"}),
+        (["Ann: load Cat", "mod: save Cat"], set()),
+        (["Ann: load Cat", "mod: cancel Cat"], set()),
+        (["Ann: load Cat", "mod: cancel Bob"], set()),
+        (["Ivy: bow out", "mod: save Ivy"], set()),
+        (["Ivy: bow out", "Ann: load Cat", "mod: save Cat"], {"Ivy"}),
+        (["mod: kill Cat", "mod: kill Dan", "mod: cancel Ivy"], {"Cat", "Dan", "Ivy"}),
+    ],
+)
+def test_a_ruling_decides_who_dies(modtool, lines, dead):
+    table(modtool, Ivy=4)
+    assert "Your rulings" in commit(modtool, *lines).stderr
+    assert {seat.name for seat in modtool.state.seats if not seat.alive} == dead
+
+
+@pytest.mark.parametrize(("ruling", "lives"), [("save", True), ("cancel", False)])
+def test_a_saved_townies_bullet_is_spent_and_a_cancelled_ones_waits(modtool, ruling, lives):
+    table(modtool)
+    commit(modtool, "Ann: load Cat", f"mod: {ruling} Cat")
+    next_night(modtool)
+    commit(modtool, "Cat: fire")
+    assert modtool.state["Cat"].alive == lives
+
+
+@pytest.mark.parametrize(("lines", "lives"), [([], False), (["mod: allow Dan"], False), (["mod: allow Cat"], True)])
+def test_a_late_line_counts_only_by_a_ruling(modtool, lines, lives):
+    table(modtool)
+    modtool.write("game.toml", modtool.read("game.toml") + "deadline = 2024-05-01T20:00:00Z\n")
+    commit(modtool, "Ann: load Cat", "[2024-05-01 20:05] Cat: bow out", *lines)
+    assert modtool.state["Cat"].alive == lives
+
+
+def test_the_moderators_words_reach_one_player(modtool):
+    table(modtool)
+    dawn = commit(modtool, "mod: tell Cat: Your gun is rusty.").stdout
+    told = [path.name for path in (modtool.folder / "night-1").glob("*.txt") if "rusty" in path.read_text("utf-8")]
+    assert told == ["03-Cat.txt"] and "rusty" not in dawn
+
+
+@pytest.mark.parametrize("lines", [["mod: force Ann"], ["mod: kill Zed"], ["mod: kill Cat", "mod: save Cat"]])
+def test_a_ruling_that_cannot_be_followed_stops_the_night(modtool, lines):
+    table(modtool)
+    assert f"ruling on line {len(lines)} cannot be followed" in commit(modtool, *lines, status=1).stderr

@@ -7,7 +7,9 @@ from modtool.errors import ModtoolError
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
+from modtool.night.cast import cast_of
 from modtool.night.entries import Entry
+from modtool.night.rulings import Rulings, read_rulings
 from modtool.variants.one_night.actions import LEFT, RIGHT, SHOWN, Targets, Turn
 from modtool.variants.one_night.play import Night
 from modtool.variants.one_night.steps import Step
@@ -62,6 +64,7 @@ class Order:
 class Answers:
     chosen: dict[Turn, tuple[Targets, Entry]] = field(default_factory=dict)
     verdicts: Verdicts = field(default_factory=Verdicts)
+    rulings: Rulings = field(default_factory=Rulings)
     notes: list[str] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
     used: list[str] = field(default_factory=list)  # lines that no later round may read
@@ -129,20 +132,33 @@ def _line(entry: Entry) -> str:
 
 
 def _orders(game: Game, table: Table, entries: list[Entry], answers: Answers) -> list[Order]:
+    entries = _fresh(game, entries, answers)
+    answers.rulings, questions = read_rulings(entries, cast_of(game), game, ["allow"])
+    answers.questions += questions
+    orders = []
+    for entry in entries:
+        if entry.by_moderator:
+            answers.used.append(_line(entry))
+            continue
+        try:
+            orders.append(_order(entry, sender(entry, game, answers.rulings), game, table))
+        except ModtoolError as refusal:
+            answers.refuse(entry, refusal)
+    return orders
+
+
+def _fresh(game: Game, entries: list[Entry], answers: Answers) -> list[Entry]:
     used = Counter(line for event in game.events_of(Round) for line in event.lines)
-    orders, old = [], []
+    fresh, old = [], []
     for entry in entries:
         if used[_line(entry)]:
             used[_line(entry)] -= 1
             old.append(str(entry.line))
-            continue
-        try:
-            orders.append(_order(entry, sender(entry, game), game, table))
-        except ModtoolError as refusal:
-            answers.refuse(entry, refusal)
+        else:
+            fresh.append(entry)
     if old:
         answers.notes.append(f"Read in an earlier round: line {', '.join(old)}. To send the same again, add it again.")
-    return orders
+    return fresh
 
 
 def _order(entry: Entry, seat: Seat, game: Game, table: Table) -> Order:

@@ -1,6 +1,7 @@
 """Closes a round: the moderator's report, and the events that record it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
@@ -39,7 +40,7 @@ def close_round(game: Game, entries: list[Entry]) -> Report:
     ]
     closing = Round(choices=tuple(choices), lines=tuple(answers.used))
     after = night_of(with_events(game, [closing]))
-    dawn = _account(game, after.table)
+    dawn = replace(_account(game, after.table), rulings=tuple(map(str, answers.rulings.all)))
     ending: list[Event] = [*_new_roles(game, after.table), dawn] if after.is_over else []
     return Report(
         night=game.state.number,

@@ -6,18 +6,26 @@ from dataclasses import dataclass, field, replace
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.night import Dawn, Deed, Result, Victim
+from modtool.game.events.night import Dawn, Deed, Notice, Result, Victim
 from modtool.game.events.seats import Death, Modifier
 from modtool.game.events.variants import Guns
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.night.cast import cast_of
 from modtool.night.entries import Entry
 from modtool.night.report import Report
+from modtool.night.rulings import Rulings, read_rulings
 from modtool.roles.catalogue import flip_of, lovers_of, team_of
 from modtool.rules.thresholds import thresholds
 from modtool.variants.roulette.orders import BOW_OUT, FIRE, HATE, LOAD, Orders, guns_of, is_goon, read_orders, to_act
 
-_WHY = {"gun": "fired a loaded gun", "hated": "is as Hated as the majority", "lover": "lost their lover"}
+_RULINGS = ("allow", "cancel", "kill", "save", "tell")
+_WHY = {
+    "gun": "fired a loaded gun",
+    "hated": "is as Hated as the majority",
+    "lover": "lost their lover",
+    "moderator": "the moderator's ruling",
+}
 
 
 @dataclass
@@ -25,6 +33,7 @@ class _Night:
     """Seats go by their keys."""
 
     game: Game
+    rulings: Rulings
     bullets: int
     loaded: set[str]
     shot: set[str] = field(default_factory=set)
@@ -37,12 +46,14 @@ class _Night:
 
     def dead(self) -> dict[str, str]:
         """With the cause. Each death lowers the majority, which may take someone else."""
-        game, dead = self.game, dict.fromkeys(self.shot, "gun")
+        game, saved = self.game, self.rulings.seats("save")
+        dead = dict.fromkeys(self.rulings.seats("kill"), "moderator") | dict.fromkeys(self.shot - saved, "gun")
         while True:
             left = [seat for seat in game.state.living if seat.key not in dead]
             majority = thresholds(len(left), replace(game.rules, hammer=True)).majority or 0
-            more = {s.key: "lover" for s in left if any(lover.key in dead for lover in lovers_of(game, s))}
-            if not (more := more or {seat.key: "hated" for seat in left if self.hatred(seat) >= majority}):
+            mortal = [seat for seat in left if seat.key not in saved]
+            more = {s.key: "lover" for s in mortal if any(lover.key in dead for lover in lovers_of(game, s))}
+            if not (more := more or {seat.key: "hated" for seat in mortal if self.hatred(seat) >= majority}):
                 return dead
             dead |= more
 
@@ -58,6 +69,7 @@ class _Night:
             self.gains.append((seat.key, "loved" if verb == FIRE else "hated"))
         elif verb == FIRE:
             self.shot.add(seat.key)
+            self.loaded.remove(seat.key)
         why = "the gun was loaded" if is_loaded else f"the gun was empty: one more {self.gains[-1][1].title()}"
         self.deeds.append(Deed(player=seat.name, ability=verb.replace(" ", "-"), verb=verb, why=why))
 
@@ -78,8 +90,9 @@ def _deed(goon: Seat, verb: str, target: Seat, failure: str | None) -> Deed:
 def resolve(game: Game, entries: list[Entry]) -> Report:
     if not all(team_of(game, seat) for seat in game.state.seats):
         raise ModtoolError("Not every player has a role. Deal them with: modtool deal")
-    orders = read_orders(game, entries)
-    night = _played(game, orders)
+    rulings, questions = read_rulings(entries, cast_of(game), game, _RULINGS)
+    orders = read_orders(game, entries, rulings)
+    night = _played(game, orders, rulings)
     dead, rules = night.dead(), game.rules
     # In the roster's order, which says nothing of how each died.
     victims = [seat for seat in game.state.living if seat.key in dead]
@@ -91,6 +104,13 @@ def resolve(game: Game, entries: list[Entry]) -> Report:
         ),
         actions=tuple(night.deeds),
         results=tuple(_results(night, survivors)),
+        notices=tuple(
+            Notice(
+                player=r.actor.name, kind="message", about=r.words, sent=rules.tell_dead or r.actor.seat in survivors
+            )
+            for r in rulings.of("tell")
+        ),
+        rulings=tuple(map(str, rulings.all)),
     )
     loaded = tuple(seat.name for seat in survivors if seat.key in night.loaded and rules.guns_stay_loaded)
     events: list[Event] = [Modifier(player=game.state[key].name, add=(gain,)) for key, gain in night.gains]
@@ -103,20 +123,21 @@ def resolve(game: Game, entries: list[Entry]) -> Report:
         deaths={seat.name: _WHY[dead[seat.key]] for seat in victims},
         verdicts=orders.verdicts.in_order(),
         silent=tuple(seat.name for seat in silent),
-        questions=tuple(orders.verdicts.questions(entries, bool(silent))),
+        questions=(*questions, *orders.verdicts.questions(entries, bool(silent))),
         notes=tuple(_notes(night, orders, survivors, loaded)),
     )
 
 
-def _played(game: Game, orders: Orders) -> _Night:
-    guns, plan = guns_of(game), orders.plan
-    night = _Night(game, guns.bullets, {game.state.seat_named(name).key for name in guns.loaded})
+def _played(game: Game, orders: Orders, rulings: Rulings) -> _Night:
+    guns, cancelled = guns_of(game), rulings.seats("cancel")
+    plan = None if any(is_goon(game, game.state[key]) for key in cancelled) else orders.plan
+    night = _Night(game, rulings, guns.bullets, {game.state.seat_named(name).key for name in guns.loaded})
     if plan:
         for target in plan.loads:
             night.load(plan.goon, target)
     usual = FIRE if game.rules.silent_townie == "fires" else BOW_OUT
     for seat in to_act(game):
-        if not is_goon(game, seat):
+        if not is_goon(game, seat) and seat.key not in cancelled:
             night.trigger(seat, orders.triggers[seat.key][0] if seat.key in orders.triggers else usual)
     if plan:  # last, since a Hated that would kill does not count
         for target in plan.hates:

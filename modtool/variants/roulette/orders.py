@@ -7,6 +7,7 @@ from modtool.game.events.variants import Guns
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.entries import Entry
+from modtool.night.rulings import Rulings
 from modtool.roles.catalogue import MAFIA, team_of
 from modtool.variants.orders import NOTHING, Disallowed, Verdicts, sender, words_of
 
@@ -66,11 +67,11 @@ def form(game: Game, seat: Seat) -> str:
     return f"{verbs} (one line for the team, up to {allowance(game)} names; {guns_of(game).bullets} bullets left)"
 
 
-def read_orders(game: Game, entries: list[Entry]) -> Orders:
+def read_orders(game: Game, entries: list[Entry], rulings: Rulings) -> Orders:
     orders = Orders()
-    for entry in entries:
+    for entry in (entry for entry in entries if not entry.by_moderator):
         try:
-            seat = sender(entry, game)
+            seat = sender(entry, game, rulings)
             (_take_plan if is_goon(game, seat) else _take_trigger)(orders, game, seat, entry)
         except ModtoolError as refusal:
             orders.verdicts.refuse(entry, refusal)
