@@ -10,6 +10,7 @@ from modtool.errors import ModtoolError
 
 MAX_TYPED_BYTES = 5_000_000
 
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 # UTF-32's little-endian mark begins with UTF-16's, so it goes first.
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -67,6 +68,11 @@ def _encodings(data: bytes) -> tuple[bytes, tuple[str, ...]]:
     if even or odd:
         return b"", ("utf-16-le" if odd > even else "utf-16-be",)
     return b"", ("utf-8", "cp1252")
+
+
+def without_invisible(text: str) -> str:
+    """Copying from a web page brings along characters that take no room."""
+    return text.translate(_INVISIBLE)
 
 
 def unix_lines(text: str) -> str:

@@ -77,8 +77,8 @@ _CLOCK = re.compile(
     r"(?<![\d./])(?:(\d\d?)(?:[:.](\d\d))?(?::(\d\d))? ?([ap])\.?m\b\.?|(\d\d?)[:h](\d\d)(?::(\d\d))?\b)"
     r"|\b(noon|midnight)\b"
 )
-_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_MONTHS = "january february march april may june july august september october november december"
+WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _EXAMPLES = 'Write it like "2026-01-05 20:00", "Jan 5 8pm EST", "Friday 20:00" or "in 4 days".'
 
 
@@ -140,7 +140,7 @@ def _days(words: list[str], today: date, date_order: str | None) -> list[date]:
     near = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
     if len(words) == 1 and words[0] in near:
         return [today + timedelta(near[words[0]])]
-    weekday = _named(words[0], _WEEKDAYS) if words else None
+    weekday = _named(words[0], WEEKDAYS) if words else None
     rest = words[1:] if weekday is not None else words
     days = _dates(rest, today, date_order) if rest else [today + timedelta(step) for step in range(-7, 8)]
     if weekday is not None:
@@ -152,7 +152,7 @@ def _days(words: list[str], today: date, date_order: str | None) -> list[date]:
 
 def _dates(words: list[str], today: date, date_order: str | None) -> list[date]:
     parts = [part for part in re.split(r"[ ./-]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", " ".join(words))) if part]
-    months = [month for part in parts if (month := _named(part, _MONTHS.split())) is not None]
+    months = [month for part in parts if (month := _named(part, MONTHS)) is not None]
     numbers = [int(part) for part in parts if part.isdecimal()]
     if len(months) + len(numbers) != len(parts) or len(months) > 1 or not 2 <= len(parts) <= 3:
         raise ValueError("the date is not clear")

@@ -65,7 +65,7 @@ def short_of_posts(chronicle: Chronicle) -> Iterator[tuple[int, str, int]]:
         posted = Counter(said.seat.key for said in chapter.said if said.seat and said.phase == "day")
         yield from (
             (chapter.day.number, seat.name, posted[seat.key])
-            for seat in chapter.closing.living
+            for seat in chapter.day.closing.living
             if posted[seat.key] < least
         )
 

@@ -50,11 +50,6 @@ class Chapter:
     said: tuple[Said, ...]
     private_votes: tuple[PrivateVote, ...]  # as recorded when the day ended
 
-    @property
-    def closing(self) -> State:
-        """The table as the vote ended."""
-        return self.day.steps[-1].state if self.day.steps else self.day.opening
-
 
 @dataclass(frozen=True)
 class Chronicle:
@@ -142,7 +137,7 @@ class _Binder:
             after = _posts_after(timeline, thread.posts, following[0] if shared else None)
             after = [post for post in after if until is None or following or post.number <= until]
             start, end = self._start(day, timeline), self._end(day, timeline, count)
-            outcome = count.outcome if count and count.settled else None
+            outcome = count.settled_outcome if count else None
             last = outcome.post if outcome else None
             twilight = {post.id for post in timeline.posts if last is not None and post.number > last}
             said = self._said(day, timeline, after, twilight, outcome.targets if outcome else ())
@@ -163,7 +158,7 @@ class _Binder:
         laid = [lay_out(timed.game, days[chapter.day.number], talk.posts) for chapter in chapters]
         merged = []
         for chapter, timeline, following in zip_longest(chapters, laid, laid[1:]):
-            outcome = chapter.count.outcome if chapter.count and chapter.count.settled else None
+            outcome = chapter.count.settled_outcome if chapter.count else None
             twilight = {post.id for post in timeline.posts if chapter.end and post.time and post.time > chapter.end}
             after = _posts_after(timeline, talk.posts, following)
             said = timed._said(days[timeline.number], timeline, after, twilight, outcome.targets if outcome else ())
@@ -210,7 +205,7 @@ class _Binder:
         return self.clock.when(day)
 
     def _end(self, day: Day, timeline: Timeline, count: Count | None) -> datetime | None:
-        outcome = count.outcome if count and count.settled else None
+        outcome = count.settled_outcome if count else None
         ends = [
             post.time for post in timeline.posts if outcome and outcome.by == "hammer" and post.number == outcome.post
         ]

@@ -19,8 +19,9 @@ from modtool.cli.common import (
     renderer_for,
     warn,
 )
+from modtool.cli.flow import require_sound_roles
 from modtool.cli.outbox import ROLE_PM, ROLE_PMS, discard
-from modtool.errors import FileProblems, ModtoolError, Problem
+from modtool.errors import ModtoolError
 from modtool.files import MAX_TYPED_BYTES, decode, read_text
 from modtool.game.draws import new_seed
 from modtool.game.events.deal import Deal
@@ -77,11 +78,9 @@ def deal(
 def ledger_with_players(path: Path) -> Ledger:
     """A game that has a roster, and no mistake in its roles."""
     ledger = open_ledger(path)
-    game = ledger.game
-    if not game.players:
+    if not ledger.game.players:
         raise ModtoolError(f"{ledger.path} has no players yet. Add them with: modtool signups THREAD --commit")
-    if mistakes := role_problems(game):
-        raise FileProblems(Problem(str(ledger.path), line, message) for line, message in mistakes)
+    require_sound_roles(ledger)
     return ledger
 
 

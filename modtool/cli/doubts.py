@@ -157,7 +157,7 @@ def _settlements(ballot: Ballot, counted: Counted) -> list[tuple[str, tuple[str 
     if _may_unvote(ballot):
         choices.append(("count it as an unvote", (*ruling, "--unvote", *thread)))
     if ballot.verdict == "unknown":
-        choices = choices[: 3 if len(choices) <= 3 else 0]
+        choices = choices if len(choices) <= 3 else []
         choices.append(("count it for someone", (*ruling, "--vote", "PLAYER", *thread)))
         if 0 < len(ballot.typed) < 30 and not ballot.typed.startswith("-"):
             choices.append(("it is a nickname", ("alias", ballot.typed, "PLAYER")))

@@ -2,10 +2,10 @@
 
 import click
 
-from modtool.cli.common import command_line, commit_option, copy_option, format_option, note, now, open_ledger, paste
+from modtool.cli.common import command_line, commit_option, copy_option, format_option, now, open_ledger, paste
 from modtool.cli.counting import Counted, Source, load_count, source_options
 from modtool.cli.doubts import tell_moderator
-from modtool.cli.flow import deadline_option, note_new_roles, note_win, phase_events, require_playable
+from modtool.cli.flow import deadline_option, note_new_roles, note_preview, note_win, phase_events, require_playable
 from modtool.cli.recording import Place, recorded
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
@@ -61,7 +61,7 @@ def end_day(source: Source, commit: bool, early: bool, deadline: str | None, for
         note_win(ledger)
     else:
         note_win(ledger, after)
-        note("This is a preview: nothing is recorded, so do not post it yet. If it is right, add --commit.")
+        note_preview()
 
 
 def _final_outcome(counted: Counted) -> Outcome:

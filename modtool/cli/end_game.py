@@ -9,12 +9,12 @@ from modtool.cli.common import (
     copy_option,
     format_option,
     game_option,
-    note,
     now,
     open_ledger,
     paste,
     renderer_for,
 )
+from modtool.cli.flow import note_preview
 from modtool.cli.recording import recorded
 from modtool.errors import ModtoolError
 from modtool.game.events.phases import GameOver
@@ -56,4 +56,4 @@ def end_game(winners: tuple[str, ...], commit: bool, format: str | None, copy: b
     if commit and not ended:
         recorded(ledger, [GameOver(teams=win.teams, players=win.players, time=now())], "the game is over")
     elif not ended:
-        note("This is a preview: nothing is recorded, so do not post it yet. If it is right, add --commit.")
+        note_preview()

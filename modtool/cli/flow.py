@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import click
 
 from modtool.cli.common import command_line, note, now, warn
-from modtool.errors import ModtoolError
+from modtool.errors import FileProblems, ModtoolError, Problem
 from modtool.game.events import Event
 from modtool.game.events.night import Become
 from modtool.game.events.phases import Day, Night, Phase, Settings
@@ -14,6 +14,7 @@ from modtool.game.ledger import Ledger
 from modtool.game.model import Game
 from modtool.game.new import settings_lines
 from modtool.game.schedule import PhaseName, next_number, next_phase, usual_deadline
+from modtool.roles.catalogue import role_problems
 from modtool.rules.wins import shots_owed
 from modtool.settings import Rules
 from modtool.times import parse_moment, show_duration, show_time
@@ -57,9 +58,18 @@ def phase_events(
     return [Settings(lines=settings_lines(rules)), begun] if is_first else [begun]
 
 
+def require_sound_roles(ledger: Ledger) -> None:
+    if mistakes := role_problems(ledger.game):
+        raise FileProblems(Problem(str(ledger.path), line, message) for line, message in mistakes)
+
+
 def require_playable(game: Game) -> None:
     if problems := mechanics_of(game).problems(game):
         raise ModtoolError("\n".join(problems))
+
+
+def note_preview() -> None:
+    note("This is a preview: nothing is recorded, so do not post it yet. If it is right, add --commit.")
 
 
 def note_new_roles(ledger: Ledger, events: Sequence[Event]) -> None:

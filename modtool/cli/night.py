@@ -19,9 +19,9 @@ from modtool.cli.common import (
     renderer_for,
     warn,
 )
-from modtool.cli.flow import note_win, require_playable
+from modtool.cli.flow import note_preview, note_win, require_playable, require_sound_roles
 from modtool.cli.outbox import deliver, message_renderer
-from modtool.errors import FileProblems, ModtoolError, Problem
+from modtool.errors import ModtoolError
 from modtool.files import read_text
 from modtool.game.ledger import Ledger
 from modtool.game.model import Game
@@ -30,7 +30,6 @@ from modtool.night.history import role_changes, with_events
 from modtool.night.report import Report
 from modtool.render.night import NightTexts, night_texts
 from modtool.render.night_report import account, blank_file, report_json
-from modtool.roles.catalogue import role_problems
 from modtool.variants import mechanics_of
 
 
@@ -65,8 +64,7 @@ def night(
     if actions is None and (commit or format == "json"):
         raise click.UsageError("--commit and --format json need an actions file.")
     ledger = open_ledger(game_path)
-    if problems := role_problems(ledger.game):
-        raise FileProblems(Problem(str(game_path), *problem) for problem in problems)
+    require_sound_roles(ledger)
     require_playable(ledger.game)
     if again:
         _publish(ledger, _texts(ledger, ledger.game, format), copy)
@@ -117,7 +115,7 @@ def _preview(ledger: Ledger, report: Report, format: str | None) -> None:
     if format != "json":
         paste(_texts(ledger, after, format).post)
     note_win(ledger, game=after)
-    note("This is a preview: nothing is recorded, so do not post it yet. If it is right, add --commit.")
+    note_preview()
 
 
 def _commit(ledger: Ledger, report: Report, format: str | None, copy: bool) -> None:

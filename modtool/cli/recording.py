@@ -98,7 +98,7 @@ class Recorder:
             count = load_count(replace(self.source, thread=None) if self.day else self.source).count
         except ModtoolError:
             return []
-        targets = count.outcome.targets if count.outcome and count.settled else ()
+        targets = count.settled_outcome.targets if count.settled_outcome else ()
         return [seat for seat in game.state.living if seat.key in targets]
 
     def renderer(self, format: str | None = None) -> Renderer:

@@ -6,14 +6,13 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from modtool.forum.clock_times import find_clock
+from modtool.times import MONTHS, WEEKDAYS
 
 MAX_DATE_LENGTH = 100
 ORDERS = ("mdy", "dmy", "ymd")
 
 # Tried when the page's own language fails. Letting dateparser try all that it knows takes seconds.
 _LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "sv", "hu", "tr", "fi")
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 _FILLERS = {"at", "on", "of", "the", "posted", "st", "nd", "rd", "th"}
 _DIGITS = re.compile(r"(?<!\d)(\d{1,4}) ?([-./]) ?(\d\d?) ?\2 ?(\d{1,4})(?!\d)")
 _ANY_MOMENT = datetime(2001, 6, 15, 12, 34, 56)  # noqa: DTZ001 - its odd seconds show what is counted back
@@ -61,7 +60,7 @@ def _leaves_the_time_alone(word: str, language: str | None) -> bool:
 
 
 def _is_english(word: str) -> bool:
-    return word in _FILLERS or any(name.startswith(word) for name in _MONTHS + _WEEKDAYS)
+    return word in _FILLERS or any(name.startswith(word) for name in MONTHS + WEEKDAYS)
 
 
 def _ago(text: str, language: str | None) -> Written | None:
@@ -114,10 +113,10 @@ def _english_day(text: str, today: date) -> date | None:
     words, numbers = re.findall(r"[^\W\d]+", text), re.findall(r"\d+", text)
     if not numbers:
         back = {"today": 0, "yesterday": 1} | {
-            name: (today.weekday() - at) % 7 or 7 for at, name in enumerate(_WEEKDAYS)
+            name: (today.weekday() - at) % 7 or 7 for at, name in enumerate(WEEKDAYS)
         }
         return next((today - timedelta(back[word]) for word in words if word in back), None)
-    months = [at for word in words for at, name in enumerate(_MONTHS, 1) if len(word) > 2 and name.startswith(word)]
+    months = [at for word in words for at, name in enumerate(MONTHS, 1) if len(word) > 2 and name.startswith(word)]
     # One foreign word spoils it: "mar" is also Tuesday.
     if not all(map(_is_english, words)) or len(months) != 1 or len(numbers) > 2:
         return None

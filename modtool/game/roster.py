@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from modtool.errors import FileProblems, ModtoolError, Problem
-from modtool.files import read_text, unix_lines
+from modtool.files import read_text, unix_lines, without_invisible
 from modtool.game.model import Player
 from modtool.game.reader import MAX_PLAYERS, name_problem
 from modtool.game.state import same_name
@@ -17,7 +17,6 @@ MAX_LINE = 30_000
 
 Line = tuple[int, str]
 
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _PAIRED_TAG = re.compile(r"\[/(b|i|u|color|size|font|url|user|mention|list|ol|ul|li|center|quote|code)\]", re.I)
 _NUMBERED = re.compile(r"[#(]?(\d{1,3})(?:[.):](?!\d)| [-–] |\t| (?=\S)|$)\s*(.*)")
 _PLAINLY_NUMBERED = re.compile(r"[#(]?\d{1,3}(?:[.):](?:\s|$)|\s[-–]\s)")
@@ -68,7 +67,7 @@ class _Unclear(Exception):
 
 def _lines(text: str, name: str) -> list[Line]:
     """The lines that hold something, without the markup of a copied post."""
-    rows = unix_lines(_INVISIBLE.sub("", text)).replace("\xa0", " ").split("\n")
+    rows = unix_lines(without_invisible(text)).replace("\xa0", " ").split("\n")
     if len(rows) > MAX_LINES or max(map(len, rows)) > MAX_LINE:
         raise ModtoolError(f"{name} is over the limit of {MAX_LINES} lines of {MAX_LINE} characters. Is it a roster?")
     # Only tags that are closed somewhere: a player may be called [Ann].

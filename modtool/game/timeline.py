@@ -40,6 +40,11 @@ class Timeline:
     called: bool  # the vote was ended by the moderator, or by every player confirming
     clock: datetime | None  # where the day is seen as it stood at some moment in the past, that moment
 
+    @property
+    def closing(self) -> State:
+        """The table as the vote ended."""
+        return self.steps[-1].state if self.steps else self.opening
+
     def state_at(self, post: int) -> State:
         place = bisect_right(self.steps, post, key=lambda step: step.post)
         return self.steps[place - 1].state if place else self.opening

@@ -118,7 +118,7 @@ def last_posted_count(day: Timeline) -> Post | None:
 
 
 def _counts_in(posts: Iterable[Post], day: Timeline) -> Iterator[PostedCount]:
-    people = People((day.steps[-1].state if day.steps else day.opening).seats)
+    people = People(day.closing.seats)
     dead = {seat.key for seat in day.opening.seats if not seat.alive}
     first_word = next((post.number for post in day.posts if not day.game.is_moderator(post.author)), None)
     for post in posts:

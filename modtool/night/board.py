@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from modtool.night.cast import Action, Actor
+from modtool.night.cast import Action, Actor, in_roster_order
 from modtool.night.desk import Desk
 
 MOVERS = ("swap", "deflect")
@@ -179,13 +179,12 @@ class Board:
 
     def worked(self, *effects: str) -> list[Action]:
         """Those with one of the effects, or all, in the roster's order."""
-        seating = {actor: place for place, actor in enumerate(self.desk.cast.values())}
         found = [
             a
             for a, outcome in self.outcomes.items()
             if outcome.status == "worked" and (not effects or a.does(*effects))
         ]
-        return sorted(found, key=lambda action: (seating[action.actor], action.ability.name))
+        return in_roster_order(found, self.desk.cast)
 
     def worked_on(self, *effects: str) -> dict[Actor, list[Action]]:
         found = defaultdict(list)

@@ -1,5 +1,6 @@
 """The players as a night sees them, and what they may do in it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from modtool.game.model import Game
@@ -79,6 +80,11 @@ def cast_of(game: Game) -> Cast:
 
 def living(cast: Cast) -> list[Actor]:
     return [actor for actor in cast.values() if actor.seat.alive]
+
+
+def in_roster_order(actions: Iterable[Action], cast: Cast) -> list[Action]:
+    seating = {actor: place for place, actor in enumerate(cast.values())}
+    return sorted(actions, key=lambda action: (seating[action.actor], action.ability.name))
 
 
 def why_not_tonight(actor: Actor, ability: Ability, game: Game) -> str | None:

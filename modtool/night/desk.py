@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from modtool.game.draws import draw_one
 from modtool.game.events.draws import Draw
 from modtool.game.model import Game
 from modtool.night.cast import Cast
@@ -39,8 +38,5 @@ class Desk:
                 'Choose in the actions file yourself, or add a long random seed = "..." at the top of the game file.'
             )
             return options[0]
-        purpose = f"night {self.game.state.number}: {what}"
-        self.draws.append(
-            Draw(purpose=purpose, options=tuple(options), result=draw_one(self.game.seed, purpose, options))
-        )
+        self.draws.append(Draw.from_seed(self.game.seed, f"night {self.game.state.number}: {what}", options))
         return self.draws[-1].result

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from modtool.errors import ModtoolError
+from modtool.files import without_invisible
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.night.sheets import CLOCK, Row, cells_of, table_rows
@@ -15,7 +16,6 @@ from modtool.votes.names import match_name
 MAX_LINES = 2_000
 MAX_LINE = 1_000
 
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _MARKUP = re.compile(r"\[/?(?:b|i|u|color|size|quote|code)(?:=[^\]]{0,40})?\]|\*\*|`", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*+>•–—]|\d{1,3}[.)]) +|@")
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//).*|^#.*")
@@ -50,7 +50,7 @@ class Entry:
 
 def read_entries(text: str, file: str, game: Game, now: datetime) -> list[Entry]:
     """The current phase's lines, oldest first. Headings such as "Night 2" let one file hold several phases."""
-    lines = [_INVISIBLE.sub("", line) for line in text.rstrip().split("\n")]
+    lines = [without_invisible(line) for line in text.rstrip().split("\n")]
     if len(lines) > MAX_LINES:
         raise ModtoolError(f"{file} has {len(lines)} lines; the limit is {MAX_LINES}. Is it the right file?")
     for number, line in enumerate(lines, 1):

@@ -76,14 +76,14 @@ def _observed(effect: str, observer: Actor, target: Actor, board: Board) -> str 
 
 
 def _result(action: Action, effect: str, board: Board, dead: Collection[Actor]) -> Result:
-    outcome, value = board.outcomes[action], NO_RESULT
+    outcome = board.outcomes[action]
     named = outcome.targets if board.rules.reported_target == "final" and outcome.targets else action.targets
     result = Result(
         player=action.actor.name,
         ability=effect,
         reads=action.ability.reads if effect == "investigate" else None,
         target=named[0].name if named else None,
-        result=value,
+        result=NO_RESULT,
     )
     if outcome.status != "worked":
         return result
@@ -101,8 +101,7 @@ def results_of(actions: list[Action], board: Board, dead: Collection[Actor]) -> 
         found = [_result(a, effect, board, dead) for a in own for effect in a.ability.does if effects()[effect].learns]
         if written := board.desk.rulings.on("result", actor):
             manual = Result(player=actor.name, ability="manual", result="")
-            words = written.words
-            found = [replace(found[0] if found else manual, result=words, written=True)]
+            found = [replace(found[0] if found else manual, result=written.words, written=True)]
         yield from ((actor, result) for result in found)
 
 

@@ -5,7 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from modtool.errors import ModtoolError
-from modtool.night.cast import Action, Actor, killers, living, slot_of, usable, why_not_target, why_not_tonight
+from modtool.night.cast import (
+    Action,
+    Actor,
+    in_roster_order,
+    killers,
+    living,
+    slot_of,
+    usable,
+    why_not_target,
+    why_not_tonight,
+)
 from modtool.night.desk import Desk
 from modtool.night.entries import Entry
 from modtool.night.orders import Order, read_orders
@@ -121,8 +131,7 @@ def collect(entries: list[Entry], desk: Desk) -> Submissions:
             if not ability.team_kill:
                 inbox.fill_in(actor, ability)
     inbox.fill_in_team_kill()
-    seating = {actor: place for place, actor in enumerate(desk.cast.values())}
-    actions = sorted((a for a, _ in inbox.standing.values()), key=lambda a: (seating[a.actor], a.ability.name))
+    actions = in_roster_order((action for action, _ in inbox.standing.values()), desk.cast)
     return Submissions(actions, [verdict for _, verdict in sorted(inbox.verdicts.items())], silent)
 
 

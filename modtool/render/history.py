@@ -78,7 +78,7 @@ def moves_in(chapter: Chapter) -> list[MoveView]:
 
 def _private_moves(chapter: Chapter) -> Iterator[MoveView]:
     """Only the votes that stood at the end are recorded."""
-    game, state = chapter.day.game, chapter.closing
+    game, state = chapter.day.game, chapter.day.closing
     sizes: Counter[str] = Counter()
     for vote in chapter.private_votes:
         voter = state.seat_named(vote.voter)
@@ -97,7 +97,7 @@ def render_history(chapters: Sequence[Chapter], seats: Sequence[str], by: str, r
         by=by,
         days=[{"number": number, "moves": day} for number, day in days.items()],
         players=[
-            {"name": chapters[-1].closing[key].name, "moves": [move for move in moves if move.seat == key]}
+            {"name": chapters[-1].day.closing[key].name, "moves": [move for move in moves if move.seat == key]}
             for key in seats
         ],
     )

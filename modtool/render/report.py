@@ -111,7 +111,7 @@ def _day(chapter: Chapter, is_open: bool, votes: bool) -> DayPart:
 def _losses(chronicle: Chronicle) -> Iterator[Loss]:
     """A moderator who only counts records every death at the next day's start, without a cause."""
     game, before = chronicle.game, chronicle.game.start
-    lynched = {c.day.number: c.outcome.targets for c in chronicle.counts if c.outcome and c.settled}
+    lynched = {c.day.number: c.settled_outcome.targets for c in chronicle.counts if c.settled_outcome}
     dawns = {(day.post, day.thread): day.number for day in game.events_of(Day) if day.post}
     for event, state in game.replay():
         if isinstance(event, Death):

@@ -10,8 +10,7 @@ from modtool.game.custom_roles import CustomRole
 from modtool.game.state import Seat
 from modtool.roles.definitions import (
     DECKS,
-    MAFIA,
-    SERIAL_KILLER,
+    PLAIN_ROLES,
     TOWN,
     Role,
     all_roles,
@@ -23,8 +22,6 @@ from modtool.roles.definitions import (
 )
 
 MAX_WORDS = 20
-
-_PLAIN = {TOWN: "vanilla-townie", MAFIA: "goon", SERIAL_KILLER: "serial-killer"}
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ def card_of(code: str) -> Card:
 
 
 def find_team(typed: str, own: Sequence[CustomRole] = ()) -> str | None:
-    teams = {*_PLAIN, *(team_named(role.team) for role in own if role.team)}
+    teams = {*PLAIN_ROLES, *(team_named(role.team) for role in own if role.team)}
     return team if (team := team_named(typed)) in teams else None
 
 
@@ -112,5 +109,5 @@ def _card(role: Role | None, words: list[str], own: Sequence[CustomRole]) -> Car
             return None
         words = words[length:]
     team = teams[0] if teams else role.team if role else TOWN
-    name = role.name if role and role.name != _PLAIN[TOWN] else _PLAIN.get(team)
+    name = role.name if role and role.name != PLAIN_ROLES[TOWN] else PLAIN_ROLES.get(team)
     return Card(team, name, tuple(sorted(modifiers))) if name and len(teams) < 2 else None

@@ -20,6 +20,7 @@ _TEAMS = {
     MAFIA: ("mafia", "scum", "wolf", "wolves", "werewolf", "werewolves"),
     SERIAL_KILLER: ("serialkiller", "sk"),
 }
+PLAIN_ROLES = {TOWN: "vanilla-townie", MAFIA: "goon", SERIAL_KILLER: "serial-killer"}
 DECKS = ("one-night",)
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 

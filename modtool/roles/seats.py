@@ -8,8 +8,8 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.roles.definitions import (
     MAFIA,
+    PLAIN_ROLES,
     SERIAL_KILLER,
-    TOWN,
     Modifier,
     Role,
     deck_of,
@@ -63,7 +63,7 @@ def role_of(game: Game, seat: Seat) -> Role | None:
             return deck_of(game.rules.mechanics).get(role.name, role)
         except ModtoolError as error:
             raise ModtoolError(f"{seat.name}: {error}") from None
-    plain = {TOWN: "vanilla-townie", MAFIA: "goon", SERIAL_KILLER: "serial-killer"}.get(team_named(seat.team or ""))
+    plain = PLAIN_ROLES.get(team_named(seat.team or ""))
     return shipped_roles()[plain] if plain else None
 
 

@@ -1,6 +1,5 @@
 """One day's count, from a game and a thread."""
 
-import sys
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -43,12 +42,16 @@ class Count:
         return [ballot for ballot in self.ballots if ballot.doubt]
 
     @property
+    def settled_outcome(self) -> Outcome | None:
+        return self.outcome if self.settled else None
+
+    @property
     def not_voting(self) -> list[str]:
         voting = {vote.voter for wagon in self.wagons for vote in wagon.voters}
         return [seat.key for seat in self.state.living if seat.key not in voting]
 
     def shown_weight(self, key: str) -> int:
-        return shown_weight(self.day.game, self.day.state_at(sys.maxsize)[key])
+        return shown_weight(self.day.game, self.day.closing[key])
 
     def shown_votes(self, wagon: Wagon) -> int:
         return sum(self.shown_weight(vote.voter) for vote in wagon.voters)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from modtool.game.draws import draw_one
 from modtool.game.events.draws import Draw
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH, State
@@ -60,6 +59,5 @@ def _tie(game: Game, state: State, tied: tuple[str, ...], tiebreak: str | None) 
             return Outcome("deadline", tied[:1], "tie-first", tied=tied)
     if not game.seed:
         return Outcome("tie", (), "tie-open", tied=tied)
-    purpose = f"tie day {state.number}"
-    draw = Draw(purpose=purpose, options=tuple(sorted(tied)), result=draw_one(game.seed, purpose, tied))
+    draw = Draw.from_seed(game.seed, f"tie day {state.number}", tied)
     return Outcome("deadline", (draw.result,), "tie-drawn", tied=tied, draw=draw)

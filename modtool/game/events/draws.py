@@ -1,7 +1,9 @@
 """The record of chance, for `verify`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from modtool.game.draws import draw_one
 from modtool.game.events import Event
 
 
@@ -13,3 +15,7 @@ class Draw(Event):
     purpose: str
     options: tuple[str, ...]
     result: str
+
+    @classmethod
+    def from_seed(cls, seed: str, purpose: str, options: Sequence[str]) -> "Draw":
+        return cls(purpose=purpose, options=tuple(sorted(options)), result=draw_one(seed, purpose, options))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from modtool.errors import ModtoolError
-from modtool.game.draws import draw_one
 from modtool.game.events.draws import Draw
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
@@ -31,8 +30,7 @@ class Night:
 def fair_draw(game: Game, what: str, options: list[str]) -> Draw:
     if not game.seed:
         raise ModtoolError("The seed of the deal is gone from the game file. Put it back.")
-    purpose = f"night 1: {what}"
-    return Draw(purpose=purpose, options=tuple(sorted(options)), result=draw_one(game.seed, purpose, options))
+    return Draw.from_seed(game.seed, f"night 1: {what}", options)
 
 
 def night_of(game: Game) -> Night:
