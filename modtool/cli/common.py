@@ -82,7 +82,9 @@ def renderer_for(game: Game, game_path: Path, format: str | None = None, engine:
     from modtool.render.templates import Renderer
 
     days = days_of(game)
-    if engine is None and (source := game.thread or (thread_of(game, days[-1]) if days else None)):
+    source = game.thread or (thread_of(game, days[-1]) if days else None)
+    # Telling the engine may mean reading every saved page, and only BBCode differs by engine.
+    if engine is None and source and format in (None, "bbcode"):
         engine = known_engine(located(source, game_path))
     return Renderer(dialect_for(engine, format), game_path.parent, game.rules.story)
 

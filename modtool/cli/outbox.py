@@ -34,7 +34,7 @@ def deliver(messages: Sequence[Message], name: str, ledger: Ledger) -> Path:
         discard(folder)
         note("There are no messages to send.")
         return folder
-    files = message_files(messages, name, ledger.game, message_renderer(ledger), _compose(ledger))
+    files = message_files(messages, name, ledger.game, message_renderer(ledger, "text"), _compose(ledger))
     _refuse_strangers(folder)
     _swap(folder, files | {_CONTENTS: "\n".join(files).encode()})
     if ledger.game.rules.messages_by == "email" and (missing := [m.recipient for m in messages if not m.email]):

@@ -90,10 +90,10 @@ def read_notice(post: Post, people: People, rules: Rules, likely: set[str], roun
     # A post that ends one day and opens the next gives the new figures last.
     two_days = any(map(phases.ends_day, texts))
 
-    def figure(read: Callable[[str], int | None]) -> int | None:
-        found = numbers(read)
+    def figure(found: list[int]) -> int | None:
         return found[-two_days] if found else None
 
+    majorities = numbers(figures.majority)
     notice = Notice(
         post,
         count,
@@ -105,11 +105,11 @@ def read_notice(post: Post, people: People, rules: Rules, likely: set[str], roun
         ends_game=any(map(phases.ends_game, texts)),
         at_night=any(map(phases.speaks_of_night, texts)),
         label=next(iter(numbers(phases.day_label)), None),
-        alive=figure(figures.players_alive),
-        majority=figure(figures.majority),
-        no_lynch_majority=figure(figures.no_lynch_majority),
+        alive=figure(numbers(figures.players_alive)),
+        majority=figure(majorities),
+        no_lynch_majority=figure(numbers(figures.no_lynch_majority)),
         resets=any(map(figures.resets_votes, texts)),
-        deaths=(*_hammered(count, figure(figures.majority), len(likely)), *_obituaries(said, escapes)),
+        deaths=(*_hammered(count, figure(majorities), len(likely)), *_obituaries(said, escapes)),
         newcomers=tuple(name for text in texts for name in replacements.newcomers(text)),
         half_for_no_lynch=any(map(figures.half_is_enough_for_no_lynch, texts)),
         lynch_word=next(filter(None, map(figures.lynch_word, texts)), None),
@@ -120,7 +120,7 @@ def read_notice(post: Post, people: People, rules: Rules, likely: set[str], roun
         said=tuple(said),
     )
     # "3 to lynch" beside a wagon says how many more are needed.
-    return replace(notice, majority=None) if len(set(numbers(figures.majority))) > 2 else notice
+    return replace(notice, majority=None) if len(set(majorities)) > 2 else notice
 
 
 def _with_short_names(sentence: Masked, people: People, likely: set[str]) -> Masked:

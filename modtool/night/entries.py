@@ -88,13 +88,14 @@ def _plain_rows(lines: list[str], game: Game) -> Iterator[Row]:
     phase = None
     for number, typed in enumerate(lines, 1):
         line = " ".join(", ".join(cells_of(typed)).split())
-        named = _named_at_start(line, game) is not None
+        name_end = _named_at_start(line, game)
+        named = name_end is not None
         heading = _HEADING.fullmatch(line) or _HEADING_WITH_NOTE.fullmatch(line)
         # "Night 1 - Ann: protect Bob" is an action, and must not vanish as a heading.
         if not named and heading and not _names_a_player(line[heading.end(2) :], game):
             phase = int(heading[2]) if game.state.phase.startswith(heading[1].lower()) else phase
         elif named or not _TITLE.fullmatch(_MARKUP.sub("", _COMMENT.sub("", line))):
-            kept = _named_at_start(line, game) or 0  # a name may look like markup or a comment
+            kept = name_end or 0  # a name may look like markup or a comment
             line, time = _without_time(line[:kept] + _MARKUP.sub("", _COMMENT.sub("", "." + line[kept:])[1:]))
             yield Row(number, typed.strip(), None, line, time, phase)
 
