@@ -16,6 +16,7 @@ from modtool.game.state import Seat, State
 from modtool.game.timeline import Timeline, days_of, is_lynch, lay_out
 from modtool.posts import Post, Thread
 from modtool.rules.count import Count, count_day
+from modtool.variants import mechanics_of
 from modtool.votes.holders import seat_of_author
 
 # A night is recorded a little before it is announced, and players cannot know of it until then.
@@ -183,7 +184,7 @@ class _Binder:
         if self.game.rules.voting == "private" or not thread.posts:
             return lay_out(self.game, day, thread.posts, until), None
         count = count_day(self.game, thread, self.now, day.number, until)
-        return count.day, count
+        return count.day, mechanics_of(self.game).decided(count) if count.outcome else count
 
     def _following(self, day: Day) -> list[tuple[Event, State]]:
         """The events of the day and its night, and the next day's start."""

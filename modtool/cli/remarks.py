@@ -43,7 +43,7 @@ def result(view: CountView) -> str | None:
     if outcome.reason in ("tie-open", "awaited"):
         return "the vote is over, and the result waits for you"
     dead = " and ".join(outcome.dead)
-    if outcome.post:
+    if outcome.post and (dead or outcome.no_lynch):
         by = f" by {outcome.voter}" if outcome.voter else ""
         link = f"  {outcome.post.url}" if outcome.post.url else ""
         return f"HAMMER on {dead or view.words.no_lynch}{by} in post {outcome.post.number}{link}"

@@ -241,3 +241,22 @@ def test_the_opening_post_has_rules_for_a_card_that_may_be_in_play(modtool, card
         return card.replace("-", " ") in modtool("opening", "--format", "text").stdout
 
     assert mentioned(card) and mentioned("seer", ("open_setup", False)) and not mentioned("seer")
+
+
+@pytest.mark.parametrize(
+    ("ann", "bob", "said"),
+    [
+        ("villager", "werewolf", "HAMMER on Bob by Cat"),
+        ("bodyguard", "werewolf", "nobody is killed"),
+        ("werewolf", "hunter", "HAMMER on Ann and Bob by Cat"),
+    ],
+)
+def test_status_gives_the_result_that_votecount_does(modtool, ann, bob, said):
+    lay(modtool, Ann=ann, Bob=bob, Cat="villager", rules={"voting": "thread", "public_votes": True, "hammer": True})
+    play_night(modtool, lambda turn: ())
+    modtool.thread("Bob: <b>Vote: Ann</b>", "Ann: <b>Vote: Bob</b>", "Cat: <b>Vote: Bob</b>")
+    modtool("record", "day", "--thread", "thread.jsonl", "--post", 1)
+    assert said in modtool("status").stdout
+    dead = modtool.json("votecount")["outcome"]["targets"]
+    assert dead == [name for name in ("Ann", "Bob") if name in said]
+    modtool("report")
