@@ -105,10 +105,10 @@ def _near_spellings(word: str) -> Iterator[tuple[str, Form]]:
     if bare == "unvote":
         yield "unvoted", "past"
     if bare.endswith("vote"):
-        yield from ((bare[:-1] + ending, "related") for ending in ("ing", "eing"))
+        yield bare[:-1] + "ing", "related"
     if bare == "vote":
         yield from ((word, "slip") for word in ("vot:", "vte:", "votte:"))
-        yield from ((word, "slip") for word in ("rv:", "rvs:"))  # a random vote, as cast in a game's first hours
+        yield "rvs:", "slip"  # a random vote, as cast in a game's first hours
         yield from ((word, "related") for word in ("lynch:", "hammer:", "eliminate:", "voted:"))
 
 
