@@ -12,7 +12,7 @@ from tests.forum.board import Board
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PLAYERS = ["Ann", "Bob", "Dan", "Eve", "Marigold", "Marimba", "Gus"]
+PLAYERS = ["Ann", "Bob", "Dan", "Eve", "Rosalind", "Rosario", "Gus"]
 SEED = "5f2703a5211db19a9020f7443f6a440fbc95cda90b7c2d53912f5ce47d050056"
 
 
@@ -94,7 +94,7 @@ def test_the_walk_through_a_game(modtool, forum, monkeypatch):
         if content:
             modtool.write(comment, content)
         elif comment == "sign-ups":
-            for author in ["Lamplighter", *PLAYERS]:
+            for author in ["Quill", *PLAYERS]:
                 forum["3"].add(html="/in", author=author)
         elif comment:
             author, html = comment.split(": ", 1)

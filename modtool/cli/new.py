@@ -35,8 +35,8 @@ def new(source: Source, given: tuple[str, ...], preset: str, setup: str | None) 
     \b
     Examples:
       modtool new "https://forum.example/viewtopic.php?t=4"
-      modtool new Ann Bob "Old Cat" Dan Eve --mod Lamp --preset blitz
-      modtool new players.txt --mod Lamp
+      modtool new Ann Bob "Old Cat" Dan Eve --mod Quill --preset blitz
+      modtool new players.txt --mod Quill
     """
     path, corrections = source.game_path, source.corrections or Corrections()
     if path.exists():

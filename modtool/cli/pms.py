@@ -41,7 +41,7 @@ def pms(player: str | None, game_path: Path, format: str | None, copy: bool) -> 
     \b
     Examples:
       modtool pms
-      modtool pms Yan --copy
+      modtool pms Uma --copy
     """
     if copy and player is None:
         raise click.UsageError("--copy takes one PM. Name the player, or use the sheet's buttons.")

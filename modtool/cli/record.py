@@ -25,8 +25,8 @@ def record() -> None:
 
     \b
     Examples:
-      modtool record day --post 38 --deadline "Friday 8pm EST"
-      modtool record replace Bob Yan
+      modtool record day --post 64 --deadline "Friday 8pm EST"
+      modtool record replace Bob Uma
     """
 
 
@@ -39,7 +39,7 @@ def reset(recorder: Recorder, pardon: bool) -> None:
 
     \b
     Example:
-      modtool record reset --post 40
+      modtool record reset --post 75
     """
     recorder.write([Reset(pardon=pardon)], "the votes are cleared")
 
@@ -56,7 +56,7 @@ def ruling(recorder: Recorder, post: int, vote: str | None, unvote: bool, ignore
 
     \b
     Example:
-      modtool record ruling 28 --vote Marimba
+      modtool record ruling 17 --vote Bob
     """
     if (vote is not None) + unvote + ignore != 1:
         raise click.UsageError("Give one of --vote PLAYER, --unvote and --ignore.")
@@ -85,7 +85,7 @@ def alias(nickname: str, player: str, game_path: Path) -> None:
 
     \b
     Example:
-      modtool record alias Teapot Bob
+      modtool record alias Tugboat Bob
     """
     ledger = open_ledger(game_path)
     seat = ledger.game.state.seat_named(player)

@@ -35,7 +35,7 @@ def day(recorder: Recorder, number: int | None, deadline: str | None, format: st
 
     \b
     Example:
-      modtool record day --post 38 --deadline "Friday 8pm EST"
+      modtool record day --post 64 --deadline "Friday 8pm EST"
     """
     game, given = recorder.game, recorder.source.thread
     days = days_of(game)

@@ -45,7 +45,7 @@ def death(recorder: Recorder, player: str, cause: Cause | None, format: str | No
 
     \b
     Example:
-      modtool record death Cat --cause modkill --post 40
+      modtool record death Cat --cause modkill --post 75
     """
     seat = recorder.game.state.seat_named(player)
     if cause == "left" and not seat.alive:
@@ -70,7 +70,7 @@ def shot(recorder: Recorder, shooter: str, target: str | None, format: str | Non
 
     \b
     Example:
-      modtool record shot Ann Bob --post 40
+      modtool record shot Ann Bob --post 75
     """
     game = recorder.game
     seat = game.state.seat_named(shooter)
@@ -113,7 +113,7 @@ def replace(recorder: Recorder, player: str, substitute: str, format: str | None
 
     \b
     Example:
-      modtool record replace Bob Yan
+      modtool record replace Bob Uma
     """
     seat, substitute = recorder.game.state.living_seat(player), substitute.strip()
     if recorder.game.is_moderator(substitute):

@@ -31,7 +31,7 @@ class Fit(IntEnum):
 @dataclass(frozen=True)
 class NameRule:
     name: str
-    says: str  # completes: "Bart" ... Bartholomew
+    says: str  # completes: "Wist" ... Wisteria
     fit: Fit
     fits: Callable[[str, str], bool]  # takes the folded text that was typed, and one name
 

@@ -25,7 +25,7 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def parts_of(name: str) -> tuple[str, ...]:
-    """The folded words of a name, split also where its case changes or digits begin: "OldTom99" has three."""
+    """The folded words of a name, split also where its case changes or digits begin: "BigJim42" has three."""
     name = unicodedata.normalize("NFKC", name).replace("'", "").replace("’", "")
     spaced = []
     for before, letter, after in zip(f" {name}", name, f"{name[1:]} ", strict=False):

@@ -102,7 +102,7 @@ def _runs_on(left: str) -> bool:
 
 
 def _leading_name(text: str, table: Table) -> Target | None:
-    """The longest opening that is a name decides, so "Old Tom" is not taken for a player called Old."""
+    """The longest opening that is a name decides, so "Big Jim" is not taken for a player called Big."""
     found = _names_at_start(text, table)
     if not found:
         return None
