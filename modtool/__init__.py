@@ -1,3 +1,3 @@
-"""A command-line assistant for moderators of forum Mafia and Werewolf."""
+"""An assistant for moderators of forum Mafia and Werewolf."""
 
 __version__ = "0.1.0"

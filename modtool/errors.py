@@ -1,11 +1,26 @@
 """The failures that a moderator can mend."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from modtool.notes import Fix, Note
 
 
 class ModtoolError(Exception):
     """Says what went wrong, where, and what to do. The command line prints it and exits with 1."""
+
+    def __init__(self, message: str, *fixes: Fix, notes: Iterable[Note] = ()) -> None:
+        super().__init__(message)
+        self.fixes = fixes
+        self.notes = tuple(notes)  # what led up to it
+
+
+class WrongUse(ModtoolError):
+    """The options given do not go together. The command line exits with 2."""
+
+
+class NoAccounts(ModtoolError):
+    """The forum's engine is not one that modtool can log in to."""
 
 
 class Outage(ModtoolError):
@@ -19,6 +34,7 @@ class Problem:
     file: str
     line: int
     message: str
+    fixes: tuple[Fix, ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}: {self.message}" if self.line else f"{self.file}: {self.message}"
@@ -27,7 +43,8 @@ class Problem:
 class FileProblems(ModtoolError):
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(set(problems), key=lambda problem: (problem.file, problem.line, problem.message))
-        super().__init__("\n".join(map(str, self.problems)))
+        fixes = {(fix.label, fix.job): fix for problem in self.problems for fix in problem.fixes}
+        super().__init__("\n".join(map(str, self.problems)), *fixes.values())
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

@@ -1,10 +1,13 @@
 """Reading text files as people save them, and writing files that are never left half done."""
 
-import codecs
+import logging
 import os
 import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from modtool.errors import ModtoolError
 
@@ -12,13 +15,8 @@ MAX_TYPED_BYTES = 5_000_000
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 # UTF-32's little-endian mark begins with UTF-16's, so it goes first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_UNICODE = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_MARKS = {"\ufeff".encode(encoding): encoding for encoding in _UNICODE}
 
 
 @dataclass(frozen=True)
@@ -49,25 +47,41 @@ def read_bytes(path: Path, limit: int = MAX_TYPED_BYTES) -> bytes:
 def decode(data: bytes, name: str) -> Decoded:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")):
         raise ModtoolError(f"{name} is a document or a spreadsheet, not text. Save it as plain text or CSV.")
-    mark, encodings = _encodings(data)
-    for encoding in encodings:
-        try:
-            text = data[len(mark) :].decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return Decoded(text, encoding, mark)
-    raise ModtoolError(f"{name} is not text in an encoding that modtool knows. Save it again as UTF-8.")
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    encoding = _MARKS.get(mark) or _unmarked_encoding(data)
+    try:
+        text = data[len(mark) :].decode(encoding)
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise ModtoolError(f"{name} is not text in one encoding that modtool knows. Save it again as UTF-8.")
+    if not mark and encoding != "utf-8":
+        _tell_guess(name, "Windows-1252" if encoding == "cp1252" else "UTF-16")
+    return Decoded(text, encoding, mark)
 
 
-def _encodings(data: bytes) -> tuple[bytes, tuple[str, ...]]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return mark, (encoding,)
-    even, odd = data[0:2000:2].count(0), data[1:2000:2].count(0)
-    if even or odd:
-        return b"", ("utf-16-le" if odd > even else "utf-16-be",)
-    return b"", ("utf-8", "cp1252")
+def _unmarked_encoding(data: bytes) -> str:
+    """Only what is not UTF-8 is guessed at: given the choice, the library takes some short UTF-8 files for UTF-16."""
+    is_wide = b"\0" in data
+    if not is_wide and is_mostly_utf8(data):
+        return "utf-8"
+    guess = from_bytes(data, cp_isolation=["utf_16_le", "utf_16_be"] if is_wide else ["cp1252"]).best()
+    return guess.encoding if guess else "utf-8"
+
+
+def is_mostly_utf8(data: bytes) -> bool:
+    """A stray byte must not make every name in a UTF-8 text pass for another encoding."""
+    sound = data.decode("utf-8", "ignore")
+    stray_bytes = len(data) - len(sound.encode())
+    beyond_ascii = len(sound) - len(sound.encode("ascii", "ignore"))
+    return beyond_ascii >= stray_bytes
+
+
+@cache  # once, however often a job reads the file
+def _tell_guess(name: str, encoding: str) -> None:
+    """A Polish or Czech file passes for Windows-1252 too. Unless a front takes it, this goes to standard error."""
+    advice = "If a name looks wrong, save the file again as UTF-8."
+    logging.getLogger(__name__).warning(f"{name} was read in the {encoding} encoding, which is a guess. {advice}")
 
 
 def without_invisible(text: str) -> str:
@@ -82,6 +96,16 @@ def unix_lines(text: str) -> str:
 def read_text(path: Path, limit: int = MAX_TYPED_BYTES) -> str:
     """The file's text with Unix line ends, whatever its encoding."""
     return unix_lines(decode(read_bytes(path, limit), str(path)).text)
+
+
+def require_inside(path: Path, folder: Path) -> None:
+    """Refuses a path that leads out of the folder, and a folder that holds a link that does."""
+    # Its spelling is judged first, since Windows would contact another computer to resolve \\name\share.
+    is_inside = "\0" not in str(path) and Path(os.path.normpath(path)).is_relative_to(folder)
+    links = [one for one in path.glob("*") if one.is_symlink()] if is_inside and os.path.isdir(path) else []  # noqa: PTH112
+    for one in (path, *links):
+        if not (is_inside and Path(os.path.realpath(one)).is_relative_to(folder)):
+            raise ModtoolError(f"{one} leads outside {folder}, and the desk opens nothing there. Copy it inside.")
 
 
 def write_file(path: Path, data: bytes) -> None:

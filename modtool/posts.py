@@ -1,7 +1,10 @@
 """A thread's posts, as every layer above the forum reader sees them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+MAX_GAPS_LISTED = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,22 @@ class Revision:
 
 
 @dataclass(frozen=True)
+class Gap:
+    """The numbers of posts that could not be read, though the players may see them."""
+
+    first: int
+    last: int
+
+    def __str__(self) -> str:
+        return str(self.first) if self.first == self.last else f"{self.first}-{self.last}"
+
+
+def listed(gaps: Sequence[Gap]) -> str:
+    more = f" and {len(gaps) - MAX_GAPS_LISTED} more" if len(gaps) > MAX_GAPS_LISTED else ""
+    return ", ".join(map(str, gaps[:MAX_GAPS_LISTED])) + more
+
+
+@dataclass(frozen=True)
 class Thread:
     posts: tuple[Post, ...]  # in order, with no page missing between the first and the last
     source: str  # the thread's first page without a session id, or the file or folder
@@ -34,3 +53,7 @@ class Thread:
     revisions: tuple[Revision, ...] = ()
     time_advice: str | None = None  # why times have slack, and the setting that removes it
     notes: tuple[str, ...] = ()  # warnings for the moderator
+    gaps: tuple[Gap, ...] = ()
+    cache_age: timedelta = timedelta(0)  # how old the oldest page may be, where a cache answered for the forum
+    is_offline: bool = False  # the forum was not asked
+    stored_until: int | None = None  # the last post that was taken from the store and not read again

@@ -1,4 +1,9 @@
-"""Turns TOML tables into frozen dataclasses by their annotations, and lists every mistake on the way."""
+"""Turns TOML tables into frozen dataclasses by their annotations, and lists every mistake on the way.
+
+pydantic would replace only the dispatch on types. Most of this file is what it would still need as validators and
+as an error translator: loose spellings of keys and values, messages in a moderator's words with a suggestion, and
+a record that keeps its sound keys when one is wrong, so that the later checks can list their mistakes too.
+"""
 
 from collections.abc import Mapping
 from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
@@ -21,7 +26,7 @@ class Mistake:
     message: str
 
 
-class _Wrong(Exception):
+class _WrongValue(Exception):
     pass
 
 
@@ -46,7 +51,7 @@ def read_values(kind: type, table: Mapping[str, Any], path: Path, mistakes: list
         else:
             try:
                 values[key] = _within(known[key], _convert(known[key].type, value, (*path, key), mistakes))
-            except _Wrong as wrong:
+            except _WrongValue as wrong:
                 mistakes.append(Mistake((*path, key), f"{key} {wrong}"))
     return values
 
@@ -66,11 +71,9 @@ def build(kind: type[T], table: Mapping[str, Any], path: Path, mistakes: list[Mi
 
 def as_table(record: Any) -> dict[str, Any]:
     """The inverse of `build`, without the keys that hold their defaults."""
-    return {
-        name: as_value(value)
-        for name, field in keys_of(type(record)).items()
-        if (value := getattr(record, name)) != field.default and value is not None
-    }
+    known = keys_of(type(record))
+    values = {name: getattr(record, name) for name in known}
+    return {name: as_value(value) for name, value in values.items() if value not in (None, known[name].default)}
 
 
 def as_value(value: Any) -> Any:
@@ -105,9 +108,9 @@ def _within(field: Field[Any], value: Any) -> Any:
         least = field.metadata.get("least", type(value)(0))
         most = field.metadata.get("most", MAX_NUMBER if type(value) is int else timedelta(days=366))
         if value < least:
-            raise _Wrong(f"must be at least {as_value(least)}.")
+            raise _WrongValue(f"must be at least {as_value(least)}.")
         if value > most:
-            raise _Wrong(f"must be at most {as_value(most)}.")
+            raise _WrongValue(f"must be at most {as_value(most)}.")
     return value
 
 
@@ -115,10 +118,10 @@ def _convert(kind: Any, value: Any, path: Path, mistakes: list[Mistake]) -> Any:
     origin = get_origin(kind)
     if origin is tuple:
         items = value if isinstance(value, list) else [value]
-        return tuple(_convert(get_args(kind)[0], item, path, mistakes) for item in items)
+        return tuple(_convert(get_args(kind)[0], item, (*path, n), mistakes) for n, item in enumerate(items))
     if is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
         if (record := build(kind, value, path, mistakes)) is None:
-            raise _Wrong("has an incomplete entry.")
+            raise _WrongValue("has an incomplete entry.")
         return record
     choices = [c for c in get_args(kind) if c is not NoneType] if origin in (Union, UnionType) else [kind]
     if len(choices) == 1 and choices[0] is not kind:
@@ -128,7 +131,7 @@ def _convert(kind: Any, value: Any, path: Path, mistakes: list[Mistake]) -> Any:
             return converted
     words = [word for choice in choices if get_origin(choice) is Literal for word in get_args(choice)]
     shown = f'"{value[:60]}"' if isinstance(value, str) else str(value)[:60]
-    raise _Wrong(f"must be {describe(kind)}, not {shown}.{did_you_mean(str(value), words)}")
+    raise _WrongValue(f"must be {describe(kind)}, not {shown}.{did_you_mean(str(value), words)}")
 
 
 def _simple(kind: Any, value: Any) -> Any:

@@ -99,6 +99,11 @@ def parse_moment(
     return moment
 
 
+def has_zone(text: str) -> bool:
+    typed = text.casefold()
+    return bool(_ZONE.search(typed) or re.search(r"t[\d:]{5,8}(?:z|[+-][\d:]{4,5})$", typed))
+
+
 def _exact(typed: str) -> datetime | None:
     try:
         return datetime.fromisoformat(typed.upper()) if ":" in typed else None
@@ -109,9 +114,7 @@ def _exact(typed: str) -> datetime | None:
 def _described(typed: str, zone: tzinfo, now: datetime, date_order: str | None, past: bool) -> datetime:
     if named := _ZONE.search(typed):
         zone = zone_named(_ABBREVIATIONS.get(named[0], named[0]))
-        typed = (
-            typed.replace(named[0], " ") if len(named[0]) > 3 else f"{typed[: named.start()]} {typed[named.end() :]}"
-        )
+        typed = typed.replace(named[0], " ") if len(named[0]) > 3 else _ZONE.sub(" ", typed, count=1)
     if not (clock := _CLOCK.search(typed)):
         raise ValueError("it has no time of day")
     words = re.sub(r"\b(?:at|on|the|of|this|time)\b|[,@()]", " ", typed.replace(clock[0], " ", 1)).split()

@@ -1,7 +1,12 @@
+import time
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.forum.stand_in import StandIn
 from tests.helpers import Modtool
+from tests.played import ForumGame, HeldClock
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -12,6 +17,14 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def _own_post_store(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("MODTOOL_CACHE_DIR", str(tmp_path_factory.mktemp("store")))
+    monkeypatch.setenv("MODTOOL_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
+
+
+@pytest.fixture(autouse=True)
+def _no_desktop(monkeypatch):
+    """So that no test writes on the clipboard of whoever runs it."""
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture
@@ -19,3 +32,14 @@ def modtool(tmp_path, monkeypatch):
     """The command line, run in an empty folder."""
     monkeypatch.chdir(tmp_path)
     return Modtool(tmp_path)
+
+
+@pytest.fixture
+def game(modtool, monkeypatch):
+    """The command line in a folder whose moderator is logged in to a stand-in forum, on a held clock."""
+    clock = HeldClock()
+    monkeypatch.setattr("modtool.cli.options.now", clock.now)
+    monkeypatch.setattr("modtool.cli.options.sleep", clock.sleep)
+    monkeypatch.setattr("modtool.forum.client.time", SimpleNamespace(**{**vars(time), "sleep": clock.sleep}))
+    with StandIn("Mod", now=clock.now) as forum:
+        yield ForumGame(modtool, forum, clock)

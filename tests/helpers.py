@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from modtool.app.open_game import OpenGame
 from modtool.cli import main
 from modtool.game.ledger import keys_text
 from modtool.game.reader import read_game
@@ -44,14 +45,19 @@ def make_thread(*lines):
     return Thread(tuple(posts), "thread.jsonl")
 
 
+def opened(path, **given):
+    """The game as a job gets it, on the real clock."""
+    return OpenGame(path, lambda: datetime.now(UTC), **given)
+
+
 class Modtool:
     def __init__(self, folder):
         self.folder = folder
 
     def __call__(self, *arguments, status=0, input=None):
-        """The result has `stdout` and `stderr`."""
+        """The result has `stdout` and `stderr`. A `status` of None takes any."""
         result = CliRunner().invoke(main, [str(word) for word in arguments], input=input, catch_exceptions=False)
-        assert result.exit_code == status, result.output
+        assert status in (None, result.exit_code), result.output
         return result
 
     def json(self, *arguments):

@@ -2,13 +2,13 @@
 
 import importlib
 import pkgutil
-import re
 from dataclasses import fields, is_dataclass
 
 import click
 from jinja2 import meta, nodes
 
 import modtool.render
+from modtool.app.rewording import FIRST_SENTENCE
 from modtool.cli import STAGES, main
 from modtool.game.events import Event, event_types
 from modtool.game.ledger import keys_text
@@ -89,7 +89,7 @@ def templates():
         own = {
             node.name for node in tree.find_all((nodes.Name, nodes.Macro)) if getattr(node, "ctx", "store") != "load"
         }
-        about = re.match(r"(?s)\{#-?\s*(.*?)(?:\.\s|\.?\s*-?#\})", source)
+        about = FIRST_SENTENCE.match(source)
         rows.append(
             [f"`{path.stem}`", " ".join(about[1].split()), code(sorted(meta.find_undeclared_variables(tree) - own))]
         )

@@ -1,7 +1,11 @@
 """The manual's commands run, its links lead somewhere, and its references match the code."""
 
+import json
+import pkgutil
 import re
 import shlex
+import shutil
+from datetime import datetime, timedelta
 
 import click
 import pytest
@@ -9,9 +13,12 @@ import pytest
 from modtool.cli import STAGES, main
 from tests import references
 from tests.forum.board import Board
-from tests.helpers import ROOT
+from tests.helpers import FIXTURES, ROOT, Modtool
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WALKTHROUGH = ROOT / "docs/walkthrough.md"
+TERMINAL_GAME = ROOT / "docs/terminal.md"
+THREAD_URL = r"https://forum.example/viewtopic.php\?t=(\d)"
 PLAYERS = ["Ann", "Bob", "Dan", "Eve", "Rosalind", "Rosario", "Gus"]
 SEED = "5f2703a5211db19a9020f7443f6a440fbc95cda90b7c2d53912f5ce47d050056"
 
@@ -40,6 +47,11 @@ def test_each_commands_help_has_an_example(command):
 
 def test_the_help_groups_the_commands_by_stage(modtool):
     assert re.findall(r"^(\w.*):$", modtool("--help").stdout, re.MULTILINE) == ["Options", *STAGES]
+
+
+@pytest.mark.parametrize("group", [(), ("record",)])
+def test_no_commands_summary_is_cut_short(modtool, group):
+    assert [line for line in modtool(*group, "--help").stdout.splitlines()[1:] if line.endswith("...")] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -83,26 +95,110 @@ def forum():
         board.close()
 
 
-def test_the_walk_through_a_game(modtool, forum, monkeypatch):
-    """A comment in the page is a post that appears on the forum at that point, or the name of the file that follows."""
-    monkeypatch.setattr("modtool.cli.new.new_seed", lambda: SEED)
-    monkeypatch.setattr("pyperclip.copy", lambda text: None)
-    steps = re.findall(
-        r"(?s)<!-- (.*?) -->(?:\n```text\n(.*?)```)?|```console\n(.*?)```", text_of(ROOT / "docs/walkthrough.md")
-    )
-    for comment, content, console in steps:
-        if content:
-            modtool.write(comment, content)
-        elif comment == "sign-ups":
-            for author in ["Quill", *PLAYERS]:
-                forum["3"].add(html="/in", author=author)
-        elif comment:
-            author, html = comment.split(": ", 1)
-            forum["4"].add(html=html, author=author)
+class Reader:
+    """Follows a page as a moderator would. Its comments say what happens between the commands:
+
+    example                      start in an empty folder
+    example: NAME                start in a copy of fixtures/NAME; ", after N commands" runs that much of its play.txt
+    no game file                 delete game.toml
+    sign-ups                     the players post /in
+    AUTHOR: HTML                 a post appears in the game's thread
+    add to the game file         the block that follows goes at its end
+    the game file's rules        the block that follows replaces its [rules]
+    FILE                         the block that follows is saved under that name
+    """
+
+    def __init__(self, forum, monkeypatch, tmp_path_factory):
+        self.forum, self.monkeypatch, self.folders = forum, monkeypatch, tmp_path_factory
+
+    def follow(self, page):
+        steps = r"(?s)<!-- (?!The rest)(.*?) -->(?:\n```(?:text|toml)\n(.*?)```)?|```console\n(.*?)```"
+        for comment, block, console in re.findall(steps, text_of(page)):
+            if console:
+                self.type_commands(console)
+            elif block:
+                self.save(comment, block)
+            elif comment.startswith("example"):
+                self.start(comment)
+            elif comment == "no game file":
+                (self.modtool.folder / "game.toml").unlink()
+            elif comment == "sign-ups":
+                for author in ["Quill", *PLAYERS]:
+                    self.forum["3"].add(html="/in", author=author)
+            else:
+                self.post(*comment.split(": ", 1))
+
+    def start(self, comment):
+        fixture, commands = re.fullmatch(r"example(?:: (\w+))?(?:, after (\d+) commands)?", comment).groups()
+        self.modtool = Modtool(self.folders.mktemp("example"))
+        self.monkeypatch.chdir(self.modtool.folder)
+        if fixture:
+            shutil.copytree(FIXTURES / fixture, self.modtool.folder, dirs_exist_ok=True)
+        if commands:
+            for line in self.modtool.read("play.txt").splitlines()[: int(commands)]:
+                self.modtool(*shlex.split(line)[1:])
+
+    def save(self, comment, block):
+        if comment == "add to the game file":
+            self.modtool.write("game.toml", self.modtool.read("game.toml") + "\n" + block)
+        elif comment == "the game file's rules":
+            self.modtool.write("game.toml", re.sub(r"\[rules\]\n(.+\n)*", block, self.modtool.read("game.toml")))
+        else:
+            self.modtool.write(comment, block)
+
+    def post(self, author, html):
+        if not (self.modtool.folder / "thread.jsonl").is_file():
+            self.forum["4"].add(html=html, author=author)
+            return
+        saved = self.modtool.read("thread.jsonl")
+        last = json.loads(saved.splitlines()[-1])
+        post_id = str(int(last["id"]) + 1)
+        url = last["url"].replace(last["id"], post_id)
+        post = last | {"number": last["number"] + 1, "id": post_id, "author": author, "html": html, "url": url}
+        post["time"] = (datetime.fromisoformat(last["time"]) + timedelta(hours=1)).isoformat()
+        self.modtool.write("thread.jsonl", saved + json.dumps(post) + "\n")
+
+    def type_commands(self, console):
         for typed in console.split("$ modtool ")[1:]:
             command, *answers = typed.splitlines()
-            command = re.sub(r"https://forum.example/viewtopic.php\?t=(\d)", lambda found: forum[found[1]].url, command)
-            printed = modtool(*shlex.split(command)).output
-            assert all(answer in printed for answer in answers), printed
-    assert modtool.state.phase == "over"
-    assert (modtool.folder / "report.html").is_file()
+            command = re.sub(THREAD_URL, lambda found: self.forum[found[1]].url, command)
+            fails = any(answer.startswith("Error:") for answer in answers)
+            printed = self.modtool(*shlex.split(command), status=int(fails)).output
+            for answer in answers:
+                assert answer in printed, f"modtool {command}"
+
+
+@pytest.fixture
+def reader(forum, monkeypatch, tmp_path_factory):
+    monkeypatch.setattr("modtool.app.new_game.new_seed", lambda: SEED)
+    monkeypatch.setattr("pyperclip.copy", lambda text: None)
+    return Reader(forum, monkeypatch, tmp_path_factory)
+
+
+def test_the_game_in_the_terminal_runs_to_its_end(reader):
+    reader.follow(TERMINAL_GAME)
+    assert reader.modtool.state.phase == "over"
+    assert (reader.modtool.folder / "report.html").is_file()
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if "<!-- example" in text_of(page) and page != TERMINAL_GAME],
+    ids=lambda page: page.name,
+)
+def test_the_examples_print_what_the_page_shows(reader, page):
+    reader.follow(page)
+
+
+def test_the_walkthrough_names_only_buttons_that_the_desk_has():
+    desk = " ".join(text_of(file) for file in (ROOT / "modtool/desk").rglob("*") if file.suffix in (".py", ".html"))
+    buttons = re.findall(r"\*\*(.+?)\*\*", text_of(WALKTHROUGH).replace("\n", " "))
+    assert buttons
+    assert [button for button in buttons if button not in desk] == []
+
+
+def test_every_code_name_in_the_glossary_exists():
+    names = re.findall(r"`(modtool\.[\w.]+)`", text_of(ROOT / "docs/glossary.md"))
+    assert names
+    for name in names:
+        assert pkgutil.resolve_name(name), name

@@ -13,6 +13,15 @@ from tests.helpers import make_thread
         ("<b>/IN</b>! Who else is playing?", "players", False),
         ("Sure, why not, /in", "players", False),
         ("I haven't played in years so /in for sure", "players", False),
+        ("In!", "players", True),
+        ("\\in", "players", True),
+        ("Sounds fun, I’m in :)", "players", True),
+        ("Count me in, please", "players", True),
+        ("I'd love to play. When does it start?", "players", True),
+        ("I'm in, if it starts in May", None, True),
+        ("Put me down, but as a sub", None, True),
+        ("I'm in another game", None, False),
+        ("Sorry, I have to drop out", None, True),
         ("/pre-in", "players", False),
         ("/in if you need me", "players", True),
         ("/in for Bob", "players", True),
@@ -72,3 +81,17 @@ def test_from_sign_ups_to_confirmations(modtool):
     modtool.thread("bob: /confirm", "Cat: <blockquote>/confirm</blockquote>hello", "Dan: /in")
     assert modtool("signups").stdout.endswith("[b]Not confirmed:[/b] Ann, Cat\n")
     assert "roster is closed" in modtool("signups", "--commit", status=1).stderr
+
+
+def test_whoever_posted_without_signing_up_is_pointed_out(modtool):
+    modtool.thread("Ann: /in", "Bob: Save a seat for yours truly")
+    assert "did not sign up: Bob." in modtool("signups", "thread.jsonl").stderr
+
+
+def test_confirmations_by_pm_and_in_plain_words(modtool):
+    modtool.thread("Ann: Confirmed!")
+    modtool.game([{"name": name, "role": "vt"} for name in ("Ann", "Bob", "Cat", "Dan")], events=())
+    pm = "Re: Please confirm\nSent: Mon Jan 05, 2026 7:30 pm\nFrom: {}\nRecipient: Mod\n\n{}\n\n".format
+    modtool.write("pms.txt", pm("Bob", "Got it, thanks!") + pm("Cat", "> /confirm\nWhat is a townie?"))
+    assert modtool.json("signups", "--pms", "pms.txt")["unconfirmed"] == ["Cat", "Dan"]
+    assert "Check the message from Cat" in modtool("signups", "--pms", "pms.txt").stderr

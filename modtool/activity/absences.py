@@ -17,7 +17,7 @@ from modtool.times import parse_duration, parse_moment
 
 Span = tuple[datetime, datetime]
 
-_HINT = re.compile(r"(?i)v[/\\]?la\b|access|away|town|vacation|holiday|unavailable|offline")
+_HINT = re.compile(r"v[/\\]?la\b|access|away|town|vacation|holiday|unavailable|offline")  # far quicker than with (?i)
 _VLA = re.compile(r"(?i)\bv[/\\]?la\b|\blimited access\b")
 _IN_WORDS = re.compile(
     r"(?i)(?<!if )\bI(?:['’]?m| am|['’]?ll be| will be)(?: going(?: to be)?)? "
@@ -29,6 +29,12 @@ _OWN = re.compile(
     r"(?:(?:going|declaring|requesting|btw|fyi|also|still|will|be|on|semi)\W+)*$"
 )
 _DENIED = re.compile(r"(?i)\b(?:not|no longer|off|back from|was)\W+(?:on\W+)?$")
+_OVER = re.compile(r"(?i)\W*(?:(?:\w+ ){0,2}(?:over|ended|done)\W*$|noted|or not)")
+_ADDRESS = re.compile(r"@?[^:,]{1,30}[:,] *")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_VAGUENESS = re.compile(r"(?i)^(?:(?:the|next(?= \d| week)|about|around) )+(?:\d+(?:-| to ))?|^\d+-(?=\d+ day)")
+_ARTICLE = re.compile(r"(?i)^an? ")
+_TIME_WORD = re.compile(r"(?i)\d|day|tomorrow|tonight|^(?:mon|tue|wed|thu|fri|sat|sun)")
 _END = re.compile(r"(?i)\b(?:until|till?|through|thru|to|for)\b(?= ((?:[\w/:.-]+,? ?){1,6}))")
 _DATE_RANGE = re.compile(
     r"(?i)(?:from )?\b((?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*) (\d\d?)(?:st|nd|rd|th)?"
@@ -38,7 +44,7 @@ _START = re.compile(r"(?i)\b(?:from|starting)\b(?= ((?:[\w/:.-]+,? ?){1,4}))")
 
 
 @dataclass(frozen=True)
-class Notice:
+class AbsenceNotice:
     post: Post
     text: str
     since: datetime | None
@@ -68,16 +74,16 @@ def read_when(typed: str, rules: Rules, now: datetime, *, end: bool) -> datetime
     return day_end if end else day_end.replace(hour=0, minute=0)
 
 
-def find_notices(posts: Iterable[Post], rules: Rules) -> Iterator[Notice]:
+def find_notices(posts: Iterable[Post], rules: Rules) -> Iterator[AbsenceNotice]:
     """Posts in which the author says that they will be away."""
     for post in posts:
-        lines = spoken_text(post.html).splitlines() if _HINT.search(post.html) else []
-        sentences = (sentence[:300] for line in lines for sentence in re.split(r"(?<=[.!?]) ", line))
+        lines = spoken_text(post.html).splitlines() if _HINT.search(post.html.lower()) else []
+        sentences = (sentence[:300] for line in lines for sentence in _SENTENCE_END.split(line))
         if text := next(filter(_declares_absence, sentences), None):
             yield _notice(post, text, rules)
 
 
-def is_recorded(notice: Notice, game: Game) -> bool:
+def is_recorded(notice: AbsenceNotice, game: Game) -> bool:
     """An absence of theirs was recorded after the notice, or already reaches as far as it asks."""
     posted = notice.post.time
     needed = notice.until or posted
@@ -91,17 +97,15 @@ def is_recorded(notice: Notice, game: Game) -> bool:
 def _declares_absence(sentence: str) -> bool:
     if found := _VLA.search(sentence):
         before, after = sentence[: found.start()][-80:], sentence[found.end() :]
-        is_over = _DENIED.search(before) or re.match(
-            r"(?i)\W*(?:(?:\w+ ){0,2}(?:over|ended|done)\W*$|noted|or not)", after
-        )
-        addressed = re.fullmatch(r"@?[^:,]{1,30}[:,] *", before) and _END.search(after)
+        is_over = _DENIED.search(before) or _OVER.match(after)
+        addressed = _ADDRESS.fullmatch(before) and _END.search(after)
         return bool(_OWN.search(before) or addressed) and not is_over and not sentence.endswith("?")
     return bool(_IN_WORDS.search(sentence))
 
 
-def _notice(post: Post, text: str, rules: Rules) -> Notice:
+def _notice(post: Post, text: str, rules: Rules) -> AbsenceNotice:
     if post.time is None:
-        return Notice(post, text, None, None)
+        return AbsenceNotice(post, text, None, None)
     keyword = _VLA.search(text) or _IN_WORDS.search(text)
     when = _DATE_RANGE.sub(r"from \1 \2 until \1 \3", text[keyword.end() if keyword else 0 :])
     start = _named_moment(_START, when, rules, post.time, end=False)
@@ -109,20 +113,16 @@ def _notice(post: Post, text: str, rules: Rules) -> Notice:
     until = _named_moment(_END, when, rules, since, end=True)
     if until is None and "weekend" in text.casefold():
         until = read_when("Sunday", rules, since, end=True)
-    return Notice(post, text, since, until if until and since < until < since + timedelta(days=90) else None)
+    return AbsenceNotice(post, text, since, until if until and since < until < since + timedelta(days=90) else None)
 
 
 def _named_moment(lead: re.Pattern[str], text: str, rules: Rules, now: datetime, *, end: bool) -> datetime | None:
     """The longest run of words after `lead` that reads as a time."""
     for found in lead.finditer(text):
-        words = re.sub(
-            r"(?i)^(?:(?:the|next(?= \d| week)|about|around) )+(?:\d+(?:-| to ))?|^\d+-(?=\d+ day)", "", found[1]
-        ).split()
+        words = _VAGUENESS.sub("", found[1]).split()
         for size in range(len(words), 0, -1):
-            typed = re.sub(r"(?i)^an? ", "1 ", " ".join(words[:size]).rstrip(".,"))
-            if re.search(r"(?i)\d|day|tomorrow|tonight|^(?:mon|tue|wed|thu|fri|sat|sun)", typed) and (
-                end or not parse_duration(typed)
-            ):
+            typed = _ARTICLE.sub("1 ", " ".join(words[:size]).rstrip(".,"))
+            if _TIME_WORD.search(typed) and (end or not parse_duration(typed)):
                 with suppress(ModtoolError):
                     return read_when(typed, rules, now, end=end)
     return None

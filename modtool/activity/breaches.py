@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from modtool.activity.chronicle import Chronicle, Said
+from modtool.activity.chronicle import Chronicle, GamePost
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
@@ -14,6 +14,7 @@ from modtool.posts import Post
 from modtool.roles.catalogue import TOWN, flip_of, team_of
 from modtool.settings import Rules
 from modtool.votes.commands import judged_commands
+from modtool.votes.holders import was_replaced
 from modtool.votes.reading import MAX_COMMANDS
 
 _STYLED = re.compile(r"(?i)color|size|visibility|opacity")
@@ -37,23 +38,24 @@ def breaches(chronicle: Chronicle) -> list[Breach]:
     last_words = _with_last_words(game)
     posted: Counter[tuple[str, int]] = Counter()
     found = []
-    for said in chronicle.said:
+    for entry in chronicle.posts:
         # Night 0 is for confirming roles, in the thread too.
-        if said.by_moderator or (said.phase, said.number) == ("night", 0):
+        if entry.by_moderator or (entry.phase, entry.number) == ("night", 0):
             continue
-        seat, whats = said.seat, []
-        if turn := _out_of_turn(said, game):
-            if seat and seat.key in last_words and (seat.key in said.doomed or not seat.alive):
+        seat, offences = entry.seat, []
+        if turn := _out_of_turn(entry, game):
+            if seat and seat.key in last_words and (seat.key in entry.doomed or not seat.alive):
                 last_words.remove(seat.key)
             else:
-                whats.append(turn)
-        if seat and said.phase == "day":
-            posted[seat.key, said.number] += 1
-            if (cap := game.rules.max_posts) and posted[seat.key, said.number] > cap:
-                whats.append(f"post {posted[seat.key, said.number]} of the day, over the cap of {cap}")
+                offences.append(turn)
+        if seat and entry.phase == "day":
+            posted[seat.key, entry.number] += 1
+            nth, cap = posted[seat.key, entry.number], game.rules.max_posts
+            if cap and nth > cap:
+                offences.append(f"post {nth} of the day, over the cap of {cap}")
         if seat:
-            whats += [*_edit(said.post, changed, game.rules), *_styles(said.post, game.rules)]
-        found += [Breach(said.post, f"{said.phase} {said.number}", what) for what in whats]
+            offences += [*_edit(entry.post, changed, game.rules), *_styles(entry.post, game.rules)]
+        found += [Breach(entry.post, f"{entry.phase} {entry.number}", what) for what in offences]
     deleted = [revision.before for revision in revisions if not revision.after]
     return [*found, *_deletions(deleted, chronicle)]
 
@@ -61,13 +63,11 @@ def breaches(chronicle: Chronicle) -> list[Breach]:
 def short_of_posts(chronicle: Chronicle) -> Iterator[tuple[int, str, int]]:
     """The day, the player and their posts, for each finished day on which someone fell under the minimum."""
     least = chronicle.game.rules.min_posts or 0
-    for chapter in (chapter for chapter in chronicle.chapters if chapter.end):
-        posted = Counter(said.seat.key for said in chapter.said if said.seat and said.phase == "day")
-        yield from (
-            (chapter.day.number, seat.name, posted[seat.key])
-            for seat in chapter.day.closing.living
-            if posted[seat.key] < least
-        )
+    for cycle in chronicle.cycles:
+        posted = Counter(entry.seat.key for entry in cycle.posts if entry.seat and entry.phase == "day")
+        for seat in cycle.day.closing.living:
+            if cycle.end and posted[seat.key] < least:
+                yield cycle.day.number, seat.name, posted[seat.key]
 
 
 def _with_last_words(game: Game) -> set[str]:
@@ -83,21 +83,21 @@ def earns_last_words(game: Game, seat: Seat) -> bool:
     return setting == "all" or (setting == "town" and (not flip_of(game, seat).text or team_of(game, seat) == TOWN))
 
 
-def _out_of_turn(said: Said, game: Game) -> str | None:
-    rules, seat, author = game.rules, said.seat, same_name(said.post.author)
+def _out_of_turn(entry: GamePost, game: Game) -> str | None:
+    rules, seat, author = game.rules, entry.seat, same_name(entry.post.author)
     if seat is None:
-        if any(author in map(same_name, seat.replaced) for seat in said.state.seats):
+        if was_replaced(entry.post.author, entry.state):
             return "posted after being replaced"
         # A substitute may say hello before the handover is recorded.
         if not any(author in map(same_name, seat.names) for seat in game.state.seats):
             return "posted, but is not a player"
-    elif seat.key in said.doomed:
+    elif seat.key in entry.doomed:
         return None if rules.twilight == "all" or rules.dead_may_post else "posted after being voted out"
     elif not seat.alive and not rules.dead_may_post:
         return "posted while dead"
-    if said.phase == "night" and not rules.night_posts:
+    if entry.phase == "night" and not rules.night_posts:
         return "posted at night"
-    return "posted after the vote had ended" if said.twilight and rules.twilight == "nobody" else None
+    return "posted after the vote had ended" if entry.twilight and rules.twilight == "nobody" else None
 
 
 def _edit(post: Post, changed: set[str], rules: Rules) -> Iterator[str]:
@@ -108,9 +108,9 @@ def _edit(post: Post, changed: set[str], rules: Rules) -> Iterator[str]:
 def _deletions(deleted: list[Post], chronicle: Chronicle) -> Iterator[Breach]:
     game = chronicle.game
     for post in deleted if game.rules.edits != "allowed" else ():
-        before = (s for s in reversed(chronicle.said) if s.post.time and post.time and s.post.time <= post.time)
-        if not game.is_moderator(post.author) and (said := next(before, None)):
-            yield Breach(post, f"{said.phase} {said.number}", "the post was deleted")
+        before = (s for s in reversed(chronicle.posts) if s.post.time and post.time and s.post.time <= post.time)
+        if not game.is_moderator(post.author) and (entry := next(before, None)):
+            yield Breach(post, f"{entry.phase} {entry.number}", "the post was deleted")
 
 
 def _styles(post: Post, rules: Rules) -> Iterator[str]:

@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import takewhile, zip_longest
 
+from modtool.day.count import Count, count_day
 from modtool.game.events import Event
 from modtool.game.events.phases import Day, Done, Dusk, GameOver, Night, PrivateVote
 from modtool.game.events.seats import Death
@@ -15,7 +16,6 @@ from modtool.game.schedule import PhaseName
 from modtool.game.state import Seat, State
 from modtool.game.timeline import Timeline, days_of, is_lynch, lay_out
 from modtool.posts import Post, Thread
-from modtool.rules.count import Count, count_day
 from modtool.variants import mechanics_of
 from modtool.votes.holders import seat_of_author
 
@@ -23,8 +23,8 @@ from modtool.votes.holders import seat_of_author
 TIME_TO_ANNOUNCE = timedelta(hours=1)
 
 
-@dataclass(frozen=True)
-class Said:
+@dataclass(frozen=True, slots=True)
+class GamePost:
     """A post, and how the game stood for its author."""
 
     post: Post
@@ -34,21 +34,21 @@ class Said:
     by_moderator: bool
     twilight: bool  # the vote is over, and the night is not announced
     doomed: frozenset[str]  # seats that are voted out, and not yet announced dead
+    seat: Seat | None = field(init=False)  # None for a moderator or an outsider
 
-    @cached_property
-    def seat(self) -> Seat | None:
-        return None if self.by_moderator else seat_of_author(self.post.author, self.state)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "seat", None if self.by_moderator else seat_of_author(self.post.author, self.state))
 
 
 @dataclass(frozen=True)
-class Chapter:
+class Cycle:
     """A day, and the night after it."""
 
     day: Timeline
     count: Count | None  # None where votes are sent in private
     start: datetime | None
     end: datetime | None  # when the vote ended; None while it is open
-    said: tuple[Said, ...]
+    posts: tuple[GamePost, ...]
     private_votes: tuple[PrivateVote, ...]  # as recorded when the day ended
 
 
@@ -56,29 +56,29 @@ class Chapter:
 class Chronicle:
     game: Game
     threads: tuple[Thread, ...]
-    chapters: tuple[Chapter, ...]
-    said: tuple[Said, ...]  # every post since the game began, in order
+    cycles: tuple[Cycle, ...]
+    posts: tuple[GamePost, ...]  # every post since the game began, in order
     state: State
     now: datetime
-    clock: "Clock"
+    clock: "EventTimes"
 
     @property
     def counts(self) -> list[Count]:
-        return [chapter.count for chapter in self.chapters if chapter.count]
+        return [cycle.count for cycle in self.cycles if cycle.count]
 
     @property
-    def today(self) -> Chapter | None:
+    def today(self) -> Cycle | None:
         """The day that the ledger is in, even if its vote is over."""
         running = self.state.phase == "day" and not self.state.ended
-        return next((c for c in self.chapters[-1:] if running and c.day.number == self.state.number), None)
+        return next((c for c in self.cycles[-1:] if running and c.day.number == self.state.number), None)
 
     @property
-    def lately(self) -> tuple[Said, ...]:
+    def recent_posts(self) -> tuple[GamePost, ...]:
         """The posts of the latest day and its night."""
-        return self.chapters[-1].said if self.chapters else self.said
+        return self.cycles[-1].posts if self.cycles else self.posts
 
 
-class Clock:
+class EventTimes:
     """Tells when events happened, for those that name only a post."""
 
     def __init__(self, threads: Sequence[Thread]) -> None:
@@ -95,43 +95,54 @@ class Clock:
 
 
 def chronicle_of(
-    game: Game, threads: Mapping[int, Thread], now: datetime, talk: Thread | None = None, until: int | None = None
+    game: Game,
+    threads: Mapping[int, Thread],
+    now: datetime,
+    talk: Thread | None = None,
+    until: int | None = None,
+    counted: Count | None = None,
 ) -> Chronicle:
-    """`threads` has the thread of each day that is wanted. `talk` is the game's, where that is none of them."""
+    """`threads` has the thread of each day that is wanted. `talk` is the game's, where that is none of them.
+
+    `counted` is a day that the caller has counted already.
+    """
     everything = tuple({id(thread): thread for thread in (*filter(None, [talk]), *threads.values())}.values())
-    clock = Clock(everything)
+    clock = EventTimes(everything)
     days = [day for day in days_of(game) if day.number in threads]
     latest = threads[days[-1].number] if days else talk
     if latest and until is not None:
         now = next((post.time for post in reversed(latest.posts) if post.number <= until and post.time), now)
     elif latest and latest.read_at:
         now = latest.read_at
-    binder = _Binder(game, clock, now)
-    chapters = binder.chapters(days, threads, until)
+    builder = _CycleBuilder(game, clock, now, counted)
+    cycles = builder.cycles(days, threads, until)
     if talk and days:
-        chapters = binder.with_talk(chapters, talk)
+        cycles = builder.with_talk(cycles, talk)
     first = talk or (threads[days[0].number] if days else None)
-    said = [*binder.first_night(first.posts if first else (), chapters), *(s for c in chapters for s in c.said)]
+    entries = [*builder.first_night(first.posts if first else (), cycles), *(s for c in cycles for s in c.posts)]
     state = days[0].apply(game.state) if days and game.state.phase == "setup" else game.state
-    if until is not None and said:
-        said = [entry for entry in said if not entry.post.time or entry.post.time <= now]
-        state = said[-1].state if said else game.start
-    return Chronicle(game, everything, tuple(chapters), tuple(said), state, now, clock)
+    if until is not None and entries:
+        entries = [entry for entry in entries if not entry.post.time or entry.post.time <= now]
+        state = entries[-1].state if entries else game.start
+    if cycles and cycles[-1].count and cycles[-1].count.extended_at and state.phase == "day":
+        state = replace(state, deadline=cycles[-1].day.deadline)  # the players have moved it
+    return Chronicle(game, everything, tuple(cycles), tuple(entries), state, now, clock)
 
 
 @dataclass(frozen=True)
-class _Binder:
+class _CycleBuilder:
     game: Game
-    clock: Clock
+    clock: EventTimes
     now: datetime
+    counted: Count | None
 
     @cached_property
     def replayed(self) -> list[tuple[Event, State]]:
         return list(self.game.replay())
 
-    def chapters(self, days: Sequence[Day], threads: Mapping[int, Thread], until: int | None) -> list[Chapter]:
+    def cycles(self, days: Sequence[Day], threads: Mapping[int, Thread], until: int | None) -> list[Cycle]:
         laid = [self._laid_out(day, threads[day.number], until if day is days[-1] else None) for day in days]
-        chapters = []
+        cycles = []
         for day, (timeline, count), following in zip_longest(days, laid, laid[1:]):
             thread = threads[day.number]
             shared = following and threads[following[0].number] is thread
@@ -141,12 +152,12 @@ class _Binder:
             outcome = count.settled_outcome if count else None
             last = outcome.post if outcome else None
             twilight = {post.id for post in timeline.posts if last is not None and post.number > last}
-            said = self._said(day, timeline, after, twilight, outcome.targets if outcome else ())
+            entries = self._game_posts(day, timeline, after, twilight, outcome.dead if outcome else ())
             sent = (vote for event, _ in self._following(day) if isinstance(event, Dusk) for vote in event.votes)
-            chapters.append(Chapter(timeline, count, start, end, tuple(said), tuple(sent)))
-        return chapters
+            cycles.append(Cycle(timeline, count, start, end, tuple(entries), tuple(sent)))
+        return cycles
 
-    def with_talk(self, chapters: Sequence[Chapter], talk: Thread) -> list[Chapter]:
+    def with_talk(self, cycles: Sequence[Cycle], talk: Thread) -> list[Cycle]:
         """The ledger's post numbers are the voting thread's, so the talk is placed by its times."""
         events = tuple(
             replace(event, post=None, post_id=None, after_id=None, thread=None, time=self.clock.when(event))
@@ -156,33 +167,38 @@ class _Binder:
         )
         timed = replace(self, game=replace(self.game, events=events, vote_thread=None))
         days = {day.number: day for day in days_of(timed.game)}
-        laid = [lay_out(timed.game, days[chapter.day.number], talk.posts) for chapter in chapters]
+        laid = [lay_out(timed.game, days[cycle.day.number], talk.posts) for cycle in cycles]
         merged = []
-        for chapter, timeline, following in zip_longest(chapters, laid, laid[1:]):
-            outcome = chapter.count.settled_outcome if chapter.count else None
-            twilight = {post.id for post in timeline.posts if chapter.end and post.time and post.time > chapter.end}
+        for cycle, timeline, following in zip_longest(cycles, laid, laid[1:]):
+            outcome = cycle.count.settled_outcome if cycle.count else None
+            twilight = {post.id for post in timeline.posts if cycle.end and post.time and post.time > cycle.end}
             after = _posts_after(timeline, talk.posts, following)
-            said = timed._said(days[timeline.number], timeline, after, twilight, outcome.targets if outcome else ())
-            both = sorted([*chapter.said, *said], key=lambda entry: entry.post.time or self.now)
-            merged.append(replace(chapter, said=tuple(both)))
+            entries = timed._game_posts(
+                days[timeline.number], timeline, after, twilight, outcome.dead if outcome else ()
+            )
+            both = sorted([*cycle.posts, *entries], key=lambda entry: entry.post.time or self.now)
+            merged.append(replace(cycle, posts=tuple(both)))
         return merged
 
-    def first_night(self, posts: Sequence[Post], chapters: Sequence[Chapter]) -> Iterator[Said]:
+    def first_night(self, posts: Sequence[Post], cycles: Sequence[Cycle]) -> Iterator[GamePost]:
         """The posts of a night that comes before any day."""
         before = takewhile(lambda entry: not isinstance(entry[0], Day), self.replayed)
         nights = [(event, state) for event, state in before if isinstance(event, Night)]
-        if not nights or (chapters and chapters[0].day.number != days_of(self.game)[0].number):
+        if not nights or (cycles and cycles[0].day.number != days_of(self.game)[0].number):
             return
         night, state = nights[-1]
-        dusk, dawn = self.clock.when(night), chapters[0].start if chapters else None
-        by_day = {entry.post.id for chapter in chapters[:1] for entry in chapter.said}
+        dusk, dawn = self.clock.when(night), cycles[0].start if cycles else None
+        by_day = {entry.post.id for cycle in cycles[:1] for entry in cycle.posts}
         for post in takewhile(lambda post: post.id not in by_day, posts):
             if dusk and post.time and dusk <= post.time and not (dawn and post.time >= dawn):
-                yield Said(post, "night", night.number, state, self.game.is_moderator(post.author), False, frozenset())
+                by_moderator = self.game.is_moderator(post.author)
+                yield GamePost(post, "night", night.number, state, by_moderator, False, frozenset())
 
     def _laid_out(self, day: Day, thread: Thread, until: int | None) -> tuple[Timeline, Count | None]:
         if self.game.rules.voting == "private" or not thread.posts:
             return lay_out(self.game, day, thread.posts, until), None
+        if self.counted and self.counted.day.number == day.number:
+            return self.counted.day, self.counted
         count = count_day(self.game, thread, self.now, day.number, until)
         return count.day, mechanics_of(self.game).decided(count) if count.outcome else count
 
@@ -192,7 +208,7 @@ class _Binder:
         later = self.replayed[first:]
         return later[: next((place + 1 for place, (event, _) in enumerate(later) if isinstance(event, Day)), None)]
 
-    def _closer(self, day: Day) -> Event | None:
+    def _closing_event(self, day: Day) -> Event | None:
         for event, state in self._following(day):
             if isinstance(event, Dusk | Night | Day | GameOver) or (isinstance(event, Done) and state.all_done):
                 return event
@@ -207,17 +223,16 @@ class _Binder:
 
     def _end(self, day: Day, timeline: Timeline, count: Count | None) -> datetime | None:
         outcome = count.settled_outcome if count else None
-        ends = [
-            post.time for post in timeline.posts if outcome and outcome.by == "hammer" and post.number == outcome.post
-        ]
-        if closer := self._closer(day):
+        hammer = outcome.post if outcome and outcome.by == "hammer" else None
+        ends = [post.time for post in timeline.posts if post.number == hammer]
+        if closer := self._closing_event(day):
             last = next((post.time for post in reversed(timeline.posts) if post.time), None)
             ends.append(self.clock.when(closer) or last or self._start(day, timeline))
         return min((end for end in (*ends, timeline.deadline) if end and end <= self.now), default=None)
 
-    def _said(
+    def _game_posts(
         self, day: Day, timeline: Timeline, after: Sequence[Post], twilight: set[str], condemned: Sequence[str]
-    ) -> Iterator[Said]:
+    ) -> Iterator[GamePost]:
         following = self._following(day)
         lynched = {s.seat_named(e.player).key for e, s in following if isinstance(e, Death) and is_lynch(e)}
         over = next((self.clock.when(event) for event in self.game.events_of(GameOver)), None)
@@ -231,7 +246,7 @@ class _Binder:
             doomed = {key for key in lynched if not state[key].alive and announced[key].alive and phase == "day"}
             doomed |= {seat.key for seat in state.living if seat.key in condemned} if late else set()
             number = state.number if phase == "night" else timeline.number
-            yield Said(post, phase, number, state, by_moderator, late or bool(doomed), frozenset(doomed))
+            yield GamePost(post, phase, number, state, by_moderator, late or bool(doomed), frozenset(doomed))
 
     def _placed(
         self, day: Day, timeline: Timeline, after: Sequence[Post], twilight: set[str]

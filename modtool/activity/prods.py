@@ -4,25 +4,25 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Literal
+from itertools import takewhile
+from typing import Literal
 
 from modtool.activity.absences import Span, absences_of
+from modtool.activity.chronicle import Chronicle, GamePost
 from modtool.game.events.activity import Prod
 from modtool.game.events.phases import Deadline, Pause, Phase
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
+from modtool.game.weekends import weekends_from
 from modtool.posts import Post
 from modtool.settings import Rules
-
-if TYPE_CHECKING:
-    from modtool.activity.chronicle import Chronicle, Said
 
 Due = Literal["prod-on-request", "prod", "answer", "replace-silent", "replace-unanswered", "replace-prodded"]
 
 
 @dataclass(frozen=True)
-class Presence:
+class PlayerActivity:
     seat: Seat
     posts: int  # by the seat's present holder
     today: int  # on the latest day, by whoever held the seat
@@ -42,15 +42,15 @@ def prods_of(game: Game, name: str) -> list[datetime]:
     return sorted(prod.time for prod in game.events_of(Prod) if prod.time and same_name(prod.player) == same_name(name))
 
 
-def presences(chronicle: "Chronicle") -> list[Presence]:
+def activity_of_players(chronicle: Chronicle) -> list[PlayerActivity]:
     """One for each living player, in the roster's order."""
-    by_seat: dict[str, list[Said]] = defaultdict(list)
-    for said in chronicle.said:
-        if said.seat:
-            by_seat[said.seat.key].append(said)
-    today = Counter(said.seat.key for said in chronicle.lately if said.seat and said.phase == "day")
+    by_seat: dict[str, list[GamePost]] = defaultdict(list)
+    for entry in chronicle.posts:
+        if entry.seat:
+            by_seat[entry.seat.key].append(entry)
+    today = Counter(entry.seat.key for entry in chronicle.recent_posts if entry.seat and entry.phase == "day")
     hours = _day_hours(chronicle)
-    return [_presence(chronicle, seat, by_seat[seat.key], today[seat.key], hours) for seat in chronicle.state.living]
+    return [_activity(chronicle, seat, by_seat[seat.key], today[seat.key], hours) for seat in chronicle.state.living]
 
 
 def who_may_replace(rules: Rules, day: int) -> Literal["anyone", "no-spectator", "nobody"]:
@@ -60,16 +60,18 @@ def who_may_replace(rules: Rules, day: int) -> Literal["anyone", "no-spectator",
     return "no-spectator" if barred else "anyone"
 
 
-def _presence(chronicle: "Chronicle", seat: Seat, said: Sequence["Said"], today: int, hours: list[Span]) -> Presence:
+def _activity(
+    chronicle: Chronicle, seat: Seat, posted: list[GamePost], today: int, hours: list[Span]
+) -> PlayerActivity:
     game, now = chronicle.game, chronicle.now
     holders = set(map(same_name, (seat.name, *seat.formerly)))
-    posts = [entry.post for entry in said if same_name(entry.post.author) in holders]
+    posts = [entry.post for entry in posted if same_name(entry.post.author) in holders]
     last = posts[-1] if posts else None
     absences = absences_of(game, seat.name)
     owed = _without(hours, absences)
     arrivals = [chronicle.clock.when(e) for e in game.events_of(Replace) if same_name(e.by) == same_name(seat.name)]
     since = max((time for time in (last and last.time, *arrivals) if time and time <= now), default=None)
-    is_timed = last.time is not None if last else all(chapter.start for chapter in chronicle.chapters[-1:])
+    is_timed = last.time is not None if last else all(cycle.start for cycle in chronicle.cycles[-1:])
     silence = _length(owed, since) if is_timed else None
 
     prods = [time for time in prods_of(game, seat.name) if time <= now]
@@ -78,7 +80,7 @@ def _presence(chronicle: "Chronicle", seat: Seat, said: Sequence["Said"], today:
     away_until = next((end for start, end in absences if start <= now < end), None)
     excused = away_until or silence is None or chronicle.state.phase == "over"
     due = None if excused else _due(game.rules, silence or timedelta(0), len(prods), answer_left)
-    return Presence(seat, len(posts), today, last, silence, away_until, len(prods), answer_left, due)
+    return PlayerActivity(seat, len(posts), today, last, silence, away_until, len(prods), answer_left, due)
 
 
 def _due(rules: Rules, silence: timedelta, prods: int, answer_left: timedelta | None) -> Due | None:
@@ -92,13 +94,14 @@ def _due(rules: Rules, silence: timedelta, prods: int, answer_left: timedelta | 
     return "prod-on-request" if on_request else None
 
 
-def _day_hours(chronicle: "Chronicle") -> list[Span]:
+def _day_hours(chronicle: Chronicle) -> list[Span]:
     """When a vote was open and the clock was running."""
-    days = [(day.start, min(day.end or chronicle.now, chronicle.now)) for day in chronicle.chapters if day.start]
-    return _without(days, list(_pauses(chronicle)))
+    days = [(day.start, min(day.end or chronicle.now, chronicle.now)) for day in chronicle.cycles if day.start]
+    weekends = weekends_from(days[0][0], chronicle.game.rules) if days else ()
+    return _without(days, [*_pauses(chronicle), *takewhile(lambda weekend: weekend[0] < chronicle.now, weekends)])
 
 
-def _pauses(chronicle: "Chronicle") -> Iterator[Span]:
+def _pauses(chronicle: Chronicle) -> Iterator[Span]:
     stopped = None
     for event in chronicle.game.events:
         if isinstance(event, Deadline | Phase):

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from modtool.activity.chronicle import Chronicle
 from modtool.game.model import Game
 from modtool.infer.posted_counts import posted_counts
-from modtool.markup import Line, styled_lines
+from modtool.markup import Line, styled_lines, untagged
 from modtool.posts import Post
 from modtool.votes.commands import vote_lines
 from modtool.votes.reading import MAX_COMMANDS
@@ -18,9 +19,11 @@ _CHORE = rf"(?:{_COUNT}|\b(?:prods?|replace(?:ment)?|extension|extend|sub out)\b
 _POLITE = r"\b(?:please|pls|plz|request(?:ing)?|(?:can|could|may) (?:we|i|you))\b"
 _ASKS = re.compile(
     rf"(?i){_POLITE}.{{0,40}}{_CHORE}|{_CHORE}.{{0,40}}(?:{_POLITE}|\?)"
-    r"|^\W*(?:prod\b(?![ -]?(?:dodg|rec|ack))|replace me)"
+    r"|^\W*(?:prod\b(?![ -]?(?:dodg|rec|ack))|replace me|/out\b)"
 )
-_BOLD = re.compile(r"(?i)<(?:b|strong)\b|bold|font-weight|bbcode-b|mycode_b|text-strong")
+_BOLD = re.compile(r"<(?:b|strong)\b|bold|font-weight|bbcode-b|mycode_b|text-strong")
+# Every request has one of these, or a piece of a moderator's name.
+_STEMS = ("mod", "gm", "host", "count", "vc", "tally", "prod", "replace", "exten", "sub", "/out")
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Request:
 
 
 def requests_in(post: Post, game: Game) -> Iterator[Request]:
-    if not _BOLD.search(post.html):
+    if not _BOLD.search(post.html.lower()) or not _may_ask(game.moderators).search(untagged(post.html)):
         return
     names = "|".join([_MOD, *map(re.escape, game.moderators)])
     addressed = re.compile(
@@ -52,15 +55,22 @@ def requests_in(post: Post, game: Game) -> Iterator[Request]:
             yield Request(post, f"{text} {_spoken(lines[place + 1])}" if is_heading else text)
 
 
+@cache
+def _may_ask(moderators: tuple[str, ...]) -> re.Pattern[str]:
+    """A quick look that spares most votes the parsing. A smiley may break up a name, so a piece will do."""
+    pieces = (piece for name in moderators for piece in re.split(r"\W+", name.lower()))
+    return re.compile("|".join([*_STEMS, *pieces]))
+
+
 def unanswered(chronicle: Chronicle) -> list[Request]:
     """Those of the latest day and its night."""
-    counts = {count.post.id for chapter in chronicle.chapters[-1:] for count in posted_counts(chapter.day)}
+    counts = cache(lambda: {count.post.id for cycle in chronicle.cycles[-1:] for count in posted_counts(cycle.day)})
     waiting: list[Request] = []
-    for entry in chronicle.lately:
+    for entry in chronicle.recent_posts:
         if not entry.by_moderator:
             waiting += requests_in(entry.post, chronicle.game)
         elif waiting:
-            waiting = _left_waiting(waiting, entry.post, entry.post.id in counts)
+            waiting = _left_waiting(waiting, entry.post, entry.post.id in counts())
     return waiting
 
 

@@ -11,36 +11,40 @@ from typing import Any
 import click
 
 from modtool import __version__
-from modtool.errors import ModtoolError
+from modtool.errors import ModtoolError, WrongUse, did_you_mean
 
 # Each stage's commands, as the module that holds each and its name.
 STAGES = {
     "Before the game": {
-        "signups": "signups",
-        "new": "new",
+        "login": "login",
+        "signups": "setting_up",
+        "new": "setting_up",
         "setups": "catalogue",
         "roles": "catalogue",
-        "deal": "deal",
-        "pms": "pms",
-        "opening": "pms",
+        "deal": "setting_up",
+        "pms": "setting_up",
+        "opening": "setting_up",
     },
     "By day": {
         "votecount": "votecount",
         "status": "status",
         "watch": "watch",
-        "activity": "activity",
-        "audit": "audit",
-        "history": "history",
-        "end-day": "end_day",
+        "activity": "status",
+        "audit": "looking_back",
+        "history": "looking_back",
+        "end-day": "endings",
     },
     "By night": {"night": "night"},
-    "After the game": {"end-game": "end_game", "verify": "deal", "report": "report"},
+    "After the game": {"end-game": "endings", "verify": "looking_back", "report": "looking_back"},
     "At any time": {
+        "desk": "desk",
         "record": "record",
+        "host": "host",
+        "send": "send",
         "undo": "game_file",
         "check": "game_file",
-        "template": "template",
-        "fetch": "fetch",
+        "template": "catalogue",
+        "fetch": "looking_back",
     },
 }
 _MODULES = {command: module for commands in STAGES.values() for command, module in commands.items()}
@@ -50,7 +54,7 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+    def get_command(self, ctx: click.Context | None, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
         module = importlib.import_module(f"{__name__}.{_MODULES[cmd_name]}")
@@ -59,8 +63,6 @@ class _Commands(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args and args[0] not in _MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from modtool.errors import did_you_mean
-
             ctx.fail(f'There is no command "{args[0]}".{did_you_mean(args[0], _MODULES)}')
         return super().resolve_command(ctx, args)
 
@@ -73,7 +75,7 @@ class _Commands(click.Group):
                 )
 
     def main(self, *args: Any, **options: Any) -> Any:
-        # Start-up makes many objects and little garbage. Looking for it then, and at exit, is a sixth of a recount.
+        # Start-up makes many objects and little garbage. Without these lines a recount is over its budget.
         gc.set_threshold(300_000)
         atexit.register(gc.freeze)
         # A Windows pipe or file would otherwise get the local code page, which cannot hold every name.
@@ -87,9 +89,10 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ModtoolError as error:
-            from modtool.render.dialects import printable
+            from modtool.cli.output import printable_error
 
-            raise click.ClickException(printable(str(error))) from None
+            kind = click.UsageError if isinstance(error, WrongUse) else click.ClickException
+            raise kind(printable_error(error)) from None
         except OSError as error:
             if error.errno == errno.EPIPE:  # the reader has had enough, which click passes over quietly
                 raise

@@ -1,23 +1,30 @@
-"""modtool record: the group, and the events about votes."""
+"""modtool record: the group, and the events about days, nights and votes."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
-from modtool.cli import record_activity, record_phases, record_players
-from modtool.cli.common import game_option, open_ledger
-from modtool.cli.counting import reading_from
-from modtool.cli.doubts import ruling_on
-from modtool.cli.recording import Recorder, post_option, recorded, recording
-from modtool.errors import ModtoolError
-from modtool.game.events.votes import Alias, Reset, Tiebreak
-from modtool.game.model import Game
-from modtool.game.state import NO_LYNCH
-from modtool.game.timeline import find_day
-from modtool.votes.names import is_no_lynch
+from modtool import app
+from modtool.app.open_game import OpenGame
+from modtool.cli import record_players
+from modtool.cli.options import (
+    NUMBER,
+    POST,
+    copy_option,
+    deadline_option,
+    format_option,
+    inbox_option,
+    opens_game,
+    post_option,
+    send_option,
+    story_option,
+)
+from modtool.cli.output import carry_out, say
+
+_number_option = click.option("--number", type=click.IntRange(0, 1000), metavar="N", help="[default: the next]")
 
 
-@click.group(commands=[*record_phases.COMMANDS, *record_players.COMMANDS, *record_activity.COMMANDS])
+@click.group(commands=record_players.COMMANDS)
 def record() -> None:
     """Add what happened to the game file.
 
@@ -31,54 +38,175 @@ def record() -> None:
 
 
 @record.command()
+@_number_option
+@deadline_option
+@story_option
+@format_option()
+@copy_option
+@post_option
+@send_option
+@opens_game("option")
+def day(opened: OpenGame, copy: bool, **given: Any) -> None:
+    """Start a day, and print its opening post.
+
+    With --thread, this day's votes are in that thread.
+
+    \b
+    Example:
+      modtool record day --post 64 --deadline "Friday 8pm EST"
+    """
+    carry_out(opened, app.record_phases.day(opened, **given), copy)
+
+
+@record.command()
+@_number_option
+@deadline_option
+@story_option
+@format_option()
+@copy_option
+@post_option
+@send_option
+@opens_game("option")
+def night(opened: OpenGame, copy: bool, **given: Any) -> None:
+    """Start a night, and print its opening post.
+
+    After a vote, `modtool end-day` does this for you.
+
+    \b
+    Example:
+      modtool record night --deadline "in 24 hours"
+    """
+    carry_out(opened, app.record_phases.night(opened, **given), copy)
+
+
+@record.command()
+@click.argument("when", nargs=-1, required=True)
+@post_option
+@opens_game("option")
+def deadline(opened: OpenGame, when: tuple[str, ...], post: int | None) -> None:
+    """Set, move, pause or remove the deadline.
+
+    WHEN is a time; or +LENGTH to extend the deadline; or `pause`, `resume` or `none`.
+
+    \b
+    Examples:
+      modtool record deadline Jan 5 8pm EST
+      modtool record deadline +24h
+    """
+    carry_out(opened, app.record_phases.deadline(opened, " ".join(when), post=post))
+
+
+@record.command()
+@click.argument("players", nargs=-1)
+@inbox_option
+@opens_game()
+def done(opened: OpenGame, players: tuple[str, ...]) -> None:
+    """Note who has confirmed the phase.
+
+    For games with the setting `confirmations`: the phase ends once all the living have.
+
+    \b
+    Example:
+      modtool record done Ann Bob
+    """
+    if not (players or opened.inbox):
+        raise click.UsageError("Name the players, or add --inbox.")
+    state = opened.game.state
+    by_pm = [name for name in app.replies.confirmed_by_pm(opened) if state.seat_named(name).key not in state.done]
+    if players or by_pm:
+        carry_out(opened, app.record_phases.done(opened, [*players, *by_pm]))
+    else:
+        say("Nobody else has confirmed by PM.")
+
+
+@record.command()
 @click.option("--pardon", is_flag=True, help="Also set aside a hammer, so that the day goes on.")
 @post_option
-@recording
-def reset(recorder: Recorder, pardon: bool) -> None:
+@opens_game("option")
+def reset(opened: OpenGame, **given: Any) -> None:
     """Clear all votes.
 
     \b
     Example:
       modtool record reset --post 75
     """
-    recorder.write([Reset(pardon=pardon)], "the votes are cleared")
+    carry_out(opened, app.record_votes.reset(opened, **given))
 
 
 @record.command()
-@click.argument("post", type=click.IntRange(0))
-@click.option("--vote", metavar="PLAYER", help='Count it as a vote for that player, or "no lynch".')
+@click.option("--off", is_flag=True, help="Let votes move again.")
+@post_option
+@opens_game("option")
+def lock(opened: OpenGame, **given: Any) -> None:
+    """Make votes final for the rest of the day.
+
+    The votes that stand can be neither moved nor taken back. Whoever has not voted may still vote once.
+
+    \b
+    Example:
+      modtool record lock --post 75
+    """
+    carry_out(opened, app.record_votes.lock(opened, **given))
+
+
+@record.command("second-vote")
+@click.argument("player")
+@click.argument("target", required=False)
+@post_option
+@opens_game("option")
+def second_vote(opened: OpenGame, **given: Any) -> None:
+    """Place a player's secret second vote.
+
+    It counts toward the hammer and at the deadline, and no count shows it. Leave out TARGET to take it back.
+
+    \b
+    Example:
+      modtool record second-vote Ann Bob
+    """
+    carry_out(opened, app.record_votes.second_vote(opened, **given))
+
+
+@record.command()
+@click.argument("post", type=POST)
+@click.option("--vote", metavar="PLAYER", help='Count it as a vote for that player, "no lynch", "end day" or "extend".')
+@click.option("--also", metavar="PLAYER", help="Count a further vote in it, after that.")
 @click.option("--unvote", is_flag=True, help="Count it as an unvote.")
+@click.option("--take-back", metavar="TARGET", help="Count it as an unvote of one of two votes, or of a motion.")
 @click.option("--ignore", is_flag=True, help="Count nothing in it.")
-@click.option("--day", type=click.IntRange(0), metavar="N", help="The day that it is in, if not the latest.")
-@recording
-def ruling(recorder: Recorder, post: int, vote: str | None, unvote: bool, ignore: bool, day: int | None) -> None:
+@click.option("--day", type=NUMBER, metavar="N", help="The day that it is in, if not the latest.")
+@opens_game("option")
+def ruling(opened: OpenGame, **given: Any) -> None:
     """Say how a post counts, whatever it says.
+
+    POST is its number or its link.
 
     \b
     Example:
       modtool record ruling 17 --vote Bob
     """
-    if (vote is not None) + unvote + ignore != 1:
-        raise click.UsageError("Give one of --vote PLAYER, --unvote and --ignore.")
-    game, source = recorder.game, recorder.source
-    its_day = find_day(game, day, None if day else post)
-    thread = source.read(source.place_of(game, its_day), game.rules, until_number=post, **reading_from(its_day))
-    found = next((candidate for candidate in thread.posts if candidate.number == post), None)
-    if found is None:
-        raise ModtoolError(f"Day {its_day.number} has no post {post}. Give the number that the count shows.")
-    if not ignore and game.is_moderator(found.author):
-        raise ModtoolError(f"Post {post} is by {found.author}, a moderator, so it holds no vote. Check the number.")
-    target = None if vote is None else _target(game, vote)
-    shown = target and (NO_LYNCH if target == NO_LYNCH else game.state[target].name)
-    event, summary = ruling_on(found, target, unvote=unvote, shown=shown)
-    recorded(recorder.ledger, [event], summary)
+    carry_out(opened, app.record_votes.ruling(opened, **given))
+
+
+@record.command()
+@opens_game("option")
+def whole(opened: OpenGame) -> None:
+    """Say that today's thread lacks no vote.
+
+    A count is not settled while posts are missing or hidden, or while a saved thread stops before the deadline.
+    Check on the forum, and then overrule it with this.
+
+    \b
+    Example:
+      modtool record whole --thread day-2
+    """
+    carry_out(opened, app.record_whole.whole(opened))
 
 
 @record.command()
 @click.argument("nickname")
 @click.argument("player")
-@game_option
-def alias(nickname: str, player: str, game_path: Path) -> None:
+@opens_game()
+def alias(opened: OpenGame, nickname: str, player: str) -> None:
     """Teach the count a nickname.
 
     It holds for earlier posts too.
@@ -87,15 +215,13 @@ def alias(nickname: str, player: str, game_path: Path) -> None:
     Example:
       modtool record alias Tugboat Bob
     """
-    ledger = open_ledger(game_path)
-    seat = ledger.game.state.seat_named(player)
-    recorded(ledger, [Alias(alias=nickname, player=seat.name)], f'"{nickname}" means {seat.name}')
+    carry_out(opened, app.record_votes.alias(opened, nickname, player))
 
 
 @record.command()
 @click.argument("player")
-@game_option
-def tiebreak(player: str, game_path: Path) -> None:
+@opens_game()
+def tiebreak(opened: OpenGame, player: str) -> None:
     """Break today's tie yourself.
 
     This overrides the rule for ties, a random draw too. It has no effect unless PLAYER is one of those tied.
@@ -104,16 +230,4 @@ def tiebreak(player: str, game_path: Path) -> None:
     Example:
       modtool record tiebreak Bob
     """
-    ledger = open_ledger(game_path)
-    target = _target(ledger.game, player)
-    name = target if target == NO_LYNCH else ledger.game.state[target].name
-    recorded(ledger, [Tiebreak(target=name)], f"a tie today falls on {name}")
-
-
-def _target(game: Game, typed: str) -> str:
-    try:
-        return game.state.seat_named(typed).key
-    except ModtoolError:
-        if is_no_lynch(typed, game.rules):
-            return NO_LYNCH
-        raise
+    carry_out(opened, app.record_votes.tiebreak(opened, player))

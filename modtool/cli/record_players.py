@@ -1,35 +1,14 @@
-"""modtool record: what happens to players."""
+"""modtool record: the events about players."""
 
-from collections.abc import Sequence
-from dataclasses import replace as changed
-from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
-from modtool.cli.common import (
-    command_line,
-    format_option,
-    game_option,
-    note,
-    now,
-    open_ledger,
-    paste,
-    renderer_for,
-    warn,
-)
-from modtool.cli.flow import note_new_roles, note_win
-from modtool.cli.recording import Recorder, post_option, recorded, recording
-from modtool.errors import ModtoolError
-from modtool.game.events import Event
-from modtool.game.events.night import Use
-from modtool.game.events.seats import Cause, Death, Howl, Modifier, Replace, Surrender
-from modtool.game.state import same_name
-from modtool.game.timeline import days_of
-from modtool.night.history import day_shot, follow_on
-from modtool.render.announcements import render_deaths
-from modtool.roles.catalogue import MAFIA, modifier_named, team_of
-from modtool.rules.wins import shots_owed
+from modtool import app
+from modtool.app.open_game import OpenGame
+from modtool.cli.options import copy_option, format_option, opens_game, post_option, send_option
+from modtool.cli.output import carry_out, switch
+from modtool.game.events.seats import Cause
 
 
 @click.command()
@@ -37,8 +16,9 @@ from modtool.rules.wins import shots_owed
 @click.option("--cause", type=click.Choice(get_args(Cause), case_sensitive=False), help="How the post words it.")
 @format_option()
 @post_option
-@recording
-def death(recorder: Recorder, player: str, cause: Cause | None, format: str | None) -> None:
+@send_option
+@opens_game("option")
+def death(opened: OpenGame, **given: Any) -> None:
     """Record a death, and print its announcement.
 
     In mid-day it clears the votes by and on that player.
@@ -47,14 +27,7 @@ def death(recorder: Recorder, player: str, cause: Cause | None, format: str | No
     Example:
       modtool record death Cat --cause modkill --post 75
     """
-    seat = recorder.game.state.seat_named(player)
-    if cause == "left" and not seat.alive:
-        paste(render_deaths(recorder.game, [Death(player=seat.name, cause=cause)], recorder.renderer(format)))
-        note(f"{seat.name} was already dead, so there is nothing to record.")
-        return
-    if cause is None and seat in recorder.doomed():
-        cause = "lynch"
-    _kill(recorder, [], Death(player=recorder.game.state.living_seat(player).name, cause=cause), format)
+    carry_out(opened, app.record_players.death(opened, **given))
 
 
 @click.command()
@@ -62,8 +35,9 @@ def death(recorder: Recorder, player: str, cause: Cause | None, format: str | No
 @click.argument("target", required=False)
 @format_option()
 @post_option
-@recording
-def shot(recorder: Recorder, shooter: str, target: str | None, format: str | None) -> None:
+@send_option
+@opens_game("option")
+def shot(opened: OpenGame, **given: Any) -> None:
     """Record a day kill or a vengeful shot.
 
     It spends the shot. With no TARGET, nobody dies: the shooter passed, or you rule that the shot failed.
@@ -72,66 +46,50 @@ def shot(recorder: Recorder, shooter: str, target: str | None, format: str | Non
     Example:
       modtool record shot Ann Bob --post 75
     """
-    game = recorder.game
-    seat = game.state.seat_named(shooter)
-    if seat.key in (owed.key for owed in shots_owed(game)):
-        use = Use(player=seat.name, ability="vengeful")
-    elif not seat.alive or game.state.phase != "day":
-        raise ModtoolError(f"{seat.name} cannot shoot now: a day kill needs a living player and a running day.")
-    else:
-        use = day_shot(game, seat)
-    if target is None:
-        note_win(recorder.write([use], f"{seat.name}'s shot is spent on nobody"))
-    else:
-        _kill(recorder, [use], Death(player=game.state.living_seat(target).name, cause="shot"), format)
-
-
-def _kill(recorder: Recorder, before: Sequence[Event], first: Death, format: str | None) -> None:
-    events = [*before, first, *follow_on(recorder.game, [first])]
-    text = render_deaths(recorder.game, events, recorder.renderer(format))
-    dead = [event.player for event in events if isinstance(event, Death)]
-    ledger = recorder.write(events, f"{' and '.join(dead)} {'is' if len(dead) == 1 else 'are'} dead")
-    paste(text)
-    last = recorder.posts[-1] if recorder.posts else None
-    mid_day = recorder.game.state.phase == "day" and first.cause != "lynch"
-    if mid_day and recorder.post is None and last and not recorder.game.is_moderator(last.author):
-        warn(f"votes up to post {last.number} stand. If it happened earlier: modtool undo, then add --post N")
-    note_new_roles(ledger, events)
-    note_win(ledger)
+    carry_out(opened, app.record_players.shot(opened, **given))
 
 
 @click.command()
 @click.argument("player")
-@click.argument("substitute")
+@click.argument("words", nargs=-1, required=True)
 @format_option()
 @post_option
-@recording
-def replace(recorder: Recorder, player: str, substitute: str, format: str | None) -> None:
+@send_option
+@opens_game("option")
+def action(opened: OpenGame, words: tuple[str, ...], **given: Any) -> None:
+    """Resolve an action by day, and print its post or PM.
+
+    WORDS are the player's own. It is for a day cop, a day vigilante, a desperado, a governor, and attacks in the
+    thread.
+
+    \b
+    Examples:
+      modtool record action Ann investigate Bob
+      modtool record action Cat attack Dan --post 75
+    """
+    plan = app.day_actions.day_action(opened, words=" ".join(words), **given)
+    carry_out(opened, plan, text="".join(text.body for text in plan.outgoing))
+
+
+@click.command()
+@click.argument("player")
+@click.argument("substitute", required=False)
+@format_option()
+@post_option
+@send_option
+@opens_game("option")
+def replace(opened: OpenGame, **given: Any) -> None:
     """Give a seat to a substitute.
 
-    Votes by and on the seat stand. Without --post, it holds from the substitute's first post today.
+    Votes by and on the seat stand. Without --post, it holds from the substitute's first post today. Without
+    SUBSTITUTE, the seat goes to the author of --post.
 
     \b
     Example:
       modtool record replace Bob Uma
     """
-    seat, substitute = recorder.game.state.living_seat(player), substitute.strip()
-    if recorder.game.is_moderator(substitute):
-        raise ModtoolError(f"{substitute} is a moderator, so cannot take a seat.")
-    if same_name(substitute) == same_name(seat.name):
-        raise ModtoolError(f"{seat.name} already holds that seat.")
-    if recorder.post is None and recorder.game.state.phase == "day":
-        start = days_of(recorder.game)[-1].post or 0
-        theirs = [p.number for p in recorder.posts if p.number > start and same_name(p.author) == same_name(substitute)]
-        recorder = changed(recorder, post=theirs[0]) if theirs else recorder
-    text = recorder.renderer(format).render("replacement", player=seat.name, substitute=substitute)
-    recorder.write([Replace(player=seat.name, by=substitute)], f"{substitute} replaces {seat.name}")
-    paste(text)
-    others = [other for other in recorder.game.state.seats if other.key != seat.key]
-    if any(same_name(substitute) in map(same_name, other.names) for other in others):
-        warn(f"{substitute} has held another seat in this game, and knows its secrets. If that is a slip: modtool undo")
-    if seat.role:
-        note(f"Send their role with: {command_line(recorder.ledger.path, 'pms', substitute)}")
+    plan = app.record_players.replacement(opened, **given)
+    carry_out(opened, app.pms.with_substitutes_pm(opened, plan) if switch("send") else plan)
 
 
 @click.command()
@@ -140,31 +98,23 @@ def replace(recorder: Recorder, player: str, substitute: str, format: str | None
 @click.option("--remove", multiple=True, metavar="MODIFIER")
 @click.option("--vote-weight", type=click.IntRange(0, 100), metavar="N", help="What their vote counts; 0 is voteless.")
 @post_option
-@recording
-def modifier(
-    recorder: Recorder, player: str, add: tuple[str, ...], remove: tuple[str, ...], vote_weight: int | None
-) -> None:
+@opens_game("option")
+def modifier(opened: OpenGame, **given: Any) -> None:
     """Change a player's modifiers or vote weight.
 
     \b
     Example:
       modtool record modifier Bob --add hated
     """
-    if not (add or remove or vote_weight is not None):
-        raise click.UsageError("Give --add, --remove or --vote-weight.")
-    seat = recorder.game.state.living_seat(player)
-    add, remove = (tuple(modifier_named(name).name for name in names) for names in (add, remove))
-    changes = [*(f"gains {name}" for name in add), *(f"loses {name}" for name in remove)]
-    changes += [] if vote_weight is None else [f"has a vote that counts {vote_weight}"]
-    event = Modifier(player=seat.name, add=add, remove=remove, vote_weight=vote_weight)
-    recorder.write([event], f"{seat.name} {' and '.join(changes)}")
+    carry_out(opened, app.record_players.modifier(opened, **given))
 
 
 @click.command()
 @click.argument("player")
 @format_option()
-@game_option
-def surrender(player: str, format: str | None, game_path: Path) -> None:
+@send_option
+@opens_game()
+def surrender(opened: OpenGame, **given: Any) -> None:
     """Note that a player has given up.
 
     For games with the setting `surrender`: a team loses once all its living members have.
@@ -173,24 +123,16 @@ def surrender(player: str, format: str | None, game_path: Path) -> None:
     Example:
       modtool record surrender Bob
     """
-    ledger = open_ledger(game_path)
-    game = ledger.game
-    if game.rules.surrender == "off":
-        raise ModtoolError('This game has no surrender. To allow it, set under [rules]: surrender = "private"')
-    seat = game.state.living_seat(player)
-    text = renderer_for(game, game_path, format).render("surrender", player=seat.name)
-    ledger = recorded(ledger, [Surrender(player=seat.name, time=now())], f"{seat.name} has surrendered")
-    if game.rules.surrender == "public":
-        paste(text)
-    note_win(ledger)
+    carry_out(opened, app.record_players.surrender(opened, **given))
 
 
 @click.command()
 @click.argument("player")
 @click.argument("message")
 @format_option()
-@game_option
-def howl(player: str, message: str, format: str | None, game_path: Path) -> None:
+@send_option
+@opens_game()
+def howl(opened: OpenGame, **given: Any) -> None:
     """Print a wolf's message without their name.
 
     For games with the setting `howls`.
@@ -199,16 +141,42 @@ def howl(player: str, message: str, format: str | None, game_path: Path) -> None
     Example:
       modtool record howl Bob "We know where you sleep."
     """
-    ledger = open_ledger(game_path)
-    game = ledger.game
-    if not game.rules.howls:
-        raise ModtoolError("This game has no howls. To allow them, set under [rules]: howls = true")
-    seat = game.state.living_seat(player)
-    if team_of(game, seat) != MAFIA:
-        raise ModtoolError(f"{seat.name} is no wolf, so cannot howl.")
-    text = renderer_for(game, game_path, format).render("howl", text=" ".join(message.split()))
-    recorded(ledger, [Howl(player=seat.name, text=message, time=now())], "a howl")
-    paste(text)
+    carry_out(opened, app.record_players.howl(opened, **given))
 
 
-COMMANDS = [death, shot, replace, modifier, surrender, howl]
+@click.command()
+@click.argument("player")
+@click.argument("until", nargs=-1, required=True)
+@click.option("--from", "start", metavar="WHEN", help="When the absence begins, or began. [default: now]")
+@opens_game()
+def away(opened: OpenGame, player: str, until: tuple[str, ...], start: str | None) -> None:
+    """Note an absence (V/LA), which earns no prod.
+
+    UNTIL is a day, a time or a length of time; or `back`, to end an absence early.
+
+    \b
+    Examples:
+      modtool record away Ann Monday
+      modtool record away Ann 3 days --from "Jan 5"
+    """
+    carry_out(opened, app.record_activity.away(opened, player, " ".join(until), start=start))
+
+
+@click.command()
+@click.argument("player")
+@format_option()
+@copy_option
+@send_option
+@opens_game()
+def prod(opened: OpenGame, player: str, format: str | None, copy: bool) -> None:
+    """Note a prod, and print the message to send.
+
+    \b
+    Example:
+      modtool record prod Bob --copy
+    """
+    plan = app.record_activity.prod(opened, player, format=format)
+    carry_out(opened, plan, copy, text=plan.outgoing[0].body)
+
+
+COMMANDS = [death, shot, action, replace, modifier, surrender, howl, away, prod]

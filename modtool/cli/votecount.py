@@ -4,19 +4,29 @@ from dataclasses import replace
 
 import click
 
-from modtool.cli.common import copy_option, format_option, note, paste, paste_json
-from modtool.cli.counting import Counted, Source, load_count, names_a_thread, source_options
-from modtool.cli.doubts import described, review, tell_moderator
-from modtool.game.state import same_name
+from modtool.app import votecount as counting
+from modtool.app.doubts import count_notes
+from modtool.app.loader import Scope, load_count
+from modtool.app.open_game import OpenGame
+from modtool.app.remarks import described
+from modtool.cli.options import (
+    NUMBER,
+    POST,
+    copy_option,
+    format_option,
+    inbox_option,
+    names_a_thread,
+    opens_game,
+    send_option,
+)
+from modtool.cli.output import paste, paste_json, show, switch, tell
+from modtool.cli.review import review_doubts
 from modtool.render.count_json import count_json
-from modtool.rules.count import Count
-from modtool.votes.ballot import Ballot
-from modtool.votes.names import match_name
 
 
 @click.command()
-@click.option("--day", type=click.IntRange(0), metavar="N", help="Count that day. [default: the latest]")
-@click.option("--until", type=click.IntRange(0), metavar="POST", help="The count as it stood just after that post.")
+@click.option("--day", type=NUMBER, metavar="N", help="Count that day. [default: the latest]")
+@click.option("--until", type=POST, help="The count as it stood just after that post.")
 @format_option("json")
 @copy_option
 @click.option("--changes", is_flag=True, help="Add the changes since the last count that you posted.")
@@ -27,18 +37,20 @@ from modtool.votes.names import match_name
     metavar="[PLAYER]",
     help="In place of the count, say what became of each vote-like line.",
 )
-@click.option("--review", "reviewing", is_flag=True, help="Go through the doubts, one key each.")
+@click.option("--review", is_flag=True, help="Go through the doubts, one key each.")
 @click.option("--refresh", is_flag=True, help="Read the whole day again, to find edited and deleted votes.")
-@source_options(corrections=True)
+@send_option
+@inbox_option
+@opens_game("argument", corrections=True)
 def votecount(
-    source: Source,
+    opened: OpenGame,
     day: int | None,
     until: int | None,
     format: str | None,
     copy: bool,
     changes: bool,
     explain: str | None,
-    reviewing: bool,
+    review: bool,
     refresh: bool,
 ) -> None:
     """Count the day's votes, ready to paste.
@@ -52,42 +64,22 @@ def votecount(
       modtool votecount --copy
       modtool votecount --explain Ann
     """
-    if explain and not source.thread and names_a_thread(explain):  # "--explain THREAD"
-        source, explain = replace(source, thread=explain), ""
-    counted = load_count(source, day, until, refresh=refresh)
-    if reviewing:
-        review(counted)
-        counted = load_count(source, day, until)
-    count = counted.count
-    explained = None if explain is None else _ballots_by(explain, count)
+    if switch("send") and explain is not None:
+        raise click.UsageError("--explain is for you alone, so it cannot be sent.")
+    if explain and not opened.thread and names_a_thread(explain):  # "--explain THREAD"
+        opened, explain = replace(opened, thread=explain), ""
+    loaded = load_count(opened, Scope(day=day, until=until, refresh=refresh))
+    if review:
+        review_doubts(loaded)
+        loaded = load_count(opened.reopened(), Scope(day=day, until=until))
+    if format != "json" and explain is None:
+        show(opened, counting.votecount(loaded, format, changes=changes), copy)
+        return
+    count = loaded.count
+    explained = None if explain is None else counting.ballots_by(explain, count)
     if format == "json":
         paste_json(count_json(count, explained))
-    elif explained is not None:
-        lines = [described(ballot, count) for ballot in explained]
-        paste("\n".join(lines) or f"{explain or 'Day ' + str(count.day.number)} has no vote-like line today.", copy)
     else:
-        paste(_text(counted, format, changes), copy)
-    tell_moderator(counted)
-
-
-def _text(counted: Counted, format: str | None, changes: bool) -> str:
-    from modtool.render.count import render_count
-
-    since = None
-    if changes:
-        from modtool.infer.posted_counts import last_posted_count
-
-        if not (since := last_posted_count(counted.count.day)):
-            note("No count has been posted today, so there are no changes to show.")
-    return render_count(counted.count, counted.renderer(format), since)
-
-
-def _ballots_by(player: str, count: Count) -> list[Ballot]:
-    """Outsiders ask too, so a name may be an author who holds no seat."""
-    if not player:
-        return list(count.ballots)
-    outsider = [b for b in count.ballots if b.voter is None and same_name(b.post.author) == same_name(player)]
-    if outsider:
-        return outsider
-    seat = match_name(player, count.state.seats).seat or count.state.seat_named(player)
-    return [ballot for ballot in count.ballots if ballot.voter == seat.key]
+        lines = [described(ballot, count) for ballot in explained or ()]
+        paste("\n".join(lines) or f"{explain or f'Day {count.day.number}'} has no vote-like line today.", copy)
+    tell(count_notes(loaded))

@@ -1,5 +1,6 @@
 """URLs: which thread one names, whether it stays on the forum, and links made from it."""
 
+import ipaddress
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from modtool.forum.engines import ENGINES
 from modtool.forum.engines.engine import Engine
 
 MAX_URL_LENGTH = 2000
-_SESSION = re.compile(r"([?&;])(?:amp;)?(?:sid|s|PHPSESSID|csrfKey)=[\w,-]{16,}(&amp;|[&;])?")
+_SESSION = re.compile(r"([?&;])(?:amp;)?(?:sid|s|PHPSESSID|csrfKey|modtool)=[\w,-]{16,}(&amp;|[&;])?")
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,33 @@ class Address:
 
 
 def without_session(text: str) -> str:
-    """A URL, or HTML, with no session ids."""
+    """A URL, or HTML, with no session ids, nor the mark that takes a request past caches."""
     return _SESSION.sub(lambda found: found[1] if found[2] else "", text)
+
+
+def with_parameter(url: str, parameter: str) -> str:
+    """With `parameter`, such as "ppp=200", at the end of the query, in place of any other of that name."""
+    name = re.escape(parameter.partition("=")[0])
+    url = re.sub(rf"([?&]){name}=[^&]*(&)?", lambda found: found[1] if found[2] else "", url)
+    return f"{url}{'&' if '?' in url else '?'}{parameter}"
+
+
+def at_its_largest(url: str, engine: Engine | None) -> str:
+    """A page's URL, asking for as many posts as the forum lets a guest have."""
+    return with_parameter(url, engine.largest_page) if engine and engine.largest_page else url
+
+
+def is_url(source: str) -> bool:
+    return source.lstrip().lower().startswith(("http://", "https://"))
+
+
+def is_loopback(url: str) -> bool:
+    """Whether the address is on this computer, where requests need no pacing."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def checked(typed: str) -> str:
@@ -50,6 +76,15 @@ def checked(typed: str) -> str:
     if "@" in parts.netloc:
         raise ModtoolError("Take the name and password out of the thread's URL. To log in, use --cookies.")
     return without_session(urlunsplit((parts.scheme, parts.netloc.lower(), parts.path or "/", parts.query, "")))
+
+
+def same_thread(one: str, other: str) -> bool:
+    """Whether two URLs name one thread, as far as their shapes tell."""
+    return thread_key(one.strip()) == thread_key(other.strip())
+
+
+def thread_key(url: str) -> str:
+    return (address_of(url) or Address(url, "")).key
 
 
 def same_site(one: str, other: str) -> bool:

@@ -1,17 +1,21 @@
-"""Entries, from the store or from saved pages, as the thread that the rest of modtool reads."""
+"""Posts, from the store or from saved pages, as the thread that the rest of modtool reads."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from modtool.forum.addresses import Address
 from modtool.forum.engines.engine import Engine
-from modtool.forum.page import Entry
+from modtool.forum.page import PagePost
 from modtool.forum.reading import Reading
-from modtool.posts import Post
+from modtool.forum.timing import Time, read_times
+from modtool.posts import Gap, Post, listed
+
+_NO_SLACK = timedelta(0)
 
 
 def to_posts(
-    entries: Sequence[Entry], engine: Engine, address: Address | None, reading: Reading
+    entries: Sequence[PagePost], engine: Engine, address: Address | None, reading: Reading
 ) -> tuple[tuple[Post, ...], str | None]:
     """The posts that have a body, and advice on any doubt about their times."""
     shown = [entry for entry in entries if entry.html is not None]
@@ -32,15 +36,29 @@ def to_posts(
     return posts, advice
 
 
-def _times(entries: list[Entry], reading: Reading) -> tuple[list[tuple[datetime | None, timedelta]], str | None]:
-    written: list[tuple[datetime | None, timedelta]] = []
-    advice = None
-    if any(entry.clock for entry in entries):
-        from modtool.forum.timing import read_times
+def _times(entries: list[PagePost], reading: Reading) -> tuple[list[Time], str | None]:
+    texts = [(entry.time or "", entry.clock) for entry in entries if entry.clock]
+    written, advice = read_times(texts, reading)
+    in_order = iter(written)
+    return [next(in_order) if entry.clock else _exact_time(entry) for entry in entries], advice
 
-        written, advice = read_times([(entry.time or "", entry.clock) for entry in entries if entry.clock], reading)
-    read, exact = iter(written), timedelta(0)
-    return [
-        next(read) if entry.clock else (datetime.fromisoformat(entry.time) if entry.time else None, exact)
-        for entry in entries
-    ], advice
+
+def _exact_time(entry: PagePost) -> Time:
+    return datetime.fromisoformat(entry.time) if entry.time else None, _NO_SLACK
+
+
+def gaps_among(entries: Sequence[PagePost], *, all_listed: bool) -> tuple[Gap, ...]:
+    """Where the forum has listed all of its posts, a number that is skipped is known to be a deleted one."""
+    withheld = [Gap(entry.number, entry.number) for entry in entries if entry.is_withheld]
+    skipped = () if all_listed else skipped_numbers(entries)
+    return tuple(sorted([*withheld, *skipped], key=lambda gap: gap.first))
+
+
+def skipped_numbers(posts: Sequence[Post] | Sequence[PagePost]) -> tuple[Gap, ...]:
+    numbers = (post.number for post in posts)
+    return tuple(Gap(before + 1, after - 1) for before, after in pairwise(numbers) if after > before + 1)
+
+
+def gap_notes(posts: Sequence[Post]) -> tuple[str, ...]:
+    gaps = skipped_numbers(posts)
+    return (f"There is a gap in the post numbers (deleted, hidden or missing): {listed(gaps)}.",) if gaps else ()

@@ -20,7 +20,7 @@ _AGO = re.compile(r"(\d{1,4}|an?|one|less than an?) (second|minute|hour|day|week
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenTime:
     """What a text may mean: a local time for each order of day and month that fits, or a while ago."""
 
     local: dict[str, datetime]
@@ -30,7 +30,7 @@ class Written:
     unread: tuple[str, ...] = ()  # words beside the clock that may mean "afternoon", or name a zone
 
 
-def read_written(text: str, today: date, language: str | None) -> Written | None:
+def read_written(text: str, today: date, language: str | None) -> WrittenTime | None:
     text = " ".join(text.casefold().split())
     if len(text) > MAX_DATE_LENGTH:
         return None
@@ -43,11 +43,11 @@ def read_written(text: str, today: date, language: str | None) -> Written | None
     local = {order: datetime.combine(day, at) for order, day in days.items()}
     relative = not re.search(r"\d", words)
     if not clock:
-        return Written(local, None, timedelta(hours=12), relative)
+        return WrittenTime(local, None, timedelta(hours=12), relative)
     unread = (word for word in clock.beside if not _leaves_the_time_alone(word, language))
     # A word without which the date reads otherwise is a part of the date.
     unread = (word for word in unread if _days(words.replace(word, " "), today, language) == days)
-    return Written(local, relative=relative, unread=tuple(unread))
+    return WrittenTime(local, relative=relative, unread=tuple(unread))
 
 
 @lru_cache(maxsize=256)
@@ -63,20 +63,22 @@ def _is_english(word: str) -> bool:
     return word in _FILLERS or any(name.startswith(word) for name in MONTHS + WEEKDAYS)
 
 
-def _ago(text: str, language: str | None) -> Written | None:
+def _ago(text: str, language: str | None) -> WrittenTime | None:
     if re.fullmatch(r"just now|(a moment|moments|a few seconds) ago", text):
-        return Written({}, timedelta(0), timedelta(minutes=1), relative=True)
+        return WrittenTime({}, timedelta(0), timedelta(minutes=1), relative=True)
     if found := _AGO.fullmatch(text):
         unit = timedelta(**{f"{found[2]}s": 1})
         amount = int(found[1]) if found[1].isdecimal() else 0 if found[1].startswith("less") else 1
-        return Written({}, unit * amount, unit, relative=True)
+        return WrittenTime({}, unit * amount, unit, relative=True)
     if len(re.findall(r"\d+", text)) > 1 or len(text.split()) < 2:
         return None
     now, then = _ANY_MOMENT, _translated(text, _ANY_MOMENT, language)
     if not then or then.tzinfo or then.second != now.second or then > now:
         return None
     units = (timedelta(weeks=1), timedelta(days=1), timedelta(hours=1), timedelta(minutes=1))
-    return Written({}, now - then, next((unit for unit in units[:3] if now - then >= unit), units[3]), relative=True)
+    return WrittenTime(
+        {}, now - then, next((unit for unit in units[:3] if now - then >= unit), units[3]), relative=True
+    )
 
 
 @lru_cache(maxsize=4096)

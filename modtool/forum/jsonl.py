@@ -1,28 +1,32 @@
 """Posts as JSON Lines: what `modtool fetch` prints, and what any other tool may write."""
 
 import json
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from modtool.errors import ModtoolError
-from modtool.files import read_text
-from modtool.forum.reading import Reading
+from modtool.files import read_bytes, read_text
+from modtool.forum.assemble import gap_notes, skipped_numbers
+from modtool.forum.timing import UNKNOWN_ZONE
 from modtool.posts import Post, Thread
 from modtool.times import zone_named
 
 MAX_FILE_BYTES = 200_000_000
-UNKNOWN_ZONE = timedelta(hours=14)  # no zone is further from UTC
-ZONE_ADVICE = 'Post times name no zone, so they were read as UTC. Set `timezone` under [rules], like "Europe/Berlin".'
 _NO_SLACK = timedelta(0)
 
 
-def looks_like(data: bytes) -> bool:
+def holds_lines(path: Path) -> bool:
     """Whether a file of any name and encoding holds posts as JSON, and not a forum's page."""
+    if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises on a name that is too long)
+        return False
+    if path.suffix.lower() in (".jsonl", ".ndjson"):
+        return True
+    data = read_bytes(path, MAX_FILE_BYTES)
     start = data[:4000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     return start.startswith((b"{", b"[")) and not re.search(rb'(?<!\\)"post_stream"', data.replace(b"\0", b""))
 
@@ -37,36 +41,29 @@ def to_lines(thread: Thread) -> Iterator[str]:
         yield json.dumps(fixed | {key: value for key, value in extra.items() if value})
 
 
-def read_lines(path: Path, reading: Reading) -> Thread:
+def read_lines(path: Path, timezone: str | None) -> Thread:
     posts: dict[str, Post] = {}
     engine = None
     for place, row in _rows(read_text(path, MAX_FILE_BYTES), path):
         try:
-            post = _post(row, reading)
+            post = _post(row, timezone)
         except (ValueError, OverflowError) as error:
-            raise ModtoolError(f"{path}, {place}: {error}. Mend it, or run `modtool fetch` again.") from None
+            raise ModtoolError(f"{path}, {place}: {error}. Mend it, or fetch the thread again.") from None
         if (earlier := posts.get(post.id)) and earlier.author != post.author:
             raise ModtoolError(f"{path}, {place}: id {post.id} is also that of post {earlier.number}. Mend one.")
         posts[post.id] = replace(post, number=earlier.number) if earlier else post
         engine = engine or row.get("engine")
     if not posts:
-        raise ModtoolError(f"{path} holds no posts. Write it again with `modtool fetch`.")
+        raise ModtoolError(f"{path} holds no posts. Fetch the thread again.")
     ordered = tuple(sorted(posts.values(), key=lambda post: post.number))
     return Thread(
         ordered,
         str(path),
         engine=engine.strip().lower() if isinstance(engine, str) else None,
         time_advice=_time_advice(ordered),
-        notes=gap_notes(post.number for post in ordered),
+        notes=gap_notes(ordered),
+        gaps=skipped_numbers(ordered),
     )
-
-
-def gap_notes(numbers: Iterable[int]) -> tuple[str, ...]:
-    gaps = [f"{a + 1}" if b == a + 2 else f"{a + 1}-{b - 1}" for a, b in pairwise(numbers) if b > a + 1]
-    if not gaps:
-        return ()
-    listed = ", ".join(gaps[:8]) + (f" and {len(gaps) - 8} more" if len(gaps) > 8 else "")
-    return (f"There is a gap in the post numbers (deleted, hidden or missing): {listed}.",)
 
 
 def _time_advice(posts: tuple[Post, ...]) -> str | None:
@@ -86,12 +83,12 @@ def _rows(text: str, path: Path) -> Iterator[tuple[str, Any]]:
             row, position = decode(text, start)
         except (ValueError, RecursionError):
             raise ModtoolError(
-                f"{path}, line {line}: this is not a whole post in JSON. Mend it, or run `modtool fetch` again."
+                f"{path}, line {line}: this is not a whole post in JSON. Mend it, or fetch the thread again."
             ) from None
         yield f"line {line}", row
 
 
-def _post(row: Any, reading: Reading) -> Post:
+def _post(row: Any, timezone: str | None) -> Post:
     if not isinstance(row, dict):
         raise ValueError('a post is written {"number": ..., "id": ..., "author": ..., "time": ..., "html": ...}')
     number, author, html = row.get("number"), row.get("author"), row.get("html")
@@ -101,7 +98,7 @@ def _post(row: Any, reading: Reading) -> Post:
         number = int(float(str(number)))
     if not isinstance(author, str) or not isinstance(html, str):
         raise ValueError(f'"{"html" if isinstance(author, str) else "author"}" must be there, as text in quotes')
-    time, slack = _time(row, reading)
+    time, slack = _time(row, timezone)
     url, post_id = row.get("url"), row.get("id")
     link = url if isinstance(url, str) and url.startswith(("http://", "https://")) else None
     return Post(
@@ -109,7 +106,7 @@ def _post(row: Any, reading: Reading) -> Post:
     )
 
 
-def _time(row: dict[str, Any], reading: Reading) -> tuple[datetime | None, timedelta]:
+def _time(row: dict[str, Any], timezone: str | None) -> tuple[datetime | None, timedelta]:
     if not (text := row.get("time")):
         return None, _NO_SLACK
     try:
@@ -121,6 +118,6 @@ def _time(row: dict[str, Any], reading: Reading) -> tuple[datetime | None, timed
         raise ValueError(f"{time.year} is not a likely year")
     if time.tzinfo:
         return time, slack
-    if reading.timezone:
-        return time.replace(tzinfo=zone_named(reading.timezone)).astimezone(UTC), slack
+    if timezone:
+        return time.replace(tzinfo=zone_named(timezone)).astimezone(UTC), slack
     return time.replace(tzinfo=UTC), slack + UNKNOWN_ZONE

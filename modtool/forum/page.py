@@ -9,9 +9,10 @@ from modtool.forum.addresses import Address
 from modtool.forum.engines.engine import Engine
 
 UNNUMBERED = -1
+UNKNOWN_AUTHOR = "(unknown)"
 
 
-class Clock(NamedTuple):
+class PageClock(NamedTuple):
     """What a page's written times are read against."""
 
     now: float  # when the page was made, in seconds since 1970
@@ -21,7 +22,7 @@ class Clock(NamedTuple):
     language: str | None = None
 
 
-class Entry(NamedTuple):
+class PagePost(NamedTuple):
     """A post as the page gave it. A tuple, since the store loads thousands; its fields are the stored format."""
 
     number: int
@@ -30,7 +31,12 @@ class Entry(NamedTuple):
     html: str | None  # None where the forum shows only that a post was here
     time: str | None  # ISO 8601 with an offset, or the text shown when there is a `clock`
     edited: bool = False
-    clock: Clock | None = None
+    clock: PageClock | None = None
+
+    @property
+    def is_withheld(self) -> bool:
+        """The players may see it, and we do not. A post that is gone for them too keeps no author."""
+        return self.html is None and bool(self.author)
 
 
 @dataclass(frozen=True)
@@ -52,11 +58,14 @@ class Paging:
 @dataclass(frozen=True)
 class Page:
     engine: Engine
-    entries: tuple[Entry, ...]
+    entries: tuple[PagePost, ...]
     address: Address | None
     title: str | None
     paging: Paging = Paging()
     stream: tuple[str, ...] | None = None  # every post id of the thread, where the engine lists them
+    is_cut_short: bool = False
+    is_guest_view: bool = False
+    least_posts: int = 0  # how many the thread is known to have, where there is no pager or list to say so
 
     @property
     def is_adrift(self) -> bool:
@@ -64,7 +73,7 @@ class Page:
         paging = self.paging
         return 1 < paging.number == paging.last and not paging.size and self.entries[-1].number == UNNUMBERED
 
-    def numbered(self, opener: str | None, size: int | None) -> list[Entry]:
+    def numbered(self, opener: str | None, size: int | None) -> list[PagePost]:
         """The entries with their numbers. An opening post repeated above a later page keeps the first number."""
         first, entries = self.engine.first_number, list(self.entries)
         size = self.paging.size or size or self.engine.usual_size
@@ -81,11 +90,11 @@ class Page:
         return pinned + sorted(entries, key=lambda entry: entry.number)
 
 
-def _is_pinned(entries: Sequence[Entry], opener: str | None, size: int) -> bool:
+def _is_pinned(entries: Sequence[PagePost], opener: str | None, size: int) -> bool:
     return entries[0].id == opener if opener else len(entries) == size + 1 and entries[0].number == UNNUMBERED
 
 
-def joined(earlier: Sequence[Entry], later: Sequence[Entry]) -> list[Entry]:
+def joined(earlier: Sequence[PagePost], later: Sequence[PagePost]) -> list[PagePost]:
     """Two stretches of a thread as one. A post in both shows how far a deletion has moved the later numbers."""
     numbers = {entry.id: entry.number for entry in earlier}
     shared = [at for at, entry in enumerate(later) if entry.id in numbers]

@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
+from bs4 import Tag
+
 from modtool.errors import ModtoolError
 from modtool.forum.addresses import address_of, same_site, without_session
 from modtool.forum.engines.engine import Engine
+from modtool.forum.lookups import integer, text_of, values
 from modtool.forum.page import Paging
-from modtool.forum.selecting import integer, select, text_of, values
-from modtool.forum.soup import Tag
 
 MAX_PAGES = 10_000
 
@@ -34,7 +35,7 @@ def resolve(base: str, link: str) -> str:
 
 
 def read_paging(engine: Engine, frame: Tag, base: str, own: list[str], name: str, *, live: bool) -> Paging:
-    pagers = list(select(frame, engine.pager))
+    pagers = frame.select(engine.pager)
     links = _links(engine, frame, pagers, base, own)
     if live and any(link.mark and not same_site(link.url, own[0]) for link in links):
         raise ModtoolError(
@@ -42,9 +43,9 @@ def read_paging(engine: Engine, frame: Tag, base: str, own: list[str], name: str
             "If the forum has moved, give the thread's new URL."
         )
     last, size = engine.stated_paging(frame) if engine.stated_paging else (None, None)
-    marks = [mark for url in own if (mark := _mark(engine, url)) is not None]
+    marks = _marks(engine, own)
     # The URL asked for may be past the end; only the one that the page states says where it starts.
-    stated = [mark for url in (own[1:] if live else own[::-1]) if (mark := _mark(engine, url))]
+    stated = [mark for mark in _marks(engine, own[1:] if live else own[::-1]) if mark]
     if engine.offsets:
         size = _size(links)
     shown = (integer(text) for pager in pagers for text in values(pager, engine.current_page))
@@ -54,16 +55,38 @@ def read_paging(engine: Engine, frame: Tag, base: str, own: list[str], name: str
     later = [link for link in later if link.label or "prev" not in link.rel or engine.offsets]
     if engine.offsets and not size and number > 1:  # page 2 of 2 links to no offset
         size = next((mark // (number - 1) for mark in stated), None)
-    if last:  # then a "next" link may be a disabled one
-        last = max(number, last, *(link.label or 1 for link in later))
-    else:
-        linked = (link.label or _page_at(engine, link.mark or 0, size) for link in later)
-        last = max(1, number + any("next" in link.rel for link in later), *linked)
+    last = _last_number(engine, later, number, last, size)
+    if not later and _links_onward(engine, pagers, base, own, number):
+        raise ModtoolError(
+            f"{name} has more pages, at addresses that modtool does not understand. Try the forum's default theme."
+        )
     if last > MAX_PAGES:
         raise ModtoolError(f"{name} says that the thread has {last:,} pages, which is over the limit of {MAX_PAGES:,}.")
     offset = next((mark for mark in stated if engine.offsets and _page_at(engine, mark, size) == number), 0)
     sample = next((link.url for link in later), None) or next((url for url in own if _mark(engine, url)), None)
     return Paging(number, last, size, offset if size else None, first_url, sample if last > 1 else None)
+
+
+def _links_onward(engine: Engine, pagers: list[Tag], base: str, own: list[str], number: int) -> bool:
+    """Whether a pager links to the next page by number. One that belongs to another thread does not count."""
+    anchors = (anchor for pager in pagers for anchor in pager.find_all("a", href=True))
+    links = [str(anchor["href"]) for anchor in anchors if integer(text_of(anchor)) == number + 1]
+    ours = {address.id for url in own if (address := address_of(url, [engine]))}
+    named = (address_of(resolve(base, link), [engine]) for link in links)
+    return any(address is None or address.id in ours for address in named)
+
+
+def _last_number(engine: Engine, later: list[_Link], number: int, stated: int | None, size: int | None) -> int:
+    if stated:  # then a "next" link may be a disabled one
+        return max(number, stated, *(link.label or 1 for link in later))
+    has_next = any("next" in link.rel for link in later)
+    linked = [link.label or _page_at(engine, link.mark or 0, size) for link in later]
+    return max(1, number + has_next, *linked)
+
+
+def _marks(engine: Engine, urls: list[str]) -> list[int]:
+    marks = (_mark(engine, url) for url in urls)
+    return [mark for mark in marks if mark is not None]
 
 
 def _links(engine: Engine, frame: Tag, pagers: list[Tag], base: str, own: list[str]) -> list[_Link]:

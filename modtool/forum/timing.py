@@ -8,15 +8,16 @@ from functools import lru_cache
 from itertools import pairwise
 
 from modtool.errors import ModtoolError
-from modtool.forum.dates import ORDERS, Written, read_written
-from modtool.forum.jsonl import UNKNOWN_ZONE, ZONE_ADVICE
-from modtool.forum.page import Clock
+from modtool.forum.dates import ORDERS, WrittenTime, read_written
+from modtool.forum.page import PageClock
 from modtool.forum.reading import Reading
 from modtool.times import zone_named
 
+UNKNOWN_ZONE = timedelta(hours=14)  # no zone is further from UTC
 _NONE, _HOUR, _DAY = timedelta(0), timedelta(hours=1), timedelta(days=1)
 _CHANGING_ZONES = ("America/New_York", "Europe/Berlin", "Australia/Sydney")
 
+_ZONE = 'Post times name no zone, so they were read as UTC. Set `timezone` under [rules], like "Europe/Berlin".'
 _ORDER = 'The dates may be day first or month first. Set `date_order` under [rules] to "dmy" or "mdy".'
 _SUMMER = "The forum gives only today's offset, and clocks may have changed since. Set `timezone` under [rules]."
 _COARSE = 'Some posts show only a rough time, like "3 hours ago". Count again later with --refresh.'
@@ -28,7 +29,7 @@ Time = tuple[datetime | None, timedelta]
 
 
 @dataclass(frozen=True)
-class _Board:
+class _BoardTime:
     """The time and zone that one page was written in."""
 
     now: datetime  # in the board's zone
@@ -38,9 +39,9 @@ class _Board:
     offset_only: bool  # the zone's summer time is unknown
     today_known: bool
     exact: bool
-    shown: Written | None  # its own clock
+    shown: WrittenTime | None  # its own clock
 
-    def read(self, text: str) -> Written | None:
+    def read(self, text: str) -> WrittenTime | None:
         return read_written(text, self.now.date(), self.language)
 
     def shows_today_in(self, order: str) -> bool:
@@ -50,7 +51,7 @@ class _Board:
         return local is not None and (not self.exact or abs(local.date() - self.now.date()) <= _DAY)
 
 
-def read_times(texts: Sequence[tuple[str, Clock]], reading: Reading) -> tuple[list[Time], str | None]:
+def read_times(texts: Sequence[tuple[str, PageClock]], reading: Reading) -> tuple[list[Time], str | None]:
     """The time of each text and how far off it may be, and what would remove the doubt."""
     boards = {clock: _board(clock, reading) for clock in {clock for _, clock in texts}}
     written = [(boards[clock].read(text), boards[clock]) for text, clock in texts]
@@ -64,7 +65,7 @@ def read_times(texts: Sequence[tuple[str, Clock]], reading: Reading) -> tuple[li
     return times, " ".join(advice) or None
 
 
-def _board(clock: Clock, reading: Reading) -> _Board:
+def _board(clock: PageClock, reading: Reading) -> _BoardTime:
     now, setting = datetime.fromtimestamp(clock.now, UTC), reading.timezone
     language = re.split("[-_]", (reading.language or clock.language or "").lower())[0] or None
     shown = read_written(clock.shown, now.date(), language) if clock.shown else None
@@ -77,7 +78,7 @@ def _board(clock: Clock, reading: Reading) -> _Board:
     if not clock.exact and shown and len(set(shown.local.values())) == 1:
         now, today_known = next(iter(shown.local.values())).replace(tzinfo=zone), True
     zone_known = bool(stated or setting)
-    return _Board(now.astimezone(zone), zone, language, zone_known, offset_only, today_known, clock.exact, shown)
+    return _BoardTime(now.astimezone(zone), zone, language, zone_known, offset_only, today_known, clock.exact, shown)
 
 
 def _stated_zone(name: str | None) -> tzinfo | None:
@@ -87,7 +88,7 @@ def _stated_zone(name: str | None) -> tzinfo | None:
         return None
 
 
-def _clock_offset(shown: Written, now: datetime) -> tzinfo | None:
+def _clock_offset(shown: WrittenTime, now: datetime) -> tzinfo | None:
     """The forum's clock against the true time. One that is far from any zone's proves nothing."""
     for local in shown.local.values():
         minutes = (local.replace(tzinfo=UTC) - now) / timedelta(minutes=1)
@@ -97,7 +98,7 @@ def _clock_offset(shown: Written, now: datetime) -> tzinfo | None:
     return None
 
 
-def _orders(written: list[tuple[Written | None, _Board]], boards: list[_Board]) -> list[str]:
+def _orders(written: list[tuple[WrittenTime | None, _BoardTime]], boards: list[_BoardTime]) -> list[str]:
     """The orders of day and month that the thread allows, the likeliest first."""
     dated = [(text.local, board) for text, board in written if text and text.local]
     english = all(board.language in (None, "en") for _, board in dated)
@@ -115,14 +116,16 @@ def _orders(written: list[tuple[Written | None, _Board]], boards: list[_Board]) 
     return orders
 
 
-def _moment(text: Written | None, board: _Board, orders: list[str]) -> tuple[datetime | None, dict[str, timedelta]]:
+def _moment(
+    text: WrittenTime | None, board: _BoardTime, orders: list[str]
+) -> tuple[datetime | None, dict[str, timedelta]]:
     if not text:
         foreign = f'Some post times could not be read as `language` "{board.language}". {_OTHER_FORMAT}'
         return None, {_UNREAD if board.language in (None, "en") else foreign: _NONE}
     doubts = {_COARSE: text.slack, _SAVED: _DAY if text.relative and not board.today_known else _NONE}
     if text.ago is not None:
         unknown = UNKNOWN_ZONE if not board.exact and not board.zone_known else _NONE
-        return board.now.astimezone(UTC) - text.ago, doubts | {ZONE_ADVICE: unknown}
+        return board.now.astimezone(UTC) - text.ago, doubts | {_ZONE: unknown}
     readings = [text.local[order] for order in orders if order in text.local] or list(text.local.values())
     local = readings[0].replace(tzinfo=board.zone)
     doubts[_ORDER] = max(abs(other - readings[0]) for other in readings)
@@ -131,7 +134,7 @@ def _moment(text: Written | None, board: _Board, orders: list[str]) -> tuple[dat
         advice = f'"{word}" beside a time was not understood. If it is a zone, set `timezone` under [rules].'
         doubts[f"{advice} {_OTHER_FORMAT}"] = UNKNOWN_ZONE
     if not board.zone_known:
-        doubts[ZONE_ADVICE] = UNKNOWN_ZONE + (_DAY if text.relative else _NONE)
+        doubts[_ZONE] = UNKNOWN_ZONE + (_DAY if text.relative else _NONE)
     elif board.offset_only and _clocks_changed(local.date().toordinal(), board.now):
         doubts[_SUMMER] = _HOUR
     elif local.utcoffset() != local.replace(fold=1).utcoffset():  # the hour that comes twice

@@ -1,56 +1,85 @@
-"""One command's dealings with one thread: requests, progress, and saving as it goes."""
+"""One job's dealings with one thread: requests, progress, and saving as it goes."""
 
-import sys
 import time
-from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
 
-import click
-
-from modtool.errors import ModtoolError
-from modtool.forum import store
+from modtool.errors import ModtoolError, Outage
+from modtool.forum import login_walls, store
+from modtool.forum.accounts import renew_session
 from modtool.forum.addresses import Address
-from modtool.forum.client import Client
-from modtool.forum.page import Clock, Page
+from modtool.forum.client import Answer, Client
+from modtool.forum.cookies import passes_a_challenge
+from modtool.forum.page import Page, PageClock
 from modtool.forum.parse import parse_page
-from modtool.forum.store import Kept
+from modtool.forum.store import StoredThread
+from modtool.progress import Progress
 
-_LONG_FETCH = 4  # requests
+_CLOCK_SLACK_SECONDS = 60  # between the servers of one forum
 
 
 @dataclass
 class Visit:
     client: Client
-    fresh: set[str] = field(default_factory=set)  # ids of the posts that this command has fetched
-    notes: list[str] = field(default_factory=list)
+    progress: Progress
+    notes: list[str]
+    cookies: Path | None = None
+    fresh: set[str] = field(default_factory=set)  # ids of the posts that this job has fetched
+    _has_renewed: bool = False
     _next_save: float = 0.0
-    _bar: Any = None
-    _open: ExitStack = field(default_factory=ExitStack)
+    _oldest: int = 0  # the greatest age that a page has admitted
+    _clocks: list[float] = field(default_factory=list)  # each page's date, less our own time
 
-    def page(self, url: str, name: str) -> tuple[Page, float]:
+    def page(self, url: str, name: str, *, may_be_missing: bool = False) -> tuple[Page, float]:
         """The page, and the forum's time when it was read."""
-        answer = self.client.get(url, name)
+        try:
+            answer = self.client.get(url, name, may_be_missing=may_be_missing)
+            page = parse_page(answer.text, name, answer.url, PageClock(answer.date, exact=answer.age < 60))
+        except login_walls.LoginWall:
+            if self.cookies:
+                raise login_walls.turned_down(name, self.cookies) from None
+            if self._has_renewed or not renew_session(url):
+                raise
+            self._has_renewed = True
+            return self.page(url, name, may_be_missing=may_be_missing)
+        if page.is_cut_short:
+            raise Outage(f"Cannot read {name}: the page arrives cut short. Try again in a moment.")
+        if self.cookies and page.is_guest_view:
+            self._as_a_guest(self.cookies, url, name)
+        self._note_age(answer)
         self._next_save = self._next_save or time.monotonic() + 1
-        return parse_page(answer.text, name, answer.url, Clock(answer.date, exact=True)), answer.date
+        return page, answer.date
 
-    def progress(self, left: int) -> None:
+    def _as_a_guest(self, cookies: Path, url: str, name: str) -> None:
+        if not passes_a_challenge(cookies, url):
+            raise login_walls.turned_down(name, cookies)
+        self.notes.append(f"The cookies in {cookies} do not log you in, so the thread was read as a guest sees it.")
+
+    def _note_age(self, answer: Answer) -> None:
+        self._oldest = max(self._oldest, answer.age)
+        clocks = [*self._clocks, answer.date - time.monotonic()]
+        self._clocks = [min(clocks), max(clocks)]
+
+    @property
+    def cache_age(self) -> float:
+        """How old the oldest page may be. A cache that sends no Age still gives itself away by an old Date."""
+        behind = self._clocks[1] - self._clocks[0] if self._clocks else 0
+        return max(self._oldest, behind if behind > _CLOCK_SLACK_SECONDS else 0)
+
+    def step(self, left: int) -> None:
         """One more request is done, and about `left` remain."""
-        if self._bar:
-            self._bar.length = self._bar.pos + 1 + left
-            self._bar.update(1)
-        elif left >= _LONG_FETCH and sys.stderr.isatty():
-            bar = click.progressbar(length=left, label="Reading the thread", file=sys.stderr, show_pos=True)
-            self._bar = self._open.enter_context(bar)
+        self.progress.step("Reading the thread", left)
 
     @property
     def save_is_due(self) -> bool:
         return time.monotonic() > self._next_save
 
-    def save(self, kept: Kept) -> None:
+    def save(self, stored: StoredThread) -> None:
+        if self.cache_age:  # a post can fall between an old page and a new one, and a recount would never find it
+            return
         started = time.monotonic()
         try:
-            store.save(kept)
+            store.save(stored)
         except ModtoolError:
             self._cannot_store()
         # However long the thread, saving takes a small share of the time.
@@ -64,11 +93,10 @@ class Visit:
 
     def _cannot_store(self) -> None:
         self.notes.append(
-            f"Cannot keep the posts in {store.folder()}, so the next count will fetch them again and miss edits. "
+            f"Cannot keep the posts in {store.folder()}, so the next count will fetch them again. "
             "Set MODTOOL_CACHE_DIR to a folder that you can write in."
         )
 
     def close(self) -> None:
-        self._open.close()
-        self._bar = None
+        self.progress.finish()
         self.client.close()

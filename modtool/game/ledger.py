@@ -1,12 +1,16 @@
-"""The game file on disk. Commands only append marked blocks to it, so every other byte stays as it was."""
+"""The game file on disk. Commands only append marked steps to it, so every other byte stays as it was."""
 
 import re
+import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
+from modtool import __version__
 from modtool.errors import FileProblems, ModtoolError
 from modtool.files import Decoded, decode, read_bytes, unix_lines, write_file
 from modtool.game.events import Event
@@ -14,9 +18,24 @@ from modtool.game.model import Game, Player
 from modtool.game.reader import read_game
 from modtool.schema import as_table
 
+MAX_UNDONE_BYTES = 100_000_000
+
+_ESCAPE = re.compile(r"\\U([0-9A-F]{8})")
 _BEGIN, _END = "# modtool ", "# end"
-_BLOCK_START = re.compile(rf"(?:\r?\n)?^{_BEGIN}\d{{4}}-\d\d-\d\d \d\d:\d\d UTC: ([^\r\n]*)", re.MULTILINE)
-_BLOCK_END = re.compile(rf"^{_END}[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+_STEP_START = re.compile(rf"(?:\r?\n)?^{_BEGIN}(?:\S+ )?(\d{{4}}-\d\d-\d\d \d\d:\d\d UTC: [^\r\n]*)", re.MULTILINE)
+_STEP_END = re.compile(rf"^{_END}[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class RecordedStep:
+    """What one command added to the game file, and what one `undo` takes back."""
+
+    heading: str  # when it was recorded, and its summary
+    text: str
+
+    @property
+    def summary(self) -> str:
+        return summary_of(self.heading)
 
 
 @dataclass(frozen=True)
@@ -32,24 +51,25 @@ class Ledger:
 
     def preview(self, entries: Sequence[Event | Player]) -> Game:
         """The game as it would be with these entries. Raises where they cannot follow what is there."""
-        return self._checked(self._with(entries, ""))
+        return self.assuming(entries).game
 
-    def append(self, entries: Sequence[Event | Player], summary: str) -> "Ledger":
-        """Write the entries as one step for `undo`."""
-        text = self._with(entries, summary)
-        game = self._checked(text)
-        return Ledger(self.path, game, _save(self.path, self.content, text))
+    def assuming(self, entries: Sequence[Event | Player]) -> "Ledger":
+        text = self._with("\n\n" + "\n".join(map(entry_text, entries)))
+        return Ledger(self.path, self._checked(text), replace(self.content, text=text))
 
-    def _with(self, entries: Sequence[Event | Player], summary: str) -> str:
+    def append(self, *steps: RecordedStep) -> None:
+        """Hold the lock of the game's records, from before the file was opened."""
+        text = self._with("".join(step.text for step in steps))
+        self._checked(text)
+        _save(self.path, self.content, text)
+
+    def _with(self, added: str) -> str:
         text = self.content.text
-        stamp = f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
-        tables = "\n".join(map(entry_text, entries))
-        block = f"\n{_BEGIN}{stamp}: {comment_text(summary)}\n{tables}{_END}\n"
         if not text.endswith(("\n", "\r")):
-            block = "\n" + block
+            added = "\n" + added
         if self.content.encoding == "cp1252":
-            block = re.sub(r"[^\x00-\x7f]", lambda found: f"\\U{ord(found[0]):08X}", block)
-        return text + block.replace("\n", "\r\n" if "\r\n" in text else "\n")
+            added = re.sub(r"[^\x00-\x7f]", lambda found: f"\\U{ord(found[0]):08X}", added)
+        return text + added.replace("\n", "\r\n" if "\r\n" in text else "\n")
 
     def _checked(self, text: str) -> Game:
         try:
@@ -58,31 +78,76 @@ class Ledger:
             if re.search(r"(?m)^(events|players)\s*=", self.content.text.split("\n[")[0]):
                 advice = 'Remove the line that starts "events =" or "players =", and use [[events]] and [[players]].'
                 raise ModtoolError(f"Cannot add to {self.path}. {advice}") from None
-            raise ModtoolError(" ".join(p.message for p in found.problems) + " Nothing was recorded.") from None
+            raise ModtoolError(
+                " ".join(p.message for p in found.problems) + " Nothing was recorded.", *found.fixes
+            ) from None
 
 
-def undo(path: Path) -> str:
-    """Take back the last block that a command wrote, and return its summary. Works on a faulty file too."""
+def new_step(entries: Sequence[Event | Player], summary: str, now: datetime) -> RecordedStep:
+    heading = f"{now.astimezone(UTC):%Y-%m-%d %H:%M} UTC: {comment_text(summary)}".rstrip()
+    tables = "\n".join(map(entry_text, entries))
+    return RecordedStep(heading, f"\n{_BEGIN}{__version__} {heading}\n{tables}{_END}\n")
+
+
+def headings_in(text: str) -> list[str]:
+    """The heading of each recorded step in a game file."""
+    return [_heading(start) for start in _STEP_START.finditer(text)]
+
+
+def steps_in(text: str) -> list[RecordedStep]:
+    """Each runs to its end line, or where that is lost, to the next step."""
+    starts, steps = list(_STEP_START.finditer(text)), []
+    for start, limit in zip(starts, [*(start.start() for start in starts[1:]), len(text)], strict=False):
+        end = _STEP_END.search(text, start.end(), limit)
+        steps.append(RecordedStep(_heading(start), text[start.start() : end.end() if end else limit]))
+    return steps
+
+
+def summary_of(heading: str) -> str:
+    return heading.partition(" UTC: ")[2]
+
+
+def last_step(path: Path) -> RecordedStep:
+    """With whatever the moderator has typed inside it. It is found in a faulty file too."""
+    text = decode(read_bytes(path), str(path)).text
+    start, end = _last_step_in(text, path)
+    return RecordedStep(_heading(start), text[start.start() : end])
+
+
+def remove_last_step(path: Path) -> None:
     content = decode(read_bytes(path), str(path))
-    starts = list(_BLOCK_START.finditer(content.text))
+    start, end = _last_step_in(content.text, path)
+    _save(path, content, content.text[: start.start()] + content.text[end:])
+
+
+def keep_undone(path: Path, steps: Sequence[RecordedStep]) -> None:
+    """Add steps to the file of all that were ever taken back. One may hold the seed, or the moderator's own words."""
+    undone = path.with_name(f"{path.name}.undone")
+    earlier = read_bytes(undone, MAX_UNDONE_BYTES) if undone.exists() else b""
+    write_file(undone, earlier + "".join(step.text for step in steps).encode())
+
+
+def _heading(start: re.Match[str]) -> str:
+    """A Windows-1252 file holds other letters as escapes."""
+    return _ESCAPE.sub(lambda found: chr(min(int(found[1], 16), sys.maxunicode)), start[1]).rstrip()
+
+
+def _last_step_in(text: str, path: Path) -> tuple[re.Match[str], int]:
+    starts = list(_STEP_START.finditer(text))
     if not starts:
         raise ModtoolError(f"There is nothing to undo: no command has added to {path}.")
-    start = starts[-1]
-    end = _BLOCK_END.search(content.text, start.end())
+    end = _STEP_END.search(text, starts[-1].end())
     if not end:
-        line = content.text.count("\n", 0, start.end()) + 1
+        line = text.count("\n", 0, starts[-1].end()) + 1
         raise ModtoolError(f'{path}, line {line}: this entry has lost its "{_END}" line. Delete the entry by hand.')
-    # The moderator may have typed inside the block, so what is removed is kept beside the file.
-    write_file(path.with_name(f"{path.name}.undone"), content.text[start.start() : end.end()].encode())
-    _save(path, content, content.text[: start.start()] + content.text[end.end() :])
-    return start[1]
+    return starts[-1], end.end()
 
 
-def _save(path: Path, old: Decoded, text: str) -> Decoded:
+def _save(path: Path, old: Decoded, text: str) -> None:
+    # An editor takes no lock.
     if decode(read_bytes(path), str(path)) != old:
         raise ModtoolError(f"{path} was changed while this command ran. Nothing was recorded; run it again.")
     write_file(path, old.mark + text.encode(old.encoding))
-    return Decoded(text, old.encoding, old.mark)
 
 
 def entry_text(entry: Event | Player) -> str:
@@ -104,7 +169,7 @@ def comment_text(text: str) -> str:
 
 
 def _value_text(value: Any) -> str:
-    """Written here because tomlkit may use syntax, such as \\e, that Python's own reader refuses."""
+    """Tables and lists are laid out here, since tomli-w would give them headers and a line to each name."""
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_value_text(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list):
@@ -113,7 +178,6 @@ def _value_text(value: Any) -> str:
         return f"[{', '.join(map(_value_text, value))}]"
     if isinstance(value, datetime):
         return value.replace(microsecond=0).isoformat()
-    if isinstance(value, int):
-        return str(value).lower()
-    text = str(value).encode(errors="replace").decode().replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in text) + '"'
+    plain = value if isinstance(value, int) else str(value).encode(errors="replace").decode()
+    text = tomli_w.dumps({"key": plain}).removeprefix("key = ").removesuffix("\n")
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in text)  # what cannot be seen is spelled out

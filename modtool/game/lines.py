@@ -5,7 +5,7 @@ from collections import Counter
 
 from modtool.schema import Path, plain_key
 
-_HEADER = re.compile(r"""\s*(\[\[?)\s*["']?([\w -]+)["']?\s*\]""")
+_HEADER = re.compile(r"""\s*(\[\[?)\s*["']?([\w .-]+)["']?\s*\]""")
 _KEY = re.compile(r"""\s*["']?([\w -]+)["']?\s*=""")
 
 
@@ -13,17 +13,17 @@ class Lines:
     def __init__(self, text: str) -> None:
         self._lines: dict[Path, int] = {}
         table: Path = ()
-        seen: Counter[str] = Counter()
+        seen: Counter[Path] = Counter()
         open_quote = None
         for number, line in enumerate(text.split("\n"), 1):
             line = line.strip()
             if open_quote:
                 open_quote = None if open_quote in line else open_quote
             elif header := _HEADER.match(line):
-                name = plain_key(header[2])
-                table = (name, seen[name]) if header[1] == "[[" else (name,)
+                name = tuple(map(plain_key, header[2].split(".")))
+                table = (*name, seen[name]) if header[1] == "[[" else name
                 seen[name] += 1
-                self._lines.setdefault((name,), number)
+                self._lines.setdefault(name, number)
                 self._lines[table] = number
             elif key := _KEY.match(line[:200]):
                 self._lines[(*table, plain_key(key[1]))] = number

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from modtool.game.custom_roles import CustomRole
+from modtool.game.custom_teams import CustomTeam
 from modtool.game.events import Event
 from modtool.game.state import Seat, State, same_name
 from modtool.settings import Rules
@@ -25,6 +26,8 @@ class Player:
     team: str | None = None
     modifiers: tuple[str, ...] = ()
     partner: str | None = None
+    target: str | None = None  # whom a lyncher wants voted out
+    knows: str | None = None  # what an informed player is told
     email: str | None = None
     line: int = field(default=0, compare=False)
 
@@ -47,7 +50,9 @@ class Game(Heading):
     rules: Rules = field(default_factory=Rules)
     players: tuple[Player, ...] = ()
     roles: tuple[CustomRole, ...] = ()
+    teams: tuple[CustomTeam, ...] = ()
     events: tuple[Event, ...] = ()  # in the order they happened
+    began_in_first_release: bool = False
 
     @cached_property
     def start(self) -> State:
@@ -64,6 +69,7 @@ class Game(Heading):
                     team=player.team and player.team.casefold(),
                     modifiers=tuple(modifier.casefold() for modifier in player.modifiers),
                     partner=keys.get(same_name(player.partner or "")),
+                    target=keys.get(same_name(player.target or "")),
                     email=player.email,
                 )
                 for player in self.players
@@ -85,8 +91,15 @@ class Game(Heading):
             state = event.apply(state)
         return state
 
+    def rules_at(self, state: State) -> Rules:
+        return self.rules.on(state.number, len(state.living)) if self.rules.changes else self.rules
+
     def events_of(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
 
     def is_moderator(self, name: str) -> bool:
-        return same_name(name) in map(same_name, self.moderators)
+        return same_name(name) in self._moderator_names
+
+    @cached_property
+    def _moderator_names(self) -> frozenset[str]:
+        return frozenset(map(same_name, self.moderators))

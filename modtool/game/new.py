@@ -11,6 +11,7 @@ from modtool.settings import Rules, preset_names, rules_for
 
 _HEADING = {
     "thread": 'Where the game is played: thread = "https://forum.example/viewtopic.php?t=4"',
+    "vote_thread": 'Only if the votes go in a thread of their own: vote_thread = "https://..."',
     "moderators": "The forum names of the moderators. Their posts never vote.",
     "seed": "SECRET until the game is over. The deal and every random draw follow from it.",
     "setup": 'The roles to deal: a name from `modtool setups`, or setup = "2 goon, cop, 6 vanilla-townie"',

@@ -10,12 +10,16 @@ from typing import Any, TypeVar
 
 from modtool.errors import FileProblems, ModtoolError, Problem, did_you_mean
 from modtool.game.custom_roles import CustomRole
+from modtool.game.custom_teams import CustomTeam
 from modtool.game.events import Event, event_type, event_types
 from modtool.game.events.deal import Deal
+from modtool.game.events.phases import Night, Phase
+from modtool.game.first_release import began_in_first_release
 from modtool.game.lines import Lines
 from modtool.game.model import FORMAT, Game, Heading, Player
-from modtool.game.state import NO_LYNCH, same_name
-from modtool.schema import Mistake, as_value, build, keys_of, plain_key, read_values
+from modtool.game.rule_problems import rule_problems
+from modtool.game.state import NOT_PLAYERS, same_name
+from modtool.schema import Mistake, build, keys_of, plain_key, read_values
 from modtool.settings import Rules, preset_names, rules_for
 from modtool.times import zone_named
 
@@ -24,7 +28,7 @@ MAX_EVENTS = 3_000
 MAX_NAME = 100
 
 T = TypeVar("T")
-_LIMITS = {"players": MAX_PLAYERS, "roles": MAX_PLAYERS, "events": MAX_EVENTS}
+_LIMITS = {"players": MAX_PLAYERS, "roles": MAX_PLAYERS, "teams": MAX_PLAYERS, "events": MAX_EVENTS}
 
 
 def read_game(text: str, file: str) -> Game:
@@ -38,11 +42,12 @@ def inspect_game(text: str, file: str) -> tuple[Game, list[Problem]]:
     """The game without its faulty parts, and what is wrong with those."""
     document, problems = _parse(text, file)
     reader = _Reader(document, Lines(text))
-    game = reader.game()
+    game, impossible = _replayed(reader.game(), file)
+    game = replace(game, began_in_first_release=began_in_first_release(text, game.events))
+    reader.mistakes += rule_problems(game)
     found = [Problem(file, reader.lines[mistake.path], mistake.message) for mistake in reader.mistakes]
     if problems:  # a broken line was left out, so whatever it held would be reported missing
         found = [problem for problem in found if "is missing" not in problem.message]
-    game, impossible = _replayed(game, file)
     return game, problems + found + impossible
 
 
@@ -97,10 +102,20 @@ class _Reader:
         deals = [event for event in events if isinstance(event, Deal)]
         rules = self.rules(deals[-1] if deals else None)
         events = [_zoned(event, rules) for event in events]
+        if self.is_too_small_for_a_night(rules, len(players), events):
+            rules = replace(rules, start="day")
         heading["seed"] = heading.get("seed") or next((deal.seed for deal in deals if deal.seed), None)
         roles = tuple(role for _, role in self.records("roles", CustomRole))
+        teams = tuple(team for _, team in self.records("teams", CustomTeam))
         roster = tuple(self.roster(players, heading.get("moderators", ())))
-        return Game(**heading, rules=rules, players=roster, roles=roles, events=_in_order(events))
+        return Game(**heading, rules=rules, players=roster, roles=roles, teams=teams, events=_in_order(events))
+
+    def is_too_small_for_a_night(self, rules: Rules, players: int, events: list[Event]) -> bool:
+        """The moderator's own `start` holds, and so does a first night that is already recorded."""
+        if not 0 < players < (rules.night_start_from or 0):
+            return False
+        first = next((event for event in events if isinstance(event, Phase) and event.number), None)
+        return not isinstance(first, Night) and "start" not in map(plain_key, self.document.get("rules", ()))
 
     def heading(self) -> dict[str, Any]:
         tables = ("rules", *_LIMITS)
@@ -137,13 +152,7 @@ class _Reader:
             del values["timezone"]
         with suppress(ModtoolError):  # the replay reports it, with the deal's line
             values = (deal.rule_values() if deal else {}) | values
-        rules = rules_for(preset, **values)
-        for key in ("day_length", "night_length"):
-            least, most, length = rules.shortest_phase, rules.longest_phase, getattr(rules, key)
-            if length is not None and ((least and length < least) or (most and length > most)):
-                bounds = [f"at {word} {as_value(it)}" for word, it in (("least", least), ("most", most)) if it]
-                self.wrong(f"{key} must be {' and '.join(bounds)}.", "rules", key)
-        return rules
+        return rules_for(preset, **values)
 
     def tables(self, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
         tables = self.document.get(name, [])
@@ -182,9 +191,10 @@ class _Reader:
                 continue
             elif same_name(player.name) in map(same_name, moderators):
                 self.wrong(f'"{player.name}" is a moderator, so cannot be a player too.', "players", index, "name")
-            if player.partner and same_name(player.partner) not in map(same_name, everyone):
-                advice = did_you_mean(player.partner, everyone)
-                self.wrong(f'the partner "{player.partner}" is not a player.{advice}', "players", index, "partner")
+            for key, other in (("partner", player.partner), ("target", player.target)):
+                if other and same_name(other) not in map(same_name, everyone):
+                    advice = did_you_mean(other, everyone)
+                    self.wrong(f'the {key} "{other}" is not a player.{advice}', "players", index, key)
             for alias in player.aliases:
                 owner = names.get(same_name(alias)) or nicknames.setdefault(same_name(alias), player)
                 if owner is not player:
@@ -195,8 +205,8 @@ class _Reader:
 def name_problem(name: str) -> str | None:
     if not name or len(name) > MAX_NAME or any(character < " " for character in name):
         return f"a name is one line of 1 to {MAX_NAME} characters."
-    if name == NO_LYNCH:
-        return f'"{NO_LYNCH}" stands for the vote against any lynch. Write the player\'s name in small letters.'
+    if name in NOT_PLAYERS:
+        return f'"{name}" stands for a vote that is for no player. Write the player\'s name in small letters.'
     return None
 
 
@@ -242,5 +252,5 @@ def _replayed(game: Game, file: str) -> tuple[Game, list[Problem]]:
             state = event.apply(state)
             possible.append(event)
         except ModtoolError as error:
-            problems.append(Problem(file, event.line, str(error)))
+            problems.append(Problem(file, event.line, str(error), error.fixes))
     return replace(game, events=tuple(possible)), problems

@@ -3,18 +3,27 @@
 import unicodedata
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from modtool.errors import ModtoolError, did_you_mean
 
 NO_LYNCH = "NO LYNCH"
+END_DAY, EXTEND = MOTIONS = ("END DAY", "EXTEND")
+NOT_PLAYERS = (NO_LYNCH, *MOTIONS)  # what else a vote can be for
 
 
 @lru_cache(maxsize=4096)
 def same_name(name: str) -> str:
     """Forums tell user names apart by more than case, but no less than accents."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+@dataclass(frozen=True)
+class HeldMark:
+    name: str
+    kills_on: int | None = None  # a night's number
+    gives: str | None = None  # a role, whose ability the holder may use once
 
 
 @dataclass(frozen=True)
@@ -29,13 +38,23 @@ class Seat:
     team: str | None = None
     modifiers: tuple[str, ...] = ()
     partner: str | None = None  # a seat's key
+    target: str | None = None  # the key of the seat that a lyncher wants voted out
     email: str | None = None
     alive: bool = True
     cannot_vote: tuple[str, ...] = ()  # keys of the seats that this one may not vote for today
+    marks: tuple[HeldMark, ...] = ()  # oldest first
 
     @property
     def names(self) -> tuple[str, ...]:
         return (self.name, *self.formerly, *self.replaced)
+
+    def is_called(self, name: str) -> bool:
+        return same_name(name) in map(same_name, (*self.names, *self.aliases))
+
+    @cached_property
+    def known_as(self) -> frozenset[str]:
+        """The `same_name` of each name and alias."""
+        return frozenset(map(same_name, (*self.names, *self.aliases)))
 
     @property
     def hated(self) -> int:
@@ -61,6 +80,39 @@ class State:
         return tuple(seat for seat in self.seats if seat.alive)
 
     @property
+    def has_roles(self) -> bool:
+        """False in a game whose roles are kept elsewhere, or are yet to be dealt."""
+        return any(seat.role for seat in self.seats)
+
+    @property
+    def takes_night_actions(self) -> bool:
+        return self.phase == "night" and not self.ended and self.has_roles
+
+    @cached_property
+    def seats_by_holder(self) -> dict[str, list[Seat]]:
+        """By `same_name` of each author whose posts count for the seat."""
+        found: dict[str, list[Seat]] = {}
+        for seat in self.seats:
+            for name in (seat.name, *seat.formerly):
+                found.setdefault(same_name(name), []).append(seat)
+        return found
+
+    @cached_property
+    def shared_seats(self) -> tuple[Seat, ...]:
+        """Those that have changed hands with no record of when."""
+        return tuple(seat for seat in self.seats if seat.formerly)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Every name and alias of every seat, with single spaces."""
+        return tuple(" ".join(name.split()) for seat in self.seats for name in (*seat.names, *seat.aliases))
+
+    @cached_property
+    def known_names(self) -> frozenset[str]:
+        """The `same_name` of each."""
+        return frozenset(map(same_name, self.names))
+
+    @property
     def all_done(self) -> bool:
         return bool(self.done) and all(seat.key in self.done for seat in self.living)
 
@@ -70,12 +122,12 @@ class State:
     def seat_named(self, name: str) -> Seat:
         """The seat of a full name or an alias. Someone who died and then replaced in means the living seat."""
         wanted = same_name(name)
-        seats = sorted(self.seats, key=lambda seat: not seat.alive)
+        seats = sorted((seat for seat in self.seats if wanted in seat.known_as), key=lambda seat: not seat.alive)
         for names_of in (lambda s: (s.name,), lambda s: s.names, lambda s: s.aliases):
             for seat in seats:
                 if wanted in map(same_name, names_of(seat)):
                     return seat
-        advice = did_you_mean(name, (known for seat in seats for known in seat.names))
+        advice = did_you_mean(name, (known for seat in self.seats for known in seat.names))
         raise ModtoolError(f'"{name}" is not a player.{advice or " Use a name from the roster."}')
 
     def living_seat(self, name: str) -> Seat:

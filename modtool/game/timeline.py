@@ -11,9 +11,11 @@ from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.events.phases import Day, Deadline, Done, Dusk, Night, Phase
 from modtool.game.events.seats import Death
+from modtool.game.events.variants import Round
 from modtool.game.events.votes import Ruling
 from modtool.game.model import Game
 from modtool.game.state import State
+from modtool.notes import fix
 from modtool.posts import Post
 
 
@@ -50,6 +52,11 @@ class Timeline:
         return self.steps[place - 1].state if place else self.opening
 
 
+def latest_start(game: Game) -> Phase | Round | None:
+    """The event that began the running day, night or round."""
+    return next((event for event in reversed(game.events) if isinstance(event, Phase | Round)), None)
+
+
 def days_of(game: Game) -> list[Day]:
     """The recorded days. A ledger with no phase at all is on day 1."""
     return game.events_of(Day) or ([] if game.events_of(Night) else [Day(number=1)])
@@ -63,13 +70,13 @@ def find_day(game: Game, number: int | None = None, until: int | None = None, po
     """The day of that number, else the one that holds post `until`, else the latest."""
     days = days_of(game)
     if not days:
-        raise ModtoolError("No day has begun yet. Start one with: modtool record day")
+        raise ModtoolError("No day has begun yet.", fix("Start one", "record day"))
     if number is not None:
         for day in days:
             if day.number == number:
                 return day
         known = ", ".join(str(day.number) for day in days)
-        raise ModtoolError(f"The game has no day {number}; it has day {known}. Start a day with: modtool record day")
+        raise ModtoolError(f"The game has no day {number}; it has day {known}.", fix("Start a day", "record day"))
     if until is not None:
         places = _Places(posts)
         days = [day for day in days if day.thread == days[-1].thread]

@@ -11,16 +11,17 @@ from modtool.infer.corrections import Corrections, corrected_days, spelled_out
 from modtool.infer.days import find_days
 from modtool.infer.evidence import Evidence, gather
 from modtool.infer.house_rules import house_rules
-from modtool.infer.ledger import game_of
-from modtool.infer.living import Roll
-from modtool.infer.opening import FEWEST_PLAYERS
+from modtool.infer.inferred_game import game_of
+from modtool.infer.living import LivingFinder
+from modtool.infer.player_list import FEWEST_PLAYERS
 from modtool.infer.seats import find_seats
+from modtool.notes import fix
 from modtool.posts import Post
 from modtool.settings import Rules
 
 __all__ = ["Corrections", "Inferred", "infer_game", "listed_players"]
 
-_INSTEAD = "or start a game file with: modtool new"
+_INSTEAD = fix("Or start a game file", "new")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
     if posts[0].number > 1 and not corrections.moderators:
         raise ModtoolError(
             f"The posts begin at number {posts[0].number}, so who moderates cannot be told. "
-            f"Give the whole thread, name the moderator with --mod NAME, {_INSTEAD}"
+            f"Give the whole thread, or name the moderator with --mod NAME.",
+            _INSTEAD,
         )
     told = spelled_out(corrections, posts)
     evidence = gather(posts, rules, told.moderators, told.players)
@@ -44,23 +46,25 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
     if not (evidence.counts or evidence.listed or told.alive):
         raise ModtoolError(
             f"Who plays cannot be told: {' and '.join(evidence.moderators)} posted no list of players and no vote "
-            f"count. Name the moderator with --mod NAME or each player with --alive NAME, {_INSTEAD}"
+            f"count. Name the moderator with --mod NAME or each player with --alive NAME.",
+            _INSTEAD,
         )
     days, chosen = corrected_days(find_days(posts, evidence.notices, evidence.vote_like), told, posts)
     if not _has_begun(evidence) and told.start is None and told.day is None:
-        raise ModtoolError(f"The game does not seem to have begun. If it has, give --start POST, {_INSTEAD}")
+        raise ModtoolError("The game does not seem to have begun. If it has, give --start POST.", _INSTEAD)
     seating = find_seats(evidence, told.replaced, told.alive)
     told = replace(told, dead=tuple(told.known_dead(evidence.people)))
-    rolls = Roll(evidence, seating, days).call(chosen, told.alive, told.dead)
-    roll = next(roll for roll in rolls if roll.day.number == chosen)
-    if len(roll.living) < FEWEST_PLAYERS - 1:
+    rosters = LivingFinder(evidence, seating, days).rosters(chosen, told.alive, told.dead)
+    roster = next(roster for roster in rosters if roster.day.number == chosen)
+    if len(roster.living) < FEWEST_PLAYERS - 1:
         raise ModtoolError(
-            f"Who is alive on day {chosen} cannot be told. Choose another day with --day N, "
-            f"name each living player with --alive NAME, {_INSTEAD}"
+            f"Who is alive on day {chosen} cannot be told. Choose another day with --day N, or "
+            f"name each living player with --alive NAME.",
+            _INSTEAD,
         )
-    game = game_of(evidence, seating, rolls)
-    doubts = tuple(conflicts(evidence, game, roll, told))
-    return Inferred(game, (*assumptions(evidence, seating, roll, game), *doubts), not doubts)
+    game = game_of(evidence, seating, rosters)
+    doubts = tuple(conflicts(evidence, seating, game, roster, told))
+    return Inferred(game, (*assumptions(evidence, seating, roster, game), *doubts), not doubts)
 
 
 def _has_begun(evidence: Evidence) -> bool:

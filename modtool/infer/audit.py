@@ -3,18 +3,20 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
+from modtool.day.count import Count
+from modtool.day.privileges import ever_two_votes
+from modtool.day.tally import Vote
+from modtool.day.thresholds import thresholds
 from modtool.game.state import Seat, State, same_name
-from modtool.infer.mentions import own_lines
-from modtool.infer.posted_counts import PostedCount, posted_counts
+from modtool.infer.mentions import People, own_lines
+from modtool.infer.posted_counts import PostedCount, posted_counts, read_count
 from modtool.infer.wording import figures
+from modtool.infer.wording.common import numbers_in
 from modtool.posts import Post
-from modtool.rules.count import Count
-from modtool.rules.tally import Vote
-from modtool.rules.thresholds import thresholds
 from modtool.votes.ballot import Ballot
 
 TIME_TO_POST = timedelta(minutes=15)  # a count may miss a vote that was cast while it was being typed
@@ -37,24 +39,33 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Checked:
+class AuditedCount:
     day: int
     post: Post
     differences: tuple[Difference, ...]
 
 
-def audit_day(count: Count, thread: Sequence[Post]) -> list[Checked]:
+def audit_day(count: Count, thread: Sequence[Post]) -> list[AuditedCount]:
     """`thread` is needed for a final count in the post where the game file starts the next day."""
     day = count.day
     last = day.posts[-1].number if day.posts and day.closed else None
     following = [post for post in thread if last is not None and post.number > last][:1]
-    record = _Record(count)
-    return [Checked(day.number, posted.post, record.compare(posted)) for posted in posted_counts(day, following)]
+    auditor = _Auditor(count)
+    return [AuditedCount(day.number, posted.post, auditor.compare(posted)) for posted in posted_counts(day, following)]
 
 
-class _Record:
+def differences_in(post: Post, count: Count) -> tuple[Difference, ...]:
+    """Between the count in that post, whoever wrote it, and the thread."""
+    day = count.day
+    living = [seat.key for seat in day.state_at(post.number).living]
+    posted = read_count(post, own_lines(post.html), People(day.closing.seats), day.game.rules, living)
+    return _Auditor(count).compare(posted) if posted else ()
+
+
+class _Auditor:
     def __init__(self, count: Count) -> None:
         self._count = count
+        self._two_votes = ever_two_votes(count.day.game)
         self._posts = {post.number: post for post in count.day.posts}
         everything = (*count.day.earlier, *count.day.posts)
         self._first_posts = {same_name(post.author): post.number for post in reversed(everything)}
@@ -68,13 +79,23 @@ class _Record:
                 self._uncounted.setdefault(ballot.voter, []).append(ballot)
 
     def compare(self, posted: PostedCount) -> tuple[Difference, ...]:
-        return min((self._as_of(moment, posted) for moment in self._moments(posted)), key=len)
+        readings = []
+        for moment in self._moments(posted):
+            readings.append(self._as_of(moment, posted))
+            if not readings[-1]:
+                break
+        return min(readings, key=len)
 
     def _as_of(self, moment: int, posted: PostedCount) -> tuple[Difference, ...]:
         hammer = self._count.outcome.post if self._count.outcome else None
         state = self._count.day.state_at(moment if hammer is None else min(moment, hammer))
-        state = replace(state, seats=tuple(replace(s, name=self._holder(s, posted.post.number)) for s in state.seats))
-        return (*self._differences(posted, state, moment), *_sums(posted, state), *self._majority(posted, state))
+        for seat in state.shared_seats:
+            state = state.changed(seat, name=self._holder(seat, posted.post.number))
+        return (
+            *self._differences(posted, state, moment),
+            *_mistakes_within(posted, state, self._two_votes),
+            *self._majority(posted, state),
+        )
 
     def _holder(self, seat: Seat, post: int) -> str:
         """Where handovers are not recorded, the last of the seat's holders to have turned up."""
@@ -90,17 +111,21 @@ class _Record:
         yield posted.post.number - 1  # before a death that the same post announces
         end = bisect_right(self._changed_at, posted.post.number - 1)
         for number in reversed(self._changed_at[max(end - _MOST_VOTES_IN_FLIGHT, 0) : end]):
-            vote, now = self._posts.get(number), posted.post.time
-            if not (
-                now - vote.time <= TIME_TO_POST if vote and vote.time and now else number >= posted.post.number - 1
-            ):
+            if not self._was_in_flight(number, posted.post):
                 return
             yield number - 1
+
+    def _was_in_flight(self, vote: int, count: Post) -> bool:
+        """Could the vote in that post have been cast while the count was being typed?"""
+        cast = self._posts[vote].time if vote in self._posts else None
+        return count.time - cast <= TIME_TO_POST if cast and count.time else vote >= count.number - 1
 
     def _differences(self, posted: PostedCount, state: State, moment: int) -> Iterator[Difference]:
         latest = {seat.key: self._vote_at(seat.key, moment) for seat in state.living}
         targets = {key: vote.target if vote else None for key, vote in latest.items()}
         shown, unknown = _as_shown(posted, targets)
+        for key in self._two_votes & targets.keys():
+            shown[key], targets[key] = self._both_votes(posted, key, moment)
         yield from (Difference("unknown-name", name) for name in unknown)
         yield from (Difference("dead", state[key].name) for key in shown if key not in targets)
         for key, target in targets.items():
@@ -116,15 +141,22 @@ class _Record:
                     next((ballot for ballot in later if not vote or ballot.post.number > vote.post), None),
                 )
 
+    def _both_votes(self, posted: PostedCount, key: str, moment: int) -> tuple[str | None, str | None]:
+        """Where the count has a player's two votes, and where the thread has them."""
+        standing = {vote.second: vote.target for vote in self._votes.get(key, []) if vote.post <= moment}
+        shown = [wagon.target for wagon in posted.wagons if key in wagon.voters]
+        cast = list(standing.values())
+        posted_as, cast_as = (" and ".join(sorted(set(filter(None, both)))) or None for both in (shown, cast))
+        return posted_as, cast_as
+
     def _vote_at(self, key: str, moment: int) -> Vote | None:
         votes = self._votes.get(key, [])
         place = bisect_right(votes, moment, key=lambda vote: vote.post)
         return votes[place - 1] if place else None
 
     def _majority(self, posted: PostedCount, state: State) -> Iterator[Difference]:
-        lines = [line for index, line in enumerate(own_lines(posted.post.html)) if index not in posted.lines]
-        stated = [number for line in lines if (number := figures.majority(line))]
-        needed = thresholds(len(state.living), self._count.day.game.rules).majority
+        stated = [number for number in numbers_in(figures.MAJORITY, posted.other_lines) if number]
+        needed = thresholds(len(state.living), self._count.day.game.rules_at(state)).majority
         if stated and needed and needed not in stated:
             yield Difference("majority", None, stated[0], needed)
 
@@ -135,12 +167,13 @@ def _as_shown(posted: PostedCount, targets: Mapping[str, str | None]) -> tuple[d
     A nickname that cannot be read is no mistake where it stands just where one player is missing.
     """
     shown, unknown = posted.votes, list[str]()
+    absent = [key for key in targets if key not in shown]
     for row in posted.rows:
         target = row.target
         if row is not posted.not_voting and target is None:
             target = Counter(targets.get(voter) for voter in row.voters).most_common(1)[0][0] if row.voters else None
             shown |= dict.fromkeys(row.voters, target or row.typed)
-        missing = [key for key, voted in targets.items() if voted == target and key not in posted.votes]
+        missing = [key for key in absent if targets[key] == target]
         if len(missing) == len(row.strangers):
             shown |= dict.fromkeys(missing, target)
         else:
@@ -148,15 +181,17 @@ def _as_shown(posted: PostedCount, targets: Mapping[str, str | None]) -> tuple[d
     return shown, unknown
 
 
-def _sums(posted: PostedCount, state: State) -> Iterator[Difference]:
+def _mistakes_within(posted: PostedCount, state: State, two_votes: set[str]) -> Iterator[Difference]:
     """Mistakes within the count itself."""
-    rows = Counter(voter for row in posted.rows for voter in set(row.voters))
+    rows = Counter(voter for row in posted.rows for voter in set(row.voters) - two_votes)
+    listings = Counter(voter for row in posted.rows for voter in row.voters)
+    weights = {seat.key: seat.vote_weight for seat in state.seats}
     for key, times in rows.items():
-        if times > 1 or any(row.voters.count(key) > max(state[key].vote_weight, 1) for row in posted.rows):
+        if times > 1 or listings[key] > max(weights[key], 1):
             yield Difference("listed-twice", state[key].name)
     for wagon in posted.wagons:
         names = len(wagon.voters) + len(wagon.strangers)
-        weighed = sum(state[key].vote_weight for key in set(wagon.voters)) + len(wagon.strangers)
+        weighed = sum(weights[key] for key in set(wagon.voters)) + len(wagon.strangers)
         if wagon.total is not None and wagon.total not in (names, weighed):
             yield Difference("total", _name(wagon.target, state) or wagon.typed, wagon.total, weighed)
 

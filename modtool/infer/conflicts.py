@@ -4,42 +4,48 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import takewhile
 
+from modtool.day.count import Count, count_day
+from modtool.day.outcome import Outcome
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
+from modtool.infer.audit import differences_in
 from modtool.infer.corrections import Corrections
 from modtool.infer.evidence import Evidence
-from modtool.infer.living import DayRoll
+from modtool.infer.living import DayRoster
 from modtool.infer.missed_news import missed_news
-from modtool.infer.notices import Notice
+from modtool.infer.mod_notices import ModNotice
 from modtool.infer.other_rules import other_rules
+from modtool.infer.seats import Seating
 from modtool.posts import Thread
-from modtool.rules.count import Count, count_day
-from modtool.rules.outcome import Outcome
 
 
-def conflicts(evidence: Evidence, game: Game, roll: DayRoll, told: Corrections) -> Iterator[str]:
-    if roll.stated and not roll.agrees and not (told.alive or told.dead):
-        said = f"{roll.stated.alive} alive" if roll.stated.alive else f"{roll.stated.majority} votes needed"
+def conflicts(evidence: Evidence, seating: Seating, game: Game, roster: DayRoster, told: Corrections) -> Iterator[str]:
+    if roster.stated and not roster.agrees and not (told.alive or told.dead):
+        figure = f"{roster.stated.alive} alive" if roster.stated.alive else f"{roster.stated.majority} votes needed"
         yield (
-            f"Post {roll.stated.number} has {said}, but {len(roll.living)} seem to be alive. "
+            f"Post {roster.stated.number} has {figure}, but {len(roster.living)} seem to be alive. "
             "Correct the list with --alive NAME or --dead NAME."
         )
-    if roll.guessed:
-        yield f"It is not clear whether {' or '.join(roll.guessed)} is alive. Say so with --alive NAME or --dead NAME."
+    if roster.guessed:
+        unsure = " or ".join(roster.guessed)
+        yield f"It is not clear whether {unsure} is alive. Say so with --alive NAME or --dead NAME."
     # No deadline is ever worked out, so the time of day does not matter.
-    count = count_day(game, Thread(tuple(evidence.posts), ""), datetime.min.replace(tzinfo=UTC), roll.day.number)
+    count = count_day(game, Thread(tuple(evidence.posts), ""), datetime.min.replace(tzinfo=UTC), roster.day.number)
     posts = {post.number for post in count.day.posts}
-    notices = [notice for notice in evidence.later if notice.number in posts and notice.number > roll.day.start]
+    notices = [notice for notice in evidence.later if notice.number in posts and notice.number > roster.day.start]
     if count.outcome:
         yield from _play_went_on(count, count.outcome, notices)
     else:
         yield from _outsiders(count, evidence, told)
-        yield from _votes_not_seen(count, notices)
         if not any(notice.majority and notice.no_lynch_majority == notice.majority for notice in notices):
             yield from _half_for_no_lynch(count)
     yield from _another_result(count, notices)
+    yield from _count_disagrees(count, notices)
+    yield from _leavers_play_on(count, evidence, seating)
+    if not (roster.stated or evidence.whole_counts or told.alive or told.dead):
+        yield from _roster_unconfirmed(count, evidence)
     yield from _dead_voters(count, evidence, told)
-    yield from missed_news(count, evidence, roll, told)
+    yield from missed_news(count, evidence, roster, told)
     yield from other_rules(count, evidence)
 
 
@@ -55,45 +61,70 @@ def _dead_voters(count: Count, evidence: Evidence, told: Corrections) -> Iterato
             return
 
 
-def _play_went_on(count: Count, hammer: Outcome, notices: list[Notice]) -> Iterator[str]:
+def _play_went_on(count: Count, hammer: Outcome, notices: list[ModNotice]) -> Iterator[str]:
     """The rules may have no hammer, or a vote was not accepted, or a dawn was missed."""
     for notice in takewhile(lambda n: not n.ends_day, (n for n in notices if n.number > (hammer.post or 0))):
         if notice.count and _majority_on(notice, count) not in hammer.targets:
             yield (
                 f"The votes make a hammer in post {hammer.post}, but the count in post {notice.number} does not show "
-                "one. Compare them with: modtool audit. If a new day has begun, give --day N --start POST."
+                "one. If a new day has begun, give --day N --start POST."
             )
             return
 
 
-def _another_result(count: Count, notices: list[Notice]) -> Iterator[str]:
+def _another_result(count: Count, notices: list[ModNotice]) -> Iterator[str]:
     """The hammer comes from the votes alone, but a count that shows another is a reason to look."""
     last = next((notice for notice in reversed(notices) if notice.shows_votes), None)
     target = last and _majority_on(last, count)
     if last and target and target not in (count.outcome.targets if count.outcome else ()):
-        yield (
-            f"The count in post {last.number} has a majority on {count.name(target)}, but the votes do not. "
-            "Compare them with: modtool audit"
-        )
+        yield (f"The count in post {last.number} has a majority on {count.name(target)}, but the votes do not.")
 
 
-def _votes_not_seen(count: Count, notices: list[Notice]) -> Iterator[str]:
-    """The moderator may have accepted a vote that cannot be read, such as one from a player's other account."""
-    last = next((notice.count for notice in reversed(notices) if notice.count), None)
-    if not last or not count.wagons or not count.thresholds.majority:
+def _count_disagrees(count: Count, notices: list[ModNotice]) -> Iterator[str]:
+    """Either side may be wrong. A player who has voted again since has put their own part of it beyond doubt."""
+    last = next((notice for notice in reversed(notices) if notice.count), None)
+    if not last:
         return
-    wagon, keys = count.wagons[0], {name: seat.key for seat in count.state.living for name in seat.names}
-    known = {vote.voter for vote in (*wagon.voters, *(v for v in count.votes if v.post > last.post.number))}
-    shown = (keys.get(voter) for voter, target in last.votes.items() if keys.get(target or "") == wagon.target)
-    unseen = sorted({count.name(key) for key in shown if key and key not in known})
-    if unseen and wagon.votes + len(unseen) >= count.thresholds.majority:
+    moved = {name for vote in count.votes if vote.post > last.number for name in count.state[vote.voter].names}
+    differences = differences_in(last.post, count)
+    about_votes = (d for d in differences if d.kind in ("vote", "left-out", "total") and d.posted != d.counted)
+    if players := [d.player for d in about_votes if d.player and (d.kind == "total" or d.player not in moved)]:
         yield (
-            f"The count in post {last.post.number} has {' and '.join(unseen)} voting {count.name(wagon.target)}, "
-            "which would make a hammer, but the votes do not. Compare them with: modtool audit"
+            f"The count in post {last.number} and the votes in the thread disagree about {', '.join(players)}. "
+            "Compare them, and save the game to rule on it."
         )
 
 
-def _majority_on(notice: Notice, count: Count) -> str | None:
+def _roster_unconfirmed(count: Count, evidence: Evidence) -> Iterator[str]:
+    """No count or figure bears the list of players out, so a line too many or too few would move the majority."""
+    advice = "Name each player who is missing with --alive NAME, and whoever does not play with --dead NAME."
+    strangers = sorted({ballot.post.author for ballot in count.ballots if ballot.possible_voters})
+    voted_for = {vote.target for vote in count.votes}
+    loose = {seat.name for seat in evidence.listed if not (seat.authors or seat.shape[0])} - evidence.counted_in.keys()
+    unheard = [seat.name for seat in count.state.living if seat.name in loose and seat.key not in voted_for]
+    if not evidence.listed:
+        yield f"There is no list of players, so some may be missing. {advice}"
+    elif strangers and (count.outcome or len(strangers) > 1):
+        yield f"The list of players may be incomplete, as it lacks {' and '.join(strangers)}. {advice}"
+    elif unheard and not count.outcome and 2 * count.most_votes > len(count.state.living) - len(unheard):
+        yield f"The votes make a hammer if {' or '.join(unheard)}, who never posted, is no player. {advice}"
+
+
+def _leavers_play_on(count: Count, evidence: Evidence, seating: Seating) -> Iterator[str]:
+    """A new name in a count, which never posts, may be only a nickname."""
+    last_posts = {post.author: post.number for post in count.day.posts}
+    for handover in seating.handovers:
+        is_a_guess = handover.post is None and handover.why != "--replaced"
+        never_posted = handover.substitute not in evidence.posts_by
+        plays_on = last_posts.get(handover.leaver, -1) > seating.first_seen([handover.substitute])
+        if is_a_guess and never_posted and plays_on:
+            yield (
+                f"{handover.leaver} plays on, so {handover.substitute} may be a nickname and no substitute. "
+                "If so, give --alive NAME for the one and --dead NAME for the other."
+            )
+
+
+def _majority_on(notice: ModNotice, count: Count) -> str | None:
     """The living seat, or No Lynch, that a posted count shows as hammered."""
     leader = notice.count.leader if notice.count else None
     if not leader:
@@ -110,8 +141,8 @@ def _outsiders(count: Count, evidence: Evidence, told: Corrections) -> Iterator[
     last_count = evidence.last_whole_count
     voting = {b.post.author for b in count.ballots if b.verdict == "not-a-player" and b.post.number > last_count}
     unknown = sorted(voting.difference(told.dead))
-    largest = count.wagons[0].votes if count.wagons else 0
-    if unknown and count.thresholds.majority and largest + len(unknown) >= count.thresholds.majority:
+    majority = count.thresholds.majority
+    if unknown and majority and count.most_votes + len(unknown) >= majority:
         yield (
             f"A vote by {' or '.join(unknown)} could hammer, but is not a known player's. "
             "Say whose with --replaced OLD NEW, or that it is nobody's with --dead NAME."
@@ -122,6 +153,5 @@ def _half_for_no_lynch(count: Count) -> Iterator[str]:
     votes = next((wagon.votes for wagon in count.wagons if wagon.target == NO_LYNCH), 0)
     if count.thresholds.no_lynch and 2 * votes == len(count.state.living):
         yield (
-            "Exactly half vote No Lynch, which ends the day under some rules. "
-            "To say which are yours, start a game file with: modtool new"
+            "Exactly half vote No Lynch, which ends the day under some rules. To say which are yours, save the game."
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from modtool.game.state import NO_LYNCH
-from modtool.infer.mentions import NAME, People
+from modtool.infer.mentions import NAME, MaskedLine, People
 from modtool.settings import Rules
 from modtool.votes.names import is_no_lynch
 
@@ -39,22 +39,27 @@ _GLUE = r"[^\w\0]{0,9}"
 _VOTER_FIRST = re.compile(rf"(?i){_GLUE}\0{_GLUE}(?:votes|is voting|voting)(?: for)? (?:\0|no \w+)[^a-z\0]*")
 _ARROW = re.compile(r"(?<![-=–—])[-=–—]{1,4}>+|[→⇒➔➜➡⟶]| >+ ")
 _IDLE = re.compile(r"(?i)no.?(?:one|body)|unvoted?|not voting|no")
+_GOES_ON_IN_PROSE = re.compile(" [a-z]+ [a-z]| [a-z]+[.!]")
+_WORD_BESIDE_NAME = re.compile(r"\0 +'?[^\W\d_]|[^\W\d_] +\0")
 _LIST_OF_NAMES = re.compile(rf"{_GLUE}(?:\0 ?|[A-Za-z ]+),")
 
 
 @dataclass(frozen=True)
-class Entry:
+class RowName:
     """One name in a row. `key` is None until it is known who `typed` means."""
 
     typed: str
     key: str | None = None
 
 
+_NO_TARGET = RowName("", NOT_VOTING)
+
+
 @dataclass
-class Row:
-    target: Entry
+class PostedRow:
+    target: RowName
     total: int | None
-    voters: list[Entry]
+    voters: list[RowName]
     lines: list[int] = field(default_factory=list)
     open_ended: bool = False  # its voters may follow on lines of their own
     voter_first: bool = False  # other lines may add to the same wagon
@@ -64,9 +69,9 @@ class Row:
         return self.open_ended and (self.total is None or len(self.voters) < self.total)
 
 
-def blocks_of_rows(lines: Sequence[str], people: People, rules: Rules) -> Iterator[list[Row]]:
+def blocks_of_rows(lines: Sequence[str], people: People, rules: Rules) -> Iterator[list[PostedRow]]:
     """Each stretch of lines that could be one count."""
-    rows: list[Row] = []
+    rows: list[PostedRow] = []
     to_targets = _arrows_point_to_targets(lines, people)
     for index, line in enumerate(lines):
         row = _arrow_row(line, people, rules) if to_targets and _ARROW.search(line) else _row(line, people, rules)
@@ -84,8 +89,8 @@ def blocks_of_rows(lines: Sequence[str], people: People, rules: Rules) -> Iterat
         yield _as_wagons(rows)
 
 
-def _as_wagons(rows: list[Row]) -> list[Row]:
-    wagons: dict[Entry | int, Row] = {}
+def _as_wagons(rows: list[PostedRow]) -> list[PostedRow]:
+    wagons: dict[RowName | int, PostedRow] = {}
     for index, row in enumerate(rows):
         wagon = wagons.setdefault(row.target if row.voter_first else index, row)
         if wagon is not row:
@@ -94,7 +99,7 @@ def _as_wagons(rows: list[Row]) -> list[Row]:
     return list(wagons.values())
 
 
-def _sides(line: str, people: People) -> list[list[Entry]]:
+def _sides(line: str, people: People) -> list[list[RowName]]:
     """The names between one arrow and the next."""
     sides = map(people.mask, _ARROW.split(line))
     return [_entries(_MARKS.sub("()", _REMARK.sub(NAME, side.text)), side.names) for side in sides]
@@ -110,22 +115,22 @@ def _arrows_point_to_targets(lines: Sequence[str], people: People) -> bool:
     return True
 
 
-def _arrow_row(line: str, people: People, rules: Rules) -> Row | None:
+def _arrow_row(line: str, people: People, rules: Rules) -> PostedRow | None:
     """In "Ann -> Bob -> Cat", Ann has moved her vote to Cat."""
     voters, *_, last = _sides(line, people)
     if not voters or _NOT_VOTING.match(line):
         return _row(line, people, rules)
     if _is_sentence(_ARROW.sub(";", people.mask(line).text), [*voters, *last]):
         return None
-    target = last[0] if last else Entry("", NOT_VOTING)
+    target = last[0] if last else _NO_TARGET
     if not target.key and _IDLE.fullmatch(target.typed):
-        target = Entry("", NOT_VOTING)
+        target = _NO_TARGET
     elif not target.key and is_no_lynch(target.typed, rules):
-        target = Entry(NO_LYNCH, NO_LYNCH)
-    return Row(target, None, voters, voter_first=True)
+        target = RowName(NO_LYNCH, NO_LYNCH)
+    return PostedRow(target, None, voters, voter_first=True)
 
 
-def _begins_another(row: Row, rows: list[Row]) -> bool:
+def _begins_another(row: PostedRow, rows: list[PostedRow]) -> bool:
     if len(rows) >= MAX_ROWS:
         return True
     if row.voter_first and rows[-1].voter_first:
@@ -136,16 +141,20 @@ def _begins_another(row: Row, rows: list[Row]) -> bool:
     return repeated and rows[-1].lines[-1] < row.lines[0] - 1
 
 
-def _row(line: str, people: People, rules: Rules) -> Row | None:
+def _not_voting_row(heading: str, rest: MaskedLine) -> PostedRow | None:
+    if _GOES_ON_IN_PROSE.match(rest.text):
+        return None  # "No votes have changed."
+    text = _MARKS.sub(",", _REMARK.sub(NAME, rest.text))
+    total = _total(heading + text.partition(NAME)[0])
+    voters = [
+        name for name in _entries(text, rest.names) if name.key or not (total == 0 or _NOBODY.fullmatch(name.typed))
+    ]
+    return PostedRow(_NO_TARGET, total, voters, open_ended=bool(total) or not voters)
+
+
+def _row(line: str, people: People, rules: Rules) -> PostedRow | None:
     if heading := _NOT_VOTING.match(line):
-        rest = people.mask(line[heading.end() :])
-        if re.match(" [a-z]+ [a-z]| [a-z]+[.!]", rest.text):
-            return None  # "No votes have changed."
-        text = _MARKS.sub(",", _REMARK.sub(NAME, rest.text))
-        voters = [entry for entry in _entries(text, rest.names) if entry.key or not _NOBODY.fullmatch(entry.typed)]
-        total = _total(heading[0] + text.partition(NAME)[0])
-        voters = [entry for entry in voters if entry.key or total != 0]
-        return Row(Entry("", NOT_VOTING), total, voters, open_ended=bool(total) or not voters)
+        return _not_voting_row(heading[0], people.mask(line[heading.end() :]))
     if title := _TITLE_FIRST.match(line):
         line = line[title.end() :]
     masked = people.mask(line)
@@ -156,23 +165,19 @@ def _row(line: str, people: People, rules: Rules) -> Row | None:
     text = head + name + _REMARK.sub(NAME, rest_of_row)
     if _VOTER_FIRST.fullmatch(text):
         voter, target = (*masked.names, NO_LYNCH)[:2]
-        return Row(Entry(target, target), None, [Entry(voter, voter)], voter_first=True)
+        return PostedRow(RowName(target, target), None, [RowName(voter, voter)], voter_first=True)
     entries = _entries(text, masked.names)
-    if (
-        not entries
-        or TITLE.search(text.partition(NAME)[0])
-        or _is_sentence(text, entries)
-        or _LIST_OF_NAMES.match(text)
-    ):
+    is_title = TITLE.search(text.partition(NAME)[0])
+    if not entries or is_title or _is_sentence(text, entries) or _LIST_OF_NAMES.match(text):
         return None
     first, *voters = entries
     if not first.key and is_no_lynch(first.typed, rules):
-        first = Entry(first.typed, NO_LYNCH)
+        first = RowName(first.typed, NO_LYNCH)
     total = _total(NAME.join(text.split(NAME)[: 1 + (first.key in masked.names)]))
-    return Row(first, total, voters, open_ended=not voters and (bool(total) or text.endswith(":")))
+    return PostedRow(first, total, voters, open_ended=not voters and (bool(total) or text.endswith(":")))
 
 
-def _names_alone(line: str, people: People, row: Row) -> list[Entry]:
+def _names_alone(line: str, people: People, row: PostedRow) -> list[RowName]:
     masked = people.mask(line)
     text = _MARKS.sub("()", masked.text)
     entries = _entries(text, masked.names)
@@ -184,23 +189,24 @@ def _names_alone(line: str, people: People, row: Row) -> list[Entry]:
     return entries if masked.names or (row.total and not numbered) else []
 
 
-def _entries(text: str, names: Sequence[str]) -> list[Entry]:
+def _entries(text: str, names: Sequence[str]) -> list[RowName]:
     keys, entries = iter(names), []
     for piece in _PIECE.findall(_DASH.sub(";", text)):
         if piece == NAME:
             key = next(keys)
-            entries.append(Entry(key, key))
-        elif any(map(str.isalpha, typed := _FILLER.sub("", piece).strip(" .!?\"'+/"))):
-            entries.append(Entry(typed))
+            entries.append(RowName(key, key))
+            continue
+        typed = _FILLER.sub("", piece).strip(" .!?\"'+/")
+        if any(map(str.isalpha, typed)):
+            entries.append(RowName(typed))
     return entries
 
 
-def _is_sentence(text: str, entries: Sequence[Entry]) -> bool:
+def _is_sentence(text: str, entries: Sequence[RowName]) -> bool:
     """Words that run on from a name, or too many to be one."""
     plain = _DASH.sub(";", _FILLER.sub("", text.replace(NAME, f" {NAME} ")))
-    return bool(re.search(r"\0 +'?[^\W\d_]|[^\W\d_] +\0", plain)) or any(
-        not entry.key and entry.typed.count(" ") > 3 for entry in entries
-    )
+    too_long = any(not entry.key and entry.typed.count(" ") > 3 for entry in entries)
+    return too_long or bool(_WORD_BESIDE_NAME.search(plain))
 
 
 def _total(text: str) -> int | None:

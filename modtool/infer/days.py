@@ -7,7 +7,8 @@ from datetime import timedelta
 from itertools import dropwhile, groupby
 
 from modtool.errors import ModtoolError
-from modtool.infer.notices import Notice
+from modtool.infer.mod_notices import ModNotice
+from modtool.notes import fix
 from modtool.posts import Post
 
 MAX_DAYS = 100
@@ -30,7 +31,7 @@ class FoundDay:
 class _Pause:
     """Moderators' posts with no player's between them."""
 
-    notices: tuple[Notice, ...]
+    notices: tuple[ModNotice, ...]
     silence: timedelta  # between the players' posts on either side
     played_on: bool  # a vote follows
 
@@ -43,11 +44,11 @@ class _Today:
     counted: bool = False  # a count has shown votes
     dusk: bool = False
     alive: int | None = None
-    last_count: Notice | None = None
+    last_count: ModNotice | None = None
     dusk_since_count: bool = False
     longest_pause: _Pause | None = None  # since the last count
 
-    def after(self, notices: Iterable[Notice]) -> "_Today":
+    def after(self, notices: Iterable[ModNotice]) -> "_Today":
         today = self
         for notice in notices:
             today = replace(today, alive=notice.alive or today.alive)
@@ -62,11 +63,11 @@ class _Today:
         today = self.after(pause.notices)
         return replace(today, longest_pause=_longer(today.longest_pause, pause))
 
-    def has_more_alive_than(self, notice: Notice) -> bool:
+    def has_more_alive_than(self, notice: ModNotice) -> bool:
         return bool(self.alive and notice.alive and notice.alive < self.alive)
 
 
-def find_days(posts: Sequence[Post], notices: Sequence[Notice], votes: Sequence[int]) -> list[FoundDay]:
+def find_days(posts: Sequence[Post], notices: Sequence[ModNotice], votes: Sequence[int]) -> list[FoundDay]:
     """`votes` are the numbers of the players' posts that may hold a vote."""
     pauses = list(_pauses(posts, notices, votes))
     opening = pauses.pop(0).notices if notices and notices[0].post is posts[0] else ()
@@ -86,7 +87,7 @@ def find_days(posts: Sequence[Post], notices: Sequence[Notice], votes: Sequence[
             day = replace(day, number=days.pop().number)
         days.append(day)
         if len(days) > MAX_DAYS:
-            raise ModtoolError(f"The thread seems to have over {MAX_DAYS} days. Start a game file with: modtool new")
+            raise ModtoolError(f"The thread seems to have over {MAX_DAYS} days.", fix("Start a game file", "new"))
         today = _begun(day, pause)
     return days
 
@@ -98,7 +99,7 @@ def _begun(day: FoundDay, pause: _Pause) -> _Today:
     return _Today(day).after([*(replace(notice, at_night=False) for notice in first), *later])
 
 
-def _pauses(posts: Sequence[Post], notices: Sequence[Notice], votes: Sequence[int]) -> Iterator[_Pause]:
+def _pauses(posts: Sequence[Post], notices: Sequence[ModNotice], votes: Sequence[int]) -> Iterator[_Pause]:
     by_number = {notice.number: notice for notice in notices}
     for official, group in groupby(range(len(posts)), key=lambda index: posts[index].number in by_number):
         places = list(group)
@@ -115,7 +116,7 @@ def _longer(earlier: _Pause | None, later: _Pause) -> _Pause:
     return earlier if earlier and earlier.silence > later.silence else later
 
 
-def _first_day(first: Post, opening: Sequence[Notice], later: Sequence[Notice]) -> FoundDay:
+def _first_day(first: Post, opening: Sequence[ModNotice], later: Sequence[ModNotice]) -> FoundDay:
     """A thread may hold a later day alone. Its first counts tell; the opening post may have been edited since."""
     labels = [notice.label for notice in later if notice.count][:2]
     number = labels[0] if len(set(labels)) == 1 else None
@@ -127,9 +128,9 @@ def _first_day(first: Post, opening: Sequence[Notice], later: Sequence[Notice]) 
     return FoundDay(number or 1, first.number, "the thread begins there", bool(number))
 
 
-def _day_of_the_thread(opening: Sequence[Notice], later: Sequence[Notice]) -> int | None:
+def _day_of_the_thread(opening: Sequence[ModNotice], later: Sequence[ModNotice]) -> int | None:
     """The one day that the opening posts announce, unless the thread goes on to tell of earlier ones."""
-    numbers = {number for n in opening if (number := n.opens_day or n.heading) and number == n.label}
+    numbers = {n.label for n in opening if n.label and n.label == (n.opens_day or n.heading)}
     if len(numbers) != 1:
         return None
     number, dusk = numbers.pop(), False
@@ -155,37 +156,55 @@ def _opened_again(pause: _Pause, today: _Today) -> FoundDay | None:
 
 
 def _dawn(pause: _Pause, today: _Today) -> FoundDay | None:
+    """Adds up the signs of a new day, and starts it at the most telling of them."""
     number, here = today.day.number, pause.notices
     opens = [n for n in here if n.opens_day is not None and (n.opens_day != number or not n.count)]
-    morning = [n for n in here if n.ends_night is not None and (n.ends_night == 0 or n.ends_night >= number - 1)]
-    morning = [n for n in morning if n.ends_day or not n.shows_votes]
-    relabelled = [n for n in here if number + 1 in (n.label, n.heading)][:1]
-    dusk = 0 if today.dusk else next((i + 1 for i, n in enumerate(here) if n.ends_day or n.at_night), None)
-    deaths = [n for n in here[dusk:] if any(not death.lynched for death in n.deaths) and not n.ends_day]
-    fewer = [n for n in here[dusk:] if today.has_more_alive_than(n) and not n.shows_votes]
     numbered = [n for n in opens if n.opens_day == number + 1][:1]
+    morning = [n for n in here if _gives_nights_result(n, number)]
+    relabelled = [n for n in here if number + 1 in (n.label, n.heading)][:1]
+    dusk, deaths, fewer = _signs_of_a_night(pause, today)
     weights = (
         4 if numbered else 2 * bool(opens),
         3 if any(n.ends_night == number for n in morning) else 2 * bool(morning),
         3 if any(n.heading == number + 1 and not n.count for n in here) else 2 * bool(relabelled),
-        (dusk is not None) + bool(deaths) + bool(fewer),
-        2 * (pause.silence >= NIGHT_SILENCE and bool(dusk is not None or deaths or opens or morning)),
+        dusk + bool(deaths) + bool(fewer),
+        2 if pause.silence >= NIGHT_SILENCE and (dusk or deaths or opens or morning) else 0,
     )
+    if sum(weights) < _ENOUGH:
+        return None
     starts = (
         (numbered or opens, _SAYS_SO),
         (morning, "the night's result is there"),
         ([notice for notice in relabelled if not notice.shows_votes], "the moderator first gives its number there"),
         (deaths or fewer, "fewer are alive from there"),
     )
-    for notices, why in starts if sum(weights) >= _ENOUGH else ():
+    for notices, why in starts:
         if notices:
             return FoundDay(number + 1, notices[-1].number, why, bool(numbered or relabelled), bool(opens))
     return None
 
 
+def _gives_nights_result(notice: ModNotice, day: int) -> bool:
+    recent = notice.ends_night is not None and (notice.ends_night == 0 or notice.ends_night >= day - 1)
+    return recent and (notice.ends_day or not notice.shows_votes)
+
+
+def _signs_of_a_night(pause: _Pause, today: _Today) -> tuple[bool, list[ModNotice], list[ModNotice]]:
+    """Whether the day has ended; then the notices since that tell of a kill, and those that have fewer alive."""
+    from_dusk = _from_dusk(pause)
+    since = from_dusk[1:] if from_dusk and not today.dusk else pause.notices
+    deaths = [n for n in since if any(not death.lynched for death in n.deaths) and not n.ends_day]
+    fewer = [n for n in since if today.has_more_alive_than(n) and not n.shows_votes]
+    return today.dusk or bool(from_dusk), deaths, fewer
+
+
+def _from_dusk(pause: _Pause) -> list[ModNotice]:
+    return list(dropwhile(lambda notice: not (notice.ends_day or notice.at_night), pause.notices))
+
+
 def _after_a_night(pause: _Pause, today: _Today) -> FoundDay | None:
     """The day ends, the moderator posts again after a silence or with news of a morning, and voting resumes."""
-    night = list(dropwhile(lambda notice: not (notice.ends_day or notice.at_night), pause.notices))[1:]
+    night = _from_dusk(pause)[1:]
     news = any(n.daybreak or n.opens_day == 0 for n in night if not n.ends_day)
     if night and pause.played_on and (news or pause.silence >= NIGHT_SILENCE):
         return FoundDay(today.day.number + 1, pause.notices[-1].number, "play goes on there after a night")
@@ -209,5 +228,5 @@ def _missed_dawn(pause: _Pause, today: _Today) -> FoundDay | None:
     return FoundDay(today.day.number + 1, start.number, why, relabelled)
 
 
-def _size(notice: Notice) -> int:
+def _size(notice: ModNotice) -> int:
     return len(notice.count.named) if notice.count and notice.count.not_voting else 0

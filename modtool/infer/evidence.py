@@ -9,11 +9,12 @@ from functools import cached_property
 from modtool.errors import ModtoolError
 from modtool.game.reader import MAX_PLAYERS, name_problem
 from modtool.game.state import same_name
-from modtool.infer import moderators as running
 from modtool.infer.mentions import People
-from modtool.infer.notices import Notice, read_notices
-from modtool.infer.opening import Listed, listed_seats
+from modtool.infer.mod_notices import ModNotice, read_notices
+from modtool.infer.moderators import announcers, counters, credited, inserted_counts, opening_posts, rule_givers
+from modtool.infer.player_list import ListedSeat, listed_seats
 from modtool.infer.posted_counts import PostedCount
+from modtool.notes import Blank, fix
 from modtool.posts import Post
 from modtool.settings import Rules
 from modtool.votes.commands import vote_lines
@@ -29,13 +30,13 @@ class Evidence:
     posts: Sequence[Post]
     rules: Rules
     moderators: dict[str, str]  # each with the reason to think so
-    listed: Sequence[Listed]
-    opening: Sequence[Notice]  # edited as the game goes on, so not evidence of the moment they were posted
-    notices: Sequence[Notice]  # with the opening ones
+    listed: Sequence[ListedSeat]
+    opening: Sequence[ModNotice]  # edited as the game goes on, so not evidence of the moment they were posted
+    notices: Sequence[ModNotice]  # with the opening ones
     people: People
 
     @cached_property
-    def later(self) -> Sequence[Notice]:
+    def later(self) -> Sequence[ModNotice]:
         return self.notices[len(self.opening) :]
 
     @cached_property
@@ -45,16 +46,24 @@ class Evidence:
         return [*first, *(notice.count for notice in self.later if notice.count)]
 
     @cached_property
+    def whole_counts(self) -> list[PostedCount]:
+        """Those that name everyone alive, as they have a row for who is not voting."""
+        return [count for count in self.counts if count.not_voting]
+
+    @property
     def last_whole_count(self) -> int:
-        """The post of the last count that names everyone alive; -1 if there is none."""
-        return max((count.post.number for count in self.counts if count.not_voting), default=-1)
+        """Its post's number; -1 if there is none."""
+        return self.whole_counts[-1].post.number if self.whole_counts else -1
+
+    @cached_property
+    def players_posts(self) -> list[Post]:
+        return [post for post in self.posts if post.author not in self.moderators]
 
     @cached_property
     def posts_by(self) -> dict[str, list[Post]]:
         found: dict[str, list[Post]] = {}
-        for post in self.posts:
-            if post.author not in self.moderators:
-                found.setdefault(post.author, []).append(post)
+        for post in self.players_posts:
+            found.setdefault(post.author, []).append(post)
         return found
 
     @cached_property
@@ -66,7 +75,7 @@ class Evidence:
         return found
 
     @cached_property
-    def obituaries(self) -> dict[str, list[int]]:
+    def death_posts(self) -> dict[str, list[int]]:
         """The posts that speak of each person as dead."""
         found: dict[str, list[int]] = {}
         for notice in self.later:
@@ -78,11 +87,10 @@ class Evidence:
     def vote_like(self) -> list[int]:
         """The players' posts that have a vote's keyword in them."""
         keyword = re.compile("|".join(map(re.escape, self.rules.vote_words)), re.IGNORECASE)
-        players = (post for post in self.posts if post.author not in self.moderators)
-        return [post.number for post in players if self.rules.bare_name_votes or keyword.search(post.html)]
+        return [post.number for post in self.players_posts if self.rules.bare_name_votes or keyword.search(post.html)]
 
     @cached_property
-    def rules_posts(self) -> Sequence[Notice]:
+    def rules_posts(self) -> Sequence[ModNotice]:
         return self.notices[: max(_RULES_POSTS, len(self.opening))]
 
     def votes_by(self, name: str, since: int = 0) -> list[int]:
@@ -95,8 +103,8 @@ def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names
     authors = [author for author in dict.fromkeys(post.author for post in posts) if not name_problem(author)]
     if len(authors) > MAX_AUTHORS:
         raise ModtoolError(
-            f"Over {MAX_AUTHORS} people post in this thread, which is too many to tell who plays. "
-            "Start a game file from a roster: modtool new --help"
+            f"Over {MAX_AUTHORS} people post in this thread, which is too many to tell who plays.",
+            fix("Start a game file from a roster", "new", given=[Blank("ROSTER_FILE")]),
         )
     names = [*authors, *more_names]
     moderators = dict.fromkeys(given, "--mod") or {posts[0].author: "opened the thread"}
@@ -105,20 +113,26 @@ def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names
     while len(moderators) < MAX_MODERATORS and (other := next(_other_moderators(evidence, more_names), None)):
         moderators = dict([*moderators.items(), other])
         evidence = _read(posts, rules, moderators, names)
-    if (end := _end_of_game(evidence)) is not None:
+    end = _end_of_game(evidence)
+    if end is not None:
         posts = [post for post in posts if post.number <= end]
         evidence = _read(posts, rules, moderators, names)
-    inserted: set[int] = set()
-    if len(evidence.counts) * _POSTS_PER_COUNT < len(posts):
-        inserted = running.inserted_counts([p for p in posts if p.author not in moderators], evidence.people, rules)
-        inserted = inserted if len(inserted) > len(evidence.counts) else set()
+    inserted = _counts_in_players_posts(evidence)
     if inserted:
         evidence = _read(posts, rules, moderators, names, inserted)
     for _ in range(2):  # a substitute who has not posted may replace a player who never did
         if unposted := [name for name in _never_posted(evidence) if name not in names]:
             names += unposted
             evidence = _read(posts, rules, moderators, names, inserted)
-    return evidence if end is None else replace(evidence, notices=(*evidence.notices[:-1], _last_words(evidence)))
+    return evidence if end is None else _with_game_over(evidence)
+
+
+def _counts_in_players_posts(evidence: Evidence) -> set[int]:
+    """The numbers of those posts, where the moderators' own have few counts and these have more."""
+    if len(evidence.counts) * _POSTS_PER_COUNT >= len(evidence.posts):
+        return set()
+    inserted = inserted_counts(evidence.players_posts, evidence.people, evidence.rules)
+    return inserted if len(inserted) > len(evidence.counts) else set()
 
 
 def _end_of_game(evidence: Evidence) -> int | None:
@@ -134,11 +148,11 @@ def _votes_go_on(evidence: Evidence, after: int) -> bool:
     return sum(bool(evidence.votes_by(name, after)) for name in evidence.counted_in) > 3
 
 
-def _last_words(evidence: Evidence) -> Notice:
+def _with_game_over(evidence: Evidence) -> Evidence:
     """The post that ends the game reveals everyone's role, which is no news of a death or a dawn."""
-    last = evidence.notices[-1]
-    count = last.count if last.shows_votes else None
-    return Notice(last.post, count, ends_day=True, ends_game=True)
+    *earlier, last = evidence.notices
+    game_over = ModNotice(last.post, last.count if last.shows_votes else None, ends_day=True, ends_game=True)
+    return replace(evidence, notices=(*earlier, game_over))
 
 
 def _other_moderators(evidence: Evidence, players: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -148,13 +162,13 @@ def _other_moderators(evidence: Evidence, players: Collection[str]) -> Iterator[
     playing.update(name for seat in evidence.listed for name in seat.authors)
     playing.update(name for notice in evidence.later for pair in notice.handovers for name in pair)
     outsiders = {name for name in evidence.posts_by if name in people and name not in playing}
-    found = dict.fromkeys(running.counters(posts, outsiders, people, evidence.rules), "posts counts")
-    for name in running.credited(posts[:1], people):
+    found = dict.fromkeys(counters(posts, outsiders, people, evidence.rules), "posts counts")
+    for name in credited(posts[0], people):
         found.setdefault(name, "named in the opening post")
     if playing:
-        for name in running.announcers(posts, outsiders, people, evidence.rules):
+        for name in announcers(posts, outsiders, people, evidence.rules):
             found.setdefault(name, "announces deaths and days")
-    for name in running.rule_givers(posts):
+    for name in rule_givers(posts):
         found.setdefault(name, "posted the rules")
     if posts[0].number <= 1:
         found.setdefault(posts[0].author, "opened the thread")
@@ -174,16 +188,22 @@ def _read(
     barred = set(map(same_name, moderators))
     spelled = {same_name(name): name for name in reversed(names) if same_name(name) not in barred}
     authors = People.named(sorted({post.author for post in posts}.intersection(spelled.values())))
-    opening = running.opening_posts(posts, moderators)
-    listed = [_as_author(seat, authors) for seat in listed_seats(opening or posts[:1], authors)]
+    opening = opening_posts(posts, moderators)
+    listed = listed_seats(opening or posts[:1], authors)
+    listed = [replace(seat, name=seat.authors[0]) if seat.authors else seat for seat in _in_full(listed, authors)]
     listed = [seat for seat in listed if same_name(seat.name) not in barred]
     people = People.named(spelled.values())
     notices = list(read_notices(posts, moderators, inserted, people, rules))
     return Evidence(posts, rules, moderators, listed, notices[: len(opening)], notices, people)
 
 
-def _as_author(seat: Listed, authors: People) -> Listed:
-    return replace(seat, name=seat.authors[0]) if seat.authors else seat
+def _in_full(listed: Sequence[ListedSeat], authors: People) -> Iterator[ListedSeat]:
+    """A list may call a player by a short name."""
+    unlisted = set(authors.keys).difference(name for seat in listed for name in seat.authors)
+    for seat in listed:
+        author = None if seat.authors else authors.meant(seat.name, unlisted, surely=True)
+        unlisted -= {author}
+        yield replace(seat, authors=(author,)) if author else seat
 
 
 def _never_posted(evidence: Evidence) -> list[str]:

@@ -20,7 +20,7 @@ _BOX_TITLE = re.compile(r"(?i)vote ?count|tally")
 
 
 @dataclass(frozen=True)
-class Masked:
+class MaskedLine:
     """A line with NAME in place of each name that is written in full."""
 
     text: str
@@ -36,7 +36,8 @@ def own_lines(html: str) -> list[str]:
         "".join(" " if run.style.struck or (borrowed and run.style.quoted) else run.text for run in line.runs)
         for line in lines
     )
-    return [" ".join(words) for text in texts if (words := _UNRENDERED.sub(" ", text[:MAX_LINE]).split())]
+    split_lines = (_UNRENDERED.sub(" ", text[:MAX_LINE]).split() for text in texts)
+    return [" ".join(words) for words in split_lines if words]
 
 
 class People:
@@ -50,7 +51,7 @@ class People:
                 self._spelled.setdefault(fold(name), []).append((name, seat.key))
         self._starts = {folded[:size] for folded in self._spelled for size in range(1, len(folded) + 1)}
         self._meant: dict[tuple[str, frozenset[str]], Match] = {}
-        self._masked: dict[str, Masked] = {}
+        self._masked: dict[str, MaskedLine] = {}
 
     @classmethod
     def named(cls, names: Iterable[str]) -> "People":
@@ -63,7 +64,7 @@ class People:
     def keys(self) -> Collection[str]:
         return self._seats.keys()
 
-    def mask(self, line: str) -> Masked:
+    def mask(self, line: str) -> MaskedLine:
         if line not in self._masked:
             words = list(_WORD.finditer(line))
             pieces, names, place, index = [], [], 0, 0
@@ -74,7 +75,7 @@ class People:
                     names.append(key)
                     place = words[index + size - 1].end()
                 index += size
-            self._masked[line] = Masked(NAME.join([*pieces, line[place:]]), tuple(names))
+            self._masked[line] = MaskedLine(NAME.join([*pieces, line[place:]]), tuple(names))
         return self._masked[line]
 
     def meant(self, typed: str, among: Iterable[str], *, surely: bool = False) -> str | None:

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import pairwise
 
+from modtool.day.count import Count, count_day
 from modtool.game.timeline import days_of
 from modtool.infer.corrections import Corrections
 from modtool.infer.days import NIGHT_SILENCE
 from modtool.infer.evidence import Evidence
-from modtool.infer.living import DayRoll
-from modtool.infer.notices import Notice, read_notice
+from modtool.infer.living import DayRoster
+from modtool.infer.mod_notices import ModNotice, read_notice
 from modtool.infer.wording import deaths
 from modtool.markup import styled_lines
 from modtool.posts import Post, Thread
-from modtool.rules.count import Count, count_day
 from modtool.votes.commands import vote_lines
 from modtool.votes.english import COMMON
 from modtool.votes.spelling import words_of
@@ -37,39 +37,39 @@ _LOOKS_AHEAD = re.compile(r"(?i)\b(?:will|would|if|unless|or be|or get)\b|['’]
 _DISPLAY = re.compile(r"(?i)<h[1-6]\b|<img\b(?![^<>]*(?:smil|emoji|emoticon))")
 
 
-def missed_news(count: Count, evidence: Evidence, roll: DayRoll, told: Corrections) -> Iterator[str]:
+def missed_news(count: Count, evidence: Evidence, roster: DayRoster, told: Corrections) -> Iterator[str]:
     hammer = count.outcome.post if count.outcome and count.outcome.by == "hammer" else None
-    yield from _play_resumed(count, evidence, roll, hammer)
-    yield from _not_understood(count, evidence, roll, told, hammer)
-    if not roll.stated and evidence.last_whole_count < roll.day.start and not (told.alive or told.dead):
-        yield from _deaths_overnight(count, evidence, roll)
+    yield from _play_resumed(count, evidence, roster, hammer)
+    yield from _not_understood(count, evidence, roster, told, hammer)
+    if not roster.stated and evidence.last_whole_count < roster.day.start and not (told.alive or told.dead):
+        yield from _deaths_overnight(count, evidence, roster)
 
 
-def _deaths_overnight(count: Count, evidence: Evidence, roll: DayRoll) -> Iterator[str]:
+def _deaths_overnight(count: Count, evidence: Evidence, roster: DayRoster) -> Iterator[str]:
     """With no count or figure for today, a death that was missed would go unnoticed."""
     advice = "Say who is dead with --dead NAME, or confirm a living player with --alive NAME."
-    dawn = next((notice for notice in evidence.later if notice.number == roll.day.start), None)
-    nameless = dawn and any(deaths.is_nameless(sentence.text) for sentence in dawn.said)
-    if dawn and nameless and all(fate.post != dawn.number for fate in roll.before) and not roll.guessed:
+    dawn = next((notice for notice in evidence.later if notice.number == roster.day.start), None)
+    nameless = dawn and any(deaths.is_nameless(sentence.text) for sentence in dawn.sentences)
+    if dawn and nameless and all(death.post != dawn.number for death in roster.before) and not roster.guessed:
         yield f"Post {dawn.number} tells of a death, but whose is not clear. {advice}"
     game = count.day.game
-    if any(day.number == roll.day.number - 1 for day in days_of(game)) and not any(f.lynched for f in roll.before):
-        before = count_day(game, Thread(tuple(evidence.posts), ""), count.now, roll.day.number - 1).outcome
+    if any(day.number == roster.day.number - 1 for day in days_of(game)) and not any(f.lynched for f in roster.before):
+        before = count_day(game, Thread(tuple(evidence.posts), ""), count.now, roster.day.number - 1).outcome
         speakers = {post.author for post in count.day.posts}
         for seat in count.state.living:
             if before and seat.key in before.targets and speakers.isdisjoint(seat.names):
                 yield f"{seat.name} was voted out in post {before.post}, but no death was announced. {advice}"
 
 
-def _play_resumed(count: Count, evidence: Evidence, roll: DayRoll, hammer: int | None) -> Iterator[str]:
+def _play_resumed(count: Count, evidence: Evidence, roster: DayRoster, hammer: int | None) -> Iterator[str]:
     """After the day's end come a moderator's post or a night's silence, and then votes. Talk takes both."""
-    end = hammer if hammer is not None else roll.dusk
+    end = hammer if hammer is not None else roster.dusk
     if end is None:
         return
     lynched = count.outcome.targets if count.outcome else ()
     playing = {name for seat in count.state.living if seat.key not in lynched for name in seat.names}
     seated = {name for seat in count.state.seats for name in seat.names}
-    posts = [post for post in evidence.posts if end <= post.number < roll.until]
+    posts = [post for post in evidence.posts if end <= post.number < roster.until]
     announced, silence, talkers = hammer is None, timedelta(0), set()
     for before, post in pairwise(posts):
         silence = max(silence, _between(before, post))
@@ -92,26 +92,26 @@ def _between(earlier: Post, later: Post) -> timedelta:
 
 
 def _not_understood(
-    count: Count, evidence: Evidence, roll: DayRoll, told: Corrections, hammer: int | None
+    count: Count, evidence: Evidence, roster: DayRoster, told: Corrections, hammer: int | None
 ) -> Iterator[str]:
     """Votes were cast before such a post, and no count since shows what became of them."""
     if not count.votes:
         return
-    checked = max((n.number for n in evidence.later if n.shows_votes and n.number < roll.until), default=-1)
-    span = range(max(count.votes[0].post, checked) + 1, hammer or roll.dusk or roll.until)
-    table = _Table(count, evidence, roll, told)
-    suspects = [notice for notice in evidence.later if notice.number in span and table.is_news(notice)]
+    checked = max((n.number for n in evidence.later if n.shows_votes and n.number < roster.until), default=-1)
+    span = range(max(count.votes[0].post, checked) + 1, hammer or roster.dusk or roster.until)
+    news = _NewsFilter(count, evidence, roster, told)
+    suspects = [notice for notice in evidence.later if notice.number in span and news.is_news(notice)]
     suspects += _by_outsiders(count, evidence, told, span)
     if suspects:
         post = max(notice.number for notice in suspects)
         yield (
             f"Post {post} may announce something that was not understood, and votes from before it are counted. "
             f"If it starts a day or clears the votes, give --start {post}; for a death or a replacement, "
-            "--dead NAME or --replaced OLD NEW. If it changes nothing, save the game with: modtool new"
+            "--dead NAME or --replaced OLD NEW. If it changes nothing, save the game."
         )
 
 
-def _by_outsiders(count: Count, evidence: Evidence, told: Corrections, span: range) -> Iterator[Notice]:
+def _by_outsiders(count: Count, evidence: Evidence, told: Corrections, span: range) -> Iterator[ModNotice]:
     """Someone who holds no seat may be standing in for the moderator."""
     known = {*evidence.moderators, *told.dead, *(name for seat in count.state.seats for name in seat.names)}
     for post in count.day.posts:
@@ -121,27 +121,27 @@ def _by_outsiders(count: Count, evidence: Evidence, told: Corrections, span: ran
                 yield notice
 
 
-class _Table:
+class _NewsFilter:
     """What is at stake in a count. The nearer it is to a death, the less it takes for a post to cast doubt on it."""
 
-    def __init__(self, count: Count, evidence: Evidence, roll: DayRoll, told: Corrections) -> None:
+    def __init__(self, count: Count, evidence: Evidence, roster: DayRoster, told: Corrections) -> None:
         self._count = count
-        self._explained = {*told.players, *told.dead, *(fate.seat for fate in (*roll.before, *roll.during))}
+        self._explained = {*told.players, *told.dead, *(death.seat for death in (*roster.before, *roster.during))}
         self._living = {name for seat in count.state.living for name in seat.names} - self._explained
         # For each post that follows a long silence, who spoke last before it.
         self._last_word = {b.number: a.author for a, b in pairwise(count.day.posts) if _between(a, b) >= SHORT_NIGHT}
         self._moderators = evidence.moderators
 
-    def is_news(self, notice: Notice) -> bool:
+    def is_news(self, notice: ModNotice) -> bool:
         if self._is_plain_news(notice):
             return True
         if not self._count.wagons or self._is_understood(notice):
             return False
         wagon, majority = self._count.wagons[0], self._count.thresholds.majority
-        said = [s for s in notice.said if not _ROUTINE.search(s.text) and not _LOOKS_AHEAD.search(s.text)]
-        eventful = notice.daybreak or any(_NEWS.search(sentence.text) for sentence in said)
-        eventful |= any(_NEW_DAY.search(s.text) and not _LOOKS_AHEAD.search(s.text) for s in notice.said)
-        named = self._living.intersection(name for sentence in said for name in sentence.names)
+        reports = [s for s in notice.sentences if not _ROUTINE.search(s.text) and not _LOOKS_AHEAD.search(s.text)]
+        eventful = notice.daybreak or any(_NEWS.search(sentence.text) for sentence in reports)
+        eventful |= any(_NEW_DAY.search(s.text) and not _LOOKS_AHEAD.search(s.text) for s in notice.sentences)
+        named = self._living.intersection(name for sentence in reports for name in sentence.names)
         if not self._count.outcome:  # one more death would lower the majority
             return bool(eventful and named and majority and wagon.votes + 1 >= majority)
         if notice.number < min(vote.post for vote in wagon.voters):
@@ -150,29 +150,30 @@ class _Table:
         involved = any(named.intersection(seat.names) for seat in self._count.state.living if seat.key in keys)
         return eventful or involved or bool(notice.count) or self._stands_out(notice)
 
-    def _is_understood(self, notice: Notice) -> bool:
+    def _is_understood(self, notice: ModNotice) -> bool:
         return bool(
             notice.resets or notice.handovers or (notice.mentioned and self._explained.issuperset(notice.mentioned))
         )
 
-    def _is_plain_news(self, notice: Notice) -> bool:
+    def _is_plain_news(self, notice: ModNotice) -> bool:
         tomorrow = self._count.day.number + 1
-        numbered = any(re.match(rf"\W*[^\W\d]+ {tomorrow}(?: \w+)?\W*$", s.text) for s in notice.said)
+        heading_for_tomorrow = re.compile(rf"\W*[^\W\d]+ {tomorrow}(?: \w+)?\W*$")
+        numbered = any(heading_for_tomorrow.match(sentence.text) for sentence in notice.sentences)
         if notice.ends_day or notice.opens_day == tomorrow or any(d.name in self._living for d in notice.deaths):
             return True
         overnight = self._last_word.get(notice.number) in self._moderators
         return (numbered or overnight) and not _is_routine(notice)
 
-    def _stands_out(self, notice: Notice) -> bool:
+    def _stands_out(self, notice: ModNotice) -> bool:
         """By a picture or a heading, by its length after a silence, or by being in another language."""
-        words = [word for sentence in notice.said for word in words_of(sentence.text) if word.isalpha()]
+        words = [word for sentence in notice.sentences for word in words_of(sentence.text) if word.isalpha()]
         foreign = len(words) > 2 and sum(word in COMMON for word in words) * 8 < len(words)
         story = notice.number in self._last_word and len(words) > _REMARK_WORDS
         return not _is_routine(notice) and bool(foreign or story or _DISPLAY.search(notice.post.html))
 
 
-def _is_routine(notice: Notice) -> bool:
+def _is_routine(notice: ModNotice) -> bool:
     """A count, a prod, an answer to a question."""
-    if notice.count or notice.handovers or any(_ROUTINE.search(sentence.text) for sentence in notice.said):
+    if notice.count or notice.handovers or any(_ROUTINE.search(sentence.text) for sentence in notice.sentences):
         return True
     return any(line.runs[0].style.quoted and "?" in line.text for line in styled_lines(notice.post.html))

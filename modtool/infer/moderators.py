@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 
 from modtool.infer.count_rows import TITLE
 from modtool.infer.mentions import People, own_lines
-from modtool.infer.notices import read_notice
+from modtool.infer.mod_notices import read_notice
 from modtool.infer.posted_counts import PostedCount, read_count
 from modtool.markup import spoken_text
 from modtool.posts import Post
@@ -23,12 +24,12 @@ _CREDIT = re.compile(
 
 def opening_posts(posts: Sequence[Post], moderators: Collection[str]) -> Sequence[Post]:
     """The moderators' posts before anyone else's."""
-    return posts[: next((i for i, post in enumerate(posts) if post.author not in moderators), len(posts))]
+    return list(takewhile(lambda post: post.author in moderators, posts))
 
 
-def credited(opening: Sequence[Post], people: People) -> Iterator[str]:
+def credited(opening: Post, people: People) -> Iterator[str]:
     """Those whom the opening post calls a moderator."""
-    for line in own_lines(opening[0].html) if opening else ():
+    for line in own_lines(opening.html):
         masked = people.mask(line)
         if _CREDIT.match(masked.text) and len(line) < 100:
             yield from masked.names

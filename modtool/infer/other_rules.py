@@ -5,19 +5,51 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 
+from modtool.day.count import Count
+from modtool.day.outcome import Outcome
 from modtool.errors import ModtoolError
 from modtool.infer.evidence import Evidence
-from modtool.infer.habits import unread_habits
 from modtool.infer.house_rules import NO_HAMMER, PLURALITY, sentences_of
 from modtool.infer.mentions import own_lines
-from modtool.infer.notices import Notice
-from modtool.rules.count import Count
-from modtool.rules.outcome import Outcome
+from modtool.infer.mod_notices import ModNotice
+from modtool.infer.vote_habits import unread_habits
+from modtool.posts import Post
 from modtool.settings import Rules
 from modtool.times import parse_moment
+from modtool.votes.commands import vote_lines
 
-_YOUR_RULES = "To set your own rules, start a game file with: modtool new"
-_MAJORITY = re.compile(r"(?i)\bmajority|\bhammer|\bhalf\b|\b50 ?%")
+_YOUR_RULES = "To set your own rules, save the game."
+_MAJORITY = re.compile(r"(?i)(?<!informed )\bmajority|\bhammer|\bhalf\b|\b50 ?%")
+_ABOUT_THE_VOTE = re.compile(r"(?i)\b(?:vot|lynch|elim|execut|exil|hang|hammer|reach|ends?\b)")
+_NO_MAJORITY_NEEDED = re.compile(
+    r"(?i)\bmajority (?:is |will )?(?:not|isn['’]t) (?:be )?(?:needed|required|necessary)"
+    r"|\bno majority (?:is |will be )?(?:needed|required|necessary)|(?:\bnot|n['’]t) (?:need|require) a majority"
+    r"|\bmajority of (?:the )?votes (?:at|when|by) (?:the )?(?:end|day|deadline)"
+)
+_RUNS_ON = re.compile(
+    r"(?i)\beven (?:if|when|after|with) (?:an? |the )?majority|\bdays? .{0,20}\bfull length"
+    r"|\bmajority\b.{0,30}\b(?:countdown|timer|only after)|\bonly ends? early if (?:every|all)"
+    r"|\b(?:each|every) player (?:has|gets) (?:two|three|[23]) votes|\bvote for as many|\brun-?off\b|\branked.choice"
+)
+_VOTES_ELSEWHERE = re.compile(
+    r"(?i)\bvot(?:e|es|ing)[ -](?:only )?(?:thread|topic|channel|form|booth)\b|\bsecret ballot"
+    r"|\bvot(?:es are|ing is) (?:anonymous|secret|private)"
+    r"|\bvot(?:e|es|ing)\b.{0,40}\b(?:(?:separate|other|another|dedicated|own) (?:thread|topic)"
+    r"|(?:the|a|this) (?:thread )?(?:poll|form)|(?:to|with) (?:the |@)\w*bot"
+    r"|(?:by|via|through|over|in) (?:an? |our |the )?(?:[pd]m|private message|discord|e-?mail)|privately|in private)\b"
+    r"|\buse (?:the|this) (?:poll|form)\b.{0,20}\bto vote"
+    r"|\b(?:[pd]m|send|submit|message) (?:\S+ ){0,3}(?:your|all) votes?\b"
+)
+_NOT_HERE = re.compile(
+    r"(?i)(?:\bnot|n['’]t) vote (?:here|in this)|\bvotes (?:\w+ )?(?:here|in this thread) (?:\w+ not|\w+n['’]t) count"
+)
+_RULED_OUT = re.compile(r"(?i)\b(?:not|no|never|cannot|ignored|invalid|this is the|night|mafia|scum)\b|n['’]t\b")
+_OTHER_SHARE = re.compile(
+    r"(?i)\b(?:(?:two|one|a)[ -]thirds?|three[ -](?:quarters|fourths|fifths)|super.?majority|unanim\w+)\b"
+    r"|(?<![\d/])(?:[12]/3|3/[45])(?![\d/])|\b(?!50|51|100)\d\d ?%"
+)
+_HEAVY_VOTE = re.compile(r"(?i)['’]s vote (?:now |will )?(?:counts?|is worth) (?:double|twice|(?:as |for )?(?:two|2))")
+_NOT_THE_HAMMER = re.compile(r"(?i)deadline|exten|claim")
 _DEADLINE = re.compile(
     r"(?i)\b(?:deadline|eod ?\d?\b|(?:day|cycle|phase|voting)(?: \w+)? (?:ends|will end|closes|lasts|will last)"
     r"|(?:and|it) (?:ends|will end)|you have(?= \d))"
@@ -26,6 +58,7 @@ _LEAD_IN = re.compile(
     r"(?i)(?:\W|(?:for |of )?day \d+|\b(?:is|now|will|be|set|for|has|been|moved|extended(?= to)|to|at|on)\b)*"
 )
 _END_OF_TIME = re.compile(r"[.!] (?=[A-Z][a-z]* [a-z])|\(|,(?!.*\d)| (?:and|to|so|or|from now)\b")
+_DEADLINE_MOVED = re.compile(r"(?i)\d|exten|paus|froz|suspen")
 _MOST_CUTS = 4
 _LONGEST_TIME = 120
 
@@ -34,10 +67,37 @@ def other_rules(count: Count, evidence: Evidence) -> Iterator[str]:
     today = {post.number for post in count.day.posts}
     notices = [notice for notice in evidence.notices if notice.number in today]
     yield from _votes_in_another_form(count, evidence, notices)
+    yield from _votes_elsewhere(evidence)
+    yield from _another_threshold(count, evidence, notices)
     yield from _past_the_deadline(count, notices)
     if count.outcome and count.outcome.by == "hammer":
         yield from _maybe_no_hammer(evidence, notices)
         yield from _hammer_ignored(count, count.outcome)
+
+
+def _votes_elsewhere(evidence: Evidence) -> Iterator[str]:
+    advice = "If votes are cast in another thread or in private, save the game and say so in its file."
+    for notice in evidence.notices:
+        clauses = (clause for text in sentences_of([notice]) for clause in re.split("[,;]", text))
+        if any(_NOT_HERE.search(c) or (_VOTES_ELSEWHERE.search(c) and not _RULED_OUT.search(c)) for c in clauses):
+            yield f"Post {notice.number} suggests that votes are not cast in this thread. {advice}"
+            return
+    voted_out = (n.number for n in evidence.later if n.shows_votes or any(death.lynched for death in n.deaths))
+    if (post := next(voted_out, None)) and not any(vote_lines(p.html, evidence.rules) for p in evidence.players_posts):
+        yield f"Post {post} tells of votes, but this thread has none. {advice}"
+
+
+def _another_threshold(count: Count, evidence: Evidence, today: Sequence[ModNotice]) -> Iterator[str]:
+    """The moderator's own figure for today is checked against the living, and outranks what the rules say."""
+    if not count.votes or any(notice.majority for notice in today if notice not in evidence.opening[:1]):
+        return
+    for notice in (*evidence.rules_posts, *today):
+        about = [t for t in sentences_of([notice]) if _ABOUT_THE_VOTE.search(t) and not _NOT_THE_HAMMER.search(t)]
+        holds_today = notice in today or (notice in evidence.opening and count.day.number == 1)
+        other_figure = holds_today and notice.majority not in (None, count.thresholds.majority)
+        if other_figure or any(_OTHER_SHARE.search(text) or _HEAVY_VOTE.search(text) for text in about):
+            yield f"Post {notice.number} suggests that it takes another number of votes to end the day. {_YOUR_RULES}"
+            return
 
 
 def _hammer_ignored(count: Count, hammer: Outcome) -> Iterator[str]:
@@ -47,63 +107,72 @@ def _hammer_ignored(count: Count, hammer: Outcome) -> Iterator[str]:
         yield f"{len(voters)} players vote on after post {hammer.post}, as if it were no hammer. {_YOUR_RULES}"
 
 
-def _votes_in_another_form(count: Count, evidence: Evidence, notices: Sequence[Notice]) -> Iterator[str]:
+def _votes_in_another_form(count: Count, evidence: Evidence, notices: Sequence[ModNotice]) -> Iterator[str]:
     """Many write it, or it says "lynch" or the like and could decide the day."""
     living = {name for seat in count.day.opening.living for name in seat.names}
     end = count.outcome.post if count.outcome else None
     posts = [post for post in count.day.posts if post.author in living and (end is None or post.number <= end)]
     habits, voters = unread_habits(posts, evidence.people, count.day.game.rules)
-    last_count = max((notice.number for notice in notices if notice.count), default=-1)
-    last_votes = {name: vote.post for vote in count.votes for name in count.state[vote.voter].names}
-    doubted = {ballot.post.number for ballot in count.doubts}
-    largest = count.wagons[0].votes if count.wagons else 0
     for habit, shown in habits.items():
-        fresh = {
-            p.author
-            for p in shown
-            if p.number > max(last_count, last_votes.get(p.author, -1)) and p.number not in doubted
-        }
+        fresh = _authors_not_superseded(shown, count, notices)
         users = len({post.author for post in shown})
-        decisive = fresh and largest + len(fresh) >= (count.thresholds.majority or 0)
+        decisive = fresh and count.most_votes + len(fresh) >= (count.thresholds.majority or 0)
         emphasis = habit.mark == "bold" and not habit.word  # people are often addressed so
         common = users > 1 + emphasis and 2 * users > len(voters) and (fresh or not voters)
-        if common or ((decisive or not voters) and habit.says_vote and (habit.is_signed or habit.mark != "plain")):
+        if common or (habit.is_unmistakable and (decisive or not voters)):
             yield f"Post {shown[-1].number} has {habit}, which may be a vote but is not counted. {_YOUR_RULES}"
             return
 
 
-def _maybe_no_hammer(evidence: Evidence, today: Sequence[Notice]) -> Iterator[str]:
-    by_majority = any(n.majority for n in evidence.notices) or any(
-        map(_MAJORITY.search, sentences_of(evidence.notices))
-    )
+def _authors_not_superseded(posts: Sequence[Post], count: Count, notices: Sequence[ModNotice]) -> set[str]:
+    """No posted count and no vote of their own has followed, and the post is not among the doubts already."""
+    last_count = max((notice.number for notice in notices if notice.count), default=-1)
+    last_votes = {name: vote.post for vote in count.votes for name in count.state[vote.voter].names}
+    doubted = {ballot.post.number for ballot in count.doubts}
+    latest = [post for post in posts if post.number > max(last_count, last_votes.get(post.author, -1))]
+    return {post.author for post in latest if post.number not in doubted}
+
+
+def _maybe_no_hammer(evidence: Evidence, today: Sequence[ModNotice]) -> Iterator[str]:
+    by_majority = any(notice.majority for notice in evidence.notices)
+    by_majority = by_majority or any(map(_tells_of_a_hammer, sentences_of(evidence.notices)))
     for notice in (*evidence.rules_posts, *today):
-        if any(NO_HAMMER.search(s.text) or (not by_majority and PLURALITY.search(s.text)) for s in notice.said):
+        signs = (NO_HAMMER, _RUNS_ON, *(() if by_majority else (PLURALITY, _NO_MAJORITY_NEEDED)))
+        if any(sign.search(sentence.text) for sentence in notice.sentences for sign in signs):
             yield f"Post {notice.number} suggests that a majority may not end the day. {_YOUR_RULES}"
             return
 
 
-def _past_the_deadline(count: Count, notices: Sequence[Notice]) -> Iterator[str]:
+def _tells_of_a_hammer(text: str) -> bool:
+    return bool(_MAJORITY.search(text) and _ABOUT_THE_VOTE.search(text) and not _NO_MAJORITY_NEEDED.search(text))
+
+
+def _past_the_deadline(count: Count, notices: Sequence[ModNotice]) -> Iterator[str]:
     """A deadline is never applied, as its zone or an extension could be misread. It is a reason to look."""
     vote = count.votes[-1].post if count.votes else -1
     cast = next((post.time for post in count.day.posts if post.number == vote), None)
     for notice in reversed([notice for notice in notices if notice.number < vote]):
         texts = [line[found.end() :] for line in own_lines(notice.post.html) for found in _DEADLINE.finditer(line)]
-        times = [time for text in texts if (time := _time_in(text, notice, count.day.game.rules))]
+        times = list(filter(None, (_time_in(text, notice, count.day.game.rules) for text in texts)))
         if times and cast and cast > max(times):
             yield (
                 f"The vote in post {vote} seems to come after the deadline in post {notice.number}. "
-                "Count up to the last post in time with --until POST, or start a game file with: modtool new"
+                "Count up to the last post in time with --until POST, or save the game."
             )
-        if times or any(re.search(r"(?i)\d|exten|paus|froz|suspen", text) for text in texts):
+        if times or any(map(_DEADLINE_MOVED.search, texts)):
             return
 
 
-def _time_in(text: str, notice: Notice, rules: Rules) -> datetime | None:
+def _time_in(text: str, notice: ModNotice, rules: Rules) -> datetime | None:
     """The time that the text begins with, if it was still to come."""
-    text, posted = _LEAD_IN.sub("", text[:_LONGEST_TIME], count=1).rstrip(".!) "), notice.post.time
+    posted = notice.post.time
+    if posted is None:
+        return None
+    text = _LEAD_IN.sub("", text[:_LONGEST_TIME], count=1).rstrip(".!) ")
     cuts = [found.start() for found in _END_OF_TIME.finditer(text)][:_MOST_CUTS]
     for end in (len(text), *reversed(cuts)):
         with suppress(ModtoolError):
-            if posted and (time := parse_moment(text[:end], rules.zone, posted, rules.date_order)) > posted:
+            time = parse_moment(text[:end], rules.zone, posted, rules.date_order)
+            if time > posted:
                 return time
     return None

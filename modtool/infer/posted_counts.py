@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from modtool.game.state import NO_LYNCH
 from modtool.game.timeline import Timeline
-from modtool.infer.count_rows import NOT_VOTING, TITLE, Entry, Row, blocks_of_rows
+from modtool.infer.count_rows import NOT_VOTING, TITLE, PostedRow, RowName, blocks_of_rows
 from modtool.infer.mentions import People, own_lines
 from modtool.posts import Post
 from modtool.settings import Rules
@@ -32,6 +32,7 @@ class PostedCount:
     wagons: tuple[PostedWagon, ...]
     not_voting: PostedWagon | None  # None where the count has no such row
     lines: frozenset[int]  # which of the post's lines it takes up
+    other_lines: tuple[str, ...]  # the text of the rest
     as_of: int | None  # the last post that it claims to cover
 
     @property
@@ -75,18 +76,25 @@ def read_count(
         voted_on = [wagon for wagon in wagons if wagon.target and wagon.voters]
         totalled = [wagon for wagon in voted_on if wagon.total == len(wagon.voters)]
         if (idle and idle.voters) or (voted_on and (titled or idle)) or totalled:
-            as_of = next((int(found[1]) for line in lines if (found := _AS_OF.search(line))), None)
             taken = frozenset(index for row, _ in read for index in row.lines)
-            return PostedCount(post, wagons, idle, taken, as_of if as_of and as_of <= post.number else None)
+            others = tuple(line for index, line in enumerate(lines) if index not in taken)
+            return PostedCount(post, wagons, idle, taken, others, _as_of(post, lines))
     return None
 
 
-def _read_rows(rows: list[Row], people: People, likely: Collection[str]) -> Iterator[tuple[Row, PostedWagon]]:
+def _as_of(post: Post, lines: Sequence[str]) -> int | None:
+    found = next(filter(None, map(_AS_OF.search, lines)), None)
+    return int(found[1]) if found and 0 < int(found[1]) <= post.number else None
+
+
+def _read_rows(
+    rows: list[PostedRow], people: People, likely: Collection[str]
+) -> Iterator[tuple[PostedRow, PostedWagon]]:
     """Without the rows that turn out to be something else, such as a list of absences."""
     in_full = {entry.key for row in rows for entry in row.voters if entry.key}
     circles = [{*likely, *in_full}, set(people.keys)]
 
-    def key_of(entry: Entry, taken: Collection[str] = ()) -> str | None:
+    def key_of(entry: RowName, taken: Collection[str] = ()) -> str | None:
         guesses = (people.meant(entry.typed, circle.difference(taken)) for circle in circles)
         return entry.key or next(filter(None, guesses), None)
 

@@ -32,8 +32,10 @@ class Seating:
         return next((seat for seat in self.seats if name in seat), None)
 
     def add(self, name: str) -> list[str]:
-        if (seat := self.seat_of(name)) is None:
-            self.seats.append(seat := [name])
+        seat = self.seat_of(name)
+        if seat is None:
+            seat = [name]
+            self.seats.append(seat)
         return seat
 
     def join(self, handover: Handover) -> None:
@@ -66,7 +68,7 @@ class Seating:
         return first is not second and (shared > 3 or (shared > 0 and 2 * shared > len(ours | theirs)))
 
     def announced_dead(self, names: Sequence[str], start: int = 0, end: int = _NEVER) -> bool:
-        return any(start <= post <= end for name in names for post in self.evidence.obituaries.get(name, ()))
+        return any(start <= post <= end for name in names for post in self.evidence.death_posts.get(name, ()))
 
 
 def find_seats(evidence: Evidence, replaced: Sequence[tuple[str, str]], alive: Sequence[str]) -> Seating:
@@ -84,14 +86,14 @@ def find_seats(evidence: Evidence, replaced: Sequence[tuple[str, str]], alive: S
     for name in alive:
         seating.add(name)
     given = {*alive, *(name for pair in replaced for name in pair)}
-    seating.seats = [seat for seat in seating.seats if given & set(seat) or not _is_a_slip(seat, seating)]
+    seating.seats = [seat for seat in seating.seats if given & set(seat) or not _is_no_player(seat, seating)]
     return seating
 
 
 def _players(evidence: Evidence) -> list[str]:
     listed = [seat.name for seat in evidence.listed if seat.name in evidence.people]
-    if any(count.not_voting for count in evidence.counts):
-        first = next(count.post.number for count in evidence.counts if count.not_voting)
+    if evidence.whole_counts:
+        first = evidence.whole_counts[0].post.number
         dead = {death.name for notice in evidence.notices if notice.number <= first for death in notice.deaths}
         listed = [name for name in listed if name in evidence.counted_in or name in dead]
     elif not listed:
@@ -139,14 +141,13 @@ def _took_turns(seating: Seating, old: Sequence[str], new: Sequence[str]) -> boo
 
 def _swapped_in_counts(seating: Seating) -> Iterator[Handover]:
     """One name leaves the counts for good, with no death, just as another enters them."""
-    whole = [count for count in seating.evidence.counts if count.not_voting]
-    for before, after in pairwise(whole):
+    for before, after in pairwise(seating.evidence.whole_counts):
         for name in after.named:
             new = seating.seat_of(name) or []
             if min(seating.counts_of(new), default=0) > before.post.number:
                 leavers = [old for old in _gone(seating, before, after) if _took_turns(seating, old, new)]
                 if leavers:
-                    old = min(leavers, key=lambda seat: _staying_power(seating, seat, after.post.number))
+                    old = min(leavers, key=lambda seat: _leaver_rank(seating, seat, after.post.number))
                     why = f"the counts in posts {before.post.number} and {after.post.number}"
                     yield Handover(old[-1], new[0], None, why)
 
@@ -159,12 +160,12 @@ def _gone(seating: Seating, before: PostedCount, after: PostedCount) -> Iterator
             yield seat
 
 
-def _staying_power(seating: Seating, seat: Sequence[str], until: int) -> tuple[bool, int]:
+def _leaver_rank(seating: Seating, seat: Sequence[str], until: int) -> tuple[bool, int]:
     """Lowest for the likeliest leaver: one whose replacement was sought, then the one who has been quiet longest."""
-    return not _sought(seating, seat, until), max(seating.posts_of(seat), default=-1)
+    return not _replacement_sought(seating, seat, until), max(seating.posts_of(seat), default=-1)
 
 
-def _sought(seating: Seating, seat: Sequence[str], until: int) -> bool:
+def _replacement_sought(seating: Seating, seat: Sequence[str], until: int) -> bool:
     posts = seating.posts_of(seat)
     since = max([0, *posts[-2:-1], *(h.post or 0 for h in seating.handovers if h.substitute in seat)])
     return any(since < notice.number <= until and seat[-1] in notice.leaving for notice in seating.evidence.later)
@@ -174,24 +175,28 @@ def _filling_a_vacancy(seating: Seating) -> Iterator[Handover]:
     """Someone whom no count names plays on, while one seat is vacant or is held by a name that never posts."""
     evidence = seating.evidence
     for name, posts in evidence.posts_by.items():
-        if seating.seat_of(name) or name not in evidence.people or not (votes := evidence.votes_by(name)):
+        is_outsider = name in evidence.people and not seating.seat_of(name)
+        votes = evidence.votes_by(name) if is_outsider else []
+        if not votes:
             continue
         arrived = posts[0].number
         quiet = [s for s in seating.seats if _took_turns(seating, s, [name]) and not seating.announced_dead(s)]
         unheard = [seat for seat in quiet if not seating.posts_of(seat[-1:])]
-        if any(count.not_voting and count.post.number > votes[0] for count in evidence.counts):
+        if evidence.last_whole_count > votes[0]:
             # The counts pass this voter over, so it takes steady play to be more than a spectator.
             vacant = [seat for seat in unheard if len(votes) > 2 and seating.last_seen(seat) > votes[0]]
         else:
             vacant = [seat for seat in unheard if evidence.people.meant(seat[-1], [name])]
-            vacant = vacant or [seat for seat in quiet if _sought(seating, seat, arrived + _POSTS_TO_ANNOUNCE)]
+            vacant = vacant or [
+                seat for seat in quiet if _replacement_sought(seating, seat, arrived + _POSTS_TO_ANNOUNCE)
+            ]
         if len(vacant) == 1:
             yield Handover(vacant[0][-1], name, None, f"joined in at post {arrived}, when that seat was idle")
 
 
-def _is_a_slip(seat: Sequence[str], seating: Seating) -> bool:
+def _is_no_player(seat: Sequence[str], seating: Seating) -> bool:
     """A name that never posts and that the counts soon drop was a remark or a misspelling."""
     if seating.posts_of(seat) or seating.announced_dead(seat):
         return False
-    whole = [count.post.number for count in seating.evidence.counts if count.not_voting]
-    return bool(whole) and not set(whole[:1]) & seating.counts_of(seat) and len(seating.counts_of(seat)) < 3
+    whole, counted_in = seating.evidence.whole_counts, seating.counts_of(seat)
+    return bool(whole) and whole[0].post.number not in counted_in and len(counted_in) < 3

@@ -11,6 +11,7 @@ from operator import itemgetter
 from modtool.markup.style import Style, element_style
 
 MAX_DEPTH = 200
+ANY_TAG = re.compile(r"<[^<>]*+>")
 
 # A tag has a bounded number of pieces and no "<" outside quotes, so unclosed tags cannot make the search quadratic.
 _NAME_AND_ATTRIBUTES = r"""([a-zA-Z][\w:-]*+)((?:[^<>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=){0,200}+)>"""
@@ -20,6 +21,7 @@ _ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\
 _ADDRESS = re.compile(r' (?:href|cite|data-post-id|onclick)="[^"]*+"')
 _SPACES = re.compile(r"\s+")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_RARE_ENTITY = re.compile(r"&(?!quot;|amp;|[gl]t;|#0?39;|#x27;)")
 _LONG_ENTITY = re.compile(r"&#(?=\d{12})")
 _VOID = frozenset(("br", "hr", "img", "input", "wbr", "meta", "link", "source", "col", "area", "embed", "param"))
 # MyBB names its smileys instead of giving what was typed.
@@ -60,6 +62,16 @@ def spoken_text(html: str) -> str:
     """The author's own words, without quotes, code or struck text."""
     lines = ("".join(run.text if run.style.spoken else " " for run in line.runs) for line in styled_lines(html))
     return "\n".join(" ".join(words) for line in lines if (words := line.split()))
+
+
+def untagged(html: str) -> str:
+    """All the text in lower case, to seek a word in before the far slower reading of the lines.
+
+    The commonest entities are left as they are, since no word has them.
+    """
+    text = ANY_TAG.sub("", html) if "<" in html else html
+    is_plain = text.isascii() and not ("&" in text and _RARE_ENTITY.search(text))
+    return (text if is_plain else shown_text(text)).lower()
 
 
 def styles_in(html: str) -> set[Style]:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import tinycss2
+
 from modtool.markup.colours import Colour, colour_called
 
 
@@ -71,6 +73,7 @@ _BLOCKS = _table(
 )
 # Sizes below which text is hard to read, by unit. A bare number is a step of <font size>.
 _TINY_BELOW = {"%": 60, "em": 0.75, "rem": 0.75, "px": 10, "pt": 7.5, "": 2}
+_MAX_CSS_LENGTH = 4000  # Python refuses to convert a number of over 4,300 digits
 _SIZE = re.compile(r"(\d*\.?\d+)\s*(%|r?em|px|pt|)")
 
 
@@ -83,6 +86,8 @@ def element_style(outer: Style, tag: str, attributes: Mapping[str, str]) -> tupl
         changes[_TAGS[tag]] = True
     if (tag == "td" and "alt2" in classes) or attributes.get("component", "").startswith("post/parent"):
         changes["quoted"] = True  # vBulletin 3; NodeBB's copy of the post replied to
+    if tag == "span" and "highlight" in classes:
+        changes |= {"bold": True, "colour": "red"}  # vBulletin's [highlight]
     if "data-excludequote" in attributes:
         changes["furniture"] = True
     if "data-mentionid" in attributes:
@@ -95,8 +100,22 @@ def element_style(outer: Style, tag: str, attributes: Mapping[str, str]) -> tupl
 
 
 def _declarations(css: str) -> dict[str, str]:
-    pairs = (declaration.partition(":") for declaration in css.lower().replace("!important", "").split(";"))
-    return {name.strip(): value.strip() for name, _, value in pairs if value}
+    parsed = tinycss2.parse_declaration_list(css[:_MAX_CSS_LENGTH].lower())
+    declarations = [item for item in parsed if item.type == "declaration"]
+    return {item.name: _plain_value(item.value) for item in declarations}
+
+
+def _plain_value(tokens: list[Any]) -> str:
+    """Without comments. Writing out brackets recurses, so a value with hundreds of them is passed over."""
+    try:
+        return str(tinycss2.serialize(token for token in tokens if token.type != "comment")).strip()
+    except RecursionError:
+        return ""
+
+
+def _is_blacked_out(css: Mapping[str, str]) -> bool:
+    background = css.get("background-color") or css.get("background")
+    return bool(background and colour_called(background)) and background == css.get("color")
 
 
 def _css_changes(css: Mapping[str, str]) -> dict[str, Any]:
@@ -111,7 +130,10 @@ def _css_changes(css: Mapping[str, str]) -> dict[str, Any]:
         changes["struck"] = True
     if css.get("display") == "none":
         changes["spoiler"] = True  # a script shows it on a click
+    if _is_blacked_out(css):
+        changes["spoiler"] = True  # it shows when selected
     size = css.get("font-size", "")[:20]
-    if size == "xx-small" or ((found := _SIZE.fullmatch(size)) and float(found[1]) < _TINY_BELOW[found[2]]):
+    measured = _SIZE.fullmatch(size)
+    if size == "xx-small" or (measured and float(measured[1]) < _TINY_BELOW[measured[2]]):
         changes["tiny"] = True
     return changes

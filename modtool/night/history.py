@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.events.night import Become, Dawn, Notice, Result, Use
+from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat, State
@@ -23,8 +24,11 @@ from modtool.roles.catalogue import (
     role_of,
     team_of,
 )
+from modtool.roles.cults import doomed_cultists, is_heir, lost_leader
+from modtool.roles.facts import abandoned_traitors
 
-_PERSONAL = ("lover", "loved", "hated", "recruited")  # modifiers that stay with a player when roles pass on
+STAY_WITH_PLAYER = ("lover", "loved", "hated", "recruited")  # modifiers that stay with a player when roles pass on
+CANCELLED = "the moderator cancelled it"
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class PastNight:
 
 
 @dataclass(frozen=True)
-class Heard:
+class NightMessages:
     """What one player was sent after one night."""
 
     night: int
@@ -63,17 +67,18 @@ def past_nights(game: Game) -> list[PastNight]:
     return nights
 
 
-def heard_on(night: PastNight, seat: Seat) -> Heard:
+def heard_on(night: PastNight, seat: Seat) -> NightMessages:
     def theirs(entry: Result | Notice) -> bool:
         return entry.sent and night.state.seat_named(entry.player).key == seat.key
 
     dawn = night.dawn
-    return Heard(night.number, tuple(filter(theirs, dawn.results)), tuple(filter(theirs, dawn.notices)))
+    return NightMessages(night.number, tuple(filter(theirs, dawn.results)), tuple(filter(theirs, dawn.notices)))
 
 
-def earlier_results(game: Game, seat: Seat) -> list[Heard]:
+def earlier_results(game: Game, seat: Seat) -> list[NightMessages]:
     """Everything that the seat has been told, for a substitute."""
-    return [heard for night in past_nights(game) if (heard := heard_on(night, seat)).results or heard.notices]
+    nights = [heard_on(night, seat) for night in past_nights(game)]
+    return [heard for heard in nights if heard.results or heard.notices]
 
 
 def uses_spent(game: Game, seat: Seat) -> Counter[str]:
@@ -108,6 +113,24 @@ def used_on(game: Game, seat: Seat, night: int) -> dict[str, tuple[str, ...]]:
     return used
 
 
+def past_kills(game: Game, seat: Seat) -> list[Ability]:
+    """The abilities with which the seat has tried to kill, by night or by day, whatever its role was then."""
+    versions = {game.start[seat.key], *(state[seat.key] for _, state in game.replay())}
+    held = (a for version in versions for a in (*abilities_of(game, version), *day_abilities(game, version)))
+    lethal = {ability.name: ability for ability in held if ability.lethal}
+    tried = []
+    for event, state in game.replay():
+        deeds = [deed for deed in event.actions if deed.why != CANCELLED] if isinstance(event, Dawn) else []
+        for entry in [event] if isinstance(event, Use) else deeds:
+            if entry.ability in lethal and state.seat_named(entry.player).key == seat.key:
+                tried.append(lethal[entry.ability])
+    return tried
+
+
+def alive_as_phase_began(game: Game) -> tuple[Seat, ...]:
+    return [game.start, *(state for event, state in game.replay() if isinstance(event, Phase))][-1].living
+
+
 def starting_seat(game: Game, seat: Seat) -> Seat:
     """The seat before its role first changed."""
     before = game.start
@@ -138,7 +161,8 @@ def follow_on(game: Game, deaths: Sequence[Death]) -> list[Event]:
         fallen = {game.state.seat_named(death.player).key for death in deaths}
         game = with_events(game, deaths)
         grieving = [seat for seat in game.state.living if any(lover.key in fallen for lover in lovers_of(game, seat))]
-        deaths = [replace(deaths[-1], player=seat.name, cause=None) for seat in grieving]
+        following = dict.fromkeys((*grieving, *abandoned_traitors(game), *doomed_cultists(game)))
+        deaths = [replace(deaths[-1], player=seat.name, cause=None) for seat in following]
         found += deaths
     return [*found, *role_changes(game)]
 
@@ -147,8 +171,8 @@ def role_changes(game: Game) -> list[Become]:
     """The changes that the deaths so far call for and the game does not have yet."""
     dead = [seat for seat in _in_order_of_death(game) if role_of(game, seat)]
     changes: list[Become] = []
-    for step in (_inherited, _woken, _disabled):
-        found = [change for seat in game.state.living if (change := step(game, seat, dead))] if dead else []
+    for step in (_inherited, _woken, _disabled, _promoted):
+        found = list(filter(None, (step(game, seat, dead) for seat in game.state.living))) if dead else []
         game = with_events(game, found)
         changes += found
     return changes
@@ -158,7 +182,7 @@ def _in_order_of_death(game: Game) -> list[Seat]:
     return [game.state[state.seat_named(e.player).key] for e, state in game.replay() if isinstance(e, Death)]
 
 
-def heirlooms(game: Game, heir: Seat, dead: Sequence[Seat]) -> list[Seat]:
+def inheritable_seats(game: Game, heir: Seat, dead: Sequence[Seat]) -> list[Seat]:
     """Those of the dead whose role a universal backup could take."""
     if not has(game, heir, "universal-backup"):
         return []
@@ -167,12 +191,8 @@ def heirlooms(game: Game, heir: Seat, dead: Sequence[Seat]) -> list[Seat]:
         for seat in dead
         if team_of(game, seat) == team_of(game, heir)
         and not has(game, seat, "universal-backup")
-        and (_own_abilities(game, seat) or passives_of(game, seat) or _is_power_role(game, seat))
+        and _is_power_role(game, seat)
     ]
-
-
-def _own_abilities(game: Game, seat: Seat) -> list[Ability]:
-    return [ability for ability in abilities_of(game, seat) if not ability.team_kill]
 
 
 def _is_power_role(game: Game, seat: Seat) -> bool:
@@ -180,32 +200,31 @@ def _is_power_role(game: Game, seat: Seat) -> bool:
     role = role_of(game, seat)
     others = ("miller", "traitor", "mason", "neighbor", "macho", "innocent-child")
     powers = [m for m in modifiers_of(game, seat) if m.binds in ("power", "kill") and m.name not in others]
-    return bool(powers or (role and role.manual))
+    abilities = [ability for ability in abilities_of(game, seat) if not (ability.team_kill or ability.gift)]
+    return bool(abilities or passives_of(game, seat) or powers or (role and role.manual))
 
 
-def inherit(game: Game, heir: Seat, source: Seat) -> Become:
-    role = role_of(game, source)
-    kept = [name for name in heir.modifiers if name in _PERSONAL]
-    return Become(
-        player=heir.name,
-        role=role.name if role else "",
-        team=None if heir.team else team_of(game, heir),
-        modifiers=(*(name for name in source.modifiers if name not in _PERSONAL), *kept),
-        spent=tuple(sorted(uses_spent(game, source).elements())),
-        cause="backup",
-    )
+def _inherited(game: Game, heir: Seat, dead: list[Seat]) -> Become | None:
+    sources = inheritable_seats(game, heir, dead)
+    return _taken_over(game, heir, sources[0]) if sources else None
 
 
-def _inherited(game: Game, seat: Seat, dead: list[Seat]) -> Become | None:
-    sources = heirlooms(game, seat, dead)
-    return inherit(game, seat, sources[0]) if sources else None
+def _taken_over(game: Game, heir: Seat, source: Seat) -> Become:
+    passed_on = [name for name in source.modifiers if name not in STAY_WITH_PLAYER]
+    kept = [name for name in heir.modifiers if name in STAY_WITH_PLAYER]
+    change = same_role(game, source, (*passed_on, *kept))
+    return replace(change, player=heir.name, team=None if heir.team else team_of(game, heir), cause="backup")
 
 
-def gaining(game: Game, seat: Seat, modifier: str) -> Become:
-    """The same role with one more modifier."""
+def with_modifier(game: Game, seat: Seat, modifier: str) -> Become:
+    return same_role(game, seat, (*seat.modifiers, modifier))
+
+
+def same_role(game: Game, seat: Seat, modifiers: tuple[str, ...]) -> Become:
+    """The seat's role, with the uses that it has spent."""
     role = role_of(game, seat)
     spent = tuple(sorted(uses_spent(game, seat).elements()))
-    return Become(player=seat.name, role=role.name if role else "", modifiers=(*seat.modifiers, modifier), spent=spent)
+    return Become(player=seat.name, role=role.name if role else "", modifiers=modifiers, spent=spent)
 
 
 def _is_a(role: Role | None, wanted: Role) -> bool:
@@ -217,12 +236,20 @@ def _woken(game: Game, seat: Seat, dead: list[Seat]) -> Become | None:
     if role and has(game, seat, "backup"):
         wanted = role_named(role.kind, game.roles)
         if any(_is_a(role_of(game, other), wanted) and not has(game, other, "backup") for other in dead):
-            return replace(gaining(game, seat, "activated"), cause="backup")
+            return replace(with_modifier(game, seat, "activated"), cause="backup")
     return None
 
 
 def _disabled(game: Game, seat: Seat, dead: list[Seat]) -> Become | None:
-    lost = [role_named(role.enables, game.roles) for other in dead if (role := role_of(game, other)) and role.enables]
+    dead_roles = [role_of(game, other) for other in dead]
+    lost = [role_named(role.enables, game.roles) for role in dead_roles if role and role.enables]
     if not has(game, seat, "disabled") and any(_is_a(role_of(game, seat), role) for role in lost):
-        return replace(gaining(game, seat, "disabled"), cause="enabler")
+        return replace(with_modifier(game, seat, "disabled"), cause="enabler")
     return None
+
+
+def _promoted(game: Game, seat: Seat, dead: list[Seat]) -> Become | None:
+    leader = lost_leader(game, seat) if game.rules.leaderless_cult == "heir" else None
+    if leader is None or not is_heir(game, seat):
+        return None
+    return _taken_over(game, seat, leader)

@@ -4,15 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from modtool.night.board import Board, names, visited
-from modtool.night.cast import Action, Actor, living, passive
+from modtool.night.actors import Action, Actor, living
+from modtool.night.marks import Marks
 from modtool.night.results import reads_town
+from modtool.night.settled_actions import SettledActions, actor_names, overlooks, visited
 from modtool.roles.catalogue import TOWN, lovers_of
+from modtool.roles.cults import doomed_cultists
+from modtool.roles.facts import abandoned_traitors
 
 
 @dataclass(frozen=True)
-class Fate:
-    cause: str  # a killer's team, or "gun", "weak", "hider", "babysitter", "lover" or "moderator"
+class NightDeath:
+    cause: str  # a killer's team, or "gun", "weak", "hider", "babysitter", "lover", "moderator", or a mark's name
     why: str
 
 
@@ -22,6 +25,9 @@ class _Hit:
     action: Action | None  # None for a paranoid gun owner's shot
     passed: tuple[Actor, ...] = ()  # those whose bodyguards have taken it from them
 
+    def meets(self, defence: Action) -> bool:
+        return not (self.action and overlooks(defence, self.action))
+
     def __str__(self) -> str:
         return str(self.action or f"{self.killer.name}'s shot at a visitor")
 
@@ -29,37 +35,60 @@ class _Hit:
 class Kills:
     """After construction: `dead`, why kills `failed` or were `taken`, passives `spent`, and traitors `recruited`."""
 
-    def __init__(self, board: Board) -> None:
-        self.board, self.desk, self.rules = board, board.desk, board.rules
-        self.dead: dict[Actor, Fate] = {}
+    def __init__(self, settled: SettledActions, marks: Marks) -> None:
+        self.settled, self.tonight, self.rules = settled, settled.tonight, settled.rules
+        self.dead: dict[Actor, NightDeath] = {}
+        self.marks = marks
         self.failed: dict[Action, str] = {}
         self.taken: dict[Action, str] = {}
         self.spent: Counter[tuple[Actor, str]] = Counter()
         self.recruited: list[Actor] = []
         self._struck: dict[Actor, list[_Hit]] = defaultdict(list)
         self._used: Counter[Action] = Counter()
-        self._hiding = {action.actor: action for action in board.worked("hide")}
-        self._cover = {effect: board.worked_on(effect) for effect in ("jail", "protect", "guard", "charm")}
+        self._hiding = {action.actor: action for action in settled.worked("hide")}
+        self._cover = {effect: settled.worked_on(effect) for effect in ("jail", "protect", "guard", "charm")}
         self._land(self._first_hits())
+        self._set_off_marks()
         self._follow_on()
 
     def _first_hits(self) -> dict[Actor, list[_Hit]]:
         hits: dict[Actor, list[_Hit]] = defaultdict(list)
-        for victim, actions in self.board.worked_on("kill").items():
-            hits[victim] += [_Hit(action.actor, action) for action in actions]
-        callers = {(action.actor, host) for action, host in self.board.visits() if host is not action.actor}
-        players = living(self.desk.cast)
-        for owner in (actor for actor in players if passive(actor, "paranoid", self.desk.game)):
-            for visitor in (actor for actor in players if (actor, owner) in callers):
-                hits[visitor].append(_Hit(owner, None))
-                self.spent[owner, "paranoid"] = 1
+        for victim, actions in self.settled.worked_on("kill").items():
+            for action in actions:
+                if shield := self._shield_against(action, victim):
+                    self.taken[action] = f"{shield.name} took it for {victim.name}, as a shield"
+                hits[shield or victim].append(_Hit(action.actor, action, (victim,) if shield else ()))
+        for visitor, owner in self.settled.visits_to_holders("paranoid"):
+            hits[visitor].append(_Hit(owner, None))
+            self.spent[owner, "paranoid"] = 1
         return hits
+
+    def _shield_against(self, kill: Action, victim: Actor) -> Actor | None:
+        if self._is_strong(_Hit(kill.actor, kill)) or not self.settled.is_carried(kill):
+            return None
+        on_killer = self.settled.worked_on("shield")[kill.actor]
+        shields = [shield for shield in on_killer if shield.actor is not victim and not overlooks(shield, kill)]
+        shields.sort(key=lambda shield: not self.settled.forced(shield))
+        if len(shields) > 1 and not self.settled.forced(shields[0]):
+            self.tonight.ask(
+                f"{actor_names(shields)} shield {kill.actor.name}, and only one is needed. "
+                f'Say who takes the kill with a line such as "mod: force {shields[0].actor.name}".'
+            )
+        return shields[0].actor if shields else None
+
+    def _set_off_marks(self) -> None:
+        """No defence meets these kills."""
+        for victim, trigger in self.marks.triggered:
+            if not self.tonight.rulings.on("save", victim):
+                self._struck[victim].append(_Hit(trigger.actor, trigger))
+                cause = self.dead[victim].cause if victim in self.dead else trigger.ability.mark
+                self.dead[victim] = NightDeath(cause, " and ".join(map(str, self._struck[victim])))
 
     def _land(self, hits: dict[Actor, list[_Hit]]) -> None:
         """A round for the kills as aimed, then one for each time that bodyguards pass some on."""
         while hits:
             passed: dict[Actor, list[_Hit]] = defaultdict(list)
-            for victim in living(self.desk.cast):
+            for victim in living(self.tonight.actors):
                 on_target = [hit for hit in hits.get(victim, []) if not self._misses(hit, victim)]
                 ordinary = [hit for hit in on_target if not self._is_strong(hit)]
                 for defence in self._defences():
@@ -69,23 +98,23 @@ class Kills:
             hits = passed
 
     def _is_strong(self, hit: _Hit) -> bool:
-        return hit.action is not None and (hit.action.ability.has("strongman") or bool(self.board.forced(hit.action)))
+        return hit.action is not None and (hit.action.ability.has("strongman") or bool(self.settled.forced(hit.action)))
 
     def _stop(self, hit: _Hit, why: str) -> None:
         if hit.action:
             self.failed[hit.action] = why
         else:
-            self.desk.notes.append(f"{hit} failed: {why}.")
+            self.tonight.notes.append(f"{hit} failed: {why}.")
 
     def _misses(self, hit: _Hit, victim: Actor) -> bool:
-        if hit.passed or (hit.action and self.board.forced(hit.action)):
+        if hit.passed or (hit.action and self.settled.forced(hit.action)):
             return False
-        carried = hit.action is None or self.board.is_carried(hit.action)
-        if carried and any(charm.actor is victim for charm in self._cover["charm"][hit.killer]):
+        carried = hit.action is None or self.settled.is_carried(hit.action)
+        if carried and any(charm.actor is victim and hit.meets(charm) for charm in self._cover["charm"][hit.killer]):
             self._stop(hit, f"{victim.name} had charmed {hit.killer.name}")
-        elif victim in self._hiding and not self._is_strong(hit):
+        elif victim in self._hiding and hit.meets(self._hiding[victim]) and not self._is_strong(hit):
             self._stop(hit, f"{victim.name} was hiding")
-        elif hit.action is None and self.board.stops[victim]:
+        elif hit.action is None and self.settled.stops[victim]:
             self._stop(hit, f"{victim.name} was out of reach")
         else:
             return False
@@ -112,9 +141,9 @@ class Kills:
                 how = "jailed" if defence == "jail" else "protected"
                 self._stop(hit, f"{victim.name} was {how} by {helpers[0].actor.name}")
                 continue
-            if place == 0 and len(helpers) > len(hits) and not self.board.forced(helpers[0]):
-                self.desk.ask(
-                    f"{names(helpers)} guard {victim.name}, and not all are needed. "
+            if place == 0 and len(helpers) > len(hits) and not self.settled.forced(helpers[0]):
+                self.tonight.ask(
+                    f"{actor_names(helpers)} guard {victim.name}, and not all are needed. "
                     f'Say who takes the kill with a line such as "mod: force {helpers[0].actor.name}".'
                 )
             if hit.action:
@@ -129,12 +158,16 @@ class Kills:
         if hit.passed and defence == "protect" and not rules.guard_healable:
             return []
         helpers = [a for a in self._cover[defence][victim] if capacity[defence] == "every" or not self._used[a]]
+        helpers = [action for action in helpers if hit.meets(action)]
         if defence == "guard":
             helpers = [action for action in helpers if action.actor not in (*hit.passed, victim)]
-        return sorted(helpers, key=lambda action: (self._used[action], not self.board.forced(action)))
+        return sorted(helpers, key=lambda action: (self._used[action], not self.settled.forced(action)))
 
     def _absorbed(self, hit: _Hit, victim: Actor) -> bool:
-        vest = passive(victim, "bulletproof", self.desk.game)
+        vest = self.settled.passive(victim, "bulletproof")
+        personal = "personal" in victim.modifiers and not (victim.role and victim.role.abilities)
+        if personal and hit.action and hit.action.ability.team_kill:
+            return False
         if not vest or self.spent[victim, vest.name] == victim.left.get(vest.name):
             return False
         self.spent[victim, vest.name] += 1
@@ -142,43 +175,53 @@ class Kills:
         return True
 
     def _strike(self, hit: _Hit, victim: Actor) -> None:
-        by_team = hit.action and hit.action.ability.team_kill and not self.board.forced(hit.action)
-        if by_team and "traitor" in victim.modifiers and self.rules.traitor_shot != "kills":
+        by_team = hit.action and hit.action.ability.team_kill and not self.settled.forced(hit.action)
+        own_traitor = "traitor" in victim.modifiers and victim.team == hit.killer.team
+        if by_team and own_traitor and self.rules.traitor_shot != "kills":
             self._stop(hit, f"{victim.name} is the traitor")
             self.recruited += [victim] if self.rules.traitor_shot == "recruits" else []
-        elif self.desk.rulings.on("save", victim):
+        elif self.tonight.rulings.on("save", victim):
             self._stop(hit, f"the moderator saved {victim.name}")
         else:
             self._struck[victim].append(hit)
             hits = self._struck[victim]
-            self.dead[victim] = Fate(hits[0].killer.team if hits[0].action else "gun", " and ".join(map(str, hits)))
+            cause = hits[0].killer.team if hits[0].action else "gun"
+            self.dead[victim] = NightDeath(cause, " and ".join(map(str, hits)))
 
     def _follow_on(self) -> None:
         fresh = [*self._by_own_action()]
-        fresh += [(r.actor, Fate("moderator", "the moderator's ruling")) for r in self.desk.rulings.of("kill")]
+        fresh += [(actor, NightDeath(mark, f'the mark "{mark}" ran its course')) for actor, mark in self.marks.due]
+        fresh += [(r.actor, NightDeath("moderator", "the moderator's ruling")) for r in self.tonight.rulings.of("kill")]
         while True:
             before = len(self.dead)
-            for actor, fate in (*fresh, *self._of_grief()):
-                if not self.desk.rulings.on("save", actor):
-                    self.dead.setdefault(actor, fate)
+            for actor, death in (*fresh, *self._of_grief(), *self._abandoned()):
+                if not self.tonight.rulings.on("save", actor):
+                    self.dead.setdefault(actor, death)
             if len(self.dead) == before:
                 return
 
-    def _by_own_action(self) -> Iterator[tuple[Actor, Fate]]:
-        for action in self.board.worked():
-            actor, targets = action.actor, visited(action, self.board.outcomes[action].targets)
+    def _by_own_action(self) -> Iterator[tuple[Actor, NightDeath]]:
+        for action in self.settled.worked():
+            actor, targets = action.actor, visited(action, self.settled.outcomes[action].targets)
             fragile = action.ability.has("weak") or (action.does("hide") and self.rules.hider == "classic")
             for target in targets:
                 by_cop = self.rules.weak_test == "cop" and action.ability.has("weak")
-                if fragile and not (reads_town(target, self.board) if by_cop else target.team == TOWN):
-                    yield actor, Fate("weak", f"{action} reached {target.name}, who does not count as town")
+                if fragile and not (reads_town(target, self.settled) if by_cop else target.team == TOWN):
+                    yield actor, NightDeath("weak", f"{action} reached {target.name}, who does not count as town")
                 if action.does("hide") and any(hit.action for hit in self._struck.get(target, ())):
-                    yield actor, Fate("hider", f"hid behind {target.name}, who was killed")
+                    yield actor, NightDeath("hider", f"hid behind {target.name}, who was killed")
                 if action.ability.has("babysitting") and actor in self._struck:
-                    yield target, Fate("babysitter", f"was with the babysitter {actor.name}, who was killed")
+                    yield target, NightDeath("babysitter", f"was with the babysitter {actor.name}, who was killed")
 
-    def _of_grief(self) -> Iterator[tuple[Actor, Fate]]:
-        for actor in (actor for actor in living(self.desk.cast) if "lover" in actor.modifiers):
-            for lover in lovers_of(self.desk.game, actor.seat):
-                if self.desk.cast[lover.key] in self.dead:
-                    yield actor, Fate("lover", f"was the lover of {lover.name}")
+    def _abandoned(self) -> Iterator[tuple[Actor, NightDeath]]:
+        game, dead = self.tonight.game, [actor.seat.key for actor in self.dead]
+        for seat in abandoned_traitors(game, dead):
+            yield self.tonight.actors[seat.key], NightDeath("traitor", "was a traitor whose team is dead")
+        for seat in doomed_cultists(game, dead):
+            yield self.tonight.actors[seat.key], NightDeath("leader", "was in a cult whose leader is dead")
+
+    def _of_grief(self) -> Iterator[tuple[Actor, NightDeath]]:
+        for actor in (actor for actor in living(self.tonight.actors) if "lover" in actor.modifiers):
+            for lover in lovers_of(self.tonight.game, actor.seat):
+                if self.tonight.actors[lover.key] in self.dead:
+                    yield actor, NightDeath("lover", f"was the lover of {lover.name}")

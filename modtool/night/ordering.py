@@ -2,98 +2,96 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from itertools import groupby
 
-from modtool.night.board import MOVERS, Board, Outcome, moves_of
-from modtool.night.cast import Action, Actor
+from modtool.night.actors import Action, Actor
+from modtool.night.settled_actions import MOVERS, ActionOutcome, SettledActions, moves_of, overlooks
 
 Links = dict[Action, set[Action]]  # what each action waits for
+Targets = dict[Action, set[Actor]]
 
 _TIERS = ("commute", "swap", "deflect", "redirect", "rolestop", "block", "jail")
 
 
-def settle_all(actions: list[Action], board: Board) -> list[str]:
+def settle_all(settled: SettledActions) -> list[str]:
     """Give every action its outcome. Returns an account of each loop that had to be broken."""
-    if board.rules.resolution == "tiers":
-        _by_tiers(actions, board)
+    if settled.rules.resolution == "tiers":
+        _by_tiers(settled)
         return []
-    pending = list(actions)
+    pending = list(settled.actions)
     loops: list[str] = []
     while pending:
-        links = _links(pending, board)
+        links = _links(pending, settled)
         # An action that is already blocked or cancelled has nothing to wait for.
-        ready = [a for a in pending if not links[a] or board.blockers(a) or board.desk.rulings.on("cancel", a)]
+        ready = [a for a in pending if not links[a] or settled.blockers(a) or settled.called_off(a)]
         if ready:
-            board.settle({action: board.attempt(action) for action in ready})
+            settled.add({action: settled.attempt(action) for action in ready})
         else:
-            loops.append(_break(_first_loop(pending, links), board, len(loops) + 1))
-        pending = [action for action in pending if action not in board.outcomes]
+            loops.append(_break(_first_loop(pending, links), settled, len(loops) + 1))
+        pending = [action for action in pending if action not in settled.outcomes]
     return loops
 
 
-def _rank(action: Action, order: tuple[str, ...], board: Board) -> int:
-    effects = ["commute"] if board.leaves(action) else action.ability.does
+def _rank(action: Action, order: tuple[str, ...], settled: SettledActions) -> int:
+    effects = ["commute"] if settled.leaves(action) else action.ability.does
     return min(order.index(effect) if effect in order else len(order) for effect in effects)
 
 
-def _by_tiers(actions: list[Action], board: Board) -> None:
-    def tier(action: Action) -> int:
-        return _rank(action, _TIERS, board)
-
-    for _, group in groupby(sorted(actions, key=tier), tier):
-        board.settle({action: board.attempt(action) for action in group})
+def _by_tiers(settled: SettledActions) -> None:
+    tiers = {action: _rank(action, _TIERS, settled) for action in settled.actions}
+    for tier in sorted(set(tiers.values())):
+        settled.add({action: settled.attempt(action) for action in tiers if tiers[action] == tier})
 
 
-def _links(pending: list[Action], board: Board) -> Links:
-    aims, reach = _possible_targets(pending, board)
+def _links(pending: list[Action], settled: SettledActions) -> Links:
+    aims, reach = _possible_targets(pending, settled)
     blocks, redirects, moves, stops = (defaultdict[Actor, set[Action]](set) for _ in range(4))
     for action in pending:
-        if board.leaves(action):
+        if settled.leaves(action):
             stops[action.actor].add(action)
         for target in reach[action]:
-            if board.barrier(action, target):
+            if settled.barrier(action, target):
                 continue
-            for table, applies in (
-                (blocks, action.does("block", "jail")),
-                (redirects, action.does("redirect")),
-                (moves, action.does(*MOVERS)),
-                (stops, board.shuts_out(action)),
-            ):
-                if applies:
-                    table[target].add(action)
+            if action.does("block", "jail"):
+                blocks[target].add(action)
+            if action.does("redirect"):
+                redirects[target].add(action)
+            if action.does(*MOVERS):
+                moves[target].add(action)
+            if settled.shuts_out(action):
+                stops[target].add(action)
     links: Links = {}
     for action in pending:
-        before = {stop for target in reach[action] for stop in stops[target] if board.stopped_by(action, stop)}
-        if board.can_be_blocked(action):
-            before |= blocks[action.actor]
-        if board.can_be_redirected(action):
+        before = {stop for target in reach[action] for stop in stops[target] if settled.stopped_by(action, stop)}
+        if settled.can_be_blocked(action):
+            before |= {block for block in blocks[action.actor] if not overlooks(block, action)}
+        if settled.can_be_redirected(action):
             before |= redirects[action.actor]
-        if board.can_be_moved(action):
+        if settled.can_be_moved(action):
             before.update(*(moves[target] for target in aims[action] | reach[action]))
         links[action] = before - {action}
     return links
 
 
-def _possible_targets(pending: list[Action], board: Board) -> tuple[dict[Action, set[Actor]], dict[Action, set[Actor]]]:
+def _possible_targets(pending: list[Action], settled: SettledActions) -> tuple[Targets, Targets]:
     """For each action, where it could still be aimed, and where it could end up."""
-    settled = {action: {*board.route(action)[0][: 2 if action.does("swap") else 1]} for action in pending}
-    aims = {action: {*board.aim(action)[:1]} for action in pending}
+    reach = {action: {*settled.route(action)[0][: 2 if action.does("swap") else 1]} for action in pending}
+    aims = {action: {*settled.aim(action)[:1]} for action in pending}
     redirects = [action for action in pending if action.does("redirect")]
     movers = [action for action in pending if action.does(*MOVERS)]
-    reach = {action: set(targets) for action, targets in settled.items()}
-    size = -1
     # A pending redirect can itself be moved, so go on until nothing new turns up.
-    while size < (size := sum(map(len, reach.values())) + sum(map(len, aims.values()))):
+    size_before = -1
+    while (size := sum(map(len, [*reach.values(), *aims.values()]))) > size_before:
+        size_before = size
         moves = defaultdict[Actor, set[Actor]](set)
         routes = [moves_of(m, (first, m.targets[1])) for m in movers for first in aims[m]]
         for route in routes:
             for source, to in route.items():
                 moves[source].add(to)
         for action in pending:
-            if board.can_be_redirected(action):
+            if settled.can_be_redirected(action):
                 aims[action] |= {r.targets[1] for r in redirects if r is not action and action.actor in reach[r]}
-            if board.can_be_moved(action):
-                reach[action].update(*({board.moved(aim)} | moves[aim] for aim in aims[action]))
+            if settled.can_be_moved(action):
+                reach[action].update(*({settled.moved(aim)} | moves[aim] for aim in aims[action]))
             else:
                 reach[action] |= aims[action]
     return aims, reach
@@ -114,18 +112,18 @@ def _awaited(action: Action, links: Links) -> set[Action]:
     return found
 
 
-def _loop_order(board: Board) -> tuple[str, ...]:
-    stoppers = ("block", "jail") if board.rules.block_vs_jail == "block" else ("jail", "block")
-    rest = (*stoppers, "redirect") if board.rules.loop_order == "block" else ("redirect", *stoppers)
+def _loop_order(settled: SettledActions) -> tuple[str, ...]:
+    stoppers = ("block", "jail") if settled.rules.block_vs_jail == "block" else ("jail", "block")
+    rest = (*stoppers, "redirect") if settled.rules.loop_order == "block" else ("redirect", *stoppers)
     return ("commute", "swap", "deflect", "rolestop", *rest)
 
 
-def _break(loop: list[Action], board: Board, number: int) -> str:
-    ranks = {action: _rank(action, _loop_order(board), board) for action in loop}
+def _break(loop: list[Action], settled: SettledActions, number: int) -> str:
+    ranks = {action: _rank(action, _loop_order(settled), settled) for action in loop}
     best = [action for action in loop if ranks[action] == min(ranks.values())]
-    account, rule = f"These wait for each other: {', '.join(map(str, loop))}.", board.rules.tied_loop
+    account, rule = f"These wait for each other: {', '.join(map(str, loop))}.", settled.rules.tied_loop
     if len(best) > 1 and rule == "all-fail":
-        board.settle({action: Outcome("blocked", reasons=("it was in a loop with its equal",)) for action in best})
+        settled.add({action: ActionOutcome("blocked", reasons=("it was in a loop with its equal",)) for action in best})
         return f"{account} None outranks the others, so these fail: {', '.join(map(str, best))}."
     if len(best) == 1:
         winner, why = best[0], "it ranks highest"
@@ -133,7 +131,7 @@ def _break(loop: list[Action], board: Board, number: int) -> str:
         winner, why = min(best, key=lambda action: action.place), "it was submitted first"
     else:
         options = {str(action): action for action in best}
-        winner, why = options[board.desk.draw(f"winner of loop {number}", list(options))], "it was drawn"
-    outcome = board.attempt(winner)
-    board.settle({winner: replace(outcome, reasons=("it went first in a loop", *outcome.reasons))})
+        winner, why = options[settled.tonight.draw(f"winner of loop {number}", list(options))], "it was drawn"
+    outcome = settled.attempt(winner)
+    settled.add({winner: replace(outcome, reasons=("it went first in a loop", *outcome.reasons))})
     return f"{account} {winner} goes first, because {why}."

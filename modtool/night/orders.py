@@ -7,19 +7,21 @@ from functools import cache
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
-from modtool.night.cast import Actor, Cast
-from modtool.night.entries import sure_seat
+from modtool.night.actors import Actor, Actors
+from modtool.night.enclosures import has_enclosure, how_to_write, style_first, target_and_enclosure
 from modtool.roles.catalogue import Ability
+from modtool.submissions.clauses import Grammar
+from modtool.submissions.submission import sure_seat
 from modtool.votes.names import fold, match_name
 
 _LEAD_IN = re.compile(
     r"(?:tonight,? )?(?:i(?:['’]ll|['’]d| would|['’]m| am)? )?(?:is )?"
-    r"(?:will |(?:wants?|like|going|chooses?) to )?(?:please )?",
+    r"(?:will |(?:wants?|like|going|chooses?) to )?(?:please |also )?",
     re.IGNORECASE,
 )
 _PASS = re.compile(
     r"no ?(?:night ?)?actions?|none|nothing|pass(?:es)?|idles?|skips?|holsters?|do(?:es)? ?(?:nothing|not act)"
-    r"|takes? no action|stays? home",
+    r"|takes? no action|nobody|no ?one|stays? home",
     re.IGNORECASE,
 )
 _NOBODY = {"nobody", "noone", "none"}
@@ -28,10 +30,11 @@ _LINK = re.compile(r"(?:on|to|at|for|behind|with|target(?:ing)?):? ", re.IGNOREC
 _COURTESY = re.compile(r"(?:[ ,]+(?:please|pls|tonight|thanks|thank you|instead)\b|[.!]){1,6}$", re.IGNORECASE)
 _CONDITION = re.compile(
     r"\b(?:if|unless|when|else|otherwise|instead|maybe|tomorrow|next|later|case|fallback|failing|second choice"
-    r"|back-?up (?:target|choice|plan)|plan b)\b",
+    r"|back-?up (?:target|choice|plan)|plan b|cancel|withdraw|remove|old|last night|not|don.?t)\b",
     re.IGNORECASE,
 )
 _BETWEEN = re.compile(r" ?(?:[,;&/+]|<?->|[>→]) ?(?:and )?| (?:and|with|to|onto|for) ", re.IGNORECASE)
+_POWER = re.compile(r"(?:my|the)?(?:vest|bulletproof|power|ability|gun|ascetic)")
 _MARKS = " ,;:=>→-–—"
 _FREE = Ability(name="manual", verb="act", does=("manual",))
 
@@ -42,58 +45,106 @@ class Order:
     targets: tuple[Actor, ...] = ()
     declined: bool = False  # "no kill", "protect nobody"
     words: str = ""
+    enclosure: str = ""
+
+    def __str__(self) -> str:
+        """As it follows "you"."""
+        if self.ability is None:
+            return "take no action"
+        if self.declined:
+            return f"do not {self.ability.verb}"
+        order = " ".join([self.ability.verb, " and ".join(target.name for target in self.targets)]).strip()
+        return f"{order}: {self.enclosure}" if self.enclosure else order
 
 
-def read_orders(text: str, actor: Actor, cast: Cast, game: Game) -> list[Order]:
+def read_orders(text: str, actor: Actor, actors: Actors, game: Game) -> list[Order]:
     """Raises ModtoolError with the reason where the words cannot be taken. One line can hold two actions."""
     if actor.role and actor.role.manual and not _verb_in(text, actor.abilities) and not _passes(text):
         return [Order(_FREE, words=text)]
-    text = _without_role(text, actor, cast)
+    if enclosed := enclosed_order(text, actor, actors, game):
+        return [enclosed]
+    text = _without_role(style_first(text, actor), actor, actors)
     try:
-        return [_order(text, actor, cast, game)]
+        return [_order(text, actor, actors, game)]
     except ModtoolError:
         for gap in _BETWEEN.finditer(text):
             first, second = text[: gap.start()], text[gap.end() :]
             if _verb_in(first, actor.abilities) and _verb_in(second, actor.abilities):
-                return [_order(first, actor, cast, game), _order(second, actor, cast, game)]
+                return [_order(first, actor, actors, game), _order(second, actor, actors, game)]
         raise
+
+
+def grammar_of(actor: Actor, actors: Actors, game: Game) -> Grammar:
+    def read(text: str) -> list[Order]:
+        return read_orders(text, actor, actors, game)
+
+    def has_verb(text: str) -> bool:
+        return any(_verb_pattern(verb).search(text) for own in actor.abilities for verb in (own.verb, *own.words))
+
+    def is_verbatim(text: str) -> bool:
+        try:
+            return any(
+                order.words or (order.enclosure and order.ability and not order.ability.gives) for order in read(text)
+            )
+        except ModtoolError:
+            return False
+
+    return Grammar(read, has_verb, is_verbatim=is_verbatim)
+
+
+def enclosed_order(text: str, actor: Actor, actors: Actors, game: Game) -> Order | None:
+    """A message or a gift. It is read before anything else, so that no word of a message is taken for an order."""
+    found = _verb_in(text, actor.abilities)
+    if not found or not has_enclosure(found[0]) or fold(_COURTESY.sub("", found[1])) in _NOBODY:
+        return None
+    seat, enclosure = target_and_enclosure(found[1], found[0], game)
+    return Order(found[0], (actors[seat.key],), enclosure=enclosure)
 
 
 def _passes(text: str) -> bool:
     return _PASS.fullmatch(_COURTESY.sub("", _LEAD_IN.sub("", text, count=1)).strip(_MARKS)) is not None
 
 
-def _without_role(text: str, actor: Actor, cast: Cast) -> str:
+def _without_role(text: str, actor: Actor, actors: Actors) -> str:
     """Drops the role of "Name, role, verb Target". What names another player is no role."""
     if not (found := re.match(r"(?:\(([^()]+)\)[,:]?|([^,:]+)[,:]) *(.+)", text)):
         return text
-    label, verb = found[1] or found[2], _verb_in(found[1] or found[2], actor.abilities)
+    label, rest = found[1] or found[2], found[3]
+    verb = _verb_in(label, actor.abilities)
     is_own = actor.role is not None and fold(label) == fold(actor.role.title)
-    is_order = _verb_in(found[3], actor.abilities) is not None or _passes(found[3])
+    is_order = _verb_in(rest, actor.abilities) is not None or _passes(rest)
     if is_own and (is_order or not verb):
-        return found[3]
+        return rest
     if not is_order or (verb and verb[1]):
         return text
     if _CONDITION.search(label) or len(label.split()) > 4:
         raise ModtoolError(f'"{label[:60]}" reads as a condition. If the action stands, write it without that')
-    others = [other.seat for other in cast.values() if other is not actor]
-    return text if any(match_name(word, others).rule == "name" for word in label.split()) else found[3]
+    others = [other.seat for other in actors.values() if other is not actor]
+    return text if any(match_name(word, others).rule == "name" for word in label.split()) else rest
 
 
-def _order(text: str, actor: Actor, cast: Cast, game: Game) -> Order:
+def _order(text: str, actor: Actor, actors: Actors, game: Game) -> Order:
     if _passes(text):
         return Order(None, declined=True)
-    if text[:3].lower() == "no " and (found := _verb_in(text[3:], actor.abilities)) and not found[1].strip(".!"):
-        return Order(found[0], declined=True)
-    if not (found := _verb_in(text, actor.abilities) or _implied(text, actor, game)):
+    negated = _verb_in(text[3:], actor.abilities) if text[:3].lower() == "no " else None
+    if negated and not negated[1].strip(".!"):
+        return Order(negated[0], declined=True)
+    found = _verb_in(text, actor.abilities)
+    if not found and len(actor.abilities) == 1 and _is_name(text, game):
+        found = actor.abilities[0], text  # a bare name will do for a player with one ability
+    if not found:
         raise ModtoolError(_no_such_ability(text, actor))
     ability, rest = found
-    word = "" if match_name(rest, game.state.seats).rule == "name" else fold(_COURTESY.sub("", rest))
+    word = "" if _is_name(rest, game) else fold(_COURTESY.sub("", rest))
     if word in _NOBODY:
         return Order(ability, declined=True)
+    if has_enclosure(ability):
+        raise ModtoolError(how_to_write(ability))
+    if "activate" in ability.does and _POWER.fullmatch(word):
+        return Order(ability)
     if word in _SELF and ability.targets == 1:
         return Order(ability, (actor,))
-    return Order(ability, tuple(cast[key] for key in _targets(rest, ability, game)))
+    return Order(ability, tuple(actors[key] for key in _targets(rest, ability, game)))
 
 
 def _no_such_ability(text: str, actor: Actor) -> str:
@@ -104,13 +155,6 @@ def _no_such_ability(text: str, actor: Actor) -> str:
     verbs = " or ".join(f'"{ability.verb}"' for ability in actor.abilities)
     has = f"can only {verbs}" if verbs else "has no night action"
     return f'no such ability: {actor.name} {has}, and wrote "{text[:60]}"'
-
-
-def _implied(text: str, actor: Actor, game: Game) -> tuple[Ability, str] | None:
-    """A bare name will do for a player with one ability."""
-    if len(actor.abilities) == 1 and match_name(text, game.state.seats).rule == "name":
-        return actor.abilities[0], text
-    return None
 
 
 def _verb_in(text: str, abilities: Sequence[Ability]) -> tuple[Ability, str] | None:
@@ -133,31 +177,44 @@ def ability_named(text: str, actor: Actor) -> Ability | None:
 @cache
 def _verb_pattern(verb: str) -> re.Pattern[str]:
     words = ["|".join(map(re.escape, _forms(word))) for word in re.split(r"[\s-]+", verb.strip()) if word]
-    return re.compile(r"[ -]?".join(f"(?:{word})" for word in words) + r"(?!\w)", re.IGNORECASE)
+    return re.compile(r"(?<!\w)" + r"[ -]?".join(f"(?:{word})" for word in words) + r"(?!\w)", re.IGNORECASE)
 
 
 def _forms(word: str) -> Iterator[str]:
     """Whether the role says "adore" or "adores", a player may write either, or "adoring"."""
     for base in filter(None, {word, word.removesuffix("s"), word.removesuffix("es")}):
         for stem in (base, base.removesuffix("e"), base + base[-1], re.sub("y$", "i", base)):
-            yield from (stem + ending for ending in ("es", "ed", "ing"))
+            yield from (stem + ending for ending in ("es", "ed", "ing", "ion"))
         yield from (base, f"{base}s")
 
 
 def _targets(text: str, ability: Ability, game: Game) -> tuple[str, ...]:
-    if match_name(text, game.state.seats).rule != "name" or not fold(text):
-        text = text if any(text == seat.name for seat in game.state.seats) else _COURTESY.sub("", text).strip(_MARKS)
-        link = _LINK.match(text)
-        text = text[link.end() :] if link else text
+    text = _names_only(text, game)
     if bool(text) != bool(ability.targets):
         raise ModtoolError(_wrong_number(ability))
-    if ability.targets < 2:
-        if (
-            match_name(text, game.state.seats).rule != "name"
-            and _pairs(re.sub("(?i) or ", ", ", text), _BETWEEN, game)[0]
-        ):
-            raise ModtoolError(_wrong_number(ability))
-        return (sure_seat(text, game).key,) if text else ()
+    if ability.targets == 2:
+        return _two_targets(text, ability, game)
+    pairs, _ = _pairs(re.sub("(?i) or ", ", ", text), _BETWEEN, game)
+    if pairs and not _is_name(text, game):
+        raise ModtoolError(_wrong_number(ability))
+    return (sure_seat(text, game).key,) if text else ()
+
+
+def _is_name(text: str, game: Game) -> bool:
+    return match_name(text, game.state.seats).rule == "name"
+
+
+def _names_only(text: str, game: Game) -> str:
+    """Drops the "on" and the "please" of "on Bob, please", unless they belong to a name."""
+    if _is_name(text, game) and fold(text):
+        return text
+    if not any(text == seat.name for seat in game.state.seats):
+        text = _COURTESY.sub("", text).strip(_MARKS)
+    link = _LINK.match(text)
+    return text[link.end() :] if link else text
+
+
+def _two_targets(text: str, ability: Ability, game: Game) -> tuple[str, ...]:
     pairs, doubt = _pairs(text, _BETWEEN, game)
     if not pairs and not doubt:
         pairs, doubt = _pairs(text, re.compile(" "), game)

@@ -3,18 +3,21 @@
 from collections.abc import Iterator
 
 from modtool.game.events.night import Deed
-from modtool.night.board import Board
-from modtool.night.cast import Action
+from modtool.night.actors import Action
 from modtool.night.kills import Kills
+from modtool.night.recruiting import Recruiting
+from modtool.night.settled_actions import SettledActions, overlooks
 
 
-def deed_of(action: Action, actions: list[Action], board: Board, kills: Kills) -> Deed:
-    outcome = board.outcomes[action]
-    worked = outcome.status == "worked" and action not in kills.failed
+def deed_of(action: Action, settled: SettledActions, kills: Kills, recruiting: Recruiting) -> Deed:
+    outcome = settled.outcomes[action]
+    failure = kills.failed.get(action) or kills.marks.failed.get(action) or recruiting.failed.get(action)
+    worked = outcome.status == "worked" and not failure
     origin = {"default": "nothing was sent, so it is the default", "drawn": "nothing was sent, so it was drawn"}
-    reasons = [origin.get(action.source), *outcome.reasons, kills.taken.get(action), kills.failed.get(action)]
+    reasons = [origin.get(action.source), *outcome.reasons, kills.taken.get(action), failure]
+    reasons += kills.marks.done[action]
     if worked:
-        reasons += _cleared_the_way(action, actions, board)
+        reasons += _cleared_the_way(action, settled)
     return Deed(
         player=action.actor.name,
         ability=action.ability.name,
@@ -26,14 +29,14 @@ def deed_of(action: Action, actions: list[Action], board: Board, kills: Kills) -
     )
 
 
-def _cleared_the_way(action: Action, actions: list[Action], board: Board) -> Iterator[str]:
+def _cleared_the_way(action: Action, settled: SettledActions) -> Iterator[str]:
     """Why the things that might have stopped this action did not."""
-    targets = board.outcomes[action].targets
+    targets = settled.outcomes[action].targets
     defences = ("rolestop", "protect", "guard", "jail") if action.does("kill") else ("rolestop",)
-    for other in actions:
-        outcome = board.outcomes[other]
+    for other in settled.actions:
+        outcome = settled.outcomes[other]
         aimed = {*other.targets, *outcome.targets}
-        on_actor = other.does("block", "jail", "redirect") and action.actor in aimed
+        on_actor = other.does("block", "jail", "redirect", "shield") and action.actor in aimed
         on_target = other.does(*defences, "swap", "deflect") and aimed & {*targets}
         if other is action or not (on_actor or on_target):
             continue
@@ -43,15 +46,17 @@ def _cleared_the_way(action: Action, actions: list[Action], board: Board) -> Ite
             yield f"{other} failed ({outcome.reasons[-1]})"
         elif outcome.targets != other.targets and not {action.actor, *targets} & {*outcome.targets}:
             yield f"{other} went elsewhere ({outcome.reasons[-1]})"
-        elif action.does("kill") and not other.does("swap", "deflect", "redirect") and not board.forced(action):
-            yield from _despite(action, other, board)
+        elif action.does("kill") and not other.does("swap", "deflect", "redirect") and not settled.forced(action):
+            yield from _despite(action, other, settled)
 
 
-def _despite(kill: Action, other: Action, board: Board) -> Iterator[str]:
-    victim = board.outcomes[kill].targets[0]
-    if kill.ability.has("strongman"):
+def _despite(kill: Action, other: Action, settled: SettledActions) -> Iterator[str]:
+    victim = settled.outcomes[kill].targets[0]
+    if overlooks(other, kill):
+        yield f"{other} is personal, so it does not stop a team kill"
+    elif kill.ability.has("strongman"):
         yield f"a strongman beats {other}"
-    elif board.outcomes[other].targets[0] is victim and not other.does("block"):
+    elif settled.outcomes[other].targets[0] is victim and not other.does("block"):
         if "macho" in victim.modifiers:
             yield f"{victim.name} is macho, so {other} did nothing"
         elif not other.does("guard"):

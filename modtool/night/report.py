@@ -1,24 +1,27 @@
-"""A whole night: from the file's entries to a report for the moderator, and the events that would record it."""
+"""A whole night: from its submissions to a report for the moderator, and the events that would record it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from modtool.game.events import Event
-from modtool.game.events.night import Become, Dawn, Notice, Use, Victim
+from modtool.game.events.night import Become, Dawn, Notice, Use
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
-from modtool.night.board import Board
-from modtool.night.cast import Action, Actor, cast_of, killers, living
-from modtool.night.desk import Desk
-from modtool.night.entries import Entry
-from modtool.night.history import gaining, heirlooms, role_changes, uses_left, with_events
+from modtool.game.state import Seat
+from modtool.night.actors import Action, Actor, killers, living, usable
+from modtool.night.history import inheritable_seats, role_changes, uses_left, with_events, with_modifier
 from modtool.night.kills import Kills
+from modtool.night.marks import Marks
+from modtool.night.open_night import OpenNight
 from modtool.night.ordering import settle_all
 from modtool.night.reasons import deed_of
+from modtool.night.recruiting import Recruiting
 from modtool.night.results import notices_of, results_of
-from modtool.night.rulings import read_rulings
-from modtool.night.submissions import Verdict, collect
-from modtool.roles.catalogue import flip_of, lovers_of
+from modtool.night.settled_actions import SettledActions
+from modtool.night.standing_actions import standing_actions
+from modtool.roles.catalogue import lovers_of
+from modtool.submissions.submission import Submission
+from modtool.submissions.verdicts import SubmissionVerdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,43 +32,55 @@ class Report:
     dawn: Dawn  # actions, results and notices; it is also the last of `events`
     events: tuple[Event, ...]
     deaths: dict[str, str]  # name -> why
-    verdicts: tuple[Verdict, ...] = ()
-    silent: tuple[str, ...] = ()
+    verdicts: tuple[SubmissionVerdict, ...]
+    silent: tuple[str, ...]
+    questions: tuple[str, ...]
+    notes: tuple[str, ...]
     loops: tuple[str, ...] = ()
-    questions: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
     uses_left: tuple[tuple[str, str, int], ...] = ()  # player, ability, uses
 
+    def reply_to(self, submission_id: str) -> str | None:
+        """One sentence that its sender may be sent. None where nothing needs an answer."""
+        return next((verdict.reply for verdict in self.verdicts if verdict.id == submission_id), None)
 
-def resolve_night(game: Game, entries: list[Entry]) -> Report:
+
+def report_of(
+    tonight: OpenNight, dawn: Dawn, events: Iterable[Event], deaths: dict[str, str], silent: Iterable[Seat]
+) -> Report:
+    return Report(
+        night=tonight.game.state.number,
+        dawn=dawn,
+        events=tuple(events),
+        deaths=deaths,
+        verdicts=tonight.verdicts.in_order(),
+        silent=tuple(dict.fromkeys(seat.name for seat in silent)),
+        questions=tuple(tonight.questions),
+        notes=tuple(tonight.notes),
+    )
+
+
+def resolve_night(game: Game, submissions: list[Submission]) -> Report:
     # Deaths typed into the game file by hand have not passed on their roles yet.
     overdue = role_changes(game)
     game = with_events(game, overdue)
-    cast = cast_of(game)
-    rulings, questions = read_rulings(entries, cast, game)
-    desk = Desk(game, cast, rulings, questions)
-    sent = collect([entry for entry in entries if not entry.by_moderator], desk)
-    board = Board(desk)
-    loops = settle_all(sent.actions, board)
-    kills = Kills(board)
-    _check_rulings(sent.actions, board)
-    dawn = _dawn(sent.actions, board, kills)
-    events: list[Event] = [*_uses(sent.actions, board, kills), *_deaths(kills, desk)]
-    events += [replace(gaining(game, a.seat, "recruited"), cause="recruited") for a in _recruits(kills)]
+    tonight = OpenNight(game, submissions)
+    actions, silent = standing_actions(tonight)
+    settled = SettledActions(tonight, actions)
+    loops = settle_all(settled)
+    marks = Marks(settled)
+    kills = Kills(settled, marks)
+    recruiting = Recruiting(settled, kills.dead)
+    _check_rulings(settled)
+    dawn = _dawn(settled, kills, recruiting)
+    events: list[Event] = [*_uses(settled, kills), *marks.events, *_deaths(kills, tonight), *recruiting.changes]
+    events += [replace(with_modifier(game, a.seat, "recruited"), cause="recruited") for a in _recruits(kills)]
     events += role_changes(with_events(game, events))
     after = with_events(game, events)
-    return Report(
-        night=game.state.number,
-        dawn=dawn,
-        events=(*overdue, *desk.draws, *events, dawn),
-        deaths={actor.name: kills.dead[actor].why for actor in cast.values() if actor in kills.dead},
-        verdicts=tuple(sent.verdicts),
-        silent=tuple(actor.name for actor in sent.silent),
-        loops=tuple(loops),
-        questions=tuple(desk.questions),
-        notes=(*desk.notes, *_if_last_nights(sent.verdicts, entries, sent.actions, game), *_roster_notes(desk)),
-        uses_left=tuple((s.name, *left) for s in after.state.seats for left in uses_left(after, s).items()),
-    )
+    left = tuple((seat.name, *uses) for seat in after.state.seats for uses in uses_left(after, seat).items())
+    deaths = {actor.name: kills.dead[actor].why for actor in tonight.actors.values() if actor in kills.dead}
+    tonight.notes += [*_if_last_nights(actions, tonight), *_roster_notes(tonight), *_unused_kills(actions, tonight)]
+    report = report_of(tonight, dawn, [*overdue, *tonight.draws, *events, dawn], deaths, silent)
+    return replace(report, loops=tuple(loops), uses_left=left)
 
 
 def changes_in(report: Report) -> list[Become]:
@@ -76,96 +91,89 @@ def _recruits(kills: Kills) -> list[Actor]:
     return [actor for actor in kills.recruited if actor not in kills.dead]
 
 
-def _dawn(actions: list[Action], board: Board, kills: Kills) -> Dawn:
-    desk, rules = board.desk, board.rules
-
-    def is_sent(actor: Actor) -> bool:
-        return rules.tell_dead or actor not in kills.dead
-
-    notices = list(notices_of(actions, board))
+def _dawn(settled: SettledActions, kills: Kills, recruiting: Recruiting) -> Dawn:
+    actors = settled.tonight.actors
+    causes = {actor.seat.key: death.cause for actor, death in kills.dead.items()}
+    deeds = [deed_of(action, settled, kills, recruiting) for action in settled.actions]
+    results = [result for actor in living(actors) for result in results_of(actor, settled, kills.dead)]
+    notices = [*notices_of(settled), *kills.marks.notices, *recruiting.notices]
     for recruit in _recruits(kills):
-        notices += [(a, Notice(player=a.name, kind="joined", about=recruit.name)) for a in killers(desk.cast)]
-    # Sorted by what the reader sees, since any other order could tell who was behind a notice.
-    notices.sort(
-        key=lambda pair: (pair[1].player, pair[1].kind, "" if pair[1].kind == "message" else pair[1].about or "")
-    )
-    return Dawn(
-        victims=tuple(
-            Victim(
-                player=actor.name,
-                flip=flip_of(desk.game, actor.seat).text or None,
-                cause=kills.dead[actor].cause if rules.show_cause else None,
-            )
-            for actor in desk.cast.values()
-            if actor in kills.dead
-        ),
-        actions=tuple(deed_of(action, actions, board, kills) for action in actions),
-        results=tuple(replace(result, sent=is_sent(actor)) for actor, result in results_of(actions, board, kills.dead)),
-        notices=tuple(replace(notice, sent=is_sent(actor)) for actor, notice in notices),
-        rulings=tuple(map(str, desk.rulings.all)),
-    )
+        partners = killers(actors, recruit.team)
+        notices += [Notice(player=partner.name, kind="joined", about=recruit.name) for partner in partners]
+    return settled.tonight.dawn(causes, deeds, results, notices)
 
 
-def _uses(actions: list[Action], board: Board, kills: Kills) -> Iterator[Use]:
-    free = ("cancelled", "blocked") if board.rules.blocked_shot == "refunded" else ("cancelled",)
-    for action in actions:
-        if action.ability.shots is not None and board.outcomes[action].status not in free:
+def _uses(settled: SettledActions, kills: Kills) -> Iterator[Use]:
+    for action in settled.actions:
+        if action.ability.shots is not None and settled.is_spent(action):
             yield Use(player=action.actor.name, ability=action.ability.name)
-    bribers = {host for action, host in board.visits() if host is not action.actor}
-    for actor in living(board.desk.cast):
+    bribers = {host for _, host in settled.visits_to_holders("bribing")}
+    for actor in living(settled.tonight.actors):
         for ability in actor.passives:
             times = int(actor in bribers) if ability.name == "bribing" else kills.spent[actor, ability.name]
             if ability.shots is not None and actor.left[ability.name]:
                 yield from [Use(player=actor.name, ability=ability.name)] * times
 
 
-def _deaths(kills: Kills, desk: Desk) -> list[Death]:
+def _deaths(kills: Kills, tonight: OpenNight) -> list[Death]:
     """In the roster's order, unless a ruling says who died first. That matters to a universal backup."""
-    dead = [actor for actor in desk.cast.values() if actor in kills.dead]
-    dead.sort(key=lambda actor: not desk.rulings.on("first", actor))
-    for heir in (actor for actor in living(desk.cast) if actor not in kills.dead):
-        sources = heirlooms(desk.game, heir.seat, [actor.seat for actor in dead])
-        if len(sources) > 1 and not desk.rulings.on("first", desk.cast[sources[0].key]):
-            desk.ask(
+    dead = [actor for actor in tonight.actors.values() if actor in kills.dead]
+    dead.sort(key=lambda actor: not tonight.rulings.on("first", actor))
+    for heir in (actor for actor in living(tonight.actors) if actor not in kills.dead):
+        sources = inheritable_seats(tonight.game, heir.seat, [actor.seat for actor in dead])
+        if len(sources) > 1 and not tonight.rulings.on("first", tonight.actors[sources[0].key]):
+            tonight.ask(
                 f"{' and '.join(seat.name for seat in sources)} die together, and {heir.name} can take only one role. "
                 f'Say whose with a line such as "mod: first {sources[0].name}".'
             )
     return [Death(player=actor.name, cause="night") for actor in dead]
 
 
-def _check_rulings(actions: list[Action], board: Board) -> None:
+def _check_rulings(settled: SettledActions) -> None:
     """A ruling that changes nothing is a slip, and a manual action needs one."""
-    desk, rulings = board.desk, board.desk.rulings
+    tonight, rulings = settled.tonight, settled.tonight.rulings
     for ruling in (*rulings.of("force"), *rulings.of("cancel")):
-        if not any(ruling.covers(action.actor, action.ability) for action in actions):
-            desk.ask(
-                f"The ruling on line {ruling.line} is about an action that {ruling.actor.name} is not taking. "
+        if not any(ruling.covers(action.actor, action.ability) for action in settled.actions):
+            tonight.ask(
+                f"The ruling on {ruling.origin} is about an action that {ruling.actor.name} is not taking. "
                 f'Remove it, or accept a refused line with "mod: allow {ruling.actor.name}".'
             )
-    for action in board.worked("manual"):
-        involved = (action.actor, *board.outcomes[action].targets)
+    for action in settled.worked("manual"):
+        involved = (action.actor, *settled.outcomes[action].targets)
         if not any(r.actor in involved or (action.words and r.kind != "allow") for r in rulings.all):
             name = action.actor.name
-            desk.ask(
+            tonight.ask(
                 f'{action} needs your ruling. Add a line such as "mod: result {name}: your words", '
                 f'"mod: kill NAME", or "mod: force {name}" if there is nothing to tell.'
             )
 
 
-def _if_last_nights(verdicts: list[Verdict], entries: list[Entry], actions: list[Action], game: Game) -> Iterator[str]:
+def _if_last_nights(actions: list[Action], tonight: OpenNight) -> Iterator[str]:
+    game, submissions = tonight.game, tonight.verdicts.submissions
     last = {(deed.player, deed.targets) for dawn in game.events_of(Dawn)[-1:] for deed in dawn.actions}
     sent = {(a.actor.name, tuple(target.name for target in a.targets)) for a in actions if a.source == "sent"}
-    if sent and sent <= last and len(verdicts) > 1 and not any(entry.dated for entry in entries):
+    if sent and sent <= last and len(submissions) > 1 and not any(submission.names_phase for submission in submissions):
         yield f"Every action here was also last night's. Be sure that this is the file for night {game.state.number}."
 
 
-def _roster_notes(desk: Desk) -> Iterator[str]:
-    if unknown := [actor.name for actor in living(desk.cast) if actor.role is None]:
+def _unused_kills(actions: list[Action], tonight: OpenNight) -> Iterator[str]:
+    for action in (action for action in actions if action.does("kill")):
+        for other in usable(action.actor, tonight.game):
+            if other.name in ("strongman", "ninja") and not action.ability.has(other.name):
+                yield f'{action} is no {other.name} kill. For that, the line must say "{other.verb}".'
+
+
+def _roster_notes(tonight: OpenNight) -> Iterator[str]:
+    if unknown := [actor.name for actor in living(tonight.actors) if actor.role is None]:
         yield f"The game file gives no role to {', '.join(unknown)}. They are treated as having no ability."
-    for actor in living(desk.cast):
-        for lover in lovers_of(desk.game, actor.seat):
+    for actor in living(tonight.actors):
+        for lover in lovers_of(tonight.game, actor.seat):
             if not lover.alive:
                 yield f'{actor.name} outlives their lover {lover.name}. To mend that: "mod: kill {actor.name}".'
+        if "activated" in actor.modifiers and actor.passives and not actor.abilities:
+            yield f'{actor.name}\'s "activated" means a woken backup. For a power to switch on, write "switched".'
+        if "paranoid" in actor.modifiers and actor.role and actor.role.kind == "cop":
+            yield f'{actor.name}\'s "paranoid" shoots visitors. For a cop who finds all guilty, write "suspicious".'
         bound = {modifier for ability in (*actor.abilities, *actor.passives) for modifier in ability.modifiers}
         for name in sorted(actor.modifiers - {modifier.name for modifier in bound} - {"disabled"}):
             if name.endswith(("-shot", "-night")) and any(ability.team_kill for ability in actor.abilities):

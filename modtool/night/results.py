@@ -6,18 +6,33 @@ from dataclasses import replace
 from modtool.game.events.night import Notice, Result
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.board import Board, visited
-from modtool.night.cast import Action, Actor, living, passive
+from modtool.night.actors import Action, Actor, living
 from modtool.night.history import starting_seat
-from modtool.roles.catalogue import MAFIA, SERIAL_KILLER, TOWN, effects, modifiers_of, role_of
+from modtool.night.questions import QUESTIONS
+from modtool.night.settled_actions import SettledActions, overlooks, visited
+from modtool.roles.catalogue import MAFIA, SERIAL_KILLER, TOWN, WEREWOLF_PACK, effects, has_team, modifiers_of, role_of
+from modtool.roles.seats import MARK_EFFECTS
 
 NO_RESULT = "no-result"
+# Whom a cop or a seer can find where each seeks one team. A miller or a framed townie passes for mafia.
+_SOUGHT = {"mafia": (MAFIA, TOWN), "pack": (WEREWOLF_PACK,)}
 
 
-def reads_town(target: Actor, board: Board) -> bool:
-    if "miller" in target.modifiers or board.worked_on("frame")[target]:
-        return False
-    return target.team == TOWN or "godfather" in target.modifiers
+def reads_town(target: Actor, settled: SettledActions) -> bool:
+    guilty = "miller" in target.modifiers or settled.worked_on("frame")[target]
+    innocent = not guilty and (target.team == TOWN or settled.has_power(target, "godfather"))
+    return innocent != bool(settled.worked_on("tailor")[target])
+
+
+def _as_believed(finding: str, cop: Actor) -> str:
+    """A cop's sanity has the last word, after millers, framers and tailors."""
+    if "naive" in cop.modifiers:
+        return "town"
+    if "suspicious" in cop.modifiers:
+        return "not-town"
+    if "insane" in cop.modifiers:
+        return "not-town" if finding == "town" else "town"
+    return finding
 
 
 def _role_seen(game: Game, seat: Seat) -> str:
@@ -29,100 +44,119 @@ def _role_seen(game: Game, seat: Seat) -> str:
 
 
 def _has_gun(target: Actor) -> bool:
-    said = target.role.gun if target.role else None
+    stated = target.role.gun if target.role else None
     if target.team == SERIAL_KILLER:
         return False
-    return (target.team == MAFIA or "paranoid" in target.modifiers) if said is None else said
+    in_mafia = target.team == MAFIA or (target.team != WEREWOLF_PACK and any(a.team_kill for a in target.abilities))
+    return (in_mafia or "paranoid" in target.modifiers) if stated is None else stated
 
 
-def _investigated(reads: str, target: Actor, board: Board) -> str:
-    game = board.desk.game
+def _investigated(reads: str, target: Actor, settled: SettledActions) -> str:
+    game = settled.tonight.game
     if reads == "role":
         return _role_seen(game, starting_seat(game, target.seat))
     if reads == "gun":
         return "gun" if _has_gun(target) else "no-gun"
     if reads in ("team", "werewolf"):
-        return "town" if reads_town(target, board) else "not-town"
+        return "town" if reads_town(target, settled) else "not-town"
     plain = "disabled" in target.modifiers or _role_seen(game, target.seat) == "vanilla"
     return reads if plain and (reads == "vanilla" or target.team == TOWN) else f"not-{reads}"
 
 
-def _is_seen(action: Action, observer: Actor, board: Board) -> bool:
-    ninja = action.ability.has("ninja") or ("ninja" in action.actor.modifiers and board.rules.ninja == "all")
-    hidden = ninja or action.ability.has("unseen") or action.does("count") or not board.is_carried(action)
-    return board.outcomes[action].set_out and not hidden and action.actor is not observer
+def _is_seen(action: Action, observation: Action, settled: SettledActions) -> bool:
+    limited = any(ability.name == "ninja" for ability in action.actor.abilities)
+    always = "ninja" in action.actor.modifiers and settled.rules.ninja == "all" and not limited
+    ninja = always or action.ability.has("ninja")
+    hidden = ninja or action.ability.has("unseen") or action.does("count") or not settled.is_carried(action)
+    passed_over = action.actor is observation.actor or overlooks(observation, action)
+    return settled.outcomes[action].set_out and not hidden and not passed_over
 
 
-def _observed(effect: str, observer: Actor, target: Actor, board: Board) -> str | tuple[str, ...]:
-    seen = {a: visited(a, o.targets) for a, o in board.outcomes.items() if _is_seen(a, observer, board)}
+def _observed(effect: str, observation: Action, target: Actor, settled: SettledActions) -> str | tuple[str, ...]:
+    seen = {a: visited(a, o.targets) for a, o in settled.outcomes.items() if _is_seen(a, observation, settled)}
     own = [action for action in seen if action.actor is target]
     callers = [action for action, hosts in seen.items() if target in hosts]
     if effect == "detect":
         return "motion" if own or callers else "no-motion"
     if effect == "report":
         return "acted" if own else "did-not-act"
+    if effect == "watch" and observation.ability.reads == "role":
+        game, visitors = settled.tonight.game, {action.actor for action in callers}
+        return tuple(sorted(_role_seen(game, starting_seat(game, visitor.seat)) for visitor in visitors))
     if effect == "track":
-        final = board.rules.tracked_target == "final"
+        final = settled.rules.tracked_target == "final"
         found = {host.name for a in own for host in (seen[a] if final else visited(a, a.targets))}
     elif effect == "watch":
         found = {action.actor.name for action in callers}
     else:
         found = {
-            action.ability.name if done == "manual" else done
+            action.ability.name if done in ("manual", *MARK_EFFECTS) else done
             for action in (own if effect == "follow" else callers)
             for done in action.ability.does
         }
     return tuple(sorted(found))
 
 
-def _result(action: Action, effect: str, board: Board, dead: Collection[Actor]) -> Result:
-    outcome = board.outcomes[action]
-    named = outcome.targets if board.rules.reported_target == "final" and outcome.targets else action.targets
-    result = Result(
+def _result(action: Action, effect: str, settled: SettledActions, dead: Collection[Actor]) -> Result:
+    outcome = settled.outcomes[action]
+    named = outcome.targets if settled.rules.reported_target == "final" and outcome.targets else action.targets
+    asks = effect == "investigate" or (effect == "watch" and action.ability.reads == "role")
+    return Result(
         player=action.actor.name,
         ability=effect,
-        reads=action.ability.reads if effect == "investigate" else None,
+        reads=action.ability.reads if asks else None,
         target=named[0].name if named else None,
-        result=NO_RESULT,
+        result=_learned(action, effect, settled, dead) if outcome.status == "worked" else NO_RESULT,
     )
-    if outcome.status != "worked":
-        return result
+
+
+def _learned(action: Action, effect: str, settled: SettledActions, dead: Collection[Actor]) -> str | tuple[str, ...]:
     if effect == "count":
-        return replace(result, result=str(sum(a.team == MAFIA and a not in dead for a in living(board.desk.cast))))
-    if effect == "investigate":
-        return replace(result, result=_investigated(action.ability.reads, outcome.targets[0], board))
-    return replace(result, result=_observed(effect, action.actor, outcome.targets[0], board))
+        wolves = WEREWOLF_PACK if has_team(settled.tonight.game, WEREWOLF_PACK) else MAFIA
+        return str(sum(actor.team == wolves and actor not in dead for actor in living(settled.tonight.actors)))
+    target = settled.outcomes[action].targets[0]
+    if effect != "investigate":
+        return _observed(effect, action, target, settled)
+    reads = action.ability.reads
+    if reads in QUESTIONS:
+        return reads if QUESTIONS[reads](action, target, settled) else f"not-{reads}"
+    if reads in _SOUGHT:
+        looks_guilty = not reads_town(target, settled) and target.team in _SOUGHT[reads]
+        believed = _as_believed("not-town" if looks_guilty else "town", action.actor)
+        return f"not-{reads}" if believed == "town" else reads
+    finding = _investigated(reads, target, settled)
+    return _as_believed(finding, action.actor) if reads in ("team", "werewolf") else finding
 
 
-def results_of(actions: list[Action], board: Board, dead: Collection[Actor]) -> Iterator[tuple[Actor, Result]]:
+def results_of(actor: Actor, settled: SettledActions, dead: Collection[Actor]) -> list[Result]:
     """A written result takes the place of whatever its player would have learned."""
-    for actor in living(board.desk.cast):
-        own = [action for action in actions if action.actor is actor]
-        found = [_result(a, effect, board, dead) for a in own for effect in a.ability.does if effects()[effect].learns]
-        if written := board.desk.rulings.on("result", actor):
-            manual = Result(player=actor.name, ability="manual", result="")
-            found = [replace(found[0] if found else manual, result=written.words, written=True)]
-        yield from ((actor, result) for result in found)
+    done = [(action, effect) for action in settled.actions if action.actor is actor for effect in action.ability.does]
+    results = [_result(action, effect, settled, dead) for action, effect in done if effects()[effect].learns]
+    if written := settled.tonight.rulings.on("result", actor):
+        usual = results[0] if results else Result(player=actor.name, ability="manual", result="")
+        return [replace(usual, result=written.words, written=True)]
+    return results
 
 
-def notices_of(actions: list[Action], board: Board) -> Iterator[tuple[Actor, Notice]]:
-    desk = board.desk
-    for action in actions:
-        actor, outcome, tells = action.actor, board.outcomes[action], action.ability.tells
+def notices_of(settled: SettledActions) -> Iterator[Notice]:
+    for action in settled.actions:
+        actor, outcome, tells = action.actor, settled.outcomes[action], action.ability.tells
         if action.source == "drawn" and action.targets:
-            yield actor, Notice(player=actor.name, kind="drawn", about=" and ".join(t.name for t in action.targets))
-        if outcome.status == "blocked" and desk.rules.tell_blocked:
-            yield actor, Notice(player=actor.name, kind="blocked")
+            yield Notice(player=actor.name, kind="drawn", about=" and ".join(t.name for t in action.targets))
+        if outcome.status == "blocked" and settled.rules.tell_blocked:
+            yield Notice(player=actor.name, kind="blocked")
+        if action.ability.has("loud") and outcome.set_out and settled.is_carried(action):
+            hosts = [host for host in visited(action, outcome.targets) if host is not actor]
+            yield from (Notice(player=host.name, kind="visited", about=actor.name) for host in hosts)
         for target in visited(action, outcome.targets) if outcome.status == "worked" else ():
-            if tells == "fruit":
-                yield target, Notice(player=target.name, kind="fruit")
+            if tells == "message" and action.enclosure:
+                yield Notice(player=target.name, kind="letter", about=action.enclosure)
+            elif tells == "fruit":
+                yield Notice(player=target.name, kind="fruit")
             elif tells == "friendly" and actor.team == TOWN:
-                yield target, Notice(player=target.name, kind="friendly", about=actor.name)
+                yield Notice(player=target.name, kind="friendly", about=actor.name)
             elif tells == "neighbor" and target is not actor:
-                yield target, Notice(player=target.name, kind="neighbor", about=actor.name)
-                yield actor, Notice(player=actor.name, kind="joined", about=target.name)
-    bribes = {
-        (a.actor, host) for a, host in board.visits() if host is not a.actor and passive(host, "bribing", desk.game)
-    }
-    yield from ((visitor, Notice(player=visitor.name, kind="cannot-vote", about=host.name)) for visitor, host in bribes)
-    yield from ((r.actor, Notice(player=r.actor.name, kind="message", about=r.words)) for r in desk.rulings.of("tell"))
+                yield Notice(player=target.name, kind="neighbor", about=actor.name)
+                yield Notice(player=actor.name, kind="joined", about=target.name)
+    for visitor, host in settled.visits_to_holders("bribing"):
+        yield Notice(player=visitor.name, kind="cannot-vote", about=host.name)

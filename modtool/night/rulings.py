@@ -6,20 +6,20 @@ from dataclasses import dataclass
 
 from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.model import Game
-from modtool.night.cast import Action, Actor, Cast
-from modtool.night.entries import Entry, sure_seat
+from modtool.night.actors import Action, Actor, Actors
 from modtool.night.orders import ability_named
 from modtool.roles.catalogue import Ability
+from modtool.submissions.submission import Origin, Submission, sure_seat
 
 KINDS = ("force", "cancel", "allow", "kill", "save", "first", "result", "tell")
 _OPPOSITES = ({"force", "cancel"}, {"kill", "save"})
 
 
 @dataclass(frozen=True)
-class Ruling:
+class NightRuling:
     kind: str
     actor: Actor
-    line: int
+    origin: Origin
     ability: Ability | None = None  # None for all of the player's
     words: str = ""
 
@@ -33,13 +33,13 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Rulings:
-    all: tuple[Ruling, ...] = ()
+    all: tuple[NightRuling, ...] = ()
 
-    def on(self, kind: str, subject: Actor | Action) -> Ruling | None:
+    def on(self, kind: str, subject: Actor | Action) -> NightRuling | None:
         actor, ability = (subject.actor, subject.ability) if isinstance(subject, Action) else (subject, None)
         return next((ruling for ruling in reversed(self.of(kind)) if ruling.covers(actor, ability)), None)
 
-    def of(self, kind: str) -> list[Ruling]:
+    def of(self, kind: str) -> list[NightRuling]:
         return [ruling for ruling in self.all if ruling.kind == kind]
 
     def seats(self, kind: str) -> set[str]:
@@ -48,56 +48,56 @@ class Rulings:
 
 
 def read_rulings(
-    entries: list[Entry], cast: Cast, game: Game, kinds: Sequence[str] = KINDS
+    submissions: list[Submission], actors: Actors, game: Game, kinds: Sequence[str]
 ) -> tuple[Rulings, list[str]]:
     """The rulings, and a question for each that cannot be followed: none may be passed over."""
-    rulings: list[Ruling] = []
+    rulings: list[NightRuling] = []
     questions = []
-    for entry in (entry for entry in entries if entry.by_moderator):
+    for submission in (submission for submission in submissions if submission.by_moderator):
         try:
-            ruling = _ruling(entry, cast, game, kinds)
+            ruling = _ruling(submission, actors, game, kinds)
             for other in rulings:
                 if {ruling.kind, other.kind} in _OPPOSITES and other.covers(ruling.actor, ruling.ability):
-                    raise ModtoolError(f"it contradicts line {other.line}")
+                    raise ModtoolError(f"it contradicts {other.origin}")
             rulings.append(ruling)
         except ModtoolError as error:
-            questions.append(f"The ruling on line {entry.line} cannot be followed: {error}. Correct it or remove it.")
+            questions.append(f"The ruling on {submission.origin} cannot be followed: {error}. Correct it or remove it.")
     return Rulings(tuple(rulings)), questions
 
 
-def _ruling(entry: Entry, cast: Cast, game: Game, kinds: Sequence[str]) -> Ruling:
-    if entry.problem:
-        raise ModtoolError(entry.problem)
-    typed, rest = [*re.split(r"[\s,:]+", entry.text, maxsplit=1), ""][:2]
+def _ruling(submission: Submission, actors: Actors, game: Game, kinds: Sequence[str]) -> NightRuling:
+    if submission.problem:
+        raise ModtoolError(submission.problem)
+    typed, _, rest = re.sub(r"[\s,:]+", " ", submission.text, count=1).partition(" ")
     kind = typed.casefold().removesuffix("s")
     if kind not in kinds:
         advice = did_you_mean(typed, kinds).removesuffix("?")
         known = f'"{typed}" is not among this game\'s rulings: {", ".join(kinds)}'
         raise ModtoolError(known + (f" ({advice.strip()}?)" if advice else ""))
     if kind in ("result", "tell"):
-        actor, words = _name_and_words(rest, kind, cast, game)
-        return Ruling(kind, actor, entry.line, words=words)
+        actor, words = _name_and_words(rest, kind, actors, game)
+        return NightRuling(kind, actor, submission.origin, words=words)
     if kind in ("force", "cancel", "allow"):
         for gap in list(re.finditer(r"(?:['’]s|,)? ", rest))[:12]:
             try:
-                actor = _living(rest[: gap.start()], cast, game)
+                actor = _living(rest[: gap.start()], actors, game)
             except ModtoolError:
                 continue
             if ability := ability_named(rest[gap.end() :], actor):
-                return Ruling(kind, actor, entry.line, ability)
-    return Ruling(kind, _living(rest, cast, game), entry.line)
+                return NightRuling(kind, actor, submission.origin, ability)
+    return NightRuling(kind, _living(rest, actors, game), submission.origin)
 
 
-def _name_and_words(text: str, kind: str, cast: Cast, game: Game) -> tuple[Actor, str]:
-    whole = [a.name for a in cast.values() if text.casefold().startswith(f"{a.name.casefold()}:")]
+def _name_and_words(text: str, kind: str, actors: Actors, game: Game) -> tuple[Actor, str]:
+    whole = [a.name for a in actors.values() if text.casefold().startswith(f"{a.name.casefold()}:")]
     end = max(map(len, whole), default=text.find(":"))
     if end < 0 or not text[end + 1 :].strip():
         raise ModtoolError(f'write it as "{kind} NAME: your words"')
-    return _living(text[:end], cast, game), text[end + 1 :].strip()
+    return _living(text[:end], actors, game), text[end + 1 :].strip()
 
 
-def _living(typed: str, cast: Cast, game: Game) -> Actor:
+def _living(typed: str, actors: Actors, game: Game) -> Actor:
     seat = sure_seat(typed, game)
     if not seat.alive:
         raise ModtoolError(f"{seat.name} is dead")
-    return cast[seat.key]
+    return actors[seat.key]

@@ -9,6 +9,8 @@ from modtool.game.events import Event
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.schedule import voting_opens
+from modtool.game.timeline import find_day, thread_of
+from modtool.night.by_day import pardoned_today
 from modtool.render.count import day_view
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
@@ -28,10 +30,12 @@ def render_phase(game: Game, renderer: Renderer, now: datetime, *, goes_on: bool
     """The opening of the game's current day or night; with `goes_on`, of the same day after a lynch."""
     state, rules = game.state, game.rules
     opens = voting_opens(rules, state.deadline) if state.phase == "day" else None
+    voting_thread = (thread_of(game, find_day(game)) if state.phase == "day" else None) or ""
     return renderer.render(
         "day" if state.phase == "day" else "nightfall",
         **vars(day_view(state, rules, state.deadline, now)),
         goes_on=goes_on,
+        vote_thread=game.vote_thread and {"url": voting_thread if voting_thread.startswith("http") else None},
         private_votes=rules.voting == "private",
         voting_opens=opens and show_time(opens, rules.zone),
         confirmations=rules.confirmations != "off",
@@ -40,13 +44,18 @@ def render_phase(game: Game, renderer: Renderer, now: datetime, *, goes_on: bool
 
 def render_deaths(game: Game, events: Sequence[Event], renderer: Renderer) -> Marked:
     """`game` is as it stands before the events."""
-    deaths = [_death_view(game, event) for event in events if isinstance(event, Death)]
+    deaths = [death_view(game, event) for event in events if isinstance(event, Death)]
     return renderer.render("deaths", deaths=deaths, words=words_for(game.rules)) if deaths else Marked("")
 
 
-def _death_view(game: Game, death: Death) -> DeathView:
+def death_view(game: Game, death: Death) -> DeathView:
     seat, rules = game.state.seat_named(death.player), game.rules
     flip = flip_of(game, seat).text
     if death.cause == "left" and rules.leaver_flip != "as-dead":
         flip = title_of(game, seat) if rules.leaver_flip == "role" else ""
     return DeathView(seat.name, death.cause, flip, death.cause == "lynch" and earns_last_words(game, seat))
+
+
+def render_pardons(game: Game, renderer: Renderer) -> Marked:
+    players = [game.state[key].name for key in pardoned_today(game)]
+    return renderer.render("pardon", players=players, words=words_for(game.rules)) if players else Marked("")

@@ -2,48 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import tzinfo
 from itertools import pairwise
+from typing import Any
 
+from modtool.day.count import Count
+from modtool.day.thresholds import thresholds
 from modtool.game.state import NO_LYNCH
-from modtool.render.count import CountView, PostView, count_view
+from modtool.render.count import count_view
 from modtool.render.history import MoveView, moves_of
-from modtool.rules.count import Count
-from modtool.rules.thresholds import thresholds
+from modtool.render.words import words_for
 
 NAMED_WAGONS = 5  # more lines than this cannot be told apart; the rest are drawn faintly
 _TOP, _PLOT, _LABEL = 26, 200, 19
 
+_Course = list[tuple[int, int]]  # a number of votes, from each post that changed it: (post, votes)
+
 
 @dataclass(frozen=True)
-class Dot:
+class VoteDot:
     x: float
     y: float
     move: MoveView
 
 
 @dataclass(frozen=True)
-class WagonLine:
-    name: str
-    style: int  # from 1, for its colour and its shape; 0 for a faint one
-    path: str
-    dots: tuple[Dot, ...]
-    peak: int
-    votes: int
-    y: float  # where it ends
-    label_y: float
-
-
-@dataclass(frozen=True)
-class Level:
-    kind: str  # "majority", "no_lynch" or "deadline"
-    votes: int  # as the day opened
-    path: str
-    y: float
-
-
-@dataclass(frozen=True)
-class Stretch:
+class VoteSpan:
     """A vote, for as long as it stood."""
 
     x: float
@@ -53,31 +36,17 @@ class Stretch:
 
 
 @dataclass(frozen=True)
-class Lane:
+class VoterLane:
     name: str
-    stretches: tuple[Stretch, ...]
-    last: Stretch | None  # the vote that stands
+    stretches: tuple[VoteSpan, ...]
+    last: VoteSpan | None  # the vote that stands
 
 
 @dataclass(frozen=True)
-class Tick:
+class AxisTick:
     x: float
     post: int
     date: str
-
-
-@dataclass(frozen=True)
-class Chart:
-    count: CountView
-    height: int
-    base: int
-    grid: tuple[tuple[int, float], ...]  # votes, and their y
-    ticks: tuple[Tick, ...]
-    levels: tuple[Level, ...]
-    lines: tuple[WagonLine, ...]
-    hammer: tuple[float, float, PostView] | None
-    lanes: tuple[Lane, ...]
-    moves: tuple[MoveView, ...]
 
 
 @dataclass(frozen=True)
@@ -93,49 +62,53 @@ class _Scale:
     def y(self, votes: int) -> float:
         return round(_TOP + _PLOT * (1 - votes / self.most), 1)
 
-    def path(self, points: Sequence[tuple[int, int]], nudge: float = 0) -> str:
+    def path(self, points: _Course, nudge: float = 0) -> str:
         """A line of steps through (post, votes)."""
         (post, votes), *rest = points
         steps = "".join(f"H{self.x(post)}V{self.y(votes) + nudge:g}" for post, votes in rest)
         return f"M{self.x(post)} {self.y(votes) + nudge:g}{steps}H100"
 
 
-def chart_of(count: Count) -> Chart:
+def chart_of(count: Count) -> dict[str, Any]:
     view, moves = count_view(count), tuple(moves_of(count))
     posts, hammered = count.day.posts, view.outcome.post if view.outcome else None
     first = posts[0].number if posts else 0
     last = hammered.number if hammered else posts[-1].number if posts else first
-    courses, levels = _courses(count, moves, last), _levels(count, first, last)
+    ending = {wagon.target: count.shown_votes(wagon) for wagon in count.wagons}
+    courses, levels = _wagon_courses(moves, last, ending), _levels(count, first, last)
     most = max((votes for points in (*courses.values(), *levels.values()) for _, votes in points), default=1)
     scale = _Scale(first, last, max(most, 2))
-    ending = {wagon.target: count.shown_votes(wagon) for wagon in count.wagons}
     leader = max(ending.values(), default=0)
     ranked = sorted(courses, key=lambda key: (ending.get(key) != leader, -_peak(courses[key]), -ending.get(key, 0)))
     styles = {key: place for place, key in enumerate(ranked[:NAMED_WAGONS], 1)}
     hammer_size = next((wagon.votes for wagon in view.wagons if wagon.hammered), 0)
-    return Chart(
-        count=view,
-        height=_TOP + _PLOT + 44,
-        base=_TOP + _PLOT,
-        grid=tuple((votes, scale.y(votes)) for votes in range(0, scale.most + 1, scale.most // 11 + 1)),
-        ticks=tuple(_ticks(count, scale, count.day.game.rules.zone)),
-        levels=tuple(Level(k, p[0][1], scale.path(p), scale.y(p[0][1])) for k, p in levels.items()),
-        lines=tuple(_lines(count, view, {key: courses[key] for key in ranked}, styles, moves, scale)),
-        hammer=(scale.x(hammered.number), scale.y(hammer_size), hammered) if hammered else None,
-        lanes=tuple(_lanes(count, styles, moves, scale)),
-        moves=moves,
-    )
+    return {
+        "count": view,
+        "height": _TOP + _PLOT + 44,
+        "base": _TOP + _PLOT,
+        "grid": tuple((votes, scale.y(votes)) for votes in range(0, scale.most + 1, scale.most // 11 + 1)),
+        "ticks": tuple(_ticks(count, scale)),
+        "levels": tuple(_threshold_line(kind, course, scale) for kind, course in levels.items()),
+        "lines": tuple(_lines(count, {key: courses[key] for key in ranked}, styles, moves, scale)),
+        "hammer": (scale.x(hammered.number), scale.y(hammer_size), hammered) if hammered else None,
+        "lanes": tuple(_lanes(count, styles, moves, scale)),
+        "moves": moves,
+    }
 
 
-def _peak(points: Sequence[tuple[int, int]]) -> int:
+def _threshold_line(kind: str, course: _Course, scale: _Scale) -> dict[str, Any]:
+    """`kind` is "majority", "no_lynch" or "deadline"."""
+    _, opening_votes = course[0]
+    return {"kind": kind, "votes": opening_votes, "path": scale.path(course), "y": scale.y(opening_votes)}
+
+
+def _peak(points: _Course) -> int:
     return max(votes for _, votes in points)
 
 
-def _courses(count: Count, moves: Sequence[MoveView], last: int) -> dict[str, list[tuple[int, int]]]:
-    """Each wagon's size, at each post that changed it."""
-    courses: dict[str, list[tuple[int, int]]] = {}
-    ending = (last, {wagon.target: count.shown_votes(wagon) for wagon in count.wagons})
-    for post, sizes in (*((move.place, move.sizes) for move in moves), ending):
+def _wagon_courses(moves: Sequence[MoveView], last: int, ending: dict[str, int]) -> dict[str, _Course]:
+    courses: dict[str, _Course] = {}
+    for post, sizes in (*((move.place, move.sizes) for move in moves), (last, ending)):
         for key in dict.fromkeys((*courses, *sizes)):
             points = courses.setdefault(key, [(post, 0)])
             if points[-1][1] != sizes.get(key, 0):
@@ -143,12 +116,12 @@ def _courses(count: Count, moves: Sequence[MoveView], last: int) -> dict[str, li
     return courses
 
 
-def _levels(count: Count, first: int, last: int) -> dict[str, list[tuple[int, int]]]:
+def _levels(count: Count, first: int, last: int) -> dict[str, _Course]:
     """The thresholds that players are told. They go by the number alive, never by a secret Loved or Hated."""
     day = count.day
     steps = [step for step in day.steps if step.post <= last and len(step.state.living) >= len(count.state.living)]
     states = [(first, day.opening), *((step.post, step.state) for step in steps)]
-    needed = [(post, thresholds(len(state.living), day.game.rules)) for post, state in states]
+    needed = [(post, thresholds(len(state.living), day.game.rules_at(state))) for post, state in states]
     levels = {
         kind: [(post, getattr(then, kind)) for post, then in needed]
         for kind in ("majority", "no_lynch", "deadline")
@@ -160,13 +133,8 @@ def _levels(count: Count, first: int, last: int) -> dict[str, list[tuple[int, in
 
 
 def _lines(
-    count: Count,
-    view: CountView,
-    courses: dict[str, list[tuple[int, int]]],
-    styles: dict[str, int],
-    moves: Sequence[MoveView],
-    scale: _Scale,
-) -> Iterator[WagonLine]:
+    count: Count, courses: dict[str, _Course], styles: dict[str, int], moves: Sequence[MoveView], scale: _Scale
+) -> Iterator[dict[str, Any]]:
     # Wagons of one size would hide each other, so each is drawn a little apart.
     nudges = {key: (0, 3, -3, 6, -6)[style - 1] for key, style in styles.items()}
     ends = {key: scale.y(points[-1][1]) + nudges.get(key, 0) for key, points in courses.items()}
@@ -174,16 +142,16 @@ def _lines(
     for key, points in courses.items():
         nudge = nudges.get(key, 0)
         joins = (move for move in moves if move.wagon == key and key in styles)
-        yield WagonLine(
-            name=view.words.no_lynch if key == NO_LYNCH else count.name(key),
-            style=styles.get(key, 0),
-            path=scale.path(points, nudge),
-            dots=tuple(Dot(scale.x(move.place), scale.y(move.votes or 0) + nudge, move) for move in joins),
-            peak=_peak(points),
-            votes=points[-1][1],
-            y=ends[key],
-            label_y=labels.get(key, 0),
-        )
+        yield {
+            "name": words_for(count.day.game.rules).no_lynch if key == NO_LYNCH else count.name(key),
+            "style": styles.get(key, 0),  # from 1, for its colour and its shape; 0 for a faint one
+            "path": scale.path(points, nudge),
+            "dots": tuple(VoteDot(scale.x(move.place), scale.y(move.votes or 0) + nudge, move) for move in joins),
+            "peak": _peak(points),
+            "votes": points[-1][1],
+            "y": ends[key],  # where it ends
+            "label_y": labels.get(key, 0),
+        }
 
 
 def _spread(wanted: dict[str, float]) -> dict[str, float]:
@@ -199,20 +167,21 @@ def _spread(wanted: dict[str, float]) -> dict[str, float]:
     return placed
 
 
-def _lanes(count: Count, styles: dict[str, int], moves: Sequence[MoveView], scale: _Scale) -> Iterator[Lane]:
+def _lanes(count: Count, styles: dict[str, int], moves: Sequence[MoveView], scale: _Scale) -> Iterator[VoterLane]:
     for seat in count.day.opening.living:
         own = [move for move in moves if move.seat == seat.key]
         edges = pairwise([*(scale.x(move.place) for move in own), 100])
         stretches = tuple(
-            Stretch(start, round(end - start, 2), styles.get(move.wagon, 0), move)
+            VoteSpan(start, round(end - start, 2), styles.get(move.wagon, 0), move)
             for move, (start, end) in zip(own, edges, strict=True)
             if move.wagon
         )
-        yield Lane(count.name(seat.key), stretches, stretches[-1] if own and own[-1].wagon else None)
+        yield VoterLane(count.name(seat.key), stretches, stretches[-1] if own and own[-1].wagon else None)
 
 
-def _ticks(count: Count, scale: _Scale, zone: tzinfo) -> Iterator[Tick]:
+def _ticks(count: Count, scale: _Scale) -> Iterator[AxisTick]:
     posts = [post for post in count.day.posts if post.number <= scale.last]
     for place in sorted({(len(posts) - 1) * quarter // 4 for quarter in range(5)}) if posts else ():
-        local = (time := posts[place].time) and time.astimezone(zone)
-        yield Tick(scale.x(posts[place].number), posts[place].number, f"{local.day} {local:%b}" if local else "")
+        post = posts[place]
+        local = post.time and post.time.astimezone(count.day.game.rules.zone)
+        yield AxisTick(scale.x(post.number), post.number, f"{local.day} {local:%b}" if local else "")

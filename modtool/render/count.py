@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from modtool.activity.absences import absences_of
+from modtool.day.count import Count
+from modtool.day.outcome import Outcome
+from modtool.day.privileges import announced_pardons, is_known_to_survive
+from modtool.day.tally import Vote, Wagon
+from modtool.day.thresholds import Thresholds, thresholds
 from modtool.game.state import NO_LYNCH, State
 from modtool.posts import Post
+from modtool.render.house_rules import TodayView, today_view
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import Words, words_for
-from modtool.rules.count import Count
-from modtool.rules.outcome import Outcome
-from modtool.rules.tally import Wagon
-from modtool.rules.thresholds import Thresholds, thresholds
 from modtool.settings import Rules
 from modtool.times import show_duration, show_time
 
@@ -46,6 +49,16 @@ class OutcomeView:
     tied: tuple[str, ...]
     voter: str | None
     post: PostView | None
+    spared: tuple[str, ...]  # voted out, and known to be lynchproof
+    pardoned: tuple[str, ...]  # voted out, and saved by a governor
+    early: bool  # the players voted to end the day
+
+
+@dataclass(frozen=True)
+class MotionView:
+    name: str  # "End Day" or "Extend"
+    voters: tuple[str, ...]
+    needs: int  # in all
 
 
 @dataclass(frozen=True)
@@ -71,6 +84,12 @@ class StandingView:
 
 
 @dataclass(frozen=True)
+class AbsenceView:
+    name: str
+    until: str
+
+
+@dataclass(frozen=True)
 class DayView:
     day: int
     alive: tuple[str, ...]
@@ -78,6 +97,7 @@ class DayView:
     exceptions: tuple[StandingView, ...]
     deadline: DeadlineView | None
     words: Words
+    today: TodayView
 
 
 @dataclass(frozen=True)
@@ -90,6 +110,10 @@ class CountView(DayView):
     under_review: bool  # the day may be over, but a ruling is awaited
     changes: tuple[ChangeView, ...]
     changes_since: PostView | None
+    motions: tuple[MotionView, ...]
+    extended_at: tuple[PostView | None, ...]
+    absences: tuple[AbsenceView, ...]
+    deaths_follow: bool  # the same post goes on to say who died
 
 
 def deadline_view(deadline: datetime | None, now: datetime, rules: Rules) -> DeadlineView | None:
@@ -98,39 +122,49 @@ def deadline_view(deadline: datetime | None, now: datetime, rules: Rules) -> Dea
     return DeadlineView(show_time(deadline, rules.zone), show_duration(deadline - now) if deadline >= now else None)
 
 
-def day_view(state: State, rules: Rules, deadline: datetime | None, now: datetime) -> DayView:
+def day_view(
+    state: State, rules: Rules, deadline: datetime | None, now: datetime, locked: bool | None = None
+) -> DayView:
+    today = today_view(state, rules, locked)
+    rules = rules.on(state.number, len(state.living))
     needed = thresholds(len(state.living), rules)
-    exceptions = tuple(
-        StandingView(seat.name, to_lynch)
-        for seat in state.living
-        if rules.loved_hated == "public" and (to_lynch := needed.to_lynch(seat)) and to_lynch != needed.majority
-    )
+    known = {seat.name: needed.to_lynch(seat) for seat in state.living} if rules.loved_hated == "public" else {}
+    exceptions = tuple(StandingView(name, votes) for name, votes in known.items() if votes and votes != needed.majority)
     names = tuple(seat.name for seat in state.living)
-    return DayView(state.number, names, needed, exceptions, deadline_view(deadline, now, rules), words_for(rules))
+    return DayView(
+        state.number, names, needed, exceptions, deadline_view(deadline, now, rules), words_for(rules), today
+    )
 
 
-def render_count(count: Count, renderer: Renderer, changes_since: Post | None = None) -> Marked:
-    return renderer.render("votecount", **vars(count_view(count, changes_since)))
+def render_count(count: Count, renderer: Renderer, changes_since: Post | None = None, *, final: bool = False) -> Marked:
+    """Only the `final` count, which closes the day, tells that a secretly lynchproof player survives."""
+    return renderer.render("votecount", **vars(count_view(count, changes_since, final=final)))
 
 
-def count_view(count: Count, changes_since: Post | None = None) -> CountView:
-    viewer = _Viewer(count)
+def count_view(count: Count, changes_since: Post | None = None, *, final: bool = False) -> CountView:
+    count = count.for_players
+    views = _PublicViews(count)
     outcome = count.outcome if count.settled or (count.outcome and count.outcome.by == "tie") else None
-    public = viewer.rules.public_votes
+    result = views.outcome(outcome, final) if outcome else None
+    public = views.rules.public_votes
     return CountView(
-        **vars(day_view(count.state, viewer.rules, count.day.deadline, count.now)),
-        wagons=viewer.wagons(outcome) if public else (),
+        **vars(day_view(count.state, views.rules, count.day.deadline, count.now, count.locked)),
+        wagons=views.wagons(outcome) if public else (),
         not_voting=tuple(map(count.name, count.not_voting)) if public else (),
         secret=not public,
-        last_post=viewer.post(count.last_post.number) if count.last_post else None,
-        outcome=viewer.outcome(outcome) if outcome else None,
+        last_post=views.post(count.last_post.number) if count.last_post else None,
+        outcome=result,
         under_review=not count.settled and not outcome,
-        changes=viewer.changes(changes_since.number) if changes_since and public else (),
-        changes_since=viewer.post(changes_since.number) if changes_since and public else None,
+        changes=views.changes(changes_since.number) if changes_since and public else (),
+        changes_since=views.post(changes_since.number) if changes_since and public else None,
+        motions=views.motions(),
+        extended_at=tuple(map(views.post, count.extended_at)),
+        absences=views.absences() if views.rules.show_absences and not outcome else (),
+        deaths_follow=final and result is not None and bool(result.dead),
     )
 
 
-class _Viewer:
+class _PublicViews:
     def __init__(self, count: Count) -> None:
         self.count, self.rules = count, count.day.game.rules
         self.urls = {post.number: post.url for post in (*count.day.earlier[-1:], *count.day.posts)}
@@ -165,31 +199,50 @@ class _Viewer:
             wagons = tuple(sorted(wagons, key=lambda wagon: wagon.voters[-1].post))  # the true order would tell
         return tuple(sorted((self.wagon(wagon, outcome) for wagon in wagons), key=lambda view: -view.votes))
 
-    def outcome(self, outcome: Outcome) -> OutcomeView:
+    def motions(self) -> tuple[MotionView, ...]:
+        shown = self.rules.public_votes
+        return tuple(
+            MotionView(motion.name.title(), tuple(map(self.name, motion.voters)) if shown else (), motion.needs)
+            for motion in self.count.motions
+        )
+
+    def outcome(self, outcome: Outcome, final: bool) -> OutcomeView:
+        game, state = self.count.day.game, self.count.state
+        spared = [key for key in outcome.spared if final or is_known_to_survive(game, state, key)]
+        pardoned = announced_pardons(game, self.count.day.number)
         # Where secret Hated count as votes, even the fact of a tie would give them away.
         hidden = self.rules.hated_at_deadline and self.rules.loved_hated != "public" and outcome.by != "hammer"
         hidden = hidden or not self.rules.public_votes
+        hidden_reason = "awaited" if outcome.by == "tie" else "ended"
+        hammer_post = outcome.post if outcome.by == "hammer" and not hidden else None
         return OutcomeView(
-            reason=outcome.reason if not hidden else "awaited" if outcome.by == "tie" else "ended",
-            dead=tuple(self.name(key) for key in outcome.targets if key != NO_LYNCH),
+            reason=hidden_reason if hidden else outcome.reason,
+            dead=tuple(self.name(key) for key in outcome.targets if key not in (NO_LYNCH, *spared, *pardoned)),
             no_lynch=outcome.targets == (NO_LYNCH,),
             tied=() if hidden else tuple(map(self.name, outcome.tied)),
             voter=self.name(outcome.voter) if outcome.voter and not hidden else None,
-            post=self.post(outcome.post)
-            if outcome.by == "hammer" and outcome.post is not None and not hidden
-            else None,
+            post=None if hammer_post is None else self.post(hammer_post),
+            spared=tuple(map(self.name, spared)),
+            pardoned=tuple(map(self.name, pardoned)),
+            early=outcome.early,
+        )
+
+    def absences(self) -> tuple[AbsenceView, ...]:
+        game, now = self.count.day.game, self.count.now
+        return tuple(
+            AbsenceView(seat.name, show_time(end, self.rules.zone))
+            for seat in self.count.state.living
+            for start, end in absences_of(game, seat.name)
+            if start <= now < end
         )
 
     def changes(self, since: int) -> tuple[ChangeView, ...]:
-        before = {vote.voter: vote.target for vote in self.count.votes if vote.post <= since}
-        after = {vote.voter: vote for vote in self.count.votes if vote.post > since}
-        return tuple(
-            ChangeView(
-                self.name(vote.voter),
-                was and self.name(was),
-                vote.target and self.name(vote.target),
-                self.post(vote.post),
-            )
-            for vote in sorted(after.values(), key=lambda vote: vote.post)
-            if (was := before.get(vote.voter)) != vote.target
-        )
+        before = {(vote.voter, vote.second): vote.target for vote in self.count.votes if vote.post <= since}
+        after = {(vote.voter, vote.second): vote for vote in self.count.votes if vote.post > since}
+        changed = [vote for vote in after.values() if vote.target != before.get((vote.voter, vote.second))]
+        changed.sort(key=lambda vote: vote.post)
+        return tuple(self.change(vote, before.get((vote.voter, vote.second))) for vote in changed)
+
+    def change(self, vote: Vote, earlier_target: str | None) -> ChangeView:
+        before, after = (key and self.name(key) for key in (earlier_target, vote.target))
+        return ChangeView(self.name(vote.voter), before, after, self.post(vote.post))

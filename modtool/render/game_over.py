@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from modtool.game.events.day_actions import DayAction
 from modtool.game.events.night import Deed, Result
 from modtool.game.events.seats import Death, Howl
 from modtool.game.model import Game
@@ -11,7 +12,7 @@ from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import team_of, team_title, title_of
 from modtool.roles.verify import reveal_text
-from modtool.rules.wins import Win
+from modtool.roles.wins import Win
 from modtool.variants import Script, mechanics_of
 
 
@@ -46,24 +47,29 @@ def render_game_over(game: Game, win: Win, renderer: Renderer) -> Marked:
         "teams": [team_title(game, team) for team in win.teams],
         "players": [_fate(game, seat, win, *deaths.get(seat.key, (None, None))) for seat in game.state.seats],
         "nights": [night_view(night) for night in past_nights(game)],
+        "day_actions": [
+            {"day": state.number, "action": event} for event, state in game.replay() if isinstance(event, DayAction)
+        ],
         "howls": [{"player": howl.player, "text": howl.text} for howl in game.events_of(Howl)],
-        "reveal": reveal_text(game),
+        "reveal": _as_code(reveal_text(game), renderer),
         "words": words_for(game.rules),
     }
     script = mechanics_of(game).game_over(game, Script("game-over", view))
     return renderer.render(script.template, **script.view)
 
 
+def _as_code(reveal: str, renderer: Renderer) -> Marked:
+    """A forum leaves code alone. The reveal has no character that could end the block, so it needs no escaping."""
+    return Marked(renderer.dialect.code.format(text=reveal.strip()) if reveal else "")
+
+
 def _fate(game: Game, seat: Seat, win: Win, died: str | None, cause: str | None) -> FateView:
     team = team_of(game, seat)
     first, last = (title_of(game, it) if team else None for it in (starting_seat(game, seat), seat))
-    return FateView(
-        seat.name, seat.names[1:], first, last if last != first else None, team, seat.key in win.players, died, cause
-    )
+    became = last if last != first else None
+    return FateView(seat.name, seat.names[1:], first, became, team, seat.key in win.players, died, cause)
 
 
 def night_view(night: PastNight) -> NightView:
-    dawn = night.dawn
-    return NightView(
-        night.number, dawn.actions, dawn.results, dawn.rulings, tuple(night.state[key].name for key in night.deaths)
-    )
+    deaths = tuple(night.state[key].name for key in night.deaths)
+    return NightView(night.number, night.dawn.actions, night.dawn.results, night.dawn.rulings, deaths)

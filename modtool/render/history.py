@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from modtool.activity.chronicle import Chapter
+from modtool.activity.chronicle import Cycle
+from modtool.day.count import Count
+from modtool.day.play import shown_weight
+from modtool.day.tally import Tally
 from modtool.game.state import NO_LYNCH
 from modtool.render.count import PostView, count_view
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
-from modtool.rules.count import Count
-from modtool.rules.play import shown_weight
-from modtool.rules.tally import Tally
 
 CSV_COLUMNS = ("day", "post", "time", "voter", "action", "target", "votes", "previous", "hammer", "url")
 
@@ -51,11 +51,12 @@ def moves_of(count: Count) -> Iterator[MoveView]:
     hammer = count.votes[-1] if outcome and outcome.voter and count.votes else None
     state = None
     for vote in count.votes:
-        if state is not (current := day.state_at(vote.post)):
+        current = day.state_at(vote.post)
+        if current is not state:
             state = current
             tally.weigh({seat.key: shown_weight(game, seat) for seat in state.seats})
             names = {seat.key: seat.name for seat in state.seats} | {NO_LYNCH: words_for(game.rules).no_lynch}
-        before, post = tally.target_of(vote.voter), posts.get(vote.post)
+        before, post = tally.target_of(vote.voter, vote.second), posts.get(vote.post)
         tally.cast(vote)
         yield MoveView(
             day=day.number,
@@ -67,20 +68,20 @@ def moves_of(count: Count) -> Iterator[MoveView]:
             wagon=vote.target,
             target=names.get(vote.target or ""),
             previous=names.get(before or ""),
-            sizes={wagon.target: wagon.votes for wagon in tally.wagons()},
+            sizes=tally.sizes(),
             hammer=vote is hammer,
         )
 
 
-def moves_in(chapter: Chapter) -> list[MoveView]:
-    return list(moves_of(chapter.count) if chapter.count else _private_moves(chapter))
+def moves_in(cycle: Cycle) -> list[MoveView]:
+    return list(moves_of(cycle.count.for_players) if cycle.count else _private_moves(cycle))
 
 
-def _private_moves(chapter: Chapter) -> Iterator[MoveView]:
+def _private_moves(cycle: Cycle) -> Iterator[MoveView]:
     """Only the votes that stood at the end are recorded."""
-    game, state = chapter.day.game, chapter.day.closing
+    game, state = cycle.day.game, cycle.day.closing
     sizes: Counter[str] = Counter()
-    for vote in chapter.private_votes:
+    for vote in cycle.private_votes:
         voter = state.seat_named(vote.voter)
         key = NO_LYNCH if vote.target == NO_LYNCH else state.seat_named(vote.target).key
         sizes[key] += shown_weight(game, voter)
@@ -88,23 +89,23 @@ def _private_moves(chapter: Chapter) -> Iterator[MoveView]:
         yield MoveView(state.number, None, None, voter.key, voter.name, "vote", key, target, None, dict(sizes), False)
 
 
-def render_history(chapters: Sequence[Chapter], seats: Sequence[str], by: str, renderer: Renderer) -> Marked:
+def render_history(cycles: Sequence[Cycle], seats: Sequence[str], by: str, renderer: Renderer) -> Marked:
     """`seats` are the keys of the voters to show."""
-    days = {chapter.day.number: [move for move in moves_in(chapter) if move.seat in seats] for chapter in chapters}
+    days = {cycle.day.number: [move for move in moves_in(cycle) if move.seat in seats] for cycle in cycles}
     moves = [move for day in days.values() for move in day]
     return renderer.render(
         "history",
         by=by,
         days=[{"number": number, "moves": day} for number, day in days.items()],
         players=[
-            {"name": chapters[-1].day.closing[key].name, "moves": [move for move in moves if move.seat == key]}
+            {"name": cycles[-1].day.closing[key].name, "moves": [move for move in moves if move.seat == key]}
             for key in seats
         ],
     )
 
 
-def history_csv(chapters: Sequence[Chapter], seats: Sequence[str], by: str) -> str:
-    moves = [move for chapter in chapters for move in moves_in(chapter) if move.seat in seats]
+def history_csv(cycles: Sequence[Cycle], seats: Sequence[str], by: str) -> str:
+    moves = [move for cycle in cycles for move in moves_in(cycle) if move.seat in seats]
     if by == "player":
         moves.sort(key=lambda move: seats.index(move.seat))
     sheet = io.StringIO()

@@ -5,16 +5,16 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.policy import SMTP
 from urllib.parse import quote
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.roster import is_email
 from modtool.render.dialects import printable, safe_url
-
-if TYPE_CHECKING:
-    from modtool.render.templates import Renderer
+from modtool.render.templates import Renderer
 
 SHEET = "sheet.html"
 
@@ -36,9 +36,7 @@ class Compose:
 
 
 @dataclass(frozen=True)
-class Card:
-    """A message on the sheet."""
-
+class SheetMessage:
     message: Message
     compose: str | None
     addressed: bool  # that page has the recipient filled in
@@ -47,26 +45,36 @@ class Card:
 
 
 def message_files(
-    messages: Sequence[Message], name: str, game: Game, renderer: "Renderer", compose: Compose
+    messages: Sequence[Message], name: str, game: Game, renderer: Renderer, compose: Compose
 ) -> dict[str, bytes]:
     """Each file of a folder of messages, by its name."""
     files, cards = {}, []
     by_email = game.rules.messages_by == "email"
+    digits = max(2, len(str(len(messages))))
     for number, message in enumerate(messages, 1):
-        message = _addressed(message, game.rules.subject_word) if by_email else replace(message, email=None)
-        message = replace(message, recipient=_one_line(message.recipient), subject=_one_line(message.subject))
-        stem = f"{number:0{max(2, len(str(len(messages))))}}-{file_name(message.recipient)}"
+        card = sheet_message(message, game, compose)
+        message = card.message
+        stem = f"{number:0{digits}}-{file_name(message.recipient)}"
         label = f"To: {message.recipient}\nSubject: {message.subject}\n\n"
         files[f"{stem}.txt"] = (label + message.body).encode(errors="replace")
-        if by_email:
-            files[f"{stem}.eml"] = _draft(message)
-        addressed = compose.addressed(message.recipient)
-        link = None if by_email else safe_url(addressed or compose.blank)
-        cards.append(Card(message, link, bool(addressed), _mailto(message), f"{stem}.eml" if by_email else None))
+        draft = f"{stem}.eml" if by_email else None
+        if draft:
+            files[draft] = _draft(message)
+        cards.append(replace(card, draft=draft))
     # Ticks are kept under this, so that none carries over to other messages.
     fingerprint = hashlib.sha256(b"\0".join([name.encode(), *files.values()])).hexdigest()[:16]
     page = renderer.page("sheet", title=game.title, name=name, cards=cards, fingerprint=fingerprint)
     return files | {SHEET: page.encode(errors="replace")}
+
+
+def sheet_message(message: Message, game: Game, compose: Compose) -> SheetMessage:
+    """A message with the links by which it is sent by hand."""
+    by_email = game.rules.messages_by == "email"
+    message = _as_email(message, game.rules.subject_word) if by_email else replace(message, email=None)
+    message = replace(message, recipient=_one_line(message.recipient), subject=_one_line(message.subject))
+    addressed = compose.addressed(message.recipient)
+    link = None if by_email else safe_url(addressed or compose.blank)
+    return SheetMessage(message, link, bool(addressed), _mailto(message), None)
 
 
 def file_name(name: str) -> str:
@@ -78,7 +86,7 @@ def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def _addressed(message: Message, word: str) -> Message:
+def _as_email(message: Message, word: str) -> Message:
     if message.email is not None and not (is_email(message.email) and message.email.isascii()):
         raise ModtoolError(
             f'{message.recipient}\'s email, "{message.email}", is not an address. Correct the game file.'
@@ -92,10 +100,6 @@ def _mailto(message: Message) -> str | None:
 
 
 def _draft(message: Message) -> bytes:
-    from email.headerregistry import Address
-    from email.message import EmailMessage
-    from email.policy import SMTP
-
     draft = EmailMessage(SMTP)
     if message.email:
         user, _, domain = message.email.partition("@")

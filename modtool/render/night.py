@@ -1,15 +1,17 @@
 """The dawn post and each player's message. Both come from a night's record, so they can be written again."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import PastNight, heard_on, past_nights, uses_left
 from modtool.render.messages import Message
+from modtool.render.role_pm import conditions_of
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
-from modtool.roles.catalogue import Known, known_to_holder
+from modtool.roles.catalogue import KnownRole, known_to_holder
 from modtool.roles.chat_links import chat_links, group_of
 from modtool.variants import mechanics_of
 
@@ -23,18 +25,19 @@ class NightTexts:
 
 def night_texts(game: Game, public: Renderer, private: Renderer, plain: Renderer) -> NightTexts:
     """Of the last night, or part of one, that was committed."""
-    if bulletin := mechanics_of(game).bulletin(game):
+    bulletin = mechanics_of(game).bulletin(game)
+    if bulletin:
         messages = [
             _message(game, seat, game.state.number, private.render(script.template, **script.view), plain)
             for seat, script in bulletin.messages
         ]
         return NightTexts(public.render(bulletin.post.template, **bulletin.post.view), messages, bulletin.folder)
-    if not (nights := past_nights(game)):
+    nights = past_nights(game)
+    if not nights:
         raise ModtoolError("No night has been committed yet.")
     last = nights[-1]
-    return NightTexts(
-        render_dawn(game, last, public), night_messages(game, last, private, plain), f"night-{last.number}"
-    )
+    messages = night_messages(game, last, private, plain)
+    return NightTexts(render_dawn(game, last, public), messages, f"night-{last.number}")
 
 
 def _message(game: Game, seat: Seat, night: int, body: str, plain: Renderer) -> Message:
@@ -56,12 +59,24 @@ def night_messages(game: Game, night: PastNight, renderer: Renderer, plain: Rend
         if heard.results or heard.notices or role:
             left = uses_left(then, night.state[seat.key]) if role else {}
             links = [chat_links(then).get(group_of(night.state[seat.key], chat)) for chat in role.chats] if role else []
-            body = renderer.render("night-pm", player=seat.name, heard=heard, role=role, uses_left=left, links=links)
+            view = {"player": seat.name, "heard": heard, "role": role, "uses_left": left, "links": links}
+            body = renderer.render("night-pm", **view, **_new_win(then, night, seat))
             messages.append(_message(game, seat, night.number, body, plain))
     return messages
 
 
-def _new_role(game: Game, night: PastNight, seat: Seat) -> Known | None:
+def _new_win(game: Game, night: PastNight, seat: Seat) -> dict[str, Any]:
+    """What win-condition.j2 needs, for a player who has changed teams."""
+    converts = {night.state.seat_named(change.player).key for change in night.changes if change.cause == "converted"}
+    return {
+        "converted": seat.key in converts,
+        "conditions": conditions_of(game),
+        "rules": {"mafia_wins": game.rules.mafia_wins},
+        "words": words_for(game.rules),
+    }
+
+
+def _new_role(game: Game, night: PastNight, seat: Seat) -> KnownRole | None:
     """None unless the night changed it. A miller who does not know it is not told of losing it."""
     changes = [change for change in night.changes if night.state.seat_named(change.player).key == seat.key]
     if not changes or not seat.alive:

@@ -5,26 +5,29 @@ from typing import Any
 
 from modtool.game.events.night import Become, Deed, Notice, Result
 from modtool.game.model import Game
-from modtool.night.cast import Actor, cast_of, living, usable
+from modtool.night.actors import Actor, actors_of, living, usable
 from modtool.night.report import Report, changes_in
 from modtool.roles.catalogue import title_of
+from modtool.submissions.verdicts import SubmissionVerdict
 from modtool.variants import mechanics_of
 
 _CHANGES = {
     "backup": "steps in as",
     "enabler": "loses their role,",
     "recruited": "is recruited, and remains",
+    "converted": "changes teams, and is",
     None: "is",
 }
 
 
 def account(report: Report) -> str:
-    """While a question is open there is no outcome to show."""
+    blocks = ["\n  ".join([title, *lines]) for title, lines in account_sections(report).items()]
+    return "\n\n".join([f"Night {report.night}, for the moderator only", *blocks]) + "\n"
+
+
+def account_sections(report: Report) -> dict[str, list[str]]:
+    """By their titles. While a question is open there is no outcome to show."""
     dawn = report.dawn
-    lines = {
-        status: [f"Line {v.line} ({v.typed}): {v.reason}." for v in report.verdicts if v.status == status]
-        for status in ("replaced", "refused")
-    }
     outcome: dict[str, Iterable[str]] = {
         "Actions": [_deed(deed) for deed in dawn.actions] or ["Nobody acts."],
         "Loops that were broken": report.loops,
@@ -36,24 +39,38 @@ def account(report: Report) -> str:
     }
     sections: dict[str, Iterable[str]] = {
         "Your rulings": dawn.rulings,
-        **({"Actions": map(_what, dawn.actions)} if report.questions else outcome),
-        "Replaced lines": lines["replaced"],
-        "REFUSED LINES": lines["refused"],
+        **({"Actions": map(_attempt, dawn.actions)} if report.questions else outcome),
+        "Read from the players' words": [_reading(verdict) for verdict in _interpreted(report)],
+        "Passed over": _lines(report, "ignored"),
+        "Replaced lines": _lines(report, "replaced"),
+        "REFUSED LINES": _lines(report, "refused"),
         "Not submitted": [", ".join(report.silent)] if report.silent else [],
         "Notes": report.notes,
         "THE NIGHT NEEDS YOUR RULING": report.questions,
     }
-    blocks = ["\n  ".join([title, *rows]) for title, lazy in sections.items() if (rows := list(lazy))]
-    return "\n\n".join([f"Night {report.night}, for the moderator only", *blocks]) + "\n"
+    rows = {title: list(lines) for title, lines in sections.items()}
+    return {title: lines for title, lines in rows.items() if lines}
 
 
-def _what(deed: Deed) -> str:
+def _lines(report: Report, status: str) -> list[str]:
+    return [f"{v.origin.title} ({v.origin.typed}): {v.reason}." for v in report.verdicts if v.status == status]
+
+
+def _interpreted(report: Report) -> list[SubmissionVerdict]:
+    return [verdict for verdict in report.verdicts if verdict.status == "counted" and verdict.is_interpreted]
+
+
+def _reading(verdict: SubmissionVerdict) -> str:
+    return f'{verdict.origin.title}: {verdict.understood or "its action"}, from the words "{verdict.words}".'
+
+
+def _attempt(deed: Deed) -> str:
     verb = f'"{deed.verb}"' if deed.ability == "manual" else deed.verb
     return f"{deed.player}'s {verb}" + (f" on {' and '.join(deed.targets)}" if deed.targets else "")
 
 
 def _deed(deed: Deed) -> str:
-    return f"{_what(deed)} {'worked' if deed.worked else 'failed'}" + (f": {deed.why}." if deed.why else ".")
+    return f"{_attempt(deed)} {'worked' if deed.worked else 'failed'}" + (f": {deed.why}." if deed.why else ".")
 
 
 def _result(result: Result) -> str:
@@ -78,31 +95,29 @@ def report_json(report: Report, committed: bool) -> dict[str, Any]:
         "settled": not report.questions,
         "questions": report.questions,
         "deaths": list(report.deaths),
-        "results": [
-            {"player": r.player, "ability": r.ability, "target": r.target, "result": r.result, "sent": r.sent}
-            for r in dawn.results
-        ],
+        "results": [_picked(result, "player", "ability", "target", "result", "sent") for result in dawn.results],
         "notices": [{"player": n.player, "notice": _notice(n), "sent": n.sent} for n in dawn.notices],
-        "rejected": [{"line": v.line, "reason": v.reason} for v in report.verdicts if v.status == "refused"],
-        "replaced": [{"line": v.line, "reason": v.reason} for v in report.verdicts if v.status == "replaced"],
+        "rejected": [_picked(v, "line", "reason") for v in report.verdicts if v.status == "refused"],
+        "replaced": [_picked(v, "line", "reason") for v in report.verdicts if v.status == "replaced"],
+        "ignored": [_picked(v, "line", "reason") for v in report.verdicts if v.status == "ignored"],
+        "read": [_picked(v, "line", "sender", "understood", "words") for v in report.verdicts if v.status == "counted"],
         "not_submitted": report.silent,
-        "actions": [
-            {
-                "player": deed.player,
-                "ability": deed.ability,
-                "targets": deed.targets,
-                "reached": deed.reached or deed.targets,
-                "worked": deed.worked,
-                "why": deed.why,
-            }
-            for deed in dawn.actions
-        ],
+        "actions": [_deed_json(deed) for deed in dawn.actions],
         "loops": report.loops,
         "rulings": dawn.rulings,
-        "becomes": [{"player": c.player, "role": c.role, "cause": c.cause} for c in changes_in(report)],
+        "becomes": [_picked(change, "player", "role", "cause") for change in changes_in(report)],
         "uses_left": [{"player": player, "ability": ability, "left": n} for player, ability, n in report.uses_left],
         "notes": report.notes,
     }
+
+
+def _deed_json(deed: Deed) -> dict[str, Any]:
+    reached = {"reached": deed.reached or deed.targets}
+    return _picked(deed, "player", "ability", "targets") | reached | _picked(deed, "worked", "why")
+
+
+def _picked(record: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in names}
 
 
 def blank_file(game: Game) -> str:
@@ -113,16 +128,14 @@ def blank_file(game: Game) -> str:
     prompts = mechanics_of(game).prompts(game)
     for seat, choices in prompts or ():
         lines += ["", f"# {seat.name}: {choices}", f"{seat.name}:"]
-    for actor in living(cast_of(game)) if prompts is None else ():
+    for actor in living(actors_of(game)) if prompts is None else ():
         lines += ["", *_blank_lines(actor, game)]
     return "\n".join(lines) + "\n"
 
 
 def _blank_lines(actor: Actor, game: Game) -> Iterator[str]:
     choices = [
-        ability.verb
-        + ("", " PLAYER", " PLAYER, PLAYER")[ability.targets]
-        + (f" ({actor.left[ability.name]} left)" if ability.name in actor.left else "")
+        ability.verb + ability.blanks + (f" ({actor.left[ability.name]} left)" if ability.name in actor.left else "")
         for ability in usable(actor, game)
     ]
     choices += ["anything, for you to rule on"] if actor.role and actor.role.manual else []

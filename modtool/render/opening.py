@@ -1,17 +1,20 @@
 """The opening post. It is built from the roster, the settings and the setup, and never from who holds which role."""
 
+import operator
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from modtool.game.model import Game, Player
 from modtool.render.role_pm import conditions_of, pm_view
-from modtool.render.rulebook import rules_text
+from modtool.render.rulebook import ABOUT_ONE_ROLE, rules_text
 from modtool.render.templates import Marked, Renderer
 from modtool.roles.cards import Card
 from modtool.roles.catalogue import TOWN, title_of
 from modtool.roles.knowledge import plain_role
 from modtool.roles.setups import Setup, last_deal, setup_of
+from modtool.settings import Rules, rules_for
 from modtool.variants import Script, mechanics_of
 
 
@@ -30,23 +33,43 @@ def setup_view(setup: Setup, game: Game) -> SetupView:
 
     # By title, since two lines for one title would show that a card has a secret modifier.
     counts = [Counter(title_of(game, card.seat()) for card in cards) for cards in setup.variants]
-    always = Counter({title: least for title in counts[0] if (least := min(count[title] for count in counts))})
+    always = reduce(operator.and_, counts)
     variants = tuple(listed(count - always) for count in counts) if any(count != always for count in counts) else ()
     return SetupView(setup.title, listed(always), variants, setup.spare, setup.about)
 
 
+def is_open(game: Game) -> bool:
+    """Whether players are told the setup. A preset's own is part of its rules, so choosing the preset says so."""
+    if game.rules.open_setup is not None:
+        return game.rules.open_setup
+    setup = setup_of(game)
+    return setup is not None and setup.name == rules_for(game.rules.preset).usual_setup
+
+
+def withheld_settings(game: Game) -> list[str]:
+    """The moderator's own settings that would hint at a role of a closed game. A preset's hint at nothing."""
+    has_roles = setup_of(game) is not None or game.state.has_roles
+    if is_open(game) or not has_roles:
+        return []
+    preset = rules_for(game.rules.preset)
+    return sorted(name for name in ABOUT_ONE_ROLE if getattr(game.rules, name) != getattr(preset, name))
+
+
 def opening_post(game: Game, renderer: Renderer) -> Marked:
     setup, deal = setup_of(game), last_deal(game)
-    shown = setup if game.rules.open_setup else None
+    shown = setup if is_open(game) else None
     tables = shown.variants if shown else ((Card(TOWN, plain_role(game)),),)
     roles = sorted({card.role for cards in shown.variants for card in cards}) if shown else None
     samples = (renderer.render(sample.template, **sample.view) for sample in _samples(game, tables))
+    vote_thread = game.vote_thread and {"url": game.vote_thread if game.vote_thread.startswith("http") else None}
+    # The rules are silent on the usual value of each of those.
+    stated = replace(game.rules, **{name: getattr(Rules(), name) for name in withheld_settings(game)})
     view = {
         "title": game.title,
         "moderators": game.moderators,
         "players": [seat.name for seat in game.state.seats],
         "setup": shown and setup_view(shown, game),
-        "rules": rules_text(game.rules, renderer, conditions=conditions_of(game), roles=roles),
+        "rules": rules_text(stated, renderer, conditions=conditions_of(game), roles=roles, vote_thread=vote_thread),
         "samples": list(dict.fromkeys(samples)),  # a miller's is a townie's
         "commitment": deal and deal.commitment,
         "deal": deal and deal.number,

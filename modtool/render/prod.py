@@ -10,12 +10,13 @@ from modtool.times import show_duration
 def render_prod(game: Game, player: str, number: int, renderer: Renderer) -> Marked:
     """`number` counts this prod among that player's."""
     rules = game.rules
-    thread = next((day.thread for day in days_of(game)[-1:]), None) or game.thread
+    days = days_of(game)
+    thread = days[-1].thread if days else None
     return renderer.render(
         "prod",
         player=player,
         title=game.title,
-        thread=safe_url(thread),
+        thread=safe_url(thread or game.thread),
         number=number,
         is_last=rules.max_prods is not None and number >= rules.max_prods,
         answer_within=show_duration(rules.prod_answer),

@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from modtool.activity.chronicle import Chapter, Chronicle
+from modtool.activity.chronicle import Chronicle, Cycle
 from modtool.game.events.phases import Day, GameOver
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import past_nights, starting_seat
-from modtool.render.charts import Chart, chart_of
+from modtool.render.charts import chart_of
 from modtool.render.count import PostView
 from modtool.render.dialects import safe_url
 from modtool.render.game_over import night_view
-from modtool.render.history import MoveView, moves_in
+from modtool.render.history import moves_in
 from modtool.render.templates import Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import team_title, title_of
@@ -22,7 +23,7 @@ from modtool.times import show_time
 
 
 @dataclass(frozen=True)
-class Loss:
+class ReportDeath:
     key: str
     name: str
     phase: str
@@ -31,53 +32,32 @@ class Loss:
     by_day: int | None  # where the ledger has only the day that it came before
 
 
-@dataclass(frozen=True)
-class PlayerRow:
-    name: str
-    earlier: tuple[str, ...]
-    roles: tuple[str, ...]  # as dealt, then as it ended if that differs; none while they are secret
-    won: bool
-    loss: Loss | None
-    posts: tuple[int | None, ...]  # by day; None once dead
-    total: int
-
-
-@dataclass(frozen=True)
-class DayPart:
-    number: int
-    alive: int
-    posts: int
-    first_post: PostView | None
-    is_open: bool
-    chart: Chart | None
-    private_votes: list[MoveView]
-
-
 def render_report(chronicle: Chronicle, renderer: Renderer, *, votes: bool, secrets: bool) -> str:
     game, state = chronicle.game, chronicle.state
     ending = next(reversed(game.events_of(GameOver)), None)
     reveals = secrets or ending is not None
-    chapters = [chapter for chapter in chronicle.chapters if chapter.said or game.state.phase != "setup"]
-    losses = list(_losses(chronicle))
-    posted = Counter((said.seat.key, said.number) for said in chronicle.said if said.seat and said.phase == "day")
-    totals = Counter(said.seat.key for said in chronicle.said if said.seat)
+    cycles = [cycle for cycle in chronicle.cycles if cycle.posts or game.state.phase != "setup"]
+    losses = list(_deaths(chronicle))
+    posted = Counter((post.seat.key, post.number) for post in chronicle.posts if post.seat and post.phase == "day")
+    totals = Counter(post.seat.key for post in chronicle.posts if post.seat)
     players = [
-        PlayerRow(
-            name=seat.name,
-            earlier=seat.names[1:],
-            roles=_roles(game, seat) if reveals else (),
-            won=ending is not None and seat.key in ending.players,
-            loss=next((loss for loss in losses if loss.key == seat.key), None),
-            posts=tuple(posted[seat.key, c.day.number] if c.day.opening[seat.key].alive else None for c in chapters),
-            total=totals[seat.key],
-        )
+        {
+            "name": seat.name,
+            "earlier": seat.names[1:],
+            "roles": _roles(game, seat) if reveals else (),
+            "won": ending is not None and seat.key in ending.players,
+            "loss": next((loss for loss in losses if loss.key == seat.key), None),
+            "posts": [posted[seat.key, c.day.number] if c.day.opening[seat.key].alive else None for c in cycles],
+            "total": totals[seat.key],
+        }
         for seat in state.seats
     ]
     threads = chronicle.threads
+    addresses = (safe_url(thread.source) for thread in threads)
     return renderer.page(
         "report",
         title=game.title or next((thread.title for thread in threads if thread.title), None),
-        thread=next((url for thread in threads if (url := safe_url(thread.source))), None),
+        thread=next(filter(None, addresses), None),
         moderators=game.moderators,
         as_of=show_time(chronicle.now, game.rules.zone),
         phase=state.phase,
@@ -87,7 +67,7 @@ def render_report(chronicle: Chronicle, renderer: Renderer, *, votes: bool, secr
         secret=secrets and ending is None,
         votes=votes,
         players=players,
-        days=[_day(chapter, chapter is chronicle.today, votes) for chapter in chapters],
+        days=[_day(cycle, cycle is chronicle.today, votes) for cycle in cycles],
         losses=losses,
         nights=list(map(night_view, past_nights(game))) if reveals else [],
         words=words_for(game.rules),
@@ -95,33 +75,35 @@ def render_report(chronicle: Chronicle, renderer: Renderer, *, votes: bool, secr
     )
 
 
-def _day(chapter: Chapter, is_open: bool, votes: bool) -> DayPart:
-    first = chapter.day.posts[0] if chapter.day.posts else None
-    return DayPart(
-        number=chapter.day.number,
-        alive=len(chapter.day.opening.living),
-        posts=sum(said.phase == "day" and said.seat is not None for said in chapter.said),
-        first_post=PostView(first.number, first.url) if first else None,
-        is_open=is_open,
-        chart=chart_of(chapter.count) if votes and chapter.count else None,
-        private_votes=moves_in(chapter) if votes and not chapter.count else [],
-    )
+def _day(cycle: Cycle, is_open: bool, votes: bool) -> dict[str, Any]:
+    first = cycle.day.posts[0] if cycle.day.posts else None
+    return {
+        "number": cycle.day.number,
+        "alive": len(cycle.day.opening.living),
+        "posts": sum(post.phase == "day" and post.seat is not None for post in cycle.posts),
+        "first_post": PostView(first.number, first.url) if first else None,
+        "is_open": is_open,
+        "chart": chart_of(cycle.count.for_players) if votes and cycle.count else None,
+        "private_votes": moves_in(cycle) if votes and not cycle.count else [],
+    }
 
 
-def _losses(chronicle: Chronicle) -> Iterator[Loss]:
+def _deaths(chronicle: Chronicle) -> Iterator[ReportDeath]:
     """A moderator who only counts records every death at the next day's start, without a cause."""
     game, before = chronicle.game, chronicle.game.start
-    lynched = {c.day.number: c.settled_outcome.targets for c in chronicle.counts if c.settled_outcome}
+    lynched = {c.day.number: c.settled_outcome.dead for c in chronicle.counts if c.settled_outcome}
     dawns = {(day.post, day.thread): day.number for day in game.events_of(Day) if day.post}
     for event, state in game.replay():
         if isinstance(event, Death):
             seat, by_day = before.living_seat(event.player), state.phase == "day"
             cause = event.cause or ("lynch" if by_day and seat.key in lynched.get(state.number, ()) else None)
             dawn = dawns.get((event.post or 0, event.thread), 0) if by_day and cause in (None, "night") else 0
-            yield Loss(seat.key, seat.name, state.phase, state.number, cause, dawn if dawn > state.number else None)
+            before_day = dawn if dawn > state.number else None
+            yield ReportDeath(seat.key, seat.name, state.phase, state.number, cause, before_day)
         before = state
 
 
 def _roles(game: Game, seat: Seat) -> tuple[str, ...]:
+    """As dealt, then as it ended if that differs."""
     titles = (title_of(game, it) or team_title(game, it.team or "") for it in (starting_seat(game, seat), seat))
     return tuple(filter(None, dict.fromkeys(titles)))

@@ -7,12 +7,16 @@ from typing import Any
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.night.by_day import day_results
 from modtool.night.history import earlier_results, uses_left
+from modtool.notes import fix
+from modtool.render.dialects import safe_url
 from modtool.render.messages import Message
 from modtool.render.templates import Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import Ability, find_role, has, known_to_holder
 from modtool.roles.chat_links import Group, group_of
+from modtool.roles.knowledge import Chat
 from modtool.roles.setups import setup_of
 from modtool.variants import Script, mechanics_of
 
@@ -33,6 +37,7 @@ _STATED = (
 class AbilityView:
     verb: str
     targets: int
+    blanks: str  # what follows the verb, such as " PLAYER"
     text: str
     limits: tuple[str, ...]
     team_kill: bool
@@ -47,10 +52,11 @@ class ChatView:
     members: tuple[str, ...]
     by_day: bool
     link: str | None
+    roles: tuple[str, ...]  # of the members in order; none where the holder is not told them
 
 
 @dataclass(frozen=True)
-class Conditions:
+class WinConditions:
     """The setup's own ways to win. Everyone knows them, in a closed setup too."""
 
     mafia_left: int = 0
@@ -58,11 +64,13 @@ class Conditions:
     shot_on_day: int | None = None
 
 
-def conditions_of(game: Game) -> Conditions:
-    if not (setup := setup_of(game)):
-        return Conditions()
+def conditions_of(game: Game) -> WinConditions:
+    setup = setup_of(game)
+    if not setup:
+        return WinConditions()
     boss = find_role(setup.town_wins_on_lynch_of) if setup.town_wins_on_lynch_of else None
-    return Conditions(setup.town_wins_with_mafia_left, boss.title if boss else None, setup.lynched_townie_shoots_on_day)
+    boss_title = boss.title if boss else None
+    return WinConditions(setup.town_wins_with_mafia_left, boss_title, setup.lynched_townie_shoots_on_day)
 
 
 def role_message(game: Game, seat: Seat, renderer: Renderer, plain: Renderer, links: Mapping[Group, str]) -> Message:
@@ -76,32 +84,40 @@ def role_message(game: Game, seat: Seat, renderer: Renderer, plain: Renderer, li
 def pm_view(game: Game, seat: Seat, links: Mapping[Group, str]) -> dict[str, Any]:
     known = known_to_holder(game, seat)
     if known is None:
-        raise ModtoolError(
-            f"{seat.name} has no role. Deal the roles with `modtool deal`, or write one in the game file."
-        )
-    left = uses_left(game, seat)
+        raise ModtoolError(f"{seat.name} has no role.", fix("Write one in the game file, or deal the roles", "deal"))
+    rules, left = game.rules, uses_left(game, seat)
     return {
         "sample": False,
         "title": game.title,
+        "thread": safe_url(game.thread),
+        "vote_thread": safe_url(game.vote_thread),
         "player": seat.name,
         "replaces": seat.replaced[0] if seat.replaced else None,
         "role": replace(known, abilities=(), chats=()),
-        "abilities": [_ability(a, left) for a in known.abilities if game.rules.nights or not a.team_kill],
-        "multitasks": game.rules.multitasking
-        or game.rules.team_kill == "no-carrier"
-        or has(game, seat, "multitasking"),
-        "chats": [ChatView(c.kind, c.members, c.by_day, links.get(group_of(seat, c))) for c in known.chats],
+        "abilities": [_ability(a, left) for a in known.abilities if rules.nights or not a.team_kill],
+        "multitasks": rules.multitasking or rules.team_kill == "no-carrier" or has(game, seat, "multitasking"),
+        "chats": [_chat(game, seat, chat, links) for chat in known.chats],
+        "day_history": day_results(game, seat),
         "history": earlier_results(game, seat),
         "conditions": conditions_of(game),
-        "rules": {name: getattr(game.rules, name) for name in _STATED},
-        "words": words_for(game.rules),
+        "rules": {name: getattr(rules, name) for name in _STATED},
+        "words": words_for(rules),
     }
+
+
+def _chat(game: Game, seat: Seat, chat: Chat, links: Mapping[Group, str]) -> ChatView:
+    """A partner's role is given as they know it themselves. Masons and neighbors learn none."""
+    is_told = game.rules.partner_roles and chat.kind not in ("mason", "neighbor")
+    partners = [known_to_holder(game, game.state.seat_named(name)) for name in chat.members] if is_told else []
+    roles = tuple(partner.title if partner else "" for partner in partners)
+    return ChatView(chat.kind, chat.members, chat.by_day, links.get(group_of(seat, chat)), roles)
 
 
 def _ability(ability: Ability, left: Mapping[str, int]) -> AbilityView:
     return AbilityView(
         verb=ability.verb,
         targets=ability.targets,
+        blanks=ability.blanks,
         text=ability.text,
         limits=tuple(modifier.text for modifier in ability.modifiers),
         team_kill=ability.team_kill,

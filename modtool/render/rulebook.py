@@ -1,30 +1,37 @@
 """The rules of the opening post, written from the settings in force."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from datetime import time, timedelta
 from typing import Any
 
+from modtool.render.dialects import Dialect
+from modtool.render.house_rules import change_views
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
-from modtool.settings import Rules
+from modtool.settings import Rules, rules_for
+from modtool.settings.hosting import HostSettings
 from modtool.times import show_duration
 
-# Settings that are no rule for players. The template cannot read them, and they are never listed.
+# Settings that are no rule for players, and the changes, which have a template of their own.
+# The template cannot read them, and they are never listed.
 UNSTATED = frozenset(
     {"preset", "chats", "date_order", "language", "story", "shortest_phase", "longest_phase", "open_setup"}
-    | {"usual_setup", "min_players", "max_players"}
+    | {"werewolves", "detective", "joat_powers", "traitor_knows", "lone_traitor"}  # they would betray a role
+    | {"flip_sanity", "leaderless_cult", "poison_kills"}
+    | {"usual_setup", "min_players", "max_players", "changes", "night_start_from"}
+    | {field.name for field in fields(HostSettings)}
+)
+
+# Settings that only matter with a certain role in the game, so that stating one hints at it.
+ABOUT_ONE_ROLE = frozenset(
+    {"loop_order", "block_vs_jail", "doctor_capacity", "guard_capacity", "jail_capacity", "jail_scope", "strongman"}
+    | {"doctor_vs_guard", "guard_healable", "vest_order", "hider", "weak_test", "ninja", "traitor_shot"}
+    | {"tracked_target"}
 )
 
 
-@dataclass(frozen=True)
-class OtherRule:
-    name: str
-    meaning: str
-    value: str
-
-
-class _Noted:
+class _WatchedRules:
     """The settings as the template sees them. It notes which were read, so that none can go unmentioned."""
 
     def __init__(self, rules: Rules) -> None:
@@ -36,17 +43,32 @@ class _Noted:
         value = self._values[name]
         return _spelled(value) if isinstance(value, timedelta | time) else value
 
-    def others(self) -> Iterator[OtherRule]:
+    def unmentioned(self) -> Iterator[dict[str, str]]:
         """Every changed setting that the template has not read so far."""
         for field in fields(Rules):
-            if field.name not in self._read and (value := self._values.get(field.name, field.default)) != field.default:
-                yield OtherRule(field.name.replace("_", " "), field.metadata["meaning"], _spelled(value))
+            value = self._values.get(field.name, field.default)
+            if field.name not in self._read and value != field.default:
+                name = field.name.replace("_", " ")
+                yield {"name": name, "meaning": field.metadata["meaning"], "value": _spelled(value)}
 
 
 def rules_text(rules: Rules, renderer: Renderer, **view: Any) -> Marked:
-    noted = _Noted(rules)
-    worded = renderer.render("rules", rules=noted, words=words_for(rules), **view)
-    return Marked(f"{worded}\n{renderer.render('rules-other', others=list(noted.others()))}".rstrip("\n"))
+    watched = _WatchedRules(rules)
+    marks = _offered_marks(rules, renderer.dialect)
+    worded = renderer.render("rules", rules=watched, words=words_for(rules), vote_marks=marks, **view)
+    others = renderer.render("rules-other", others=list(watched.unmentioned()))
+    if rules.changes:
+        changes = renderer.render("rules-changes", changes=change_views(rules), words=words_for(rules))
+        worded = Marked(f"{worded}\n{changes}")
+    return Marked(f"{worded}\n{others}".rstrip("\n"))
+
+
+def _offered_marks(rules: Rules, dialect: Dialect) -> tuple[str, ...]:
+    """A preset's marks that this forum is not known to have are left out. The moderator's own choice stands."""
+    if rules.vote_marks != rules_for(rules.preset).vote_marks:
+        return rules.vote_marks
+    lacking = {*(() if dialect.has_vote_tag else ("tag",)), *(() if dialect.has_colour else ("red",))}
+    return tuple(mark for mark in rules.vote_marks if mark not in lacking) or rules.vote_marks
 
 
 def _spelled(value: Any) -> str:

@@ -1,19 +1,39 @@
 """Runs the Jinja templates, sandboxed. Every value put into one is escaped for the forum's dialect."""
 
+import re
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateNotFound, TemplateSyntaxError, Undefined
+from jinja2 import (
+    BaseLoader,
+    ChainableUndefined,
+    Environment,
+    StrictUndefined,
+    TemplateNotFound,
+    TemplateSyntaxError,
+    Undefined,
+    meta,
+)
+from jinja2.bccache import Bucket, BytecodeCache
+from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, Macro
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from modtool.errors import ModtoolError
 from modtool.files import read_text
 from modtool.render.dialects import Dialect, printable, safe_url
+from modtool.render.live import LiveView
+from modtool.render.template_limits import MAX_OUTPUT, LimitedSandbox, Runaway
 
-MAX_OUTPUT = 20_000_000
+_WHATEVER_THE_VALUES = (Runaway, TemplateSyntaxError, SecurityError, RecursionError, SyntaxError)
+_OPTIONS: dict[str, Any] = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+
+# A line that starts with {+} continues the line before it. Which line that is depends on the conditions between them,
+# so the sign travels through Jinja as a control character, which `printable` keeps out of players' text.
+_CONTINUATION_SIGN = re.compile(r"^[ \t]*\{\+\}", re.MULTILINE)
+_CONTINUATION = "\x01"
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel has the templates inside the package; a checkout has them beside it.
@@ -24,22 +44,26 @@ class Marked(str):
     """Text that is already in the dialect, and must not be escaped again."""
 
 
+class TemplateMistake(ModtoolError):
+    def __init__(self, file: str | None, line: int | None, reason: str | None) -> None:
+        super().__init__(f"{file}, line {line}: {reason}\nMend the template, or delete it to use the shipped one.")
+        self.file, self.line, self.reason = file or "", line, reason
+
+
 class Renderer:
     """`folder` is the game file's; a template in it, or in its templates/, overrides the shipped one."""
 
-    def __init__(self, dialect: Dialect, folder: Path | None = None, story: str | None = None) -> None:
+    def __init__(
+        self, dialect: Dialect, folder: Path | None = None, story: str | None = None, live: LiveView | None = None
+    ) -> None:
         self.dialect, self._story = dialect, story
-        self._loader = _Loader([*([folder / "templates", folder] if folder else []), SHIPPED])
-        options: dict[str, Any] = {
-            "loader": self._loader,
-            "undefined": StrictUndefined,
-            "trim_blocks": True,
-            "lstrip_blocks": True,
-        }
-        self._forum = _Sandbox(finalize=self._escaped, **options)
+        self._escape = lru_cache(maxsize=1024)(dialect.escape)  # the same names come up on every line
+        self._loader = _TemplateLoader([*([folder / "templates", folder] if folder else []), SHIPPED])
+        self._forum = _ForumSandbox(loader=self._loader, finalize=self._escaped, **_OPTIONS)
+        self._forum.bytecode_cache = _compiled_for(dialect)
         self._forum.filters.update(self._filters())
-        self._forum.globals["story"] = self._narration
-        self._web = ImmutableSandboxedEnvironment(autoescape=True, **options)
+        self._forum.globals.update(story=self._narration, live=live)
+        self._web = LimitedSandbox(loader=self._loader, autoescape=True, **_OPTIONS)
 
     def render(self, name: str, /, **view: Any) -> Marked:
         """NAME.FORMAT.j2 where there is one, else NAME.j2, which suits every dialect through the filters."""
@@ -49,39 +73,62 @@ class Renderer:
         """NAME.html.j2, a web page."""
         return self._run(self._web, [f"{name}.html.j2"], view)
 
-    def _run(self, environment: Environment, names: list[str], view: dict[str, Any]) -> str:
+    def link(self, text: Any, url: str | None) -> Marked:
+        """Only the text, where `url` is no web address."""
+        address, escaped = safe_url(url), self._escaped(text)
+        return Marked(self.dialect.link(escaped, address) if address else escaped)
+
+    def look_first_in(self, folder: Path) -> set[str]:
+        """For trying a draft. The set that it returns grows by the path of each template that is then used."""
+        self._loader.folders.insert(0, folder)
+        return self._loader.loaded
+
+    def try_without_values(self, file: str) -> set[str]:
+        """Raises at the mistakes that a template makes whatever it is given. Gives the values that it asks for."""
+        self._forum.undefined = ChainableUndefined
         try:
-            pieces, size = [], 0
-            for piece in environment.select_template(names).generate(view):
-                pieces.append(piece)
-                if (size := size + len(piece) + 1) > MAX_OUTPUT:
-                    raise ModtoolError(f"{names[-1]} makes over {MAX_OUTPUT:,} characters. Look for a runaway loop.")
-            return printable("".join(pieces)).strip("\n") + "\n"
+            self._run(self._forum, [file], {})
+        except TemplateMistake as mistake:
+            if isinstance(mistake.__context__, _WHATEVER_THE_VALUES):
+                raise
+        finally:
+            self._forum.undefined = StrictUndefined
+        source, _, _ = self._loader.get_source(self._forum, file)
+        return meta.find_undeclared_variables(self._forum.parse(source))
+
+    def _run(self, environment: LimitedSandbox, names: list[str], view: dict[str, Any]) -> str:
+        if not names[-1].startswith("story-"):  # narration is made in the middle of another text
+            environment.turns = 0
+        try:
+            template = environment.select_template(names)
+            text = _within_limit(cast("Generator[str, None, None]", template.generate(view)))
         except ModtoolError:
             raise
         except TemplateSyntaxError as error:
-            raise _mistake(error.filename, error.lineno, error.message) from None
+            raise TemplateMistake(error.filename, error.lineno, error.message) from None
         except Exception as error:  # a template is the moderator's code, and can raise anything
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in self._loader.loaded]
+            if not frames and isinstance(error, RecursionError | SyntaxError):
+                raise TemplateMistake(names[-1], 1, "it is nested too deeply.") from None
             if not frames:
                 raise
             message = f"there is no template {error}" if isinstance(error, TemplateNotFound) else str(error)
-            raise _mistake(frames[-1].filename, frames[-1].lineno, message) from None
+            raise TemplateMistake(frames[-1].filename, frames[-1].lineno, message) from None
+        text = text.replace("\n" + _CONTINUATION, "")
+        return printable(text).strip("\n") + "\n"
 
     def _narration(self, moment: str | None) -> Marked:
         """The story's sentence for this moment, with a leading space; empty where it has none."""
         told = self.render(f"story-{self._story}", moment=moment).strip() if self._story else ""
-        return Marked(f" {self.dialect.italic(told)}" if told else "")
+        return Marked(f" {self.dialect.italic.format(text=told)}" if told else "")
 
     def _escaped(self, value: Any) -> str:
-        return value if isinstance(value, Marked) else "" if value is None else self.dialect.escape(str(value))
+        if isinstance(value, Marked):
+            return value
+        return "" if value is None else self._escape(str(value))
 
     def _filters(self) -> dict[str, Callable[..., Any]]:
         dialect, escaped = self.dialect, self._escaped
-
-        def link(text: Any, url: str | None) -> Marked:
-            address = safe_url(url)
-            return Marked(dialect.link(escaped(text), address) if address else escaped(text))
 
         def join(items: Iterable[Any], between: str = "", attribute: str | None = None) -> Marked:
             return Marked(between.join(escaped(self._forum.getitem(i, attribute) if attribute else i) for i in items))
@@ -91,32 +138,58 @@ class Renderer:
             return Marked(f"{', '.join(others)} {last} {final}" if others else final)
 
         return {
-            "bold": lambda text: Marked(dialect.bold(escaped(text))),
-            "italic": lambda text: Marked(dialect.italic(escaped(text))),
-            "colour": lambda text, colour: Marked(dialect.colour(escaped(text), colour)),
-            "spoiler": lambda text: Marked(dialect.spoiler(escaped(text))),
+            "bold": lambda text: Marked(dialect.bold.format(text=escaped(text))),
+            "italic": lambda text: Marked(dialect.italic.format(text=escaped(text))),
+            "colour": lambda text, colour: Marked(dialect.colour.format(text=escaped(text), colour=colour)),
+            "spoiler": lambda text: Marked(dialect.spoiler.format(text=escaped(text))),
             "bracketed": lambda number: Marked(escaped(f"({number})")),  # "8)" is a smiley on some forums
-            "link": link,
+            "link": self.link,
             "join": join,
             "listed": listed,
             "safe": Marked,
         }
 
 
-def _mistake(file: str | None, line: int | None, message: str | None) -> ModtoolError:
-    return ModtoolError(f"{file}, line {line}: {message}\nMend the template, or delete it to use the shipped one.")
+def _within_limit(pieces: Generator[str, None, None]) -> str:
+    kept, size = [], 0
+    for piece in pieces:
+        kept.append(piece)
+        size += len(piece)
+        if size > MAX_OUTPUT:
+            pieces.throw(Runaway())  # from inside the template, so that the error has a line
+    return "".join(kept)
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
-    # What a macro or a {% set %} block puts together was escaped piece by piece.
-    concat = staticmethod(lambda pieces: Marked("".join(pieces)))
+class _ForumSandbox(LimitedSandbox):
+    def concat(self, pieces: Iterable[str]) -> str:
+        """What a macro or a {% set %} block puts together was escaped piece by piece."""
+        return Marked(super().concat(pieces))
 
     def call(self, context: Context, callee: Any, /, *arguments: Any, **named: Any) -> Any:
         result = super().call(context, callee, *arguments, **named)
         return Marked(result) if isinstance(callee, Macro) and not isinstance(result, Undefined) else result
 
 
-class _Loader(BaseLoader):
+class _CompiledTemplates(BytecodeCache):
+    """Compiling takes far longer than rendering, and the host and the desk render all day. Jinja sees an edit."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._code.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.bytecode_to_string()
+
+
+@lru_cache(maxsize=16)
+def _compiled_for(dialect: Dialect) -> _CompiledTemplates:
+    """A dialect's markup is worked into the compiled code."""
+    return _CompiledTemplates()
+
+
+class _TemplateLoader(BaseLoader):
     def __init__(self, folders: list[Path]) -> None:
         self.folders = folders
         self.loaded: set[str] = set()
@@ -127,5 +200,6 @@ class _Loader(BaseLoader):
             for path in (folder / template for folder in self.folders):
                 if path.is_file():
                     self.loaded.add(str(path))
-                    return read_text(path), str(path), None
+                    source = _CONTINUATION_SIGN.sub(_CONTINUATION, read_text(path))
+                    return source, str(path), None
         raise TemplateNotFound(template)

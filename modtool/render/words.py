@@ -19,7 +19,8 @@ def words_for(rules: Rules) -> Words:
     """`lynch_word` is a verb; irregular ones give their forms too: "hang/hanged/hanging"."""
     verb, *given = (form.strip() for form in rules.lynch_word.split("/"))
     head, space, tail = verb.partition(" ")  # "vote out"
-    past = (head + "d" if head.endswith("e") else head + "ed") + space + tail
-    noun = verb[:-1] + "ion" if verb.endswith(("ate", "cute")) else verb
-    past, noun = [*given, *(past, noun)[len(given) :]][:2]
+    regular_past = head.removesuffix("e") + "ed" + space + tail
+    regular_noun = verb[:-1] + "ion" if verb.endswith(("ate", "cute")) else verb
+    past = given[0] if given else regular_past
+    noun = given[1] if len(given) > 1 else regular_noun
     return Words(verb, past, noun, f"No {noun.title()}", rules.town_name, rules.mafia_name)

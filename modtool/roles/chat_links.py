@@ -5,10 +5,10 @@ import re
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.catalogue import MAFIA, Chat, chats_of, team_named
+from modtool.roles.catalogue import CULT, MAFIA, Chat, chats_of, team_called, team_of
 
-_ENTRY = re.compile(r"(\w+)(?: (.{1,100}?))? ?[:=] ?(https?://\S+)", re.IGNORECASE)
-_KINDS = (MAFIA, "mason", "neighbor")
+_ENTRY = re.compile(r"(.{1,200}?) ?[:=] ?(https?://\S+)", re.IGNORECASE)
+_KINDS = (MAFIA, CULT, "mason", "neighbor")
 
 Group = tuple[str, frozenset[str]]  # a chat's kind, and all its members
 
@@ -39,7 +39,12 @@ def chat_links(game: Game) -> dict[Group, str]:
 
 def _entry(game: Game, entry: str) -> tuple[str, str | None, str]:
     if found := _ENTRY.fullmatch(" ".join(entry.split())):
-        kind = team_named(found[1]).replace("neighbour", "neighbor").removesuffix("s")
-        if kind in _KINDS:
-            return kind, game.state.seat_named(found[2]).name if found[2] else None, found[3]
-    raise ModtoolError(f'chats: write "{entry[:80]}" like "mafia: https://...", with mafia, masons or neighbors.')
+        words = found[1].split()
+        kinds = {*_KINDS, *(team_of(game, seat) for seat in game.state.seats)} - {"town"}
+        for length in range(len(words), 0, -1):
+            named = team_called(game, " ".join(words[:length])).replace("neighbour", "neighbor")
+            member = " ".join(words[length:])
+            for kind in (named, named.removesuffix("s")):
+                if kind in kinds:
+                    return kind, game.state.seat_named(member).name if member else None, found[2]
+    raise ModtoolError(f'chats: write "{entry[:80]}" like "mafia: https://...", with a team, masons or neighbors.')

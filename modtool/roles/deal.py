@@ -3,21 +3,39 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
 
 from modtool.errors import ModtoolError
-from modtool.game.draws import Draws
+from modtool.game.draws import Draws, draw_one
 from modtool.game.events.deal import Deal, DealtSeat, setting_values
+from modtool.game.events.draws import Draw
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.cards import Card, card_of, coded, find_team, parse_card
-from modtool.roles.catalogue import MAFIA, find_role, has, modifier_named, role_named, team_named
+from modtool.roles.cards import Card, card_of, coded
+from modtool.roles.catalogue import (
+    MAFIA,
+    TOWN,
+    WEREWOLF_PACK,
+    find_role,
+    has,
+    modifier_named,
+    role_named,
+    team_called,
+    team_named,
+    team_rules,
+)
+from modtool.roles.local_words import LocalWords, local_words
 from modtool.roles.setups import Setup, last_deal, setup_of, variant_codes
 from modtool.roles.terms import Terms, commitment, dealt_cards
+from modtool.roles.typed_roles import find_team, parse_card
+
+_RANDOM_SEED = re.compile("[0-9a-f]{64}")
 
 
 def is_guessable(seed: str) -> bool:
     """Anything that cannot have come from `new_seed`."""
-    return not re.fullmatch("[0-9a-f]{64}", seed) or len(set(seed)) < 8
+    return not _RANDOM_SEED.fullmatch(seed) or len(set(seed)) < 8
 
 
 def make_deal(game: Game, setup: Setup, seed: str, wishes: Mapping[str, str] | None = None) -> Deal:
@@ -36,6 +54,7 @@ def make_deal(game: Game, setup: Setup, seed: str, wishes: Mapping[str, str] | N
     codes = dealt_cards(seed, terms)
     cards = {seat.key: card_of(code) for seat, code in zip(seats, codes, strict=False)}
     partners = _lovers(game, cards, Draws(seed, f"lovers {terms.number}"))
+    targets = _targets(game, cards, seed, terms.number)
     earlier = {game.state.seat_named(dealt.player).key: dealt.modifiers for dealt in (before.seats if before else ())}
     return Deal(
         number=terms.number,
@@ -51,6 +70,7 @@ def make_deal(game: Game, setup: Setup, seed: str, wishes: Mapping[str, str] | N
                 team=cards[seat.key].team,
                 modifiers=cards[seat.key].modifiers,
                 partner=partners.get(seat.key),
+                target=targets.get(seat.key),
                 fixed=fixed.get(seat.key),
                 loses=earlier.get(seat.key, ()),
             )
@@ -85,26 +105,39 @@ def _fixed_seats(game: Game, setup: Setup, wishes: Mapping[str, str]) -> dict[st
             elif seat.role:
                 fixed[seat.key] = _written_wish(seat, game, setup)
             elif seat.team:
-                fixed[seat.key] = coded(team_named(seat.team))
+                fixed[seat.key] = coded(_written_team(seat.team, game, setup))
         except ModtoolError as error:
             raise ModtoolError(f"{game.state[seat.key].name}: {error}") from None
     return fixed
 
 
+def _words_in(setup: Setup, game: Game) -> LocalWords:
+    has_pack = any(card.team == WEREWOLF_PACK for cards in setup.variants for card in cards)
+    return replace(local_words(game), wolves=WEREWOLF_PACK if has_pack else MAFIA)
+
+
+def _written_team(team: str, game: Game, setup: Setup) -> str:
+    return find_team(team, game.roles, _words_in(setup, game)) or team_named(team)
+
+
 def _typed_wish(typed: str, game: Game, setup: Setup) -> str:
-    team, role = find_team(typed, game.roles), find_role(typed, game.roles)
+    local = _words_in(setup, game)
+    team, role = find_team(typed, game.roles, local), find_role(typed, game.roles)
     if team and not (role and any(card.role == role.name for cards in setup.variants for card in cards)):
         return coded(team)
-    card = parse_card(typed, game.roles)
-    return _meant(card, setup, team_given=any(find_team(word, game.roles) for word in typed.split()))
+    card = parse_card(typed, game.roles, local)
+    words = typed.split()
+    phrases = (" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+    return _meant(card, setup, team_given=any(find_team(phrase, game.roles, local) for phrase in phrases))
 
 
 def _written_wish(seat: Seat, game: Game, setup: Setup) -> str:
     role = role_named(seat.role or "", game.roles)
     # A modifier that the setup never gives that role is the seat's own, and no part of the card.
     dealt = {name for cards in setup.variants for card in cards if card.role == role.name for name in card.modifiers}
-    modifiers = sorted(name for written in seat.modifiers if (name := modifier_named(written).name) in dealt)
-    return _meant(Card(team_named(seat.team or role.team), role.name, tuple(modifiers)), setup, bool(seat.team))
+    modifiers = sorted(modifier.name for modifier in map(modifier_named, seat.modifiers) if modifier.name in dealt)
+    team = _written_team(seat.team or role.team, game, setup)
+    return _meant(Card(team, role.name, tuple(modifiers)), setup, bool(seat.team))
 
 
 def _meant(wish: Card, setup: Setup, team_given: bool) -> str:
@@ -127,6 +160,28 @@ def _lovers(game: Game, cards: Mapping[str, Card], draws: Draws) -> dict[str, st
         raise ModtoolError("One lover would have no partner. Give the setup an even number of lovers.")
     order = draws.shuffled(single)
     return {key: game.state[order[place ^ 1]].name for place, key in enumerate(order)}
+
+
+def _targets(game: Game, cards: Mapping[str, Card], seed: str, number: int) -> dict[str, str]:
+    """Each lyncher's target: the one that the moderator wrote, else a townie."""
+    lynchers = [s for s in game.start.seats if team_rules(cards[s.key].team, game.teams).wins == "target-voted-out"]
+    townies = [game.state[key].name for key, card in cards.items() if card.team == TOWN]
+    if lynchers and not townies:
+        raise ModtoolError("A lyncher needs a townie as their target. Add one to the setup.")
+    drawn = {seat.key: draw_one(seed, _of_target(game.state[seat.key].name, number), townies) for seat in lynchers}
+    return drawn | {seat.key: game.state[seat.target].name for seat in lynchers if seat.target}
+
+
+def _of_target(lyncher: str, deal: int) -> str:
+    return f"deal {deal}: target of {lyncher}"
+
+
+def target_draws(game: Game, deal: Deal) -> Iterator[Draw]:
+    """The lynchers' targets as the deal records them, but for those that the moderator wrote."""
+    townies = tuple(sorted(seat.player for seat in deal.seats if seat.team == TOWN))
+    for seat in deal.seats:
+        if seat.target and not game.start[game.state.seat_named(seat.player).key].target:
+            yield Draw(purpose=_of_target(seat.player, deal.number), options=townies, result=seat.target)
 
 
 def _misfits(game: Game, setup: Setup) -> Iterator[str]:
@@ -159,17 +214,18 @@ def setup_problems(game: Game) -> list[str]:
 def _changes_since(deal: Deal, game: Game) -> Iterator[str]:
     dealt = {game.state.seat_named(seat.player).key: seat for seat in deal.seats}
     for seat in game.start.seats:
-        if seat.key not in dealt:
+        card = dealt.get(seat.key)
+        if card is None:
             if not seat.role:
-                yield f"{seat.name} joined after the deal and has no role. Deal again with: modtool deal --again"
-        elif (seat.role and role_named(seat.role, game.roles) != role_named(dealt[seat.key].role, game.roles)) or (
-            seat.team and team_named(seat.team) != dealt[seat.key].team
-        ):
-            yield f"{seat.name}'s role under [[players]] is not the one dealt. Remove it, or run: modtool deal --again"
+                yield f"{seat.name} joined after the deal and has no role. Deal again."
+            continue
+        other_role = seat.role and role_named(seat.role, game.roles) != role_named(card.role, game.roles)
+        if other_role or (seat.team and card.team not in (team_named(seat.team), team_called(game, seat.team))):
+            yield f"{seat.name}'s role under [[players]] is not the one dealt. Remove it, or deal again."
 
 
 def _broken_deal(deal: Deal, seed: str | None) -> Iterator[str]:
-    terms, advice = terms_of(deal), "Put back what was changed, or players will see `modtool verify` fail."
+    terms, advice = terms_of(deal), "Put back what was changed, or the players' check of the deal will fail."
     if not seed:
         yield f"The seed of the deal is gone from the game file. {advice}"
     elif commitment(seed, terms) != deal.commitment:

@@ -20,7 +20,11 @@ _TEAMS = {
     MAFIA: ("mafia", "scum", "wolf", "wolves", "werewolf", "werewolves"),
     SERIAL_KILLER: ("serialkiller", "sk"),
 }
-PLAIN_ROLES = {TOWN: "vanilla-townie", MAFIA: "goon", SERIAL_KILLER: "serial-killer"}
+JACK = "jack-of-all-trades"
+USUAL_POWERS = ("cop", "doctor", "roleblocker", "vigilante")  # those of the jack in roles.toml
+KILL_STYLES = ("ninja", "strongman")
+_JACK_WITH_POWERS = re.compile(rf"(?:{JACK}|joat) \((.{{1,500}})\)", re.IGNORECASE)
+_POWER = re.compile(r"(?:(\d{1,3})-shot )?(.*)")
 DECKS = ("one-night",)
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 
@@ -41,10 +45,11 @@ class Modifier:
     binds: str = ""
     hidden: bool = False
     number: int = 0  # the N of "N-shot" or "night-N"
+    called: str = ""  # what players call it, where that word is another modifier's name
 
     @property
     def title(self) -> str:
-        return self.name.title()
+        return (self.called or self.name).title()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,8 +71,17 @@ def squeezed(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 
+def titled(name: str) -> str:
+    return name.replace("-", " ").title()
+
+
+@cache
+def shipped_tables(file: str) -> dict[str, dict[str, Any]]:
+    return tomllib.loads((Path(__file__).parent / file).read_text(encoding="utf-8"))
+
+
 def _load(file: str, kind: type[T]) -> dict[str, T]:
-    tables: dict[str, Any] = tomllib.loads((Path(__file__).parent / file).read_text(encoding="utf-8"))
+    tables = shipped_tables(file)
     mistakes: list[Mistake] = []
     records = {name: build(kind, {"name": name, **table}, (name,), mistakes) for name, table in tables.items()}
     if mistakes:
@@ -89,8 +103,9 @@ def shipped_modifiers() -> dict[str, Modifier]:
 def shipped_roles() -> dict[str, Role]:
     roles: dict[str, Role] = {}
     for name, role in _load("roles.toml", Role).items():
-        title = role.title or name.replace("-", " ").title()
-        roles[name] = _derived(role, roles[role.like], title) if role.like else replace(role, title=title, kind=name)
+        title = role.title or titled(name)
+        whole = _derived(role, roles[role.like], title) if role.like else replace(role, title=title, kind=name)
+        roles[name] = replace(whole, aliases=role.aliases)
     return roles
 
 
@@ -99,8 +114,7 @@ def deck_of(mechanics: str) -> dict[str, Role]:
     """The cards of a game that has its own, and no others. They have no abilities: its mechanics play them."""
     cards = _load(f"decks/{mechanics}.toml", Role) if mechanics in DECKS else {}
     return {
-        name: replace(card, title=name.replace("-", " ").title(), kind=name, vanilla=True, deck=mechanics)
-        for name, card in cards.items()
+        name: replace(card, title=titled(name), kind=name, vanilla=True, deck=mechanics) for name, card in cards.items()
     }
 
 
@@ -119,6 +133,7 @@ def _derived(own: CustomRole, parent: Role, title: str) -> Role:
         text=own.text or (None if own.abilities else parent.text),
         abilities=abilities,
         modifiers=(*parent.modifiers, *own.modifiers),
+        knows=own.knows,
         enables=own.enables or parent.enables,
         gun=parent.gun if own.gun is None else own.gun,
         vanilla=parent.vanilla and not own.abilities and not own.verb,
@@ -150,6 +165,8 @@ def find_role(name: str, own: Sequence[CustomRole] = ()) -> Role | None:
             return own_role(role)
     if wanted in _spellings():
         return _spellings()[wanted]
+    if found := _JACK_WITH_POWERS.fullmatch(name):
+        return _jack(found[1].split(","), own)
     for card in (card for deck in DECKS for card in deck_of(deck).values()):
         if wanted in map(squeezed, (card.name, *card.aliases)):
             return card
@@ -158,6 +175,42 @@ def find_role(name: str, own: Sequence[CustomRole] = ()) -> Role | None:
         name, title = f"{enabled.name}-enabler", f"{enabled.title} Enabler"
         return replace(shipped_roles()["enabler"], name=name, title=title, enables=enabled.name)
     return None
+
+
+def _jack(powers: Sequence[str], own: Sequence[CustomRole]) -> Role | None:
+    """A jack-of-all-trades with powers such as "doctor" or "2-shot cop". None if one is not a single ability."""
+    found = [power for typed in powers if (power := _power(typed.strip(), own))]
+    if len(found) < len(powers):
+        return None
+    verbs = [ability.verb or effects()[ability.does[0]].words[0] for _, ability in found]
+    abilities = tuple(
+        replace(ability, verb=role.title.casefold()) if verbs.count(verb) > 1 else ability
+        for verb, (role, ability) in zip(verbs, found, strict=True)
+    )
+    jack = shipped_roles()[JACK]
+    return replace(
+        jack,
+        name=f"{JACK} ({', '.join(role.name for role, _ in found)})",
+        title=f"{jack.title} ({', '.join(role.title for role, _ in found)})",
+        abilities=abilities,
+        gun=any(role.gun for role, _ in found) or None,
+    )
+
+
+def _power(typed: str, own: Sequence[CustomRole]) -> tuple[Role, CustomAbility] | None:
+    shots, name = _POWER.findall(typed)[0]
+    if name in KILL_STYLES:
+        kill = CustomAbility(does=("kill",), verb=f"{name} kill", team_kill=True)
+        role: Role | None = Role(name=name, title=titled(name), abilities=(kill,), modifiers=(name,))
+    else:
+        role = find_role(name, own)
+    if role is None or len(role.abilities) != 1 or not role.abilities[0].does:
+        return None
+    ability = role.abilities[0]
+    ability = replace(ability, modifiers=(*ability.modifiers, *role.modifiers, f"{shots or 1}-shot"))
+    if shots:
+        role = replace(role, name=f"{shots}-shot {role.name}", title=f"{shots}-Shot {role.title}")
+    return role, ability
 
 
 def role_named(name: str, own: Sequence[CustomRole] = ()) -> Role:
@@ -172,13 +225,14 @@ def role_named(name: str, own: Sequence[CustomRole] = ()) -> Role:
         advice = f' Write role = "{rest}" and team = "{team_named(first)}".'
     else:
         advice = did_you_mean(name, [*(role.name for role in own), *shipped_roles()])
-    raise ModtoolError(f'there is no role "{name}".{advice or " See `modtool roles`, or define it under [[roles]]."}')
+    raise ModtoolError(f'there is no role "{name}".{advice or " Choose another, or define it under [[roles]]."}')
 
 
 @cache
 def find_modifier(name: str) -> Modifier | None:
     """Understands "2-shot", "Two Shot" and "night 3"."""
-    wanted = re.sub(rf"^({'|'.join(_NUMBERS)})(?=shot)", lambda found: _NUMBERS[found[1]], squeezed(name))
+    spelled = "|".join(_NUMBERS)
+    wanted = re.sub(rf"^(?:{spelled})(?=shot)|(?<=^night)(?:{spelled})$", lambda n: _NUMBERS[n[0]], squeezed(name))
     wanted = wanted.replace("neighbour", "neighbor")
     for modifier in shipped_modifiers().values():
         pattern = modifier.name.replace("-", "").replace("N", "([0-9]{1,3})")
@@ -195,7 +249,7 @@ def modifier_named(name: str) -> Modifier:
     if modifier := find_modifier(name):
         return modifier
     advice = did_you_mean(name, [known.replace("N", "1") for known in shipped_modifiers()])
-    raise ModtoolError(f'there is no modifier "{name}".{advice or " See `modtool roles`."}')
+    raise ModtoolError(f'there is no modifier "{name}".{advice or " Choose one from the list of roles."}')
 
 
 def team_named(name: str) -> str:

@@ -6,37 +6,44 @@ from dataclasses import dataclass
 from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, role_named
+from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, role_named, titled
+from modtool.roles.facts import facts_for
 from modtool.roles.seats import (
+    SANITIES,
     VOTE_MODIFIERS,
     Ability,
     abilities_of,
     has,
-    in_the_pack,
+    joined_team,
     lovers_of,
     modifiers_of,
     role_of,
     team_of,
 )
 from modtool.roles.setups import setup_of
+from modtool.roles.teams import team_in
 
 _UNTITLED = (*VOTE_MODIFIERS, "self-aware", "activated", "disabled", "recruited")
 
 
 @dataclass(frozen=True)
 class Chat:
-    kind: str  # mafia, mason or neighbor
+    kind: str  # a team's name, mason or neighbor
     members: tuple[str, ...]  # the names of the others in it, living or dead
     by_day: bool = False  # an encryptor keeps it open
 
 
 @dataclass(frozen=True, kw_only=True)
-class Known:
+class KnownRole:
     """A role as its holder is told it. Nothing in here is a secret from them."""
 
     title: str  # "Town 1-Shot Cop"
     role: str  # "Cop"
     team: str
+    team_title: str
+    wins: str  # the team's way to win
+    target: str | None  # whom a lyncher wants voted out
+    facts: tuple[str, ...]  # what they are told of the rest of the game
     flavour: str | None
     text: str | None
     abilities: tuple[Ability, ...]  # each with the modifiers that bear on it
@@ -55,7 +62,8 @@ class Flip:
 
 
 def team_title(game: Game, team: str) -> str:
-    return {TOWN: game.rules.town_name, MAFIA: game.rules.mafia_name}.get(team, team).replace("-", " ").title()
+    renamed = {TOWN: game.rules.town_name, MAFIA: game.rules.mafia_name}
+    return titled(renamed[team]) if team in renamed else team_in(game, team).title
 
 
 def _title(game: Game, role: Role, team: str, modifiers: Sequence[Modifier]) -> str:
@@ -63,7 +71,10 @@ def _title(game: Game, role: Role, team: str, modifiers: Sequence[Modifier]) -> 
     says_team = role.vanilla and role.team == team and role.name == role.kind
     name = role.title.removeprefix("Mafia ") if added or not says_team else role.title
     plain = says_team and name == role.title
-    return " ".join([*([] if plain else [team_title(game, team)]), *added, name])
+    side = team_title(game, team)
+    if team not in (TOWN, MAFIA) and name.casefold().startswith(side.casefold()):
+        return " ".join([*added, name])  # a Jester on the team "jester", or a Cult Leader
+    return " ".join([*([] if plain else [side]), *added, name])
 
 
 def title_of(game: Game, seat: Seat) -> str:
@@ -78,7 +89,8 @@ def flip_of(game: Game, seat: Seat) -> Flip:
         return Flip()
     if game.rules.flip == "team" or role is None:
         return Flip(team_title(game, team), team)
-    return Flip(title_of(game, seat), team, role.title)
+    shown = [m for m in modifiers_of(game, seat) if game.rules.flip_sanity or m.name not in SANITIES]
+    return Flip(_title(game, role, team, shown), team, role.title)
 
 
 def plain_role(game: Game) -> str:
@@ -90,7 +102,7 @@ def plain_role(game: Game) -> str:
     return min(plain, default="vanilla-townie")
 
 
-def known_to_holder(game: Game, seat: Seat) -> Known | None:
+def known_to_holder(game: Game, seat: Seat) -> KnownRole | None:
     """None before the deal. A miller, and a secret Loved or Hated, are left out."""
     role, aware = role_of(game, seat), has(game, seat, "self-aware")
     if role is None:
@@ -99,12 +111,16 @@ def known_to_holder(game: Game, seat: Seat) -> Known | None:
     secret = ("self-aware", *(VOTE_MODIFIERS if game.rules.loved_hated == "secret" else ()))
     modifiers = [m for m in modifiers_of(game, seat) if m.name not in secret and (aware or not m.hidden)]
     if role.unaware and not aware:
-        role = role_named("goon" if team == MAFIA else plain_role(game), game.roles)
+        role = role_named("goon" if team_in(game, team).kill else plain_role(game), game.roles)
     has_power = any(modifier.binds in ("power", "kill") for modifier in modifiers)
-    return Known(
+    return KnownRole(
         title=_title(game, role, team, modifiers),
         role=role.title,
         team=team,
+        team_title=team_title(game, team),
+        wins=team_in(game, team).wins,
+        target=game.state[seat.target].name if seat.target else None,
+        facts=tuple(facts_for(game, seat)),
         flavour=role.flavour,
         text=None if has_power and role.vanilla and not role.abilities and not role.line else role.text,
         abilities=abilities,
@@ -129,15 +145,15 @@ def chats_of(game: Game, seat: Seat) -> tuple[Chat, ...]:
 
 def _groups(game: Game) -> Iterator[tuple[str, list[Seat]]]:
     state = game.state
-    yield MAFIA, [seat for seat in state.seats if in_the_pack(game, seat)]
+    teams: dict[str, list[Seat]] = {}
+    for seat in state.seats:
+        if (team := joined_team(game, seat)) and team.chat:
+            teams.setdefault(team.name, []).append(seat)
+    yield from teams.items()
     for kind in ("mason", "neighbor"):
         members = {seat.key: seat for seat in state.seats if has(game, seat, kind)}
         # Partners who both have the modifier form a pair of their own.
-        pairs = {
-            tuple(sorted((seat.key, seat.partner)))
-            for seat in members.values()
-            if seat.partner and seat.partner in members
-        }
+        pairs = {tuple(sorted((key, seat.partner))) for key, seat in members.items() if seat.partner in members}
         yield from ((kind, [members[key] for key in pair]) for pair in sorted(pairs))
         yield kind, [seat for key, seat in members.items() if not any(key in pair for pair in pairs)]
     gathered: dict[str, set[str]] = {}

@@ -1,15 +1,14 @@
 """Setups that size themselves to the roster."""
 
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from pathlib import Path
 
 from modtool.errors import ModtoolError
-from modtool.roles.cards import Card, parse_card
-from modtool.roles.definitions import squeezed
+from modtool.roles.cards import Card
+from modtool.roles.definitions import shipped_tables, squeezed
+from modtool.roles.typed_roles import parse_card
 
 MAX_MIX_PLAYERS = 50
 EXAMPLE_PLAYERS = 9  # for showing a mix where there is no roster
@@ -52,10 +51,9 @@ class Mix:
 
 @cache
 def mixes() -> dict[str, Mix]:
-    tables = tomllib.loads(Path(__file__).with_name("mixes.toml").read_text(encoding="utf-8"))
     return {
         name: Mix(name, table["fill"], tuple(Part(**part) for part in table["parts"]), table.get("about"))
-        for name, table in tables.items()
+        for name, table in shipped_tables("mixes.toml").items()
     }
 
 

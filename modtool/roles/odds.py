@@ -22,9 +22,9 @@ def _rate(cards: tuple[Card, ...], setup: Setup, rules: Rules) -> Fraction:
     last_counted = (setup.lynched_townie_shoots_on_day or 0) + 1  # later days are all alike
 
     def result(mafia: int, town: int) -> Fraction | None:
-        return (
-            Fraction(1) if mafia <= setup.town_wins_with_mafia_left else Fraction(0) if mafia >= town + lead else None
-        )
+        if mafia <= setup.town_wins_with_mafia_left:
+            return Fraction(1)
+        return Fraction(0) if mafia >= town + lead else None
 
     def dusk(bosses: int, others: int, town: int, number: int) -> Fraction:
         if (over := result(bosses + others, town)) is not None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.custom_roles import CustomAbility, CustomRole
+from modtool.game.custom_teams import CustomTeam
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.roles.definitions import (
@@ -13,16 +14,21 @@ from modtool.roles.definitions import (
     effects,
     modifier_named,
     role_named,
+    shipped_tables,
     squeezed,
     team_named,
 )
+from modtool.roles.seats import MARK_EFFECTS, SANITIES, SWITCHABLE, has, modifiers_of
+from modtool.roles.teams import WEREWOLF_PACK, declared_team, shipped_team, shipped_teams
 
-_MOVING = {"swap", "redirect", "deflect", "commute", "count"}
+_SWAYED = ("team", "werewolf", "mafia", "pack")
+_MOVING = {"swap", "redirect", "deflect", "commute", "count", "trigger", "activate"}
 
 
 def role_problems(game: Game) -> list[tuple[int, str]]:
     """Each mistake's line and message, including roles and modifiers that events gave."""
     found = [(role.line, problem) for role in game.roles for problem in _in_role(game, role)]
+    found += [(team.line, problem) for team in game.teams for problem in _in_own_team(game, team)]
     if found:  # players' roles cannot be looked up until these are mended
         return found
     before = {seat.key: seat for seat in game.start.seats}
@@ -38,7 +44,7 @@ def role_problems(game: Game) -> list[tuple[int, str]]:
 
 
 def _dealt(seat: Seat) -> tuple[object, ...]:
-    return seat.role, seat.team, seat.modifiers
+    return seat.role, seat.team, seat.modifiers, seat.marks
 
 
 def _failure(look_up: Callable[[str], object], *names: str | None) -> Iterator[str]:
@@ -49,19 +55,40 @@ def _failure(look_up: Callable[[str], object], *names: str | None) -> Iterator[s
             yield str(error)
 
 
-def _in_team(team: str | None) -> Iterator[str]:
+def _in_own_team(game: Game, team: CustomTeam) -> Iterator[str]:
+    first = next(other for other in game.teams if squeezed(other.name) == squeezed(team.name))
+    if first is not team:
+        yield f'the team "{team.name}" is already defined, on line {first.line}.'
+    if team_named(team.name) in (TOWN, MAFIA, SERIAL_KILLER):
+        yield f'"{team.name}" means the {team_named(team.name)}. Choose another name, such as "{WEREWOLF_PACK}".'
+    if team.like and (not shipped_team(team.like) or squeezed(team.like) == TOWN):
+        yield f'a team cannot be like "{team.like}". Choose from {", ".join(list(shipped_teams())[1:])}.'
+    if not (team.like or team.wins or shipped_team(team.name)):
+        yield f'"{team.name}" has no way to win. Add like = "mafia", or a key such as wins = "numbers".'
+
+
+def _in_team(game: Game, team: str | None) -> Iterator[str]:
     """Any name can be a third party, so only a near miss of a usual team is a mistake."""
     usual = (TOWN, MAFIA, SERIAL_KILLER)
-    if team and team_named(team) not in usual and (advice := did_you_mean(team, usual)):
+    if team and not declared_team(team_named(team), game.teams) and (advice := did_you_mean(team, usual)):
         yield f'the team "{team}" would be a third party.{advice} If it is one, give it a more distinct name.'
 
 
 def _in_seat(game: Game, seat: Seat) -> Iterator[str]:
     wrong_role = list(_failure(lambda name: role_named(name, game.roles), seat.role))
-    yield from (*wrong_role, *_in_team(seat.team), *_failure(modifier_named, *seat.modifiers))
+    yield from (*wrong_role, *_in_team(game, seat.team), *_failure(modifier_named, *seat.modifiers))
+    yield from (problem for held in seat.marks if held.gives for problem in _in_gift(game, held.gives))
     role = role_named(seat.role, game.roles) if seat.role and not wrong_role else None
     if role and role.deck not in (None, game.rules.mechanics):
         yield f'"{seat.role}" is a card for mechanics = "{role.deck}". For this game, define it under [[roles]].'
+    if role and has(game, seat, "switched") and not any(m.name.endswith(SWITCHABLE) for m in modifiers_of(game, seat)):
+        powers = ", ".join(SWITCHABLE)
+        yield f'{seat.name} has no power to activate. Remove "activated" ("switched"), or add one of: {powers}.'
+    sanities = [modifier.title for modifier in modifiers_of(game, seat) if modifier.name in SANITIES] if role else []
+    if sanities and role and not any("investigate" in a.does and a.reads in _SWAYED for a in role.abilities):
+        yield f'"{sanities[0]}" would do nothing for {seat.name}: only a cop or a seer has a sanity. Remove it.'
+    if role and role.kind == "lyncher" and not role.line and not seat.target:
+        yield 'a lyncher needs a player to get voted out. Add one, as in target = "Bob".'
     if role and role.kind == "enabler" and not role.enables:
         yield 'an enabler needs the role that it enables. Write it like role = "cop-enabler".'
 
@@ -77,10 +104,11 @@ def _in_role(game: Game, role: CustomRole) -> Iterator[str]:
     yield from _failure(role_named, role.like)
     if not any(squeezed(other.name) == squeezed(role.enables or "") for other in game.roles):
         yield from _failure(role_named, role.enables)
-    yield from _in_team(role.team)
+    yield from _in_team(game, role.team)
     yield from _failure(modifier_named, *role.modifiers)
     for ability in role.abilities:
         yield from _in_ability(ability)
+        yield from _in_lasting_effects(game, ability)
     verbs = [squeezed(a.verb or effects()[a.does[0]].words[0]) for a in role.abilities if a.does]
     if len(set(verbs)) < len(verbs):
         yield f'two abilities of "{role.name}" have the same verb. Give one a verb of its own.'
@@ -92,5 +120,33 @@ def _in_ability(ability: CustomAbility) -> Iterator[str]:
         yield 'an ability needs an effect, such as does = "block".'
     if len(ability.does) > 1 and (alone := sorted({*_MOVING, "manual"}.intersection(ability.does))):
         yield f'"{alone[0]}" cannot share an ability with another effect. Make it an ability of its own.'
+    if (daytime := {"challenge", "pardon"}.intersection(ability.does)) and "day" not in ability.modifiers:
+        yield f'"{min(daytime)}" works only by day. Add modifiers = ["day"] to the ability.'
     if ability.targets is not None and ability.does != ("manual",):
         yield 'only a "manual" ability takes "targets"; other effects have their own number. Remove it.'
+    if "watch" in ability.does and ability.reads not in ("team", *shipped_tables("readings.toml")["watch"]):
+        yield '"watch" learns names, or with reads = "role" roles. Correct "reads" or remove it.'
+    if ability.team_kill and (ability.does != ("kill",) or not ability.verb):
+        yield 'a team_kill needs does = "kill" and a verb of its own, such as verb = "ninja kill".'
+
+
+def _in_lasting_effects(game: Game, ability: CustomAbility) -> Iterator[str]:
+    if bool(ability.mark) != any(effect in MARK_EFFECTS for effect in ability.does):
+        yield f'the effects {", ".join(MARK_EFFECTS)} need a name such as mark = "poison", and no others take one.'
+    if (ability.kills_after or ability.gives) and "mark" not in ability.does:
+        yield '"kills_after" and "gives" go with does = "mark". Add that, or remove them.'
+    if ability.becomes and "recruit" not in ability.does:
+        yield '"becomes" goes with does = "recruit". Add that, or remove it.'
+    yield from _failure(lambda name: role_named(name, game.roles), ability.becomes)
+    for gift in ability.gives:
+        yield from _in_gift(game, gift)
+
+
+def _in_gift(game: Game, name: str) -> Iterator[str]:
+    try:
+        role = role_named(name, game.roles)
+    except ModtoolError as error:
+        yield str(error)
+        return
+    if len(role.abilities) != 1 or "day" in (*role.modifiers, *role.abilities[0].modifiers):
+        yield f'"{name}" cannot be a gift. Give a role that has exactly one ability, used by night.'

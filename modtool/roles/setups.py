@@ -1,11 +1,9 @@
 """Setups: the shipped open ones, and those typed as a list of roles."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from modtool.errors import ModtoolError, did_you_mean
@@ -13,13 +11,22 @@ from modtool.game.custom_roles import CustomRole
 from modtool.game.events.deal import Deal, setting_values
 from modtool.game.model import Game
 from modtool.game.reader import MAX_PLAYERS
-from modtool.roles.cards import Card, card_of, parse_card
-from modtool.roles.definitions import squeezed
+from modtool.notes import fix
+from modtool.roles.cards import Card, card_of
+from modtool.roles.definitions import shipped_tables, squeezed, titled
+from modtool.roles.local_words import LocalWords, local_words
 from modtool.roles.mixes import EXAMPLE_PLAYERS, find_mix, mixes
+from modtool.roles.typed_roles import parse_card
 
 MAX_SETUP = 10_000
 MAX_VARIANTS = 100
 
+_USUAL = LocalWords()
+_FILE = "setups.toml"
+_AFTER_MIX = re.compile("[,;+]")
+_BETWEEN_ROLES = re.compile(r"[,;+\n](?![^()]{0,500}\))")  # not inside "JOAT (cop, doctor)"
+_LIST_OF_ROLES = re.compile(r"[,;+\n|]|^\s*\d")
+_HAND = re.compile(r"(.{1,200})[:=] ?([1-9])")
 # In "2 shot vigilante" the number belongs to the modifier.
 _COUNT_BEFORE = re.compile(r"(\d{1,6}) ?[x×*]? (?!shot\b)(.+)", re.IGNORECASE)
 _COUNT_AFTER = re.compile(r"(.+) \(?[x×] ?(\d{1,6})\)?", re.IGNORECASE)
@@ -53,27 +60,22 @@ class Setup:
 
 
 @cache
-def _shipped() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(Path(__file__).with_name("setups.toml").read_text(encoding="utf-8"))
-
-
-@cache
 def _shipped_setup(name: str) -> Setup:
-    table = {"title": name.replace("-", " ").title(), **_shipped()[name]}
+    table = {"title": titled(name), **shipped_tables(_FILE)[name]}
     always = _cards(table.pop("roles"), ())
     variants = tuple(always + _cards(more, ()) for more in table.pop("variants", [""]))
     return Setup(name=name, variants=variants, settings=tuple(table.pop("settings", ())), **table)
 
 
 def shipped_setups() -> list[Setup]:
-    return [_shipped_setup(name) for name in _shipped()]
+    return [_shipped_setup(name) for name in shipped_tables(_FILE)]
 
 
 def find_setup(name: str) -> Setup | None:
-    return next((_shipped_setup(known) for known in _shipped() if squeezed(known) == squeezed(name)), None)
+    return next((_shipped_setup(known) for known in shipped_tables(_FILE) if squeezed(known) == squeezed(name)), None)
 
 
-def parse_setup(text: str, own: Sequence[CustomRole] = (), players: int = 0) -> Setup:
+def parse_setup(text: str, own: Sequence[CustomRole] = (), players: int = 0, local: LocalWords = _USUAL) -> Setup:
     """A shipped setup's name, or roles: `2 goon, cop, 6 vanilla-townie`, with `|` between variants.
 
     A mix is sized to `players`, and may be followed by more roles: `village + psychic`.
@@ -82,31 +84,28 @@ def parse_setup(text: str, own: Sequence[CustomRole] = (), players: int = 0) -> 
         raise ModtoolError(f"A setup has at most {MAX_SETUP:,} characters and {MAX_VARIANTS} variants.")
     if shipped := find_setup(text):
         return shipped
-    first, *extras = re.split("[,;+]", text, maxsplit=1)
+    first, *extras = _AFTER_MIX.split(text, maxsplit=1)
     if mix := find_mix(first):
-        added = _cards("".join(extras), own)
+        added = _cards("".join(extras), own, local)
         about = mix.about and mix.about + "".join(f" Also: {card.typed}." for card in added)
         tables = mix.variants(players or EXAMPLE_PLAYERS, added)
-        return Setup(
-            name=text.strip(), title=mix.name.replace("-", " ").title(), variants=tables, about=about, fits_roster=True
-        )
-    if not re.search(r"[,;+\n|]|^\s*\d", text):
-        advice = (
-            did_you_mean(text, [*_shipped(), *mixes()])
-            or ' See `modtool setups`, or list roles: "2 goon, cop, 6 townie".'
-        )
-        raise ModtoolError(f'There is no setup "{text[:60]}".{advice}')
-    variants = tuple(_cards(part, own) for part in text.split("|"))
-    if len(sizes := sorted({len(cards) for cards in variants})) > 1:
+        return Setup(name=text.strip(), title=titled(mix.name), variants=tables, about=about, fits_roster=True)
+    if not _LIST_OF_ROLES.search(text):
+        advice = did_you_mean(text, [*shipped_tables(_FILE), *mixes()])
+        advice = advice or ' You can also list roles: "2 goon, cop, 6 townie".'
+        raise ModtoolError(f'There is no setup "{text[:60]}".{advice}', fix("List the setups", "setups"))
+    variants = tuple(_cards(part, own, local.in_setup(text)) for part in text.split("|"))
+    sizes = sorted({len(cards) for cards in variants})
+    if len(sizes) > 1:
         raise ModtoolError(f"The setup's variants have {sizes[0]} and {sizes[-1]} roles. Give each the same number.")
     if not variants[0]:
         raise ModtoolError('The setup has no roles. List them like this: "2 goon, cop, 6 townie".')
     return Setup(name=text.strip(), variants=variants)
 
 
-def _cards(text: str, own: Sequence[CustomRole]) -> tuple[Card, ...]:
+def _cards(text: str, own: Sequence[CustomRole], local: LocalWords = _USUAL) -> tuple[Card, ...]:
     cards: list[Card] = []
-    for item in filter(None, (" ".join(part.split()).strip(".") for part in re.split(r"[,;+\n]", text))):
+    for item in filter(None, (" ".join(part.split()).strip(".") for part in _BETWEEN_ROLES.split(text))):
         count, item = "1", item.removeprefix("and ")
         if found := _COUNT_BEFORE.fullmatch(item):
             count, item = found.groups()
@@ -114,7 +113,7 @@ def _cards(text: str, own: Sequence[CustomRole]) -> tuple[Card, ...]:
             item, count = found.groups()
         if len(cards) + int(count) > MAX_PLAYERS:
             raise ModtoolError(f"The setup has more than {MAX_PLAYERS} roles, which is the limit.")
-        cards += [parse_card(item, own)] * int(count)
+        cards += [parse_card(item, own, local)] * int(count)
     return tuple(cards)
 
 
@@ -122,7 +121,8 @@ def hand_sizes(game: Game) -> dict[str, int]:
     """How many cards each seat is dealt, by its key."""
     sizes = {player.name: game.rules.hand_size for player in game.players}
     for entry in game.rules.hands:
-        if not (found := re.fullmatch(r"(.{1,200})[:=] ?([1-9])", entry)):
+        found = _HAND.fullmatch(entry)
+        if not found:
             raise ModtoolError(f'hands: write "{entry[:60]}" like "Ann: 2", with 1 to 9 cards.')
         sizes[game.state.seat_named(found[1]).key] = int(found[2])
     return sizes
@@ -132,7 +132,7 @@ def setup_for(game: Game, text: str) -> Setup:
     """The typed setup at this game's table, which may have more cards than players."""
     seats = len(game.players)
     spare = game.rules.center_cards + (sum(hand_sizes(game).values()) - seats if seats else 0)
-    return replace(parse_setup(text, game.roles, seats and seats + spare), spare=spare)
+    return replace(parse_setup(text, game.roles, seats and seats + spare, local_words(game)), spare=spare)
 
 
 def last_deal(game: Game) -> Deal | None:
@@ -148,8 +148,8 @@ def setup_of(game: Game) -> Setup | None:
     if deal := last_deal(game):
         variants = tuple(tuple(map(card_of, codes)) for codes in variant_codes(deal))
         setup = find_setup(deal.setup) or Setup(name=deal.setup, variants=variants)
-        if find_mix(re.split("[,;+]", deal.setup)[0]):
-            setup = parse_setup(deal.setup, game.roles, len(deal.seats) + len(deal.spare))
+        if find_mix(_AFTER_MIX.split(deal.setup)[0]):
+            setup = parse_setup(deal.setup, game.roles, len(deal.seats) + len(deal.spare), LocalWords(game.teams))
         return replace(setup, variants=variants, spare=len(deal.spare), settings=deal.settings)
     text = game.setup or game.rules.usual_setup
     return setup_for(game, text) if text else None

@@ -1,5 +1,6 @@
 """The reveal: the block that a moderator publishes after the game, and the check that anyone can make of it."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,17 +11,17 @@ from modtool.game.events.deal import Deal
 from modtool.game.events.draws import Draw
 from modtool.game.model import Game
 from modtool.roles.cards import coded, decoded
-from modtool.roles.deal import recorded_cards, terms_of
+from modtool.roles.deal import recorded_cards, target_draws, terms_of
+from modtool.roles.facts import traitor_draws
 from modtool.roles.terms import Terms, commitment, dealt_cards, statement
 
 MAX_LIST = 1_000
 
 _BEGIN, _END = "BEGIN MODTOOL REVEAL 1", "END MODTOOL REVEAL"
 # What a forum, a quote or an editor may put into the block, none of which the block itself uses.
-_NOISE = re.compile(
-    r"\[[^\[\]]{0,200}\]|</?[a-z][^<>]{0,200}>|&(?:nbsp|gt|#160);|[\s>\\`*\xad\u200b-\u200f\u2060\ufeff]"
-)
+_NOISE = re.compile(r"\[[^\[\]]{0,200}\]|</?[a-z][^<>]{0,200}>|[\s>\\`*\xad\u200b-\u200f\u2060\ufeff]")
 _STATEMENT = re.compile(r"([a-z]+)=([A-Za-z0-9%+/,-]*)")
+_DEAL_NUMBER = re.compile("[1-9][0-9]{0,3}")
 _LENGTHS = {"seed": 1, "deal": 1, "setup": 1, "commitment": 1, "fixed": 2, "seat": 2}
 _LISTS = ("variant", "players", "spare", "draw")
 
@@ -44,7 +45,9 @@ class Reveal:
 
 def reveal_text(game: Game) -> str:
     """It holds the seed and every role. Empty where nothing was left to chance."""
-    seed, deals, draws = game.seed, game.events_of(Deal), game.events_of(Draw)
+    seed, deals = game.seed, game.events_of(Deal)
+    draws = [draw for deal in deals[-1:] for draw in target_draws(game, deal)]
+    draws += [*traitor_draws(game), *game.events_of(Draw)]
     if not seed or not (deals or draws):
         return ""
     lines = [_BEGIN, statement("seed", [coded(seed)])]
@@ -59,9 +62,8 @@ def reveal_text(game: Game) -> str:
 
 def read_reveal(text: str, file: str) -> Reveal:
     """Finds the block in whatever was copied with it."""
-    statements = list(_statements(_block(text, file), file))
     sections: list[list[Statement]] = [[]]
-    for key, values in statements:
+    for key, values in _statements(_block(text, file), file):
         sections += [[]] if key == "deal" else []
         sections[0 if key in ("seed", "draw") else -1].append((key, values))
     if strays := [key for key, _ in sections[0] if key not in ("seed", "draw")]:
@@ -81,9 +83,10 @@ def _damaged(file: str, how: str) -> ModtoolError:
 
 
 def _block(text: str, file: str) -> str:
-    pieces = _NOISE.sub("", text).split(_BEGIN.replace(" ", ""))[1:]
+    as_typed = html.unescape(text).replace("±", "+-")  # a forum's typographer joins the two
+    pieces = _NOISE.sub("", as_typed).split(_BEGIN.replace(" ", ""))[1:]
     if not pieces:
-        raise ModtoolError(f'{file} has no line "{_BEGIN}". Copy the block that `modtool end-game` gave into it.')
+        raise ModtoolError(f'{file} has no line "{_BEGIN}". Copy the block from the closing post into it.')
     end = _END.replace(" ", "")
     blocks = {piece.partition(end)[0] for piece in pieces if end in piece}
     if len(blocks) != 1:
@@ -105,7 +108,8 @@ def _all(section: list[Statement], key: str) -> tuple[tuple[str, ...], ...]:
 
 
 def _one(section: list[Statement], key: str, file: str) -> tuple[str, ...]:
-    if len(found := _all(section, key)) != 1:
+    found = _all(section, key)
+    if len(found) != 1:
         raise _damaged(file, f'"{key}" is {"given twice" if found else "missing"}')
     return found[0]
 
@@ -113,7 +117,7 @@ def _one(section: list[Statement], key: str, file: str) -> tuple[str, ...]:
 def _deal(section: list[Statement], file: str) -> RevealedDeal:
     number, players = _one(section, "deal", file)[0], _one(section, "players", file)
     fixed = tuple((player, wish) for player, wish in _all(section, "fixed"))
-    if not re.fullmatch("[1-9][0-9]{0,3}", number):
+    if not _DEAL_NUMBER.fullmatch(number):
         raise _damaged(file, f'"{number[:20]}" is not the number of a deal')
     if len(set(players)) < len(players) or len(dict(fixed).keys() & set(players)) < len(fixed):
         raise _damaged(file, "a player stands twice, or a fixed seat is nobody's")

@@ -1,7 +1,7 @@
 """House rules. Each group of settings has a module; a preset is a TOML file of values in presets/."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from functools import cache
 from pathlib import Path
@@ -9,9 +9,11 @@ from typing import Any
 
 from modtool.schema import Mistake, read_values
 from modtool.settings.activity import ActivitySettings
+from modtool.settings.changes import RuleChange
 from modtool.settings.counting import CountingSettings
 from modtool.settings.dealing import DealingSettings
 from modtool.settings.forum import ForumSettings
+from modtool.settings.hosting import HostSettings
 from modtool.settings.mechanics import MechanicsSettings, OneNightSettings, RouletteSettings
 from modtool.settings.night import NightSettings
 from modtool.settings.phases import PhaseSettings
@@ -30,6 +32,7 @@ class Rules(
     DealingSettings,
     ActivitySettings,
     ForumSettings,
+    HostSettings,
     MechanicsSettings,
     RouletteSettings,
     OneNightSettings,
@@ -37,6 +40,15 @@ class Rules(
     """The settings in force."""
 
     preset: str = "classic"
+    changes: tuple[RuleChange, ...] = ()
+
+    def on(self, day: int, alive: int) -> "Rules":
+        """With the changes that hold on that day or its night. Where two differ, the later one wins."""
+        changed = {key: value for one in self.changes if one.holds(day, alive) for key, value in one.settings.items()}
+        return replace(self, **changed) if changed else self
+
+    def changed_from(self, usual: "Rules") -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value != getattr(usual, key)}
 
     @property
     def zone(self) -> tzinfo:

@@ -1,12 +1,13 @@
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
-from modtool.settings.setting import group, setting
+from modtool.settings.setting import setting
 
 Reserved = Literal["red", "orange", "yellow", "green", "blue", "purple", "pink", "brown"]
 
 
-@group
+@dataclass(frozen=True)
 class ActivitySettings:
     """Activity and conduct"""
 
@@ -21,6 +22,7 @@ class ActivitySettings:
         None, "The last day, with its night, on which a spectator may take a seat."
     )
     replace_until: int | None = setting(None, "The last day, with its night, on which anyone may take a seat.")
+    show_absences: bool = setting(True, "The vote count lists who is away, and until when.")
     min_posts: int | None = setting(None, "The posts that a player owes in each game day.", least=1)
     max_posts: int | None = setting(None, "The most that a player may post in a game day.", least=1)
     twilight: Literal["all", "living", "nobody"] = setting(

@@ -1,15 +1,23 @@
+from dataclasses import dataclass
+from datetime import timedelta
 from typing import Literal
 
-from modtool.settings.setting import group, setting
+from modtool.settings.setting import setting
+
+AtDeadline = Literal["nobody", "plurality", "quorum"]
+NoLynchAtDeadline = Literal["wins", "wins-ties", "ignored"]
+Tie = Literal["nobody", "all", "first", "random"]
+Share = Literal["off", "third", "majority", "two-thirds", "all"]
 
 
-@group
+@dataclass(frozen=True)
 class CountingSettings:
     """How votes are counted"""
 
     voting: Literal["thread", "private"] = setting(
         "thread", "Votes are posted in the thread, or sent to the moderator and counted from a ballots file."
     )
+    day_threads: bool = setting(False, "Each day has a new thread, which you give when you start the day.")
     public_votes: bool = setting(True, "The count shows the wagons. False shows only the result.")
     hammer: bool = setting(True, "A majority of the living ends the day at once, and locks the count.")
     no_lynch: bool = setting(True, "Players may vote No Lynch.")
@@ -17,16 +25,23 @@ class CountingSettings:
         "majority", "What No Lynch needs to end the day: more than half the living, or half."
     )
     self_votes: bool = setting(True, "Players may vote for themselves.")
-    at_deadline: Literal["nobody", "plurality", "quorum"] = setting(
+    locked_votes: bool = setting(False, "A vote is final: it cannot be moved or taken back.")
+    two_votes: tuple[str, ...] = setting((), "The players who have two separate votes. Everyone is told.")
+    lynchproof: tuple[str, ...] = setting((), "The players who survive being voted out. Everyone is told.")
+    at_deadline: AtDeadline = setting(
         "nobody", "Who dies at the deadline: nobody, the leader, or the leader if they have the quorum."
     )
     quorum: int = setting(33, "The quorum, in percent of the living, rounded up.", least=1, most=100)
-    no_lynch_at_deadline: Literal["wins", "ignored"] = setting(
-        "wins", "Whether No Lynch can win the deadline vote, or needs its majority."
+    no_lynch_at_deadline: NoLynchAtDeadline = setting(
+        "wins", "No Lynch can win the deadline vote; also wins any tie that it is in; or needs its majority."
     )
-    tie: Literal["nobody", "all", "first", "random"] = setting(
+    tie: Tie = setting(
         "nobody", "Who dies in a tie: nobody, all of them, the first to reach the total, or one drawn from the seed."
     )
+    end_day_votes: Share = setting("off", "How many of the living must vote End Day to bring the deadline at once.")
+    extend_votes: Share = setting("off", "How many of the living must vote Extend to move the deadline.")
+    extension: timedelta = setting(timedelta(hours=24), "How far such a vote moves the deadline.")
+    max_extensions: int = setting(1, "How often the players may extend one day.", least=1, most=20)
     claim_threshold: Literal["none", "half-quorum"] | int = setting(
         "none", "The votes a player needs before claiming a role: a number, or more than half the quorum."
     )

@@ -1,9 +1,10 @@
+from dataclasses import dataclass
 from typing import Literal
 
-from modtool.settings.setting import group, setting
+from modtool.settings.setting import setting
 
 
-@group
+@dataclass(frozen=True)
 class ForumSettings:
     """The forum"""
 

@@ -1,6 +1,7 @@
+from dataclasses import dataclass
 from typing import Literal
 
-from modtool.settings.setting import group, setting
+from modtool.settings.setting import setting
 
 MAX_CENTER = 10
 
@@ -8,7 +9,7 @@ Artifact = Literal["claw", "brand", "cudgel", "void", "mask", "shroud", "bow", "
 _DAYBREAK: tuple[Artifact, ...] = ("claw", "brand", "cudgel", "void", "mask", "shroud")
 
 
-@group
+@dataclass(frozen=True)
 class MechanicsSettings:
     """The kind of game"""
 
@@ -18,7 +19,7 @@ class MechanicsSettings:
     center_cards: int = setting(0, "How many of the setup's cards are dealt to nobody.", most=MAX_CENTER)
 
 
-@group
+@dataclass(frozen=True)
 class RouletteSettings:
     """Russian Roulette"""
 
@@ -30,12 +31,15 @@ class RouletteSettings:
     silent_townie: Literal["fires", "bows-out"] = setting("fires", "What a townie who sends nothing does.")
 
 
-@group
+@dataclass(frozen=True)
 class OneNightSettings:
     """One Night"""
 
     hand_size: int = setting(1, "The cards that each player is dealt.", least=1, most=9)
     hands: tuple[str, ...] = setting((), 'The players who are dealt another number: ["Ann: 2", "Bob: 3"].')
+    six_rounds: bool = setting(
+        False, "The night takes at most six rounds, though a player may then choose before seeing all that came first."
+    )
     seer_views: int = setting(2, "The center cards that the seer may view.", most=MAX_CENTER)
     lone_wolf: bool = setting(True, "The only wolf among the players may view a center card.")
     artifacts: tuple[Artifact, ...] = setting(_DAYBREAK, "The artifacts that the curator draws from.")

@@ -1,11 +1,12 @@
+from dataclasses import dataclass
 from typing import Literal
 
-from modtool.settings.setting import group, setting
+from modtool.settings.setting import setting
 
 Capacity = Literal["one", "every"]
 
 
-@group
+@dataclass(frozen=True)
 class NightSettings:
     """Night actions"""
 

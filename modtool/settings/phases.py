@@ -1,10 +1,11 @@
+from dataclasses import dataclass
 from datetime import time, timedelta
 from typing import Literal
 
-from modtool.settings.setting import group, setting
+from modtool.settings.setting import setting
 
 
-@group
+@dataclass(frozen=True)
 class PhaseSettings:
     """Days, nights and the end"""
 
@@ -16,12 +17,16 @@ class PhaseSettings:
     phase_hour: time | None = setting(
         None, "Deadlines worked out from those lengths move to the nearest such hour, UTC."
     )
+    weekends_count: bool = setting(True, "False stops the clock on Saturday and Sunday, for deadlines and prods.")
     shortest_phase: timedelta | None = setting(None, "The least that a day or a night may be set to.")
     longest_phase: timedelta | None = setting(None, "The most that a day or a night may be set to.")
     confirmations: Literal["off", "private", "public"] = setting(
         "off", "A phase ends once all the living have said that they are done; public shows who has."
     )
     start: Literal["day", "night"] = setting("day", "The first phase.")
+    night_start_from: int | None = setting(
+        None, "With fewer players than this the game starts by day, unless you set `start` yourself.", least=1
+    )
     nights: bool = setting(True, "False makes the game nightless.")
     lynches_per_day: int = setting(1, "A day goes on, with the votes cleared, until this many lynches.", least=1)
     flip: Literal["role", "team", "none"] = setting("role", "What is revealed of a dead player.")

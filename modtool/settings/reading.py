@@ -1,11 +1,12 @@
+from dataclasses import dataclass
 from typing import Literal
 
-from modtool.settings.setting import group, setting
+from modtool.settings.setting import setting
 
 Mark = Literal["bold", "red", "tag", "plain", "heading", "green", "blue", "orange", "yellow", "purple"]
 
 
-@group
+@dataclass(frozen=True)
 class ReadingSettings:
     """What a vote looks like"""
 

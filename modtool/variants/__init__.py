@@ -2,19 +2,13 @@
 
 from modtool.game.model import Game
 from modtool.variants.mechanics import Bulletin, Mechanics, Script
+from modtool.variants.one_night import OneNight
+from modtool.variants.roulette import Roulette
 
 __all__ = ["Bulletin", "Mechanics", "Script", "mechanics_of"]
 
+_MECHANICS = {"standard": Mechanics, "roulette": Roulette, "one-night": OneNight}
+
 
 def mechanics_of(game: Game) -> Mechanics:
-    match game.rules.mechanics:
-        case "standard":
-            return Mechanics()
-        case "roulette":
-            from modtool.variants.roulette import Roulette
-
-            return Roulette()
-        case "one-night":
-            from modtool.variants.one_night import OneNight
-
-            return OneNight()
+    return _MECHANICS[game.rules.mechanics]()

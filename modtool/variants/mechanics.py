@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from modtool.day.count import Count
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.entries import Entry
 from modtool.night.report import Report, resolve_night
-from modtool.rules.count import Count
-from modtool.rules.wins import Win, win_of
+from modtool.roles.wins import Win, win_of
+from modtool.submissions.submission import Submission
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Bulletin:
 
     folder: str
     post: Script
-    messages: tuple[tuple[Seat, Script], ...]
+    messages: list[tuple[Seat, Script]]
 
 
 class Mechanics:
@@ -39,12 +39,20 @@ class Mechanics:
             return ['hands and hand_size need mechanics = "one-night". Remove them from [rules].']
         return []
 
-    def night(self, game: Game, entries: list[Entry]) -> Report:
-        return resolve_night(game, entries)
+    def night(self, game: Game, submissions: list[Submission]) -> Report:
+        return resolve_night(game, submissions)
 
     def prompts(self, game: Game) -> list[tuple[Seat, str]] | None:
         """Who is to act now, and what they may write. None where their roles' abilities say that."""
         return None
+
+    def stage(self, game: Game) -> str | None:
+        """Which part of the phase is running, where it has several. Players may know it."""
+        return None
+
+    def passes(self, game: Game) -> list[str]:
+        """Lines that stand in for players who have not answered in time. None are needed where silence is a pass."""
+        return []
 
     def bulletin(self, game: Game) -> Bulletin | None:
         """None where the last night's record gives the usual dawn post and messages."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from modtool.game.state import MOTIONS
 from modtool.posts import Post
 
 Verdict = Literal[
@@ -23,6 +24,8 @@ Verdict = Literal[
     "self-vote",
     "no-lynch-banned",
     "barred",
+    "locked",
+    "no-motion",  # the day cannot be ended early, or extended again
     "voteless",
     "late",
     "after-hammer",
@@ -44,6 +47,13 @@ class Ballot:
     doubt: bool = False  # a person should look at it, whether or not it was counted
     alternatives: tuple[str | None, ...] = ()  # what else a moderator might count a doubt as; "ignore it" is implied
     possible_voters: tuple[str, ...] = ()  # the seats that a doubtful outsider may hold, the likeliest first
+    takes_back: str | None = None  # for an unvote that takes back only the vote on this target
+
+    @property
+    def motion(self) -> str | None:
+        """END_DAY or EXTEND, for a vote on the length of the day or its withdrawal."""
+        about = self.target or self.takes_back
+        return about if about in MOTIONS else None
 
     @property
     def counted(self) -> bool:

@@ -5,6 +5,11 @@ def _words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
+# Each stands at the place of its value.
+NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
+    *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
+)
 # Before the keyword, these leave a vote a vote: "OMGUS vote: Bob", "Revote: Bob".
 FILLERS = _words(
     "i ok okay so and then now also but well fine anyway anyways alright yes yeah sure oh oops therefore thus hence "
@@ -33,6 +38,20 @@ CHOICES = _words("or and")
 NOBODY = _words("nobody noone abstain")
 # As a target that fits no player, these show how to vote, or ask for more time.
 NON_NAMES = _words("name playername player username tag tags extension extend deadline")
+# Boards use these as commands, so as a target none is taken for a piece of a name.
+COMMAND_WORDS = _words(
+    "end endday eod day night nightfall dusk extend extension shorten pass null none nil void blank empty clear reset "
+    "cancel remove retract withdraw undo lock unlock stop hold wait random yes no lynch hammer"
+)
+LYNCH_VERBS = _words("lynch eliminate elim execute exe exile hang banish yeet")
+# Before a name, these make a suspicion, a read, a day action or a word to the moderator, and no vote.
+OTHER_BUSINESS = _words(
+    "fos hos mfos unfos igmeoy finger suspect suspects suspicion sus read reads lean leaning scummy townie wolf "
+    "village villager neutral top best worst iso meta re edit ebwop pedit ps note answer question q result results "
+    "shoot shot kill daykill vig dayvig protect heal hurt investigate inspect target block track watch claim "
+    "prod replace replacing replacement sub confirm request mods host gm count votecount vc tally "
+    "end extend extension shorten nightfall lock unlock spoiler quote post day night up down"
+)
 SELF = _words("me myself self")
 # None of these is taken for a piece of a name without asking.
 COMMON = (

@@ -3,8 +3,8 @@
 import re
 
 from modtool.votes.english import NOT_REPORTING
-from modtool.votes.pieces import Command
 from modtool.votes.spelling import words_of
+from modtool.votes.vote_command import VoteCommand
 
 _ARROW = re.compile(r">+ ?(?![_.<>])")  # not a face such as ">_<"
 _OPENS_QUOTE = re.compile(r"""(?:^|[\s(:])(?:["„“«‘']|« )$|(?:^|[\s(:])["“][^\s"”][^"”]*$""")
@@ -20,7 +20,7 @@ _OWNER = re.compile(
 _JUDGED = re.compile(r"\s*(?:was|wasn['’]t|looked|seemed|came)\b", re.IGNORECASE)
 
 
-def hearsay(command: Command) -> str | None:
+def hearsay(command: VoteCommand) -> str | None:
     """What suggests it. Real votes often stand in mid-sentence, so that alone is no sign."""
     before, after = command.before, f"{command.typed} {command.rest}"
     if not (before or command.above or command.rest):

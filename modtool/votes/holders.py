@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from modtool.game.state import Seat, State, same_name
 from modtool.posts import Post
@@ -10,7 +11,7 @@ from modtool.votes.names import Match, fold, match_name
 
 
 @dataclass(frozen=True)
-class Table:
+class NameMatcher:
     """Everyone whom a vote could name."""
 
     seats: tuple[Seat, ...]
@@ -39,8 +40,12 @@ class Table:
         return match.seat if match and match.sure and (match.fit or 0) <= Fit.CLEAR else None
 
     def has_longer_name(self, start: str) -> bool:
+        return fold(start) in self._starts
+
+    @cached_property
+    def _starts(self) -> set[str]:
         names = (fold(name) for seat in self.seats for name in (*seat.names, *seat.aliases))
-        return any(name.startswith(fold(start)) and name != fold(start) for name in names)
+        return {name[:size] for name in names for size in range(len(name))}
 
 
 class Attendance:
@@ -50,27 +55,34 @@ class Attendance:
         self._moderators = tuple(Seat(name, name, alive=False) for name in moderators)
         latest = {post.author: post.number for post in earlier}
         self._latest = {same_name(author): number for author, number in latest.items()}
-        self._table: Table | None = None
+        self._matcher: NameMatcher | None = None
 
     def note(self, post: Post) -> None:
         self._latest[same_name(post.author)] = post.number
 
-    def table(self, state: State) -> Table:
+    def matcher(self, state: State) -> NameMatcher:
         gone: set[str] = set()
         to_come: set[str] = set()
-        for seat in state.seats:
-            holders = (seat.name, *seat.formerly) if seat.formerly else ()
-            if seen := {name: self._latest[key] for name in holders if (key := same_name(name)) in self._latest}:
+        for seat in state.shared_seats:
+            holders = (seat.name, *seat.formerly)
+            seen = {name: self._latest[same_name(name)] for name in holders if same_name(name) in self._latest}
+            if seen:
                 gone |= seen.keys() - {max(seen, key=seen.__getitem__)}
                 to_come |= set(holders) - seen.keys()
-        table = Table(state.seats, self._moderators, frozenset(gone), frozenset(to_come))
-        if self._table is None or table != self._table:
-            self._table = table  # an unchanged table keeps the matches that it has made
-        return self._table
+        matcher = NameMatcher(state.seats, self._moderators, frozenset(gone), frozenset(to_come))
+        if self._matcher is None or matcher != self._matcher:
+            self._matcher = matcher  # an unchanged matcher keeps the matches that it has made
+        return self._matcher
+
+
+def was_replaced(author: str, state: State) -> bool:
+    return any(same_name(author) in map(same_name, seat.replaced) for seat in state.seats)
 
 
 def seat_of_author(author: str, state: State) -> Seat | None:
     """The seat that this author votes from. Someone who died and then replaced in has the living one."""
     wanted = same_name(author)
-    held = [seat for seat in state.seats if wanted in map(same_name, (seat.name, *seat.formerly))]
+    held = state.seats_by_holder.get(wanted, [])
+    if len(held) == 1:
+        return held[0]
     return max(held, key=lambda seat: (seat.alive, same_name(seat.name) == wanted), default=None)

@@ -6,26 +6,24 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from modtool.markup.lines import shown_text
+from modtool.markup.lines import ANY_TAG, shown_text, untagged
 from modtool.settings import Rules
 
 Kind = Literal["vote", "unvote"]
 # The rules' own keyword; a slip of it, or it without its "##"; "voting"; "unvoted"; "about to move my vote";
-# a vote tag left as typed.
-Form = Literal["proper", "slip", "related", "past", "plan", "typed-tag"]
+# a vote tag left as typed; the keyword after "@someone"; a command that the rules lack; any word before a name.
+Form = Literal["proper", "slip", "related", "past", "plan", "typed-tag", "addressed", "other", "label"]
 
-_VOTE_TAG_WORDS: dict[str, Kind] = {"VOTE:": "vote", "UNVOTE:": "unvote"}
-_TYPED_TAGS: dict[str, Kind] = {
-    "[v]": "vote",
-    "[vote]": "vote",
-    "[uv]": "unvote",
-    "[unv]": "unvote",
-    "[unvote]": "unvote",
-}
+TO_A_BOT = r"(?i:@[\w-]{0,40}bot\b[,:]? (?:please )?[/!]?)"
+# Of a player, the moderator or a bot.
+ADDRESS = re.compile(rf"(?im)(?:^ ?(?:(?:hey|hi|ok),? )?@[^\s@]{{1,40}}(?: \w*bot)?[,:]? |{TO_A_BOT})$")
+_LONGEST_ADDRESS = 60
+
+_TYPED_VOTE_TAGS = ("[v]", "[vote]")
+_TYPED_UNVOTE_TAGS = ("[uv]", "[unv]", "[unvote]")
+_VOTE_TAG_WORD = re.compile("(UN)?VOTE:")
 _LINE_BREAK = re.compile(r"<(?:br|p|/p|/?blockquote)\b[^<>]*+>")
-_HTML_TAG = re.compile(r"<[^<>]*+>")
 _OPENS_WITH_LYNCH = re.compile(r">(?<!<br>)[ #/]*+(?i:lynch |no[ -]?(?:lynch|elim))")
-_RARE_ENTITY = re.compile(r"&(?!quot;|amp;|[gl]t;|#0?39;|#x27;)")
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,8 @@ class Keywords:
     def __init__(self, vote_words: tuple[str, ...], unvote_words: tuple[str, ...]) -> None:
         words: list[tuple[str, Kind]] = [(word.strip().lower(), "vote") for word in vote_words]
         words += [(word.strip().lower(), "unvote") for word in unvote_words]
-        known: dict[str, tuple[Kind, Form]] = {tag: (kind, "typed-tag") for tag, kind in _TYPED_TAGS.items()}
+        known: dict[str, tuple[Kind, Form]] = dict.fromkeys(_TYPED_VOTE_TAGS, ("vote", "typed-tag"))
+        known |= dict.fromkeys(_TYPED_UNVOTE_TAGS, ("unvote", "typed-tag"))
         for word, kind in words:
             known |= {spelling: (kind, form) for spelling, form in _near_spellings(word)}
         known |= {word: (kind, "proper") for word, kind in words}
@@ -53,7 +52,7 @@ class Keywords:
 
     def may_be_in(self, html: str, marks_anything: Callable[[], bool]) -> bool:
         """A quick look that spares most posts the parsing. Tags are dropped first: an editor may split a word."""
-        text = _untagged(html)
+        text = untagged(html)
         # Most posts lack the sign that most stems have, and one sign is quicker to seek than many stems.
         stems = self._stems if ":" in text or "[" in text else self._unsigned_stems
         has_stem = any(map(text.__contains__, stems)) or "VOTE:" in html
@@ -61,7 +60,7 @@ class Keywords:
             return False
         if marks_anything():
             return True
-        text = shown_text(_HTML_TAG.sub("", _LINE_BREAK.sub("\n", html)))
+        text = shown_text(ANY_TAG.sub("", _LINE_BREAK.sub("\n", html)))
         return any(stands_out(text, keyword) for keyword in self.find(text))
 
     def find(self, text: str) -> Iterator[Keyword]:
@@ -70,19 +69,14 @@ class Keywords:
             yield Keyword(found.start(), found.end(), *self._known[found[0]])
 
 
-def _untagged(html: str) -> str:
-    """The commonest entities are left as they are: no keyword has them, and reading them is slow."""
-    text = _HTML_TAG.sub("", html) if "<" in html else html
-    is_plain = text.isascii() and not ("&" in text and _RARE_ENTITY.search(text))
-    return (text if is_plain else shown_text(text)).lower()
-
-
 def mentions_a_lynch(lowered: str) -> bool:
     return "lynch" in lowered or "elim" in lowered
 
 
 def stands_out(text: str, keyword: Keyword) -> bool:
-    """Is it set off from prose, by starting a sentence or by its punctuation?"""
+    """Is it set off from prose, by starting a sentence, by its punctuation or by following an address?"""
+    if ADDRESS.search(text, max(keyword.start - _LONGEST_ADDRESS, 0), keyword.start):
+        return True
     before = text[max(keyword.start - 4, 0) : keyword.start].rstrip(" ")
     punctuated = text[keyword.end - 1 : keyword.end + 2].replace(" ", "")[:2].endswith((":", "：", ";"))
     return punctuated or not (before[-1:].isalnum() and text[keyword.start].isalnum())
@@ -90,8 +84,8 @@ def stands_out(text: str, keyword: Keyword) -> bool:
 
 def vote_tag_keywords(text: str) -> Iterator[Keyword]:
     """What a forum's vote tag writes, whatever the rules' keywords are."""
-    for found in re.finditer("(?:UN)?VOTE:", text):
-        yield Keyword(found.start(), found.end(), _VOTE_TAG_WORDS[found[0]], "proper")
+    for found in _VOTE_TAG_WORD.finditer(text):
+        yield Keyword(found.start(), found.end(), "unvote" if found[1] else "vote", "proper")
 
 
 def _near_spellings(word: str) -> Iterator[tuple[str, Form]]:

@@ -14,6 +14,7 @@ from modtool.votes.spelling import fold, parts_of
 _MOST_PARTS = 12
 _VOWELS = frozenset("aeiou")
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7"}
+_REPEAT = re.compile(r"(.{1,4}?)\1+")
 _DIGITS_AS_LETTERS = str.maketrans("0134579", "oieastg")
 
 
@@ -41,7 +42,7 @@ def _whole(typed: str, name: str) -> bool:
 
 
 def _word(typed: str, name: str) -> bool:
-    return len(typed) > 1 and (typed in _stretches(name) or typed == "".join(parts_of(name)[::-1]))
+    return len(typed) > 1 and (typed in _word_runs(name) or typed == "".join(parts_of(name)[::-1]))
 
 
 def _start(typed: str, name: str) -> bool:
@@ -71,11 +72,11 @@ def _respelt(typed: str, name: str) -> bool:
 
 def _typo(typed: str, name: str) -> bool:
     if len(typed) == 4:  # change one letter of so few and it is another word
-        return any(sorted(typed) == sorted(s) and OSA.distance(typed, s) == 1 for s in _stretches(name))
+        return any(sorted(typed) == sorted(s) and OSA.distance(typed, s) == 1 for s in _word_runs(name))
     allowed = min(len(typed) // 5, 3) + (len(typed) in (8, 9))
     if LCSseq.similarity(typed, fold(name)) < len(typed) - allowed:
         return False
-    return any(len(s) > 3 and OSA.distance(typed, s) <= allowed for s in _stretches(name))
+    return any(len(s) > 3 and OSA.distance(typed, s) <= allowed for s in _word_runs(name))
 
 
 def _abbreviation(typed: str, name: str) -> bool:
@@ -86,7 +87,7 @@ def _near(typed: str, name: str) -> bool:
     """Long enough, and so alike, that it is no accident."""
     if len(typed) < 5 or (typed.startswith(fold(name)) and len(typed) > len(fold(name)) + 3):  # a longer word
         return False
-    pieces = [piece for piece in _stretches(name) if len(piece) > 4 and piece[0] == typed[0]]
+    pieces = [piece for piece in _word_runs(name) if len(piece) > 4 and piece[0] == typed[0]]
     return any(_likeness(typed, piece) >= 0.75 or sorted(typed) == sorted(piece) for piece in pieces) or (
         Prefix.similarity(typed, fold(name)) >= max(4, len(typed) * 0.6)
     )
@@ -99,7 +100,7 @@ def _letters(typed: str, name: str) -> bool:
 def _jumbled(typed: str, name: str) -> bool:
     if typed[0] not in fold(name):
         return False
-    pieces = (*_stretches(name), fold(name)[: len(typed)])
+    pieces = (*_word_runs(name), fold(name)[: len(typed)])
     return len(typed) > 2 and any(typed[0] == piece[:1] and sorted(typed) == sorted(piece) for piece in pieces)
 
 
@@ -110,12 +111,12 @@ def _pet_name(typed: str, name: str) -> bool:
     if Prefix.similarity(typed.removeprefix("the"), whole.removeprefix("the")) >= max(4, len(typed) / 4):
         return True
     sound = _sounded(typed)
-    return any(Prefix.similarity(sound, _sounded(s)) >= max(4, len(sound) * 0.55) for s in _stretches(name))
+    return any(Prefix.similarity(sound, _sounded(s)) >= max(4, len(sound) * 0.55) for s in _word_runs(name))
 
 
 def _wrapped(typed: str, name: str) -> bool:
     """It has the name, or a long word of the name, inside it."""
-    whole, words = fold(name), (stretch for stretch in _stretches(name) if not stretch.isdigit())
+    whole, words = fold(name), (stretch for stretch in _word_runs(name) if not stretch.isdigit())
     return any(len(s) > (3 if s == whole else 4) and s in typed and len(typed) < len(s) + 10 for s in words)
 
 
@@ -125,7 +126,7 @@ def _resembles(typed: str, name: str) -> bool:
         return len(fold(name)) == 3 and typed[:2] == fold(name)[:2]
     if len(sound) < 4:
         return False
-    if any(typed[0] == s[0] and _likeness(typed, s) >= (0.65 if len(sound) > 6 else 0.7) for s in _stretches(name)):
+    if any(typed[0] == s[0] and _likeness(typed, s) >= (0.65 if len(sound) > 6 else 0.7) for s in _word_runs(name)):
         return True
     if LCSseq.similarity(sound, whole) < len(sound) - 1:
         return False
@@ -150,7 +151,7 @@ def _initials_of(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _stretches(name: str) -> frozenset[str]:
+def _word_runs(name: str) -> frozenset[str]:
     """Every run of neighbouring words in a name."""
     parts = parts_of(name)[:_MOST_PARTS]
     return frozenset("".join(parts[i:j]) for i in range(len(parts)) for j in range(i + 1, len(parts) + 1))
@@ -159,7 +160,7 @@ def _stretches(name: str) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def _sounded(text: str) -> str:
     """Digits read as the letters that they look like, and repeated letters or syllables read once."""
-    return re.sub(r"(.{1,4}?)\1+", r"\1", fold(text).translate(_DIGITS_AS_LETTERS))
+    return _REPEAT.sub(r"\1", fold(text).translate(_DIGITS_AS_LETTERS))
 
 
 EXACT = NameRule("name", "is", Fit.EXACT, _whole)

@@ -50,6 +50,11 @@ def match_name(typed: str, seats: Sequence[Seat], gone: Collection[str] = (), to
     `gone` and `to_come` name holders of a seat whose turn in it is over, or has not begun.
     """
     typed = typed.strip()
+    wanted = same_name(typed)
+    namesakes = [seat for seat in seats if wanted in seat.known_as]
+    exact = _reading(typed, namesakes[0], Fit.WHOLE, gone, to_come) if len(namesakes) == 1 else None
+    if exact and exact.distance == Fit.EXACT and len(typed) <= MAX_NAME_LENGTH:  # nobody else can fit as well
+        return _choose(typed, exact, [])
     readings: list[_Reading] = []
     # The weaker rules are slow, so they are tried only when the answer could depend on them.
     for weakest in (Fit.WHOLE, Fit.LOOSE, Fit.GUESS) if len(typed) <= MAX_NAME_LENGTH else ():
@@ -93,7 +98,9 @@ def _reading(typed: str, seat: Seat, weakest: Fit, gone: Collection[str], to_com
     best = None
     for name in (*seat.names, *seat.aliases):
         if rule := _rule(typed, name, weakest):
-            absence = _DEAD if not seat.alive else _GONE if name in gone or name in seat.replaced else 0
+            absence = _GONE if name in gone or name in seat.replaced else 0
+            if not seat.alive:
+                absence = _DEAD
             if name in to_come:
                 absence += _YET_TO_COME if rule.fit > Fit.WHOLE else _GONE
             distance = rule.fit + absence + _unlikeness(typed, name, rule)

@@ -2,23 +2,18 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 
 from rapidfuzz.distance import OSA
 
 from modtool.game.state import Seat, State, same_name
 from modtool.game.timeline import Timeline
 from modtool.markup import spoken_text
-from modtool.posts import Post
+from modtool.votes.ballot import Ballot
 from modtool.votes.names import fold, match_name
 
 _POSTS_OF_A_PLAYER = 3  # in one day
-
-
-@dataclass(frozen=True)
-class Suspicion:
-    reason: str
-    seats: tuple[str, ...]  # that the author may hold, the likeliest first
+_PLAIN_WORD = re.compile(r"[a-z\d]+")
 
 
 class Outsiders:
@@ -33,22 +28,23 @@ class Outsiders:
         self._announcements = [post for post in posts if same_name(post.author) in moderators]
         self._named_in: dict[str, int | None] = {}
 
-    def suspicion(self, post: Post, state: State) -> Suspicion | None:
-        """None for a spectator: every seat is seen to be in other hands, and nothing ties the author to the game."""
-        author = post.author
+    def judged(self, ballot: Ballot, state: State) -> Ballot:
+        """It is a doubt unless every seat is seen to be in other hands, and nothing ties the author to the game."""
+        author, named = ballot.post.author, self._naming(ballot.post.author)
         seats = sorted(state.living, key=lambda seat: (self._last_post(seat), seat.key))
         silent = [seat for seat in seats if self._last_post(seat) < self._first[author]]
         if alike := _resembled(author, seats):
             sign, seats = f"may be {_either(alike)}. If the roster misspells the name, correct the game file", alike
-        elif (named := self._naming(author)) is not None and named < post.number:
+        elif named is not None and named < ballot.post.number:
             sign, seats = f"a moderator names them in post {named}", silent or seats
         elif self._today[author] >= _POSTS_OF_A_PLAYER:
             sign = "posts like a player"
         elif silent:
             sign, seats = f"may have taken over from {_either(silent)}, not heard from since", silent
         else:
-            return None
-        return Suspicion(f"{author} is not on the roster, but {sign}", tuple(seat.key for seat in seats))
+            return replace(ballot, reason=f"{author} is not playing")
+        reason = f"{author} is not on the roster, but {sign}"
+        return replace(ballot, reason=reason, doubt=True, possible_voters=tuple(seat.key for seat in seats))
 
     def _last_post(self, seat: Seat) -> int:
         return max(self._last.get(same_name(name), -1) for name in (seat.name, *seat.formerly))
@@ -57,11 +53,10 @@ class Outsiders:
         """The first post in which a moderator writes the author's name."""
         if author not in self._named_in:
             name = re.compile(rf"(?<!\w){re.escape(same_name(author))}(?!\w)")
-            word = max(re.findall(r"[a-z\d]+", author.lower()), key=len, default="")  # spares most posts the parsing
+            word = max(_PLAIN_WORD.findall(author.lower()), key=len, default="")  # spares most posts the parsing
             posts = (post for post in self._announcements if word in post.html.lower())
-            self._named_in[author] = next(
-                (p.number for p in posts if name.search(spoken_text(p.html).casefold())), None
-            )
+            naming = (post.number for post in posts if name.search(spoken_text(post.html).casefold()))
+            self._named_in[author] = next(naming, None)
         return self._named_in[author]
 
 

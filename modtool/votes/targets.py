@@ -6,18 +6,21 @@ from dataclasses import dataclass, replace
 from modtool.game.state import NO_LYNCH, Seat
 from modtool.settings import Rules
 from modtool.votes.ballot import Verdict
-from modtool.votes.english import CHOICES, COMMON, HEDGES, LINKS, NOBODY, NON_NAMES, SELF
-from modtool.votes.holders import Table
+from modtool.votes.english import CHOICES, COMMAND_WORDS, COMMON, HEDGES, LINKS, LYNCH_VERBS, NOBODY, NON_NAMES, SELF
+from modtool.votes.holders import NameMatcher
 from modtool.votes.name_rules import Fit
 from modtool.votes.names import Match
-from modtool.votes.pieces import Command
 from modtool.votes.spelling import WORD, fold, is_no_lynch, words_of
+from modtool.votes.vote_command import VoteCommand
 from modtool.votes.wording import is_firm
 
 _MOST_WORDS = 6  # in a name
 _SEAT_OF = re.compile(r"(?<=\w)(?:['’]?s)? (?:slot|seat|replacement|sub)\b", re.IGNORECASE)
 _TYPED_END_TAG = re.compile(r"(?<=\w)\s?\[[/\\].*")
-_BEFORE_A_NAME = re.compile(r"(?:for|on|(?:to )?(?:lynch|eliminate)|to)\s+", re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(rf"^\s*(?:[/&,]|(?:{'|'.join(CHOICES)})\s)?\s*", re.IGNORECASE)
+_BEFORE_A_NAME = re.compile(
+    rf"(?:for|on|out|(?:to )?(?:{'|'.join(sorted(LYNCH_VERBS))})|to)(?:\s*:\s*|\s+)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -30,42 +33,57 @@ class Target:
     alternatives: tuple[str | None, ...] = ()
 
 
-def find_target(command: Command, voter: Seat | None, table: Table, rules: Rules) -> Target:
-    text, firm = _words_to_read(command, table), is_firm(command)
-    if voter and firm and fold(text) in SELF and table.match(text).fit not in (Fit.EXACT, Fit.WHOLE):
+def find_target(command: VoteCommand, voter: Seat | None, matcher: NameMatcher, rules: Rules) -> Target:
+    text, firm = _words_to_read(command, matcher), is_firm(command)
+    if voter and firm and fold(text) in SELF and matcher.match(text).fit not in (Fit.EXACT, Fit.WHOLE):
         return Target(text, voter.key, "counted", f'"{text}" is the voter')
     texts = [_SEAT_OF.sub(",", _TYPED_END_TAG.sub("", text)), text]
     if rules.vote_syntax == "loose" and (preposition := _BEFORE_A_NAME.match(text)):
-        texts.append(text[preposition.end() :] or command.rest)
+        whole = _leading_name(text, matcher)
+        is_part_of_the_name = whole and whole.verdict == "counted" and not whole.doubt
+        texts.insert(len(texts) if is_part_of_the_name else 0, text[preposition.end() :] or command.rest)
     # Without a vote's punctuation, a doubtful name among more words than this is a sentence.
     longest = 4 if command.marked and command.starts_sentence else 2
     for words in dict.fromkeys(texts):
-        target = _no_lynch(words, table, rules) or _leading_name(words, table)
+        target = _no_lynch(words, matcher, rules) or _leading_name(words, matcher)
         if target and (firm or not (target.verdict == "counted" and target.doubt) or len(words.split()) <= longest):
-            return target
-    if not firm:
-        inner = _inner_name(text, table) if command.marked and len(text.split()) == 2 else None
+            return _unless_a_command_word(target, matcher)
+    return _without_leading_name(_TYPED_END_TAG.sub("", text), command, matcher)
+
+
+def _unless_a_command_word(target: Target, matcher: NameMatcher) -> Target:
+    """A vote for "end" is none for Wendell. It takes a player or an alias of just that name."""
+    is_command = target.key != NO_LYNCH and COMMAND_WORDS.issuperset(set(words_of(target.typed)) - {"the"} or {""})
+    if not is_command or matcher.match(target.typed).fit in (Fit.EXACT, Fit.WHOLE):
+        return target
+    players = (*([target.key] if target.verdict == "counted" else []), *target.alternatives)
+    return Target(target.typed, None, "unknown", f'"{target.typed}" may be a command, and no name', True, players)
+
+
+def _without_leading_name(text: str, command: VoteCommand, matcher: NameMatcher) -> Target:
+    if not is_firm(command):
+        inner = _inner_name(text, matcher) if command.marked and len(text.split()) == 2 else None
         return inner or Target(text, None, "not-a-vote", "it reads as a sentence")
     if fold(text) in ("mod", "themod"):
         return Target(text, None, "not-a-vote", "the moderator cannot be voted for")
-    if inner := _inner_name(text, table):
+    if inner := _inner_name(text, matcher):
         return inner
     if NON_NAMES.intersection(words_of(text)[:1]) and not any(map(str.isdigit, text)):
         return Target(text, None, "not-a-vote", "it is about how to vote, or about the deadline")
     return Target(text, None, "unknown", f'"{text}" fits no player' if text else "it names nobody", doubt=True)
 
 
-def _words_to_read(command: Command, table: Table) -> str:
+def _words_to_read(command: VoteCommand, matcher: NameMatcher) -> str:
     """The marked words, unless the name lies outside the mark, or the mark ends in the middle of it."""
     if not fold(command.typed) and fold(command.rest):
         return (command.typed + command.rest).strip()
-    if command.rest[:1].isalnum() and _fits_better(command.typed + command.rest.split()[0], command.typed, table):
+    if command.rest[:1].isalnum() and _fits_better(command.typed + command.rest.split()[0], command.typed, matcher):
         return command.typed + command.rest
     return command.typed or command.rest.strip()
 
 
-def _fits_better(longer: str, shorter: str, table: Table) -> bool:
-    first, second = table.match(longer).fit, table.match(shorter).fit
+def _fits_better(longer: str, shorter: str, matcher: NameMatcher) -> bool:
+    first, second = matcher.match(longer).fit, matcher.match(shorter).fit
     return first is not None and (second is None or first <= second)
 
 
@@ -76,19 +94,19 @@ def _openings(text: str) -> list[tuple[str, str]]:
     return [(text[:end], text[end:]) for end in sorted(set(ends), reverse=True)]
 
 
-def _no_lynch(text: str, table: Table, rules: Rules) -> Target | None:
+def _no_lynch(text: str, matcher: NameMatcher, rules: Rules) -> Target | None:
     opening = next(((words, left) for words, left in _openings(text) if is_no_lynch(words, rules)), None)
     if opening is None:
         return None
     words, left = opening
-    player = _leading_name(text, table)
-    match = table.match(player.typed) if player else None
+    player = _leading_name(text, matcher)
+    match = matcher.match(player.typed) if player else None
     if player and match and match.fit is not None and len(fold(player.typed)) >= len(fold(words)):
         if match.fit <= Fit.WHOLE or len(fold(player.typed)) > len(fold(words)):
             return player
         if match.fit == Fit.CLEAR and player.verdict == "counted":
-            reason = f"{player.reason}, but could mean No Lynch"
-            return replace(player, reason=reason, doubt=True, alternatives=(*player.alternatives, NO_LYNCH))
+            reason = f'"{words}" means No Lynch, unless {player.reason}'
+            return Target(words, NO_LYNCH, "counted", reason, True, (player.key, *player.alternatives))
     if fold(words) in NOBODY - set(map(fold, rules.no_lynch_words)):
         return Target(words, NO_LYNCH, "counted", f'"{words}" is taken for No Lynch, not an unvote', True, (None,))
     if _runs_on(left):
@@ -101,9 +119,9 @@ def _runs_on(left: str) -> bool:
     return left[:1] == " " and left[1:2].isalnum() and words_of(left)[0] not in LINKS
 
 
-def _leading_name(text: str, table: Table) -> Target | None:
+def _leading_name(text: str, matcher: NameMatcher) -> Target | None:
     """The longest opening that is a name decides, so "Big Jim" is not taken for a player called Big."""
-    found = _names_at_start(text, table)
+    found = _names_at_start(text, matcher)
     if not found:
         return None
     match, words, left = next((entry for entry in found if entry[0].fit != Fit.GUESS), found[0])
@@ -114,11 +132,11 @@ def _leading_name(text: str, table: Table) -> Target | None:
     others = [m.seat for m, _, _ in found if m.seat and m.seat != match.seat and m.fit == Fit.EXACT]
     if others and match.fit != Fit.EXACT:
         match = _questioned(replace(match, candidates=(*match.candidates, *others)), f"it starts with {others[0].name}")
-    elif second := _second_name(left, table, match):
+    elif second := _second_name(left, matcher, match):
         return second
     elif _runs_on(left) and not _ends_the_name(words, text, match):
         match = _questioned(match, "more words follow")
-    return _target(words, match, table)
+    return _target(words, match, matcher)
 
 
 def _ends_the_name(words: str, text: str, match: Match) -> bool:
@@ -127,28 +145,28 @@ def _ends_the_name(words: str, text: str, match: Match) -> bool:
     return match.rule == "name" and fold(words) not in COMMON and not is_owner
 
 
-def _names_at_start(text: str, table: Table) -> list[tuple[Match, str, str]]:
+def _names_at_start(text: str, matcher: NameMatcher) -> list[tuple[Match, str, str]]:
     """Each opening that could be a name, with its match and what is left; the longest first."""
     found = []
     for words, left in reversed(_openings(text)):
-        if match := _name(words, left, table):
+        if match := _name(words, left, matcher):
             found.append((match, words.strip(), left))
-            if match.fit == Fit.EXACT and not table.has_longer_name(words) and fold(left):
+            if match.fit == Fit.EXACT and not matcher.has_longer_name(words) and fold(left):
                 break
     return found[::-1]
 
 
-def _name(words: str, left: str, table: Table) -> Match | None:
+def _name(words: str, left: str, matcher: NameMatcher) -> Match | None:
     """A phrase that breaks off at an everyday word is no name, unless it is one in full, or nearly."""
     last = fold(words.rpartition(" ")[2])
     breaks_off = (last in COMMON and (" " in words or fold(left))) or (len(fold(words)) == 1 and _runs_on(left))
     if not breaks_off:
-        match = table.match(words)
+        match = matcher.match(words)
         return match if match.fit is not None else None
     ends_a_phrase = " " in words and not fold(left)
-    if not table.has_fit(words, Fit.LIKELY if ends_a_phrase else Fit.WHOLE):
+    if not matcher.has_fit(words, Fit.LIKELY if ends_a_phrase else Fit.WHOLE):
         return None
-    match = table.match(words)
+    match = matcher.match(words)
     names = match.seat.names if match.seat and ends_a_phrase else ()
     is_nearly_whole = match.rule in ("typo", "respelt") and any(abs(len(fold(n)) - len(fold(words))) < 2 for n in names)
     return match if match.rule == "name" or is_nearly_whole else None
@@ -158,33 +176,32 @@ def _questioned(match: Match, why: str) -> Match:
     return replace(match, reason=f"{match.reason}, but {why}", sure=False, fit=Fit.GUESS, guessed=True)
 
 
-def _second_name(left: str, table: Table, first: Match) -> Target | None:
+def _second_name(left: str, matcher: NameMatcher, first: Match) -> Target | None:
     """As in "Bob or Cat". A name further on belongs to the voter's reasons."""
-    joint = re.match(rf"\s*(?:[/&,]|(?:{'|'.join(CHOICES)})\s)?\s*", left, re.IGNORECASE)
-    second = table.clear_seat(left[joint.end() :] if joint else "")
+    second = matcher.clear_seat(_BETWEEN_NAMES.sub("", left, count=1))
     if not (first.seat and second and second.alive and second != first.seat):
         return None
     both = Match(None, (first.seat, second), None, f"it names both {first.seat.name} and {second.name}")
-    return _target(f"{first.seat.name}{left}", both, table)
+    return _target(f"{first.seat.name}{left}", both, matcher)
 
 
-def _inner_name(text: str, table: Table) -> Target | None:
+def _inner_name(text: str, matcher: NameMatcher) -> Target | None:
     """A name after other words, as in "that rascal Bob"."""
     found: dict[Seat, tuple[Match, str]] = {}
     for word in list(WORD.finditer(text))[1:_MOST_WORDS]:
         for words, left in _openings(text[word.start() :])[-3:]:
-            if len(fold(words)) > 2 and (seat := table.clear_seat(words)):
-                found.setdefault(seat, (table.match(words), left))
+            if len(fold(words)) > 2 and fold(words) not in COMMAND_WORDS and (seat := matcher.clear_seat(words)):
+                found.setdefault(seat, (matcher.match(words), left))
     if not found:
         return None
     match, left = next(iter(found.values()))
     if len(found) > 1 or _runs_on(left) or not HEDGES.isdisjoint(words_of(text.removesuffix(left))):
         reason = f"it only mentions {' and '.join(seat.name for seat in found)}"
-        return _target(text, Match(None, tuple(found), None, reason), table)
-    return _target(text, _questioned(match, "other words come first"), table)
+        return _target(text, Match(None, tuple(found), None, reason), matcher)
+    return _target(text, _questioned(match, "other words come first"), matcher)
 
 
-def _target(typed: str, match: Match, table: Table) -> Target:
+def _target(typed: str, match: Match, matcher: NameMatcher) -> Target:
     living = tuple(dict.fromkeys(seat.key for seat in match.candidates if seat.alive and seat != match.seat))
     seat = match.seat or (None if living else match.candidates[0])
     if seat is None:
@@ -192,7 +209,7 @@ def _target(typed: str, match: Match, table: Table) -> Target:
     unsure = bool(living) or match.guessed
     if seat.alive:
         return Target(typed, seat.key, "counted", match.reason, unsure, living)
-    if seat in table.moderators:
+    if seat in matcher.moderators:
         return Target(typed, None, "not-a-vote", f"{match.reason}, and {seat.name} is a moderator", unsure, living)
     reason = f"{seat.name} is dead" if match.fit == Fit.EXACT and not living else f"{match.reason}; {seat.name} is dead"
     return Target(typed, seat.key, "dead-target", reason, unsure, living)

@@ -6,19 +6,33 @@ from dataclasses import dataclass
 from modtool.markup.lines import MAX_DEPTH
 from modtool.settings import Rules
 from modtool.votes.ballot import Verdict
-from modtool.votes.english import COMMON, CONCLUSIONS, CONDITIONS, FILLERS, HEDGES, LINKS, SECOND_THOUGHTS, TOPICS
+from modtool.votes.english import (
+    COMMON,
+    CONCLUSIONS,
+    CONDITIONS,
+    FILLERS,
+    HEDGES,
+    LINKS,
+    OTHER_BUSINESS,
+    SECOND_THOUGHTS,
+    TOPICS,
+)
 from modtool.votes.hearsay import hearsay
 from modtool.votes.marks import marks_in_words
-from modtool.votes.pieces import Command
 from modtool.votes.spelling import words_of
+from modtool.votes.surroundings import has_condition, is_example, is_only_considered
+from modtool.votes.vote_command import VoteCommand
 
 _LONGEST_LEAD = 6  # words before the keyword, in a line that is still worth a verdict
 _NOT_AFTER_UNVOTE = COMMON - LINKS - CONDITIONS - {"no"}  # "Unvote him" is an order; "Unvote no lynch" is not
 _RETRACTS = re.compile(
     r"\W*(?:no,? wait|just kidding|only joking|j/?k|never ?mind|nvm|i mean \w+(?=\W*$))\b", re.IGNORECASE
 )
+_CLAUSE_END = re.compile(r"[.!,(]")
+_CLOSING_MARK = re.compile(r'[\])]|"(?!\w)')
+_QUESTION = re.compile(r"[^.!?]*\?")
 _TYPED_BOLD = re.compile(r"\[/?b\b", re.IGNORECASE)
-_TYPED_END_TAG = re.compile(r"\[/(?:v|vote|uv|unv|unvote)\]", re.IGNORECASE)
+_SIGNS = ("#", "##", "/", "!", ".", "$", "[", "<b>", "[b]", "**", "__", "+")
 
 
 @dataclass(frozen=True)
@@ -33,35 +47,39 @@ class Wording:
         return self.verdict == "counted" or self.doubt
 
 
-def judge(command: Command, rules: Rules) -> Wording | None:
+def judge(command: VoteCommand, rules: Rules) -> Wording | None:
     """None for prose that merely has the keyword in it. Else the first objection that is final, or the gravest."""
+    if command.form in ("other", "label"):
+        return _place(command, rules) or Wording("syntax", "it looks like a command that the rules lack", doubt=True)
     if not (command.marked or _looks_like_a_command(command)) or _is_prose(command):
         return None
-    objections = [objection for check in _CHECKS if (objection := check(command, rules))]
+    objections = filter(None, (check(command, rules) for check in _CHECKS))
     return min(objections, key=lambda w: (w.may_count, w.verdict == "counted"), default=Wording())
 
 
-def is_firm(command: Command) -> bool:
+def is_firm(command: VoteCommand) -> bool:
     """Nobody writes this way but to vote, so what follows is meant as a name."""
     if command.form is None:
         return command.style.colour is not None and len(command.typed.split()) <= 3
     words = words_of(command.typed)
-    short = command.marked and 0 < len(words) <= 2 and words[0] not in COMMON
+    if command.form == "addressed" and words[:1] == ["for"]:
+        words = words[1:]
+    short = (command.marked or command.form == "addressed") and 0 < len(words) <= 2 and words[0] not in COMMON
     return short or (_is_formal(command) and (command.marked or FILLERS.issuperset(_clause(command))))
 
 
-def _clause(command: Command) -> list[str]:
+def _clause(command: VoteCommand) -> list[str]:
     """The words before the keyword, back to a comma or a "so"."""
     words = words_of(command.lead.rpartition(",")[2])
     return words[max((place + 1 for place, word in enumerate(words) if word in CONCLUSIONS), default=0) :]
 
 
-def _is_formal(command: Command) -> bool:
+def _is_formal(command: VoteCommand) -> bool:
     signed = command.text.startswith(("#", "/", "!"))
     return command.separator[:1] in (":", ";") or command.form == "typed-tag" or signed
 
 
-def _is_prose(command: Command) -> bool:
+def _is_prose(command: VoteCommand) -> bool:
     if command.form == "past":
         return bool(command.lead or command.before.strip()) or not command.marked
     if command.form == "related":
@@ -69,8 +87,8 @@ def _is_prose(command: Command) -> bool:
     return len(_clause(command)) > _LONGEST_LEAD and not _is_formal(command)
 
 
-def _looks_like_a_command(command: Command) -> bool:
-    if command.form == "typed-tag" or command.style.vote_tag:
+def _looks_like_a_command(command: VoteCommand) -> bool:
+    if command.form in ("typed-tag", "addressed") or command.style.vote_tag:
         return True
     lead, words = words_of(command.lead), words_of(command.typed or command.rest)
     if command.form == "related":
@@ -79,11 +97,11 @@ def _looks_like_a_command(command: Command) -> bool:
         return bool(words_of(command.text)[len(lead) + 1 :]) or (command.kind == "unvote" and FILLERS.issuperset(lead))
     if not FILLERS.issuperset(lead):
         return False
-    first_sentence = words_of(re.split(r"[.!,(]", command.typed)[0])
+    first_sentence = words_of(_CLAUSE_END.split(command.typed)[0])
     return len(first_sentence) <= 3 and COMMON.isdisjoint(first_sentence[:1]) and bool(words or not lead)
 
 
-def _place(command: Command, rules: Rules) -> Wording | None:
+def _place(command: VoteCommand, rules: Rules) -> Wording | None:
     style = command.style
     if style.quoted:
         return Wording("quoted", "it is inside a quote")
@@ -98,6 +116,8 @@ def _place(command: Command, rules: Rules) -> Wording | None:
     would_count = command.marked or "plain" in rules.vote_marks or "[" in command.text
     if would_count and (sign := hearsay(command)):
         return Wording("quoted", sign, doubt=True)
+    if would_count and is_example(command):
+        return Wording("not-a-vote", "it may only show how to vote", doubt=True)
     if command.after_open_quote:
         return Wording("counted", "a quote tag further up is never closed", doubt=True)
     if style.invisible or style.spoiler:
@@ -105,33 +125,36 @@ def _place(command: Command, rules: Rules) -> Wording | None:
     return None
 
 
-def _mark(command: Command, rules: Rules) -> Wording | None:
+def _mark(command: VoteCommand, rules: Rules) -> Wording | None:
     if command.marked or "plain" in rules.vote_marks:
         return None
     loose = rules.vote_syntax == "loose"
     if command.form == "typed-tag" and "tag" in rules.vote_marks:
-        whole = command.starts_line and _TYPED_END_TAG.search(command.typed)
-        return None if whole else Wording("counted", "its vote tag did not work", doubt=True)
+        return Wording("counted", "its vote tag did not work", doubt=True)
     if "bold" in rules.vote_marks and _TYPED_BOLD.search(command.text):
         return Wording("counted" if loose else "not-marked", "its bold tag is broken", doubt=True)
     # A lenient moderator may count a line that is a vote in all but its mark.
     return Wording("not-marked", f"it is not {marks_in_words(rules)}", doubt=loose and _lacks_only_the_mark(command))
 
 
-def _lacks_only_the_mark(command: Command) -> bool:
+def _lacks_only_the_mark(command: VoteCommand) -> bool:
+    if command.form == "addressed":
+        return True
     if len(command.typed.split()) > 4 or hearsay(command):
         return False
-    signed = command.before.strip() in ("#", "##", "/", "!", "[", "<b>") or command.text.startswith("##")
+    signed = command.before.strip() in _SIGNS or command.text.startswith("##")
     name_is_marked = not command.typed and bool(command.rest) and command.before.strip().lower() == "i"
-    return signed or name_is_marked or (command.starts_line and command.separator.startswith(":"))
+    lone_unvote = command.kind == "unvote" and not command.before and not words_of(command.typed)
+    return signed or name_is_marked or lone_unvote or (command.starts_line and command.separator.startswith(":"))
 
 
-def _lead(command: Command, rules: Rules) -> Wording | None:
+def _lead(command: VoteCommand, rules: Rules) -> Wording | None:
     words = words_of(command.lead)
     if (command.style.vote_tag and command.separator == ":") or set(words) <= FILLERS:
         return None
     if command.lead[-1].isalnum() and words[-1] not in FILLERS:
-        return Wording("not-a-vote", "it is another keyword")
+        is_known = words[-1] in OTHER_BUSINESS or not HEDGES.isdisjoint(words)
+        return Wording("not-a-vote", "it is another keyword", doubt=command.marked and not is_known)
     clause, named = _clause(command), words_of(command.typed)
     formal = _is_formal(command) and command.kind == "vote"
     if not HEDGES.isdisjoint(clause[-3:] if formal else clause):
@@ -145,15 +168,15 @@ def _lead(command: Command, rules: Rules) -> Wording | None:
     return Wording("not-a-vote", "it reads as a sentence", doubt=ends_there and "my" not in clause)
 
 
-def _sentence(command: Command, rules: Rules) -> Wording | None:
+def _sentence(command: VoteCommand, rules: Rules) -> Wording | None:
     """Without a vote's punctuation, the keyword may be just a word."""
     if command.form is None or _is_formal(command):
         return None
     words, is_vote = words_of(command.typed), command.kind == "vote"
     if TOPICS.intersection(words[:1]):
         return Wording("not-a-vote", "it is about the count", yields_to_name=True)
-    closed_off = is_vote and re.match(r'[\])]|"(?!\w)', command.typed)
-    if closed_off or "?" in re.split(r"[.!]", command.typed)[0]:
+    closed_off = is_vote and _CLOSING_MARK.match(command.typed)
+    if closed_off or _QUESTION.match(command.typed):
         return Wording("not-a-vote", "it reads as a sentence")
     if is_vote and not command.typed and not command.starts_sentence:
         return Wording("not-a-vote", "only the keyword is marked, in mid-sentence", doubt=not command.separator)
@@ -162,18 +185,22 @@ def _sentence(command: Command, rules: Rules) -> Wording | None:
     return None
 
 
-def _afterthought(command: Command, rules: Rules) -> Wording | None:
+def _afterthought(command: VoteCommand, rules: Rules) -> Wording | None:
     after_name = words_of(command.typed)[1:] if command.kind == "vote" else []
     if SECOND_THOUGHTS.intersection(after_name[:3]) or (command.kind == "vote" and _RETRACTS.match(command.rest)):
         return Wording("counted", "it may have been taken back", doubt=True)
     if command.form is None and COMMON.intersection(after_name):
         return Wording("counted", "it is more than a name", doubt=True)
-    if CONDITIONS.intersection(after_name[:2]) and not command.style.vote_tag:
+    if (CONDITIONS.intersection(after_name[:2]) and not command.style.vote_tag) or has_condition(command):
         return Wording("counted", "it comes with a condition", doubt=True)
+    if is_only_considered(command):
+        return Wording("counted", "the words before it may make it mere talk of a vote", doubt=True)
     return None
 
 
-def _syntax(command: Command, rules: Rules) -> Wording | None:
+def _syntax(command: VoteCommand, rules: Rules) -> Wording | None:
+    if command.form == "addressed":
+        return Wording("syntax", "it is addressed to someone, who may be a bot or a player", doubt=True)
     if rules.vote_on_own_line and not command.starts_line:
         return Wording("syntax", "it does not start a line")
     if command.form is None or command.style.vote_tag or command.form == "typed-tag":

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modtool.activity.chronicle import chronicle_of
-from modtool.activity.prods import presences
+from modtool.activity.prods import activity_of_players
 from modtool.posts import Thread
 from tests.activity.scenes import ago, day, death, night, posts_at, row, vote
 from tests.helpers import make_game
@@ -156,6 +156,6 @@ def test_silence_is_the_hours_of_day_without_an_excuse(hours):
     away = {"type": "away", "player": "Ann", "since": ago(left), "until": ago(back)}
     game = make_game(events=[day(1, 1), night(1, number[dusk]), day(2, number[dawn]), away])
     thread = Thread(tuple(posts_at(*lines)), "thread.jsonl")
-    silence = presences(chronicle_of(game, {1: thread, 2: thread}, now))[0].silence
+    silence = activity_of_players(chronicle_of(game, {1: thread, 2: thread}, now))[0].silence
     owed = [hour for hour in range(posted) if not dawn <= hour < dusk and not back <= hour < left]
     assert round(silence.total_seconds() / 3600) == len(owed)

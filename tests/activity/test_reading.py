@@ -4,7 +4,7 @@ import pytest
 
 from modtool.activity.absences import find_notices
 from modtool.activity.chronicle import chronicle_of
-from modtool.activity.requests import unanswered
+from modtool.activity.requests import requests_in, unanswered
 from modtool.settings import Rules
 from tests.activity.scenes import vote
 from tests.helpers import START, make_game, make_thread
@@ -58,6 +58,34 @@ def waiting(*lines):
 )
 def test_requests(html, text):
     assert waiting(f"Ann: {html}") == ([text] if text else [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"@{name} may I nap?" for name in ("Moderator", "GM", "hosts")),
+        *(f"{chore} please" for chore in ("Votecount", "VC", "Tally", "Prods", "Replacement", "Extension", "Sub out")),
+        "/out",
+    ],
+)
+def test_every_word_of_a_request_is_found_across_a_tag(text):
+    game = make_game(moderators=["Lamp"])
+    post = make_thread(f"Ann: <b>{text[:2]}<i></i>{text[2:]}</b>").posts[-1]
+    assert [request.text for request in requests_in(post, game)] == [text]
+
+
+@pytest.mark.parametrize(
+    ("name", "html"),
+    [
+        ("Salt & Pepper", "Salt&nbsp;&amp; Pepper"),
+        ("Zoë", "ZO&Euml;"),
+        ("Lamp:D", 'Lamp<img class="smilies" alt=":D">'),
+        (":D", '<img class="smilies" alt=":D">'),
+    ],
+)
+def test_a_request_reaches_a_moderator_however_the_forum_spells_the_name(name, html):
+    post = make_thread(f"Ann: <b>@{html} may I nap?</b>").posts[-1]
+    assert len(list(requests_in(post, make_game(moderators=[name])))) == 1
 
 
 @pytest.mark.parametrize(

@@ -146,6 +146,7 @@ class TestEndDay:
     def test_a_drawn_tie_is_recorded_for_verify(self, modtool):
         modtool.game(SEVEN, [{**DAY_ONE, "deadline": START + timedelta(days=1)}], {"preset": "blitz"}, seed="s" * 64)
         modtool.thread(HAMMER[0], "Bob: <b>Vote: Ann</b>")
+        modtool("record", "whole")
         modtool("end-day", "--commit")
         modtool.write("last-post.txt", modtool("end-game", "--winner", "nobody").stdout)
         assert "tie day 1" in modtool("verify", "last-post.txt").output
@@ -237,7 +238,7 @@ def test_undo_removes_the_messages_of_what_it_takes_back(modtool):
     modtool("night", "actions.txt", "--commit")
     left = []
     for _ in range(4):
-        left.append(sorted(path.name for path in modtool.folder.iterdir() if path.is_dir()))
+        left.append(sorted(path.name for path in modtool.folder.iterdir() if (path / "sheet.html").exists()))
         modtool("undo", status=int(len(left) == 4))
     assert left == [["night-1", "pms"], ["pms"], ["pms"], []]
 

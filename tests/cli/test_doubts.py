@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-from modtool.cli.common import DEFAULT_GAME, command_line
 from tests.helpers import DAY_ONE, ROOT, make_thread
 
 PLAYERS = ["Ann", "Bob", "Cat", "Marigold", "Marimba Jo"]
@@ -132,11 +131,6 @@ def test_review_takes_one_key_for_a_doubt(doubtful):
     os.close(ours)
     os.close(theirs)
     assert doubtful.json("votecount")["doubts"] == []
-
-
-@pytest.mark.parametrize("name", ["Ann", "Old Tom", "[TJ] Al", "$(reboot)", 'a"b', "it's `x`", "back\\", "a&b|c"])
-def test_a_suggested_command_keeps_a_name_whole(name):
-    assert shlex.split(command_line(DEFAULT_GAME, "record", name)) == ["modtool", "record", name]
 
 
 def test_explain_may_stand_before_the_thread(doubtful):

@@ -3,7 +3,9 @@ import sys
 
 import pytest
 
+from modtool.app.outbox import receipts
 from modtool.game.ledger import Ledger
+from modtool.game.records import Records
 from tests.night.nights import SEED, players
 
 CAST = "Guard doctor, Star celebrity, Snap 2-shot tracker, Psycho serial-killer, Rich tycoon, Fan Groupie, Odd Oracle"
@@ -100,24 +102,29 @@ def test_the_wrong_file_is_not_committed(table):
     assert "right file" in table("night", "actions.txt", "--commit", status=1).stderr
 
 
-# Ends the process, with no clean-up, just before or just after the game file is replaced.
+# Ends the process, with no clean-up, in place of the Nth time that a file would be replaced.
 DYING = """
-import os, pathlib, sys
+import itertools, os, pathlib, sys
 from modtool.cli import main
-real = pathlib.Path.replace
-pathlib.Path.replace = lambda *paths: (sys.argv[1] == "after" and real(*paths), os._exit(9))
+real, calls = pathlib.Path.replace, itertools.count(1)
+pathlib.Path.replace = lambda *paths: os._exit(9) if next(calls) == int(sys.argv[1]) else real(*paths)
 main(["night", "actions.txt", "--commit"])
 """
 
 
-@pytest.mark.parametrize("moment", ["before", "after"])
-def test_a_killed_commit_leaves_the_old_game_or_the_new(table, moment):
+@pytest.mark.parametrize(("write", "is_recorded"), [(1, False), (2, False), (3, True), (4, True)])
+def test_a_killed_commit_leaves_the_old_game_or_the_new_with_its_texts(table, write, is_recorded):
+    table.game(
+        players(CAST), [{"type": "night", "number": 1}], {"preset": "red-vote", "messages_by": "pm"}, ROLES, seed=SEED
+    )
     old = table.read("game.toml")
-    assert subprocess.run([sys.executable, "-c", DYING, moment], capture_output=True, check=False).returncode == 9
-    if moment == "before":
-        assert table.read("game.toml") == old
-    else:
+    assert subprocess.run([sys.executable, "-c", DYING, str(write)], capture_output=True, check=False).returncode == 9
+    waiting = {receipt.recipient for receipt in receipts(Records(table.folder / "game.toml"))}
+    if is_recorded:
+        assert waiting == {None, "Guard", "Snap"}
         assert "Star" in table("night", "--again").stdout and messages(table).keys() == {"Guard", "Snap"}
+    else:
+        assert (table.read("game.toml"), waiting) == (old, set())
 
 
 def test_a_backup_is_told_its_new_role(modtool):

@@ -33,7 +33,8 @@ def test_a_pm_says_all_that_its_reader_needs(modtool):
 def test_every_role_and_modifier_has_a_pm(modtool):
     players = [{"name": f"P {name}", "role": name} for name in shipped_roles() if name != "enabler"]
     players += [{"name": f"M {m}", "role": "cop", "modifiers": [m.replace("N", "2")]} for m in shipped_modifiers()]
-    modtool.game(players)
+    needs = {"P lyncher": {"target": "P cop"}, "M switched": {"role": "bulletproof"}}
+    modtool.game([player | needs.get(player["name"], {}) for player in players])
     assert modtool("pms").stdout == ""
     texts = [file.read_text(encoding="utf-8") for file in sorted((modtool.folder / "pms").glob("*.txt"))]
     for player, text in zip(players, texts, strict=True):

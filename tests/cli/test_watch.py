@@ -1,4 +1,5 @@
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -106,9 +107,11 @@ def test_the_deadline_and_the_next_phase(modtool, watch):
     modtool.game(events=[day(1, 1, deadline=ago(-0.01))])
     seen = watch(
         lambda: modtool.game(events=[day(1, 1, deadline=ago(0.01))]),
+        lambda: modtool("record", "whole"),
         lambda: modtool.game(events=[day(1, 1), night(1, 3)]),
     )
-    starts = ["Day 1", "!! The deadline is in", "!! The deadline has passed", "!! The vote is over: nobody", "Night 1"]
+    starts = ["Day 1", "!! The deadline is in", "!! The deadline has passed", "!! NOT SETTLED"]
+    starts += ["!! The vote is over: nobody", "Night 1"]
     assert [line[: len(start)] for line, start in zip(seen.told, starts, strict=True)] == starts
     assert seen.pauses[0] < 40
 
@@ -142,9 +145,19 @@ def test_a_wrong_address_stops_it_at_the_start_but_not_later(modtool, board, wat
         board.meddle = lambda page: reply
 
     seen = watch(lambda: forum(reply), lambda: (forum(None), board.say(vote("Ann", "Bob"))))
-    assert seen.told == ["Day 1", "#2 Ann votes Bob"] and "Still watching" in seen.stderr
+    assert seen.told == ["Day 1", "#2 Ann votes Bob"] and "This is no outage" in seen.stderr
     forum(reply)
     assert says in modtool("watch", status=1).stderr
+
+
+def test_nobody_at_the_address_is_an_outage_only_if_the_thread_was_once_read(modtool, board, watch):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        mistyped = f"http://127.0.0.1:{unused.getsockname()[1]}/viewtopic.php?t=7"
+        assert "may be mistyped" in modtool("watch", mistyped, status=1).stderr
+    modtool("votecount")
+    board.close()
+    assert "Trying again" in watch().stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGINT to send")

@@ -40,6 +40,7 @@ SITES = {
     "phpbb-tables": _PHPBB,
     "mafiascum": replace(_PHPBB, engine="mafiascum", first_number=0),
     "tapatalk": Site("tapatalk", "groups/g/m-t7.html", "groups/g/m-t7-s{offset}.html", "groups/g/" + _PHPBB.post),
+    "forumotion": Site("forumotion", "t7-m", "t7p{offset}-m", "viewtopic?p={id}#{id}"),
     "smf-2.0": _SMF,
     "smf-2.1": _SMF,
     "mybb": Site(
@@ -93,6 +94,8 @@ class Board:
     def __init__(self, dress, posts):
         self.dress, self.site = dress, SITES[dress]
         self.posts, self.requests, self.headers = [], [], []
+        self.paths = []  # as asked, with every parameter
+        self.largest_page = None  # the most posts a page that a guest may ask for
         self.written = 0
         self.per_page = PER_PAGE
         self.pins_opener = False
@@ -161,7 +164,11 @@ class Board:
         return str(folder)
 
     def answer(self, path):
-        path = unquote(path)
+        self.paths.append(path)
+        asked_size = re.search(r"[?&]p?pp=(\d+)", path)
+        if self.largest_page:
+            self.per_page = min(int(asked_size[1]), self.largest_page) if asked_size else PER_PAGE
+        path = re.sub(r"[?&](modtool|p?pp)=\w+", "", unquote(path))
         page = self._page_of(path)
         self.requests.append(page or path)
         if reply := self.meddle(page):

@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from modtool.forum import client, read_thread, store
-from modtool.forum.decoding import MAX_PAGE_BYTES
-from modtool.forum.parse import MAX_NESTING, MAX_TAGS
+from modtool.cli.progress import TerminalProgress
+from modtool.forum import ThreadReader, client, store
+from modtool.forum.parse import MAX_NESTING, MAX_PAGE_BYTES, MAX_TAGS
 from tests.forum.board import NOW, Reply
 
 LOGIN = '<html><body><form id="login"><input type="password"></form></body></html>'
@@ -114,7 +114,7 @@ def test_requests_are_paced_and_signed(modtool, serve, pauses, monkeypatch):
     board = serve(posts=8)
     modtool("fetch", board.url)
     assert pauses == []
-    monkeypatch.setattr(client, "_is_loopback", lambda host: False)
+    monkeypatch.setattr(client, "is_loopback", lambda url: False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     modtool("fetch", board.url, "--refresh")
     assert len(pauses) == 2 and 0 < pauses[1] <= 1
@@ -125,7 +125,7 @@ def test_requests_are_paced_and_signed(modtool, serve, pauses, monkeypatch):
 def test_progress_is_shown_on_a_terminal_only(serve, monkeypatch, terminal):
     screen = type("Screen", (io.StringIO,), {"isatty": lambda self: terminal})()
     monkeypatch.setattr("sys.stderr", screen)
-    read_thread(serve(posts=40).url)
+    ThreadReader(TerminalProgress()).read(serve(posts=40).url)
     assert ("Reading the thread" in screen.getvalue()) == terminal
 
 
@@ -158,6 +158,7 @@ def test_cookies_open_a_members_thread_and_are_kept_nowhere(modtool, serve, enco
     ("text", "said"),
     [
         ("member=hush-hush", "line 1"),
+        ("\n127.0.0.1\tFALSE\t/\tFALSE\thush\tmember\thush", "line 2"),
         ("a.example\tFALSE\t/\tFALSE\t0\tmember\thush-hush", "no cookies for 127.0.0.1"),
         ("127.0.0.1\tFALSE\t/\tFALSE\t1\tmember\thush-hush", "only expired"),
     ],
@@ -165,6 +166,20 @@ def test_cookies_open_a_members_thread_and_are_kept_nowhere(modtool, serve, enco
 def test_a_useless_cookie_file_is_named_but_not_quoted(modtool, serve, text, said):
     message = refusal(modtool, serve().url, "--cookies", modtool.write("cookies.txt", text))
     assert said in message and "hush" not in message
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "127.0.0.1\tTRUE\t/\tFALSE\t0\tmember\thush",
+        "127.0.0.1  FALSE  /  FALSE  4102444800.5  member  hush ",
+        " #HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t\tmember\thush",
+    ],
+)
+def test_a_cookie_is_sent_however_it_was_exported(modtool, serve, line):
+    board = serve(posts=3)
+    modtool("fetch", board.url, "--cookies", modtool.write("cookies.txt", line))
+    assert board.headers[-1]["Cookie"] == "member=hush"
 
 
 def test_a_password_in_the_url_is_refused_unseen(modtool, serve):

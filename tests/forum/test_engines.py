@@ -4,7 +4,7 @@ import pytest
 
 from modtool.forum import Reading, blank_compose_url, compose_url, known_engine, read_thread
 from modtool.forum.engines import ENGINES
-from modtool.forum.page import Clock
+from modtool.forum.page import PageClock
 from modtool.forum.parse import parse_page
 from tests.forum.board import PAGES, SESSION, SITES, ids_of, numbers_of
 
@@ -16,7 +16,7 @@ def test_every_engine_has_a_fixture(serve):
     board = serve(posts=3)
     recognised = set()
     for board.dress in SITES:
-        recognised.add(parse_page(board.html(1), "page", None, Clock(0, False)).engine.label)
+        recognised.add(parse_page(board.html(1), "page", None, PageClock(0, False)).engine.label)
     assert recognised == {engine.label for engine in ENGINES}
 
 
@@ -112,6 +112,7 @@ def test_a_pm_is_addressed_only_where_a_name_will_do():
     xenforo, smf = "https://a.example/index.php?threads/m.7/", "https://a.example/f/index.php?topic=7.0"
     assert compose_url("xenforo", xenforo, "A&B é") == "https://a.example/index.php?conversations/add&to=A%26B%20%C3%A9"
     assert compose_url("discourse", "https://a.example/t/m/7", "ann") == "https://a.example/new-message?username=ann"
+    assert compose_url("phpbb", "https://a.example/viewtopic.php?t=7", "A&B").endswith("mode=compose&username=A%26B")
     assert compose_url("xenforo", xenforo, "Ann, Bob") is None
     assert compose_url("smf", smf, "Ann") is None
     assert compose_url(None, "thread.jsonl", "Ann") is None

@@ -2,11 +2,10 @@ import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-import click
 import pytest
 
 from modtool.errors import ModtoolError
-from modtool.forum import Reading, read_thread, store
+from modtool.forum import Reading, ThreadReader, read_thread, store
 from tests.forum.board import NOW, Reply, ids_of
 from tests.helpers import FIXTURES
 
@@ -67,11 +66,21 @@ def test_a_failed_recount_leaves_the_last_whole_reading_for_offline(serve):
 def test_one_command_does_not_fetch_the_day_twice(serve):
     board = serve()
     for pages_to_refresh in (0, 5):  # the second command's first reading is mostly from the store
-        with click.Context(click.Command("count")):
-            read_thread(board.url)
-            board.requests.clear()
-            read_thread(board.url, Reading(refresh=True))
+        reader = ThreadReader()
+        reader.read(board.url)
+        board.requests.clear()
+        reader.read(board.url)
+        assert board.requests == []
+        reader.read(board.url, Reading(refresh=True))
         assert len({min(page, 5) for page in board.requests}) == pages_to_refresh
+
+
+def test_one_job_parses_saved_pages_once(serve, tmp_path):
+    board, reader = serve(), ThreadReader()
+    folder = board.save(tmp_path, 1, 2, 3, 4, 5)
+    reader.read(folder, Reading(since_number=11))
+    shutil.rmtree(folder)
+    assert ids_of(reader.read(folder, Reading(allow_gaps=True))) == board.ids
 
 
 def test_a_renamed_thread_keeps_its_store(serve):

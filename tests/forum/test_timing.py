@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modtool.forum import Reading, read_thread
-from modtool.forum.page import Clock
+from modtool.forum.page import PageClock
 from modtool.forum.timing import read_times
 
 NOW = datetime(2026, 12, 20, 1, 30, tzinfo=UTC)  # a Sunday
 
 
 def read(*texts, reading=Reading(), **clock):  # noqa: B008
-    clock = Clock(**{"now": NOW.timestamp(), "exact": True, "zone": "UTC"} | clock)
+    clock = PageClock(**{"now": NOW.timestamp(), "exact": True, "zone": "UTC"} | clock)
     times, advice = read_times([(text, clock) for text in texts], reading)
     time, slack = times[0]
     return time and f"{time:%Y-%m-%d %H:%M}", slack, advice or ""

@@ -1,7 +1,6 @@
 """A thread that changes, and a forum that muddles its pages: the right posts or an error, never less."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -137,7 +136,7 @@ def test_discourse_asks_for_the_day_in_batches(serve):
 def test_an_interrupted_fetch_resumes(serve, dress):
     board = serve(dress, 70)
     board.meddle = lambda page: len(board.requests) > (8 if dress == "phpbb" else 3) and Reply(status=500)
-    with suppress(ModtoolError):
+    with pytest.raises(ModtoolError):
         read_thread(board.url)
     done = board.requests[2:-4]
     board.meddle, board.requests = lambda page: None, []

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from modtool.errors import ModtoolError
 from modtool.game.draws import Draws, draw_one
 from modtool.game.events.votes import Reset
-from modtool.game.ledger import Ledger
+from modtool.game.ledger import Ledger, new_step
 from modtool.game.reader import MAX_PLAYERS, name_problem, read_game
-from tests.helpers import DAY_ONE, FIXTURES, game_text, make_game
+from tests.helpers import DAY_ONE, FIXTURES, START, game_text, make_game
 
 TEXT = "# my notes\n" + game_text(["Zoë", "Bob", "Cat"]) + "# the last word, with no line end"
 SAVED = {
@@ -65,7 +65,7 @@ def test_a_write_does_not_lose_an_edit_made_meanwhile(modtool):
     ledger = Ledger.open(modtool.write("game.toml", game_text()))
     modtool.write("game.toml", game_text() + "# new\n")
     with pytest.raises(ModtoolError, match="changed while"):
-        ledger.append([Reset()], "reset")
+        ledger.append(new_step([Reset()], "reset", START))
     assert modtool.read("game.toml").endswith("# new\n")
 
 

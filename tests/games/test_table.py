@@ -13,14 +13,16 @@ def test_the_example_is_played_to_its_end(modtool):
     printed = dict(modtool.play("table"))
     assert "Hal" not in printed['modtool record howl Hal "Sleep well."']
     assert "Villager" not in printed["modtool record death Gus --cause left"]
-    assert "Ann is lynched" in printed["modtool end-day --commit"]
+    assert "[b]Ann[/b] has been lynched" in printed["modtool end-day --commit"]
     assert "Hal" in printed["modtool record surrender Hal"]
     assert all(part in printed["modtool end-game --commit"] for part in ("won by the Village", "Hal: Sleep well."))
 
 
 @given(st.integers(3, 50), st.sampled_from(["classic-mix", "random-mix"]))
 def test_the_wolves_are_always_a_minority(players, mix):
-    for cards in parse_setup(mix, players=players).variants:
+    variants = parse_setup(mix, players=players).variants
+    assert variants
+    for cards in variants:
         assert len(cards) == players
         assert 0 < sum(card.team == "mafia" for card in cards) < players / 2
 
@@ -28,7 +30,7 @@ def test_the_wolves_are_always_a_minority(players, mix):
 def test_the_opening_post_describes_a_random_mix_and_not_what_was_drawn(modtool):
     texts = set()
     for seed in "abcd":
-        modtool.game([*FIVE, "Fay", "Gus"], [], TABLE, setup="random-mix", seed=seed * 64)
+        modtool.game([*FIVE, "Fay", "Gus"], [], TABLE | {"open_setup": True}, setup="random-mix", seed=seed * 64)
         modtool("deal")
         texts.add(modtool("opening").stdout.split("Commitment")[0])
     assert len(texts) == 1

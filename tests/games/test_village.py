@@ -96,3 +96,13 @@ class TestBallots:
         assert "the day before" in modtool("end-day", "ballots.txt", "--now", status=1).stderr
         modtool.write("ballots.txt", "Day 2\n" + modtool.read("ballots.txt"))
         modtool("end-day", "ballots.txt", "--now")
+
+
+@pytest.mark.parametrize(
+    ("hammer", "later", "settled"),
+    [(False, "vote Cat", True), (False, "vote Catt or Dan", False), (True, "vote Cat", False)],
+)
+def test_a_clear_ballot_ends_the_doubt_about_an_earlier_one(modtool, hammer, later, settled):
+    modtool.game(rules={"preset": "village", "hammer": hammer})
+    modtool.write("ballots.txt", f"Ann: vote the loud one\nAnn: {later}\n")
+    assert modtool.json("votecount", "ballots.txt")["settled"] == settled

@@ -10,7 +10,7 @@ HAMMER = votes_on("Gus", *FOUR)
 
 def test_the_rules_that_were_assumed_are_told(count):
     [line] = [line for line in count(*HAMMER)["notes"].splitlines() if "Rules:" in line]
-    for told in ('"vote Name"', "bold", "a majority ends the day", "no deadline", "modtool new"):
+    for told in ('"vote Name"', "bold", "a majority ends the day", "no deadline", "save the game"):
         assert told in line
 
 

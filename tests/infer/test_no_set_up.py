@@ -148,7 +148,7 @@ def test_half_for_no_lynch_follows_the_moderators_rule(count, rule, ends):
         ([*DAY_ONE, DAWN + " With 9 alive it takes 5 to lynch.", *WAGON_ON_EVE], "has 9 alive"),
         ([*DAY_ONE[:6], vote("Stranger", "Gus")], "Stranger could hammer"),
         ([*DAY_ONE[:7], tally("1.2", {"Gus": ["Ann", "Bob"]}, SEVEN[2:], 7)], "does not show one"),
-        ([*DAY_ONE[:3], tally("1.1", {"Gus": ["Ann", "Bob", "Dan"]}, [], 7), DAY_ONE[5]], "has Dan voting Gus"),
+        ([*DAY_ONE[:3], tally("1.1", {"Gus": ["Ann", "Bob", "Dan"]}, [], 7), DAY_ONE[5]], "disagree about Dan"),
         ([*DAY_ONE[:6], tally("1.2", {"Gus": SEVEN[:4]}, SEVEN[4:], 7)], "but the votes do not"),
     ],
 )

@@ -112,5 +112,7 @@ def test_text_past_the_nesting_limit_is_flagged(depth, too_deep):
 
 @given(st.lists(st.sampled_from(["<b>", "</b>", "<br>", "<p", ">", "<", '="', " ", "\n", "&", "<pre>"]) | st.text()))
 def test_any_text_gives_trimmed_lines_made_of_their_runs(pieces):
-    for line in styled_lines("".join(pieces)):
+    lines = styled_lines("First<br>" + "".join(pieces))
+    assert lines[0].text == "First"
+    for line in lines:
         assert line.text == "".join(run.text for run in line.runs) == line.text.strip() != ""

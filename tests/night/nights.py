@@ -1,8 +1,11 @@
 """Nights in a few words: a cast such as "Ann cop, Max mafia 1-shot roleblocker", and the lines of an actions file."""
 
-from modtool.night.entries import read_entries
+from datetime import timedelta
+
 from modtool.night.report import resolve_night
 from modtool.roles.catalogue import shipped_roles
+from modtool.submissions.lines import read_submissions
+from modtool.submissions.messages import submissions_of_message
 from tests.helpers import START, make_game
 
 SEED = "5eed" * 16
@@ -29,7 +32,14 @@ def night_game(cast, night=1, before=(), roles=(), deadline=None, seed=SEED, **r
 
 
 def resolve(game, text, now=START):
-    return resolve_night(game, read_entries(text, "actions.txt", game, now))
+    return resolve_night(game, read_submissions(text, "actions.txt", game, now))
+
+
+def inbox(game, sender, texts, subject="", time=None, slack=timedelta(0)):
+    """One player's private messages, oldest first."""
+    header = {"sender": sender, "time": time, "time_slack": slack, "subject": subject}
+    messages = (submissions_of_message(game, id=f"{sender}-{n}", text=text, **header) for n, text in enumerate(texts))
+    return [submission for message in messages for submission in message]
 
 
 def play(cast, actions, **options):

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from modtool.errors import ModtoolError
-from modtool.night.entries import MAX_LINE, MAX_LINES
+from modtool.submissions.lines import MAX_LINE, MAX_LINES
 from tests.helpers import START
 from tests.night.nights import night_game, players, refused, resolve
 
@@ -55,6 +55,7 @@ def taken(text):
         "sep=;\nMy game;;\nTARGET;Role;Name;Verb\nBob;doctor;Ann;protects",
         'Timestamp,Your forum name,Your action,Notes\n2026/01/01 9:05:00 AM UTC,Ann,protect Bob,"two\nlines"',
         "Night,Player,Action,Target\n0,Ann,protect,Cat\n1,Ann,protect,Bob",
+        "Night,Player,Action,Target\nN1,Ann,protect,Max\n1.0,Ann,protect,Bob\nNight #2 (early),Ann,protect,Cat",
     ],
 )
 def test_ways_to_write_one_action(text):
@@ -105,7 +106,6 @@ def test_declining_replaces_and_counts_as_submitted(words):
         ("Ann protects herself", "self-target"),
         ("[12:01] Ann: protect Bob", "late"),
         ("Time,Player,Action\n2026-01-01 12:01,Ann,protect Bob", "late"),
-        ("[01/02/2026 10:00] Ann: protect Bob", "month"),
     ],
 )
 def test_refusals_say_why(text, reason):
@@ -121,8 +121,11 @@ def test_refusals_say_why(text, reason):
         ("x" * (MAX_LINE + 1), "line 1"),
         ("x\n" * (MAX_LINES + 1), "the limit"),
         ('Player,Action\nAnn,"protect Bob\nMax,kill Bob', "quotation mark"),
+        ("Night,Player,Action\n1,Ann,protect Cat\n#DIV/0!,Ann,protect Bob", "line 3: .* not the number of a night"),
+        ("Night,Player,Action\none,Ann,protect Cat", "line 2: .* not the number of a night"),
+        ("Time,Action,Target\n10:00,protect,Bob", "line 1: no column names the sender"),
     ],
-    ids=["another night", "long line", "long file", "open quote"],
+    ids=["another night", "long line", "long file", "open quote", "error in a cell", "night in words", "no sender"],
 )
 def test_files_that_cannot_be_read(text, message):
     with pytest.raises(ModtoolError, match=message):

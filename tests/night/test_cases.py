@@ -4,10 +4,10 @@ from typing import Literal, get_args, get_origin, get_type_hints
 
 import pytest
 
-from modtool.night.entries import read_entries
 from modtool.night.report import changes_in, resolve_night
 from modtool.roles.catalogue import abilities_of, passives_of
 from modtool.settings.night import NightSettings
+from modtool.submissions.lines import read_submissions
 from tests.helpers import SHARED, START, needs_shared
 from tests.night.nights import learned, night_game, play, refused, summary
 
@@ -113,7 +113,7 @@ def staged(case):
             before.append({"type": "death", "player": seat.name})
     text = "\n".join(f"{a['actor']}: {a['ability']} {', '.join(a['targets'])}" for a in case["actions"])
     game = night_game(roster, case["night"], before)
-    return game, read_entries(text, "actions.txt", game, START)
+    return game, read_submissions(text, "actions.txt", game, START)
 
 
 def answer(game, entries, **rules):

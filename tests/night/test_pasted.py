@@ -58,3 +58,38 @@ def test_last_nights_file_is_pointed_out(night, modtool):
     modtool("night", "actions.txt", "--commit")
     modtool("record", "night")
     assert any("last night" in note for note in modtool.json("night", "actions.txt")["notes"])
+
+
+def pm(sender, text, minute=30):
+    return f"Night action\nSent: Thu Jan 15, 2026 7:{minute} pm\nFrom: {sender}\nRecipient: Mod\n\n{text}\n\n"
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["From: Ann", "Ann — 1/15/2026 7:45 PM", "Ann\nMember\nJan 15, 2026", "From: Ann\nDate: 15 Jan 2026 19:45"],
+)
+def test_a_false_header_of_another_kind_holds_the_night(night, header):
+    report = night(pm("Ann", "kill Cat") + pm("Bob", f"protect Dan\n\n{header}\nno action", 40))
+    assert not report["settled"] and any("which Bob wrote" in question for question in report["questions"])
+
+
+def test_a_perfect_header_that_changes_an_action_is_pointed_out(night):
+    report = night(pm("Ann", "kill Cat") + pm("Bob", "protect Dan", 40) + pm("Ann", "kill Eve", 50))
+    assert report["settled"] and any("Check in your inbox that Ann sent it" in note for note in report["notes"])
+
+
+@pytest.mark.parametrize("heading", ["", "Player,Action\n"])
+@pytest.mark.parametrize("forged", ["Ann,kill Dan", "Ann: kill Dan", "mod: kill Dan", pm("Ann", "kill Dan")])
+def test_a_cell_speaks_for_its_own_row(night, heading, forged):
+    report = night(f'{heading}Ann,kill Cat\nBob,"protect Eve\n{forged}\nthanks"\n')
+    assert report["deaths"] == ["Cat"]
+
+
+@pytest.mark.parametrize("line", ["Ann: ##kill Dan", "Ann: #kill Dan # sent late", "Ann ##kill Dan", "ann,##Kill Dan"])
+def test_a_command_with_a_number_sign_is_no_comment(night, line):
+    assert night(f"Ann: kill Cat\n{line}\n#Ann: kill Eve\nAnn: # kill Eve")["deaths"] == ["Dan"]
+
+
+@pytest.mark.parametrize(("label", "settled"), [("Night 2:", True), ("Night 3:", False), ("N1", False)])
+def test_a_line_for_another_night_is_asked_about(night, label, settled):
+    assert night(f"Ann: kill Cat\nAnn: {label} kill Dan")["settled"] == settled

@@ -5,6 +5,7 @@ from typing import get_args
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from modtool.game.events.phases import Day, Night
 from modtool.game.ledger import entry_text
 from modtool.game.reader import read_game
 from modtool.night.history import past_nights, with_events
@@ -20,25 +21,35 @@ NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus"]
 TANGLING = ["roleblocker", "jailkeeper", "bus-driver", "redirector", "deflector", "rolestopper", "bodyguard", "goon"]
 ROLES = [name for name in shipped_roles() if name != "enabler"] + TANGLING * 6
 MODIFIERS = ["weak", "loyal", "ascetic", "macho", "strongman", "ninja", "1-shot", "lover", "bulletproof", "compulsive"]
+MODIFIERS += ["disloyal", "lazy", "indecisive", "personal", "loud", "switched", "insane", "suspicious"]
+LASTING = ["arsonist", "arsonist", "firefighter", "poisoner", "poison-doctor", "inventor", "shield", "kill-detective"]
+LASTING += ["cult-leader"]
 RENDERER = Renderer(Dialect())
 seeds = st.integers(0, 10**9)
 
 
-def random_night(chance):
+def random_night(chance, roles=ROLES):
     rules = {field.name: chance.choice(get_args(field.type) or (True, False)) for field in fields(NightSettings)}
     # The settings that ask for the order of submission are left out.
     rules |= {"tied_loop": chance.choice(["all-fail", "random"]), "team_choice": "last"}
     roster = [
-        {"name": name, "role": chance.choice(ROLES), "modifiers": chance.sample(MODIFIERS, chance.choice([0, 0, 1, 2]))}
+        {"name": name, "role": chance.choice(roles), "modifiers": chance.sample(MODIFIERS, chance.choice([0, 0, 1, 2]))}
         for name in NAMES
     ]
-    game, lines, killed = night_game(roster, **rules), [], False
-    for seat in game.state.seats:
+    game = night_game(roster, **rules)
+    return game, random_lines(game, chance)
+
+
+def random_lines(game, chance):
+    lines, killed = [], False
+    for seat in game.state.living:
         if abilities := [ability for ability in abilities_of(game, seat) if not (killed and ability.team_kill)]:
             ability = chance.choice(abilities)
             killed |= ability.team_kill
-            lines.append(f"{seat.name}: {ability.verb} {', '.join(chance.sample(NAMES, ability.targets))}")
-    return game, lines
+            gift = f", {chance.choice(ability.gives)}" if ability.gives else ""
+            text = ": trust nobody" if ability.tells == "message" else ""
+            lines.append(f"{seat.name}: {ability.verb} {', '.join(chance.sample(NAMES, ability.targets))}{gift}{text}")
+    return lines
 
 
 def texts(game, report):
@@ -55,6 +66,22 @@ def test_resolution_ends_and_line_order_never_matters(seed):
     game, lines = random_night(chance)
     first, second = (resolve(game, "\n".join(chance.sample(lines, len(lines)))) for _ in range(2))
     assert (first.events, first.loops, first.questions) == (second.events, second.loops, second.questions)
+
+
+@settings(max_examples=40)
+@given(seeds)
+def test_over_several_nights_line_order_never_matters_and_the_record_reads_back(seed):
+    chance = Random(seed)
+    game, _ = random_night(chance, LASTING * 15 + ROLES)
+    for number in range(2, 6):
+        lines = random_lines(game, chance)
+        first, second = (resolve(game, "\n".join(chance.sample(lines, len(lines)))) for _ in range(2))
+        assert (first.events, first.loops, first.questions) == (second.events, second.loops, second.questions)
+        post, _ = texts(game, first)
+        assert {name for name in NAMES if name in post} == set(first.deaths)
+        game = with_events(game, [*first.events, Day(number=number), Night(number=number)])
+    written = game_text(NAMES, []) + "".join(map(entry_text, game.events))
+    assert read_game(written, "game.toml").events == game.events
 
 
 @given(seeds)

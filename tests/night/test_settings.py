@@ -11,7 +11,7 @@ WOLVES = "Ann, Bob, Max goon, Ned goon, Oli goon | Max: kill Ann; Ned: kill Ann;
 # The setting | the cast | the actions | the outcome by default | the outcome with the setting
 CASES = f"""
 multitasking true | Ann cop, Bob, Max mafia roleblocker | Max: kill Bob; Max: block Ann | | Bob dies
-last_mafia_multitasks true | Ann, Bob, Max mafia roleblocker | Max: block Ann and kill Bob | line 1 refused | Bob dies
+last_mafia_multitasks true | Ann, Bob, Max mafia roleblocker | Max: block Ann and kill Bob | asks | Bob dies
 team_kill no-carrier | Ann roleblocker, Bob, Max goon | Ann: block Max; Max: kill Bob | | Bob dies
 team_choice majority | {WOLVES} | Bob dies | Ann dies
 team_choice unanimous | {WOLVES} | Bob dies |

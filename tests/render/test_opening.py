@@ -9,25 +9,42 @@ import pytest
 
 from modtool.render.dialects import dialect_for
 from modtool.render.opening import opening_post
+from modtool.render.rulebook import ABOUT_ONE_ROLE
 from modtool.render.templates import Renderer
 from modtool.settings import Rules, rules_for
+from modtool.settings.changes import RuleChange
+from modtool.settings.hosting import HostSettings
 from tests.helpers import make_game
 
 EXEMPT = {
     "preset": "it only supplies other settings",
+    "open_setup": "unset, it reads as one of its two values",
     "chats": "the links are secret",
     "date_order": "it is about reading the forum",
     "language": "it is about reading the forum",
     "usual_setup": "the setup is stated",
     "min_players": "the players are listed",
     "max_players": "the players are listed",
+    "night_start_from": "it only supplies `start`, which is stated",
+    "werewolves": "it is about reading the setup",
+    "detective": "it is about reading the setup",
+    "joat_powers": "it is about reading the setup",
+    "traitor_knows": "it would betray a traitor, whose PM states it",
+    "lone_traitor": "it would betray a traitor, whose PM states it",
+    "flip_sanity": "it would betray a cop's sanity",
+    "leaderless_cult": "it would betray a cult, whose PMs state it",
+    "poison_kills": "it would betray a poisoner, whose PM states it",
     "story": "it is flavour",
     "shortest_phase": "it bounds the moderator's choice, which is stated",
     "longest_phase": "it bounds the moderator's choice, which is stated",
 }
-NAMING_PLAYERS = {"hands": [("Ann: 2",), ("Bob: 2",)]}
+NAMING_PLAYERS = {
+    "hands": [("Ann: 2",), ("Bob: 2",)],
+    "changes": [(RuleChange(from_day=2, hammer=False),), (RuleChange(from_alive=2, hammer=False),)],
+}
 GAME = make_game(setup="goon, cop, 3 vt")
 RENDERER = Renderer(dialect_for(None))
+HOSTS_OWN = {field.name for field in fields(HostSettings)}  # no rules for players, and the entry code is a secret
 SAMPLES = {bool: [True, False], int: [2, 7], str: ["zork", "quux"], time: [time(5)], timedelta: [timedelta(hours=5)]}
 
 
@@ -43,11 +60,21 @@ def post(rules):
     return opening_post(replace(GAME, rules=rules), RENDERER)
 
 
-@pytest.mark.parametrize("setting", [f for f in fields(Rules) if f.name not in EXEMPT], ids=lambda f: f.name)
+@pytest.mark.parametrize(
+    "setting", [f for f in fields(Rules) if f.name not in EXEMPT.keys() | HOSTS_OWN], ids=lambda f: f.name
+)
 def test_every_value_of_a_setting_gives_another_post(setting):
     for base in (Rules(), rules_for("red-vote")):
+        base = replace(base, open_setup=True) if setting.name in ABOUT_ONE_ROLE else base
         values = {getattr(base, setting.name), *(NAMING_PLAYERS.get(setting.name) or values_of(setting.type))}
         assert len({post(replace(base, **{setting.name: value})) for value in values}) == len(values)
+
+
+def test_a_closed_games_rules_hint_at_no_role(modtool):
+    modtool.game(setup="goon, traitor, hider, 2 vt", events=(), rules={"traitor_shot": "recruits", "hider": "classic"})
+    ran = modtool("opening")
+    assert "traitor" not in ran.stdout and "hiding" not in ran.stdout
+    assert "leaves out hider, traitor_shot" in ran.stderr
 
 
 def test_the_exempt_settings_exist():
@@ -76,7 +103,7 @@ def test_the_red_vote_rules_read_as_its_rulebook():
 
 def test_an_open_setup_shows_every_variant_and_a_closed_one_nothing(modtool):
     players = [f"P{n}" for n in range(9)]
-    modtool.game(players, events=(), setup="matrix6")
+    modtool.game(players, events=(), setup="matrix6", rules={"open_setup": True})
     assert "no commitment, and multitasking = true is not yet in force" in modtool("opening").stderr
     commitment = modtool("deal").stdout
     text = modtool("opening").stdout
@@ -91,3 +118,19 @@ def test_an_open_setup_shows_every_variant_and_a_closed_one_nothing(modtool):
 def test_roles_given_by_hand_are_never_shown(modtool):
     modtool.game([{"name": "Ann", "role": "tracker"}, {"name": "Bob", "role": "goon"}])
     assert "Tracker" not in modtool("opening").stdout
+
+
+@pytest.mark.parametrize("preset", ["classic", "red-vote", "village", "table"])
+def test_a_setup_is_closed_unless_the_moderator_opens_it(modtool, preset):
+    def opening(**rules):
+        players = [f"P{n}" for n in range(9)]
+        modtool.game(players, events=(), setup="2 goon, gunsmith, 6 vt", rules={"preset": preset, **rules})
+        return modtool("opening")
+
+    assert "Gunsmith" in opening(open_setup=True).stdout
+    assert "Gunsmith" not in opening().stdout and "open_setup = true" in opening().stderr
+
+
+def test_a_presets_own_setup_is_open(modtool):
+    modtool.game([f"P{n}" for n in range(9)], events=(), rules={"preset": "roulette"})
+    assert "2 x Mafia Goon" in modtool("opening").stdout

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from modtool.day.count import count_day
 from modtool.game.draws import Draws
 from modtool.game.events.phases import Day
-from modtool.game.events.seats import Modifier
+from modtool.game.events.seats import ModifierChange
 from modtool.game.events.variants import Choice, Round
-from modtool.night.entries import read_entries
 from modtool.night.history import with_events
 from modtool.render.announcements import render_phase
 from modtool.render.count import render_count
@@ -24,7 +24,7 @@ from modtool.roles.chat_links import chat_links
 from modtool.roles.deal import make_deal
 from modtool.roles.definitions import deck_of
 from modtool.roles.setups import parse_setup, setup_of
-from modtool.rules.count import count_day
+from modtool.submissions.lines import read_submissions
 from modtool.variants import mechanics_of
 from modtool.variants.one_night.play import night_of
 from tests.helpers import START, make_game, make_thread
@@ -130,10 +130,12 @@ def roulette_morning(chance, doomed):
     game = make_game(players, [NIGHT], {"preset": "roulette"})
     shot = [name for name in doomed if chance.random() < 0.5]
     hated = {name: 6 if name in doomed and name not in shot else chance.randint(0, 1) for name in townies}
-    game = with_events(game, [Modifier(player=name, add=("hated",) * times) for name, times in hated.items()])
+    game = with_events(game, [ModifierChange(player=name, add=("hated",) * times) for name, times in hated.items()])
     lines = [f"{name}: {'fire' if name in shot else chance.choice(['fire', 'bow out'])}" for name in townies]
     lines.append(f"Goon: load {', '.join(shot)}" if shot else f"Goon: hate {chance.choice(townies)}")
-    game = with_events(game, mechanics_of(game).night(game, read_entries("\n".join(lines), "n", game, START)).events)
+    game = with_events(
+        game, mechanics_of(game).night(game, read_submissions("\n".join(lines), "n", game, START)).events
+    )
     post, messages = after_the_night(game)
     assert messages.keys() == {"Goon", "Thug"}
     day = with_events(game, [Day(number=2, post=1)])

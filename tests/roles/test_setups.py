@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modtool.errors import ModtoolError
-from modtool.roles.cards import Card, card_of, parse_card
+from modtool.roles.cards import Card, card_of
 from modtool.roles.catalogue import shipped_roles
 from modtool.roles.odds import town_win_rate
 from modtool.roles.setups import parse_setup, shipped_setups
+from modtool.roles.typed_roles import parse_card
 from modtool.settings import Rules
 from tests.helpers import make_game
 

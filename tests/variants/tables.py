@@ -1,14 +1,14 @@
 """Games of One Night with chosen cards, played through the commands."""
 
 from modtool.game.reader import read_game
-from modtool.roles.cards import parse_card
+from modtool.roles.typed_roles import parse_card
 from modtool.variants.one_night.play import night_of
 
 SEED = "0123456789abcdef" * 4
 NIGHT = {"type": "night", "number": 1}
 
 
-def deal_event(hands, center):
+def deal_event(hands, center, settings=("six_rounds = true",)):
     """`hands` gives each player's cards. The deal is written by hand, so it has no true commitment."""
     firsts = [parse_card(cards[0]) for cards in hands.values()]
     spare = [parse_card(card).code for card in (*(card for cards in hands.values() for card in cards[1:]), *center)]
@@ -16,6 +16,7 @@ def deal_event(hands, center):
         "type": "deal",
         "setup": "by hand",
         "variants": [", ".join(sorted([*(card.code for card in firsts), *spare]))],
+        "settings": list(settings),
         "commitment": "0" * 64,
         "seats": [{"player": name, "role": c.role, "team": c.team} for name, c in zip(hands, firsts, strict=True)],
         "spare": spare,

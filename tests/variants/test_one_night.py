@@ -130,7 +130,7 @@ FOR_BOTH = {"Ann": "Bob", "Bob": "Ann", "Cat": "Ann", "Dan": "Bob"}
         ("minion", "villager", FOR_BOTH, {"minion_must_live": True}, "Ann", ""),
         ("villager", "minion", FOR_BOB, {"minion_is_prey": True}, "", "Ann Cat Dan"),
         ("werewolf", "villager", FOR_BOTH, {"tie": "nobody"}, "Bob Cat Dan", "Ann"),
-        ("werewolf", "villager", {"Ann": "Ann", "Bob": "Ann"}, {"self_votes": True}, "Ann", "Bob Cat Dan"),
+        ("werewolf", "villager", {"Ann": "Ann", "Bob": "Ann"}, {"self_votes": False}, "Bob Cat Dan", "Ann"),
     ],
 )
 def test_the_endings_that_groups_disagree_on(modtool, ann, bob, votes, setting, usual, otherwise):
@@ -206,7 +206,7 @@ def test_new_sizes_the_usual_deck_with_its_center(modtool):
 
 def test_an_unclear_change_of_mind_stops_the_round(modtool):
     lay(modtool, Ann="robber", Bob="villager", Cat="villager")
-    assert "Line 2 is not clear" in close(modtool, "Ann: rob Cat", "Ann: actually rob Bob instead", status=1).stderr
+    assert "Line 2 is not clear" in close(modtool, "Ann: rob Cat", "Ann: actually rob the other one", status=1).stderr
     close(modtool, "Ann: rob Bob")
 
 

@@ -119,7 +119,7 @@ def test_a_player_is_told_their_standing_only_where_the_rules_say(modtool):
     assert "Hated x1" in modtool.read("night-1/03-Cat.txt")
 
 
-@pytest.mark.parametrize("lines", [("Dan: fire", "Dan: changed my mind, bow out"), ("Ann: load Dan's and Eve's too",)])
+@pytest.mark.parametrize("lines", [("Dan: fire", "Dan: changed my mind"), ("Ann: load Dan's or Eve's",)])
 def test_anyones_unclear_last_line_stops_the_night(modtool, lines):
     table(modtool)
     assert f"Line {len(lines)} is not clear" in commit(modtool, *lines, status=1).stderr

@@ -2,7 +2,7 @@
 
 import pytest
 
-from modtool.rules.count import count_day
+from modtool.day.count import count_day
 from tests.helpers import START, make_game, make_thread
 
 PLAYERS = ["Ann", "Bob", "Christopher", "Dan", "Eve"]

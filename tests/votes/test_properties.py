@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modtool.rules.count import count_day
+from modtool.day.count import count_day
 from tests.helpers import START, make_game, make_thread
 
 PLAYERS = ["Ann", "Rob", "Robin", "CoolDog", "ChalkDust"]

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from modtool.day.count import count_day
 from modtool.game.state import NO_LYNCH
 from modtool.markup.lines import MAX_DEPTH
-from modtool.rules.count import count_day
 from modtool.settings import rules_for
 from modtool.votes.commands import vote_lines
 from modtool.votes.reading import MAX_COMMANDS
@@ -148,7 +148,7 @@ def test_a_likely_vote_counts_but_is_put_to_the_moderator(html):
         ("me", [], ("counted", "Ann")),
         ("no lynch for now", ["No"], ("counted", NO_LYNCH)),
         ("Sleep", ["Sleep"], ("counted", "Sleep")),
-        ("Sleep", ["Sleepwalker"], ("counted?", "Sleepwalker")),
+        ("Sleep", ["Sleepwalker"], ("counted?", NO_LYNCH)),
         ("nobody", [], ("counted?", NO_LYNCH)),
     ],
 )
@@ -274,7 +274,9 @@ HOUSES = st.sampled_from([{}, {"preset": "blitz"}, {"vote_marks": ["plain"]}, {"
 
 @given(st.lists(PIECES, min_size=10, max_size=10), HOUSES)
 def test_any_text_gets_reasons_and_only_real_targets(posts, rules):
-    for ballot in count(*(f"Ann: {html}" for html in posts), **rules).ballots:
+    ballots = count(*(f"Ann: {html}" for html in posts), "Ann: <b>Vote: Bob</b>", **rules).ballots
+    assert ballots
+    for ballot in ballots:
         assert ballot.reason
         assert {ballot.target, *ballot.alternatives} <= {*TABLE, NO_LYNCH, None}
 

@@ -3,11 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from modtool.forum.engines import discourse, invision, mybb, nodebb, phpbb, proboards, smf, tapatalk, vbulletin, xenforo
+from modtool.forum.engines import (
+    discourse,
+    forumotion,
+    invision,
+    mybb,
+    nodebb,
+    phpbb,
+    proboards,
+    smf,
+    tapatalk,
+    vbulletin,
+    xenforo,
+)
 from modtool.forum.engines.engine import Engine
 
 ENGINES = (
     phpbb.MAFIASCUM,
+    forumotion.FORUMOTION,
     phpbb.PHPBB,
     phpbb.PHPBB_TABLES,
     tapatalk.TAPATALK,

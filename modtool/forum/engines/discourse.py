@@ -1,14 +1,10 @@
 """Discourse's HTML: the view for crawlers, and the page as a browser has drawn it. Its JSON is in `topics`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+from bs4 import Tag
 
 from modtool.forum.engines.engine import Engine, with_id
-
-if TYPE_CHECKING:
-    from bs4 import Tag
 
 
 def _posts(page: Tag) -> Iterator[tuple[str, Tag]]:
@@ -28,6 +24,8 @@ DISCOURSE = Engine(
     hides_posts=True,
     time=("time.post-time@datetime", ".post-date [data-time]@data-time", "time@datetime"),
     edited=".post-info.edits",
+    removed=".topic-post:is(.whisper, .deleted) > article",
+    withheld=".topic-post.post-hidden > article",
     pager=".crawler-post[role=navigation]",
     current_page=(),
     usual_size=20,

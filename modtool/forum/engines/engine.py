@@ -1,23 +1,17 @@
 """What modtool must know of a forum engine, and the few ways of looking into a page that engines share."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from modtool.forum.selecting import select_one
+from bs4 import Tag
 
-if TYPE_CHECKING:
-    from bs4 import Tag
-
-    PostFinder = Callable[[Tag], Iterator[tuple[str, Tag]]]
+PostFinder = Callable[[Tag], Iterator[tuple[str, Tag]]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Engine:
-    """A tuple of strings is a list of look-ups (see `selecting.values`), of which the first to find anything wins."""
+    """A tuple of strings is a list of look-ups (see `lookups.values`), of which the first to find anything wins."""
 
     name: str
     version: str = ""  # tells apart engines of one name
@@ -30,6 +24,8 @@ class Engine:
     time: tuple[str, ...] = ()  # an ISO time, seconds or milliseconds since 1970, or text
     written_time: Callable[[Tag], str] | None = None  # for a time with no element of its own
     edited: str = ""
+    removed: str = ""  # marks a post that players cannot read: deleted, or not approved yet. Staff get its body
+    withheld: str = ""  # marks a post whose body is a stand-in. One with no body needs no mark
     signature: str = ".signature"
     clutter: str = ""  # inside the body, but not the player's words
     first_number: int = 1
@@ -42,6 +38,7 @@ class Engine:
     page_mark: str = r"(?:[?&;]page=|/page[-/]?)(\d+)"  # where a URL holds the page
     offsets: bool = False  # that number counts posts, not pages
     usual_size: int = 25
+    largest_page: str = ""  # the parameter with which a guest asks for the most posts a page
     stated_paging: Callable[[Tag], tuple[int | None, int | None]] | None = None  # the last page; posts a page
 
     clock: tuple[str, ...] = ()  # the time now, as the viewer sees it
@@ -74,7 +71,7 @@ def around(pattern: str, holding: str, attribute: str = "id") -> PostFinder:
 
     def find(page: Tag) -> Iterator[tuple[str, Tag]]:
         for post_id, tag in _matching(page, pattern, attribute):
-            yield post_id, next((parent for parent in tag.parents if select_one(parent, holding)), tag)
+            yield post_id, next((parent for parent in tag.parents if parent.select_one(holding)), tag)
 
     return find
 

@@ -1,14 +1,9 @@
 """Invision Community 4 and 5."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from bs4 import Tag
 
 from modtool.forum.engines.engine import Engine, with_id
-from modtool.forum.selecting import integer, value
-
-if TYPE_CHECKING:
-    from bs4 import Tag
+from modtool.forum.lookups import integer, value
 
 
 def _stated_paging(page: Tag) -> tuple[int | None, int | None]:
@@ -30,6 +25,7 @@ INVISION = Engine(
     ),
     time=(".ipsComment_meta time@datetime", ".ipsEntry__header time@datetime", "time@datetime"),
     edited="[data-excludequote]:has(time)",
+    removed=".ipsModerated",
     signature="[data-role=memberSignature]",
     clutter="[data-excludequote]",
     hides_posts=True,

@@ -1,24 +1,20 @@
 """MyBB 1.8."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
+
+from bs4 import Tag
 
 from modtool.forum.engines.engine import Engine, with_id
-from modtool.forum.selecting import select, select_one, text_of
-
-if TYPE_CHECKING:
-    from bs4 import Tag
+from modtool.forum.lookups import text_of
 
 
 def _written_time(post: Tag) -> str:
     """A title holds the date behind "Yesterday", and the date and time behind "12 minutes ago"."""
-    if not (date := select_one(post, ".post_date")):
+    if not (date := post.select_one(".post_date")):
         return ""
-    for note in list(select(date, ".post_edit, .edited_post")):
+    for note in date.select(".post_edit, .edited_post"):
         note.extract()
-    if not (relative := select_one(date, "[title]")):
+    if not (relative := date.select_one("[title]")):
         return text_of(date)
     title = str(relative["title"])
     return title if ":" in title else text_of(date).replace(text_of(relative), title, 1)
@@ -38,6 +34,7 @@ MYBB = Engine(
     number=(".post_head a[href*='#pid']", "a[href*='#pid']"),
     written_time=_written_time,
     edited=".edited_post",
+    removed=".unapproved_post, .deleted_post, .deleted_post_hidden",
     pager=".pagination:not(#breadcrumb_multipage_popup, .pagination_breadcrumb_popup)",
     current_page=(".pagination_current",),
     page_mark=r"(?:[?&;]page=|-page-)(\d+)",

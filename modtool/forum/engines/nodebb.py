@@ -1,16 +1,11 @@
 """NodeBB."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+from bs4 import Tag
 
 from modtool.forum.engines.engine import Engine, with_id
-from modtool.forum.selecting import select_one
-
-if TYPE_CHECKING:
-    from bs4 import Tag
 
 
 def _posts(page: Tag) -> Iterator[tuple[str, Tag]]:
@@ -19,7 +14,7 @@ def _posts(page: Tag) -> Iterator[tuple[str, Tag]]:
 
 def _stated_paging(page: Tag) -> tuple[int | None, int | None]:
     """A board that scrolls without end may show no pager, but its data has the count."""
-    data = select_one(page, "script#ajaxify-data")
+    data = page.select_one("script#ajaxify-data")
     found = re.search(r'(?<!\\)"pageCount": ?(\d{1,9})', data.string or "") if data else None
     return int(found[1]) if found else None, None
 
@@ -35,6 +30,7 @@ NODEBB = Engine(
     hides_posts=True,
     time=("@data-timestamp", "[itemprop=datePublished]@content"),
     edited='[component="post/editor"]:not([data-editor=""])',
+    removed='[component="post"].deleted',
     signature='[component="post/signature"]',
     pager="[component=pagination]",
     current_page=(".active a@data-page", ".active"),

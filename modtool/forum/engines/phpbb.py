@@ -1,28 +1,24 @@
 """phpBB 3.0 to 3.3, and MafiaScum's edition of it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
+
+from bs4 import Tag
 
 from modtool.forum.engines.engine import Engine, around, with_id
-from modtool.forum.selecting import select_one, text_of
-
-if TYPE_CHECKING:
-    from bs4 import Tag
+from modtool.forum.lookups import text_of
 
 
 def _byline_time(post: Tag) -> str:
     """What follows the name in "by Ann » Mon Jan 05, 2026 9:00 pm"."""
-    byline = select_one(post, ".author")
-    if byline and "»" not in byline.get_text() and (name := select_one(byline, "strong, [class^=username]")):
+    byline = post.select_one(".author")
+    if byline and "»" not in byline.get_text() and (name := byline.select_one("strong, [class^=username]")):
         return text_of(byline).partition(text_of(name))[2].strip().removeprefix("on ")
     return text_of(byline).rpartition("»")[2]
 
 
 def _cell_time(post: Tag) -> str:
     """What follows the label in "Posted: Mon Jan 05, 2026 9:00 pm"."""
-    return text_of(select_one(post, "td.gensmall div[style*=right]")).partition(":")[2]
+    return text_of(post.select_one("td.gensmall div[style*=right]")).partition(":")[2]
 
 
 PHPBB = Engine(
@@ -40,6 +36,7 @@ PHPBB = Engine(
     time=(".author time@datetime", ".postbody time@datetime"),
     written_time=_byline_time,
     edited="div.notice",
+    removed=".post.deleted, .post-notice:is(.deleted, .unapproved), .postapprove, a[href*='mode=approve_details']",
     pager=".pagination",
     current_page=("li.active", "span > strong", "strong"),
     page_mark=r"(?:[?&;]start=|-t\d+-s?|/topic\d+-)(\d+)",
@@ -49,6 +46,7 @@ PHPBB = Engine(
     threads=((r"viewtopic\.php\?(?:[^#]*[&;])?t=(?P<id>\d+)", "viewtopic.php?t={id}"),),
     post_url="{root}viewtopic.php?p={id}#p{id}",
     compose="ucp.php?i=pm&mode=compose",
+    compose_to="username",
 )
 
 # The subsilver2 family of styles.
@@ -71,5 +69,6 @@ MAFIASCUM = replace(
     mark=r"<span [^<>]{0,200}post-number-bolded",
     number=(".post-number-bolded",),
     first_number=0,
+    largest_page="ppp=200",
     site=r"^https?://([\w-]+\.)*mafiascum\.net/",
 )

@@ -1,22 +1,17 @@
 """Simple Machines Forum 2.0 and 2.1."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from bs4 import Tag
 
 from modtool.forum.engines.engine import Engine, around
-from modtool.forum.selecting import select_one, text_of
-
-if TYPE_CHECKING:
-    from bs4 import Tag
+from modtool.forum.lookups import text_of
 
 
 def _written_time(post: Tag) -> str:
     """2.1 has a link; 2.0 has "« Reply #3 on: January 05, 2026, 09:00:00 pm »", with the label in bold."""
-    if link := select_one(post, ".postinfo a.smalltext"):
+    if link := post.select_one(".postinfo a.smalltext"):
         return text_of(link)
-    line = select_one(post, ".keyinfo .smalltext") or select_one(post, ".smalltext:-soup-contains('«')")
-    label = text_of(line and select_one(line, "strong, b"))
+    line = post.select_one(".keyinfo .smalltext") or post.select_one(".smalltext:-soup-contains('«')")
+    label = text_of(line and line.select_one("strong, b"))
     return text_of(line).replace(label if label.endswith(":") or "#" in label else "", "", 1).strip("«» ")
 
 
@@ -30,6 +25,7 @@ SMF = Engine(
     first_number=0,
     written_time=_written_time,
     edited=".modified, [id^=modified_]",
+    removed=":is(.approvebg, .approvebg2), :is(.approvebg, .approvebg2) > *",
     pager=".pagelinks",
     current_page=(".current_page", "strong", "b"),
     page_mark=r"topic[=,]\d+\.(\d+)",

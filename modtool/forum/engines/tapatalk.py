@@ -14,6 +14,7 @@ TAPATALK = replace(
     merges_authors=True,
     number=(".author a[href*='#p']",),
     usual_size=15,
+    compose_to="",
     title=('meta[property="og:title"]@content', "h1", "title"),
     threads=((r"(?P<slug>[^/?#]*)-t(?P<id>\d+)(?:-s\d+)?\.html", "{slug}-t{id}.html"), *PHPBB.threads),
     site=r"/groups/",

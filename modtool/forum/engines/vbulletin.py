@@ -1,16 +1,12 @@
 """vBulletin 3, 4, and 5 with its successor 6."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
+
+from bs4 import Tag
 
 from modtool.forum.engines.engine import Engine, around, with_id
-from modtool.forum.selecting import integer, text_of, values
-
-if TYPE_CHECKING:
-    from bs4 import Tag
+from modtool.forum.lookups import integer, text_of, values
 
 
 def _header_time(post: Tag) -> str:
@@ -39,10 +35,12 @@ VBULLETIN_3 = Engine(
     time=("[itemprop=dateCreated]",),
     written_time=_header_time,
     edited="a[href*=posthistory], [id^=td_post_] > .smallfont > em",
+    removed="img[src*='misc/moderated'], img[src*='misc/trashcan'], img.moderated, .postbitdeleted",
     pager=".pagenav",
     current_page=("td.alt2 strong",),
     page_mark=r"(?:[?&;]page=|/page|/index(?=\d+\.html)|-(?=\d+\.html))(\d+)",
     usual_size=10,
+    largest_page="pp=200",  # the forum cuts it down to its own limit
     names_zone=True,
     threads=(
         (r"showthread\.php\?(?:[^#]*&)?t(?:hreadid)?=(?P<id>\d+)", "showthread.php?t={id}"),
@@ -79,10 +77,12 @@ VBULLETIN_5 = replace(
     number=(".b-post__count",),
     time=("@data-node-publishdate", ".b-post__timestamp time@datetime", ".b-post__timestamp"),
     edited=".b-post__edit",
+    removed=".b-post--deleted, .b-post--unapproved",
     signature=".post-signature",
     pager=".js-pagenav, .pagenav-form",
     current_page=(".js-pagenav-current-button@data-page", ".js-pagenum@value"),
     usual_size=15,
+    largest_page="",
     stated_paging=_stated_paging,
     threads=(),  # nothing in its URLs says "thread"
     post_url="{home}{joint}p={id}#post{id}",

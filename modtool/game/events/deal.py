@@ -18,6 +18,7 @@ class DealtSeat:
     team: str
     modifiers: tuple[str, ...] = ()
     partner: str | None = None
+    target: str | None = None  # whom a lyncher wants voted out
     fixed: str | None = None  # the card or the team that the moderator chose for this seat
     loses: tuple[str, ...] = ()  # modifiers that an earlier deal gave
 
@@ -45,8 +46,14 @@ class Deal(Event):
             partner = None if "lover" in dealt.loses else seat.partner
             if dealt.partner:
                 partner = state.seat_named(dealt.partner).key
+            target = state.seat_named(dealt.target).key if dealt.target else None
             state = state.changed(
-                seat, role=dealt.role, team=dealt.team, modifiers=(*dealt.modifiers, *own), partner=partner
+                seat,
+                role=dealt.role,
+                team=dealt.team,
+                modifiers=(*dealt.modifiers, *own),
+                partner=partner,
+                target=target,
             )
         return state
 

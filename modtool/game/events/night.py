@@ -39,8 +39,11 @@ class Notice:
     """Something that a player is told without having asked."""
 
     player: str
-    kind: Literal["fruit", "friendly", "neighbor", "joined", "cannot-vote", "blocked", "drawn", "message"]
-    about: str | None = None  # a player; for `message`, the moderator's words
+    kind: Literal[
+        "fruit", "friendly", "neighbor", "joined", "cannot-vote", "blocked", "drawn", "message", "visited", "letter",
+        "gift",
+    ]  # fmt: skip
+    about: str | None = None  # a player; the moderator's `message`; a player's `letter`; how to use a `gift`
     sent: bool = True
 
 
@@ -100,7 +103,7 @@ class Become(Event):
     team: str | None = None
     modifiers: tuple[str, ...] = ()
     spent: tuple[str, ...] = ()
-    cause: Literal["backup", "enabler", "recruited"] | None = None
+    cause: Literal["backup", "enabler", "recruited", "converted"] | None = None
 
     def apply(self, state: State) -> State:
         modifiers = tuple(map(str.casefold, self.modifiers))

@@ -7,6 +7,7 @@ from typing import Literal
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.state import State
+from modtool.notes import fix
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +17,7 @@ class Phase(Event):
 
     def _begin(self, state: State, phase: Literal["day", "night"]) -> State:
         if state.phase == "over":
-            raise ModtoolError("The game is over. To go on, take its end back with: modtool undo")
+            raise ModtoolError("The game is over.", fix("To go on, take its end back", "undo"))
         if self.number < state.number or (state.phase, state.number) == (phase, self.number):
             raise ModtoolError(
                 f"{phase.title()} {self.number} cannot follow {state.phase} {state.number}. Correct the number."
@@ -47,7 +48,9 @@ class Night(Phase):
 
 
 def _without_vote_bars(state: State) -> State:
-    return replace(state, seats=tuple(replace(seat, cannot_vote=()) for seat in state.seats))
+    return replace(
+        state, seats=tuple(replace(seat, cannot_vote=()) if seat.cannot_vote else seat for seat in state.seats)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,6 +98,7 @@ class Dusk(Event):
     type = "dusk"
     votes: tuple[PrivateVote, ...] = ()  # where no thread holds them
     missed: tuple[str, ...] = ()  # who cast no vote, where the rules count that
+    spared: tuple[str, ...] = ()  # who was voted out and survived, by their names on the roster
 
     def apply(self, state: State) -> State:
         if state.phase == "night":

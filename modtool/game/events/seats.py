@@ -42,7 +42,7 @@ class Replace(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Modifier(Event):
+class ModifierChange(Event):
     """A player gains or loses modifiers, such as one more Hated, or their vote changes weight."""
 
     type = "modifier"

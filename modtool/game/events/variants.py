@@ -37,6 +37,7 @@ class Round(Event):
     type = "round"
     choices: tuple[Choice, ...] = ()
     lines: tuple[str, ...] = ()  # those of the actions file that it used up
+    file: str | None = None  # that file's name
 
     def apply(self, state: State) -> State:
         if state.phase != "night" or state.ended:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.state import NO_LYNCH, State, same_name
+from modtool.game.state import NO_LYNCH, NOT_PLAYERS, State, same_name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +14,36 @@ class Reset(Event):
 
     type = "reset"
     pardon: bool = False  # it also sets aside a hammer before it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lock(Event):
+    """For the rest of the day a vote is final, those that stand too; or, with `off`, votes may move again."""
+
+    type = "lock"
+    off: bool = False
+
+    def apply(self, state: State) -> State:
+        if state.phase in ("night", "over") or state.ended:
+            raise ModtoolError("No day is running, so there are no votes to lock. Start the day first.")
+        return state
+
+
+@dataclass(frozen=True, kw_only=True)
+class SecondVote(Event):
+    """A player places their secret second vote for today, or with no `target` takes it back."""
+
+    type = "second-vote"
+    player: str
+    target: str | None = None
+
+    def apply(self, state: State) -> State:
+        if state.phase in ("night", "over") or state.ended:
+            raise ModtoolError("No day is running, so nobody can vote. Start the day first.")
+        state.living_seat(self.player)
+        if self.target is not None and self.target.upper() != NO_LYNCH:
+            state.living_seat(self.target)
+        return state
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,14 +71,17 @@ class Ruling(Event):
     happens_at_post = False
     counts_as: Literal["vote", "unvote", "nothing"]
     target: str | None = None
+    takes_back: str | None = None  # for an unvote of that target alone
+    also: str | None = None  # a further vote in the same post
 
     def apply(self, state: State) -> State:
         if self.post is None and self.post_id is None:
             raise ModtoolError('A ruling needs the "post" that it is about.')
         if (self.counts_as == "vote") != (self.target is not None):
             raise ModtoolError('A ruling has a "target" if it counts as a vote, and otherwise none.')
-        if self.target is not None and self.target.upper() != NO_LYNCH:
-            state.seat_named(self.target)
+        for target in filter(None, (self.target, self.takes_back, self.also)):
+            if target.upper() not in NOT_PLAYERS:
+                state.seat_named(target)
         return state
 
 
@@ -63,3 +96,12 @@ class Tiebreak(Event):
         if self.target.upper() != NO_LYNCH:
             state.living_seat(self.target)
         return state
+
+
+@dataclass(frozen=True, kw_only=True)
+class Whole(Event):
+    """At this time today's thread ended at this post, and its gaps hold no vote."""
+
+    type = "whole"
+    happens_at_post = False
+    gaps: tuple[str, ...] = ()  # post numbers, such as "4" or "7-9"

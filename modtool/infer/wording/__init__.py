@@ -1,1 +1,1 @@
-"""How moderators announce things. Each function reads one sentence; NAME stands for a person in it."""
+"""How moderators announce things. Each pattern and function reads one sentence; NAME stands for a person in it."""

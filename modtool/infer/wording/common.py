@@ -1,20 +1,17 @@
 """Words and readers that every kind of announcement shares."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from modtool.infer.mentions import NAME, Masked
+from modtool.infer.mentions import NAME, MaskedLine
+from modtool.votes.english import NUMBER_WORDS
 
 
 def any_of(*choices: str) -> re.Pattern[str]:
     return re.compile("|".join(choices), re.IGNORECASE)
 
 
-_WORDS = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
-    *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
-)
-NUMBER = rf"(\d{{1,3}}|{'|'.join(reversed(_WORDS))})\b"
+NUMBER = rf"(\d{{1,3}}|{'|'.join(reversed(NUMBER_WORDS))})\b"
 DAY = rf"\b(?:day(?: phase)? ?#?|d(?=\d)){NUMBER}"
 NIGHT = rf"\b(?:night(?: phase)? ?#?|n(?=\d)){NUMBER}"
 VOTED_OUT = r"lynched|eliminated|executed|exed|elimmed|yeeted|exiled|hanged|hung|banished|voted (?:out|off)"
@@ -33,8 +30,11 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 NOT_YET = any_of(
     r"\b(?:will|would|shall|may|might|can|could|should|must|if|unless|until|when|once|before)\b",
     r"\b(?:going to|about to|or (?:be|get)|risks?|almost|nearly|then|not|never)\b",
+    r"\b(?:set|due|slated|poised|likely|scheduled|on track|on course|in line|next|stands?) to (?:be|get|die)\b",
+    r"\b(?:currently|(?:danger of|close to|away from) (?:being|getting)|as (?:it stands|things stand))\b",
     r"\?|n['’]t\b|['’]ll\b",
 )
+_ONLY_SO_FAR = any_of(r",? (?:if|unless|as (?:it stands|things stand)|at this rate)\b")
 _NO_NAME = any_of(
     r"(?:he|she|they|it|you|we|i|him|her|them|me|the|an?|no|nobody|none|some\w*|every\w*|any\w*|who|this|that|there"
     r"|and|but|so|now|in|out|by|for|as|at|on|if|is|or|to|with|due|day|night|town|mafia|scum|one|both|also|well)\b"
@@ -56,20 +56,27 @@ def may_be_a_name(typed: str) -> bool:
     return not _NO_NAME.match(typed)
 
 
-def sentences(line: Masked) -> Iterator[Masked]:
+def sentences(line: MaskedLine) -> Iterator[MaskedLine]:
     names = iter(line.names)
     for text in _SENTENCE_END.split(line.text):
-        yield Masked(text, tuple(next(names) for _ in range(text.count(NAME))))
+        yield MaskedLine(text, tuple(next(names) for _ in range(text.count(NAME))))
 
 
 def number_in(found: re.Match[str] | None) -> int | None:
-    word = next((group.lower() for group in found.groups() if group), None) if found else None
-    if word is None:
-        return None
-    return int(word) if word.isdecimal() else _WORDS.index(word) if word in _WORDS else None
+    word = next(filter(None, found.groups()), "").lower() if found else ""
+    if word in NUMBER_WORDS:
+        return NUMBER_WORDS.index(word)
+    return int(word) if word.isdecimal() else None
+
+
+def numbers_in(pattern: re.Pattern[str], texts: Iterable[str]) -> list[int]:
+    numbers = (number_in(pattern.search(text)) for text in texts)
+    return [number for number in numbers if number is not None]
 
 
 def reported(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     """What follows a comma may look ahead ("Day 2 begins, and will end on Friday") without undoing the report."""
     found = pattern.search(text)
-    return None if not found or NOT_YET.search(text, 0, found.end()) or text.endswith("?") else found
+    if not found or NOT_YET.search(text, 0, found.end()) or text.endswith("?"):
+        return None
+    return None if _ONLY_SO_FAR.match(text, found.end()) else found

@@ -3,18 +3,8 @@
 import re
 from itertools import takewhile
 
-from modtool.infer.mentions import NAME, Masked
-from modtool.infer.wording.common import (
-    DAY,
-    KILLED,
-    NIGHT,
-    NOT_YET,
-    TEAMS,
-    VOTED_OUT,
-    any_of,
-    number_in,
-    reported,
-)
+from modtool.infer.mentions import NAME, MaskedLine
+from modtool.infer.wording.common import DAY, KILLED, NIGHT, NOT_YET, TEAMS, VOTED_OUT, any_of, number_in, reported
 
 _ATTACKED = r"shot|stabbed|poisoned|mauled|attacked"
 _ROLES = rf"{TEAMS}|vanilla|vt|goon|scum|wolf|cop|doctor|seer|innocent"
@@ -31,6 +21,9 @@ _SPARED = any_of(
     r"\b(?:surviv\w+|saved?|protected|healed|lived|lives|alive|unharmed|unhurt|recover\w+|missed|failed)\b"
 )
 _ATTACK_WITH_A_BUT = any_of(rf"\b(?:{_ATTACKED})\b[^\0]{{0,60}}\b(?:but|yet|however)\b(?!.*\b(?:died|dead)\b)")
+_VICTIM_FOLLOWS = re.compile(r"(?: of|:)? ?\0")
+_NOBODY = any_of(r"\bno(?:ne|body|.?one)?\b")
+_NO_RESCUE = any_of(r"failed to|no.?(?:one|body)")
 _DATED = any_of(DAY, NIGHT)
 
 
@@ -38,7 +31,7 @@ def is_lynch(text: str) -> bool:
     return bool(reported(_LYNCH, text))
 
 
-def who_died(sentence: Masked) -> tuple[str, ...]:
+def who_died(sentence: MaskedLine) -> tuple[str, ...]:
     """In "Ann shot Bob" it is Bob; in "Ann and Bob were shot by Cat" it is Ann and Bob."""
     found = reported(_DEATH, sentence.text)
     if not found:
@@ -46,7 +39,7 @@ def who_died(sentence: Masked) -> tuple[str, ...]:
     if _ATTACK_WITH_A_BUT.match(sentence.text, found.start()):
         return ()
     before = sentence.text.count(NAME, 0, found.start())
-    if re.match(r"(?: of|:)? ?\0", sentence.text[found.end() :]):
+    if _VICTIM_FOLLOWS.match(sentence.text, found.end()):
         return sentence.names[before : before + 1]
     gaps = sentence.text[max(found.start() - 80, 0) : found.start()].split(NAME)[:-1]
     # In "Ann and Bob found Cat dead" the list of victims begins after "found".
@@ -56,7 +49,7 @@ def who_died(sentence: Masked) -> tuple[str, ...]:
 
 def is_nameless(text: str) -> bool:
     """A death is reported, but of no name that is known."""
-    return NAME not in text and bool(reported(_DEATH, text)) and not re.search(r"(?i)\bno(?:ne|body|.?one)?\b", text)
+    return NAME not in text and bool(reported(_DEATH, text)) and not _NOBODY.search(text)
 
 
 def tells_a_role(text: str) -> bool:
@@ -72,7 +65,7 @@ def tells_of_escape(text: str) -> bool:
     """Of the last person named, here or just before: "but the doctor saved him"."""
     after_name = text.rpartition(NAME)[2]
     found = _SPARED.search(after_name)
-    return bool(found and not NOT_YET.search(found[0]) and not re.search(r"(?i)failed to|no.?(?:one|body)", after_name))
+    return bool(found and not NOT_YET.search(found[0]) and not _NO_RESCUE.search(after_name))
 
 
 def phase_named(text: str) -> int | None:

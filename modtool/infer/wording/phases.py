@@ -33,16 +33,16 @@ _VOTING_OPENS = any_of(
     r"\bvoting (?:is|has) (?:now )?(?:open|opened|begun|started)\b(?! until)",
     rf"^\W*(?:the )?game(?: is (?:now )?on|{_BEGINS}(?: now)?)\W*$",
 )
-_DAYBREAK = any_of(r"^\W*good morning\b", r"\bsun (?:rises|has risen|comes up)\b", r"\b(?:wakes? up|awakens?)\b")
+DAYBREAK = any_of(r"^\W*good morning\b", r"\bsun (?:rises|has risen|comes up)\b", r"\b(?:wakes? up|awakens?)\b")
 _TIME_IS_UP = any_of(
     r"^\W*time(?: is|['’]s) up\b",
     rf"^\W*end of {DAY}\W*$",
     r"^\W*(?:the )?(?:deadline has (?:passed|been reached)|voting (?:is|has) (?:now )?(?:closed|over|ended))\W*$",
     rf"^\W*(?:no.?one|nobody) (?:was|is|has been) (?:{VOTED_OUT})(?: today)?\W*$",
 )
-_DAY_ALONE = any_of(rf"^\W*{DAY}\W*$")
+DAY_ALONE = any_of(rf"^\W*{DAY}\W*$")
 _NIGHT_FALLS = any_of(NIGHT + _BEGINS, _NOW + r"night\b", rf"\bnight{_BEGINS}", rf"(?:{DAY}|\bday){_ENDED}")
-_NIGHT_IS_ON = any_of(
+NIGHT_IS_ON = any_of(
     rf"(?:{NIGHT}|\bnight)(?:['’]s)? (?:ends|will end|will last|deadline)",
     r"\bnight actions\b",
     rf"^\W*{NIGHT}\W*$",
@@ -54,7 +54,7 @@ _NIGHT_IS_OVER = any_of(
     r"\bnight.?killed\b",
     rf"\b(?:no.?one|nobody) (?:\w+ ){{0,2}}(?:{KILLED})\b",
 )
-_GAME_IS_OVER = any_of(
+GAME_IS_OVER = any_of(
     r"\bgame(?: is| has)?(?: now)? (?:over|ended)\b",
     rf"\b(?:{TEAMS}|village|scum|(?:were)?wolves)(?: team)?(?: has| have)? (?:wins?|won|victory)\b(?! ?con)",
     r"\b(?:endgamed|survive[sd] and (?:wins?|won))\b",
@@ -63,6 +63,7 @@ _LABEL = any_of(r"(?:count|\bvc|tally)\W{0,4}d?(\d\d?)[.-]\d", DAY)
 _TO_COME = any_of(
     r"\b(?:will|shall|to) (?:\w+ )?(?:begin|start|open|dawn)", r"\b(?:begins|starts|opens) (?:in|at|on)\b"
 )
+_POSTPONED = any_of(r"\b(?:will|on hold|delayed)\b")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
 _NTH_DAY = any_of(rf"\b(?:the )?({'|'.join(_ORDINALS)}|\d\d?(?=st|nd|rd|th))(?:st|nd|rd|th)? (day|night)\b(?! of)")
@@ -89,17 +90,9 @@ def day_opened(text: str) -> int | None:
     found = reported(_DAY_OPENS, text)
     if not found and (voting := _VOTING_OPENS.search(text)):
         return None if NOT_YET.search(text[: voting.start()] + text[voting.end() :]) else 0
-    if not found or re.search(r"(?i)\b(?:will|on hold|delayed)\b", text[found.end() : found.end() + 12]):
+    if not found or _POSTPONED.search(text[found.end() : found.end() + 12]):
         return None
     return number_in(found) or 0
-
-
-def tells_of_daybreak(text: str) -> bool:
-    return bool(reported(_DAYBREAK, text))
-
-
-def day_heading(text: str) -> int | None:
-    return number_in(_DAY_ALONE.search(text))
 
 
 def night_ended(text: str) -> int | None:
@@ -110,14 +103,6 @@ def night_ended(text: str) -> int | None:
 
 def ends_day(text: str) -> bool:
     return bool(reported(_NIGHT_FALLS, text) or reported(_TIME_IS_UP, text) or (NAME in text and is_lynch(text)))
-
-
-def ends_game(text: str) -> bool:
-    return bool(reported(_GAME_IS_OVER, text))
-
-
-def speaks_of_night(text: str) -> bool:
-    return bool(_NIGHT_IS_ON.search(text))
 
 
 def day_label(text: str) -> int | None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from modtool.settings import Rules
-from modtool.variants.one_night.steps import Step
-from modtool.variants.one_night.table import CENTER_WOLF, WOLVES, Card, Move, Sight, Table
+from modtool.variants.one_night.steps import WakeStep
+from modtool.variants.one_night.table import CENTER_WOLF, WOLVES, CardTable, Move, Sight, TableCard
 
 Targets = tuple[str, ...]
 DrawArtifact = Callable[[list[str]], str]
@@ -17,31 +17,31 @@ _HIDDEN = (*WOLVES, "tanner")  # these turn an investigator, and go back down fo
 
 @dataclass(frozen=True)
 class Turn:
-    step: Step
+    step: WakeStep
     player: str
     card: str  # where the card that acts was dealt
     options: tuple[Targets, ...]  # every choice but passing
 
 
 @dataclass
-class Actor:
+class WakingCard:
     """A card that wakes its first holder."""
 
-    table: Table
+    table: CardTable
     rules: Rules
     player: str
-    card: Card
+    card: TableCard
     looked_at: str | None = None  # the place that an investigator or a witch viewed first
     copied_from: str | None = None  # a player
 
-    def wakes_for(self, step: Step) -> bool:
+    def wakes_for(self, step: WakeStep) -> bool:
         as_dealt = not step.copy and self.card.printed in step.roles
         return as_dealt or ((step.copy or step.joint) and self.card.copied in step.roles)
 
-    def turn(self, step: Step) -> Turn:
+    def turn(self, step: WakeStep) -> Turn:
         return Turn(step, self.player, self.card.dealt_to, tuple(self._options(step)))
 
-    def _options(self, step: Step) -> list[Targets]:
+    def _options(self, step: WakeStep) -> list[Targets]:
         table, others = self.table, self.table.open_places(but=[self.player])
         match step.name:
             case "seer":
@@ -50,15 +50,14 @@ class Actor:
             case "troublemaker":
                 return [(a, b) for a, b in combinations(others, 2) if table.owners[a] != table.owners[b]]
             case "curator":
-                free = [
-                    p for p in table.players if p not in table.artifacts and {*table.places_of(p)} - {*table.shielded}
-                ]
+                unshielded = {table.owners[place] for place in table.open_places()}
+                free = [player for player in table.players if player in unshielded and player not in table.artifacts]
                 return [*zip(free if table.unused else ()), *((player, SHOWN) for player in free if table.shown)]
             case "show-artifact":
                 return [(SHOWN,)] if table.unused and not table.shown else []
         return list(zip(self._single_targets(step, others)))
 
-    def _single_targets(self, step: Step, others: list[str]) -> list[str]:
+    def _single_targets(self, step: WakeStep, others: list[str]) -> list[str]:
         table, pinned = self.table, self.card.dealt_to in self.table.shielded
         match step.name:
             case "lone-wolf":
@@ -82,7 +81,7 @@ class Actor:
                 return [place for place in others if place not in table.face_up]
         return others
 
-    def wake(self, step: Step) -> None:
+    def wake(self, step: WakeStep) -> None:
         """A step with nothing to choose."""
         table = self.table
         if step.name != "insomniac":
@@ -91,7 +90,7 @@ class Actor:
         elif self.card.dealt_to not in table.shielded:
             table.view(self.player, self.card.dealt_to)
 
-    def act(self, step: Step, targets: Targets, draw: DrawArtifact) -> None:
+    def act(self, step: WakeStep, targets: Targets, draw: DrawArtifact) -> None:
         table, before = self.table, dict(self.table.cards)
         if step.roles == ("curator",):
             self._curate(step, targets, draw)
@@ -103,7 +102,7 @@ class Actor:
         role = "werewolf" if step.joint else step.roles[0]
         table.moves.append(Move(self.player, role, step.verb or "", targets, moved))
 
-    def _move(self, step: Step, targets: Targets) -> None:
+    def _move(self, step: WakeStep, targets: Targets) -> None:
         table = self.table
         match step.name:
             case "sentinel":
@@ -127,7 +126,7 @@ class Actor:
         for ring in rings.values():
             table.cards |= {ring[(n + by) % len(ring)]: table.cards[place] for n, place in enumerate(ring)}
 
-    def _look(self, step: Step, places: Targets) -> None:
+    def _look(self, step: WakeStep, places: Targets) -> None:
         seen, *_ = [self.table.view(self.player, place) for place in places]
         match step.name:
             case "doppelganger":
@@ -140,12 +139,13 @@ class Actor:
             case "revealer" if seen not in _HIDDEN:
                 self.table.face_up += places
 
-    def _curate(self, step: Step, targets: Targets, draw: DrawArtifact) -> None:
+    def _curate(self, step: WakeStep, targets: Targets, draw: DrawArtifact) -> None:
         table = self.table
         if table.shown and targets[1:]:
             table.artifacts[targets[0]], table.shown = table.shown, None
             return
-        table.unused.remove(artifact := draw(table.unused))
+        artifact = draw(table.unused)
+        table.unused.remove(artifact)
         if step.name == "curator":
             table.artifacts[targets[0]] = artifact
         else:

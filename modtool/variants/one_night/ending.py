@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
+from modtool.day.count import Count
+from modtool.day.outcome import at_deadline
+from modtool.day.privileges import survives_lynch
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
 from modtool.roles.catalogue import MAFIA, TOWN
-from modtool.rules.count import Count
-from modtool.rules.outcome import at_deadline
-from modtool.rules.wins import Win
+from modtool.roles.wins import Win
 from modtool.settings import Rules
-from modtool.variants.one_night.table import WOLVES, Table
+from modtool.variants.one_night.table import WOLVES, CardTable
 
 TANNER, MINION = "tanner", "minion"
 FEWEST_VOTES = 2
@@ -26,24 +27,24 @@ _GIVES = {
 _RANKS = (TANNER, *WOLVES, MINION)
 
 
-def roles_of(table: Table, player: str) -> list[str]:
+def roles_of(table: CardTable, player: str) -> list[str]:
     if role := _GIVES.get(table.artifacts.get(player, "")):
         return [role]
     return [table.cards[place].role for place in table.places_of(player)]
 
 
-def final_role(table: Table, player: str) -> str:
+def final_role(table: CardTable, player: str) -> str:
     """The one that decides the team."""
     roles = roles_of(table, player)
     return next((role for role in _RANKS if role in roles), roles[0])
 
 
-def final_team(table: Table, player: str) -> str:
+def final_team(table: CardTable, player: str) -> str:
     role = final_role(table, player)
     return TANNER if role == TANNER else MAFIA if role in _RANKS else TOWN
 
 
-def after_powers(count: Count, table: Table) -> Count:
+def after_powers(count: Count, table: CardTable) -> Count:
     if (plain := count.outcome) is None:
         return count
     votes = {vote.voter: wagon.target for wagon in count.wagons for vote in wagon.voters if wagon.target != NO_LYNCH}
@@ -62,10 +63,13 @@ def after_powers(count: Count, table: Table) -> Count:
             dead.append(votes[player])
             notes.append(f"{count.name(player)} is a hunter, and takes {count.name(votes[player])} along.")
     in_order = tuple(key for key in (*table.players, NO_LYNCH) if key in dead)
-    return replace(count, outcome=replace(outcome, targets=in_order, secrets=tuple(notes)))
+    spared = tuple(
+        s.key for s in count.state.living if s.key in dead and survives_lynch(count.day.game, count.state, s)
+    )
+    return replace(count, outcome=replace(outcome, targets=in_order, secrets=tuple(notes), spared=spared))
 
 
-def win_at(game: Game, table: Table) -> Win:
+def win_at(game: Game, table: CardTable) -> Win:
     """Only the vote's dead count: a player who left is nobody's win."""
     dead = {game.state.seat_named(death.player).key for death in game.events_of(Death) if death.cause == "lynch"}
     teams = {player: final_team(table, player) for player in table.players}
@@ -84,12 +88,14 @@ def _winners(roles: dict[str, str], teams: dict[str, str], dead: set[str], rules
     def team(name: str) -> set[str]:
         return {player for player in teams if teams[player] == name}
 
-    wolves, tanners = {player for player in roles if roles[player] in WOLVES}, team(TANNER) & dead
+    wolves = {player for player in roles if roles[player] in WOLVES}
+    tanners, pack = team(TANNER) & dead, team(MAFIA)
     if wolves:
-        village = bool(wolves & dead)
-        pack = set() if village or (tanners and rules.tanner_denies_wolves) else team(MAFIA)
+        village_wins, tanner_denies_pack = bool(wolves & dead), rules.tanner_denies_wolves
     else:
-        village = not dead or (rules.minion_is_prey and dead <= team(MAFIA))
-        pack = {minion for minion in team(MAFIA) if dead - {minion} and not (rules.minion_must_live and minion in dead)}
-        pack = set() if village or (tanners and rules.tanner_denies_minion) else pack
-    return tanners | pack | (team(TOWN) if village and not (tanners and rules.tanner_denies_village) else set())
+        village_wins = not dead or (rules.minion_is_prey and dead <= pack)
+        tanner_denies_pack = rules.tanner_denies_minion
+        pack = {minion for minion in pack if dead - {minion} and not (rules.minion_must_live and minion in dead)}
+    if village_wins:
+        return tanners if tanners and rules.tanner_denies_village else tanners | team(TOWN)
+    return tanners if tanners and tanner_denies_pack else tanners | pack

@@ -1,20 +1,21 @@
 """Which line answers which turn of the open round."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
 from modtool.errors import ModtoolError
-from modtool.game.events.variants import Round
 from modtool.game.model import Game
-from modtool.game.state import Seat, same_name
-from modtool.night.cast import cast_of
-from modtool.night.entries import Entry
-from modtool.night.rulings import Rulings, read_rulings
+from modtool.game.state import Seat
+from modtool.night.open_night import OpenNight
+from modtool.submissions.clauses import Grammar
+from modtool.submissions.submission import Submission
+from modtool.submissions.verdicts import Disallowed
 from modtool.variants.one_night.actions import LEFT, RIGHT, SHOWN, Targets, Turn
-from modtool.variants.one_night.play import Night
-from modtool.variants.one_night.steps import Step
-from modtool.variants.one_night.table import CENTER, CENTER_WOLF, Table
-from modtool.variants.orders import NOTHING, Disallowed, Verdicts, Word, sender, words_of
+from modtool.variants.one_night.play import NightSoFar
+from modtool.variants.one_night.repeats import as_recorded, not_yet_read, sent_again
+from modtool.variants.one_night.steps import WakeStep
+from modtool.variants.one_night.table import CENTER, CENTER_WOLF, CardTable
+from modtool.variants.words import NOTHING, Word, has_any, words_of
 
 _VERBS = {
     verb: (verb, f"{verb}s", *others)
@@ -42,16 +43,16 @@ _LOOSELY = {"view": ("copy", "peek", "inspect"), "peek": ("view",), "swap": ("ro
 
 
 @dataclass(frozen=True)
-class Order:
-    entry: Entry
+class CardOrder:
+    submission: Submission
     player: str
     verb: str | None
     targets: Targets  # none to pass
 
-    def names(self, step: Step) -> bool:
+    def names(self, step: WakeStep) -> bool:
         return self.verb == step.verb or not (self.verb or self.targets)
 
-    def suits(self, step: Step) -> bool:
+    def suits(self, step: WakeStep) -> bool:
         return self.verb in (None, step.verb) or step.verb in _LOOSELY.get(self.verb or "", ())
 
     def choice_for(self, turn: Turn) -> Targets | None:
@@ -60,36 +61,90 @@ class Order:
         return next(fitting, None) if self.targets else ()
 
 
-@dataclass
-class Answers:
-    chosen: dict[Turn, tuple[Targets, Entry]] = field(default_factory=dict)
-    verdicts: Verdicts = field(default_factory=Verdicts)
-    rulings: Rulings = field(default_factory=Rulings)
-    notes: list[str] = field(default_factory=list)
-    questions: list[str] = field(default_factory=list)
-    used: list[str] = field(default_factory=list)  # lines that no later round may read
+class RoundAnswers(OpenNight):
+    """The open round's submissions, each matched to a turn, kept for a later round or refused."""
 
-    def refuse(self, entry: Entry, refusal: ModtoolError) -> None:
-        self.verdicts.refuse(entry, refusal)
-        self.used.append(_line(entry))
+    def __init__(self, game: Game, night: NightSoFar, submissions: list[Submission]) -> None:
+        again = sent_again(game, submissions, {turn.player for turn in night.turns})
+        unread = {one.id for one in (*not_yet_read(game, submissions), *again)}
+        self._fresh = [one for one in submissions if one.id in unread]
+        super().__init__(game, self._fresh, ["allow"])
+        self.night = night
+        self.chosen: dict[Turn, tuple[Targets, Submission]] = {}
+        self._loose: list[CardOrder] = []  # those whose verb names no turn of this round
+        if old := ", ".join(str(one.origin.number) for one in submissions if one not in self._fresh):
+            self.notes.append(f"Read in an earlier round: line {old}. To send the same again, add it again.")
+        self.notes += [f"{one.origin.title} repeats an earlier round's. In this new file it counts." for one in again]
+        self.verdicts.take_each(self._take)
+        unanswered = [turn for turn in night.turns if turn not in self.chosen]
+        for order in self._loose:
+            self._take_loose(order, unanswered)
 
-    def take(self, order: Order, turns: list[Turn]) -> None:
-        legal = {turn: choice for turn in turns if (choice := order.choice_for(turn)) is not None}
+    def targets_for(self, turn: Turn) -> Targets:
+        return self.chosen[turn][0] if turn in self.chosen else ()
+
+    def used_lines(self) -> tuple[str, ...]:
+        """Those that no later round may read."""
+        return tuple(as_recorded(one) for one in self._fresh if one.by_moderator or one.id in self.verdicts.by_id)
+
+    def _take(self, submission: Submission, seat: Seat) -> None:
+        order = self._read(submission, seat)
+        own = [turn for turn in self.night.turns if turn.player == order.player]
+        named = [turn for turn in own if order.names(turn.step)]
+        fitting = [turn for turn in own if order.suits(turn.step) and order.choice_for(turn) is not None]
+        if not named or (fitting and not any(turn in named for turn in fitting)):
+            self._loose.append(order)
+            return
+        comes_again = any(player == order.player and order.verb == step.verb for player, step in self.night.later)
+        if comes_again and order.targets and all(map(self.targets_for, named)):
+            self.ask(
+                f"{submission.origin.title} may be a change of mind, or meant for a later round. "
+                "Remove the earlier line if it is the first, and this one until that round if it is the second."
+            )
+        self._answer(order, named)
+
+    def _read(self, submission: Submission, seat: Seat) -> CardOrder:
+        read = partial(_order, submission, seat, self.game, self.night.table)
+        wording = self.wording(submission, seat, Grammar(read, partial(has_any, spellings=_VERBS.values())))
+        self.require_in_time(submission, seat)
+        if len(wording.orders) > 1:
+            raise ModtoolError("it holds more than one choice. Give each a line of its own")
+        return read(wording.orders[0])
+
+    def _take_loose(self, order: CardOrder, unanswered: list[Turn]) -> None:
+        turns = [turn for turn in unanswered if turn.player == order.player and order.suits(turn.step)]
+        can_wait = any(player == order.player and order.suits(step) for player, step in self.night.later)
+        if turns and not (can_wait and all(order.choice_for(turn) is None for turn in turns)):
+            self._answer(order, turns)
+        elif can_wait and (order.verb or not any(turn.player == order.player for turn in self.night.turns)):
+            advice = "It must be given again then." if order.submission.names_round else "Keep it in the file."
+            self.notes.append(f"{order.submission.origin.title} is for a later round. {advice}")
+        elif order.targets:
+            name = self.game.state[order.player].name
+            self.verdicts.refuse(order.submission, Disallowed(f"{name} has no such choice to make now"))
+
+    def _answer(self, order: CardOrder, turns: list[Turn]) -> None:
+        legal = [turn for turn in turns if order.choice_for(turn) is not None]
         if not legal:
             allowed = "; ".join(", ".join(option) for option in turns[0].options[:12])
             more = "; ..." if len(turns[0].options) > 12 else ""
-            self.refuse(
-                order.entry, Disallowed(f'"{turns[0].step.verb}" cannot take that. It can take: {allowed}{more}')
-            )
+            refusal = Disallowed(f'"{turns[0].step.verb}" cannot take that. It can take: {allowed}{more}')
+            self.verdicts.refuse(order.submission, refusal)
             return
         if order.targets:  # of two cards that do the same, the one that has no choice yet
-            turn = min(legal, key=lambda turn: turn in self.chosen)
-            legal = {turn: legal[turn]}
+            legal = [min(legal, key=lambda turn: turn in self.chosen)]
         earlier = [self.chosen[turn][1] for turn in legal if turn in self.chosen]
-        self.chosen |= {turn: (choice, order.entry) for turn, choice in legal.items()}
-        standing = [entry for _, entry in self.chosen.values()]
-        self.verdicts.count(order.entry, [entry for entry in earlier if entry not in standing])
-        self.used.append(_line(order.entry))
+        self.chosen |= {turn: (order.choice_for(turn) or (), order.submission) for turn in legal}
+        standing = [submission for _, submission in self.chosen.values()]
+        replaced = [one for one in earlier if one not in standing]
+        self.verdicts.count(order.submission, replacing=replaced, understood=self._in_words(order))
+
+    def _in_words(self, order: CardOrder) -> str:
+        """In the player's own verb, since the turn's could tell what card they hold."""
+        names = {seat.key: seat.name for seat in self.game.state.seats}
+        places = [target.partition(".") for target in order.targets if target != SHOWN]
+        targets = " and ".join(f"{names.get(holder, holder)} {card}".strip() for holder, _, card in places)
+        return f"{order.verb or 'choose'} {targets}".strip() if order.targets else "take no action"
 
 
 def form_of(turn: Turn) -> str:
@@ -98,71 +153,8 @@ def form_of(turn: Turn) -> str:
     return f"{step.verb} {step.form}".strip() + other
 
 
-def read_answers(game: Game, night: Night, entries: list[Entry]) -> Answers:
-    answers, loose = Answers(), []
-    for order in _orders(game, night.table, entries, answers):
-        own = [turn for turn in night.turns if turn.player == order.player]
-        turns = [turn for turn in own if order.names(turn.step)]
-        fits = [turn for turn in own if order.suits(turn.step) and order.choice_for(turn) is not None]
-        if turns and (not fits or any(turn in turns for turn in fits)):
-            again = any(player == order.player and order.verb == step.verb for player, step in night.later)
-            if again and order.targets and all(answers.chosen.get(turn, ((),))[0] for turn in turns):
-                answers.questions.append(
-                    f"Line {order.entry.line} may be a change of mind, or meant for a later round. "
-                    "Remove the earlier line if it is the first, and this one until that round if it is the second."
-                )
-            answers.take(order, turns)
-        else:
-            loose.append(order)
-    unanswered = [turn for turn in night.turns if turn not in answers.chosen]
-    for order in loose:
-        turns = [turn for turn in unanswered if turn.player == order.player and order.suits(turn.step)]
-        can_wait = any(player == order.player and order.suits(step) for player, step in night.later)
-        if turns and not (can_wait and all(order.choice_for(turn) is None for turn in turns)):
-            answers.take(order, turns)
-        elif can_wait and (order.verb or not any(turn.player == order.player for turn in night.turns)):
-            answers.notes.append(f"Line {order.entry.line} is for a later round. Keep it in the file.")
-        elif order.targets:
-            answers.refuse(order.entry, Disallowed(f"{game.state[order.player].name} has no such choice to make now"))
-    return answers
-
-
-def _line(entry: Entry) -> str:
-    return f"{entry.seat.key}: {same_name(entry.text)}" if entry.seat else same_name(entry.typed)
-
-
-def _orders(game: Game, table: Table, entries: list[Entry], answers: Answers) -> list[Order]:
-    entries = _fresh(game, entries, answers)
-    answers.rulings, questions = read_rulings(entries, cast_of(game), game, ["allow"])
-    answers.questions += questions
-    orders = []
-    for entry in entries:
-        if entry.by_moderator:
-            answers.used.append(_line(entry))
-            continue
-        try:
-            orders.append(_order(entry, sender(entry, game, answers.rulings), game, table))
-        except ModtoolError as refusal:
-            answers.refuse(entry, refusal)
-    return orders
-
-
-def _fresh(game: Game, entries: list[Entry], answers: Answers) -> list[Entry]:
-    used = Counter(line for event in game.events_of(Round) for line in event.lines)
-    fresh, old = [], []
-    for entry in entries:
-        if used[_line(entry)]:
-            used[_line(entry)] -= 1
-            old.append(str(entry.line))
-        else:
-            fresh.append(entry)
-    if old:
-        answers.notes.append(f"Read in an earlier round: line {', '.join(old)}. To send the same again, add it again.")
-    return fresh
-
-
-def _order(entry: Entry, seat: Seat, game: Game, table: Table) -> Order:
-    words = [seat if word == "me" else word for word in words_of(entry.text, game, _WORDS) if word != ""]
+def _order(submission: Submission, seat: Seat, game: Game, table: CardTable, text: str) -> CardOrder:
+    words = [seat if word == "me" else word for word in words_of(text, game, _WORDS) if word != ""]
     passes = "no" in words[:1] or NOTHING in words
     words = [word for word in words if word not in ("no", NOTHING)]
     verb = str(words.pop(0)) if words and words[0] in _VERBS else None
@@ -171,10 +163,10 @@ def _order(entry: Entry, seat: Seat, game: Game, table: Table) -> Order:
         raise ModtoolError('write a verb and its cards, such as "view Ann" or "view center 1", or write "no action"')
     if verb == "swap" and len(targets) == 2:  # "swap my card with Ann's" names the other card only
         targets = tuple(place for place in targets if place != seat.key) if seat.key in targets[:1] else targets
-    return Order(entry, seat.key, verb, targets)
+    return CardOrder(submission, seat.key, verb, targets)
 
 
-def _targets(words: list[Word], table: Table) -> Targets:
+def _targets(words: list[Word], table: CardTable) -> Targets:
     targets: list[str] = []
     holder = None
     for word in words:

@@ -6,20 +6,20 @@ from modtool.errors import ModtoolError
 from modtool.game.events.draws import Draw
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
-from modtool.variants.one_night.actions import Actor, Turn
-from modtool.variants.one_night.steps import Step, round_starts, wake_order
-from modtool.variants.one_night.table import CENTER_WOLF, Sight, Table, dealt_table
+from modtool.variants.one_night.actions import Turn, WakingCard
+from modtool.variants.one_night.steps import WakeStep, night_plan
+from modtool.variants.one_night.table import CENTER_WOLF, CardTable, Sight, dealt_table
 
 
 @dataclass(frozen=True)
-class Night:
+class NightSoFar:
     """As it stands between two rounds, or at dawn."""
 
-    table: Table
+    table: CardTable
     closed: int  # rounds
     rounds: int
     turns: tuple[Turn, ...]  # the open round's
-    later: tuple[tuple[str, Step], ...]  # the choices that a player may yet get in another round
+    later: tuple[tuple[str, WakeStep], ...]  # the choices that a player may yet get in another round
     draws: tuple[Draw, ...]
 
     @property
@@ -33,12 +33,13 @@ def fair_draw(game: Game, what: str, options: list[str]) -> Draw:
     return Draw.from_seed(game.seed, f"night 1: {what}", options)
 
 
-def night_of(game: Game) -> Night:
+def night_of(game: Game) -> NightSoFar:
     table, closed = dealt_table(game), game.events_of(Round)
-    steps = wake_order({card.printed for card in table.cards.values() if card.dealt_to != CENTER_WOLF}, game.rules)
-    starts = round_starts(steps, several_cards=len(table.open_places()) > len(table.players))
+    deck = {card.printed for card in table.cards.values() if card.dealt_to != CENTER_WOLF}
+    steps, starts = night_plan(deck, game, several_cards=len(table.open_places()) > len(table.players))
     now, then, *_ = *starts[len(closed) :], len(steps), len(steps)  # the open round's steps
-    actors = [Actor(table, game.rules, owner, table.cards[place]) for place, owner in table.owners.items() if owner]
+    held = [(owner, table.cards[place]) for place, owner in table.owners.items() if owner]
+    actors = [WakingCard(table, game.rules, owner, card) for owner, card in held]
     chosen = {(choice.card, choice.step): choice.targets for event in closed for choice in event.choices}
     draws: list[Draw] = []
 
@@ -48,22 +49,22 @@ def night_of(game: Game) -> Night:
 
     for step in steps[:now]:
         for actor in _awake(actors, step):
+            targets = chosen.get((actor.card.dealt_to, step.key), ())
             if not step.verb:
                 actor.wake(step)
-            # A choice can lapse: two curators may name one player.
-            elif (targets := chosen.get((actor.card.dealt_to, step.key), ())) in actor.turn(step).options:
+            elif targets in actor.turn(step).options:  # a choice can lapse: two curators may name one player
                 actor.act(step, targets, draw)
     if len(closed) >= len(starts):
         table.sights += [(player, Sight("artifact", what=artifact)) for player, artifact in table.artifacts.items()]
     turns = [actor.turn(step) for step in steps[now:then] if step.verb for actor in _awake(actors, step)]
     later = [(a.player, step) for step in steps[then:] if step.verb for a in actors if _may_wake(a, step)]
-    return Night(table, len(closed), len(starts), tuple(t for t in turns if t.options), tuple(later), tuple(draws))
+    return NightSoFar(table, len(closed), len(starts), tuple(t for t in turns if t.options), tuple(later), tuple(draws))
 
 
-def _awake(actors: list[Actor], step: Step) -> list[Actor]:
+def _awake(actors: list[WakingCard], step: WakeStep) -> list[WakingCard]:
     awake = [actor for actor in actors if actor.wakes_for(step)]
     return list({actor.player: actor for actor in awake}.values()) if step.joint else awake
 
 
-def _may_wake(actor: Actor, step: Step) -> bool:
+def _may_wake(actor: WakingCard, step: WakeStep) -> bool:
     return actor.wakes_for(step) or (step.copy and actor.card.printed == "doppelganger" and not actor.card.copied)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
+from modtool.notes import fix
 from modtool.roles.cards import card_of
 from modtool.roles.setups import hand_sizes, last_deal
 
@@ -13,7 +14,7 @@ CENTER, CENTER_WOLF = "center", "center.wolf"
 
 
 @dataclass(eq=False)
-class Card:
+class TableCard:
     printed: str
     dealt_to: str  # a place
     copied: str | None = None  # by a doppelganger
@@ -46,11 +47,11 @@ class Move:
 
 
 @dataclass
-class Table:
+class CardTable:
     """Players go by their seats' keys."""
 
     owners: dict[str, str | None]  # each place's player, in seating order
-    cards: dict[str, Card]
+    cards: dict[str, TableCard]
     unused: list[str]  # artifacts
     shielded: list[str] = field(default_factory=list)
     face_up: list[str] = field(default_factory=list)
@@ -91,10 +92,10 @@ class Table:
         self.cards[one], self.cards[other] = self.cards[other], self.cards[one]
 
 
-def dealt_table(game: Game) -> Table:
+def dealt_table(game: Game) -> CardTable:
     """The deal's spare cards fill the larger hands in the roster's order, and then the center."""
     if not (deal := last_deal(game)):
-        raise ModtoolError("The cards are not dealt. Deal them with: modtool deal")
+        raise ModtoolError("The cards are not dealt.", fix("Deal them", "deal"))
     sizes, spare = hand_sizes(game), [card_of(code).role for code in deal.spare]
     laid: list[tuple[str, str | None, str]] = []
     for dealt in deal.seats:
@@ -107,4 +108,4 @@ def dealt_table(game: Game) -> Table:
     owners = {place: owner for place, owner, _ in laid}
     if len(owners) < len(laid):
         raise ModtoolError('A player\'s name reads as a card, such as "center.1". Change it on the roster.')
-    return Table(owners, {place: Card(card, place) for place, _, card in laid}, list(game.rules.artifacts))
+    return CardTable(owners, {place: TableCard(card, place) for place, _, card in laid}, list(game.rules.artifacts))

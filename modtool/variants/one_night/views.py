@@ -8,16 +8,16 @@ from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
 from modtool.roles.definitions import deck_of
 from modtool.variants.one_night.actions import SHOWN, Turn
-from modtool.variants.one_night.play import Night
-from modtool.variants.one_night.table import Table
+from modtool.variants.one_night.play import NightSoFar
+from modtool.variants.one_night.table import CardTable
 
 
 @dataclass(frozen=True)
-class Namer:
+class PlaceNamer:
     """Calls a place or a player by whoever holds the seat now."""
 
     game: Game
-    table: Table
+    table: CardTable
 
     def __call__(self, place: str) -> str:
         owner = self.table.owners.get(place, place if place in self.table.players else None)
@@ -30,9 +30,9 @@ class Namer:
         return {"place": self(place), "card": self.card(self.table.cards[place].printed)}
 
 
-def private_view(game: Game, night: Night, player: str) -> dict[str, Any]:
+def private_view(game: Game, night: NightSoFar, player: str) -> dict[str, Any]:
     """All that they have seen so far. What lies on the table shows only to a player who wakes to choose."""
-    table, namer = night.table, Namer(game, night.table)
+    table, namer = night.table, PlaceNamer(game, night.table)
     turns = [turn for turn in night.turns if turn.player == player]
     return {
         "dagger": game.rules.dagger,
@@ -52,7 +52,7 @@ def private_view(game: Game, night: Night, player: str) -> dict[str, Any]:
     }
 
 
-def _turn_view(turn: Turn, namer: Namer) -> dict[str, Any]:
+def _turn_view(turn: Turn, namer: PlaceNamer) -> dict[str, Any]:
     step = turn.step
     return {
         "step": step.name,
@@ -65,9 +65,9 @@ def _turn_view(turn: Turn, namer: Namer) -> dict[str, Any]:
     }
 
 
-def table_view(game: Game, table: Table) -> dict[str, Any]:
+def table_view(game: Game, table: CardTable) -> dict[str, Any]:
     """In seating order, which hides who acted first."""
-    namer = Namer(game, table)
+    namer = PlaceNamer(game, table)
     return {
         "shielded": [namer(place) for place in table.owners if place in table.shielded],
         "face_up": [namer.card_at(place) for place in table.owners if place in table.face_up],
@@ -76,8 +76,8 @@ def table_view(game: Game, table: Table) -> dict[str, Any]:
     }
 
 
-def final_view(game: Game, table: Table) -> dict[str, Any]:
-    namer = Namer(game, table)
+def final_view(game: Game, table: CardTable) -> dict[str, Any]:
+    namer = PlaceNamer(game, table)
     dealt = {card.dealt_to: card.printed for card in table.cards.values()}
     votes = [vote for dusk in game.events_of(Dusk) for vote in dusk.votes if vote.target != NO_LYNCH]
     return {

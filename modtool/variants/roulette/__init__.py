@@ -2,10 +2,10 @@
 
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.entries import Entry
 from modtool.night.report import Report
 from modtool.roles.catalogue import TOWN, abilities_of, passives_of, title_of
-from modtool.rules.wins import Win, declared_win
+from modtool.roles.wins import Win, declared_win
+from modtool.submissions.submission import Submission
 from modtool.variants.mechanics import Mechanics, Script
 from modtool.variants.roulette.night import resolve
 from modtool.variants.roulette.orders import form, is_goon, to_act
@@ -25,8 +25,8 @@ class Roulette(Mechanics):
         advice = "works at night, and a night of Russian Roulette has only guns. Use another role."
         return [*super().problems(game), *(f"A {title} {advice}" for title in sorted(unplayable))]
 
-    def night(self, game: Game, entries: list[Entry]) -> Report:
-        return resolve(game, entries)
+    def night(self, game: Game, submissions: list[Submission]) -> Report:
+        return resolve(game, submissions)
 
     def prompts(self, game: Game) -> list[tuple[Seat, str]]:
         return [(seat, form(game, seat)) for seat in to_act(game)]

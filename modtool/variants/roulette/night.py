@@ -2,24 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+from modtool.day.thresholds import thresholds
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.night import Dawn, Deed, Notice, Result, Victim
-from modtool.game.events.seats import Death, Modifier
+from modtool.game.events.night import Deed, Result
+from modtool.game.events.seats import Death, ModifierChange
 from modtool.game.events.variants import Guns
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.cast import cast_of
-from modtool.night.entries import Entry
-from modtool.night.report import Report
-from modtool.night.rulings import Rulings, read_rulings
-from modtool.roles.catalogue import flip_of, lovers_of, team_of
-from modtool.rules.thresholds import thresholds
-from modtool.variants.roulette.orders import BOW_OUT, FIRE, HATE, LOAD, Orders, guns_of, is_goon, read_orders, to_act
+from modtool.night.open_night import OpenNight
+from modtool.night.report import Report, report_of
+from modtool.notes import fix
+from modtool.roles.catalogue import lovers_of, team_of
+from modtool.submissions.submission import Submission
+from modtool.variants.roulette.orders import BOW_OUT, FIRE, HATE, LOAD, GunOrders, guns_of, is_goon, to_act
 
-_RULINGS = ("allow", "cancel", "kill", "save", "tell")
+RULINGS = ("allow", "cancel", "kill", "save", "tell")
 _WHY = {
     "gun": "fired a loaded gun",
     "hated": "is as Hated as the majority",
@@ -28,17 +28,32 @@ _WHY = {
 }
 
 
-@dataclass
-class _Night:
-    """Seats go by their keys."""
+class _GunNight:
+    """Plays the orders. Seats go by their keys."""
 
-    game: Game
-    rulings: Rulings
-    bullets: int
-    loaded: set[str]
-    shot: set[str] = field(default_factory=set)
-    gains: list[tuple[str, str]] = field(default_factory=list)  # a seat, and "hated" or "loved"
-    deeds: list[Deed] = field(default_factory=list)
+    def __init__(self, orders: GunOrders) -> None:
+        self.game, self.rulings = orders.game, orders.tonight.rulings
+        guns = guns_of(self.game)
+        self.bullets = guns.bullets
+        self.loaded = {self.game.state.seat_named(name).key for name in guns.loaded}
+        self.shot: set[str] = set()
+        self.gains: list[tuple[str, str]] = []  # a seat, and "hated" or "loved"
+        self.deeds: list[Deed] = []
+        self._play(orders)
+
+    def _play(self, orders: GunOrders) -> None:
+        game, cancelled = self.game, self.rulings.seats("cancel")
+        plan = None if any(is_goon(game, game.state[key]) for key in cancelled) else orders.plan
+        if plan:
+            for target in plan.loads:
+                self.load(plan.goon, target)
+        usual = FIRE if game.rules.silent_townie == "fires" else BOW_OUT
+        for seat in to_act(game):
+            if not is_goon(game, seat) and seat.key not in cancelled:
+                self.trigger(seat, orders.triggers[seat.key][0] if seat.key in orders.triggers else usual)
+        if plan:  # last, since a Hated that would kill does not count
+            for target in plan.hates:
+                self.hate(plan.goon, target)
 
     def hatred(self, seat: Seat) -> int:
         gained = Counter(modifier for key, modifier in self.gains if key == seat.key)
@@ -53,7 +68,8 @@ class _Night:
             majority = thresholds(len(left), replace(game.rules, hammer=True)).majority or 0
             mortal = [seat for seat in left if seat.key not in saved]
             more = {s.key: "lover" for s in mortal if any(lover.key in dead for lover in lovers_of(game, s))}
-            if not (more := more or {seat.key: "hated" for seat in mortal if self.hatred(seat) >= majority}):
+            more = more or {seat.key: "hated" for seat in mortal if self.hatred(seat) >= majority}
+            if not more:
                 return dead
             dead |= more
 
@@ -87,70 +103,31 @@ def _deed(goon: Seat, verb: str, target: Seat, failure: str | None) -> Deed:
     return Deed(player=goon.name, ability=verb, verb=verb, targets=(target.name,), worked=not failure, why=failure)
 
 
-def resolve(game: Game, entries: list[Entry]) -> Report:
+def resolve(game: Game, submissions: list[Submission]) -> Report:
     if not all(team_of(game, seat) for seat in game.state.seats):
-        raise ModtoolError("Not every player has a role. Deal them with: modtool deal")
-    rulings, questions = read_rulings(entries, cast_of(game), game, _RULINGS)
-    orders = read_orders(game, entries, rulings)
-    night = _played(game, orders, rulings)
+        raise ModtoolError("Not every player has a role.", fix("Deal them", "deal"))
+    tonight = OpenNight(game, submissions, RULINGS)
+    orders = GunOrders(tonight)
+    night = _GunNight(orders)
     dead, rules = night.dead(), game.rules
-    # In the roster's order, which says nothing of how each died.
     victims = [seat for seat in game.state.living if seat.key in dead]
     survivors = [seat for seat in game.state.living if seat.key not in dead]
-    dawn = Dawn(
-        victims=tuple(
-            Victim(player=s.name, flip=flip_of(game, s).text or None, cause=dead[s.key] if rules.show_cause else None)
-            for s in victims
-        ),
-        actions=tuple(night.deeds),
-        results=tuple(_results(night, survivors)),
-        notices=tuple(
-            Notice(
-                player=r.actor.name, kind="message", about=r.words, sent=rules.tell_dead or r.actor.seat in survivors
-            )
-            for r in rulings.of("tell")
-        ),
-        rulings=tuple(map(str, rulings.all)),
-    )
+    dawn = tonight.dawn(dead, night.deeds, _results(night, survivors))
     loaded = tuple(seat.name for seat in survivors if seat.key in night.loaded and rules.guns_stay_loaded)
-    events: list[Event] = [Modifier(player=game.state[key].name, add=(gain,)) for key, gain in night.gains]
+    events: list[Event] = [ModifierChange(player=game.state[key].name, add=(gain,)) for key, gain in night.gains]
     events += [Death(player=seat.name, cause="night") for seat in victims]
     silent = [s for s in to_act(game) if (not orders.plan if is_goon(game, s) else s.key not in orders.triggers)]
-    return Report(
-        night=game.state.number,
-        dawn=dawn,
-        events=(*events, Guns(bullets=night.bullets, loaded=loaded), dawn),
-        deaths={seat.name: _WHY[dead[seat.key]] for seat in victims},
-        verdicts=orders.verdicts.in_order(),
-        silent=tuple(seat.name for seat in silent),
-        questions=(*questions, *orders.verdicts.questions(entries, bool(silent))),
-        notes=tuple(_notes(night, orders, survivors, loaded)),
-    )
+    tonight.questions += tonight.verdicts.questions(anyone_silent=bool(silent))
+    tonight.notes += _notes(night, orders, survivors, loaded)
+    deaths = {seat.name: _WHY[dead[seat.key]] for seat in victims}
+    return report_of(tonight, dawn, [*events, Guns(bullets=night.bullets, loaded=loaded), dawn], deaths, silent)
 
 
-def _played(game: Game, orders: Orders, rulings: Rulings) -> _Night:
-    guns, cancelled = guns_of(game), rulings.seats("cancel")
-    plan = None if any(is_goon(game, game.state[key]) for key in cancelled) else orders.plan
-    night = _Night(game, rulings, guns.bullets, {game.state.seat_named(name).key for name in guns.loaded})
-    if plan:
-        for target in plan.loads:
-            night.load(plan.goon, target)
-    usual = FIRE if game.rules.silent_townie == "fires" else BOW_OUT
-    for seat in to_act(game):
-        if not is_goon(game, seat) and seat.key not in cancelled:
-            night.trigger(seat, orders.triggers[seat.key][0] if seat.key in orders.triggers else usual)
-    if plan:  # last, since a Hated that would kill does not count
-        for target in plan.hates:
-            night.hate(plan.goon, target)
-    return night
-
-
-def _results(night: _Night, survivors: list[Seat]) -> Iterator[Result]:
+def _results(night: _GunNight, survivors: list[Seat]) -> Iterator[Result]:
     for seat in survivors:
         if is_goon(night.game, seat):
-            yield Result(
-                player=seat.name, ability="bullets", result=f"{night.bullets} bullet{'s' * (night.bullets != 1)}"
-            )
+            left = "1 bullet" if night.bullets == 1 else f"{night.bullets} bullets"
+            yield Result(player=seat.name, ability="bullets", result=left)
         if night.game.rules.loved_hated == "told" and any(key == seat.key for key, _ in night.gains):
             yield Result(player=seat.name, ability="standing", result=_standing(night.hatred(seat)))
 
@@ -159,11 +136,13 @@ def _standing(hatred: int) -> str:
     return f"{'Hated' if hatred > 0 else 'Loved'} x{abs(hatred)}" if hatred else "neither Loved nor Hated"
 
 
-def _notes(night: _Night, orders: Orders, survivors: list[Seat], loaded: tuple[str, ...]) -> Iterator[str]:
+def _notes(night: _GunNight, orders: GunOrders, survivors: list[Seat], loaded: tuple[str, ...]) -> Iterator[str]:
     rules, plan = night.game.rules, orders.plan
-    if night.game.state.number and (unused := rules.loads_per_night - (len(plan.loads + plan.hates) if plan else 0)):
+    unused = rules.loads_per_night - (len(plan.loads + plan.hates) if plan else 0)
+    if night.game.state.number and unused:
         yield f"The mafia named nobody for {unused} of its Hated, so that goes unused."
-    if plan and len(plan.entries) > 1:
-        yield f"Lines {' and '.join(str(entry.line) for entry in plan.entries)} are taken together."
+    if plan and len(plan.submissions) > 1:
+        numbers = " and ".join(str(submission.origin.number) for submission in plan.submissions)
+        yield f"Lines {numbers} are taken together."
     yield f"Bullets left: {night.bullets}. Guns still loaded: {', '.join(loaded) or 'none'}."
-    yield from (f"{seat.name} is {_standing(hatred)}." for seat in survivors if (hatred := night.hatred(seat)))
+    yield from (f"{seat.name} is {_standing(night.hatred(seat))}." for seat in survivors if night.hatred(seat))

@@ -1,15 +1,18 @@
 """What the mafia and each townie have asked for tonight."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
 from modtool.errors import ModtoolError
 from modtool.game.events.variants import Guns
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.entries import Entry
-from modtool.night.rulings import Rulings
+from modtool.night.open_night import OpenNight
 from modtool.roles.catalogue import MAFIA, team_of
-from modtool.variants.orders import NOTHING, Disallowed, Verdicts, sender, words_of
+from modtool.submissions.clauses import Grammar
+from modtool.submissions.submission import Submission
+from modtool.submissions.verdicts import PASSED_ON, Disallowed
+from modtool.variants.words import NOTHING, has_any, words_of
 
 FIRE, BOW_OUT, LOAD, HATE = "fire", "bow out", "load", "hate"
 _GOON_WORDS = {
@@ -18,26 +21,74 @@ _GOON_WORDS = {
     "twice": ("twice", "x2"),
 }
 _TOWN_WORDS = {
-    FIRE: ("fire", "fires", "shoot", "shoots", "pull the trigger", "pulls the trigger"),
-    BOW_OUT: ("bow out", "bows out", "bow-out", "bowout", "bow"),
+    FIRE: ("fire", "fires", "shoot", "shoots", "pull the trigger", "pulls the trigger", "pulling the trigger"),
+    BOW_OUT: ("bow out", "bows out", "bow-out", "bowing out", "bowout", "bow"),
 }
 
 
 @dataclass(frozen=True)
-class Plan:
+class MafiaPlan:
     """The mafia's one action."""
 
     goon: Seat
     loads: tuple[Seat, ...] = ()
     hates: tuple[Seat, ...] = ()
-    entries: tuple[Entry, ...] = ()
+    submissions: tuple[Submission, ...] = ()
+
+    def __str__(self) -> str:
+        named = {LOAD: self.loads, HATE: self.hates}
+        parts = [f"{verb} {', '.join(seat.name for seat in seats)}" for verb, seats in named.items() if seats]
+        return " and ".join(parts) or "take no action"
 
 
-@dataclass
-class Orders:
-    plan: Plan | None = None
-    triggers: dict[str, tuple[str, Entry]] = field(default_factory=dict)  # by seat key
-    verdicts: Verdicts = field(default_factory=Verdicts)
+class GunOrders:
+    def __init__(self, tonight: OpenNight) -> None:
+        self.tonight, self.game = tonight, tonight.game
+        self.plan: MafiaPlan | None = None
+        self.triggers: dict[str, tuple[str, Submission]] = {}  # by seat key
+        tonight.verdicts.take_each(self._take)
+
+    def _take(self, submission: Submission, seat: Seat) -> None:
+        if is_goon(self.game, seat):
+            self._take_plan(submission, seat)
+        elif self.game.state.number:
+            self._take_trigger(submission, seat)
+        else:
+            raise Disallowed("only the mafia acts before the game", PASSED_ON)
+
+    def _take_trigger(self, submission: Submission, seat: Seat) -> None:
+        read = partial(_trigger, self.game, seat)
+        wording = self.tonight.wording(
+            submission, seat, Grammar(read, partial(has_any, spellings=_TOWN_WORDS.values()))
+        )
+        self.tonight.require_in_time(submission, seat)
+        trigger, before = read(" ".join(wording.orders)), self.triggers.get(seat.key)
+        self.triggers[seat.key] = trigger, submission
+        self.tonight.verdicts.count(submission, replacing=before[1:] if before else (), understood=trigger)
+
+    def _take_plan(self, submission: Submission, seat: Seat) -> None:
+        read = partial(_plan, self.game, seat, submission)
+        wording = self.tonight.wording(
+            submission, seat, Grammar(read, partial(has_any, spellings=_GOON_WORDS.values()))
+        )
+        self.tonight.require_in_time(submission, seat)
+        plan = read(", ".join(wording.orders))
+        # "Load Ann and Bob. Actually, load Cat" may change one name, or both.
+        is_partial = any(_shape(read(dropped)) != _shape(plan) for dropped in wording.dropped)
+        if (is_partial or wording.amends) and any(_shape(plan)):
+            raise ModtoolError("it is not clear how much of the plan it changes")
+        _check(self.game, plan)
+        self.tonight.verdicts.count(submission, replacing=self._adopt(plan, submission), understood=str(plan))
+
+    def _adopt(self, plan: MafiaPlan, submission: Submission) -> tuple[Submission, ...]:
+        """Returns the submissions that it replaces."""
+        seat, before = plan.goon, self.plan
+        if before and _completes(plan, before, allowance(self.game)):
+            submissions = (*before.submissions, submission)
+            self.plan = MafiaPlan(seat, before.loads + plan.loads, before.hates + plan.hates, submissions)
+            return ()
+        self.plan = plan
+        return before.submissions if before else ()
 
 
 def is_goon(game: Game, seat: Seat) -> bool:
@@ -67,50 +118,30 @@ def form(game: Game, seat: Seat) -> str:
     return f"{verbs} (one line for the team, up to {allowance(game)} names; {guns_of(game).bullets} bullets left)"
 
 
-def read_orders(game: Game, entries: list[Entry], rulings: Rulings) -> Orders:
-    orders = Orders()
-    for entry in (entry for entry in entries if not entry.by_moderator):
-        try:
-            seat = sender(entry, game, rulings)
-            (_take_plan if is_goon(game, seat) else _take_trigger)(orders, game, seat, entry)
-        except ModtoolError as refusal:
-            orders.verdicts.refuse(entry, refusal)
-    return orders
-
-
-def _take_trigger(orders: Orders, game: Game, seat: Seat, entry: Entry) -> None:
-    if not game.state.number:
-        raise Disallowed("only the mafia acts before the game")
-    try:
-        words = words_of(entry.text, game, _TOWN_WORDS)
-    except ModtoolError:
-        words = []
-    if words not in ([FIRE], [BOW_OUT]):
-        raise ModtoolError(f'{seat.name} can only "{FIRE}" or "{BOW_OUT}"')
-    orders.verdicts.count(entry, [orders.triggers[seat.key][1]] if seat.key in orders.triggers else [])
-    orders.triggers[seat.key] = str(words[0]), entry
-
-
-def _take_plan(orders: Orders, game: Game, seat: Seat, entry: Entry) -> None:
-    plan, before = _plan(game, seat, entry), orders.plan
-    _check(game, plan)
-    if before and _completes(plan, before, allowance(game)):
-        plan = Plan(seat, before.loads + plan.loads, before.hates + plan.hates, (*before.entries, entry))
-        before = None
-    orders.verdicts.count(entry, before.entries if before else ())
-    orders.plan = plan
-
-
-def _completes(plan: Plan, before: Plan, allowed: int) -> bool:
+def _completes(plan: MafiaPlan, before: MafiaPlan, allowed: int) -> bool:
     """The loads and the Hated may come on a line each."""
     loads, hates = (plan.loads, before.loads), (plan.hates, before.hates)
     apart = not all(loads) and not all(hates) and bool(plan.loads or plan.hates) and bool(before.loads or before.hates)
     return apart and sum(map(len, (*loads, *hates))) <= allowed
 
 
-def _plan(game: Game, seat: Seat, entry: Entry) -> Plan:
+def _shape(plan: MafiaPlan) -> tuple[int, int]:
+    return len(plan.loads), len(plan.hates)
+
+
+def _trigger(game: Game, seat: Seat, text: str) -> str:
+    try:
+        words = words_of(text, game, _TOWN_WORDS)
+    except ModtoolError:
+        words = []
+    if words not in ([FIRE], [BOW_OUT]):
+        raise ModtoolError(f'{seat.name} can only "{FIRE}" or "{BOW_OUT}"')
+    return str(words[0])
+
+
+def _plan(game: Game, seat: Seat, submission: Submission, text: str) -> MafiaPlan:
     named: dict[str, list[Seat]] = {LOAD: [], HATE: []}
-    words, verb = words_of(entry.text, game, _GOON_WORDS), None
+    words, verb = words_of(text, game, _GOON_WORDS), None
     for word in words:
         if isinstance(word, str) and word in named:
             verb = word
@@ -122,10 +153,10 @@ def _plan(game: Game, seat: Seat, entry: Entry) -> Plan:
             raise ModtoolError(f"write it like this: {form(game, seat)}")
     if not (named[LOAD] or named[HATE] or NOTHING in words or 0 in words):
         raise ModtoolError('it names nobody: add the players, or write "no action"')
-    return Plan(seat, tuple(named[LOAD]), tuple(named[HATE]), (entry,))
+    return MafiaPlan(seat, tuple(named[LOAD]), tuple(named[HATE]), (submission,))
 
 
-def _check(game: Game, plan: Plan) -> None:
+def _check(game: Game, plan: MafiaPlan) -> None:
     bullets, named = guns_of(game).bullets, (*plan.loads, *plan.hates)
     dead = [seat.name for seat in named if not seat.alive]
     for wrong, reason in (

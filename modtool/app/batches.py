@@ -1,0 +1,98 @@
+"""The outbox as a list that others may see. Who is sent a PM can tell a role, so PMs stand in it as batches."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from modtool.app.open_game import OpenGame
+from modtool.app.outbox import Outgoing, Receipt, receipts, unsent
+from modtool.app.pm_folders import ROLE_PMS
+from modtool.game.events.phases import Phase
+from modtool.game.model import Game
+from modtool.game.state import same_name
+
+# By the start of a post's key. A key itself may name who acted, so it is never shown.
+_POST_TITLES = {
+    r"first-post": "The opening post",
+    r"game-over": "The last post",
+    r"deal-": "The commitment to the deal",
+    r"signups/|setup/sign-ups": "The sign-ups",
+    r"history/": "The vote history",
+    r"story/": "Your own post",
+    r"death/": "A death",
+    r"replace": "A replacement",
+    r"howl/": "A howl",
+    r"day-(\d+)/count/": "A vote count of day {}",
+    r"day-(\d+)/vote-over/": "The final count of day {}",
+    r"day-(\d+)/end/": "The end of day {}",
+    r"(day|night)-(\d+)/start": "The start of {} {}",
+    r"night-(\d+)/dawn": "The dawn after night {}",
+    r"[^/]+/reminder/": "A reminder of the deadline",
+    r"[^/]+/(?:clock/|delay)": "A change of the deadline",
+}
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One post, or the PMs of one phase."""
+
+    name: str  # it stays the same as its texts go out
+    title: str
+    texts: tuple[Receipt, ...]
+    unsent: tuple[Receipt, ...]
+    is_secret: bool  # who gets its texts, and how many they are
+
+
+def batches(opened: OpenGame) -> list[Batch]:
+    """Oldest first. The PMs of a batch are in the order of the alphabet."""
+    grouped: dict[str, list[Receipt]] = {}
+    for receipt in receipts(opened.records):
+        grouped.setdefault(_batch_name(receipt), []).append(receipt)
+    waiting = {receipt.key for receipt in unsent(opened)}
+    found = []
+    for name, texts in grouped.items():
+        texts.sort(key=lambda text: same_name(text.recipient or ""))
+        left = tuple(text for text in texts if text.key in waiting and not text.void)
+        found.append(Batch(name, _title(texts[0], opened.game), tuple(texts), left, has_secret_recipient(texts[0])))
+    return sorted(found, key=lambda batch: (max(text.made for text in batch.texts), bool(batch.texts[0].recipient)))
+
+
+def has_secret_recipient(receipt: Receipt) -> bool:
+    """Everyone is sent a role."""
+    return receipt.recipient is not None and receipt.folder != ROLE_PMS
+
+
+def post_title(post: Outgoing) -> str:
+    for start, title in _POST_TITLES.items():
+        if found := re.match(start, post.key):
+            return title.format(*found.groups())
+    return "An announcement"
+
+
+def in_plain_words(text: str, outgoing: Iterable[Outgoing]) -> str:
+    """A note with each post's title in place of its key."""
+    for post in sorted((one for one in outgoing if not one.recipient), key=lambda one: -len(one.key)):
+        title = post_title(post)
+        text = text.replace(post.title, title[0].lower() + title[1:])
+    return text
+
+
+def _batch_name(receipt: Receipt) -> str:
+    if receipt.recipient is None:
+        return f"{receipt.key}/{receipt.made}"
+    if has_secret_recipient(receipt):
+        return f"{receipt.folder or receipt.phase}"
+    return f"{ROLE_PMS}/{receipt.void}"
+
+
+def _title(receipt: Receipt, game: Game) -> str:
+    if receipt.recipient is None:
+        return post_title(receipt)
+    if not has_secret_recipient(receipt):
+        return "The role PMs"
+    if night := re.match(r"night-(\d+)", receipt.folder or ""):
+        return f"The results of night {night[1]}"
+    if receipt.folder:
+        return "Private messages"
+    begun = [state for event, state in game.replay() if isinstance(event, Phase)][: receipt.phase]
+    return f"Private messages of {begun[-1].phase} {begun[-1].number}" if begun else "Private messages before the game"

@@ -1,0 +1,114 @@
+"""What must be done before a game starts, and how far the moderator has got. Nothing here gives a role away."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from modtool.app.house_rules import house_rules
+from modtool.app.open_game import OpenGame
+from modtool.app.outbox import FIRST_POST, arrived_keys
+from modtool.errors import ModtoolError
+from modtool.forum import is_url
+from modtool.game.model import Game
+from modtool.render.opening import is_open
+from modtool.roles.deal import setup_problems
+from modtool.roles.setups import last_deal, setup_of
+from modtool.variants import mechanics_of
+
+
+@dataclass(frozen=True)
+class Preparation:
+    name: str
+    is_done: bool
+    state: str  # a sentence about where it stands
+    is_optional: bool = False
+
+
+def checklist(opened: OpenGame) -> list[Preparation]:
+    game = opened.game
+    arrived = arrived_keys(opened)
+    return [
+        _roster(game),
+        _rules(game),
+        _roles(game),
+        _thread(game),
+        _account(opened),
+        _deal(game),
+        _pms(game, arrived),
+        _opening(arrived),
+        Preparation("confirmations", False, "See who has answered their role PM.", is_optional=True),
+        Preparation("start", game.state.phase != "setup", "Votes count from the post that opens the day."),
+    ]
+
+
+def everyone_has_a_role(game: Game) -> bool:
+    return bool(game.players) and all(seat.role for seat in game.state.seats)
+
+
+def misfits(game: Game) -> list[str]:
+    """Why the roles cannot be played as they stand. These may name a role."""
+    return setup_problems(game) or (mechanics_of(game).problems(game) if everyone_has_a_role(game) else [])
+
+
+def _roster(game: Game) -> Preparation:
+    state = ", ".join(seat.name for seat in game.state.seats)
+    state = f"{len(game.players)} on the roster: {state}" if state else "Take them from the sign-ups, or type them."
+    return Preparation("roster", bool(game.players), state)
+
+
+def _rules(game: Game) -> Preparation:
+    changed = sum(rule.is_changed for rule in house_rules(game.rules)) + len(game.rules.changes)
+    own = {0: "as it comes", 1: "with 1 change"}.get(changed, f"with {changed} changes")
+    return Preparation("rules", True, f"The preset {game.rules.preset}, {own}.")
+
+
+def _roles(game: Game) -> Preparation:
+    if everyone_has_a_role(game) and not last_deal(game):
+        return Preparation("roles", not misfits(game), "You have typed in every player's role.")
+    with suppress(ModtoolError):
+        if (setup := setup_of(game)) is None:
+            return Preparation("roles", False, "Pick a setup, build your own, or type in roles dealt elsewhere.")
+        name = f"{setup.title or 'Your own setup'}, open," if is_open(game) else "A closed setup"
+        if last_deal(game) or not misfits(game):
+            return Preparation("roles", True, f"{name} for {setup.players} players.")
+        if setup.players != len(game.players):
+            return Preparation("roles", False, f"{name} for {setup.players}, but the roster has {len(game.players)}.")
+    return Preparation("roles", False, "The setup cannot be dealt as it stands.")
+
+
+def _thread(game: Game) -> Preparation:
+    if not game.moderators:
+        return Preparation("thread", False, "Give your name on the forum, so that your posts never count as votes.")
+    if game.thread:
+        return Preparation("thread", True, f"{game.thread}, moderated by {', '.join(game.moderators)}")
+    advice = "Open a thread for the game on your forum, with any first post, and give its address."
+    return Preparation("thread", False, advice, is_optional=game.rules.voting == "private")
+
+
+def _account(opened: OpenGame) -> Preparation:
+    if opened.account:
+        return Preparation("account", True, f"modtool posts and sends PMs as {opened.account.name}.")
+    advice = "Log in, and modtool sends the posts and PMs for you. Otherwise you copy and paste them."
+    is_a_file = opened.game.thread and not is_url(opened.game.thread)
+    return Preparation("account", False, "The thread is a file, so nothing is sent." if is_a_file else advice, True)
+
+
+def _deal(game: Game) -> Preparation:
+    if not last_deal(game):
+        at_random = "Hand out the roles at random, in a way that players can check afterwards."
+        is_by_hand = everyone_has_a_role(game)
+        return Preparation("deal", is_by_hand, "No deal is needed." if is_by_hand else at_random)
+    if misfits(game):
+        return Preparation("deal", False, "The game has changed since the deal, and no longer fits it.")
+    return Preparation("deal", True, "The roles are dealt.")
+
+
+def _pms(game: Game, arrived: set[str]) -> Preparation:
+    living = game.state.living
+    sent = sum(f"role-pm/{seat.name}" in arrived for seat in living)
+    state = f"{sent} of {len(living)} are sent." if everyone_has_a_role(game) else "Tell each player their role."
+    return Preparation("pms", bool(living) and sent == len(living), state)
+
+
+def _opening(arrived: set[str]) -> Preparation:
+    is_up = FIRST_POST in arrived
+    return Preparation("opening", is_up, "It is up." if is_up else "The players and the rules, written for you.")

@@ -1,0 +1,117 @@
+"""Moving a game on: the next phase and its deadline, and whether someone has won."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+
+from modtool.errors import ModtoolError
+from modtool.game.events import Event
+from modtool.game.events.night import Become
+from modtool.game.events.phases import Day, Night, Phase, Settings
+from modtool.game.events.seats import Death
+from modtool.game.model import Game
+from modtool.game.new import settings_lines
+from modtool.game.schedule import PhaseName, next_number, next_phase, usual_deadline
+from modtool.night.history import uses_left
+from modtool.notes import NEXT, Blank, Fix, Note, fix, info, secret, warning
+from modtool.roles.catalogue import TOWN, day_abilities, team_of
+from modtool.roles.teams import is_declared_in
+from modtool.roles.wins import Win, shots_owed
+from modtool.settings import Rules
+from modtool.times import parse_moment, show_duration, show_time
+from modtool.variants import mechanics_of
+
+
+def typed_deadline(typed: str, rules: Rules, now: datetime) -> tuple[datetime | None, list[Note]]:
+    if typed.strip().lower() == "none":
+        return None, []
+    due = parse_moment(typed, rules.zone, now, rules.date_order)
+    longest, shortest = rules.longest_phase, rules.shortest_phase
+    if longest and due > now + longest:
+        raise ModtoolError(f"A phase lasts at most {show_duration(longest)} (the setting is longest_phase).")
+    if due < now:
+        return due, [warning(f"{show_time(due, rules.zone)} has already passed.")]
+    if shortest and due < now + shortest - timedelta(minutes=1):
+        return due, [warning(f"that leaves less than the {show_duration(shortest)} that a phase must last.")]
+    return due, []
+
+
+def phase_deadline(
+    typed: str | None, rules: Rules, phase: PhaseName, start: datetime, now: datetime
+) -> tuple[datetime | None, list[Note]]:
+    return (usual_deadline(rules, phase, start), []) if typed is None else typed_deadline(typed, rules, now)
+
+
+def phase_events(
+    game: Game, phase: PhaseName, deadline: datetime | None, number: int | None = None, thread: str | None = None
+) -> list[Event]:
+    if phase == "night" and not game.rules.nights:
+        raise ModtoolError("This game is nightless.", fix("Start the next day", "record day"))
+    number = next_number(game, phase) if number is None else number
+    begun = (Day if phase == "day" else Night)(number=number, deadline=deadline, thread=thread)
+    fixes_settings = game.rules.fixed_settings and not game.events_of(Phase)
+    return [Settings(lines=settings_lines(game.rules)), begun] if fixes_settings else [begun]
+
+
+def new_role_notes(events: Iterable[Event]) -> Iterator[Note]:
+    for event in events:
+        if isinstance(event, Become):
+            yield secret(f"{event.player}'s role has changed.", fix("Tell them", "pms", player=event.player))
+
+
+def forecast(after: Game) -> tuple[Note, ...]:
+    """What would be owed or decided, for a preview."""
+    win = mechanics_of(after).win(after)
+    ending = [secret(f"This would end the game: {win.reason}.")] if win else []
+    return (*_owed_shots(after), *ending)
+
+
+def possible_pardons(game: Game, closing: Iterable[Event]) -> Iterator[Note]:
+    """For the preview of a day's end: the governors who could still stop its deaths."""
+    condemned = [event.player for event in closing if isinstance(event, Death) and event.cause == "lynch"]
+    for seat in game.state.living if condemned else ():
+        left = uses_left(game, seat)
+        if any("pardon" in ability.does and left.get(ability.name, 1) for ability in day_abilities(game, seat)):
+            pardon = fix("If they do", "record action", player=seat.name, words=f"pardon {condemned[0]}")
+            yield secret(f"{seat.name} can still pardon. Leave them time before you commit.", pardon)
+
+
+def _unjudged(game: Game, win: Win) -> Iterator[Note]:
+    for seat in game.state.living:
+        team = team_of(game, seat) or TOWN
+        if team not in (TOWN, *win.teams) and not is_declared_in(game, team):
+            yield secret(
+                f'{seat.name} lives, and the team "{team}" was taken to be harmless. '
+                'If it is hostile, define it under [[teams]] with wins = "numbers" or "alone", and play on.'
+            )
+
+
+def what_follows(after: Game) -> tuple[Note, ...]:
+    """What is owed or decided once a step is recorded, or else the phase that comes next."""
+    owed = _owed_shots(after)
+    if win := mechanics_of(after).win(after):
+        over = info(f"The game is over: {win.reason}.", fix("Close the game", "end-game"))
+        return (*owed, *_unjudged(after, win), over)
+    if after.state.ended and not owed:
+        return (info("", start_of_next_phase(after)),)
+    return owed
+
+
+def start_of_game(game: Game) -> Fix:
+    phase = "night" if mechanics_of(game).acts_before_the_game else next_phase(game)
+    return fix("Start the game", f"record {phase}")
+
+
+def start_of_next_phase(game: Game) -> Fix:
+    if game.rules.day_threads and next_phase(game) == "day":
+        return fix(NEXT, "record day", thread=Blank("NEW_THREAD"))
+    return fix(NEXT, f"record {next_phase(game)}")
+
+
+def _owed_shots(game: Game) -> tuple[Note, ...]:
+    return tuple(
+        secret(
+            f"{seat.name} may take someone with them. Leave out TARGET if they pass.",
+            fix("Record it", "record shot", shooter=seat.name, target=Blank("TARGET")),
+        )
+        for seat in shots_owed(game)
+    )

@@ -1,0 +1,88 @@
+"""Keeping what the moderator picks, pastes or rules by night, and withdrawing it again.
+
+Each job takes the `period` that the moderator was looking at, so that nothing lands in a later night or round.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from modtool.app.inbox import keep, keep_typed, period_of
+from modtool.app.offers import offers, refusal_of
+from modtool.app.open_game import OpenGame
+from modtool.app.plans import Stale
+from modtool.app.submissions import submissions_in
+from modtool.app.tonight import kept_tonight
+from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.night.actors import actors_of
+from modtool.night.rulings import KINDS, read_rulings
+from modtool.submissions.lines import read_submissions
+from modtool.submissions.submission import moderator_names
+from modtool.variants.roulette.night import RULINGS
+
+
+def ruling_kinds(game: Game) -> Sequence[str]:
+    return {"roulette": RULINGS, "one-night": ("allow",)}.get(game.rules.mechanics, KINDS)
+
+
+def keep_picked(opened: OpenGame, period: str, player: str, verb: str, picked: Sequence[str], words: str = "") -> None:
+    """One of a player's offers, filled in. It is kept only if the night would count it."""
+    _require_period(opened, period)
+    fitting = [one for one in offers(opened) if (one.player, one.verb) == (player, verb) and one.allows(picked)]
+    if not fitting:
+        raise ModtoolError(f"Nothing was entered for {player}. Choose from each list first.")
+    line = fitting[0].line(picked, words)
+    if reason := refusal_of(opened.game, line, opened.now()):
+        raise ModtoolError(f"Nothing was entered for {player}: {reason}.")
+    keep_typed(opened, line)
+
+
+def keep_pasted(opened: OpenGame, period: str, text: str, source: str = "What you pasted") -> None:
+    """Lines, rulings or whole PMs, as an actions file would hold them."""
+    _require_period(opened, period)
+    read = read_submissions(text, source, opened.game, opened.now())
+    if not any(one.seat or one.by_moderator for one in read):
+        raise ModtoolError(
+            f'{source} has nothing from a player for tonight. Write lines such as "Ann: protect Bob", '
+            "or paste each PM with the header that names its sender."
+        )
+    keep_typed(opened, text)
+
+
+def keep_ruling(opened: OpenGame, period: str, kind: str, player: str, verb: str = "", words: str = "") -> None:
+    """It is kept only if it can be followed, beside tonight's other rulings."""
+    _require_period(opened, period)
+    game, words = opened.game, " ".join(words.split())
+    if bool(words) != (kind in ("result", "tell")):
+        raise ModtoolError("Only a result or a message takes words." if words else "Give the words to be read.")
+    ruling = f"{kind} {player} {verb}".strip() + (f": {words}" if words else "")
+    line = f"{min(moderator_names(game), key=lambda name: name != 'mod')}: {ruling}"
+    read = read_submissions(line, "The ruling", game, opened.now())
+    if not read[0].text.endswith(words):
+        raise ModtoolError(f'That would be read as "{read[0].text}". Leave out any #, // or formatting.')
+    earlier = submissions_in(opened, None)
+    before, after = (
+        read_rulings(given, actors_of(game), game, ruling_kinds(game))[1] for given in (earlier, earlier + read)
+    )
+    if len(after) > len(before):
+        reason = after[-1].partition(": ")[2].removesuffix(" Correct it or remove it.")
+        raise ModtoolError(f"That ruling cannot be followed: {reason}")
+    keep_typed(opened, line)
+
+
+def withdraw(opened: OpenGame, period: str, id: str, *, withdrawn: bool = True) -> None:
+    """One PM, line or ruling no longer counts. It stays kept, so that it can be put back."""
+    _require_period(opened, period)
+    message = next((message for message, one in kept_tonight(opened) if one.id == id), None)
+    if message is None:
+        raise Stale("That is not among tonight's actions, so nothing was changed.")
+    if message.is_typed:
+        others = [other for other in message.withdrawn if other != id]
+        keep(opened, [replace(message, withdrawn=(*others, id) if withdrawn else tuple(others))])
+    else:
+        keep(opened, [replace(message, is_set_aside=withdrawn)])
+
+
+def _require_period(opened: OpenGame, period: str) -> None:
+    if period != period_of(opened.game) or opened.game.state.ended:
+        raise Stale("That night, or that round of it, is over, so nothing was changed.")

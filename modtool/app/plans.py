@@ -1,0 +1,146 @@
+"""What a job would record and send, and the one place where that is done."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from modtool.app import outbox
+from modtool.app.checks import require_sound_roles
+from modtool.app.open_game import OpenGame
+from modtool.app.outbox import Outgoing
+from modtool.app.pm_folders import discard_folder
+from modtool.errors import ModtoolError
+from modtool.game.events import Event
+from modtool.game.events.phases import Phase
+from modtool.game.events.seats import Death
+from modtool.game.journal import add_step
+from modtool.game.ledger import Ledger, new_step
+from modtool.game.model import Game, Player
+from modtool.notes import Note, info, secret
+from modtool.roles.catalogue import flip_of
+from modtool.schema import as_table
+
+_PREVIEWS = "previews"
+# When and where something is recorded, and what it was worked out from, are no part of what was decided.
+_NOT_DECIDED = {"post", "post_id", "after_id", "time", "deadline", "votes", "lines"}
+
+
+class Stale(ModtoolError):
+    """The game is no longer as it was when the plan was made or previewed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    events: tuple[Event | Player, ...] = ()  # what a commit appends
+    summary: str = ""  # the step's name, in the game file and for `undo`
+    outgoing: tuple[Outgoing, ...] = ()  # the posts and PMs that follow from the events
+    notes: tuple[Note, ...] = ()
+    if_previewed: tuple[Note, ...] = ()
+    once_committed: tuple[Note, ...] = ()
+    basis: str = ""  # a digest of the game file and of the decision
+    decision: tuple[str, ...] = ()  # the events in words, to show how two plans differ
+    about: str | None = None  # such as "the end of day 2": a commit is held to the last preview of the same thing
+    folder: str | None = None  # the folder of PMs that it replaces
+    voids: tuple[str, ...] = ()  # the folders of PMs that must not be sent after it
+
+    @property
+    def post(self) -> str:
+        """The text to paste in the thread."""
+        return "\n".join(text.body for text in self.outgoing if text.recipient is None)
+
+
+@dataclass(frozen=True)
+class _Preview:
+    about: str
+    decision: Sequence[str]
+
+
+def recording(opened: OpenGame, events: Iterable[Event | Player], summary: str, *afterwards: Note) -> Plan:
+    """A plan that records these events as one step, and then says so. Raises where they cannot be recorded."""
+    events = tuple(events)
+    opened.ledger.preview(events)
+    decision = tuple(line for event in events for line in _in_words(event, opened.game))
+    told = (info(f"Recorded: {summary}."), *afterwards)
+    basis = _digest(opened.ledger, decision)
+    return Plan(events=events, summary=summary, once_committed=told, basis=basis, decision=decision)
+
+
+def sending(opened: OpenGame, outgoing: Iterable[Outgoing], notes: Iterable[Note] = ()) -> Plan:
+    """A plan that records nothing, and only has texts for the outbox."""
+    basis = _digest(opened.ledger, ()) if opened.has_file else ""
+    return Plan(outgoing=tuple(outgoing), notes=tuple(notes), basis=basis)
+
+
+def followed_by(opened: OpenGame, plan: Plan, job: Callable[[OpenGame], Plan]) -> Plan:
+    """One step that also does what `job` would do after `plan`. It keeps the first plan's basis."""
+    second = job(opened.with_same_posts([*opened.assumed, *plan.events]))
+    summary = "; ".join(filter(None, [plan.summary, second.summary]))
+    outgoing = (*plan.outgoing, *second.outgoing)
+    return replace(plan, events=(*plan.events, *second.events), summary=summary, outgoing=outgoing)
+
+
+def remember_preview(opened: OpenGame, plan: Plan) -> None:
+    if plan.about:
+        with opened.records.locked():
+            opened.records.write(_PREVIEWS, [_Preview(plan.about, plan.decision)])
+
+
+def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> None:
+    """Nothing of a plan may be shown for posting until this has returned. `offered` says that it then will be."""
+    records = opened.records
+    if plan.events:
+        require_sound_roles(opened)
+    with records.locked():
+        ledger = Ledger.open(opened.path)
+        if _digest(ledger, plan.decision) != plan.basis:
+            raise Stale(f"{opened.path} was changed while this command ran. Nothing was recorded; run it again.")
+        _hold_to_preview(opened, plan)
+        if plan.voids:
+            outbox.withdraw(records, plan.voids)
+        for name in plan.voids:
+            discard_folder(opened, name)
+        step = new_step(plan.events, plan.summary, opened.now()) if plan.events else None
+        # The outbox comes first, so that a crash cannot leave a recorded step without its texts.
+        phase = sum(isinstance(event, Phase) for event in (*ledger.game.events, *plan.events))
+        origin = {"step": step and step.heading, "folder": plan.folder, "phase": phase, "offered": offered}
+        outbox.fill(records, plan.outgoing, made=opened.now().timestamp(), **origin)
+        if step:
+            ledger.append(step)
+            add_step(records, step)
+        if plan.about:
+            records.write(_PREVIEWS, [])
+
+
+def _hold_to_preview(opened: OpenGame, plan: Plan) -> None:
+    for preview in opened.records.read(_PREVIEWS, _Preview):
+        was = [f"  previewed: {line}" for line in preview.decision if line not in plan.decision]
+        now = [f"  now:       {line}" for line in plan.decision if line not in preview.decision]
+        if preview.about == plan.about and (was or now):
+            raise Stale(
+                f"{plan.about} has changed since your preview, so nothing was recorded. "
+                "Preview it again, and commit if it is right.",
+                notes=[secret("\n".join(["What differs from the preview:", *was, *now]))],
+            )
+
+
+def _digest(ledger: Ledger, decision: Sequence[str]) -> str:
+    return hashlib.sha256("\0".join([ledger.content.text, *decision]).encode(errors="replace")).hexdigest()
+
+
+def _in_words(event: Event | Player, game: Game) -> Iterator[str]:
+    if isinstance(event, Player):
+        yield f"{event.name} joins"
+    elif isinstance(event, Death):
+        flip = flip_of(game, game.state.seat_named(event.player)).text
+        yield f"{event.player} dies ({', '.join(filter(None, [event.cause, flip]))})"
+    else:
+        values = {key: value for key, value in as_table(event).items() if key not in _NOT_DECIDED}
+        lists = {key: value for key, value in values.items() if isinstance(value, list)}
+        yield f"{event.type} {_worded({key: values[key] for key in values if key not in lists})}".rstrip()
+        yield from (f"{key}: {_worded(item)}" for key, items in lists.items() for item in items)
+
+
+def _worded(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_worded(item)}" for key, item in value.items())
+    return " and ".join(map(_worded, value)) if isinstance(value, list) else str(value)

@@ -1,0 +1,78 @@
+"""What players have sent in private during this phase, whichever way it came."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+from modtool.app.inbox import KeptMessage, kept_messages, period_of
+from modtool.app.open_game import OpenGame
+from modtool.files import read_text
+from modtool.submissions.lines import read_submissions
+from modtool.submissions.messages import only_its_subject, submissions_of_message
+from modtool.submissions.submission import Submission, oldest_first
+
+
+def submissions_in(opened: OpenGame, file: Path | None) -> list[Submission]:
+    """What is kept beside the game, and then the file. A later one replaces an earlier."""
+    kept = [one for message, one in submissions_of(opened, messages_now(opened)) if one.id not in message.withdrawn]
+    typed = _in_file(opened, file) if file else []
+    return oldest_first([*kept, *typed]) if kept else typed
+
+
+def messages_now(opened: OpenGame) -> list[KeptMessage]:
+    """This phase's, oldest first: what the moderator typed, and the PMs if the game was opened with its inbox."""
+    period = period_of(opened.game)
+    kept = [message for message in kept_messages(opened) if opened.inbox or message.is_typed]
+    return [message for message in kept if message.period == period and not message.is_set_aside]
+
+
+def submissions_of(opened: OpenGame, messages: Sequence[KeptMessage]) -> Iterator[tuple[KeptMessage, Submission]]:
+    """A PM that was pasted again, as in a newer export of the same inbox, is given only the first time."""
+    pasted = set()
+    for message in messages:
+        for one in _submissions_of(opened, message):
+            identity = (one.sender, one.time, one.subject, one.text)
+            if message.is_typed and one.is_message and one.time:
+                if identity in pasted:
+                    continue
+                pasted.add(identity)
+            yield message, replace(one, names_phase=True, names_round=True)
+
+
+def _in_file(opened: OpenGame, file: Path) -> list[Submission]:
+    submissions = read_submissions(read_text(file), str(file), opened.game, opened.now())
+    return [replace(submission, file=file.name) for submission in submissions]
+
+
+def _submissions_of(opened: OpenGame, message: KeptMessage) -> list[Submission]:
+    if message.is_typed:
+        # A time such as "Today 19:30" means the day on which it was typed.
+        typed = read_submissions(message.text, f"entry {message.number}", opened.game, message.sent)
+        return [_in_entry(one, message, is_alone=len(typed) == 1) for one in typed]
+    if opened.game.is_moderator(message.sender):
+        return []  # it steers the host
+    read = submissions_of_message(
+        opened.game,
+        id=str(message.number),
+        sender=message.sender,
+        time=message.sent,
+        time_slack=timedelta(seconds=message.time_slack),
+        subject=message.subject,
+        text=message.text,
+    )
+    read = [only_its_subject(one) for one in read] if message.is_request else read
+    return [replace(one, problem=_problem(message) or one.problem) for one in read]
+
+
+def _in_entry(submission: Submission, message: KeptMessage, is_alone: bool) -> Submission:
+    """Every entry has a line 1, so a line's number alone would not find it."""
+    label = f"entry {message.number}" if is_alone else f"{submission.origin} of entry {message.number}"
+    return replace(submission, id=f"{message.id}/{submission.id}", origin=replace(submission.origin, label=label))
+
+
+def _problem(message: KeptMessage) -> str | None:
+    if message.changed_to is None:
+        return message.problem
+    change = f'edited to say "{" ".join(message.changed_to.split())[:200]}"' if message.changed_to else "withdrawn"
+    return f"it was {change} after it was first read"

@@ -1,0 +1,110 @@
+"""The running night as it stands: who has acted, what each sent, and what was made of it."""
+
+from dataclasses import dataclass, replace
+
+from modtool.app.inbox import KeptMessage, kept_messages, period_of
+from modtool.app.night import night_report
+from modtool.app.offers import Offer, offers
+from modtool.app.open_game import OpenGame
+from modtool.app.outbox import Outgoing, receipts
+from modtool.app.replies import NO_ACTION_FOUND, answer_to, reply_to, understood
+from modtool.app.submissions import submissions_in, submissions_of
+from modtool.night.history import role_changes, with_events
+from modtool.night.report import Report
+from modtool.roles.catalogue import title_of
+from modtool.submissions.submission import Submission
+from modtool.submissions.verdicts import SubmissionVerdict
+
+
+@dataclass(frozen=True)
+class NightEntry:
+    """A PM, a line or a ruling. A ruling has no verdict, nor has what is withdrawn or kept for a later round."""
+
+    submission: Submission
+    verdict: SubmissionVerdict | None
+    message: KeptMessage  # that holds it
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return self.message.is_set_aside or self.submission.id in self.message.withdrawn
+
+    @property
+    def words(self) -> str:
+        one = self.submission
+        return (one.text or one.subject or one.quoted) if one.is_message else one.origin.typed
+
+
+@dataclass(frozen=True)
+class NightSeat:
+    name: str
+    role: str
+    is_awaited: bool
+    entries: list[NightEntry]
+    offers: list[Offer]
+
+    @property
+    def has_acted(self) -> bool:
+        return any(entry.verdict and entry.verdict.status in ("counted", "replaced") for entry in self.entries)
+
+
+@dataclass(frozen=True)
+class Tonight:
+    report: Report
+    seats: list[NightSeat]  # the living
+    entries: list[NightEntry]  # oldest first
+
+    @property
+    def rulings(self) -> list[NightEntry]:
+        return [entry for entry in self.entries if entry.submission.by_moderator]
+
+    @property
+    def strays(self) -> list[NightEntry]:
+        """From the dead, from outsiders, or from nobody that could be made out."""
+        spoken = [entry for entry in self.entries if not entry.submission.by_moderator]
+        return [entry for entry in spoken if not (entry.submission.seat and entry.submission.seat.alive)]
+
+
+def tonight(opened: OpenGame) -> Tonight:
+    """From all that is kept beside the game. It does not look in the inbox."""
+    report = night_report(opened, submissions_in(replace(opened, inbox=True), None))
+    verdicts = {verdict.id: verdict for verdict in report.verdicts}
+    entries = [NightEntry(one, verdicts.get(one.id), message) for message, one in kept_tonight(opened)]
+    game, offered = with_events(opened.game, role_changes(opened.game)), offers(opened)
+    seats = [
+        NightSeat(
+            name=seat.name,
+            role=title_of(game, seat) or "",
+            is_awaited=seat.name in report.silent,
+            entries=[entry for entry in entries if entry.submission.seat and entry.submission.seat.key == seat.key],
+            offers=[offer for offer in offered if offer.player == seat.name],
+        )
+        for seat in game.state.living
+    ]
+    return Tonight(report, seats, entries)
+
+
+def kept_tonight(opened: OpenGame) -> list[tuple[KeptMessage, Submission]]:
+    """With those that are withdrawn."""
+    period = period_of(opened.game)
+    return list(submissions_of(opened, [message for message in kept_messages(opened) if message.period == period]))
+
+
+def answers_due(opened: OpenGame, night: Tonight) -> list[Outgoing]:
+    """What was understood of each living player's actions, unless they have been told."""
+    texts = [_answer(opened, night.report, seat, entry) for seat in night.seats for entry in _worth_answering(seat)]
+    made = {receipt.key for receipt in receipts(opened.records)}
+    return [text for text in texts if text.key not in made]
+
+
+def _worth_answering(seat: NightSeat) -> list[NightEntry]:
+    """The last always is, even if a partner's replaced it: silence would tell of that."""
+    judged = [entry for entry in seat.entries if entry.verdict]
+    standing = [entry for entry in judged[:-1] if entry.verdict and entry.verdict.status == "counted"]
+    return [*standing, *judged[-1:]]
+
+
+def _answer(opened: OpenGame, report: Report, seat: NightSeat, entry: NightEntry) -> Outgoing:
+    if not entry.message.is_typed:
+        return answer_to(opened, entry.message, understood(report, entry.message))
+    reply = report.reply_to(entry.submission.id) or NO_ACTION_FOUND
+    return reply_to(opened, f"answer/{entry.submission.id}", seat.name, "your night action", reply)

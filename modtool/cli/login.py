@@ -1,0 +1,51 @@
+"""The command that logs in to a forum."""
+
+import os
+import sys
+from datetime import UTC, datetime
+from functools import partial
+
+import click
+
+from modtool.app.login import NeedsConsent, log_in, log_out
+from modtool.cli.output import say, tell
+
+
+@click.command()
+@click.argument("url")
+@click.option("--user", metavar="NAME", help="The name that you log in with.")
+@click.option("--keep-password", is_flag=True, help="Keep the password in the system's keyring, to log in again.")
+@click.option("--allow-http", is_flag=True, help="Accept that an http:// forum gets the password unencrypted.")
+@click.option("--logout", is_flag=True, help="End the session, and forget it and the password.")
+def login(url: str, user: str | None, keep_password: bool, allow_http: bool, logout: bool) -> None:
+    """Log in to the forum, to post, send PMs and read the inbox.
+
+    URL is the game's thread, or any page of the forum. The password is asked for, or taken from MODTOOL_PASSWORD.
+    The session is kept in your own configuration folder, never with the game.
+
+    \b
+    Example:
+      modtool login "https://forum.example/viewtopic.php?t=4" --user Harbourmaster
+    """
+    now = partial(datetime.now, UTC)
+    if logout:
+        tell(log_out(url, now))
+        return
+    user = user or click.prompt("Your name on the forum", err=True)
+    attempt = partial(log_in, url, user, _password, now, ask_code=_code, keep_password=keep_password)
+    try:
+        tell(attempt(allow_http=allow_http).notes)
+    except NeedsConsent as question:
+        if not sys.stdin.isatty():
+            raise
+        say(str(question))
+        click.confirm("Log in all the same?", abort=True, err=True)
+        tell(attempt(allow_http=True).notes)
+
+
+def _password() -> str:
+    return os.environ.get("MODTOOL_PASSWORD") or str(click.prompt("Password", hide_input=True, err=True))
+
+
+def _code() -> str:
+    return "".join(click.prompt("The code from your authenticator app", err=True).split())

@@ -1,0 +1,162 @@
+"""Results on a terminal. Standard output has the text to paste and nothing else; notes go to standard error."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from textwrap import indent, shorten
+from typing import Any
+
+import click
+
+from modtool.app.open_game import DEFAULT_GAME, OpenGame
+from modtool.app.outbox import Outgoing, arrived_keys
+from modtool.app.plans import Plan, commit, remember_preview
+from modtool.app.pm_folders import write_folder
+from modtool.cli.suggestions import command_line
+from modtool.errors import ModtoolError
+from modtool.notes import NEXT, Fix, Note, fix, info, warning
+from modtool.render.dialects import printable
+
+GAME_PATH = "modtool.game_path"  # in the click context, for the commands that are suggested
+
+_GLIMPSE = 200  # characters of a PM that are shown before it is sent
+_BBCODE = re.compile(r"\[/?[a-z]+(?:=[^\]]*)?\]")
+
+
+def paste(text: str, copy: bool = False) -> None:
+    click.echo(printable(text).removesuffix("\n"))
+    if not copy:
+        return
+    from modtool.cli.clipboard import copied
+
+    if copied(str(text)):
+        say("Copied to the clipboard.")
+    else:
+        tell([warning("There is no clipboard here (on Linux, install xclip or wl-clipboard). Copy the text by hand.")])
+
+
+def paste_json(value: Any) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=1)
+    click.echo("".join(c if c.isprintable() or c == "\n" else json.dumps(c)[1:-1] for c in text))
+
+
+def say(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def tell(notes: Iterable[Note]) -> None:
+    for note in notes:
+        say(("\n" if note.level == "question" else "") + worded(note))
+
+
+def worded(note: Note) -> str:
+    """A note with each of its fixes as a command, which always ends its line."""
+    text = f"Warning: {note.text}" if note.level == "warning" else note.text
+    if note.level == "question":
+        return "\n".join([text, *(f"  {answer.label}:  {_command(answer)}" for answer in note.fixes)])
+    offers = [f"{one.label}{':' if one.label == NEXT else ' with:'} {_command(one)}" for one in note.fixes]
+    if text.endswith((".", "?")) and "\n" not in text and offers:
+        return "\n".join([f"{text} {offers[0]}", *offers[1:]])
+    margin = "  " if "\n  " in text else ""
+    return "\n".join(filter(None, [text, *(margin + offer for offer in offers)]))
+
+
+def printable_error(error: ModtoolError) -> str:
+    """Tells what led up to the error, and gives its last words."""
+    tell(error.notes)
+    return printable(worded(info(str(error), *error.fixes)))
+
+
+def _command(fix: Fix) -> str:
+    return command_line(fix, click.get_current_context().meta.get(GAME_PATH, DEFAULT_GAME))
+
+
+def switch(name: str) -> bool:
+    """Whether --send, --yes or --inbox was given."""
+    return bool(click.get_current_context().meta.get(f"modtool.{name}"))
+
+
+def show(opened: OpenGame, plan: Plan, copy: bool = False) -> None:
+    """A plan that has only a post."""
+    if switch("send"):
+        carry_out(opened, plan)
+    else:
+        paste(plan.post, copy)
+        tell(plan.notes)
+
+
+def preview(opened: OpenGame, plan: Plan, *, text: str | None = None) -> None:
+    """`text` is what to print, if not the plan's post."""
+    if switch("send"):
+        raise click.UsageError("Only what is recorded can be sent. Add --commit, or leave out --send.")
+    tell(plan.notes)
+    remember_preview(opened, plan)
+    if text := plan.post if text is None else text:
+        paste(text)
+    unrecorded = "This is a preview: nothing is recorded, so do not post it yet. If it is right, add --commit."
+    tell([*plan.if_previewed, info(unrecorded)])
+
+
+def carry_out(opened: OpenGame, plan: Plan, copy: bool = False, *, text: str | None = None) -> None:
+    """Commit the plan, and only then send or show anything that could be posted."""
+    tell(plan.notes)
+    if switch("send"):
+        commit_and_send(opened, plan)
+        return
+    commit(opened, plan if _suits_the_forum(opened) else replace(plan, outgoing=()), offered=True)
+    if text := plan.post if text is None else text:
+        paste(text, copy)
+    if plan.folder:
+        _write_pms(opened, plan, plan.folder)
+    tell(plan.once_committed)
+
+
+def _suits_the_forum(opened: OpenGame) -> bool:
+    """Texts in another markup must not wait in the outbox: the players' words in them would not stay text."""
+    is_other_format = click.get_current_context().params.get("format") not in (None, "json")
+    return not is_other_format and opened.game.rules.messages_by != "email"
+
+
+def commit_and_send(opened: OpenGame, plan: Plan) -> None:
+    have_left = arrived_keys(opened)
+    tell(info(f"Already sent, so not sent again: {text.title}.") for text in plan.outgoing if text.key in have_left)
+    ask_to_send(opened, [text for text in plan.outgoing if text.key not in have_left])
+    commit(opened, plan)
+    tell(plan.once_committed)
+    send_now(opened, [text.key for text in plan.outgoing])
+
+
+def ask_to_send(opened: OpenGame, texts: Sequence[Outgoing]) -> None:
+    """Show who gets what, and ask once."""
+    for text in texts:
+        if text.recipient:
+            say(f'PM to {text.recipient}, "{text.subject}":\n  {shorten(_BBCODE.sub("", text.body), _GLIMPSE)}')
+        else:
+            say(f"Post in {text.thread} ({text.key}):\n{indent(text.body.strip(), '  ')}")
+    question = f"Send {'this' if len(texts) == 1 else f'these {len(texts)}'} as {opened.logged_in.name}?"
+    if texts and not switch("yes") and not click.confirm(question, err=True):
+        raise ModtoolError("Nothing was recorded or sent.")
+
+
+def send_now(opened: OpenGame, keys: Sequence[str] | None) -> None:
+    from modtool.app.sending import send
+
+    report = send(opened, keys)
+    tell(report.notes)
+    cause = report.stopped_by
+    if report.left:
+        left = f"Not sent yet: {', '.join(receipt.title for receipt in report.left)}."
+        go_on = fix("Nothing goes twice if you go on", "send")
+        raise ModtoolError(f"{cause}\n{left}" if cause else left, *(cause.fixes if cause else ()), go_on)
+    if cause:
+        raise cause
+
+
+def _write_pms(opened: OpenGame, plan: Plan, folder: str) -> None:
+    try:
+        tell(write_folder(opened, folder, plan.outgoing))
+    except ModtoolError as error:
+        if not plan.events:
+            raise
+        raise ModtoolError(f"{error}\nThe night is recorded.", fix("Write its messages", "night", again=True)) from None

@@ -1,0 +1,34 @@
+"""modtool send"""
+
+import click
+
+from modtool.app.open_game import OpenGame
+from modtool.app.outbox import unsent
+from modtool.app.sending import tick_off, with_account
+from modtool.cli.options import opens_game, yes_option
+from modtool.cli.output import ask_to_send, say, send_now, tell
+
+
+@click.command()
+@click.option("--done", multiple=True, metavar="KEY", help="Send nothing, and tick this text off as sent by hand.")
+@click.option("--again", multiple=True, metavar="KEY", help="A text that may have arrived did not: send it again.")
+@yes_option
+@opens_game()
+def send(opened: OpenGame, done: tuple[str, ...], again: tuple[str, ...]) -> None:
+    """Send whatever still waits in the outbox.
+
+    After a crash or a lost connection, it finds out what arrived and sends only the rest. It needs `modtool login`.
+
+    \b
+    Example:
+      modtool send
+    """
+    tell(tick_off(opened, key, sent=key in done) for key in (*done, *again))
+    if done:
+        return
+    opened = with_account(opened)
+    if waiting := unsent(opened):
+        ask_to_send(opened, waiting)
+    else:
+        say("Nothing waits in the outbox.")
+    send_now(opened, None)

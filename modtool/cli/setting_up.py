@@ -1,0 +1,152 @@
+"""The commands before the game: signups, new, deal, pms and opening."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from modtool.app import deal as dealing
+from modtool.app import pms as first_texts
+from modtool.app.new_game import new_game, players_named
+from modtool.app.open_game import OpenGame
+from modtool.app.outbox import listing
+from modtool.app.plans import sending
+from modtool.app.signups import add_players, signup_list, write_roster
+from modtool.cli.options import FILE, copy_option, format_option, inbox_option, names_a_thread, opens_game, send_option
+from modtool.cli.output import carry_out, paste, paste_json, show, switch, tell
+from modtool.settings import preset_names
+
+
+@click.command()
+@click.option(
+    "--places", type=click.IntRange(1), help="How many can play; the rest are reserves. [default: the setup's]"
+)
+@click.option("--mod", "hosts", multiple=True, metavar="NAME", help="A moderator. [default: the game's, or the opener]")
+@click.option("--pms", type=FILE, metavar="FILE", help="Also read confirmations from these pasted or exported PMs.")
+@click.option("--roster", type=FILE, metavar="FILE", help="Write the players to this file.")
+@click.option("--commit", is_flag=True, help="Add the players to the game file.")
+@format_option("json")
+@copy_option
+@send_option
+@inbox_option
+@opens_game("argument")
+def signups(
+    opened: OpenGame,
+    places: int | None,
+    hosts: tuple[str, ...],
+    pms: Path | None,
+    roster: Path | None,
+    commit: bool,
+    format: str | None,
+    copy: bool,
+) -> None:
+    """List who has signed up, and who has yet to /confirm.
+
+    Once roles are dealt, the players are the game's, and only confirmations are read.
+
+    \b
+    Examples:
+      modtool signups "https://forum.example/viewtopic.php?t=3" --places 9
+      modtool signups "https://forum.example/viewtopic.php?t=3" --roster players.txt
+    """
+    found = signup_list(opened, places=places, moderators=hosts, pms=pms)
+    tell(found.notes)
+    text = None if format == "json" else found.text(format)
+    if text is not None and switch("send"):
+        plan = add_players(opened, found.players) if commit else sending(opened, [])
+        carry_out(opened, replace(plan, outgoing=(listing("signups", text, opened),)))
+    elif commit:
+        carry_out(opened, add_players(opened, found.players))
+    if roster:
+        tell([write_roster(roster, found.players)])
+    if text is None:
+        paste_json(found.view)
+    elif not switch("send"):
+        paste(text, copy)
+
+
+@click.command()
+@click.argument("given", nargs=-1, metavar="[THREAD] [NAMES | ROSTER_FILE]...")
+@click.option("--preset", type=click.Choice(preset_names(), case_sensitive=False), default="classic", show_default=True)
+@click.option("--setup", metavar="SETUP", help="The roles to deal: a name from `modtool setups`, or a list.")
+@opens_game(corrections=True)
+def new(opened: OpenGame, given: tuple[str, ...], preset: str, setup: str | None) -> None:
+    """Write a game file, from a thread or a list of names.
+
+    From a thread alone, it saves what `votecount` works out. A roster file is a typed or pasted list, or a CSV.
+
+    \b
+    Examples:
+      modtool new "https://forum.example/viewtopic.php?t=4"
+      modtool new Ann Bob "Old Cat" Dan Eve --mod Quill --preset blitz
+      modtool new players.txt --mod Quill
+    """
+    threads = [word for word in given if names_a_thread(word)]
+    if len(threads) > 1:
+        raise click.UsageError("Give one thread. A day with a thread of its own: modtool record day --thread URL")
+    players = players_named([word for word in given if word not in threads])
+    tell(new_game(replace(opened, thread=next(iter(threads), None)), players, preset=preset, setup=setup))
+
+
+@click.command()
+@click.option("--setup", metavar="SETUP", help="A name from `modtool setups`, or roles. [default: the game's]")
+@click.option("--fix", "fixed", multiple=True, metavar="PLAYER=ROLE", help="Give a player this role, or this team.")
+@click.option("--again", is_flag=True, help="Replace the deal. Players will see that you did.")
+@format_option()
+@copy_option
+@send_option
+@opens_game()
+def deal(
+    opened: OpenGame, setup: str | None, fixed: tuple[str, ...], again: bool, format: str | None, copy: bool
+) -> None:
+    """Deal the roles, and print the commitment to post.
+
+    The deal follows from the game's secret seed. After the game, players can check it with `modtool verify`,
+    which also shows them any seat that you fixed.
+
+    \b
+    Examples:
+      modtool deal --setup matrix6
+      modtool deal --setup "2 goon, cop, 1-shot vigilante, 5 vanilla-townie" --fix Ann=town
+    """
+    carry_out(opened, dealing.deal(opened, setup, fixed, again=again, format=format), copy)
+
+
+@click.command()
+@click.argument("player", required=False)
+@format_option()
+@copy_option
+@send_option
+@opens_game()
+def pms(opened: OpenGame, player: str | None, format: str | None, copy: bool) -> None:
+    """Write the role PMs, and a sheet to send them from.
+
+    With PLAYER it prints that one PM. A substitute's has their uses left and their seat's earlier results.
+
+    \b
+    Examples:
+      modtool pms
+      modtool pms Uma --copy
+    """
+    if copy and player is None:
+        raise click.UsageError("--copy takes one PM. Name the player, or use the sheet's buttons.")
+    plan = first_texts.role_pms(opened, player, format)
+    carry_out(opened, plan, copy, text=plan.outgoing[0].body if player else None)
+
+
+@click.command()
+@format_option()
+@copy_option
+@send_option
+@opens_game()
+def opening(opened: OpenGame, format: str | None, copy: bool) -> None:
+    """Write the opening post: players, setup, rules and sample PMs.
+
+    The rules are written from the settings in force, and the deal's commitment comes last. Once the game has begun,
+    the post starts with the living, the dead and a link to each day: paste it over your first post.
+
+    \b
+    Example:
+      modtool opening --copy
+    """
+    show(opened, first_texts.opening(opened, format), copy)

@@ -1,0 +1,1 @@
+"""Ballots -> tally, thresholds, hammer, deadline outcome."""

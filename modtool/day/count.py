@@ -1,0 +1,240 @@
+"""One day's count, from a game and a thread."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import chain
+from math import ceil
+
+from modtool.day.clock import DayClock
+from modtool.day.doubts import largest_possible_wagon, other_readings, result_of
+from modtool.day.edits import EditedVote, deciding_edits, edited_votes, posts_that_count, without_voided
+from modtool.day.lateness import Lateness
+from modtool.day.locks import unrecorded_lock
+from modtool.day.mismatches import mismatches, powerless_majority
+from modtool.day.motions import Motion
+from modtool.day.outcome import Outcome
+from modtool.day.play import PlayedDay, shown_weight
+from modtool.day.privileges import ever_two_votes
+from modtool.day.public import as_players_know, has_vote_secrets
+from modtool.day.tally import Vote, Wagon
+from modtool.day.thresholds import Thresholds
+from modtool.day.two_votes import read_as_both_votes, unclear_pairs, with_named_unvotes
+from modtool.game.model import Game
+from modtool.game.state import MOTIONS, NOT_PLAYERS, State
+from modtool.game.timeline import Timeline, find_day, lay_out
+from modtool.notes import Note
+from modtool.posts import Post, Revision, Thread
+from modtool.settings import Rules
+from modtool.votes.ballot import Ballot
+from modtool.votes.reading import read_ballots
+
+
+@dataclass(frozen=True)
+class Count:
+    """The moderator's view: it holds secrets. Seats are named by their keys; `name` gives the holder."""
+
+    day: Timeline
+    state: State  # when the count ended or locked
+    thresholds: Thresholds
+    votes: tuple[Vote, ...]
+    wagons: tuple[Wagon, ...]
+    ballots: tuple[Ballot, ...]
+    outcome: Outcome | None
+    settled: bool
+    hangs_on_times: bool  # unsettled because it is not sure which posts were late
+    mismatches: tuple[Note, ...]  # where the game file and the thread disagree
+    edits: tuple[EditedVote, ...]
+    last_post: Post | None
+    now: datetime
+    locked: bool = False
+    motions: tuple[Motion, ...] = ()  # those that can still be voted for
+    extended_at: tuple[int, ...] = ()  # the post that carried each extension
+    secret_votes: dict[str, str] = field(default_factory=dict)  # second votes, by voter; no wagon holds them
+    deciding_edits: tuple[EditedVote, ...] = ()  # unsettled because the outcome rests on these
+    without_secrets: "Count | None" = None  # the same day with no secret vote, weight, Loved or Hated, if it has any
+
+    @property
+    def rules(self) -> Rules:
+        """Those in force when the count ended."""
+        return self.day.game.rules_at(self.state)
+
+    @property
+    def for_players(self) -> "Count":
+        """The count that public texts are made from. A secret shows only once it has changed how the day ends."""
+        plain = self.without_secrets
+        if plain is None or (self.outcome and self.outcome.by == "tie"):
+            return self
+        return plain if _ending(self.settled_outcome) == _ending(plain.settled_outcome) else self
+
+    def unsettled(self, *why: Note) -> "Count":
+        """For a cause that is no secret, so the players' count is unsettled too."""
+        plain = self.without_secrets and self.without_secrets.unsettled(*why)
+        return replace(self, settled=False, mismatches=(*self.mismatches, *why), without_secrets=plain)
+
+    def shown(self, secrets: bool) -> "Count":
+        """For an overview that has secrets only on request."""
+        return replace(self, without_secrets=None) if secrets else self.for_players
+
+    @property
+    def doubts(self) -> list[Ballot]:
+        return [ballot for ballot in self.ballots if ballot.doubt]
+
+    @property
+    def settled_outcome(self) -> Outcome | None:
+        return self.outcome if self.settled else None
+
+    @property
+    def not_voting(self) -> list[str]:
+        voting = {vote.voter for wagon in self.wagons for vote in wagon.voters}
+        return [seat.key for seat in self.state.living if seat.key not in voting]
+
+    @property
+    def most_votes(self) -> int:
+        return self.wagons[0].votes if self.wagons else 0
+
+    def beside(self, doubt: Ballot) -> str | None:
+        """The target of a clear vote in the same post that stands apart from the doubt. A ruling must keep it."""
+        has_two = doubt.voter in ever_two_votes(self.day.game)
+        clear = (one for one in reversed(self.ballots) if one.post is doubt.post and one.counted and not one.doubt)
+        is_motion = bool(doubt.motion or set(doubt.alternatives) & set(MOTIONS))
+        return next((one.target for one in clear if one.target and (has_two or is_motion or one.motion)), None)
+
+    def shown_weight(self, key: str) -> int:
+        return shown_weight(self.day.game, self.day.closing[key])
+
+    def shown_votes(self, wagon: Wagon) -> int:
+        return sum(self.shown_weight(vote.voter) for vote in wagon.voters)
+
+    def name(self, key: str) -> str:
+        return key if key in NOT_PLAYERS else self.state[key].name
+
+
+def count_day(
+    game: Game,
+    thread: Thread,
+    now: datetime,
+    number: int | None = None,
+    until: int | None = None,
+    *,
+    close: bool = False,
+    public: bool = False,
+) -> Count:
+    """`close` ends the day as the deadline would, without waiting for it. `public` leaves the secrets out."""
+    posts = posts_that_count(thread, game.rules)
+    day = lay_out(game, find_day(game, number, until, posts), posts, until)
+    day = as_players_know(day) if public else day
+    has_secrets = not public and has_vote_secrets(day)
+    plain = count_day(game, thread, now, number, until, close=close, public=True) if has_secrets else None
+    revisions = _revisions_in(day, thread)
+    ballots = with_named_unvotes(day, read_ballots(day))
+    if game.rules.edited_votes == "void":
+        ballots = without_voided(ballots, {revision.before.id for revision in revisions}, set(day.rulings))
+
+    now = day.clock or thread.read_at or now
+    # Seen from a post that has no time, nothing says that the deadline had passed.
+    knows_the_time = until is None or day.closed or bool(day.clock)
+    clock = DayClock(day, thread.read_at, now if knows_the_time else None, close)
+    played = clock.play(ballots)
+    day = played.day
+    late = clock.late(day.deadline)
+
+    def ends_otherwise(reading: list[Ballot]) -> bool:
+        return result_of(clock.play(reading).outcome) != result_of(played.outcome)
+
+    judged = tuple(_late_beyond_doubt(ballot, late) for ballot in played.ballots)
+    readings = chain(_readings_that_may_matter(ballots, played), read_as_both_votes(day, ballots))
+    hangs_on_doubts = bool(played.outcome and unclear_pairs(day, judged)) or any(map(ends_otherwise, readings))
+    hangs_on_times = _hangs_on_times(clock, ballots, played)
+    outcome = played.outcome
+    if outcome and outcome.post is None:
+        on_time = [post.number for post in day.posts if late.likely is None or post.number < late.likely]
+        outcome = replace(outcome, post=on_time[-1] if on_time else None)
+    mismatched = (
+        *mismatches(day, thread, ballots, outcome),
+        *unrecorded_lock(day, played.ballots),
+        *powerless_majority(day.game, played.state, played.tally.wagons()),
+    )
+    deciding = deciding_edits(day, revisions, played, ends_otherwise)
+    return Count(
+        day=day,
+        state=played.state,
+        thresholds=played.thresholds,
+        votes=tuple(played.tally.changes),
+        wagons=played.tally.wagons(),
+        ballots=judged,
+        outcome=outcome,
+        settled=not (
+            deciding or hangs_on_times or hangs_on_doubts or (outcome and (outcome.by == "tie" or mismatched))
+        ),
+        hangs_on_times=hangs_on_times,
+        mismatches=mismatched,
+        edits=tuple(edited_votes(revisions, game.rules)),
+        last_post=next(reversed(day.posts or day.earlier), None),
+        now=now,
+        locked=played.locked,
+        motions=played.open_motions,
+        extended_at=tuple(played.motions.extended_at),
+        secret_votes=played.secret_votes,
+        deciding_edits=deciding,
+        without_secrets=plain,
+    )
+
+
+def _ending(outcome: Outcome | None) -> tuple[object, ...] | None:
+    """What players see of an outcome whatever the count says."""
+    return (outcome.by, outcome.targets, outcome.post, outcome.spared) if outcome else None
+
+
+def _revisions_in(day: Timeline, thread: Thread) -> list[Revision]:
+    """An edited post is known by its id, and a deleted one by the number that it had."""
+    ids = {post.id for post in day.posts}
+    span = range(day.posts[0].number, day.posts[-1].number + 2) if day.posts else range(0)
+    return [r for r in thread.revisions if r.before.id in ids or (not r.after and r.before.number in span)]
+
+
+def _readings_that_may_matter(ballots: list[Ballot], played: PlayedDay) -> Iterable[list[Ballot]]:
+    """None where no wagon could reach a hammer. Each reading costs a whole playing of the day."""
+    short = _voters_short(played)
+    if short and not played.locked:
+        most = largest_possible_wagon(played.ballots) * max(seat.vote_weight for seat in played.state.seats)
+        needed = [played.thresholds.no_lynch, *map(played.thresholds.to_lynch, played.state.living)]
+        if all(most < votes for votes in filter(None, needed)):
+            return ()
+    return other_readings(ballots, voters_needed=short)
+
+
+def _voters_short(played: PlayedDay) -> int:
+    """The fewest more voters that would have hammered anyone at any point of an open day, even from no votes.
+
+    It is 0 where anything but one vote each and a hammer could end the day.
+    """
+    day, motions = played.day, played.open_motions or played.motions.extended_at
+    if played.outcome or day.steps or motions or day.game.rules_at(day.opening).two_votes:
+        return 0
+    fewest = [played.closest, played.thresholds.no_lynch, *map(played.thresholds.to_lynch, played.state.living)]
+    heaviest = max((seat.vote_weight for seat in played.state.seats), default=1)
+    return ceil(min(filter(None, fewest)) / max(heaviest, 1))
+
+
+def _hangs_on_times(clock: DayClock, ballots: list[Ballot], played: PlayedDay) -> bool:
+    deadline = played.day.deadline
+    cuts = _other_cuts(ballots, clock.late(deadline)) if clock.time_is_up(deadline) else []
+    endings = (result_of(PlayedDay(played.day, ballots, cut, time_is_up=True).outcome) for cut in cuts)
+    return any(ending != result_of(played.outcome) for ending in endings) or clock.extension_hangs_on_times(ballots)
+
+
+def _other_cuts(ballots: list[Ballot], late: Lateness) -> list[int | None]:
+    """The other posts that could be the first late one, as far as that matters to a vote."""
+    if late.earliest is None or late.earliest == late.latest:
+        return []
+    numbers = sorted({ballot.post.number for ballot in ballots if ballot.counted})
+    unsure = [number for number in numbers if late.earliest <= number and (late.latest is None or number < late.latest)]
+    return [*unsure[:: len(unsure) // 200 + 1], late.latest]
+
+
+def _late_beyond_doubt(ballot: Ballot, late: Lateness) -> Ballot:
+    """Nobody needs to rule on a line that is late however it is read."""
+    if ballot.doubt and late.latest is not None and ballot.post.number >= late.latest:
+        return replace(ballot, verdict="late", reason="it was posted after the deadline", doubt=False)
+    return ballot

@@ -1,0 +1,113 @@
+"""Could an open doubt change how the day ends? Play the day again with the doubts read otherwise."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice, zip_longest
+
+from modtool.day.outcome import Outcome
+from modtool.votes.ballot import Ballot
+
+# Beyond this many, doubts are tried only in groups, so that time stays linear.
+MAX_TRIED_ALONE = 40
+
+
+def result_of(outcome: Outcome | None) -> tuple[str, frozenset[str]] | None:
+    """What cannot be taken back: that the day is over, and who dies."""
+    return (outcome.by, frozenset(outcome.targets)) if outcome else None
+
+
+def largest_possible_wagon(ballots: Sequence[Ballot]) -> int:
+    """No reading of the doubts puts more voters than this on one wagon, where each has one vote and may move it."""
+    targets: dict[str, str | None] = {}
+    sizes: Counter[str | None] = Counter()
+    anywhere: set[str] = set()  # voters whose latest line is a doubt
+    largest_sure = largest = 0
+    for ballot in ballots:
+        voter = ballot.voter or ballot.post.author
+        if ballot.doubt:
+            anywhere.add(voter)
+        elif ballot.counted:
+            anywhere.discard(voter)
+            sizes[targets.get(voter)] -= 1
+            targets[voter] = ballot.target
+            sizes[ballot.target] += 1
+            largest_sure = max(largest_sure, sizes[ballot.target] if ballot.target else 0)
+        largest = max(largest, largest_sure + len(anywhere))
+    return largest
+
+
+def other_readings(ballots: Sequence[Ballot], voters_needed: int = 0) -> Iterator[list[Ballot]]:
+    """The ballots with one doubt read otherwise, then with all of them read for or against each wagon.
+
+    Readings that move fewer than `voters_needed` voters cannot matter, and are left out.
+    """
+    if len({ballot.voter or ballot.post.author for ballot in ballots if ballot.doubt}) < voters_needed:
+        return
+    ballots = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
+    yield from _with_doubts_reread(ballots, singly=voters_needed < 2)
+    outsiders = {ballot.post.author: ballot.possible_voters for ballot in ballots if ballot.possible_voters}
+    for seating in islice(_seatings(outsiders), MAX_TRIED_ALONE):
+        yield _seated(ballots, seating)
+    if outsiders:
+        together = _seated(ballots, _each_in_a_seat(outsiders))
+        yield together
+        yield from _with_doubts_reread(together, singly=True)
+
+
+def _with_doubts_reread(ballots: list[Ballot], singly: bool) -> Iterator[list[Ballot]]:
+    voted = sorted({ballot.target for ballot in ballots if ballot.counted and ballot.target})
+    readings = {place: _readings(b, voted) for place, b in enumerate(ballots) if b.doubt and b.voter}
+    for place in list(readings)[-MAX_TRIED_ALONE:] if singly else ():
+        for reading in readings[place][1:]:
+            yield [*ballots[:place], reading, *ballots[place + 1 :]]
+    if len(readings) < 2:
+        return
+    targets = {ballot.target for options in [ballots, *readings.values()] for ballot in options}
+    # Many wagons are helped or hindered by the same picks, which are then played once.
+    picks = dict.fromkeys(
+        tuple(options.index(pick(options, key=partial(_help_to, target))) for options in readings.values())
+        for target in sorted(targets - {None}, key=str)
+        for pick in (max, min)
+    )
+    for picked in picks:
+        chosen = {place: options[index] for (place, options), index in zip(readings.items(), picked, strict=True)}
+        yield [chosen.get(place, ballot) for place, ballot in enumerate(ballots)]
+
+
+def _help_to(wagon: str | None, ballot: Ballot) -> int:
+    """An ignored line helps the wagon where its author is already on it, so that ranks in between."""
+    if not ballot.counted:
+        return 1
+    return 2 if ballot.target == wagon else 0
+
+
+def _seatings(outsiders: Mapping[str, Sequence[str]]) -> Iterator[dict[str, str]]:
+    """One outsider in one seat; everyone's likeliest seat comes before anyone's next."""
+    for seats in zip_longest(*outsiders.values()):
+        yield from ({author: seat} for author, seat in zip(outsiders, seats, strict=True) if seat)
+
+
+def _each_in_a_seat(outsiders: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """Each takes the likeliest seat that is still free. Those with the least choice go first."""
+    holders: dict[str, str] = {}
+    for author, seats in sorted(outsiders.items(), key=lambda entry: len(entry[1])):
+        holders.setdefault(next((seat for seat in seats if seat not in holders), seats[0]), author)
+    return {author: seat for seat, author in holders.items()}
+
+
+def _seated(ballots: Sequence[Ballot], seating: Mapping[str, str]) -> list[Ballot]:
+    return [
+        replace(ballot, voter=seating[ballot.post.author], verdict="counted")
+        if ballot.post.author in seating
+        else ballot
+        for ballot in ballots
+    ]
+
+
+def _readings(ballot: Ballot, voted: Sequence[str]) -> list[Ballot]:
+    """The reading in force first. A name that fits nobody may be anybody's nickname."""
+    targets = (*ballot.alternatives, *((*voted, None) if ballot.verdict == "unknown" else ()))
+    others = [replace(ballot, target=target, verdict="counted") for target in targets]
+    return [ballot, *others, *([replace(ballot, verdict="ruled-out")] if ballot.counted else [])]

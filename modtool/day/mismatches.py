@@ -1,0 +1,125 @@
+"""Signs that the game file and the thread do not agree. Each is told, and unsettles any result."""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import inf
+
+from modtool.day.outcome import Outcome
+from modtool.day.tally import Wagon
+from modtool.game.events import Event
+from modtool.game.events.phases import Day, Dusk, Night
+from modtool.game.events.seats import Death
+from modtool.game.events.votes import Reset
+from modtool.game.model import Game
+from modtool.game.state import NOT_PLAYERS, State
+from modtool.game.timeline import Timeline, find_day
+from modtool.markup import spoken_text, untagged
+from modtool.notes import Note, fix, warning
+from modtool.posts import Thread
+from modtool.votes.ballot import Ballot
+
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_MAY_OPEN_A_DAY = re.compile("begins|starts|begun|started")
+
+
+def mismatches(day: Timeline, thread: Thread, ballots: Sequence[Ballot], outcome: Outcome | None) -> tuple[Note, ...]:
+    return (
+        *_no_start(day),
+        *_unsure_start(day),
+        *_past_the_end(day, thread),
+        *_renumbered(day, thread),
+        *_unrecorded_day(day, [ballot.post.number for ballot in ballots if ballot.counted]),
+        *_reset_after_hammer(day, outcome),
+    )
+
+
+def powerless_majority(game: Game, state: State, wagons: Sequence[Wagon]) -> Iterator[Note]:
+    """Turning off the hammer and nothing else leaves no way to lynch, which players who still vote do not expect."""
+    rules = game.rules_at(state)
+    if rules.hammer or rules.at_deadline != "nobody":
+        return
+    if any(wagon.target not in NOT_PLAYERS and wagon.votes * 2 > len(state.living) for wagon in wagons):
+        yield warning(
+            'A player has a majority, but with hammer = false and at_deadline = "nobody" no vote can lynch anyone. '
+            'Set at_deadline to "plurality" or "quorum".',
+            fix("If nobody is to die today, start the night", "record night"),
+        )
+
+
+def _named(event: Event) -> str:
+    return f'The "{event.type}" event' + (f" on line {event.line} of the game file" if event.line else "")
+
+
+def _is_placed(event: Event) -> bool:
+    return any(key is not None for key in (event.post, event.post_id, event.after_id, event.time))
+
+
+def _no_start(day: Timeline) -> Iterator[Note]:
+    start, events = find_day(day.game, day.number), day.game.events
+    before = [event for event in events[: events.index(start)] if _is_placed(event)] if start in events else []
+    phases = [event for event in before if isinstance(event, Day | Dusk | Night)]
+    in_a_day = phases and isinstance(phases[-1], Day) and not isinstance(before[-1], Death)
+    if in_a_day and not (_is_placed(start) or start.thread):
+        yield warning(f"{_named(start)} has no post, so the votes of the day before count too. Add: post = NUMBER")
+
+
+def _unsure_start(day: Timeline) -> Iterator[Note]:
+    start = find_day(day.game, day.number)
+    if start.time is None or start.post is not None or start.post_id:
+        return
+    beside = (*day.earlier[-1:], *day.posts[:1])
+    if any(post.time is None or abs(post.time - start.time) < post.time_slack for post in beside):
+        yield warning(
+            f"{_named(start)} has only a time, and the posts' times are too unsure to place it. Add: post = NUMBER"
+        )
+    elif day.earlier and not day.posts and not day.closed:
+        yield warning(
+            f"{_named(start)} has only a time, after every post. If the day began earlier, add: post = NUMBER"
+        )
+
+
+def _past_the_end(day: Timeline, thread: Thread) -> Iterator[Note]:
+    for step in day.steps:
+        if thread.posts and step.post > thread.posts[-1].number + 2:
+            yield warning(
+                f"{_named(step.events[0])} is at post {step.post}, which the thread does not have. Correct it."
+            )
+
+
+def _renumbered(day: Timeline, thread: Thread) -> Iterator[Note]:
+    deleted = [revision.before.number for revision in thread.revisions if not revision.after]
+    first_deleted = min(deleted, default=inf)
+    events = (find_day(day.game, day.number), *(e for step in day.steps for e in step.events), *day.rulings.values())
+    for event in events:
+        if event.post is not None and event.post > first_deleted and not (event.post_id or event.after_id):
+            shifted = f"{_named(event)} names only a post's number, and a deletion has shifted the numbers. Check it."
+            post = next((post for post in thread.posts if post.number == event.post), None)
+            if post:
+                shifted += f' If post {post.number}, by {post.author}, is still the one, add: post_id = "{post.id}"'
+            yield warning(shifted)
+
+
+def _unrecorded_day(day: Timeline, votes: Sequence[int]) -> Iterator[Note]:
+    following = "|".join([str(day.number + 1), *_NUMBERS[day.number + 1 : day.number + 2]])
+    opens = re.compile(
+        rf"(?i)\bday (?:{following}) (?:begins|starts|has begun|has started)(?: now)?\s*(?:[.!]|$)", re.M
+    )
+    moderators = set(filter(day.game.is_moderator, {post.author for post in day.posts}))
+    for post in day.posts:
+        may_open = post.author in moderators and votes and votes[0] < post.number < votes[-1]
+        if may_open and _MAY_OPEN_A_DAY.search(untagged(post.html)) and opens.search(spoken_text(post.html)):
+            yield warning(
+                f"Post {post.number} opens day {day.number + 1}, but the votes after it are counted in day "
+                f"{day.number}.",
+                fix("Record any deaths, then the day", "record day", post=post.number),
+            )
+
+
+def _reset_after_hammer(day: Timeline, outcome: Outcome | None) -> Iterator[Note]:
+    for step in day.steps:
+        resets = [event for event in step.events if isinstance(event, Reset)]
+        if resets and outcome and outcome.by == "hammer" and step.post > (outcome.post or 0):
+            yield warning(
+                f"{_named(resets[0])} comes after the hammer, which locks the count.",
+                fix("Remove it, or set the hammer aside", "record reset", pardon=True),
+            )

@@ -1,0 +1,198 @@
+"""Votes sent to the moderator in private. The file is read like an actions file, and counted like a thread."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from modtool.day.count import Count
+from modtool.day.mismatches import powerless_majority
+from modtool.day.play import PlayedDay
+from modtool.day.privileges import ever_two_votes
+from modtool.day.public import as_players_know, has_vote_secrets
+from modtool.day.two_votes import with_named_unvotes
+from modtool.errors import ModtoolError
+from modtool.game.events.phases import Dusk
+from modtool.game.events.votes import SecondVote, Tiebreak
+from modtool.game.model import Game
+from modtool.game.state import NO_LYNCH, Seat, State
+from modtool.game.timeline import Step, Timeline, find_day
+from modtool.notes import warning
+from modtool.posts import Post
+from modtool.submissions.clauses import Grammar
+from modtool.submissions.submission import Submission
+from modtool.submissions.wording import NoOrder, wording_of
+from modtool.votes.ballot import Ballot, Verdict
+from modtool.votes.name_rules import EXACT
+from modtool.votes.names import is_no_lynch, match_name
+
+_VERBS = "(?:votes?|voting|voted)(?: for)?|lynch|points? at"
+_WITHDRAWALS = "unvotes|unvoting|abstains?|no vote"
+_LEAD_IN = "(?:i(?: will|['’]ll| am|['’]m)? )?[!/#]*"
+
+
+def count_ballots(
+    game: Game, submissions: Sequence[Submission], now: datetime, *, close: bool = False, public: bool = False
+) -> Count:
+    """A ballot's `post` stands for its line. A doubt unsettles the count, since mending the line is quick."""
+    state = game.state
+    ballots = _ballots(submissions, game)
+    called = close or state.all_done or state.ended
+    posts = tuple(ballot.post for ballot in ballots)
+    opening = replace(state, deadline=find_day(game).deadline)
+    day = Timeline(
+        game, state.number, opening, _recorded_today(game, opening), posts, (), {}, state.deadline, False, called, None
+    )
+    ballots = with_named_unvotes(day, ballots)
+    day = as_players_know(day) if public else day
+    has_secrets = not public and has_vote_secrets(day)
+    played = PlayedDay(day, ballots, None, called or (state.deadline is not None and now > state.deadline))
+    cast = played.ballots if played.thresholds.majority else _without_old_doubts(played.ballots, game)
+    undecided = played.outcome is not None and played.outcome.by == "tie"
+    stale = () if any(submission.names_phase for submission in submissions) else _if_yesterdays(ballots, game)
+    mismatched = (*map(warning, stale), *powerless_majority(day.game, played.state, played.tally.wagons()))
+    return Count(
+        day=day,
+        state=played.state,
+        thresholds=played.thresholds,
+        votes=tuple(played.tally.changes),
+        wagons=played.tally.wagons(),
+        ballots=tuple(cast),
+        outcome=played.outcome,
+        settled=not (undecided or mismatched or any(ballot.doubt for ballot in cast)),
+        mismatches=mismatched,
+        hangs_on_times=False,
+        edits=(),
+        last_post=None,
+        now=now,
+        locked=played.locked,
+        secret_votes=played.secret_votes,
+        without_secrets=count_ballots(game, submissions, now, close=close, public=True) if has_secrets else None,
+    )
+
+
+def _without_old_doubts(ballots: Sequence[Ballot], game: Game) -> list[Ballot]:
+    """With no hammer and one vote each, only a voter's last clear ballot matters, whatever name came before it."""
+    last_clear = {one.voter: place for place, one in enumerate(ballots) if one.counted and not one.doubt}
+    if game.rules.locked_votes or ever_two_votes(game):
+        return list(ballots)
+    return [
+        replace(one, doubt=False)
+        if one.verdict in ("unknown", "ambiguous") and place < last_clear.get(one.voter, 0)
+        else one
+        for place, one in enumerate(ballots)
+    ]
+
+
+def _if_yesterdays(ballots: Sequence[Ballot], game: Game) -> tuple[str, ...]:
+    last = {vote.voter: vote.target for dusk in game.events_of(Dusk)[-1:] for vote in dusk.votes}
+    standing = {ballot.voter: ballot.target for ballot in ballots if ballot.counted}
+    if last and last.items() <= standing.items():
+        return (
+            f'These are the ballots of the day before. If they hold today, add a heading: "Day {game.state.number}"',
+        )
+    return ()
+
+
+def _recorded_today(game: Game, state: State) -> tuple[Step, ...]:
+    today = game.events[game.events.index(find_day(game)) :]
+    return (Step(0, tuple(event for event in today if isinstance(event, Tiebreak | SecondVote)), state),)
+
+
+def _ballots(submissions: Sequence[Submission], game: Game) -> list[Ballot]:
+    ballots: list[Ballot] = []
+    spoken: Counter[Seat | None] = Counter()
+    for submission in submissions:
+        ballot = _ballot(submission, spoken[submission.seat], game)
+        if ballot.counted and submission.is_message:  # a player can answer a question by sending the vote again
+            ballots = [replace(old, doubt=False) if old.doubt and old.voter == ballot.voter else old for old in ballots]
+        if ballot.verdict != "not-a-vote":
+            spoken[submission.seat] += 1
+        ballots.append(ballot)
+    pairs = zip(ballots, submissions, strict=True)
+    return [replace(ballot, doubt=True, reason=one.question) if one.question else ballot for ballot, one in pairs]
+
+
+def _ballot(submission: Submission, earlier: int, game: Game) -> Ballot:
+    ballot = _as_written(submission, earlier, game)
+    if ballot.verdict == "not-a-vote":
+        return ballot
+    if submission.is_late(game):
+        return replace(ballot, verdict="late", reason="it was sent after the deadline", doubt=False)
+    if submission.looks_late(game):
+        return replace(
+            ballot, verdict="late", reason="it looks late, but the zone of its time is not known", doubt=True
+        )
+    if submission.is_early(game):
+        is_vote = ballot.counted or _has_verb(submission.text, game)
+        return replace(ballot, verdict="late", reason="it was sent before the day began", doubt=is_vote)
+    return ballot
+
+
+def _as_written(submission: Submission, earlier: int, game: Game) -> Ballot:
+    seat, origin = submission.seat, submission.origin
+    post = Post(origin.number, str(origin.number), seat.name if seat else "nobody known", submission.time, "")
+    blank = Ballot(post, seat.key if seat else None, "vote", origin.typed, "", None, "counted", "the name is clear")
+    if submission.from_outsider:
+        return replace(blank, verdict="not-a-vote", reason=f"{submission.sender} is not playing")
+    if submission.problem or seat is None:
+        return replace(blank, verdict="not-a-player", reason=submission.problem or "only players vote", doubt=True)
+    grammar = Grammar(partial(_sure_choice, blank, game), partial(_has_verb, game=game), nothing="unvote")
+    try:
+        wording = wording_of(submission, earlier, grammar, game)
+        *first, last = (_read(blank, order, game) for order in wording.orders)
+        if any(ballot.kind == "vote" for ballot in first):
+            raise ModtoolError("it holds more than one vote")
+    except NoOrder as why:
+        return replace(blank, verdict="not-a-vote", reason=str(why))
+    except ModtoolError as doubt:
+        whole = _read(blank, submission.text, game)
+        if whole.doubt and not submission.is_message:
+            return whole
+        return replace(blank, typed=whole.typed, verdict="unknown", reason=str(doubt), doubt=True)
+    return last if wording.words == submission.text else replace(last, reason=f'it is read from "{wording.words}"')
+
+
+def _sure_choice(blank: Ballot, game: Game, text: str) -> str | None:
+    ballot = _read(blank, text, game)
+    if ballot.doubt:
+        raise ModtoolError(ballot.reason)
+    return ballot.target
+
+
+def _read(blank: Ballot, text: str, game: Game) -> Ballot:
+    """A plain vote or unvote. After an unvote may come the old name, and then a new vote."""
+    rules = game.rules
+    typed = _without(text, _VERBS, rules.vote_words)
+    ballot, match = replace(blank, typed=typed), match_name(typed, game.state.seats)
+    is_name = match.seat is not None and match.rule == EXACT.name
+    rest = _without(text, _WITHDRAWALS, rules.unvote_words)
+    if not is_name and rest != text.strip(" ."):
+        old, *new = re.split(
+            rf"(?i)(?:\b(?:and|then) )?(?<!\w)(?={_verbs(_VERBS, rules.vote_words)})", rest, maxsplit=1
+        )
+        if (old := old.strip(" ,.;/!")) and not match_name(old, game.state.seats).sure:
+            return replace(ballot, verdict="unknown", reason=f'"{old[:60]}" follows the unvote', doubt=True)
+        return _read(blank, new[0], game) if new else replace(ballot, kind="unvote", reason="it takes the vote back")
+    if not is_name and is_no_lynch(typed, rules):
+        return replace(ballot, target=NO_LYNCH)
+    if match.seat and match.sure:
+        return replace(ballot, target=match.seat.key, reason=match.reason)
+    candidates = tuple(candidate.key for candidate in match.candidates)
+    verdict: Verdict = "ambiguous" if candidates else "unknown"
+    return replace(ballot, verdict=verdict, reason=match.reason, doubt=True, alternatives=candidates)
+
+
+def _has_verb(text: str, game: Game) -> bool:
+    verbs = _verbs(f"{_VERBS}|{_WITHDRAWALS}", (*game.rules.vote_words, *game.rules.unvote_words))
+    return re.search(rf"(?i)(?<!\w){verbs}", text) is not None
+
+
+def _verbs(usual: str, house: Sequence[str]) -> str:
+    return rf"(?:{'|'.join([usual, *map(re.escape, house)])})(?!\w)"
+
+
+def _without(text: str, usual_verbs: str, house_verbs: Sequence[str]) -> str:
+    return re.sub(rf"(?i)^{_LEAD_IN}{_verbs(usual_verbs, house_verbs)}[\s:,]*", "", text.strip(" .")).strip(" .")

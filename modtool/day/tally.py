@@ -1,0 +1,79 @@
+"""Who is voting for whom, as a day goes by."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Vote:
+    """One change to one seat's vote. Seats are named by their keys."""
+
+    post: int
+    voter: str
+    target: str | None
+    cleared: bool = False  # by a death or a reset, not by the voter
+    second: bool = False  # it is the second of a player's two separate votes
+
+
+@dataclass(frozen=True)
+class Wagon:
+    target: str
+    votes: int
+    voters: tuple[Vote, ...]  # in the order they joined
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.changes: list[Vote] = []
+        self._standing: dict[tuple[str, bool], Vote] = {}
+        self._weights: dict[str, int] = {}
+        self._reached: dict[str, list[int]] = {}  # for each vote on a wagon, the change that brought it to that size
+
+    def target_of(self, voter: str, second: bool = False) -> str | None:
+        return self._standing[voter, second].target if (voter, second) in self._standing else None
+
+    def votes_of(self, voter: str) -> list[Vote]:
+        """The older first."""
+        return [vote for vote in self._standing.values() if vote.voter == voter]
+
+    def renew(self, vote: Vote) -> None:
+        """Makes a standing vote its voter's latest."""
+        self._standing[vote.voter, vote.second] = self._standing.pop((vote.voter, vote.second))
+
+    def cast(self, vote: Vote) -> None:
+        before = self.target_of(vote.voter, vote.second)
+        if before == vote.target:
+            return
+        self.changes.append(vote)
+        self._standing.pop((vote.voter, vote.second), None)
+        if vote.target is not None:
+            self._standing[vote.voter, vote.second] = vote
+        for target in filter(None, (before, vote.target)):
+            self._resize(target)
+
+    def weigh(self, weights: dict[str, int]) -> None:
+        self._weights = weights
+        for target in self._reached:
+            self._resize(target)
+
+    def votes_on(self, target: str) -> int:
+        return len(self._reached.get(target, ()))
+
+    def standing(self) -> list[Vote]:
+        return list(self._standing.values())
+
+    def sizes(self) -> dict[str, int]:
+        """The votes on each target that has any."""
+        return {target: len(reached) for target, reached in self._reached.items() if reached}
+
+    def wagons(self) -> tuple[Wagon, ...]:
+        """Largest first; among equals, the one that has held its total longest."""
+        order = sorted((-len(sizes), sizes[-1], target) for target, sizes in self._reached.items() if sizes)
+        voters: dict[str | None, list[Vote]] = {}
+        for vote in self._standing.values():
+            voters.setdefault(vote.target, []).append(vote)
+        return tuple(Wagon(target, -size, tuple(voters[target])) for size, _, target in order)
+
+    def _resize(self, target: str) -> None:
+        total = sum(self._weights[vote.voter] for vote in self._standing.values() if vote.target == target)
+        sizes = self._reached.setdefault(target, [])
+        sizes[total:] = [len(self.changes)] * (total - len(sizes))

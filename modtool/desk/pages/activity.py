@@ -1,0 +1,26 @@
+"""Who posts, who is due a prod or a replacement, who is away, and what may break the rules."""
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+
+from modtool.app import activity as posting
+from modtool.app.open_game import OpenGame
+from modtool.desk.counting import as_asked, keeping_options, typed_post
+from modtool.desk.flow import go
+from modtool.desk.forms import ticked, typed
+from modtool.desk.looks import looking
+from modtool.desk.routes import game_page, here
+from modtool.notes import info
+
+MAX_BREACHES_SHOWN = 10
+
+
+@game_page("activity", jobs=["activity"])
+@keeping_options
+def activity(opened: OpenGame) -> ResponseReturnValue:
+    opened, look = looking(as_asked(opened))
+    found = posting.activity(opened, until=typed_post(opened, "until"), refresh=ticked("refresh"), checked=look.checked)
+    if ticked("refresh"):
+        return go(here("activity", thread=typed("thread")), [info("The whole thread has been read again.")])
+    breaches = found.breaches if ticked("everything") else found.breaches[-MAX_BREACHES_SHOWN:]
+    return render_template("activity.html", found=found, breaches=breaches[::-1])

@@ -1,0 +1,102 @@
+"""The deal, the role PMs, who has confirmed, and the opening post."""
+
+from dataclasses import replace
+
+from flask import render_template, request
+from flask.typing import ResponseReturnValue
+
+from modtool.app import deal as dealing
+from modtool.app import pms as first_texts
+from modtool.app import signups
+from modtool.app.checklist import checklist, everyone_has_a_role, misfits
+from modtool.app.edits import with_seed
+from modtool.app.inbox import read_inbox
+from modtool.app.open_game import OpenGame
+from modtool.app.outbox import listing, receipts
+from modtool.app.plans import sending
+from modtool.desk.flow import go, previewed
+from modtool.desk.forms import beside, posted, required, ticked, typed, uploaded
+from modtool.desk.routes import game_page, here
+from modtool.notes import Note, info, warning
+from modtool.roles.catalogue import title_of
+from modtool.roles.setups import last_deal
+
+_MARKUPS = {"bbcode": "BBCode", "markdown": "Markdown", "text": "plain text"}
+
+
+@game_page("deal", jobs=["deal"])
+def deal(opened: OpenGame) -> ResponseReturnValue:
+    game = opened.game
+    if posted():
+        opened = with_seed(opened)
+        plan = dealing.deal(opened, game.setup, again=ticked("again"))
+        # The notes name the setup and its roles, and the checklist says what is next.
+        warnings = _about_roles(plan.once_committed)
+        plan = replace(plan, notes=warnings, once_committed=(info("The roles are dealt."),))
+        return previewed(plan, opened, "Deal the roles", then=here("setup"))
+    return render_template(
+        "deal.html",
+        game=game,
+        deal=last_deal(game),
+        steps={step.name: step for step in checklist(opened)},
+        misfits=misfits(game),
+        roles=[(seat, title_of(game, seat)) for seat in game.state.seats] if everyone_has_a_role(game) else [],
+    )
+
+
+@game_page("pms", jobs=["pms"])
+def pms(opened: OpenGame) -> ResponseReturnValue:
+    if posted():
+        plan = first_texts.role_pms(opened, typed("player"))
+        return previewed(replace(plan, notes=_about_roles(plan.notes)), opened, "Role PMs", then=here("setup"))
+    states = {
+        one.recipient: one.state for one in receipts(opened.records) if one.key.startswith("role-pm/") and not one.void
+    }
+    return render_template(
+        "pms.html",
+        game=opened.game,
+        everyone_has_a_role=everyone_has_a_role(opened.game),
+        states=states,
+        misfits=misfits(opened.game),
+    )
+
+
+@game_page("pms/confirmations")
+def confirmations(opened: OpenGame) -> ResponseReturnValue:
+    opened = replace(opened, inbox=True)
+    if not everyone_has_a_role(opened.game):
+        return render_template("confirmations.html", found=None)
+    if posted() and typed("do") == "post":
+        plan = sending(opened, [listing("signups", signups.signup_list(opened).text(), opened)])
+        return previewed(plan, opened, "Post who has yet to confirm", then=here("pms/confirmations"))
+    if posted():
+        return go(here("pms/confirmations"), _take_confirmations(opened))
+    found = signups.signup_list(opened)
+    return render_template("confirmations.html", found=found, ticked_off=signups.ticked_off(opened))
+
+
+@game_page("opening", jobs=["opening"])
+def opening(opened: OpenGame) -> ResponseReturnValue:
+    if opened.game.state.phase == "setup" and (reasons := misfits(opened.game)):
+        return render_template("opening.html", game=opened.game, misfits=reasons)
+    plan = first_texts.opening(opened)
+    if posted():
+        return previewed(plan, opened, "The opening post", then=here("setup"))
+    markups = {name: first_texts.first_post(opened, format).body for format, name in _MARKUPS.items()}
+    return render_template("opening.html", game=opened.game, plan=plan, markups=markups)
+
+
+def _take_confirmations(opened: OpenGame) -> list[Note]:
+    if typed("do") == "inbox":
+        return [*read_inbox(opened), info("The inbox has been read.")]
+    if typed("do") == "paste":
+        with beside("pms"):
+            return signups.tick_off_pasted(opened, uploaded("file") or required("pms"))
+    signups.tick_off(opened, request.form.getlist("confirmed"))
+    return [info("Saved.")]
+
+
+def _about_roles(notes: tuple[Note, ...]) -> tuple[Note, ...]:
+    """A warning about a role or a chat says what is in the setup, so only its existence is shown unasked."""
+    hidden = [replace(note, level="secret") for note in notes if note.level == "warning"]
+    return (warning("There is something to check before you go on."), *hidden) if hidden else ()

@@ -1,0 +1,102 @@
+"""A game's front page: the phase and its clock, the count, what waits, and the next step."""
+
+from typing import Any
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+
+from modtool.app.open_game import OpenGame
+from modtool.app.secret_brief import secret_brief
+from modtool.app.status import Status, seat_lists, status
+from modtool.desk.counting import as_asked, board, doubt_cards
+from modtool.desk.looks import looking
+from modtool.desk.routes import game_page
+from modtool.game.model import Game
+from modtool.game.schedule import paused, voting_opens
+from modtool.game.state import State
+from modtool.notes import Fix
+from modtool.render.count import deadline_view
+from modtool.times import show_duration, show_time
+from modtool.variants import mechanics_of
+
+MAX_DOUBTS_HERE = 3
+
+_STEP_NAMES = {
+    "activity": "See who is due",
+    "deal": "Deal the roles",
+    "end-day": "End the day",
+    "end-game": "End the game",
+    "night": "Go to the night",
+    "opening": "Write the opening post",
+    "pms": "Send the roles",
+    "record day": "Start the day",
+    "record deadline": "Start the clock",
+    "record night": "Start the night",
+    "record shot": "Record the shot",
+    "report": "See the report",
+    "send": "Open the outbox",
+    "signups": "Read the sign-ups",
+    "votecount": "Open the count",
+}
+
+
+@game_page("", jobs=["status"])
+def now(opened: OpenGame) -> ResponseReturnValue:
+    opened, look = looking(as_asked(opened))
+    found = status(opened, checked=look.checked)
+    game, state = opened.game, found.loaded.chronicle.state if found.loaded else opened.game.state
+    if found.count:
+        look.remember(found.loaded)
+    *other_steps, step = found.next_step.fixes
+    return render_template(
+        "now.html",
+        title=_title(game, state),
+        game=game,
+        state=state,
+        clock=_clock(opened, state),
+        found=found,
+        step=step,
+        step_name=_step_name(step, game),
+        other_steps=other_steps,
+        waiting=[section for section in found.waiting if section.entries],
+        seats=seat_lists(game, state, secrets=False),
+        brief=list(secret_brief(game)) if state.has_roles else [],
+        live_seconds=look.poll_seconds,
+        **_votes(found),
+    )
+
+
+def _title(game: Game, state: State) -> str:
+    if state.phase in ("setup", "over"):
+        return "The game is over" if state.phase == "over" else "The game has not begun"
+    stage = mechanics_of(game).stage(game)
+    return f"{state.phase.title()} {state.number}{' is over' if state.ended else f', {stage}' if stage else ''}"
+
+
+def _clock(opened: OpenGame, state: State) -> tuple[str, str] | None:
+    """A headline, and its details. None where no phase is running."""
+    game, moment = opened.game, opened.now()
+    if state.phase in ("setup", "over") or state.ended:
+        return None
+    if pause := paused(game):
+        return "Paused", f"with {show_duration(pause.left)} left"
+    deadline = deadline_view(state.deadline, moment, game.rules)
+    if deadline is None:
+        return "No deadline", ""
+    if deadline.left is None:
+        return "Time is up", f"since {deadline.time}"
+    opens = voting_opens(game.rules, state.deadline) if state.phase == "day" else None
+    voting = f". Voting opens {show_time(opens, game.rules.zone)}" if opens and opens > moment else ""
+    return f"{deadline.left} left", f"until {deadline.time}{voting}"
+
+
+def _step_name(step: Fix, game: Game) -> str | None:
+    if step.job == "votecount" and game.rules.voting == "private":
+        return "Enter the ballots"
+    return "Open the doubts" if step.arguments.get("review") else _STEP_NAMES.get(step.job)
+
+
+def _votes(found: Status) -> dict[str, Any]:
+    if not (found.loaded and found.count):
+        return {}
+    return {"board": board(found.count), "doubts": doubt_cards(found.loaded, MAX_DOUBTS_HERE)}

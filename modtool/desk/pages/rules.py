@@ -1,0 +1,82 @@
+"""The preset, its house rules, and the rules that change in the course of a game."""
+
+from typing import Any
+
+from flask import abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from modtool.app import edits, house_rules
+from modtool.app.house_rules import HouseRule
+from modtool.app.open_game import OpenGame
+from modtool.desk.edit_forms import editing, typed_lines
+from modtool.desk.flow import go
+from modtool.desk.forms import FieldMistake, number, posted, required, typed
+from modtool.desk.routes import game_page, here
+from modtool.errors import ModtoolError
+from modtool.notes import info
+
+
+@game_page("rules")
+def rules(opened: OpenGame) -> ResponseReturnValue:
+    game = opened.game
+    by_key = {rule.key: rule for rule in house_rules.house_rules(game.rules)}
+    if posted():
+        changed = [rule for rule in by_key.values() if _is_retyped(rule)]
+        with editing(opened):
+            edits.change_settings(opened, {rule.key: _value_of(rule) for rule in changed})
+        labels = "; ".join(rule.label for rule in changed)
+        return go(here("rules"), [info(f"Saved: {labels}." if changed else "Nothing was changed.")])
+    common = [by_key.pop(key) for key in house_rules.COMMON]
+    groups: dict[str, list[HouseRule]] = {}
+    for rule in by_key.values():
+        groups.setdefault(rule.group, []).append(rule)
+    shown = {"common": common, "groups": groups, "secret": house_rules.SECRET, "presets": house_rules.PRESETS}
+    return render_template("rules.html", game=game, **shown)
+
+
+@game_page("rules/preset")
+def preset(opened: OpenGame) -> ResponseReturnValue:
+    if posted():
+        with editing(opened):
+            edits.change_preset(opened, required("preset"))
+        return go(here("rules"), [info(f"The preset is now {typed('preset')}. Your own changes still hold.")])
+    return render_template("rules_preset.html", game=opened.game, presets=house_rules.PRESETS)
+
+
+@game_page("rules/changes")
+def changes(opened: OpenGame) -> ResponseReturnValue:
+    changeable = house_rules.changeable_rules(opened.game.rules)
+    if posted():
+        with editing(opened):
+            if (place := number("remove")) is None:
+                edits.add_rule_change(opened, _typed_change(changeable))
+            else:
+                edits.remove_rule_change(opened, place)
+        return go(here("rules/changes"), [info("Saved.")])
+    listed = [house_rules.change_in_words(change) for change in opened.game.rules.changes]
+    return render_template("rules_changes.html", listed=listed, changeable=changeable)
+
+
+def _typed_change(changeable: list[HouseRule]) -> dict[str, Any]:
+    when = typed("when") if typed("when") in house_rules.WHEN else abort(400)
+    if not (count := number("count", 1000)):
+        raise FieldMistake("count", "Give the day's number, or the number of players.")
+    if not (settings := {rule.key: _value_of(rule) for rule in changeable if typed(rule.key)}):
+        raise ModtoolError("Choose at least one rule that is different then.")
+    return {str(when): count, **settings}
+
+
+def _is_retyped(rule: HouseRule) -> bool:
+    """A secret rule that was never shown is not in the form."""
+    if rule.key not in request.form:
+        return False
+    value = _value_of(rule)
+    return set(value or ()) != set(rule.value) if rule.kind == "several" else (value or None) != (rule.value or None)
+
+
+def _value_of(rule: HouseRule) -> str | list[str] | None:
+    if rule.kind == "several":
+        return [word for word in request.form.getlist(rule.key) if word]
+    if rule.kind == "lines":
+        return typed_lines(rule.key)
+    return typed(rule.key)

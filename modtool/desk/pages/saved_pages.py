@@ -1,0 +1,27 @@
+"""A thread from pages that the moderator saves and uploads, for a forum that blocks programs."""
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+
+from modtool.app.open_game import OpenGame
+from modtool.app.saved_pages import add_pages, discard_pages, folder_for, held_in, todays_source
+from modtool.desk.counting import uploaded_pages
+from modtool.desk.flow import go
+from modtool.desk.forms import beside, posted, ticked
+from modtool.desk.routes import game_page, here
+from modtool.forum import is_url
+from modtool.notes import info
+
+
+@game_page("day/saved", jobs=["fetch"])
+def saved_pages(opened: OpenGame) -> ResponseReturnValue:
+    source = todays_source(opened)
+    folder, url = folder_for(opened, source), source if is_url(source) else None
+    if posted() and ticked("discard") and url:
+        discard_pages(opened, url)
+        return go(here("day"), [info("The saved pages are gone, and the forum is asked again.")])
+    if posted():
+        with beside("pages"):
+            add_pages(folder, uploaded_pages(), url)
+        return go(here("day"), [info("The pages are kept.")])
+    return render_template("saved_pages.html", held=held_in(folder), url=url)

@@ -1,0 +1,70 @@
+"""What one running desk knows: its folder, its keys, and the little that it remembers between requests."""
+
+import hmac
+import secrets
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from flask import current_app
+
+from modtool.app.steps import ListedStep
+from modtool.desk.hosting import DeskHost
+from modtool.notes import Note
+
+T = TypeVar("T")
+
+
+class Recent(Generic[T]):
+    """The values that were stored last, so that a desk left open for weeks does not grow."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._lock = most, threading.Lock()
+        self._values: OrderedDict[str, T] = OrderedDict()
+
+    def put(self, key: str, value: T) -> None:
+        with self._lock:
+            self._values[key] = value
+            self._values.move_to_end(key)
+            if len(self._values) > self._most:
+                self._values.popitem(last=False)
+
+    def get(self, key: str) -> T | None:
+        return self._values.get(key)
+
+    def take(self, key: str) -> T | None:
+        with self._lock:
+            return self._values.pop(key, None)
+
+
+@dataclass
+class Desk:
+    folder: Path
+    now: Callable[[], datetime] = lambda: datetime.now(UTC)
+    sleep: Callable[[float], None] = time.sleep
+    key: str = field(default_factory=secrets.token_urlsafe)  # in the printed address
+    cookie: str = field(default_factory=secrets.token_urlsafe)  # what the key is exchanged for
+    token: str = field(default_factory=secrets.token_urlsafe)  # in every form
+    closed: threading.Event = field(default_factory=threading.Event)
+    told: list[Note] = field(default_factory=list)  # for the top of the next page
+    hidden: Recent[str] = field(default_factory=lambda: Recent(1000))  # secret parts of pages
+    versions: Recent[list[ListedStep]] = field(default_factory=lambda: Recent(100))  # the steps of game files as seen
+    previews: Recent[Any] = field(default_factory=lambda: Recent(30))
+    looks: Recent[Any] = field(default_factory=lambda: Recent(3))  # each holds a thread's posts
+    work: Recent[Any] = field(default_factory=lambda: Recent(30))
+    reports: Recent[str] = field(default_factory=lambda: Recent(3))
+    hosts: dict[Path, DeskHost] = field(default_factory=dict)  # by game file
+
+    def digest(self, text: str) -> str:
+        """A name for a text that tells nothing about it."""
+        return hmac.new(self.cookie.encode(), text.encode(errors="replace"), "sha256").hexdigest()[:32]
+
+
+def desk() -> Desk:
+    found: Desk = current_app.extensions["desk"]
+    return found

@@ -1,0 +1,206 @@
+"""What every engine's account does alike: reading its times, and looking for what it has sent."""
+
+import re
+import unicodedata
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+from itertools import islice
+
+from modtool.errors import ModtoolError
+from modtool.forum.accounts import read_back
+from modtool.forum.accounts.account import (
+    CannotTell,
+    ForumCopy,
+    Member,
+    RecipientRefused,
+)
+from modtool.forum.accounts.connection import WebPage
+from modtool.forum.accounts.local_times import MemberClock, TimeSpan
+from modtool.forum.accounts.session_account import SessionAccount
+from modtool.forum.accounts.sessions import ForumSession
+from modtool.forum.lookups import value
+from modtool.times import zone_named
+
+MAX_POSTS_SEARCHED = 100  # for a name that the forum's own search does not find
+_ABOUT = timedelta(minutes=1)  # how much earlier than `since` is still "about then"
+_DATE_ORDER_HOLDS_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class SeenPost:
+    link: str
+    author: str
+    time: TimeSpan
+    text: str
+    is_queued: bool = False
+    author_id: str = ""
+
+
+@dataclass(frozen=True)
+class SentRow:
+    link: str
+    recipients: tuple[str, ...]  # their ids
+    subject: str
+    time: TimeSpan
+    text: Callable[[], str]  # may cost a request
+
+
+class MemberAccount(SessionAccount):
+    def __init__(self, session: ForumSession, now: Callable[[], datetime]) -> None:
+        super().__init__(session)
+        self._now = now
+        self._room: int | None = None
+        self._accepted_pm: tuple[Member, str, str] | None = None
+
+    def _the_one(self, name: str, found: Iterable[Member], thread: str | None = None) -> Member:
+        """No forum lets two names differ in letter case alone, but its search may take Zoe for Zoë."""
+        members = {member for member in found if same_name(member.name, name)}
+        if len(members) != 1 and thread:
+            posts = islice(self._posts(thread), MAX_POSTS_SEARCHED)
+            posters = {Member(post.author_id, post.author) for post in posts if post.author_id}
+            members = {member for member in posters if same_name(member.name, name)} or members
+        if len(members) != 1:
+            count = "more than one member" if members else "no member"
+            raise RecipientRefused(f'{self._root} has {count} called "{name}". Spell the name as the forum does.')
+        return members.pop()
+
+    # Times
+
+    def _clock(self, page: WebPage, zone: tzinfo, shown_order: str | None = None) -> MemberClock:
+        language = value(page.soup, ("html@lang",))
+        if shown_order and shown_order != self._session.login.date_order:
+            self._keep_date_order(shown_order, page.date)
+        return MemberClock(page.date, zone, language, lambda: shown_order or self._date_order(page.date))
+
+    def _zone(self, now: datetime, offset: tzinfo, shown_name: str | None = None) -> tzinfo:
+        """A page gives today's offset. Only the zone's name tells what it was before the clocks last changed."""
+        for name in filter(None, (self._session.login.zone, shown_name)):
+            with suppress(ModtoolError):  # a name may be translated
+                if now.astimezone(zone := zone_named(name)).utcoffset() == offset.utcoffset(None):
+                    return zone
+        return offset
+
+    def _keep_zone(self, name: str | None) -> None:
+        with self._session.changing():
+            self._session.login.zone = name
+
+    def _date_order(self, now: datetime) -> str | None:
+        login = self._session.login
+        if abs(now.timestamp() - login.date_order_seen) > _DATE_ORDER_HOLDS_SECONDS:
+            self._keep_date_order(self._chosen_date_order() or login.date_order, now)
+        return self._session.login.date_order
+
+    def _keep_date_order(self, order: str | None, now: datetime) -> None:
+        with self._session.changing():
+            self._session.login.date_order = order
+            self._session.login.date_order_seen = now.timestamp()
+
+    def _chosen_date_order(self) -> str | None:
+        """From the account's settings."""
+        return None
+
+    # Reading back
+
+    @abstractmethod
+    def _posts(self, thread: str) -> Iterator[SeenPost]:
+        """Newest first."""
+
+    def _sent_folders(self) -> Iterable[Iterator[SentRow]]:
+        """Each newest first. An engine gives either these or its own `_sent_since`."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def _send_pm(self, to: Member, subject: str, body: str) -> None: ...
+
+    def _places_for(self, thread: str, body: str, since: datetime) -> Iterator[SeenPost]:
+        """Where a text of this shape may stand, newest first."""
+        return self._posts(thread)
+
+    def _shows(self, text: str, body: str) -> bool:
+        return read_back.shows(text, body)
+
+    def send_pm(self, to: Member, subject: str, body: str) -> None:
+        self._accepted_pm = None
+        self._send_pm(to, subject, body)
+        self._accepted_pm = (to, subject, body)
+
+    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> ForumCopy | None:
+        alike = None
+        for post in self._places_for(thread, body, since):
+            if self._is_before(post.time, since):
+                break
+            if post.link in ignore or not same_name(post.author, self.name):
+                continue
+            if self._shows(post.text, body):
+                return ForumCopy(post.link, post.is_queued)
+            alike = alike or (post.link if read_back.resembles(post.text, body) else None)
+        if alike:
+            raise _only_alike(alike)
+        return None
+
+    def find_pm(
+        self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
+    ) -> ForumCopy | None:
+        alike, ignored = None, False
+        for row in self._sent_since(since):
+            if row.recipients != (to.id,) or not self._is_subject(row.subject, subject):
+                continue
+            if row.link in ignore:
+                ignored = True
+                continue
+            text = row.text()
+            if self._shows(text, body):
+                return ForumCopy(row.link)
+            alike = alike or (row.link if read_back.resembles(text, body) else None)
+        if self._accepted_pm == (to, subject, body) and not alike and not ignored:
+            raise CannotTell(f"The forum took the PM to {to.name}, but shows no copy of it. Ask whether it came.")
+        if alike:
+            raise _only_alike(alike)
+        return None
+
+    def check_sent_pms(self) -> None:
+        """Raises if the list of sent PMs cannot be read, so that nothing could be read back."""
+        next(self._sent_since(self._now()), None)
+
+    def _sent_since(self, since: datetime) -> Iterator[SentRow]:
+        for folder in self._sent_folders():
+            for row in folder:
+                if self._is_before(row.time, since):
+                    break
+                yield row
+
+    def _is_before(self, time: TimeSpan, since: datetime) -> bool:
+        now = self._now()
+        forum_behind = max(timedelta(0), now - (self._web.forum_time or now))
+        return time.latest < since - forum_behind - _ABOUT
+
+    def _is_subject(self, shown: str, sent: str) -> bool:
+        """A word filter leaves stars, and some forums cut a long subject."""
+        if "**" in shown or not read_back.letters(sent):
+            return True
+        is_cut = len(shown) >= self.limits.subject // 2 and read_back.letters(sent).startswith(read_back.letters(shown))
+        return read_back.letters(shown) == read_back.letters(sent) or (is_cut and len(sent) > self.limits.subject)
+
+    def inbox_room(self) -> int | None:
+        return self._room
+
+
+def _only_alike(link: str) -> CannotTell:
+    return CannotTell(f"The forum has a text much like this one, but not the same. Look whether it is this: {link}")
+
+
+def same_name(one: str, other: str) -> bool:
+    return _name_key(one) == _name_key(other)
+
+
+def _name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def number_in(link: object, parameter: str) -> str:
+    """The value of a URL's numeric parameter, or "" if it has none."""
+    found = re.search(rf"[?&;]{parameter}=(\d+)", str(link))
+    return found[1] if found else ""

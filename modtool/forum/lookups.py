@@ -1,0 +1,29 @@
+"""Taking text and numbers out of a page by CSS selectors."""
+
+import re
+from collections.abc import Iterator
+
+from bs4 import Tag
+
+
+def text_of(tag: Tag | None) -> str:
+    return " ".join(tag.get_text().split()) if tag else ""
+
+
+def values(root: Tag, lookups: tuple[str, ...]) -> Iterator[str]:
+    """A look-up is a selector, for an element's text, or `selector@attribute`. Empty values are passed over."""
+    for lookup in lookups:
+        selector, _, attribute = lookup.partition("@")
+        for tag in root.css.iselect(selector) if selector else [root]:
+            if found := " ".join(str(tag.get(attribute, "")).split()) if attribute else text_of(tag):
+                yield found
+
+
+def value(root: Tag, lookups: tuple[str, ...]) -> str | None:
+    return next(values(root, lookups), None)
+
+
+def integer(text: str | None) -> int | None:
+    """A number as a pager writes it: "12", "1,204", "[3]"."""
+    found = re.fullmatch(r"\[?(\d[\d,. ]{0,10})]?", text or "")
+    return int(re.sub(r"\D", "", found[1])) if found else None

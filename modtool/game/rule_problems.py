@@ -1,0 +1,55 @@
+"""Settings that are each well written, and yet cannot hold together or do not fit the roster."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.schema import Mistake, Path, as_value
+from modtool.settings import Rules
+
+
+def rule_problems(game: Game) -> Iterator[Mistake]:
+    yield from _in_settings(game, vars(game.rules), ("rules",))
+    for index, change in enumerate(game.rules.changes):
+        path = ("rules", "changes", index)
+        if not change.has_condition:
+            yield Mistake(path, "this change does not say when it holds. Add on_day, from_day or from_alive.")
+        if not change.settings:
+            yield Mistake(path, "this change has no setting that can change. Add one, such as: hammer = false")
+        yield from _in_settings(game, change.settings, path)
+
+
+def _in_settings(game: Game, settings: dict[str, Any], path: Path) -> Iterator[Mistake]:
+    for key, value in settings.items():
+        if problem := _problem(game, key, value):
+            yield Mistake((*path, key), problem)
+
+
+def _problem(game: Game, key: str, value: Any) -> str | None:
+    if key in ("day_length", "night_length") and value is not None:
+        return _out_of_bounds(game.rules, key, value)
+    if key == "two_votes" and value and game.rules.mechanics == "one-night":
+        return "in One Night each player has exactly one vote. Remove two_votes."
+    if key in ("two_votes", "lynchproof") and game.players:
+        return _unknown_name(game, value)
+    if key in ("end_day_votes", "extend_votes") and value != "off" and game.rules.voting == "private":
+        return f'{key} needs votes in the thread. With private votes, use confirmations = "private" instead.'
+    return None
+
+
+def _out_of_bounds(rules: Rules, key: str, length: Any) -> str | None:
+    least, most = rules.shortest_phase, rules.longest_phase
+    if not ((least and length < least) or (most and length > most)):
+        return None
+    bounds = [f"at {word} {as_value(bound)}" for word, bound in (("least", least), ("most", most)) if bound]
+    return f"{key} must be {' and '.join(bounds)}."
+
+
+def _unknown_name(game: Game, names: tuple[str, ...]) -> str | None:
+    try:
+        for name in names:
+            game.state.seat_named(name)
+    except ModtoolError as error:
+        return str(error)
+    return None

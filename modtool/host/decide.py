@@ -1,0 +1,121 @@
+"""The one decision: from the ledger, the posts, the PMs, the receipts and the time to what happens next."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+
+from modtool.app.outbox import Delivery, Receipt, unsent
+from modtool.errors import ModtoolError, Outage
+from modtool.game.schedule import paused
+from modtool.host import before_game, by_day, by_night, chores, clock, phase_ends, player_mail, questions, steering
+from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
+
+CAN_WAIT = ("answer/", "prod/", "told/")  # how the keys begin of PMs that any other text may overtake
+DISPENSABLE = (*CAN_WAIT, "question/")  # if one of these cannot be sent, the game can still go on
+
+
+@dataclass(frozen=True)
+class Decision:
+    move: HostMove | None  # None when there is nothing to do now
+    outlook: str  # what the host will do next; it gives away no secret
+    look_again: datetime | None = None  # at the latest
+    is_held: bool = False  # the game goes no further without the moderator
+    question: Question | None = None
+
+
+def decide(situation: Situation) -> Decision:
+    """It writes and sends nothing, so a restart is only another look."""
+    if move := next(player_mail.moves(situation), None):
+        return Decision(move, "Answering the players.")
+    turning = _turning(situation)
+    question = turning if isinstance(turning, Question) else None
+    if question and situation.game.rules.live:
+        return _with_nobody_to_ask(question)
+    move = steering.move(situation, turning) or next(_moves(situation, turning), None)
+    if isinstance(turning, Question):
+        return Decision(move, f"Waiting for your answer: {turning.summary}", is_held=True, question=turning)
+    return Decision(move, turning.what, turning.until if isinstance(turning, Waiting) else None)
+
+
+def _with_nobody_to_ask(question: Question) -> Decision:
+    """The first option lets the matter drop: an unclear PM is ignored, and a missing action is a pass."""
+    if question.options:
+        return Decision(question.options[0].move(), "Going on without a ruling.")
+    return Decision(None, question.details(), is_held=True)
+
+
+def _moves(situation: Situation, turning: Turning) -> Iterator[HostMove]:
+    if isinstance(turning, HostMove):
+        yield turning
+    elif isinstance(turning, Question) and turning.fallback and situation.auto and situation.game.rules.unattended:
+        yield replace(turning.fallback.move(), is_final=True)
+    elif isinstance(turning, Question):
+        yield from questions.asking(situation, turning)
+    elif not paused(situation.game) and not _underway(situation):
+        yield from chores.moves(situation)
+
+
+def _turning(situation: Situation) -> Turning:
+    try:
+        return _in_the_way(situation) or _by_phase(situation)
+    except Outage:
+        raise
+    except ModtoolError as error:
+        text = "\n".join([*(note.text for note in error.notes if note.level == "warning"), str(error)])
+        return Question(
+            text, "something needs mending.", lambda: f"The host cannot go on until this is mended:\n{text}"
+        )
+
+
+def _in_the_way(situation: Situation) -> Turning | None:
+    if lost := situation.opened.notes():
+        raise ModtoolError(lost[0].text)
+    if stuck := [receipt for receipt in _underway(situation) if receipt.is_stuck]:
+        return _stuck(situation, stuck)
+    if _underway(situation):
+        return Waiting("Sending what is in the outbox.")
+    if held := [receipt for receipt in situation.made.values() if receipt.state == "held by the forum"]:
+        return _stuck(situation, held)
+    if paused(situation.game):
+        return Waiting("The game is paused until you resume it.")
+    return clock.make_up_for_delay(situation)
+
+
+def _underway(situation: Situation) -> list[Receipt]:
+    """What the players must have before the game goes on."""
+    waiting = [receipt for receipt in unsent(situation.opened) if is_ours_to_send(receipt)]
+    if situation.game.rules.live:  # a PM waits for a player who has left the chat, and the game does not
+        return [receipt for receipt in waiting if receipt.recipient is None]
+    return [receipt for receipt in waiting if not receipt.key.startswith(DISPENSABLE)]
+
+
+def is_ours_to_send(receipt: Receipt) -> bool:
+    """What the moderator was given to paste is theirs."""
+    return not (receipt.offered and receipt.state == "waiting")
+
+
+def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
+    """About all that share the first one's trouble, as role PMs do while one player cannot be reached."""
+    first, is_queued = stuck[0], stuck[0].state == "held by the forum"
+    alike = [receipt for receipt in stuck if receipt.problem == first.problem]
+
+    def ticking(label: str, state: Delivery) -> Option:
+        return Option(label, partial(situation.sending, label, ticks=tuple((one.key, state) for one in alike)))
+
+    why = "It waits in the forum's moderation queue." if is_queued else first.problem
+    text = f"The host could not deliver {', '.join(one.title for one in alike)}.\n{why}"
+    options = [ticking("That has arrived, or I have sent it myself", "sent by hand")]
+    options += [] if is_queued else [ticking("Try again", "waiting")]
+    retries = sum(situation.game.is_moderator(one.sender) and situation.is_answered(one) for one in situation.messages)
+    about = f"{first.key}/{retries}"  # so that a second failure is asked about anew
+    return Question(about, "a text could not be sent.", lambda: text, tuple(options), is_hold=False)
+
+
+def _by_phase(situation: Situation) -> Turning:
+    state = situation.game.state
+    if state.phase == "over":
+        return Waiting("The game is over.")
+    if state.phase == "setup":
+        return before_game.turning(situation)
+    return phase_ends.between_phases(situation) or (by_day if state.phase == "day" else by_night).turning(situation)

@@ -1,0 +1,24 @@
+"""The host of a game on a forum."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from modtool.app.open_game import OpenGame
+from modtool.app.sending import with_account
+from modtool.forum import is_loopback
+from modtool.host.log import HostLog
+from modtool.host.loop import Host
+from modtool.host.venues import ForumVenue
+
+LOOK_SECONDS = 60.0
+LOOPBACK_LOOK_SECONDS = 2.0
+
+
+def forum_host(opened: OpenGame, *, auto: bool, echo: Callable[[str], None] = lambda line: None) -> Host:
+    opened.require_file()  # a game that was only worked out from its thread is never hosted
+    opened = with_account(replace(opened, uses_saved_pages=False))  # those would never show it a new post
+    return Host(opened, ForumVenue(opened.logged_in), auto, HostLog(opened, echo))
+
+
+def seconds_between_looks(opened: OpenGame) -> float:
+    return LOOPBACK_LOOK_SECONDS if is_loopback(opened.game.thread or "") else LOOK_SECONDS

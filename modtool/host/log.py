@@ -1,0 +1,76 @@
+"""What the host did and will do next, for the moderator to read. No decision depends on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from modtool.app.open_game import OpenGame
+from modtool.files import read_text, write_file
+from modtool.game.records import Busy, Records
+from modtool.render.dialects import printable
+
+MAX_LOG_BYTES = 2_000_000  # then it is renamed, and a new one begins
+
+
+@dataclass
+class HostLog:
+    opened: OpenGame
+    echo: Callable[[str], None] = lambda line: None
+    _last: str = ""
+
+    def write(self, text: str) -> None:
+        """The same line twice running is written once."""
+        if text == self._last:
+            return
+        self._last, path = text, _log_path(self.opened.records)
+        line = f"{self.opened.now():%Y-%m-%d %H:%M:%S %Z}  {' '.join(printable(text).split())}"
+        if path.exists() and path.stat().st_size > MAX_LOG_BYTES:
+            path.replace(path.with_suffix(".old.log"))
+        with path.open("a", encoding="utf-8", errors="replace") as file:
+            file.write(line + "\n")
+        self.echo(line)
+
+    def outlook(self, text: str) -> None:
+        if text != outlook_of(self.opened.records):
+            write_file(self.opened.records.folder / "host-next.txt", text.encode(errors="replace"))
+            self.write(text)
+
+    def is_told_to_stop(self) -> bool:
+        """Says so once."""
+        request = self.opened.records.folder / "host-stop"
+        asked = request.exists()
+        request.unlink(missing_ok=True)
+        return asked
+
+
+def log_lines(records: Records) -> list[str]:
+    """They name who was sent a PM, so they are as secret as the game file."""
+    return read_text(_log_path(records)).splitlines() if _log_path(records).exists() else []
+
+
+def outlook_of(records: Records) -> str:
+    path = records.folder / "host-next.txt"
+    return read_text(path) if path.exists() else ""
+
+
+def is_running(records: Records) -> bool:
+    if not _log_path(records).exists() and not (records.folder / "host").exists():
+        return False  # trying the lock would make its file
+    try:
+        with records.locked("host", seconds=0):
+            return False
+    except Busy:
+        return True
+
+
+def ask_to_stop(records: Records) -> None:
+    """A host in any process stops after its next pause."""
+    write_file(records.folder / "host-stop", b"")
+
+
+def is_asked_to_stop(records: Records) -> bool:
+    return (records.folder / "host-stop").exists()
+
+
+def _log_path(records: Records) -> Path:
+    return records.folder / "host.log"

@@ -1,0 +1,140 @@
+"""Carrying out the host's decisions. It keeps nothing in memory that a restart would miss."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from modtool.app import outbox
+from modtool.app.inbox import keep
+from modtool.app.open_game import OpenGame
+from modtool.app.plans import Stale, commit
+from modtool.errors import ModtoolError
+from modtool.game.records import Busy
+from modtool.host.decide import CAN_WAIT, DISPENSABLE, Decision, decide, is_ours_to_send
+from modtool.host.log import HostLog, is_asked_to_stop
+from modtool.host.open_question import store_question
+from modtool.host.situation import HostMove, Situation
+from modtool.host.venues import Venue
+from modtool.notes import Note
+
+MAX_MOVES = 200  # at one look
+ANSWERS_AT_ONCE = 3  # then it looks again, since a forum's flood limit makes each take a while
+MAX_PAUSE_SECONDS = 900.0  # between looks, while the forum cannot be reached
+
+
+@dataclass(frozen=True)
+class Host:
+    opened: OpenGame
+    venue: Venue
+    auto: bool
+    log: HostLog
+
+    @contextmanager
+    def in_charge(self) -> Iterator[None]:
+        """Two hosts cannot run one game."""
+        self.opened.require_file()
+        if not self.opened.game.is_moderator(self.venue.name):
+            raise ModtoolError(
+                f'The host acts as {self.venue.name}, whose posts must not count as votes. Add "{self.venue.name}" to '
+                f"the moderators in {self.opened.path}."
+            )
+        lock = self.opened.records.locked("host", seconds=0.2)
+        try:
+            lock.__enter__()
+        except Busy:
+            raise ModtoolError("Another host is running this game. Stop that one first.") from None
+        try:
+            self.log.is_told_to_stop()  # that was meant for an earlier host
+            yield
+        finally:
+            lock.__exit__(None, None, None)
+
+    def look(self) -> Decision:
+        """Read what is new, and do all that follows from it."""
+        while True:
+            decision, has_more_to_send = self._take_turn()
+            if not has_more_to_send or is_asked_to_stop(self.opened.records):
+                self.log.outlook(decision.outlook)
+                return decision
+
+    def _take_turn(self) -> tuple[Decision, bool]:
+        opened, thorough = replace(self.opened.reopened(), inbox=True), False
+        self._deliver(opened, answers=0)
+        self._note(self.venue.collect(opened, thorough=False))
+        for _ in range(MAX_MOVES):
+            decision = decide(Situation(opened, self.venue.name, self.auto, thorough))
+            if decision.move is None:
+                break
+            if decision.move.is_final and not thorough:
+                self._note(self.venue.collect(opened, thorough=True))
+                opened, thorough = opened.with_same_posts(), True
+                continue
+            self._carry_out(opened, decision.move)
+            # Answers wait for the end of the look. The time that they take must not delay a dawn, or show in it.
+            is_urgent = any(not text.key.startswith(DISPENSABLE) for text in decision.move.plan.outgoing)
+            is_urgent |= bool(decision.move.ticks)
+            has_posted = is_urgent and self._deliver(opened.with_same_posts(), answers=0)
+            if has_posted or decision.move.plan.events:
+                opened, thorough = opened.reopened(), False
+            else:
+                opened = opened.with_same_posts()
+        store_question(opened, decision.question)
+        before = len(self._to_send(opened))
+        self._deliver(opened, answers=ANSWERS_AT_ONCE)
+        return decision, 0 < len(self._to_send(opened)) < before
+
+    def run(self, every: float, pause: Callable[[float], bool]) -> None:
+        """Look until the game is over. `pause` waits that many seconds, and says whether to stop."""
+        faults = 0
+        while True:
+            try:
+                seconds, faults = self._seconds_until(self.look().look_again, every), 0
+                if self.opened.reopened().game.state.phase == "over" and not self._to_send(self.opened.reopened()):
+                    return
+            except ModtoolError as error:
+                self._note(error.notes)
+                self.log.outlook(f"{error} Trying again.")
+                faults += 1
+                seconds = min(every * 2.0 ** min(faults, 4), max(every, MAX_PAUSE_SECONDS))
+            if pause(seconds) or self.log.is_told_to_stop():
+                return
+
+    def _seconds_until(self, moment: datetime | None, every: float) -> float:
+        """Never exactly at a deadline, or the seconds until dawn would tell how many PMs there were to read."""
+        left = (moment - self.opened.now()).total_seconds() if moment else -1
+        return min(every, left + 1 + random.uniform(0, every / 2)) if left >= 0 else every
+
+    def _carry_out(self, opened: OpenGame, move: HostMove) -> None:
+        if move.keeps:
+            keep(opened, move.keeps)
+        for key, state in move.ticks:
+            outbox.mark(opened, key, state, problem=None)
+        if not (move.plan.events or move.plan.outgoing):
+            return
+        try:
+            # What the moderator last previewed by hand does not bind the host, which has its own approvals.
+            commit(opened, replace(move.plan, about=None))
+        except Stale:
+            return  # the moderator was quicker, and the next decision starts from what they did
+        self.log.write(f"{move.what[0].upper()}{move.what[1:].rstrip('.')}.")
+
+    def _to_send(self, opened: OpenGame) -> list[outbox.Receipt]:
+        """What has failed is tried again only on the moderator's word."""
+        waiting = [receipt for receipt in outbox.unsent(opened) if is_ours_to_send(receipt)]
+        return [receipt for receipt in waiting if not receipt.is_stuck]
+
+    def _deliver(self, opened: OpenGame, answers: int) -> bool:
+        """Send all that the game needs, and that many of the other texts. Says whether any of it was a post."""
+        waiting = self._to_send(opened)
+        if not opened.game.rules.live:
+            put_off = [receipt for receipt in waiting if receipt.key.startswith(CAN_WAIT)][answers:]
+            waiting = [receipt for receipt in waiting if receipt not in put_off]
+        if waiting:
+            self._note(self.venue.deliver(opened, [receipt.key for receipt in waiting]))
+        return any(receipt.recipient is None for receipt in waiting)
+
+    def _note(self, notes: Iterable[Note]) -> None:
+        for note in notes:
+            self.log.write(f"Warning: {note.text}" if note.level == "warning" else note.text)

@@ -1,0 +1,59 @@
+"""Putting a question to the moderator, and telling which question an answer was written to."""
+
+import re
+from collections.abc import Iterator
+from datetime import timedelta
+
+from modtool.app.inbox import KeptMessage
+from modtool.app.outbox import Receipt
+from modtool.errors import ModtoolError
+from modtool.host.situation import HostMove, Question, Situation
+
+# A PM that comes sooner than this after some news may have been written without knowing of it.
+TIME_TO_NOTICE = timedelta(minutes=5)
+
+_QUESTION_NUMBER = re.compile(r"(?i)\bquestion (\d+)(?: \(\d+/\d+\))?\s*$")
+
+
+def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
+    """Ask once, and tell the players only that the game is held."""
+    if question.key in situation.made:
+        return
+    choices = [f"{number}. {option.label}" for number, option in enumerate(question.options, 1)]
+    how = ["", *choices, "", "Reply to this PM with a number."] if choices else []
+    text = "\n".join([question.details(), *how, 'Write "help" to see what else you can tell me.'])
+    texts = situation.to_moderators(question.key, f"question {len(_asked(situation)) + 1}", text, question.link)
+    is_running = situation.game.state.phase in ("day", "night")
+    if situation.auto and question.is_hold and is_running and situation.hold_key not in situation.made:
+        texts.append(situation.notice(situation.hold_key, "hold"))
+    yield situation.sending(f"a question: {question.summary}", texts, is_final=True)
+
+
+def chosen(situation: Situation, message: KeptMessage, question: Question | None, number: int) -> HostMove:
+    """An answer holds only for the question that it was written to, and only while that is still the question."""
+    answered = _written_to(situation, message)
+    if question is None or answered is None or answered.key != question.key:
+        raise ModtoolError("That question is no longer open. If there is another, you have been sent it.")
+    if not 1 <= number <= len(question.options):
+        raise ModtoolError(f"That question has no choice {number}.")
+    return question.options[number - 1].move()
+
+
+def _written_to(situation: Situation, message: KeptMessage) -> Receipt | None:
+    asked = _asked(situation)
+    if named := _QUESTION_NUMBER.search(message.subject):
+        return dict(enumerate(asked, 1)).get(int(named[1]))
+    before = [receipt for receipt in asked if receipt.made <= message.time + message.time_slack + 1]
+    if len(before) > 1 and _may_be_for_the_earlier(situation, message, *before[-2:]):
+        raise ModtoolError("It is not clear which question you are answering. Reply to that question's own PM.")
+    return before[-1] if before else None
+
+
+def _may_be_for_the_earlier(situation: Situation, message: KeptMessage, earlier: Receipt, latest: Receipt) -> bool:
+    others = [one for one in situation.from_moderators if one.number < message.number]
+    has_written_since = any(one.time + one.time_slack >= earlier.made for one in others)
+    return not has_written_since or message.time < latest.made + TIME_TO_NOTICE.total_seconds()
+
+
+def _asked(situation: Situation) -> list[Receipt]:
+    return [receipt for receipt in situation.receipts if re.fullmatch(r"question/\w+", receipt.key)]

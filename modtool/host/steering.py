@@ -1,0 +1,173 @@
+"""What the moderator tells the host by PM."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from modtool.app import record_phases, record_players
+from modtool.app.inbox import KeptMessage
+from modtool.app.pms import with_substitutes_pm
+from modtool.app.remarks import Section
+from modtool.app.status import status
+from modtool.errors import ModtoolError, Outage
+from modtool.game.schedule import paused
+from modtool.game.state import same_name
+from modtool.host import before_game, by_day, by_night, clock, day_threads
+from modtool.host.phase_ends import final
+from modtool.host.questions import TIME_TO_NOTICE, chosen
+from modtool.host.situation import HostMove, Question, Situation, Turning, Waiting, own_words
+from modtool.submissions.lines import read_submissions
+
+COMMANDS = (
+    "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close, "
+    "replace OLD with NEW, status."
+)
+
+_CHOICE = re.compile(r"(?i)\W*(?:(?:choice|option|answer) )?(\d{1,3})\W*")
+_APPROVAL = re.compile(r"(?i)\W*(?:approved?|yes|ok(?:ay)?|go)\W*")
+_EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by)? \+?(.+?)\W*")
+_DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
+_REPLACEMENT = re.compile(r"(?i)\W*replace (.+?) (?:with|by) (.+)")
+_CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|round|sign-?ups))?(?: now| early)?\W*")
+
+
+def move(situation: Situation, turning: Turning) -> HostMove | None:
+    """What the oldest PM from a moderator that has no answer yet asks for."""
+    for message in situation.from_moderators:
+        if not situation.is_answered(message) and not _is_the_hosts_own(situation, message):
+            try:
+                return _obeyed(situation, message, turning)
+            except Outage:
+                raise
+            except ModtoolError as error:
+                return _saying(situation, message, f"Nothing was done. {error}")
+    return None
+
+
+def _is_the_hosts_own(situation: Situation, message: KeptMessage) -> bool:
+    """On a shared account, the host's PMs to the moderator arrive in its own inbox."""
+    sent = [one for one in situation.receipts if same_name(one.recipient or "") == same_name(message.sender)]
+    opening = re.findall(r"\w+", " ".join(own_words(message)))
+    return same_name(message.sender) == same_name(situation.name) and any(
+        one.subject[-12:] in message.subject and re.findall(r"\w+", one.body)[:1] == opening[:1] for one in sent
+    )
+
+
+def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> HostMove:
+    if message.problem:
+        raise ModtoolError(f"Your PM was not read, since {message.problem}.")
+    lines = own_words(message) or [""]
+    if re.fullmatch(r"(?i)\W*status\W*", lines[0]):
+        return _saying(situation, message, _status(situation, turning))
+    if re.fullmatch(r"(?i)\W*help\W*", lines[0]):
+        return _saying(situation, message, COMMANDS)
+    if address := day_threads.address_in(situation.game, message):
+        _require_this_phase(situation, message)
+        return day_threads.accepted(situation, message, address)
+    question = turning if isinstance(turning, Question) else None
+    done = _commanded(situation, message, lines[0], question) or _typed(situation, message, lines)
+    return replace(done.adding(situation.answer(message, f"Done: {done.what}.")), is_final=True)
+
+
+def _commanded(situation: Situation, message: KeptMessage, line: str, question: Question | None) -> HostMove | None:
+    if found := _CHOICE.fullmatch(line):
+        return chosen(situation, message, question, int(found[1]))
+    if _APPROVAL.fullmatch(line):
+        if question and len(question.options) > 1:
+            raise ModtoolError("That question has several choices. Reply with a number.")
+        return chosen(situation, message, question, 1)
+    if found := re.fullmatch(r"(?i)\W*(pause|resume)\W*", line):
+        return clock.changed(situation, found[1].lower())
+    if found := _EXTENSION.fullmatch(line):
+        _require_this_phase(situation, message)
+        return _extended(situation, found[1])
+    if found := _DEADLINE.fullmatch(line):
+        _require_this_phase(situation, message)
+        return _with_deadline(situation, found[1])
+    if found := _REPLACEMENT.fullmatch(line):
+        return _replaced(situation, found[1], found[2])
+    if found := _CLOSING.fullmatch(line.lower()):
+        _require_this_phase(situation, message)
+        _require_meant(situation, message, found[1], found[2])
+        return _closed(situation)
+    return None
+
+
+def _require_this_phase(situation: Situation, message: KeptMessage) -> None:
+    begun = situation.begun
+    if message.period != situation.period or (begun and message.time + message.time_slack + 1 < begun.timestamp()):
+        raise ModtoolError("The phase in which you wrote that is over. If you mean it for this one, send it again.")
+
+
+def _require_meant(situation: Situation, message: KeptMessage, verb: str, named: str | None) -> None:
+    """A word that was meant for the phase before must not close the one that has just begun."""
+    phase, begun = situation.game.state.phase, situation.begun
+    if phase == "setup":
+        return
+    named = {"round": "night", "phase": None}.get(named or "", named)
+    is_too_new = named is None and begun is not None and message.sent < begun + TIME_TO_NOTICE
+    if verb == "start" or named not in (None, phase) or is_too_new:
+        raise ModtoolError(f'It is {phase} {situation.game.state.number}. To end it, write "close {phase}".')
+
+
+def _extended(situation: Situation, length: str) -> HostMove:
+    if not paused(situation.game) and record_phases.running_deadline(situation.opened) is None:
+        raise ModtoolError(f'There is no deadline to extend. To set one, write "deadline in {length}".')
+    return _with_deadline(situation, f"+{length}")
+
+
+def _with_deadline(situation: Situation, when: str) -> HostMove:
+    """A moderator who wakes long after a deadline may extend it by too little."""
+    if paused(situation.game):
+        raise ModtoolError('The game is paused. Write "resume" first.')
+    change = clock.changed(situation, when)
+    due = situation.opened.ledger.preview(change.plan.events).state.deadline
+    if due and due <= situation.now:
+        raise ModtoolError('That time has passed. To count from now, write such as "deadline in 12 hours".')
+    return change
+
+
+def _replaced(situation: Situation, player: str, substitute: str) -> HostMove:
+    opened = situation.opened
+    if opened.account:  # a slip of the thumb must not hand a seat to nobody
+        substitute = opened.account.find_member(substitute.strip(), situation.game.thread).name
+    plan = with_substitutes_pm(opened, record_players.replacement(opened, player, substitute))
+    return HostMove(plan.summary, plan)
+
+
+def _closed(situation: Situation) -> HostMove:
+    phase = situation.game.state.phase
+    if phase == "setup":
+        return before_game.start_now(situation)
+    return final(situation, partial(by_day.ended_day, early=True) if phase == "day" else by_night.ended_night)
+
+
+def _typed(situation: Situation, message: KeptMessage, lines: list[str]) -> HostMove:
+    """Lines as in an actions file. Any other words, such as a signature, are left out."""
+    game = situation.game
+    orders = [line for line in lines if ":" in line]
+    read = read_submissions("\n".join(orders), "your PM", game, situation.now)
+    takes_lines = game.state.phase == "night" or game.rules.voting == "private"
+    if not (takes_lines and read and all(one.seat or one.by_moderator for one in read)):
+        raise ModtoolError(f"Your PM was not understood. {COMMANDS}")
+    _require_this_phase(situation, message)
+    typed = replace(message, number=0, id=f"typed/{message.id}", sender="", text="\n".join(orders), is_typed=True)
+    return situation.sending("your lines are added", keeps=(typed,))
+
+
+def _status(situation: Situation, turning: Turning) -> str:
+    lines = []
+    for fact in status(situation.opened).facts:
+        if isinstance(fact, Section):
+            lines += [f"{fact.title}:", *(entry.text for entry in fact.entries)] if fact.entries else []
+        elif isinstance(fact, str) and "--" not in fact:
+            lines.append(fact)
+    if isinstance(turning, Question):
+        lines.append(f"Waiting for your answer: {turning.summary}")
+    elif isinstance(turning, Waiting):
+        lines.append(turning.what)
+    return "\n".join([*lines, COMMANDS])
+
+
+def _saying(situation: Situation, message: KeptMessage, text: str) -> HostMove:
+    return situation.sending("an answer to the moderator", [situation.answer(message, text)])

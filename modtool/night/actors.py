@@ -1,0 +1,146 @@
+"""The players as a night sees them, and what they may do in it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.night.history import used_on, uses_left
+from modtool.roles.catalogue import (
+    MAFIA,
+    TOWN,
+    Ability,
+    Role,
+    abilities_of,
+    modifiers_of,
+    passives_of,
+    role_of,
+    team_of,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Actor:
+    seat: Seat
+    role: Role | None
+    team: str
+    modifiers: frozenset[str]
+    abilities: tuple[Ability, ...]
+    passives: tuple[Ability, ...]
+    left: dict[str, int]  # uses of the limited abilities
+    last_night: dict[str, tuple[str, ...]]  # the abilities used then, with their targets' keys
+
+    @property
+    def name(self) -> str:
+        return self.seat.name
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    actor: Actor
+    ability: Ability
+    targets: tuple[Actor, ...] = ()
+    place: int = 0  # how many submissions came before it
+    source: str = "sent"  # or "default", or "drawn"
+    words: str = ""  # what a manual role wrote
+    enclosure: str = ""  # a messenger's text, or the gift that an inventor chose
+
+    def does(self, *effects: str) -> bool:
+        return any(effect in self.ability.does for effect in effects)
+
+    def __str__(self) -> str:
+        if self.words:
+            return f'{self.actor.name}\'s "{self.words}"'
+        targets = " and ".join(target.name for target in self.targets)
+        if " " in self.ability.verb:
+            return f"{self.actor.name}'s \"{self.ability.verb} {targets}".rstrip() + '"'
+        return f"{self.actor.name}'s {self.ability.verb}" + (f" on {targets}" if targets else "")
+
+
+Actors = dict[str, Actor]  # by seat key, in the roster's order
+
+
+def actors_of(game: Game) -> Actors:
+    return {
+        seat.key: Actor(
+            seat=seat,
+            role=role_of(game, seat),
+            team=team_of(game, seat) or TOWN,
+            modifiers=frozenset(modifier.name for modifier in modifiers_of(game, seat)),
+            abilities=abilities_of(game, seat),
+            passives=passives_of(game, seat),
+            left=uses_left(game, seat),
+            last_night=used_on(game, seat, game.state.number - 1),
+        )
+        for seat in game.state.seats
+    }
+
+
+def living(actors: Actors) -> list[Actor]:
+    return [actor for actor in actors.values() if actor.seat.alive]
+
+
+def in_roster_order(actions: Iterable[Action], actors: Actors) -> list[Action]:
+    seating = {actor: place for place, actor in enumerate(actors.values())}
+    return sorted(actions, key=lambda action: (seating[action.actor], action.ability.name))
+
+
+def why_not_tonight(actor: Actor, ability: Ability, game: Game) -> str | None:
+    night, verb, rules = game.state.number, f'"{ability.verb}"', game.rules
+    nights = [modifier.number for modifier in ability.modifiers if modifier.name.startswith("night-")]
+    closed = rules.night_zero == "no-actions" or (rules.night_zero == "no-kills" and ability.lethal)
+    refusals = (
+        (ability.has("day"), f"{verb} is used by day, not by night"),
+        (ability.has("backup"), f"{actor.name} is a backup, and no holder of the role has died"),
+        (actor.left.get(ability.name) == 0, f"{actor.name} has no uses left of {verb}"),
+        (night == 0 and closed and 0 not in nights and bool(ability.does), f"{verb} cannot be used on night 0"),
+        (ability.has("odd-night") and night % 2 == 0, f"wrong night: {verb} works on odd nights only"),
+        (ability.has("even-night") and night % 2 == 1, f"wrong night: {verb} works on even nights only"),
+        (ability.has("novice") and night < 2, f"wrong night: a novice cannot use {verb} before night 2"),
+        (
+            bool(nights) and night not in nights,
+            f"wrong night: {verb} works on night {' or '.join(map(str, nights))} only",
+        ),
+        (
+            ability.has("non-consecutive") and ability.name in actor.last_night,
+            f"wrong night: {verb} was used last night, and cannot be used two nights running",
+        ),
+    )
+    return next((reason for applies, reason in refusals if applies), None)
+
+
+def why_not_target(actor: Actor, ability: Ability, target: Actor, game: Game) -> str | None:
+    if target is actor and (ability.gives or (game.rules.self_target == "refused" and ability.default != "self")):
+        return f"{actor.name} may not self-target"
+    repeats = target.seat.key in actor.last_night.get(ability.name, ())
+    by_rule = game.rules.same_target == "refused" and {"protect", "block", "jail"} & {*ability.does}
+    if repeats and (by_rule or ability.has("indecisive")):
+        return f"{actor.name} targeted {target.name} last night, and may not do so two nights running"
+    return None
+
+
+def usable(actor: Actor, game: Game) -> list[Ability]:
+    return [ability for ability in actor.abilities if not why_not_tonight(actor, ability, game)]
+
+
+def passive(actor: Actor, name: str, game: Game) -> Ability | None:
+    """That passive ability, if the actor has it and it works tonight."""
+    return next((a for a in actor.passives if a.name == name and not why_not_tonight(actor, a, game)), None)
+
+
+def killers(actors: Actors, team: str) -> list[Actor]:
+    """The living who can carry that team's kill."""
+    members = (actor for actor in living(actors) if actor.team == team)
+    return [actor for actor in members if any(ability.team_kill for ability in actor.abilities)]
+
+
+def slot_of(actor: Actor, ability: Ability, actors: Actors, game: Game) -> str:
+    """A player has one action in each slot, so a later one there replaces the earlier."""
+    rules = game.rules
+    both = rules.multitasking or "multitasking" in actor.modifiers or rules.team_kill == "no-carrier"
+    if ability.team_kill and (both or (rules.last_mafia_multitasks and len(killers(actors, actor.team)) == 1)):
+        return MAFIA
+    return ability.name if ability.has("extra-action") else ""

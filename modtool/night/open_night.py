@@ -1,0 +1,105 @@
+"""What every step of any kind of night needs: the players, what they sent, the rulings, and what it has to say."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from modtool.errors import ModtoolError
+from modtool.game.events.draws import Draw
+from modtool.game.events.night import Dawn, Deed, Notice, Result, Victim
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.night.actors import actors_of
+from modtool.night.rulings import KINDS, read_rulings
+from modtool.roles.catalogue import flip_of
+from modtool.submissions.clauses import Grammar
+from modtool.submissions.submission import Submission
+from modtool.submissions.verdicts import TOO_LATE, Disallowed, NeedsRuling, Verdicts
+from modtool.submissions.wording import NoOrder, OrdersFound
+
+
+class OpenNight:
+    def __init__(self, game: Game, submissions: list[Submission], ruling_kinds: Sequence[str] = KINDS) -> None:
+        self.game, self.rules = game, game.rules
+        self.actors = actors_of(game)
+        self.verdicts = Verdicts(submissions)
+        # The night cannot be committed while there is a question.
+        self.rulings, self.questions = read_rulings(submissions, self.actors, game, ruling_kinds)
+        self.notes = list(dict.fromkeys(one.caution for one in submissions if one.caution))
+        self.draws: list[Draw] = []
+
+    def require_in_time(self, submission: Submission, seat: Seat) -> None:
+        if submission.is_late(self.game) and seat.key not in self.rulings.seats("allow"):
+            raise Disallowed(f'it was sent after the deadline. To accept it, add "mod: allow {seat.name}"', TOO_LATE)
+
+    def wording(self, submission: Submission, seat: Seat, grammar: Grammar) -> OrdersFound:
+        """The orders in a submission. Words that came too late, or for another phase, need not be clear."""
+        is_allowed = seat.key in self.rulings.seats("allow")
+        try:
+            wording = self.verdicts.wording(submission, grammar, self.game)
+        except NoOrder:
+            raise
+        except ModtoolError:
+            self.require_in_time(submission, seat)
+            if submission.is_early(self.game) and not grammar.has_verb(submission.text):
+                raise NoOrder("it was sent before the night began, and holds no action") from None
+            raise
+        if not is_allowed and not submission.is_late(self.game):
+            self._require_sure_time(submission, seat)
+        return wording
+
+    def _require_sure_time(self, submission: Submission, seat: Seat) -> None:
+        accept = f'To accept it, add "mod: allow {seat.name}"'
+        if submission.looks_late(self.game):
+            raise NeedsRuling(f"it looks late, but the zone of its time is not known. {accept}")
+        if submission.is_early(self.game):
+            raise NeedsRuling(f"it was sent before the night began. {accept}")
+        if submission.may_be_late(self.game) and submission.time_slack > timedelta(hours=1):
+            note = "The zone of the messages' times is not known. Those that look in time are taken to be."
+            self.notes += [] if note in self.notes else [note]
+
+    def dawn(
+        self,
+        causes: Mapping[str, str],
+        deeds: Iterable[Deed],
+        results: Iterable[Result],
+        notices: Iterable[Notice] = (),
+    ) -> Dawn:
+        """The night's record. `causes` has the dead by seat key; the roster's order says nothing of how each died."""
+        dead = [seat for seat in self.game.state.seats if seat.key in causes]
+        untold = set() if self.rules.tell_dead else {seat.name for seat in dead}
+        messages = [
+            Notice(player=told.actor.name, kind="message", about=told.words) for told in self.rulings.of("tell")
+        ]
+        # Sorted by what the reader sees, since any other order could tell who was behind a notice.
+        notices = sorted(notices, key=lambda notice: notice.about or "")
+        notices = sorted([*notices, *messages], key=lambda notice: (notice.player, notice.kind))
+        return Dawn(
+            victims=tuple(self._victim(seat, causes[seat.key]) for seat in dead),
+            actions=tuple(deeds),
+            results=tuple(replace(result, sent=result.player not in untold) for result in results),
+            notices=tuple(replace(notice, sent=notice.player not in untold) for notice in notices),
+            rulings=tuple(map(str, self.rulings.all)),
+        )
+
+    def _victim(self, seat: Seat, cause: str) -> Victim:
+        flip = flip_of(self.game, seat).text or None
+        return Victim(player=seat.name, flip=flip, cause=cause if self.rules.show_cause else None)
+
+    def ask(self, question: str) -> None:
+        if question not in self.questions:
+            self.questions.append(question)
+
+    def draw(self, what: str, options: Sequence[str]) -> str:
+        """A fair pick that `verify` can check. `what` must not repeat within a night."""
+        options = sorted(options)
+        if len(options) == 1:
+            return options[0]
+        if not self.game.seed:
+            self.ask(
+                f"The {what} has to be drawn, but the game file has no seed. "
+                'Choose in the actions file yourself, or add a long random seed = "..." at the top of the game file.'
+            )
+            return options[0]
+        self.draws.append(Draw.from_seed(self.game.seed, f"night {self.game.state.number}: {what}", options))
+        return self.draws[-1].result

@@ -1,0 +1,241 @@
+"""Which actions stand once every submission is read, and what stands in for those who sent nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from modtool.errors import ModtoolError
+from modtool.game.state import Seat
+from modtool.night.actors import (
+    Action,
+    Actor,
+    in_roster_order,
+    killers,
+    living,
+    slot_of,
+    usable,
+    why_not_target,
+    why_not_tonight,
+)
+from modtool.night.enclosures import has_enclosure, if_cut_short
+from modtool.night.open_night import OpenNight
+from modtool.night.orders import Order, grammar_of, read_orders
+from modtool.roles.catalogue import MAFIA, Ability
+from modtool.submissions.phrases import ADDING
+from modtool.submissions.submission import Submission
+from modtool.submissions.verdicts import PASSED_ON, TOO_LATE, Disallowed
+from modtool.submissions.wording import NoOrder, OrdersFound
+from modtool.times import show_time
+
+Slot = tuple[Actor, str]
+
+
+class _StandingActions:
+    def __init__(self, tonight: OpenNight) -> None:
+        self.tonight = tonight
+        self.standing: dict[Slot, Action] = {}
+        self.sent_in: dict[Slot, Submission] = {}
+        self.declined: set[tuple[Actor, str]] = set()  # by ability name
+        self.heard: set[Actor] = set()
+
+    def slot(self, actor: Actor, ability: Ability) -> Slot:
+        return actor, slot_of(actor, ability, self.tonight.actors, self.tonight.game)
+
+    def team_kills(self, team: str) -> dict[Slot, Action]:
+        return {slot: a for slot, a in self.standing.items() if a.ability.team_kill and a.actor.team == team}
+
+    def take(self, submission: Submission, seat: Seat) -> None:
+        actor = self.tonight.actors[seat.key]
+        wording = self.wording(submission, actor)
+        orders = self.read(wording.orders, actor)
+        for order in orders:
+            _check(order, actor, submission, self.tonight)
+        slots = {self.slot(actor, order.ability) for order in orders if order.ability}
+        if len(orders) > 1 and len(slots) < len(orders):
+            raise ModtoolError(f"{actor.name} may take only one of these actions in a night")
+        self.require_clear_change(wording, orders, actor)
+        self.heard.add(actor)
+        for order in orders:
+            self.enter(actor, order, submission)
+        understood = "" if any(order.words for order in orders) else " and ".join(map(str, orders))
+        self.tonight.verdicts.count(submission, understood=understood)
+
+    def wording(self, submission: Submission, actor: Actor) -> OrdersFound:
+        grammar = grammar_of(actor, self.tonight.actors, self.tonight.game)
+        try:
+            return self.tonight.wording(submission, actor.seat, grammar)
+        except (NoOrder, Disallowed):
+            raise
+        except ModtoolError as doubt:
+            if usable(actor, self.tonight.game) or (actor.role and actor.role.manual):
+                raise
+            raise Disallowed(str(doubt), PASSED_ON) from None  # whatever it means, it cannot change the night
+
+    def read(self, texts: Sequence[str], actor: Actor) -> list[Order]:
+        return [order for text in texts for order in read_orders(text, actor, self.tonight.actors, self.tonight.game)]
+
+    def require_clear_change(self, wording: OrdersFound, orders: list[Order], actor: Actor) -> None:
+        """A player with two actions may go back on one, or on both."""
+        held = [action.ability for action in self.standing.values() if action.actor is actor and wording.takes_back]
+        dropped = [order.ability for order in self.read(wording.dropped, actor) if order.ability]
+        at_stake = {self.slot(actor, ability) for ability in (*held, *dropped)}
+        named = {self.slot(actor, order.ability) for order in orders if order.ability}
+        if len(orders) == 1 and named & {*self.standing} and ADDING.search(wording.words):
+            raise ModtoolError(f"it adds an action, but would replace {actor.name}'s earlier one")
+        if at_stake - named if named else len(at_stake) > 1:
+            raise ModtoolError(f"it is not clear which of {actor.name}'s actions it goes back on")
+
+    def enter(self, actor: Actor, order: Order, submission: Submission) -> None:
+        ability = order.ability
+        for slot, action in list(self.standing.items()):
+            if self.replaces(actor, order, action):
+                self.drop(slot, f"replaced by {submission.origin}")
+        if ability is None or order.declined:
+            self.declined |= {(actor, own.name) for own in actor.abilities if _withdraws(ability, own)}
+        else:
+            slot, place = self.slot(actor, ability), self.tonight.verdicts.submissions.index(submission)
+            self.standing[slot] = Action(
+                actor, ability, order.targets, place, words=order.words, enclosure=order.enclosure
+            )
+            self.sent_in[slot] = submission
+            if ability.tells == "message" and order.enclosure:
+                self.tonight.notes += if_cut_short(order.enclosure, submission.origin)
+
+    def replaces(self, actor: Actor, order: Order, earlier: Action) -> bool:
+        ability = order.ability
+        same_kill = ability and ability.team_kill and earlier.ability.team_kill and earlier.actor.team == actor.team
+        if same_kill and self.tonight.rules.team_choice == "last":
+            return True
+        if ability is None or order.declined:
+            return earlier.actor is actor and _withdraws(ability, earlier.ability)
+        return earlier.actor is actor and self.slot(actor, earlier.ability) == self.slot(actor, ability)
+
+    def drop(self, slot: Slot, reason: str) -> None:
+        action = self.standing.pop(slot)
+        self.tonight.verdicts.supersede(self.sent_in[slot], f"{action} is {reason}")
+
+    def agree_on_victim(self, team: str) -> None:
+        picks = self.team_kills(team)
+        if len(picks) < 2:
+            return
+        named = Counter(action.targets[0].name for action in picks.values())
+        chosen, reason = None, "void: the team did not agree"
+        if len(named) == 1 or self.tonight.rules.team_choice == "majority":
+            most_named = [name for name, times in named.items() if times == max(named.values())]
+            victim = self.tonight.draw(f"{_in_draws(team)}'s victim", most_named)
+            chosen = max((a for a in picks.values() if a.targets[0].name == victim), key=lambda action: action.place)
+            reason = f"part of the team's choice, which is {chosen}"
+        for slot, action in picks.items():
+            if action is not chosen:
+                self.drop(slot, reason)
+
+    def fill_in(self, actor: Actor, ability: Ability) -> None:
+        slot = self.slot(actor, ability)
+        if slot in self.standing or (actor, ability.name) in self.declined:
+            return
+        if action := _default(actor, ability, self.tonight) or _drawn(actor, ability, self.tonight):
+            self.standing[slot] = replace(action, place=len(self.tonight.verdicts.submissions))
+
+    def fill_in_team_kill(self, name: str) -> None:
+        team = {actor: actor.abilities[-1] for actor in killers(self.tonight.actors, name)}
+        disagreed = self.tonight.rules.team_choice == "unanimous" and self.heard & {*team}
+        if self.team_kills(name) or not any(kill in usable(actor, self.tonight.game) for actor, kill in team.items()):
+            return
+        bound = [actor for actor, kill in team.items() if _is_mandatory(kill, self.tonight)]
+        free = {actor.name: actor for actor in bound if self.slot(actor, team[actor]) not in self.standing}
+        if free and not disagreed:
+            carrier = free[self.tonight.draw(f"carrier of the {_in_draws(name)} kill", list(free))]
+            self.declined.discard((carrier, team[carrier].name))
+            self.fill_in(carrier, team[carrier])
+        else:
+            self.tonight.notes.append(f"The {name.replace('-', ' ')} makes no kill tonight.")
+
+
+def _in_draws(team: str) -> str:
+    """Each team's draws need a purpose of their own."""
+    return "team" if team == MAFIA else f"{team} team"
+
+
+def standing_actions(tonight: OpenNight) -> tuple[list[Action], list[Seat]]:
+    """The actions, in the roster's order so that nothing can depend on the file's, and the players still awaited."""
+    actions = _StandingActions(tonight)
+    tonight.verdicts.take_each(actions.take)
+    teams = sorted({actor.team for actor in living(tonight.actors)})
+    for team in teams:
+        actions.agree_on_victim(team)
+    unheard = [actor for actor in living(tonight.actors) if actor not in actions.heard]
+    silent = [actor.seat for actor in unheard if _is_awaited(actor, bool(actions.team_kills(actor.team)), tonight)]
+    for actor in living(tonight.actors):
+        for ability in usable(actor, tonight.game):
+            if not ability.team_kill:
+                actions.fill_in(actor, ability)
+    for team in teams:
+        actions.fill_in_team_kill(team)
+    tonight.questions += tonight.verdicts.questions(anyone_silent=bool(silent))
+    return in_roster_order(actions.standing.values(), tonight.actors), silent
+
+
+def _withdraws(declined: Ability | None, ability: Ability) -> bool:
+    """The words "no kill" withdraw a strongman or ninja kill too."""
+    return declined in (None, ability) or (declined is not None and ability.verb.endswith(f" {declined.verb}"))
+
+
+def _is_awaited(actor: Actor, victim_named: bool, tonight: OpenNight) -> bool:
+    kill_is_chosen = victim_named and tonight.rules.team_choice == "last"
+    if actor.role and actor.role.manual:
+        return True
+    return any(a.default != "use" and not (a.team_kill and kill_is_chosen) for a in usable(actor, tonight.game))
+
+
+def _check(order: Order, actor: Actor, submission: Submission, tonight: OpenNight) -> None:
+    allowed = any(ruling.covers(actor, order.ability) for ruling in tonight.rulings.of("allow"))
+    if submission.is_late(tonight.game) and not allowed:
+        moments = (submission.time, tonight.game.state.deadline)
+        sent, deadline = (show_time(moment, tonight.rules.zone) for moment in moments if moment)
+        raise Disallowed(f"late: sent {sent}, and the deadline was {deadline}", TOO_LATE)
+    for target in order.targets:
+        if not target.seat.alive:
+            raise Disallowed(f"the target, {target.name}, is dead", f"{target.name} is dead: please choose another.")
+    if not allowed and (reason := _why_not(actor, order, tonight)):
+        raise Disallowed(reason)
+
+
+def _why_not(actor: Actor, order: Order, tonight: OpenNight) -> str | None:
+    ability, game = order.ability, tonight.game
+    if ability is None or order.declined:
+        bound = [a for a in usable(actor, game) if a.has("compulsive") and ability in (None, a)]
+        return f'{actor.name} is compulsive, so must use "{bound[0].verb}"' if bound else None
+    if len({*order.targets}) < len(order.targets) and "redirect" not in ability.does:
+        return f'"{ability.verb}" takes two different players'
+    reasons = (why_not_target(actor, ability, target, game) for target in order.targets)
+    return why_not_tonight(actor, ability, game) or next(filter(None, reasons), None)
+
+
+def _default(actor: Actor, ability: Ability, tonight: OpenNight) -> Action | None:
+    keys = {"use": (), "self": (actor.seat.key,), "previous": actor.last_night.get(ability.name)}.get(ability.default)
+    if keys is None or len(keys) != ability.targets or has_enclosure(ability):
+        return None
+    targets = tuple(tonight.actors[key] for key in keys)
+    if _why_not(actor, Order(ability, targets), tonight):
+        return None
+    return Action(actor, ability, targets, source="default")
+
+
+def _is_mandatory(ability: Ability, tonight: OpenNight) -> bool:
+    rule = tonight.rules.no_submission
+    return ability.has("compulsive") or rule == "random" or (rule == "random-kill" and ability.team_kill)
+
+
+def _drawn(actor: Actor, ability: Ability, tonight: OpenNight) -> Action | None:
+    if not _is_mandatory(ability, tonight):
+        return None
+    players = [other for other in living(tonight.actors) if not (ability.team_kill and other.team == actor.team)]
+    options = {other.name: other for other in players if not why_not_target(actor, ability, other, tonight.game)}
+    if len(options) < ability.targets:
+        return None
+    targets = []
+    for which in ("target", "second target")[: ability.targets]:
+        name = tonight.draw(f"{which} of {actor.name}'s {ability.verb}", list(options))
+        targets.append(options.pop(name))
+    gift = tonight.draw(f"gift of {actor.name}'s {ability.verb}", ability.gives) if ability.gives else ""
+    return Action(actor, ability, tuple(targets), source="drawn", enclosure=gift)

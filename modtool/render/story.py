@@ -1,0 +1,15 @@
+"""A post made of several texts, with the moderator's own story among them."""
+
+from modtool.render.dialects import printable
+from modtool.render.templates import Marked
+
+
+def own_story(story: str | None) -> Marked:
+    """It is the moderator's own markup, so nothing in it is escaped."""
+    told = printable(story or "").strip()
+    return Marked(f"{told}\n" if told else "")
+
+
+def one_post(*parts: str) -> Marked:
+    """A blank line stands between the parts, and an empty part is left out."""
+    return Marked("\n".join(part for part in parts if part.strip()))

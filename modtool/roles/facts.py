@@ -1,0 +1,69 @@
+"""What a role PM tells of the rest of the game: an informed player's fact, and what a traitor knows."""
+
+from collections.abc import Iterator, Sequence
+
+from modtool.game.events.draws import Draw
+from modtool.game.events.night import Become
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.roles.cults import FATES, is_cultist
+from modtool.roles.definitions import TOWN
+from modtool.roles.seats import has, joined_team, role_of, team_of
+
+
+def facts_for(game: Game, seat: Seat) -> Iterator[str]:
+    role = role_of(game, seat)
+    written = next((player.knows for player in game.players if player.name == seat.key), None)
+    if fact := written or (role and role.knows):
+        yield fact
+    elif has(game, seat, "informed"):
+        threats = sum(team_of(game, other) != TOWN for other in _as_dealt(game))
+        yield f"The number of players who began the game on a team other than the town is {threats}."
+    if has(game, seat, "traitor"):
+        yield from _of_a_traitor(game, seat)
+    if game.rules.leaderless_cult in FATES and is_cultist(game, seat):
+        yield FATES[game.rules.leaderless_cult]
+
+
+def _as_dealt(game: Game) -> Sequence[Seat]:
+    seats = game.start.seats
+    for event, state in game.replay():
+        if isinstance(event, Become):
+            break
+        seats = state.seats
+    return seats
+
+
+def _team_of_traitor(game: Game, traitor: Seat) -> list[str]:
+    team = team_of(game, traitor)
+    return [seat.key for seat in _as_dealt(game) if team_of(game, seat) == team and joined_team(game, seat)]
+
+
+def _one_known(game: Game, traitor: Seat) -> Draw:
+    return Draw.from_seed(game.seed or "", f"known to the traitor {traitor.key}", _team_of_traitor(game, traitor))
+
+
+def traitor_draws(game: Game) -> list[Draw]:
+    """Whom each traitor was told of, where that was left to chance."""
+    traitors = [seat for seat in _as_dealt(game) if has(game, seat, "traitor") and _team_of_traitor(game, seat)]
+    return [_one_known(game, traitor) for traitor in traitors if game.rules.traitor_knows == "one"]
+
+
+def _of_a_traitor(game: Game, traitor: Seat) -> Iterator[str]:
+    keys = _team_of_traitor(game, traitor)
+    if keys and game.rules.traitor_knows == "one":
+        key = _one_known(game, traitor).result
+        yield f"{game.state[key].name} is on your team, and does not know you."
+    elif keys and game.rules.traitor_knows == "team":
+        yield f"Your team, which does not know you: {', '.join(game.state[key].name for key in keys)}."
+    if game.rules.lone_traitor == "dies":
+        yield "You die once the rest of your team is dead."
+
+
+def abandoned_traitors(game: Game, also_dead: Sequence[str] = ()) -> list[Seat]:
+    """The traitors who die for want of a team, once the seats with these keys are dead too."""
+    if game.rules.lone_traitor != "dies":
+        return []
+    living = [seat for seat in game.state.living if seat.key not in also_dead]
+    teams = {team.name for seat in living if (team := joined_team(game, seat))}
+    return [seat for seat in living if has(game, seat, "traitor") and team_of(game, seat) not in teams]

@@ -1,0 +1,149 @@
+"""Has anyone won?"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from modtool.game.events.night import Use
+from modtool.game.events.phases import Phase
+from modtool.game.events.seats import Death
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.roles.catalogue import MAFIA, TOWN, abilities_of, has, role_of, team_called, team_of
+from modtool.roles.setups import setup_of
+from modtool.roles.teams import team_in
+
+
+@dataclass(frozen=True)
+class Win:
+    teams: tuple[str, ...]  # none for a draw
+    players: tuple[str, ...]  # seats' keys
+    reason: str
+
+
+def win_of(game: Game) -> Win | None:
+    """None while the game goes on, or where roles are not recorded."""
+    state = game.state
+    if not state.seats or not all(team_of(game, seat) for seat in state.seats) or shots_owed(game):
+        return None
+    sides = {seat.key: _side(game, seat) for seat in state.seats}
+    standing_seats = [seat for seat in state.living if seat.key not in state.surrendered]
+    in_play = {sides[seat.key] for seat in standing_seats}
+    standing = Counter(sides[seat.key] for seat in state.living if sides[seat.key] in in_play)
+    decided = _by_setup(game, standing) or _by_numbers(game, standing)
+    if decided is None:
+        return None
+    winner, reason = decided
+    winners = [seat for seat in state.seats if sides[seat.key] == winner]
+    sharing = [seat for seat in state.seats if has_own_win(game, seat)]
+    teams = dict.fromkeys([*(winner[:1] if winner else ()), *(sides[seat.key][0] for seat in sharing)])
+    return Win(tuple(teams), tuple(seat.key for seat in (*winners, *sharing)), reason)
+
+
+def has_own_win(game: Game, seat: Seat) -> bool:
+    """Whether the seat would share the win if the game ended as it stands, whichever team has won."""
+    wins = team_in(game, team_of(game, seat) or TOWN).wins
+    if wins == "survival":
+        return seat.alive and seat.key not in game.state.surrendered
+    if wins == "voted-out":
+        return any(lynched.key == seat.key for lynched in _lynched(game))
+    return wins == "target-voted-out" and _saw_target_voted_out(game, seat)
+
+
+def _saw_target_voted_out(game: Game, seat: Seat) -> bool:
+    for event, state in game.replay():
+        if isinstance(event, Death) and event.cause == "lynch" and state.seat_named(event.player).key == seat.target:
+            return state[seat.key].alive
+    return False
+
+
+def declared_win(game: Game, names: Sequence[str]) -> Win:
+    """The moderator's own ruling. Each name is a team or a player; "nobody" is a draw."""
+    seats = game.state.seats
+    teams: list[str] = []
+    players: list[str] = []
+    known = {team_of(game, seat) for seat in seats} | {TOWN, MAFIA}
+    for name in names:
+        if (team := team_called(game, name)) in known:
+            teams.append(team)
+            players += [seat.key for seat in seats if team_of(game, seat) == team]
+        elif name.casefold() not in ("nobody", "draw"):
+            players.append(game.state.seat_named(name).key)
+    return Win(tuple(teams), tuple(players), "the moderator has ruled so")
+
+
+Side = tuple[str, str]  # a team, and the seat of one who plays alone
+_TOWN, _MAFIA = (TOWN, ""), (MAFIA, "")
+
+
+def _side(game: Game, seat: Seat) -> Side:
+    team = team_in(game, team_of(game, seat) or TOWN)
+    return team.name, seat.key if team.wins == "alone" else ""
+
+
+def is_hostile(game: Game, team: str) -> bool:
+    """Whether the team keeps every other from winning. One that wins by a ruling does, if it can kill or recruit."""
+    rules = team_in(game, team)
+    if team == TOWN or rules.wins != "ruling":
+        return rules.hostile
+    members = [seat for seat in game.state.seats if team_of(game, seat) == team]
+    abilities = [ability for seat in members for ability in abilities_of(game, seat)]
+    return any(ability.lethal or {"recruit", "challenge"} & {*ability.does} for ability in abilities)
+
+
+def _by_numbers(game: Game, standing: Counter[Side]) -> tuple[Side | None, str] | None:
+    if not game.state.living:
+        return None, "nobody is left alive, so it is a draw"
+    threats = [side for side in standing if is_hostile(game, side[0])]
+    gone = "dead or has surrendered" if game.state.surrendered else "dead"
+    if not threats:
+        return (_TOWN, f"every threat to the town is {gone}") if standing[_TOWN] else (None, "no side is left to win")
+    if len(threats) > 1:
+        return None
+    side = threats[0]
+    members, others = standing[side], standing.total() - standing[side]
+    name = f"the {side[0].replace('-', ' ')}"
+    if members > others or not standing[_TOWN]:
+        return side, f"{name} outnumbers the rest" if standing[_TOWN] else f"everyone against {name} is {gone}"
+    half_will_do = game.rules.mafia_wins == "parity" or team_in(game, side[0]).wins == "half"
+    if members == others and half_will_do:
+        return side, f"{name} is half of the living"
+    return None
+
+
+def _by_setup(game: Game, standing: Counter[Side]) -> tuple[Side | None, str] | None:
+    setup = setup_of(game)
+    if setup is None:
+        return None
+    if 0 < standing[_MAFIA] <= setup.town_wins_with_mafia_left:
+        return _TOWN, f"the mafia is down to {standing[_MAFIA]}"
+    for seat in _lynched(game):
+        role = role_of(game, seat)
+        if role and role.kind == setup.town_wins_on_lynch_of:
+            return _TOWN, f"the {role.title} was voted out"
+    return None
+
+
+def _lynched(game: Game) -> list[Seat]:
+    return [game.state.seat_named(death.player) for death in game.events_of(Death) if death.cause == "lynch"]
+
+
+def shots_owed(game: Game) -> list[Seat]:
+    """The vengeful who were voted out today, and have neither shot nor passed."""
+    owed: dict[str, Seat] = {}
+    for event, state in game.replay():
+        if isinstance(event, Death) and event.cause == "lynch":
+            seat = state.seat_named(event.player)
+            if _is_vengeful(game, seat, state.number):
+                owed[seat.key] = seat
+        elif isinstance(event, Use) and event.ability == "vengeful":
+            owed.pop(state.seat_named(event.player).key, None)
+        elif isinstance(event, Phase):
+            owed.clear()
+    return list(owed.values())
+
+
+def _is_vengeful(game: Game, seat: Seat, day: int) -> bool:
+    setup = setup_of(game)
+    by_setup = setup is not None and setup.lynched_townie_shoots_on_day == day and team_of(game, seat) == TOWN
+    return by_setup or has(game, seat, "vengeful")

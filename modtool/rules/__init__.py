@@ -1,1 +1,0 @@
-"""Ballots -> tally, thresholds, hammer, deadline outcome and wins."""

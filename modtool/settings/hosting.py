@@ -1,0 +1,26 @@
+from dataclasses import dataclass
+from datetime import timedelta
+
+from modtool.settings.setting import setting
+
+
+@dataclass(frozen=True)
+class HostSettings:
+    """The host"""
+
+    count_every_posts: int = setting(25, "The host posts a count that has changed after this many posts.", least=1)
+    count_every: timedelta = setting(timedelta(hours=12), "Or after this long, if there have been fewer posts.")
+    remind_before: timedelta = setting(timedelta(hours=2), "How long before a deadline the host posts a reminder.")
+    posts_per_hour: int = setting(
+        10, "Past this many posts in an hour, the host puts off counts, reminders and howls.", least=1
+    )
+    confirm_within: timedelta = setting(
+        timedelta(hours=24), "How long the host waits for players to confirm their roles before it asks you."
+    )
+    live: bool = setting(
+        False, "The game is played in a chat: it is timed to the second, its texts are short, and nobody moderates."
+    )
+    entry_code: str | None = setting(None, "Players join by sending the host a PM with this code as its subject.")
+    unattended: bool = setting(
+        False, "The host asks you nothing about players: it waits for no confirmations, and ignores an unclear PM."
+    )

@@ -1,0 +1,1 @@
+"""What players send in private, however it came."""

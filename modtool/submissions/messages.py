@@ -1,0 +1,88 @@
+"""One whole private message -> a submission. It speaks for its sender alone, whatever names stand in it."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from modtool.files import unix_lines, without_invisible
+from modtool.game.model import Game
+from modtool.game.state import same_name
+from modtool.submissions.phrases import CONFIRMATION, DOUBT, HEDGE, LEAD
+from modtool.submissions.quotes import SortedWords, sorted_words
+from modtool.submissions.sentences import MARKS, clauses_of, sentences_of
+from modtool.submissions.submission import Origin, Submission, moderator_names
+from modtool.times import show_time
+
+MAX_MESSAGE = 60_000
+_SHOWN = 200  # characters of a message that a report repeats
+_ANSWER = re.compile(r"\s*(?:re|aw|sv|fwd?|fw)\s*:", re.IGNORECASE)
+
+_CONFIRMS = re.compile(
+    rf"(?:{LEAD.pattern} ){{0,4}}(?!(?:got|read|understand)$){CONFIRMATION.pattern}"
+    r"(?: and ready.*| thanks?.*| here)?|i'?m in|/in",
+    re.IGNORECASE,
+)
+
+
+def submissions_of_message(
+    game: Game,
+    *,
+    id: str,
+    sender: str,
+    time: datetime | None,
+    time_slack: timedelta,
+    subject: str,
+    text: str,
+    line: int | None = None,
+) -> list[Submission]:
+    """`sender` is an exact forum name. `line` is where the message starts, if it came in a file."""
+    plain = without_invisible(unix_lines(text[:MAX_MESSAGE]))
+    if game.rules.live:  # a chat has no markup, and a nick may look like some
+        words = SortedWords(plain, "", is_guess=False)
+    else:
+        words = sorted_words(plain, lambda author: same_name(author) in moderator_names(game))
+    seat = next((seat for seat in game.state.seats if same_name(seat.name) == same_name(sender)), None)
+    too_long = f"it is over {MAX_MESSAGE} characters long" if len(text) > MAX_MESSAGE else None
+    number = line or (int(id) if id.isdecimal() else 0)
+    submission = Submission(
+        id=id,
+        sender=sender,
+        seat=seat,
+        time=time,
+        time_slack=time_slack,
+        subject="" if _ANSWER.match(subject) else " ".join(without_invisible(subject[:_SHOWN]).split()),
+        text=words.own,
+        quoted=words.quoted,
+        quote_is_guess=words.is_guess,
+        origin=Origin(number, _shortened(words.own or subject), "message", _label(game, sender, time, line)),
+        problem=(too_long or words.problem) if seat else f"{sender} is not playing",
+    )
+    return [submission]
+
+
+def only_its_subject(submission: Submission) -> Submission:
+    """For a message whose text is about something else."""
+    origin = replace(submission.origin, typed=submission.subject)
+    return replace(submission, text=submission.subject, subject="", quoted="", origin=origin, may_be_title=True)
+
+
+def confirms(text: str) -> bool:
+    """Whether a message confirms its sender's role, in their own words and with no "but" or "if"."""
+    own = sorted_words(without_invisible(unix_lines(text[:MAX_MESSAGE])), lambda author: True).own.replace("’", "'")
+    for sentence in sentences_of(own):
+        clauses = [sentence[start:end].strip(MARKS) for start, end in clauses_of(sentence)]
+        is_plain = "?" not in sentence and not (DOUBT.search(sentence) or HEDGE.search(sentence))
+        if is_plain and any(_CONFIRMS.fullmatch(clause) for clause in clauses):
+            return True
+    return False
+
+
+def _label(game: Game, sender: str, time: datetime | None, line: int | None) -> str:
+    if line:
+        return f"the message from {sender} at line {line}"
+    return f"the message from {sender}" + (f" of {show_time(time, game.rules.zone)}" if time else "")
+
+
+def _shortened(text: str) -> str:
+    line = " / ".join(text.split("\n"))
+    return line if len(line) <= _SHOWN else f"{line[:_SHOWN]}..."

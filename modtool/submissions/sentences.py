@@ -1,0 +1,104 @@
+"""A message cut into sentences and clauses. Names are hidden first, since they may hold stops, commas and any word."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.submissions.phrases import COURTESY, DOUBT, HOST, NAME, SECOND_THOUGHT
+from modtool.votes.english import COMMON
+from modtool.votes.names import fold, match_name
+
+_FIRST_MASK = 0xE000
+_FACE = re.compile(
+    r"(?<!\S)(?::[a-z_]{2,20}:|>?[:;=8]-?[()DPpOo3/|]|[xX]D|<3|\^_*\^)(?!\w)|[:;]-?[()]|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]"
+)
+_RUNS_ON = re.compile(r"(?<=:)\n|\n(?:targets?|on|who) ?:", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|(?<=\.\.)(?=\w)|\n")
+_CLAUSE_GAP = re.compile(
+    r" ?[,;:()] ?| [-–—]+ |[–—]| (?=(?:because|since|as|cause|cuz|bc|so(?! much| far| late| sorry| fun)|but) )",
+    re.IGNORECASE,
+)
+_REQUEST = re.compile(r"\b(?:can|could|may) (?:i|we) please ([^.!?\n]*)\?", re.IGNORECASE)
+_BULLET = re.compile(r"^(?:[-*•~–—_#/]+|\d{1,2}[.)] ) ?", re.MULTILINE)
+MARKS = " .!…,;:()=*_~\"'-–—"
+
+
+class HiddenNames:
+    """Swaps each name in a sender's words for one character, and back."""
+
+    def __init__(self, game: Game, sender: Seat | None) -> None:
+        self.game, self.sender = game, sender
+        named = [(name, seat) for seat in game.state.seats for name in (*seat.names, *seat.aliases)]
+        self._names = sorted(((_tidy(name), seat) for name, seat in named), key=lambda pair: -len(pair[0]))
+        self._spelt = {_tidy(name): name for name, _ in named}
+
+    def hide(self, text: str) -> str:
+        text = re.sub(f"{NAME}|{HOST}", "", _tidy(text))
+        for index, (name, _) in enumerate(self._names):
+            text = _whole(name).sub(chr(_FIRST_MASK + index), text)
+        for name in self.game.moderators:
+            text = _whole(_tidy(name)).sub(HOST, text)
+        return text
+
+    def show(self, text: str) -> str:
+        return re.sub(NAME, lambda mask: self._spelt[self._behind(mask[0])[0]], text).replace(HOST, "mod")
+
+    def players_in(self, text: str) -> set[str]:
+        """The keys of all whom the text may name, by a nickname too."""
+        keys = {self._behind(mask)[1].key for mask in re.findall(NAME, text)}
+        for word in re.findall(r"\w{2,}", text):
+            if fold(word) not in COMMON and not (match := match_name(word, self.game.state.seats)).guessed:
+                keys |= {seat.key for seat in match.candidates}
+        return keys
+
+    def is_sender(self, text: str) -> bool:
+        return bool(re.fullmatch(NAME, text)) and self._behind(text)[1] == self.sender
+
+    def _behind(self, mask: str) -> tuple[str, Seat]:
+        return self._names[ord(mask) - _FIRST_MASK]
+
+
+@lru_cache(maxsize=1024)
+def _tidy(text: str) -> str:
+    return re.sub(r"[^\S\n]+", " ", text.replace("’", "'").replace("“", '"').replace("”", '"'))
+
+
+@lru_cache(maxsize=1024)
+def _whole(name: str) -> re.Pattern[str]:
+    # The "will" of "I will" is not the player Will.
+    flags = re.NOFLAG if fold(name) in COMMON else re.IGNORECASE
+    return re.compile(rf"@?(?<!\w){re.escape(name)}(?!\w)", flags)
+
+
+def sentences_of(hidden: str) -> list[str]:
+    text = _RUNS_ON.sub(" ", _BULLET.sub("", _FACE.sub(". ", _REQUEST.sub(r"\1.", hidden))))
+    sentences = (" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text))
+    return [sentence for sentence in sentences if sentence.strip(MARKS)]
+
+
+def clauses_of(sentence: str) -> Iterator[tuple[int, int]]:
+    """Where each clause starts and ends."""
+    start = 0
+    for end, following in [*(gap.span() for gap in _CLAUSE_GAP.finditer(sentence)), (len(sentence), 0)]:
+        if sentence[start:end].strip(MARKS):
+            yield start, end
+        start = following
+
+
+def is_courtesy(clause: str, names: HiddenNames) -> bool:
+    """A greeting, thanks, a signature and the like."""
+    clause = re.sub(r"(?i)^(?:and|&) ", "", clause.strip(MARKS))
+    if names.is_sender(re.sub(r"(?i)^(?:this is|it'?s|from) | here$", "", clause)):
+        return True
+    _, _, thanked_for = clause.partition(" for ")
+    if DOUBT.search(thanked_for) or SECOND_THOUGHT.search(thanked_for):
+        return False
+    return all(COURTESY.fullmatch(part) for part in re.split(r"(?i) (?:and|&) ", clause)) or bool(
+        COURTESY.fullmatch(clause) and " and " not in thanked_for
+    )
+
+
+def is_all_courtesy(sentence: str, names: HiddenNames) -> bool:
+    return all(is_courtesy(sentence[start:end], names) for start, end in clauses_of(sentence))

@@ -1,0 +1,120 @@
+"""One private message to the moderator, whichever way it came: who sent it, and whether it was in time."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from modtool.errors import ModtoolError
+from modtool.game.events.phases import Phase
+from modtool.game.model import Game
+from modtool.game.state import Seat, same_name
+from modtool.votes.names import match_name
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the moderator can find a submission, such as "line 3"."""
+
+    number: int
+    typed: str  # all that stands there
+    unit: str = "line"
+    label: str = ""  # what to call it, where its number would not help to find it
+
+    def __str__(self) -> str:
+        return self.label or f"{self.unit} {self.number}"
+
+    @property
+    def title(self) -> str:
+        return str(self)[:1].upper() + str(self)[1:]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submission:
+    id: str  # the same each time that its source is read
+    sender: str
+    time: datetime | None
+    text: str
+    origin: Origin
+    time_slack: timedelta = timedelta(0)  # how far off `time` may be, either way
+    subject: str = ""  # a message's subject, if the sender wrote it
+    may_be_title: bool = False  # `text` is a message's subject
+    quoted: str = ""  # what a message quotes; `text` has only the sender's own words
+    quote_is_guess: bool = False  # the quote's end was not marked, so `quoted` may hold own words
+    from_outsider: bool = False  # a message from someone who is clearly no player
+    question: str | None = None  # for the moderator, whatever becomes of the submission
+    file: str | None = None  # the name of the file that held it
+    caution: str | None = None  # a note for the moderator about its source
+    names_phase: bool = False  # its source says that it is for this day or night
+    names_round: bool = False  # its source holds nothing from an earlier round of One Night
+    problem: str | None = None  # why it cannot count, whatever it says
+    seat: Seat | None = None  # this and `by_moderator` are filled in by `identified`
+    by_moderator: bool = False
+
+    @property
+    def is_message(self) -> bool:
+        """A player's whole message, as against a line that the moderator typed."""
+        return self.origin.unit == "message"
+
+    def is_late(self, game: Game) -> bool:
+        """Late whichever way its time is off."""
+        overdue = self._overdue(game)
+        return overdue > timedelta(0) and overdue >= self.time_slack
+
+    def looks_late(self, game: Game) -> bool:
+        return self._overdue(game) > timedelta(0)
+
+    def may_be_late(self, game: Game) -> bool:
+        return self._overdue(game) + self.time_slack > timedelta(0)
+
+    def is_early(self, game: Game) -> bool:
+        """A message from before this day or night began may have been meant for it, or for the last."""
+        began = next((event.time for event in reversed(game.events) if isinstance(event, Phase)), None)
+        return self.is_message and self.time is not None and began is not None and self.time + self.time_slack < began
+
+    def _overdue(self, game: Game) -> timedelta:
+        deadline = game.state.deadline
+        return self.time - deadline if self.time and deadline else timedelta(days=-365)
+
+
+def identified(submission: Submission, game: Game) -> Submission:
+    """The submission with its sender's seat, or with the reason why there is none. Nicknames are accepted."""
+    sender = submission.sender
+    if same_name(sender) in moderator_names(game):
+        return replace(submission, by_moderator=True)
+    if same_name(sender) not in game.state.known_names:
+        sender = re.sub(r" \(.*\)$", "", sender)  # "Ann (cop)"
+    try:
+        seat = sure_seat(sender, game)
+    except ModtoolError as doubt:
+        return replace(submission, problem=str(doubt))
+    if seat.replaced and not match_name(sender, [replace(seat, replaced=())]).sure:
+        problem = f"{sender} was replaced by {seat.name}. If it should stand, put it under that name"
+        return replace(submission, problem=problem)
+    return replace(submission, seat=seat)
+
+
+def moderator_names(game: Game) -> set[str]:
+    return {*map(same_name, game.moderators), "mod", "moderator"} - game.state.known_names
+
+
+def sure_seat(typed: str, game: Game) -> Seat:
+    """Names match as in votes, but what a count would only flag is refused here."""
+    if not typed.strip():
+        raise ModtoolError("a name is missing")
+    match = match_name(typed, game.state.seats)
+    if match.seat and match.sure:
+        return match.seat
+    if match.seat:
+        raise ModtoolError(f'"{typed}" may be {match.seat.name}, but that is a guess: write the name out')
+    raise ModtoolError(match.reason + (": write the name out" if match.candidates else ""))
+
+
+def oldest_first(submissions: Iterable[Submission]) -> list[Submission]:
+    """The order in which one supersedes another. One without a time comes after all that stand before it."""
+    moments = {}
+    latest = float("-inf")
+    for submission in submissions:
+        moments[submission] = submission.time.timestamp() if submission.time else latest
+        latest = max(latest, moments[submission])
+    return sorted(moments, key=moments.__getitem__)

@@ -1,0 +1,231 @@
+"""The orders among a player's words. All else in the message must be harmless, or the moderator is asked."""
+
+import re
+from dataclasses import dataclass, replace
+
+from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.submissions import phrases
+from modtool.submissions.clauses import Clause, ClauseReader, Grammar
+from modtool.submissions.sentences import MARKS, HiddenNames, is_all_courtesy, sentences_of
+from modtool.submissions.submission import Submission
+
+MAX_OWN_WORDS = 2_000  # characters of the sender's own, in a message that is searched for orders
+
+_SPEAKER = re.compile(rf"^\W*?({phrases.NAME}|{phrases.HOST}|mod|moderator) ?[:：] *\S", re.IGNORECASE | re.MULTILINE)
+
+
+class NoOrder(ModtoolError):
+    """The words ask for nothing, as a mere thank-you does."""
+
+
+@dataclass(frozen=True)
+class OrdersFound:
+    orders: tuple[str, ...]  # in their plain forms
+    words: str  # those that they were read from
+    dropped: tuple[str, ...] = ()  # orders that the same message goes back on
+    takes_back: bool = False  # it also cancels something that was sent before
+    amends: bool = False  # it adds to an earlier order, or changes a part of one
+
+
+def wording_of(submission: Submission, earlier: int, grammar: Grammar, game: Game) -> OrdersFound:
+    """`earlier` counts the same player's orders before it in this phase. Raises ModtoolError for any doubt."""
+    reader = _WordingReader(submission, earlier, grammar, game)
+    if submission.is_message:
+        return reader.wording()
+    if label := phrases.PHASE.match(reader.names.hide(submission.text)):
+        _require_this_phase(label, game)
+    try:
+        grammar.read(submission.text)
+    except ModtoolError as refusal:
+        try:
+            return reader.wording()
+        except NoOrder:
+            raise
+        except ModtoolError:
+            raise refusal from None
+    return OrdersFound((submission.text,), submission.text)
+
+
+def _require_this_phase(found: re.Match[str], game: Game) -> None:
+    state = game.state
+    if state.phase.startswith(found["kind"].lower()) and int(found["number"]) != state.number:
+        raise ModtoolError(f'it speaks of "{found[0]}", and this is {state.phase} {state.number}')
+
+
+def _is_polite(text: str, names: HiddenNames) -> bool:
+    return all(is_all_courtesy(sentence, names) for sentence in sentences_of(names.hide(text)))
+
+
+def other_speaker(submission: Submission, game: Game) -> str | None:
+    """The name, not the sender's, that a line of the message starts with, as a line of an actions file would."""
+    names = HiddenNames(game, submission.seat)
+    speakers = _SPEAKER.findall(names.hide(submission.text))
+    return next((names.show(speaker) for speaker in speakers if not names.is_sender(speaker)), None)
+
+
+def without_title(subject: str, game: Game) -> str:
+    """A game's title may hold a verb or a name."""
+    return re.sub(re.escape(game.title), " ", subject, flags=re.IGNORECASE) if game.title else subject
+
+
+def names_another_player(text: str, sender: Seat | None, game: Game) -> bool:
+    names = HiddenNames(game, sender)
+    return bool(names.players_in(names.hide(text)) - {sender.key if sender else None})
+
+
+class _WordingReader:
+    def __init__(self, submission: Submission, earlier: int, grammar: Grammar, game: Game) -> None:
+        self.submission, self.earlier, self.grammar, self.game = submission, earlier, grammar, game
+        self.names = HiddenNames(game, submission.seat)
+        self.reader = ClauseReader(grammar, self.names)
+
+    def wording(self) -> OrdersFound:
+        if self.submission.may_be_title:
+            self._require_more_than_title()
+        if len(self.submission.text) > MAX_OWN_WORDS:
+            raise ModtoolError(f"its sender's own words are over {MAX_OWN_WORDS} characters long")
+        if speaker := other_speaker(self.submission, self.game):
+            raise ModtoolError(f'a line in it starts with "{speaker}:", but a message speaks for its sender alone')
+        if verbatim := self._verbatim():
+            return OrdersFound((verbatim,), verbatim)
+        clauses = self._with_subject(self._clauses(self.submission.text))
+        if not clauses:
+            self._require_plain_thanks()
+            raise NoOrder("it asks for nothing")
+        deciding = [clause for clause in clauses if clause.kind not in ("remark", "change")]
+        if not deciding:
+            raise self._unreadable(clauses)
+        for found in phrases.PHASE.finditer(self.names.hide(f"{self.submission.subject}\n{self.submission.text}")):
+            _require_this_phase(found, self.game)
+        for place, clause in enumerate(clauses):
+            self._require_harmless(clause, clauses[:place], clauses[place + 1 :])
+        return self._outcome(clauses)
+
+    def _require_more_than_title(self) -> None:
+        """A title has no order, no order's verb, and no other player's name."""
+        words = without_title(self.submission.text, self.game)
+        clauses = self._clauses(words)
+        asks = any(clause.kind not in ("remark", "change") and not clause.is_name for clause in clauses)
+        if asks or any(self.grammar.has_verb(clause.words) for clause in clauses):
+            return
+        if names_another_player(words, self.submission.seat, self.game):
+            raise ModtoolError("its subject names a player, but not what is to be done")
+        raise NoOrder("its subject is only a title")
+
+    def _verbatim(self) -> str | None:
+        lines = [line for line in self.submission.text.split("\n") if not _is_polite(line, self.names)]
+        return lines[0] if len(lines) == 1 and self.grammar.is_verbatim(lines[0]) else None
+
+    def _clauses(self, text: str) -> list[Clause]:
+        sentences = sentences_of(self.names.hide(text))
+        return [clause for number, sentence in enumerate(sentences) for clause in self.reader.clauses(sentence, number)]
+
+    def _with_subject(self, body: list[Clause]) -> list[Clause]:
+        """A subject is mostly a title. It counts if it holds an order or a condition, or if it is all there is."""
+        subject = [replace(clause, sentence=-1) for clause in self._clauses(self.submission.subject)]
+        return [*(clause for clause in subject if not body or self._is_more_than_title(clause)), *body]
+
+    def _is_more_than_title(self, clause: Clause) -> bool:
+        if clause.kind == "order":
+            return not clause.is_name
+        is_like_order = self.grammar.has_verb(clause.words) and self.names.players_in(clause.words)
+        return clause.kind == "remark" and bool(is_like_order or phrases.DOUBT.search(clause.words))
+
+    def _require_plain_thanks(self) -> None:
+        submission = self.submission
+        if not submission.text.strip():
+            raise ModtoolError("it has no words of the sender's own")
+        # "Right" may be a direction, and the sender's own name a target.
+        is_order = self.reader.is_plain(self.names.hide(submission.text).strip(MARKS))
+        if is_order and not self.grammar.is_verbatim(submission.text):
+            raise ModtoolError("no order can be read in it")
+        quoted = submission.quoted[-MAX_OWN_WORDS:]
+        if submission.quote_is_guess or any(clause.kind != "remark" for clause in self._clauses(quoted)):
+            raise ModtoolError("its order, if it has one, is inside the quote")
+
+    def _require_harmless(self, clause: Clause, before: list[Clause], after: list[Clause]) -> None:
+        orders = [other for other in before if other.kind == "order"]
+        follows = [other for other in after if other.kind not in ("remark", "change")]
+        if clause.kind == "change" and not follows:
+            raise self._doubt(clause)
+        if clause.kind == "order" and self.grammar.is_verbatim(self.names.show(clause.order)):
+            raise ModtoolError("it is not clear which of its words belong to the action")
+        if clause.is_name and any(other.kind == "remark" for other in (*before, *after)):
+            raise ModtoolError(f'it does not say what is to be done with "{self.names.show(clause.words)}"')
+        if clause.kind != "remark":
+            return
+        is_after = any(other.kind != "remark" and other.kind != "change" for other in before)
+        if not (self._is_reason(clause, orders) if is_after else self._is_preamble(clause, follows[0])):
+            raise self._doubt(clause)
+
+    def _is_preamble(self, remark: Clause, order: Clause) -> bool:
+        """Much may be said before an order. But another player's name, outside an opinion, may be a second order."""
+        words = remark.words
+        if phrases.DOUBT.search(words) or self.grammar.has_verb(words):
+            return False
+        if phrases.REASON.match(words):
+            words = phrases.OPINION.sub("", words)
+        elif self.names.players_in(words) - self.names.players_in(order.order):
+            return False
+        if remark.sentence != order.sentence:
+            words = phrases.NARRATION.sub("", words)
+        return not phrases.HEDGE.search(words)
+
+    def _is_reason(self, remark: Clause, orders: list[Clause]) -> bool:
+        """After an order, only an opinion of its target is let pass: anything else may go back on it."""
+        words = phrases.OPINION.sub("", remark.words)
+        cues = (phrases.DOUBT, phrases.HEDGE, phrases.SECOND_THOUGHT)
+        if not phrases.REASON.match(remark.words) or "?" in words or any(cue.search(words) for cue in cues):
+            return False
+        targets = self.names.players_in(orders[-1].order) if orders else set()
+        return not self.grammar.has_verb(words) and self.names.players_in(words) <= targets
+
+    def _outcome(self, clauses: list[Clause]) -> OrdersFound:
+        standing: list[Clause] = []
+        dropped: list[Clause] = []
+        cancelled: Clause | None = None
+        is_changing = False
+        for clause in (clause for clause in clauses if clause.kind != "remark"):
+            is_added = clause.kind == "order" and phrases.ADDING.search(clause.words)
+            if clause.kind != "change" and not is_added and (clause.kind != "order" or clause.changes or is_changing):
+                if len(standing) > 1 and clause.kind != "withdrawal":
+                    raise ModtoolError(f'it is not clear what "{self.names.show(clause.words)}" takes the place of')
+                cancelled = cancelled if clause.kind == "order" else clause
+                dropped, standing = dropped + standing, []
+            if clause.kind == "order" and self._meaning(clause) not in map(self._meaning, standing):
+                standing.append(clause)
+            is_changing = clause.kind == "change"
+        if not standing and cancelled:
+            return self._taken_back(cancelled, len(dropped))
+        if len(standing) > 1 and any(clause.is_name for clause in standing):
+            raise ModtoolError("it names more players than its order takes")
+        orders, gone = (tuple(self.names.show(clause.order) for clause in kept) for kept in (standing, dropped))
+        words = " / ".join(self.names.show(clause.words) for clause in standing)
+        amends = bool(self.earlier) and any(phrases.AMENDING.search(clause.words) for clause in standing)
+        return OrdersFound(orders, words, gone, takes_back=cancelled is not None and not dropped, amends=amends)
+
+    def _meaning(self, clause: Clause) -> object:
+        return self.grammar.read(self.names.show(clause.order))
+
+    def _taken_back(self, clause: Clause, own_orders: int) -> OrdersFound:
+        words = self.names.show(clause.words)
+        # After two orders, "never mind" may as well mean the first one again.
+        if clause.kind == "take-back" and own_orders + self.earlier != 1:
+            raise ModtoolError(f'it is not clear what "{words}" takes back')
+        self.grammar.read(self.grammar.nothing)
+        return OrdersFound((self.grammar.nothing,), words, takes_back=clause.kind == "take-back" and not own_orders)
+
+    def _doubt(self, clause: Clause) -> ModtoolError:
+        return ModtoolError(f'"{self.names.show(clause.words)[:80]}" may change what it asks for')
+
+    def _unreadable(self, clauses: list[Clause]) -> ModtoolError:
+        """The game's own reason says most, where one clause looks like an order."""
+        likely = [clause for clause in clauses if self.grammar.has_verb(clause.words.split(" ")[0])]
+        try:
+            if len(likely) == 1:
+                self.grammar.read(self.names.show(likely[0].words.strip(MARKS)))
+        except ModtoolError as refusal:
+            return refusal
+        return ModtoolError("no order can be read in it")

@@ -1,0 +1,53 @@
+"""Words outside a vote's mark that may make it an example, a threat or a refusal."""
+
+import re
+
+from modtool.votes.vote_command import VoteCommand
+
+_EARLIER_SENTENCES = re.compile(r".*(?<!e\.g)(?<!i\.e)[.!?](?:\s|$)", re.IGNORECASE)
+_SHOWS_HOW = re.compile(
+    r"(?i)(?:(?<!I )(?<!no )\b(?:use|using|type|typing|write|writing|format(?: is)?|syntax(?: is)?|example|such as)"
+    r"|\be\.?g\b|\blike (?:so|this(?= ?:))|\bto vote,? (?:\w+ )?(?:post|put|say|do)|^(?:just )?(?:post|put)"
+    r"|\b(?:do|should|can) I (?:just )?(?:use|type|write|post|put|say))"
+    r"(?: (?:this|something like|the (?:words?|command|tags?)))?[\s:,.(]*$"
+)
+_SAYS_WHAT_IT_IS = re.compile(
+    r"(?i)[\s,)<=-]*(?:(?:in order )?to (?:vote|unvote|cast)\b"
+    r"|(?:is|that['’]s) (?:how|the (?:\w+ )?(?:way|format|syntax))"
+    r"|\(?(?:for|as an|just an) example\W*$|(?:would|will|does|doesn['’]t|won['’]t)(?: not)? count\b)"
+)
+# "If I haven't already" and "if needed" are about the count, and leave the player's wish plain.
+_IF = (
+    r"(?:if|unless|provided|providing|assuming|(?:as|so) long as|in case|on condition)\b"
+    r"(?! (?:I(?:['’]m| am| was| have| had| did)|need|nec|req|applicable|not already|that wasn|it wasn))"
+)
+_CONDITION_BEFORE = re.compile(rf"(?i)(?:^\W*|, |\b(?:so|but|and) ){_IF}|\b(?:otherwise|or else|tomorrow)\W*$")
+_LATER = r"(?:when|once|tomorrow|should (?:s?he|they))\b"
+_CONDITION = rf"[\s,(…–—-]*(?:\.\.\.+ ?)?(?:(?:but|only|that is,?) )*(?:{_IF}|{_LATER})"
+_CONDITION_AFTER = re.compile(_CONDITION, re.IGNORECASE)
+_NAME_AND_CONDITION = re.compile(rf"\s*(?:[^\s.!?,]++,? ){{1,4}}{_CONDITION}", re.IGNORECASE)
+_NOT_NOW = re.compile(
+    r"(?i)(?:\b(?:(?<!why )not|never|would|could|might|I['’]d|intent|intend|tempted|about|ready|willing)|n['’]t)"
+    r"(?: going| want)?(?: to)? $"
+)
+
+
+def is_example(command: VoteCommand) -> bool:
+    return bool(_SHOWS_HOW.search(_said_before(command)) or (command.typed and _SAYS_WHAT_IT_IS.match(command.rest)))
+
+
+def has_condition(command: VoteCommand) -> bool:
+    name_is_outside = command.kind == "vote" and not command.typed
+    after = _NAME_AND_CONDITION if name_is_outside else _CONDITION_AFTER
+    # A vote tag holds nothing but the name, whatever words that has.
+    inside = not command.style.vote_tag and _NAME_AND_CONDITION.match(command.typed)
+    return bool(inside or after.match(command.rest) or _CONDITION_BEFORE.search(_said_before(command)))
+
+
+def is_only_considered(command: VoteCommand) -> bool:
+    return bool(_NOT_NOW.search(command.before))
+
+
+def _said_before(command: VoteCommand) -> str:
+    """The start of the vote's own sentence."""
+    return _EARLIER_SENTENCES.sub("", command.before or command.above)

@@ -1,0 +1,59 @@
+"""What the import contracts cannot see: who builds a command line, and whether every job loads alike."""
+
+import ast
+import re
+from collections import Counter
+
+import pytest
+
+from modtool.cli import STAGES
+from modtool.cli.suggestions import command_line
+from modtool.notes import Fix
+from tests.helpers import ROOT
+
+SOURCES = {path.relative_to(ROOT).as_posix(): path for path in sorted((ROOT / "modtool").rglob("*.py"))}
+TREES = {name: ast.parse(path.read_text(encoding="utf-8")) for name, path in SOURCES.items()}
+COMMAND = re.compile(rf"modtool ({'|'.join(name for stage in STAGES.values() for name in stage)})\b")
+# These write files and references for people to read, and suggest nothing.
+WRITE_MANUALS = ("modtool/cli/", "modtool/game/new.py", "modtool/settings/")
+
+
+def texts_in(tree):
+    docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant) and id(node) not in docstrings)
+    return [node.value for node in constants if isinstance(node.value, str)]
+
+
+def test_only_the_command_line_spells_out_a_command():
+    found = {
+        (name, text)
+        for name, tree in TREES.items()
+        for text in texts_in(tree)
+        if COMMAND.search(text) and not name.startswith(WRITE_MANUALS) and "<meta" not in text
+    }
+    assert found == set()
+
+
+def test_every_fix_names_a_command_and_its_parameters():
+    calls = [node for tree in TREES.values() for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    fixes = [call for call in calls if getattr(call.func, "id", None) in ("fix", "_step")]
+    named = [call for call in fixes if isinstance(call.args[1], ast.Constant)]
+    assert len(named) > 50
+    for call in named:
+        arguments = {keyword.arg: "x" for keyword in call.keywords if keyword.arg}
+        assert command_line(Fix("Do it", call.args[1].value, arguments)).startswith(f"modtool {call.args[1].value}")
+
+
+@pytest.mark.parametrize("command", ["votecount", "status", "history", "activity", "audit", "report", "end-day"])
+def test_every_job_refuses_another_days_thread(modtool, command):
+    days = [{"type": "day", "number": number, "post": 1, "thread": f"day{number}.jsonl"} for number in (1, 2)]
+    modtool.game(events=days)
+    for number in (1, 2):
+        modtool.thread("Ann: <b>Vote: Bob</b>").rename(f"day{number}.jsonl")
+    result = modtool(command, "day1.jsonl", status=int(command != "status"))
+    assert "That is the thread of day 1" in result.stderr and "1 vote" not in result.stdout
+
+
+def test_no_class_name_is_defined_twice():
+    names = Counter(node.name for tree in TREES.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    assert [name for name, times in names.items() if times > 1] == []

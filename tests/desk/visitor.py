@@ -1,0 +1,118 @@
+"""A moderator at the desk, in headless Chromium. Tests in this folder use the fixture `desk`."""
+
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from urllib.parse import urljoin
+
+import pytest
+
+from modtool.desk.server import serving
+from modtool.desk.state import Desk
+
+_CHECKED = set()  # the kinds of page that have passed the accessibility check, which is slow
+
+
+@cache
+def _axe():
+    return (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
+
+
+class Visitor:
+    """Each move waits for its page, and checks it."""
+
+    def __init__(self, page, address):
+        self.page, self.address = page, address
+
+    def open(self, path="/"):
+        """A path with no leading slash is a page of the folder's own game."""
+        self.page.goto(urljoin(self.address, path if path.startswith("/") else f"/g/game.toml/{path}"))
+        return self._arrive()
+
+    def press(self, name, place=0):
+        """A button or link that leads to another page. Its name may be given in part."""
+        main = self.page.locator("main")
+        with self.page.expect_navigation():
+            main.get_by_role("button", name=name).or_(main.get_by_role("link", name=name)).nth(place).click()
+        return self._arrive()
+
+    def fill(self, **values):
+        """By the fields' names. True ticks a box."""
+        for name, value in values.items():
+            field = self.page.locator(f'[name="{name}"]:not([type=hidden])').first
+            if isinstance(value, bool):
+                field.set_checked(value)
+            elif field.get_attribute("type") == "radio":
+                self.page.locator(f'[name="{name}"][value="{value}"]').check()
+            elif field.evaluate("field => field.tagName") == "SELECT":
+                field.select_option(value)
+            else:
+                field.fill(value)
+        return self
+
+    def reveal(self, name="Show"):
+        button = self.page.get_by_role("button", name=name).first.element_handle()
+        button.click()
+        button.wait_for_selector("xpath=self::*[@aria-expanded='true']")
+        return self
+
+    @property
+    def text(self):
+        return self.page.locator("main").inner_text()
+
+    @property
+    def html(self):
+        return self.page.content()
+
+    def check_accessibility(self):
+        self.page.evaluate(_axe())
+        found = self.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+        assert [(one["id"], one["nodes"][0]["html"]) for one in found] == [], self.page.url
+
+    def _arrive(self):
+        self.page.wait_for_selector("main:not(:has([data-working]))", timeout=60_000)
+        self.page.wait_for_load_state()
+        kind = self.page.evaluate(
+            "[...new Set([...document.querySelectorAll('main *')].map(e => e.tagName + e.classList))].sort().join()"
+        )
+        if kind not in _CHECKED:
+            self.check_accessibility()
+            _CHECKED.add(kind)
+        return self
+
+
+@contextmanager
+def visiting(browser, state, **options):
+    """Fails on an error in the console, a fault in the server, or a request to anywhere but the desk."""
+    faults = []
+
+    def note_console(message):
+        is_own_status = "status of 4" in message.text and "/static/" not in message.location["url"]
+        if message.type == "error" and not is_own_status:
+            faults.append(message.text)
+
+    with serving(state) as address:
+        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
+        context.set_default_timeout(15_000)
+        root = urljoin(address, "/")
+        context.route(lambda url: not url.startswith(root), lambda r: (faults.append(r.request.url), r.abort()))
+        page = context.new_page()
+        page.on("console", note_console)
+        page.on("pageerror", lambda error: faults.append(error))
+        context.request.get(address, max_redirects=0)
+        try:
+            yield Visitor(page, address)
+        finally:
+            context.close()
+    assert not faults
+
+
+@pytest.fixture
+def desk(chromium, modtool, request):
+    """In the folder of the fixture `modtool`, and on the held clock of the fixture `game` if the test has that."""
+    state = Desk(modtool.folder)
+    if "game" in request.fixturenames:
+        clock = request.getfixturevalue("game").clock
+        state.now, state.sleep = clock.now, clock.sleep
+    with visiting(chromium, state) as visitor:
+        yield visitor

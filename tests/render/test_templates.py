@@ -1,0 +1,57 @@
+"""A moderator can find a sentence in a template, and reword it."""
+
+import re
+
+import pytest
+from jinja2 import meta, nodes
+
+from modtool.render.dialects import dialect_for
+from modtool.render.templates import SHIPPED, Renderer
+
+LONGEST_LINE = 120
+each_template = pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.j2")), ids=lambda path: path.stem)
+
+
+@each_template
+def test_no_line_is_too_long(path):
+    lines = path.read_text(encoding="utf-8").splitlines()
+    assert [line for line in lines if len(line) > LONGEST_LINE] == []
+
+
+@each_template
+def test_the_first_comment_names_every_variable(path):
+    source = path.read_text(encoding="utf-8")
+    comment = re.match(r"(?s)\{# .*?Variables: (.*?)#\}", source)
+    tree = Renderer(dialect_for(None))._forum.parse(source)
+    macros = {macro.name for macro in tree.find_all(nodes.Macro)}
+    assigned = {name.name for name in tree.find_all(nodes.Name) if name.ctx != "load"}
+    given = meta.find_undeclared_variables(tree) - macros - assigned
+    assert given <= set(re.findall(r"\w+", comment[1]))
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("One.\n{+} Two.\nThree.", "One. Two.\nThree.\n"),
+        ("One\n    {+}, two\n{+}.", "One, two.\n"),
+        ("One.\n{% if false %}\n{+} Two.\n{% endif %}\n{+} Three.", "One. Three.\n"),
+        ("{% if true %}\nOne.\n{% else %}\nNone.\n{% endif %}\n{+} Two.", "One. Two.\n"),
+        ("One.\r\n{+} Two.\r\n", "One. Two.\n"),
+        ("{+}One.", "One.\n"),
+        ("One {+}\n+ Two\n  Three", "One {+}\n+ Two\n  Three\n"),
+    ],
+)
+def test_a_marked_line_continues_the_line_before_it(tmp_path, source, text):
+    (tmp_path / "mine.j2").write_bytes(source.encode())
+    assert Renderer(dialect_for(None), tmp_path).render("mine") == text
+
+
+def test_a_players_text_cannot_join_lines():
+    text = Renderer(dialect_for(None, "text")).render("howl", text="a\n{+} b\n\x01c")
+    assert text.endswith("a\n{+} b\nc\n")
+
+
+def test_a_mistake_after_continued_lines_names_its_own_line(modtool):
+    modtool.game()
+    modtool.write("templates/rules.j2", "One.\n{+} Two.\n{+} {{ nonsense }}\n")
+    assert "rules.j2, line 3: 'nonsense' is undefined" in modtool("opening", status=1).stderr

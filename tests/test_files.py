@@ -1,0 +1,51 @@
+"""A file reads as it was typed, or its encoding is named as the cause."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from modtool.errors import ModtoolError
+from modtool.files import decode
+
+WORDS = ["Zoë", "Søren", "Dan’s", "xX_$ł@y€r_Xx", "Борис", "さくら", "😀", "~*~é~*~", "½", "ÀÉ", "a", "Ann: kill Bob"]
+TEXTS = st.lists(st.sampled_from(WORDS), max_size=8).map("\n".join)
+MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+
+
+@settings(derandomize=True)
+@given(TEXTS)
+def test_utf_8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode(), "players.txt").text == text
+
+
+@settings(derandomize=True)
+@given(TEXTS, st.sampled_from(MARKED))
+def test_a_marked_file_is_read_and_can_be_written_back(text, encoding):
+    data = f"\ufeff{text}".encode(encoding)
+    decoded = decode(data, "players.txt")
+    assert decoded.text == text
+    assert decoded.mark + decoded.text.encode(decoded.encoding) == data
+
+
+def test_only_a_guess_is_told_and_only_once(tmp_path, caplog):
+    text, name = "Zoë\nSøren\nRenée\nDan\nEve\n", str(tmp_path / "players.txt")
+    decode(text.encode(), name)
+    assert caplog.messages == []
+    assert [decode(text.encode("cp1252"), name).text for _ in range(2)] == [text, text]
+    (message,) = caplog.messages
+    assert name in message and "Windows-1252" in message
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Zoë\nSøren\n".encode() + "Renée".encode("cp1252"),
+        "Борис\nГалина\nДмитрий\nDan".encode("cp1251"),
+        "さくら\nたけし\nひかり\nDan".encode("shift_jis"),
+        "Zoë\nSøren".encode("utf-16")[:-1],
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0",
+    ],
+)
+def test_mixed_or_unknown_encodings_are_refused(data):
+    with pytest.raises(ModtoolError, match=r"players\.txt.*UTF-8"):
+        decode(data, "players.txt")
