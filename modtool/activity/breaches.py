@@ -13,7 +13,7 @@ from modtool.markup import Run, styled_lines
 from modtool.posts import Post
 from modtool.roles.catalogue import TOWN, flip_of, team_of
 from modtool.settings import Rules
-from modtool.votes.commands import judged_commands
+from modtool.votes.commands import command_reader
 from modtool.votes.holders import was_replaced
 from modtool.votes.reading import MAX_COMMANDS
 
@@ -117,7 +117,7 @@ def _styles(post: Post, rules: Rules) -> Iterator[str]:
     if not _STYLED.search(post.html):
         return
     has_white = bool(_WHITE.search(post.html))
-    votes = [command.text for command, _ in judged_commands(post.html, rules)[:MAX_COMMANDS]]
+    votes = [command.text for command, _ in command_reader(rules)(post.html)[:MAX_COMMANDS]]
     found: dict[str, str] = {}
     for line in styled_lines(post.html):
         for run in line.runs:

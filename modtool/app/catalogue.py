@@ -7,7 +7,7 @@ from fractions import Fraction
 from modtool.app.house_rules import settings_in_words
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
-from modtool.render.dialects import Dialect
+from modtool.render.dialects import dialect_for
 from modtool.render.opening import setup_view
 from modtool.render.templates import Renderer
 from modtool.roles.cards import Card
@@ -110,7 +110,7 @@ def describe_setup(game: Game, typed: str) -> list[str]:
     setup = setup_for(game, typed)
     rules = _rules_for_odds(game, setup)
     lines = [f"{setup.title or 'Setup'}: {setup.players} players"]
-    lines.append(Renderer(Dialect()).render("setup", setup=setup_view(setup, game)))
+    lines.append(Renderer(dialect_for(None, "text")).render("setup", setup=setup_view(setup, game)))
     if setup.town_wins_with_mafia_left:
         lines.append(f"The town wins when the mafia is down to {setup.town_wins_with_mafia_left}.")
     if setup.town_wins_on_lynch_of:

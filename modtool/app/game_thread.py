@@ -116,7 +116,7 @@ def _unlock(courier: Courier) -> None:
 
 def _keep_lock_current(courier: Courier) -> Iterator[Note]:
     game, upkeep = courier.opened.game, _upkeep(courier)
-    thread = outbox.post("", "", game).thread or ""
+    thread = outbox.thread_in_play(game) or ""
     # Night 0 is when players confirm in the thread.
     if game.state.phase != "night" or not game.state.number or game.state.ended or game.rules.night_posts:
         _unlock(courier)

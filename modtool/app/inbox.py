@@ -109,19 +109,15 @@ def read_inbox(
     if rows or not marks:
         opened.records.write(_MARK, [_InboxMark(rows[0].id if rows else "", looked_for, now if also else last_time)])
     if thorough and also is None:  # the host, which reads others' PMs too, must go on answering them
-        require_room(opened)
+        require_room(game, opened.logged_in.name, opened.logged_in.inbox_room())
     return list(_room_warning(opened))
 
 
-def require_room(opened: OpenGame) -> None:
-    require_room_in(opened.game, opened.logged_in.name, opened.logged_in.inbox_room)
-
-
-def require_room_in(game: Game, owner: str, room: Callable[[], int | None]) -> None:
+def require_room(game: Game, owner: str, room: int | None) -> None:
     """PMs that do not fit are held back or turned away, so a full inbox may lack actions that were sent in time."""
     state = game.state
     rests_on_pms = state.phase == "night" or (state.phase == "day" and game.rules.voting == "private")
-    if rests_on_pms and not state.ended and (left := room()) is not None and left <= 0:
+    if rests_on_pms and not state.ended and room is not None and room <= 0:
         raise ModtoolError(f"{owner}'s inbox is full, so PMs may be held back. Delete some of its old ones.")
 
 

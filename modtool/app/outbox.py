@@ -73,10 +73,13 @@ class Receipt(Outgoing):
         return self.state == "failed" or self.problem not in (None, NOT_READ_BACK)
 
 
-def post(key: str, body: str, game: Game) -> Outgoing:
-    """For the thread where the game is being played."""
+def thread_in_play(game: Game) -> str | None:
     own_threads = [day.thread for day in days_of(game)[-1:] if day.thread]
-    return Outgoing(key=key, body=body, thread=next(iter(own_threads), game.thread))
+    return next(iter(own_threads), game.thread)
+
+
+def post(key: str, body: str, game: Game) -> Outgoing:
+    return Outgoing(key=key, body=body, thread=thread_in_play(game))
 
 
 def listing(kind: str, body: str, opened: OpenGame) -> Outgoing:

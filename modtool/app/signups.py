@@ -149,7 +149,7 @@ def add_players(opened: OpenGame, names: Sequence[str]) -> Plan:
     if not opened.has_file:
         raise ModtoolError("There is no game file to add them to.", fix("Use --roster FILE, or start one", "new"))
     seats = opened.game.state.seats
-    if any(seat.role for seat in seats):
+    if opened.game.state.has_roles:
         raise ModtoolError("Roles are dealt, so the roster is closed.", fix("Bring in a substitute", "record replace"))
     if gone := [seat.name for seat in seats if same_name(seat.name) not in map(same_name, names)]:
         raise ModtoolError(f"{opened.path} has players who are not signed up: {', '.join(gone)}. Remove them first.")

@@ -9,7 +9,7 @@ from modtool.app.inbox import KeptMessage, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.files import read_text
 from modtool.submissions.lines import read_submissions
-from modtool.submissions.messages import only_its_subject, submissions_of_message
+from modtool.submissions.messages import only_its_subject, submission_of_message
 from modtool.submissions.submission import Submission, oldest_first
 
 
@@ -52,7 +52,7 @@ def _submissions_of(opened: OpenGame, message: KeptMessage) -> list[Submission]:
         return [_in_entry(one, message, is_alone=len(typed) == 1) for one in typed]
     if opened.game.is_moderator(message.sender):
         return []  # it steers the host
-    read = submissions_of_message(
+    read = submission_of_message(
         opened.game,
         id=str(message.number),
         sender=message.sender,
@@ -61,8 +61,8 @@ def _submissions_of(opened: OpenGame, message: KeptMessage) -> list[Submission]:
         subject=message.subject,
         text=message.text,
     )
-    read = [only_its_subject(one) for one in read] if message.is_request else read
-    return [replace(one, problem=_problem(message) or one.problem) for one in read]
+    read = only_its_subject(read) if message.is_request else read
+    return [replace(read, problem=_problem(message) or read.problem)]
 
 
 def _in_entry(submission: Submission, message: KeptMessage, is_alone: bool) -> Submission:

@@ -16,7 +16,6 @@ _PAGES = {
     "under [[players]]": "under Roles by hand",
     "under [[roles]]": "under Your own roles",
     "in [[roles]]": "under Your own roles",
-    'Add at its top: thread = "URL"': "Give the thread under Set up.",
     "use --mod NAME": "name the moderators under Set up",
     'Add --setup NAME or --setup "2 goon, cop, 6 townie".': "Choose a setup first.",
     'Add one, as in target = "Bob".': "Give their target under Roles by hand.",

@@ -40,8 +40,7 @@ def game_file_text(game: Game) -> str:
 
 def own_settings(rules: Rules) -> dict[str, Any]:
     """The settings that differ from the preset."""
-    preset = rules_for(rules.preset)
-    return {key: as_value(value) for key, value in vars(rules).items() if value != getattr(preset, key)}
+    return {key: as_value(value) for key, value in rules.changed_from(rules_for(rules.preset)).items()}
 
 
 def _commented(comment: str | None, values: dict[str, Any]) -> str:

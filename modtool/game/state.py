@@ -49,7 +49,7 @@ class Seat:
         return (self.name, *self.formerly, *self.replaced)
 
     def is_called(self, name: str) -> bool:
-        return same_name(name) in map(same_name, (*self.names, *self.aliases))
+        return same_name(name) in self.known_as
 
     @cached_property
     def known_as(self) -> frozenset[str]:

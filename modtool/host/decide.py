@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from modtool.app.outbox import Delivery, Receipt, unsent
+from modtool.app.outbox import Delivery, Receipt
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
 from modtool.host import before_game, by_day, by_night, chores, clock, phase_ends, player_mail, questions, steering
@@ -84,7 +84,7 @@ def _in_the_way(situation: Situation) -> Turning | None:
 
 def _underway(situation: Situation) -> list[Receipt]:
     """What the players must have before the game goes on."""
-    waiting = [receipt for receipt in unsent(situation.opened) if is_ours_to_send(receipt)]
+    waiting = [receipt for receipt in situation.unsent if is_ours_to_send(receipt)]
     if situation.game.rules.live:  # a PM waits for a player who has left the chat, and the game does not
         return [receipt for receipt in waiting if receipt.recipient is None]
     return [receipt for receipt in waiting if not receipt.key.startswith(DISPENSABLE)]

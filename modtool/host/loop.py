@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -40,16 +40,13 @@ class Host:
                 f'The host acts as {self.venue.name}, whose posts must not count as votes. Add "{self.venue.name}" to '
                 f"the moderators in {self.opened.path}."
             )
-        lock = self.opened.records.locked("host", seconds=0.2)
-        try:
-            lock.__enter__()
-        except Busy:
-            raise ModtoolError("Another host is running this game. Stop that one first.") from None
-        try:
+        with ExitStack() as held:
+            try:
+                held.enter_context(self.opened.records.locked("host", seconds=0.2))
+            except Busy:
+                raise ModtoolError("Another host is running this game. Stop that one first.") from None
             self.log.is_told_to_stop()  # that was meant for an earlier host
             yield
-        finally:
-            lock.__exit__(None, None, None)
 
     def look(self) -> Decision:
         """Read what is new, and do all that follows from it."""
@@ -82,6 +79,8 @@ class Host:
                 opened = opened.with_same_posts()
         store_question(opened, decision.question)
         before = len(self._to_send(opened))
+        if not before:
+            return decision, False
         self._deliver(opened, answers=ANSWERS_AT_ONCE)
         return decision, 0 < len(self._to_send(opened)) < before
 

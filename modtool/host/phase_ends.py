@@ -5,7 +5,7 @@ from functools import partial
 
 from modtool.app import record_phases, record_players
 from modtool.app.end_game import end_game
-from modtool.app.inbox import require_room_in
+from modtool.app.inbox import require_room
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan, followed_by, sending
 from modtool.app.pms import role_pms
@@ -29,7 +29,7 @@ def final(situation: Situation, ending: Ending) -> HostMove:
 
 def on_approval(situation: Situation, what: str, about: object, ending: Ending) -> Turning:
     """With --auto it is done. Otherwise it is prepared, and waits for the moderator's word."""
-    require_room_in(situation.game, situation.name, lambda: situation.inbox_room)
+    require_room(situation.game, situation.name, situation.inbox_room)
     if situation.auto:
         return final(situation, ending)
 

@@ -11,7 +11,7 @@ from typing import Any
 from modtool.app.inbox import KeptMessage, kept_messages, period_of
 from modtool.app.loader import Loaded, Scope, load
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Delivery, Outgoing, Receipt, post, receipts
+from modtool.app.outbox import Delivery, Outgoing, Receipt, post, receipts, unsent
 from modtool.app.plans import Plan, sending
 from modtool.app.replies import answer_to, reply_to
 from modtool.game.model import Game
@@ -87,6 +87,10 @@ class Situation:
     @cached_property
     def receipts(self) -> list[Receipt]:
         return receipts(self.opened.records)
+
+    @cached_property
+    def unsent(self) -> list[Receipt]:
+        return unsent(self.opened)
 
     @cached_property
     def made(self) -> dict[str, Receipt]:

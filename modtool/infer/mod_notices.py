@@ -78,7 +78,7 @@ def read_notices(
 def read_notice(post: Post, people: People, rules: Rules, likely: set[str], rounds_are_days: bool = False) -> ModNotice:
     lines = own_lines(post.html)
     count = read_count(post, lines, people, rules, likely)
-    prose = [line for index, line in enumerate(lines) if not count or index not in count.lines]
+    prose = count.other_lines if count else lines
     sentences = [_with_short_names(s, people, likely) for line in prose for s in common.sentences(people.mask(line))]
     sentences = [MaskedLine(phases.in_usual_words(s.text, rounds_are_days), s.names) for s in sentences]
     texts = [sentence.text for sentence in sentences]

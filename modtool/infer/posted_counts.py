@@ -31,8 +31,7 @@ class PostedCount:
     post: Post
     wagons: tuple[PostedWagon, ...]
     not_voting: PostedWagon | None  # None where the count has no such row
-    lines: frozenset[int]  # which of the post's lines it takes up
-    other_lines: tuple[str, ...]  # the text of the rest
+    other_lines: tuple[str, ...]  # those of the post that are no part of the count
     as_of: int | None  # the last post that it claims to cover
 
     @property
@@ -78,7 +77,7 @@ def read_count(
         if (idle and idle.voters) or (voted_on and (titled or idle)) or totalled:
             taken = frozenset(index for row, _ in read for index in row.lines)
             others = tuple(line for index, line in enumerate(lines) if index not in taken)
-            return PostedCount(post, wagons, idle, taken, others, _as_of(post, lines))
+            return PostedCount(post, wagons, idle, others, _as_of(post, lines))
     return None
 
 

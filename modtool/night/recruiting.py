@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from modtool.game.events.night import Become, Notice
+from modtool.game.model import Game
 from modtool.night.actors import Action, Actor, living
 from modtool.night.history import STAY_WITH_PLAYER, same_role, with_events
 from modtool.night.settled_actions import SettledActions, actor_names
@@ -46,11 +47,13 @@ class Recruiting:
             role = role_named(action.ability.becomes, self.game.roles)
             change = Become(player=target.name, role=role.name, modifiers=kept)
         self.changes.append(replace(change, team=team, cause="converted"))
-        partners = [actor for actor in living(self.settled.tonight.actors) if self._will_meet(actor, team, change)]
+        after = with_events(self.game, [replace(change, team=team)])
+        members = [actor for actor in living(self.settled.tonight.actors) if actor.team == team]
+        partners = [actor for actor in members if _shares_chat(after, actor, change.player)]
         self.notices += [Notice(player=partner.name, kind="joined", about=target.name) for partner in partners]
 
-    def _will_meet(self, actor: Actor, team: str, change: Become) -> bool:
-        """Only those who share the recruit's chat may be told: a traitor does not."""
-        after = with_events(self.game, [replace(change, team=team)])
-        chats = chats_of(after, after.state[actor.seat.key])
-        return actor.team == team and any(chat.kind == team and change.player in chat.members for chat in chats)
+
+def _shares_chat(game: Game, actor: Actor, recruit: str) -> bool:
+    """Only those who share the recruit's chat may be told: a traitor does not."""
+    chats = chats_of(game, game.state[actor.seat.key])
+    return any(chat.kind == actor.team and recruit in chat.members for chat in chats)

@@ -5,9 +5,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from email.headerregistry import Address
-from email.message import EmailMessage
-from email.policy import SMTP
 from urllib.parse import quote
 
 from modtool.errors import ModtoolError
@@ -100,6 +97,11 @@ def _mailto(message: Message) -> str | None:
 
 
 def _draft(message: Message) -> bytes:
+    # Only games by e-mail need these, and every count would pay for loading them.
+    from email.headerregistry import Address
+    from email.message import EmailMessage
+    from email.policy import SMTP
+
     draft = EmailMessage(SMTP)
     if message.email:
         user, _, domain = message.email.partition("@")

@@ -12,7 +12,7 @@ from modtool.game.events.phases import Dusk
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.submissions.false_headers import with_suspicions
-from modtool.submissions.messages import submissions_of_message
+from modtool.submissions.messages import submission_of_message
 from modtool.submissions.pasted import FiledMessage
 from modtool.submissions.sent_times import CLOCK, date_order_of, sent_time
 from modtool.submissions.submission import Submission, identified, moderator_names
@@ -45,7 +45,7 @@ def from_pasted(
 
 def _submission(message: FiledMessage, time: datetime | None, slack: timedelta, game: Game) -> Submission:
     digest = sha256(f"{message.sender}\n{message.time}\n{message.text}".encode()).hexdigest()[:16]
-    [submission] = submissions_of_message(
+    submission = submission_of_message(
         game,
         id=f"{digest}-{message.line}",
         sender=message.sender or "someone unknown",

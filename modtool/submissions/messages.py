@@ -24,7 +24,7 @@ _CONFIRMS = re.compile(
 )
 
 
-def submissions_of_message(
+def submission_of_message(
     game: Game,
     *,
     id: str,
@@ -34,7 +34,7 @@ def submissions_of_message(
     subject: str,
     text: str,
     line: int | None = None,
-) -> list[Submission]:
+) -> Submission:
     """`sender` is an exact forum name. `line` is where the message starts, if it came in a file."""
     plain = without_invisible(unix_lines(text[:MAX_MESSAGE]))
     if game.rules.live:  # a chat has no markup, and a nick may look like some
@@ -44,7 +44,7 @@ def submissions_of_message(
     seat = next((seat for seat in game.state.seats if same_name(seat.name) == same_name(sender)), None)
     too_long = f"it is over {MAX_MESSAGE} characters long" if len(text) > MAX_MESSAGE else None
     number = line or (int(id) if id.isdecimal() else 0)
-    submission = Submission(
+    return Submission(
         id=id,
         sender=sender,
         seat=seat,
@@ -57,7 +57,6 @@ def submissions_of_message(
         origin=Origin(number, _shortened(words.own or subject), "message", _label(game, sender, time, line)),
         problem=(too_long or words.problem) if seat else f"{sender} is not playing",
     )
-    return [submission]
 
 
 def only_its_subject(submission: Submission) -> Submission:

@@ -52,7 +52,7 @@ def find_target(command: VoteCommand, voter: Seat | None, matcher: NameMatcher, 
 
 
 def _unless_a_command_word(target: Target, matcher: NameMatcher) -> Target:
-    """A vote for "end" is none for Wendell. It takes a player or an alias of just that name."""
+    """A vote for "end" is none for Brenda. It takes a player or an alias of just that name."""
     is_command = target.key != NO_LYNCH and COMMAND_WORDS.issuperset(set(words_of(target.typed)) - {"the"} or {""})
     if not is_command or matcher.match(target.typed).fit in (Fit.EXACT, Fit.WHOLE):
         return target

@@ -16,9 +16,8 @@ from modtool.app.plans import Stale, commit
 from modtool.game import ledger
 from modtool.game.records import Records
 from tests.helpers import DAY_ONE, FIVE, ROOT, Modtool, opened
+from tests.played import CAST
 
-ROLES = {"Ann": "cop", "Bob": "doctor", "Cat": "vanilla-townie", "Dan": "goon", "Eve": "vanilla-townie"}
-CAST = [{"name": name, "role": role} for name, role in ROLES.items()]
 NIGHT_ONE = {"type": "night", "number": 1}
 SETUP = ("--setup", "goon, cop, 3 vanilla-townie")
 

@@ -8,7 +8,7 @@ from tests.played import CAST
 
 
 def dead(report):
-    return sorted(death if isinstance(death, str) else death["player"] for death in report["deaths"])
+    return sorted(report["deaths"])
 
 
 def stored(game):

@@ -227,9 +227,7 @@ def test_one_shot_lynchproof_saves_once(modtool, count):
 )
 def test_players_end_the_day_and_keep_their_votes(modtool, count, words):
     lines = said("Ann>Bob", f"Ann:{words}", "Cat>end day", "Dan>end day", "Eve>Cat", "Dan>Cat")
-    report = count(
-        lines, [*FIVE[:1], "Bob", "Cat", "Dan", "Wendell"], end_day_votes="majority", at_deadline="plurality"
-    )
+    report = count(lines, [*FIVE[:1], "Bob", "Cat", "Dan", "Brenda"], end_day_votes="majority", at_deadline="plurality")
     assert report["outcome"] == {"by": "deadline", "targets": ["Bob"], "post": 5, "early": True}
     assert report["settled"]
     assert "The players voted to end the day." in text(modtool, "end-day", "--commit")

@@ -5,7 +5,7 @@ from datetime import timedelta
 from modtool.night.report import resolve_night
 from modtool.roles.catalogue import shipped_roles
 from modtool.submissions.lines import read_submissions
-from modtool.submissions.messages import submissions_of_message
+from modtool.submissions.messages import submission_of_message
 from tests.helpers import START, make_game
 
 SEED = "5eed" * 16
@@ -38,8 +38,7 @@ def resolve(game, text, now=START):
 def inbox(game, sender, texts, subject="", time=None, slack=timedelta(0)):
     """One player's private messages, oldest first."""
     header = {"sender": sender, "time": time, "time_slack": slack, "subject": subject}
-    messages = (submissions_of_message(game, id=f"{sender}-{n}", text=text, **header) for n, text in enumerate(texts))
-    return [submission for message in messages for submission in message]
+    return [submission_of_message(game, id=f"{sender}-{n}", text=text, **header) for n, text in enumerate(texts)]
 
 
 def play(cast, actions, **options):

@@ -12,9 +12,9 @@ from modtool.app.open_game import OpenGame
 from modtool.app.plans import Stale, sending
 from modtool.app.tonight import answers_due, tonight
 from modtool.desk import night_words
+from modtool.desk.counting import as_asked
 from modtool.desk.flow import go, previewed
 from modtool.desk.forms import FieldMistake, beside, posted, secrets_asked, ticked, typed
-from modtool.desk.games import with_thread
 from modtool.desk.pages.night import closed_night, look_in_inbox, night_page, within_night
 from modtool.desk.routes import game_page
 from modtool.errors import ModtoolError
@@ -69,8 +69,7 @@ def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
     deadline = typed("deadline") if ticked("open_day") else None
     with beside("deadline"):
         typed_deadline(deadline or "none", opened.game.rules, opened.now())
-    with beside("thread"):
-        opened = replace(with_thread(opened, typed("thread")), offline=ticked("offline"))
+    opened = as_asked(opened)
     plan = end_night(opened, report, _format(), open_day=ticked("open_day"), deadline=deadline, story=typed("story"))
     is_last = report.dawn in report.events
     return previewed(

@@ -29,7 +29,7 @@ from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
 from modtool.forum.accounts.member_account import MemberAccount, SeenPost, SentRow, number_in, same_name
-from modtool.forum.engines.mybb import MYBB
+from modtool.forum.engines.mybb import MYBB, time_in
 from modtool.forum.lookups import text_of, value
 
 _USUAL_QUOTA = 200  # a page shows only how many percent are used
@@ -261,13 +261,7 @@ def _member_id(link: Tag | None) -> str:
 
 
 def _written_time(cell: Tag | None) -> str:
-    """A title holds the date behind "Yesterday", and the date and time behind "12 minutes ago"."""
-    for note in cell.select(".post_edit, .edited_post") if cell else ():
-        note.extract()
-    if not cell or not (relative := cell.select_one("[title]")):
-        return _undotted(text_of(cell))
-    title = str(relative["title"])
-    return _undotted(title if ":" in title else text_of(cell).replace(text_of(relative), title, 1))
+    return _undotted(time_in(cell))
 
 
 def _undotted(text: str) -> str:

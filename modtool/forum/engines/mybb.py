@@ -9,8 +9,12 @@ from modtool.forum.lookups import text_of
 
 
 def _written_time(post: Tag) -> str:
+    return time_in(post.select_one(".post_date"))
+
+
+def time_in(date: Tag | None) -> str:
     """A title holds the date behind "Yesterday", and the date and time behind "12 minutes ago"."""
-    if not (date := post.select_one(".post_date")):
+    if not date:
         return ""
     for note in date.select(".post_edit, .edited_post"):
         note.extract()
