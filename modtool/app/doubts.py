@@ -103,7 +103,7 @@ def answers(ballot: Ballot, loaded: Loaded) -> Iterator[Fix]:
         if ballot.takes_back:
             taken = count.name(ballot.takes_back)
             guesses.append(ruling(f"count it as an unvote of {taken}", take_back=taken, also=also))
-        elif ballot.kind == "unvote" or None in ballot.alternatives:
+        if None in ballot.alternatives or (ballot.kind == "unvote" and not ballot.takes_back):
             guesses.append(ruling("count it as an unvote", unvote=True, also=also))
         if ballot.verdict != "unknown" or len(guesses) <= MAX_GUESSES:
             yield from guesses

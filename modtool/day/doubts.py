@@ -109,5 +109,6 @@ def _seated(ballots: Sequence[Ballot], seating: Mapping[str, str]) -> list[Ballo
 def _readings(ballot: Ballot, voted: Sequence[str]) -> list[Ballot]:
     """The reading in force first. A name that fits nobody may be anybody's nickname."""
     targets = (*ballot.alternatives, *((*voted, None) if ballot.verdict == "unknown" else ()))
-    others = [replace(ballot, target=target, verdict="counted") for target in targets]
+    takes_back = None if ballot.motion else ballot.takes_back  # an unvote may not be about the motion at all
+    others = [replace(ballot, target=target, takes_back=takes_back, verdict="counted") for target in targets]
     return [ballot, *others, *([replace(ballot, verdict="ruled-out")] if ballot.counted else [])]

@@ -84,7 +84,7 @@ def _on_line(line: MarkedLine, found: list[Keyword], below: str, rules: Rules) -
         ceiling = following.start if following else len(line.text)
         command = _cut(line, keyword, floor, ceiling, rules)
         if not (command.typed or command.rest.strip() or following):
-            command = replace(command, rest=below)
+            command = replace(command, rest=below, rest_is_below=True)
         # "Vote: Unvote" is one command, and so is a keyword typed inside a vote tag.
         is_empty = command.kind == "vote" and not (command.typed or command.rest.strip())
         ends_a_tag = bool(commands) and line.stretch_at(keyword.start)[0] <= commands[-1][0] and not command.typed

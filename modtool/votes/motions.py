@@ -51,11 +51,29 @@ def with_bare_motions(ballots: list[Ballot], post: Post, voter: str | None, rule
     """Adds what a post says of a motion with no keyword, as in a bold "Extend"."""
     if not allowed_motions(rules):
         return ballots
+    as_given = ballots
     for bare in _bare_motions(post, voter, rules):
-        same_words = [ballot for ballot in ballots if fold(ballot.text) and fold(ballot.text) in fold(bare.text)]
+        same_words = [ballot for ballot in ballots if _is_read_from(ballot, bare, ballot in as_given)]
         if not any(ballot.counted for ballot in same_words):
             ballots = [*(ballot for ballot in ballots if ballot not in same_words), bare]
+        elif ballots != as_given:  # it was read already, but stands after one that has been added
+            later = _whole_motions(same_words)
+            ballots = [*(ballot for ballot in ballots if ballot not in later), *later]
     return ballots
+
+
+def _is_read_from(ballot: Ballot, bare: Ballot, may_be_part: bool) -> bool:
+    """The words of a withdrawal hold those of the vote that it takes back, but are not that vote."""
+    words, line = fold(ballot.text), fold(bare.text)
+    if bare.takes_back and ballot.target == bare.takes_back:
+        return False
+    return bool(words) and (words in line if may_be_part else words == line)
+
+
+def _whole_motions(ballots: list[Ballot]) -> list[Ballot]:
+    """Those that a line really says: "Vote: Extend" is only a piece of "Unvote: Extend"."""
+    texts = {fold(ballot.text) for ballot in ballots}
+    return [ballot for ballot in ballots if ballot.motion and sum(fold(ballot.text) in text for text in texts) == 1]
 
 
 def motion_lines(post: Post, rules: Rules) -> list[str]:

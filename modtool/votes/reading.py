@@ -63,7 +63,8 @@ def _read(
         return [Ballot(post, key, "vote", judged[-1][0].text, "", None, "unknown", reason, doubt=True)]
     ballots: list[Ballot] = []
     for command, wording in judged:
-        if motion := motion_target(command.typed or command.rest.strip(), state, rules):
+        is_plain_unvote = command.kind == "unvote" and command.rest_is_below and not command.separator
+        if not is_plain_unvote and (motion := motion_target(command.typed or command.rest.strip(), state, rules)):
             target = motion
         elif command.kind == "unvote":
             target = _unvote(command.typed.strip(" ,;."), ballots, matcher)
@@ -79,7 +80,8 @@ def _read(
             line = (post, key, command.kind, command.text, read.typed)
             ballot = Ballot(*line, read.key, read.verdict, read.reason, read.doubt, read.alternatives)
             if command.kind == "unvote" and read.key in MOTIONS:
-                ballot = replace(ballot, target=None, takes_back=read.key, alternatives=())
+                as_plain_unvote = (None,) if read.doubt else ()
+                ballot = replace(ballot, target=None, takes_back=read.key, alternatives=as_plain_unvote)
             if not (ballot.doubt and ballots[-1:] == [ballot]):  # a line repeated for effect is one doubt
                 ballots.append(ballot)
     return ballots

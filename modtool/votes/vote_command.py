@@ -20,6 +20,7 @@ class VoteCommand:
     separator: str = ""
     typed: str = ""  # what follows the keyword, with its mark
     rest: str = ""  # what follows that on the line; or the next line, if the keyword ends this one
+    rest_is_below: bool = False
     starts_line: bool = True
     starts_sentence: bool = True
     in_broken_quote: bool = False

@@ -2,6 +2,7 @@
 
 import shlex
 from datetime import UTC, datetime, timedelta
+from itertools import product
 
 import pytest
 
@@ -241,6 +242,36 @@ def test_a_motion_is_taken_back_apart_from_the_vote(modtool, count, words):
     assert tally(report) == {"Bob": ["Ann"]}
     assert report["motions"] == [{"motion": "END DAY", "voters": ["Cat"], "needs": 3}]
     assert "End Day (1 of 3): Cat" in text(modtool, "votecount")
+
+
+@pytest.mark.parametrize("bare_name_votes", [False, True])
+def test_the_last_word_of_a_post_on_a_motion_stands(count, bare_name_votes):
+    casts, takes_back = ("End day", "Vote: End Day"), ("Retract end day", "Unvote: End Day", "##Unvote End Day")
+    for words in (
+        *product(casts + takes_back, repeat=2),
+        *product(casts, takes_back, casts),
+        *product(takes_back, casts, takes_back),
+    ):
+        post = "Ann: " + "<br>".join(f"<b>{one}</b>" for one in words)
+        report = count([post], end_day_votes="majority", bare_name_votes=bare_name_votes)
+        assert report["motions"][0]["voters"] == (["Ann"] if words[-1] in casts else []), words
+
+
+@pytest.mark.parametrize("words", ["UV: End Day", "I no longer want to end day"])
+def test_unclear_words_after_a_motion_are_a_doubt(count, words):
+    assert len(count([f"Ann: <b>End day</b><br><b>{words}</b>"], end_day_votes="majority")["doubts"]) == 1
+
+
+@pytest.mark.parametrize(("below", "voters"), [("End of story, I must think.", []), ("<b>End day</b>", ["Ann"])])
+def test_a_plain_unvote_is_one_whatever_the_next_line_says(count, below, voters):
+    report = count([*said("Ann>Bob"), f"Ann: <b>Unvote</b><br>{below}"], end_day_votes="majority")
+    assert (tally(report), report["motions"][0]["voters"], report["doubts"]) == ({}, voters, [])
+
+
+def test_an_unvote_that_may_not_be_about_a_motion_unsettles_a_hammer(modtool, count):
+    lines = [*said("Ann>Bob"), "Ann: <b>Unvote</b> end of story", *said("Cat>Bob", "Dan>Bob")]
+    assert not count(lines, end_day_votes="majority")["settled"]
+    assert "record ruling 3 --unvote" in modtool("votecount").stderr
 
 
 @pytest.mark.parametrize("line", ["Dan: end day", "Dan: <b>Vote: End Day if Bob claims</b>", "Dan: <b>End day?</b>"])
