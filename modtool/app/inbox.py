@@ -70,6 +70,8 @@ def keep(opened: OpenGame, messages: Sequence[KeptMessage]) -> None:
     with opened.records.locked():
         known = {message.id: message for message in kept_messages(opened)}
         for message in messages:
+            if message.is_typed and not message.id:  # under the lock, or two entries saved at once would share one
+                message = replace(message, id=f"typed-{len(known) + 1}")
             if message.number or message.id not in known:
                 known[message.id] = replace(message, number=message.number or len(known) + 1)
         opened.records.write(_MESSAGES, known.values())
@@ -77,9 +79,8 @@ def keep(opened: OpenGame, messages: Sequence[KeptMessage]) -> None:
 
 def keep_typed(opened: OpenGame, lines: str) -> None:
     """Lines as in an actions file, from the moderator: a ruling, or an action on a player's behalf."""
-    now, number = opened.now().timestamp(), len(kept_messages(opened)) + 1
-    period = period_of(opened.game)
-    keep(opened, [KeptMessage(id=f"typed-{number}", period=period, sender="", text=lines, time=now, is_typed=True)])
+    now, period = opened.now().timestamp(), period_of(opened.game)
+    keep(opened, [KeptMessage(id="", period=period, sender="", text=lines, time=now, is_typed=True)])
 
 
 def read_inbox(

@@ -81,9 +81,9 @@ class SettledActions:
         return "switched" not in actor.modifiers or any(not self.called_off(action) for action in switches)
 
     def forced(self, action: Action) -> int:
-        """The line of the ruling that forces it, or 0."""
+        """The place among tonight's rulings of the one that forces it, or 0."""
         ruling = self.tonight.rulings.on("force", action)
-        return ruling.origin.number if ruling else 0
+        return self.tonight.rulings.all.index(ruling) + 1 if ruling else 0
 
     def is_carried(self, action: Action) -> bool:
         return not (action.ability.team_kill and self.rules.team_kill == "no-carrier")

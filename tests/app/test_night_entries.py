@@ -1,12 +1,13 @@
 """What is picked, pasted and withdrawn by night, and kept beside the game."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from itertools import islice, product
 
 import pytest
 
-from modtool.app.inbox import keep_typed, period_of
-from modtool.app.night_entries import keep_pasted, keep_picked, withdraw
+from modtool.app.inbox import keep_typed, kept_messages, period_of
+from modtool.app.night_entries import keep_pasted, keep_picked, keep_ruling, withdraw
 from modtool.app.offers import offers, refusal_of
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Stale
@@ -86,3 +87,23 @@ def test_the_command_line_says_when_it_leaves_kept_pms_out(game):
     game("night", "--inbox")
     keep_typed(game.opened, "Bob: protect Cat")
     assert "add --inbox" in game("night").stderr
+
+
+def test_entries_that_are_saved_at_once_are_all_kept(modtool):
+    path, lines = modtool.game(CAST, NIGHT), [f"mod: tell Ann: word {number}" for number in range(8)]
+    with ThreadPoolExecutor(len(lines)) as pool:
+        list(pool.map(lambda line: keep_typed(opened(path), line), lines))
+    assert sorted(message.text for message in kept_messages(opened(path))) == lines
+
+
+@pytest.mark.parametrize(("forced", "dies"), [(("Ann", "Bob"), "Max"), (("Bob", "Ann"), "Dan")])
+def test_forced_actions_apply_in_the_order_of_their_rulings(modtool, forced, dies):
+    roles = {"Ann": "bus-driver", "Bob": "bus-driver", "Cat": "vanilla-townie", "Dan": "vanilla-townie", "Max": "goon"}
+    game = opened(modtool.game([{"name": name, "role": role} for name, role in roles.items()], NIGHT))
+    actions = "Ann: swap Cat, Dan\nBob: swap Dan, Max\nMax: kill Cat\n"
+    modtool.write("actions.txt", actions + "".join(f"mod: force {name}\n" for name in forced))
+    assert modtool.json("night", "actions.txt")["deaths"] == [dies]
+    keep_pasted(game, "night-1", actions)
+    for name in forced:
+        keep_ruling(game, "night-1", "force", name)
+    assert modtool.json("night")["deaths"] == [dies]
