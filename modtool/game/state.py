@@ -130,6 +130,11 @@ class State:
         advice = did_you_mean(name, (known for seat in self.seats for known in seat.names))
         raise ModtoolError(f'"{name}" is not a player.{advice or " Use a name from the roster."}')
 
+    def seat_held_by(self, name: str) -> Seat | None:
+        """By its present holder's exact name. Someone who died and then replaced in holds the living seat."""
+        held = (seat for seat in self.seats if same_name(seat.name) == same_name(name))
+        return max(held, key=lambda seat: seat.alive, default=None)
+
     def living_seat(self, name: str) -> Seat:
         seat = self.seat_named(name)
         if not seat.alive:

@@ -13,7 +13,7 @@ from modtool.app.pms import role_pms
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.phases import Phase
 from modtool.game.schedule import paused
-from modtool.game.state import Seat, same_name
+from modtool.game.state import Seat
 from modtool.host.before_game import is_entry, names_their_role
 from modtool.host.day_actions import is_day_action, sent_by_pm
 from modtool.host.phase_ends import shot
@@ -57,7 +57,7 @@ def _as_request(situation: Situation, message: KeptMessage) -> KeptMessage:
 
 
 def _seat_of(situation: Situation, message: KeptMessage) -> Seat | None:
-    return next((one for one in situation.game.state.seats if same_name(one.name) == same_name(message.sender)), None)
+    return situation.game.state.seat_held_by(message.sender)
 
 
 def _may_answer(situation: Situation, message: KeptMessage) -> bool:

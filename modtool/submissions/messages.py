@@ -41,7 +41,7 @@ def submission_of_message(
         words = SortedWords(plain, "", is_guess=False)
     else:
         words = sorted_words(plain, lambda author: same_name(author) in moderator_names(game))
-    seat = next((seat for seat in game.state.seats if same_name(seat.name) == same_name(sender)), None)
+    seat = game.state.seat_held_by(sender)
     too_long = f"it is over {MAX_MESSAGE} characters long" if len(text) > MAX_MESSAGE else None
     number = line or (int(id) if id.isdecimal() else 0)
     return Submission(

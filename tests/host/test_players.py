@@ -217,3 +217,14 @@ def test_a_majority_that_the_rules_leave_powerless_holds_the_day(game, voting, v
     auto(game)
     assert (game.state.phase, dead(game)) == (phase, [])
     assert any("at_deadline" in pm for pm in game.received("Boss")) == (phase == "day")
+
+
+def test_a_player_who_died_and_replaced_in_acts_for_the_living_seat(game):
+    start(game, "night")
+    game("record", "death", "Ann")
+    game("record", "replace", "Bob", "Ann")
+    game.write_to_mod("Ann", "protect Cat")
+    game.write_to_mod("Dan", "kill Cat")
+    auto(game)
+    assert "you protect Cat" in game.received("Ann")[-1]
+    assert game.modtool.json("night", "--inbox")["deaths"] == []
