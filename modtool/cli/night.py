@@ -73,8 +73,8 @@ def night(
         raise click.UsageError("Give an actions file or --inbox, or --blank to start one, or --again.")
     if not has_actions and (commit or format == "json"):
         raise click.UsageError("--commit and --format json need an actions file or --inbox.")
-    if answer and (commit or not opened.inbox):
-        raise click.UsageError("--answer goes with --inbox, and without --commit.")
+    if answer and (commit or opened.offline or not opened.inbox):
+        raise click.UsageError("--answer goes with --inbox, and without --commit or --offline.")
     if again:
         carry_out(opened, night_again(opened, format, story=dawn["story"]), copy)
     elif blank:

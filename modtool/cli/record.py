@@ -111,10 +111,8 @@ def done(opened: OpenGame, players: tuple[str, ...]) -> None:
     """
     if not (players or opened.inbox):
         raise click.UsageError("Name the players, or add --inbox.")
-    state = opened.game.state
-    by_pm = [name for name in app.replies.confirmed_by_pm(opened) if state.seat_named(name).key not in state.done]
-    if players or by_pm:
-        carry_out(opened, app.record_phases.done(opened, [*players, *by_pm]))
+    if names := app.replies.newly_done(opened, players) or players:
+        carry_out(opened, app.record_phases.done(opened, names))
     else:
         say("Nobody else has confirmed by PM.")
 

@@ -124,6 +124,22 @@ def test_each_player_is_answered_once_with_what_was_understood(game):
     assert game.posted == [] and len(game.state.living) == 5
 
 
+def test_offline_sends_no_answer(game):
+    game.file(phase="night")
+    game.write_to_mod("Dan", "kill Eve")
+    game("night", "--inbox")
+    before = len(game.forum.requests)
+    assert "--offline" in game("night", "--inbox", "--offline", "--answer", "--yes", status=2).stderr
+    assert len(game.forum.requests) == before
+
+
+def test_a_player_who_is_named_and_has_written_is_done_once(game):
+    game.file(CAST, "day", {"confirmations": "private"})
+    game.write_to_mod("Cat", "done")
+    game("record", "done", "Cat", "--inbox")
+    assert game.state.done == ("Cat",)
+
+
 def test_private_ballots_come_from_the_inbox(game):
     game.file(phase="day", rules={"voting": "private", "at_deadline": "plurality"})
     for voter, target in (("Ann", "Cat"), ("Bob", "Dan"), ("Ann", "Dan")):
