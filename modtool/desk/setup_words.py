@@ -21,7 +21,9 @@ _PAGES = {
     'Add one, as in target = "Bob".': "Give their target under Roles by hand.",
     'Add like = "vanilla-townie" or another role, abilities, or text.': "Say what it works like, or what it can do.",
     'Add like = "mafia", or a key such as wins = "numbers".': "Say which team it is like, or how it wins.",
-    "Or give the players' names after the thread.": "Or start the game from a list of names.",
+    "Or give the players' names after the thread, or a setup if they have yet to sign up.": (
+        "Or start the game from a list of names."
+    ),
 }
 
 

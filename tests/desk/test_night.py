@@ -83,3 +83,16 @@ def test_pasted_and_uploaded_actions_and_rulings_are_there_for_the_command_line(
     assert "Night 1 is resolved" in desk.text
     desk.press("texts again").fill(story="A quiet night.").press("Preview the texts")
     assert "A quiet night." in desk.text and "The dead are silent." in desk.reveal("Show the PMs").text
+
+
+def test_a_dawn_for_a_forum_comes_only_in_its_markup(desk, game):
+    game.file(phase="night")
+    assert "Preview the dawn" in desk.open("night/dawn").text
+    for path in ("night/dawn", "night/again"):
+        assert 'name="format"' not in desk.open(path).html, path
+
+
+def test_a_dawn_with_no_forum_comes_in_the_markup_that_is_chosen(desk, modtool):
+    modtool.game(CAST, [{"type": "night", "number": 1}], thread=None)
+    for path in ("night/dawn", "night/again"):
+        assert 'name="format"' in desk.open(path).html, path

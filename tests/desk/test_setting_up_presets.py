@@ -85,3 +85,7 @@ def test_a_note_names_the_rule_as_its_form_does():
         without_toml(note) == 'This game has no surrender. To allow it, change "Surrender" under Set up, House rules.'
     )
     assert without_toml("Vengeful is played with nights = false.") == 'Vengeful is played with "Nights: no".'
+
+
+def test_a_thread_with_no_game_gets_advice_for_the_desk(forms, game):
+    assert "Or start the game from a list of names." in forms.post("/new", source="running", thread=game.thread).text

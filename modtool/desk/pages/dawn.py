@@ -12,9 +12,9 @@ from modtool.app.open_game import OpenGame
 from modtool.app.plans import Stale, sending
 from modtool.app.tonight import answers_due, tonight
 from modtool.desk import night_words
-from modtool.desk.counting import as_asked
+from modtool.desk.counting import FORMATS, as_asked, chosen, may_choose_format
 from modtool.desk.flow import go, previewed
-from modtool.desk.forms import FieldMistake, beside, posted, secrets_asked, ticked, typed
+from modtool.desk.forms import beside, posted, secrets_asked, ticked, typed
 from modtool.desk.pages.night import closed_night, look_in_inbox, night_page, within_night
 from modtool.desk.routes import game_page
 from modtool.errors import ModtoolError
@@ -30,10 +30,10 @@ def answers(opened: OpenGame) -> ResponseReturnValue:
     now = tonight(opened)
     due = answers_due(opened, now)
     if posted() and secrets_asked():
-        chosen = [text for text in due if text.key in request.form.getlist("answer")]
-        if not chosen:
+        picked = [text for text in due if text.key in request.form.getlist("answer")]
+        if not picked:
             raise ModtoolError("Tick at least one answer.")
-        return previewed(sending(opened, chosen), opened, "Answer the players", then=within_night())
+        return previewed(sending(opened, picked), opened, "Answer the players", then=within_night())
     return night_page("night_answers.html", opened, now, due=due, notes=notes)
 
 
@@ -45,7 +45,8 @@ def dawn(opened: OpenGame) -> ResponseReturnValue:
         return _preview_dawn(opened)
     notes = look_in_inbox(opened)
     now = tonight(opened)
-    return night_page("night_dawn.html", opened, now, notes=notes, is_last=now.report.dawn in now.report.events)
+    is_last = now.report.dawn in now.report.events
+    return night_page("night_dawn.html", opened, now, notes=notes, is_last=is_last, formats=_formats(opened))
 
 
 @game_page("night/again")
@@ -53,9 +54,9 @@ def again(opened: OpenGame) -> ResponseReturnValue:
     if not opened.game.events_of(Dawn) and not opened.game.state.takes_night_actions:
         return go(within_night())
     if posted():
-        plan = night_again(opened, _format(), story=typed("story"))
+        plan = night_again(opened, chosen("format", _formats(opened)), story=typed("story"))
         return previewed(plan, opened, "The last night's texts", template="night_preview.html")
-    return render_template("night_again.html")
+    return render_template("night_again.html", formats=_formats(opened))
 
 
 def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
@@ -70,7 +71,8 @@ def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
     with beside("deadline"):
         typed_deadline(deadline or "none", opened.game.rules, opened.now())
     opened = as_asked(opened)
-    plan = end_night(opened, report, _format(), open_day=ticked("open_day"), deadline=deadline, story=typed("story"))
+    format = chosen("format", _formats(opened))
+    plan = end_night(opened, report, format, open_day=ticked("open_day"), deadline=deadline, story=typed("story"))
     is_last = report.dawn in report.events
     return previewed(
         replace(plan, notes=(*notes, *plan.notes)),
@@ -83,10 +85,5 @@ def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
     )
 
 
-def _format() -> str | None:
-    format = typed("format")
-    if format not in (None, "bbcode", "markdown", "text"):
-        raise FieldMistake("format", "Choose one from the list.")
-    if format and typed("commit") == "send":
-        raise FieldMistake("format", "What is sent must be in the forum's own markup.")
-    return format
+def _formats(opened: OpenGame) -> tuple[tuple[str, str], ...]:
+    return FORMATS if may_choose_format(opened) else ()
