@@ -104,12 +104,9 @@ class Client:
                     retry = retry.increment("GET")
                 except MaxRetryError:
                     raise fault.outage(name) from None
-                self._pause(fault.wait or retry.get_backoff_time())
-
-    def _pause(self, seconds: float) -> None:
-        if seconds > _NOTICEABLE_SECONDS:
-            self._progress.wait(f"The forum asks for a pause of {seconds:.0f} seconds.")
-        time.sleep(seconds)
+                if fault.wait > _NOTICEABLE_SECONDS:
+                    self._progress.wait(f"The forum asks for a pause of {fault.wait:.0f} seconds.")
+                time.sleep(fault.wait or retry.get_backoff_time())
 
     def _follow(self, url: str, name: str, may_be_missing: bool) -> Answer:
         asked: set[str] = set()

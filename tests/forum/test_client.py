@@ -47,6 +47,14 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_names_the_page(modtool, se
     assert modtool("fetch", board.url).stdout.count("\n") == 13
 
 
+def test_our_own_pause_is_not_laid_at_the_forums_door(modtool, serve, pauses, monkeypatch):
+    monkeypatch.setattr(client, "_NOTICEABLE_SECONDS", 0)
+    board = serve(posts=3)
+    board.meddle = lambda page: len(board.requests) < 3 and Reply(status=503)
+    assert "asks for a pause" not in modtool("fetch", board.url).stderr
+    assert any(pauses)
+
+
 @pytest.mark.parametrize("header", ["9", NOW.strftime("%a, %d %b %Y %H:%M:09 GMT")])
 def test_retry_after_is_obeyed(modtool, serve, pauses, header):
     board = serve(posts=3)
