@@ -9,7 +9,8 @@ import tempfile
 from datetime import timedelta
 from pathlib import Path
 
-from hypothesis import example, given, settings
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modtool.app import record_phases
@@ -134,14 +135,8 @@ def public_texts(secret, lines):
         yield "day 2", overviews(game())
 
 
-@settings(max_examples=4)
-@given(secrets, secrets, votes)
-@example(NO_SECRET, NO_SECRET | {"modifiers": {"Ann": "double-voter"}}, [*NEARLY[:2], UNMARKED.format("Eve", "Cat")])
-@example(NO_SECRET, NO_SECRET | {"modifiers": {"Cat": "hated"}}, [*NEARLY[:2], UNMARKED.format("Eve", "Cat")])
-@example(NO_SECRET, NO_SECRET | {"modifiers": {"Cat": "loved"}}, [*NEARLY, UNMARKED.format("Fay", "Cat")])
-@example(NO_SECRET, NO_SECRET | {"second vote": "Cat"}, [*NEARLY[:2], UNMARKED.format("Eve", "Cat")])
-@example(NO_SECRET, NO_SECRET | {"weights": {"Ann": 0}, "roles": DECKS[1][::-1]}, NEARLY)
-def test_no_public_text_depends_on_a_secret(one, other, lines):
+def stages_compared(one, other, lines):
+    """The texts of two games are the same for as long as the same has happened in public."""
     compared = 0
     for (happened, texts), (happened_too, other_texts) in zip(
         public_texts(one, lines), public_texts(other, lines), strict=True
@@ -150,7 +145,27 @@ def test_no_public_text_depends_on_a_secret(one, other, lines):
             break
         assert texts == other_texts, happened
         compared += 1
-    assert compared >= 2
+    return compared
+
+
+@settings(max_examples=4)
+@given(secrets, secrets, votes)
+def test_no_public_text_depends_on_a_secret(one, other, lines):
+    assert stages_compared(one, other, lines) >= 2
+
+
+@pytest.mark.parametrize(
+    ("secret", "lines"),
+    [
+        ({"modifiers": {"Ann": "double-voter"}}, [*NEARLY[:2], UNMARKED.format("Eve", "Cat")]),
+        ({"modifiers": {"Cat": "hated"}}, [*NEARLY[:2], UNMARKED.format("Eve", "Cat")]),
+        ({"modifiers": {"Cat": "loved"}}, [*NEARLY, UNMARKED.format("Fay", "Cat")]),
+        ({"second vote": "Cat"}, [*NEARLY[:2], UNMARKED.format("Eve", "Cat")]),
+        ({"weights": {"Ann": 0}, "roles": DECKS[1][::-1]}, NEARLY),
+    ],
+)
+def test_a_secret_that_bears_on_the_hammer_shows_in_no_text_of_the_day(secret, lines):
+    assert stages_compared(NO_SECRET, NO_SECRET | secret, lines) >= 5
 
 
 def test_with_secrets_the_alert_names_whom_one_more_vote_would_hammer(modtool):
