@@ -124,7 +124,10 @@ def rendered(source):
 
 
 class StandInForum:
-    """Use it in a `with`. The settings below may be given by keyword, or changed at any time."""
+    """Use it in a `with`. The settings below may be given by keyword, or changed at any time.
+
+    `now` is the forum's own clock, by which it dates posts, PMs and every answer's Date header.
+    """
 
     flood_seconds = 0
     box_size = 50
@@ -165,10 +168,22 @@ class StandInForum:
         self.users[name] = User(len(self.users) + 2, name, **settings)
         return self.users[name]
 
-    def log_in(self, name):
-        """Store a session, as `modtool login` does, and give the account."""
-        log_in(self.url, name, lambda: self.users[name].password, self.now)
-        return account_for(self.url, self.now)
+    def rename(self, old, new):
+        """The account keeps its id, its session, its posts and its PMs. Its old name is free for `add_member`."""
+        assert not self.named(new), "no two members share a name"
+        with self._lock:
+            user = self.users[new] = self.users.pop(old)
+            user.name = new
+            for post in (post for topic in self.topics.values() for post in topic.posts if post.author == old):
+                post.author = new
+            for pm in self.all_pms:
+                pm.sender, pm.to = (new if name == old else name for name in (pm.sender, pm.to))
+        return user
+
+    def log_in(self, name, now=None):
+        """Store a session, as `modtool login` does, and give the account. `now` is the computer's clock."""
+        log_in(self.url, name, lambda: self.users[name].password, now or self.now)
+        return account_for(self.url, now or self.now)
 
     def start_thread(self, author, title="A game", body="The game begins.", **settings):
         """Gives the thread's URL."""

@@ -1,7 +1,7 @@
 """What an ordinary member's account can do on any forum. Each engine has one file that fills this in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import ClassVar
@@ -67,6 +67,22 @@ class InboxRow:
 
 
 @dataclass(frozen=True)
+class SentPm:
+    """A PM as its sender's folder lists it."""
+
+    link: str  # as in ForumCopy
+    to: tuple[Member, ...]
+    subject: str
+    time: datetime
+    time_slack: timedelta  # the true time may be up to this much later
+    text: Callable[[], str]  # may cost a request
+
+    def is_for(self, member: Member) -> bool:
+        """To that account alone."""
+        return [one.id for one in self.to] == [member.id]
+
+
+@dataclass(frozen=True)
 class PmText:
     html: str
     is_edited: bool = False
@@ -113,6 +129,10 @@ class Account(ABC):
         self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
     ) -> ForumCopy | None:
         """As `find_post`, among the PMs that this account has sent."""
+
+    @abstractmethod
+    def sent(self) -> Iterator[SentPm]:
+        """Newest first, from whatever computer or browser. A page is asked for only when it is needed."""
 
     @abstractmethod
     def post_source(self, link: str) -> str:

@@ -17,12 +17,13 @@ from modtool.forum.accounts.account import (
     NotSent,
     PmText,
     RecipientRefused,
+    SentPm,
     TooSoon,
 )
 from modtool.forum.accounts.connection import PASTE_ROUTE, WebPage, quotable
 from modtool.forum.accounts.conversations import newest_first
 from modtool.forum.accounts.local_times import TimeSpan
-from modtool.forum.accounts.member_account import MemberAccount, SeenPost, SentRow, same_name
+from modtool.forum.accounts.member_account import MemberAccount, SeenPost, same_name
 from modtool.forum.accounts.session_account import MAX_LIST_PAGES
 from modtool.forum.engines.discourse import DISCOURSE
 from modtool.forum.lookups import value
@@ -186,7 +187,8 @@ class DiscourseAccount(MemberAccount):
     def _earlier_pm(self, to: Member, subject: str) -> str | None:
         """One of the same game that nobody else can read: its members may have invited others."""
         for listed in self._listed("private-messages-sent"):
-            if _recipients(listed) != (to.id,) or _game_named(listed["title"]) != _game_named(subject):
+            is_theirs = [member.id for member in _recipients(listed)] == [to.id]
+            if not is_theirs or _game_named(listed["title"]) != _game_named(subject):
                 continue
             details = self._topic(listed["id"]).get("details", {})
             others = [str(u["id"]) for u in details.get("allowed_users", ()) if not same_name(u["username"], self.name)]
@@ -194,33 +196,27 @@ class DiscourseAccount(MemberAccount):
                 return str(listed["id"])
         return None
 
-    def _sent_since(self, since: datetime) -> Iterator[SentRow]:
-        """The PMs that it started, and then its replies in them."""
-        with_replies = []
-        for listed in self._listed("private-messages-sent"):
-            if self._is_before(TimeSpan(_time(listed, "bumped_at")), since):
-                break
-            with_replies += [listed] if listed["highest_post_number"] > 1 else []
-            if not self._is_before(made := TimeSpan(_time(listed)), since):
-                text = partial(self._opening_text, listed["id"])
-                yield SentRow(f"{self._root}t/{listed['id']}", _recipients(listed), listed["title"], made, text)
-        for listed in with_replies:
-            yield from self._replies_since(listed, since)
+    def sent(self) -> Iterator[SentPm]:
+        listed = self._listed("private-messages-sent")
+        return newest_first((_time(topic, "bumped_at"), partial(self._sent_in, topic)) for topic in listed)
 
-    def _replies_since(self, listed: Json, since: datetime) -> Iterator[SentRow]:
-        for post in self._topic_posts(self._topic(listed["id"])):
-            if self._is_before(made := TimeSpan(_time(post)), since):
-                return
+    def _sent_in(self, listed: Json) -> list[SentPm]:
+        """The PM that it started, and the later ones that `_send_pm` put there as replies."""
+        to, opening = _recipients(listed), partial(self._opening_text, listed["id"])
+        pms = [SentPm(f"{self._root}t/{listed['id']}", to, listed["title"], _time(listed), _EXACT, opening)]
+        for post in self._topic_posts(self._topic(listed["id"])) if listed["highest_post_number"] > 1 else ():
             heading, _, body = post.get("raw", "").partition("\n\n")
             if same_name(post["username"], self.name) and heading.startswith(_HEADING):
                 link, subject = f"{self._root}p/{post['id']}", heading.removeprefix(_HEADING)
-                yield SentRow(link, _recipients(listed), subject, made, partial(str, body))
+                pms.append(SentPm(link, to, subject, _time(post), _EXACT, partial(str, body)))
+        return pms
 
     def _listed(self, folder: str) -> Iterator[Json]:
-        """Each PM topic, latest first."""
+        """Each PM topic, latest first, with the `names` of the members whom its page lists by id."""
         for number in range(MAX_LIST_PAGES):
             answer = self._json(f"topics/{folder}/{quote(self.name)}.json?page={number}", "topic_list")
-            yield from answer["topic_list"]["topics"]
+            names = {str(user["id"]): user["username"] for user in answer.get("users", ())}
+            yield from (topic | {"names": names} for topic in answer["topic_list"]["topics"])
             if not answer["topic_list"].get("more_topics_url"):
                 return
         raise CannotTell(f"The list of PMs goes on past the limit of {MAX_LIST_PAGES} pages.")
@@ -260,9 +256,9 @@ def _time(item: Json, key: str = "created_at") -> datetime:
     return datetime.fromisoformat(item[key])
 
 
-def _recipients(listed: Json) -> tuple[str, ...]:
+def _recipients(listed: Json) -> tuple[Member, ...]:
     others = listed.get("participants") or listed["posters"]  # a PM to oneself has no others
-    return tuple(str(user["user_id"]) for user in others)
+    return tuple(Member(number, listed["names"].get(number, "")) for number in (str(one["user_id"]) for one in others))
 
 
 def _game_named(subject: str) -> str:

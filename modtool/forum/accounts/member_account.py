@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
-from itertools import islice
+from itertools import islice, takewhile
 
 from modtool.errors import ModtoolError
 from modtool.forum.accounts import read_back
@@ -16,6 +16,7 @@ from modtool.forum.accounts.account import (
     ForumCopy,
     Member,
     RecipientRefused,
+    SentPm,
 )
 from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.local_times import MemberClock, TimeSpan
@@ -37,15 +38,6 @@ class SeenPost:
     text: str
     is_queued: bool = False
     author_id: str = ""
-
-
-@dataclass(frozen=True)
-class SentRow:
-    link: str
-    recipients: tuple[str, ...]  # their ids
-    subject: str
-    time: TimeSpan
-    text: Callable[[], str]  # may cost a request
 
 
 class MemberAccount(SessionAccount):
@@ -108,10 +100,6 @@ class MemberAccount(SessionAccount):
     def _posts(self, thread: str) -> Iterator[SeenPost]:
         """Newest first."""
 
-    def _sent_folders(self) -> Iterable[Iterator[SentRow]]:
-        """Each newest first. An engine gives either these or its own `_sent_since`."""
-        raise NotImplementedError
-
     @abstractmethod
     def _send_pm(self, to: Member, subject: str, body: str) -> None: ...
 
@@ -146,7 +134,7 @@ class MemberAccount(SessionAccount):
     ) -> ForumCopy | None:
         alike, ignored = None, False
         for row in self._sent_since(since):
-            if row.recipients != (to.id,) or not self._is_subject(row.subject, subject):
+            if not row.is_for(to) or not self._is_subject(row.subject, subject):
                 continue
             if row.link in ignore:
                 ignored = True
@@ -165,12 +153,8 @@ class MemberAccount(SessionAccount):
         """Raises if the list of sent PMs cannot be read, so that nothing could be read back."""
         next(self._sent_since(self._now()), None)
 
-    def _sent_since(self, since: datetime) -> Iterator[SentRow]:
-        for folder in self._sent_folders():
-            for row in folder:
-                if self._is_before(row.time, since):
-                    break
-                yield row
+    def _sent_since(self, since: datetime) -> Iterator[SentPm]:
+        return takewhile(lambda pm: not self._is_before(TimeSpan(pm.time, pm.time_slack), since), self.sent())
 
     def _is_before(self, time: TimeSpan, since: datetime) -> bool:
         now = self._now()

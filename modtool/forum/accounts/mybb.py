@@ -22,13 +22,14 @@ from modtool.forum.accounts.account import (
     NotSent,
     PmText,
     RecipientRefused,
+    SentPm,
     SessionExpired,
     TooSoon,
 )
 from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
-from modtool.forum.accounts.member_account import MemberAccount, SeenPost, SentRow, number_in, same_name
+from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
 from modtool.forum.engines.mybb import MYBB, time_in
 from modtool.forum.lookups import text_of, value
 
@@ -197,13 +198,10 @@ class MybbAccount(MemberAccount):
             raise CannotTell(f"The PM folders of {self.name} are full, so no copy is kept. Ask {to.name} if it came.")
         return copy
 
-    def _sent_folders(self) -> list[Iterator[SentRow]]:
-        return [self._sent_rows()]
-
-    def _sent_rows(self) -> Iterator[SentRow]:
+    def sent(self) -> Iterator[SentPm]:
         for pm_id, subject, member, sent in self._rows(_SENT):
-            recipients = tuple(_member_id(link) for link in member.select("a"))
-            yield SentRow(self._pm_link(pm_id), recipients, subject, sent, partial(self._sent_text, pm_id))
+            to = tuple(Member(_member_id(link), text_of(link)) for link in member.select("a"))
+            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, partial(self._sent_text, pm_id))
 
     def _sent_text(self, pm_id: str) -> str:
         page = self._get(self._pm_link(pm_id))

@@ -1,10 +1,12 @@
 """A member's account on phpBB 3.3."""
 
+import heapq
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import partial
+from itertools import groupby
 from urllib.parse import quote
 
 from bs4 import Tag
@@ -17,12 +19,13 @@ from modtool.forum.accounts.account import (
     NotSent,
     PmText,
     RecipientRefused,
+    SentPm,
     TooSoon,
 )
 from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import MemberClock, TimeSpan, order_in
-from modtool.forum.accounts.member_account import MemberAccount, SeenPost, SentRow, number_in, same_name
+from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
 from modtool.forum.engines.phpbb import PHPBB
 from modtool.forum.lookups import text_of, value
 from modtool.times import zone_named
@@ -150,16 +153,18 @@ class PhpbbAccount(MemberAccount):
             raise RecipientRefused(f"The forum does not take a PM to {to.name}.{self._said(form.page)}")
         self._submit(form, {"subject": subject, "message": body})
 
-    def _sent_folders(self) -> list[Iterator[SentRow]]:
-        """A PM moves from the first to the second on delivery, so in this order none is missed."""
-        return [self._sent_rows("outbox"), self._sent_rows("sentbox")]
+    def sent(self) -> Iterator[SentPm]:
+        """A PM moves from the first folder to the second on delivery, so asked in this order none is missed."""
+        folders = map(self._sent_rows, ("outbox", "sentbox"))
+        pms = heapq.merge(*folders, key=lambda pm: int(number_in(pm.link, "p")), reverse=True)
+        return (next(same) for _, same in groupby(pms, key=lambda pm: pm.link))
 
-    def _sent_rows(self, folder: str) -> Iterator[SentRow]:
+    def _sent_rows(self, folder: str) -> Iterator[SentPm]:
         for pm_id, row, clock in self._rows(folder):
-            recipients = tuple(number_in(link.get("href"), "u") for link in row.select(_NAMES))
+            to = tuple(map(_member, row.select(_NAMES)))
             sent = clock.read(text_of(row.select_one("dd.info")).partition(":")[2])
             subject = text_of(row.select_one("a.topictitle"))
-            yield SentRow(self._pm_link(pm_id), recipients, subject, sent, partial(self._sent_text, pm_id))
+            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, partial(self._sent_text, pm_id))
 
     def _sent_text(self, pm_id: str) -> str:
         page = self._get(self._pm_link(pm_id))
@@ -217,6 +222,11 @@ def _let_age(form: WebForm) -> None:
     made = form.fields.get("creation_time", "")
     if made.isdecimal() and int(made) >= form.page.date.timestamp():
         time.sleep(1.05)
+
+
+def _member(name: Tag | None) -> Member:
+    """A guest, or a member who has been deleted, has no link and so no id."""
+    return Member(number_in(name and name.get("href"), "u"), text_of(name))
 
 
 def _addressed(form: WebForm) -> list[str]:

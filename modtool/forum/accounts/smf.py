@@ -20,12 +20,13 @@ from modtool.forum.accounts.account import (
     NotSent,
     PmText,
     RecipientRefused,
+    SentPm,
     TooSoon,
 )
 from modtool.forum.accounts.connection import PASTE_ROUTE, WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import MemberClock, clock_shown, order_in
-from modtool.forum.accounts.member_account import MemberAccount, SeenPost, SentRow, number_in, same_name
+from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
 from modtool.forum.engines.smf import SMF
 from modtool.forum.lookups import text_of, value
 
@@ -187,15 +188,12 @@ class SmfAccount(MemberAccount):
         fields = {"to": "", "bcc": "", "recipient_to[]": to.id, "subject": subject, "message": body}
         self._write(self.pm_form(), dict(fields), "done=sent")
 
-    def _sent_folders(self) -> list[Iterator[SentRow]]:
-        return [self._sent_rows()]
-
-    def _sent_rows(self) -> Iterator[SentRow]:
+    def sent(self) -> Iterator[SentPm]:
         for pm_id, row, page in self._rows("sent"):
-            recipients = tuple(number_in(link["href"], "u") for link in row.select(".pm_from_to a[href]"))
+            to = tuple(Member(number_in(a["href"], "u"), text_of(a)) for a in row.select(".pm_from_to a[href]"))
             sent = self._page_clock(page).read(text_of(row.select_one(".pm_time")))
             link = f"{self._root}index.php?action=pm;f=sent;pmid={pm_id}#msg{pm_id}"
-            yield SentRow(link, recipients, _subject(row), sent, partial(self._sent_text, pm_id, page))
+            yield SentPm(link, to, _subject(row), sent.earliest, sent.slack, partial(self._sent_text, pm_id, page))
 
     def _sent_text(self, pm_id: str, listing: WebPage) -> str:
         text = _body(listing.soup, pm_id) or _body(self._get(f"index.php?action=pm;f=sent;pmid={pm_id}").soup, pm_id)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import takewhile
 from urllib.parse import quote
 
 from bs4 import Tag
@@ -18,13 +19,14 @@ from modtool.forum.accounts.account import (
     NotSent,
     PmText,
     RecipientRefused,
+    SentPm,
     TooSoon,
 )
 from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.conversations import newest_first
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import TimeSpan, unreadable_time
-from modtool.forum.accounts.member_account import MemberAccount, SeenPost, SentRow, same_name
+from modtool.forum.accounts.member_account import MemberAccount, SeenPost, same_name
 from modtool.forum.engines.xenforo import XENFORO_2
 from modtool.forum.lookups import integer, text_of, value
 
@@ -132,7 +134,7 @@ class XenforoAccount(MemberAccount):
     def find_member(self, name: str, thread: str | None) -> Member:
         profile = self._get(f"members/?username={quote(name, safe='')}")
         shown = profile.soup.select(".memberHeader-name .username[data-user-id]")
-        return self._the_one(name, [Member(str(tag["data-user-id"]), text_of(tag)) for tag in shown])
+        return self._the_one(name, map(_member, shown))
 
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
         if "," in to.name:
@@ -148,19 +150,24 @@ class XenforoAccount(MemberAccount):
                 link = page.resolve(value(row, ("a.structItem-title@href",)) or "")
                 yield link.removesuffix("unread"), row
 
-    def _sent_folders(self) -> list[Iterator[SentRow]]:
-        return [self._sent_rows()]
+    def sent(self) -> Iterator[SentPm]:
+        return self._sent_since(datetime.fromtimestamp(0, UTC))
 
-    def _sent_rows(self) -> Iterator[SentRow]:
-        for link, row in self._conversations():
-            members = row.select(".structItem-parts .username[data-user-id]")
-            others = [tag for tag in members if not same_name(text_of(tag), self.name)] or members[:1]
-            recipients = tuple(str(tag["data-user-id"]) for tag in others)
-            is_ours = same_name(str(row.get("data-author")), self.name)
-            started = _time(row, ".structItem-startDate time")
-            span = TimeSpan(started, _time(row, "time.structItem-latestDate") - started)  # ordered by the later
-            subject = text_of(row.select_one("a.structItem-title"))
-            yield SentRow(link, recipients if is_ours else (), subject, span, partial(self._opening_text, link))
+    def _sent_since(self, since: datetime) -> Iterator[SentPm]:
+        """The list holds the players' conversations too, so it is left as soon as any is too old."""
+        dated = ((_time(row, "time.structItem-latestDate"), link, row) for link, row in self._conversations())
+        recent = takewhile(lambda one: not self._is_before(TimeSpan(one[0]), since), dated)
+        pms = newest_first((latest, partial(self._started, link, row)) for latest, link, row in recent)
+        return takewhile(lambda pm: not self._is_before(TimeSpan(pm.time), since), pms)
+
+    def _started(self, link: str, row: Tag) -> list[SentPm]:
+        """The conversation's first message, if this account wrote it."""
+        if not same_name(str(row.get("data-author")), self.name):
+            return []
+        members = [_member(tag) for tag in row.select(".structItem-parts .username[data-user-id]")]
+        to = tuple([member for member in members if not same_name(member.name, self.name)] or members[:1])
+        subject, started = text_of(row.select_one("a.structItem-title")), _time(row, ".structItem-startDate time")
+        return [SentPm(link, to, subject, started, timedelta(0), partial(self._opening_text, link))]
 
     def _opening_text(self, link: str) -> str:
         return next(self._messages(link))[2].html
@@ -199,6 +206,10 @@ class XenforoAccount(MemberAccount):
                 body = message.select_one(_BODY)
                 text = PmText(body.decode_contents() if body else "", bool(message.select(".message-lastEdit")))
                 yield str(message["data-author"]), _time(message, ".message-attribution time"), text
+
+
+def _member(name: Tag) -> Member:
+    return Member(str(name["data-user-id"]), text_of(name))
 
 
 def _time(within: Tag, selector: str) -> datetime:

@@ -122,6 +122,18 @@ def test_a_pm_reaches_its_member_and_is_read_back(table):
     assert f"Your partner is Bob. {mark}" in player.open_pm(row).html
 
 
+def test_sent_pms_are_listed_newest_first_under_the_links_of_their_copies(table):
+    account, since, expected = table.seat(table.user), now(), []
+    for name in ("Ann", "Zoë", "Anna"):
+        member, subject, body = account.find_member(name, None), f"For {name}", f"Hello. {secrets.token_hex(8)}"
+        patiently(account.send_pm, member, subject, body)
+        expected.insert(0, (account.find_pm(member, subject, body, since, ()).link, (member,), subject))
+    next(table.seat("Zoë").inbox())  # on phpBB, that moves hers to another folder
+    listed = list(islice(table.seat(table.user).sent(), 3))
+    assert [(pm.link, pm.to, pm.subject) for pm in listed] == expected
+    assert all(since - timedelta(seconds=2) <= pm.time + pm.time_slack and pm.time <= now() for pm in listed)
+
+
 @pytest.mark.parametrize("name", ["Zoë", "Mr. O'Neil"])
 def test_a_pm_reaches_a_member_with_an_awkward_name(table, name):
     account, since, body = table.seat(table.user), now(), f"You are the cop. {secrets.token_hex(4)}"

@@ -22,6 +22,11 @@ class DiscourseStandIn(StandInForum):
     def thread_url(self, topic):
         return f"{self.url}t/a-game/{topic.id}"
 
+    def rename(self, old, new):
+        for reply in (reply for replies in self.pm_replies.values() for reply in replies if reply["username"] == old):
+            reply["username"] = new
+        return super().rename(old, new)
+
     def answer(self, request):
         if request.method != "GET" and request.headers.get("x-csrf-token") != request.token:
             return Response('["BAD CSRF"]', 403)
@@ -123,4 +128,5 @@ class DiscourseStandIn(StandInForum):
             for pm in pms[start : start + self.pms_a_page]
         ]
         has_more = start + self.pms_a_page < len(pms)
-        return answer(topic_list={"topics": topics, "more_topics_url": "/more" if has_more else None})
+        users = [{"id": user.id, "username": user.name} for user in self.users.values()]
+        return answer(users=users, topic_list={"topics": topics, "more_topics_url": "/more" if has_more else None})
