@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from modtool.app.open_game import OpenGame
+from modtool.app.outgoing import FIRST_POST as FIRST_POST
+from modtool.app.outgoing import Outgoing as Outgoing
 from modtool.files import read_text
 from modtool.forum import is_url
 from modtool.game.events.phases import Phase
@@ -19,27 +21,9 @@ from modtool.render.messages import Message
 
 Delivery = Literal["waiting", "sending", "sent", "sent by hand", "held by the forum", "failed"]
 
-FIRST_POST = "first-post"  # its key
 NOT_READ_BACK = "the forum took it"  # the problem of a text whose copy has yet to be looked for
 
 _OUTBOX = "outbox"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Outgoing:
-    """A PM if it has a recipient, and otherwise a post."""
-
-    key: str  # the same whenever the same text is made again: "role-pm/Ann", "night-2/result/Bob"
-    body: str
-    subject: str = ""
-    recipient: str | None = None
-    email: str | None = None
-    thread: str | None = None  # as the game file names it
-
-    @property
-    def title(self) -> str:
-        """What it is, without giving away what it says."""
-        return f'the PM "{self.subject}" to {self.recipient}' if self.recipient else f"the post {self.key}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from modtool.errors import ModtoolError
 from modtool.files import read_bytes, write_file
 
-FORMAT = 1
+FORMAT = 2  # it added keys to format 1, which is read as it is
 MAX_RECORD_BYTES = 100_000_000
 LOCK_SECONDS = 20
 
@@ -59,15 +59,15 @@ class Records:
             return []
         try:
             stored = json.loads(read_bytes(path, MAX_RECORD_BYTES))
-            if stored["format"] != FORMAT:
+            if stored["format"] not in range(1, FORMAT + 1):
                 raise ModtoolError(f"{path} was written by a newer modtool. Upgrade this one.")
             return [kind(**values) for values in stored["entries"]]
         except (ValueError, LookupError, TypeError, RecursionError):
             raise ModtoolError(f"{path} is damaged. Put back a copy of it, or else delete it.") from None
 
     def write(self, name: str, entries: Iterable[Any]) -> None:
-        stored = {"format": FORMAT, "entries": [asdict(entry) for entry in entries]}
-        write_file(self.folder / f"{name}.json", json.dumps(stored, indent=1).encode())
+        lines = ",\n".join(json.dumps(entry, default=_as_dict) for entry in entries)
+        write_file(self.folder / f"{name}.json", f'{{"format": {FORMAT}, "entries": [\n{lines}\n]}}'.encode())
 
     def set_aside(self, now: datetime) -> None:
         """Move an earlier game's records into a folder of their own, as a new game takes its file's name."""
@@ -75,3 +75,8 @@ class Records:
         for path in list(self.folder.glob("*.json")):
             earlier.mkdir(exist_ok=True)
             path.rename(earlier / path.name)
+
+
+def _as_dict(entry: Any) -> dict[str, Any]:
+    """Unlike `asdict`, it copies no values: the outbox is written several times for each text that is sent."""
+    return {name: getattr(entry, name) for name in entry.__dataclass_fields__}

@@ -246,7 +246,7 @@ def test_the_outbox_keeps_one_receipt_for_each_text(modtool):
 
 
 @pytest.mark.parametrize(
-    ("content", "advice"), [("{", "is damaged"), ('{"format": 2}', "newer modtool"), ("[]", "is damaged")]
+    ("content", "advice"), [("{", "is damaged"), ('{"format": 3}', "newer modtool"), ("[]", "is damaged")]
 )
 def test_a_record_that_cannot_be_read_is_named(modtool, content, advice):
     modtool.game()

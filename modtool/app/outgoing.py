@@ -1,0 +1,127 @@
+"""A post or a PM, and what kind of text it is. Only this module reads a key."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+from typing import Literal
+
+Audience = Literal["thread", "seat", "moderators"]
+# The game waits for a "needed" text. A "soon" one only goes before those that may go "later".
+Urgency = Literal["needed", "soon", "later"]
+# What of the game a text tells. One that tells of the "moment" is worth sending only while nothing has changed.
+Fact = Literal[
+    "role", "result", "day-action", "deaths", "day-end", "phase", "dawn", "replacement", "commitment", "opening",
+    "ending", "step", "moment",
+]  # fmt: skip
+
+FIRST_POST = "first-post"  # its key
+
+
+@dataclass(frozen=True)
+class _Traits:
+    key: str  # a pattern for the start of its keys, whose groups say what a text is about
+    title: str = "An announcement"  # for a post. A key itself may name who acted, so it is never shown.
+    states: Fact | None = None
+    urgency: Urgency = "needed"
+    is_chatter: bool = False  # a post that the game could do without
+    is_for_moderators: bool = False
+
+
+class Kind(Enum):
+    """The first whose pattern fits a key is that key's kind."""
+
+    RETRACTION = _Traits(r"retraction/(.*)", "A correction")
+    ROLE_PM = _Traits(r"role-pm/", states="role")
+    ANSWER_TO_A_POST = _Traits(r"answer/post/(.*)", urgency="later")
+    ANSWER = _Traits(r"answer/(.*)", urgency="later")
+    PROD = _Traits(r"prod/", urgency="later")
+    QUESTION = _Traits(r"question/(\w+)$", urgency="soon", is_for_moderators=True)
+    COPY_OF_A_QUESTION = _Traits(r"question/(\w+)/", urgency="soon", is_for_moderators=True)
+    WORD_TO_MODERATORS = _Traits(r"told/(.*)", urgency="later", is_for_moderators=True)
+    OPENING = _Traits(FIRST_POST, "The opening post", "opening")
+    ENDING = _Traits(r"game-over", "The last post", "ending")
+    COMMITMENT = _Traits(r"deal-", "The commitment to the deal", "commitment")
+    SIGN_UPS = _Traits(r"signups/|setup/sign-ups", "The sign-ups")
+    HISTORY = _Traits(r"history/", "The vote history")
+    OWN_POST = _Traits(r"story/", "Your own post")
+    DEATH = _Traits(r"death/(.*)", "A death", "deaths")
+    LEAVING = _Traits(r"left/(.*)")
+    REPLACEMENT = _Traits(r"replacement/(\d+)", "A replacement", "replacement")
+    SURRENDER = _Traits(r"surrender/(.*)", states="step")
+    HOWL = _Traits(r"howl/", "A howl", is_chatter=True)
+    COUNT = _Traits(r"day-(\d+)/count/(\w+)(?:/(\w+))?", "A vote count of day {}", "moment", is_chatter=True)
+    FINAL_COUNT = _Traits(r"day-(\d+)/vote-over/", "The final count of day {}", "moment")
+    DAY_END = _Traits(r"day-(\d+)/end/", "The end of day {}", "day-end")
+    PHASE_START = _Traits(r"(day|night)-(\d+)/start$", "The start of {} {}", "phase")
+    DAWN = _Traits(r"night-(\d+)((?:-[^/]+)?)/dawn", "The dawn after night {}", "dawn")
+    RESULT = _Traits(r"night-(\d+)((?:-[^/]+)?)/result/", states="result")
+    REMINDER = _Traits(r"([^/]+)/reminder/", "A reminder of the deadline", "moment", is_chatter=True)
+    DEADLINE = _Traits(r"([^/]+)/(?:clock/|delay$)", "A change of the deadline", "step")
+    WHO_IS_DONE = _Traits(r"([^/]+)/done/", is_chatter=True)
+    HOLD = _Traits(r"([^/]+)/(?:hold/|goes-on/|voting$)", states="moment")
+    CALL_TO_SHOOT = _Traits(r"([^/]+)/shot/")
+    DAY_ACTION = _Traits(r"day-(\d+)/([^/]+)/(.+)", states="day-action")
+    OTHER = _Traits(r"")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outgoing:
+    """A PM if it has a recipient, and otherwise a post."""
+
+    key: str  # the same whenever the same text is made again: "role-pm/Ann", "night-2/result/Bob"
+    body: str
+    subject: str = ""
+    recipient: str | None = None
+    email: str | None = None
+    thread: str | None = None  # as the game file names it
+    choices: Sequence[str] = ()  # if it asks something
+    also_states: Fact | None = None  # as an answer does that repeats the role PM
+    # The parts of the body that the game file cannot give again. They stay when the rest is made anew.
+    story: str = ""  # the moderator's own, at the very top
+    above: str = ""
+    below: str = ""
+
+    @property
+    def kind(self) -> Kind:
+        return _read_key(self.key)[0]
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        """What its kind's pattern picks out of its key, such as the day's number."""
+        return _read_key(self.key)[1]
+
+    @property
+    def audience(self) -> Audience:
+        if self.recipient is None:
+            return "thread"
+        return "moderators" if self.kind.value.is_for_moderators else "seat"
+
+    @property
+    def states(self) -> Fact | None:
+        return self.also_states or self.kind.value.states
+
+    @property
+    def urgency(self) -> Urgency:
+        return self.kind.value.urgency
+
+    @property
+    def is_chatter(self) -> bool:
+        return self.kind.value.is_chatter
+
+    @property
+    def title(self) -> str:
+        """What it is, without giving away what it says."""
+        return f'the PM "{self.subject}" to {self.recipient}' if self.recipient else f"the post {self.key}"
+
+    @property
+    def public_title(self) -> str:
+        """What a post is, for a list that others may see."""
+        return self.kind.value.title.format(*self.about)
+
+
+@lru_cache(maxsize=20_000)
+def _read_key(key: str) -> tuple[Kind, tuple[str, ...]]:
+    fits = ((kind, re.match(kind.value.key, key, re.DOTALL)) for kind in Kind)
+    return next((kind, found.groups("")) for kind, found in fits if found)
