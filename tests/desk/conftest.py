@@ -1,4 +1,5 @@
 from tests.browser import chromium
+from tests.desk.client import client
 from tests.desk.visitor import desk
 
-__all__ = ["chromium", "desk"]
+__all__ = ["chromium", "client", "desk"]

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 import pytest
 
 from modtool.desk.server import serving
-from modtool.desk.state import Desk
+from tests.desk.client import desk_for
 
 _CHECKED = set()  # the kinds of page that have passed the accessibility check, which is slow
 
@@ -108,11 +108,6 @@ def visiting(browser, state, **options):
 
 
 @pytest.fixture
-def desk(chromium, modtool, request):
-    """In the folder of the fixture `modtool`, and on the held clock of the fixture `game` if the test has that."""
-    state = Desk(modtool.folder)
-    if "game" in request.fixturenames:
-        clock = request.getfixturevalue("game").clock
-        state.now, state.sleep = clock.now, clock.sleep
-    with visiting(chromium, state) as visitor:
+def desk(chromium, request):
+    with visiting(chromium, desk_for(request)) as visitor:
         yield visitor
