@@ -42,7 +42,7 @@ class Kind(Enum):
     WORD_TO_MODERATORS = _Traits(r"told/(.*)", urgency="later", is_for_moderators=True)
     OPENING = _Traits(FIRST_POST, "The opening post", "opening")
     ENDING = _Traits(r"game-over", "The last post", "ending")
-    COMMITMENT = _Traits(r"deal-", "The commitment to the deal", "commitment")
+    COMMITMENT = _Traits(r"deal-(\d+)", "The commitment to the deal", "commitment")
     SIGN_UPS = _Traits(r"signups/|setup/sign-ups", "The sign-ups")
     HISTORY = _Traits(r"history/", "The vote history")
     OWN_POST = _Traits(r"story/", "Your own post")
@@ -91,6 +91,15 @@ class Outgoing:
     def about(self) -> tuple[str, ...]:
         """What its kind's pattern picks out of its key, such as the day's number."""
         return _read_key(self.key)[1]
+
+    @property
+    def night(self) -> str:
+        """For a dawn or a result: the name of its night or round, which is that of its folder of PMs too."""
+        return f"night-{''.join(self.about)}"
+
+    @property
+    def opens_the_day(self) -> bool:
+        return self.kind is Kind.DAWN and self.key.endswith("-and-day")
 
     @property
     def audience(self) -> Audience:
