@@ -39,8 +39,13 @@ def keys_of(kind: type) -> dict[str, Field[Any]]:
     return {field.name: field for field in fields(kind) if field.name != "line"}
 
 
+def may_be_empty(field: Field[Any]) -> bool:
+    """Whether "" is a way to write it."""
+    return "empty" in field.metadata
+
+
 def read_values(kind: type, table: Mapping[str, Any], path: Path, mistakes: list[Mistake]) -> dict[str, Any]:
-    """The table's sound values, converted. Limits come from a field's `least` and `most` metadata."""
+    """The table's sound values, converted. A field's metadata may give `least`, `most` and what `empty` stands for."""
     known, values = keys_of(kind), {}
     for typed, value in table.items():
         key = plain_key(typed)
@@ -48,6 +53,8 @@ def read_values(kind: type, table: Mapping[str, Any], path: Path, mistakes: list
             mistakes.append(Mistake((*path, key), f'unknown key "{typed}".{did_you_mean(key, known) or " Remove it."}'))
         elif key in values:
             mistakes.append(Mistake((*path, key), f'"{key}" is given twice. Remove one.'))
+        elif isinstance(value, str) and not value.strip() and may_be_empty(known[key]):
+            values[key] = known[key].metadata["empty"]
         else:
             try:
                 values[key] = _within(known[key], _convert(known[key].type, value, (*path, key), mistakes))
@@ -104,8 +111,10 @@ def describe(kind: Any) -> str:
 
 
 def _within(field: Field[Any], value: Any) -> Any:
+    if field.metadata.get("is_needed") and not any(value):
+        raise _WrongValue("must not be empty.")
     if type(value) in (int, timedelta):
-        least = field.metadata.get("least", type(value)(0))
+        least = field.metadata.get("least", 0 if type(value) is int else timedelta(seconds=1))
         most = field.metadata.get("most", MAX_NUMBER if type(value) is int else timedelta(days=366))
         if value < least:
             raise _WrongValue(f"must be at least {as_value(least)}.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from modtool.app.game_file import game_and_problems
@@ -13,11 +14,12 @@ from modtool.errors import ModtoolError
 from modtool.files import decode, read_bytes, unix_lines, write_file
 from modtool.game.draws import new_seed
 from modtool.game.model import Game, Heading
+from modtool.game.new import as_setting
 from modtool.game.reader import inspect_game
 from modtool.roles.catalogue import role_problems
 from modtool.roles.setups import setup_for
-from modtool.schema import Mistake, as_table, as_value, read_values
-from modtool.settings import Rules, preset_names
+from modtool.schema import Mistake, as_table, as_value, keys_of, may_be_empty, read_values
+from modtool.settings import Rules, preset_names, rules_for
 from modtool.settings.changes import RuleChange
 from modtool.times import zone_named
 
@@ -62,18 +64,24 @@ def change_preset(opened: OpenGame, preset: str) -> None:
 
 
 def change_settings(opened: OpenGame, typed: Mapping[str, Any]) -> None:
-    """Values may be text, as a form gives them. None goes back to the preset's value."""
-    values = converted(Rules, {key: value for key, value in typed.items() if value is not None})
+    """Values may be text, as a form gives them. None unsets a setting, whatever the preset has."""
+    known = keys_of(Rules)
+    for key in (key for key, value in typed.items() if value is None and not may_be_empty(known[key])):
+        usual = as_value(getattr(rules_for(opened.game.rules.preset), key))
+        raise WrongValue(key, f"This must not be empty. The preset has: {usual}.")
+    values = converted(Rules, {key: "" if value is None else value for key, value in typed.items()})
+    for key in (key for key, value in typed.items() if value and values[key] == timedelta(0)):
+        raise WrongValue(key, "This must be at least 1 second. Leave it empty to have none.")
     with about("timezone"):
         zone_named(values.get("timezone"))
     text = opened.ledger.content.text
     for key in typed:
-        if values.get(key) == getattr(opened.game.rules, key):
+        if values[key] == getattr(opened.game.rules, key):
             continue
         # What holds when nothing is written depends on the preset, the setup that was dealt and the roster.
         unwritten = with_key(text, _RULES, key, None)
-        is_implied = key not in values or values[key] == getattr(_game_in(unwritten).rules, key)
-        text = unwritten if is_implied else with_key(text, _RULES, key, as_value(values[key]))
+        is_implied = values[key] == getattr(_game_in(unwritten).rules, key)
+        text = unwritten if is_implied else with_key(text, _RULES, key, as_setting(values[key]))
     save(opened, text)
 
 

@@ -65,10 +65,13 @@ _EXPLANATIONS = {
     "fixed_settings": "You are warned when a setting changes after the game has begun.",
     "story": 'The name of a set of ready-made sentences for the announcements, such as "village".',
     "subject_word": "The word that the subject of every e-mail must hold.",
+    "prod_after": "The silence that earns a prod, without nights, pauses and absences. Leave it empty for no prods.",
     "voting": "Votes are posted in the thread, or sent to the moderator in private.",
 }
 _EXAMPLES = {timedelta: "Such as 48 hours, or 5 days", time: "Such as 20:00", int: "A number"}
 SECRET = ("chats",)
+PAIRS = ("chats", "hands")  # lists of "name: value"
+OF_PLAYERS = ("two_votes", "lynchproof")
 
 Typed = str | list[str]
 
@@ -150,4 +153,4 @@ def _typed(value: Any) -> Typed:
         return "yes" if value else "no"
     if isinstance(value, time):
         return f"{value:%H:%M}"
-    return "" if value is None else str(as_value(value))
+    return "" if value in (None, timedelta(0)) else str(as_value(value))

@@ -40,7 +40,12 @@ def game_file_text(game: Game) -> str:
 
 def own_settings(rules: Rules) -> dict[str, Any]:
     """The settings that differ from the preset."""
-    return {key: as_value(value) for key, value in rules.changed_from(rules_for(rules.preset)).items()}
+    return {key: as_setting(value) for key, value in rules.changed_from(rules_for(rules.preset)).items()}
+
+
+def as_setting(value: Any) -> Any:
+    """As [rules] has it. TOML has no null, so "" unsets."""
+    return "" if value is None else as_value(value)
 
 
 def _commented(comment: str | None, values: dict[str, Any]) -> str:

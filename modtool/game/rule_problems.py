@@ -29,6 +29,8 @@ def _in_settings(game: Game, settings: dict[str, Any], path: Path) -> Iterator[M
 def _problem(game: Game, key: str, value: Any) -> str | None:
     if key in ("day_length", "night_length") and value is not None:
         return _out_of_bounds(game.rules, key, value)
+    if key == "vote_words" and not (any(value) or game.rules.bare_name_votes or game.rules.voting == "private"):
+        return 'vote_words must not be empty, or no vote would count. Give a keyword, such as "vote".'
     if key == "two_votes" and value and game.rules.mechanics == "one-night":
         return "in One Night each player has exactly one vote. Remove two_votes."
     if key in ("two_votes", "lynchproof") and game.players:

@@ -12,7 +12,9 @@ class ActivitySettings:
     """Activity and conduct"""
 
     prod_after: Literal["never"] | timedelta = setting(
-        timedelta(hours=48), "The silence that earns a prod. Nights, pauses and recorded absences never count."
+        timedelta(hours=48),
+        "The silence that earns a prod. Nights, pauses and recorded absences never count.",
+        empty="never",
     )
     prod_on_request_after: timedelta | None = setting(None, "The silence after which players may ask for a prod.")
     prod_answer: timedelta = setting(timedelta(hours=48), "How long a prodded player has to post, or be replaced.")

@@ -43,7 +43,7 @@ class CountingSettings:
     extension: timedelta = setting(timedelta(hours=24), "How far such a vote moves the deadline.")
     max_extensions: int = setting(1, "How often the players may extend one day.", least=1, most=20)
     claim_threshold: Literal["none", "half-quorum"] | int = setting(
-        "none", "The votes a player needs before claiming a role: a number, or more than half the quorum."
+        "none", "The votes a player needs before claiming a role: a number, or more than half the quorum.", empty="none"
     )
     loved_hated: Literal["public", "told", "secret"] = setting(
         "secret", "Who knows that a player is Loved or Hated: everyone, that player, or only the moderator."
@@ -55,4 +55,4 @@ class CountingSettings:
     edited_votes: Literal["latest", "first", "void"] = setting(
         "latest", "What counts when a vote is edited or deleted: the post as it is now, as first seen, or neither."
     )
-    lynch_word: str = setting("lynch", 'The verb that players read, such as "eliminate".')
+    lynch_word: str = setting("lynch", 'The verb that players read, such as "eliminate".', is_needed=True)

@@ -15,9 +15,9 @@ class DealingSettings:
     usual_setup: str | None = setting(None, "The setup that is dealt where the game names none.")
     min_players: int | None = setting(None, "The fewest players that roles are dealt to.")
     max_players: int | None = setting(None, "The most players that roles are dealt to.")
-    town_name: str = setting("town", 'What players read for the town, such as "village".')
+    town_name: str = setting("town", 'What players read for the town, such as "village".', is_needed=True)
     mafia_name: str = setting(
-        "mafia", 'What players read for the mafia, such as "wolf pack". It takes a singular verb.'
+        "mafia", 'What players read for the mafia, such as "wolf pack". It takes a singular verb.', is_needed=True
     )
     werewolves: Literal["own-team", "mafia"] = setting(
         "own-team", "In a setup that has both, werewolves are a team of their own, or another word for the mafia."
@@ -43,7 +43,9 @@ class DealingSettings:
     attacks_from_day: int | None = setting(None, "From this day on, everyone has one attack a day in the thread.")
     attack_chance: int = setting(18, "How many attacks in 100 hit.", most=100)
     pardon_time: timedelta | None = setting(
-        None, "How long the flip waits after each vote, so that a governor, if there is one, can pardon."
+        None,
+        "How long the flip waits after each vote, so that a governor, if there is one, can pardon.",
+        least=timedelta(0),
     )
     public_talk: bool = setting(True, "Players may talk in the thread.")
     private_talk: Literal["role-chats", "living", "everyone"] = setting(
@@ -53,7 +55,7 @@ class DealingSettings:
     messages_by: Literal["pm", "email"] = setting(
         "pm", "How the moderator and the players write to each other. By e-mail, messages are plain text."
     )
-    subject_word: str = setting("mafia", 'The word that the subject of every e-mail must hold; "" for none.')
+    subject_word: str = setting("mafia", 'The word that the subject of every e-mail must hold; "" for none.', empty="")
     chats: tuple[str, ...] = setting(
         (), 'The link to each private chat, for its members\' PMs: ["mafia: https://...", "masons: https://..."].'
     )

@@ -10,7 +10,12 @@ class HostSettings:
 
     count_every_posts: int = setting(25, "The host posts a count that has changed after this many posts.", least=1)
     count_every: timedelta = setting(timedelta(hours=12), "Or after this long, if there have been fewer posts.")
-    remind_before: timedelta = setting(timedelta(hours=2), "How long before a deadline the host posts a reminder.")
+    remind_before: timedelta = setting(
+        timedelta(hours=2),
+        "How long before a deadline the host posts a reminder. Empty for none.",
+        least=timedelta(0),
+        empty=timedelta(0),
+    )
     posts_per_hour: int = setting(
         10, "Past this many posts in an hour, the host puts off counts, reminders and howls.", least=1
     )

@@ -10,7 +10,9 @@ Mark = Literal["bold", "red", "tag", "plain", "heading", "green", "blue", "orang
 class ReadingSettings:
     """What a vote looks like"""
 
-    vote_marks: tuple[Mark, ...] = setting(("bold", "red", "tag"), "What marks a vote. Any one of these is enough.")
+    vote_marks: tuple[Mark, ...] = setting(
+        ("bold", "red", "tag"), "What marks a vote. Any one of these is enough.", is_needed=True
+    )
     vote_words: tuple[str, ...] = setting(("vote",), 'The keywords of a vote, such as "vote", "##vote" or "voto".')
     unvote_words: tuple[str, ...] = setting(("unvote",), "The keywords that take a vote back.")
     no_lynch_words: tuple[str, ...] = setting((), "More ways to write No Lynch; the common ones are always known.")
