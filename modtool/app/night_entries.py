@@ -17,6 +17,7 @@ from modtool.game.model import Game
 from modtool.night.actors import actors_of
 from modtool.night.rulings import KINDS, read_rulings
 from modtool.submissions.lines import read_submissions
+from modtool.submissions.quoted_text import quoted_if_needed
 from modtool.submissions.submission import moderator_names
 from modtool.variants.roulette.night import RULINGS
 
@@ -55,11 +56,12 @@ def keep_ruling(opened: OpenGame, period: str, kind: str, player: str, verb: str
     game, words = opened.game, " ".join(words.split())
     if bool(words) != (kind in ("result", "tell")):
         raise ModtoolError("Only a result or a message takes words." if words else "Give the words to be read.")
+    words = quoted_if_needed(words)
     ruling = f"{kind} {player} {verb}".strip() + (f": {words}" if words else "")
     line = f"{min(moderator_names(game), key=lambda name: name != 'mod')}: {ruling}"
     read = read_submissions(line, "The ruling", game, opened.now())
     if not read[0].text.endswith(words):
-        raise ModtoolError(f'That would be read as "{read[0].text}". Leave out any #, // or formatting.')
+        raise ModtoolError(f'That would be read as "{read[0].text}". Word it another way.')
     earlier = submissions_in(opened, None)
     before, after = (
         read_rulings(given, actors_of(game), game, ruling_kinds(game))[1] for given in (earlier, earlier + read)

@@ -9,6 +9,7 @@ from modtool.game.model import Game
 from modtool.night.actors import actors_of, living, usable, why_not_target
 from modtool.night.history import role_changes, with_events
 from modtool.submissions.lines import read_submissions
+from modtool.submissions.quoted_text import quoted, quoted_if_needed
 from modtool.variants import mechanics_of
 from modtool.variants.one_night.rounds import open_round
 from modtool.variants.roulette.orders import BOW_OUT, FIRE, HATE, LOAD, allowance, is_goon, to_act
@@ -30,7 +31,9 @@ class Offer:
     def line(self, picked: Sequence[str], words: str = "") -> str:
         order = " ".join(filter(None, [self.verb, ", ".join(filter(None, picked))]))
         said = " ".join(words.split()) if self.takes_words else ""
-        return f"{self.player}: " + (f'{order}: "{said}"' if order and said else order or said)
+        if not order:  # the whole action is in words, for the moderator to rule on
+            return f"{self.player}: {quoted_if_needed(said)}"
+        return f"{self.player}: {order}" + (f": {quoted(said)}" if said else "")
 
 
 def offers(opened: OpenGame) -> list[Offer]:

@@ -7,10 +7,10 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.actors import Actor
 from modtool.roles.catalogue import Ability, find_role
+from modtool.submissions.quoted_text import quoted, unquoted
 from modtool.submissions.submission import Origin, sure_seat
 
 _BEFORE_TEXT = re.compile(r' ?[:：] ?|,? (?=["“])')
-_QUOTED = re.compile(r'["“]([^"“”]*)["”]')
 _GAP = re.compile(r"[,:]? (?:to )?", re.IGNORECASE)
 _I_WILL = r"(?:i(?:['’]ll| will)? )?"
 _MAX_GAPS = 12
@@ -46,13 +46,13 @@ def _letter(text: str, game: Game) -> tuple[Seat, str] | None:
     gap = _BEFORE_TEXT.search(text, max(whole, default=0))
     if not gap or not (words := text[gap.end() :].strip()):
         return None
-    quoted = _QUOTED.fullmatch(words)
-    return sure_seat(text[: gap.start()], game), quoted[1] if quoted else words
+    return sure_seat(text[: gap.start()], game), unquoted(words)
 
 
 def if_cut_short(letter: str, origin: Origin) -> list[str]:
     """The reader of a file drops what looks like a comment, a time or formatting, and that may be part of the text."""
-    if origin.unit != "line" or " ".join(origin.typed.split()).rstrip('"”').endswith(letter):
+    endings = (letter, f'{letter}"', f"{letter}”", quoted(letter))
+    if origin.unit != "line" or " ".join(origin.typed.split()).endswith(endings):
         return []
     advice = 'If a "#" or a time belongs to it, put the text in quotation marks.'
     return [f'The message on {origin} is delivered as "{letter}". {advice}']

@@ -9,6 +9,7 @@ from modtool.game.model import Game
 from modtool.night.actors import Action, Actor, Actors
 from modtool.night.orders import ability_named
 from modtool.roles.catalogue import Ability
+from modtool.submissions.quoted_text import unquoted_if_needed
 from modtool.submissions.submission import Origin, Submission, sure_seat
 
 KINDS = ("force", "cancel", "allow", "kill", "save", "first", "result", "tell")
@@ -93,7 +94,7 @@ def _name_and_words(text: str, kind: str, actors: Actors, game: Game) -> tuple[A
     end = max(map(len, whole), default=text.find(":"))
     if end < 0 or not text[end + 1 :].strip():
         raise ModtoolError(f'write it as "{kind} NAME: your words"')
-    return _living(text[:end], actors, game), text[end + 1 :].strip()
+    return _living(text[:end], actors, game), unquoted_if_needed(text[end + 1 :].strip())
 
 
 def _living(typed: str, actors: Actors, game: Game) -> Actor:

@@ -14,6 +14,7 @@ from modtool.game.state import same_name
 from modtool.submissions.filed_messages import from_export, from_pasted
 from modtool.submissions.pasted import FiledMessage, pasted_messages
 from modtool.submissions.phpbb_export import export_start, exported_messages, refuse_if_resaved
+from modtool.submissions.quoted_text import quoted_part
 from modtool.submissions.sent_times import date_order_of, sent_time, split_time
 from modtool.submissions.sheets import TypedLine, cells_of, sheet_lines, with_whole_cells
 from modtool.submissions.submission import Origin, Submission, identified, moderator_names, oldest_first
@@ -28,7 +29,6 @@ _BULLET = re.compile(r"(?:[-*+>•–—]|\d{1,3}[.)]) +|@")
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//).*|^#.*")
 # "Ann: ##vote Bob" is a command, and no comment.
 _COMMAND_SIGN = re.compile(r"^((?:[^#/: ]{0,40}[:,])? ?)#+(?=[^\W\d])")
-_QUOTED_TEXT = re.compile(r'[^:：][:：] ?(["“][^"“”]*["”])')
 _STAND_IN = '""'
 _HEADING = re.compile(r"\W*(?:(?:actions|votes|ballots)\W+(?:for )?)?(night|day|n|d) ?(\d{1,4})\W*(?:\w+s\W*)?", re.I)
 _HEADING_WITH_NOTE = re.compile(r"\W*(night|day) ?(\d{1,4})(?: \w+s)? ?(?:[(\[]|[-–—,] ).{0,60}", re.I)
@@ -143,9 +143,8 @@ def _plain_lines(lines: list[str], game: Game) -> Iterator[TypedLine]:
 
 
 def _text_and_time(name: str, rest: str) -> tuple[str, str]:
-    """A messenger's text in quotation marks is set aside, so that no part of it passes for a comment or a time."""
-    quoted = _QUOTED_TEXT.search(rest)
-    letter = quoted[1] if quoted else ""
+    """A text in quotation marks is set aside, so that no part of it passes for a comment or a time."""
+    letter = quoted_part(rest)
     rest = rest.replace(letter, _STAND_IN, 1) if letter else rest
     rest = rest if not name and rest.startswith("#") else _COMMAND_SIGN.sub(r"\1", rest)
     # A name may look like markup or a comment. The dot stands in for it.
