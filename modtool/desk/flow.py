@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from flask import redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -13,15 +13,19 @@ from modtool.app.outbox import Receipt, receipts
 from modtool.app.plans import Plan, Stale, commit, remember_preview
 from modtool.app.pm_folders import write_folder
 from modtool.app.sending import send
-from modtool.app.steps import has_secret_summary, listed_steps
+from modtool.app.steps import has_secret_summary
 from modtool.desk.forms import typed
 from modtool.desk.routes import here
 from modtool.desk.state import desk
+from modtool.desk.versions import circumstances, steps_since, version_of
 from modtool.errors import ModtoolError
-from modtool.files import read_text
 from modtool.notes import Note, info, secret, warning
 
-_OWN_FIELDS = ("token", "seen", "basis", "commit")
+
+@dataclass(frozen=True)
+class _Previewed:
+    plan: Plan
+    circumstances: dict[str, str]
 
 
 def tell(notes: Iterable[Note]) -> None:
@@ -48,18 +52,27 @@ def previewed(
     `then` is where to go after a commit that leaves nothing to paste. A `template` extends preview.html.
     """
     changes: list[Note] = []
+    now = _Previewed(plan, circumstances(opened))
     if typed("commit"):
-        earlier: Plan | None = desk().previews.take(typed("basis") or "")
-        if earlier and earlier.basis == plan.basis:
+        earlier: _Previewed | None = desk().previews.take(typed("basis") or "")
+        reasons = _why_outdated(earlier, now) if earlier else []
+        if earlier and earlier.plan.basis == plan.basis and not reasons:
             # A plan with no events is only its texts, and those that were shown are the ones to go.
-            return _carry_out(plan if plan.events else earlier, opened, then, sends=typed("commit") == "send")
-        changes = [_what_changed(opened), *_differences(earlier, plan)]
-    basis = desk().digest(repr((plan.basis, plan.outgoing)))
-    desk().previews.put(basis, plan)
+            return _carry_out(plan if plan.events else earlier.plan, opened, then, sends=typed("commit") == "send")
+        changes = [_what_changed(opened, reasons), *(_differences(earlier.plan, plan) if earlier else [])]
+    basis = desk().digest(repr((plan.basis, plan.outgoing, now.circumstances)))
+    desk().previews.put(basis, now)
     remember_preview(opened, plan)
-    fields = [(name, value) for name, value in request.form.items(multi=True) if name not in _OWN_FIELDS]
-    shown = {"plan": plan, "title": title, "basis": basis, "fields": fields, "changes": changes}
+    shown = {"plan": plan, "title": title, "basis": basis, "fields": _typed_fields(), "changes": changes}
     return render_template(template, **shown, **view)
+
+
+def asked_first(opened: OpenGame, question: str, loss: str, button: str) -> str | None:
+    """The page that asks before a form throws work away, or None once the moderator has said yes."""
+    require_fresh(opened)
+    if typed("sure"):
+        return None
+    return render_template("sure.html", title=question, loss=loss, button=button, fields=_typed_fields(["sure"]))
 
 
 def at_once(plan: Plan, opened: OpenGame, then: str | None = None) -> ResponseReturnValue:
@@ -72,14 +85,6 @@ def require_fresh(opened: OpenGame) -> None:
     """Refuses a form from a page that showed the game file otherwise than it is."""
     if typed("seen") != version_of(opened):
         raise Stale(_what_changed(opened).text)
-
-
-def version_of(opened: OpenGame) -> str:
-    """Every form carries the one that its page showed."""
-    text = read_text(opened.path)
-    version = desk().digest(text)
-    desk().versions.put(version, listed_steps(text))
-    return version
 
 
 def send_now(opened: OpenGame, keys: Sequence[str]) -> bool:
@@ -125,18 +130,25 @@ def _once_committed(plan: Plan) -> Iterator[Note]:
             yield note
 
 
-def _what_changed(opened: OpenGame) -> Note:
-    before, now = desk().versions.get(typed("seen") or ""), listed_steps(read_text(opened.path))
-    lines = []
-    if before is not None and typed("seen") != version_of(opened):
-        lines += [f"Taken back since: {step.public_summary}." for step in before if step not in now]
-        lines += [f"Recorded since: {step.public_summary}." for step in now if step not in before]
-        lines = lines or ["The game file has been edited."]
+def _typed_fields(own: Sequence[str] = ("basis", "commit")) -> list[tuple[str, str]]:
+    """For a page that posts the same form again, and adds its `own` fields."""
+    return [(name, value) for name, value in request.form.items(multi=True) if name not in ("token", "seen", *own)]
+
+
+def _why_outdated(earlier: _Previewed, now: _Previewed) -> list[str]:
+    reasons = [change for change, digest in earlier.circumstances.items() if digest != now.circumstances[change]]
+    # A count says up to which post it goes, so it stays true while the thread grows. An answer to a player does not.
+    was, is_now = ([text for text in one.plan.outgoing if text.recipient] for one in (earlier, now))
+    return reasons or (["The PMs have changed."] if not now.plan.events and was != is_now else [])
+
+
+def _what_changed(opened: OpenGame, otherwise: Sequence[str] = ()) -> Note:
+    lines = steps_since(opened, typed("seen") or "") or otherwise
     return warning("\n".join(["That page was out of date, so its button did nothing.", *lines]))
 
 
-def _differences(earlier: Plan | None, plan: Plan) -> list[Note]:
-    if earlier is None or earlier.decision == plan.decision:
+def _differences(earlier: Plan, plan: Plan) -> list[Note]:
+    if earlier.decision == plan.decision:
         return []
     was = [f"Previewed: {line}" for line in earlier.decision if line not in plan.decision]
     now = [f"Now: {line}" for line in plan.decision if line not in earlier.decision]

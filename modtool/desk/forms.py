@@ -82,6 +82,11 @@ def shown_value(name: str, default: object = None) -> str:
     return request.form.get(name, request.args.get(name, "" if default is None else str(default)))
 
 
+def unsaved_fields() -> list[str]:
+    """The names of the fields that were filled in, on a page that shows a form again without having saved it."""
+    return [name for name, value in request.form.items() if value.strip()]
+
+
 def shown_tick(name: str, value: str, default: bool) -> bool:
     if request.method == "POST":
         return value in request.form.getlist(name)

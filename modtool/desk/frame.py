@@ -10,11 +10,11 @@ from markupsafe import Markup
 
 from modtool.app.batches import batches, post_title
 from modtool.desk import forms, showing
-from modtool.desk.flow import version_of
 from modtool.desk.games import current_name, game_files, open_game
 from modtool.desk.guard import MAX_UPLOAD_BYTES, is_owner
 from modtool.desk.routes import address, here, page_for, query_pairs
 from modtool.desk.state import desk
+from modtool.desk.versions import version_of
 from modtool.desk.work import is_live_update
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
@@ -50,6 +50,7 @@ def furnish(app: Flask) -> None:
     app.jinja_env.globals.update(shown_value=forms.shown_value, shown_tick=forms.shown_tick, mistake=forms.mistake)
     app.jinja_env.globals.update(secrets_asked=forms.secrets_asked, frame=_frame, hide=_hide, told=_told)
     app.jinja_env.globals.update(is_one_click=_is_one_click, max_upload=MAX_UPLOAD_BYTES)
+    app.jinja_env.globals.update(unsaved_fields=forms.unsaved_fields)
     app.before_request(_note_version)
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from modtool.app.loader import Loaded
 from modtool.app.open_game import OpenGame
 from modtool.day.outcome import Outcome
-from modtool.desk.flow import version_of
 from modtool.desk.state import desk
+from modtool.desk.versions import version_of
 from modtool.desk.work import is_live_update
 from modtool.errors import ModtoolError
 from modtool.forum import ThreadReader, is_loopback, is_url

@@ -13,7 +13,6 @@ from typing import Any, Generic, TypeVar
 
 from flask import current_app
 
-from modtool.app.steps import ListedStep
 from modtool.desk.hosting import DeskHost
 from modtool.notes import Note
 
@@ -53,7 +52,7 @@ class Desk:
     closed: threading.Event = field(default_factory=threading.Event)
     told: list[Note] = field(default_factory=list)  # for the top of the next page
     hidden: Recent[str] = field(default_factory=lambda: Recent(1000))  # secret parts of pages
-    versions: Recent[list[ListedStep]] = field(default_factory=lambda: Recent(100))  # the steps of game files as seen
+    versions: Recent[Any] = field(default_factory=lambda: Recent(100))  # the steps of game files as seen
     previews: Recent[Any] = field(default_factory=lambda: Recent(30))
     looks: Recent[Any] = field(default_factory=lambda: Recent(3))  # each holds a thread's posts
     work: Recent[Any] = field(default_factory=lambda: Recent(30))
