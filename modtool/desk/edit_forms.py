@@ -1,15 +1,16 @@
 """What the forms that edit the game file have in common."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from modtool.app.edits import WrongValue
 from modtool.app.open_game import OpenGame
 from modtool.desk.flow import require_fresh
-from modtool.desk.forms import FieldMistake, typed
+from modtool.desk.forms import FieldMistake, beside, typed
 from modtool.errors import ModtoolError
 from modtool.forum import is_url
 from modtool.forum.addresses import checked
+from modtool.game.name_lists import may_be_several, names_in
 
 
 @contextmanager
@@ -23,8 +24,18 @@ def editing(opened: OpenGame) -> Iterator[None]:
 
 
 def typed_lines(name: str) -> list[str]:
-    """For names on a forum, which may have commas in them."""
     return [line.strip() for line in (typed(name) or "").split("\n") if line.strip()]
+
+
+def typed_members(name: str, opened: OpenGame, listed: Sequence[str]) -> list[str]:
+    """Names on the game's forum, in place of those `listed`. Its thread is read only to tell what a comma means."""
+    game, lines = opened.game, typed_lines(name)
+    known = [*listed, *game.moderators, *game.state.names, *([opened.account.name] if opened.account else [])]
+    if game.thread and any(may_be_several(line) for line in lines if line not in known):
+        with suppress(ModtoolError):
+            known += {post.author for post in opened.read(opened.located(game.thread), game.rules).posts}
+    with beside(name):
+        return names_in(lines, known)
 
 
 def typed_url(name: str) -> str | None:

@@ -20,6 +20,7 @@ Line = tuple[int, str]
 _PAIRED_TAG = re.compile(r"\[/(b|i|u|color|size|font|url|user|mention|list|ol|ul|li|center|quote|code)\]", re.I)
 _NUMBERED = re.compile(r"[#(]?(\d{1,3})(?:[.):](?!\d)| [-–] |\t| (?=\S)|$)\s*(.*)")
 _PLAINLY_NUMBERED = re.compile(r"[#(]?\d{1,3}(?:[.):](?:\s|$)|\s[-–]\s)")
+_OTHER_COMMA = re.compile(r"[，；、]| [|/] ")
 _BULLET = re.compile(r"(?:[-*+–—] |[•·◦▪]|\[\*\])\s*")
 _EMAIL = re.compile(r"[^\s@<>(),;:\"]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _PLAYERS = re.compile(
@@ -160,14 +161,16 @@ def _list(lines: list[Line]) -> Iterator[Player]:
 def _items(number: int, text: str) -> list[str]:
     """`Ann, Bob, and Cat`. An address stays with the name before it."""
     items: list[str] = []
+    text = text if '"' in text else _OTHER_COMMA.sub(",", text)
     for cell in filter(None, _cells(number, text, next((mark for mark in "\t;" if mark in text), ","))):
         if items and is_email(cell):
             items[-1] += f" {cell}"
         else:
             items.append(cell.removeprefix("and ") if items else cell)
-    if len(items) > 1 and " and " in items[-1]:
-        raise _Unclear(number, f'is "{items[-1][:60]}" one player or two? Write one name on each line.')
-    return items
+    if items and re.search(" and | & ", items[-1]) and f'"{items[-1]}"' not in text:
+        advice = "Write one name on each line, or put a whole name in quotes."
+        raise _Unclear(number, f'is "{items[-1][:60]}" one player or two? {advice}')
+    return [f'"{item}"' if "," in item and not _NUMBERED.fullmatch(item) else item for item in items]
 
 
 def _numbered(lines: list[Line]) -> list[Line] | None:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
+from modtool.game.name_lists import may_be_several
 from modtool.infer.assumptions import assumptions
 from modtool.infer.conflicts import conflicts
-from modtool.infer.corrections import Corrections, corrected_days, spelled_out
+from modtool.infer.corrections import Corrections, corrected_days, name_by_name, spelled_out
 from modtool.infer.days import find_days
 from modtool.infer.evidence import Evidence, gather
 from modtool.infer.house_rules import house_rules
@@ -40,7 +41,7 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
             f"Give the whole thread, or name the moderator with --mod NAME.",
             _INSTEAD,
         )
-    told = spelled_out(corrections, posts)
+    told = spelled_out(name_by_name(corrections, _known_names(posts, corrections)), posts)
     evidence = gather(posts, rules, told.moderators, told.players)
     evidence = replace(evidence, rules=house_rules(evidence))
     if not (evidence.counts or evidence.listed or told.alive):
@@ -65,6 +66,13 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
     game = game_of(evidence, seating, rosters)
     doubts = tuple(conflicts(evidence, seating, game, roster, told))
     return Inferred(game, (*assumptions(evidence, seating, roster, game), *doubts), not doubts)
+
+
+def _known_names(posts: Sequence[Post], corrections: Corrections) -> set[str]:
+    """Who has posted. The opening post's list is read too, if a comma has to be explained."""
+    authors = {post.author for post in posts}
+    is_unclear = any(may_be_several(entry) for entry in {*corrections.alive, *corrections.dead} - authors)
+    return authors.union(listed_players(posts)[1] if is_unclear else ())
 
 
 def _has_begun(evidence: Evidence) -> bool:

@@ -1,9 +1,10 @@
 """The moderator's word, given by flags, over what the thread suggests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from modtool.errors import ModtoolError, did_you_mean
+from modtool.game.name_lists import names_in
 from modtool.game.reader import name_problem
 from modtool.game.state import same_name
 from modtool.infer.days import FoundDay
@@ -30,6 +31,13 @@ class Corrections:
             if same_name(name) not in known:
                 raise ModtoolError(f'--dead: "{name}" is no player in this thread.{did_you_mean(name, people.keys)}')
             yield known[same_name(name)]
+
+
+def name_by_name(corrections: Corrections, known: Collection[str]) -> Corrections:
+    """With each entry that lists several people, such as "Ann, Bob", taken apart."""
+    lists = (corrections.moderators, corrections.alive, corrections.dead)
+    moderators, alive, dead = (tuple(names_in(entries, known)) for entries in lists)
+    return replace(corrections, moderators=moderators, alive=alive, dead=dead)
 
 
 def spelled_out(corrections: Corrections, posts: Sequence[Post]) -> Corrections:

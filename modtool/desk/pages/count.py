@@ -4,6 +4,7 @@ import re
 import secrets
 import shutil
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ from modtool.desk.state import desk
 from modtool.desk.work import is_live_update, progress
 from modtool.errors import ModtoolError
 from modtool.forum import is_url
+from modtool.game.name_lists import words_in
 from modtool.infer import Corrections
 from modtool.notes import info
 
@@ -108,7 +110,7 @@ def _opened() -> OpenGame:
         start=typed_post(opened, "start"),
         alive=tuple(typed_lines("alive")),
         dead=tuple(typed_lines("dead")),
-        replaced=tuple(map(_replacement, typed_lines("replaced"))),
+        replaced=tuple(pair for line in typed_lines("replaced") for pair in _replacements(line)),
     )
     return replace(opened, corrections=corrections)
 
@@ -128,11 +130,14 @@ def _uploads(name: str) -> Path:
     return desk().folder / SAVED_PAGES / f"counted-{name}"
 
 
-def _replacement(line: str) -> tuple[str, str]:
-    substitute, _, leaver = line.partition(" replaced ")
-    if not leaver:
+def _replacements(line: str) -> list[tuple[str, str]]:
+    """Each leaver and substitute in "Uma replaced Bob, Vic replaced Cat"."""
+    first, *rest = line.rstrip(",;").split(" replaced ")
+    between = [words_in([part.replace(" and ", ", ")]) for part in rest[:-1]]
+    if not rest or any(len(pair) != 2 for pair in between):
         raise FieldMistake("replaced", 'Write each as "Uma replaced Bob", on a line of its own.')
-    return leaver.strip(), substitute.strip()
+    names = [name.strip() for name in (first, *chain(*between), rest[-1])]
+    return list(zip(names[1::2], names[::2], strict=True))
 
 
 def _start_a_game(opened: OpenGame) -> ResponseReturnValue:

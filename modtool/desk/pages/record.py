@@ -21,6 +21,7 @@ from modtool.desk.record_forms import CAUSES, FORMS, GROUPS, RecordField, Record
 from modtool.desk.routes import game_page, here
 from modtool.errors import ModtoolError, Outage
 from modtool.game.model import Game
+from modtool.game.name_lists import words_in
 from modtool.game.state import END_DAY, EXTEND, NO_LYNCH
 from modtool.notes import Fix, fix, info, secret
 from modtool.render.words import words_for
@@ -99,7 +100,7 @@ def _value(field: RecordField, job: str, opened: OpenGame) -> Any:
         case "number":
             return number(name, _MOST[name])
         case "modifiers":
-            return [word.strip() for word in (text or "").split(",") if word.strip()]
+            return words_in([text or ""])
         case "cause":
             return chosen(name, CAUSES)
         case "post":

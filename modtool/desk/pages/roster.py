@@ -8,22 +8,27 @@ from modtool.app.open_game import OpenGame
 from modtool.app.outbox import listing
 from modtool.app.plans import sending
 from modtool.app.signups import SignupList, SignupThread, keep_signup_thread, signup_list, signup_thread
-from modtool.desk.edit_forms import editing, typed_lines, typed_url
-from modtool.desk.flow import go, previewed
+from modtool.desk.edit_forms import editing, typed_lines, typed_members, typed_url
+from modtool.desk.flow import asked_first, go, previewed
 from modtool.desk.forms import beside, number, posted, required, typed, uploaded
 from modtool.desk.games import with_thread
 from modtool.desk.routes import game_page, here
 from modtool.errors import ModtoolError
 from modtool.game.model import Player
+from modtool.game.name_lists import words_in
 from modtool.game.roster import parse_roster
 from modtool.game.state import same_name
 from modtool.notes import info
 from modtool.roles.setups import last_deal
+from modtool.schema import as_table
 
 
 @game_page("roster")
 def roster(opened: OpenGame) -> ResponseReturnValue:
     if posted() and (leaver := typed("remove")):
+        loss = "Whatever you have typed in for them goes too, such as nicknames, an address or a role."
+        if _has_details(opened, leaver) and (question := asked_first(opened, f"Remove {leaver}?", loss, "Remove them")):
+            return question
         with editing(opened):
             roster_edits.remove_player(opened, leaver)
         return go(here("roster"), [info(f"Removed {leaver}.")])
@@ -40,7 +45,10 @@ def roster(opened: OpenGame) -> ResponseReturnValue:
 def player(opened: OpenGame) -> ResponseReturnValue:
     player = next((one for one in opened.game.players if one.name == typed("player")), None) or abort(404)
     if posted():
-        lists = {key: typed_lines(key) for key in ("aliases", "formerly")}
+        lists = {
+            "aliases": words_in(typed_lines("aliases"), player.aliases),
+            "formerly": typed_members("formerly", opened, player.formerly),
+        }
         with editing(opened):
             roster_edits.correct_player(opened, player.name, {"name": typed("name"), "email": typed("email"), **lists})
         return go(here("roster"), [info("Saved.")])
@@ -69,6 +77,13 @@ def signups(opened: OpenGame) -> ResponseReturnValue:
     except ModtoolError as error:
         shown = {"unread": error}
     return render_template("signups.html", kept=kept, game=opened.game, **shown)
+
+
+def _has_details(opened: OpenGame, name: str) -> bool:
+    """Anybody's role counts, so that the question does not tell whose seat is fixed."""
+    players = opened.game.players
+    has_more = any(one.name == name and len(as_table(one)) > 1 for one in players)
+    return has_more or any(map(roster_edits.written_role, players))
 
 
 def _read(opened: OpenGame, thread: SignupThread) -> SignupList:

@@ -9,10 +9,12 @@ from modtool.app import edits, house_rules
 from modtool.app.house_rules import HouseRule
 from modtool.app.open_game import OpenGame
 from modtool.desk.edit_forms import editing, typed_lines
-from modtool.desk.flow import go
+from modtool.desk.flow import asked_first, go
 from modtool.desk.forms import FieldMistake, number, posted, required, typed
 from modtool.desk.routes import game_page, here
 from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.game.name_lists import pairs_in, words_in
 from modtool.notes import info
 
 
@@ -21,9 +23,9 @@ def rules(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     by_key = {rule.key: rule for rule in house_rules.house_rules(game.rules)}
     if posted():
-        changed = [rule for rule in by_key.values() if _is_retyped(rule)]
+        changed = [rule for rule in by_key.values() if _is_retyped(rule, game)]
         with editing(opened):
-            edits.change_settings(opened, {rule.key: _value_of(rule) for rule in changed})
+            edits.change_settings(opened, {rule.key: _value_of(rule, game) for rule in changed})
         labels = "; ".join(rule.label for rule in changed)
         return go(here("rules"), [info(f"Saved: {labels}." if changed else "Nothing was changed.")])
     common = [by_key.pop(key) for key in house_rules.COMMON]
@@ -47,9 +49,12 @@ def preset(opened: OpenGame) -> ResponseReturnValue:
 def changes(opened: OpenGame) -> ResponseReturnValue:
     changeable = house_rules.changeable_rules(opened.game.rules)
     if posted():
+        loss = "To have it again, you would have to enter it again."
+        if typed("remove") and (question := asked_first(opened, "Remove this change?", loss, "Remove it")):
+            return question
         with editing(opened):
             if (place := number("remove")) is None:
-                edits.add_rule_change(opened, _typed_change(changeable))
+                edits.add_rule_change(opened, _typed_change(changeable, opened.game))
             else:
                 edits.remove_rule_change(opened, place)
         return go(here("rules/changes"), [info("Saved.")])
@@ -57,26 +62,29 @@ def changes(opened: OpenGame) -> ResponseReturnValue:
     return render_template("rules_changes.html", listed=listed, changeable=changeable)
 
 
-def _typed_change(changeable: list[HouseRule]) -> dict[str, Any]:
+def _typed_change(changeable: list[HouseRule], game: Game) -> dict[str, Any]:
     when = typed("when") if typed("when") in house_rules.WHEN else abort(400)
     if not (count := number("count", 1000)):
         raise FieldMistake("count", "Give the day's number, or the number of players.")
-    if not (settings := {rule.key: _value_of(rule) for rule in changeable if typed(rule.key)}):
+    if not (settings := {rule.key: _value_of(rule, game) for rule in changeable if typed(rule.key)}):
         raise ModtoolError("Choose at least one rule that is different then.")
     return {str(when): count, **settings}
 
 
-def _is_retyped(rule: HouseRule) -> bool:
+def _is_retyped(rule: HouseRule, game: Game) -> bool:
     """A secret rule that was never shown is not in the form."""
     if rule.key not in request.form:
         return False
-    value = _value_of(rule)
+    value = _value_of(rule, game)
     return set(value or ()) != set(rule.value) if rule.kind == "several" else (value or None) != (rule.value or None)
 
 
-def _value_of(rule: HouseRule) -> str | list[str] | None:
+def _value_of(rule: HouseRule, game: Game) -> str | list[str] | None:
     if rule.kind == "several":
         return [word for word in request.form.getlist(rule.key) if word]
-    if rule.kind == "lines":
-        return typed_lines(rule.key)
-    return typed(rule.key)
+    if rule.kind != "lines":
+        return typed(rule.key)
+    lines = typed_lines(rule.key)
+    if rule.key in house_rules.PAIRS:
+        return pairs_in(lines)
+    return words_in(lines, [*rule.value, *(game.state.names if rule.key in house_rules.OF_PLAYERS else ())])

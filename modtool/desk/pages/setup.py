@@ -7,7 +7,7 @@ from modtool.app.checklist import checklist
 from modtool.app.edits import change_heading
 from modtool.app.flow import start_of_game
 from modtool.app.open_game import OpenGame
-from modtool.desk.edit_forms import editing, typed_lines, typed_url
+from modtool.desk.edit_forms import editing, typed_members, typed_url
 from modtool.desk.flow import go
 from modtool.desk.forms import posted, typed
 from modtool.desk.routes import game_page, here
@@ -41,7 +41,8 @@ def details(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         # A thread that is a file may stay as it is, but a form cannot name one.
         threads = {key: typed_url(key) for key in ("thread", "vote_thread") if typed(key) != getattr(game, key)}
+        moderators = typed_members("moderators", opened, game.moderators)
         with editing(opened):
-            change_heading(opened, {"title": typed("title"), "moderators": typed_lines("moderators"), **threads})
+            change_heading(opened, {"title": typed("title"), "moderators": moderators, **threads})
         return go(here("setup"), [info("Saved.")])
     return render_template("setup_details.html", game=game)
