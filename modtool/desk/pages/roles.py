@@ -10,13 +10,14 @@ from modtool.app import catalogue, edits, role_edits, roster_edits
 from modtool.app.checklist import everyone_has_a_role, misfits
 from modtool.app.open_game import OpenGame
 from modtool.desk.edit_forms import editing, typed_lines
-from modtool.desk.flow import go
+from modtool.desk.flow import asked_first, go
 from modtool.desk.forms import FieldMistake, posted, required, secrets_asked, typed
 from modtool.desk.routes import game_page, here
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.notes import info
 from modtool.render.opening import is_open
+from modtool.roles.definitions import squeezed
 from modtool.roles.setups import find_setup, last_deal
 
 _COMMA_BETWEEN_ROLES = re.compile(r", (?![^()]*\))")
@@ -28,6 +29,10 @@ _SEAT_KEYS = ("role", "partner", "target", "knows")
 def roles(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     if posted():
+        loss = "The setup that you built is not kept anywhere else."
+        replaces_own = _own_setup(game) and not typed("open_setup")
+        if replaces_own and (question := asked_first(opened, "Throw away your own setup?", loss, "Throw it away")):
+            return question
         with editing(opened):
             if typed("open_setup"):
                 edits.change_settings(opened, {"open_setup": typed("open_setup")})
@@ -60,7 +65,7 @@ def build(opened: OpenGame) -> ResponseReturnValue:
         with editing(opened):
             edits.change_heading(opened, {"setup": setup})
         return go(here("roles"), [info("Saved.")])
-    own = "" if find_setup(game.setup or "") else game.setup or ""
+    own = _own_setup(game)
     if (own or game.roles or game.teams) and not secrets_asked():
         return render_template("roles_hidden.html", title="Build a setup")
     shown = {"roles": catalogue.role_rows(game), "modifiers": catalogue.modifier_rows(), "teams": catalogue.teams(game)}
@@ -99,6 +104,8 @@ def by_hand(opened: OpenGame) -> ResponseReturnValue:
 def _definitions(opened: OpenGame, kind: role_edits.Defined, path: str) -> ResponseReturnValue:
     game = opened.game
     if posted():
+        if question := _before_losing_a_definition(opened, kind):
+            return question
         with editing(opened):
             if name := typed("remove"):
                 role_edits.remove_definition(opened, kind, name)
@@ -113,6 +120,21 @@ def _definitions(opened: OpenGame, kind: role_edits.Defined, path: str) -> Respo
     shipped = [name for name, _, _ in catalogue.role_rows(Game(rules=game.rules))]
     shown = {"defined": defined, "edited": edited, "shipped": shipped, "teams": catalogue.teams(game)}
     return render_template(f"roles_own_{kind}.html", shipped_teams=catalogue.teams(Game()), **shown)
+
+
+def _own_setup(game: Game) -> str:
+    return "" if find_setup(game.setup or "") else game.setup or ""
+
+
+def _before_losing_a_definition(opened: OpenGame, kind: role_edits.Defined) -> str | None:
+    """One is lost by removing it, or by saving another under its name."""
+    loss = "What you wrote for it is not kept anywhere else."
+    if name := typed("remove"):
+        return asked_first(opened, f"Remove {name}?", loss, "Remove it")
+    for one in getattr(opened.game, kind):
+        if squeezed(one.name) == squeezed(typed("name") or "") and one.name != typed("edit"):
+            return asked_first(opened, f"Replace the {one.name} that you have?", loss, "Replace it")
+    return None
 
 
 def _described(game: Game, setup: str) -> dict[str, Any]:

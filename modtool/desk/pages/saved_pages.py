@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from modtool.app.open_game import OpenGame
 from modtool.app.saved_pages import add_pages, discard_pages, folder_for, held_in, todays_source
 from modtool.desk.counting import uploaded_pages
-from modtool.desk.flow import go
+from modtool.desk.flow import asked_first, go
 from modtool.desk.forms import beside, posted, ticked
 from modtool.desk.routes import game_page, here
 from modtool.forum import is_url
@@ -18,6 +18,9 @@ def saved_pages(opened: OpenGame) -> ResponseReturnValue:
     source = todays_source(opened)
     folder, url = folder_for(opened, source), source if is_url(source) else None
     if posted() and ticked("discard") and url:
+        loss = "To count from them again, you would have to upload them again."
+        if question := asked_first(opened, "Discard the saved pages?", loss, "Discard them"):
+            return question
         discard_pages(opened, url)
         return go(here("day"), [info("The saved pages are gone, and the forum is asked again.")])
     if posted():

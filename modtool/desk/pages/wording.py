@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from modtool.app import rewording
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Stale
-from modtool.desk.flow import go
+from modtool.desk.flow import asked_first, go
 from modtool.desk.forms import beside, mistake, posted, required, typed
 from modtool.desk.routes import game_page, here
 from modtool.desk.state import desk
@@ -59,6 +59,9 @@ def reword(opened: OpenGame, name: str) -> ResponseReturnValue:
 
 def _change(opened: OpenGame, name: str, in_force: str) -> ResponseReturnValue:
     if typed("do") == "reset":
+        loss = f"Your saved wording is moved to the file {name}.j2.old. Changes that you have not saved are lost."
+        if question := asked_first(opened, "Put the original back?", loss, "Put it back"):
+            return question
         rewording.reset_template(opened, name)
         return go(here(f"wording/{name}"), [info(f"The original is back. Yours is kept in the file {name}.j2.old.")])
     with beside("text"):

@@ -43,12 +43,11 @@ async function copy(button) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.dataset.reveal) reveal(target);
+  if (target.dataset.reveal && mayDiscard(target.nextElementSibling)) reveal(target);
   if (target.matches("[data-copy], [data-copy-from]")) copy(target);
 });
 
 document.addEventListener("input", ({ target }) => {
-  target.dataset.touched = "";
   if (!target.dataset.filter) return;
   for (const row of document.getElementById(target.dataset.filter).children) {
     row.hidden = !row.textContent.toLowerCase().includes(target.value.trim().toLowerCase());
@@ -61,35 +60,6 @@ document.addEventListener("submit", (event) => {
   event.target.setAttribute("aria-busy", "true");
   setTimeout(() => event.target.removeAttribute("aria-busy"), 3000);
 });
-
-const served = new Map(all("[data-live]").map((part) => [part.id, part.innerHTML]));
-
-function renew(part, fresh) {
-  const inUse = part.querySelector("[data-touched], [aria-expanded=true], input:focus, textarea:focus, select:focus");
-  if (!fresh || inUse || served.get(part.id) === fresh.innerHTML) return;
-  const sameness = (control) => control.tagName + (control.href ?? control.textContent);
-  const focused = part.contains(document.activeElement) && sameness(document.activeElement);
-  const unfolded = all("details", part).map((details) => details.open);
-  served.set(part.id, fresh.innerHTML);
-  part.replaceChildren(...fresh.childNodes);
-  all("details", part).forEach((details, place) => (details.open = unfolded[place] ?? details.open));
-  // Among buttons that look alike, a key must not come to press another row's.
-  const alike = all("a, button, summary", part).filter((control) => sameness(control) === focused);
-  if (alike.length === 1 || alike[0]?.href) alike[0].focus({ preventScroll: true });
-  paint(part);
-}
-
-async function keepUpToDate(seconds) {
-  if (!document.hidden) {
-    const answer = await fetch(location.href, LIVE).catch(() => null);
-    document.getElementById("out-of-date").hidden = Boolean(answer?.ok);
-    if (answer?.ok) {
-      const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-      for (const part of all("[data-live]")) renew(part, page.getElementById(part.id));
-    }
-  }
-  setTimeout(keepUpToDate, seconds * 1000, seconds);
-}
 
 async function followWork(box) {
   const work = await fetch(location.href, LIVE).then((answer) => answer.json(), () => ({ ready: true }));
@@ -107,6 +77,4 @@ if (working) {
   address.searchParams.delete("work");
   history.replaceState(null, "", address);
 }
-const seconds = Number(document.body.dataset.liveSeconds);
-if (seconds) setTimeout(keepUpToDate, seconds * 1000, seconds);
 paint(document);
