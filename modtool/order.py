@@ -6,6 +6,7 @@ from typing import Literal
 
 Order = Literal["before", "after", "unknown"]
 
+REST_OF_THE_MINUTE = timedelta(seconds=59)
 _LONG_AGO, _FAR_AHEAD = datetime(1000, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
@@ -32,6 +33,13 @@ class When:
         """Up to `slack` off either way. Without a moment, any time."""
         return cls.at(moment.astimezone(UTC) - slack, 2 * slack) if moment else cls()
 
+    @classmethod
+    def shown(cls, moment: datetime, *, to_the_minute: bool | None = None) -> "When":
+        """As a clock in that zone showed it: perhaps without its seconds, or in the hour that autumn repeats."""
+        first, last = sorted(moment.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+        lacks_seconds = moment.second == 0 if to_the_minute is None else to_the_minute
+        return cls(first, last + REST_OF_THE_MINUTE if lacks_seconds else last)
+
     def placed(self, stream: str, place: int) -> "When":
         return replace(self, stream=stream, place=place)
 
@@ -42,6 +50,14 @@ class When:
     def not_before(self, moment: datetime) -> "When":
         """Narrowed by a look at which it had not happened yet. A look that contradicts the rest is ignored."""
         return replace(self, earliest=max(self.earliest, moment)) if moment <= self.latest else self
+
+
+ANY_TIME = When()
+
+
+def is_repeated(moment: datetime) -> bool:
+    """Whether the clocks of its zone show that time twice."""
+    return moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset()
 
 
 def order(one: When, other: When | datetime) -> Order:

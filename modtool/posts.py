@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from modtool.order import REST_OF_THE_MINUTE, When
+
 MAX_GAPS_LISTED = 8
 
 
@@ -17,6 +19,14 @@ class Post:
     url: str | None = None
     edited: bool = False  # the forum shows an edit mark
     time_slack: timedelta = timedelta(0)  # how far off `time` may be: an unknown zone, "3 hours ago"
+    author_id: str = ""  # the forum's id of the author's account, where the page shows it
+    to_the_minute: bool = False  # the forum shows no seconds
+
+    @property
+    def when(self) -> When:
+        """When it was first posted."""
+        when = When.around(self.time, self.time_slack)
+        return When(when.earliest, when.latest + REST_OF_THE_MINUTE) if self.to_the_minute else when
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from modtool.errors import ModtoolError, did_you_mean
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _PART = re.compile(r"(\d{1,7}(?:\.\d{1,3})?) ?(w|d|h|m|s)(?:eeks?|ays?|ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?(?![a-z])")
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]) ?(\d\d?)(?::?([0-5]\d))?", re.IGNORECASE)
+# Between them, these change their clocks at the hours at which most players' zones do.
+CHANGING_ZONES = ("America/New_York", "Europe/Berlin", "Europe/London", "Europe/Helsinki", "Australia/Sydney")
 
 
 def parse_duration(text: str) -> timedelta | None:

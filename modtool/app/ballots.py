@@ -14,6 +14,7 @@ from modtool.game.state import NO_LYNCH
 from modtool.notes import fix
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission
+from modtool.submissions.time_questions import Timing, is_time_ruling
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,14 @@ def require_private_vote(opened: OpenGame) -> None:
 
 def ballot_entries(opened: OpenGame) -> list[BallotEntry]:
     """The doubts first, and then the newest."""
-    counted = submissions_in(replace(opened, inbox=True), None)
-    count = count_ballots(opened.game, counted, opened.now())
+    sent = submissions_in(replace(opened, inbox=True), None)
+    count, counted = count_ballots(opened.game, sent, opened.now()), Timing(sent, opened.game).submissions
     ballots = {submission.id: ballot for submission, ballot in zip(counted, count.ballots, strict=True)}
     entries = []
     for message, submission in reversed(kept_tonight(opened)):
         ballot = ballots.get(submission.id)
-        verdict = verdict_on(ballot, count) if ballot else None
+        is_ruling = not ballot and submission.id in {one.id for one in sent}
+        verdict = verdict_on(ballot, count) if ballot else "Your ruling." if is_ruling else None
         entries.append(BallotEntry(message, submission, verdict, is_doubt=bool(ballot and ballot.doubt)))
     return sorted(entries, key=lambda entry: not entry.is_doubt)
 
@@ -60,7 +62,7 @@ def keep_vote(opened: OpenGame, voter: str, target: str | None) -> None:
 def keep_ballots(opened: OpenGame, text: str, source: str) -> None:
     """Lines or whole PMs, as a ballots file would hold them."""
     require_private_vote(opened)
-    if not any(one.seat for one in read_submissions(text, source, opened.game, opened.now())):
+    if not any(one.seat or is_time_ruling(one) for one in read_submissions(text, source, opened.game, opened.now())):
         raise ModtoolError(
             f'{source} has nothing from a player for today. Write lines such as "Ann: vote Bob", '
             "or paste each PM with the header that names its sender."

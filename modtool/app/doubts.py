@@ -40,6 +40,7 @@ def count_notes(loaded: Loaded, *, with_doubts: bool = True) -> Iterator[Note]:
     yield from _late_votes(count)
     yield from _doubts(loaded) if with_doubts else ()
     yield from _deciding_edits(loaded)
+    yield from (Note("question", str(question)) for question in count.time_questions if with_doubts)
     yield from (secret(f"For your eyes only: {text}") for text in _secrets(count))
     yield from _events_without_posts(count)
     yield from count.mismatches
@@ -63,6 +64,8 @@ def why_unsettled(loaded: Loaded) -> Note:
     count = loaded.count
     if count.deciding_edits:
         return info("The result rests on a post that was changed afterwards. Rule on it as shown above.")
+    if count.time_questions:
+        return info("The result depends on when ballots were sent. Answer the question about that.")
     if count.hangs_on_times:
         hangs = "The result depends on which votes came before the deadline."
         if advice := loaded.thread.time_advice:

@@ -17,6 +17,7 @@ from modtool.game.model import Player
 from modtool.game.roster import parse_roster, read_roster, roster_text
 from modtool.game.state import same_name
 from modtool.notes import NEXT, Blank, Note, fix, info, warning
+from modtool.order import When, order
 from modtool.roles.setups import last_deal, setup_of
 from modtool.signups import Signups, read_signups
 from modtool.submissions.lines import read_submissions
@@ -131,7 +132,7 @@ def _confirmed_in(opened: OpenGame, sent: Iterable[Submission]) -> tuple[set[str
     """An exported inbox may reach back to other games, so what came before the deal is left out."""
     dealt = next((deal.time for deal in opened.game.events_of(Deal)), None)
     messages = [one for one in sent if not (one.from_outsider or one.by_moderator)]
-    messages = [one for one in messages if not (dealt and one.time and one.time + one.time_slack < dealt)]
+    messages = [one for one in messages if not (dealt and order(one.when, When.at(dealt)) == "before")]
     confirmed = {same_name(one.seat.name) for one in messages if one.seat and confirms(f"{one.subject}\n{one.text}")}
     others = [one for one in messages if not (one.seat and same_name(one.seat.name) in confirmed)]
     return confirmed, [

@@ -1,5 +1,6 @@
 """What players have sent in private during this phase, whichever way it came."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -8,16 +9,21 @@ from pathlib import Path
 from modtool.app.inbox import KeptMessage, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.files import read_text
+from modtool.order import When
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.messages import only_its_subject, submission_of_message
-from modtool.submissions.submission import Submission, oldest_first
+from modtool.submissions.sequence import in_a_file, in_an_entry, in_likely_order, in_the_inbox
+from modtool.submissions.submission import Submission
+
+_BY_PM = "typed/"  # before the id of the moderator's PM that typed lines were taken from
+_INSTANT = timedelta(microseconds=1)
 
 
 def submissions_in(opened: OpenGame, file: Path | None) -> list[Submission]:
-    """What is kept beside the game, and then the file. A later one replaces an earlier."""
+    """What is kept beside the game and what the file holds, oldest first."""
     kept = [one for message, one in submissions_of(opened, messages_now(opened)) if one.id not in message.withdrawn]
     typed = _in_file(opened, file) if file else []
-    return oldest_first([*kept, *typed]) if kept else typed
+    return in_likely_order([*kept, *typed]) if kept else typed
 
 
 def messages_now(opened: OpenGame) -> list[KeptMessage]:
@@ -30,8 +36,11 @@ def messages_now(opened: OpenGame) -> list[KeptMessage]:
 def submissions_of(opened: OpenGame, messages: Sequence[KeptMessage]) -> Iterator[tuple[KeptMessage, Submission]]:
     """A PM that was pasted again, as in a newer export of the same inbox, is given only the first time."""
     pasted = set()
+    whens = _whens(messages)
     for message in messages:
-        for one in _submissions_of(opened, message):
+        # Lines that a moderator sent by PM were entered when that PM was sent.
+        when = whens.get(message.id.removeprefix(_BY_PM), whens[message.id])
+        for one in _submissions_of(opened, message, when):
             identity = (one.sender, one.time, one.subject, one.text)
             if message.is_typed and one.is_message and one.time:
                 if identity in pasted:
@@ -42,14 +51,28 @@ def submissions_of(opened: OpenGame, messages: Sequence[KeptMessage]) -> Iterato
 
 def _in_file(opened: OpenGame, file: Path) -> list[Submission]:
     submissions = read_submissions(read_text(file), str(file), opened.game, opened.now())
-    return [replace(submission, file=file.name) for submission in submissions]
+    # The file's time is by this computer's clock, which need not be the forum's.
+    saved = opened.now() - timedelta(seconds=max(0, time.time() - file.stat().st_mtime))
+    return [replace(submission, file=file.name) for submission in in_a_file(submissions, saved)]
 
 
-def _submissions_of(opened: OpenGame, message: KeptMessage) -> list[Submission]:
+def _whens(messages: Sequence[KeptMessage]) -> dict[str, When]:
+    """By id. A PM that was already kept when the moderator made an entry came before that entry."""
+    whens, next_entry = {}, When().latest
+    for message in reversed(messages):
+        when = When.at(message.sent, timedelta(seconds=message.time_slack))
+        if message.is_typed and not message.id.startswith(_BY_PM):
+            whens[message.id], next_entry = when.placed("entries", message.number), message.sent
+        else:
+            whens[message.id] = when.seen_by(next_entry - _INSTANT).placed("inbox", message.number)
+    return whens
+
+
+def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[Submission]:
     if message.is_typed:
         # A time such as "Today 19:30" means the day on which it was typed.
         typed = read_submissions(message.text, f"entry {message.number}", opened.game, message.sent)
-        return [_in_entry(one, message, is_alone=len(typed) == 1) for one in typed]
+        return [_in_entry(one, message, is_alone=len(typed) == 1) for one in in_an_entry(typed, when)]
     if opened.game.is_moderator(message.sender):
         return []  # it steers the host
     read = submission_of_message(
@@ -57,7 +80,7 @@ def _submissions_of(opened: OpenGame, message: KeptMessage) -> list[Submission]:
         id=str(message.number),
         sender=message.sender,
         time=message.sent,
-        time_slack=timedelta(seconds=message.time_slack),
+        when=in_the_inbox(when),
         subject=message.subject,
         text=message.text,
     )

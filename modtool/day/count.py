@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain
 from math import ceil
+from typing import TYPE_CHECKING
 
 from modtool.day.clock import DayClock
 from modtool.day.doubts import largest_possible_wagon, other_readings, result_of
@@ -29,6 +30,9 @@ from modtool.settings import Rules
 from modtool.votes.ballot import Ballot
 from modtool.votes.reading import read_ballots
 
+if TYPE_CHECKING:  # a count of a thread needs none of the code for submissions
+    from modtool.submissions.time_questions import TimeQuestion
+
 
 @dataclass(frozen=True)
 class Count:
@@ -52,6 +56,7 @@ class Count:
     extended_at: tuple[int, ...] = ()  # the post that carried each extension
     secret_votes: dict[str, str] = field(default_factory=dict)  # second votes, by voter; no wagon holds them
     deciding_edits: tuple[EditedVote, ...] = ()  # unsettled because the outcome rests on these
+    time_questions: tuple["TimeQuestion", ...] = ()  # unsettled because private ballots may have come otherwise
     without_secrets: "Count | None" = None  # the same day with no secret vote, weight, Loved or Hated, if it has any
 
     @property

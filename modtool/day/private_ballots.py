@@ -23,6 +23,7 @@ from modtool.notes import warning
 from modtool.posts import Post
 from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Submission
+from modtool.submissions.time_questions import Timing
 from modtool.submissions.wording import NoOrder, wording_of
 from modtool.votes.ballot import Ballot, Verdict
 from modtool.votes.name_rules import EXACT
@@ -37,6 +38,28 @@ def count_ballots(
     game: Game, submissions: Sequence[Submission], now: datetime, *, close: bool = False, public: bool = False
 ) -> Count:
     """A ballot's `post` stands for its line. A doubt unsettles the count, since mending the line is quick."""
+    timing = Timing(submissions, game)
+    count = _count(game, timing.submissions, now, close, public)
+    # Only a hammer, or a tie that goes to the first wagon, makes anything of the order of two players' votes.
+    is_a_race = count.thresholds.majority or count.thresholds.no_lynch or count.rules.tie == "first"
+    pairs = list(zip(timing.submissions, count.ballots, strict=True))
+    questions = timing.questions(
+        lambda other: _ending(_count(game, other, now, close, public)) != _ending(count),
+        rivals=lambda seat: "" if is_a_race else seat.key,
+        idle={one.id for one, ballot in pairs if ballot.verdict == "not-a-vote"},
+        refused={one.id for one, ballot in pairs if ballot.doubt},
+    )
+    has_secrets = not public and has_vote_secrets(count.day)
+    plain = count_ballots(game, submissions, now, close=close, public=True) if has_secrets else None
+    return replace(count, settled=count.settled and not questions, time_questions=questions, without_secrets=plain)
+
+
+def _ending(count: Count) -> object:
+    return count.outcome and (count.outcome.by == "tie", frozenset(count.outcome.targets), bool(count.doubts))
+
+
+def _count(game: Game, submissions: Sequence[Submission], now: datetime, close: bool, public: bool) -> Count:
+    """The count if the ballots came in just this order."""
     state = game.state
     ballots = _ballots(submissions, game)
     called = close or state.all_done or state.ended
@@ -47,7 +70,6 @@ def count_ballots(
     )
     ballots = with_named_unvotes(day, ballots)
     day = as_players_know(day) if public else day
-    has_secrets = not public and has_vote_secrets(day)
     played = PlayedDay(day, ballots, None, called or (state.deadline is not None and now > state.deadline))
     cast = played.ballots if played.thresholds.majority else _without_old_doubts(played.ballots, game)
     undecided = played.outcome is not None and played.outcome.by == "tie"
@@ -69,7 +91,6 @@ def count_ballots(
         now=now,
         locked=played.locked,
         secret_votes=played.secret_votes,
-        without_secrets=count_ballots(game, submissions, now, close=close, public=True) if has_secrets else None,
     )
 
 
@@ -121,10 +142,6 @@ def _ballot(submission: Submission, earlier: int, game: Game) -> Ballot:
         return ballot
     if submission.is_late(game):
         return replace(ballot, verdict="late", reason="it was sent after the deadline", doubt=False)
-    if submission.looks_late(game):
-        return replace(
-            ballot, verdict="late", reason="it looks late, but the zone of its time is not known", doubt=True
-        )
     if submission.is_early(game):
         is_vote = ballot.counted or _has_verb(submission.text, game)
         return replace(ballot, verdict="late", reason="it was sent before the day began", doubt=is_vote)

@@ -11,11 +11,10 @@ from modtool.errors import ModtoolError
 from modtool.forum.dates import ORDERS, WrittenTime, read_written
 from modtool.forum.page import PageClock
 from modtool.forum.reading import Reading
-from modtool.times import zone_named
+from modtool.times import CHANGING_ZONES, zone_named
 
 UNKNOWN_ZONE = timedelta(hours=14)  # no zone is further from UTC
 _NONE, _HOUR, _DAY = timedelta(0), timedelta(hours=1), timedelta(days=1)
-_CHANGING_ZONES = ("America/New_York", "Europe/Berlin", "Australia/Sydney")
 
 _ZONE = 'Post times name no zone, so they were read as UTC. Set `timezone` under [rules], like "Europe/Berlin".'
 _ORDER = 'The dates may be day first or month first. Set `date_order` under [rules] to "dmy" or "mdy".'
@@ -145,5 +144,5 @@ def _moment(
 @lru_cache(maxsize=4096)
 def _clocks_changed(day: int, now: datetime) -> bool:
     then = datetime.fromordinal(day - 1).replace(hour=12, tzinfo=UTC)
-    zones = map(zone_named, _CHANGING_ZONES)
+    zones = map(zone_named, CHANGING_ZONES)
     return any(then.astimezone(zone).utcoffset() != now.astimezone(zone).utcoffset() for zone in zones)

@@ -116,10 +116,19 @@ def why_not_target(actor: Actor, ability: Ability, target: Actor, game: Game) ->
     if target is actor and (ability.gives or (game.rules.self_target == "refused" and ability.default != "self")):
         return f"{actor.name} may not self-target"
     repeats = target.seat.key in actor.last_night.get(ability.name, ())
-    by_rule = game.rules.same_target == "refused" and {"protect", "block", "jail"} & {*ability.does}
-    if repeats and (by_rule or ability.has("indecisive")):
+    if repeats and _must_change_target(ability, game):
         return f"{actor.name} targeted {target.name} last night, and may not do so two nights running"
     return None
+
+
+def _must_change_target(ability: Ability, game: Game) -> bool:
+    by_rule = game.rules.same_target == "refused" and bool({"protect", "block", "jail"} & {*ability.does})
+    return by_rule or ability.has("indecisive")
+
+
+def binds_the_next_night(ability: Ability, game: Game) -> bool:
+    """Whether tonight's use of it limits tomorrow's, or stands in for it."""
+    return _must_change_target(ability, game) or ability.has("non-consecutive") or ability.default == "previous"
 
 
 def usable(actor: Actor, game: Game) -> list[Ability]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import timedelta
 
 from modtool.errors import ModtoolError
 from modtool.game.events.draws import Draw
@@ -14,7 +13,7 @@ from modtool.night.rulings import KINDS, read_rulings
 from modtool.roles.catalogue import flip_of
 from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Submission
-from modtool.submissions.verdicts import TOO_LATE, Disallowed, NeedsRuling, Verdicts
+from modtool.submissions.verdicts import NeedsRuling, Verdicts, as_late
 from modtool.submissions.wording import NoOrder, OrdersFound
 
 
@@ -22,15 +21,16 @@ class OpenNight:
     def __init__(self, game: Game, submissions: list[Submission], ruling_kinds: Sequence[str] = KINDS) -> None:
         self.game, self.rules = game, game.rules
         self.actors = actors_of(game)
-        self.verdicts = Verdicts(submissions)
+        self.verdicts = Verdicts(submissions, self.require_in_time)
         # The night cannot be committed while there is a question.
         self.rulings, self.questions = read_rulings(submissions, self.actors, game, ruling_kinds)
         self.notes = list(dict.fromkeys(one.caution for one in submissions if one.caution))
         self.draws: list[Draw] = []
 
-    def require_in_time(self, submission: Submission, seat: Seat) -> None:
-        if submission.is_late(self.game) and seat.key not in self.rulings.seats("allow"):
-            raise Disallowed(f'it was sent after the deadline. To accept it, add "mod: allow {seat.name}"', TOO_LATE)
+    def require_in_time(self, submission: Submission, seat: Seat | None) -> None:
+        if submission.is_late(self.game) and not (seat and seat.key in self.rulings.seats("allow")):
+            accept = f'. To accept it, add "mod: allow {seat.name}"' if seat else ""
+            raise as_late(submission, self.game, f"it was sent after the deadline{accept}")
 
     def wording(self, submission: Submission, seat: Seat, grammar: Grammar) -> OrdersFound:
         """The orders in a submission. Words that came too late, or for another phase, need not be clear."""
@@ -44,19 +44,9 @@ class OpenNight:
             if submission.is_early(self.game) and not grammar.has_verb(submission.text):
                 raise NoOrder("it was sent before the night began, and holds no action") from None
             raise
-        if not is_allowed and not submission.is_late(self.game):
-            self._require_sure_time(submission, seat)
+        if not is_allowed and submission.is_early(self.game):
+            raise NeedsRuling(f'it was sent before the night began. To accept it, add "mod: allow {seat.name}"')
         return wording
-
-    def _require_sure_time(self, submission: Submission, seat: Seat) -> None:
-        accept = f'To accept it, add "mod: allow {seat.name}"'
-        if submission.looks_late(self.game):
-            raise NeedsRuling(f"it looks late, but the zone of its time is not known. {accept}")
-        if submission.is_early(self.game):
-            raise NeedsRuling(f"it was sent before the night began. {accept}")
-        if submission.may_be_late(self.game) and submission.time_slack > timedelta(hours=1):
-            note = "The zone of the messages' times is not known. Those that look in time are taken to be."
-            self.notes += [] if note in self.notes else [note]
 
     def dawn(
         self,

@@ -21,6 +21,7 @@ from modtool.night.settled_actions import SettledActions
 from modtool.night.standing_actions import standing_actions
 from modtool.roles.catalogue import lovers_of
 from modtool.submissions.submission import Submission
+from modtool.submissions.time_questions import TimeQuestion
 from modtool.submissions.verdicts import SubmissionVerdict
 
 
@@ -34,10 +35,15 @@ class Report:
     deaths: dict[str, str]  # name -> why
     verdicts: tuple[SubmissionVerdict, ...]
     silent: tuple[str, ...]
-    questions: tuple[str, ...]
+    other_questions: tuple[str, ...]
     notes: tuple[str, ...]
+    time_questions: tuple[TimeQuestion, ...] = ()  # these have ready answers
     loops: tuple[str, ...] = ()
     uses_left: tuple[tuple[str, str, int], ...] = ()  # player, ability, uses
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        return (*self.other_questions, *map(str, self.time_questions))
 
     def reply_to(self, submission_id: str) -> str | None:
         """One sentence that its sender may be sent. None where nothing needs an answer."""
@@ -54,7 +60,7 @@ def report_of(
         deaths=deaths,
         verdicts=tonight.verdicts.in_order(),
         silent=tuple(dict.fromkeys(seat.name for seat in silent)),
-        questions=tuple(tonight.questions),
+        other_questions=tuple(tonight.questions),
         notes=tuple(tonight.notes),
     )
 

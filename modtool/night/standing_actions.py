@@ -23,7 +23,7 @@ from modtool.night.orders import Order, grammar_of, read_orders
 from modtool.roles.catalogue import MAFIA, Ability
 from modtool.submissions.phrases import ADDING
 from modtool.submissions.submission import Submission
-from modtool.submissions.verdicts import PASSED_ON, TOO_LATE, Disallowed
+from modtool.submissions.verdicts import PASSED_ON, Disallowed, as_late
 from modtool.submissions.wording import NoOrder, OrdersFound
 from modtool.times import show_time
 
@@ -192,7 +192,7 @@ def _check(order: Order, actor: Actor, submission: Submission, tonight: OpenNigh
     if submission.is_late(tonight.game) and not allowed:
         moments = (submission.time, tonight.game.state.deadline)
         sent, deadline = (show_time(moment, tonight.rules.zone) for moment in moments if moment)
-        raise Disallowed(f"late: sent {sent}, and the deadline was {deadline}", TOO_LATE)
+        raise as_late(submission, tonight.game, f"late: sent {sent}, and the deadline was {deadline}")
     for target in order.targets:
         if not target.seat.alive:
             raise Disallowed(f"the target, {target.name}, is dead", f"{target.name} is dead: please choose another.")

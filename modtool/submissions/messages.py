@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from modtool.files import unix_lines, without_invisible
 from modtool.game.model import Game
 from modtool.game.state import same_name
+from modtool.order import When
 from modtool.submissions.phrases import CONFIRMATION, DOUBT, HEDGE, LEAD
 from modtool.submissions.quotes import SortedWords, sorted_words
 from modtool.submissions.sentences import MARKS, clauses_of, sentences_of
@@ -30,7 +31,7 @@ def submission_of_message(
     id: str,
     sender: str,
     time: datetime | None,
-    time_slack: timedelta,
+    when: When,
     subject: str,
     text: str,
     line: int | None = None,
@@ -49,7 +50,7 @@ def submission_of_message(
         sender=sender,
         seat=seat,
         time=time,
-        time_slack=time_slack,
+        when=when,
         subject="" if _ANSWER.match(subject) else " ".join(without_invisible(subject[:_SHOWN]).split()),
         text=words.own,
         quoted=words.quoted,

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from modtool.errors import ModtoolError
 from modtool.game.events.phases import Phase
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
+from modtool.order import ANY_TIME, Order, When, order
 from modtool.votes.names import match_name
 
 
@@ -33,10 +34,13 @@ class Origin:
 class Submission:
     id: str  # the same each time that its source is read
     sender: str
-    time: datetime | None
+    time: datetime | None  # as its source shows it
     text: str
     origin: Origin
-    time_slack: timedelta = timedelta(0)  # how far off `time` may be, either way
+    when: When = ANY_TIME  # all that is known of when it was made
+    is_zone_known: bool = True
+    entered: When | None = None  # when the moderator typed or pasted it
+    ruled: Order | None = None  # the moderator's word on whether it came before the deadline
     subject: str = ""  # a message's subject, if the sender wrote it
     may_be_title: bool = False  # `text` is a message's subject
     quoted: str = ""  # what a message quotes; `text` has only the sender's own words
@@ -56,25 +60,27 @@ class Submission:
         """A player's whole message, as against a line that the moderator typed."""
         return self.origin.unit == "message"
 
-    def is_late(self, game: Game) -> bool:
-        """Late whichever way its time is off."""
-        overdue = self._overdue(game)
-        return overdue > timedelta(0) and overdue >= self.time_slack
+    def against_deadline(self, game: Game) -> Order:
+        """What the moderator enters without a time is in time, and a time that they type is taken at their word."""
+        deadline = game.state.deadline
+        if deadline is None or self.time is None:
+            return "before"
+        when = self.when if self.is_message else When.shown(self.time, to_the_minute=False)
+        return self.ruled or order(when, deadline)
 
     def looks_late(self, game: Game) -> bool:
-        return self._overdue(game) > timedelta(0)
+        """By its time as shown."""
+        return bool(self.time and game.state.deadline and order(When.at(self.time), game.state.deadline) == "after")
 
-    def may_be_late(self, game: Game) -> bool:
-        return self._overdue(game) + self.time_slack > timedelta(0)
+    def is_late(self, game: Game) -> bool:
+        """Where that is not known, it is as it looks, until the moderator is asked."""
+        known = self.against_deadline(game)
+        return known == "after" or (known == "unknown" and self.looks_late(game))
 
     def is_early(self, game: Game) -> bool:
         """A message from before this day or night began may have been meant for it, or for the last."""
         began = next((event.time for event in reversed(game.events) if isinstance(event, Phase)), None)
-        return self.is_message and self.time is not None and began is not None and self.time + self.time_slack < began
-
-    def _overdue(self, game: Game) -> timedelta:
-        deadline = game.state.deadline
-        return self.time - deadline if self.time and deadline else timedelta(days=-365)
+        return self.is_message and began is not None and order(self.when, When.at(began)) == "before"
 
 
 def identified(submission: Submission, game: Game) -> Submission:
@@ -98,6 +104,11 @@ def moderator_names(game: Game) -> set[str]:
     return {*map(same_name, game.moderators), "mod", "moderator"} - game.state.known_names
 
 
+def moderator_line(game: Game, ruling: str) -> str:
+    """The line of an actions file that makes this ruling. A player may be called Mod."""
+    return f"{min(moderator_names(game), key=lambda name: (name != 'mod', name))}: {ruling}"
+
+
 def sure_seat(typed: str, game: Game) -> Seat:
     """Names match as in votes, but what a count would only flag is refused here."""
     if not typed.strip():
@@ -111,7 +122,7 @@ def sure_seat(typed: str, game: Game) -> Seat:
 
 
 def oldest_first(submissions: Iterable[Submission]) -> list[Submission]:
-    """The order in which one supersedes another. One without a time comes after all that stand before it."""
+    """The order of one source's own submissions. One without a time comes after all that stand before it."""
     moments = {}
     latest = float("-inf")
     for submission in submissions:

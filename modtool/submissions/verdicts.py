@@ -26,6 +26,13 @@ class Disallowed(ModtoolError):
         self.reply = reply
 
 
+def as_late(submission: Submission, game: Game, reason: str) -> Disallowed:
+    """A player is told that they were late only if that is certain."""
+    if submission.against_deadline(game) == "after":
+        return Disallowed(reason, TOO_LATE)
+    return Disallowed("it looks late, but the zone of its time is not known", PASSED_ON)
+
+
 class NeedsRuling(ModtoolError):
     """The refusal of a submission that is clear, until the moderator says whether it was in time."""
 
@@ -48,7 +55,10 @@ class SubmissionVerdict:
 
 
 class Verdicts:
-    def __init__(self, submissions: Sequence[Submission]) -> None:
+    def __init__(
+        self, submissions: Sequence[Submission], require_in_time: Callable[[Submission, Seat | None], None]
+    ) -> None:
+        self._require_in_time = require_in_time
         self.submissions = [submission for submission in submissions if not submission.by_moderator]
         self.by_id: dict[str, SubmissionVerdict] = {}
         self._words: dict[str, str] = {}
@@ -86,6 +96,12 @@ class Verdicts:
         self.by_id[submission.id] = replace(before, status="replaced", reason=reason)
 
     def refuse(self, submission: Submission, refusal: ModtoolError) -> None:
+        """What came too late holds nothing up, however unclear it is."""
+        if not isinstance(refusal, Disallowed):
+            try:
+                self._require_in_time(submission, submission.seat)
+            except Disallowed as late:
+                refusal = late
         reply = PASSED_ON if isinstance(refusal, NeedsRuling) else NOT_UNDERSTOOD
         self._give(submission, "refused", str(refusal), refusal.reply if isinstance(refusal, Disallowed) else reply)
         if not isinstance(refusal, Disallowed):

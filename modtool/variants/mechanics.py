@@ -8,6 +8,7 @@ from modtool.day.count import Count
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.report import Report, resolve_night
+from modtool.night.unsure_times import with_time_questions
 from modtool.roles.wins import Win, win_of
 from modtool.submissions.submission import Submission
 
@@ -40,6 +41,11 @@ class Mechanics:
         return []
 
     def night(self, game: Game, submissions: list[Submission]) -> Report:
+        """The night as resolved, with a question wherever its outcome rests on times that are not known."""
+        return with_time_questions(game, submissions, self.resolve)
+
+    def resolve(self, game: Game, submissions: list[Submission]) -> Report:
+        """The night if the submissions came in just this order."""
         return resolve_night(game, submissions)
 
     def prompts(self, game: Game) -> list[tuple[Seat, str]] | None:

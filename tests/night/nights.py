@@ -2,10 +2,11 @@
 
 from datetime import timedelta
 
-from modtool.night.report import resolve_night
+from modtool.order import When
 from modtool.roles.catalogue import shipped_roles
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.messages import submission_of_message
+from modtool.variants import mechanics_of
 from tests.helpers import START, make_game
 
 SEED = "5eed" * 16
@@ -32,13 +33,16 @@ def night_game(cast, night=1, before=(), roles=(), deadline=None, seed=SEED, **r
 
 
 def resolve(game, text, now=START):
-    return resolve_night(game, read_submissions(text, "actions.txt", game, now))
+    return mechanics_of(game).night(game, read_submissions(text, "actions.txt", game, now))
 
 
 def inbox(game, sender, texts, subject="", time=None, slack=timedelta(0)):
     """One player's private messages, oldest first."""
-    header = {"sender": sender, "time": time, "time_slack": slack, "subject": subject}
-    return [submission_of_message(game, id=f"{sender}-{n}", text=text, **header) for n, text in enumerate(texts)]
+    header, when = {"sender": sender, "time": time, "subject": subject}, When.around(time, slack)
+    return [
+        submission_of_message(game, id=f"{sender}-{n}", text=text, when=when.placed("inbox", n), **header)
+        for n, text in enumerate(texts)
+    ]
 
 
 def play(cast, actions, **options):

@@ -76,14 +76,17 @@ def test_a_strangers_message_does_not_join_the_one_above(night):
 
 
 def test_two_messages_of_one_minute_are_not_put_in_order_by_a_guess(night):
-    assert done(night(pm("Cleo", "protect Bob") + pm("Cleo", "protect Gus"))) == "asks"
+    both = pm("Cleo", "protect Bob") + pm("Cleo", "protect Gus")
+    assert done(night("Zoë: kill Gus\n" + both)) == "asks"
+    assert night("Zoë: kill Fay\n" + both)["settled"]
 
 
 def test_a_time_with_no_zone_is_late_only_if_it_is_late_in_every_zone(night):
     def with_deadline(day, above=""):
         return done(night(above + pm("Zoë", "kill Gus"), deadline=datetime(2026, 1, day, 19, tzinfo=UTC)))
 
-    assert [with_deadline(day) for day in (3, 5, 6)] == [{}, "asks", {"Zoë": ["Gus"]}]
+    assert [with_deadline(day) for day in (3, 5, 6)] == [{}, "asks", "asks"]
+    assert with_deadline(8) == with_deadline(6, "mod: pasted in time\n") == {"Zoë": ["Gus"]}
     assert with_deadline(5, "mod: allow Zoë\n") == {"Zoë": ["Gus"]}
 
 

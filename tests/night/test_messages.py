@@ -244,10 +244,11 @@ def test_the_subject(subject, text, expected):
 
 @pytest.mark.parametrize(
     ("hours", "slack", "expected"),
-    [(1, 0, ""), (1, 14, "asks"), (15, 14, ""), (-1, 14, "protect Bob")],
+    [(1, 0, ""), (1, 14, "asks"), (15, 14, ""), (-1, 14, "asks"), (-14, 14, "kill Bob")],
 )
 def test_lateness_is_not_guessed(hours, slack, expected):
-    assert outcome("protect Bob", time=START + timedelta(hours=hours), slack=timedelta(hours=slack)) == expected
+    sent = {"time": START + timedelta(hours=hours), "slack": timedelta(hours=slack)}
+    assert outcome("kill Bob", sender="Eve", **sent) == expected
 
 
 def test_the_reply_tells_nothing_of_others():

@@ -43,7 +43,7 @@ class OneNight(Mechanics):
     def problems(self, game: Game) -> list[str]:
         return list(_problems(game))
 
-    def night(self, game: Game, submissions: list[Submission]) -> Report:
+    def resolve(self, game: Game, submissions: list[Submission]) -> Report:
         return close_round(game, submissions)
 
     def prompts(self, game: Game) -> list[tuple[Seat, str]]:

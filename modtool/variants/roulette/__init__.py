@@ -25,7 +25,7 @@ class Roulette(Mechanics):
         advice = "works at night, and a night of Russian Roulette has only guns. Use another role."
         return [*super().problems(game), *(f"A {title} {advice}" for title in sorted(unplayable))]
 
-    def night(self, game: Game, submissions: list[Submission]) -> Report:
+    def resolve(self, game: Game, submissions: list[Submission]) -> Report:
         return resolve(game, submissions)
 
     def prompts(self, game: Game) -> list[tuple[Seat, str]]:

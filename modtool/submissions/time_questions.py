@@ -1,0 +1,208 @@
+"""Where it is not known which submission came first, or whether one was in time: does it matter, and what is asked?
+
+The moderator answers with a ruling that calls each submission by a number: "mod: 48213 before 77301",
+"mod: 48213 in time" or "mod: 48213 late". That is a line like any other, so every front can enter it.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import chain, combinations, islice, product
+from textwrap import shorten
+
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.order import Order
+from modtool.submissions.sequence import order_of
+from modtool.submissions.submission import Submission, moderator_line
+
+# Each trial plays the whole night or day again, so only so many unknowns are tried: alone, and in every combination.
+MAX_TRIED_ALONE, MAX_COMBINED = 60, 5
+
+_RULING = re.compile(r"(?i)(\d{5}) before (\d{5})\.?|(\d{5}|pasted) (in time|late)\.?")
+
+
+@dataclass(frozen=True)
+class TimeAnswer:
+    label: str
+    line: str  # the ruling that gives this answer
+
+
+@dataclass(frozen=True)
+class TimeQuestion:
+    text: str
+    answers: tuple[TimeAnswer, ...]
+
+    def __str__(self) -> str:
+        return "\n".join([self.text, *(f'  {answer.label}: add the line "{answer.line}"' for answer in self.answers)])
+
+
+@dataclass(frozen=True)
+class _Unknown:
+    """Whether `one` came before `other` as it is taken to have; or with no other, on which side of the deadline."""
+
+    one: Submission
+    other: Submission | None = None
+
+
+def is_time_ruling(submission: Submission) -> bool:
+    return submission.by_moderator and _RULING.fullmatch(submission.text) is not None
+
+
+class Timing:
+    """`submissions` are those given, oldest first, with the rulings on times followed and taken out."""
+
+    def __init__(self, submissions: Sequence[Submission], game: Game) -> None:
+        self._game = game
+        self._ruled: set[tuple[str, str]] = set()  # the ids of an earlier submission and a later
+        self.submissions = [one for one in submissions if not is_time_ruling(one)]
+        for ruling in submissions:
+            if ruling.by_moderator and (words := _RULING.fullmatch(ruling.text)):
+                if words[1]:
+                    self._put_in_order(words[1], words[2])
+                else:
+                    self._set_against_deadline(words[3].lower(), "after" if words[4].lower() == "late" else "before")
+
+    def questions(
+        self,
+        ends_otherwise: Callable[[list[Submission]], bool],
+        *,
+        rivals: Callable[[Seat], str],
+        idle: Collection[str],
+        refused: Collection[str],
+    ) -> tuple[TimeQuestion, ...]:
+        """One for each thing that is not known and could change the outcome.
+
+        Order is looked at only among seats for which `rivals` gives the same key. `idle` are the ids of submissions
+        that ask for nothing, and `refused` of those that a later line of the moderator's is taken to correct.
+        """
+        sent = [one for one in self.submissions if one.seat and one.seat.alive and one.id not in idle]
+        pairs = list(_unordered(sent, rivals))
+        faulty = {one.id for one in sent if one.id in refused and not one.is_late(self._game)}
+        self._ruled |= {(a.id, b.id) for a, b in pairs if a.id in faulty and a.seat == b.seat and _is_in_a_file(b)}
+        orders = (_Unknown(one, other) for one, other in pairs if self._order(one, other) == "unknown")
+        unknowns = [
+            *(_Unknown(one) for one in reversed(sent) if one.against_deadline(self._game) == "unknown"),
+            *islice((unknown for unknown in orders if self._otherwise([unknown])), MAX_TRIED_ALONE),
+        ]
+
+        def matters(together: Sequence[_Unknown]) -> bool:
+            otherwise = self._otherwise(together)
+            return otherwise is not None and ends_otherwise(otherwise)
+
+        deciding = [unknown for unknown in unknowns[:MAX_TRIED_ALONE] if matters([unknown])]
+        if not deciding:
+            first = unknowns[:MAX_COMBINED]
+            groups = chain.from_iterable(combinations(first, size) for size in range(2, len(first) + 1))
+            everything = [tuple(unknowns)] if len(unknowns) > len(first) else []
+            deciding = next((list(group) for group in chain(groups, everything) if matters(group)), [])
+        return tuple(self._worded(deciding))
+
+    def _put_in_order(self, earlier: str, later: str) -> None:
+        for one, other in product(self._numbered(earlier), self._numbered(later)):
+            self._ruled = self._ruled - {(other.id, one.id)} | {(one.id, other.id)}
+            self.submissions = self._with_first(self.submissions, one, other) or self.submissions
+
+    def _set_against_deadline(self, named: str, side: Order) -> None:
+        meant = filter(self._looks_in_time, self.submissions) if named == "pasted" else self._numbered(named)
+        ids = {one.id for one in meant}
+        self.submissions = [replace(one, ruled=side) if one.id in ids else one for one in self.submissions]
+
+    def _numbered(self, number: str) -> list[Submission]:
+        return [one for one in self.submissions if _number_of(one) == number]
+
+    def _looks_in_time(self, one: Submission) -> bool:
+        """Pasted with no zone, and in time unless that zone is another."""
+        return not one.is_zone_known and one.against_deadline(self._game) == "unknown" and not one.is_late(self._game)
+
+    def _order(self, one: Submission, other: Submission) -> Order:
+        if (one.id, other.id) in self._ruled:
+            return "before"
+        return "after" if (other.id, one.id) in self._ruled else order_of(one, other)
+
+    def _with_first(self, given: list[Submission], one: Submission, other: Submission) -> list[Submission] | None:
+        """With `other`, and all that is known to follow it, moved behind `one`. None if that cannot have been."""
+        ids = [each.id for each in given]
+        start, end = ids.index(other.id), ids.index(one.id) + 1
+        if end <= start + 1:
+            return given
+        moved = [given[start]]
+        staying: list[Submission] = []
+        for each in given[start + 1 : end]:
+            follows = any(self._order(earlier, each) == "before" for earlier in reversed(moved))
+            (moved if follows else staying).append(each)
+        return None if moved[-1].id == one.id else [*given[:start], *staying, *moved, *given[end:]]
+
+    def _otherwise(self, unknowns: Sequence[_Unknown]) -> list[Submission] | None:
+        """The submissions if each of these was not as it is taken to be."""
+        given: list[Submission] | None = self.submissions
+        for unknown in unknowns:
+            if given and unknown.other:
+                given = self._with_first(given, unknown.other, unknown.one)
+            elif given:
+                side: Order = "before" if unknown.one.is_late(self._game) else "after"
+                given = [replace(one, ruled=side) if one.id == unknown.one.id else one for one in given]
+        return given
+
+    def _worded(self, deciding: Sequence[_Unknown]) -> Iterator[TimeQuestion]:
+        """One question of order for each player, the latest: its answer often settles the others."""
+        lateness = [unknown.one for unknown in deciding if unknown.other is None]
+        pasted = list(filter(self._looks_in_time, lateness))
+        if pasted:
+            late = (self._answer(f"{_quoted(one)} was late", f"{_number_of(one)} late") for one in pasted)
+            text = "The pasted messages look in time, but their times name no zone. Did all come before the deadline?"
+            yield TimeQuestion(text, (self._answer("They were all in time", "pasted in time"), *late))
+        for one in (one for one in lateness if one not in pasted):
+            why = "its time is not exact enough" if one.is_zone_known else "the zone of its time is not known"
+            answers = (self._answer(f"It was {side}", f"{_number_of(one)} {side}") for side in ("in time", "late"))
+            yield TimeQuestion(f"{_quoted(one)}, in {one.origin}, may be late: {why}. Was it in time?", (*answers,))
+        for unknown in {one.one.seat: one for one in reversed(deciding) if one.other}.values():
+            yield self._which_came_last(unknown.one, unknown.other or unknown.one)
+
+    def _which_came_last(self, one: Submission, other: Submission) -> TimeQuestion:
+        both = f"{_quoted(one)}, in {one.origin}, and {_quoted(other)}, in {other.origin}"
+        answers = (
+            self._answer(f"{_quoted(last)} came last", f"{_number_of(first)} before {_number_of(last)}")
+            for first, last in ((one, other), (other, one))
+        )
+        return TimeQuestion(f"Nothing shows the order of {both}. Which came last?", (*answers,))
+
+    def _answer(self, label: str, ruling: str) -> TimeAnswer:
+        return TimeAnswer(label, moderator_line(self._game, ruling))
+
+
+def _unordered(sent: Sequence[Submission], rivals: Callable[[Seat], str]) -> Iterator[tuple[Submission, Submission]]:
+    """Pairs, as they stand, whose order no stream shows. One player's come first, and then the latest."""
+    groups: dict[str, dict[str | None, list[int]]] = {}
+    for index, one in enumerate(sent):
+        if one.seat and (one.is_message or one.entered):  # a line that no moderator entered stays where it was put
+            groups.setdefault(rivals(one.seat), {}).setdefault(one.when.stream, []).append(index)
+    pairs: list[tuple[int, int]] = []
+    for streams in groups.values():
+        for ones, others in combinations(streams.values(), 2):
+            pairs += product(ones, others)
+        for stream, indexes in streams.items():
+            tied: dict[int, list[int]] = {}
+            for index in indexes:
+                tied.setdefault(sent[index].when.place if stream else 0, []).append(index)
+            pairs += chain.from_iterable(combinations(same, 2) for same in tied.values())
+    ranked = sorted((sent[one].seat != sent[other].seat, -max(one, other), -min(one, other)) for one, other in pairs)
+    for _, later, earlier in ranked:
+        if (sent[-earlier].seat, sent[-earlier].text) != (sent[-later].seat, sent[-later].text):
+            yield sent[-earlier], sent[-later]
+
+
+def _is_in_a_file(one: Submission) -> bool:
+    return one.file is not None and not one.is_message
+
+
+def _number_of(one: Submission) -> str:
+    """Five digits that stay the same while lines are added above it."""
+    identity = f"{one.sender}\n{one.time}\n{one.text}" if one.is_message and one.file else one.id
+    return f"{int(sha256(identity.encode(errors='replace')).hexdigest(), 16) % 90_000 + 10_000}"
+
+
+def _quoted(one: Submission) -> str:
+    words = shorten(one.text or one.subject, 80, placeholder="...")
+    return f'{one.seat.name if one.seat else one.sender}\'s "{words}"'
