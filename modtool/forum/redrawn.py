@@ -1,5 +1,7 @@
 """The parts of a post that the forum draws anew for every view, so that a change in them is no edit."""
 
+from functools import lru_cache
+
 from bs4 import BeautifulSoup
 
 _REDRAWN = ", ".join(
@@ -18,6 +20,7 @@ def is_edit(before: str, after: str) -> bool:
     return _as_written(before) != _as_written(after)
 
 
+@lru_cache(maxsize=64)  # the host compares each version of the first post anew at every read
 def _as_written(html: str) -> str:
     soup = BeautifulSoup(f"<div>{html.encode(errors='backslashreplace').decode()}</div>", "lxml")
     for tag in soup.select(_REDRAWN):
