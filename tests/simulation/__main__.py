@@ -5,21 +5,17 @@ import sys
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import click
 
 from tests.simulation.answers import is_approval, questions
-from tests.simulation.runs import play, shrunk
-from tests.simulation.stories import Author
+from tests.simulation.promises import PROMISES
+from tests.simulation.runs import play_seed, shrunk
 
 
-def play_seed(seed):
-    author = Author(seed)
-    return play(author.setting, author)
-
-
-def _outcome(seed):
-    began, run = time.process_time(), play_seed(seed)
+def _outcome(seed, only):
+    began, run = time.process_time(), play_seed(seed, only)
     asked = questions(run.world)
     approvals = sum(map(is_approval, asked))
     counts = Counter(phases=len(run.world.phases), texts=len(run.world.texts), seconds=time.process_time() - began)
@@ -27,10 +23,10 @@ def _outcome(seed):
     return seed, run.broken and (run.broken.kind, str(run.broken)), counts
 
 
-def _search(seeds, jobs):
+def _search(seeds, jobs, only):
     total, breaches = Counter(), defaultdict(list)
     with ProcessPoolExecutor(jobs) as pool:
-        for seed, broken, counts in pool.map(_outcome, seeds):
+        for seed, broken, counts in pool.map(partial(_outcome, only=only), seeds):
             total.update(counts)
             if broken:
                 breaches[broken[0]].append(seed)
@@ -46,8 +42,8 @@ def _search(seeds, jobs):
     return not breaches
 
 
-def _tell(seed, shrinks, width):
-    run = play_seed(seed)
+def _tell(seed, only, shrinks, width):
+    run = play_seed(seed, only)
     run = shrunk(run) if run.broken and shrinks else run
     for line in run.world.log:
         click.echo(line if len(line) <= width or "\n" in line else f"{line[:width]}...")
@@ -62,10 +58,12 @@ def _tell(seed, shrinks, width):
 @click.option("--seed", type=int, help="Replay this one, and tell its story.")
 @click.option("--shrink/--whole", default=True, help="Whether a story that breaks a promise is shrunk first.")
 @click.option("--width", type=click.IntRange(40), default=240, show_default=True, help="Where its lines are cut.")
-def main(seeds, first, jobs, seed, shrink, width):
+@click.option("--only", type=click.Choice(PROMISES), help="Check this promise alone.")
+def main(seeds, first, jobs, only, seed, shrink, width):
     """Play simulated games, and check the five promises. Exits with 1 if one is broken."""
     first = random.randrange(10**9) if first is None else first
-    sys.exit(not (_search(range(first, first + seeds), jobs) if seed is None else _tell(seed, shrink, width)))
+    is_kept = _search(range(first, first + seeds), jobs, only) if seed is None else _tell(seed, only, shrink, width)
+    sys.exit(not is_kept)
 
 
 if __name__ == "__main__":

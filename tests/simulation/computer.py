@@ -25,16 +25,16 @@ class Computer:
         self.mend()
 
     def mend(self):
-        self._fault, self._before_it = None, 0
+        self.fault, self._before_it = None, 0
 
     def spoil(self, fault, after):
         """After so many files have been written, the disk is full or modtool is killed."""
-        self._fault, self._before_it = fault, after
+        self.fault, self._before_it = fault, after
 
     def _sync(self, descriptor):
         self._before_it -= 1
-        if self._fault and self._before_it < 0:
-            raise Killed if self._fault == "kill" else OSError(errno.ENOSPC, "No space left on device")
+        if self.fault and self._before_it < 0:
+            raise Killed if self.fault == "kill" else OSError(errno.ENOSPC, "No space left on device")
 
     @contextmanager
     def switched_on(self):

@@ -15,11 +15,14 @@ def at_the_desk(world, path, *forms):
     """Opens a page, sends these forms in turn, and commits the preview if there is one."""
     world.clock.advance(seconds=5)
     world.say(f"At the desk, {path}: {' / '.join(str(value) for form in forms for value in form.values())!r}")
-    world.mend()
+    if "kill" in (world.network.fault, world.computer.fault):  # the desk works in threads that cannot be killed
+        world.mend()
     page = world.computer.desk(path)
     for form in forms:
         page = page.submit(**form)
-    return page.submit(commit="send").submit(commit="record")
+    page = page.submit(commit="send").submit(commit="record")
+    world.mend()
+    return page
 
 
 def _edit(world, old, new):

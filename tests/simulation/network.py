@@ -28,11 +28,11 @@ class Network:
         self.mend()
 
     def mend(self):
-        self._fault, self._before_it = None, 0
+        self.fault, self._before_it = None, 0
 
     def spoil(self, fault, after):
         """An outage begins `after` so many requests. Any other fault meets the text that follows so many texts."""
-        self._fault, self._before_it = fault, after
+        self.fault, self._before_it = fault, after
 
     @contextmanager
     def connected(self):
@@ -56,12 +56,12 @@ class Network:
         return adapter.build_response(asked, raw)
 
     def _answer(self, request):
-        if not (self._fault == "outage" or (self._fault and "message" in request.form)):
+        if not (self.fault == "outage" or (self.fault and "message" in request.form)):
             return self._serve(request)
         self._before_it -= 1
         if self._before_it >= 0:
             return self._serve(request)
-        fault = self._fault
+        fault = self.fault
         if fault == "outage":
             self.lost_a_text |= self._before_it == -1 and "message" in request.form
             return Response("<html><body>Down for a moment.</body></html>", 503)

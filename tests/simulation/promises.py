@@ -1,6 +1,7 @@
 """The five promises, as checks on what the forum delivered.
 
 `check_text` judges each text by the moment at which it arrived. `debts` is what must be settled once all is quiet.
+Each yields the breaches that it finds.
 """
 
 from collections import Counter
@@ -12,24 +13,28 @@ from tests.simulation.texts import TITLES
 from tests.simulation.world import MODERATOR
 
 
+PROMISES = ("Right", "Told", "Heard", "Secret", "Live")
+
+
 class Broken(Exception):
     """`rule` is the same for every breach of one kind, and `detail` says what happened this time."""
 
     def __init__(self, promise, rule, detail=""):
         super().__init__(f"{promise}: {rule}{f' ({detail})' if detail else ''}")
-        self.kind = f"{promise}: {rule}"
+        self.promise, self.kind = promise, f"{promise}: {rule}"
 
 
-def require(holds, *broken):
+def unless(holds, *broken):
     if not holds:
-        raise Broken(*broken)
+        yield Broken(*broken)
 
 
 def check_text(world, text):
+    """It also keeps the world's record of what the thread has announced."""
     if text.to is None:
-        _check_post(world, text)
+        yield from _check_post(world, text)
     elif text.to != MODERATOR:
-        _check_pm(world, text)
+        yield from _check_pm(world, text)
 
 
 # The thread
@@ -43,25 +48,27 @@ def _stated(world, text):
 
 def _check_post(world, text):
     ledger, stated = text.ledger, _stated(world, text)
-    require(text.thread == ledger.thread, "Told", "a post went to a thread that is not the game's")
+    yield from unless(text.thread == ledger.thread, "Told", "a post went to a thread that is not the game's")
     if text.is_correction:
         world.announced &= ledger.facts
         stated &= ledger.facts
     else:
-        require(stated <= ledger.facts, "Told", "a post says what the game file does not", stated - ledger.facts)
+        yield from unless(
+            stated <= ledger.facts, "Told", "a post says what the game file does not", stated - ledger.facts
+        )
         again = stated & world.announced - world.undone
-        require(not again, "Told", "a post went out twice", again)
-    require(not stated & world.taken_back, "Live", "the host took a step again that was undone", stated)
+        yield from unless(not again, "Told", "a post went out twice", again)
+    yield from unless(not stated & world.taken_back, "Live", "the host took a step again that was undone", stated)
     world.announced |= stated
     deaths = [(ledger.seat_of(world.person(name)), how, flip) for name, how, flip in text.deaths]
     deaths = [death for death in deaths if ("dead", death[0]) in stated]
     for seat, _, flip in deaths:
-        require(flip == TITLES[ledger.seats[seat].role], "Told", "a flip is not the player's role", flip)
-    if not text.winner and not text.is_correction and not any(one.winner for one in world.received(None)):
+        yield from unless(flip == TITLES[ledger.seats[seat].role], "Told", "a flip is not the player's role", flip)
+    if not text.is_correction and ledger.phase[0] != "over":
         shown = text.titles - {flip for _, _, flip in deaths}
-        require(not shown, "Secret", "a post names a role that has not flipped", shown)
-    _check_outcome(world, text, stated, deaths)
-    _follow_phase(world, text, stated)
+        yield from unless(not shown, "Secret", "a post names a role that has not flipped", shown)
+    yield from _check_outcome(world, text, stated, deaths)
+    yield from _follow_phase(world, text, stated)
 
 
 def _check_outcome(world, text, stated, deaths):
@@ -80,15 +87,15 @@ def _check_outcome(world, text, stated, deaths):
     if days and ends_day and not (day := days[-1]).is_ruled:
         fair = day.lynches(text.time, ledger.rules["at_deadline"])
         detail = f"{named([died('lynched')])} was lynched, and by the votes it is {named(fair)}"
-        require(died("lynched") in fair, "Right", "the day ended otherwise than the players voted", detail)
+        yield from unless(died("lynched") in fair, "Right", "the day ended otherwise than the players voted", detail)
     if ("dawn", text.dawn) in stated and not (night := world.phases["night", text.dawn]).is_ruled:
-        require(text.time > night.deadline, "Right", "the night ended before its deadline")
+        yield from unless(text.time > night.deadline, "Right", "the night ended before its deadline")
         victim, fair = died("died in the night"), {victim for victim, _ in night.dawns()}
         detail = f"{named([victim])} died, and by the actions it is {named(fair)}"
-        require(victim in fair, "Right", "the night ended otherwise than the players acted", detail)
+        yield from unless(victim in fair, "Right", "the night ended otherwise than the players acted", detail)
     if text.winner:
         true = winner([ledger.seats[seat].role for seat in ledger.living])
-        require(text.winner == true, "Right", "the wrong team won", text.winner)
+        yield from unless(text.winner == true, "Right", "the wrong team won", text.winner)
 
 
 def _follow_phase(world, text, stated):
@@ -99,9 +106,9 @@ def _follow_phase(world, text, stated):
     if phase := world.phases.get(text.begins if text.begins in stated else text.ledger.phase):
         if text.deadline and (text.begins in stated or not stated):
             phase.deadline = text.deadline
-        require(phase.deadline, "Told", "a phase began with no deadline")
+        yield from unless(phase.deadline, "Told", "a phase began with no deadline")
         is_fair = not (text.holds_the_game and phase.is_plain)
-        require(is_fair, "Live", "the game was held, though all that came in time was plain")
+        yield from unless(is_fair, "Live", "the game was held, though all that came in time was plain")
 
 
 # PMs to players and outsiders
@@ -112,22 +119,24 @@ def _check_pm(world, text):
     earlier = [one for one in world.received(text.to) if one.time < text.time]
     if text.role:
         is_theirs = seat is not None and ledger.seats[seat].role == text.role
-        require(is_theirs, "Told", "a player was sent a role that is not theirs", f"{text.to}: {text.role}")
-        require(_partners(world, text) == _true_partners(ledger, text.to), "Told", "a role PM names the wrong partners")
-    if not any(one.winner for one in world.received(None)) and not text.is_correction:
+        yield from unless(is_theirs, "Told", "a player was sent a role that is not theirs", f"{text.to}: {text.role}")
+        yield from unless(
+            _partners(world, text) == _true_partners(ledger, text.to), "Told", "a role PM names the wrong partners"
+        )
+    if not text.is_correction and ledger.phase[0] != "over":
         own = {TITLES[one.role] for one in ledger.seats if text.to in one.holders or not one.is_alive}
         own |= {TITLES[one.role] for one in earlier if one.role}
-        require(text.titles <= own, "Secret", "a PM names another's role", f"{text.to}: {text.titles - own}")
+        yield from unless(text.titles <= own, "Secret", "a PM names another's role", f"{text.to}: {text.titles - own}")
     for number, (name, is_town) in text.results.items():
         target, night = ledger.seat_of(world.person(name)), world.phases["night", number]
         if text.is_correction and number not in ledger.results:
             continue
         is_recorded = ledger.results.get(number) == (seat, target, is_town)
-        require(is_recorded, "Told", "a player was sent a result that is not theirs", text.to)
+        yield from unless(is_recorded, "Told", "a player was sent a result that is not theirs", text.to)
         is_true = is_town == (ledger.seats[target].role != "goon")
         is_fair = night.is_ruled or target in {target for _, target in night.dawns()}
-        require(is_true and is_fair, "Right", "the cop's result is not for their last action", name)
-    _check_it_is_new(world, text, earlier)
+        yield from unless(is_true and is_fair, "Right", "the cop's result is not for their last action", name)
+    yield from _check_it_is_new(world, text, earlier)
 
 
 def _partners(world, text):
@@ -148,7 +157,7 @@ def _check_it_is_new(world, text, earlier):
     asked_for_role = sum(one.person == text.to and one.words == "role" for one in world.letters)
     allowed = asked_for_role if text.role else 0 if text.results else max(written.values(), default=1) - 1
     same = [one for one in earlier if (one.subject, one.source) == (text.subject, text.source)]
-    require(len(same) <= allowed, "Told", "a PM went out twice", f"{text.to}: {text.subject}")
+    yield from unless(len(same) <= allowed, "Told", "a PM went out twice", f"{text.to}: {text.subject}")
 
 
 # Once all is quiet
@@ -256,10 +265,16 @@ def check_twins(one, other, reader, patience=timedelta(seconds=3)):
     until = min([*ends, one.clock.now(), other.clock.now()]) - patience
     seen = [[text for text in world.texts if text.to in (None, reader)] for world in (one, other)]
     for place in range(max(sum(text.time < until for text in texts) for texts in seen)):
-        require(all(place < len(texts) for texts in seen), "Secret", "a secret decides whether a text comes", reader)
+        yield from unless(
+            all(place < len(texts) for texts in seen), "Secret", "a secret decides whether a text comes", reader
+        )
         first, second = (texts[place] for texts in seen)
         detail = f"{reader}: {first.words[:60]!r} at {first.time:%X}, or {second.words[:60]!r} at {second.time:%X}"
-        require(first.words == second.words, "Secret", "a secret shows in a text", detail)
-        require(abs(first.time - second.time) <= patience, "Secret", "a secret shows in when a text comes", detail)
+        yield from unless(first.words == second.words, "Secret", "a secret shows in a text", detail)
+        yield from unless(
+            abs(first.time - second.time) <= patience, "Secret", "a secret shows in when a text comes", detail
+        )
     for (time, first), (_, second) in zip(one.glances, other.glances, strict=False):
-        require(time >= until or first == second, "Secret", "a secret shows on the desk", f"{first!r} or {second!r}")
+        yield from unless(
+            time >= until or first == second, "Secret", "a secret shows on the desk", f"{first!r} or {second!r}"
+        )

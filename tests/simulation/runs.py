@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, replace
 
 from tests.simulation import answers, mishaps, moderator, players, promises  # noqa: F401  (each adds its acts)
 from tests.simulation.promises import Broken
+from tests.simulation.stories import Author
 from tests.simulation.world import ACTS, PLAYERS, CannotHappen, Setting, World, act, only_if
 
 ROUNDS_TO_SETTLE = 14
@@ -18,6 +19,11 @@ class Run:
     steps: list  # each is an act's name and its values
     world: World | None = None
     broken: Broken | None = None
+
+
+def play_seed(seed, only=None):
+    author = Author(seed)
+    return play(replace(author.setting, only=only), author)
 
 
 def play(setting, story):
@@ -61,7 +67,16 @@ def take(world, step):
 def _check_new_texts(world):
     while world.checked < len(world.texts):
         world.checked += 1
-        promises.check_text(world, world.texts[world.checked - 1])
+        _stop_at(world, promises.check_text(world, world.texts[world.checked - 1]))
+
+
+def _first(world, breaches):
+    return next(iter([one for one in breaches if world.setting.only in (None, one.promise)]), None)
+
+
+def _stop_at(world, breaches):
+    if broken := _first(world, breaches):
+        raise broken
 
 
 def _compare_with_twin(run):
@@ -69,13 +84,9 @@ def _compare_with_twin(run):
     cop, reader = (PLAYERS[run.setting.roles.index(role)] for role in ("cop", "vanilla-townie"))
     steps = [("order", cop, None) if step[:2] == ("order", cop) else step for step in run.steps]
     twin = _play_once(run.setting, steps)
-    try:
-        if twin.broken:
-            run.world.log = ["In the twin game, where the cop passes:", *twin.world.log]
-            raise twin.broken
-        promises.check_twins(run.world, twin.world, reader)
-    except Broken as broken:
-        run.broken = broken
+    run.broken = twin.broken or _first(run.world, promises.check_twins(run.world, twin.world, reader))
+    if run.broken:
+        run.world.log += ["", f"In the twin game, where {cop} passes:", *twin.world.log]
 
 
 @act
@@ -107,14 +118,14 @@ def settle(world, route="pm"):
         take(world, ("look",))
         if take(world, ("answer", route)):
             continue
-        if not (debt := next(promises.debts(world), None)):
+        if not (debt := _first(world, promises.debts(world))):
             return
         idle += 1
         if idle == 1:
             world.clock.advance(minutes=20)  # the host may fairly hold an answer back for a while
         elif not _try_another_way(world):
             raise debt
-    raise next(promises.debts(world), Broken("Live", "the questions do not end"))
+    _stop_at(world, [*promises.debts(world), Broken("Live", "the questions do not end")])
 
 
 def _try_another_way(world):
@@ -144,7 +155,7 @@ def finish(world):
         if not day or day.is_ruled or "open" in world.lynches(day):
             take(world, ("near_deadline", 120))
         take(world, ("settle",))
-    raise Broken("Live", "the game does not end")
+    _stop_at(world, [Broken("Live", "the game does not end")])
 
 
 def shrunk(run):
@@ -164,6 +175,6 @@ def shrunk(run):
                 attempt(run.setting, run.steps[: max(0, end - size)] + run.steps[end:])
         size //= 2
     for field in fields(Setting):
-        if field.name != "roles" and getattr(run.setting, field.name) != field.default:
+        if field.name not in ("roles", "only") and getattr(run.setting, field.name) != field.default:
             attempt(replace(run.setting, **{field.name: field.default}), run.steps)
     return run

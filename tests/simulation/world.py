@@ -49,6 +49,7 @@ class Setting:
     zone: str = "UTC"  # of the host's account
     clock_error: int = 0  # the computer's, in minutes
     has_twin: bool = False
+    only: str | None = None  # the one promise that is checked, to see past breaches of the others
 
 
 @dataclass
