@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from modtool.app import identity
 from modtool.errors import ModtoolError, WrongUse
 from modtool.files import require_inside
 from modtool.forum import Reading, ThreadReader, is_url
 from modtool.forum.addresses import thread_key
+from modtool.forum.clock import ForumClock
 from modtool.forum.store import file_stem
 from modtool.game.events import Event
 from modtool.game.events.phases import Day
@@ -27,6 +30,7 @@ from modtool.render.dialects import dialect_for
 from modtool.render.live import live_view
 from modtool.render.templates import Renderer
 from modtool.settings import Rules
+from modtool.times import show_duration
 
 if TYPE_CHECKING:
     from modtool.forum.accounts.account import Account
@@ -34,6 +38,7 @@ if TYPE_CHECKING:
 
 DEFAULT_GAME = Path("game.toml")
 SAVED_PAGES = "saved-pages"
+LARGE_CLOCK_ERROR = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ class OpenGame:
     """It reads the file and each thread once, when first asked. `reopened` gives one that reads them again."""
 
     path: Path
-    now: Callable[[], datetime]
+    now: Callable[[], datetime]  # given the computer's clock, it tells the time at the game's forum
     thread: str | None = None  # given in place of the game's own
     cookies: Path | None = None
     offline: bool = False
@@ -55,6 +60,10 @@ class OpenGame:
     within: Path | None = None  # no thread or ballots are read from outside this folder
     shared_reader: ThreadReader | None = None
     assumed: tuple[Event | Player, ...] = ()  # a plan's events, as if they were recorded
+
+    def __post_init__(self) -> None:
+        clock = replace(ForumClock.of(self.now), forum=lambda: self.forum_url, may_ask=not self.offline)
+        object.__setattr__(self, "now", clock)
 
     def reopened(self) -> "OpenGame":
         return replace(self, shared_reader=None, assumed=())
@@ -102,6 +111,36 @@ class OpenGame:
     def game_or_blank(self) -> Game:
         return self.game if self.has_file else Game()
 
+    @cached_property
+    def forum_url(self) -> str | None:
+        """A thread on the forum where the game is played."""
+        named: list[str | None] = []
+        with suppress(ModtoolError):  # a faulty game file is for the job to report
+            game = self.game_or_blank
+            named = [game.thread, *(day.thread for day in reversed(days_of(game)))]
+        return next((thread for thread in (*named, self.thread) if thread and is_url(thread)), None)
+
+    def this_moment(self) -> Callable[[], datetime]:
+        """Gives the time of this call when asked later, once a request that is made anyway has told the forum's."""
+        computer = ForumClock.of(self.now).computer
+        then = computer()
+        return lambda: self.now() - (computer() - then)
+
+    def clock_note(self) -> Note | None:
+        """If the forum's answers so far have shown the computer's clock to be far off."""
+        error = ForumClock.of(self.now).error
+        if abs(error) < LARGE_CLOCK_ERROR:
+            return None
+        length = show_duration(timedelta(minutes=round(abs(error) / timedelta(minutes=1))))
+        side = "ahead of" if error > timedelta(0) else "behind"
+        return warning(f"this computer's clock is {length} {side} the forum's. The game goes by the forum's.")
+
+    def forum_notes(self) -> list[Note]:
+        """What the forum has shown of the computer's clock and the players' names. It is not asked."""
+        if not self.has_file:
+            return []
+        return [*filter(None, [self.clock_note()]), *(change.note for change in identity.name_changes(self))]
+
     def notes(self) -> list[Note]:
         """What every front shows, whatever the job."""
         lost = lost_steps(self.records)
@@ -114,7 +153,7 @@ class OpenGame:
 
     @cached_property
     def _reader(self) -> ThreadReader:
-        return self.shared_reader or ThreadReader(self.progress, self.evidence_folder)
+        return self.shared_reader or ThreadReader(self.progress, self.evidence_folder, self.now)
 
     @property
     def evidence_folder(self) -> Path | None:
@@ -125,7 +164,12 @@ class OpenGame:
         return self.path.parent / SAVED_PAGES / file_stem(thread_key(url))[:8]
 
     def read(self, source: str, rules: Rules, **wanted: Any) -> Thread:
-        """`wanted` is the part of a `Reading` that says which posts are needed."""
+        """The posts, under the game's names for their authors. `wanted` is the part of a `Reading` that says which."""
+        thread = self._read(source, rules, **wanted)
+        is_for_a_game = is_url(source) and not self.is_bare and self.path.exists()
+        return identity.with_authors(self, source, thread) if is_for_a_game else thread
+
+    def _read(self, source: str, rules: Rules, **wanted: Any) -> Thread:
         if self.offline and wanted.get("refresh"):
             raise WrongUse("--refresh asks the forum and --offline does not. Choose one.")
         reading = Reading(timezone=rules.timezone, date_order=rules.date_order, language=rules.language, **wanted)

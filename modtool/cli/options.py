@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import wraps
@@ -14,7 +15,7 @@ import click
 from modtool.app.open_game import DEFAULT_GAME, OpenGame
 from modtool.cli.output import GAME_PATH, switch, tell
 from modtool.cli.progress import TerminalProgress
-from modtool.errors import NoAccounts
+from modtool.errors import ModtoolError, NoAccounts
 from modtool.files import read_text
 from modtool.forum import is_url
 
@@ -136,6 +137,8 @@ def opens_game(thread: Literal["argument", "option"] | None = None, *, correctio
             given |= _post_numbers(opened, given, opens_a_day=command.__name__ == "day")
             flags = _corrections(given) if corrections else None
             command(replace(opened, corrections=flags) if flags else opened, **given)
+            with suppress(ModtoolError):  # the job is done, and may have been to report a faulty game file
+                tell(opened.forum_notes())
             if must_paste:
                 raise NoAccounts(_MUST_PASTE)
 

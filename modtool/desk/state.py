@@ -14,6 +14,7 @@ from typing import Any, Generic, TypeVar
 from flask import current_app
 
 from modtool.desk.hosting import DeskHost
+from modtool.forum.clock import ForumClock
 from modtool.notes import Note
 
 T = TypeVar("T")
@@ -58,6 +59,9 @@ class Desk:
     work: Recent[Any] = field(default_factory=lambda: Recent(30))
     reports: Recent[str] = field(default_factory=lambda: Recent(3))
     hosts: dict[Path, DeskHost] = field(default_factory=dict)  # by game file
+
+    def __post_init__(self) -> None:
+        self.now = ForumClock.of(self.now)  # one for all pages, or each would have to ask the forum for the time
 
     def digest(self, text: str) -> str:
         """A name for a text that tells nothing about it."""

@@ -92,6 +92,18 @@ def same_site(one: str, other: str) -> bool:
     return _site(one) is not None and _site(one) == _site(other)
 
 
+def site_of(url: str) -> str:
+    """The same for all URLs of one host and port."""
+    return "{}:{}".format(*_site(url.strip()) or (url, None))
+
+
+def forum_of(url: str) -> str:
+    """The same for all threads of one forum, and for its front. One site may hold several, each in a folder."""
+    address = address_of(url.strip())
+    root = (address.root if address else url).partition("?")[0].partition("index.php")[0]
+    return site_of(url) + "/" + root.partition("//")[2].partition("/")[2].rpartition("/")[0]
+
+
 def _site(url: str) -> tuple[str, int | None] | None:
     try:
         parts = urlsplit(url)

@@ -1,5 +1,6 @@
 """Posts, from the store or from saved pages, as the thread that the rest of modtool reads."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -12,6 +13,7 @@ from modtool.forum.timing import Time, read_times
 from modtool.posts import Gap, Post, listed
 
 _NO_SLACK = timedelta(0)
+_SECONDS = re.compile(r"\d:\d\d:\d\d")
 
 
 def to_posts(
@@ -30,6 +32,8 @@ def to_posts(
             address.link(engine, entry.id, entry.number) if address else None,
             entry.edited,
             slack,
+            to_the_minute=bool(entry.clock) and not _SECONDS.search(entry.time or ""),
+            author_id=entry.author_id,
         )
         for entry, (time, slack) in zip(shown, times, strict=True)
     )

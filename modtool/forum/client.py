@@ -1,9 +1,8 @@
 """Asking a forum for a page: politely, on its own host, and for a bounded time."""
 
 import time
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from email.utils import mktime_tz, parsedate_tz
 from functools import partial
 from pathlib import Path
 from urllib.parse import urljoin
@@ -17,6 +16,7 @@ from modtool.errors import ModtoolError, Outage
 from modtool.forum import caches, login_walls
 from modtool.forum.accounts.sessions import session_for
 from modtool.forum.addresses import is_loopback, same_site, without_session
+from modtool.forum.clock import ForumClock, http_seconds
 from modtool.forum.cookies import read_cookies
 from modtool.forum.engines import marked_engines
 from modtool.forum.parse import MAX_PAGE_BYTES, is_cut_short, page_text
@@ -70,8 +70,9 @@ class _Session(requests.Session):
 
 
 class Client:
-    def __init__(self, url: str, cookies: Path | None, progress: Progress) -> None:
+    def __init__(self, url: str, cookies: Path | None, progress: Progress, clock: ForumClock) -> None:
         self._home = url
+        self._clock = clock
         self._loopback = is_loopback(url)
         self._progress = progress
         self._asked = float("-inf")
@@ -152,12 +153,13 @@ class Client:
             self._seconds_left = end - time.monotonic()
 
     def _download(self, url: str, name: str, end: float) -> tuple[requests.Response, bytes]:
-        data = bytearray()
+        data, asked = bytearray(), self._clock.computer()
         try:
             with (
                 self._login.lent_to(self._session, url) if self._login else nullcontext(),
                 self._session.get(url, stream=True, allow_redirects=False, timeout=MAX_SILENCE_SECONDS) as response,
             ):
+                self._clock.hear(url, asked, response.status_code, response.headers, is_public=True)
                 while not response.is_redirect and (chunk := response.raw.read1(1 << 16, decode_content=True)):
                     data += chunk
                     if len(data) > MAX_PAGE_BYTES:
@@ -178,10 +180,21 @@ class Client:
         return response, bytes(data)
 
 
+def ask_the_time(url: str, clock: ForumClock) -> None:
+    """One short try, as a guest. Any answer has a Date, so the page itself is not fetched."""
+    with _Session() as http, suppress(OSError, HTTPError, ValueError, TimeIsUp):
+        http.trust_env = not is_loopback(url)
+        http.headers.update({"User-Agent": USER_AGENT, "Cache-Control": "no-cache"})
+        fresh, asked = caches.never_asked(url.strip().partition("#")[0]), clock.computer()
+        ask = partial(http.get, fresh, stream=True, allow_redirects=False, timeout=_NOTICEABLE_SECONDS)
+        with finish_by(time.monotonic() + _NOTICEABLE_SECONDS, ask) as response:
+            clock.hear(url, asked, response.status_code, response.headers, is_public=True)
+
+
 def _answer(response: requests.Response, data: bytes, url: str, name: str) -> Answer:
     status, headers = response.status_code, response.headers
     text = page_text(data, _charset(response))
-    date = _seconds(headers.get("Date", "")) or time.time()
+    date = http_seconds(headers.get("Date", "")) or time.time()
     if headers.get("cf-mitigated") == "challenge" or (status != 200 and login_walls.is_challenge(text)):
         raise login_walls.challenge(name)
     if status in (401, 403):
@@ -194,7 +207,7 @@ def _answer(response: requests.Response, data: bytes, url: str, name: str) -> An
         )
     if status in (408, 429) or status >= 500:
         after = headers.get("Retry-After", "").strip()
-        wait = float(after[:9]) if after.isdecimal() else max(0, (_seconds(after) or 0) - date)
+        wait = float(after[:9]) if after.isdecimal() else max(0, (http_seconds(after) or 0) - date)
         raise _PassingFault(f"the forum is busy or broken (HTTP {status})", wait)
     if status != 200:
         raise ModtoolError(f"Cannot read {name}: the forum answered HTTP {status}. Check the address.")
@@ -207,11 +220,6 @@ def _answer(response: requests.Response, data: bytes, url: str, name: str) -> An
 def _charset(response: requests.Response) -> str | None:
     """Where the header names none, requests assumes Latin-1, which would overrule the page's own word."""
     return response.encoding if "charset" in response.headers.get("Content-Type", "").lower() else None
-
-
-def _seconds(http_date: str) -> float | None:
-    parsed = parsedate_tz(http_date)
-    return mktime_tz(parsed) if parsed and 1970 < parsed[0] < 3000 else None
 
 
 def _host(url: str) -> str:

@@ -13,6 +13,7 @@ from modtool.forum import evidence, store
 from modtool.forum.addresses import address_of, at_its_largest, engine_by_shape
 from modtool.forum.assemble import gap_notes, gaps_among, to_posts
 from modtool.forum.client import Client, NobodyThere
+from modtool.forum.clock import ForumClock
 from modtool.forum.engines.discourse import DISCOURSE
 from modtool.forum.page import Page
 from modtool.forum.reading import Reading
@@ -29,7 +30,8 @@ from modtool.times import show_duration, show_time
 class LiveThread:
     """One thread, for the length of one job."""
 
-    def __init__(self, url: str, progress: Progress, evidence_folder: Path | None) -> None:
+    def __init__(self, url: str, progress: Progress, evidence_folder: Path | None, clock: ForumClock) -> None:
+        self._clock = clock
         self._url = url
         self._progress = progress
         self._evidence_folder = evidence_folder
@@ -42,7 +44,7 @@ class LiveThread:
         if reading.offline:
             return self._read_offline(reading)
         if self._visit is None:
-            client = Client(self._url, reading.cookies, self._progress)
+            client = Client(self._url, reading.cookies, self._progress, self._clock)
             self._visit = Visit(client, self._progress, self._notes, reading.cookies)
         if not (self._updated and _is_fresh(self._updated, self._visit, reading)):
             self._looked_at = time.time()
@@ -71,7 +73,8 @@ class LiveThread:
             state = "are damaged" if damaged else "do not reach back far enough" if stored else "are none"
             raise ModtoolError(f"The stored posts of {self._url} {state}. Run this once without --offline.")
         thread = self._thread(stored, covering[-1], reading, store.saved_at(stored))
-        return replace(thread, is_offline=True, notes=(_offline_note(covering[-1]), *thread.notes))
+        now = replace(self._clock, may_ask=False)()
+        return replace(thread, is_offline=True, notes=(_offline_note(covering[-1], now), *thread.notes))
 
     def _thread(self, stored: StoredThread, wanted: PostRange, reading: Reading, looked_at: float) -> Thread:
         stored = self._with_evidence(stored, wanted, looked_at)
@@ -110,9 +113,9 @@ def _evidence_note(verb: str, path: Path) -> str:
     )
 
 
-def _offline_note(posts: PostRange) -> str:
+def _offline_note(posts: PostRange, now: datetime) -> str:
     read_at = datetime.fromtimestamp(posts.read_at or 0, UTC)
-    age = show_duration(max(datetime.now(UTC), read_at) - read_at)
+    age = show_duration(max(now, read_at) - read_at)
     return f"Offline: these posts are {age} old, read on {show_time(read_at)}. Later posts and edits are not counted."
 
 

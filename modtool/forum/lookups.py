@@ -23,6 +23,12 @@ def value(root: Tag, lookups: tuple[str, ...]) -> str | None:
     return next(values(root, lookups), None)
 
 
+def member_id(root: Tag, lookups: tuple[str, ...]) -> str:
+    """An account's number, by itself or in the link to its profile. Empty if there is none, as for a guest."""
+    found = re.search(r"(?:^|[?&;]u(?:id)?=|user-(?=\d+\.html))([1-9]\d*)(?:$|[&;#.])", value(root, lookups) or "")
+    return found[1] if found else ""
+
+
 def integer(text: str | None) -> int | None:
     """A number as a pager writes it: "12", "1,204", "[3]"."""
     found = re.fullmatch(r"\[?(\d[\d,. ]{0,10})]?", text or "")

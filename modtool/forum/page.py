@@ -32,6 +32,7 @@ class PagePost(NamedTuple):
     time: str | None  # ISO 8601 with an offset, or the text shown when there is a `clock`
     edited: bool = False
     clock: PageClock | None = None
+    author_id: str = ""  # of the author's account, where the page shows it
 
     @property
     def is_withheld(self) -> bool:

@@ -18,7 +18,7 @@ from modtool.forum.addresses import Address, address_of, same_site, without_sess
 from modtool.forum.engines import marked_engines
 from modtool.forum.engines.discourse import DISCOURSE
 from modtool.forum.engines.engine import Engine
-from modtool.forum.lookups import text_of, value, values
+from modtool.forum.lookups import member_id, text_of, value, values
 from modtool.forum.page import UNKNOWN_AUTHOR, UNNUMBERED, Page, PageClock, PagePost, Paging
 from modtool.forum.paging import read_paging, resolve
 from modtool.forum.topics import least_posts, preloaded_page, topic_page, with_drawn
@@ -144,7 +144,9 @@ def _take_entry(engine: Engine, post_id: str, post: Tag) -> PagePost:
     text = value(post, engine.time) or (engine.written_time(post).strip() if engine.written_time else "")
     time = _machine_time(text)
     waiting = PageClock(0, False) if text and not time else None  # filled in once the frame has been read
-    entry = PagePost(number, post_id, author, None, time or text or None, edited, waiting)
+    entry = PagePost(
+        number, post_id, author, None, time or text or None, edited, waiting, member_id(post, engine.author_id)
+    )
     if is_removed:
         return entry._replace(author="")
     if is_withheld or not body:

@@ -1,12 +1,15 @@
 """One job's reader of threads, wherever they are."""
 
 import re
+from collections.abc import Callable
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
 from modtool.errors import ModtoolError
 from modtool.forum import addresses, jsonl, saved, store
 from modtool.forum.addresses import is_url
+from modtool.forum.clock import ForumClock, computer_time
 from modtool.forum.live import LiveThread
 from modtool.forum.reading import Reading
 from modtool.posts import Thread
@@ -21,7 +24,10 @@ class ThreadReader:
     `evidence` is the folder that keeps the first version of each post, which the forum cannot give again.
     """
 
-    def __init__(self, progress: Progress = Progress(), evidence: Path | None = None) -> None:
+    def __init__(
+        self, progress: Progress = Progress(), evidence: Path | None = None, now: Callable[[], datetime] = computer_time
+    ) -> None:
+        self._clock = ForumClock.of(now)
         self._progress = progress
         self._evidence = evidence
         self._live: dict[str, LiveThread] = {}
@@ -55,5 +61,5 @@ class ThreadReader:
     def _live_thread(self, source: str) -> LiveThread:
         url = addresses.checked(source)
         if url not in self._live:
-            self._live[url] = LiveThread(url, self._progress, self._evidence)
+            self._live[url] = LiveThread(url, self._progress, self._evidence, self._clock)
         return self._live[url]

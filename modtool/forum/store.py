@@ -165,4 +165,4 @@ def _stored_thread(data: dict[str, Any]) -> StoredThread:
 
 
 def post_from_row(row: list[Any]) -> PagePost:
-    return PagePost._make((*row[:6], PageClock._make(row[6])) if row[6] else row)
+    return PagePost(*row)._replace(clock=PageClock._make(row[6])) if row[6] else PagePost(*row)

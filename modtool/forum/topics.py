@@ -92,4 +92,5 @@ def _entry(post: dict[str, Any]) -> PagePost:
         None if gone or is_hidden else str(post.get("cooked") or ""),
         time.isoformat() if time.tzinfo else None,
         int(post.get("version") or 1) > 1,
+        author_id=str(post.get("user_id") or ""),
     )

@@ -28,6 +28,7 @@ class User:
     name: str
     password: str = PASSWORD
     takes_pms: bool = True
+    hides_profile: bool = False
     zone: str = "UTC"
     date_format: str | None = None  # for strftime; None is the engine's own
     code: str | None = None  # the second factor, on engines that have one

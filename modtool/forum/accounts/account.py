@@ -64,6 +64,7 @@ class InboxRow:
     subject: str
     time: datetime
     time_slack: timedelta  # the true time may be up to this much later
+    sender_id: str = ""  # empty for the forum's own notices, and once the sender's account is deleted
 
 
 @dataclass(frozen=True)
@@ -103,11 +104,15 @@ class Account(ABC):
     engine: ClassVar[str]
     is_tried: ClassVar[bool]  # it has been run against the real software
     limits: ClassVar[Limits]
-    name: str  # as the forum spells it
+    name: str  # as the forum spelt it at the login
 
     @abstractmethod
     def find_member(self, name: str, thread: str | None) -> Member:
         """The one member of exactly this name, or who posted under it in `thread`. Else RecipientRefused."""
+
+    @abstractmethod
+    def find_again(self, member: Member, thread: str | None) -> Member:
+        """The account of that id, under the name that it has now. Else RecipientRefused."""
 
     @abstractmethod
     def reply(self, thread: str, body: str) -> ForumCopy | None:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin
@@ -19,6 +18,7 @@ from modtool.errors import ModtoolError, Outage
 from modtool.forum import client, login_walls
 from modtool.forum.accounts.sessions import ForumSession
 from modtool.forum.addresses import is_loopback
+from modtool.forum.clock import ForumClock, computer_time, http_seconds
 from modtool.forum.lookups import text_of
 from modtool.forum.parse import MAX_PAGE_BYTES, _soup, is_cut_short, page_text
 
@@ -74,6 +74,7 @@ class WebPage:
 @dataclass
 class Connection:
     session: ForumSession
+    clock: ForumClock = field(default_factory=lambda: ForumClock(computer_time))
     posts_made: int = 0
     forum_time: datetime | None = None  # of the last answer
     _asked: float = float("-inf")
@@ -119,6 +120,7 @@ class Connection:
         sent_headers = {"User-Agent": client.USER_AGENT, "Cache-Control": "no-cache", **(headers or {})}
         try:
             with self.session.lent_to(self._http, url), self._http:
+                asked = self.clock.computer()
                 response = self._http.request(
                     method,
                     url,
@@ -129,6 +131,7 @@ class Connection:
                     timeout=client.MAX_SILENCE_SECONDS if method == "GET" else client.MAX_PAGE_SECONDS,
                 )
                 with response:
+                    self.clock.hear(url, asked, response.status_code, response.headers, is_public=False)
                     data = self._body(response)
         # The libraries' own messages can hold a session id or a cookie, so none is shown.
         except requests.exceptions.SSLError:
@@ -153,7 +156,8 @@ class Connection:
 
     def _page(self, url: str, response: requests.Response, data: bytes) -> WebPage:
         status, text = response.status_code, page_text(data, client._charset(response))
-        self.forum_time = _date(response.headers.get("Date"))
+        date = http_seconds(response.headers.get("Date", ""))
+        self.forum_time = datetime.fromtimestamp(date, UTC) if date else self.clock.computer()
         page = WebPage(url, status, text, self.forum_time)
         if response.is_redirect:
             return WebPage(url, status, "", page.date, page.resolve(response.headers["Location"]))
@@ -173,10 +177,3 @@ def challenge(root: str) -> ModtoolError:
 
 def quotable(text: str) -> str:
     return "".join(filter(str.isprintable, text[:MAX_QUOTED]))
-
-
-def _date(header: str | None) -> datetime:
-    try:
-        return parsedate_to_datetime(header or "").replace(tzinfo=UTC)
-    except ValueError:
-        return datetime.now(UTC)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from modtool.forum.accounts.account import InboxRow, SentPm
 
-Row = TypeVar("Row", InboxRow, SentPm)
+Row = TypeVar("Row", bound=InboxRow | SentPm)
 
 
 def newest_first(conversations: Iterable[tuple[datetime, Callable[[], list[Row]]]]) -> Iterator[Row]:

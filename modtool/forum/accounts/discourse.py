@@ -23,7 +23,7 @@ from modtool.forum.accounts.account import (
 from modtool.forum.accounts.connection import PASTE_ROUTE, WebPage, quotable
 from modtool.forum.accounts.conversations import newest_first
 from modtool.forum.accounts.local_times import TimeSpan
-from modtool.forum.accounts.member_account import MemberAccount, SeenPost, same_name
+from modtool.forum.accounts.member_account import MemberAccount, SeenPost
 from modtool.forum.accounts.session_account import MAX_LIST_PAGES
 from modtool.forum.engines.discourse import DISCOURSE
 from modtool.forum.lookups import value
@@ -61,8 +61,11 @@ class DiscourseAccount(MemberAccount):
             raise LoginRefused(f"The forum did not let you in, and modtool has not tried again.{said}{other_way}")
         return str(answer.data["user"]["username"])
 
+    def _own_name(self, page: WebPage) -> str | None:
+        return str(page.data.get("current_user", {}).get("username", "")) or None
+
     def log_out(self) -> None:
-        self._request(f"session/{quote(self.name)}", {}, "DELETE")
+        self._request(f"session/{quote(self._called)}", {}, "DELETE")
 
     def _is_guest(self, page: WebPage) -> bool:
         is_nobody = page.status == 404 and page.url.endswith("session/current.json")
@@ -144,9 +147,12 @@ class DiscourseAccount(MemberAccount):
         topic = self._topic(self._thread_id(thread))
         now = TimeSpan(self._web.forum_time or self._now())
         for queued in topic.get("pending_posts") or ():
-            yield SeenPost(f"{self._root}t/{topic['id']}#{queued['id']}", self.name, now, queued["raw"], is_queued=True)
+            yield SeenPost(
+                f"{self._root}t/{topic['id']}#{queued['id']}", self._called, now, queued["raw"], is_queued=True
+            )
         for post in self._topic_posts(topic):
-            yield SeenPost(f"{self._root}p/{post['id']}", post["username"], TimeSpan(_time(post)), post.get("raw", ""))
+            link, made, author_id = f"{self._root}p/{post['id']}", TimeSpan(_time(post)), str(post.get("user_id") or "")
+            yield SeenPost(link, post["username"], made, post.get("raw", ""), author_id=author_id)
 
     def post_source(self, link: str) -> str:
         return str(self._json(f"posts/{link.rpartition('/')[2]}.json", "raw")["raw"])
@@ -157,7 +163,7 @@ class DiscourseAccount(MemberAccount):
 
     def first_post(self, thread: str) -> str | None:
         first = self._topic(self._thread_id(thread))["post_stream"]["posts"][0]
-        return f"{self._root}p/{first['id']}" if same_name(first["username"], self.name) else None
+        return f"{self._root}p/{first['id']}" if self._is_me(first["username"]) else None
 
     # PMs
 
@@ -166,16 +172,32 @@ class DiscourseAccount(MemberAccount):
             raise NotSent("The forum lets a member start PMs only from a higher trust level.")
 
     def find_member(self, name: str, thread: str | None) -> Member:
-        user = self._get(f"u/{quote(name, safe='').replace('.', '%2E')}.json").data.get("user")
-        member = self._the_one(name, [Member(str(user["id"]), user["username"])] if user else [])
-        if user and user.get("can_send_private_message_to_user") is False:
+        user = self._user(name)
+        return self._if_it_takes_pms(
+            self._the_one(name, [Member(str(user["id"]), user["username"])] if user else []), user
+        )
+
+    def _user(self, name: str) -> Json:
+        return dict(self._get(f"u/{quote(name, safe='').replace('.', '%2E')}.json").data.get("user") or {})
+
+    def _if_it_takes_pms(self, member: Member, user: Json) -> Member:
+        if user.get("can_send_private_message_to_user") is False:
             self._me()
             raise RecipientRefused(f"{member.name} takes no PMs from this account.")
         return member
 
+    def _member_numbered(self, member: Member) -> Member | None:
+        """Mostly the name is as it was. A hidden profile is found only so, and only that says who takes PMs."""
+        user = self._user(member.name)
+        if user and str(user["id"]) == member.id:
+            return self._if_it_takes_pms(Member(member.id, user["username"]), user)
+        cards = self._get(f"user-cards.json?user_ids={member.id}").data.get("users", ())
+        return next((Member(member.id, card["username"]) for card in cards if str(card["id"]) == member.id), None)
+
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
         self._me()
-        fields = {"archetype": "private_message", "target_recipients": to.name, "title": subject, "raw": body}
+        name = self._name_for_sending(to)
+        fields = {"archetype": "private_message", "target_recipients": name, "title": subject, "raw": body}
         try:
             self._write("posts.json", fields)
         except TooSoon as limit:
@@ -191,7 +213,7 @@ class DiscourseAccount(MemberAccount):
             if not is_theirs or _game_named(listed["title"]) != _game_named(subject):
                 continue
             details = self._topic(listed["id"]).get("details", {})
-            others = [str(u["id"]) for u in details.get("allowed_users", ()) if not same_name(u["username"], self.name)]
+            others = [str(u["id"]) for u in details.get("allowed_users", ()) if not self._is_me(u["username"])]
             if others == [to.id] and not details.get("allowed_groups") and details.get("can_create_post"):
                 return str(listed["id"])
         return None
@@ -206,7 +228,7 @@ class DiscourseAccount(MemberAccount):
         pms = [SentPm(f"{self._root}t/{listed['id']}", to, listed["title"], _time(listed), _EXACT, opening)]
         for post in self._topic_posts(self._topic(listed["id"])) if listed["highest_post_number"] > 1 else ():
             heading, _, body = post.get("raw", "").partition("\n\n")
-            if same_name(post["username"], self.name) and heading.startswith(_HEADING):
+            if self._is_me(post["username"]) and heading.startswith(_HEADING):
                 link, subject = f"{self._root}p/{post['id']}", heading.removeprefix(_HEADING)
                 pms.append(SentPm(link, to, subject, _time(post), _EXACT, partial(str, body)))
         return pms
@@ -214,7 +236,7 @@ class DiscourseAccount(MemberAccount):
     def _listed(self, folder: str) -> Iterator[Json]:
         """Each PM topic, latest first, with the `names` of the members whom its page lists by id."""
         for number in range(MAX_LIST_PAGES):
-            answer = self._json(f"topics/{folder}/{quote(self.name)}.json?page={number}", "topic_list")
+            answer = self._json(f"topics/{folder}/{quote(self._called)}.json?page={number}", "topic_list")
             names = {str(user["id"]): user["username"] for user in answer.get("users", ())}
             yield from (topic | {"names": names} for topic in answer["topic_list"]["topics"])
             if not answer["topic_list"].get("more_topics_url"):
@@ -223,7 +245,7 @@ class DiscourseAccount(MemberAccount):
 
     def _opening_text(self, topic_id: int) -> str:
         first = self._topic(topic_id)["post_stream"]["posts"][0]
-        return str(first["raw"]) if same_name(first["username"], self.name) else ""
+        return str(first["raw"]) if self._is_me(first["username"]) else ""
 
     def inbox(self) -> Iterator[InboxRow]:
         listed = self._listed("private-messages")
@@ -231,13 +253,22 @@ class DiscourseAccount(MemberAccount):
 
     def _messages(self, topic: Json) -> list[InboxRow]:
         """Only a PM with replies has to be fetched."""
-        posts = [{"post_number": 1, "username": topic["last_poster_username"], "created_at": topic["created_at"]}]
+        starter = topic["last_poster_username"]
+        starter_id = next((number for number, name in topic["names"].items() if name == starter), "")
+        posts = [{"post_number": 1, "username": starter, "user_id": starter_id, "created_at": topic["created_at"]}]
         if topic["highest_post_number"] > 1:
             posts = list(self._topic_posts(self._topic(topic["id"])))[::-1]
         return [
-            InboxRow(f"{topic['id']}/{post['post_number']}", post["username"], topic["title"], _time(post), _EXACT)
+            InboxRow(
+                f"{topic['id']}/{post['post_number']}",
+                post["username"],
+                topic["title"],
+                _time(post),
+                _EXACT,
+                str(post.get("user_id") or ""),
+            )
             for post in posts
-            if not same_name(post["username"], self.name)
+            if not self._is_me(post["username"])
         ]
 
     def open_pm(self, row: InboxRow) -> PmText | None:

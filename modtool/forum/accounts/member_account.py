@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from modtool.errors import ModtoolError
 from modtool.forum.accounts import read_back
@@ -42,22 +42,46 @@ class SeenPost:
 
 class MemberAccount(SessionAccount):
     def __init__(self, session: ForumSession, now: Callable[[], datetime]) -> None:
-        super().__init__(session)
-        self._now = now
+        super().__init__(session, now)
+        self._just_found: Member | None = None
         self._room: int | None = None
         self._accepted_pm: tuple[Member, str, str] | None = None
 
     def _the_one(self, name: str, found: Iterable[Member], thread: str | None = None) -> Member:
         """No forum lets two names differ in letter case alone, but its search may take Zoe for Zoë."""
         members = {member for member in found if same_name(member.name, name)}
-        if len(members) != 1 and thread:
-            posts = islice(self._posts(thread), MAX_POSTS_SEARCHED)
-            posters = {Member(post.author_id, post.author) for post in posts if post.author_id}
-            members = {member for member in posters if same_name(member.name, name)} or members
+        if len(members) != 1 and (poster := next((m for m in self._posters(thread) if same_name(m.name, name)), None)):
+            members = {poster}
         if len(members) != 1:
             count = "more than one member" if members else "no member"
             raise RecipientRefused(f'{self._root} has {count} called "{name}". Spell the name as the forum does.')
-        return members.pop()
+        self._just_found = members.pop()
+        return self._just_found
+
+    def find_again(self, member: Member, thread: str | None) -> Member:
+        found = self._member_numbered(member)
+        if found is None:  # its profile may be hidden
+            written_to = (one for pm in islice(self.sent(), MAX_POSTS_SEARCHED) for one in pm.to)
+            found = next((one for one in chain(written_to, self._posters(thread)) if one.id == member.id), None)
+        if found is None or not found.name:
+            raise RecipientRefused(f"{self._root} no longer shows the account of {member.name}. Was it deleted?")
+        self._just_found = found
+        return found
+
+    @abstractmethod
+    def _member_numbered(self, member: Member) -> Member | None:
+        """The account of that id, under today's name."""
+
+    def _name_for_sending(self, to: Member) -> str:
+        """Where a PM is addressed by name. After any wait, the name may be another's."""
+        return (to if to is self._just_found else self.find_again(to, None)).name
+
+    def _posters(self, thread: str | None) -> Iterator[Member]:
+        posts = islice(self._posts(thread), MAX_POSTS_SEARCHED) if thread else ()
+        return (Member(post.author_id, post.author) for post in posts if post.author_id)
+
+    def _is_me(self, name: str) -> bool:
+        return same_name(name, self._called)
 
     # Times
 
@@ -112,7 +136,10 @@ class MemberAccount(SessionAccount):
 
     def send_pm(self, to: Member, subject: str, body: str) -> None:
         self._accepted_pm = None
-        self._send_pm(to, subject, body)
+        try:
+            self._send_pm(to, subject, body)
+        finally:
+            self._just_found = None
         self._accepted_pm = (to, subject, body)
 
     def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> ForumCopy | None:
@@ -120,7 +147,7 @@ class MemberAccount(SessionAccount):
         for post in self._places_for(thread, body, since):
             if self._is_before(post.time, since):
                 break
-            if post.link in ignore or not same_name(post.author, self.name):
+            if post.link in ignore or not self._is_me(post.author):
                 continue
             if self._shows(post.text, body):
                 return ForumCopy(post.link, post.is_queued)

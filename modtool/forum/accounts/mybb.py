@@ -62,7 +62,10 @@ class MybbAccount(MemberAccount):
         page = self._web.get("index.php") if answer.leads_to else answer
         if self._is_guest(page):
             raise self._login_refused(page, "password")
-        return value(page.soup, (".welcome a[href*='uid='], .welcome a[href*='user-']",)) or user
+        return self._own_name(page) or user
+
+    def _own_name(self, page: WebPage) -> str | None:
+        return value(page.soup, (".welcome a[href*='uid='], .welcome a[href*='user-']",))
 
     def log_out(self) -> None:
         if link := self._web.get("index.php").link(_LOGOUT):
@@ -123,7 +126,7 @@ class MybbAccount(MemberAccount):
 
     def _is_joined_another_way(self, post: SeenPost, body: str) -> bool:
         """A board may choose its own separator."""
-        if not same_name(post.author, self.name) or read_back.shows(post.text, body):
+        if not self._is_me(post.author) or read_back.shows(post.text, body):
             return False
         return read_back.shows(post.text, body, after_other_text=True)
 
@@ -139,7 +142,7 @@ class MybbAccount(MemberAccount):
     def first_post(self, thread: str) -> str | None:
         topic = self._thread_id(thread)
         first = self._posts_on(self._get(f"showthread.php?tid={topic}&mode=linear"), topic)[0]
-        return first.link if same_name(first.author, self.name) else None
+        return first.link if self._is_me(first.author) else None
 
     def _posts(self, thread: str) -> Iterator[SeenPost]:
         topic = self._thread_id(thread)
@@ -176,7 +179,14 @@ class MybbAccount(MemberAccount):
             answer = self._web.get(f"xmlhttp.php?action=get_users&query={quote(name, safe='')}")
             with suppress(ValueError, TypeError, KeyError):
                 found = [Member(str(user["uid"]), user["text"]) for user in json.loads(answer.text)]
+        if not any(same_name(member.name, name) for member in found):  # with SQLite it finds no name that has "_"
+            listed = self._get(f"memberlist.php?username={quote(name, safe='')}").soup.select("td > a[href]")
+            found = [Member(_member_id(link), text_of(link)) for link in listed if _member_id(link)]
         return self._the_one(name, found, thread)
+
+    def _member_numbered(self, member: Member) -> Member | None:
+        name = _addressee(self._form(f"private.php?action=send&uid={member.id}"))
+        return Member(member.id, name) if name else None
 
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
         if self._room is None or self._room == 0:
@@ -184,9 +194,8 @@ class MybbAccount(MemberAccount):
         if self._room == 0:  # the PM would go, but without the copy that shows that it did
             raise BoxFull(f"The PM folders of {self.name} are full. Delete some PMs on the forum, also from its trash.")
         form = self._form(f"private.php?action=send&uid={to.id}")
-        name = form.fields.get("to", "").strip().removesuffix(",")
-        if not same_name(name, to.name) or "," in name:
-            raise RecipientRefused(f'The member who was called "{to.name}" is gone, or has another name.')
+        if not (name := _addressee(form)) or "," in name:
+            raise RecipientRefused(f"The account of {to.name} is gone, or the forum would take its name for two.")
         changes = {"to": name, "bcc": "", "subject": subject, "message": body, "options[savecopy]": "1"}
         self._submit(form, changes | {"submit": "Send Message"})
 
@@ -211,7 +220,9 @@ class MybbAccount(MemberAccount):
 
     def inbox(self) -> Iterator[InboxRow]:
         for pm_id, subject, member, sent in self._rows(_INBOX):
-            yield InboxRow(pm_id, text_of(member), subject, sent.earliest, sent.slack)
+            yield InboxRow(
+                pm_id, text_of(member), subject, sent.earliest, sent.slack, _member_id(member.select_one("a"))
+            )
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(self._pm_link(row.id))
@@ -247,6 +258,10 @@ class MybbAccount(MemberAccount):
     def _chosen_date_order(self) -> str | None:
         form = form_with(self._get("usercp.php?action=options"), "dateformat")
         return _DATE_ORDERS.get(form.fields["dateformat"]) if form else None
+
+
+def _addressee(form: WebForm) -> str:
+    return form.fields.get("to", "").strip().removesuffix(",")
 
 
 def _pm_id(row: Tag) -> int:

@@ -25,7 +25,7 @@ from modtool.forum.accounts.account import (
 from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import MemberClock, TimeSpan, order_in
-from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
+from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in
 from modtool.forum.engines.phpbb import PHPBB
 from modtool.forum.lookups import text_of, value
 from modtool.times import zone_named
@@ -53,7 +53,10 @@ class PhpbbAccount(MemberAccount):
         if self._is_guest(page):
             raise self._login_refused(page, "password")
         self._keep_zone(self._settings().get("tz"))
-        return value(page.soup, (f"#username_logged_in :is({_NAMES})",)) or user
+        return self._own_name(page) or user
+
+    def _own_name(self, page: WebPage) -> str | None:
+        return value(page.soup, (f"#username_logged_in :is({_NAMES})",))
 
     def log_out(self) -> None:
         if link := self._web.get("index.php").link(_LOGOUT):
@@ -95,7 +98,7 @@ class PhpbbAccount(MemberAccount):
 
     def first_post(self, thread: str) -> str | None:
         first = self._posts_on(self._get(self._thread_page(thread, 0)))[0]
-        return first.link if same_name(first.author, self.name) else None
+        return first.link if self._is_me(first.author) else None
 
     def _edit_form(self, link: str) -> WebForm:
         return self._form(f"posting.php?mode=edit&p={number_in(link, 'p')}")
@@ -143,15 +146,19 @@ class PhpbbAccount(MemberAccount):
         form = self._form(f"{_COMPOSE}&username={quote(name, safe='')}")
         if not _addressed(form):
             raise RecipientRefused(f'The forum does not take a PM to "{name}".{self._said(form.page)}')
-        shown = (tag for tag in form.tag.select(_NAMES) if [number_in(tag.get("href"), "u")] == _addressed(form))
-        names = [text_of(tag) for tag in shown] or [text_of(form.tag.select_one(f".recipients :is({_NAMES})"))]
-        return self._the_one(name, [Member(_addressed(form)[0], names[0])])
+        return self._the_one(name, [_recipient(form)])
 
-    def _send_pm(self, to: Member, subject: str, body: str) -> None:
+    def _member_numbered(self, member: Member) -> Member:
+        return _recipient(self._form_for(member))
+
+    def _form_for(self, to: Member) -> WebForm:
         form = self._form(f"{_COMPOSE}&u={to.id}")
         if _addressed(form) != [to.id]:
             raise RecipientRefused(f"The forum does not take a PM to {to.name}.{self._said(form.page)}")
-        self._submit(form, {"subject": subject, "message": body})
+        return form
+
+    def _send_pm(self, to: Member, subject: str, body: str) -> None:
+        self._submit(self._form_for(to), {"subject": subject, "message": body})
 
     def sent(self) -> Iterator[SentPm]:
         """A PM moves from the first folder to the second on delivery, so asked in this order none is missed."""
@@ -177,7 +184,8 @@ class PhpbbAccount(MemberAccount):
         for pm_id, row, clock in self._rows("inbox&release=1"):
             sent = clock.read(text_of(row.select_one(".list-inner")).rpartition("»")[2])
             subject = "" if row.select_one("span.error") else text_of(row.select_one("a.topictitle"))
-            yield InboxRow(pm_id, text_of(row.select_one(_NAMES)), subject, sent.earliest, sent.slack)
+            sender = _member(row.select_one(_NAMES))
+            yield InboxRow(pm_id, sender.name, subject, sent.earliest, sent.slack, sender.id)
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(self._pm_link(row.id))
@@ -227,6 +235,11 @@ def _let_age(form: WebForm) -> None:
 def _member(name: Tag | None) -> Member:
     """A guest, or a member who has been deleted, has no link and so no id."""
     return Member(number_in(name and name.get("href"), "u"), text_of(name))
+
+
+def _recipient(form: WebForm) -> Member:
+    listed = (member for member in map(_member, form.tag.select(_NAMES)) if [member.id] == _addressed(form))
+    return next(listed, Member(_addressed(form)[0], text_of(form.tag.select_one(f".recipients :is({_NAMES})"))))
 
 
 def _addressed(form: WebForm) -> list[str]:

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from datetime import datetime
 from typing import ClassVar
 
 from modtool.errors import ModtoolError
@@ -19,6 +20,7 @@ from modtool.forum.accounts.connection import PASTE_ROUTE, Connection, WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.sessions import ForumSession
 from modtool.forum.addresses import address_of, same_site
+from modtool.forum.clock import ForumClock
 from modtool.forum.engines.engine import Engine
 from modtool.forum.lookups import value
 from modtool.notes import fix
@@ -35,10 +37,11 @@ class SessionAccount(Account):
     caveats: ClassVar[tuple[str, ...]] = ()  # what the moderator is told on logging in
     listing_marks_read: ClassVar[bool] = False
 
-    def __init__(self, session: ForumSession) -> None:
+    def __init__(self, session: ForumSession, now: Callable[[], datetime]) -> None:
         self.name = session.login.name
         self._session = session
-        self._web = Connection(session)
+        self._now = now
+        self._web = Connection(session, ForumClock.of(now))
         self._root = session.login.root
         self._pauses_left = list(_GUESSED_PAUSES)
 
@@ -68,7 +71,18 @@ class SessionAccount(Account):
             page = self._web.get(link)
         if self._is_guest(page):
             raise self._expired()
+        if (called := self._own_name(page)) and called != self._called:
+            with self._session.changing():
+                self._session.login.called = called
         return page
+
+    @abstractmethod
+    def _own_name(self, page: WebPage) -> str | None: ...
+
+    @property
+    def _called(self) -> str:
+        """The account's name today."""
+        return self._session.login.called or self.name
 
     def stay_logged_in(self) -> None:
         """Asking for any members' page finds out whether the session holds."""

@@ -31,6 +31,7 @@ class Login:
     engine: str = ""
     user: str = ""  # what the login form takes
     name: str = ""  # what the forum shows
+    called: str = ""  # what it has shown since, if the account has been renamed
     has_password: bool = False  # in the keyring
     is_password_on_trial: bool = False  # it has been sent, and is not known to have worked
     zone: str | None = None

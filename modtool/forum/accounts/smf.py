@@ -26,9 +26,9 @@ from modtool.forum.accounts.account import (
 from modtool.forum.accounts.connection import PASTE_ROUTE, WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import MemberClock, clock_shown, order_in
-from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
+from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in
 from modtool.forum.engines.smf import SMF
-from modtool.forum.lookups import text_of, value
+from modtool.forum.lookups import member_id, text_of, value
 
 _SECONDS_BETWEEN_LOGINS = 3.2
 _HOURLY_LIMIT_SECONDS = 600  # the forum does not say when the hour is up
@@ -66,7 +66,10 @@ class SmfAccount(MemberAccount):
         if self._is_guest(page):
             raise self._login_refused(page, "passwrd")
         self._keep_zone(self._settings().get("timezone"))
-        return value(page.soup, ("#profile_menu_top .textmenu", "#profile_menu_top")) or user
+        return self._own_name(page) or user
+
+    def _own_name(self, page: WebPage) -> str | None:
+        return value(page.soup, ("#profile_menu_top .textmenu", "#profile_menu_top"))
 
     def _try_password(self, user: str, password: str) -> WebPage:
         form = self._login_form("index.php?action=login", "passwrd")
@@ -122,7 +125,7 @@ class SmfAccount(MemberAccount):
     def first_post(self, thread: str) -> str | None:
         topic = self._thread_id(thread)
         first = self._posts_on(self._get(f"index.php?topic={topic}.msg0"), topic)[-1]
-        return first.link if same_name(first.author, self.name) else None
+        return first.link if self._is_me(first.author) else None
 
     def may_lock(self, thread: str) -> bool:
         return self._lock_link(thread) is not None
@@ -165,7 +168,7 @@ class SmfAccount(MemberAccount):
                 clock.read(text_of(post.select_one(".postinfo a.smalltext"))),
                 _body(post, post_id) or "",
                 is_queued=post.css.closest(".approvebg") is not None,
-                author_id=number_in(value(post, (".poster h4 a[href*='action=profile']@href",)), "u"),
+                author_id=member_id(post, SMF.author_id),
             )
             for post_id, post in found
         ]
@@ -182,6 +185,10 @@ class SmfAccount(MemberAccount):
         answer = self._web.get(f"index.php?action=suggest;suggest_type=member;search={search};{token};xml")
         items = re.findall(r'<item id="(\d+)">\s*<!\[CDATA\[(.*?)]]>', answer.text)
         return self._the_one(name, [Member(number, html.unescape(shown)) for number, shown in items], thread)
+
+    def _member_numbered(self, member: Member) -> Member | None:
+        quoted = self._form(f"index.php?action=pm;sa=send;u={member.id}").fields.get("to", "")
+        return Member(member.id, quoted[1:-1]) if quoted else None
 
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
         # By id, since a name would be looked up among login names too.
@@ -204,7 +211,8 @@ class SmfAccount(MemberAccount):
     def inbox(self) -> Iterator[InboxRow]:
         for pm_id, row, page in self._rows("inbox"):
             sent = self._page_clock(page).read(text_of(row.select_one(".pm_time")))
-            yield InboxRow(pm_id, text_of(row.select_one(".pm_from_to")), _subject(row), sent.earliest, sent.slack)
+            sender, sender_id = text_of(row.select_one(".pm_from_to")), member_id(row, (".pm_from_to a@href",))
+            yield InboxRow(pm_id, sender, _subject(row), sent.earliest, sent.slack, sender_id)
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(f"index.php?action=pm;f=inbox;pmsg={row.id}")

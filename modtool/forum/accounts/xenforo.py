@@ -26,9 +26,9 @@ from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.conversations import newest_first
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import TimeSpan, unreadable_time
-from modtool.forum.accounts.member_account import MemberAccount, SeenPost, same_name
+from modtool.forum.accounts.member_account import MemberAccount, SeenPost
 from modtool.forum.engines.xenforo import XENFORO_2
-from modtool.forum.lookups import integer, text_of, value
+from modtool.forum.lookups import integer, member_id, text_of, value
 
 _BODY = ".message-body .bbWrapper"
 _NEXT = "a.pageNav-jump--next"
@@ -59,7 +59,10 @@ class XenforoAccount(MemberAccount):
             page = self._web.follow(self._web.post(second.action, fields))
         if self._is_guest(page):
             raise self._login_refused(page, "password")
-        return value(page.soup, (".p-navgroup-link--user .p-navgroup-linkText",)) or user
+        return self._own_name(page) or user
+
+    def _own_name(self, page: WebPage) -> str | None:
+        return value(page.soup, (".p-navgroup-link--user .p-navgroup-linkText",))
 
     def log_out(self) -> None:
         token = value(self._web.get("").soup, ("html@data-csrf",))
@@ -100,7 +103,7 @@ class XenforoAccount(MemberAccount):
 
     def first_post(self, thread: str) -> str | None:
         first = self._posts_on(self._get(f"threads/{self._thread_id(thread)}/"))[0]
-        return first.link if same_name(first.author, self.name) else None
+        return first.link if self._is_me(first.author) else None
 
     def _posts(self, thread: str) -> Iterator[SeenPost]:
         last = f"threads/{self._thread_id(thread)}/page-999999"  # leads to the last page
@@ -118,6 +121,7 @@ class XenforoAccount(MemberAccount):
                 TimeSpan(_time(post, ".message-attribution time")),
                 body.decode_contents(),
                 is_queued=post.select_one(".messageNotice--moderated") is not None,
+                author_id=member_id(post, XENFORO_2.author_id),
             )
             for post_id, post in XENFORO_2.posts(page.soup)
             if (body := post.select_one(_BODY))
@@ -132,14 +136,19 @@ class XenforoAccount(MemberAccount):
         return self._form("conversations/add")
 
     def find_member(self, name: str, thread: str | None) -> Member:
-        profile = self._get(f"members/?username={quote(name, safe='')}")
-        shown = profile.soup.select(".memberHeader-name .username[data-user-id]")
-        return self._the_one(name, map(_member, shown))
+        return self._the_one(name, self._profile(f"members/?username={quote(name, safe='')}"), thread)
+
+    def _member_numbered(self, member: Member) -> Member | None:
+        return next((one for one in self._profile(f"members/{member.id}/") if one.id == member.id), None)
+
+    def _profile(self, link: str) -> list[Member]:
+        """Nobody, if the member shows it to nobody."""
+        return [_member(tag) for tag in self._get(link).soup.select(".memberHeader-name .username[data-user-id]")]
 
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
-        if "," in to.name:
-            raise RecipientRefused(f'The forum would take "{to.name}" for two members.')
-        self._write(self.pm_form(), body, recipients=to.name, title=subject)
+        if "," in (name := self._name_for_sending(to)):
+            raise RecipientRefused(f'The forum would take "{name}" for two members.')
+        self._write(self.pm_form(), body, recipients=name, title=subject)
 
     def _conversations(self) -> Iterator[tuple[str, Tag]]:
         """Each one's link and row, latest first."""
@@ -162,10 +171,10 @@ class XenforoAccount(MemberAccount):
 
     def _started(self, link: str, row: Tag) -> list[SentPm]:
         """The conversation's first message, if this account wrote it."""
-        if not same_name(str(row.get("data-author")), self.name):
+        if not self._is_me(str(row.get("data-author"))):
             return []
         members = [_member(tag) for tag in row.select(".structItem-parts .username[data-user-id]")]
-        to = tuple([member for member in members if not same_name(member.name, self.name)] or members[:1])
+        to = tuple([member for member in members if not self._is_me(member.name)] or members[:1])
         subject, started = text_of(row.select_one("a.structItem-title")), _time(row, ".structItem-startDate time")
         return [SentPm(link, to, subject, started, timedelta(0), partial(self._opening_text, link))]
 
@@ -182,21 +191,23 @@ class XenforoAccount(MemberAccount):
         """A message's id is its conversation's and its place there."""
         number = re.search(r"(\d+)/$", link)
         subject, started = text_of(row.select_one("a.structItem-title")), _time(row, ".structItem-startDate time")
-        first = InboxRow(f"{number and number[1]}/0", str(row.get("data-author")), subject, started, timedelta(0))
+        starter = str(row.get("data-author"))
+        listed = {member.name: member.id for member in map(_member, row.select(".username[data-user-id]"))}
+        first = InboxRow(f"{number and number[1]}/0", starter, subject, started, timedelta(0), listed.get(starter, ""))
         rows = [first]
         if integer(value(row, (".structItem-cell--meta dd",))) != 0:
             rows = [
-                replace(first, id=f"{number and number[1]}/{place}", sender=sender, time=time)
+                replace(first, id=f"{number and number[1]}/{place}", sender=sender.name, sender_id=sender.id, time=time)
                 for place, (sender, time, _) in enumerate(self._messages(link))
             ]
-        return [one for one in rows if not same_name(one.sender, self.name)]
+        return [one for one in rows if not self._is_me(one.sender)]
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         number, place = row.id.split("/")
         messages = enumerate(self._messages(f"conversations/{number}/"))
         return next((text for at, (_, _, text) in messages if at == int(place)), None)
 
-    def _messages(self, link: str) -> Iterator[tuple[str, datetime, PmText]]:
+    def _messages(self, link: str) -> Iterator[tuple[Member, datetime, PmText]]:
         """Each one's sender, time and text, oldest first."""
         for page in self._pages(link, lambda page: page.link(_NEXT)):
             messages = page.soup.select("article.message[data-author]:has(.message-body)")
@@ -205,7 +216,8 @@ class XenforoAccount(MemberAccount):
             for message in messages:
                 body = message.select_one(_BODY)
                 text = PmText(body.decode_contents() if body else "", bool(message.select(".message-lastEdit")))
-                yield str(message["data-author"]), _time(message, ".message-attribution time"), text
+                sender = Member(member_id(message, XENFORO_2.author_id), str(message["data-author"]))
+                yield sender, _time(message, ".message-attribution time"), text
 
 
 def _member(name: Tag) -> Member:

@@ -20,6 +20,7 @@ class Engine:
     posts: PostFinder  # each post's id and element
     body: tuple[str, ...]  # selectors; the rest are looked up with the body and the signature taken out
     author: tuple[str, ...]
+    author_id: tuple[str, ...] = ()  # the number of the author's account, or the link to its profile
     number: tuple[str, ...] = ()
     time: tuple[str, ...] = ()  # an ISO time, seconds or milliseconds since 1970, or text
     written_time: Callable[[Tag], str] | None = None  # for a time with no element of its own

@@ -35,6 +35,7 @@ MYBB = Engine(
     posts=with_id(r"post_(\d+)"),
     body=("[id^=pid_]",),
     author=(".author_information .largetext", ".post_author .largetext", ".largetext", "a[href*='action=profile']"),
+    author_id=(".largetext a@href",),
     number=(".post_head a[href*='#pid']", "a[href*='#pid']"),
     written_time=_written_time,
     edited=".edited_post",

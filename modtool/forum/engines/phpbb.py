@@ -33,6 +33,7 @@ PHPBB = Engine(
         ".postprofile dt strong",
         ".postprofile dt",
     ),
+    author_id=(".author a[href*='mode=viewprofile']@href",),
     time=(".author time@datetime", ".postbody time@datetime"),
     written_time=_byline_time,
     edited="div.notice",

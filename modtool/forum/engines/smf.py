@@ -21,6 +21,7 @@ SMF = Engine(
     posts=around(r"msg_(\d+)", ".poster, .poster_info"),
     body=(".inner[id^=msg_]", "div[id^=msg_]"),
     author=(".poster h4 a[href*=profile]", ".poster h4", ":is(.poster, .poster_info) a[href*=profile]"),
+    author_id=(".poster h4 a[href*=profile]@href",),
     number=(".page_number", ".keyinfo .smalltext > :is(strong, b)"),
     first_number=0,
     written_time=_written_time,

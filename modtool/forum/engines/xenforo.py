@@ -11,6 +11,7 @@ XENFORO_2 = Engine(
     posts=with_id(r"js-post-(\d+)"),
     body=(".message-body .bbWrapper", ".message-body", ".message-userContent .bbWrapper"),
     author=("@data-author", ".message-name", "[class*=user-info__name]", ".username", "[itemprop=name]@content"),
+    author_id=(".message-name [data-user-id]@data-user-id",),
     number=(".message-attribution-opposite a", "a[href*='post-']"),
     time=(
         ".message-attribution time@datetime",

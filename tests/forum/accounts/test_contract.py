@@ -20,7 +20,7 @@ from tests.forum.stand_in_forum import PASSWORD
 from tests.forum.stand_ins import STAND_INS
 
 REAL_THREAD = os.environ.get("MODTOOL_TEST_THREAD")
-NAMES = ["Ann", "Anna", "Zoë", "Mr. O'Neil"]
+NAMES = ["Ann", "Anna", "Zoë", "Mr. O'Neil", "x_y"]
 RICH = """[b]Day 2[/b] begins :) for [color=#BF0000]Zoë[/color] & Mr. O'Neil <3 :D (8) (c) — Ελένη, 狼 🐺
 [list][*]one [i]thing[/i]
 [*][TJ]Rook[/list]

@@ -32,9 +32,10 @@ class DiscourseStandIn(StandInForum):
             return Response('["BAD CSRF"]', 403)
         routes = {
             r"GET /session/csrf\.json": lambda request: answer(csrf=request.token),
-            r"GET /session/current\.json": lambda request: answer(current_user={}) if request.user else answer(404),
+            r"GET /session/current\.json": lambda request: self._me(request) if request.user else answer(404),
             r"POST /session": self._log_in,
             r"GET /t/(\d+)(/posts)?\.json": self._topic,
+            r"GET /user-cards\.json": self._cards,
             r"GET /u/(.+)\.json": self._user,
             r"GET (?!.*\.json).*": lambda request: Response('<html><meta name="generator" content="Discourse"></html>'),
         }
@@ -57,6 +58,16 @@ class DiscourseStandIn(StandInForum):
             return answer(error="Invalid code.", reason="invalid_second_factor")
         return answer(headers=[self.open_session(request, user)], user={"username": user.name})
 
+    def _me(self, request):
+        return answer(current_user={"id": request.user.id, "username": request.user.name})
+
+    def _cards(self, request):
+        users = filter(None, map(self.numbered, request.query["user_ids"].split(",")))
+        return answer(users=[{"id": user.id, "username": user.name} for user in users if not user.hides_profile])
+
+    def _by(self, name):
+        return {"username": name, "user_id": self.users[name].id}
+
     def _user(self, request, name):
         if not (user := self.named(name)):
             return answer(404, error_type="not_found")
@@ -67,7 +78,7 @@ class DiscourseStandIn(StandInForum):
             return self._pm_topic(pm)
         topic = self.topic(number)
         posts = [
-            {"id": post.id, "username": post.author, "raw": post.source, "created_at": post.time.isoformat()}
+            {"id": post.id, **self._by(post.author), "raw": post.source, "created_at": post.time.isoformat()}
             for post in self.visible(topic, None)
         ]
         # The parsed query keeps only the last id asked for, which is the oldest.
@@ -81,7 +92,7 @@ class DiscourseStandIn(StandInForum):
         )
 
     def _pm_topic(self, pm):
-        first = {"id": pm.id, "username": pm.sender, "raw": pm.body, "created_at": pm.time.isoformat()}
+        first = {"id": pm.id, **self._by(pm.sender), "raw": pm.body, "created_at": pm.time.isoformat()}
         posts = [first, *self.pm_replies[pm.id]]
         allowed = [{"id": self.users[name].id, "username": name} for name in (pm.sender, pm.to, *self.invited[pm.id])]
         stream = {"posts": posts, "stream": [post["id"] for post in posts]}
@@ -92,7 +103,7 @@ class DiscourseStandIn(StandInForum):
         if wait := self.flood_wait(request.user):
             return answer(429, errors=["Too fast."], extras={"wait_seconds": wait})
         if pm := self.pm(form.get("topic_id"), request.user):
-            reply = {"id": next(self._ids), "username": request.user.name, "raw": form["raw"]}
+            reply = {"id": next(self._ids), **self._by(request.user.name), "raw": form["raw"]}
             self.pm_replies[pm.id].append(reply | {"created_at": self.now().isoformat()})
             return answer(id=reply["id"])
         if form.get("archetype") == "private_message":

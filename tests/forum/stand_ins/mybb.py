@@ -70,10 +70,16 @@ class MybbStandIn(StandInForum):
         return self._form(request, "member.php", '<input name="username"><input name="password">', error)
 
     def _on_xmlhttp(self, request):
-        start = request.query["query"].lower()
-        users = [user for user in self.users.values() if user.name.lower().replace("ë", "e").startswith(start)]
-        users += [user for user in self.users.values() if user not in users and user.name.lower().startswith(start)]
+        """With SQLite, MyBB escapes "_" and "%" in a way that the database does not know."""
+        text = request.query["query"].lower()
+        spellings = {user: (user.name.lower(), user.name.lower().replace("ë", "e")) for user in self.users.values()}
+        users = [user for user in spellings if any(name.startswith(text) for name in spellings[user])]
+        users = [] if "_" in text or "%" in text else users
         return Response(json.dumps([{"uid": str(user.id), "id": user.name, "text": user.name} for user in users]))
+
+    def _on_memberlist(self, request):
+        user = self.named(request.query["username"])
+        return self._page(request, f"<table><tr><td>{self._profile(user.name) if user else 'None.'}</td></tr></table>")
 
     def _on_showthread(self, request):
         topic, size = self.topic(request.query["tid"]), self.posts_a_page

@@ -137,7 +137,9 @@ class SmfStandIn(StandInForum):
         if "sa" not in request.query:
             return self._folder(request)
         if request.method == "GET":
-            return self._editor(request, "action=pm;sa=send2")
+            to = self.numbered(request.query.get("u"))
+            controls = hidden({"to": f'"{to.name}"' if to else ""}) + '<textarea name="message"></textarea>'
+            return self._form(request, "action=pm;sa=send2", controls)
         to = self.numbered(request.form["recipient_to[]"])
         if not to.takes_pms or len(self.pms(to.name)) >= self.box_size:
             why = "Their inbox is full." if to.takes_pms else "They have blocked you."

@@ -23,7 +23,7 @@ class XenforoStandIn(StandInForum):
             r"/logout/": self._log_out,
             r"/threads/(\d+)/(?:add-)?reply": self._reply,
             r"/posts/(\d+)/edit": self._edit,
-            r"/members/": self._member,
+            r"/members/(?:(\d+)/)?": self._member,
             r"/conversations/add": self._start,
             r"/conversations/(?:page-(\d+))?": self._list,
             r"/conversations/(?:talk\.)?(\d+)/": self._conversation,
@@ -61,6 +61,7 @@ class XenforoStandIn(StandInForum):
 
     def _message(self, author, time, source, extra=""):
         return f"""<article class="message" data-author="{escape(author)}" {extra}>
+            <h4 class="message-name">{self._name(author)}</h4>
             <header class="message-attribution"><time datetime="{time:%Y-%m-%dT%H:%M:%S%z}"></time></header>
             <div class="message-body"><div class="bbWrapper">{rendered(source)}</div></div>"""
 
@@ -113,9 +114,11 @@ class XenforoStandIn(StandInForum):
         post.source = request.form["message"]
         return redirect(self.thread_url(topic))
 
-    def _member(self, request):
-        if not (user := self.named(request.query["username"])):
+    def _member(self, request, number):
+        if not (user := self.numbered(number) if number else self.named(request.query["username"])):
             return self._error(request, "No such member.")
+        if user.hides_profile:
+            return self._error(request, "This member limits who may view their full profile.")
         return self._page(request, f'<h1 class="memberHeader-name">{self._name(user.name)}</h1>')
 
     def _start(self, request):
