@@ -85,7 +85,7 @@ def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[
         text=message.text,
     )
     read = only_its_subject(read) if message.is_request else read
-    return [replace(read, problem=_problem(message) or read.problem)]
+    return [replace(read, problem=_problem(message) or read.problem, from_outsider=read.seat is None)]
 
 
 def _in_entry(submission: Submission, message: KeptMessage, is_alone: bool) -> Submission:

@@ -60,6 +60,10 @@ class _StandingActions:
         understood = "" if any(order.words for order in orders) else " and ".join(map(str, orders))
         self.tonight.verdicts.count(submission, understood=understood)
 
+    def can_act(self, seat: Seat) -> bool:
+        actor = self.tonight.actors[seat.key]
+        return bool(usable(actor, self.tonight.game) or (actor.role and actor.role.manual))
+
     def wording(self, submission: Submission, actor: Actor) -> OrdersFound:
         grammar = grammar_of(actor, self.tonight.actors, self.tonight.game)
         try:
@@ -67,7 +71,7 @@ class _StandingActions:
         except (NoOrder, Disallowed):
             raise
         except ModtoolError as doubt:
-            if usable(actor, self.tonight.game) or (actor.role and actor.role.manual):
+            if self.can_act(actor.seat):
                 raise
             raise Disallowed(str(doubt), PASSED_ON) from None  # whatever it means, it cannot change the night
 
@@ -159,7 +163,7 @@ def _in_draws(team: str) -> str:
 def standing_actions(tonight: OpenNight) -> tuple[list[Action], list[Seat]]:
     """The actions, in the roster's order so that nothing can depend on the file's, and the players still awaited."""
     actions = _StandingActions(tonight)
-    tonight.verdicts.take_each(actions.take)
+    tonight.verdicts.take_each(actions.take, actions.can_act)
     teams = sorted({actor.team for actor in living(tonight.actors)})
     for team in teams:
         actions.agree_on_victim(team)

@@ -67,15 +67,20 @@ class Verdicts:
         for submission in self.submissions:
             self._by_seat.setdefault(_seat_key(submission), []).append(submission.id)
 
-    def take_each(self, take: Callable[[Submission, Seat], None]) -> None:
-        """Hands `take` each living player's submissions, oldest first. It refuses one by raising ModtoolError."""
+    def take_each(self, take: Callable[[Submission, Seat], None], can_act: Callable[[Seat], bool]) -> None:
+        """Hands `take` each living player's submissions, oldest first. It refuses one by raising ModtoolError.
+
+        A message that cannot be read holds nothing up if its sender has nothing to choose tonight.
+        """
         for submission in self.submissions:
             try:
                 take(submission, _living_sender(submission))
             except NoOrder as why:
                 self._give(submission, "ignored", str(why))
             except ModtoolError as refusal:
-                self.refuse(submission, refusal)
+                seat = submission.seat if submission.problem and submission.is_message else None
+                is_harmless = seat and seat.alive and not can_act(seat)
+                self.refuse(submission, Disallowed(str(refusal), PASSED_ON) if is_harmless else refusal)
 
     def wording(self, submission: Submission, grammar: Grammar, game: Game) -> OrdersFound:
         earlier = sum(self._status(other) != "ignored" for other in self._around(submission)[0])

@@ -186,6 +186,15 @@ def test_nothing_that_came_after_the_deadline_holds_the_phase(modtool, phase, fa
         assert evening.count().settled_outcome.dead == ("Jon",)
 
 
+def test_a_changed_pm_from_someone_with_nothing_to_choose_holds_nothing(modtool):
+    night = Evening(modtool)
+    night.inbox(10, "Jon", "kill Kim", changed_to="")
+    night.inbox(11, "A Leaver", "kill Kim")
+    assert night.report().questions == ()
+    night.inbox(12, "Lou", "kill Kim", changed_to="")
+    assert night.report().questions
+
+
 def test_the_command_line_says_which_line_answers_the_question(modtool):
     Evening(modtool)
     pms = "".join(f"From: Lou\nSent: Feb 28, 2026 18:30\n\nkill {name}\n\n" for name in ("Jon", "Kim"))

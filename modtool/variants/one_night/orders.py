@@ -75,7 +75,7 @@ class RoundAnswers(OpenNight):
         if old := ", ".join(str(one.origin.number) for one in submissions if one not in self._fresh):
             self.notes.append(f"Read in an earlier round: line {old}. To send the same again, add it again.")
         self.notes += [f"{one.origin.title} repeats an earlier round's. In this new file it counts." for one in again]
-        self.verdicts.take_each(self._take)
+        self.verdicts.take_each(self._take, lambda seat: any(turn.player == seat.key for turn in night.turns))
         unanswered = [turn for turn in night.turns if turn not in self.chosen]
         for order in self._loose:
             self._take_loose(order, unanswered)

@@ -46,7 +46,7 @@ class GunOrders:
         self.tonight, self.game = tonight, tonight.game
         self.plan: MafiaPlan | None = None
         self.triggers: dict[str, tuple[str, Submission]] = {}  # by seat key
-        tonight.verdicts.take_each(self._take)
+        tonight.verdicts.take_each(self._take, lambda seat: seat in to_act(self.game))
 
     def _take(self, submission: Submission, seat: Seat) -> None:
         if is_goon(self.game, seat):
