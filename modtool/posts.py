@@ -1,7 +1,7 @@
 """A thread's posts, as every layer above the forum reader sees them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from modtool.order import REST_OF_THE_MINUTE, When
@@ -38,6 +38,14 @@ class Revision:
 
 
 @dataclass(frozen=True)
+class Sighting:
+    """What an edited or merged post said at the first look that found those votes in it."""
+
+    html: str
+    seen_by: datetime
+
+
+@dataclass(frozen=True)
 class Gap:
     """The numbers of posts that could not be read, though the players may see them."""
 
@@ -67,3 +75,4 @@ class Thread:
     cache_age: timedelta = timedelta(0)  # how old the oldest page may be, where a cache answered for the forum
     is_offline: bool = False  # the forum was not asked
     stored_until: int | None = None  # the last post that was taken from the store and not read again
+    sightings: Mapping[str, Sequence[Sighting]] = field(default_factory=dict)  # by post id, oldest first

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from modtool.activity.chronicle import Chronicle, GamePost
+from modtool.day.edits import edits_among
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
@@ -34,7 +35,8 @@ class Breach:
 def breaches(chronicle: Chronicle) -> list[Breach]:
     game = chronicle.game
     revisions = [revision for thread in chronicle.threads for revision in thread.revisions]
-    changed = {revision.before.id for revision in revisions if revision.after}
+    changed = {revision.before.id for revision in edits_among(revisions, game.rules) if revision.after}
+    merged = {revision.before.id for revision in revisions if not revision.before.edited} - changed
     last_words = _with_last_words(game)
     posted: Counter[tuple[str, int]] = Counter()
     found = []
@@ -54,7 +56,7 @@ def breaches(chronicle: Chronicle) -> list[Breach]:
             if cap and nth > cap:
                 offences.append(f"post {nth} of the day, over the cap of {cap}")
         if seat:
-            offences += [*_edit(entry.post, changed, game.rules), *_styles(entry.post, game.rules)]
+            offences += [*_edit(entry.post, changed, merged, game.rules), *_styles(entry.post, game.rules)]
         found += [Breach(entry.post, f"{entry.phase} {entry.number}", what) for what in offences]
     deleted = [revision.before for revision in revisions if not revision.after]
     return [*found, *_deletions(deleted, chronicle)]
@@ -100,8 +102,8 @@ def _out_of_turn(entry: GamePost, game: Game) -> str | None:
     return "posted after the vote had ended" if entry.twilight and rules.twilight == "nobody" else None
 
 
-def _edit(post: Post, changed: set[str], rules: Rules) -> Iterator[str]:
-    if rules.edits != "allowed" and (post.edited or post.id in changed):
+def _edit(post: Post, changed: set[str], merged: set[str], rules: Rules) -> Iterator[str]:
+    if rules.edits != "allowed" and ((post.edited and post.id not in merged) or post.id in changed):
         yield "edited the post" + (" (allowed only as a quick correction: see when)" if rules.edits == "quick" else "")
 
 

@@ -1,6 +1,6 @@
 """What the moderator must know beside the count: doubts, edited votes, and whether the result is safe to post."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from modtool.app.loader import Loaded
@@ -40,6 +40,7 @@ def count_notes(loaded: Loaded, *, with_doubts: bool = True) -> Iterator[Note]:
     yield from _late_votes(count)
     yield from _doubts(loaded) if with_doubts else ()
     yield from _deciding_edits(loaded)
+    yield from _if_it_may_be_late(loaded)
     yield from (Note("question", str(question)) for question in count.time_questions if with_doubts)
     yield from (secret(f"For your eyes only: {text}") for text in _secrets(count))
     yield from _events_without_posts(count)
@@ -70,7 +71,8 @@ def why_unsettled(loaded: Loaded) -> Note:
         hangs = "The result depends on which votes came before the deadline."
         if advice := loaded.thread.time_advice:
             return info(f"{hangs} {advice}")
-        return info(f"{hangs} Some posts have no time.", fix("Rule out any that were late", "record ruling"))
+        unsure = "Some posts have no time, or one that is not exact."
+        return info(f"{hangs} {unsure}", fix("Rule out any that were late", "record ruling"))
     if count.outcome and count.outcome.by == "tie":
         tied = " and ".join(map(count.name, count.outcome.tied))
         choose = fix("Choose", "record tiebreak", player=Blank("NAME"))
@@ -147,12 +149,41 @@ def _deciding_edits(loaded: Loaded) -> Iterator[Note]:
     """Those that hold only the players' count need a ruling too, or it would stay provisional."""
     count = loaded.count if loaded.count.deciding_edits else loaded.count.for_players
     for edit in count.deciding_edits:
-        how = "deleted" if edit.after is None else "edited"
-        unseen = "\n  It was edited before it was first read, and players went on voting." * (edit.before is None)
-        question = f"The day ends as it does with a vote that was {how}, in {heading(edit.post)}{unseen}"
-        yield Note("question", question, () if loaded.inferred else tuple(_rulings_on_an_edit(edit, count, loaded)))
+        yield Note(
+            "question", _about_an_edit(edit), () if loaded.inferred else tuple(_rulings_on_an_edit(edit, count, loaded))
+        )
     if count.deciding_edits and loaded.inferred:
         yield info("", fix("To rule on it, first save the game", "new", given=[loaded.thread.source]))
+
+
+def _about_an_edit(edit: EditedVote) -> str:
+    if not edit.may_be_late:
+        how = "deleted" if edit.after is None else "edited"
+        return f"The day ends as it does with a vote that was {how}, in {heading(edit.post)}"
+    was, now = "It was edited before it was first read.", " / ".join(edit.after or ()) or "It has no vote now."
+    if edit.before is not None:
+        was = f"It was edited, or a reply was merged into it. Before that: {' / '.join(edit.before) or 'no vote'}"
+    return (
+        f"The result depends on when a vote was written, in {heading(edit.post)}\n  {now}\n"
+        f"  {was}\n  The change may have come after the deadline, or after later votes. The forum may show when."
+    )
+
+
+def _if_it_may_be_late(loaded: Loaded) -> Iterator[Note]:
+    """One vote at a time, the last first: if that was in time, so were all before it."""
+    count = loaded.count if loaded.count.may_be_late else loaded.count.for_players
+    if (ballot := count.may_be_late) and not loaded.inferred:
+        ruling = partial(_ruling, loaded, ballot.post.number)
+        answers = (_counting(ruling, "it was in time", ballot, count), ruling("it was late", ignore=True))
+        question = f"The result depends on whether this came before the deadline, in {heading(ballot.post)}"
+        yield Note("question", f"{question}\n  {ballot.text}", answers)
+
+
+def _counting(ruling: Callable[..., Fix], label: str, ballot: Ballot, count: Count) -> Fix:
+    """The ruling that makes a post count as this ballot."""
+    if ballot.target:
+        return ruling(label, vote=count.name(ballot.target))
+    return ruling(label, take_back=count.name(ballot.takes_back)) if ballot.takes_back else ruling(label, unvote=True)
 
 
 def _rulings_on_an_edit(edit: EditedVote, count: Count, loaded: Loaded) -> Iterator[Fix]:
@@ -163,10 +194,12 @@ def _rulings_on_an_edit(edit: EditedVote, count: Count, loaded: Loaded) -> Itera
         return
     ruling = partial(_ruling, loaded, edit.post.number)
     cast = [ballot for ballot in count.ballots if ballot.post.id == edit.post.id and ballot.counted]
-    if cast and cast[-1].target:
-        yield ruling("count it as it is now", vote=count.name(cast[-1].target))
-    else:
+    if cast:
+        yield _counting(ruling, "count it as it is now", cast[-1], count)
+    elif not edit.may_be_late:
         yield ruling("count it as an unvote", unvote=True)
+    if edit.earlier_vote:
+        yield _counting(ruling, "count it as it was before", edit.earlier_vote, count)
     yield ruling("count it for someone else", vote=Blank("PLAYER"))
     yield ruling("ignore it", ignore=True)
 

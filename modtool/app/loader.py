@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from modtool.app.open_game import OpenGame
+from modtool.app.sightings import with_sightings
 from modtool.day.count import Count, count_day
 from modtool.day.outcome import Outcome
 from modtool.day.wholeness import shortfalls
@@ -204,7 +205,8 @@ def _read_day(opened: OpenGame, scope: Scope, game: Game, day: Day, is_last: boo
         return NO_THREAD
     start = {} if scope.from_start or scope.every_day else reading_from(day)
     until = scope.until if is_last else None
-    return _read(opened, opened.source_of(game, day), game.rules, refresh=scope.refresh, until_number=until, **start)
+    thread = _read(opened, opened.source_of(game, day), game.rules, refresh=scope.refresh, until_number=until, **start)
+    return with_sightings(opened, thread)
 
 
 def _talk(opened: OpenGame, scope: Scope, game: Game, read: dict[str | None, Thread]) -> Thread | None:

@@ -23,7 +23,12 @@ class DayClock:
 
     def late(self, deadline: datetime | None) -> Lateness:
         if deadline not in self._known:
-            self._known[deadline] = lateness(self.day.posts, deadline, self.read_at)
+            late, rulings = lateness(self.day.posts, deadline, self.read_at), self.day.rulings
+            # To count a vote that may be late is to say that it was not.
+            for post in self.day.posts if rulings else ():
+                if post.id in rulings and rulings[post.id].counts_as != "nothing" and late.is_unsure_of(post.number):
+                    late = late.in_time_up_to(post.number)
+            self._known[deadline] = late
         return self._known[deadline]
 
     def time_is_up(self, deadline: datetime | None) -> bool:

@@ -1,15 +1,24 @@
 """One day's count, from a game and a thread."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain
 from math import ceil
 from typing import TYPE_CHECKING
 
+from modtool.day.changed_posts import changed_posts, deciding
 from modtool.day.clock import DayClock
 from modtool.day.doubts import largest_possible_wagon, other_readings, result_of
-from modtool.day.edits import EditedVote, deciding_edits, edited_votes, posts_that_count, without_voided
+from modtool.day.edits import (
+    EditedVote,
+    as_edits,
+    deciding_edits,
+    edited_votes,
+    edits_among,
+    posts_that_count,
+    without_voided,
+)
 from modtool.day.lateness import Lateness
 from modtool.day.locks import unrecorded_lock
 from modtool.day.mismatches import mismatches, powerless_majority
@@ -56,6 +65,7 @@ class Count:
     extended_at: tuple[int, ...] = ()  # the post that carried each extension
     secret_votes: dict[str, str] = field(default_factory=dict)  # second votes, by voter; no wagon holds them
     deciding_edits: tuple[EditedVote, ...] = ()  # unsettled because the outcome rests on these
+    may_be_late: Ballot | None = None  # the vote to ask about, where the count hangs on times
     time_questions: tuple["TimeQuestion", ...] = ()  # unsettled because private ballots may have come otherwise
     without_secrets: "Count | None" = None  # the same day with no secret vote, weight, Loved or Hated, if it has any
 
@@ -132,10 +142,14 @@ def count_day(
     has_secrets = not public and has_vote_secrets(day)
     plain = count_day(game, thread, now, number, until, close=close, public=True) if has_secrets else None
     revisions = _revisions_in(day, thread)
+    edits = edits_among(revisions, game.rules)
     ballots = with_named_unvotes(day, read_ballots(day))
     if game.rules.edited_votes == "void":
-        ballots = without_voided(ballots, {revision.before.id for revision in revisions}, set(day.rulings))
+        ballots = without_voided(ballots, revisions, day)
 
+    # Under edited_votes = "first" an edit is not counted, so it is not asked about.
+    undone = {one.before.id for one in edits} if game.rules.edited_votes == "first" else set()
+    changed = [one for one in changed_posts(day, thread, ballots, now) if one.post.id not in undone]
     now = day.clock or thread.read_at or now
     # Seen from a post that has no time, nothing says that the deadline had passed.
     knows_the_time = until is None or day.closed or bool(day.clock)
@@ -147,6 +161,11 @@ def count_day(
     def ends_otherwise(reading: list[Ballot]) -> bool:
         return result_of(clock.play(reading).outcome) != result_of(played.outcome)
 
+    def kills_otherwise(reading: list[Ballot]) -> bool:
+        """A hammer that the deadline would only confirm needs no ruling, unless players voted on past it."""
+        other = clock.play(reading)
+        return _result(other.outcome) != _result(played.outcome) or _after_the_hammer(other) < _after_the_hammer(played)
+
     judged = tuple(_late_beyond_doubt(ballot, late) for ballot in played.ballots)
     readings = chain(_readings_that_may_matter(ballots, played), read_as_both_votes(day, ballots))
     hangs_on_doubts = bool(played.outcome and unclear_pairs(day, judged)) or any(map(ends_otherwise, readings))
@@ -155,12 +174,15 @@ def count_day(
     if outcome and outcome.post is None:
         on_time = [post.number for post in day.posts if late.likely is None or post.number < late.likely]
         outcome = replace(outcome, post=on_time[-1] if on_time else None)
+    elif outcome and outcome.voter is None:
+        outcome = _after_the_last_post(outcome, day)
     mismatched = (
         *mismatches(day, thread, ballots, outcome),
         *unrecorded_lock(day, played.ballots),
         *powerless_majority(day.game, played.state, played.tally.wagons()),
     )
-    deciding = deciding_edits(day, revisions, played, ends_otherwise)
+    unruled = deciding_edits(day, edits, played, ends_otherwise)
+    unruled = unruled or as_edits(day, deciding(day, ballots, changed, kills_otherwise))
     return Count(
         day=day,
         state=played.state,
@@ -169,21 +191,45 @@ def count_day(
         wagons=played.tally.wagons(),
         ballots=judged,
         outcome=outcome,
-        settled=not (
-            deciding or hangs_on_times or hangs_on_doubts or (outcome and (outcome.by == "tie" or mismatched))
-        ),
+        settled=not (unruled or hangs_on_times or hangs_on_doubts or (outcome and (outcome.by == "tie" or mismatched))),
         hangs_on_times=hangs_on_times,
         mismatches=mismatched,
-        edits=tuple(edited_votes(revisions, game.rules)),
+        edits=tuple(edited_votes(edits, game.rules)),
         last_post=next(reversed(day.posts or day.earlier), None),
         now=now,
         locked=played.locked,
         motions=played.open_motions,
         extended_at=tuple(played.motions.extended_at),
         secret_votes=played.secret_votes,
-        deciding_edits=deciding,
+        deciding_edits=unruled,
+        may_be_late=_last_that_may_be_late(ballots, late, day) if hangs_on_times else None,
         without_secrets=plain,
     )
+
+
+def _after_the_hammer(played: PlayedDay) -> int:
+    return sum(ballot.verdict == "after-hammer" for ballot in played.ballots)
+
+
+def _result(outcome: Outcome | None) -> frozenset[str] | None:
+    return frozenset(outcome.tied if outcome.by == "tie" else outcome.targets) if outcome else None
+
+
+def _after_the_last_post(outcome: Outcome, day: Timeline) -> Outcome:
+    """An event such as a modkill can end the vote between two posts, and the second may never be written."""
+    step = next((step for step in day.steps if step.post == outcome.post), None)
+    has_own_post = any(post.number == outcome.post for post in day.posts)
+    if step is None or (has_own_post and not all(event.after_id for event in step.events)):
+        return outcome
+    if outcome.early and has_own_post:
+        return outcome  # that post may hold the vote that carried the motion
+    before = [post.number for post in day.posts if post.number < step.post]
+    return replace(outcome, post=before[-1] if before else None, is_between_posts=True)
+
+
+def _last_that_may_be_late(ballots: Sequence[Ballot], late: Lateness, day: Timeline) -> Ballot | None:
+    unsure = (one for one in reversed(ballots) if one.counted and late.is_unsure_of(one.post.number))
+    return next((ballot for ballot in unsure if ballot.post.id not in day.rulings), None)
 
 
 def _ending(outcome: Outcome | None) -> tuple[object, ...] | None:
@@ -234,7 +280,7 @@ def _other_cuts(ballots: list[Ballot], late: Lateness) -> list[int | None]:
     if late.earliest is None or late.earliest == late.latest:
         return []
     numbers = sorted({ballot.post.number for ballot in ballots if ballot.counted})
-    unsure = [number for number in numbers if late.earliest <= number and (late.latest is None or number < late.latest)]
+    unsure = [number for number in numbers if late.is_unsure_of(number)]
     return [*unsure[:: len(unsure) // 200 + 1], late.latest]
 
 

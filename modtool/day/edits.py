@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from modtool.day.changed_posts import ChangedPost, earlier_ballots, has_rule, is_merge, lines_of
 from modtool.day.play import PlayedDay
 from modtool.day.two_votes import with_named_unvotes
 from modtool.game.timeline import Timeline
 from modtool.posts import Post, Revision, Thread
 from modtool.settings import Rules
 from modtool.votes.ballot import Ballot
-from modtool.votes.commands import vote_lines
-from modtool.votes.motions import motion_lines
 from modtool.votes.reading import read_ballots
 
 
@@ -19,27 +18,29 @@ class EditedVote:
     post: Post
     before: tuple[str, ...] | None  # None when only the forum's mark tells of the edit
     after: tuple[str, ...] | None  # None when the post was deleted
+    may_be_late: bool = False  # what is in doubt is when its votes were written
+    earlier_vote: Ballot | None = None  # the last that it is known to have held before
+
+
+def edits_among(revisions: Sequence[Revision], rules: Rules) -> list[Revision]:
+    """A merged reply is no edit."""
+    return [revision for revision in revisions if not is_merge(revision, rules)]
 
 
 def edited_votes(revisions: Sequence[Revision], rules: Rules) -> list[EditedVote]:
     edits = []
     for revision in revisions:
-        before = _lines_of(revision.before, rules)
-        after = _lines_of(revision.after, rules) if revision.after else None
+        before = lines_of(revision.before, rules)
+        after = lines_of(revision.after, rules) if revision.after else None
         if before != (after or ()):
             edits.append(EditedVote(revision.after or revision.before, before, after))
     return edits
 
 
-def _lines_of(post: Post, rules: Rules) -> tuple[str, ...]:
-    votes = vote_lines(post.html, rules)
-    return (*votes, *(line for line in motion_lines(post, rules) if line not in votes))
-
-
 def posts_that_count(thread: Thread, rules: Rules) -> Sequence[Post]:
     if rules.edited_votes != "first" or not thread.revisions:
         return thread.posts
-    return _as_first_seen(thread.posts, thread.revisions)
+    return _as_first_seen(thread.posts, edits_among(thread.revisions, rules))
 
 
 def _as_first_seen(posts: Sequence[Post], revisions: Sequence[Revision]) -> list[Post]:
@@ -50,16 +51,23 @@ def _as_first_seen(posts: Sequence[Post], revisions: Sequence[Revision]) -> list
     return sorted([*deleted, *kept], key=lambda post: post.number)
 
 
-def without_voided(ballots: Sequence[Ballot], changed: set[str], ruled: set[str]) -> list[Ballot]:
-    """Under `edited_votes = "void"`. The sets hold post ids."""
-    return [
-        replace(ballot, verdict="edited", reason="the post was edited, which voids its vote", doubt=False)
-        if (ballot.counted or ballot.doubt)
-        and (ballot.post.edited or ballot.post.id in changed)
-        and ballot.post.id not in ruled
-        else ballot
-        for ballot in ballots
-    ]
+def without_voided(ballots: Sequence[Ballot], revisions: Sequence[Revision], day: Timeline) -> list[Ballot]:
+    """Under `edited_votes = "void"`. A merge leaves an edit mark too, so a mark on a post with a rule is a doubt."""
+    edited = {revision.before.id for revision in edits_among(revisions, day.game.rules)}
+    merged = {revision.before.id for revision in revisions if not revision.before.edited} - edited
+
+    def judged(ballot: Ballot) -> Ballot:
+        post = ballot.post
+        is_marked = post.edited and post.id not in merged
+        if not (ballot.counted or ballot.doubt) or post.id in day.rulings or not (is_marked or post.id in edited):
+            return ballot
+        if post.id in edited or not has_rule(post):
+            return replace(ballot, verdict="edited", reason="the post was edited, which voids its vote", doubt=False)
+        reason = "the post is marked as edited, which voids its vote, unless the forum only merged a reply into it"
+        meant = (ballot.target,) if ballot.counted else ()
+        return replace(ballot, verdict="edited", reason=reason, doubt=True, alternatives=meant + ballot.alternatives)
+
+    return list(map(judged, ballots))
 
 
 def deciding_edits(
@@ -73,9 +81,10 @@ def deciding_edits(
     edits = edited_votes(unruled, rules)
     if edits:
         unedited = replace(day, posts=tuple(_as_first_seen(day.posts, unruled)))
-        if ends_otherwise(with_named_unvotes(unedited, read_ballots(unedited))):
-            return tuple(edits)
-    return _marked_in_an_unnoticed_hammer(day, revisions, played)
+        if ends_otherwise(ballots := with_named_unvotes(unedited, read_ballots(unedited))):
+            earlier = {ballot.post.id: ballot for ballot in ballots if ballot.counted}
+            return tuple(replace(edit, earlier_vote=earlier.get(edit.post.id)) for edit in edits)
+    return ()
 
 
 def _awaits_ruling(revision: Revision, day: Timeline, played: PlayedDay) -> bool:
@@ -86,13 +95,16 @@ def _awaits_ruling(revision: Revision, day: Timeline, played: PlayedDay) -> bool
     return any(post.number == hammer and post.id not in day.rulings for post in day.posts)
 
 
-def _marked_in_an_unnoticed_hammer(
-    day: Timeline, revisions: Sequence[Revision], played: PlayedDay
-) -> tuple[EditedVote, ...]:
-    """Votes on the hammered wagon that were edited before they were first read, if players then went on voting."""
-    if played.outcome is None or not any(ballot.verdict == "after-hammer" for ballot in played.ballots):
-        return ()
-    known = {*day.rulings, *(revision.before.id for revision in revisions)}
-    on_the_wagon = {vote.post for vote in played.tally.standing() if vote.target in played.outcome.targets}
-    marked = (post for post in day.posts if post.edited and post.number in on_the_wagon and post.id not in known)
-    return tuple(EditedVote(post, None, vote_lines(post.html, day.game.rules)) for post in marked)
+def as_edits(day: Timeline, changed: Sequence[ChangedPost]) -> tuple[EditedVote, ...]:
+    """The changed posts on which the moderator must rule."""
+    rules, earlier = day.game.rules, {ballot.post.id: ballot for ballot in earlier_ballots(day, changed)}
+    return tuple(
+        EditedVote(
+            one.post,
+            None if one.earlier_html is None else lines_of(replace(one.post, html=one.earlier_html), rules),
+            lines_of(one.post, rules),
+            may_be_late=True,
+            earlier_vote=earlier.get(one.post.id),
+        )
+        for one in changed
+    )

@@ -15,6 +15,7 @@ from modtool.game.state import NOT_PLAYERS, State
 from modtool.game.timeline import Timeline, find_day
 from modtool.markup import spoken_text, untagged
 from modtool.notes import Note, fix, warning
+from modtool.order import When, order
 from modtool.posts import Thread
 from modtool.votes.ballot import Ballot
 
@@ -68,7 +69,7 @@ def _unsure_start(day: Timeline) -> Iterator[Note]:
     if start.time is None or start.post is not None or start.post_id:
         return
     beside = (*day.earlier[-1:], *day.posts[:1])
-    if any(post.time is None or abs(post.time - start.time) < post.time_slack for post in beside):
+    if any(order(When.around(post.time, post.time_slack), start.time) == "unknown" for post in beside):
         yield warning(
             f"{_named(start)} has only a time, and the posts' times are too unsure to place it. Add: post = NUMBER"
         )

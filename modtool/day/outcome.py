@@ -28,6 +28,7 @@ class Outcome:
     secrets: tuple[str, ...] = ()  # for the moderator: why the result is not what the wagons show
     spared: tuple[str, ...] = ()  # those of the targets who are lynchproof
     early: bool = False  # the players voted to end the day
+    is_between_posts: bool = False  # a recorded event ended the vote, after `post`
 
     @property
     def dead(self) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from modtool.game.model import Game
 from modtool.game.schedule import voting_opens
 from modtool.game.state import END_DAY, EXTEND, NO_LYNCH, Seat
 from modtool.game.timeline import Step, Timeline, is_lynch
+from modtool.order import When, order
 from modtool.roles.seats import vote_weight
 from modtool.settings import Rules
 from modtool.votes.ballot import Ballot, Verdict
@@ -216,7 +217,7 @@ class PlayedDay:
         voter, target = self._seats[key], ballot.target
         if self._is_late(ballot.post.number):
             return "late", "it was posted after the deadline"
-        if self._opens and ballot.post.time and ballot.post.time + ballot.post.time_slack < self._opens:
+        if self._opens and order(ballot.post.when, When.at(self._opens)) == "before":
             return "late", "it was cast before voting opened"
         if self._frozen:
             return "late", "the day's lynch was already recorded"

@@ -9,7 +9,7 @@ from modtool.day.count import Count
 from modtool.day.lateness import lateness
 from modtool.game.events.phases import Day
 from modtool.game.events.votes import Whole
-from modtool.game.timeline import Timeline, find_day
+from modtool.game.timeline import Timeline, find_day, is_over
 from modtool.notes import Fix, Note, warning
 from modtool.posts import Gap, Thread, listed
 from modtool.times import show_duration
@@ -19,8 +19,7 @@ MAX_CACHE_AGE = timedelta(minutes=1)
 
 def shortfalls(count: Count, thread: Thread, now: datetime, overrule: tuple[Fix, ...]) -> tuple[Note, ...]:
     """`overrule` is how the moderator says that nothing is missing. A day whose end is recorded has none."""
-    state = count.day.game.state
-    if count.day.closed and (state.ended or (state.phase, state.number) != ("day", count.day.number)):
+    if is_over(count.day):
         return ()
     missing = "\nAlso, ".join((*_open_gaps(count, thread), *_early_end(count, thread, now)))
     stale = (*_offline(count, thread, now), *_cached(count, thread, now))
@@ -106,7 +105,7 @@ def _decided_at(count: Count, now: datetime) -> datetime | None:
     outcome = count.outcome
     if outcome and outcome.by == "hammer":
         hammer = next((post for post in count.day.posts if post.number == outcome.post), None)
-        return hammer.time + hammer.time_slack if hammer and hammer.time else now
+        return hammer.when.latest if hammer and hammer.time else now
     if _is_overdue(count.day, now):
         return count.day.deadline
     return now if outcome else None

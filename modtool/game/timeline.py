@@ -52,6 +52,12 @@ class Timeline:
         return self.steps[place - 1].state if place else self.opening
 
 
+def is_over(day: Timeline) -> bool:
+    """Whether its end is recorded, so that nothing in its thread can change it."""
+    state = day.game.state
+    return day.closed and (state.ended or (state.phase, state.number) != ("day", day.number))
+
+
 def latest_start(game: Game) -> Phase | Round | None:
     """The event that began the running day, night or round."""
     return next((event for event in reversed(game.events) if isinstance(event, Phase | Round)), None)

@@ -214,7 +214,7 @@ class _PublicViews:
         hidden = self.rules.hated_at_deadline and self.rules.loved_hated != "public" and outcome.by != "hammer"
         hidden = hidden or not self.rules.public_votes
         hidden_reason = "awaited" if outcome.by == "tie" else "ended"
-        hammer_post = outcome.post if outcome.by == "hammer" and not hidden else None
+        hammer_post = outcome.post if outcome.by == "hammer" and not (hidden or outcome.is_between_posts) else None
         return OutcomeView(
             reason=hidden_reason if hidden else outcome.reason,
             dead=tuple(self.name(key) for key in outcome.targets if key not in (NO_LYNCH, *spared, *pardoned)),

@@ -1,0 +1,147 @@
+"""Votes that may be newer than their posts, because the post was edited or a later reply was merged into it.
+
+MyBB joins a reply to its author's last post below a rule, keeps that post's time, and shows an edit mark only if the
+board has those turned on. So such a vote has an interval: from its post's time to our first look that saw it.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import takewhile
+
+from modtool.day.two_votes import with_named_unvotes
+from modtool.game.timeline import Timeline, is_over
+from modtool.order import When, order
+from modtool.posts import Post, Revision, Thread
+from modtool.settings import Rules
+from modtool.votes.ballot import Ballot
+from modtool.votes.commands import vote_lines
+from modtool.votes.motions import motion_lines
+from modtool.votes.reading import read_ballots
+
+# Beyond this many, changed posts are tried only in groups, so that time stays linear.
+MAX_TRIED_ALONE = 40
+
+_RULE = re.compile(r"<hr\b[^>]*>", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ChangedPost:
+    post: Post
+    written: When  # its votes as they now stand
+    earlier_html: str | None  # what it said before them; None if that was never seen
+    is_in_place: bool = False  # they came before the next post
+
+
+def lines_of(post: Post, rules: Rules) -> tuple[str, ...]:
+    """Its votes and motions, as written."""
+    votes = vote_lines(post.html, rules)
+    return (*votes, *(line for line in motion_lines(post, rules) if line not in votes))
+
+
+def has_rule(post: Post) -> bool:
+    return _RULE.search(post.html) is not None
+
+
+def is_merge(revision: Revision, rules: Rules) -> bool:
+    """Whether words were only added below a new rule. That is a reply, and no edit."""
+    if revision.after is None:
+        return False
+    cuts = list(_RULE.finditer(revision.after.html))[len(_RULE.findall(revision.before.html)) :]
+    above = cuts and replace(revision.after, html=revision.after.html[: cuts[0].start()])
+    return bool(above and lines_of(above, rules) == lines_of(revision.before, rules))
+
+
+def changed_posts(day: Timeline, thread: Thread, ballots: Sequence[Ballot], now: datetime) -> list[ChangedPost]:
+    """Those of a running day that have a vote, or had one, and no ruling."""
+    if is_over(day):
+        return []
+    first_versions = {revision.before.id: revision.before for revision in thread.revisions}
+    voting = {ballot.post.id for ballot in ballots if ballot.counted} | thread.sightings.keys()
+    voting -= day.rulings.keys()
+    changed: list[ChangedPost] = []
+    for place, post in enumerate(day.posts):
+        if post.id in voting and (post.edited or post.id in first_versions or has_rule(post)):
+            following = day.posts[place + 1].when if place + 1 < len(day.posts) else When()
+            changed += _if_newer(post, first_versions.get(post.id), following, thread, now, day.game.rules)
+    return changed
+
+
+def _if_newer(
+    post: Post, first: Post | None, following: When, thread: Thread, now: datetime, rules: Rules
+) -> Iterator[ChangedPost]:
+    def has_these_votes(html: str) -> bool:
+        return html == post.html or lines_of(replace(post, html=html), rules) == lines_of(post, rules)
+
+    sightings = thread.sightings.get(post.id, ())
+    since = list(takewhile(lambda sighting: has_these_votes(sighting.html), reversed(sightings)))
+    written = When(post.when.earliest).seen_by(since[-1].seen_by if since else now)
+    if len(since) < len(sightings):
+        yield ChangedPost(post, written, sightings[-len(since) - 1].html)
+    elif first and not has_these_votes(first.html):
+        yield ChangedPost(post, written, first.html)
+    elif (first or post).edited:
+        yield ChangedPost(post, written, None)
+    elif not has_these_votes(opening := _RULE.split((first or post).html)[0]):
+        # With no sign of an edit it can only be a merge, and only a thread's last post takes one.
+        yield ChangedPost(post, written.seen_by(following.latest), opening, is_in_place=True)
+
+
+def deciding(
+    day: Timeline,
+    ballots: Sequence[Ballot],
+    changed: Sequence[ChangedPost],
+    ends_otherwise: Callable[[list[Ballot]], bool],
+) -> list[ChangedPost]:
+    """Those that could change how the day ends, had their votes been written as late as they may have been."""
+    unsure = [one for one in changed if _may_be_late(one, day) or _last_before(one, day) is not one.post]
+    if not unsure:
+        return []
+    cast = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
+    earlier = earlier_ballots(day, unsure)
+
+    def matters(group: Sequence[ChangedPost]) -> bool:
+        too_late = [True, False] if any(_may_be_late(one, day) for one in group) else [False]
+        return any(ends_otherwise(_written_later(day, cast, earlier, group, late)) for late in too_late)
+
+    if alone := [one for one in unsure[-MAX_TRIED_ALONE:] if matters([one])]:
+        return alone
+    targets = {ballot.post.id: ballot.target for ballot in cast}
+    wagons = [[one for one in unsure if targets.get(one.post.id) == key] for key in dict.fromkeys(targets.values())]
+    return next((group for group in (*wagons, unsure) if len(group) > 1 and matters(group)), [])
+
+
+def earlier_ballots(day: Timeline, changed: Sequence[ChangedPost]) -> list[Ballot]:
+    """What these posts are known to have held before."""
+    posts = tuple(replace(one.post, html=one.earlier_html) for one in changed if one.earlier_html)
+    as_it_was = replace(day, posts=posts, earlier=())
+    return [ballot for ballot in with_named_unvotes(as_it_was, read_ballots(as_it_was)) if ballot.counted]
+
+
+def _may_be_late(changed: ChangedPost, day: Timeline) -> bool:
+    return day.deadline is not None and order(changed.written, day.deadline) != "before"
+
+
+def _last_before(changed: ChangedPost, day: Timeline) -> Post:
+    """The last post in time that may have come before the change."""
+    for post in () if changed.is_in_place else reversed(day.posts):
+        is_late = day.deadline is not None and order(post.when, day.deadline) == "after"
+        if post is changed.post or not (is_late or order(post.when, changed.written) == "after"):
+            return post
+    return changed.post
+
+
+def _written_later(
+    day: Timeline, cast: Sequence[Ballot], earlier: Sequence[Ballot], group: Sequence[ChangedPost], too_late: bool
+) -> list[Ballot]:
+    """Each post has its earlier votes in its own place, and its present ones as late as can be."""
+    ids = {one.post.id for one in group}
+    ballots = [*(one for one in cast if one.post.id not in ids), *(one for one in earlier if one.post.id in ids)]
+    for changed in group:
+        post, place = changed.post, _last_before(changed, day).number
+        # A player's later post has the last word, whenever they changed an earlier one.
+        is_overtaken = any(one.post.author == post.author and post.number < one.post.number <= place for one in cast)
+        if not (is_overtaken or (too_late and _may_be_late(changed, day))):
+            ballots += [replace(one, post=replace(post, number=place)) for one in cast if one.post.id == post.id]
+    return sorted(ballots, key=lambda ballot: ballot.post.number)

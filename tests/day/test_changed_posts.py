@@ -1,0 +1,126 @@
+"""A vote that may be newer than its post never decides a day silently, and one that was seen in time costs nothing."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from modtool.app.doubts import count_notes
+from modtool.app.fixes import plan_for
+from modtool.app.loader import Scope, load
+from modtool.app.open_game import OpenGame
+from modtool.app.plans import commit
+from modtool.day.count import count_day
+from tests.forum.board import NOW, Board
+from tests.helpers import DAY_ONE, FIVE, START, make_game, make_thread
+
+DEADLINE = NOW + timedelta(hours=1)
+MERGE = '<hr class="mycode_hr" />'
+
+
+class Day:
+    """On MyBB. Of seven players, two vote for Ann and one for Bob. Then Eve, who was on Ann, has the last post."""
+
+    def __init__(self, modtool, board, **rules):
+        self.board, self.now = board, NOW
+        board.add(html="Go", author="Mod")
+        for author, target in [("Cat", "Ann"), ("Dan", "Bob"), ("Eve", "Ann")]:
+            self.vote(author, target)
+        self.last = board.posts[-1]
+        rules = {"at_deadline": "plurality", **rules}
+        self.path = modtool.game([*FIVE, "Fay", "Gus"], [DAY_ONE | {"deadline": DEADLINE}], rules, thread=board.url)
+
+    def vote(self, author, target):
+        self.board.add(html=f"<b>Vote: {target}</b>", author=author)
+
+    def merge(self, html, marked=True):
+        self.last.html, self.last.edited = self.last.html + MERGE + html, marked
+
+    def look(self):
+        return load(OpenGame(self.path, lambda: self.now), Scope(refresh=True))
+
+    def at_the_end(self):
+        self.now = DEADLINE + timedelta(minutes=5)
+        return load(OpenGame(self.path, lambda: self.now), Scope(close=True, refresh=True))
+
+    def answer(self, label):
+        loaded = self.at_the_end()
+        assert not loaded.count.settled
+        [chosen] = [fix for note in count_notes(loaded) for fix in note.fixes if fix.label == label]
+        commit(loaded.opened, plan_for(loaded.opened, chosen))
+
+    @property
+    def dead(self):
+        outcome = self.at_the_end().count.settled_outcome
+        return outcome.dead if outcome else "unsettled"
+
+
+@pytest.fixture
+def board():
+    board = Board("mybb", 0)
+    yield board
+    board.close()
+
+
+@pytest.mark.parametrize("setting", ["latest", "first", "void"])
+def test_a_merged_vote_that_was_seen_in_time_just_counts(modtool, board, setting):
+    day = Day(modtool, board, edited_votes=setting)
+    day.look()
+    day.merge("<b>Vote: Bob</b>")
+    assert day.look().count.edits == ()
+    day.merge("Too late to say more.")
+    assert day.dead == ("Bob",)
+
+
+@pytest.mark.parametrize("marked", [True, False])
+@pytest.mark.parametrize(("label", "dead"), [("count it as it is now", "Bob"), ("count it as it was before", "Ann")])
+def test_a_merged_vote_first_seen_after_the_deadline_is_asked_about(modtool, board, marked, label, dead):
+    day = Day(modtool, board)
+    if marked:
+        day.look()
+    day.merge("<b>Vote: Bob</b>", marked)
+    day.answer(label)
+    assert day.dead == (dead,)
+
+
+def test_a_merge_with_no_edit_mark_came_before_the_next_post(modtool, board):
+    day = Day(modtool, board)
+    day.merge("<b>Vote: Bob</b>", marked=False)
+    board.add(html="Noted.", author="Fay")
+    assert day.dead == ("Bob",)
+
+
+def test_a_vote_that_was_first_seen_edited_counts_if_that_was_before_the_deadline(modtool, board):
+    day = Day(modtool, board)
+    day.last.edited = True
+    day.look()
+    assert day.dead == ("Ann",)
+
+
+def test_a_changed_vote_that_decides_nothing_is_not_asked_about(modtool, board):
+    day = Day(modtool, board)
+    day.last.edited = True
+    day.vote("Fay", "Ann")
+    assert day.dead == ("Ann",)
+
+
+@pytest.mark.parametrize("changed_to", ["<b>Vote: Bob</b>", "Nothing to see."])
+def test_a_vote_cannot_be_edited_off_a_hammer_between_two_looks(modtool, board, changed_to):
+    day = Day(modtool, board)
+    day.look()
+    day.vote("Fay", "Ann")
+    day.vote("Gus", "Ann")
+    day.last.html, day.last.edited = changed_to, True
+    assert not day.look().count.settled
+    day.answer("count it as it was before")
+    assert day.at_the_end().count.settled_outcome.by == "hammer"
+
+
+@pytest.mark.parametrize(("counts_as", "dead"), [(None, None), ("vote", ("Bob",)), ("nothing", ())])
+def test_a_vote_in_the_deadlines_own_minute_waits_for_a_ruling(counts_as, dead):
+    ruling = {"type": "ruling", "post": 2, "counts_as": counts_as} | ({"target": "Bob"} if counts_as == "vote" else {})
+    events = [DAY_ONE | {"deadline": START + timedelta(hours=2)}, *([ruling] if counts_as else [])]
+    thread = make_thread("Ann: <b>Vote: Bob</b>")
+    thread = replace(thread, posts=tuple(replace(post, to_the_minute=True) for post in thread.posts))
+    count = count_day(make_game(events=events, rules={"at_deadline": "plurality"}), thread, START + timedelta(hours=3))
+    assert (count.settled_outcome and count.settled_outcome.dead, bool(count.may_be_late)) == (dead, dead is None)
