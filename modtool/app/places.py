@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from modtool.app.effects import with_its_effect
 from modtool.app.loader import Scope, load, reading_from, refuse_another_days_thread
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan, recording
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.phases import Day
+from modtool.game.events.phases import Day, Phase
+from modtool.game.events.seats import Death, Replace
+from modtool.game.events.votes import Lock, Reset
 from modtool.game.state import Seat
-from modtool.game.timeline import days_of, thread_of
+from modtool.game.timeline import days_of, is_lynch, thread_of
 from modtool.notes import Note, warning
 from modtool.posts import Post
 
@@ -28,7 +31,7 @@ class Place:
     @classmethod
     def at(cls, post: Post, now: datetime) -> "Place":
         # A time in an unknown zone would shift the deadline that is worked out from it.
-        is_sure = post.time_slack < timedelta(hours=1)
+        is_sure = post.when.latest - post.when.earliest < timedelta(hours=2)
         return cls(post.time if post.time and is_sure else now, post.number, post.id)
 
     @classmethod
@@ -75,7 +78,14 @@ class Placement:
     def recording(self, events: Sequence[Event], summary: str, *afterwards: Note) -> Plan:
         place = self.place
         plan = recording(self.opened, place.holding(events), f"{summary}, {place}", *afterwards)
-        return replace(plan, notes=self.notes)
+        plan = replace(plan, notes=self.notes)
+        return with_its_effect(self.opened, plan) if not self.notes and _moves_votes(events) else plan
+
+
+def _moves_votes(events: Sequence[Event]) -> bool:
+    """A lynch is the count's own result, and the start of a phase leaves that count behind."""
+    moves = any(isinstance(event, Replace | Lock | Reset | Death) for event in events)
+    return moves and not any(is_lynch(event) or isinstance(event, Phase) for event in events)
 
 
 def placement(opened: OpenGame, post: int | None, day: Day | None = None) -> Placement:

@@ -15,7 +15,6 @@ from modtool.game.events.night import Use
 from modtool.game.events.seats import Cause, Death, Howl, ModifierChange, Replace, Surrender
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
-from modtool.game.timeline import days_of
 from modtool.night.history import day_shot, follow_on
 from modtool.notes import Note, fix, info, warning
 from modtool.render.announcements import render_deaths
@@ -71,7 +70,7 @@ def killing(where: Placement, before: Sequence[Event], first: Death, format: str
 def replacement(
     opened: OpenGame, player: str, substitute: str | None = None, *, post: int | None = None, format: str | None = None
 ) -> Plan:
-    """With no post, it holds from the substitute's first post today."""
+    """With no post it holds from now on, so that no vote which is already cast changes."""
     game = opened.game
     seat, where = game.state.living_seat(player), placement(opened, post)
     substitute = _author_at(where) if substitute is None else substitute.strip()
@@ -79,10 +78,6 @@ def replacement(
         raise ModtoolError(f"{substitute} is a moderator, so cannot take a seat.")
     if same_name(substitute) == same_name(seat.name):
         raise ModtoolError(f"{seat.name} already holds that seat.")
-    if post is None and game.state.phase == "day":
-        start = days_of(game)[-1].post or 0
-        theirs = (one.number for one in where.posts if same_name(one.author) == same_name(substitute))
-        where = replace(where, post=next((number for number in theirs if number > start), None))
     event, told = Replace(player=seat.name, by=substitute), _substitute_notes(game, seat, substitute)
     plan = where.recording([event], f"{substitute} replaces {seat.name}", *told)
     text = opened.renderer(format).render("replacement", player=seat.name, substitute=substitute)

@@ -81,8 +81,8 @@ def action(opened: OpenGame, words: tuple[str, ...], **given: Any) -> None:
 def replace(opened: OpenGame, **given: Any) -> None:
     """Give a seat to a substitute.
 
-    Votes by and on the seat stand. Without --post, it holds from the substitute's first post today. Without
-    SUBSTITUTE, the seat goes to the author of --post.
+    Votes by and on the seat stand. Without --post, it holds from now on, and the leaver's votes stay.
+    Without SUBSTITUTE, the seat goes to the author of --post.
 
     \b
     Example:

@@ -82,7 +82,7 @@ _PLAYERS = {
         (
             RecordField("player", "Who leaves", "living", is_required=True),
             RecordField("substitute", "The substitute", help="Their name, exactly as the forum spells it."),
-            RecordField("post", _POST.label, "post", "If not from the substitute's first post today.", is_rare=True),
+            RecordField("post", _POST.label, "post", "If it should hold from an earlier post.", is_rare=True),
         ),
         blamed="substitute",
         has_text=True,

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from modtool.game.events.seats import Replace
 from modtool.game.state import Seat, State, same_name
+from modtool.game.timeline import Timeline
 from modtool.posts import Post
 from modtool.votes.name_rules import Fit, rule_that_fits
 from modtool.votes.names import Match, fold, match_name
@@ -73,6 +75,16 @@ class Attendance:
         if self._matcher is None or matcher != self._matcher:
             self._matcher = matcher  # an unchanged matcher keeps the matches that it has made
         return self._matcher
+
+
+def replacement_to_come(post: Post, day: Timeline) -> tuple[Replace, Seat] | None:
+    """The replacement that seats this post's author later today, and that seat as it is at the post."""
+    for step in day.steps:
+        for event in step.events if step.post > post.number else ():
+            if isinstance(event, Replace) and same_name(event.by) == same_name(post.author):
+                seat = seat_of_author(post.author, step.state)
+                return (event, day.state_at(post.number)[seat.key]) if seat else None
+    return None
 
 
 def was_replaced(author: str, state: State) -> bool:

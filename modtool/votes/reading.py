@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
+from modtool.game.events.seats import Replace
 from modtool.game.events.votes import Ruling
 from modtool.game.state import MOTIONS, NOT_PLAYERS, Seat, State, same_name
 from modtool.game.timeline import Timeline
@@ -11,7 +12,7 @@ from modtool.posts import Post
 from modtool.settings import Rules
 from modtool.votes.ballot import Ballot
 from modtool.votes.commands import Judged, command_reader
-from modtool.votes.holders import Attendance, NameMatcher, seat_of_author, was_replaced
+from modtool.votes.holders import Attendance, NameMatcher, replacement_to_come, seat_of_author, was_replaced
 from modtool.votes.keywords import Kind
 from modtool.votes.motions import allowed_motions, motion_target, with_bare_motions
 from modtool.votes.outsiders import Outsiders
@@ -25,7 +26,8 @@ MAX_COMMANDS = 2000  # in one post
 
 def read_ballots(day: Timeline) -> list[Ballot]:
     """One ballot for every vote-like line, counted or not, in post order."""
-    rules, ballots = day.game.rules, []
+    rules = day.game.rules
+    ballots: list[Ballot] = []
     moderators = set(map(same_name, day.game.moderators))
     attendance = Attendance(day.game.moderators, day.earlier)
     outsiders = cache(lambda: Outsiders(day))  # most days have none
@@ -40,7 +42,9 @@ def read_ballots(day: Timeline) -> list[Ballot]:
             state = day.state_at(post.number)
             in_force = day.game.rules_at(state)
             voter = seat_of_author(post.author, state)
+            joining = None if voter and voter.alive else replacement_to_come(post, day)
             if ruling := day.rulings.get(post.id):
+                voter, joining = (joining[1], None) if joining else (voter, None)
                 read = [_ruled(post, voter, ruling, judged, day.game.state, state)]
                 if ruling.also:
                     further = replace(ruling, counts_as="vote", target=ruling.also, takes_back=None)
@@ -48,7 +52,11 @@ def read_ballots(day: Timeline) -> list[Ballot]:
             else:
                 read = _read(post, voter, judged, attendance.matcher(state), in_force, state)
                 read = with_bare_motions(read, post, voter.key if voter else None, in_force)
-            ballots += [_if_voter_plays(ballot, voter, state, outsiders) for ballot in read]
+            if joining and (joining[0].post_id or joining[0].after_id):
+                is_vacant = _is_vacant(joining[1], post, day, ballots)
+                ballots += [_before_joining(ballot, *joining, is_vacant) for ballot in read]
+            else:
+                ballots += [_if_voter_plays(ballot, voter, state, outsiders) for ballot in read]
     # A repeat may be a second vote, and then it mends nothing.
     has_pairs = rules.two_votes or any(change.two_votes for change in rules.changes)
     return ballots if has_pairs else _without_mended_doubts(ballots)
@@ -136,6 +144,26 @@ def _ruled_seat(name: str, state: State, latest: State) -> str:
         return name.upper()
     seated = any(same_name(name) in map(same_name, seat.names) for seat in state.living)
     return (state if seated else latest).seat_named(name).key
+
+
+def _is_vacant(seat: Seat, post: Post, day: Timeline, earlier: list[Ballot]) -> bool:
+    """Whether its holder has not voted today, nor posted since."""
+    has_voted = any(one.counted and one.voter == seat.key and one.post.author != post.author for one in earlier)
+    later = (one.author for one in day.posts if one.number > post.number)
+    return not has_voted and same_name(seat.name) not in map(same_name, later)
+
+
+def _before_joining(ballot: Ballot, replacement: Replace, seat: Seat, is_vacant: bool) -> Ballot:
+    """Unless the moderator named a post, it may be a spectator's jest or the vote of someone told to start."""
+    if not (ballot.counted or ballot.doubt):
+        return ballot
+    reason = f"it came before {replacement.by} was recorded as replacing {seat.name}"
+    if replacement.post_id:
+        return replace(ballot, verdict="not-a-player", reason=reason, doubt=False, alternatives=())
+    if is_vacant and ballot.counted:  # it takes the place of nobody's vote
+        return replace(ballot, voter=seat.key, reason=reason, doubt=True)
+    meant = (*([ballot.target] if ballot.counted else []), *ballot.alternatives)
+    return replace(ballot, voter=seat.key, verdict="not-a-player", reason=reason, doubt=True, alternatives=meant)
 
 
 def _if_voter_plays(ballot: Ballot, voter: Seat | None, state: State, outsiders: Callable[[], Outsiders]) -> Ballot:
