@@ -1,9 +1,10 @@
-"""Headless Chromium for the pages that modtool writes. A test module imports both fixtures and uses `page`."""
+"""Headless Chromium for the pages that modtool writes."""
 
 import shutil
 
 import pytest
 
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -11,16 +12,17 @@ _OFFLINE = [
     "--disable-quic",
     "--no-first-run",
 ]
+# The browser's own toolbar is made of web pages, which cost a second of CPU for each window.
+_NO_TOOLBAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,RenderDocument"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
+    if not CHROMIUM:
         pytest.skip("there is no chromium on PATH")
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=_OFFLINE)
+        browser = driver.chromium.launch(executable_path=CHROMIUM, args=[*_OFFLINE, "--disable-gpu", _NO_TOOLBAR])
         yield browser
         browser.close()
 

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.browser import chromium, page  # noqa: F401
 from tests.forum.stand_in import StandIn
 from tests.helpers import Modtool
 from tests.played import ForumGame, HeldClock

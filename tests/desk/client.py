@@ -4,12 +4,10 @@ import io
 import re
 from urllib.parse import urlencode, urljoin, urlsplit
 
-import pytest
 from bs4 import BeautifulSoup, NavigableString, Tag
 from werkzeug.datastructures import FileStorage, MultiDict
 
 from modtool.desk.server import create_app
-from modtool.desk.state import Desk
 
 _ROOT = "http://127.0.0.1:8000"
 _INLINE = {"a", "b", "i", "u", "s", "em", "strong", "span", "mark", "code", "small", "time", "abbr", "label", "button"}
@@ -21,6 +19,10 @@ def _is_shown(element):
     if not isinstance(element, Tag):
         return type(element) is NavigableString and not is_folded
     return not (is_folded or element.has_attr("hidden") or element.name in ("script", "datalist", "textarea"))
+
+
+def _is_in_sight(element):
+    return all(_is_shown(part) for part in [element, *element.parents][:-1])
 
 
 def text_of(element):
@@ -48,11 +50,18 @@ def _sent_by(form):
             if chosen := field.find("option", selected=True) or field.option:
                 values.add(field["name"], chosen.get("value", chosen.text))
         elif field.get("type") == "file":
-            for name, data in field.get("files", {"": b""}).items():
+            for name, data in field.files or [("", b"")]:
                 values.add(field["name"], FileStorage(io.BytesIO(data), name))
         elif field.get("type") not in ("checkbox", "radio") or field.has_attr("checked"):
             values.add(field["name"], field.get("value", ""))
     return values
+
+
+def _breaks_the_policy(element):
+    """A browser would refuse it: an inline script or style, or anything loaded from elsewhere."""
+    source = element.get("href" if element.name == "link" else "src")
+    is_inline = element.name == "style" or any(name == "style" or name.startswith("on") for name in element.attrs)
+    return is_inline or (element.name == "script" if source is None else not re.match("/(?!/)", source))
 
 
 def _choose(chosen, among, mark):
@@ -64,7 +73,8 @@ def _choose(chosen, among, mark):
 class Client:
     """Has the moves of `Visitor`. `page` is the page's soup, and `answer` the response. A fault in a view is raised."""
 
-    def __init__(self, state):
+    def __init__(self, state, inspector=None):
+        self._inspector = inspector
         app = create_app(state)
         app.testing = True
         self._http, self.url = app.test_client(), _ROOT
@@ -84,7 +94,7 @@ class Client:
         named = (
             one for part in parts for one in part.select("a[href], button") if name.lower() in _name_of(one).lower()
         )
-        found = [one for one in named if all(_is_shown(part) for part in [one, *one.parents][:-1])]
+        found = [one for one in named if _is_in_sight(one)]
         assert found, f"There is no {name!r} to press on {self.url}:\n{self.text}"
         return found
 
@@ -107,7 +117,8 @@ class Client:
         return self
 
     def enter(self, field, value):
-        """A list or a set of radio buttons takes only what it offers. A file field takes {name: bytes}."""
+        """A list or a set of radio buttons takes only what it offers. A file field takes pairs of a name and bytes."""
+        assert _is_in_sight(field.parent) or field.get("type") == "file", f"{field['name']} is out of sight"
         if value is False:
             del field["checked"]
         elif field.get("type") == "radio":
@@ -122,9 +133,16 @@ class Client:
             _choose(offered[0], field("option"), "selected")
         elif field.name == "textarea":
             field.string = f"\n{value}"
+        elif field.get("type") == "file":
+            field.files = value
         else:
-            field["files" if field.get("type") == "file" else "value"] = value
+            field["value"] = value
         return self
+
+    def tick(self, label):
+        """The box with this label."""
+        [box] = [one.input for one in self.page.select("label.tick") if text_of(one) == label and _is_in_sight(one)]
+        return self.enter(box, True)
 
     def reveal(self, name="Show"):
         """Fetches a secret into the page, as the page's script does."""
@@ -148,6 +166,16 @@ class Client:
         assert found is not None, f"There is no {selector} on {self.url}:\n{self.text}"
         return found
 
+    def text_at(self, selector):
+        """Of a part that is in sight."""
+        part = self.find(selector)
+        assert _is_in_sight(part), selector
+        return text_of(part)
+
+    def framed(self):
+        """The page inside this page's frame."""
+        return BeautifulSoup(self.fetch(self.find("iframe")["src"]).text, "lxml").body
+
     def fetch(self, address, **options):
         """A request that leaves the page as it is."""
         return self._http.open(urljoin(self.url, address), **options)
@@ -170,21 +198,8 @@ class Client:
                 self._http.application.extensions["desk"].work.get(work[1]).page.exception()
             return self._go(self.answer.location)
         self.page = BeautifulSoup(self.answer.text, "lxml")
+        if self.page.main:
+            assert self.page(_breaks_the_policy) == []
+            if self._inspector:
+                self._inspector.check(self)
         return self
-
-
-def desk_for(request):
-    """In the folder of the fixture `modtool`, and on the held clock of the fixture `game` if the test has that."""
-    state = Desk(request.getfixturevalue("modtool").folder)
-    if "game" in request.fixturenames:
-        clock = request.getfixturevalue("game").clock
-        state.now, state.sleep = clock.now, clock.sleep
-    return state
-
-
-@pytest.fixture
-def client(request):
-    state = desk_for(request)
-    yield Client(state)
-    for host in list(state.hosts.values()):
-        host.stop(seconds=5)

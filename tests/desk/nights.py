@@ -1,34 +1,26 @@
-"""What a moderator does on the night's pages."""
+"""What a moderator does on the night's pages, as a `Client`."""
 
 
-def seat(desk, player):
-    return desk.page.locator(".seat").filter(has=desk.page.get_by_role("heading", name=player))
+def seat(client, player):
+    return client.find(f'.seat:has(:is(h2, h3):-soup-contains("{player}"))')
 
 
-def click(desk, control):
-    with desk.page.expect_navigation():
-        control.click()
-    return desk._arrive()
+def offer(client, player, verb):
+    return client.find(f'.picker:has([name=player][value="{player}"]):has([name=verb][value="{verb}"])')
 
 
-def offer(desk, player, verb):
-    return desk.page.locator(f'.picker:has([name=player][value="{player}"]):has([name=verb][value="{verb}"])').first
+def options(client, player, verb):
+    return [option.text for option in offer(client, player, verb)("option")[1:]]
 
 
-def options(desk, player, verb):
-    return offer(desk, player, verb).locator("option").all_text_contents()[1:]
-
-
-def pick(desk, player, verb, *picked, words=None):
-    form = offer(desk, player, verb)
-    if not form.is_visible():
-        seat(desk, player).locator("summary").click()
+def pick(client, player, verb, *picked, words=None):
+    form = offer(client.unfold(), player, verb)
     for place, value in enumerate(picked):
-        form.locator("select").nth(place).select_option(value)
+        client.enter(form("select")[place], value)
     if words:
-        form.locator("[name=words]").fill(words)
-    return click(desk, form.get_by_role("button"))
+        client.enter(form.select_one("[name=words]"), words)
+    return client.click(form.button)
 
 
-def paste(desk, text):
-    return desk.press("Paste or upload").fill(actions=text).press("Add to the night")
+def paste(client, text):
+    return client.press("Paste or upload").fill(actions=text).press("Add to the night")

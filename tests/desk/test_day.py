@@ -1,11 +1,13 @@
-"""The front page and the day's pages, in a browser."""
+"""The front page and the day's pages."""
 
 import re
 from html import unescape
 
 import pytest
+from bs4 import BeautifulSoup
 
 from modtool.desk import looks
+from tests.desk.client import text_of
 from tests.forum.board import Board, Reply
 from tests.helpers import FIVE, game_text
 
@@ -17,14 +19,13 @@ def copied(desk, name="Copy the count"):
 
 
 def wagons(desk):
-    rows = desk.page.locator(".wagons > li:has(.target)").all()
-    return {row.locator(".target").inner_text(): int(row.locator(".tally > b").inner_text()) for row in rows}
+    rows = BeautifulSoup(desk.html, "lxml").select(".wagons > li:has(.target)")
+    return {text_of(row.select_one(".target")): int(row.select_one(".tally > b").text) for row in rows}
 
 
-def upload(desk, board, *pages):
-    files = [{"name": "Mafia.html", "mimeType": "text/html", "buffer": board.html(page).encode()} for page in pages]
-    desk.page.set_input_files("[name=pages]", files)
-    return desk
+def upload(client, board, *pages):
+    """A browser saves each page of a thread under the same name."""
+    return client.fill(pages=[("Mafia.html", board.html(page).encode()) for page in pages])
 
 
 @pytest.fixture
@@ -88,111 +89,111 @@ def test_a_new_vote_appears_and_what_is_typed_stays(desk, game):
     assert wagons(desk) == {"Eve": 1, "Dan": 1}
 
 
-def test_open_pages_share_one_look_at_the_forum(desk, modtool, board, monkeypatch):
+def test_open_pages_share_one_look_at_the_forum(client, modtool, board, monkeypatch):
     monkeypatch.setattr(looks, "LOOPBACK_SECONDS", 3600)
     modtool.game(thread=board.url)
     board.add(html="<b>Vote: Bob</b>", author="Dan")
     for _ in range(12):
         board.add(html="Twilight.", author="Eve")
-    assert "HAMMER on Bob" in desk.open("").text
+    assert "HAMMER on Bob" in client.open("").text
 
     def updates():
         for page in ("", "day", "", "day"):
-            yield desk.page.request.get(desk.page.url.partition("game.toml")[0] + f"game.toml/{page}", headers=live)
+            yield client.fetch(f"/g/game.toml/{page}", headers=live)
 
     live = {"X-Live": "1"}
     board.requests.clear()
-    assert all("HAMMER on Bob" in answer.text() for answer in updates()) and board.requests == []
-    desk.open("day")
+    assert all("HAMMER on Bob" in answer.text for answer in updates()) and board.requests == []
+    client.open("day")
     assert 0 < len(board.requests) <= 2  # the hammer has been checked, so the day is not read again
 
     board.meddle = lambda page: Reply("Forbidden", 403)
-    assert "only what the game file knows" in desk.open("").text
+    assert "only what the game file knows" in client.open("").text
     board.requests.clear()
-    assert not any("HAMMER" in answer.text() for answer in updates()) and board.requests == []
+    assert not any("HAMMER" in answer.text for answer in updates()) and board.requests == []
 
 
-def test_a_thread_is_counted_with_no_game_corrected_and_saved(desk, modtool, board):
+def test_a_thread_is_counted_with_no_game_corrected_and_saved(client, modtool, board):
     modtool.game(players=["Other", "People", "Entirely"])
-    assert "beginning with https://" in desk.open("/count").fill(thread="game.toml").press("Count the votes").text
-    desk.fill(thread=board.url).press("Count the votes")
-    assert wagons(desk) == {"Bob": 2} and "5 alive: Ann, Bob, Cat, Dan, Eve." in desk.text
-    assert "[b]Bob (2):[/b]" in copied(desk) and "--" not in desk.text
-    desk.page.get_by_text("Corrections", exact=True).click()
-    assert '"Evee" is no player' in desk.fill(dead="Evee").press("Count again").text and "--" not in desk.text
-    assert "4 alive" in desk.fill(dead="Eve").press("Count the votes").text
-    desk.press("Start a game from this thread")
-    assert wagons(desk) == {"Bob": 2} and "4 alive" in desk.text
+    assert "beginning with https://" in client.open("/count").fill(thread="game.toml").press("Count the votes").text
+    client.fill(thread=board.url).press("Count the votes")
+    assert wagons(client) == {"Bob": 2} and "5 alive: Ann, Bob, Cat, Dan, Eve." in client.text
+    assert "[b]Bob (2):[/b]" in client.copied(client.controls("Copy the count")[0]) and "--" not in client.text
+    client.unfold()
+    assert '"Evee" is no player' in client.fill(dead="Evee").press("Count again").text and "--" not in client.text
+    assert "4 alive" in client.fill(dead="Eve").press("Count the votes").text
+    client.press("Start a game from this thread")
+    assert wagons(client) == {"Bob": 2} and "4 alive" in client.text
     assert "With 4 alive" in modtool("votecount", "--game", "harbour-mafia/game.toml").stdout
 
 
-def test_saved_pages_stand_in_for_a_forum_that_blocks_programs(desk, modtool, board):
+def test_saved_pages_stand_in_for_a_forum_that_blocks_programs(client, modtool, board):
     board.meddle = lambda page: Reply("Forbidden", 403)
     modtool.game(thread=board.url)
-    assert "--" not in desk.open("day").text
-    desk.press("Count from pages that you save")
-    desk.page.set_input_files("[name=pages]", {"name": "cat.html", "mimeType": "text/html", "buffer": b"<p>Meow</p>"})
-    assert "cat.html" in desk.press("Keep these pages").text and not (modtool.folder / "saved-pages").exists()
-    assert "page 2 is missing" in upload(desk, board, 1).press("Keep these pages").text
+    assert "--" not in client.open("day").text
+    client.press("Count from pages that you save")
+    client.fill(pages=[("cat.html", b"<p>Meow</p>")])
+    assert "cat.html" in client.press("Keep these pages").text and not (modtool.folder / "saved-pages").exists()
+    assert "page 2 is missing" in upload(client, board, 1).press("Keep these pages").text
     board.requests.clear()
-    upload(desk.open("day/saved"), board, 2).press("Keep these pages")
-    assert wagons(desk) == {"Bob": 2} and "from your saved pages, up to post 8" in desk.text
+    upload(client.open("day/saved"), board, 2).press("Keep these pages")
+    assert wagons(client) == {"Bob": 2} and "from your saved pages, up to post 8" in client.text
     board.add(html="<b>Vote: Bob</b>", author="Dan")
-    upload(desk.open("day/saved"), board, 2).press("Keep these pages").press("End the day", place=1)
-    desk.press("Preview").press("Record")
+    upload(client.open("day/saved"), board, 2).press("Keep these pages").press("End the day", place=1)
+    client.press("Preview").press("Record")
     assert not modtool.state["Bob"].alive and board.requests == []
-    assert "403" in desk.open("day/saved").press("Discard them").text
+    assert "403" in client.open("day/saved").press("Discard them").text
 
-    desk.open("/count").page.get_by_text("If the forum keeps programs out").click()
-    assert wagons(upload(desk, board, 2, 1).press("Count the saved pages")) == {"Bob": 3}
-    assert wagons(desk.press("Start a game from this thread")) == {"Bob": 3}
+    client.open("/count").unfold()
+    assert wagons(upload(client, board, 2, 1).press("Count the saved pages")) == {"Bob": 3}
+    assert wagons(client.press("Start a game from this thread")) == {"Bob": 3}
 
 
-def test_private_ballots_come_every_way_and_stay_off_the_page(desk, game):
+def test_private_ballots_come_every_way_and_stay_off_the_page(client, game):
     game.file(phase="day", rules={"voting": "private", "public_votes": False})
     game.write_to_mod("Ann", "I vote for Dan")
     game.write_to_mod("Eve", "vote Zebra")
-    desk.open("").press("Enter the ballots")
-    assert "not settled" in desk.text and "Zebra" not in desk.html and "vote for Dan" not in desk.html
-    desk.fill(voter="Bob", target="Dan").press("Enter the vote").press("Send it as Mod").press("Send as Mod")
-    assert "posted exactly this" in desk.press("Send it as Mod").text
-    assert "nothing from a player" in desk.fill(ballots="Hello there").press("Keep these ballots").text
-    desk.fill(ballots="Dan: vote Ann").press("Keep these ballots")
-    assert wagons(desk.press("Show the ballots")) == {"Dan": 2, "Ann": 1} and "Zebra" in desk.text
-    assert "not settled" not in desk.press("Withdraw").text
-    desk.press("Send it as Mod").press("Send as Mod").press("Show the ballots")
+    client.open("").press("Enter the ballots")
+    assert "not settled" in client.text and "Zebra" not in client.html and "vote for Dan" not in client.html
+    client.fill(voter="Bob", target="Dan").press("Enter the vote").press("Send it as Mod").press("Send as Mod")
+    assert "posted exactly this" in client.press("Send it as Mod").text
+    assert "nothing from a player" in client.fill(ballots="Hello there").press("Keep these ballots").text
+    client.fill(ballots="Dan: vote Ann").press("Keep these ballots")
+    assert wagons(client.press("Show the ballots")) == {"Dan": 2, "Ann": 1} and "Zebra" in client.text
+    assert "not settled" not in client.press("Withdraw").text
+    client.press("Send it as Mod").press("Send as Mod").press("Show the ballots")
     assert ["provisional" in text for text in game.posted] == [True, False]
-    desk.page.set_input_files("[name=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": b"Cat,vote Dan\n"})
-    assert wagons(desk.press("Keep these ballots")) == {"Dan": 3, "Ann": 1}
-    assert "Dan" not in desk.open("end-day").text
-    desk.press("Preview").press("Record and send")
+    client.fill(file=[("a.csv", b"Cat,vote Dan\n")])
+    assert wagons(client.press("Keep these ballots")) == {"Dan": 3, "Ann": 1}
+    assert "Dan" not in client.open("end-day").text
+    client.press("Preview").press("Record and send")
     assert not game.state["Dan"].alive
-    assert "votes Dan" not in desk.open("votes").text and "Cat votes Dan" in desk.press("Show them").text
+    assert "votes Dan" not in client.open("votes").text and "Cat votes Dan" in client.press("Show them").text
 
 
-def test_secret_votes_in_a_thread_are_on_no_page_until_asked_for(desk, modtool):
+def test_secret_votes_in_a_thread_are_on_no_page_until_asked_for(client, modtool):
     modtool.game(rules={"public_votes": False})
     modtool.thread("Ann: <b>Vote: Bob</b>", "Cat: <b>Vote: Zebra</b>")
     for page in ("", "day", "day/lines", "end-day", "activity", "votes", "audit"):
-        html = unescape(desk.open(page).html)
+        html = unescape(client.open(page).html)
         assert not re.search(r"Zebra|Vote: Bob|Bob \(1\)|class=\"target\"|votes <b>", html), page
-    assert "Zebra" in desk.open("day").reveal("Show the doubts").text
+    assert "Zebra" in client.open("day").reveal("Show the doubts").text
 
 
-def test_earlier_days_and_activity(desk, game):
+def test_earlier_days_and_activity(client, game):
     game.file(phase="day")
     game.vote("Dan", "Ann", "Bob")
     game("record", "day")
     game.clock.advance(days=3)
     game.vote("Ann", "Cat")
     game.say("Bob", "I will be V/LA for 3 days")
-    assert wagons(desk.open("day")) == {"Ann": 1} and wagons(desk.press("Day 1")) == {"Dan": 2}
-    assert "Bob votes Dan (2), post 3" in desk.page.locator(".plot").text_content()
-    assert "not in day 2" in desk.open("day?until=999").page.inner_text("#error-until")
-    assert wagons(desk.fill(until="2").press("Show")) == {"Dan": 1}
-    assert "Counted for Ann" in desk.open("day/lines").text
-    desk.open("").press("See who is due").press("Prod them").press("Continue").press("Record and send")
+    assert wagons(client.open("day")) == {"Ann": 1} and wagons(client.press("Day 1")) == {"Dan": 2}
+    assert "Bob votes Dan (2), post 3" in client.find(".plot").text
+    assert "not in day 2" in client.open("day?until=999").text_at("#error-until")
+    assert wagons(client.fill(until="2").press("Show")) == {"Dan": 1}
+    assert "Counted for Ann" in client.open("day/lines").text
+    client.open("").press("See who is due").press("Prod them").press("Continue").press("Record and send")
     assert len(game.received("Ann")) == 1
-    assert "Bob is away from" in desk.open("activity").press("Record the absence").press("Record it").text
+    assert "Bob is away from" in client.open("activity").press("Record the absence").press("Record it").text
     game.modtool.write("game.toml", game_text(thread=game.thread, events=[{"type": "night", "number": 1}]))
-    assert "Night 1" in desk.open("").text and "--" not in desk.text and "`" not in desk.text
+    assert "Night 1" in client.open("").text and "--" not in client.text and "`" not in client.text

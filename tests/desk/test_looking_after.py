@@ -1,64 +1,64 @@
 """The end, the report, checking a deal, undo, and a game file that needs mending."""
 
+from tests.desk.client import text_of
 from tests.played import ROLES
 
 
-def test_a_game_is_ended_by_a_ruling_reported_and_verified(desk, game):
+def test_a_game_is_ended_by_a_ruling_reported_and_verified(client, game):
     game.file(list(ROLES), setup="goon, cop, 3 vanilla-townie", seed="c" * 64)
     game("deal")
     game("record", "day")
     game.vote("Dan", "Ann", "Bob")
-    report = desk.open("story").page.frame_locator("iframe").locator("body")
-    assert "Dan" in report.inner_text() and "Goon" not in report.inner_html()
-    desk.press("Show roles and nights")
-    assert "Goon" in report.inner_text()
+    report = client.open("story").framed()
+    assert "Dan" in text_of(report) and "Goon" not in str(report)
+    client.press("Show roles and nights")
+    assert "Goon" in text_of(client.framed())
 
-    assert "say who has" in desk.open("end-game").fill(story="The fog lifts.").press("Preview the last post").text
-    desk.page.get_by_label("The town").check()
-    assert "Goon" not in desk.press("Preview the last post").html and game.state.phase == "day"
-    desk.press("Record and send")
+    assert "say who has" in client.open("end-game").fill(story="The fog lifts.").press("Preview the last post").text
+    client.tick("The town")
+    assert "Goon" not in client.press("Preview the last post").html and game.state.phase == "day"
+    client.press("Record and send")
     assert game.state.phase == "over" and game.posted[-1].startswith("The fog lifts.")
-    with desk.page.expect_download() as download:
-        desk.page.get_by_role("link", name="Download").click()
-    assert "Goon" in download.value.path().read_text(encoding="utf-8")
+    download = client.fetch(client.controls("Download")[0]["href"])
+    assert download.headers["Content-Disposition"].startswith("attachment") and "Goon" in download.text
 
-    assert "Verified: the deal" in desk.open("/verify").fill(text=game.posted[-1]).press("Check it").text
-    assert "NOT verified" in desk.fill(commitment="0" * 64).press("Check it").text
-    assert "A commitment is 64" in desk.fill(commitment="12").press("Check it").page.locator(".error").inner_text()
+    assert "Verified: the deal" in client.open("/verify").fill(text=game.posted[-1]).press("Check it").text
+    assert "NOT verified" in client.fill(commitment="0" * 64).press("Check it").text
+    assert "A commitment is 64" in client.fill(commitment="12").press("Check it").text_at(".error")
 
 
-def test_undo_says_what_has_gone_out_and_takes_back_only_what_it_showed(desk, game):
+def test_undo_says_what_has_gone_out_and_takes_back_only_what_it_showed(client, game):
     game.file(phase="day")
     game("record", "death", "Eve", "--send", "--yes")
     game("record", "modifier", "Ann", "--add", "loved")
-    assert "Eve is dead" in desk.open("steps").text and "loved" not in desk.html.lower()
-    desk.press("Undo this step")
+    assert "Eve is dead" in client.open("steps").text and "loved" not in client.html.lower()
+    client.press("Undo this step")
     game("record", "alias", "Bobby", "Bob")
     before = game.modtool.read("game.toml")
-    assert 'Recorded since: "Bobby" means Bob' in desk.press("Take it back").text
+    assert 'Recorded since: "Bobby" means Bob' in client.press("Take it back").text
     assert game.modtool.read("game.toml") == before
 
-    desk.press("Take it back").press("Undo this step").press("Take it back")
-    assert "loved" not in desk.html.lower()
-    assert "Already gone out" in desk.press("Undo this step").text and "A death" in desk.text
-    assert "Tell the players" in desk.press("Take it back").text and len(game.state.living) == 5
-    assert "Taken back after it went out" in desk.open("outbox").text
+    client.press("Take it back").press("Undo this step").press("Take it back")
+    assert "loved" not in client.html.lower()
+    assert "Already gone out" in client.press("Undo this step").text and "A death" in client.text
+    assert "Tell the players" in client.press("Take it back").text and len(game.state.living) == 5
+    assert "Taken back after it went out" in client.open("outbox").text
 
 
-def test_lost_steps_are_put_back_and_a_broken_file_says_what_to_do(desk, game):
+def test_lost_steps_are_put_back_and_a_broken_file_says_what_to_do(client, game):
     game.file(phase="day")
     old = game.modtool.read("game.toml")
     game("record", "death", "Eve")
     game.modtool.write("game.toml", old)
-    assert "Eve is dead" in desk.open("steps").press("See which").text
-    assert "has no mistakes" in desk.press("Put them back").text and len(game.state.living) == 4
+    assert "Eve is dead" in client.open("steps").press("See which").text
+    assert "has no mistakes" in client.press("Put them back").text and len(game.state.living) == 4
 
     sound = game.modtool.read("game.toml")
     game.modtool.write("game.toml", sound.replace('"goon"', '"gooon"'))
-    assert "a mistake, at line" in desk.open("check").text and "goon" not in desk.html
-    assert "gooon" in desk.reveal().text
+    assert "a mistake, at line" in client.open("check").text and "goon" not in client.html
+    assert "gooon" in client.reveal().text
 
     game.modtool.write("game.toml", sound.replace('type = "death"', "type = death"))
-    assert "in a text editor" in desk.open("outbox").text
-    desk.press("Undo the last step").press("Take it back")
+    assert "in a text editor" in client.open("outbox").text
+    client.press("Undo the last step").press("Take it back")
     assert game.modtool.read("game.toml") == old

@@ -28,37 +28,37 @@ def test_role_pms_are_copied_unseen_ticked_off_sent_and_sent_again(desk, game):
     assert [len(game.received(name)) for name in ROLES] == [0, 2, 1, 1, 1]
 
 
-def test_nothing_tells_who_has_a_result_until_asked(desk, game):
+def test_nothing_tells_who_has_a_result_until_asked(client, game):
     game.file(phase="night")
     game.modtool.write("actions.txt", "Ann: investigate Dan\nBob: protect Cat\nDan: kill Eve\n")
     game("night", "actions.txt", "--commit")
-    assert "The results of night 1" in desk.open("outbox").text and "Ann" not in desk.html
-    assert "To Ann" in desk.press("Show who gets them").text and "Dan" not in desk.html
-    desk.press("Hide who gets them").press("Send everything")
-    assert "Dan" in game.received("Ann")[0] and "Ann" not in desk.html
+    assert "The results of night 1" in client.open("outbox").text and "Ann" not in client.html
+    assert "To Ann" in client.press("Show who gets them").text and "Dan" not in client.html
+    client.press("Hide who gets them").press("Send everything")
+    assert "Dan" in game.received("Ann")[0] and "Ann" not in client.html
 
 
-def test_story_is_added_and_a_stale_button_sends_nothing(desk, game):
+def test_story_is_added_and_a_stale_button_sends_nothing(client, game):
     game.file(phase="day")
-    desk.open("outbox/write").fill(story="The fog [b]lifts[/b].").press("Preview").press("Paste it myself")
-    desk.press("Add story").fill(story="A bell rings.").press("Preview")
-    assert "A bell rings.\n\nThe fog lifts." in desk.text
-    desk.press("Add it").press("Send everything")
+    client.open("outbox/write").fill(story="The fog [b]lifts[/b].").press("Preview").press("Paste it myself")
+    client.press("Add story").fill(story="A bell rings.").press("Preview")
+    assert "A bell rings.\nThe fog lifts." in client.text
+    client.press("Add it").press("Send everything")
     assert game.posted == ["A bell rings.\n\nThe fog [b]lifts[/b]."]
 
-    desk.open("outbox/write").fill(story="Again.").press("Preview").press("Paste it myself")
+    client.open("outbox/write").fill(story="Again.").press("Preview").press("Paste it myself")
     game("send", "--yes")
-    assert "out of date" in desk.press("Tick off as sent").text
+    assert "out of date" in client.press("Tick off as sent").text
     assert set(game.receipts.values()) == {"sent"} and len(game.posted) == 2
 
 
-def test_a_pm_that_cannot_go_says_why_only_when_asked(desk, game):
+def test_a_pm_that_cannot_go_says_why_only_when_asked(client, game):
     game.file(phase="night")
     game.modtool.write("actions.txt", "Ann: investigate Dan\nBob: protect Cat\nDan: kill Eve\n")
     game("night", "actions.txt", "--commit")
     account = game.forum.users.pop("Ann")
-    assert "Not everything has gone" in desk.open("outbox").press("Send everything").text
-    assert "Needs a look" in desk.text and "Ann" not in desk.html and len(game.posted) == 1
-    assert "Ann" in desk.press("Show who gets them").page.locator(".note.problem").inner_text()
+    assert "Not everything has gone" in client.open("outbox").press("Send everything").text
+    assert "Needs a look" in client.text and "Ann" not in client.html and len(game.posted) == 1
+    assert "Ann" in client.press("Show who gets them").text_at(".note.problem")
     game.forum.users["Ann"] = account
-    assert "Nothing waits" in desk.press("Send everything").text and len(game.received("Ann")) == 1
+    assert "Nothing waits" in client.press("Send everything").text and len(game.received("Ann")) == 1

@@ -21,7 +21,7 @@ def test_every_command_has_a_form_with_a_field_for_each_argument():
     assert set(dict(CAUSES)) == set(get_args(Cause))
 
 
-def test_each_form_records_what_its_command_does(desk, game):
+def test_each_form_records_what_its_command_does(client, game):
     gunmen = [{"name": "Fay", "role": "vigilante"}, {"name": "Gus", "role": "cop"}]
     gunmen = [{**player, "modifiers": ["day"]} for player in gunmen]
     game.file([*CAST, *gunmen, {"name": "Hal", "role": "vanilla-townie"}], phase="day")
@@ -52,27 +52,27 @@ def test_each_form_records_what_its_command_does(desk, game):
     for command, values in steps:
         name = command.split()[0]
         game("record", *command.split(), "--game", "twin.toml")
-        desk.open(f"record/{name}").fill(**values).press("Continue" if FORMS[name].has_text else "Record it")
+        client.open(f"record/{name}").fill(**values).press("Continue" if FORMS[name].has_text else "Record it")
         if FORMS[name].has_text:
-            desk.press("paste it myself")
+            client.press("paste it myself")
         assert game.modtool.read("game.toml") == game.modtool.read("twin.toml"), command
         assert not FORMS[name].is_secret or not any(
-            word in desk.html for word in ("second vote", "hated", "investigate")
+            word in client.html for word in ("second vote", "hated", "investigate")
         )
     assert "role-pm/Uma" in game.receipts
 
 
-def test_a_mistake_stands_beside_its_field_and_a_role_stays_secret(desk, game):
+def test_a_mistake_stands_beside_its_field_and_a_role_stays_secret(client, game):
     game.file(phase="day")
     before = game.modtool.read("game.toml")
-    desk.open("record").press("A death").fill(player="Cat", post="99").press("Continue")
-    assert "no post 99" in desk.page.inner_text("#error-post") and desk.page.input_value("#field-player") == "Cat"
-    desk.open("record/away").fill(player="Cat", until="Monday", start="some time").press("Record it")
-    assert "some time" in desk.page.inner_text("#error-start")
-    desk.open("record/second-vote").fill(player="Cat", target="Bob").press("Record it")
-    assert "Cat has no" not in desk.html and "Cat has no secret second vote" in desk.reveal().text
+    client.open("record").press("A death").fill(player="Cat", post="99").press("Continue")
+    assert "no post 99" in client.text_at("#error-post") and client.find("#field-player [selected]").text == "Cat"
+    client.open("record/away").fill(player="Cat", until="Monday", start="some time").press("Record it")
+    assert "some time" in client.text_at("#error-start")
+    client.open("record/second-vote").fill(player="Cat", target="Bob").press("Record it")
+    assert "Cat has no" not in client.html and "Cat has no secret second vote" in client.reveal().text
     assert game.modtool.read("game.toml") == before
 
-    desk.open("record/reset")
+    client.open("record/reset")
     game("record", "alias", "Tug", "Bob")
-    assert "out of date" in desk.press("Record it").text and "reset" not in game.modtool.read("game.toml")
+    assert "out of date" in client.press("Record it").text and "reset" not in game.modtool.read("game.toml")

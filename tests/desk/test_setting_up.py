@@ -2,39 +2,38 @@
 
 import re
 
-from tests.desk.nights import pick
 from tests.helpers import opened
 
 NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve"]
 
 
-def test_a_game_goes_from_sign_ups_to_its_first_day(desk, game):
+def test_a_game_goes_from_sign_ups_to_its_first_day(client, game):
     signups = game.forum.start_thread("Mod", body="Sign up here.")
     for name in [*NAMES, "Fay", "Gus"]:
         game.forum.add_member(name)
         game.forum.reply(name, signups, "Good luck!" if name == "Gus" else "/in")
-    desk.open().press("Start a game").fill(title="Harbour", moderators="Mod", thread="the forum", places="5")
-    assert "It begins with https://" in desk.press("Read the sign-ups").text
-    desk.fill(thread=signups).press("Read the sign-ups")
-    assert "Reserves (1)" in desk.text and "did not sign up (1)" in desk.text
-    desk.press("Add those ticked").press("Edit Cat").fill(aliases="Kit\nPuss").press("Save").press("Continue")
-    desk.press("Choose the roles").press("Use Vengeful").press("Make it open").press("Continue")
-    desk.press("Give the thread").fill(thread=game.thread).press("Save")
-    desk.press("Deal the roles").press("Preview the deal")
-    assert "godfather" not in desk.html.lower()
-    desk.press("Record and send").press("Send the role PMs").press("Preview the PMs").press("Send as Mod")
+    client.open().press("Start a game").fill(title="Harbour", moderators="Mod", thread="the forum", places="5")
+    assert "It begins with https://" in client.press("Read the sign-ups").text
+    client.fill(thread=signups).press("Read the sign-ups")
+    assert "Reserves (1)" in client.text and "did not sign up (1)" in client.text
+    client.press("Add those ticked").press("Edit Cat").fill(aliases="Kit\nPuss").press("Save").press("Continue")
+    client.press("Choose the roles").press("Use Vengeful").press("Make it open").press("Continue")
+    client.press("Give the thread").fill(thread=game.thread).press("Save")
+    client.press("Deal the roles").press("Preview the deal")
+    assert "godfather" not in client.html.lower()
+    client.press("Record and send").press("Send the role PMs").press("Preview the PMs").press("Send as Mod")
     assert all(len(game.received(name)) == 1 for name in NAMES) and not game.received("Fay")
-    desk.press("Put up the opening post").press("Put it up").press("Send as Mod")
+    client.press("Put up the opening post").press("Put it up").press("Send as Mod")
     assert any("Vengeful" in post.source for post in game.forum.posts(game.thread))
 
     game.say("Ann", "/confirm")
     game.write_to_mod("Bob", "Confirmed")
-    desk.press("See who has confirmed").press("Read the inbox").fill(pms="Cat: got it, thanks").press("Read them")
-    desk.page.get_by_label("Dan").check()
-    assert "4 of 5 have confirmed" in desk.press("Mark those ticked").text
-    desk.press("Back to the checklist")
-    assert "Start the game" in desk.page.locator("[aria-current=step]").inner_text()
-    desk.press("Start the game").press("Continue").press("Record and send")
+    client.press("See who has confirmed").press("Read the inbox").fill(pms="Cat: got it, thanks").press("Read them")
+    client.tick("Dan")
+    assert "4 of 5 have confirmed" in client.press("Mark those ticked").text
+    client.press("Back to the checklist")
+    assert "Start the game" in client.text_at("[aria-current=step]")
+    client.press("Start the game").press("Continue").press("Record and send")
     begun = opened(game.modtool.folder / "harbour/game.toml").game
     assert (begun.state.phase, begun.players[2].aliases) == ("day", ("Kit", "Puss"))
 
@@ -78,23 +77,23 @@ def test_rules_and_a_closed_setup_are_chosen_by_forms(desk, modtool):
     assert "# as Quill ran it" in path.read_text(encoding="utf-8")
 
 
-def test_a_running_game_is_saved_and_its_roles_are_typed_in(desk, game):
+def test_a_running_game_is_saved_and_its_roles_are_typed_in(client, game):
     listed = "\n".join(f"{place}. {name}" for place, name in enumerate(NAMES, 1))
     thread = game.forum.start_thread("Mod", body=f"Players:\n{listed}\n\n[b]Day 1 begins.[/b]")
     for name in NAMES:
         game.forum.add_member(name)
         game.forum.reply(name, thread, f"[b]Vote: {NAMES[NAMES.index(name) - 1]}[/b]")
-    desk.open(f"/new?given={thread}").fill(title="Quay").press("Save the game")
-    desk.open("/g/quay/roles/by-hand").fill(**{"role-0": "mafia 1-shot cop"}).press("Save the roles")
+    client.open(f"/new?given={thread}").fill(title="Quay").press("Save the game")
+    client.open("/g/quay/roles/by-hand").fill(**{"role-0": "mafia 1-shot cop"}).press("Save the roles")
     state = opened(game.modtool.folder / "quay/game.toml").game.state
     assert (state.phase, state["Ann"].team, state["Ann"].modifiers) == ("day", "mafia", ("1-shot",))
 
 
-def test_a_form_from_a_stale_page_saves_nothing(desk, modtool):
+def test_a_form_from_a_stale_page_saves_nothing(client, modtool):
     path = modtool.game()
-    desk.open("setup/details").fill(title="Mine")
+    client.open("setup/details").fill(title="Mine")
     path.write_text(path.read_text(encoding="utf-8") + "# typed meanwhile\n", encoding="utf-8")
-    assert "out of date" in desk.press("Save").text and opened(path).game.title != "Mine"
+    assert "out of date" in client.press("Save").text and opened(path).game.title != "Mine"
 
 
 def test_a_newcomer_settles_the_demos_doubt_ends_its_day_and_plays_its_night(desk, modtool):
@@ -105,9 +104,13 @@ def test_a_newcomer_settles_the_demos_doubt_ends_its_day_and_plays_its_night(des
     desk.press("Open the outbox").press("Tick off as sent")
     assert "yet to get" not in desk.open("/g/demo/").text
     desk.press("Go to the night").press("Show the actions")
-    pick(desk, "Rook", "kill", "Quince")
-    pick(desk, "Marigold", "investigate", "Rook")
-    pick(desk, "Otterly", "protect", "Tamsin")
+    for label, target in {
+        "Rook: kill": "Quince",
+        "Marigold: investigate": "Rook",
+        "Otterly: protect": "Tamsin",
+    }.items():
+        desk.page.get_by_label(label).select_option(target)
+        desk.press(f"Enter for {label.partition(':')[0]}")
     desk.open("/g/demo/night/dawn").press("Preview the dawn").press("Record")
     state = opened(modtool.folder / "demo/game.toml").game.state
     assert (state.phase, state.number) == ("day", 2)

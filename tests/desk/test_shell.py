@@ -1,15 +1,15 @@
 """The first screen."""
 
 
-def test_an_empty_desk_offers_three_ways_to_begin(desk):
-    text = desk.open().text
+def test_an_empty_desk_offers_three_ways_to_begin(client):
+    text = client.open().text
     assert "Count a thread" in text and "Start a game" in text and "Try the demo" in text
 
 
-def test_several_games_share_a_desk(desk, modtool):
+def test_several_games_share_a_desk(client, modtool):
     modtool.game(title="Harbour")
     modtool.write("second/game.toml", "players = [")
-    assert "Harbour" in desk.open().text and "Needs mending" in desk.text
+    assert "Harbour" in client.open().text and "Needs mending" in client.text
 
 
 def test_each_area_fits_a_phone_and_is_legible_in_the_dark(desk, game):

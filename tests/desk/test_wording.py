@@ -8,19 +8,19 @@ from tests.helpers import opened
 from tests.played import CAST
 
 
-def test_a_text_is_previewed_saved_and_put_back(desk, game):
+def test_a_text_is_previewed_saved_and_put_back(client, game):
     game.file()
-    desk.open("wording").press("The rules in the opening post")
-    draft = desk.page.locator("textarea").input_value().replace("The dead do not post.", "Ghosts keep quiet.")
-    assert "Line 1" in desk.fill(text="{% if %}" + draft).press("Save").page.locator(".error").inner_text()
-    assert "Ghosts keep quiet." in desk.fill(text=draft).press("Preview").page.locator(".forum").inner_text()
+    client.open("wording").press("The rules in the opening post")
+    draft = client.find("textarea").text.removeprefix("\n").replace("The dead do not post.", "Ghosts keep quiet.")
+    assert "Line 1" in client.fill(text="{% if %}" + draft).press("Save").text_at(".error")
+    assert "Ghosts keep quiet." in client.fill(text=draft).press("Preview").text_at(".forum")
     assert "Ghosts" not in game("opening").stdout
-    desk.press("Save")
+    client.press("Save")
     assert "Ghosts keep quiet." in game("opening").stdout
-    desk.press("Put the original back")
+    client.press("Put the original back")
     assert "Ghosts" not in game("opening").stdout
-    assert "Cop" not in desk.open("wording/role-pm").html
-    assert "Cop" in desk.reveal("Show the preview").text
+    assert "Cop" not in client.open("wording/role-pm").html
+    assert "Cop" in client.reveal("Show the preview").text
 
 
 @pytest.mark.parametrize("name", ["opening", "howl"])  # this game has a sample of the first only

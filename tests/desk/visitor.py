@@ -1,21 +1,10 @@
-"""A moderator at the desk, in headless Chromium. Tests in this folder use the fixture `desk`."""
+"""A moderator at the desk, in headless Chromium."""
 
 from contextlib import contextmanager
-from functools import cache
-from importlib.resources import files
 from urllib.parse import urljoin
 
-import pytest
-
 from modtool.desk.server import serving
-from tests.desk.client import desk_for
-
-_CHECKED = set()  # the kinds of page that have passed the accessibility check, which is slow
-
-
-@cache
-def _axe():
-    return (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
+from tests.desk.accessibility import check_tab, is_new_kind
 
 
 class Visitor:
@@ -65,19 +54,16 @@ class Visitor:
         return self.page.content()
 
     def check_accessibility(self):
-        self.page.evaluate(_axe())
-        found = self.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
-        assert [(one["id"], one["nodes"][0]["html"]) for one in found] == [], self.page.url
+        check_tab(self.page, self.page.url)
 
     def _arrive(self):
         self.page.wait_for_selector("main:not(:has([data-working]))", timeout=60_000)
         self.page.wait_for_load_state()
-        kind = self.page.evaluate(
-            "[...new Set([...document.querySelectorAll('main *')].map(e => e.tagName + e.classList))].sort().join()"
+        elements = self.page.evaluate(
+            "[...document.querySelectorAll('main *')].map(e => [e.localName, [...e.classList]])"
         )
-        if kind not in _CHECKED:
+        if is_new_kind(elements):
             self.check_accessibility()
-            _CHECKED.add(kind)
         return self
 
 
@@ -105,9 +91,3 @@ def visiting(browser, state, **options):
         finally:
             context.close()
     assert not faults
-
-
-@pytest.fixture
-def desk(chromium, request):
-    with visiting(chromium, desk_for(request)) as visitor:
-        yield visitor

@@ -4,7 +4,6 @@ from itertools import pairwise
 import pytest
 
 from tests.activity.scenes import day, death, night, vote
-from tests.browser import chromium, page  # noqa: F401
 from tests.helpers import FIVE, game_text
 from tests.render.long_game import THREAD, write_long_game
 
@@ -66,7 +65,7 @@ def test_only_a_report_is_overwritten(modtool):
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1200, "light")])
-def test_a_long_game_in_a_browser(modtool, page, width, scheme):  # noqa: F811
+def test_a_long_game_in_a_browser(modtool, page, width, scheme):
     write_long_game(modtool.folder, [*FIVE, "W" * 60, "Fay", "Gus", "Hal"])
     modtool("report")
     page.set_viewport_size({"width": width, "height": 800})
@@ -87,7 +86,7 @@ def test_a_long_game_in_a_browser(modtool, page, width, scheme):  # noqa: F811
         assert all(below - above >= 18 for above, below in pairwise(tops))
 
 
-def test_names_stay_text_in_a_browser(modtool, page):  # noqa: F811
+def test_names_stay_text_in_a_browser(modtool, page):
     name = '"><img src=x onerror=alert(1)>'
     modtool.game([name, "Bob", "Cat"], title="</title><script>alert(2)</script>")
     modtool.thread(vote(name, "Bob"), vote("Cat", "Bob"))

@@ -1,9 +1,5 @@
 import pytest
 
-from tests.browser import chromium, page  # noqa: F401
-
-# ruff: noqa: F811
-
 PLAYERS = ["Ann", "<img src=x onerror=alert(1)>", "Zoë & </pre>"]
 
 
