@@ -142,7 +142,7 @@ def test_saved_pages_stand_in_for_a_forum_that_blocks_programs(client, modtool, 
     upload(client.open("day/saved"), board, 2).press("Keep these pages").press("End the day", place=1)
     client.press("Preview").press("Record")
     assert not modtool.state["Bob"].alive and board.requests == []
-    assert "403" in client.open("day/saved").press("Discard them").text
+    assert "403" in client.open("day/saved").press("Discard them").press("Discard them").text
 
     client.open("/count").unfold()
     assert wagons(upload(client, board, 2, 1).press("Count the saved pages")) == {"Bob": 3}

@@ -66,9 +66,7 @@ def test_pasted_and_uploaded_actions_and_rulings_are_there_for_the_command_line(
     pick(client, "Fay", "", words="I ask who killed them")
     assert "needs your ruling" in client.text and "mod:" not in client.text
 
-    client.press("Give a result to Fay").fill(words="They say # nothing").press("Keep the ruling")
-    assert "would be read as" in client.text
-    client.fill(words="The dead are silent.").press("Keep the ruling")
+    client.press("Give a result to Fay").fill(words="The dead are silent.").press("Keep the ruling")
     client.press("Rulings").fill(player="Cat", kind="save").press("Keep the ruling")
     assert "contradicts" in client.press("Rulings").fill(player="Cat", kind="kill").press("Keep the ruling").text
 

@@ -55,6 +55,8 @@ def test_each_form_records_what_its_command_does(client, game):
         client.open(f"record/{name}").fill(**values).press("Continue" if FORMS[name].has_text else "Record it")
         if FORMS[name].has_text:
             client.press("paste it myself")
+        elif "This changes the count" in client.text:
+            client.press("Record", within=".bar")
         assert game.modtool.read("game.toml") == game.modtool.read("twin.toml"), command
         assert not FORMS[name].is_secret or not any(
             word in client.html for word in ("second vote", "hated", "investigate")

@@ -104,13 +104,10 @@ def test_a_newcomer_settles_the_demos_doubt_ends_its_day_and_plays_its_night(des
     desk.press("Open the outbox").press("Tick off as sent")
     assert "yet to get" not in desk.open("/g/demo/").text
     desk.press("Go to the night").press("Show the actions")
-    for label, target in {
-        "Rook: kill": "Quince",
-        "Marigold: investigate": "Rook",
-        "Otterly: protect": "Tamsin",
-    }.items():
-        desk.page.get_by_label(label).select_option(target)
-        desk.press(f"Enter for {label.partition(':')[0]}")
+    for action in ("Rook kill Quince", "Marigold investigate Rook", "Otterly protect Tamsin"):
+        player, verb, target = action.split()
+        desk.page.get_by_label(f"{player}: {verb}").select_option(target)
+        desk.press(f"Enter for {player}")
     desk.open("/g/demo/night/dawn").press("Preview the dawn").press("Record")
     state = opened(modtool.folder / "demo/game.toml").game.state
     assert (state.phase, state.number) == ("day", 2)

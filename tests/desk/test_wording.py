@@ -17,7 +17,7 @@ def test_a_text_is_previewed_saved_and_put_back(client, game):
     assert "Ghosts" not in game("opening").stdout
     client.press("Save")
     assert "Ghosts keep quiet." in game("opening").stdout
-    client.press("Put the original back")
+    client.press("Put the original back").press("Put it back")
     assert "Ghosts" not in game("opening").stdout
     assert "Cop" not in client.open("wording/role-pm").html
     assert "Cop" in client.reveal("Show the preview").text

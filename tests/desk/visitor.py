@@ -6,6 +6,8 @@ from urllib.parse import urljoin
 from modtool.desk.server import serving
 from tests.desk.accessibility import check_tab, is_new_kind
 
+_ELEMENTS = "[...document.querySelectorAll('main *')].map(one => [one.localName, [...one.classList]])"
+
 
 class Visitor:
     """Each move waits for its page, and checks it."""
@@ -59,10 +61,7 @@ class Visitor:
     def _arrive(self):
         self.page.wait_for_selector("main:not(:has([data-working]))", timeout=60_000)
         self.page.wait_for_load_state()
-        elements = self.page.evaluate(
-            "[...document.querySelectorAll('main *')].map(e => [e.localName, [...e.classList]])"
-        )
-        if is_new_kind(elements):
+        if is_new_kind(self.page.evaluate(_ELEMENTS)):
             self.check_accessibility()
         return self
 
