@@ -71,8 +71,7 @@ def why_unsettled(loaded: Loaded) -> Note:
         hangs = "The result depends on which votes came before the deadline."
         if advice := loaded.thread.time_advice:
             return info(f"{hangs} {advice}")
-        unsure = "Some posts have no time, or one that is not exact."
-        return info(f"{hangs} {unsure}", fix("Rule out any that were late", "record ruling"))
+        return info(f"{hangs} Some posts have no time, or one that is not exact. Rule on the vote above.")
     if count.outcome and count.outcome.by == "tie":
         tied = " and ".join(map(count.name, count.outcome.tied))
         choose = fix("Choose", "record tiebreak", player=Blank("NAME"))
@@ -172,7 +171,7 @@ def _about_an_edit(edit: EditedVote) -> str:
 def _if_it_may_be_late(loaded: Loaded) -> Iterator[Note]:
     """One vote at a time, the last first: if that was in time, so were all before it."""
     count = loaded.count if loaded.count.may_be_late else loaded.count.for_players
-    if (ballot := count.may_be_late) and not loaded.inferred:
+    if (ballot := count.may_be_late) and not (loaded.inferred or count.deciding_edits):
         ruling = partial(_ruling, loaded, ballot.post.number)
         answers = (_counting(ruling, "it was in time", ballot, count), ruling("it was late", ignore=True))
         question = f"The result depends on whether this came before the deadline, in {heading(ballot.post)}"

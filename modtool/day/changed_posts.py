@@ -11,6 +11,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from modtool.day.two_votes import with_named_unvotes
+from modtool.game.events.votes import Lock
 from modtool.game.timeline import Timeline, is_over
 from modtool.order import When, order
 from modtool.posts import Post, Revision, Thread
@@ -95,7 +96,7 @@ def deciding(
     ends_otherwise: Callable[[list[Ballot]], bool],
 ) -> list[ChangedPost]:
     """Those that could change how the day ends, had their votes been written as late as they may have been."""
-    unsure = [one for one in changed if _may_be_late(one, day) or _last_before(one, day) is not one.post]
+    unsure = [one for one in changed if _may_be_late(one, day) or _latest_place(one, day) > one.post.number]
     if not unsure:
         return []
     cast = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
@@ -123,13 +124,17 @@ def _may_be_late(changed: ChangedPost, day: Timeline) -> bool:
     return day.deadline is not None and order(changed.written, day.deadline) != "before"
 
 
-def _last_before(changed: ChangedPost, day: Timeline) -> Post:
-    """The last post in time that may have come before the change."""
-    for post in () if changed.is_in_place else reversed(day.posts):
-        is_late = day.deadline is not None and order(post.when, day.deadline) == "after"
-        if post is changed.post or not (is_late or order(post.when, changed.written) == "after"):
-            return post
-    return changed.post
+def _latest_place(changed: ChangedPost, day: Timeline) -> int:
+    """The number of the last post in time, or the last lock, that may have come before the change."""
+    locks = (
+        step.post
+        for step in day.steps
+        for event in step.events
+        if isinstance(event, Lock) and event.time and order(changed.written, event.time) != "before"
+    )
+    in_time = (post for post in reversed(day.posts) if not day.deadline or order(post.when, day.deadline) != "after")
+    posts = (post.number for post in in_time if order(post.when, changed.written) != "after")
+    return max(changed.post.number, 0 if changed.is_in_place else next(posts, 0), *locks)
 
 
 def _written_later(
@@ -139,7 +144,7 @@ def _written_later(
     ids = {one.post.id for one in group}
     ballots = [*(one for one in cast if one.post.id not in ids), *(one for one in earlier if one.post.id in ids)]
     for changed in group:
-        post, place = changed.post, _last_before(changed, day).number
+        post, place = changed.post, _latest_place(changed, day)
         # A player's later post has the last word, whenever they changed an earlier one.
         is_overtaken = any(one.post.author == post.author and post.number < one.post.number <= place for one in cast)
         if not (is_overtaken or (too_late and _may_be_late(changed, day))):

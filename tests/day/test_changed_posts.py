@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from email.utils import format_datetime
 
 import pytest
 
@@ -10,11 +11,12 @@ from modtool.app.fixes import plan_for
 from modtool.app.loader import Scope, load
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import commit
+from modtool.app.record_votes import lock
 from modtool.day.count import count_day
-from tests.forum.board import NOW, Board
+from tests.forum.board import NOW, Board, Reply
 from tests.helpers import DAY_ONE, FIVE, START, make_game, make_thread
 
-DEADLINE = NOW + timedelta(hours=1)
+DEADLINE = NOW + timedelta(minutes=1)
 MERGE = '<hr class="mycode_hr" />'
 
 
@@ -23,6 +25,8 @@ class Day:
 
     def __init__(self, modtool, board, **rules):
         self.board, self.now = board, NOW
+        board.meddle = lambda page: Reply(board.html(1), headers={"Date": format_datetime(self.now, usegmt=True)})
+        board.per_page = 20
         board.add(html="Go", author="Mod")
         for author, target in [("Cat", "Ann"), ("Dan", "Bob"), ("Eve", "Ann")]:
             self.vote(author, target)
@@ -40,7 +44,7 @@ class Day:
         return load(OpenGame(self.path, lambda: self.now), Scope(refresh=True))
 
     def at_the_end(self):
-        self.now = DEADLINE + timedelta(minutes=5)
+        self.now = DEADLINE + timedelta(minutes=1)
         return load(OpenGame(self.path, lambda: self.now), Scope(close=True, refresh=True))
 
     def answer(self, label):
@@ -81,6 +85,17 @@ def test_a_merged_vote_first_seen_after_the_deadline_is_asked_about(modtool, boa
     day.merge("<b>Vote: Bob</b>", marked)
     day.answer(label)
     assert day.dead == (dead,)
+
+
+def test_a_vote_cannot_be_merged_in_behind_a_lock(modtool, board):
+    day = Day(modtool, board)
+    opened = day.look().opened
+    commit(opened, lock(opened))
+    day.now += timedelta(seconds=30)
+    day.merge("<b>Vote: Bob</b>")
+    day.look()
+    day.answer("count it as it was before")
+    assert day.dead == ("Ann",)
 
 
 def test_a_merge_with_no_edit_mark_came_before_the_next_post(modtool, board):
