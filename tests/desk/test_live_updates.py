@@ -3,8 +3,11 @@
 import pytest
 
 from modtool.desk import looks
-from tests.desk.nights import click, offer
 from tests.played import CAST
+
+
+def offer(desk, player, verb):
+    return desk.page.locator(f'.picker:has([name=player][value="{player}"]):has([name=verb][value="{verb}"])')
 
 
 @pytest.fixture
@@ -49,4 +52,4 @@ def test_actions_arrive_around_a_half_typed_message(desk, game, update):
     desk.page.keyboard.type(" me")
     assert "Waiting for Ann, Fay" in desk.text
     assert offer(desk, "Bob", "protect").locator("select:visible").input_value() == "Cat"
-    assert "message Ann: Trust me" in click(desk, form.get_by_role("button")).text
+    assert "message Ann: Trust me" in desk.press("Enter for Fay").text

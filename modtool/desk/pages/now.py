@@ -55,6 +55,7 @@ def now(opened: OpenGame) -> ResponseReturnValue:
         state=state,
         clock=_clock(opened, state),
         found=found,
+        forum_notes=opened.forum_notes(),
         step=step,
         step_name=_step_name(step, game),
         other_steps=other_steps,
