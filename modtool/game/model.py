@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import TypeVar
 
 from modtool.game.custom_roles import CustomRole
@@ -78,18 +79,16 @@ class Game(Heading):
 
     def replay(self) -> Iterator[tuple[Event, State]]:
         """Each event with the state just after it."""
-        state = self.start
-        for event in self.events:
-            state = event.apply(state)
-            yield event, state
+        return zip(self.events, self._states[1:], strict=True)
 
     @cached_property
+    def _states(self) -> tuple[State, ...]:
+        return tuple(accumulate(self.events, lambda state, event: event.apply(state), initial=self.start))
+
+    @property
     def state(self) -> State:
         """The state after the last event."""
-        state = self.start
-        for event in self.events:
-            state = event.apply(state)
-        return state
+        return self._states[-1]
 
     def rules_at(self, state: State) -> Rules:
         return self.rules.on(state.number, len(state.living)) if self.rules.changes else self.rules

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from modtool.errors import FileProblems, ModtoolError, Problem, did_you_mean
@@ -31,6 +32,7 @@ T = TypeVar("T")
 _LIMITS = {"players": MAX_PLAYERS, "roles": MAX_PLAYERS, "teams": MAX_PLAYERS, "events": MAX_EVENTS}
 
 
+@lru_cache(maxsize=4)  # a job opens the same text several times, and the host and the desk do so all day
 def read_game(text: str, file: str) -> Game:
     game, problems = inspect_game(text, file)
     if problems:

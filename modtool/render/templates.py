@@ -63,7 +63,7 @@ class Renderer:
         self._forum.bytecode_cache = _compiled_for(dialect)
         self._forum.filters.update(self._filters())
         self._forum.globals.update(story=self._narration, live=live)
-        self._web = LimitedSandbox(loader=self._loader, autoescape=True, **_OPTIONS)
+        self._web = LimitedSandbox(loader=self._loader, autoescape=True, bytecode_cache=_compiled_for(None), **_OPTIONS)
 
     def render(self, name: str, /, **view: Any) -> Marked:
         """NAME.FORMAT.j2 where there is one, else NAME.j2, which suits every dialect through the filters."""
@@ -170,7 +170,7 @@ class _ForumSandbox(LimitedSandbox):
         return Marked(result) if isinstance(callee, Macro) and not isinstance(result, Undefined) else result
 
 
-class _CompiledTemplates(BytecodeCache):
+class CompiledTemplates(BytecodeCache):
     """Compiling takes far longer than rendering, and the host and the desk render all day. Jinja sees an edit."""
 
     def __init__(self) -> None:
@@ -184,9 +184,9 @@ class _CompiledTemplates(BytecodeCache):
 
 
 @lru_cache(maxsize=16)
-def _compiled_for(dialect: Dialect) -> _CompiledTemplates:
-    """A dialect's markup is worked into the compiled code."""
-    return _CompiledTemplates()
+def _compiled_for(dialect: Dialect | None) -> CompiledTemplates:
+    """A dialect's markup is worked into the compiled code. None stands for web pages."""
+    return CompiledTemplates()
 
 
 class _TemplateLoader(BaseLoader):
