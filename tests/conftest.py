@@ -1,3 +1,4 @@
+import os
 import time
 from types import SimpleNamespace
 
@@ -13,6 +14,11 @@ settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since the games on a real IRC server mostly wait."""
+    return (os.cpu_count() or 1) + 1
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,14 @@ import re
 from urllib.parse import urlencode, urljoin, urlsplit
 
 from bs4 import BeautifulSoup, NavigableString, Tag
+from flask import Flask
 from werkzeug.datastructures import FileStorage, MultiDict
 
 from modtool.desk.server import create_app
+from modtool.render.templates import CompiledTemplates
+
+# Each test has a desk of its own, which would compile every page's template again.
+Flask.jinja_options = {"bytecode_cache": CompiledTemplates()}
 
 _ROOT = "http://127.0.0.1:8000"
 _INLINE = {"a", "b", "i", "u", "s", "em", "strong", "span", "mark", "code", "small", "time", "abbr", "label", "button"}
