@@ -9,7 +9,7 @@ from modtool.forum.accounts import passwords
 from modtool.forum.accounts.account import LoginRefused
 from modtool.forum.accounts.engines import account_of, forum_at, no_account
 from modtool.forum.accounts.member_account import MemberAccount
-from modtool.forum.accounts.sessions import ForumSession, kept_logins, session_for
+from modtool.forum.accounts.sessions import ForumSession, Login, kept_logins, session_for
 from modtool.forum.addresses import address_of, checked, is_loopback, is_url
 from modtool.notes import Note, fix, info, warning
 
@@ -56,6 +56,8 @@ def log_in(
     password = ask_password()
     session.login.user = user.strip()
     session.login.name = account.name = _enter(account, session.login.user, password, ask_code)
+    if (earlier := session_for(session.login.root)) and _is_same_account(earlier.login, session.login):
+        session.login.floods, session.login.own_copies = earlier.login.floods, earlier.login.own_copies
     kept = _replace_password(session, password if keep_password else None)
     session.keep()
     welcome = info(f"Logged in as {account.name} at {session.login.root} ({account.title}).")
@@ -104,6 +106,10 @@ def _enter(account: MemberAccount, user: str, password: str, ask_code: Callable[
         return account.log_in(user, password, ask_code)
     except LoginRefused as refusal:  # it quotes the forum, which might repeat what it was sent
         raise LoginRefused(str(refusal).replace(password, "…")) from None
+
+
+def _is_same_account(earlier: Login, login: Login) -> bool:
+    return (earlier.root, earlier.called or earlier.name) == (login.root, login.name)
 
 
 def _replace_password(session: ForumSession, password: str | None) -> list[Note]:

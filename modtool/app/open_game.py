@@ -62,7 +62,7 @@ class OpenGame:
     assumed: tuple[Event | Player, ...] = ()  # a plan's events, as if they were recorded
 
     def __post_init__(self) -> None:
-        clock = replace(ForumClock.of(self.now), forum=lambda: self.forum_url, may_ask=not self.offline)
+        clock = replace(ForumClock.of(self.now), forum=self._timekeeper, may_ask=not self.offline)
         object.__setattr__(self, "now", clock)
 
     def reopened(self) -> "OpenGame":
@@ -120,6 +120,14 @@ class OpenGame:
             named = [game.thread, *(day.thread for day in reversed(days_of(game)))]
         return next((thread for thread in (*named, self.thread) if thread and is_url(thread)), None)
 
+    def _timekeeper(self) -> str | None:
+        """A forum for which saved pages stand in is not asked for anything."""
+        url = self.forum_url
+        return None if url and self.account is None and self._has_saved_pages(url) else url
+
+    def _has_saved_pages(self, url: str) -> bool:
+        return self.uses_saved_pages and self.saved_pages_of(url).is_dir()
+
     def this_moment(self) -> Callable[[], datetime]:
         """Gives the time of this call when asked later, once a request that is made anyway has told the forum's."""
         computer = ForumClock.of(self.now).computer
@@ -173,8 +181,8 @@ class OpenGame:
         if self.offline and wanted.get("refresh"):
             raise WrongUse("--refresh asks the forum and --offline does not. Choose one.")
         reading = Reading(timezone=rules.timezone, date_order=rules.date_order, language=rules.language, **wanted)
-        if self.uses_saved_pages and is_url(source) and (folder := self.saved_pages_of(source)).is_dir():
-            thread = self._reader.read(self._allowed(str(folder)), reading)
+        if is_url(source) and self._has_saved_pages(source):
+            thread = self._reader.read(self._allowed(str(self.saved_pages_of(source))), reading)
             limit = f"The forum is not asked: this is from your saved pages, up to post {thread.posts[-1].number}."
             return replace(thread, notes=(limit, *thread.notes))
         return self._reader.read(self._allowed(source), replace(reading, cookies=self.cookies, offline=self.offline))

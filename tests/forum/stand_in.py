@@ -203,7 +203,7 @@ class StandIn(StandInForum):
     def _folder(self, request):
         user, folder = request.user, request.query.get("folder", "inbox")
         self.deliver(user.name)
-        pms = [pm for pm in self.sent_by(user) if pm.is_delivered == (folder == "sentbox")]
+        pms = [pm for pm in self.sent_by(user) if (pm.is_fetched or pm.is_delivered) == (folder == "sentbox")]
         if folder == "inbox":
             pms = [pm for pm in reversed(self.pms(user.name)) if pm.is_delivered]
         start = int(request.query.get("start", 0))

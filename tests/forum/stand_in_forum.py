@@ -43,6 +43,7 @@ class StoredPost:
     source: str
     time: datetime
     is_queued: bool = False
+    subject: str = ""
     is_edited: bool = False
 
 
@@ -65,6 +66,8 @@ class Pm:
     body: str
     time: datetime
     is_delivered: bool = False  # the recipient has listed a folder since, and had room
+    is_fetched: bool = False  # the recipient has listed a folder since, with room or without
+    is_copy_deleted: bool = False  # the sender's own
     is_read: bool = False
     is_edited: bool = False
     is_withdrawn: bool = False
@@ -212,6 +215,8 @@ class StandInForum:
     def deliver(self, name):
         """As when the member opens their inbox. As on phpBB, new PMs that do not all fit are all held back."""
         pms = self.pms(name)
+        for pm in pms:
+            pm.is_fetched = True
         if len(pms) <= self.box_size or not any(pm.is_delivered for pm in pms):
             for pm in pms:
                 pm.is_delivered = True
@@ -263,7 +268,7 @@ class StandInForum:
         return [post for post in topic.posts if not post.is_queued or (user and post.author == user.name)]
 
     def sent_by(self, user):
-        return [pm for pm in reversed(self.all_pms) if pm.sender == user.name]
+        return [pm for pm in reversed(self.all_pms) if pm.sender == user.name and not pm.is_copy_deleted]
 
     def written(self, time, user):
         local = time.astimezone(ZoneInfo(user.zone if user else "UTC"))

@@ -14,7 +14,7 @@ class NotSent(ModtoolError):
 
 
 class TooSoon(NotSent):
-    """The forum's flood limit."""
+    """The forum's flood limit, or another that waiting ends."""
 
     def __init__(self, message: str, seconds: float) -> None:
         super().__init__(message)
@@ -104,6 +104,7 @@ class Account(ABC):
     engine: ClassVar[str]
     is_tried: ClassVar[bool]  # it has been run against the real software
     limits: ClassVar[Limits]
+    hides_full_boxes: ClassVar[bool] = False  # it takes a PM for a full inbox, holds it back, and tells no sender
     name: str  # as the forum spelt it at the login
 
     @abstractmethod
@@ -150,6 +151,10 @@ class Account(ABC):
     @abstractmethod
     def first_post(self, thread: str) -> str | None:
         """The link of the thread's first post, if this account wrote it."""
+
+    @abstractmethod
+    def pace(self) -> float:
+        """The seconds between PMs that the forum's flood limit has been found to need. 0 if it has met none."""
 
     def set_locked(self, thread: str, locked: bool) -> bool:
         """Lock or open a thread. False, with nothing changed, where this account may not do both."""

@@ -24,12 +24,13 @@ from modtool.forum.accounts.connection import PASTE_ROUTE, WebPage, quotable
 from modtool.forum.accounts.conversations import newest_first
 from modtool.forum.accounts.local_times import TimeSpan
 from modtool.forum.accounts.member_account import MemberAccount, SeenPost
-from modtool.forum.accounts.session_account import MAX_LIST_PAGES
+from modtool.forum.accounts.session_account import MAX_LIST_PAGES, Flooded
 from modtool.forum.engines.discourse import DISCOURSE
 from modtool.forum.lookups import value
 
 _POSTS_AT_ONCE = 20
 _DAILY_LIMIT_SECONDS = 300  # a longer wait is no flood limit
+_SAME_TEXT_SECONDS = 300
 _HEADING = "Subject: "  # a reply has no title of its own
 _EXACT = timedelta(0)
 Json = dict[str, Any]
@@ -81,8 +82,12 @@ class DiscourseAccount(MemberAccount):
         if self._is_guest(answer):
             raise self._expired()
         if answer.status == 429:
-            wait = answer.data.get("extras", {}).get("wait_seconds", 15)
-            raise TooSoon(f"The forum's rate limit asks for a pause.{self._said(answer)}", float(wait) + 1)
+            wait = float(answer.data.get("extras", {}).get("wait_seconds", 15)) + 1
+            if wait <= _DAILY_LIMIT_SECONDS:
+                raise Flooded(wait)
+            raise TooSoon(f"The forum's rate limit asks for a pause.{self._said(answer)}", wait)
+        if answer.status == 422 and "too similar to what you recently posted" in self._said(answer):
+            raise TooSoon("The forum takes the same text only once in five minutes.", _SAME_TEXT_SECONDS)
         if 400 <= answer.status < 500:
             raise self._refusal(answer)
         if answer.status != 200 or not answer.data:
@@ -133,7 +138,7 @@ class DiscourseAccount(MemberAccount):
         if not self._topic(self._thread_id(thread)).get("details", {}).get("can_create_post"):
             raise NotSent("The topic is closed, or this account may not post in it.")
 
-    def reply(self, thread: str, body: str) -> ForumCopy | None:
+    def _reply(self, thread: str, body: str) -> ForumCopy | None:
         self._me()
         topic_id = self._thread_id(thread)
         answer = self._write("posts.json", {"topic_id": topic_id, "raw": body})
@@ -157,7 +162,7 @@ class DiscourseAccount(MemberAccount):
     def post_source(self, link: str) -> str:
         return str(self._json(f"posts/{link.rpartition('/')[2]}.json", "raw")["raw"])
 
-    def edit_post(self, link: str, body: str) -> None:
+    def _edit_post(self, link: str, body: str) -> None:
         self._me()
         self._write(f"posts/{link.rpartition('/')[2]}.json", {"post[raw]": body}, "PUT")
 

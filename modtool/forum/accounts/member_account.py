@@ -17,10 +17,11 @@ from modtool.forum.accounts.account import (
     Member,
     RecipientRefused,
     SentPm,
+    TooSoon,
 )
 from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.local_times import MemberClock, TimeSpan
-from modtool.forum.accounts.session_account import SessionAccount
+from modtool.forum.accounts.session_account import Flooded, SessionAccount
 from modtool.forum.accounts.sessions import ForumSession
 from modtool.forum.lookups import value
 from modtool.times import zone_named
@@ -134,10 +135,27 @@ class MemberAccount(SessionAccount):
     def _shows(self, text: str, body: str) -> bool:
         return read_back.shows(text, body)
 
+    @abstractmethod
+    def _reply(self, thread: str, body: str) -> ForumCopy | None: ...
+
+    def reply(self, thread: str, body: str) -> ForumCopy | None:
+        with self._paced("post"):
+            return self._reply(thread, body)
+
+    @abstractmethod
+    def _edit_post(self, link: str, body: str) -> None: ...
+
+    def edit_post(self, link: str, body: str) -> None:
+        try:
+            self._edit_post(link, body)
+        except Flooded as flood:  # few forums limit edits, so nothing is learnt
+            raise TooSoon(str(flood), flood.left or max(1, self.pace())) from None
+
     def send_pm(self, to: Member, subject: str, body: str) -> None:
         self._accepted_pm = None
         try:
-            self._send_pm(to, subject, body)
+            with self._paced("pm"):
+                self._send_pm(to, subject, body)
         finally:
             self._just_found = None
         self._accepted_pm = (to, subject, body)
@@ -159,22 +177,30 @@ class MemberAccount(SessionAccount):
     def find_pm(
         self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
     ) -> ForumCopy | None:
-        alike, ignored = None, False
+        alike, ignored, was_accepted = None, False, self._accepted_pm == (to, subject, body)
         for row in self._sent_since(since):
-            if not row.is_for(to) or not self._is_subject(row.subject, subject):
+            is_same = self._is_subject(row.subject, subject)
+            filtered = {} if is_same else read_back.replaced_words(subject, row.subject)
+            if not row.is_for(to) or not (is_same or filtered):
                 continue
             if row.link in ignore:
-                ignored = True
+                ignored |= is_same
                 continue
             text = row.text()
-            if self._shows(text, body):
-                return ForumCopy(row.link)
-            alike = alike or (row.link if read_back.resembles(text, body) else None)
-        if self._accepted_pm == (to, subject, body) and not alike and not ignored:
+            if any(self._shows(text, one) for one in {body, read_back.with_words(body, filtered)}):
+                if is_same or was_accepted:  # else it may be another game's PM
+                    self._accepted_pm = None if was_accepted else self._accepted_pm
+                    return self._found_copy(row, was_accepted)
+                alike = alike or row.link
+            alike = alike or (row.link if is_same and read_back.resembles(text, body) else None)
+        if was_accepted and not alike and not ignored:
             raise CannotTell(f"The forum took the PM to {to.name}, but shows no copy of it. Ask whether it came.")
         if alike:
             raise _only_alike(alike)
         return None
+
+    def _found_copy(self, pm: SentPm, is_just_sent: bool) -> ForumCopy:
+        return ForumCopy(pm.link)
 
     def check_sent_pms(self) -> None:
         """Raises if the list of sent PMs cannot be read, so that nothing could be read back."""

@@ -1,5 +1,6 @@
 """A member's account on MyBB 1.8."""
 
+import hashlib
 import json
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -11,6 +12,7 @@ from urllib.parse import quote
 
 from bs4 import Tag
 
+from modtool.errors import ModtoolError
 from modtool.forum.accounts import read_back
 from modtool.forum.accounts.account import (
     BoxFull,
@@ -24,12 +26,12 @@ from modtool.forum.accounts.account import (
     RecipientRefused,
     SentPm,
     SessionExpired,
-    TooSoon,
 )
 from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
 from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
+from modtool.forum.accounts.session_account import Flooded
 from modtool.forum.engines.mybb import MYBB, time_in
 from modtool.forum.lookups import text_of, value
 
@@ -39,6 +41,13 @@ _LOGOUT = "a[href*='action=logout'][href*='logoutkey=']"
 _RULE = re.compile(r'<hr class="mycode_hr"/?>')
 # By the numbers of the choices in the member's options.
 _DATE_ORDERS = dict.fromkeys("1234", "mdy") | dict.fromkeys("5678", "dmy") | {"13": "ymd"}
+_TIME_IN_SUBJECT = re.compile(r" \(\d\d:\d\d:\d\d\)$")
+_LEAST_ROOM = 50  # for the players' PMs. With less, modtool deletes copies of its own
+_COPIES_SPARED = 30  # the newest, by which another copy of the game sees what has been sent
+
+
+class _Repeated(NotSent):
+    """The same subject and text went there in the last five hours, or for a post in the last ten minutes."""
 
 
 class MybbAccount(MemberAccount):
@@ -49,7 +58,10 @@ class MybbAccount(MemberAccount):
     reader = MYBB
     mark = r"var my_post_key = "
     notices = ("div.error ul", "#content > .wrapper > table.tborder td.trow1", "#content > table.tborder td.trow1")
-    caveats = ("By default MyBB wants a minute between PMs, and joins a post to your own post just before it.",)
+    caveats = (
+        "By default MyBB wants a minute between PMs, and joins a post to your own post just before it.",
+        "When your PM folders are nearly full, modtool deletes the older copies of the PMs that it has sent.",
+    )
 
     @classmethod
     def root_of(cls, page: WebPage) -> str:
@@ -77,20 +89,37 @@ class MybbAccount(MemberAccount):
     def _refusal(self, page: WebPage) -> NotSent:
         said = page.says(*self.notices)
         if found := re.search(r"wait (\d+|one) more second", said):
-            return TooSoon("The forum's flood limit asks for a pause.", int(found[1].replace("one", "1")) + 1)
+            return Flooded(max(1, int(found[1].replace("one", "1"))))  # it adds a second of its own
+        if re.search("already (submitted the same|posted this reply)", said):
+            return _Repeated(f"The forum has just been sent the same text.{self._said(page)}")
         if "message quota" in said:
             return BoxFull(f"The recipient's box is full.{self._said(page)}")
         if re.search("recipients|cannot send (private )?messages to", said):
             return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
         return super()._refusal(page)
 
+    def _submit_anew(self, form: WebForm, changes: dict[str, str]) -> WebPage:
+        """A text that is meant to go a second time, such as the same answer, gets the time of day in its subject."""
+        try:
+            return self._submit(form, changes)
+        except _Repeated:
+            time = f" ({self._web.forum_time:%H:%M:%S})"
+            subject = (form.fields | changes).get("subject", "")[: self.limits.subject - len(time)]
+            return self._submit(form, changes | {"subject": subject + time})
+
+    def _is_subject(self, shown: str, sent: str) -> bool:
+        if time := _TIME_IN_SUBJECT.search(shown):
+            shortened = sent[: self.limits.subject - len(time[0])]
+            return super()._is_subject(shown[: time.start()], shortened) or super()._is_subject(shown, sent)
+        return super()._is_subject(shown, sent)
+
     # Posts
 
     def reply_form(self, thread: str) -> WebForm:
         return self._form(f"newreply.php?tid={self._thread_id(thread)}")
 
-    def reply(self, thread: str, body: str) -> ForumCopy | None:
-        answer = self._submit(self.reply_form(thread), {"message": body, "submit": "Post Reply"})
+    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+        answer = self._submit_anew(self.reply_form(thread), {"message": body, "submit": "Post Reply"})
         if "#pid" in (answer.leads_to or ""):
             return None  # it may be the id of an earlier post, to which this one was joined
         return ForumCopy(f"{self._root}showthread.php?tid={self._thread_id(thread)}", is_queued=True)
@@ -133,7 +162,7 @@ class MybbAccount(MemberAccount):
     def post_source(self, link: str) -> str:
         return self._edit_form(link).fields["message"]
 
-    def edit_post(self, link: str, body: str) -> None:
+    def _edit_post(self, link: str, body: str) -> None:
         self._submit(self._edit_form(link), {"message": body, "submitbutton": "Update Post"})
 
     def _edit_form(self, link: str) -> WebForm:
@@ -191,13 +220,15 @@ class MybbAccount(MemberAccount):
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
         if self._room is None or self._room == 0:
             next(self._rows(_SENT), None)
+        if self._room is not None and self._room < _LEAST_ROOM:
+            self._delete_old_copies()
         if self._room == 0:  # the PM would go, but without the copy that shows that it did
             raise BoxFull(f"The PM folders of {self.name} are full. Delete some PMs on the forum, also from its trash.")
         form = self._form(f"private.php?action=send&uid={to.id}")
         if not (name := _addressee(form)) or "," in name:
             raise RecipientRefused(f"The account of {to.name} is gone, or the forum would take its name for two.")
         changes = {"to": name, "bcc": "", "subject": subject, "message": body, "options[savecopy]": "1"}
-        self._submit(form, changes | {"submit": "Send Message"})
+        self._submit_anew(form, changes | {"submit": "Send Message"})
 
     def find_pm(
         self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
@@ -206,6 +237,27 @@ class MybbAccount(MemberAccount):
         if copy is None and self._room == 0:
             raise CannotTell(f"The PM folders of {self.name} are full, so no copy is kept. Ask {to.name} if it came.")
         return copy
+
+    def _found_copy(self, pm: SentPm, is_just_sent: bool) -> ForumCopy:
+        if is_just_sent:
+            with suppress(ModtoolError), self._session.changing():
+                login = self._session.login
+                login.own_copies = [*login.own_copies[-5 * _USUAL_QUOTA :], _digest(pm)]
+        return super()._found_copy(pm, is_just_sent)
+
+    def _delete_old_copies(self) -> None:
+        """Copies count towards the box, and a full box turns players away. Only what modtool itself sent may go."""
+        old = set(self._session.login.own_copies[:-_COPIES_SPARED])
+        if len(old) < (10 if self._room else 1):  # worth the requests
+            return
+        marks = {f"check[{number_in(pm.link, 'pmid')}]": "1" for pm in self.sent() if _digest(pm) in old}
+        if marks and (form := form_with(self._get(f"private.php?fid={_SENT}"), "delete")):
+            for _ in ("into the trash", "out of it"):
+                self._web.post(form.action, form.filled({**marks, "delete": "Delete"}))
+            next(self._rows(_SENT), None)
+        with self._session.changing():
+            login = self._session.login
+            login.own_copies = [digest for digest in login.own_copies if digest not in old]
 
     def sent(self) -> Iterator[SentPm]:
         for pm_id, subject, member, sent in self._rows(_SENT):
@@ -258,6 +310,11 @@ class MybbAccount(MemberAccount):
     def _chosen_date_order(self) -> str | None:
         form = form_with(self._get("usercp.php?action=options"), "dateformat")
         return _DATE_ORDERS.get(form.fields["dateformat"]) if form else None
+
+
+def _digest(pm: SentPm) -> str:
+    """More than the id, which the forum may give again once a PM is deleted."""
+    return hashlib.sha256(repr((pm.link, [one.id for one in pm.to], pm.subject)).encode()).hexdigest()[:16]
 
 
 def _addressee(form: WebForm) -> str:

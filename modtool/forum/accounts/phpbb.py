@@ -20,17 +20,16 @@ from modtool.forum.accounts.account import (
     PmText,
     RecipientRefused,
     SentPm,
-    TooSoon,
 )
 from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import MemberClock, TimeSpan, order_in
 from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in
+from modtool.forum.accounts.session_account import Flooded
 from modtool.forum.engines.phpbb import PHPBB
 from modtool.forum.lookups import text_of, value
 from modtool.times import zone_named
 
-_FLOOD_SECONDS = 15  # the default; a refusal does not say how long the board's own is
 _COMPOSE = "ucp.php?i=pm&mode=compose"
 _NAMES = ".username, .username-coloured"
 _LOGOUT = "a[href*='mode=logout'][href*='sid=']"
@@ -44,6 +43,9 @@ class PhpbbAccount(MemberAccount):
     reader = PHPBB
     mark = r"<body[^>]* id=.phpbb|href=.\./ucp\.php\?mode=login"
     notices = ("form p.error", "form div.error", "#message p", "#viewfolder p > strong")
+    has_one_flood_timer = True
+    hides_full_boxes = True
+    caveats = ("phpBB holds back a PM to a full inbox and tells no sender. Ask your players to keep room in theirs.",)
 
     def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
         form = self._login_form("ucp.php?mode=login", "password")
@@ -72,7 +74,7 @@ class PhpbbAccount(MemberAccount):
     def _refusal(self, page: WebPage) -> NotSent:
         said = page.says(*self.notices)
         if "so soon after" in said:
-            return TooSoon("The forum's flood limit asks for a pause.", _FLOOD_SECONDS)
+            return Flooded()
         if "be added" in said:
             return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
         return super()._refusal(page)
@@ -82,7 +84,7 @@ class PhpbbAccount(MemberAccount):
     def reply_form(self, thread: str) -> WebForm:
         return self._form(f"posting.php?mode=reply&t={self._thread_id(thread)}")
 
-    def reply(self, thread: str, body: str) -> ForumCopy | None:
+    def _reply(self, thread: str, body: str) -> ForumCopy | None:
         # With the id of the last post seen, a player posting meanwhile would bring the form back.
         answer = self._submit(self.reply_form(thread), {"message": body, "topic_cur_post_id": None})
         if answer.location is None:
@@ -93,7 +95,7 @@ class PhpbbAccount(MemberAccount):
     def post_source(self, link: str) -> str:
         return self._edit_form(link).fields["message"]
 
-    def edit_post(self, link: str, body: str) -> None:
+    def _edit_post(self, link: str, body: str) -> None:
         self._submit(self._edit_form(link), {"message": body})
 
     def first_post(self, thread: str) -> str | None:

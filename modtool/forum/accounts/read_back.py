@@ -6,8 +6,9 @@ the two may differ.
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from bs4 import BeautifulSoup, Tag
 from rapidfuzz import fuzz
@@ -55,6 +56,21 @@ def resembles(html: str, bbcode: str) -> bool:
     """A word filter, or a tag of the forum's own, may have made the one out of the other."""
     sent = "".join(stretch.letters for stretch in _stretches(bbcode) if not stretch.is_optional)
     return fuzz.ratio(_shown_letters(html), sent, score_cutoff=ALIKE_PERCENT) > 0
+
+
+def replaced_words(sent: str, shown: str) -> dict[str, str]:
+    """The words that a word filter would have put others for. Empty if no filter is likely to have made `shown`."""
+    before, after = (re.findall(r"\w+", text.casefold()) for text in (sent, shown))
+    changes = [change for change in SequenceMatcher(None, before, after).get_opcodes() if change[0] != "equal"]
+    replaced = {" ".join(before[start:end]): " ".join(after[at:to]) for _, start, end, at, to in changes}
+    is_little = 2 * sum(len(words.split()) for words in replaced) <= len(before)
+    return replaced if is_little and all(replaced) and not re.search(r"\d", "".join(replaced)) else {}
+
+
+def with_words(text: str, replaced: Mapping[str, str]) -> str:
+    for words, others in replaced.items():
+        text = re.sub(rf"(?i)\b{re.escape(words)}\b", others, text)
+    return text
 
 
 def _stretches(bbcode: str) -> Iterator[_Stretch]:

@@ -2,9 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
 from datetime import datetime
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from modtool.errors import ModtoolError
 from modtool.forum.accounts import passwords
@@ -17,6 +18,7 @@ from modtool.forum.accounts.account import (
     TooSoon,
 )
 from modtool.forum.accounts.connection import PASTE_ROUTE, Connection, WebPage
+from modtool.forum.accounts.flood import FloodTimer
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.sessions import ForumSession
 from modtool.forum.addresses import address_of, same_site
@@ -26,7 +28,22 @@ from modtool.forum.lookups import value
 from modtool.notes import fix
 
 MAX_LIST_PAGES = 200
-_GUESSED_PAUSES = (16, 16, 31)  # in seconds; together they outlast a flood limit of a minute
+_LONGEST_GUESSED_SECONDS = 60  # a refusal that cannot be read is no flood limit if it outlasts this
+_PAUSE = "The forum's flood limit asks for a pause."
+
+Writing = Literal["post", "pm"]
+
+
+class Flooded(NotSent):
+    """The forum's flood limit has turned a write away. It may say the seconds that are `left`, or its `limit`."""
+
+    def __init__(self, left: float | None = None, limit: float | None = None) -> None:
+        super().__init__(_PAUSE)
+        self.left, self.limit = left or limit, limit
+
+
+class _Unread(NotSent):
+    """A refusal in another language than English, which may be the flood limit."""
 
 
 class SessionAccount(Account):
@@ -36,6 +53,7 @@ class SessionAccount(Account):
     notices: ClassVar[tuple[str, ...]]  # where its pages say why not
     caveats: ClassVar[tuple[str, ...]] = ()  # what the moderator is told on logging in
     listing_marks_read: ClassVar[bool] = False
+    has_one_flood_timer: ClassVar[bool] = False  # for posts and PMs together
 
     def __init__(self, session: ForumSession, now: Callable[[], datetime]) -> None:
         self.name = session.login.name
@@ -43,7 +61,7 @@ class SessionAccount(Account):
         self._now = now
         self._web = Connection(session, ForumClock.of(now))
         self._root = session.login.root
-        self._pauses_left = list(_GUESSED_PAUSES)
+        self._unread: tuple[float, FloodTimer] | None = None  # when such refusals began, and what was known till then
 
     # Logging in and out
 
@@ -142,6 +160,60 @@ class SessionAccount(Account):
     def _captcha(self, purpose: str) -> NotSent:
         return NotSent(f"The forum asks for a CAPTCHA {purpose}, which only a person may answer. {PASTE_ROUTE}")
 
+    # The flood limit
+
+    def pace(self) -> float:
+        timer = self._timer("pm")
+        return timer.enough or timer.pause
+
+    @contextmanager
+    def _paced(self, kind: Writing) -> Iterator[None]:
+        """Around one write. It raises TooSoon, without asking the forum, while that is known to be too early."""
+        has_own_timer = kind == "post" and not self.has_one_flood_timer
+        kind = "post" if has_own_timer else "pm"
+        with self._session.changing():  # another modtool may have written
+            timer, tried = self._timer(kind), self._seconds()
+        # A post is tried at once: posts are few, and one that is joined to the last is not limited.
+        if not has_own_timer and (left := timer.left(tried)):
+            raise TooSoon(_PAUSE, left)
+        try:
+            yield
+        except (Flooded, _Unread) as refusal:
+            raise self._turned_away(kind, tried, refusal) from None
+        except NotSent:
+            raise
+        except ModtoolError:  # it may have arrived
+            self._keep_timer(kind, replace(timer, started=self._seconds()))
+            raise
+        self._unread = None
+        self._keep_timer(kind, timer.after_write(tried, self._seconds()))
+
+    def _turned_away(self, kind: Writing, tried: float, refusal: NotSent) -> NotSent:
+        timer, now = self._timer(kind), self._seconds()
+        if isinstance(refusal, Flooded) and refusal.left:
+            self._keep_timer(kind, timer.after_being_told(tried, now, refusal.left, refusal.limit))
+            return TooSoon(_PAUSE, refusal.left)
+        if isinstance(refusal, _Unread):
+            first, before = self._unread = self._unread or (tried, timer)
+            if tried - first >= _LONGEST_GUESSED_SECONDS:
+                self._keep_timer(kind, before)
+                self._unread = None
+                return NotSent(str(refusal))
+        self._keep_timer(kind, timer := timer.after_refusal(tried, now))
+        return TooSoon(str(refusal), max(1, timer.left(now)))
+
+    def _timer(self, kind: Writing) -> FloodTimer:
+        with suppress(TypeError):
+            return FloodTimer(**self._session.login.floods.get(kind, {}))
+        return FloodTimer()
+
+    def _keep_timer(self, kind: Writing, timer: FloodTimer) -> None:
+        with suppress(ModtoolError), self._session.changing():  # a full disk must not hide that a text has gone
+            self._session.login.floods[kind] = asdict(timer)
+
+    def _seconds(self) -> float:
+        return self._web.clock.computer().timestamp()
+
     # Forms
 
     @abstractmethod
@@ -170,18 +242,15 @@ class SessionAccount(Account):
         if page.location is None and self._is_guest(page) and not page.leads_to:
             raise self._expired()
         if page.leads_to and page.status not in (307, 308):
-            self._pauses_left = list(_GUESSED_PAUSES)
             return page
         if page.says(*self.notices):
-            raise self._or_too_soon(self._refusal(page), page)
+            raise self._or_unread(self._refusal(page), page)
         raise CannotTell(f"{self._root} gave an answer that modtool does not know (HTTP {page.status}).")
 
-    def _or_too_soon(self, refusal: NotSent, page: WebPage) -> NotSent:
-        """Refusals are known by their English words. In another language, any may be the flood limit."""
+    def _or_unread(self, refusal: NotSent, page: WebPage) -> NotSent:
+        """Refusals are known by their English words."""
         is_english = (value(page.soup, ("html@lang",)) or "en").lower().startswith("en")
-        if is_english or type(refusal) is not NotSent or not self._pauses_left:
-            return refusal
-        return TooSoon(str(refusal), self._pauses_left.pop(0))
+        return refusal if is_english or type(refusal) is not NotSent else _Unread(str(refusal))
 
     def _refusal(self, page: WebPage) -> NotSent:
         return NotSent(f"The forum does not allow that.{self._said(page)}")

@@ -37,6 +37,8 @@ class Login:
     zone: str | None = None
     date_order: str | None = None
     date_order_seen: float = 0
+    floods: dict[str, dict[str, Any]] = field(default_factory=dict)  # the FloodTimer of posts, and of PMs
+    own_copies: list[str] = field(default_factory=list)  # digests of the sent PMs that modtool may delete
     cookies: list[dict[str, Any]] = field(default_factory=list, repr=False)
 
 

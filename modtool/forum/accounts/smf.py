@@ -27,6 +27,7 @@ from modtool.forum.accounts.connection import PASTE_ROUTE, WebPage
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import MemberClock, clock_shown, order_in
 from modtool.forum.accounts.member_account import MemberAccount, SeenPost, number_in
+from modtool.forum.accounts.session_account import Flooded
 from modtool.forum.engines.smf import SMF
 from modtool.forum.lookups import member_id, text_of, value
 
@@ -89,7 +90,7 @@ class SmfAccount(MemberAccount):
         if page.soup.select_one("[id$=_WaitTime_broken]"):
             # It counts whole seconds, and a refusal starts the wait anew.
             seconds = re.search(r"\d+", said)
-            return TooSoon("The forum's flood limit asks for a pause.", int(seconds[0] if seconds else 5) + 1.5)
+            return Flooded(limit=int(seconds[0] if seconds else 5) + 1.5)
         if page.soup.select_one("#pm_too_many_per_hour"):
             return TooSoon(f"The forum takes no more PMs for now.{self._said(page)}", _HOURLY_LIMIT_SECONDS)
         if "inbox is full" in said:
@@ -109,14 +110,14 @@ class SmfAccount(MemberAccount):
     def reply_form(self, thread: str) -> WebForm:
         return self._form(f"index.php?action=post;topic={self._thread_id(thread)}.0")
 
-    def reply(self, thread: str, body: str) -> ForumCopy | None:
+    def _reply(self, thread: str, body: str) -> ForumCopy | None:
         self._write(self.reply_form(thread), {"message": body}, "topic|board")
         return None
 
     def post_source(self, link: str) -> str:
         return self._edit_form(link).fields["message"]
 
-    def edit_post(self, link: str, body: str) -> None:
+    def _edit_post(self, link: str, body: str) -> None:
         self._write(self._edit_form(link), {"message": body}, "topic|board")
 
     def _edit_form(self, link: str) -> WebForm:

@@ -20,13 +20,13 @@ from modtool.forum.accounts.account import (
     PmText,
     RecipientRefused,
     SentPm,
-    TooSoon,
 )
 from modtool.forum.accounts.connection import WebPage
 from modtool.forum.accounts.conversations import newest_first
 from modtool.forum.accounts.forms import WebForm, form_with
 from modtool.forum.accounts.local_times import TimeSpan, unreadable_time
 from modtool.forum.accounts.member_account import MemberAccount, SeenPost
+from modtool.forum.accounts.session_account import Flooded
 from modtool.forum.engines.xenforo import XENFORO_2
 from modtool.forum.lookups import integer, member_id, text_of, value
 
@@ -74,7 +74,7 @@ class XenforoAccount(MemberAccount):
     def _refusal(self, page: WebPage) -> NotSent:
         said = page.says(*self.notices)
         if found := re.search(r"wait at least (\d+) second", said):
-            return TooSoon("The forum's flood limit asks for a pause.", int(found[1]) + 1)
+            return Flooded(int(found[1]) + 1)
         if re.search("following recipients|valid recipient", said):
             return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
         return super()._refusal(page)
@@ -91,14 +91,14 @@ class XenforoAccount(MemberAccount):
     def reply_form(self, thread: str) -> WebForm:
         return self._form(f"threads/{self._thread_id(thread)}/reply")
 
-    def reply(self, thread: str, body: str) -> ForumCopy | None:
+    def _reply(self, thread: str, body: str) -> ForumCopy | None:
         self._write(self.reply_form(thread), body)
         return None
 
     def post_source(self, link: str) -> str:
         return self._form(f"{link}edit").fields["message"]
 
-    def edit_post(self, link: str, body: str) -> None:
+    def _edit_post(self, link: str, body: str) -> None:
         self._write(self._form(f"{link}edit"), body)
 
     def first_post(self, thread: str) -> str | None:

@@ -117,6 +117,7 @@ def test_half_a_list_is_no_proof(forum):
         account.find_pm(ann, "Your role", "You are the cop.", forum.now(), ())
 
 
+@on("smf", "mybb", "discourse", "xenforo")
 def test_the_flood_limit_says_how_long_to_wait(forum):
     forum.flood_seconds = 15
     account = forum.log_in("Mod")
@@ -219,6 +220,101 @@ def test_mybb_is_sent_no_pm_of_which_it_would_keep_no_copy(forum):
     with pytest.raises(BoxFull, match="Mod"):
         account.send_pm(account.find_member("Ann", None), "Your role", "You are the cop.")
     assert forum.pms("Ann") == []
+
+
+@on("mybb")
+def test_mybb_takes_a_text_that_is_meant_to_go_again(forum):
+    account, links = forum.log_in("Mod"), []
+    message = (account.find_member("Ann", None), "Re: " + "a long subject " * 5 + "ends", "Understood.")
+    for _ in range(3):
+        forum.now.wait(seconds=90)
+        assert account.find_pm(*message, forum.now(), links) is None
+        account.send_pm(*message)
+        after_a_crash = account_for(forum.url, forum.now).find_pm(*message, forum.now(), links)
+        assert after_a_crash == account.find_pm(*message, forum.now(), links)
+        links.append(after_a_crash.link)
+        account.reply(forum.thread, "No votes yet.")
+        forum.reply("Bob", forum.thread, "Chatter.")
+    assert [pm.body for pm in forum.pms("Ann")] == ["Understood."] * 3
+    assert [post.source for post in forum.posts(forum.thread)].count("No votes yet.") == 3
+
+
+@on("mybb")
+def test_mybb_makes_room_by_deleting_only_modtools_older_copies(forum, monkeypatch):
+    monkeypatch.setattr("modtool.forum.accounts.mybb._COPIES_SPARED", 2)
+    forum.box_size = 6
+    by_hand, received = forum.send_pm("Mod", "Bob", "Lunch", "Noon?"), forum.send_pm("Bob", "Mod", "Lunch", "Yes.")
+    account = forum.log_in("Mod")
+    for number in range(9):
+        message = (account.find_member("Bob" if number % 2 else "Ann", None), f"Night {number}", "Nothing happened.")
+        account.send_pm(*message)
+        assert account.find_pm(*message, forum.now(), ())
+    kept = forum.sent_by(forum.users["Mod"])
+    assert [pm.subject for pm in kept[:3]] == ["Night 8", "Night 7", "Night 6"] and kept[-1] is by_hand
+    assert forum.pms("Mod") == [received] and len(forum.pms("Ann")) == 5
+
+
+@on("phpbb")
+def test_a_word_that_the_forums_filter_replaces(forum):
+    account = forum.log_in("Mod")
+    message = (account.find_member("Ann", None), "Hell Mafia: role for Ann", "Welcome to Hell Mafia. You are the cop.")
+    account.send_pm(*message)
+    [pm] = forum.all_pms
+    pm.subject, pm.body = pm.subject.replace("Hell", "heck"), pm.body.replace("Hell", "heck")
+    assert account.find_pm(*message, forum.now(), ())
+    with pytest.raises(CannotTell):  # after a crash, it may be the PM of a game of that name
+        account_for(forum.url, forum.now).find_pm(*message, forum.now(), ())
+    pm.body = pm.body.replace("cop", "goon")
+    with pytest.raises(CannotTell):
+        account.find_pm(*message, forum.now(), ())
+
+
+@on("xenforo", "discourse")
+def test_a_member_who_hides_their_profile(forum):
+    account, forum.users["Ann"].hides_profile = forum.log_in("Mod"), True
+    ann = account.find_member("Ann", forum.thread)
+    forum.rename("Ann", "Annika")
+    account.send_pm(account.find_again(ann, forum.thread), "Your role", "You are the cop.")
+    assert len(forum.pms("Annika")) == 1
+
+
+def test_a_name_that_changes_hands_between_two_pms(forum):
+    account = forum.log_in("Mod")
+    ann = account.find_member("Ann", None)
+    account.send_pm(ann, "Your role", "You are the cop.")
+    forum.rename("Ann", "Annika")
+    forum.add_member("Ann")
+    account.send_pm(ann, "Night 1", "Bob is town.")
+    assert (len(forum.pms("Annika")), forum.pms("Ann")) == (2, [])
+    for sender in ("Annika", "Ann"):
+        forum.now.wait(minutes=1)
+        forum.send_pm(sender, "Mod", "Hello", "Hello.")
+    assert [row.sender_id for row in account.inbox()] == [str(forum.users["Ann"].id), ann.id]
+
+
+def test_an_account_that_is_renamed_still_finds_what_it_sends(forum):
+    account = forum.log_in("Mod")
+    forum.rename("Mod", "Warden")
+    message = (account.find_member("Ann", None), "Your role", "You are the cop.")
+    account.send_pm(*message)
+    account.reply(forum.thread, "Day 1 begins.")
+    account = account_for(forum.url, forum.now)
+    assert account.find_pm(*message, forum.now(), ()) and account.find_post(
+        forum.thread, "Day 1 begins.", forum.now(), ()
+    )
+
+
+@on("phpbb", "smf")
+def test_a_pm_in_the_hour_that_autumn_repeats_may_be_from_either(forum):
+    forum.users["Mod"].zone = "America/New_York"
+    forum.now.time = start = datetime(2025, 11, 2, 5, 40, tzinfo=UTC)  # 1:40 in summer time
+    account = forum.log_in("Mod")
+    for _ in range(3):
+        forum.send_pm("Ann", "Mod", "Night 1", "kill Bob")
+        forum.now.wait(minutes=45)
+    for row, pm in zip(account.inbox(), reversed(forum.all_pms), strict=True):
+        assert row.time <= pm.time <= row.time + row.time_slack
+        assert (row.time_slack >= timedelta(hours=1)) == (pm.time < start + timedelta(minutes=80))
 
 
 @on("mybb")

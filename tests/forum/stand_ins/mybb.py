@@ -1,6 +1,8 @@
 """Behaves as MyBB 1.8 does: a notice for success, joined replies, an unseen queue, and no duplicate PMs."""
 
 import json
+import math
+from datetime import timedelta
 from html import escape
 
 from tests.forum.stand_in_forum import Response, StandInForum, hidden, rendered
@@ -10,6 +12,7 @@ class MybbStandIn(StandInForum):
     date_format = "%m-%d-%Y, %I:%M %p"
     box_size = 200
     separator = "[hr]"
+    _trash = frozenset()
 
     def thread_url(self, topic):
         return f"{self.url}showthread.php?tid={topic.id}"
@@ -49,7 +52,7 @@ class MybbStandIn(StandInForum):
 
     def _flood_error(self, request):
         wait = self.flood_wait(request.user)
-        return f"Please wait {wait:.0f} more seconds." if wait else ""
+        return f"Please wait {math.ceil(wait)} more seconds." if wait else ""
 
     def _profile(self, name):
         return f'<a href="member.php?action=profile&amp;uid={self.users[name].id}">{escape(name)}</a>'
@@ -99,7 +102,10 @@ class MybbStandIn(StandInForum):
         topic, error = self.topic(request.query["tid"]), ""
         if topic.is_locked:
             return self._error(request, "This thread is closed.")
-        post = topic.posts[-1]
+        post, text = topic.posts[-1], (request.user.name, request.form.get("subject", ""), request.form.get("message"))
+        recent = [one for one in topic.posts if self.now() - one.time < timedelta(minutes=10)]
+        if any((one.author, one.subject, one.source) == text for one in recent):
+            return self._error(request, "You have already posted this reply to the specified thread.")
         is_joined = post.author == request.user.name and not topic.is_moderated
         if request.method == "GET" or (not is_joined and (error := self._flood_error(request))):
             notice = '<div class="red_alert">Posts here need approval.</div>' * topic.is_moderated
@@ -108,6 +114,7 @@ class MybbStandIn(StandInForum):
             post.source += f"\n{self.separator}\n{request.form['message']}"
         else:
             post = self.add_reply(request.user, topic, request.form["message"])
+            post.subject = request.form.get("subject", "")
         return self._onward(self.thread_url(topic) + f"&amp;pid={post.id}#pid{post.id}" * (not post.is_queued))
 
     def _on_editpost(self, request):
@@ -119,7 +126,7 @@ class MybbStandIn(StandInForum):
 
     def _on_private(self, request):
         if request.method == "POST":
-            return self._send(request)
+            return self._delete(request) if "delete" in request.form else self._send(request)
         if request.query.get("action") == "send":
             to = self.numbered(request.query.get("uid"))
             return self._editor(request, "private.php", hidden({"to": f"{to.name}, " if to else ""}))
@@ -131,13 +138,21 @@ class MybbStandIn(StandInForum):
         pm.is_read |= pm.to == request.user.name
         return self._page(request, f'<div class="post_body">{rendered(pm.body)}</div>')
 
+    def _delete(self, request):
+        """The first time, a copy only goes into the trash, where it still takes room."""
+        for pm in (pm for pm in self.sent_by(request.user) if f"check[{pm.id}]" in request.form):
+            pm.is_copy_deleted = pm in self._trash
+            self._trash = {*self._trash, pm}
+        return self._onward("private.php")
+
     def _stored(self, user):
         return len(self.pms(user.name)) + len(self.sent_by(user))
 
     def _send(self, request):
         to, subject, body = self.named(request.form["to"]), request.form["subject"], request.form["message"]
         assert request.form["options[savecopy]"] == "1"
-        if any((pm.to, pm.subject, pm.body) == (to.name, subject, body) for pm in self.sent_by(request.user)):
+        recent = [pm for pm in self.pms(to.name) if self.now() - pm.time < timedelta(hours=5)]
+        if any((pm.sender, pm.subject, pm.body) == (request.user.name, subject, body) for pm in recent):
             return self._error(request, "You have already submitted the same private message.")
         error = "You cannot send private messages to this user." * (not to.takes_pms)
         error = error or "They have reached their private message quota." * (self._stored(to) >= self.box_size)
@@ -158,4 +173,6 @@ class MybbStandIn(StandInForum):
         later = f'<a class="pagination_next" href="private.php?fid={folder}&amp;page={page + 1}">Next</a>'
         space = f'<span class="pmspace_used" style="width: {100 * self._stored(user) / self.box_size}px;"></span>'
         pager = later * (page * self.pms_a_page < len(pms))
-        return self._page(request, f'<form name="pmForm">{space}<table>{rows}</table>{pager}</form>')
+        buttons = hidden({"my_post_key": request.token}) + '<input type="submit" name="delete" value="Delete">'
+        listing = f"{space}<table>{rows}</table>{pager}{buttons}"
+        return self._page(request, f'<form name="pmForm" action="private.php">{listing}</form>')
