@@ -11,7 +11,7 @@ from modtool.app.open_game import OpenGame
 from modtool.errors import ModtoolError
 from modtool.files import read_text, write_file
 from modtool.forum.accounts import sessions
-from modtool.game.ledger import Ledger
+from modtool.forum.addresses import forum_of, same_thread
 from modtool.game.model import Game
 from modtool.game.state import same_name
 
@@ -28,30 +28,32 @@ def note_game(opened: OpenGame) -> None:
 
 
 def other_games(opened: OpenGame) -> Iterator[Game]:
-    """Those that are running on the same account."""
+    """Those that are running on the same account. An account of that name on another forum is another account."""
+    here = opened.forum_url or ""
     for note in sorted(_folder(opened).glob("*")):
         with suppress(ModtoolError):  # a game that has been moved or deleted
-            path = Path(read_text(note))
-            game = Ledger.open(path).game
-            is_this = path == opened.path.resolve() or (game.thread, game.seed) == (
-                opened.game.thread,
-                opened.game.seed,
-            )
-            if not is_this and game.state.phase != "over":
+            other = OpenGame(Path(read_text(note)), opened.now)
+            game, there = other.game, other.forum_url or ""
+            is_a_copy = same_thread(here, there) and (game.seed == opened.game.seed or game.title == opened.game.title)
+            is_this = other.path == opened.path.resolve() or is_a_copy
+            if not is_this and forum_of(here) == forum_of(there) and game.state.phase != "over":
                 yield game
 
 
 def whose_message(game: Game, others: list[Game], sender: str, subject: str) -> Literal["ours", "theirs", "unclear"]:
-    """A player who is in two of the games must name one in the subject, as a reply to their role PM does."""
+    """A player who is in two of the games must name one in the subject, as a reply to their role PM does.
+
+    It is "theirs" only if another of the games is sure to take it.
+    """
     rivals = [other for other in others if _takes_part(sender, other)]
-    named = [one for one in (game, *rivals) if one.title and same_name(one.title) in same_name(subject)]
+    named = [one for one in (game, *others) if one.title and same_name(one.title) in same_name(subject)]
     # "Harbour Mafia II" also holds "Harbour Mafia".
     longest = [one for one in named if len(one.title or "") == max(len(other.title or "") for other in named)]
-    if len(longest) == 1 and (rivals or not _names_another(game, subject)):
-        return "ours" if longest[0] is game else "theirs"
-    if _names_another(game, subject):
-        return "theirs" if not named and game.title else "unclear"
-    return "unclear" if rivals else "ours"
+    if len(longest) == 1 and not _names_another(longest[0], subject):
+        if longest[0] is game:
+            return "ours"
+        return "theirs" if longest[0] in rivals or not _takes_part(sender, game) else "unclear"
+    return "unclear" if rivals or _names_another(game, subject) else "ours"
 
 
 def _takes_part(name: str, game: Game) -> bool:
