@@ -8,6 +8,7 @@ from flask import redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from modtool.app.batches import has_secret_recipient, in_plain_words
+from modtool.app.effects import changes_outcome
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, receipts
 from modtool.app.plans import Plan, Stale, commit, remember_preview
@@ -137,6 +138,8 @@ def _typed_fields(own: Sequence[str] = ("basis", "commit")) -> list[tuple[str, s
 
 def _why_outdated(earlier: _Previewed, now: _Previewed) -> list[str]:
     reasons = [change for change, digest in earlier.circumstances.items() if digest != now.circumstances[change]]
+    if earlier.plan.notes != now.plan.notes and (changes_outcome(earlier.plan) or changes_outcome(now.plan)):
+        reasons.append("What it does to the count has changed.")
     # A count says up to which post it goes, so it stays true while the thread grows. An answer to a player does not.
     was, is_now = ([text for text in one.plan.outgoing if text.recipient] for one in (earlier, now))
     return reasons or (["The PMs have changed."] if not now.plan.events and was != is_now else [])

@@ -4,6 +4,8 @@ from copy import copy
 
 import pytest
 
+from tests.played import CAST
+
 STALE = "That page was out of date"
 
 
@@ -74,6 +76,16 @@ def test_an_answer_that_is_no_longer_true_does_not_go(client, game):
     game.write_to_mod("Bob", "protect Ann")
     client.open("night")
     assert STALE in old.press("Send as Mod").text and not game.received("Bob")
+
+
+def test_a_modkill_that_has_come_to_hammer_is_previewed_again(client, game):
+    game.file([*CAST, {"name": "Fay", "role": "vanilla-townie"}], phase="day")
+    game.vote("Cat", "Ann", "Bob")
+    assert "hammer" not in client.open("record/death").fill(player="Fay").press("Continue").text
+    game.vote("Cat", "Dan")
+    assert "a hammer on Cat" in client.press("Record and send").text and game.state["Fay"].alive
+    client.press("Record and send")
+    assert not game.state["Fay"].alive
 
 
 def test_words_that_were_not_previewed_do_not_go(client, game):
