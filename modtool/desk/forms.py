@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flask import request
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from modtool.errors import FileProblems, ModtoolError, Outage
 from modtool.files import decode, unix_lines
@@ -84,7 +85,10 @@ def shown_value(name: str, default: object = None) -> str:
 
 def unsaved_fields() -> list[str]:
     """The names of the fields that were filled in, on a page that shows a form again without having saved it."""
-    return [name for name, value in request.form.items() if value.strip()]
+    try:
+        return [name for name, value in request.form.items() if value.strip()]
+    except RequestEntityTooLarge:  # this is the page that says so
+        return []
 
 
 def shown_tick(name: str, value: str, default: bool) -> bool:
