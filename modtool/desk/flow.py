@@ -61,7 +61,7 @@ def previewed(
             # A plan with no events is only its texts, and those that were shown are the ones to go.
             return _carry_out(plan if plan.events else earlier.plan, opened, then, sends=typed("commit") == "send")
         changes = [_what_changed(opened, reasons), *(_differences(earlier.plan, plan) if earlier else [])]
-    basis = desk().digest(repr((plan.basis, plan.outgoing, now.circumstances)))
+    basis = desk().digest(repr((plan.basis, plan.outgoing, plan.notes, now.circumstances)))
     desk().previews.put(basis, now)
     remember_preview(opened, plan)
     shown = {"plan": plan, "title": title, "basis": basis, "fields": _typed_fields(), "changes": changes}

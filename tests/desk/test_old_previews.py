@@ -82,8 +82,10 @@ def test_a_modkill_that_has_come_to_hammer_is_previewed_again(client, game):
     game.file([*CAST, {"name": "Fay", "role": "vanilla-townie"}], phase="day")
     game.vote("Cat", "Ann", "Bob")
     assert "hammer" not in client.open("record/death").fill(player="Fay").press("Continue").text
+    old = another_tab(client)
     game.vote("Cat", "Dan")
     assert "a hammer on Cat" in client.press("Record and send").text and game.state["Fay"].alive
+    assert STALE in old.press("Record and send").text and game.state["Fay"].alive
     client.press("Record and send")
     assert not game.state["Fay"].alive
 

@@ -77,4 +77,6 @@ if (working) {
   address.searchParams.delete("work");
   history.replaceState(null, "", address);
 }
+// In a long form, a refusal would be out of sight or behind the bar of buttons.
+document.querySelector(".error")?.scrollIntoView({ block: "center" });
 paint(document);
