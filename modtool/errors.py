@@ -24,7 +24,7 @@ class NoAccounts(ModtoolError):
 
 
 class Outage(ModtoolError):
-    """A forum did not answer properly, which may pass by itself."""
+    """A forum did not answer properly, or a file could not be written, which may pass by itself."""
 
 
 @dataclass(frozen=True)

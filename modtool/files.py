@@ -9,7 +9,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from modtool.errors import ModtoolError
+from modtool.errors import ModtoolError, Outage
 
 MAX_TYPED_BYTES = 5_000_000
 
@@ -123,6 +123,6 @@ def write_file(path: Path, data: bytes) -> None:
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
-        raise ModtoolError(
+        raise Outage(  # a full disk, or a file that another program has open, may pass by itself
             f"Cannot write {path}: {error.strerror}. It is unchanged. Close any program that has it open and try again."
         ) from None

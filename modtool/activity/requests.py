@@ -1,4 +1,4 @@
-"""Bold requests to the moderator, and which of them still wait for an answer."""
+"""Requests to the moderator, and which of them still wait for an answer."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,7 @@ _ASKS = re.compile(
     rf"(?i){_POLITE}.{{0,40}}{_CHORE}|{_CHORE}.{{0,40}}(?:{_POLITE}|\?)"
     r"|^\W*(?:prod\b(?![ -]?(?:dodg|rec|ack))|replace me|/out\b)"
 )
+_LEAVING = r"\b(?:i|me)\b.{0,30}\b(?:replac(?:e|ed|ing)|sub(?:bed|bing)?|drop(?:ping)?) out\b|\breplace me\b"
 _BOLD = re.compile(r"<(?:b|strong)\b|bold|font-weight|bbcode-b|mycode_b|text-strong")
 # Every request has one of these, or a piece of a moderator's name.
 _STEMS = ("mod", "gm", "host", "count", "vc", "tally", "prod", "replace", "exten", "sub", "/out")
@@ -53,6 +54,26 @@ def requests_in(post: Post, game: Game) -> Iterator[Request]:
         if is_named or addressed.search(bold) or _ASKS.search(bold):
             is_heading = not addressed.sub("", text).strip(" :,-") and place + 1 < len(lines)
             yield Request(post, f"{text} {_spoken(lines[place + 1])}" if is_heading else text)
+
+
+def words_for_the_moderator(post: Post, game: Game) -> list[Request]:
+    """The requests in bold, and any plain line that mentions or addresses a moderator, or asks to leave the game."""
+    requests = list(requests_in(post, game))
+    net = _wide_net(game.moderators)
+    if not net.search(untagged(post.html)):
+        return requests
+    lines = [text for line in styled_lines(post.html) if (text := _spoken(line))]
+    for place, text in enumerate(lines):
+        if net.search(text) and not any(text in request.text for request in requests):
+            is_heading = len(text.split()) == 1
+            requests.append(Request(post, " ".join(lines[place : place + 1 + is_heading])))
+    return requests
+
+
+@cache
+def _wide_net(moderators: tuple[str, ...]) -> re.Pattern[str]:
+    names = "|".join([_MOD, *map(re.escape, moderators)])
+    return re.compile(rf"(?i)@ ?(?:{names})(?!\w)|(?<![\w'’])(?:{names}) ?[:,] |{_LEAVING}")
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 # `app.record_votes` imports that module when it is first used. A count that suggests a ruling needs the `record`
 # commands' options, and importing all of their jobs too would take a sixth of its time.
 __all__ = [
+    "confirmations",
     "day_actions",
     "pms",
     "record_activity",
@@ -14,11 +15,11 @@ __all__ = [
     "record_players",
     "record_votes",
     "record_whole",
-    "replies",
 ]
 
 if TYPE_CHECKING:
     from modtool.app import (
+        confirmations,
         day_actions,
         pms,
         record_activity,
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
         record_players,
         record_votes,
         record_whole,
-        replies,
     )
 else:
 

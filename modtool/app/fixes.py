@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from modtool.app import record_activity, record_phases, record_players, record_votes
+from modtool.app import record_activity, record_phases, record_players, record_votes, record_whole
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan
 from modtool.notes import Fix
@@ -22,6 +22,7 @@ JOBS: dict[str, Callable[..., Plan]] = {
     "record ruling": record_votes.ruling,
     "record shot": record_players.shot,
     "record tiebreak": record_votes.tiebreak,
+    "record whole": record_whole.whole,
 }
 
 

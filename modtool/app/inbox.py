@@ -1,25 +1,39 @@
-"""The players' PMs, taken from the forum's inbox and kept beside the game file as they were first seen."""
+"""The game's PMs, taken from the forum's inbox and kept beside the game file as they were first seen."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from itertools import takewhile
+from typing import Literal
 
+from modtool.app.identity import with_senders
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import receipts
 from modtool.app.shared_account import note_game, other_games, whose_message
 from modtool.errors import ModtoolError
-from modtool.forum.accounts.account import InboxRow
+from modtool.forum.accounts.account import InboxRow, PmText
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.game.timeline import latest_start
 from modtool.markup import styled_lines
-from modtool.notes import Note, warning
+from modtool.notes import Note, secret, warning
+from modtool.order import When, order
+from modtool.submissions.messages import confirms
 
-MAX_ROWS = 5_000  # of the inbox, at one look
 MAX_MESSAGES_EACH = 200  # from one player in one phase
+MAX_SHOWN = 1_500  # characters of a PM that are repeated to the moderator
+FIRST_LOOK_BACK = timedelta(days=1)  # for a host that is started before the game
+
+# What the host has made of a PM. It is kept with the PM, so that none is acted on again if the outbox is lost.
+Outcome = Literal["open", "answered", "passed on", "awaits approval", "the host's own"]
 
 _MESSAGES, _MARK = "messages", "inbox"
+_UNOPENED = "unopened/"
+_CLOCK_ERROR = timedelta(seconds=3)
+_ABOUT_A_GAME = re.compile(r"(?i)\b(?:mafia|werewolf|spectat\w+|(?:replac(?:e|ing)|sub(?:bing)?) in)\b")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,10 +54,26 @@ class KeptMessage:
     withdrawn: Sequence[str] = ()  # the ids of those typed lines, or pasted messages, that no longer count
     problem: str | None = None  # why it cannot simply be read
     changed_to: str | None = None  # its text after an edit; empty once it is withdrawn
+    outcome: Outcome | None = None  # None for typed lines, and in format 1, where only the outbox knew
+    answers: str | None = None  # what the host's question was about, if this is the moderator's choice for it
 
     @property
     def sent(self) -> datetime:
         return datetime.fromtimestamp(self.time, UTC)
+
+    @property
+    def is_unopened(self) -> bool:
+        """It is an outsider's, so only its sender and its time are kept."""
+        return self.id.startswith(_UNOPENED)
+
+    @property
+    def when(self) -> When:
+        return When.at(self.sent, timedelta(seconds=self.time_slack))
+
+    @property
+    def own_lines(self) -> list[str]:
+        """Those that are not quoted."""
+        return [line.strip() for line in self.text.split("\n") if line.strip() and not line.startswith(">")]
 
 
 @dataclass(frozen=True)
@@ -52,7 +82,51 @@ class _InboxMark:
 
     id: str
     looked_for: str
-    time: float = 0  # of a look that also took others' PMs
+    time: float = 0  # of the host's last look
+    period: str = ""  # at that look
+    whole: float = 0  # every PM that was sent before this has come in
+    checked: float = 0  # of the last look for edits. After one that followed the deadline, any edit is late.
+
+
+@dataclass(frozen=True)
+class _Look:
+    """Which rows one look at the inbox takes and opens."""
+
+    opened: OpenGame
+    last: _InboxMark
+    as_host: bool
+    began: Callable[[], datetime]
+    start: datetime  # of the phase
+
+    @property
+    def reaches_back_to(self) -> datetime:
+        """A PM may have come between the host's last look and a change of phase."""
+        if self.as_host and self.last.time:
+            return min(self.start, datetime.fromtimestamp(self.last.time, UTC))
+        is_first_look = self.as_host and self.opened.game.state.phase == "setup"
+        return min(self.start, self.began() - FIRST_LOOK_BACK) if is_first_look else self.start
+
+    def takes(self, row: InboxRow) -> bool:
+        """What a moderator wrote before any host looked was no order to one."""
+        game = self.opened.game
+        if not self.as_host:
+            return game.state.seat_held_by(row.sender) is not None
+        return not (game.is_moderator(row.sender) and not self.last.time and _is_before(row, self.start))
+
+    def may_open(self, row: InboxRow) -> bool:
+        game, sender = self.opened.game, same_name(row.sender)
+        if game.is_moderator(row.sender) or any(sender in map(same_name, seat.names) for seat in game.state.seats):
+            return True
+        is_joining = game.state.phase == "setup" and is_entry(game.rules.entry_code, row.subject)
+        names_the_game = game.title and re.search(rf"(?i)(?<!\w){re.escape(game.title)}(?!\w)", row.subject)
+        return bool(is_joining or names_the_game or _ABOUT_A_GAME.search(row.subject))
+
+    def narrowed(self, row: InboxRow, listed: datetime) -> When:
+        """A forum may show only the minute, but the PM was not there at the last look, and is there now."""
+        when = When.at(row.time, row.time_slack).seen_by(listed + _CLOCK_ERROR)
+        was_whole = self.last.time and self.last.whole == self.last.time and self.last.id != row.id
+        is_new = was_whole and self.last.period == period_of(self.opened.game)
+        return when.not_before(datetime.fromtimestamp(self.last.time, UTC) - _CLOCK_ERROR) if is_new else when
 
 
 def period_of(game: Game) -> str:
@@ -83,43 +157,77 @@ def keep_typed(opened: OpenGame, lines: str) -> None:
     keep(opened, [KeptMessage(id="", period=period, sender="", text=lines, time=now, is_typed=True)])
 
 
-def read_inbox(
-    opened: OpenGame, *, thorough: bool = False, also: Callable[[InboxRow], bool] | None = None
-) -> list[Note]:
-    """Keep this phase's new PMs from the players, and any that `also` picks. No other PM is opened or stored.
+def settle(opened: OpenGame, settled: Sequence[KeptMessage]) -> None:
+    """Store what has become of these PMs, and leave all else about them as it is stored now."""
+    new = {message.id: message for message in settled}
+    with opened.records.locked():
+        known = [
+            replace(one, outcome=new[one.id].outcome, answers=new[one.id].answers) if one.id in new else one
+            for one in kept_messages(opened)
+        ]
+        opened.records.write(_MESSAGES, known)
 
-    A `thorough` look, as before a commit, lists the whole phase again, looks for edits, and refuses a full inbox.
+
+def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = False) -> list[Note]:
+    """Keep this phase's new PMs from the players. No other PM is opened or stored, unless it is read `as_host`.
+
+    The host keeps all that has come since its last look. An outsider's stays unopened, unless its subject is about
+    the game. A `thorough` look, as before a commit, lists the whole phase again, looks for edits, and refuses a full
+    inbox.
     """
     note_game(opened)
     game, kept = opened.game, {message.id: message for message in kept_messages(opened)}
-    senders = {same_name(seat.name) for seat in game.state.seats}
-    looked_for = "/".join([period_of(game), str(bool(also)), *sorted(senders)])
-    last_looks, now = opened.records.read(_MARK, _InboxMark), opened.now().timestamp()
-    last_time = max((mark.time for mark in last_looks), default=0)
-    marks = [mark.id for mark in last_looks if mark.looked_for == looked_for]
-    rows = list(_rows_since(opened, _period_start(opened), [] if thorough else marks))
-    theirs = [row for row in reversed(rows) if same_name(row.sender) in senders or (also and also(row))]
-    if also and last_time and not marks:  # one may have come between the last look and the change of phase
-        since_then = _rows_since(opened, datetime.fromtimestamp(last_time, UTC), [])
-        theirs = [*(row for row in reversed(list(since_then)) if also(row) and row not in theirs), *theirs]
-    changes = list(_opened_for_the_first_time(opened, [row for row in theirs if row.id not in kept], kept))
-    if thorough:
-        changes += _edited(opened, {row.id: row for row in theirs}, list(kept.values()))
-    if changes:
-        keep(opened, changes)
-    if rows or not marks:
-        opened.records.write(_MARK, [_InboxMark(rows[0].id if rows else "", looked_for, now if also else last_time)])
-    if thorough and also is None:  # the host, which reads others' PMs too, must go on answering them
-        require_room(game, opened.logged_in.name, opened.logged_in.inbox_room())
-    return list(_room_warning(opened))
+    last = next(iter(opened.records.read(_MARK, _InboxMark)), _InboxMark("", ""))
+    look = _Look(opened, last, as_host, opened.this_moment(), _period_start(opened, last if as_host else None))
+    looked_for = "/".join([period_of(game), str(as_host), *sorted(same_name(one.name) for one in game.state.seats)])
+    stop_at = last.id if last.looked_for == looked_for and not thorough else None
+    rows = list(takewhile(lambda row: row.id != stop_at, _rows_since(opened, look.reaches_back_to)))
+    new = list(_newly_kept(look, rows[::-1], kept))
+    looks_for_edits = thorough and not _is_after_the_deadline(game, last.checked)
+    edited = list(_edited(opened, {row.id: row for row in rows}, list(kept.values()))) if looks_for_edits else []
+    if new or edited:
+        keep(opened, [*new, *edited])
+    now, is_full = look.began().timestamp(), opened.logged_in.inbox_room() == 0
+    mark = _InboxMark(
+        id=rows[0].id if rows else stop_at or "",
+        looked_for=looked_for,
+        time=now if as_host else last.time,
+        period=period_of(game) if as_host else last.period,
+        # A forum lets PMs in in their order, so none that is older than the newest here is still held back.
+        whole=max([last.whole, *(row.time.timestamp() for row in rows[:1])]) if is_full else now,
+        checked=now if thorough else last.checked,
+    )
+    opened.records.write(_MARK, [mark])
+    if thorough and not as_host and may_lack_pms(opened):  # the host asks, and goes on answering
+        raise ModtoolError(f"{opened.logged_in.name}'s inbox is full, so PMs may be held back. Delete some old ones.")
+    return [*([] if as_host else _not_shown_elsewhere(game, new)), *_room_warning(opened)]
 
 
-def require_room(game: Game, owner: str, room: int | None) -> None:
-    """PMs that do not fit are held back or turned away, so a full inbox may lack actions that were sent in time."""
-    state = game.state
+def may_lack_pms(opened: OpenGame) -> bool:
+    """Whether the inbox is full, and may have held back or turned away an action or a vote that was sent in time."""
+    game, state = opened.game, opened.game.state
     rests_on_pms = state.phase == "night" or (state.phase == "day" and game.rules.voting == "private")
-    if rests_on_pms and not state.ended and room is not None and room <= 0:
-        raise ModtoolError(f"{owner}'s inbox is full, so PMs may be held back. Delete some of its old ones.")
+    if not (rests_on_pms and not state.ended and opened.account and opened.account.inbox_room() == 0):
+        return False
+    return not any(_is_after_the_deadline(game, mark.whole) for mark in opened.records.read(_MARK, _InboxMark))
+
+
+def is_entry(code: str | None, subject: str) -> bool:
+    return code is not None and same_name(code) in same_name(subject)
+
+
+def _is_after_the_deadline(game: Game, seconds: float) -> bool:
+    deadline = game.state.deadline
+    return deadline is not None and order(When.at(datetime.fromtimestamp(seconds, UTC)), deadline) == "after"
+
+
+def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Note]:
+    """Opening a PM marks it as read, so the moderator would miss one that no night or count goes on to show."""
+    are_submissions = game.state.takes_night_actions or (game.state.phase == "day" and game.rules.voting == "private")
+    for message in new:
+        if (message.is_set_aside or not are_submissions) and ("?" in message.text or not confirms(message.text)):
+            words = message.problem or " / ".join([message.subject, *message.text.split("\n")])
+            yield secret(f"A PM from {message.sender}: {words[:MAX_SHOWN]}")
 
 
 def _room_warning(opened: OpenGame) -> Iterator[Note]:
@@ -130,11 +238,14 @@ def _room_warning(opened: OpenGame) -> Iterator[Note]:
         yield warning(f"your inbox has room for {room} more PMs. Delete some, or players' PMs will not come.")
 
 
-def _period_start(opened: OpenGame) -> datetime:
+def _period_start(opened: OpenGame, hosts_last: _InboxMark | None) -> datetime:
+    """Before the game, PMs count from the first text that it made, or else from the host's last look."""
     game = opened.game
     begun = latest_start(game)
     if begun is None and (made := [receipt.made for receipt in receipts(opened.records)]):
-        return datetime.fromtimestamp(min(made), UTC)  # before the game, PMs count from the first text that it made
+        return datetime.fromtimestamp(min(made), UTC)
+    if begun is None and hosts_last:
+        return datetime.fromtimestamp(hosts_last.time, UTC) if hosts_last.time else opened.now()
     if begun and begun.time:
         return begun.time
     if begun and begun.post is not None and game.thread:
@@ -148,52 +259,62 @@ def _period_start(opened: OpenGame) -> datetime:
     )
 
 
-def _rows_since(opened: OpenGame, start: datetime, marks: Sequence[str]) -> Iterator[InboxRow]:
-    for place, row in enumerate(opened.logged_in.inbox()):
-        if row.id in marks or row.time + row.time_slack < start.replace(microsecond=0):
-            return
-        if place == MAX_ROWS:
-            raise ModtoolError(f"The inbox has over {MAX_ROWS:,} PMs since this phase began. Delete some.")
-        yield row
+def _rows_since(opened: OpenGame, start: datetime) -> Iterator[InboxRow]:
+    return takewhile(lambda row: not _is_before(row, start), with_senders(opened, opened.logged_in.inbox()))
 
 
-def _opened_for_the_first_time(
-    opened: OpenGame, rows: Sequence[InboxRow], kept: dict[str, KeptMessage]
-) -> Iterator[KeptMessage]:
-    game, period = opened.game, period_of(opened.game)
-    others = list(other_games(opened)) if rows else []
-    senders = [message.sender for message in kept.values() if message.period == period]
+def _is_before(row: InboxRow, moment: datetime) -> bool:
+    return order(When.at(row.time, row.time_slack), When.at(moment.replace(microsecond=0))) == "before"
+
+
+def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessage]) -> Iterator[KeptMessage]:
+    """An unopened PM is opened, and kept anew, once its sender has a seat."""
+    opened, game, period = look.opened, look.opened.game, period_of(look.opened.game)
+    rows = [row for row in rows if look.takes(row)]
+    rows = [row for row in rows if row.id not in kept and (_UNOPENED + row.id not in kept or look.may_open(row))]
+    others, listed = list(other_games(opened)) if rows else [], opened.now()
+    sent = Counter(message.sender for message in kept.values() if message.period == period)
     for row in rows:
         whose = whose_message(game, others, row.sender, row.subject)
-        senders.append(row.sender)
-        if whose == "theirs" or senders.count(row.sender) > MAX_MESSAGES_EACH + 1:
+        sent[row.sender] += 1
+        if whose == "theirs" or sent[row.sender] > MAX_MESSAGES_EACH + 1:
             continue
-        text = opened.logged_in.open_pm(row)
-        problem = None
-        if text is None:
-            problem = "its sender withdrew it before it was read"
-        elif senders.count(row.sender) > MAX_MESSAGES_EACH:
-            problem = f"its sender has sent over {MAX_MESSAGES_EACH} PMs in this phase, and no later one is read"
-        elif whose == "unclear":
-            problem = "it may be meant for another game that this account runs: its subject must name the game"
-        elif text.is_edited and game.state.deadline and opened.now() > game.state.deadline:
-            problem = "it was edited, and the forum does not say whether that was before the deadline"
-        yield KeptMessage(
-            id=row.id,
-            period=period,
+        when, is_earlier = look.narrowed(row, listed), _is_before(row, look.start)
+        message = KeptMessage(
+            id=row.id if look.may_open(row) else _UNOPENED + row.id,
+            period=(look.last.period if look.last.period != period else "") if is_earlier else period,
             sender=row.sender,
-            subject=row.subject,
-            text=plain_text(text.html) if text else "",
-            time=row.time.timestamp(),
-            time_slack=row.time_slack.total_seconds(),
-            problem=problem,
+            text="",
+            time=when.earliest.timestamp(),
+            time_slack=(when.latest - when.earliest).total_seconds(),
+            is_set_aside=is_earlier or not (game.state.seat_held_by(row.sender) or game.is_moderator(row.sender)),
+            outcome="open",
         )
+        if not look.may_open(row):
+            yield message
+        elif (text := opened.logged_in.open_pm(row)) is None:  # nothing can be made of it, so it holds nothing up
+            yield replace(message, is_set_aside=True, problem="its sender withdrew it before it was read")
+        else:
+            problem = _problem(look, text, sent[row.sender], is_ours=whose == "ours")
+            yield replace(message, subject=row.subject, text=plain_text(text.html), problem=problem)
+
+
+def _problem(look: _Look, text: PmText, place: int, is_ours: bool) -> str | None:
+    if place > MAX_MESSAGES_EACH:
+        return f"its sender has sent over {MAX_MESSAGES_EACH} PMs in this phase, and no later one is read"
+    if not is_ours:
+        return "it may be meant for another game that this account runs: its subject must name the game"
+    if text.is_edited and _is_after_the_deadline(look.opened.game, look.opened.now().timestamp()):
+        return "it was edited, and the forum does not say whether that was before the deadline"
+    return None
 
 
 def _edited(opened: OpenGame, rows: dict[str, InboxRow], kept: Sequence[KeptMessage]) -> Iterator[KeptMessage]:
     """A PM that is no longer listed may only have been tidied away by the moderator, so it stands."""
+    period = period_of(opened.game)
     for message in kept:
-        if message.id in rows and message.period == period_of(opened.game) and not message.problem:
+        counts = message.period == period and not (message.problem or message.is_set_aside)
+        if counts and message.id in rows and not _is_after_the_deadline(opened.game, message.time):
             text = opened.logged_in.open_pm(rows[message.id])
             now_says = plain_text(text.html) if text else ""
             if now_says != message.text:

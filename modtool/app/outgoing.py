@@ -39,6 +39,9 @@ class Kind(Enum):
     PROD = _Traits(r"prod/", urgency="later")
     QUESTION = _Traits(r"question/(\w+)$", urgency="soon", is_for_moderators=True)
     COPY_OF_A_QUESTION = _Traits(r"question/(\w+)/", urgency="soon", is_for_moderators=True)
+    # Each names what it holds, as in "told/pm/4+7".
+    PMS_PASSED_ON = _Traits(r"told/pm/([\d+]+)", urgency="soon", is_for_moderators=True)
+    REQUESTS_PASSED_ON = _Traits(r"told/post/([\w+]+)", urgency="soon", is_for_moderators=True)
     WORD_TO_MODERATORS = _Traits(r"told/(.*)", urgency="later", is_for_moderators=True)
     OPENING = _Traits(FIRST_POST, "The opening post", "opening")
     ENDING = _Traits(r"game-over", "The last post", "ending")
@@ -52,7 +55,7 @@ class Kind(Enum):
     SURRENDER = _Traits(r"surrender/(.*)", states="step")
     HOWL = _Traits(r"howl/", "A howl", is_chatter=True)
     COUNT = _Traits(r"day-(\d+)/count/(\w+)(?:/(\w+))?", "A vote count of day {}", "moment", is_chatter=True)
-    FINAL_COUNT = _Traits(r"day-(\d+)/vote-over/", "The final count of day {}", "moment")
+    FINAL_COUNT = _Traits(r"day-(\d+)/vote-over/(\d*)", "The final count of day {}", "moment")
     DAY_END = _Traits(r"day-(\d+)/end/", "The end of day {}", "day-end")
     PHASE_START = _Traits(r"(day|night)-(\d+)/start$", "The start of {} {}", "phase")
     DAWN = _Traits(r"night-(\d+)((?:-[^/]+)?)/dawn", "The dawn after night {}", "dawn")

@@ -1,25 +1,73 @@
-"""Answering players' PMs: what was understood of an action, and who has confirmed."""
+"""Answering players' PMs: which action counts, and what else a PM holds that a moderator must read."""
 
-import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from modtool.app.inbox import KeptMessage
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Outgoing
+from modtool.app.outbox import receipts, unsent
+from modtool.app.outgoing import Kind, Outgoing
 from modtool.app.plans import Plan, sending
-from modtool.app.submissions import messages_now
-from modtool.game.state import same_name
+from modtool.app.submissions import messages_now, submissions_in
+from modtool.game.model import Game
+from modtool.game.state import Seat
 from modtool.night.report import Report
-from modtool.submissions.messages import confirms
+from modtool.submissions.phrases import CHANGE
+from modtool.submissions.sentences import MARKS, HiddenNames, clauses_of, is_courtesy, sentences_of
+from modtool.submissions.submission import Submission
+from modtool.submissions.verdicts import SubmissionVerdict
 
-NO_ACTION_FOUND = "I found no action in your PM, so it changes nothing."
 
-_DONE = re.compile(r"(?i)\W*(?:I(?:['’]m| am) )?(?:done|ready)\W*")
+@dataclass(frozen=True)
+class Acknowledgements:
+    """What each player may be told of what they sent tonight. Every front's answers come from here."""
+
+    opened: OpenGame
+    verdicts: dict[str, SubmissionVerdict]  # by id
+    accepted: dict[str, list[SubmissionVerdict]]  # by player, the one that counts last
+
+    @classmethod
+    def of(cls, opened: OpenGame, report: Report, submissions: Sequence[Submission]) -> "Acknowledgements":
+        """`submissions` are oldest first."""
+        verdicts, accepted = {verdict.id: verdict for verdict in report.verdicts}, defaultdict(list)
+        known = (verdicts[one.id] for one in submissions if one.id in verdicts)
+        for verdict in sorted(known, key=lambda verdict: verdict.status == "counted"):
+            if verdict.status in ("counted", "replaced"):
+                accepted[verdict.sender].append(verdict)
+        return cls(opened, verdicts, dict(accepted))
+
+    def counting_for(self, id: str) -> str:
+        """The id of the submission that has taken this one's place, or else its own.
+
+        A player's last always stands for itself, even if a partner's has replaced it: anything else would tell of that.
+        """
+        verdict = self.verdicts.get(id)
+        return self.accepted[verdict.sender][-1].id if verdict and verdict.status == "replaced" else id
+
+    def text(self, id: str) -> str:
+        verdict = self.verdicts.get(self.counting_for(id))
+        reply = (verdict and verdict.reply) or worded(self.opened, "no-action")
+        if verdict and verdict.status in ("refused", "ignored") and verdict.sender in self.accepted:
+            action = self.accepted[verdict.sender][-1].understood.removesuffix(".")
+            return f"{reply} {worded(self.opened, 'last-accepted', action=action)}" if action else reply
+        return reply
+
+    def worth_answering(self, ids: Sequence[str], answered: Collection[str]) -> list[str]:
+        """Of these, those that need an answer of their own. A change of mind gets one, whichever ways it came."""
+        named = {*answered, *ids}
+        due = []
+        for id in reversed([id for id in ids if id not in answered]):
+            if (counting := self.counting_for(id)) == id or counting not in named:
+                due.append(id)
+                named.add(counting)
+        return due[::-1]
 
 
-def says_done(text: str) -> bool:
-    own = "\n".join(line for line in text.split("\n") if not line.startswith(">"))
-    return confirms(text) or bool(_DONE.fullmatch(own))
+def worded(opened: OpenGame, kind: str, **view: Any) -> str:
+    """One of the host's sentences to a player, as plain text."""
+    return opened.pm_renderer("text").render("answer", kind=kind, **view).strip()
 
 
 def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str, link: str | None = None) -> Outgoing:
@@ -34,17 +82,6 @@ def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str
     return Outgoing(key=key, recipient=recipient, subject=about, body=body)
 
 
-def understood(report: Report, message: KeptMessage) -> str:
-    """What its sender may be told of a PM that came by night."""
-    return report.reply_to(str(message.number)) or NO_ACTION_FOUND
-
-
-def answers(opened: OpenGame, report: Report) -> Plan:
-    """One PM for each of tonight's, saying what was understood of it."""
-    from_players = [one for one in messages_now(opened) if one.sender and not opened.game.is_moderator(one.sender)]
-    return sending(opened, [answer_to(opened, message, understood(report, message)) for message in from_players])
-
-
 def answer_to(opened: OpenGame, message: KeptMessage, text: str) -> Outgoing:
     return reply_to(opened, f"answer/{message.number}", message.sender, f"your PM of {_when(opened, message)}", text)
 
@@ -54,16 +91,24 @@ def _when(opened: OpenGame, message: KeptMessage) -> str:
     return f"{message.sent.astimezone(opened.game.rules.zone):%H:%M %Z}"
 
 
-def newly_done(opened: OpenGame, players: Sequence[str]) -> list[str]:
-    """Those of these players, and of those who have confirmed by PM, who are not yet recorded as done."""
-    state = opened.game.state
-    seats = [state.living_seat(name) for name in (*players, *confirmed_by_pm(opened))]
-    return list(dict.fromkeys(seat.name for seat in seats if seat.key not in state.done))
+def answered_ids(opened: OpenGame) -> set[str]:
+    """Of the submissions that have an answer in the outbox."""
+    return {receipt.about[0] for receipt in receipts(opened.records) if receipt.kind is Kind.ANSWER}
 
 
-def confirmed_by_pm(opened: OpenGame) -> list[str]:
-    """The living players who have confirmed by PM in this phase."""
-    if not opened.inbox:
-        return []
-    senders = {same_name(one.sender) for one in messages_now(opened) if says_done(one.text) and not one.problem}
-    return [seat.name for seat in opened.game.state.living if same_name(seat.name) in senders]
+def answers(opened: OpenGame, report: Report) -> Plan:
+    """For tonight's PMs: what was understood of each."""
+    sent = {str(one.number): one for one in messages_now(opened) if opened.game.state.seat_held_by(one.sender)}
+    told = Acknowledgements.of(opened, report, submissions_in(opened, None))
+    waiting = {one.about[0] for one in unsent(opened) if one.kind is Kind.ANSWER}
+    due = told.worth_answering(list(sent), answered_ids(opened) - waiting)
+    return sending(opened, [answer_to(opened, sent[id], told.text(id)) for id in due])
+
+
+def other_words(game: Game, seat: Seat | None, text: str, read: str = "") -> list[str]:
+    """The clauses that are neither courtesy nor among the words that an order was `read` from."""
+    names = HiddenNames(game, seat)
+    sentences = sentences_of(names.hide(text))
+    clauses = (one[start:end].strip(MARKS) for one in sentences for start, end in clauses_of(one))
+    said = (names.show(one) for one in clauses if not (is_courtesy(one, names) or CHANGE.fullmatch(one)))
+    return [words for words in said if words.casefold() not in read.replace("’", "'").casefold()]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from modtool.app.confirmations import confirmed_by_pm, confirms_role
 from modtool.app.loader import NO_THREAD
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan, recording, sending
-from modtool.app.replies import confirmed_by_pm
 from modtool.app.submissions import submissions_in
 from modtool.errors import ModtoolError, WrongUse
 from modtool.files import write_file
@@ -21,7 +21,6 @@ from modtool.order import When, order
 from modtool.roles.setups import last_deal, setup_of
 from modtool.signups import Signups, read_signups
 from modtool.submissions.lines import read_submissions
-from modtool.submissions.messages import confirms
 from modtool.submissions.submission import Submission
 
 _THREAD, _CONFIRMED = "signup-thread", "confirmed"
@@ -133,7 +132,11 @@ def _confirmed_in(opened: OpenGame, sent: Iterable[Submission]) -> tuple[set[str
     dealt = next((deal.time for deal in opened.game.events_of(Deal)), None)
     messages = [one for one in sent if not (one.from_outsider or one.by_moderator)]
     messages = [one for one in messages if not (dealt and order(one.when, When.at(dealt)) == "before")]
-    confirmed = {same_name(one.seat.name) for one in messages if one.seat and confirms(f"{one.subject}\n{one.text}")}
+    confirmed = {
+        same_name(one.seat.name)
+        for one in messages
+        if one.seat and confirms_role(opened.game, one.seat, f"{one.subject}\n{one.text}")
+    }
     others = [one for one in messages if not (one.seat and same_name(one.seat.name) in confirmed)]
     return confirmed, [
         info(f'Check {one.origin}: "{one.origin.typed}" is not taken as a confirmation.') for one in others

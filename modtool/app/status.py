@@ -25,6 +25,8 @@ from modtool.times import show_duration, show_time
 from modtool.variants import mechanics_of
 from modtool.votes.commands import vote_lines
 
+SECRET_VOTES = "Votes: secret (add --secrets)"
+
 
 @dataclass(frozen=True)
 class Status:
@@ -140,7 +142,7 @@ def _votes(game: Game, count: Count | None) -> Iterator[str | Section]:
     view = count_view(count)
     as_of = f", as of post {view.last_post.number}" if view.last_post else ""
     if view.secret:
-        yield "Votes: secret (add --secrets)"
+        yield SECRET_VOTES
     elif view.wagons:
         leaders = [standing(wagon, view) for wagon in view.wagons if wagon.votes == view.wagons[0].votes]
         yield f"Leading: {' and '.join(leaders)}{as_of}"

@@ -6,8 +6,8 @@ from modtool.app.inbox import KeptMessage, kept_messages, period_of
 from modtool.app.night import night_report
 from modtool.app.offers import Offer, offers
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Outgoing, receipts
-from modtool.app.replies import NO_ACTION_FOUND, answer_to, reply_to, understood
+from modtool.app.outgoing import Outgoing
+from modtool.app.replies import Acknowledgements, answer_to, answered_ids, reply_to
 from modtool.app.submissions import submissions_in, submissions_of
 from modtool.night.history import role_changes, with_events
 from modtool.night.report import Report
@@ -86,25 +86,24 @@ def tonight(opened: OpenGame) -> Tonight:
 def kept_tonight(opened: OpenGame) -> list[tuple[KeptMessage, Submission]]:
     """With those that are withdrawn."""
     period = period_of(opened.game)
-    return list(submissions_of(opened, [message for message in kept_messages(opened) if message.period == period]))
+    kept = (message for message in kept_messages(opened) if message.period == period and not message.is_unopened)
+    return list(submissions_of(opened, list(kept)))
 
 
 def answers_due(opened: OpenGame, night: Tonight) -> list[Outgoing]:
     """What was understood of each living player's actions, unless they have been told."""
-    texts = [_answer(opened, night.report, seat, entry) for seat in night.seats for entry in _worth_answering(seat)]
-    made = {receipt.key for receipt in receipts(opened.records)}
-    return [text for text in texts if text.key not in made]
+    told = Acknowledgements.of(opened, night.report, submissions_in(replace(opened, inbox=True), None))
+    answered, texts = answered_ids(opened), []
+    for seat in night.seats:
+        judged = {entry.submission.id: entry for entry in seat.entries if entry.verdict}
+        # Of those that were not accepted, only the last: the others have been mended, or followed by another try.
+        accepted = {verdict.id for verdict in told.accepted.get(seat.name, ())}
+        ids = [id for id in judged if id in accepted or id == next(reversed(judged))]
+        texts += [_answer(opened, seat, judged[id], told.text(id)) for id in told.worth_answering(ids, answered)]
+    return texts
 
 
-def _worth_answering(seat: NightSeat) -> list[NightEntry]:
-    """The last always is, even if a partner's replaced it: silence would tell of that."""
-    judged = [entry for entry in seat.entries if entry.verdict]
-    standing = [entry for entry in judged[:-1] if entry.verdict and entry.verdict.status == "counted"]
-    return [*standing, *judged[-1:]]
-
-
-def _answer(opened: OpenGame, report: Report, seat: NightSeat, entry: NightEntry) -> Outgoing:
-    if not entry.message.is_typed:
-        return answer_to(opened, entry.message, understood(report, entry.message))
-    reply = report.reply_to(entry.submission.id) or NO_ACTION_FOUND
-    return reply_to(opened, f"answer/{entry.submission.id}", seat.name, "your night action", reply)
+def _answer(opened: OpenGame, seat: NightSeat, entry: NightEntry, text: str) -> Outgoing:
+    if entry.message.is_typed:
+        return reply_to(opened, f"answer/{entry.submission.id}", seat.name, "your night action", text)
+    return answer_to(opened, entry.message, text)

@@ -111,7 +111,7 @@ def done(opened: OpenGame, players: tuple[str, ...]) -> None:
     """
     if not (players or opened.inbox):
         raise click.UsageError("Name the players, or add --inbox.")
-    if names := app.replies.newly_done(opened, players) or players:
+    if names := app.confirmations.newly_done(opened, players) or players:
         carry_out(opened, app.record_phases.done(opened, names))
     else:
         say("Nobody else has confirmed by PM.")

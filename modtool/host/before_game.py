@@ -1,28 +1,25 @@
 """From sign-ups to the first phase."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
+from modtool.app.confirmations import confirmed_by_pm
 from modtool.app.deal import deal
-from modtool.app.inbox import KeptMessage
+from modtool.app.inbox import is_entry
+from modtool.app.outgoing import Kind
 from modtool.app.plans import followed_by
 from modtool.app.pms import opening, role_pms
-from modtool.app.replies import confirmed_by_pm
 from modtool.app.signups import add_players
 from modtool.errors import ModtoolError
 from modtool.game.state import same_name
 from modtool.host.phase_ends import next_phase_begun
-from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting, moment, own_words
+from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting, moment
 from modtool.roles.setups import setup_of
 from modtool.signups import Signups, read_signups
 from modtool.times import show_time
 from modtool.variants import mechanics_of
 
 _CONFIRM = "setup/confirm"
-_TITLE = re.compile(r"(?m)^(?:Your role|You were dealt[^:]*): (.+)")
-_BBCODE = re.compile(r"\[[^\]]*\]")
-_SMALL_TALK = {"a", "am", "an", "as", "card", "confirm", "confirming", "i", "is", "m", "my", "role", "thanks", "the"}
 
 
 def turning(situation: Situation) -> Turning:
@@ -42,26 +39,6 @@ def start_now(situation: Situation) -> HostMove:
     if not situation.game.state.has_roles:
         return _dealt(situation, _entrants(situation, _signups(situation), _places(situation)))
     return next_phase_begun(situation) if _CONFIRM in situation.made else _roles_sent(situation)
-
-
-def is_entry(code: str | None, subject: str) -> bool:
-    return code is not None and same_name(code) in same_name(subject)
-
-
-def names_their_role(situation: Situation, message: KeptMessage) -> bool:
-    """As their role PM gave it, which may not be the whole truth, and is all that an answer may bear out."""
-    sent = [one for one in situation.made.values() if one.key.startswith("role-pm/")]
-    theirs = "\n".join(one.body for one in sent if same_name(one.recipient or "") == same_name(message.sender))
-    first_line = next(iter(own_words(message)), "")
-    said = set(re.findall(r"\w+", first_line.lower())) - _SMALL_TALK
-    titles = [{*_words_for(title), same_name(message.sender)} for title in _TITLE.findall(theirs)]
-    return bool(said) and "?" not in first_line and any(said <= title for title in titles)
-
-
-def _words_for(title: str) -> list[str]:
-    """Its own, and its initials, as in "VT"."""
-    words = re.findall(r"\w+", _BBCODE.sub("", title).lower())
-    return [*words, "".join(word[0] for word in words)] if len(words) > 1 else words
 
 
 def _filling_the_table(situation: Situation) -> Turning:
@@ -117,7 +94,7 @@ def _dealt(situation: Situation, names: list[str]) -> HostMove:
 
 def _straight_to_the_game(situation: Situation) -> HostMove:
     """In a chat everyone is present, so there is no opening post and nothing to confirm."""
-    if any(key.startswith("role-pm/") for key in situation.made):
+    if any(one.kind is Kind.ROLE_PM for one in situation.made.values()):
         return next_phase_begun(situation)
     return situation.sending("the role PMs", role_pms(situation.opened).outgoing)
 
@@ -136,11 +113,11 @@ def _roles_sent(situation: Situation) -> HostMove:
 def _gathering_confirmations(situation: Situation) -> Turning:
     game = situation.game
     confirmed = {*_signups(situation).confirmed, *map(same_name, confirmed_by_pm(situation.opened))}
-    confirmed |= {same_name(one.sender) for one in situation.messages if names_their_role(situation, one)}
     missing = [seat.name for seat in game.state.living if same_name(seat.name) not in confirmed]
     if not missing:
         return next_phase_begun(situation)
-    last_sent = max(receipt.tried or receipt.made for receipt in situation.made.values() if "role-pm/" in receipt.key)
+    asking = (one for one in situation.made.values() if one.kind is Kind.ROLE_PM or one.key == _CONFIRM)
+    last_sent = max(one.tried or one.made for one in asking)
     due = moment(last_sent) + game.rules.confirm_within
     if situation.now <= due:
         return Waiting(f"Waiting for these to confirm: {', '.join(missing)}.", due)

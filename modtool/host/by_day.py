@@ -1,23 +1,18 @@
 """A running day: ending it when the vote is settled, and asking when it is not."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
-
 from modtool.app.doubts import count_notes
 from modtool.app.end_day import end_day
-from modtool.app.fixes import JOBS, plan_for
 from modtool.app.loader import Loaded, Scope, load_count
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import post
 from modtool.app.plans import Plan
 from modtool.app.remarks import heading
 from modtool.game.schedule import next_phase
-from modtool.host import clock
-from modtool.host.day_actions import made_in_the_thread
+from modtool.host import clock, ways_on
+from modtool.host.day_actions import made_in_the_thread, unsure_order
 from modtool.host.phase_ends import on_approval, with_new_roles
-from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting, digest, moment
-from modtool.notes import Fix
+from modtool.host.readings import is_ballot_of
+from modtool.host.situation import HostMove, Question, Situation, Turning, Waiting, digest, moment
 from modtool.render.count import render_count
 from modtool.times import show_time
 
@@ -36,6 +31,10 @@ def turning(situation: Situation) -> Turning:
         and (action := next(made_in_the_thread(situation), None))
     ):
         return action
+    if situation.auto and (question := unsure_order(situation)):
+        return question
+    if count.time_questions:
+        return ways_on.of_time_question(situation, count.time_questions[0])
     # A player whose PM was unclear has been told, and has until the deadline to mend it.
     if not count.settled and (count.outcome or not is_private):
         return _unsettled(situation, loaded)
@@ -74,39 +73,15 @@ def _unsettled(situation: Situation, loaded: Loaded) -> Question:
         one for one in notes if one.level == "warning"
     ]
     text = "\n".join(note.text for note in asked)
-    options = [option for note in asked for fix in note.fixes for option in _options(situation, fix)]
+    options = [option for note in asked for fix in note.fixes for option in ways_on.of_fix(situation, fix)]
     ignore = None
     if situation.game.rules.voting == "private":
-        ignore = next(ignoring(situation, [ballot.post.number for ballot in loaded.count.doubts[-1:]]), None)
-        options += [ignore] if ignore else []
+        latest = [ballot for ballot in loaded.count.doubts if ballot.voter == loaded.count.doubts[-1].voter]
+        unclear = [one for one in situation.messages if any(is_ballot_of(ballot, one) for ballot in latest)]
+        choices = list(ways_on.of_unclear_pms(situation, unclear))
+        options, ignore = [*options, *choices], next(iter(choices), None)
         text += '\nOr reply with the vote as it should stand, such as "Ann: vote Bob".'
+    options = options or ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
     about = f"{situation.period}/{text}"
     link = next((ballot.post.url for ballot in loaded.count.doubts if heading(ballot.post) + "\n" in text), None)
     return Question(about, "the count is not settled.", lambda: text, tuple(options), fallback=ignore, link=link)
-
-
-def _options(situation: Situation, fix: Fix) -> Iterator[Option]:
-    """A fix that needs a player's name becomes one option for each living player."""
-
-    def move(chosen: Fix) -> HostMove:
-        plan = plan_for(situation.opened, chosen)
-        return HostMove(plan.summary, plan, is_final=True)
-
-    blanks = fix.blanks
-    if fix.job not in JOBS or not fix.arguments or fix.job == "record alias" or len(blanks) > 1:
-        return
-    if not blanks:
-        yield Option(fix.label.capitalize()[0] + fix.label[1:], partial(move, fix))
-    for seat in situation.game.state.living if blanks else ():
-        named = replace(fix, arguments={**fix.arguments, blanks[0]: seat.name})
-        label, someone, _ = fix.label.capitalize().partition(" someone")
-        yield Option(f"{label} {seat.name}" if someone else f"{label}: {seat.name}", partial(move, named))
-
-
-def ignoring(situation: Situation, numbers: list[int]) -> Iterator[Option]:
-    """An option to set aside each of these PMs."""
-    for message in situation.messages:
-        if message.number in numbers and not message.is_typed:
-            what = f"Ignore that PM from {message.sender}"
-            keeps = (replace(message, is_set_aside=True),)
-            yield Option(what, partial(situation.sending, what, keeps=keeps))

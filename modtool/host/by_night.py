@@ -1,22 +1,41 @@
 """A running night. It ends by the clock and never because every action is in, which would tell who has one."""
 
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+from modtool.app.inbox import KeptMessage
 from modtool.app.night import end_night, night_report
+from modtool.app.night_entries import ruling_kinds
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan
 from modtool.app.submissions import submissions_in
+from modtool.app.tonight import kept_tonight
 from modtool.game.events.phases import Deadline
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
-from modtool.host import clock
-from modtool.host.by_day import ignoring
+from modtool.host import clock, ways_on
 from modtool.host.day_threads import in_next_days_thread
-from modtool.host.phase_ends import begin_next_phase, on_approval
-from modtool.host.situation import Question, Situation, Turning, Waiting
+from modtool.host.phase_ends import begin_next_phase, next_phase_begun, on_approval
+from modtool.host.situation import Option, Question, Situation, Turning, Waiting
 from modtool.night.report import Report
 from modtool.render.night_report import account
 from modtool.submissions.lines import read_submissions
+from modtool.submissions.submission import Submission, moderator_line
+from modtool.submissions.verdicts import TOO_LATE
 from modtool.times import show_duration, show_time
 from modtool.variants import mechanics_of
+
+MAX_PLAYERS_TRIED = 6
+
+_RULINGS = {
+    "allow": "Accept {}'s action",
+    "force": "Let {}'s action go ahead",
+    "cancel": "Cancel {}'s action",
+    "first": "Take {}'s role first",
+}
 
 
 def turning(situation: Situation) -> Turning:
@@ -29,19 +48,24 @@ def turning(situation: Situation) -> Turning:
             return Waiting("Taking night actions until you close the night.")
         return Waiting(f"Taking night actions until {show_time(state.deadline, game.rules.zone)}.", state.deadline)
     if not situation.game.state.has_roles:
-        return Waiting("The game file has no roles, so the night is for you to resolve.")
+        text = "The night is over, but the game file has no roles. Resolve it yourself, and record any deaths."
+        day = Option("Start the day", partial(next_phase_begun, situation))
+        return Question(f"{situation.period}/no-roles", "the night is yours.", lambda: text, (day,), is_hold=False)
     if _is_only_for_confirming(game):
         return on_approval(situation, "the start of the day", "", begin_next_phase)
     report = last_report(situation.opened)
-    if report.questions:
+    if report.other_questions:
         return _needs_a_ruling(situation, report)
+    if report.time_questions:
+        return ways_on.of_time_question(situation, report.time_questions[0])
     return on_approval(situation, "the dawn", end_night(situation.opened, report).decision, ended_night)
 
 
-def last_report(opened: OpenGame) -> Report:
-    """Once time is up, whoever was to answer and has not passes."""
+def last_report(opened: OpenGame, ruling: str = "") -> Report:
+    """Once time is up, whoever was to answer and has not passes. `ruling` is a line to try."""
     passes = read_submissions("\n".join(mechanics_of(opened.game).passes(opened.game)), "", opened.game, opened.now())
-    return night_report(opened, [*passes, *submissions_in(opened, None)])
+    tried = read_submissions(ruling, "", opened.game, opened.now()) if ruling else []
+    return night_report(opened, [*passes, *submissions_in(opened, None), *(replace(one, id="tried") for one in tried)])
 
 
 def ended_night(opened: OpenGame, format: str | None = None) -> Plan:
@@ -65,8 +89,44 @@ def _round_has_no_deadline(game: Game) -> bool:
 
 
 def _needs_a_ruling(situation: Situation, report: Report) -> Question:
-    refused = [int(one.id) for one in report.verdicts if one.status == "refused" and one.id.isdecimal()]
+    """Nothing that came late is in its options, or a player could void each answer by writing again."""
     text = f'{account(report)}\nYou can also reply with actions or rulings, such as "Ann: protect Bob".'
-    about = f"{situation.period}/{report.questions}"
-    options = tuple(ignoring(situation, refused))
-    return Question(about, "the night needs a ruling.", lambda: text, options, fallback=next(reversed(options), None))
+    verdicts, asked = {verdict.id: verdict for verdict in report.verdicts}, "\n".join(report.other_questions)
+    named = [
+        (message, one)
+        for message, one in kept_tonight(situation.opened)
+        if _mentions(asked, str(one.origin)) and not (message.is_set_aside or one.id in message.withdrawn)
+    ]
+    # A player's PMs of one minute go by the same name.
+    sent = [(message, verdicts[one.id]) for message, one in named if not message.is_typed and one.id in verdicts]
+    refused = [message for message, verdict in sent if verdict.status == "refused" and verdict.reply != TOO_LATE]
+    unclear = refused or [message for message, verdict in sent if verdict.status == "counted"][-1:]
+    options = [
+        *ways_on.of_unclear_pms(situation, unclear),
+        *(_leaving_out(situation, message, one) for message, one in named if message.is_typed),
+        *_rulings_that_help(situation, report),
+    ]
+    fallback = next(iter(options), None)
+    options = options or ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
+    about = f"{situation.period}/{report.other_questions}"
+    return Question(about, "the night needs a ruling.", lambda: text, tuple(options), fallback=fallback)
+
+
+def _mentions(text: str, words: str) -> bool:
+    return re.search(rf"(?i)(?<!\w){re.escape(words)}(?!\w)", text) is not None
+
+
+def _leaving_out(situation: Situation, message: KeptMessage, line: Submission) -> Option:
+    label, without = f'Leave out "{line.origin.typed}"', replace(message, withdrawn=(*message.withdrawn, line.id))
+    return Option(label, partial(situation.sending, label, keeps=(without,)))
+
+
+def _rulings_that_help(situation: Situation, report: Report) -> Iterator[Option]:
+    """Each ruling on a player whom the first question names is tried, and offered if it settles that question."""
+    game, question = situation.game, report.other_questions[0]
+    names = [seat.name for seat in game.state.living if _mentions(question, seat.name)][:MAX_PLAYERS_TRIED]
+    for name, kind in product(names, (kind for kind in _RULINGS if kind in ruling_kinds(game))):
+        line = moderator_line(game, f"{kind} {name}")
+        left = last_report(situation.opened, line).other_questions
+        if question not in left and len(left) < len(report.other_questions):
+            yield ways_on.ruling(situation, _RULINGS[kind].format(name), line)

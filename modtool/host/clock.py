@@ -6,6 +6,7 @@ from datetime import timedelta
 from modtool.app import record_phases
 from modtool.app.outbox import Receipt
 from modtool.app.plans import Plan, recording
+from modtool.app.taken_back import taken_back_like
 from modtool.game.events.phases import Deadline, Pause
 from modtool.game.model import Game
 from modtool.game.schedule import PhaseName, paused, rules_of_next
@@ -18,6 +19,7 @@ USUAL_LENGTH: dict[PhaseName, str] = {"day": "in 48 hours", "night": "in 24 hour
 LEAST_DELAY = timedelta(minutes=1)
 LEAST_LIVE_DELAY = timedelta(seconds=3)
 LEAST_DELAY_OF_A_PM = timedelta(minutes=15)
+LONGEST_TURN = timedelta(minutes=1)
 
 
 def deadline_for(game: Game, phase: PhaseName) -> str | None:
@@ -54,18 +56,24 @@ def make_up_for_delay(situation: Situation) -> HostMove | None:
     """Players get the whole of a phase, even if an outage kept its opening from them."""
     game, key = situation.game, f"{situation.period}/delay"
     begun = latest_start(game)
-    if not (begun and begun.time and game.state.deadline) or game.state.ended or key in situation.made:
+    if not (begun and begun.time and game.state.deadline) or game.state.ended or key in situation.keys:
         return None
     start, least = begun.time.timestamp(), LEAST_LIVE_DELAY if game.rules.live else LEAST_DELAY
     own = [one for one in situation.made.values() if one.step and abs(one.made - start) < least.total_seconds()]
-    delay = max(map(_delay_of, own), default=timedelta(0))
+    delay = _delay_of(situation, own)
     if delay <= max(least, (game.state.deadline - begun.time) / 20):
         return None
     later = Deadline(deadline=game.state.deadline + delay, time=situation.now)
-    return announced(situation, recording(situation.opened, [later], "the deadline moves by a delay"), "delay", key)
+    move = announced(situation, recording(situation.opened, [later], "the deadline moves by a delay"), "delay", key)
+    return None if taken_back_like(situation.opened, move.plan) else move
 
 
-def _delay_of(receipt: Receipt) -> timedelta:
-    """The forum's flood limit spaces PMs out, so making up for that would tell how many players were sent one."""
-    delay = timedelta(seconds=receipt.tried - receipt.made if receipt.tried and not receipt.offered else 0)
-    return delay if receipt.recipient is None or delay > LEAST_DELAY_OF_A_PM else timedelta(0)
+def _delay_of(situation: Situation, opening: list[Receipt]) -> timedelta:
+    """An outage delays every PM. One that only waited its turn, or was refused, must not show in the deadline."""
+    sent = [one for one in opening if one.tried and not one.offered and one.has_arrived]
+    delays = {one.key: timedelta(seconds=(one.tried or 0) - one.made) for one in sent}
+    posts = [delays[one.key] for one in sent if one.recipient is None]
+    pms = min((delays[one.key] for one in sent if one.recipient), default=timedelta(0))
+    turns = LONGEST_TURN * len(situation.game.state.seats)
+    asks_by_pm = situation.game.state.phase == "night" and pms > LEAST_DELAY_OF_A_PM + turns
+    return max([*posts, pms if asks_by_pm else timedelta(0)])

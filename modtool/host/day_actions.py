@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from dataclasses import replace
+from functools import partial
 
 from modtool.app.day_actions import day_action
 from modtool.app.inbox import KeptMessage
-from modtool.app.replies import reply_to
+from modtool.app.outgoing import Kind
+from modtool.app.replies import reply_to, worded
 from modtool.day.count import Count
 from modtool.errors import ModtoolError, Outage
 from modtool.game.state import Seat
 from modtool.host.phase_ends import with_new_roles
-from modtool.host.situation import HostMove, Situation, own_words
+from modtool.host.situation import HostMove, Option, Question, Situation, moment
 from modtool.markup import styled_lines
 from modtool.night.by_day import actions_on, read_day_action
+from modtool.order import Order, When, order
 from modtool.posts import Post
 from modtool.votes.holders import seat_of_author
 
@@ -35,26 +38,69 @@ def is_day_action(situation: Situation, message: KeptMessage, seat: Seat) -> boo
 
 def _order_in(message: KeptMessage, seat: Seat) -> list[str]:
     """Their role PM tells them to put their own name first."""
-    return [re.sub(rf"(?i)^{re.escape(seat.name)} *: *", "", line) for line in own_words(message)]
+    return [re.sub(rf"(?i)^{re.escape(seat.name)} *: *", "", line) for line in message.own_lines]
 
 
-def sent_by_pm(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
-    """It takes effect when it was sent, so that a hammer which came later cannot overtake it."""
+def sent_by_pm(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove | None:
+    """It takes effect when it was sent, so that a hammer which came later cannot overtake it.
+
+    None where it is not known whether it was in time, until the moderator has said.
+    """
     count, words = situation.loaded.last_count, _order_in(message, seat)[0]
     done = situation.answer(message, "It is done.")
     is_pardon = read_day_action(situation.game, seat, words).does("pardon")
-    if is_pardon and _is_after_twilight(situation, message):
+    if not is_pardon and count and (earlier := next(made_in_the_thread(situation, _place_of(count, message)), None)):
+        return earlier
+    side = _against_the_end(situation, message, is_pardon)
+    if side == "unknown" and not (situation.game.rules.live or situation.times_answered(_in_time(message))):
+        return None
+    if side == "after":
         return _too_late(situation, message)
     if count is None or count.last_post is None or is_pardon:
         return _resolved(situation, seat, words, None).adding(done)
-    sent_by = message.sent.timestamp() + message.time_slack
-    later = (post.number for post in count.day.posts if post.time and post.time.timestamp() > sent_by)
-    place = next(later, count.last_post.number + 1)
-    if earlier := next(made_in_the_thread(situation, before=place), None):
-        return earlier
-    if _is_after_the_vote(count, place, message.sent):
-        return _too_late(situation, message)
+    place = min(_place_of(count, message), _last_post_of_the_vote(count) or _place_of(count, message))
     return _resolved(situation, seat, words, _before_the_deadline(situation, count, place)).adding(done)
+
+
+def unsure_order(situation: Situation) -> Question | None:
+    """About the first action by PM that may have come before the end of the vote, or after it."""
+    game = situation.game
+    for message in situation.open_mail:
+        seat = game.state.seat_held_by(message.sender)
+        if seat and message.period == situation.period and is_day_action(situation, message, seat):
+            words = _order_in(message, seat)[0]
+            if _against_the_end(situation, message, read_day_action(game, seat, words).does("pardon")) == "unknown":
+                return _was_it_in_time(situation, message, words)
+    return None
+
+
+def _was_it_in_time(situation: Situation, message: KeptMessage, words: str) -> Question:
+    text = f'{message.sender} sent "{words}" just as the vote ended. The forum does not show which came first.'
+    late = replace(_too_late(situation, message), keeps=(replace(message, outcome="answered"),))
+    options = (Option("It was in time", partial(situation.sending, "it counts")), Option("It was late", lambda: late))
+    return Question(_in_time(message), "it is not known when something was sent.", lambda: text, options)
+
+
+def _in_time(message: KeptMessage) -> str:
+    return f"in-time/{message.id}"
+
+
+def _place_of(count: Count, message: KeptMessage) -> int:
+    """The first post that certainly came after it."""
+    later = (post.number for post in count.day.posts if order(message.when, post.when) == "before")
+    return next(later, count.last_post.number + 1 if count.last_post else 0)
+
+
+def _against_the_end(situation: Situation, message: KeptMessage, is_pardon: bool) -> Order:
+    """Whether it came before the end of the vote, or for a pardon, of twilight."""
+    if is_pardon:
+        length, begun = situation.game.rules.pardon_time, [one.tried for one in situation.final_counts if one.tried]
+        return order(message.when, moment(max(begun)) + length) if length and begun else "before"
+    if (count := situation.loaded.last_count) is None:
+        return "before"
+    if last := next((post for post in count.day.posts if post.number == _last_post_of_the_vote(count)), None):
+        return order(message.when, last.when)
+    return order(message.when, count.day.deadline) if count.day.deadline else "before"
 
 
 def _too_late(situation: Situation, message: KeptMessage) -> HostMove:
@@ -62,26 +108,25 @@ def _too_late(situation: Situation, message: KeptMessage) -> HostMove:
     return situation.sending(f"an answer to {message.sender}", [answer])
 
 
-def _is_after_twilight(situation: Situation, message: KeptMessage) -> bool:
-    length = situation.game.rules.pardon_time
-    begun = [one.tried for key, one in situation.made.items() if key.startswith(situation.vote_over) and one.tried]
-    return bool(length and begun and message.time > max(begun) + length.total_seconds())
-
-
 def _before_the_deadline(situation: Situation, count: Count, place: int) -> int:
     """What is recorded at a late post is no part of the vote, and this action was in time."""
     deadline = count.day.deadline
     if deadline is None or situation.now <= deadline:
         return place
-    in_time = [post.number for post in count.day.posts if post.time and post.time <= deadline]
+    in_time = [post.number for post in count.day.posts if post.time and order(post.when, deadline) != "after"]
     return min(place, max(in_time, default=place))
 
 
-def _is_after_the_vote(count: Count, post: int, time: datetime | None) -> bool:
-    outcome, deadline = count.outcome, count.day.deadline
-    if outcome and outcome.post and (outcome.by == "hammer" or outcome.early):
-        return post > outcome.post
-    return bool(time and deadline and time > deadline)
+def _last_post_of_the_vote(count: Count) -> int | None:
+    """None unless a post ended it."""
+    outcome = count.outcome
+    return outcome.post if outcome and (outcome.by == "hammer" or outcome.early) else None
+
+
+def _is_after_the_vote(count: Count, post: Post) -> bool:
+    if last := _last_post_of_the_vote(count):
+        return post.number > last
+    return bool(post.time and count.day.deadline and order(When.at(post.time), count.day.deadline) == "after")
 
 
 def made_in_the_thread(situation: Situation, before: int | None = None) -> Iterator[HostMove]:
@@ -91,7 +136,7 @@ def made_in_the_thread(situation: Situation, before: int | None = None) -> Itera
     last_done = max((number for number, _ in done), default=0)
     for post in count.day.posts:
         key = f"answer/post/{post.id}"
-        if (before and post.number >= before) or _is_after_the_vote(count, post.number, post.time):
+        if (before and post.number >= before) or _is_after_the_vote(count, post):
             return
         if post.number < last_done or key in situation.made:
             continue
@@ -99,7 +144,9 @@ def made_in_the_thread(situation: Situation, before: int | None = None) -> Itera
         if not (words and seat and seat.alive) or (post.number, seat.key) in done:
             continue
         try:
-            yield _resolved(situation, seat, words[0], post.number)
+            ruled_out = reply_to(situation.opened, key, seat.name, "your action", worded(situation.opened, "left-out"))
+            leaving_out = Option("Leave that action out", partial(situation.sending, "it is left out", [ruled_out]))
+            yield replace(_resolved(situation, seat, words[0], post.number), instead=leaving_out)
         except Outage:
             raise
         except ModtoolError:
@@ -115,7 +162,7 @@ def made_in_the_thread(situation: Situation, before: int | None = None) -> Itera
 def _refusals_today(situation: Situation, seat: Seat) -> int:
     since = situation.begun.timestamp() if situation.begun else 0
     theirs = [one for one in situation.receipts if one.recipient == seat.name and one.made >= since]
-    return sum(one.key.startswith("answer/post/") for one in theirs)
+    return sum(one.kind is Kind.ANSWER_TO_A_POST for one in theirs)
 
 
 def _bold_command(post: Post) -> re.Match[str] | None:

@@ -14,10 +14,11 @@ from modtool.game.events.phases import Day
 from modtool.game.model import Game
 from modtool.game.schedule import next_phase
 from modtool.game.timeline import days_of, thread_of
-from modtool.host.situation import HostMove, Situation, own_words
+from modtool.host.situation import HostMove, Situation
 
 # phpBB shows a link to itself without the forum's own address.
 _ADDRESS = re.compile(r"(?i)(?:thread:? +)?(https?://\S+|\w+\.php\?\S+)")
+_THREAD = "the next day's thread"
 _ASKING = (
     "Open the next day's thread, and send me its address alone on the first line of a PM. "
     "If your forum shows a link as its page's title, format the address as code."
@@ -25,7 +26,7 @@ _ASKING = (
 
 
 def address_in(game: Game, message: KeptMessage) -> str | None:
-    found = _ADDRESS.fullmatch(next(iter(own_words(message)), ""))
+    found = _ADDRESS.fullmatch(next(iter(message.own_lines), ""))
     return urljoin(game.thread or "", found[1]) if found else None
 
 
@@ -41,7 +42,8 @@ def accepted(situation: Situation, message: KeptMessage, address: str) -> HostMo
         raise ModtoolError("The game has used that thread already.")
     situation.opened.read(address, game.rules)
     noted = situation.to_moderators(_key(message.number), "the next day's thread", f"The next day is in {address}")
-    return situation.sending("the next day's thread", [*noted, situation.answer(message, "Done.")])
+    texts = [*noted, situation.answer(message, "Done.")]
+    return situation.sending("the next day's thread", texts, settles=(replace(message, answers=_THREAD),))
 
 
 def in_next_days_thread(opened: OpenGame) -> OpenGame:
@@ -65,9 +67,11 @@ def _is_needed(game: Game) -> bool:
 
 
 def _given(opened: OpenGame) -> str | None:
-    keys, period = {receipt.key for receipt in receipts(opened.records)}, period_of(opened.game)
-    taken = [one for one in kept_messages(opened) if one.period == period and _key(one.number) in keys]
-    return address_in(opened.game, taken[-1]) if taken else None
+    game, period = opened.game, period_of(opened.game)
+    taken = [one for one in kept_messages(opened) if one.period == period and one.answers == _THREAD]
+    keys = {receipt.key for receipt in receipts(opened.records)}  # all that format 1 kept of it
+    taken = taken or [one for one in kept_messages(opened) if one.period == period and _key(one.number) in keys]
+    return address_in(game, taken[-1]) if taken else None
 
 
 def _key(number: int) -> str:

@@ -6,13 +6,23 @@ from datetime import datetime
 from functools import partial
 
 from modtool.app.outbox import Delivery, Receipt
+from modtool.app.taken_back import taken_back_like
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
-from modtool.host import before_game, by_day, by_night, chores, clock, phase_ends, player_mail, questions, steering
+from modtool.host import (
+    before_game,
+    by_day,
+    by_night,
+    chores,
+    clock,
+    mail,
+    notices,
+    phase_ends,
+    questions,
+    steering,
+    ways_on,
+)
 from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
-
-CAN_WAIT = ("answer/", "prod/", "told/")  # how the keys begin of PMs that any other text may overtake
-DISPENSABLE = (*CAN_WAIT, "question/")  # if one of these cannot be sent, the game can still go on
 
 
 @dataclass(frozen=True)
@@ -26,9 +36,13 @@ class Decision:
 
 def decide(situation: Situation) -> Decision:
     """It writes and sends nothing, so a restart is only another look."""
-    if move := next(player_mail.moves(situation), None):
+    if situation.settled_elsewhere:
+        return Decision(situation.sending("", settles=situation.settled_elsewhere), "Answering the players.")
+    if move := next(mail.moves(situation), None):
         return Decision(move, "Answering the players.")
     turning = _turning(situation)
+    if isinstance(turning, Question):
+        turning = replace(turning, times_answered=situation.times_answered(turning.about))
     question = turning if isinstance(turning, Question) else None
     if question and situation.game.rules.live:
         return _with_nobody_to_ask(question)
@@ -48,35 +62,42 @@ def _with_nobody_to_ask(question: Question) -> Decision:
 def _moves(situation: Situation, turning: Turning) -> Iterator[HostMove]:
     if isinstance(turning, HostMove):
         yield turning
-    elif isinstance(turning, Question) and turning.fallback and situation.auto and situation.game.rules.unattended:
-        yield replace(turning.fallback.move(), is_final=True)
     elif isinstance(turning, Question):
-        yield from questions.asking(situation, turning)
+        yield from _unasked(situation, turning) or questions.asking(situation, turning)
     elif not paused(situation.game) and not _underway(situation):
         yield from chores.moves(situation)
+    yield from notices.moves(situation)
+
+
+def _unasked(situation: Situation, question: Question) -> list[HostMove]:
+    """What is done in a game that has nobody to ask."""
+    if not (question.fallback and situation.auto and situation.game.rules.unattended):
+        return []
+    move = replace(question.fallback.move(), is_final=True)
+    return [] if taken_back_like(situation.opened, move.plan) else [move]
 
 
 def _turning(situation: Situation) -> Turning:
     try:
-        return _in_the_way(situation) or _by_phase(situation)
+        turning = _in_the_way(situation) or _by_phase(situation)
     except Outage:
         raise
     except ModtoolError as error:
-        text = "\n".join([*(note.text for note in error.notes if note.level == "warning"), str(error)])
-        return Question(
-            text, "something needs mending.", lambda: f"The host cannot go on until this is mended:\n{text}"
-        )
+        return ways_on.mending(situation, error)
+    return ways_on.unless_taken_back(situation, turning) if isinstance(turning, HostMove) else turning
 
 
 def _in_the_way(situation: Situation) -> Turning | None:
     if lost := situation.opened.notes():
-        raise ModtoolError(lost[0].text)
+        return ways_on.lost_steps(situation, lost[0].text)
     if stuck := [receipt for receipt in _underway(situation) if receipt.is_stuck]:
         return _stuck(situation, stuck)
     if _underway(situation):
         return Waiting("Sending what is in the outbox.")
     if held := [receipt for receipt in situation.made.values() if receipt.state == "held by the forum"]:
         return _stuck(situation, held)
+    if question := steering.awaiting_approval(situation):
+        return question
     if paused(situation.game):
         return Waiting("The game is paused until you resume it.")
     return clock.make_up_for_delay(situation)
@@ -87,7 +108,7 @@ def _underway(situation: Situation) -> list[Receipt]:
     waiting = [receipt for receipt in situation.unsent if is_ours_to_send(receipt)]
     if situation.game.rules.live:  # a PM waits for a player who has left the chat, and the game does not
         return [receipt for receipt in waiting if receipt.recipient is None]
-    return [receipt for receipt in waiting if not receipt.key.startswith(DISPENSABLE)]
+    return [one for one in waiting if (notices.holds_the_game(one) if one.is_stuck else one.urgency == "needed")]
 
 
 def is_ours_to_send(receipt: Receipt) -> bool:
@@ -107,9 +128,7 @@ def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
     text = f"The host could not deliver {', '.join(one.title for one in alike)}.\n{why}"
     options = [ticking("That has arrived, or I have sent it myself", "sent by hand")]
     options += [] if is_queued else [ticking("Try again", "waiting")]
-    retries = sum(situation.game.is_moderator(one.sender) and situation.is_answered(one) for one in situation.messages)
-    about = f"{first.key}/{retries}"  # so that a second failure is asked about anew
-    return Question(about, "a text could not be sent.", lambda: text, tuple(options), is_hold=False)
+    return Question(first.key, "a text could not be sent.", lambda: text, tuple(options), is_hold=False)
 
 
 def _by_phase(situation: Situation) -> Turning:

@@ -17,7 +17,8 @@ LOOPBACK_LOOK_SECONDS = 2.0
 def forum_host(opened: OpenGame, *, auto: bool, echo: Callable[[str], None] = lambda line: None) -> Host:
     opened.require_file()  # a game that was only worked out from its thread is never hosted
     opened = with_account(replace(opened, uses_saved_pages=False))  # those would never show it a new post
-    return Host(opened, ForumVenue(opened.logged_in), auto, HostLog(opened, echo))
+    venue = ForumVenue(opened.logged_in, is_loopback(opened.game.thread or ""))
+    return Host(opened, venue, auto, HostLog(opened, echo))
 
 
 def seconds_between_looks(opened: OpenGame) -> float:

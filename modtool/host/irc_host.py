@@ -43,7 +43,7 @@ def _stay(connection: ChannelConnection, lobby: Lobby, echo: Callable[[str], Non
                 connection.open()
                 echo("Connected again.")
             _serve(connection, lobby)
-        except Outage as outage:
+        except (Outage, OSError) as outage:
             connection.close()
             has_lasted = time.monotonic() - began > MAX_RETRY_SECONDS
             pause = FIRST_RETRY_SECONDS if has_lasted or not pause else min(pause * 2, MAX_RETRY_SECONDS)

@@ -1,10 +1,12 @@
 """What the host did and will do next, for the moderator to read. No decision depends on it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from modtool.app.open_game import OpenGame
+from modtool.errors import Outage
 from modtool.files import read_text, write_file
 from modtool.game.records import Busy, Records
 from modtool.render.dialects import printable
@@ -24,15 +26,18 @@ class HostLog:
             return
         self._last, path = text, _log_path(self.opened.records)
         line = f"{self.opened.now():%Y-%m-%d %H:%M:%S %Z}  {' '.join(printable(text).split())}"
-        if path.exists() and path.stat().st_size > MAX_LOG_BYTES:
-            path.replace(path.with_suffix(".old.log"))
-        with path.open("a", encoding="utf-8", errors="replace") as file:
-            file.write(line + "\n")
-        self.echo(line)
+        with suppress(OSError):  # a full disk must not stop the host, which waits it out
+            if path.exists() and path.stat().st_size > MAX_LOG_BYTES:
+                path.replace(path.with_suffix(".old.log"))
+            with path.open("a", encoding="utf-8", errors="replace") as file:
+                file.write(line + "\n")
+        with suppress(OSError):  # the terminal may be a file too
+            self.echo(line)
 
     def outlook(self, text: str) -> None:
         if text != outlook_of(self.opened.records):
-            write_file(self.opened.records.folder / "host-next.txt", text.encode(errors="replace"))
+            with suppress(Outage):
+                write_file(self.opened.records.folder / "host-next.txt", text.encode(errors="replace"))
             self.write(text)
 
     def is_told_to_stop(self) -> bool:
@@ -45,7 +50,8 @@ class HostLog:
 
 def log_lines(records: Records) -> list[str]:
     """They name who was sent a PM, so they are as secret as the game file."""
-    return read_text(_log_path(records)).splitlines() if _log_path(records).exists() else []
+    path = _log_path(records)  # a full disk may have cut a line in the middle of a letter
+    return path.read_text(encoding="utf-8", errors="replace").splitlines() if path.exists() else []
 
 
 def outlook_of(records: Records) -> str:

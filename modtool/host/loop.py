@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from modtool.app import outbox
-from modtool.app.inbox import keep
+from modtool.app.inbox import keep, settle
 from modtool.app.open_game import OpenGame
-from modtool.app.plans import Stale, commit
+from modtool.app.plans import Stale, commit, sending
 from modtool.errors import ModtoolError
 from modtool.game.records import Busy
-from modtool.host.decide import CAN_WAIT, DISPENSABLE, Decision, decide, is_ours_to_send
+from modtool.host.decide import Decision, decide
+from modtool.host.delivery import Deliverer
 from modtool.host.log import HostLog, is_asked_to_stop
 from modtool.host.open_question import store_question
 from modtool.host.situation import HostMove, Situation
@@ -20,7 +21,6 @@ from modtool.host.venues import Venue
 from modtool.notes import Note
 
 MAX_MOVES = 200  # at one look
-ANSWERS_AT_ONCE = 3  # then it looks again, since a forum's flood limit makes each take a while
 MAX_PAUSE_SECONDS = 900.0  # between looks, while the forum cannot be reached
 
 
@@ -58,7 +58,8 @@ class Host:
 
     def _take_turn(self) -> tuple[Decision, bool]:
         opened, thorough = replace(self.opened.reopened(), inbox=True), False
-        self._deliver(opened, answers=0)
+        self._deliverer(opened).try_again()
+        self._deliverer(opened).send_what_is_pressing()
         self._note(self.venue.collect(opened, thorough=False))
         for _ in range(MAX_MOVES):
             decision = decide(Situation(opened, self.venue.name, self.auto, thorough))
@@ -70,19 +71,22 @@ class Host:
                 continue
             self._carry_out(opened, decision.move)
             # Answers wait for the end of the look. The time that they take must not delay a dawn, or show in it.
-            is_urgent = any(not text.key.startswith(DISPENSABLE) for text in decision.move.plan.outgoing)
-            is_urgent |= bool(decision.move.ticks)
-            has_posted = is_urgent and self._deliver(opened.with_same_posts(), answers=0)
-            if has_posted or decision.move.plan.events:
+            is_urgent = any(text.urgency == "needed" for text in decision.move.plan.outgoing)
+            is_urgent |= bool(decision.move.ticks or decision.move.job)
+            has_posted = is_urgent and self._deliverer(opened.with_same_posts()).send_what_is_pressing()
+            if has_posted or decision.move.plan.events or decision.move.job:
                 opened, thorough = opened.reopened(), False
             else:
                 opened = opened.with_same_posts()
         store_question(opened, decision.question)
-        before = len(self._to_send(opened))
-        if not before:
+        deliverer = self._deliverer(opened)
+        if not (before := {text.key for text in deliverer.waiting()}):
             return decision, False
-        self._deliver(opened, answers=ANSWERS_AT_ONCE)
-        return decision, 0 < len(self._to_send(opened)) < before
+        deliverer.send_what_is_pressing()
+        deliverer.send_answers()
+        left = {text.key for text in deliverer.waiting()}
+        has_failed = any(text.is_stuck and text.key in before for text in outbox.unsent(opened))
+        return decision, has_failed or bool(left and before - left)
 
     def run(self, every: float, pause: Callable[[float], bool]) -> None:
         """Look until the game is over. `pause` waits that many seconds, and says whether to stop."""
@@ -90,10 +94,13 @@ class Host:
         while True:
             try:
                 seconds, faults = self._seconds_until(self.look().look_again, every), 0
-                if self.opened.reopened().game.state.phase == "over" and not self._to_send(self.opened.reopened()):
+                deliverer = self._deliverer(self.opened.reopened())
+                if deliverer.opened.game.state.phase == "over" and not deliverer.waiting():
                     return
-            except ModtoolError as error:
-                self._note(error.notes)
+                # Counted from the end of this look, the pause would tell when the last result left.
+                seconds = deliverer.seconds_until_the_turns_end() or seconds
+            except (ModtoolError, OSError) as error:
+                self._note(error.notes if isinstance(error, ModtoolError) else ())
                 self.log.outlook(f"{error} Trying again.")
                 faults += 1
                 seconds = min(every * 2.0 ** min(faults, 4), max(every, MAX_PAUSE_SECONDS))
@@ -110,29 +117,21 @@ class Host:
             keep(opened, move.keeps)
         for key, state in move.ticks:
             outbox.mark(opened, key, state, problem=None)
-        if not (move.plan.events or move.plan.outgoing):
-            return
-        try:
-            # What the moderator last previewed by hand does not bind the host, which has its own approvals.
-            commit(opened, replace(move.plan, about=None))
-        except Stale:
-            return  # the moderator was quicker, and the next decision starts from what they did
-        self.log.write(f"{move.what[0].upper()}{move.what[1:].rstrip('.')}.")
+        if move.job:
+            move.job(opened)
+            move = replace(move, plan=sending(opened.with_same_posts(), move.plan.outgoing))
+        if move.plan.events or move.plan.outgoing:
+            try:
+                # What the moderator last previewed by hand does not bind the host, which has its own approvals.
+                commit(opened, replace(move.plan, about=None))
+            except Stale:
+                return  # the moderator was quicker, and the next decision starts from what they did
+            self.log.write(f"{move.what[0].upper()}{move.what[1:].rstrip('.')}.")
+        if move.settles:
+            settle(opened, move.settles)
 
-    def _to_send(self, opened: OpenGame) -> list[outbox.Receipt]:
-        """What has failed is tried again only on the moderator's word."""
-        waiting = [receipt for receipt in outbox.unsent(opened) if is_ours_to_send(receipt)]
-        return [receipt for receipt in waiting if not receipt.is_stuck]
-
-    def _deliver(self, opened: OpenGame, answers: int) -> bool:
-        """Send all that the game needs, and that many of the other texts. Says whether any of it was a post."""
-        waiting = self._to_send(opened)
-        if not opened.game.rules.live:
-            put_off = [receipt for receipt in waiting if receipt.key.startswith(CAN_WAIT)][answers:]
-            waiting = [receipt for receipt in waiting if receipt not in put_off]
-        if waiting:
-            self._note(self.venue.deliver(opened, [receipt.key for receipt in waiting]))
-        return any(receipt.recipient is None for receipt in waiting)
+    def _deliverer(self, opened: OpenGame) -> Deliverer:
+        return Deliverer(opened, self.venue, self._note)
 
     def _note(self, notes: Iterable[Note]) -> None:
         for note in notes:

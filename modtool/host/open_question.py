@@ -40,7 +40,7 @@ def open_question(opened: OpenGame) -> OpenQuestion | None:
     for stored in opened.records.read(_RECORD, _StoredQuestion):
         if stored.key in made and stored.events == len(opened.game.events):
             answers = [one for one in kept_messages(opened) if one.id.startswith(f"desk/{stored.key}/")]
-            is_answered = any(f"answer/{one.number}" not in made for one in answers)
+            is_answered = any(one.outcome == "open" for one in answers)
             return OpenQuestion(made[stored.key], stored.choices, is_answered)
     return None
 
@@ -54,5 +54,6 @@ def answer(opened: OpenGame, question: OpenQuestion, choice: int) -> None:
         subject=f"Re: {question.pm.subject}",
         text=str(choice),
         time=opened.now().timestamp(),
+        outcome="open",
     )
     keep(opened, [reply])

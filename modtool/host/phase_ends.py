@@ -5,7 +5,6 @@ from functools import partial
 
 from modtool.app import record_phases, record_players
 from modtool.app.end_game import end_game
-from modtool.app.inbox import require_room
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan, followed_by, sending
 from modtool.app.pms import role_pms
@@ -16,6 +15,7 @@ from modtool.game.state import Seat
 from modtool.host.clock import deadline_for
 from modtool.host.day_threads import in_next_days_thread
 from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
+from modtool.host.ways_on import full_inbox
 from modtool.roles.wins import shots_owed
 from modtool.variants import mechanics_of
 
@@ -29,7 +29,8 @@ def final(situation: Situation, ending: Ending) -> HostMove:
 
 def on_approval(situation: Situation, what: str, about: object, ending: Ending) -> Turning:
     """With --auto it is done. Otherwise it is prepared, and waits for the moderator's word."""
-    require_room(situation.game, situation.name, situation.inbox_room)
+    if question := full_inbox(situation):
+        return question
     if situation.auto:
         return final(situation, ending)
 

@@ -1,104 +1,144 @@
-"""Answering the players' PMs. Each gets one answer, which holds only what its sender may know."""
+"""What is made of one PM from a player or an outsider. An answer holds only what its sender may know."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from datetime import timedelta
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from modtool.app import record_phases, record_players
-from modtool.app.inbox import KeptMessage
-from modtool.app.outbox import Outgoing
+from modtool.app.confirmations import confirms_role, names_role
+from modtool.app.inbox import KeptMessage, is_entry
 from modtool.app.plans import Plan
 from modtool.app.pms import role_pms
+from modtool.app.replies import other_words, worded
+from modtool.app.taken_back import taken_back_like
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.phases import Phase
 from modtool.game.schedule import paused
 from modtool.game.state import Seat
-from modtool.host.before_game import is_entry, names_their_role
 from modtool.host.day_actions import is_day_action, sent_by_pm
 from modtool.host.phase_ends import shot
-from modtool.host.readings import HOW_TO_VOTE, as_read, subject_may_count, subject_names_a_player, takes_submissions
-from modtool.host.situation import HostMove, Situation, own_words
+from modtool.host.readings import HOW_TO_VOTE, Readings, subject_may_count, subject_names_a_player, takes_submissions
+from modtool.host.situation import HostMove, Situation
 from modtool.render.count import render_count
 from modtool.roles.wins import shots_owed
-from modtool.submissions.messages import confirms
 from modtool.submissions.submission import sure_seat
-
-MAX_ANSWERS_EACH = 12  # to one player in an hour of one phase, so that two programs cannot answer each other for ever
+from modtool.submissions.wording import without_title
 
 _PLEASE = r"\W*(?:please )?(?:{})(?:,? please)?\W*"
 _HOWL = re.compile(r"(?is)\W*howl\b[:,]?\s*(\S.*)")
 _SHOOT = re.compile(r"(?i)\W*(?:shoot|kill|take):? +(.+?)[.!]*")
+# A subject is mostly a title, but one of these may be all that tells of a question.
+_ASKING_SUBJECT = re.compile(r"(?i)\?|\b(?:replac|sub |away|v/?la\b|quit|drop|leav|question|urgent|exten|sorry|can'?t)")
+_REPLY = re.compile(r"(?i)\s*re\s*:")
 _NOT_YET = "No action or vote counts if it was sent before the thread says that the game has begun."
 
 Handler = Callable[[Situation, KeptMessage, Seat], HostMove | None]  # None puts it off
 
 
-def moves(situation: Situation) -> Iterator[HostMove]:
-    """Requests are marked first, so that none is taken for a night action or a ballot."""
-    mail = [one for one in situation.messages if not one.is_typed and not situation.game.is_moderator(one.sender)]
-    for message in mail:
-        if not (message.is_set_aside or message.is_request) and _handler(situation, message):
-            yield situation.sending("a request by PM", keeps=(_as_request(situation, message),))
-    for message in mail:
-        if situation.is_answered(message):
-            continue
-        if _may_answer(situation, message):
-            yield from _answered(situation, message)
-        elif _handler(situation, message) in (_done, _surrender, _last_shot, sent_by_pm):
-            yield from (move for move in _answered(situation, message) if move.plan.events)
+@dataclass(frozen=True)
+class Handling:
+    move: HostMove | None  # with the answer, if its sender gets one
+    is_for_moderators: bool = False
+    must_wait: bool = False  # the move is about something that came before the PM, which stays open
 
 
-def _as_request(situation: Situation, message: KeptMessage) -> KeptMessage:
-    """It is set aside, unless its subject may be an action or a ballot. "Vote count" is none."""
+def as_request(situation: Situation, message: KeptMessage) -> KeptMessage | None:
+    """A request that is not marked as one yet. It is set aside, unless its subject may be an action or a ballot."""
+    is_marked = message.is_set_aside or message.is_request or message.period != situation.period
+    if is_marked or not _handler(situation, message):
+        return None
     request = replace(message, is_request=True)
     may_count = not _asked_for(situation, message.subject) and subject_may_count(situation, request)
     return replace(request, is_set_aside=not may_count)
+
+
+def handling_of(situation: Situation, message: KeptMessage, readings: Readings) -> Handling | None:
+    """None puts it off."""
+    seat, handler = _seat_of(situation, message), _handler(situation, message)
+    if message.is_unopened:
+        return Handling(None, is_for_moderators=True)
+    if message.period != situation.period and handler not in (_role, _alive, _count, _help):
+        # If it was not set aside, it counted for whatever it was worth when the moderator ended its phase.
+        is_told = message.is_set_aside or situation.game.rules.live
+        return _passed_on(situation, message, worded(situation.opened, "earlier")) if is_told else Handling(None, True)
+    if seat is None:
+        return _from_an_outsider(situation, message)
+    try:
+        if handler:
+            return _request(situation, message, seat, handler, readings)
+        return _submission(situation, message, seat, readings)
+    except Outage:
+        raise
+    except ModtoolError:  # its words were written for the moderator, and could hold a secret
+        return _passed_on(situation, message, "That cannot be done now.")
 
 
 def _seat_of(situation: Situation, message: KeptMessage) -> Seat | None:
     return situation.game.state.seat_held_by(message.sender)
 
 
-def _may_answer(situation: Situation, message: KeptMessage) -> bool:
-    since = (situation.now - timedelta(hours=1)).timestamp()
-    keys = {f"answer/{one.number}" for one in situation.messages if one.sender == message.sender}
-    theirs = [one for one in situation.receipts if one.key in keys and one.made > since]
-    return situation.game.rules.live or len(theirs) < MAX_ANSWERS_EACH  # a chat limits its commands as they come
+def _from_an_outsider(situation: Situation, message: KeptMessage) -> Handling:
+    if is_entry(situation.game.rules.entry_code, message.subject) and not situation.game.state.has_roles:
+        welcome = "Your code is right. You get a role if there is a place at the table."
+        return _answered(situation, message, welcome, has_more="?" in message.text)
+    return _passed_on(situation, message, worded(situation.opened, "no-seat"))
 
 
-def _answered(situation: Situation, message: KeptMessage) -> Iterator[HostMove]:
-    seat, handler = _seat_of(situation, message), _handler(situation, message)
-    if seat is None:
-        if is_entry(situation.game.rules.entry_code, message.subject):
-            yield _saying(situation, message, "Your code is right. You get a role if there is a place at the table.")
-        return
-    try:
-        move = (handler or _read_as_submission)(situation, message, seat)
-        if move and handler:
-            move = move.adding(*_about_the_subject(situation, message, seat, handler))
-    except Outage:
-        raise
-    except ModtoolError:  # its words were written for the moderator, and could hold a secret
-        move = _passed_on(situation, message, seat, "That cannot be done now.")
-    if move:
-        yield move
-
-
-def _about_the_subject(situation: Situation, message: KeptMessage, seat: Seat, handler: Handler) -> list[Outgoing]:
+def _request(
+    situation: Situation, message: KeptMessage, seat: Seat, handler: Handler, readings: Readings
+) -> Handling | None:
     """A player may put an action in the subject, and a request below it."""
-    if not message.is_set_aside and (reading := as_read(situation, message, seat)):
-        answer = situation.answer(message, f'About the subject of your PM, "{message.subject}":\n{reading}')
-        return [replace(answer, key=f"{answer.key}/subject")]
+    if (move := handler(situation, message, seat)) is None:
+        return None
+    key = f"answer/{message.number}"
+    if not any(text.key == key for text in move.plan.outgoing):
+        return None if taken_back_like(situation.opened, move.plan) else Handling(move, must_wait=True)
+    counts = not message.is_set_aside and message.period == situation.period
+    if counts and (reading := readings.of(message, seat)):
+        if reading.reply:
+            answer = situation.answer(message, f'About the subject of your PM, "{message.subject}":\n{reading.reply}')
+            move = move.adding(replace(answer, key=f"{key}/subject"))
+        return Handling(move, reading.has_more)
     is_unread = not takes_submissions(situation.game) and handler not in (sent_by_pm, _last_shot, _howl)
-    if is_unread and subject_names_a_player(situation, message, seat):
-        return _copies_for_moderators(situation, message, seat)
-    return []
+    is_named = is_unread and subject_names_a_player(situation, message, seat)
+    return Handling(move, is_named or _subject_asks(situation, message))
+
+
+def _submission(situation: Situation, message: KeptMessage, seat: Seat, readings: Readings) -> Handling:
+    game, text = situation.game, "\n".join(message.own_lines)
+    if message.is_set_aside:
+        return _passed_on(situation, message, worded(situation.opened, "not-read"))
+    has_more = message.problem is not None or _subject_asks(situation, message)
+    if reading := readings.of(message, seat):
+        if reading.reply is None:
+            return Handling(None, has_more or reading.has_more)
+        return _answered(situation, message, reading.reply, has_more or reading.has_more)
+    if game.state.phase != "setup":
+        return _passed_on(situation, message, f"I am a program, and could not act on that. {situation.requests}")
+    if message.problem or not confirms_role(game, seat, text or message.subject):
+        return _passed_on(situation, message, f'To confirm your role, write "confirm". {_NOT_YET}')
+    has_more |= any(not names_role(game, seat, words) for words in other_words(game, seat, text))
+    return _answered(situation, message, f"Thank you: you have confirmed. {_NOT_YET}", has_more)
+
+
+def _subject_asks(situation: Situation, message: KeptMessage) -> bool:
+    subject = without_title(message.subject, situation.game)
+    return not (_REPLY.match(subject) or _asked_for(situation, subject)) and bool(_ASKING_SUBJECT.search(subject))
+
+
+def _answered(situation: Situation, message: KeptMessage, text: str, has_more: bool) -> Handling:
+    return _passed_on(situation, message, text) if has_more else Handling(_saying(situation, message, text))
+
+
+def _passed_on(situation: Situation, message: KeptMessage, why: str) -> Handling:
+    """Only this says that a PM is passed on, and `mail` puts both texts in the outbox at once."""
+    passing = "" if situation.game.rules.live else worded(situation.opened, "passing-on")
+    return Handling(_saying(situation, message, f"{why} {passing}".strip()), is_for_moderators=True)
 
 
 def _handler(situation: Situation, message: KeptMessage) -> Handler | None:
     """For a PM that is a request to the host, and so no action."""
-    words, rules = "\n".join(own_words(message)), situation.game.rules
+    words, rules = "\n".join(message.own_lines), situation.game.rules
     seat = _seat_of(situation, message)
     if message.problem or seat is None:
         return None
@@ -131,7 +171,9 @@ def _asked_for(situation: Situation, words: str) -> Handler | None:
 def _is_late_confirmation(situation: Situation, message: KeptMessage) -> bool:
     """In a first night that began with the role PMs, the name of a role must not pass for an unclear action."""
     is_first_night = situation.game.state.phase == "night" and len(situation.game.events_of(Phase)) == 1
-    return is_first_night and len(own_words(message)) == 1 and names_their_role(situation, message)
+    game, seat = situation.game, _seat_of(situation, message)
+    said = other_words(game, seat, "\n".join(message.own_lines)) if is_first_night else []
+    return bool(seat and said and "?" not in message.text and all(names_role(game, seat, words) for words in said))
 
 
 def _confirmed(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
@@ -157,7 +199,8 @@ def _help(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
 
 def _role(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
     role_pm = role_pms(situation.opened, seat.name).outgoing[0]
-    return situation.sending(f"an answer to {seat.name}", [replace(situation.answer(message, ""), body=role_pm.body)])
+    answer = replace(situation.answer(message, ""), body=role_pm.body, also_states="role")
+    return situation.sending(f"an answer to {seat.name}", [answer])
 
 
 def _alive(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
@@ -191,7 +234,7 @@ def _surrender(situation: Situation, message: KeptMessage, seat: Seat) -> HostMo
 
 
 def _howl(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove | None:
-    found = _HOWL.fullmatch("\n".join(own_words(message)))
+    found = _HOWL.fullmatch("\n".join(message.own_lines))
     plan = record_players.howl(situation.opened, seat.name, found[1] if found else "")
     if not situation.may_chatter or paused(situation.game):
         return None
@@ -199,37 +242,9 @@ def _howl(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove | 
 
 
 def _last_shot(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
-    found = _SHOOT.fullmatch("\n".join(own_words(message)))
+    found = _SHOOT.fullmatch("\n".join(message.own_lines))
     try:
         target = sure_seat(found[1], situation.game).name if found else None
     except ModtoolError as unclear:
         return _saying(situation, message, f"I could not read that: {unclear}.")
     return shot(situation, seat, target).adding(situation.answer(message, "It is done."))
-
-
-def _read_as_submission(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
-    game = situation.game
-    if message.is_set_aside:
-        return _passed_on(situation, message, seat, "That cannot be done now.")
-    if reading := as_read(situation, message, seat):
-        return _saying(situation, message, reading)
-    if game.state.phase == "setup" and (confirms(message.text) or names_their_role(situation, message)):
-        return _saying(situation, message, f"Thank you: you have confirmed. {_NOT_YET}")
-    if game.state.phase == "setup":
-        return _passed_on(situation, message, seat, f'To confirm your role, write "confirm". {_NOT_YET}')
-    return _passed_on(situation, message, seat, f"I am a program, and could not act on that. {situation.requests}")
-
-
-def _passed_on(situation: Situation, message: KeptMessage, seat: Seat, why: str) -> HostMove:
-    if situation.game.rules.live:
-        return _saying(situation, message, why)
-    move = _saying(situation, message, f"{why} Your PM is with the moderator.")
-    return move.adding(*_copies_for_moderators(situation, message, seat))
-
-
-def _copies_for_moderators(situation: Situation, message: KeptMessage, seat: Seat) -> list[Outgoing]:
-    """A moderator who shares the account has the PM already."""
-    if situation.moderators == [situation.name]:
-        return []
-    whole = f"Subject: {message.subject}\n{message.text}"
-    return situation.to_moderators(f"told/pm/{message.number}", f"a PM from {seat.name}", whole)

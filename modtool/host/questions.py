@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 
 from modtool.app.inbox import KeptMessage
 from modtool.app.outbox import Receipt
+from modtool.app.outgoing import Kind
 from modtool.errors import ModtoolError
-from modtool.host.situation import HostMove, Question, Situation
+from modtool.host.situation import HostMove, Question, Situation, digest, moment
+from modtool.order import When, order
 
 # A PM that comes sooner than this after some news may have been written without knowing of it.
 TIME_TO_NOTICE = timedelta(minutes=5)
@@ -23,6 +26,7 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
     how = ["", *choices, "", "Reply to this PM with a number."] if choices else []
     text = "\n".join([question.details(), *how, 'Write "help" to see what else you can tell me.'])
     texts = situation.to_moderators(question.key, f"question {len(_asked(situation)) + 1}", text, question.link)
+    texts = [replace(text, choices=tuple(option.label for option in question.options)) for text in texts]
     is_running = situation.game.state.phase in ("day", "night")
     if situation.auto and question.is_hold and is_running and situation.hold_key not in situation.made:
         texts.append(situation.notice(situation.hold_key, "hold"))
@@ -36,24 +40,25 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
         raise ModtoolError("That question is no longer open. If there is another, you have been sent it.")
     if not 1 <= number <= len(question.options):
         raise ModtoolError(f"That question has no choice {number}.")
-    return question.options[number - 1].move()
+    move = question.options[number - 1].move()
+    return replace(move, settles=(*move.settles, replace(message, answers=digest(question.about))))
 
 
 def _written_to(situation: Situation, message: KeptMessage) -> Receipt | None:
     asked = _asked(situation)
     if named := _QUESTION_NUMBER.search(message.subject):
         return dict(enumerate(asked, 1)).get(int(named[1]))
-    before = [receipt for receipt in asked if receipt.made <= message.time + message.time_slack + 1]
+    before = [receipt for receipt in asked if order(message.when, moment(receipt.made - 1)) != "before"]
     if len(before) > 1 and _may_be_for_the_earlier(situation, message, *before[-2:]):
         raise ModtoolError("It is not clear which question you are answering. Reply to that question's own PM.")
     return before[-1] if before else None
 
 
 def _may_be_for_the_earlier(situation: Situation, message: KeptMessage, earlier: Receipt, latest: Receipt) -> bool:
-    others = [one for one in situation.from_moderators if one.number < message.number]
-    has_written_since = any(one.time + one.time_slack >= earlier.made for one in others)
-    return not has_written_since or message.time < latest.made + TIME_TO_NOTICE.total_seconds()
+    others = [one for one in situation.kept if one.number < message.number and situation.game.is_moderator(one.sender)]
+    has_written_since = any(order(one.when, When.at(moment(earlier.made))) != "before" for one in others)
+    return not has_written_since or order(message.when, moment(latest.made) + TIME_TO_NOTICE) != "after"
 
 
 def _asked(situation: Situation) -> list[Receipt]:
-    return [receipt for receipt in situation.receipts if re.fullmatch(r"question/\w+", receipt.key)]
+    return [receipt for receipt in situation.receipts if receipt.kind is Kind.QUESTION]

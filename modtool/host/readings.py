@@ -1,35 +1,98 @@
-"""What the night, or a private vote, makes of one player's PM."""
+"""What the night, or a private vote, makes of the players' PMs. It is worked out once for all that are open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from modtool.app.inbox import KeptMessage
 from modtool.app.loader import Scope, load_count
 from modtool.app.night import night_report
-from modtool.app.replies import understood
+from modtool.app.replies import Acknowledgements, answered_ids, other_words
 from modtool.app.submissions import submissions_in, submissions_of
+from modtool.day.count import Count
 from modtool.day.private_ballots import count_ballots
+from modtool.day.privileges import ever_two_votes
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.host.situation import Situation
 from modtool.submissions.verdicts import NOT_ACCEPTED, PASSED_ON
 from modtool.submissions.wording import names_another_player, without_title
+from modtool.votes.ballot import Ballot
 
 HOW_TO_VOTE = "To vote, write: vote NAME"
+
+
+@dataclass(frozen=True)
+class Reading:
+    reply: str | None  # None where the answer to another PM of theirs names what has taken this one's place
+    has_more: bool  # it holds words that were not read as an action or a vote
+
+
+class Readings:
+    def __init__(self, situation: Situation, mail: Sequence[KeptMessage]) -> None:
+        self._situation, self._game = situation, situation.game
+        self._open = [str(message.number) for message in mail]
+
+    def of(self, message: KeptMessage, seat: Seat) -> Reading | None:
+        """None while no action or ballot is taken."""
+        if not takes_submissions(self._game):
+            return None
+        text = message.subject if message.is_request else "\n".join(message.own_lines)
+        read = self._ballot if self._game.state.phase == "day" else self._action
+        return read(message, seat, text)
+
+    @cached_property
+    def _night(self) -> Acknowledgements:
+        opened = self._situation.opened
+        submissions = submissions_in(opened, None)
+        return Acknowledgements.of(opened, night_report(opened, submissions), submissions)
+
+    @cached_property
+    def _worth_answering(self) -> set[str]:
+        return set(self._night.worth_answering(self._open, answered_ids(self._situation.opened)))
+
+    def _action(self, message: KeptMessage, seat: Seat, text: str) -> Reading:
+        id = str(message.number)
+        verdict, reply = self._night.verdicts.get(id), self._night.text(id)
+        if self._game.rules.live:
+            return Reading(NOT_ACCEPTED if reply.startswith(PASSED_ON) else reply, has_more=False)
+        is_for_the_moderator = verdict is not None and verdict.reply == PASSED_ON
+        has_more = is_for_the_moderator or bool(other_words(self._game, seat, text, verdict.words if verdict else ""))
+        return Reading(reply.removeprefix(PASSED_ON).strip() if id in self._worth_answering else None, has_more)
+
+    @cached_property
+    def _count(self) -> Count:
+        return load_count(self._situation.opened, Scope()).count
+
+    def _ballot(self, message: KeptMessage, seat: Seat, text: str) -> Reading:
+        own = [ballot for ballot in self._count.ballots if ballot.voter == seat.key]
+        ballot = next((one for one in own if is_ballot_of(one, message)), None)
+        is_vote = ballot is not None and not ballot.doubt and ballot.verdict != "not-a-vote"
+        has_more = len(other_words(self._game, seat, text)) > is_vote
+        if not seat.alive:
+            return Reading("You are dead, so that does not count.", has_more)
+        if ballot is None:
+            return Reading(f"I found no vote in that. {HOW_TO_VOTE}", has_more)
+        if not ballot.counted or ballot.doubt:
+            return Reading(f"That does not count as it stands: {ballot.reason.rstrip('.')}. {HOW_TO_VOTE}", has_more)
+        last = [one for one in own if one.counted and not one.doubt][-1]
+        if self._game.rules.live or ever_two_votes(self._game):
+            last = ballot
+        elif last is not ballot and any(is_ballot_of(last, one) for one in self._situation.open_mail):
+            return Reading(None, has_more)
+        vote = f"vote for {self._count.name(last.target)}" if last.target else "do not vote"
+        return Reading(f"Understood: you {vote}.", has_more)
+
+
+def is_ballot_of(ballot: Ballot, message: KeptMessage) -> bool:
+    """A typed line's number may be that of a PM too."""
+    return (ballot.post.number, ballot.post.time) == (message.number, message.sent)
 
 
 def takes_submissions(game: Game) -> bool:
     takes_ballots = game.state.phase == "day" and game.rules.voting == "private" and not game.state.ended
     return game.state.takes_night_actions or takes_ballots
-
-
-def as_read(situation: Situation, message: KeptMessage, seat: Seat) -> str | None:
-    """What its sender may be told. None while no action or ballot is taken."""
-    opened, game = situation.opened, situation.game
-    if not takes_submissions(game):
-        return None
-    if game.state.phase == "day":
-        return _ballot_as_read(situation, message, seat)
-    reply = understood(night_report(opened, submissions_in(opened, None)), message)
-    return NOT_ACCEPTED if game.rules.live and reply == PASSED_ON else reply
 
 
 def subject_may_count(situation: Situation, request: KeptMessage) -> bool:
@@ -50,15 +113,3 @@ def subject_may_count(situation: Situation, request: KeptMessage) -> bool:
 
 def subject_names_a_player(situation: Situation, message: KeptMessage, seat: Seat) -> bool:
     return names_another_player(without_title(message.subject, situation.game), seat, situation.game)
-
-
-def _ballot_as_read(situation: Situation, message: KeptMessage, seat: Seat) -> str:
-    if not seat.alive:
-        return "You are dead, so that does not count."
-    count = load_count(situation.opened, Scope()).count
-    ballot = next((ballot for ballot in count.ballots if ballot.post.number == message.number), None)
-    if ballot is None:
-        return f"I found no vote in that. {HOW_TO_VOTE}"
-    if not ballot.counted or ballot.doubt:
-        return f"That does not count as it stands: {ballot.reason.rstrip('.')}. {HOW_TO_VOTE}"
-    return f"Understood: you vote for {count.name(ballot.target)}." if ballot.target else "Understood: you do not vote."

@@ -8,31 +8,43 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from modtool.app.inbox import KeptMessage, kept_messages, period_of
+from modtool.app.inbox import KeptMessage, Outcome, kept_messages, period_of
 from modtool.app.loader import Loaded, Scope, load
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Delivery, Outgoing, Receipt, post, receipts, unsent
+from modtool.app.outbox import Delivery, Receipt, post, receipts, unsent
+from modtool.app.outgoing import Kind, Outgoing
 from modtool.app.plans import Plan, sending
 from modtool.app.replies import answer_to, reply_to
+from modtool.game.ledger import headings_in
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.game.timeline import days_of, latest_start, thread_of
 
-_CHATTER = re.compile(r"howl/|[^/]+/(?:count|reminder|done)/")  # the keys of posts that the game could do without
+_BY_PM = re.compile(r"(?m) \(PM (\S+)\)$")  # ends the heading of a step that a PM asked for
 
 
 @dataclass(frozen=True)
 class HostMove:
-    """One thing to do. Its messages and ticks are stored first, and doing that twice does no harm."""
+    """One thing to do. Its messages, ticks and job come first, and doing that twice does no harm."""
 
     what: str  # for the log
     plan: Plan
     keeps: tuple[KeptMessage, ...] = ()
     ticks: tuple[tuple[str, Delivery], ...] = ()
+    job: Callable[[OpenGame], object] | None = None  # that changes the records, and has no plan
+    settles: tuple[KeptMessage, ...] = ()  # the PMs that it deals with, each with its outcome
+    instead: "Option | None" = None  # what the moderator may choose if they have taken this step back before
     is_final: bool = False  # it cannot be taken back, so the thread and the inbox are first read again in full
 
     def adding(self, *outgoing: Outgoing) -> "HostMove":
         return replace(self, plan=replace(self.plan, outgoing=(*self.plan.outgoing, *outgoing)))
+
+    def for_message(self, message: KeptMessage, outcome: Outcome = "answered") -> "HostMove":
+        """The step names the PM, so the game file alone shows that it has been carried out."""
+        plan = replace(self.plan, summary=f"{self.plan.summary} (PM {message.id})") if self.plan.events else self.plan
+        settles = {one.id: one for one in (message, *self.settles)}
+        settles[message.id] = replace(settles[message.id], outcome=outcome)
+        return replace(self, plan=plan, settles=tuple(settles.values()))
 
 
 @dataclass(frozen=True)
@@ -52,10 +64,12 @@ class Question:
     is_hold: bool = True  # false where the moderator is only asked to approve
     fallback: Option | None = None  # what is done in a game that has nobody to ask
     link: str | None = None  # of the post that it is about
+    times_answered: int = 0  # one that is still there after an answer, or is back, is asked anew
 
     @property
     def key(self) -> str:
-        return f"question/{digest(self.about, *(option.label for option in self.options))}"
+        again = [self.times_answered] if self.times_answered else []
+        return f"question/{digest(self.about, *(option.label for option in self.options), *again)}"
 
 
 @dataclass(frozen=True)
@@ -98,18 +112,52 @@ class Situation:
         return {receipt.key: receipt for receipt in self.receipts if not receipt.void}
 
     @cached_property
-    def _kept(self) -> list[KeptMessage]:
+    def kept(self) -> list[KeptMessage]:
         return kept_messages(self.opened)
 
     @cached_property
     def messages(self) -> list[KeptMessage]:
         """This phase's."""
-        return [message for message in self._kept if message.period == self.period]
+        return [message for message in self.kept if message.period == self.period]
 
     @cached_property
-    def from_moderators(self) -> list[KeptMessage]:
-        """Of every phase, so that none is lost as one ends."""
-        return [message for message in self._kept if self.game.is_moderator(message.sender)]
+    def open_mail(self) -> list[KeptMessage]:
+        """The PMs of every phase that have yet to be dealt with."""
+        return [one for one in self.kept if self._is_unsettled(one) and not self.shown_outcome(one)]
+
+    @cached_property
+    def settled_elsewhere(self) -> tuple[KeptMessage, ...]:
+        """PMs that lack the outcome that the outbox or the game file shows, as after a crash."""
+        shown = ((one, self.shown_outcome(one)) for one in self.kept if self._is_unsettled(one))
+        return tuple(replace(one, outcome=outcome) for one, outcome in shown if outcome)
+
+    def _is_unsettled(self, message: KeptMessage) -> bool:
+        """A player's that format 1 kept in an earlier phase is left alone."""
+        is_current = message.period == self.period or self.game.is_moderator(message.sender)
+        return not message.is_typed and (message.outcome == "open" or (message.outcome is None and is_current))
+
+    def shown_outcome(self, message: KeptMessage) -> Outcome | None:
+        """Even where its step was taken back: a PM is acted on once."""
+        if f"answer/{message.number}" in self.keys or message.id in self._pms_in_steps:
+            return "answered"
+        return "passed on" if str(message.number) in self._passed_on else None
+
+    @cached_property
+    def _pms_in_steps(self) -> set[str]:
+        return set(_BY_PM.findall("\n".join(headings_in(self.opened.ledger.content.text))))
+
+    @cached_property
+    def _passed_on(self) -> set[str]:
+        return {number for one in self.receipts if one.kind is Kind.PMS_PASSED_ON for number in one.about[0].split("+")}
+
+    def times_answered(self, about: str) -> int:
+        """How often the moderator has chosen at a question about this."""
+        wanted = digest(about)
+        return sum(message.answers == wanted for message in self.kept)
+
+    def made_within(self, length: timedelta, kind: Kind | None = None) -> list[Receipt]:
+        since = (self.now - length).timestamp()
+        return [one for one in self.receipts if one.made > since and kind in (None, one.kind)]
 
     @property
     def begun(self) -> datetime | None:
@@ -125,6 +173,13 @@ class Situation:
     def vote_over(self) -> str:
         """How the key of a post that announces the end of today's vote begins."""
         return f"{self.period}/vote-over/{len(self.game.state.living)}/"
+
+    @property
+    def final_counts(self) -> list[Receipt]:
+        """The posts that announce the end of today's vote."""
+        today = (str(self.game.state.number), str(len(self.game.state.living)))
+        counts = [one for one in self.made.values() if one.kind is Kind.FINAL_COUNT and one.about == today]
+        return counts if self.game.state.phase == "day" else []
 
     @property
     def inbox_room(self) -> int | None:
@@ -165,16 +220,11 @@ class Situation:
     @property
     def may_chatter(self) -> bool:
         """Whether there is room under the cap for a post that the game could do without."""
-        since = (self.now - timedelta(hours=1)).timestamp()
-        recent = [receipt for receipt in self.receipts if receipt.made > since and _CHATTER.match(receipt.key)]
-        return len(recent) < self.game.rules.posts_per_hour
-
-    def is_answered(self, message: KeptMessage) -> bool:
-        """Even where the answer's step was taken back: a PM is acted on once."""
-        return f"answer/{message.number}" in self._keys
+        return sum(one.is_chatter for one in self.made_within(timedelta(hours=1))) < self.game.rules.posts_per_hour
 
     @cached_property
-    def _keys(self) -> set[str]:
+    def keys(self) -> set[str]:
+        """With those of the texts that were taken back."""
         return {receipt.key for receipt in self.receipts}
 
     def answer(self, message: KeptMessage, text: str) -> Outgoing:
@@ -201,8 +251,3 @@ def digest(*parts: object) -> str:
 
 def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
-
-
-def own_words(message: KeptMessage) -> list[str]:
-    """The lines of a PM that are not quoted."""
-    return [line.strip() for line in message.text.split("\n") if line.strip() and not line.startswith(">")]

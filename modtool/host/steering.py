@@ -2,20 +2,24 @@
 
 import re
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 
 from modtool.app import record_phases, record_players
+from modtool.app.effects import changes_outcome
 from modtool.app.inbox import KeptMessage
 from modtool.app.pms import with_substitutes_pm
 from modtool.app.remarks import Section
-from modtool.app.status import status
+from modtool.app.status import SECRET_VOTES, status
 from modtool.errors import ModtoolError, Outage
+from modtool.game.events.seats import Replace
 from modtool.game.schedule import paused
 from modtool.game.state import same_name
 from modtool.host import before_game, by_day, by_night, clock, day_threads
 from modtool.host.phase_ends import final
 from modtool.host.questions import TIME_TO_NOTICE, chosen
-from modtool.host.situation import HostMove, Question, Situation, Turning, Waiting, own_words
+from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
+from modtool.order import order
 from modtool.submissions.lines import read_submissions
 
 COMMANDS = (
@@ -23,6 +27,7 @@ COMMANDS = (
     "replace OLD with NEW, status."
 )
 
+_SECOND = timedelta(seconds=1)
 _CHOICE = re.compile(r"(?i)\W*(?:(?:choice|option|answer) )?(\d{1,3})\W*")
 _APPROVAL = re.compile(r"(?i)\W*(?:approved?|yes|ok(?:ay)?|go)\W*")
 _EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by)? \+?(.+?)\W*")
@@ -33,21 +38,23 @@ _CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|ro
 
 def move(situation: Situation, turning: Turning) -> HostMove | None:
     """What the oldest PM from a moderator that has no answer yet asks for."""
-    for message in situation.from_moderators:
-        if not situation.is_answered(message) and not _is_the_hosts_own(situation, message):
-            try:
-                return _obeyed(situation, message, turning)
-            except Outage:
-                raise
-            except ModtoolError as error:
-                return _saying(situation, message, f"Nothing was done. {error}")
-    return None
+    message = next((one for one in situation.open_mail if situation.game.is_moderator(one.sender)), None)
+    if message is None:
+        return None
+    if _is_the_hosts_own(situation, message):
+        return situation.sending("").for_message(message, "the host's own")
+    try:
+        return _obeyed(situation, message, turning)
+    except Outage:
+        raise
+    except ModtoolError as error:
+        return _saying(situation, message, f"Nothing was done. {error}")
 
 
 def _is_the_hosts_own(situation: Situation, message: KeptMessage) -> bool:
     """On a shared account, the host's PMs to the moderator arrive in its own inbox."""
     sent = [one for one in situation.receipts if same_name(one.recipient or "") == same_name(message.sender)]
-    opening = re.findall(r"\w+", " ".join(own_words(message)))
+    opening = re.findall(r"\w+", " ".join(message.own_lines))
     return same_name(message.sender) == same_name(situation.name) and any(
         one.subject[-12:] in message.subject and re.findall(r"\w+", one.body)[:1] == opening[:1] for one in sent
     )
@@ -56,17 +63,54 @@ def _is_the_hosts_own(situation: Situation, message: KeptMessage) -> bool:
 def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> HostMove:
     if message.problem:
         raise ModtoolError(f"Your PM was not read, since {message.problem}.")
-    lines = own_words(message) or [""]
+    lines = message.own_lines or [""]
     if re.fullmatch(r"(?i)\W*status\W*", lines[0]):
         return _saying(situation, message, _status(situation, turning))
     if re.fullmatch(r"(?i)\W*help\W*", lines[0]):
         return _saying(situation, message, COMMANDS)
     if address := day_threads.address_in(situation.game, message):
         _require_this_phase(situation, message)
-        return day_threads.accepted(situation, message, address)
+        return day_threads.accepted(situation, message, address).for_message(message)
     question = turning if isinstance(turning, Question) else None
     done = _commanded(situation, message, lines[0], question) or _typed(situation, message, lines)
-    return replace(done.adding(situation.answer(message, f"Done: {done.what}.")), is_final=True)
+    if _REPLACEMENT.fullmatch(lines[0]) and changes_outcome(done.plan):
+        waits = "Nothing is done yet: that would change how the day ends, so I ask you first."
+        return _saying(situation, message, waits).for_message(message, "awaits approval")
+    answer = situation.answer(message, "\n".join([f"Done: {done.what}.", *_effect(done)]))
+    return replace(done.adding(answer), is_final=True).for_message(message)
+
+
+def awaiting_approval(situation: Situation) -> Question | None:
+    """About a replacement by PM that would make or undo a hammer, or change who dies."""
+    for message in situation.messages:
+        found = _REPLACEMENT.fullmatch(message.own_lines[0]) if message.outcome == "awaits approval" else None
+        if found:
+            return _asking_about(situation, message, found[1], found[2])
+    return None
+
+
+def _asking_about(situation: Situation, message: KeptMessage, player: str, substitute: str) -> Question:
+    """It is worked out anew at each look, so an answer holds only for the effect that it was shown."""
+    closed = (replace(message, outcome="answered"),)
+    options = [Option("Leave it", partial(situation.sending, "nobody is replaced", keeps=closed))]
+    try:
+        move = _replaced(situation, player, substitute)
+    except Outage:
+        raise
+    except ModtoolError as error:
+        lines, endings = [f"{substitute} can no longer replace {player}. {error}"], []
+    else:
+        lines = [f"If {move.what}:", *(_effect(move) or ["The count does not change."])]
+        endings = [note.text for note in move.plan.notes if changes_outcome(replace(move.plan, notes=(note,)))]
+        options.insert(0, Option("Make the replacement", lambda: replace(move, settles=closed)))
+    about, text = f"replacement/{message.id}/{endings}", "\n".join(lines)
+    return Question(about, "a replacement changes the day.", lambda: text, tuple(options), is_hold=False)
+
+
+def _effect(move: HostMove) -> list[str]:
+    """On the count, of a replacement."""
+    replaces = any(isinstance(event, Replace) for event in move.plan.events)
+    return [note.text[:1].upper() + note.text[1:] for note in move.plan.notes if replaces]
 
 
 def _commanded(situation: Situation, message: KeptMessage, line: str, question: Question | None) -> HostMove | None:
@@ -95,7 +139,7 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
 
 def _require_this_phase(situation: Situation, message: KeptMessage) -> None:
     begun = situation.begun
-    if message.period != situation.period or (begun and message.time + message.time_slack + 1 < begun.timestamp()):
+    if message.period != situation.period or (begun and order(message.when, begun - _SECOND) == "before"):
         raise ModtoolError("The phase in which you wrote that is over. If you mean it for this one, send it again.")
 
 
@@ -105,7 +149,7 @@ def _require_meant(situation: Situation, message: KeptMessage, verb: str, named:
     if phase == "setup":
         return
     named = {"round": "night", "phase": None}.get(named or "", named)
-    is_too_new = named is None and begun is not None and message.sent < begun + TIME_TO_NOTICE
+    is_too_new = named is None and begun is not None and order(message.when, begun + TIME_TO_NOTICE) != "after"
     if verb == "start" or named not in (None, phase) or is_too_new:
         raise ModtoolError(f'It is {phase} {situation.game.state.number}. To end it, write "close {phase}".')
 
@@ -151,7 +195,9 @@ def _typed(situation: Situation, message: KeptMessage, lines: list[str]) -> Host
     if not (takes_lines and read and all(one.seat or one.by_moderator for one in read)):
         raise ModtoolError(f"Your PM was not understood. {COMMANDS}")
     _require_this_phase(situation, message)
-    typed = replace(message, number=0, id=f"typed/{message.id}", sender="", text="\n".join(orders), is_typed=True)
+    typed = replace(
+        message, number=0, id=f"typed/{message.id}", sender="", text="\n".join(orders), is_typed=True, outcome=None
+    )
     return situation.sending("your lines are added", keeps=(typed,))
 
 
@@ -160,8 +206,8 @@ def _status(situation: Situation, turning: Turning) -> str:
     for fact in status(situation.opened).facts:
         if isinstance(fact, Section):
             lines += [f"{fact.title}:", *(entry.text for entry in fact.entries)] if fact.entries else []
-        elif isinstance(fact, str) and "--" not in fact:
-            lines.append(fact)
+        elif isinstance(fact, str):
+            lines.append("Votes: secret" if fact == SECRET_VOTES else fact)
     if isinstance(turning, Question):
         lines.append(f"Waiting for your answer: {turning.summary}")
     elif isinstance(turning, Waiting):
@@ -170,4 +216,4 @@ def _status(situation: Situation, turning: Turning) -> str:
 
 
 def _saying(situation: Situation, message: KeptMessage, text: str) -> HostMove:
-    return situation.sending("an answer to the moderator", [situation.answer(message, text)])
+    return situation.sending("an answer to the moderator", [situation.answer(message, text)]).for_message(message)

@@ -7,9 +7,11 @@ from typing import Protocol
 from modtool.app.inbox import read_inbox
 from modtool.app.open_game import OpenGame
 from modtool.app.sending import send
-from modtool.forum.accounts.account import Account, InboxRow
-from modtool.host.before_game import is_entry
+from modtool.forum.accounts.account import Account
+from modtool.host.timetable import Pace
 from modtool.notes import Note
+
+REQUEST_SECONDS = 5  # for the requests that send one text and read it back
 
 
 class Venue(Protocol):
@@ -18,6 +20,9 @@ class Venue(Protocol):
     @property
     def name(self) -> str:
         """Who the host is there."""
+
+    def pace(self) -> Pace:
+        """How quickly one text can follow another."""
 
     def collect(self, opened: OpenGame, *, thorough: bool) -> list[Note]:
         """Keep whatever has been sent in private since the last time."""
@@ -29,21 +34,17 @@ class Venue(Protocol):
 @dataclass(frozen=True)
 class ForumVenue:
     account: Account
+    is_on_this_computer: bool
 
     @property
     def name(self) -> str:
         return self.account.name
 
+    def pace(self) -> Pace:
+        return Pace(self.account.pace(), 0 if self.is_on_this_computer else REQUEST_SECONDS)
+
     def collect(self, opened: OpenGame, *, thorough: bool) -> list[Note]:
-        game = opened.game
-
-        def is_for_the_host(row: InboxRow) -> bool:
-            is_joining = game.state.phase == "setup" and is_entry(game.rules.entry_code, row.subject)
-            return is_joining or game.is_moderator(row.sender)
-
-        if game.state.phase == "setup" and not opened.records.has("outbox"):
-            return []  # nothing has been said yet that a PM could answer
-        return read_inbox(opened, thorough=thorough, also=is_for_the_host)
+        return read_inbox(opened, thorough=thorough, as_host=True)
 
     def deliver(self, opened: OpenGame, keys: Sequence[str]) -> list[Note]:
         report = send(opened, keys)

@@ -6,8 +6,8 @@ from datetime import UTC, time
 
 import pytest
 
+from modtool.host.delivery import ANSWERS_AT_ONCE
 from modtool.host.forum_host import forum_host
-from modtool.host.loop import ANSWERS_AT_ONCE
 from tests.host.test_host import BOSS, auto, dead, look, start, tell, with_role
 from tests.played import CAST, ROLES
 
@@ -16,11 +16,11 @@ DAY_VIGILANTE = [{"name": "Ann", "role": "vigilante", "modifiers": ["day"]}, *wi
 
 def test_blitz_prods_on_request_only_after_a_day_of_silence(game):
     start(game, hours=96, preset="blitz", prod_after="48 hours")
-    for hours, prodded in ((23, []), (2, ["Eve"])):
+    for hours, sent_to in ((23, ["Boss"]), (2, ["Boss", "Eve"])):
         game.clock.advance(hours=hours)
         game.say("Ann", "[b]@Mod: please prod Eve[/b]")
         look(game), look(game)
-        assert [pm.to for pm in game.forum.all_pms] == prodded
+        assert [pm.to for pm in game.forum.all_pms] == sent_to
 
 
 def test_red_vote_ends_its_phases_at_its_hour_and_asks_for_pms(game):
@@ -83,7 +83,8 @@ def test_one_night_needs_no_moderator_even_for_unclear_pms(game):
         auto(game)
         game.clock.advance(hours=49)
         auto(game)
-    assert game.state.phase == "over" and game.received("Boss") == [] and "on hold" not in "".join(game.posted)
+    assert game.state.phase == "over" and "on hold" not in "".join(game.posted)
+    assert [pm.subject for pm in game.forum.pms("Boss")] == ["PMs passed on"] * 2
 
 
 def test_only_the_role_that_a_player_was_told_confirms_it(game):

@@ -6,10 +6,10 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from modtool.app import record_phases, record_players
+from modtool.app.confirmations import newly_done
 from modtool.app.inbox import read_inbox
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan
-from modtool.app.replies import newly_done
 from modtool.desk.flow import at_once, previewed
 from modtool.desk.forms import beside, posted, required, secrets_asked, ticked
 from modtool.desk.routes import game_page, here

@@ -1,0 +1,70 @@
+"""Who has confirmed their role by PM, and who has said that they are done with a phase."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from modtool.app.inbox import kept_messages
+from modtool.app.open_game import OpenGame
+from modtool.app.submissions import messages_now
+from modtool.game.model import Game
+from modtool.game.state import Seat, same_name
+from modtool.render.role_pm import pm_view
+from modtool.submissions.messages import confirms
+from modtool.submissions.sentences import HiddenNames, clauses_of, is_courtesy, sentences_of
+from modtool.variants import Script, mechanics_of
+
+_DONE = re.compile(r"(?i)\W*(?:I(?:['’]m| am) )?(?:done|ready)\W*")
+_SMALL_TALK = {"a", "am", "an", "as", "card", "confirm", "confirming", "i", "im", "is", "m", "my", "role", "the"}
+_SMALL_TALK |= {"confirmed", "here", "mod", "thanks"}
+
+
+def confirms_role(game: Game, seat: Seat, text: str) -> bool:
+    """Whether a PM confirms in so many words, or by naming the role as its role PM asks."""
+    return confirms(text) or any(names_role(game, seat, clause) for clause in _plain_clauses(game, seat, text))
+
+
+def names_role(game: Game, seat: Seat, words: str) -> bool:
+    """As their role PM gives it, which may not be the whole truth, and is all that an answer may bear out."""
+    said = set(_words(words)) - _SMALL_TALK - set(_words(seat.name))
+    return any(said <= whole and said & own for whole, own in _titles(game, seat))
+
+
+def confirmed_by_pm(opened: OpenGame) -> list[str]:
+    """The living players who have confirmed their roles by PM."""
+    game, kept = opened.game, kept_messages(opened) if opened.inbox else []
+    held = ((game.state.seat_held_by(one.sender), one) for one in kept if one.period and not one.problem)
+    keys = {
+        seat.key for seat, one in held if seat and confirms_role(game, seat, "\n".join(one.own_lines) or one.subject)
+    }
+    return [seat.name for seat in game.state.living if seat.key in keys]
+
+
+def newly_done(opened: OpenGame, players: Sequence[str]) -> list[str]:
+    """Those of these players, and of those who have said so by PM in this phase, who are not yet recorded as done."""
+    state = opened.game.state
+    sent = (one for one in messages_now(opened) if not (one.problem or one.is_typed))
+    senders = {same_name(one.sender) for one in sent if confirms(one.text) or _DONE.fullmatch("\n".join(one.own_lines))}
+    seats = [*map(state.living_seat, players), *(seat for seat in state.living if same_name(seat.name) in senders)]
+    return list(dict.fromkeys(seat.name for seat in seats if seat.key not in state.done))
+
+
+def _plain_clauses(game: Game, seat: Seat, text: str) -> Iterator[str]:
+    names = HiddenNames(game, seat)
+    for sentence in sentences_of(names.hide(text)):
+        clauses = [] if "?" in sentence else [sentence[start:end] for start, end in clauses_of(sentence)]
+        yield from (names.show(clause) for clause in clauses if not is_courtesy(clause, names))
+
+
+def _titles(game: Game, seat: Seat) -> Iterator[tuple[set[str], set[str]]]:
+    """For each role or card: every word that may stand in its name, and those that are more than its team's."""
+    if seat.role is None:
+        return
+    view = mechanics_of(game).role_pm(game, seat, Script("role-pm", pm_view(game, seat, {}))).view
+    cards = [(card.title, card.title, card.team) for _, card in view.get("hand", ())]
+    for title, role, team in cards or [(view["role"].title, view["role"].role, view["role"].team_title)]:
+        initials = {"".join(word[0] for word in words) for words in map(_words, (title, role)) if len(words) > 1}
+        yield {*_words(f"{title} {role} {team}"), *initials}, {*_words(role), *initials}
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())

@@ -1,0 +1,93 @@
+"""Sending what the host has made: what goes first, and how long the rest waits."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from modtool.app import outbox
+from modtool.app.open_game import OpenGame
+from modtool.app.outbox import Receipt
+from modtool.app.outgoing import Kind
+from modtool.host.decide import is_ours_to_send
+from modtool.host.notices import is_tried_again
+from modtool.host.timetable import Timetable
+from modtool.host.venues import Venue
+from modtool.notes import Note
+
+ANSWERS_AT_ONCE = 3  # then it looks again, if a forum's flood limit has made them take a while
+ANSWERING_SECONDS = 10
+SECONDS_UNTIL_ANOTHER_TRY = 3600
+
+
+@dataclass(frozen=True)
+class Deliverer:
+    opened: OpenGame
+    venue: Venue
+    note: Callable[[Iterable[Note]], None]
+
+    def waiting(self) -> list[Receipt]:
+        return [one for one in outbox.unsent(self.opened) if is_ours_to_send(one) and not one.is_stuck]
+
+    def try_again(self) -> None:
+        """A full inbox may have been emptied since."""
+        for text in filter(is_tried_again, outbox.unsent(self.opened)):
+            if (now := self._now()) - (text.tried or text.made) > SECONDS_UNTIL_ANOTHER_TRY:
+                outbox.mark(self.opened, text.key, "waiting", problem=None, tried=now)
+
+    def send_what_is_pressing(self) -> bool:
+        """All but the texts that can wait. Says whether any of it was a post."""
+        waiting = self.waiting()
+        has_post = any(text.recipient is None for text in waiting)
+        if self.opened.game.rules.live:
+            self._send(waiting)
+            return has_post
+        if any(text.kind in (Kind.DAWN, Kind.RESULT) for text in waiting):
+            self._send([text for text in waiting if text.kind is Kind.DAWN])
+            self._send_in_turns()
+            waiting = [text for text in self.waiting() if text.kind not in (Kind.DAWN, Kind.RESULT)]
+        self._send_after_the_turns([text for text in waiting if text.urgency != "later"])
+        return has_post
+
+    def send_answers(self) -> None:
+        """For as long as they leave quickly."""
+        waiting, began, size = self.waiting(), self._now(), ANSWERS_AT_ONCE
+        while waiting and self._now() - began < ANSWERING_SECONDS:
+            self._send_after_the_turns(waiting[:size])
+            waiting, size = waiting[size:], size * 2
+
+    def seconds_until_the_turns_end(self) -> float:
+        return max(0, self._timetable().end - self._now())
+
+    def _send_in_turns(self) -> None:
+        """Where the forum's limit is not known yet, an answer goes first and meets it."""
+        timetable = self._timetable()
+        texts = timetable.with_a_turn(self.waiting())
+        while texts:
+            text = min(texts, key=timetable.turn_of)
+            texts.remove(text)
+            wait = partial(self._wait, partial(timetable.turn_of, text))
+            wait(0)
+            self._send([text], wait if text.kind is Kind.RESULT else None)
+
+    def _send_after_the_turns(self, texts: Sequence[Receipt]) -> None:
+        if texts:
+            timetable = self._timetable()
+            wait = partial(self._wait, lambda: timetable.end)
+            wait(0)
+            self._send(texts, wait)
+
+    def _wait(self, until: Callable[[], float], at_least: float) -> None:
+        if (seconds := max(at_least, until() - self._now())) > 0:
+            self.opened.sleep(seconds)
+
+    def _send(self, texts: Sequence[Receipt], wait: Callable[[float], None] | None = None) -> None:
+        """`wait` takes the place of a wait for the flood limit, which may have put the text's turn off."""
+        if texts:
+            opened = replace(self.opened.with_same_posts(), sleep=wait) if wait else self.opened
+            self.note(self.venue.deliver(opened, [text.key for text in texts]))
+
+    def _timetable(self) -> Timetable:
+        return Timetable.of(self.opened, self.venue.pace)
+
+    def _now(self) -> float:
+        return self.opened.now().timestamp()

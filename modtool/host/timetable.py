@@ -1,0 +1,83 @@
+"""When each text may leave after a dawn, so that no wait tells how many players were sent a result.
+
+A forum takes one text at a time. So every player has a turn, whether or not there is anything for them, and all else
+waits until the last turn is over.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from modtool.app.open_game import OpenGame
+from modtool.app.outbox import Receipt, receipts
+from modtool.app.outgoing import Kind
+from modtool.game.events.night import Dawn
+from modtool.game.events.variants import Round
+from modtool.host.situation import digest
+
+USUAL_LIMIT = 15  # seconds: for a flood limit that is first met during the turns, and is still being learned
+
+_RECORD = "turns"
+
+
+@dataclass(frozen=True)
+class Pace:
+    """In seconds."""
+
+    limit: float  # the flood limit, or 0 if none has been met
+    requests: float  # what sending one text takes besides
+
+
+@dataclass(frozen=True)
+class _LimitAtDawn:
+    """What is learned of the limit later depends on how many results were sent, so this is kept."""
+
+    dawn: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Timetable:
+    """Times are seconds since 1970."""
+
+    start: float
+    turns: dict[str, int]  # by player, from 1
+    limit: float
+    pace: Callable[[], Pace]
+
+    @classmethod
+    def of(cls, opened: OpenGame, pace: Callable[[], Pace]) -> "Timetable":
+        """For the latest dawn, or round of One Night."""
+        game, records = opened.game, opened.records
+        dawn = next((event for event in reversed(game.events) if isinstance(event, Dawn | Round)), None)
+        if dawn is None or dawn.time is None:
+            return cls(0, {}, 0, pace)
+        kept = [one for one in records.read(_RECORD, _LimitAtDawn) if one.dawn == dawn.time.timestamp()]
+        if not kept:
+            records.write(_RECORD, kept := [_LimitAtDawn(dawn.time.timestamp(), pace().limit)])
+        posted = [one.tried for one in receipts(records) if one.kind is Kind.DAWN and one.tried and not one.void]
+        dead = [victim.player for victim in dawn.victims] if isinstance(dawn, Dawn) and game.rules.tell_dead else []
+        lot = (game.seed, len(game.events_of(Dawn)), len(game.events_of(Round)))
+        players = sorted({*(seat.name for seat in game.state.living), *dead}, key=lambda name: digest(lot, name))
+        turns = {name: turn for turn, name in enumerate(players, 1)}
+        return cls(max([kept[0].dawn + 1, *posted]), turns, kept[0].seconds, pace)
+
+    @property
+    def end(self) -> float:
+        return self._at(len(self.turns) + 1)
+
+    def turn_of(self, text: Receipt) -> float:
+        return self._at(self.turns.get(text.recipient or "", 0))
+
+    def with_a_turn(self, waiting: Sequence[Receipt]) -> list[Receipt]:
+        """The results, and for a player who has none, an answer that was waiting at dawn."""
+        results = [text for text in waiting if text.kind is Kind.RESULT]
+        results.sort(key=lambda text: self.turns.get(text.recipient or "", 0))
+        answers = [one for one in waiting if one.kind is Kind.ANSWER and one.made <= self.start]
+        free = self.turns.keys() - {text.recipient for text in results}
+        firsts = {one.recipient: one for one in reversed(answers) if one.recipient in free}
+        return [*firsts.values(), *results]
+
+    def _at(self, turn: int) -> float:
+        pace = self.pace()
+        seconds = (self.limit or (pace.limit and max(pace.limit, USUAL_LIMIT))) + pace.requests
+        return self.start + turn * seconds if seconds and self.turns else 0
