@@ -4,6 +4,7 @@ import errno
 import gc
 import os
 import shutil
+import time
 from contextlib import chdir, contextmanager
 from functools import cached_property
 from unittest.mock import patch
@@ -63,6 +64,7 @@ class Computer:
 
     def write(self, name, text):
         (self.folder / name).write_text(text, encoding="utf-8")
+        os.utime(self.folder / name, (time.time(), time.time()))
 
     def copy_to(self, name):
         shutil.rmtree(self.home / name, ignore_errors=True)

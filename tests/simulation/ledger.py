@@ -68,7 +68,8 @@ class Ledger:
         return [self.seats[place].holder for place in self.living]
 
     def role_of(self, person):
-        return self.seats[self.seat_of(person)].role
+        seat = self.seat_of(person)
+        return None if seat is None else self.seats[seat].role
 
     def with_role(self, role):
         return [person for person in self.players if self.role_of(person) == role]

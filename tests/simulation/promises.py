@@ -12,7 +12,6 @@ from tests.simulation.referee import Phase, winner
 from tests.simulation.texts import TITLES
 from tests.simulation.world import MODERATOR
 
-
 PROMISES = ("Right", "Told", "Heard", "Secret", "Live")
 
 
@@ -51,6 +50,7 @@ def _check_post(world, text):
     yield from unless(text.thread == ledger.thread, "Told", "a post went to a thread that is not the game's")
     if text.is_correction:
         world.announced &= ledger.facts
+        world.phases = {key: phase for key, phase in world.phases.items() if key in ledger.facts}
         stated &= ledger.facts
     else:
         yield from unless(

@@ -138,9 +138,7 @@ class Author:
                 ("request", person, "role"),
                 ("private_mail", OUTSIDERS[1]),
             )
-        if self._has("replacements", 0.2):
-            yield "chat", self._pick(*OUTSIDERS), "Good luck, all."
-        if self._has("replacements", 0.08):
+        if self._has("replacements", 0.05):
             yield from self._replacement(self._player())
         if self._has("renames", 0.12):
             yield "rename", (person := self._player())
@@ -167,9 +165,10 @@ class Author:
             yield "answer", "pm"
 
     def _replacement(self, person):
-        posted = [post.author for post in self.world.forum.posts(self.world.thread) if post.author in OUTSIDERS]
-        substitute = self._pick(*posted[-1:] * 2, self._non_player())
-        if self.chance.random() < 0.6:
+        substitute = self._non_player()
+        if self.chance.random() < 0.7:
+            yield "chat", substitute, "Happy to take a seat."
+        if self.chance.random() < 0.7:
             yield "vote", person, None
         yield from self._unlucky("replace_player", person, substitute, self._pick("command", "desk", "pm"))
         if self.chance.random() < 0.7:
@@ -196,9 +195,10 @@ class Author:
                 yield from [("look",)] * self._pick(0, 1)
                 yield self._pick(("edit_vote", self._pick(*voters), self._pick(*suspects)), ("delete_vote", voter))
             yield from self._asides()
-        if self.world.running() is day and voters and self._has("replacements", 0.4):
+        if self.world.running() is day and voters and self._has("replacements", 0.6):
             yield from self._replacement(self._pick(*voters))
-            yield "vote", self._player(), suspects[0]
+            for person in self.chance.sample(self.world.ledger.players, 2):
+                yield "vote", person, suspects[0]
         if self.world.running() is day and "open" in self.world.lynches(day):
             yield from self._deadline(lambda person: ("vote", person, self._pick(*suspects)), self._player)
             if voters and self._has("edits", 0.4):

@@ -95,7 +95,7 @@ class Text:
 
     @property
     def claims_to_pass_on(self):
-        return bool(re.search(r"(?i)passed (?:it )?on|is with the moderator", self.words))
+        return bool(re.search(r"(?i)pass(?:ed|ing) (?:it |your PM )?on|is with the moderator", self.words))
 
     @property
     def unconfirmed(self):
