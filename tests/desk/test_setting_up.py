@@ -38,13 +38,14 @@ def test_a_game_goes_from_sign_ups_to_its_first_day(client, game):
     assert (begun.state.phase, begun.players[2].aliases) == ("day", ("Kit", "Puss"))
 
 
-def test_rules_and_a_closed_setup_are_chosen_by_forms(desk, modtool):
-    desk.open("/new?source=names").fill(title="Fog", moderators="Mod", names="1. Ann\n2. Bob\n3. Ann")
-    assert "line 3" in desk.press("Make the game").text
-    desk.fill(names="\n".join([*NAMES, "Zed"])).press("Make the game")
+def test_rules_and_a_closed_setup_are_chosen_by_forms(desk, client, modtool):
+    """The browser has the pages whose script searches the rules and builds the setup."""
+    client.open("/new?source=names").fill(title="Fog", moderators="Mod", names="1. Ann\n2. Bob\n3. Ann")
+    assert "line 3" in client.press("Make the game").text
+    client.fill(names="\n".join([*NAMES, "Zed"])).press("Make the game")
     path = modtool.folder / "fog/game.toml"
     path.write_text(path.read_text(encoding="utf-8").replace("[rules]", "[rules] # as Quill ran it"), encoding="utf-8")
-    desk.open("/g/fog/roster").press("Remove Zed")
+    client.open("/g/fog/roster").press("Remove Zed")
 
     desk.open("/g/fog/rules").fill(day_length="soon", tie="random").press("Save the rules")
     assert "length of time" in desk.page.locator("#error-day_length").inner_text()
@@ -52,12 +53,13 @@ def test_rules_and_a_closed_setup_are_chosen_by_forms(desk, modtool):
     desk.reveal("Show the links").fill(chats="mafia: https://chat.example/den").press("Save the rules")
     assert "Saved: Who dies in a tie; Day length; Links to private chats." in desk.text
     assert "chat.example" not in desk.html
-    desk.press("Change a rule on some days").fill(when="from_alive", count="3", no_lynch="no").press("Add the change")
-    assert "With 3 or fewer alive. No Lynch is allowed: no" in desk.text
+    client.open("/g/fog/rules").press("Change a rule on some days")
+    client.fill(when="from_alive", count="3", no_lynch="no").press("Add the change")
+    assert "With 3 or fewer alive. No Lynch is allowed: no" in client.text
 
-    desk.open("/g/fog/roles/teams").fill(name="Smugglers", kill="no").press("Save the team")
-    desk.open("/g/fog/roles/own?secrets=1").fill(name="Oracle", text="Ask one question.").press("Save the role")
-    desk.press("Back to the setup").page.get_by_label("Find a role").fill("oracle")
+    client.open("/g/fog/roles/teams").fill(name="Smugglers", kill="no").press("Save the team")
+    client.open("/g/fog/roles/own?secrets=1").fill(name="Oracle", text="Ask one question.").press("Save the role")
+    desk.open(client.controls("Back to the setup")[0]["href"]).page.get_by_label("Find a role").fill("oracle")
     desk.page.get_by_role("button", name="Add Oracle").click()
     desk.page.get_by_label("Find a role").fill("")
     for team, role in [("", "vanilla-townie"), ("", "vanilla-townie"), ("smugglers", "goon"), ("mafia", "roleblocker")]:
@@ -65,11 +67,11 @@ def test_rules_and_a_closed_setup_are_chosen_by_forms(desk, modtool):
     desk.page.get_by_text("Smugglers Goon").wait_for()
     desk.press("Save the setup")
     for page in ("setup", "roles", "roles/build", "roles/own", "roles/teams", "roles/by-hand", "deal", "opening"):
-        assert not re.search("(?i)smuggler|oracle", desk.open(f"/g/fog/{page}").html), page
-    desk.open("/g/fog/roles/by-hand").press("Show it").fill(**{"role-1": "orcale"}).press("Save the roles")
-    assert "Oracle" in desk.page.locator("#error-role-1").inner_text()
-    desk.fill(**{"role-1": "oracle"}).press("Save the roles").press("Deal the roles").press("Preview").press("Record")
-    assert not re.search("(?i)smuggler|oracle", desk.html)
+        assert not re.search("(?i)smuggler|oracle", client.open(f"/g/fog/{page}").html), page
+    client.open("/g/fog/roles/by-hand").press("Show it").fill(**{"role-1": "orcale"}).press("Save the roles")
+    assert "Oracle" in client.text_at("#error-role-1")
+    client.fill(**{"role-1": "oracle"}).press("Save the roles").press("Deal the roles").press("Preview").press("Record")
+    assert not re.search("(?i)smuggler|oracle", client.html)
 
     game = opened(path).game
     assert (game.rules.day_length.days, game.rules.tie, game.rules.on(1, 3).no_lynch) == (3, "random", False)
