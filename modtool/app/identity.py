@@ -11,7 +11,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from modtool.errors import ModtoolError
-from modtool.forum.accounts.account import InboxRow, Member, RecipientRefused
+from modtool.forum.accounts.account import InboxRow, Member, NotSent, RecipientRefused, SessionExpired
 from modtool.forum.addresses import forum_of
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 MAX_SENT_SEARCHED = 250
 
 _RECORD = "accounts"
-_SEARCHED = "accounts-searched"  # empty: the sent PMs have been looked through
+_SEARCHES = "account-searches"
+_JUST_NOTICED_SECONDS = 600  # a replacement's own look-up may be the first to show a new name
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,14 @@ class KnownAccount:
     @property
     def is_renamed(self) -> bool:
         return not self.is_namesake and same_name(self.called) != same_name(self.name)
+
+
+@dataclass(frozen=True)
+class _Search:
+    """A search for unknown accounts that need not be made again."""
+
+    forum: str
+    name: str | None = None  # None for that of the sent PMs
 
 
 @dataclass(frozen=True)
@@ -58,11 +67,11 @@ class _Register:
     """The known accounts of one game on one forum. The first account that is seen under a name keeps that name."""
 
     def __init__(self, opened: "OpenGame", url: str) -> None:
-        self._opened, self._game, self._forum = opened, opened.game, forum_of(url)
+        self._opened, self._game, self.forum = opened, opened.game, forum_of(url)
         self._names = {same_name(name): name for name in _names_in(self._game)}
         self._entries = {same_name(event.by): event for event in self._game.events_of(Replace)}
         stored = opened.records.read(_RECORD, KnownAccount)
-        self.known = {same_name(one.name): one for one in stored if one.forum == self._forum}
+        self.known = {same_name(one.name): one for one in stored if one.forum == self.forum}
         self._changed: set[str] = set()
 
     def is_in_game(self, name: str) -> bool:
@@ -79,13 +88,18 @@ class _Register:
         """`name` is the game's for it, if that is known otherwise. A stored post's name need not be current."""
         key = same_name(name or member.name)
         if self.is_unknown(key) and all(self._may_share(key, one.name) for one in self.accounts_with(member.id)):
-            self._put(KnownAccount(self._forum, self._names[key], member.id, self._names[key]))
+            self._put(KnownAccount(self.forum, self._names[key], member.id, self._names[key]))
         own = self.accounts_with(member.id)
         for one in own:
             if is_current and member.name and same_name(one.called) != same_name(member.name):
                 self._put(replace(one, called=member.name, renamed_by=one.renamed_by or self._opened.now().timestamp()))
         if not own and self.is_in_game(member.name) and same_name(namesake := _namesake(member)) not in self.known:
-            self._put(KnownAccount(self._forum, namesake, member.id, member.name, is_namesake=True))
+            self._put(KnownAccount(self.forum, namesake, member.id, member.name, is_namesake=True))
+
+    def name_outsider(self, member: Member) -> str:
+        self.learn(member)
+        self.save()
+        return self.name_of(member)
 
     def name_of(self, member: Member, time: datetime | None = None) -> str:
         """The name by which the game knows the author of something that was written then."""
@@ -115,6 +129,15 @@ class _Register:
                 return one.name
         return None
 
+    def may_mean_another(self, name: str) -> bool:
+        """A substitute was recorded under the name of an earlier player, whose account had given that name up."""
+        key = same_name(name)
+        entry, one = self._entries.get(key), self.known.get(key)
+        if not (entry and entry.time and one and one.is_renamed):
+            return False
+        was_in_game = [same_name(other) for other in _names_in(self._game)].count(key) > 1
+        return was_in_game and one.renamed_by < entry.time.timestamp() + _JUST_NOTICED_SECONDS
+
     def save(self) -> None:
         if not self._changed:
             return
@@ -122,8 +145,8 @@ class _Register:
         with records.locked(_RECORD):  # a lock of its own, since a job may read the thread while it holds the game's
             stored = {(one.forum, same_name(one.name)): one for one in records.read(_RECORD, KnownAccount)}
             for key in sorted(self._changed):
-                if stored.setdefault((self._forum, key), self.known[key]).id == self.known[key].id:
-                    stored[self._forum, key] = self.known[key]
+                if stored.setdefault((self.forum, key), self.known[key]).id == self.known[key].id:
+                    stored[self.forum, key] = self.known[key]
             records.write(_RECORD, stored.values())
         self._changed.clear()
 
@@ -156,6 +179,11 @@ def member_for(opened: "OpenGame", name: str) -> Member:
     register.save()
     if rival := register.rival_of(name, member):
         raise RecipientRefused(f"{rival} and {name} are the same account on the forum.")
+    if register.may_mean_another(name) and (holder := _holder_of(opened, name)):
+        raise RecipientRefused(
+            f'"{name}" may mean two accounts. Record the substitute as "{member.name}" if it is the one that has '
+            f'played in this game, or else as "{register.name_outsider(holder)}".'
+        )
     return member
 
 
@@ -166,9 +194,9 @@ def name_of(opened: "OpenGame", member: Member) -> str:
 
 def with_senders(opened: "OpenGame", rows: Iterable[InboxRow]) -> Iterator[InboxRow]:
     """The inbox's rows, each from the name by which the game knows its sender."""
-    register = None
+    register = _with_past_recipients(opened)
+    _look_up_the_rest(opened, register)
     for row in rows:
-        register = register or _with_past_recipients(opened)
         sender = Member(row.sender_id, row.sender)
         if sender.id:
             register.learn(sender)
@@ -245,7 +273,8 @@ def _with_past_recipients(opened: "OpenGame") -> _Register:
     from modtool.app.outbox import receipts  # late: it needs the open game, which needs this
 
     register = _Register(opened, opened.forum_url or "")
-    if opened.records.has(_SEARCHED):
+    searches = opened.records.read(_SEARCHES, _Search)
+    if _Search(register.forum) in searches:
         return register
     recipients = ((link, one.recipient) for one in receipts(opened.records) for link in one.links)
     names = {link: name for link, name in recipients if name and register.is_unknown(name)}
@@ -256,5 +285,27 @@ def _with_past_recipients(opened: "OpenGame") -> _Register:
         if not names:
             break
     register.save()
-    opened.records.write(_SEARCHED, ())
+    opened.records.write(_SEARCHES, [*searches, _Search(register.forum)])
     return register
+
+
+def _look_up_the_rest(opened: "OpenGame", register: _Register) -> None:
+    """Once for each name, so that someone who has never written cannot be replaced unnoticed by a namesake."""
+    game = opened.game
+    seated = [seat.name for seat in game.state.living] if game.state.phase != "setup" else []
+    unknown = [_Search(register.forum, name) for name in (*game.moderators, *seated) if register.is_unknown(name)]
+    searches = opened.records.read(_SEARCHES, _Search) if unknown else []
+    if wanted := [search for search in unknown if search not in searches]:
+        for member in filter(None, (_holder_of(opened, search.name or "") for search in wanted)):
+            register.learn(member)
+        register.save()
+        opened.records.write(_SEARCHES, [*searches, *wanted])
+
+
+def _holder_of(opened: "OpenGame", name: str) -> Member | None:
+    try:
+        return opened.logged_in.find_member(name, None)
+    except SessionExpired:
+        raise
+    except NotSent:
+        return None

@@ -1,7 +1,7 @@
 """A day settles only on a thread shown to be whole and fresh."""
 
 import shlex
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -106,9 +106,10 @@ class TestForums:
         modtool("end-day", "--commit", status=0 if settled else 1)
 
     @pytest.mark.parametrize("read_before_it", [True, False])
-    def test_stored_posts_do_not_decide_a_deadline(self, modtool, board, read_before_it):
+    def test_stored_posts_do_not_decide_a_deadline(self, modtool, board, read_before_it, monkeypatch):
         with_deadline(modtool, NOW + timedelta(minutes=1 if read_before_it else -1), thread=board.url)
         modtool("votecount")
+        monkeypatch.setattr("modtool.cli.options.now", lambda: datetime.now(UTC) + timedelta(minutes=5))
         for words in ([], ["--now"]):
             assert "without --offline" in modtool("end-day", "--offline", "--commit", *words, status=1).stderr
 

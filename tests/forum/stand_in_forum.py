@@ -28,6 +28,7 @@ class User:
     name: str
     password: str = PASSWORD
     takes_pms: bool = True
+    is_box_full: bool = False  # of other mail
     hides_profile: bool = False
     zone: str = "UTC"
     date_format: str | None = None  # for strftime; None is the engine's own
@@ -217,7 +218,8 @@ class StandInForum:
         pms = self.pms(name)
         for pm in pms:
             pm.is_fetched = True
-        if len(pms) <= self.box_size or not any(pm.is_delivered for pm in pms):
+        fits = len(pms) <= self.box_size or not any(pm.is_delivered for pm in pms)
+        if fits and not self.users[name].is_box_full:
             for pm in pms:
                 pm.is_delivered = True
 

@@ -98,6 +98,14 @@ class MybbStandIn(StandInForum):
             <span class="post_date">{self.written(post.time, request.user)}</span>
             <div class="post_body" id="pid_{post.id}">{body}</div></div>"""
 
+    def joins(self, name, topic):
+        """Whether that member's reply would be added to the thread's last post."""
+        last = topic.posts[-1]
+        return last.author == name and not topic.is_moderated and self.now() - last.time <= timedelta(hours=1)
+
+    def join(self, post, text):
+        post.source += f"\n{self.separator}\n{text}"
+
     def _on_newreply(self, request):
         topic, error = self.topic(request.query["tid"]), ""
         if topic.is_locked:
@@ -106,12 +114,12 @@ class MybbStandIn(StandInForum):
         recent = [one for one in topic.posts if self.now() - one.time < timedelta(minutes=10)]
         if any((one.author, one.subject, one.source) == text for one in recent):
             return self._error(request, "You have already posted this reply to the specified thread.")
-        is_joined = post.author == request.user.name and not topic.is_moderated
+        is_joined = request.method == "POST" and self.joins(request.user.name, topic)
         if request.method == "GET" or (not is_joined and (error := self._flood_error(request))):
             notice = '<div class="red_alert">Posts here need approval.</div>' * topic.is_moderated
             return self._editor(request, f"newreply.php?tid={topic.id}", notice, error=error)
         if is_joined:
-            post.source += f"\n{self.separator}\n{request.form['message']}"
+            self.join(post, request.form["message"])
         else:
             post = self.add_reply(request.user, topic, request.form["message"])
             post.subject = request.form.get("subject", "")
@@ -146,7 +154,7 @@ class MybbStandIn(StandInForum):
         return self._onward("private.php")
 
     def _stored(self, user):
-        return len(self.pms(user.name)) + len(self.sent_by(user))
+        return self.box_size if user.is_box_full else len(self.pms(user.name)) + len(self.sent_by(user))
 
     def _send(self, request):
         to, subject, body = self.named(request.form["to"]), request.form["subject"], request.form["message"]

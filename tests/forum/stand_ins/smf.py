@@ -141,7 +141,7 @@ class SmfStandIn(StandInForum):
             controls = hidden({"to": f'"{to.name}"' if to else ""}) + '<textarea name="message"></textarea>'
             return self._form(request, "action=pm;sa=send2", controls)
         to = self.numbered(request.form["recipient_to[]"])
-        if not to.takes_pms or len(self.pms(to.name)) >= self.box_size:
+        if not to.takes_pms or to.is_box_full or len(self.pms(to.name)) >= self.box_size:
             why = "Their inbox is full." if to.takes_pms else "They have blocked you."
             report = f'<div class="windowbg"><span class="error">{why}</span></div>'
             return self._editor(request, "action=pm;sa=send2", before=report)
