@@ -5,7 +5,7 @@ import re
 from tests.simulation.world import MODERATOR, act, only_if
 
 # Questions with one plain answer, which decides nothing about the game.
-_ROUTINE = r"approve|^send\b|start all the same|carry on|go on"
+_ROUTINE = r"^approve|^send\b|^start all the same|^do that now|^make the replacement|carry on"
 
 
 def questions(world):
@@ -44,37 +44,65 @@ def answer(world, route="pm", again=False):
 
 
 def _choice(world, question, numbers):
-    def labelled(pattern):
-        return next((number for number in numbers if re.search(pattern, question.choices[number - 1], re.I)), None)
+    def labelled(*patterns):
+        labels = {number: question.choices[number - 1] for number in numbers}
+        return next((number for one in patterns for number in numbers if re.search(one, labels[number], re.I)), None)
 
     if labelled("try again"):
         for account in world.accounts.values():
             account.takes_pms = True
         is_unsure = re.search(r"(?i)cannot tell|may have arrived|not known", question.words)
         return (is_unsure and not world.network.lost_a_text and labelled("arrived")) or labelled("try again")
-    phase = world.phases.get(world.ledger.phase)
-    if known := labelled(_ROUTINE) or (phase and labelled(_truth(world, question, phase))):
-        return known
-    if phase:
+    if routine := labelled(_ROUTINE):
+        return routine
+    if phase := world.phases.get(world.ledger.phase):
+        if true := labelled(*(_about_a_post if phase.kind == "day" else _about_actions)(world, question, phase)):
+            return true
         phase.is_ruled = True
     return numbers[len(world.answered) % len(numbers)]
 
 
-def _truth(world, question, phase):
-    """A pattern for the true ruling on the one post that the question is about. It matches nothing if there is none."""
-    posts = world.forum.posts(world.thread)
-    about = {int(number) for number in re.findall(r"(?i)\bpost (\d+)", question.words)}
-    if phase.kind != "day" or len(about) != 1 or max(about) > len(posts):
-        return "$^"
-    post = posts[max(about) - 1]
-    if post.author not in question.words:
-        return "$^"
-    meant = [deed for deed in phase.deeds if deed.post is post and deed.time <= phase.deadline]
-    if len(meant) > 1 or any(deed.readings and len(deed.readings) > 1 for deed in meant):
-        return "$^"
+def _names(world, seat):
+    """A pattern for whatever its holders have been called."""
+    return "|".join(name for name, person in world.names.items() if person in world.ledger.seats[seat].holders)
+
+
+def _about_a_post(world, question, day):
+    """Patterns for the true ruling, best first, if the question is about one post."""
+    linked = {int(number) for number in re.findall(r"[?&]p(?:id)?=(\d+)", question.source)}
+    posts = [post for post in world.forum.posts(world.thread) if {post.id} == linked]
+    cast = [deed for deed in day.deeds if deed.post in posts]
+    meant = [deed for deed in cast if deed.time <= day.deadline]
+    if not posts:
+        return []
     if not meant:
-        return r"^ignore"
-    if meant[0].target is None:
-        return r"^count it as an unvote$"
-    names = [name for name, person in world.names.items() if person == world.ledger.seats[meant[0].target].holder]
-    return rf"^count it for\b.*\b({'|'.join(names)})$"
+        return ["^it was late", "^ignore it"]
+    is_as_it_stands = meant == cast and not any(deed.is_edited_late for deed in cast)
+    patterns = ["^it was in time", "as it is now"] * is_as_it_stands
+    if len(meant) == 1:  # a ruling could leave out a hammer that an earlier vote in the post had made
+        vote = "as an unvote$" if meant[0].target is None else rf"^count it for\b.*\b({_names(world, meant[0].target)})$"
+        patterns.append(vote)
+    return patterns
+
+
+def _about_actions(world, question, night):
+    """The same, for a question on which of two actions came last, or on whether one was in time."""
+
+    def quoted(words):
+        """When that action was made. None unless just one fits."""
+        found = re.search(r'(\w+)\'s "(.*?)"', words)
+        theirs = [deed for deed in night.deeds if found and re.fullmatch(_names(world, deed.seat), found[1])]
+        fitting = [
+            deed.time
+            for deed in theirs
+            if re.search("no action" if deed.target is None else _names(world, deed.target), found[2])
+        ]
+        return fitting[0] if len(fitting) == 1 else None
+
+    times = {label: quoted(label) for label in question.choices if "came last" in label}
+    if times and all(times.values()):
+        return [re.escape(max(times, key=times.get))]
+    if all(deed.time <= night.deadline for deed in night.deeds):
+        return ["^(it was|they were all) in time"]
+    time = quoted(question.words)
+    return [] if time is None else ["^it was in time" if time <= night.deadline else "^it was late"]

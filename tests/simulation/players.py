@@ -81,7 +81,8 @@ def edit_vote(world, person, target):
     world.say(f"{person} edits their vote to: {deed.post.source}")
     old, day.is_plain = replace(deed), False
     deed.readings = [[old, replace(old, target=aim, time=world.clock.now())]]
-    deed.readings += [] if world.is_late(day) else [[replace(old, target=aim)]]
+    deed.is_edited_late = world.is_late(day)
+    deed.readings += [] if deed.is_edited_late else [[replace(old, target=aim)]]
 
 
 @act

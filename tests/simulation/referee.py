@@ -18,6 +18,7 @@ class Deed:
     target: int | None = None
     post: object = None
     is_allowed: bool = False  # the moderator lets it count, however late
+    is_edited_late: bool = False
     # Where the rules can fairly be read in two ways, as for an edit, each way is a list of deeds to take its place.
     readings: list | None = None
 
