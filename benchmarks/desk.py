@@ -3,15 +3,18 @@
 python -m benchmarks.desk [POSTS]
 
 The game is invented, and a stand-in for phpBB serves it on loopback. A post is added before every request, so no page
-can be answered from an earlier one. It exits with 1 if a page is slower than the command, or the server too large.
+can be answered from an earlier one. It exits with 1 if a page makes too many requests or function calls, or if the
+server is too large. Times are only printed.
 """
 
+import itertools
 import os
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import closing, contextmanager
 from datetime import timedelta
@@ -20,10 +23,15 @@ from urllib.parse import quote, urljoin
 
 import requests
 
+from modtool.desk import work
+from modtool.desk.state import Desk
+from tests.desk.client import Client
 from tests.forum.board import NOW, Board
 from tests.helpers import game_text
 
 MOST_MEGABYTES = 200
+MOST_REQUESTS = 2
+MOST_CALLS_A_POST = 300  # of functions
 ROUNDS = 7
 DAYS = 5
 PLAYERS = ["Barnacle", "Capstan", "Driftwood", "Ebb Tide", "Foghorn", "Gullwing", "Halyard", "Jetsam", "Kelp"]
@@ -31,7 +39,7 @@ PLAYERS += ["Lanyard", "Mizzen", "Netmender", "Oarlock"]
 TALK = "I think that the wagon was too quick and your read of it seems forced but who else would gain from this"
 PAGES = ["", "day", "day?day=1", "day/lines", "activity", "end-day", "votes", "audit", "record", "record/death"]
 PAGES += ["night", "outbox", "steps", "story", "setup", "rules", "host"]
-MODTOOL = [sys.executable, "-m", "modtool"]
+VOTECOUNT = ["-m", "modtool", "votecount"]
 
 
 def talk(chance, living):
@@ -84,7 +92,7 @@ def play(board, posts):
 @contextmanager
 def desk_in(folder):
     """The server's process, a session that it has let in, and its address."""
-    command = [*MODTOOL, "desk", "--no-browser"]
+    command = [sys.executable, "-m", "modtool", "desk", "--no-browser"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = server.stdout.readline().strip()
@@ -106,12 +114,16 @@ def load_page(session, address):
         sys.exit(f"{address} did not give its page: status {answer.status_code}")
 
 
-def seconds_after_a_post(board, action, *arguments):
+def seconds_and_requests(board, action, *arguments):
+    add_a_post(board)
+    started, asked = time.perf_counter(), len(board.requests)
+    action(*arguments)
+    return time.perf_counter() - started, len(board.requests) - asked
+
+
+def add_a_post(board):
     board.add(html="One more thought.", author=PLAYERS[0])
     board.posts[-1].time = NOW - timedelta(minutes=1)
-    started = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - started
 
 
 def megabytes_at_most(server):
@@ -121,43 +133,65 @@ def megabytes_at_most(server):
     return peak * (1 if sys.platform == "darwin" else 1024) / 10**6
 
 
+def run_in(folder, *words):
+    subprocess.run([sys.executable, *words], cwd=folder, check=True, capture_output=True)
+
+
+def calls_of_page(board, client, path):
+    """In every thread, when the page has been shown before."""
+    client.fetch(path)
+    add_a_post(board)
+    calls = itertools.count()
+
+    def note(frame, event, value):
+        if event.endswith("call"):
+            next(calls)
+
+    threading.setprofile(note), sys.setprofile(note)
+    answer = client.fetch(path)
+    sys.setprofile(None), threading.setprofile(None)
+    assert answer.status_code == 200, path
+    return next(calls)
+
+
 def measure(board, folder):
-    """The median seconds of each command and page, which take turns so that a busy spell slows all alike."""
-
-    def count(where, *words):
-        subprocess.run([*MODTOOL, "votecount", *words], cwd=where, check=True, capture_output=True)
-
+    """The rounds of each command and page, which take turns, and the calls of each page."""
     game, bare = folder / "game", folder / "bare"
-    count(bare, board.url)  # stores the whole thread
+    commands = {"votecount": (game, *VOTECOUNT), "votecount URL": (bare, *VOTECOUNT, board.url)}
+    pages = {f"/{page}": f"/g/game.toml/{page}" for page in PAGES}
+    pages["/count"] = f"/count?thread={quote(board.url, safe='')}"
+    run_in(*commands["votecount URL"])  # stores the whole thread
     with desk_in(game) as (server, session, address):
-        jobs = {"votecount": (count, game), "votecount URL": (count, bare, board.url)}
-        jobs |= {f"/{page}": (load_page, session, urljoin(address, f"/g/game.toml/{page}")) for page in PAGES}
-        jobs["/count"] = (load_page, session, urljoin(address, f"/count?thread={quote(board.url, safe='')}"))
-        seconds = {name: [] for name in jobs}
+        jobs = {name: (run_in, *words) for name, words in commands.items()}
+        jobs |= {name: (load_page, session, urljoin(address, path)) for name, path in pages.items()}
+        rounds = {name: [] for name in jobs}
         for _ in range(ROUNDS):
             for name, job in jobs.items():
-                seconds[name].append(seconds_after_a_post(board, *job))
-        return seconds, megabytes_at_most(server)
+                rounds[name].append(seconds_and_requests(board, *job))
+        megabytes = megabytes_at_most(server)
+    work.PATIENCE_SECONDS = 600  # counting slows a page down
+    client = Client(Desk(game))
+    calls = {name: calls_of_page(board, client, path) for name, path in pages.items()}
+    return rounds, calls, megabytes
 
 
 def main(posts=5000):
     with tempfile.TemporaryDirectory() as name, closing(Board("phpbb", 0)) as board:
-        folder, board.per_page = Path(name), 25
+        folder, board.per_page = Path(name).resolve(), 25
         os.environ.update(MODTOOL_CACHE_DIR=str(folder / "store"), MODTOOL_CONFIG_DIR=str(folder / "config"))
         for part in ("game", "bare"):
             (folder / part).mkdir()
         (folder / "game" / "game.toml").write_text(play(board, posts), encoding="utf-8")
-        seconds, megabytes = measure(board, folder)
-    medians = {name: statistics.median(times) for name, times in seconds.items()}
-    too_slow = []
-    print(f"{posts:,} posts, median of {ROUNDS}:")
-    for name, median in medians.items():
-        # A thread with no game file is another job for the command too.
-        share = median / medians["votecount URL" if name in ("/count", "votecount URL") else "votecount"]
-        print(f"  {name:16}{median:6.2f} s {share:5.0%} of the command; the first time {seconds[name][0]:.2f} s")
-        too_slow += [name] if name.startswith("/") and share >= 1 else []
-    print(f"The server: {megabytes:.0f} MB at most, of {MOST_MEGABYTES}. Too slow: {', '.join(too_slow) or 'none'}.")
-    return int(bool(too_slow) or megabytes >= MOST_MEGABYTES)
+        rounds, calls, megabytes = measure(board, folder)
+    too_dear = []
+    print(f"{posts:,} posts; the time and the requests are the median of {ROUNDS}:")
+    for name in rounds:
+        seconds, asked = map(statistics.median, zip(*rounds[name], strict=True))
+        each = calls.get(name, 0) / posts
+        print(f"  {name:16}{seconds:6.2f} s{asked:3} requests" + (f"{each:5.0f} calls a post" if each else ""))
+        too_dear += [name] if each > MOST_CALLS_A_POST or asked > MOST_REQUESTS else []
+    print(f"The server: {megabytes:.0f} MB at most, of {MOST_MEGABYTES}. Too dear: {', '.join(too_dear) or 'none'}.")
+    return int(bool(too_dear) or megabytes >= MOST_MEGABYTES)
 
 
 if __name__ == "__main__":
