@@ -43,14 +43,25 @@ def answer(world, route="pm", again=False):
     world.pm(MODERATOR, str(number), f"Re: {question.subject}")
 
 
+def ask_for_room(world):
+    """The moderator has a word with each player whom the host has said that it cannot reach."""
+    for person in sorted(world.full_boxes):
+        names = {person, world.name(person)}
+        if any(
+            text.reports_failure and any(name in text.words for name in names) for text in world.received(MODERATOR)
+        ):
+            world.forum.fill_box(world.name(person), False)
+            world.full_boxes.remove(person)
+            world.say(f"{MODERATOR} has a word with {person}, who can take PMs again")
+
+
 def _choice(world, question, numbers):
     def labelled(*patterns):
         labels = {number: question.choices[number - 1] for number in numbers}
         return next((number for one in patterns for number in numbers if re.search(one, labels[number], re.I)), None)
 
     if labelled("try again"):
-        for account in world.accounts.values():
-            account.takes_pms = True
+        ask_for_room(world)
         is_unsure = re.search(r"(?i)cannot tell|may have arrived|not known", question.words)
         return (is_unsure and not world.network.lost_a_text and labelled("arrived")) or labelled("try again")
     if routine := labelled(_ROUTINE):
@@ -80,7 +91,9 @@ def _about_a_post(world, question, day):
     is_as_it_stands = meant == cast and not any(deed.is_edited_late for deed in cast)
     patterns = ["^it was in time", "as it is now"] * is_as_it_stands
     if len(meant) == 1:  # a ruling could leave out a hammer that an earlier vote in the post had made
-        vote = "as an unvote$" if meant[0].target is None else rf"^count it for\b.*\b({_names(world, meant[0].target)})$"
+        vote = (
+            "as an unvote$" if meant[0].target is None else rf"^count it for\b.*\b({_names(world, meant[0].target)})$"
+        )
         patterns.append(vote)
     return patterns
 

@@ -1,7 +1,5 @@
 """The two forums. Each marks an edited post as the real one does, and MyBB joins a reply to its author's last post."""
 
-from datetime import timedelta
-
 from tests.forum.stand_in import StandIn
 from tests.forum.stand_ins.mybb import MybbStandIn
 
@@ -18,30 +16,36 @@ class _Played:
         self.url = "https://forum.example/"
         self.edit_times = {}
 
-    def joins(self, author, thread):
-        return False
-
     def marks_an_edit(self, post, thread):
         return True
 
     def write(self, author, thread, body):
         """Gives the post that holds the text."""
-        if not self.joins(author, thread):
+        if not self.joins(author, self.topics[thread]):
             return self.reply(author, thread, body)
-        post = self.posts(thread)[-1]
-        self.edit(post, thread, f"{post.source}\n[hr]\n{body}")
+        self.join(post := self.posts(thread)[-1], body)
         return post
 
     def edit(self, post, thread, body):
         post.source = body
         if self.marks_an_edit(post, thread):
-            post.is_edited, self.edit_times[post] = True, self.now()
+            self.mark_as_edited(post)
+
+    def mark_as_edited(self, post):
+        post.is_edited, self.edit_times[post] = True, self.now()
 
     def _edited(self, request, post):
         return self.written(self.edit_times.get(post, post.time), request.user)
 
 
 class Phpbb(_Played, StandIn):
+    def joins(self, name, topic):
+        return False
+
+    def fill_box(self, name, is_full):
+        """phpBB keeps a PM for a full box until there is room, and tells nobody. So this member refuses PMs."""
+        self.users[name].takes_pms = not is_full
+
     def marks_an_edit(self, post, thread):
         return post is not self.posts(thread)[-1]
 
@@ -51,9 +55,12 @@ class Phpbb(_Played, StandIn):
 
 
 class Mybb(_Played, MybbStandIn):
-    def joins(self, author, thread):
-        last = self.posts(thread)[-1]
-        return last.author == author and self.now() - last.time <= timedelta(minutes=60)
+    def join(self, post, text):
+        super().join(post, text)
+        self.mark_as_edited(post)
+
+    def fill_box(self, name, is_full):
+        self.users[name].is_box_full = is_full
 
     def _post(self, request, post):
         shown = super()._post(request, post)
@@ -63,14 +70,19 @@ class Mybb(_Played, MybbStandIn):
         mark = f"(This post was last modified: {self._edited(request, post)} by {self._profile(post.author)}.)"
         return shown.replace(date, f'{date} <span class="post_edit"><span class="edited_post">{mark}</span></span>')
 
-    def _on_newreply(self, request):
-        if request.method == "GET":
-            return super()._on_newreply(request)
-        thread = self.thread_url(self.topic(request.query["tid"]))
-        if not self.joins(request.user.name, thread) and (error := self._flood_error(request)):
-            return self._editor(request, f"newreply.php?tid={request.query['tid']}", error=error)
-        post = self.write(request.user.name, thread, request.form["message"])
-        return self._onward(f"{thread}&amp;pid={post.id}#pid{post.id}")
+    def _on_showthread(self, request):
+        """With the links to later pages that a reader of the whole thread needs."""
+        response, topic = super()._on_showthread(request), self.topic(request.query["tid"])
+        last, asked = (len(topic.posts) - 1) // self.posts_a_page + 1, request.query.get("page", "1")
+        links = [
+            f'<span class="pagination_current">{page}</span>'
+            if str(page) == asked.replace("last", str(last))
+            else f'<a class="pagination_page" href="showthread.php?tid={topic.id}&amp;page={page}">{page}</a>'
+            for page in range(1, last + 1)
+        ]
+        pager = '<div class="pagination">'
+        response.text = response.text.replace(pager, pager + "".join(links) * (last > 1))
+        return response
 
 
 FORUMS = {"phpbb": Phpbb, "mybb": Mybb}

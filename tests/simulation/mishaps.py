@@ -50,7 +50,8 @@ def disk_fault(world, fault, after):
 def full_box(world, person):
     """It stays so until the moderator hears of it, and has a word with them."""
     only_if(person in world.ledger.players)
-    world.accounts[person].takes_pms = False
+    world.forum.fill_box(world.name(person), True)
+    world.full_boxes.add(person)
     world.say(f"{person} can take no more PMs")
 
 

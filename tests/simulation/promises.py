@@ -226,7 +226,7 @@ def _heard(world):
                 if letter.pm and any(one.claims_to_pass_on for one in replies):
                     rule = "a PM was said to be passed on, and never was"
                 yield Broken("Heard", rule, detail)
-        elif not (replies or is_named or not world.accounts[letter.person].takes_pms):
+        elif not (replies or is_named or letter.person in world.full_boxes):
             yield Broken("Heard", "a PM got no answer, and no moderator saw it", detail)
     yield from _acknowledgements(world)
 

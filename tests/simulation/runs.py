@@ -122,7 +122,8 @@ def settle(world, route="pm"):
             return
         idle += 1
         if idle == 1:
-            world.clock.advance(minutes=20)  # the host may fairly hold an answer back for a while
+            answers.ask_for_room(world)
+            world.clock.advance(minutes=65)  # the host may hold an answer back, or try a full box only once an hour
         elif not _try_another_way(world):
             raise debt
     _stop_at(world, [*promises.debts(world), Broken("Live", "the questions do not end")])

@@ -98,6 +98,10 @@ class Text:
         return bool(re.search(r"(?i)pass(?:ed|ing) (?:it |your PM )?on|is with the moderator", self.words))
 
     @property
+    def reports_failure(self):
+        return bool(re.search(r"(?i)\b(could not|cannot) (deliver|send|reach)|does not take|is full", self.words))
+
+    @property
     def unconfirmed(self):
         return re.findall(r"\w+", self._last(r"have not confirmed[^:]*: ([^.]*)") or "")
 

@@ -89,7 +89,7 @@ class World:
         self.extensions = []  # the hours that the moderator has ordered
         self.has_printed = False  # a text waits for the moderator to send it
         self.has_old_copy = False
-        self.refusals = 0  # how often a command has asked the moderator for a ruling
+        self.full_boxes = set()  # whose they are
         self._ledger = None, None
 
     @classmethod
@@ -161,7 +161,7 @@ class World:
 
     def post(self, person, body):
         self.clock.advance(seconds=11)
-        is_joined = self.forum.joins(self.name(person), self.thread)
+        is_joined = self.forum.joins(self.name(person), self.forum.topics[self.thread])
         self.say(f"{person} posts{', joined to their last post' * is_joined}: {body}")
         return self.forum.write(self.name(person), self.thread, body)
 
