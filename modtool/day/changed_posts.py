@@ -23,6 +23,7 @@ from modtool.votes.reading import read_ballots
 
 # Beyond this many, changed posts are tried only in groups, so that time stays linear.
 MAX_TRIED_ALONE = 40
+MAX_RULES_TRIED = 10  # in one post
 
 _RULE = re.compile(r"<hr\b[^>]*>", re.IGNORECASE)
 
@@ -106,7 +107,11 @@ def deciding(
         too_late = [True, False] if any(_may_be_late(one, day) for one in group) else [False]
         return any(ends_otherwise(_written_later(day, cast, earlier, group, late)) for late in too_late)
 
-    if alone := [one for one in unsure[-MAX_TRIED_ALONE:] if matters([one])]:
+    def may_have_held_another(one: ChangedPost) -> bool:
+        at_the_deadline = _unseen_versions(one, day, cast) if _may_be_late(one, day) else ()
+        return any(ends_otherwise(_written_later(day, cast, held, [one], too_late=True)) for held in at_the_deadline)
+
+    if alone := [one for one in unsure[-MAX_TRIED_ALONE:] if matters([one]) or may_have_held_another(one)]:
         return alone
     targets = {ballot.post.id: ballot.target for ballot in cast}
     wagons = [[one for one in unsure if targets.get(one.post.id) == key] for key in dict.fromkeys(targets.values())]
@@ -118,6 +123,19 @@ def earlier_ballots(day: Timeline, changed: Sequence[ChangedPost]) -> list[Ballo
     posts = tuple(replace(one.post, html=one.earlier_html) for one in changed if one.earlier_html)
     as_it_was = replace(day, posts=posts, earlier=())
     return [ballot for ballot in with_named_unvotes(as_it_was, read_ballots(as_it_was)) if ballot.counted]
+
+
+def _unseen_versions(changed: ChangedPost, day: Timeline, cast: Sequence[Ballot]) -> Iterator[list[Ballot]]:
+    """What a post may have held between our looks: all above any of its rules, or after an unseen edit any vote."""
+    post = changed.post
+    for rule in list(_RULE.finditer(post.html))[-MAX_RULES_TRIED:]:
+        above = post.html[: rule.start()]
+        if len(above) > len(changed.earlier_html or ""):
+            yield earlier_ballots(day, [replace(changed, earlier_html=above)])
+    own = [ballot for ballot in cast if ballot.post.id == post.id and ballot.counted]
+    if own and changed.earlier_html is None:
+        for target in dict.fromkeys(ballot.target for ballot in cast if ballot.counted and not ballot.motion):
+            yield [replace(own[-1], kind="vote" if target else "unvote", target=target, takes_back=None)]
 
 
 def _may_be_late(changed: ChangedPost, day: Timeline) -> bool:

@@ -252,7 +252,11 @@ def _readings_that_may_matter(ballots: list[Ballot], played: PlayedDay) -> Itera
         needed = [played.thresholds.no_lynch, *map(played.thresholds.to_lynch, played.state.living)]
         if all(most < votes for votes in filter(None, needed)):
             return ()
-    return other_readings(ballots, voters_needed=short)
+    # Players with no votes are alike but for what it takes to lynch them, so the easiest stands for all.
+    voted = {ballot.target for ballot in ballots if ballot.counted}
+    others = [seat for seat in played.state.living if seat.key not in voted]
+    easiest = sorted(others, key=lambda seat: seat.loved - seat.hated)[:1]
+    return other_readings(ballots, voters_needed=short, unvoted=[seat.key for seat in easiest])
 
 
 def _voters_short(played: PlayedDay) -> int:

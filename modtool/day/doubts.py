@@ -38,26 +38,29 @@ def largest_possible_wagon(ballots: Sequence[Ballot]) -> int:
     return largest
 
 
-def other_readings(ballots: Sequence[Ballot], voters_needed: int = 0) -> Iterator[list[Ballot]]:
+def other_readings(
+    ballots: Sequence[Ballot], voters_needed: int = 0, unvoted: Sequence[str] = ()
+) -> Iterator[list[Ballot]]:
     """The ballots with one doubt read otherwise, then with all of them read for or against each wagon.
 
     Readings that move fewer than `voters_needed` voters cannot matter, and are left out.
+    A name that fits nobody is read for each wagon, and for each of `unvoted`.
     """
     if len({ballot.voter or ballot.post.author for ballot in ballots if ballot.doubt}) < voters_needed:
         return
     ballots = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
-    yield from _with_doubts_reread(ballots, singly=voters_needed < 2)
+    yield from _with_doubts_reread(ballots, unvoted, singly=voters_needed < 2)
     outsiders = {ballot.post.author: ballot.possible_voters for ballot in ballots if ballot.possible_voters}
     for seating in islice(_seatings(outsiders), MAX_TRIED_ALONE):
         yield _seated(ballots, seating)
     if outsiders:
         together = _seated(ballots, _each_in_a_seat(outsiders))
         yield together
-        yield from _with_doubts_reread(together, singly=True)
+        yield from _with_doubts_reread(together, unvoted, singly=True)
 
 
-def _with_doubts_reread(ballots: list[Ballot], singly: bool) -> Iterator[list[Ballot]]:
-    voted = sorted({ballot.target for ballot in ballots if ballot.counted and ballot.target})
+def _with_doubts_reread(ballots: list[Ballot], unvoted: Sequence[str], singly: bool) -> Iterator[list[Ballot]]:
+    voted = sorted({ballot.target for ballot in ballots if ballot.counted and ballot.target} | {*unvoted})
     readings = {place: _readings(b, voted) for place, b in enumerate(ballots) if b.doubt and b.voter}
     for place in list(readings)[-MAX_TRIED_ALONE:] if singly else ():
         for reading in readings[place][1:]:

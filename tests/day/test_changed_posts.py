@@ -114,9 +114,31 @@ def test_a_vote_that_was_first_seen_edited_counts_if_that_was_before_the_deadlin
 
 def test_a_changed_vote_that_decides_nothing_is_not_asked_about(modtool, board):
     day = Day(modtool, board)
-    day.last.edited = True
     day.vote("Fay", "Ann")
+    day.vote("Gus", "Eve")
+    day.board.posts[-1].edited = True
     assert day.dead == ("Ann",)
+
+
+def test_each_part_of_a_merged_post_may_have_been_the_last_in_time(modtool, board):
+    day = Day(modtool, board)
+    day.look()
+    day.merge("<b>Vote: Bob</b>")
+    day.merge("<b>Vote: Ann</b>")
+    assert day.dead == "unsettled"
+
+
+def test_a_post_that_was_first_seen_edited_may_have_held_any_vote(modtool, board):
+    day = Day(modtool, board)
+    day.vote("Fay", "Ann")
+    board.posts[-1].edited = True
+    assert day.dead == "unsettled"
+
+
+def test_a_name_that_fits_nobody_may_mean_a_player_who_has_no_votes():
+    game = make_game(rules={"at_deadline": "plurality"})
+    thread = make_thread("Bob: <b>Vote: Quxley</b>", "Cat: <b>Vote: Ann</b>")
+    assert not count_day(game, thread, START, close=True).settled
 
 
 @pytest.mark.parametrize("changed_to", ["<b>Vote: Bob</b>", "Nothing to see."])
