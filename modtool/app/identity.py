@@ -3,6 +3,7 @@
 Posts and PMs come in under the names that the game file uses, so nothing further in needs to know of a new name.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,8 +17,9 @@ from modtool.forum.addresses import forum_of
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import same_name
-from modtool.notes import Note, fix, warning
+from modtool.notes import Note, warning
 from modtool.posts import Post, Thread
+from modtool.votes.names import is_no_lynch, match_name
 
 if TYPE_CHECKING:
     from modtool.app.open_game import OpenGame
@@ -67,7 +69,7 @@ class _Register:
     """The known accounts of one game on one forum. The first account that is seen under a name keeps that name."""
 
     def __init__(self, opened: "OpenGame", url: str) -> None:
-        self._opened, self._game, self.forum = opened, opened.game, forum_of(url)
+        self._opened, self._game, self.forum = opened, opened.ledger.game, forum_of(url)
         self._names = {same_name(name): name for name in _names_in(self._game)}
         self._entries = {same_name(event.by): event for event in self._game.events_of(Replace)}
         stored = opened.records.read(_RECORD, KnownAccount)
@@ -149,6 +151,7 @@ class _Register:
                     stored[self.forum, key] = self.known[key]
             records.write(_RECORD, stored.values())
         self._changed.clear()
+        self._opened.forget_names()
 
     def _put(self, account: KnownAccount) -> None:
         self.known[same_name(account.name)] = account
@@ -228,6 +231,25 @@ def with_authors(opened: "OpenGame", url: str, thread: Thread) -> Thread:
     return replace(thread, posts=tuple(map(named, thread.posts)), revisions=tuple(revisions))
 
 
+def with_new_names(opened: "OpenGame") -> Game:
+    """The game, with each renamed player's new name as a nickname, since that is what the others now see and type."""
+    game = opened.ledger.game
+    if not (opened.records.has(_RECORD) and opened.forum_url):
+        return game
+    seats, added = game.state.seats, defaultdict(list)
+    ruled_on = {same_name(alias) for seat in seats for alias in seat.aliases}
+    for one in _Register(opened, opened.forum_url).known.values():
+        seat = game.state.seat_held_by(one.name)
+        if not (seat and one.is_renamed) or same_name(one.called) in ruled_on or is_no_lynch(one.called, game.rules):
+            continue
+        # A name that was already taken to mean somebody else now fits both, and so is a doubt.
+        meant = match_name(one.called, seats)
+        for key in {seat.key, meant.seat.key if meant.seat and meant.sure else seat.key}:
+            added[key].append(one.called)
+    players = (replace(player, aliases=(*player.aliases, *added.get(player.name, ()))) for player in game.players)
+    return replace(game, players=tuple(players)) if added else game
+
+
 def name_changes(opened: "OpenGame") -> list[NameChange]:
     """Each account in the game that has a new name, and each outsider who has one of the game's names."""
     if not (opened.records.has(_RECORD) and opened.forum_url):
@@ -242,13 +264,10 @@ def name_changes(opened: "OpenGame") -> list[NameChange]:
 
 
 def _rename_note(account: KnownAccount) -> Note:
-    text = (
+    return warning(
         f"the account of {account.name} is now called {account.called}. Its posts and PMs still count as "
-        f"{account.name}'s, and it gets {account.name}'s PMs."
+        f"{account.name}'s, it gets {account.name}'s PMs, and the players may use either name."
     )
-    # Not done unasked: a player could take a name that the others already use for somebody else.
-    alias = fix("To count votes for the new name, add it", "record alias", nickname=account.called, player=account.name)
-    return warning(text, alias)
 
 
 def _namesake_note(account: KnownAccount) -> Note:

@@ -97,9 +97,13 @@ class OpenGame:
         ledger = Ledger.open(self.path)
         return ledger.assuming(self.assumed) if self.assumed else ledger
 
-    @property
+    @cached_property
     def game(self) -> Game:
-        return self.ledger.game
+        return identity.with_new_names(self)
+
+    def forget_names(self) -> None:
+        """The forum has shown something new of who is called what, so `game` is made again."""
+        vars(self).pop("game", None)
 
     @property
     def logged_in(self) -> "Account":
@@ -116,7 +120,7 @@ class OpenGame:
         """A thread on the forum where the game is played."""
         named: list[str | None] = []
         with suppress(ModtoolError):  # a faulty game file is for the job to report
-            game = self.game_or_blank
+            game = self.ledger.game if self.has_file else Game()
             named = [game.thread, *(day.thread for day in reversed(days_of(game)))]
         return next((thread for thread in (*named, self.thread) if thread and is_url(thread)), None)
 

@@ -124,9 +124,11 @@ class State:
         wanted = same_name(name)
         seats = sorted((seat for seat in self.seats if wanted in seat.known_as), key=lambda seat: not seat.alive)
         for names_of in (lambda s: (s.name,), lambda s: s.names, lambda s: s.aliases):
-            for seat in seats:
-                if wanted in map(same_name, names_of(seat)):
-                    return seat
+            found = [seat for seat in seats if wanted in map(same_name, names_of(seat))]
+            if len(found) > 1 and found[1].alive and not any(wanted in map(same_name, s.names) for s in found):
+                raise ModtoolError(f'"{name}" could be {found[0].name} or {found[1].name}. Use a name from the roster.')
+            if found:
+                return found[0]
         advice = did_you_mean(name, (known for seat in self.seats for known in seat.names))
         raise ModtoolError(f'"{name}" is not a player.{advice or " Use a name from the roster."}')
 

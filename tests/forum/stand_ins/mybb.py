@@ -2,8 +2,9 @@
 
 import json
 import math
-from datetime import timedelta
+from datetime import timedelta, timezone
 from html import escape
+from zoneinfo import ZoneInfo
 
 from tests.forum.stand_in_forum import Response, StandInForum, hidden, rendered
 
@@ -16,6 +17,11 @@ class MybbStandIn(StandInForum):
 
     def thread_url(self, topic):
         return f"{self.url}showthread.php?tid={topic.id}"
+
+    def written(self, time, user):
+        """MyBB knows an offset and no zone, so it writes every time with today's."""
+        today = self.now().astimezone(ZoneInfo(user.zone if user else "UTC")).utcoffset()
+        return time.astimezone(timezone(today)).strftime((user and user.date_format) or self.date_format)
 
     def answer(self, request):
         script = request.path.strip("/").removesuffix(".php") or "index"
