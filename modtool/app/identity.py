@@ -7,14 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from modtool.app.known_accounts import RECORD, KnownAccount, Register
 from modtool.errors import ModtoolError
 from modtool.forum.accounts.account import InboxRow, Member, NotSent, RecipientRefused, SessionExpired
-from modtool.forum.addresses import forum_of
-from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.notes import Note, warning
@@ -26,23 +24,7 @@ if TYPE_CHECKING:
 
 MAX_SENT_SEARCHED = 250
 
-_RECORD = "accounts"
 _SEARCHES = "account-searches"
-_JUST_NOTICED_SECONDS = 600  # a replacement's own look-up may be the first to show a new name
-
-
-@dataclass(frozen=True)
-class KnownAccount:
-    forum: str  # ids mean nothing on another
-    name: str  # by which the game knows it
-    id: str
-    called: str  # on the forum, when it was last seen there
-    renamed_by: float = 0  # when it was first seen under another name, in seconds since 1970
-    is_namesake: bool = False  # an outsider who has the name of someone in the game
-
-    @property
-    def is_renamed(self) -> bool:
-        return not self.is_namesake and same_name(self.called) != same_name(self.name)
 
 
 @dataclass(frozen=True)
@@ -63,111 +45,6 @@ class NameChange:
     @property
     def text(self) -> str:
         return self.note.text[0].upper() + self.note.text[1:]
-
-
-class _Register:
-    """The known accounts of one game on one forum. The first account that is seen under a name keeps that name."""
-
-    def __init__(self, opened: "OpenGame", url: str) -> None:
-        self._opened, self._game, self.forum = opened, opened.ledger.game, forum_of(url)
-        self._names = {same_name(name): name for name in _names_in(self._game)}
-        self._entries = {same_name(event.by): event for event in self._game.events_of(Replace)}
-        stored = opened.records.read(_RECORD, KnownAccount)
-        self.known = {same_name(one.name): one for one in stored if one.forum == self.forum}
-        self._changed: set[str] = set()
-
-    def is_in_game(self, name: str) -> bool:
-        return same_name(name) in self._names
-
-    def is_unknown(self, name: str) -> bool:
-        return self.is_in_game(name) and same_name(name) not in self.known
-
-    def accounts_with(self, member_id: str) -> list[KnownAccount]:
-        """One account has two names if it has come back, under a new one, in another seat. The earlier is first."""
-        return [one for name in self._names if (one := self.known.get(name)) and one.id == member_id]
-
-    def learn(self, member: Member, *, name: str | None = None, is_current: bool = True) -> None:
-        """`name` is the game's for it, if that is known otherwise. A stored post's name need not be current."""
-        key = same_name(name or member.name)
-        if self.is_unknown(key) and all(self._may_share(key, one.name) for one in self.accounts_with(member.id)):
-            self._put(KnownAccount(self.forum, self._names[key], member.id, self._names[key]))
-        own = self.accounts_with(member.id)
-        for one in own:
-            if is_current and member.name and same_name(one.called) != same_name(member.name):
-                self._put(replace(one, called=member.name, renamed_by=one.renamed_by or self._opened.now().timestamp()))
-        if not own and self.is_in_game(member.name) and same_name(namesake := _namesake(member)) not in self.known:
-            self._put(KnownAccount(self.forum, namesake, member.id, member.name, is_namesake=True))
-
-    def name_outsider(self, member: Member) -> str:
-        self.learn(member)
-        self.save()
-        return self.name_of(member)
-
-    def name_of(self, member: Member, time: datetime | None = None) -> str:
-        """The name by which the game knows the author of something that was written then."""
-        if not member.id:
-            return self._name_without_id(member.name, time)
-        if own := self.accounts_with(member.id):
-            entered = [one for one in own if self._has_entered(one.name, time)]
-            name = (entered or own[:1])[-1].name
-            return member.name if same_name(name) == same_name(member.name) else name
-        return _namesake(member) if self.is_in_game(member.name) else member.name
-
-    def _name_without_id(self, shown: str, time: datetime | None) -> str:
-        """Guests' posts have no id, and some forums show none to guests. The names that were last seen decide."""
-        if not self.is_in_game(shown):
-            renamed = (one for one in self.known.values() if one.is_renamed and self.is_in_game(one.name))
-            return next((one.name for one in renamed if same_name(one.called) == same_name(shown)), shown)
-        one = self.known.get(same_name(shown))
-        is_anothers = one and one.is_renamed and time and time.timestamp() > one.renamed_by
-        return _namesake(Member("unknown", shown)) if is_anothers else shown
-
-    def rival_of(self, name: str, member: Member) -> str | None:
-        """Another name that this account plays or moderates under, and that it cannot have as well."""
-        for one in self.accounts_with(member.id):
-            if same_name(one.name) == same_name(name):
-                continue
-            if self.is_unknown(name) or (self._is_playing(name) and self._is_playing(one.name)):
-                return one.name
-        return None
-
-    def may_mean_another(self, name: str) -> bool:
-        """A substitute was recorded under the name of an earlier player, whose account had given that name up."""
-        key = same_name(name)
-        entry, one = self._entries.get(key), self.known.get(key)
-        if not (entry and entry.time and one and one.is_renamed):
-            return False
-        was_in_game = [same_name(other) for other in _names_in(self._game)].count(key) > 1
-        return was_in_game and one.renamed_by < entry.time.timestamp() + _JUST_NOTICED_SECONDS
-
-    def save(self) -> None:
-        if not self._changed:
-            return
-        records = self._opened.records
-        with records.locked(_RECORD):  # a lock of its own, since a job may read the thread while it holds the game's
-            stored = {(one.forum, same_name(one.name)): one for one in records.read(_RECORD, KnownAccount)}
-            for key in sorted(self._changed):
-                if stored.setdefault((self.forum, key), self.known[key]).id == self.known[key].id:
-                    stored[self.forum, key] = self.known[key]
-            records.write(_RECORD, stored.values())
-        self._changed.clear()
-        self._opened.forget_names()
-
-    def _put(self, account: KnownAccount) -> None:
-        self.known[same_name(account.name)] = account
-        self._changed.add(same_name(account.name))
-
-    def _may_share(self, name: str, earlier: str) -> bool:
-        is_moderator = self._game.is_moderator
-        return name in self._entries or (is_moderator(name) and not self._is_playing(earlier))
-
-    def _is_playing(self, name: str) -> bool:
-        seat = self._game.state.seat_held_by(name)
-        return bool(seat and seat.alive)
-
-    def _has_entered(self, name: str, time: datetime | None) -> bool:
-        entry = self._entries.get(same_name(name))
-        return not (entry and entry.time and time and time < entry.time)
 
 
 def member_for(opened: "OpenGame", name: str) -> Member:
@@ -192,7 +69,7 @@ def member_for(opened: "OpenGame", name: str) -> Member:
 
 def name_of(opened: "OpenGame", member: Member) -> str:
     """The name by which the game knows that account."""
-    return _Register(opened, opened.forum_url or "").name_of(member)
+    return Register(opened, opened.forum_url or "").name_of(member)
 
 
 def with_senders(opened: "OpenGame", rows: Iterable[InboxRow]) -> Iterator[InboxRow]:
@@ -209,7 +86,7 @@ def with_senders(opened: "OpenGame", rows: Iterable[InboxRow]) -> Iterator[Inbox
 
 def with_authors(opened: "OpenGame", url: str, thread: Thread) -> Thread:
     """The thread, each post by the name by which the game knows its author."""
-    register = _Register(opened, url)
+    register = Register(opened, url)
     is_live = thread.read_at is not None and not thread.is_offline and not thread.cache_age
     stored_until = -1 if thread.stored_until is None else thread.stored_until
     seen = dict.fromkeys((post.author_id, post.author, is_live and post.number > stored_until) for post in thread.posts)
@@ -234,11 +111,11 @@ def with_authors(opened: "OpenGame", url: str, thread: Thread) -> Thread:
 def with_new_names(opened: "OpenGame") -> Game:
     """The game, with each renamed player's new name as a nickname, since that is what the others now see and type."""
     game = opened.ledger.game
-    if not (opened.records.has(_RECORD) and opened.forum_url):
+    if not (opened.records.has(RECORD) and opened.forum_url):
         return game
     seats, added = game.state.seats, defaultdict(list)
     ruled_on = {same_name(alias) for seat in seats for alias in seat.aliases}
-    for one in _Register(opened, opened.forum_url).known.values():
+    for one in Register(opened, opened.forum_url).known.values():
         seat = game.state.seat_held_by(one.name)
         if not (seat and one.is_renamed) or same_name(one.called) in ruled_on or is_no_lynch(one.called, game.rules):
             continue
@@ -252,9 +129,9 @@ def with_new_names(opened: "OpenGame") -> Game:
 
 def name_changes(opened: "OpenGame") -> list[NameChange]:
     """Each account in the game that has a new name, and each outsider who has one of the game's names."""
-    if not (opened.records.has(_RECORD) and opened.forum_url):
+    if not (opened.records.has(RECORD) and opened.forum_url):
         return []
-    register = _Register(opened, opened.forum_url)
+    register = Register(opened, opened.forum_url)
     return [
         NameChange(f"{one.id}/{same_name(one.called)}", _namesake_note(one) if one.is_namesake else _rename_note(one))
         for one in register.known.values()
@@ -277,21 +154,11 @@ def _namesake_note(account: KnownAccount) -> Note:
     )
 
 
-def _namesake(member: Member) -> str:
-    return f"{member.name} (account {member.id})"
-
-
-def _names_in(game: Game) -> list[str]:
-    """In the order in which they came into the game."""
-    first = (name for player in game.players for name in (*player.formerly, player.name))
-    return [*game.moderators, *first, *(event.by for event in game.events_of(Replace))]
-
-
-def _with_past_recipients(opened: "OpenGame") -> _Register:
+def _with_past_recipients(opened: "OpenGame") -> Register:
     """Where PMs went out before their accounts were noted, the forum's copies say who got them, whatever the names."""
     from modtool.app.outbox import receipts  # late: it needs the open game, which needs this
 
-    register = _Register(opened, opened.forum_url or "")
+    register = Register(opened, opened.forum_url or "")
     searches = opened.records.read(_SEARCHES, _Search)
     if _Search(register.forum) in searches:
         return register
@@ -308,7 +175,7 @@ def _with_past_recipients(opened: "OpenGame") -> _Register:
     return register
 
 
-def _look_up_the_rest(opened: "OpenGame", register: _Register) -> None:
+def _look_up_the_rest(opened: "OpenGame", register: Register) -> None:
     """Once for each name, so that someone who has never written cannot be replaced unnoticed by a namesake."""
     game = opened.game
     seated = [seat.name for seat in game.state.living] if game.state.phase != "setup" else []

@@ -31,6 +31,7 @@ from modtool.forum.lookups import value
 _POSTS_AT_ONCE = 20
 _DAILY_LIMIT_SECONDS = 300  # a longer wait is no flood limit
 _SAME_TEXT_SECONDS = 300
+_TAKES_PMS = "can_send_private_message_to_user"
 _HEADING = "Subject: "  # a reply has no title of its own
 _EXACT = timedelta(0)
 Json = dict[str, Any]
@@ -178,30 +179,26 @@ class DiscourseAccount(MemberAccount):
 
     def find_member(self, name: str, thread: str | None) -> Member:
         user = self._user(name)
-        return self._if_it_takes_pms(
-            self._the_one(name, [Member(str(user["id"]), user["username"])] if user else []), user
-        )
+        return _if_it_takes_pms(self._the_one(name, [Member(str(user["id"]), user["username"])] if user else []), user)
 
     def _user(self, name: str) -> Json:
-        return dict(self._get(f"u/{quote(name, safe='').replace('.', '%2E')}.json").data.get("user") or {})
-
-    def _if_it_takes_pms(self, member: Member, user: Json) -> Member:
-        if user.get("can_send_private_message_to_user") is False:
+        link = f"u/{quote(name, safe='').replace('.', '%2E')}.json"
+        user = self._get(link).data.get("user") or {}
+        if user.get(_TAKES_PMS) is False:  # a guest is told the same, and may be logged in again
             self._me()
-            raise RecipientRefused(f"{member.name} takes no PMs from this account.")
-        return member
+            user = self._get(link).data.get("user") or {}
+        return dict(user)
 
     def _member_numbered(self, member: Member) -> Member | None:
         """Mostly the name is as it was. A hidden profile is found only so, and only that says who takes PMs."""
         user = self._user(member.name)
         if user and str(user["id"]) == member.id:
-            return self._if_it_takes_pms(Member(member.id, user["username"]), user)
+            return _if_it_takes_pms(Member(member.id, user["username"]), user)
         cards = self._get(f"user-cards.json?user_ids={member.id}").data.get("users", ())
         return next((Member(member.id, card["username"]) for card in cards if str(card["id"]) == member.id), None)
 
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
-        self._me()
-        name = self._name_for_sending(to)
+        name = self._name_for_sending(to)  # finding the member has also shown that the session holds
         fields = {"archetype": "private_message", "target_recipients": name, "title": subject, "raw": body}
         try:
             self._write("posts.json", fields)
@@ -286,6 +283,12 @@ class DiscourseAccount(MemberAccount):
         if "cooked" not in page.data or page.data.get("user_deleted"):
             return None
         return PmText(page.data["cooked"], page.data.get("version", 1) > 1)
+
+
+def _if_it_takes_pms(member: Member, user: Json) -> Member:
+    if user.get(_TAKES_PMS) is False:
+        raise RecipientRefused(f"{member.name} takes no PMs from this account.")
+    return member
 
 
 def _time(item: Json, key: str = "created_at") -> datetime:

@@ -139,6 +139,7 @@ class MemberAccount(SessionAccount):
     def _reply(self, thread: str, body: str) -> ForumCopy | None: ...
 
     def reply(self, thread: str, body: str) -> ForumCopy | None:
+        self._just_found = None
         with self._paced("post"):
             return self._reply(thread, body)
 

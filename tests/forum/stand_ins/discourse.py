@@ -71,7 +71,8 @@ class DiscourseStandIn(StandInForum):
     def _user(self, request, name):
         if not (user := self.named(name)):
             return answer(404, error_type="not_found")
-        return answer(user={"id": user.id, "username": user.name, "can_send_private_message_to_user": user.takes_pms})
+        takes_pms = user.takes_pms and request.user is not None
+        return answer(user={"id": user.id, "username": user.name, "can_send_private_message_to_user": takes_pms})
 
     def _topic(self, request, number, some_posts):
         if pm := request.user and self.pm(number, request.user):
