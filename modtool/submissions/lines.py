@@ -138,19 +138,28 @@ def _plain_lines(lines: list[str], game: Game) -> Iterator[TypedLine]:
         if not name_end and heading and not _names_a_player(line[heading.end(2) :], game):
             phase = int(heading[2]) if game.state.phase.startswith(heading[1].lower()) else phase
         elif name_end or not _TITLE.fullmatch(_MARKUP.sub("", _COMMENT.sub("", line))):
-            text, time = _text_and_time(line[:name_end], line[name_end:])
+            text, time = _text_and_time(line[:name_end], line[name_end:], game)
             yield TypedLine(number, typed.strip(), text, time=time, phase=phase)
 
 
-def _text_and_time(name: str, rest: str) -> tuple[str, str]:
+def _text_and_time(name: str, rest: str, game: Game) -> tuple[str, str]:
     """A text in quotation marks is set aside, so that no part of it passes for a comment or a time."""
     letter = quoted_part(rest)
     rest = rest.replace(letter, _STAND_IN, 1) if letter else rest
     rest = rest if not name and rest.startswith("#") else _COMMAND_SIGN.sub(r"\1", rest)
     # A name may look like markup or a comment. The dot stands in for it.
-    rest = _COMMENT.sub("", "." + rest)[1:]
+    rest = _without_comment("." + rest, game)[1:]
     text, time = split_time(name + _MARKUP.sub("", rest))
     return text.replace(_STAND_IN, letter, 1) if letter else text, time
+
+
+def _without_comment(text: str, game: Game) -> str:
+    """A sign within a player's name, as in "Fan #one", begins none."""
+    masked = text
+    for name in (name for name in game.state.names if "#" in name or "//" in name):
+        masked = re.sub(rf"{re.escape(name)}(?!\w)", "x" * len(name), masked, flags=re.IGNORECASE)
+    comment = _COMMENT.search(masked)
+    return text[: comment.start()] if comment else text
 
 
 def _names_a_player(text: str, game: Game) -> bool:

@@ -60,3 +60,10 @@ def test_an_action_in_words_is_shown_whole(client, modtool):
     form = client.open("night?secrets=1").find(".picker:has([name=words])")
     client.enter(form.select_one("[name=words]"), 'I ask "who" # and why').press("Enter", within=form)
     assert "# and why" in client.find(".note.question").text
+
+
+@pytest.mark.parametrize("name", ["Fan #one", "#hash", "Town // Hero"])
+def test_a_target_whose_name_looks_like_a_comment(modtool, name):
+    modtool.game([*CAST, {"name": name, "role": "vanilla-townie"}], NIGHT)
+    modtool.write("actions.txt", f"Dan: kill {name} # at last")
+    assert modtool.json("night", "actions.txt")["deaths"] == [name]
