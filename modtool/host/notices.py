@@ -25,7 +25,7 @@ def moves(situation: Situation) -> Iterator[HostMove]:
     yield from _requests_in_the_thread(situation)
     news = [(f"told/name/{one.key}", "a player's name", one.text) for one in name_changes(situation.opened)]
     if wrong_clock := situation.opened.clock_note():
-        news.append(("told/clock", "the computer's clock", wrong_clock.text))
+        news.append(("told/clock", "the computer's clock", wrong_clock.text[0].upper() + wrong_clock.text[1:]))
     news += [_undelivered(one) for one in situation.unsent if one.is_stuck and _is_told_of(one)]
     for key, subject, text in news:
         if key not in situation.made:

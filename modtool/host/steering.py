@@ -108,9 +108,10 @@ def _asking_about(situation: Situation, message: KeptMessage, player: str, subst
 
 
 def _effect(move: HostMove) -> list[str]:
-    """On the count, of a replacement."""
+    """What a replacement does to the count, and what the rules have against it."""
     replaces = any(isinstance(event, Replace) for event in move.plan.events)
-    return [note.text[:1].upper() + note.text[1:] for note in move.plan.notes if replaces]
+    notes = [*move.plan.notes, *(note for note in move.plan.once_committed if note.level == "warning")]
+    return [note.text[:1].upper() + note.text[1:] for note in notes if replaces]
 
 
 def _commanded(situation: Situation, message: KeptMessage, line: str, question: Question | None) -> HostMove | None:

@@ -79,5 +79,6 @@ class Timetable:
 
     def _at(self, turn: int) -> float:
         pace = self.pace()
-        seconds = (self.limit or (pace.limit and max(pace.limit, USUAL_LIMIT))) + pace.requests
+        limit = self.limit or (pace.limit and max(pace.limit, USUAL_LIMIT))
+        seconds = limit + max(pace.requests, bool(limit))  # a text that comes on the very second may be turned away
         return self.start + turn * seconds if seconds and self.turns else 0

@@ -1,0 +1,213 @@
+"""No player or outsider can hold the game, each question has a choice that works, and waits tell nothing."""
+
+import errno
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from modtool.host import open_question
+from modtool.host.forum_host import forum_host
+from tests.host.test_host import auto, dead, look, start, tell
+from tests.host.test_players import DAY_VIGILANTE
+from tests.played import CAST
+
+
+def choose(game, label):
+    """Boss takes that choice of the latest question."""
+    question = [pm for pm in game.forum.pms("Boss") if pm.subject.startswith("Question")][-1]
+    found = re.search(rf"(\d+)\. [^\n]*{label}", question.body)
+    assert found, question.body
+    tell(game, found[1], f"Re: {question.subject}")
+    auto(game)
+
+
+def at_the_deadline(game):
+    game.clock.advance(minutes=65)
+    auto(game)
+
+
+def test_one_choice_settles_a_flood_and_nothing_late_voids_it(game):
+    start(game, "night", hours=1)
+    game.write_to_mod("Dan", "kill Eve")
+    pms = [game.write_to_mod("Dan", f"or perhaps not, {number}") for number in range(5)]
+    at_the_deadline(game)
+    game.write_to_mod("Dan", "or maybe the other one")
+    game.forum.withdraw_pm(game.write_to_mod("Ann", "oops"))
+    pms[0].body = "kill Cat"
+    choose(game, "Ignore those 5 PMs from Dan")
+    assert dead(game) == ["Eve"]
+
+
+def test_an_edited_pm_can_be_taken_as_it_was_first_read(game):
+    start(game, "night", hours=1)
+    pm = game.write_to_mod("Dan", "kill Eve")
+    game.forum.withdraw_pm(game.write_to_mod("Bob", "protect Eve"))
+    auto(game)
+    pm.body = "kill Cat"
+    at_the_deadline(game)
+    choose(game, "as it was first read")
+    assert dead(game) == ["Eve"]
+
+
+def test_a_player_who_refuses_their_result_holds_nothing_and_gets_it_later(game):
+    start(game, "night", hours=1)
+    game.write_to_mod("Ann", "investigate Dan")
+    auto(game)
+    game.forum.users["Ann"].takes_pms = False
+    at_the_deadline(game)
+    assert "could not deliver" in game.received("Boss")[-1]
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    auto(game)
+    assert dead(game) == ["Cat"]
+    game.forum.users["Ann"].takes_pms = True
+    at_the_deadline(game)
+    assert "Dan" in game.received("Ann")[1]
+
+
+@pytest.mark.parametrize("is_in_time", [True, False])
+def test_a_full_inbox_is_asked_about_only_if_it_filled_in_time(game, is_in_time):
+    start(game, "night", hours=1)
+    game.forum.box_size = 2
+    game.write_to_mod("Dan", "kill Eve")
+    game.clock.advance(minutes=1 if is_in_time else 65)
+    game.write_to_mod("Cat", "alive")
+    at_the_deadline(game)
+    assert dead(game) == ([] if is_in_time else ["Eve"])
+    if is_in_time:
+        open_question.answer(game.opened, open_question.open_question(game.opened), 1)
+        auto(game)
+        assert dead(game) == ["Eve"]
+
+
+@pytest.mark.parametrize("ruling", ["mod: force Cat", "mod: dance"])
+def test_a_ruling_that_cannot_be_followed_can_be_left_out(game, ruling):
+    start(game, "night", hours=1)
+    tell(game, ruling)
+    at_the_deadline(game)
+    choose(game, "Leave out")
+    assert game.state.phase == "day"
+
+
+def test_a_night_that_the_rules_cannot_decide_offers_the_rulings_that_settle_it(game):
+    guards = [{"name": name, "role": "bodyguard"} for name in ("Ann", "Bob")]
+    start(game, "night", [*guards, *CAST[2:]], hours=1)
+    for name, action in (("Ann", "guard Eve"), ("Bob", "guard Eve"), ("Dan", "kill Eve")):
+        game.write_to_mod(name, action)
+    at_the_deadline(game)
+    choose(game, "Let Bob's action go ahead")
+    assert dead(game) == ["Bob"]
+
+
+def test_a_day_that_the_rules_cannot_end_is_ended_by_hand(game):
+    start(game, hours=1, hammer=False)
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    at_the_deadline(game)
+    choose(game, "Cat voted out")
+    assert (dead(game), game.state.phase) == (["Cat"], "night")
+
+
+def test_a_question_that_is_still_there_after_its_answer_is_asked_anew(game):
+    start(game, "night", hours=1, day_threads=True)
+    game("record", "day"), game("record", "night", "--deadline", "in 1 hour")
+    at_the_deadline(game)
+    choose(game, "I have mended it")
+    assert sum("cannot go on until" in pm for pm in game.received("Boss")) == 2
+
+
+def test_steps_that_an_editor_dropped_are_put_back_on_request(game):
+    start(game)
+    old = game.modtool.read("game.toml")
+    game("record", "death", "Cat")
+    game.modtool.write("game.toml", old)
+    auto(game)
+    choose(game, "Put them back")
+    assert dead(game) == ["Cat"]
+
+
+@pytest.mark.parametrize(("choice", "died"), [("in time", "Dan"), ("late", "Cat")])
+def test_a_day_kill_in_the_minute_of_the_hammer_is_asked_about(game, choice, died):
+    start(game, players=[*DAY_VIGILANTE, {"name": "Gus", "role": "goon"}])
+    game.vote("Cat", "Ann", "Bob", "Dan", "Eve")
+    game.write_to_mod("Ann", "kill Dan")
+    game.clock.advance(minutes=5)
+    auto(game)
+    assert dead(game) == []
+    choose(game, f"It was {choice}")
+    assert dead(game)[-1] == died and len(game.received("Ann")) == 1
+
+
+@pytest.mark.parametrize(("choice", "holder"), [("Make the replacement", "Uma"), ("Leave it", "Eve")])
+def test_a_replacement_that_changes_the_day_waits_for_approval(game, choice, holder):
+    start(game)
+    game.forum.add_member("Uma")
+    game.vote("Cat", "Ann", "Bob", "Uma")
+    tell(game, "replace Eve with Uma")
+    auto(game)
+    assert "Cat: from 2 to 3" in "".join(game.received("Boss")) and game.state["Eve"].name == "Eve"
+    choose(game, choice)
+    assert game.state["Eve"].name == holder and len(game.received("Uma")) == (holder == "Uma")
+
+
+def test_a_full_disk_is_waited_out(game, monkeypatch):
+    start(game)
+    game.write_to_mod("Ann", "alive")
+    look(game)
+    game.write_to_mod("Bob", "alive")
+    opening, pauses = Path.open, []
+
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as disk:
+        disk.setattr(Path, "replace", full)
+        disk.setattr(Path, "open", lambda path, mode="r", **how: (full if "a" in mode else opening)(path, mode, **how))
+
+        def pause(seconds):
+            pauses.append(len(game.received("Bob")))
+            disk.undo()
+            return len(pauses) == 2
+
+        forum_host(game.opened, auto=True, echo=full).run(60, pause)
+    assert pauses == [0, 1]
+
+
+COPS = ["Ann", "Bob", "Cat"]
+
+
+@pytest.mark.parametrize("is_limit_known", [True, False])
+def test_no_wait_after_dawn_tells_how_many_results_were_sent(game, monkeypatch, tmp_path, is_limit_known):
+    """Ann's result, an answer that waited at dawn, one that was asked for just after it, and the next post."""
+
+    def waits(acting):
+        game.forum.flood_seconds, game.thread = 0, game.forum.start_thread("Mod")
+        game.clock.advance(days=1)
+        for path in game.modtool.folder.glob("game.toml.records/*.json"):
+            path.unlink()
+        game.forum.all_pms.clear()
+        monkeypatch.setenv("MODTOOL_CONFIG_DIR", str(tmp_path / f"config-{len(acting)}"))
+        game.forum.log_in("Mod")
+        start(game, "night", [*({"name": name, "role": "cop"} for name in COPS), *CAST[3:]], hours=1)
+        game.forum.flood_seconds = 15 * is_limit_known
+        for name in COPS:
+            game.write_to_mod(name, "investigate Dan" if name in acting else "no action")
+        auto(game)
+        game.clock.time = game.state.deadline
+        game.write_to_mod("Eve", "alive")
+        game.clock.advance(minutes=1)
+        game.forum.flood_seconds, looks = 15, []
+
+        def pause(seconds):
+            if not looks:
+                game.forum.send_pm("Dan", "Mod", "Hello", "alive")
+                for name in COPS:
+                    game.forum.reply(name, game.thread, "[b]Vote: Eve[/b]")
+            looks.append(game.clock.sleep(seconds))
+            return len(looks) == 2
+
+        forum_host(replace(game.opened, sleep=game.clock.sleep), auto=True).run(60, pause)
+        dawn, flip = (post.time for post in game.forum.posts(game.thread)[1:] if post.author == "Mod")
+        return [flip - dawn, *(game.forum.pms(name)[-1].time - dawn for name in ("Ann", "Eve", "Dan"))]
+
+    assert waits(COPS) == waits(["Ann"])
