@@ -31,7 +31,9 @@ def names_role(game: Game, seat: Seat, words: str) -> bool:
 
 def confirmed_by_pm(opened: OpenGame) -> list[str]:
     """The living players who have confirmed their roles by PM."""
-    game, kept = opened.game, kept_messages(opened) if opened.inbox else []
+    if not opened.inbox:
+        return []
+    game, kept = opened.game, kept_messages(opened)
     held = ((game.state.seat_held_by(one.sender), one) for one in kept if one.period and not one.problem)
     keys = {
         seat.key for seat, one in held if seat and confirms_role(game, seat, "\n".join(one.own_lines) or one.subject)
