@@ -140,6 +140,26 @@ def order(world, person, target, style="plain", subject=f"Re: {TITLE}"):
 
 
 @act
+def change_order(world, person, target):
+    """On phpBB a PM can be edited until it is fetched, or with no target deleted. Once late, the first words stand."""
+    night, new, words = night_action(world, person, target)
+    only_if(own := [one for one in world.letters if one.phase is night and one.person == person])
+    only_if(world.setting.forum == "phpbb" and not (pm := own[-1].pm).is_fetched and own[-1].words == "plain")
+    old = next(deed for deed in night.deeds if deed.time == pm.time)
+    only_if(not old.readings)
+    world.clock.advance(seconds=11)
+    world.say(f"{person} edits that PM to: {words}" if target else f"{person} deletes that PM")
+    world.letters.remove(own[-1])
+    if target:
+        world.forum.edit_pm(pm, words)
+    else:
+        world.forum.withdraw_pm(pm)
+    night.is_plain &= pm.time > night.deadline
+    if not world.is_late(night):
+        old.readings = [[replace(new, time=time)] for time in (pm.time, world.clock.now())] if target else [[]]
+
+
+@act
 def order_elsewhere(world, person, target):
     """A night action, by PM to the moderator's own account. It counts from now, once they have pasted it."""
     night, deed, words = night_action(world, person, target)

@@ -242,11 +242,15 @@ class Author:
                 odd = "misspelt" if self._has("slips", 0.2) else "asking" if self._has("mail", 0.15) else None
                 yield "order", person, aim(person), odd or self._pick("plain", "chatty")
             yield from [("wait", 25)] * self._pick(0, 1)
+            if self._has("edits", 0.15):
+                yield "change_order", person, aim(person)
             yield from self._asides()
         yield "paste", self._pick(*ZONES)
         if self.setting.has_twin:
             yield from (("settle",), ("glance",))
         yield from self._deadline(lambda person: ("order", person, aim(person)), lambda: self._pick(*actors))
+        if self._has("edits", 0.3):
+            yield "change_order", (person := self._pick(*actors)), aim(person)
         if self.setting.has_twin:
             yield from (("request", world.ledger.with_role("vanilla-townie")[0], "alive"),)
         yield from self._end(night, correction=("correct_dawn", self._pick(*actors), self._pick(*town)))
