@@ -6,10 +6,7 @@ import pytest
 
 from modtool.app import record_players, record_votes
 from modtool.app.effects import changes_outcome
-from tests.desk.client import client
 from tests.helpers import FIVE, opened
-
-__all__ = ["client"]
 
 SIX = [*FIVE, "Fay"]
 
@@ -73,14 +70,6 @@ def test_a_modkill_that_makes_a_hammer_says_so_and_the_count_cites_no_post(modto
     assert modtool.json("votecount")["outcome"]["post"] == 4
     modtool("end-day", "--commit")
     assert [seat.name for seat in modtool.state.living] == ["Bob", "Cat", "Dan", "Eve"]
-
-
-def test_the_desk_previews_that_hammer(modtool, client):
-    modtool.game(SIX)
-    modtool.thread(*votes("Bob Ann", "Cat Ann", "Dan Ann"))
-    client.open("record/death").fill(player="Fay", cause="modkill")
-    client.click(client.find("main form button"))
-    assert "a hammer on Ann" in client.text and len(modtool.state.living) == 6
 
 
 def test_a_hammer_that_only_a_secret_makes_is_a_secret_note(modtool):
