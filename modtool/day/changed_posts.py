@@ -134,7 +134,9 @@ def _unseen_versions(changed: ChangedPost, day: Timeline, cast: Sequence[Ballot]
             yield earlier_ballots(day, [replace(changed, earlier_html=above)])
     own = [ballot for ballot in cast if ballot.post.id == post.id and ballot.counted]
     if own and changed.earlier_html is None:
-        for target in dict.fromkeys(ballot.target for ballot in cast if ballot.counted and not ballot.motion):
+        voted = dict.fromkeys(ballot.target for ballot in cast if ballot.counted and not ballot.motion)
+        unvoted = [seat.key for seat in day.closing.living if seat.key not in voted]
+        for target in (*voted, *unvoted[:1]):  # one player who has no votes stands for them all
             yield [replace(own[-1], kind="vote" if target else "unvote", target=target, takes_back=None)]
 
 

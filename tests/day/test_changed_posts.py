@@ -135,6 +135,13 @@ def test_a_post_that_was_first_seen_edited_may_have_held_any_vote(modtool, board
     assert day.dead == "unsettled"
 
 
+def test_that_vote_may_have_been_for_a_player_who_has_none_now(modtool, board):
+    day = Day(modtool, board)
+    del board.posts[2]
+    day.last.edited = True
+    assert day.dead == "unsettled"
+
+
 def test_a_name_that_fits_nobody_may_mean_a_player_who_has_no_votes():
     game = make_game(rules={"at_deadline": "plurality"})
     thread = make_thread("Bob: <b>Vote: Quxley</b>", "Cat: <b>Vote: Ann</b>")
