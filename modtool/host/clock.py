@@ -63,7 +63,10 @@ def make_up_for_delay(situation: Situation) -> HostMove | None:
     delay = _delay_of(situation, own)
     if delay <= max(least, (game.state.deadline - begun.time) / 20):
         return None
-    later = Deadline(deadline=game.state.deadline + delay, time=situation.now)
+    due = game.state.deadline + delay
+    if not game.rules.live:  # players are told the minute
+        due = (due + timedelta(seconds=59)).replace(second=0, microsecond=0)
+    later = Deadline(deadline=due, time=situation.now)
     move = announced(situation, recording(situation.opened, [later], "the deadline moves by a delay"), "delay", key)
     return None if taken_back_like(situation.opened, move.plan) else move
 

@@ -8,7 +8,7 @@ from modtool.app import outbox
 from modtool.app.inbox import KeptMessage, keep, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.game.state import same_name
-from modtool.host.timetable import Pace
+from modtool.host.timetable import SendingPace
 from modtool.irc.connection import ChannelConnection
 from modtool.irc.lines import chat_lines, room_for_text
 from modtool.irc.members import ChannelMember, ChatLine
@@ -32,9 +32,9 @@ class ChannelVenue:
     def name(self) -> str:
         return self.connection.nick
 
-    def pace(self) -> Pace:
+    def pace(self) -> SendingPace:
         """A chat is timed to the second, so its PMs take no turns."""
-        return Pace(0, 0)
+        return SendingPace(0, 0)
 
     def collect(self, opened: OpenGame, *, thorough: bool) -> list[Note]:
         """No phase ends on a connection that has died unnoticed, since votes may have been lost with it."""

@@ -24,7 +24,7 @@ HOW_TO_VOTE = "To vote, write: vote NAME"
 
 
 @dataclass(frozen=True)
-class Reading:
+class PmReading:
     reply: str | None  # None where the answer to another PM of theirs names what has taken this one's place
     has_more: bool  # it holds words that were not read as an action or a vote
 
@@ -34,7 +34,7 @@ class Readings:
         self._situation, self._game = situation, situation.game
         self._open = [str(message.number) for message in mail]
 
-    def of(self, message: KeptMessage, seat: Seat) -> Reading | None:
+    def of(self, message: KeptMessage, seat: Seat) -> PmReading | None:
         """None while no action or ballot is taken."""
         if not takes_submissions(self._game):
             return None
@@ -52,37 +52,37 @@ class Readings:
     def _worth_answering(self) -> set[str]:
         return set(self._night.worth_answering(self._open, answered_ids(self._situation.opened)))
 
-    def _action(self, message: KeptMessage, seat: Seat, text: str) -> Reading:
+    def _action(self, message: KeptMessage, seat: Seat, text: str) -> PmReading:
         id = str(message.number)
         verdict, reply = self._night.verdicts.get(id), self._night.text(id)
         if self._game.rules.live:
-            return Reading(NOT_ACCEPTED if reply.startswith(PASSED_ON) else reply, has_more=False)
+            return PmReading(NOT_ACCEPTED if reply.startswith(PASSED_ON) else reply, has_more=False)
         is_for_the_moderator = verdict is not None and verdict.reply == PASSED_ON
         has_more = is_for_the_moderator or bool(other_words(self._game, seat, text, verdict.words if verdict else ""))
-        return Reading(reply.removeprefix(PASSED_ON).strip() if id in self._worth_answering else None, has_more)
+        return PmReading(reply.removeprefix(PASSED_ON).strip() if id in self._worth_answering else None, has_more)
 
     @cached_property
     def _count(self) -> Count:
         return load_count(self._situation.opened, Scope()).count
 
-    def _ballot(self, message: KeptMessage, seat: Seat, text: str) -> Reading:
+    def _ballot(self, message: KeptMessage, seat: Seat, text: str) -> PmReading:
         own = [ballot for ballot in self._count.ballots if ballot.voter == seat.key]
         ballot = next((one for one in own if is_ballot_of(one, message)), None)
         is_vote = ballot is not None and not ballot.doubt and ballot.verdict != "not-a-vote"
         has_more = len(other_words(self._game, seat, text)) > is_vote
         if not seat.alive:
-            return Reading("You are dead, so that does not count.", has_more)
+            return PmReading("You are dead, so that does not count.", has_more)
         if ballot is None:
-            return Reading(f"I found no vote in that. {HOW_TO_VOTE}", has_more)
+            return PmReading(f"I found no vote in that. {HOW_TO_VOTE}", has_more)
         if not ballot.counted or ballot.doubt:
-            return Reading(f"That does not count as it stands: {ballot.reason.rstrip('.')}. {HOW_TO_VOTE}", has_more)
+            return PmReading(f"That does not count as it stands: {ballot.reason.rstrip('.')}. {HOW_TO_VOTE}", has_more)
         last = [one for one in own if one.counted and not one.doubt][-1]
         if self._game.rules.live or ever_two_votes(self._game):
             last = ballot
         elif last is not ballot and any(is_ballot_of(last, one) for one in self._situation.open_mail):
-            return Reading(None, has_more)
+            return PmReading(None, has_more)
         vote = f"vote for {self._count.name(last.target)}" if last.target else "do not vote"
-        return Reading(f"Understood: you {vote}.", has_more)
+        return PmReading(f"Understood: you {vote}.", has_more)
 
 
 def is_ballot_of(ballot: Ballot, message: KeptMessage) -> bool:

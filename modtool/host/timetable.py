@@ -20,7 +20,7 @@ _RECORD = "turns"
 
 
 @dataclass(frozen=True)
-class Pace:
+class SendingPace:
     """In seconds."""
 
     limit: float  # the flood limit, or 0 if none has been met
@@ -42,10 +42,10 @@ class Timetable:
     start: float
     turns: dict[str, int]  # by player, from 1
     limit: float
-    pace: Callable[[], Pace]
+    pace: Callable[[], SendingPace]
 
     @classmethod
-    def of(cls, opened: OpenGame, pace: Callable[[], Pace]) -> "Timetable":
+    def of(cls, opened: OpenGame, pace: Callable[[], SendingPace]) -> "Timetable":
         """For the latest dawn, or round of One Night."""
         game, records = opened.game, opened.records
         dawn = next((event for event in reversed(game.events) if isinstance(event, Dawn | Round)), None)

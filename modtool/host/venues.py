@@ -8,7 +8,7 @@ from modtool.app.inbox import read_inbox
 from modtool.app.open_game import OpenGame
 from modtool.app.sending import send
 from modtool.forum.accounts.account import Account
-from modtool.host.timetable import Pace
+from modtool.host.timetable import SendingPace
 from modtool.notes import Note
 
 REQUEST_SECONDS = 5  # for the requests that send one text and read it back
@@ -21,7 +21,7 @@ class Venue(Protocol):
     def name(self) -> str:
         """Who the host is there."""
 
-    def pace(self) -> Pace:
+    def pace(self) -> SendingPace:
         """How quickly one text can follow another."""
 
     def collect(self, opened: OpenGame, *, thorough: bool) -> list[Note]:
@@ -40,8 +40,8 @@ class ForumVenue:
     def name(self) -> str:
         return self.account.name
 
-    def pace(self) -> Pace:
-        return Pace(self.account.pace(), 0 if self.is_on_this_computer else REQUEST_SECONDS)
+    def pace(self) -> SendingPace:
+        return SendingPace(self.account.pace(), 0 if self.is_on_this_computer else REQUEST_SECONDS)
 
     def collect(self, opened: OpenGame, *, thorough: bool) -> list[Note]:
         return read_inbox(opened, thorough=thorough, as_host=True)
