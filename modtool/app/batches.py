@@ -1,35 +1,14 @@
 """The outbox as a list that others may see. Who is sent a PM can tell a role, so PMs stand in it as batches."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Outgoing, Receipt, receipts, unsent
-from modtool.app.pm_folders import ROLE_PMS
+from modtool.app.outbox import ROLE_PMS, Outgoing, Receipt, receipts, unsent
+from modtool.app.outgoing import Kind
 from modtool.game.events.phases import Phase
 from modtool.game.model import Game
 from modtool.game.state import same_name
-
-# By the start of a post's key. A key itself may name who acted, so it is never shown.
-_POST_TITLES = {
-    r"first-post": "The opening post",
-    r"game-over": "The last post",
-    r"deal-": "The commitment to the deal",
-    r"signups/|setup/sign-ups": "The sign-ups",
-    r"history/": "The vote history",
-    r"story/": "Your own post",
-    r"death/": "A death",
-    r"replace": "A replacement",
-    r"howl/": "A howl",
-    r"day-(\d+)/count/": "A vote count of day {}",
-    r"day-(\d+)/vote-over/": "The final count of day {}",
-    r"day-(\d+)/end/": "The end of day {}",
-    r"(day|night)-(\d+)/start": "The start of {} {}",
-    r"night-(\d+)/dawn": "The dawn after night {}",
-    r"[^/]+/reminder/": "A reminder of the deadline",
-    r"[^/]+/(?:clock/|delay)": "A change of the deadline",
-}
 
 
 @dataclass(frozen=True)
@@ -63,16 +42,13 @@ def has_secret_recipient(receipt: Receipt) -> bool:
 
 
 def post_title(post: Outgoing) -> str:
-    for start, title in _POST_TITLES.items():
-        if found := re.match(start, post.key):
-            return title.format(*found.groups())
-    return "An announcement"
+    return post.public_title
 
 
 def in_plain_words(text: str, outgoing: Iterable[Outgoing]) -> str:
     """A note with each post's title in place of its key."""
     for post in sorted((one for one in outgoing if not one.recipient), key=lambda one: -len(one.key)):
-        title = post_title(post)
+        title = post.public_title
         text = text.replace(post.title, title[0].lower() + title[1:])
     return text
 
@@ -87,11 +63,11 @@ def _batch_name(receipt: Receipt) -> str:
 
 def _title(receipt: Receipt, game: Game) -> str:
     if receipt.recipient is None:
-        return post_title(receipt)
+        return receipt.public_title
     if not has_secret_recipient(receipt):
         return "The role PMs"
-    if night := re.match(r"night-(\d+)", receipt.folder or ""):
-        return f"The results of night {night[1]}"
+    if receipt.kind is Kind.RESULT:
+        return f"The results of night {receipt.about[0]}"
     if receipt.folder:
         return "Private messages"
     begun = [state for event, state in game.replay() if isinstance(event, Phase)][: receipt.phase]

@@ -6,21 +6,29 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import TypeVar
 
-from modtool.app import outbox
+from modtool.app import other_copy, outbox, owed
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
+from modtool.errors import ModtoolError
 from modtool.forum.accounts.account import Account, CannotTell, ForumCopy, Member, NotSent, SessionExpired, TooSoon
 from modtool.render.splitting import parts_of, shortened
 
 MAX_FLOOD_WAITS = 30  # for one text
 MAX_FLOOD_SECONDS = 3700  # SMF's cap on PMs is by the hour
-SETTLING_SECONDS = 10  # a forum may still be storing a text whose reply was lost
+# A forum may still be storing a text whose reply was lost. PHP gives a request 30 seconds, unless it is told otherwise.
+SETTLING_SECONDS = 60
+LOOK_AGAIN_SECONDS = 10
 
 T = TypeVar("T")
 
 
+class Overtaken(Exception):
+    """The text was changed or withdrawn while it waited for its turn."""
+
+
 @dataclass(frozen=True)
 class _Part:
+    subject: str
     send: Callable[[], ForumCopy | None]
     find: Callable[[datetime, Sequence[str]], ForumCopy | None]
 
@@ -31,15 +39,15 @@ class Courier:
     account: Account
 
     def carry(self, receipt: Receipt, to: Member | None) -> Receipt | None:
-        """Gives the receipt as it then stands, or None if the text was taken back. Raises where it did not all go."""
+        """Gives the receipt as it then stands. Raises where it did not all go."""
         parts = self._parts(receipt, to)
-        if receipt.was_offered and not receipt.has_left and (pasted := self._look_for(parts[0], receipt, receipt.made)):
-            return outbox.mark(self.opened, receipt.key, "sent by hand", links=[pasted.link])
+        if receipt.was_offered and not receipt.has_left and (pasted := self._look_for(parts[0], receipt.made)):
+            return outbox.update(self.opened, receipt, "sent by hand", links=[pasted.link], account=to and to.id)
         current: Receipt | None = receipt
         while current and len(current.links) < len(parts):
-            current = self._carry_part(parts[len(current.links)], current, len(current.links) + 1 == len(parts))
+            current = self._carry_part(parts[len(current.links)], current, to, len(current.links) + 1 == len(parts))
             if current and current.state == "held by the forum" and len(current.links) < len(parts):
-                current = outbox.mark(self.opened, receipt.key, "waiting")
+                current = outbox.update(self.opened, receipt, "waiting")
         return current
 
     def patiently(self, action: Callable[[], T]) -> T:
@@ -50,6 +58,20 @@ class Courier:
             except TooSoon as flood:
                 self._wait_out(flood)
         return action()
+
+    def require_current(self, receipt: Receipt, *, mark_as_leaving: bool = False) -> None:
+        """Raises unless this is still the text that the game owes. No change can come between check and mark."""
+        records = self.opened.records
+        with records.locked():
+            if problem := owed.follow_ledger_locked(self.opened).get(receipt.key):
+                raise NotSent(f"It cannot be checked against the game file. {problem}", *problem.fixes)
+            known = outbox.receipts(records)
+            place = max((place for place, one in enumerate(known) if one.is_the_same_text_as(receipt)), default=None)
+            if place is None or known[place].void or known[place].has_arrived:
+                raise Overtaken
+            if mark_as_leaving:
+                known[place] = known[place].leaving(self.opened.now().timestamp())
+                outbox.store(records, known)
 
     def _wait_out(self, flood: TooSoon) -> None:
         if flood.seconds > MAX_FLOOD_SECONDS:
@@ -62,59 +84,81 @@ class Courier:
         bodies = parts_of(receipt.body.strip(), limits.pm if to else limits.post)
         if to is None:
             thread = receipt.thread or self.opened.game.thread or ""
-            return [_Part(partial(account.reply, thread, b), partial(account.find_post, thread, b)) for b in bodies]
+            return [_Part("", partial(account.reply, thread, b), partial(account.find_post, thread, b)) for b in bodies]
         parts = []
         for number, body in enumerate(bodies, 1):
             subject = " ".join(receipt.subject.split()) + (f" ({number}/{len(bodies)})" if len(bodies) > 1 else "")
             message = (to, shortened(subject, limits.subject), body)
-            parts.append(_Part(partial(account.send_pm, *message), partial(account.find_pm, *message)))
+            parts.append(_Part(message[1], partial(account.send_pm, *message), partial(account.find_pm, *message)))
         return parts
 
-    def _carry_part(self, part: _Part, receipt: Receipt, is_last: bool) -> Receipt | None:
+    def _carry_part(self, part: _Part, receipt: Receipt, to: Member | None, is_last: bool) -> Receipt | None:
         copy = self._from_last_try(part, receipt) if receipt.state == "sending" else None
+        copy = copy or self._from_another_copy(part, receipt, to)
         if copy is None:
             started = self.opened.now().timestamp()
-            if not outbox.mark(self.opened, receipt.key, "sending", tried=started, problem=None):
-                return None
-            copy = self._send(part, receipt) or self._look_for(part, receipt, started)
+            copy = self._send(part, receipt) or self._look_for(part, started)
         if copy is None:
             raise CannotTell(f"The forum took {receipt.title}, but shows no copy of it.")
         state: outbox.Delivery = "held by the forum" if copy.is_queued else "sent" if is_last else "waiting"
-        return outbox.mark(self.opened, receipt.key, state, links=[*receipt.links, copy.link], problem=None)
+        arrival = {"links": [*receipt.links, copy.link], "account": to and to.id, "problem": None}
+        return outbox.update(self.opened, receipt, state, **arrival)
 
     def _send(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
         try:
             copy = self.patiently(partial(self._try, part, receipt))
         except SessionExpired:  # no fault of this text, which goes once the account is logged in again
-            outbox.mark(self.opened, receipt.key, "waiting")
+            outbox.update(self.opened, receipt, "waiting")
             raise
         except NotSent as refusal:
-            outbox.mark(self.opened, receipt.key, "failed", problem=str(refusal))
+            outbox.update(self.opened, receipt, "failed", problem=str(refusal))
             raise
         # From here on, a missing copy is no proof that nothing arrived.
-        outbox.mark(self.opened, receipt.key, "sending", problem=outbox.NOT_READ_BACK)
+        outbox.update(self.opened, receipt, "sending", problem=outbox.NOT_READ_BACK)
         return copy
 
     def _try(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
-        outbox.mark(self.opened, receipt.key, "sending", tried=self.opened.now().timestamp())
+        self.require_current(receipt, mark_as_leaving=True)
         try:
             return part.send()
         except TooSoon:
-            outbox.mark(self.opened, receipt.key, "waiting")
+            outbox.update(self.opened, receipt, "waiting")
+            raise
+        except NotSent:
+            raise
+        except ModtoolError:  # the forum may go on working at it from now
+            outbox.update(self.opened, receipt, "sending", given_up=self.opened.now().timestamp())
             raise
 
     def _from_last_try(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
         """After a crash or a lost reply: the copy if the text arrived, or None if it certainly did not."""
         tried = receipt.tried or receipt.made
-        if copy := self._look_for(part, receipt, tried):
+        if copy := self._look_for(part, tried):
             return copy
         if receipt.problem:
             raise CannotTell(f"The forum took {receipt.title}, but shows no copy of it.")
-        if (left := tried + SETTLING_SECONDS - self.opened.now().timestamp()) > 0:
-            self.opened.sleep(min(left, SETTLING_SECONDS))
-            copy = self._look_for(part, receipt, tried)
+        left = min((receipt.given_up or tried) + SETTLING_SECONDS - self.opened.now().timestamp(), SETTLING_SECONDS)
+        while copy is None and left > 0:
+            self.opened.progress.wait("Waiting to see whether the forum has stored a text whose reply was lost.")
+            self.opened.sleep(min(left, LOOK_AGAIN_SECONDS))
+            copy, left = self._look_for(part, tried), left - LOOK_AGAIN_SECONDS
         if copy is None and self._may_be_queued(receipt):
             raise CannotTell("Your last post there waited for the forum's staff. Ask them whether this one came.")
+        return copy
+
+    def _from_another_copy(self, part: _Part, receipt: Receipt, to: Member | None) -> ForumCopy | None:
+        """The copy of a text that was sent with no record of it here."""
+        place = None if receipt.is_forced else other_copy.where_to_look(self.opened, receipt, to, part.subject)
+        if place is None:
+            return None
+        try:
+            copy = self._look_for(part, place.since)
+        except CannotTell:
+            if place.is_likely:
+                raise
+            return None
+        if copy is None and place.is_likely and to:
+            raise CannotTell(f"The forum has another PM to {to.name} with this subject, which these records lack.")
         return copy
 
     def _may_be_queued(self, receipt: Receipt) -> bool:
@@ -123,7 +167,7 @@ class Courier:
         latest = [one for one in posts if one.thread == receipt.thread and one.tried][-1:]
         return not receipt.recipient and any(one.state == "held by the forum" for one in latest)
 
-    def _look_for(self, part: _Part, receipt: Receipt, since: float) -> ForumCopy | None:
+    def _look_for(self, part: _Part, since: float) -> ForumCopy | None:
         """The copy of an earlier text is not this one, however alike."""
         earlier = outbox.receipts(self.opened.records)
         return part.find(datetime.fromtimestamp(since, UTC), [link for other in earlier for link in other.links])

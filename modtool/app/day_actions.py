@@ -13,10 +13,8 @@ from modtool.game.events.day_actions import DayAction
 from modtool.game.model import Game
 from modtool.night.actors import Action
 from modtool.night.by_day import ATTACK, actions_on, pardoned_today, read_day_action, resolve_day_action
-from modtool.night.history import NightMessages
 from modtool.notes import NEXT, fix, info, secret
-from modtool.render.messages import Message
-from modtool.render.story import one_post
+from modtool.render.night import day_message
 
 
 def day_action(
@@ -36,10 +34,11 @@ def day_action(
         return where.recording(events, str(action), info("The day's end announces it.", fix(NEXT, "end-day")))
     if record.outcome == "learned":
         plan = where.recording(events, str(action), secret(f"That message is for {record.player} alone."))
-        return replace(plan, outgoing=(outbox.pm(key, _result_message(opened, record, format)),))
+        message = day_message(game, record, opened.pm_renderer(format), opened.pm_renderer("text"))
+        return replace(plan, outgoing=(outbox.pm(key, message),))
     plan = killing(where, events, death, format) if death else where.recording(events, str(action))
-    text = one_post(_announcement(opened, action, record, format), plan.post)
-    outgoing = (outbox.post(key, text, game),) if text else ()
+    text = outbox.post(key, plan.post, game, above=_announcement(opened, action, record, format))
+    outgoing = (text,) if text.body else ()
     return replace(plan, outgoing=outgoing, once_committed=(reason, *plan.once_committed))
 
 
@@ -67,11 +66,3 @@ def _announcement(opened: OpenGame, action: Action, record: DayAction, format: s
         return ""
     view = {"player": record.player, "target": record.target, "hit": record.outcome == "killed"}
     return opened.renderer(format).render("day-attack", **view)
-
-
-def _result_message(opened: OpenGame, record: DayAction, format: str | None) -> Message:
-    game, day = opened.game, opened.game.state.number
-    heard = NightMessages(day, record.results, ())
-    body = opened.pm_renderer(format).render("day-pm", player=record.player, day=day, heard=heard)
-    subject = opened.pm_renderer("text").render("day-pm-subject", title=game.title, day=day, player=record.player)
-    return Message(record.player, subject.strip(), body, game.state.seat_named(record.player).email)

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from modtool.app.checks import require_roster
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import post
+from modtool.app.outbox import ROLE_PM, ROLE_PMS, post
 from modtool.app.plans import Plan, recording
-from modtool.app.pm_folders import ROLE_PM, ROLE_PMS
 from modtool.errors import ModtoolError, WrongUse
 from modtool.game.draws import new_seed
 from modtool.game.events.deal import Deal
@@ -100,7 +99,7 @@ def _notes(game: Game, event: Deal, setup: Setup, seed: str, is_sent: bool) -> I
     if fixed := [seat.player for seat in event.seats if seat.fixed]:
         yield secret(f"Fixed by you, as players will see after the game: {', '.join(fixed)}.")
     if event.number > 1:
-        yield warning("any role PM that you have already sent is void. Tell its player so.")
+        yield warning("any role PM that you have already sent is void. The new one will say that it replaces it.")
     for line in unmet_settings(game, setup):
         yield warning(f"{setup.title} is played with {line}, but your [rules] say otherwise, and they hold.")
     if not setup.spare:

@@ -8,6 +8,7 @@ from modtool.app.flow import forecast, new_role_notes, phase_deadline, phase_eve
 from modtool.app.loader import Loaded, Scope, load_count
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import post
+from modtool.app.outgoing import Outgoing
 from modtool.app.places import Place
 from modtool.app.plans import Plan, recording
 from modtool.day.dusk import closing_events
@@ -20,7 +21,7 @@ from modtool.game.schedule import next_phase, rules_of_next
 from modtool.night.by_day import dying_of_poison, pardoned_today
 from modtool.night.history import follow_on
 from modtool.notes import Note, fix
-from modtool.render.announcements import render_deaths, render_pardons, render_phase
+from modtool.render.announcements import render_day_end
 from modtool.render.count import render_count
 from modtool.render.story import one_post, own_story
 from modtool.roles.wins import shots_owed
@@ -46,7 +47,7 @@ def end_day(
     summary = f"the vote of day {day} killed {', '.join(dead) or 'nobody'}"
     return replace(
         recording(opened, events, summary, *new_role_notes(events), *what_follows(after)),
-        outgoing=(post(f"day-{day}/end/{len(game.events)}", _text(loaded, events, after, format, story), game),),
+        outgoing=(_post(loaded, events, after, format, story),),
         notes=(*count_notes(loaded), *deadline_notes),
         if_previewed=(*possible_pardons(game, events), *forecast(after)),
         about=f"The end of day {day}",
@@ -84,16 +85,8 @@ def _events(loaded: Loaded, outcome: Outcome, deadline: str | None) -> tuple[lis
     return [*events, *place.holding(phase_events(after, next_phase(after), due))], notes
 
 
-def _text(loaded: Loaded, events: list[Event], after: Game, format: str | None, story: str | None) -> str:
-    renderer = loaded.renderer(format)
-    count = render_count(loaded.count, renderer, final=True)
-    parts = [
-        count,
-        own_story(story),
-        render_pardons(loaded.game, renderer),
-        render_deaths(loaded.game, events, renderer),
-    ]
-    if not after.state.ended and not mechanics_of(after).win(after):
-        goes_on = (after.state.phase, after.state.number) == ("day", loaded.game.state.number)
-        parts.append(render_phase(after, renderer, loaded.opened.now(), goes_on=goes_on))
-    return one_post(*parts)
+def _post(loaded: Loaded, events: list[Event], after: Game, format: str | None, story: str | None) -> Outgoing:
+    game, renderer = loaded.game, loaded.renderer(format)
+    above = one_post(render_count(loaded.count, renderer, final=True), own_story(story))
+    ending = render_day_end(game, events, after, renderer, loaded.opened.now())
+    return post(f"day-{game.state.number}/end/{len(game.events)}", ending, game, above=above)

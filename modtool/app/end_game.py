@@ -12,7 +12,7 @@ from modtool.game.events.phases import Day, GameOver
 from modtool.game.model import Game
 from modtool.notes import Blank, Note, fix, warning
 from modtool.render.game_over import render_game_over
-from modtool.render.story import one_post, own_story
+from modtool.render.story import own_story
 from modtool.roles.wins import Win, declared_win
 from modtool.variants import mechanics_of
 
@@ -24,8 +24,8 @@ def end_game(
     game = opened.game
     win = _win(game, tuple(winners))
     votes, notes = _every_vote(opened, format)
-    text = one_post(own_story(story), render_game_over(game, win, opened.renderer(format)), votes)
-    last_post = post("game-over", text, game)
+    text = render_game_over(game, win, opened.renderer(format))
+    last_post = post("game-over", text, game, story=own_story(story), below=votes)
     if game.events_of(GameOver):
         return sending(opened, [last_post], notes)
     event = GameOver(teams=win.teams, players=win.players, time=opened.now())

@@ -1,14 +1,17 @@
 """Looking after the game file: its mistakes, taking a step back, and steps that have gone missing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from modtool.app import outbox
 from modtool.app.checks import another_deal
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Receipt
+from modtool.app.outbox import ROLE_PM, ROLE_PMS, Receipt
+from modtool.app.owed import follow_ledger, follow_ledger_locked
 from modtool.app.plans import Stale
-from modtool.app.pm_folders import ROLE_PM, ROLE_PMS, discard_folder
+from modtool.app.pm_folders import discard_folder
+from modtool.app.taken_back import note_taken_back
 from modtool.errors import FileProblems, ModtoolError, Problem
 from modtool.files import read_text, unix_lines
 from modtool.game.events.deal import Deal
@@ -21,7 +24,7 @@ from modtool.game.model import Game
 from modtool.game.new import settings_lines
 from modtool.game.reader import inspect_game, read_game
 from modtool.night.history import past_nights
-from modtool.notes import Note, info, warning
+from modtool.notes import Note, fix, info, warning
 from modtool.roles.catalogue import role_problems
 from modtool.roles.chat_links import chat_links
 from modtool.roles.deal import setup_problems
@@ -38,6 +41,7 @@ def check(opened: OpenGame) -> list[Note]:
         found = FileProblems(problems)
         found.notes = tuple(notes)
         raise found
+    follow_ledger(opened)
     state = game.state
     phase = {"setup": "not begun", "over": "over"}.get(state.phase, f"in {state.phase} {state.number}")
     alive = f"{len(state.living)} of {len(state.seats)} alive"
@@ -103,12 +107,16 @@ def undo(opened: OpenGame, previewed: UndoPreview | None = None) -> list[Note]:
         keep_undone(opened.path, [step])
         drop_steps(records, [step])
         remove_last_step(opened.path)
-        outbox.withdraw(records, coming.folders)
+        note_taken_back(opened, [step])
+        outbox.store(records, outbox.receipts(records))  # without those that waited to tell of this step
+        with suppress(ModtoolError):  # a faulty file is followed once it has been mended
+            follow_ledger_locked(opened)
         for name in coming.folders:
             discard_folder(opened, name)
     kept = f"The lines removed are in {opened.path}.undone. Anything already posted or sent is not taken back."
     listed = "".join(f"\n  {receipt.title}  {' '.join(receipt.links)}".rstrip() for receipt in gone_out)
-    sent = [warning(f"these have gone out, and cannot be called back. Tell the players.{listed}")] if gone_out else []
+    put_right = fix("Record what is right, or else see the corrections that wait", "send")
+    sent = [warning(f"these have gone out, and cannot be called back.{listed}", put_right)] if gone_out else []
     return [info(f"Taken back: {step.summary}."), info(kept), *sent]
 
 
@@ -140,4 +148,5 @@ def forget_lost_steps(opened: OpenGame) -> list[Note]:
         lost = lost_steps(opened.records)
         keep_undone(opened.path, lost)
         drop_steps(opened.records, lost)
+        note_taken_back(opened, lost)
     return [info(f"Taken back: {step.summary}. Its lines are in {opened.path}.undone.") for step in lost]

@@ -1,16 +1,18 @@
 """Looking after the game's thread: a first post that stays current, and the lock at night."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
 from modtool.app import outbox
 from modtool.app.courier import Courier
 from modtool.app.outbox import Receipt
-from modtool.app.pms import first_post
+from modtool.app.role_texts import first_post
 from modtool.errors import ModtoolError, Outage
+from modtool.forum import same_thread
 from modtool.forum.accounts.account import NotSent, SessionExpired
 from modtool.notes import Note, fix, info, warning
+from modtool.render.story import one_post
 
 _THREAD = "thread"
 
@@ -18,6 +20,8 @@ _THREAD = "thread"
 @dataclass(frozen=True, kw_only=True)
 class ThreadUpkeep:
     link: str | None = None  # of the post that is kept current
+    thread: str | None = None  # that it is in
+    story: str = ""  # the moderator's own, which heads our part
     preface: str = ""  # what the moderator had written there, which stays above ours
     merged: str = ""  # our replies that the forum has joined to it, which stay below
     written: str = ""  # what we last wrote, or were about to
@@ -37,10 +41,11 @@ def put_opening_first(courier: Courier, opening: Receipt) -> Receipt | None:
     if upkeep.link != link or not _is_ours(source, upkeep):
         preface = "" if _same(source, opening.body) else source.strip()
         upkeep = replace(upkeep, link=link, preface=preface, seen=source)
+    upkeep = replace(upkeep, thread=opening.thread, story=opening.story)
     if len(upkeep.preface) + len(opening.body) + 2 > account.limits.post:
         return None
-    _edit(courier, upkeep, link, opening.body)
-    return outbox.mark(courier.opened, opening.key, "sent", links=[link], problem=None)
+    _edit(courier, upkeep, link, opening.body, partial(courier.require_current, opening))
+    return outbox.update(courier.opened, opening, "sent", links=[link], problem=None)
 
 
 def adopt_opening(courier: Courier, opening: Receipt) -> None:
@@ -49,7 +54,8 @@ def adopt_opening(courier: Courier, opening: Receipt) -> None:
         return
     link = opening.links[0]
     if seen := _editable_source(courier, link):
-        _keep(courier, ThreadUpkeep(link=link, written=opening.body, seen=seen, is_read_back=True, is_due=True))
+        upkeep = ThreadUpkeep(link=link, thread=opening.thread, story=opening.story, written=opening.body, seen=seen)
+        _keep(courier, replace(upkeep, is_read_back=True, is_due=True))
 
 
 def prepare_for_a_post(courier: Courier) -> None:
@@ -88,9 +94,12 @@ def _editable_source(courier: Courier, link: str) -> str | None:
 
 def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
     upkeep = _upkeep(courier)
-    if upkeep.link is None:
+    is_in_another_thread = upkeep.thread and not same_thread(upkeep.thread, courier.opened.game.thread or "")
+    # What the moderator has yet to approve must not reach the players through the first post.
+    is_early = any(one.needs_approval and one.recipient is None for one in outbox.unsent(courier.opened))
+    if upkeep.link is None or is_in_another_thread or is_early:
         return
-    link, body = upkeep.link, first_post(courier.opened).body
+    link, body = upkeep.link, one_post(upkeep.story, first_post(courier.opened).body)
     if _same(_whole(upkeep, body), upkeep.written) and upkeep.is_read_back:
         return
     _unlock(courier)  # or not even the post's source is shown
@@ -129,10 +138,17 @@ def _keep_lock_current(courier: Courier) -> Iterator[Note]:
             _keep(courier, upkeep)
 
 
-def _edit(courier: Courier, upkeep: ThreadUpkeep, link: str, body: str) -> None:
+def _edit(
+    courier: Courier, upkeep: ThreadUpkeep, link: str, body: str, check: Callable[[], None] = lambda: None
+) -> None:
     upkeep = replace(upkeep, written=_whole(upkeep, body), is_read_back=False)
     _keep(courier, upkeep)
-    courier.patiently(lambda: courier.account.edit_post(link, upkeep.written))
+
+    def edit() -> None:
+        check()
+        courier.account.edit_post(link, upkeep.written)
+
+    courier.patiently(edit)
     _keep(courier, replace(upkeep, seen=courier.account.post_source(link), is_read_back=True, was_refused=False))
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from modtool.app.flow import start_of_game, start_of_next_phase
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import FIRST_POST, arrived_keys, receipts, unsent
-from modtool.app.pm_folders import ROLE_PMS, folder_named
+from modtool.app.outbox import FIRST_POST, ROLE_PMS, Receipt, arrived_keys, receipts, unsent
+from modtool.app.owed import follow_ledger, seats_told_their_role
+from modtool.app.pm_folders import folder_named
 from modtool.day.count import Count
 from modtool.game.model import Game
 from modtool.game.schedule import next_phase, paused
@@ -21,7 +22,11 @@ def next_step(
     opened: OpenGame, game: Game, count: Count | None, actions: Path | None, *, needs_prod: bool, secrets: bool
 ) -> Note:
     """A sentence of advice. Its last fix is the step itself."""
-    sends = opened.has_file and any(not receipt.offered and receipt.tried for receipt in receipts(opened.records))
+    if opened.has_file:
+        follow_ledger(opened)
+        if any(receipt.needs_approval and receipt.is_correction for receipt in unsent(opened)):
+            return _step("Something that players were told is no longer true. Its correction waits for you.", "send")
+    sends = opened.has_file and any(map(_is_for_the_account, receipts(opened.records)))
     waiting = [receipt for receipt in unsent(opened) if not receipt.offered] if sends else []
     # Once the game runs, a text that the forum refuses must not hide the next step.
     if any(game.state.phase == "setup" or not receipt.is_stuck for receipt in waiting):
@@ -35,6 +40,11 @@ def next_step(
     if not waiting:
         return step
     return info(f"Texts that could not be sent: {len(waiting)}. {step.text}", fix("Try again", "send"), *step.fixes)
+
+
+def _is_for_the_account(text: Receipt) -> bool:
+    """True if the moderator has had modtool send it, or asked for that."""
+    return not text.offered and bool(text.tried or not (text.has_left or text.needs_approval))
 
 
 def _with_send(step: Fix) -> Fix:
@@ -87,7 +97,7 @@ def _before_the_game(opened: OpenGame, count: Count | None) -> Note:
     if not game.state.has_roles:
         return _step("Deal the roles.", "deal", fix("Or, only to count votes, begin", f"record {next_phase(game)}"))
     arrived = arrived_keys(opened)
-    if all(f"role-pm/{seat.name}" in arrived for seat in game.state.living):
+    if seats_told_their_role(opened) >= {seat.key for seat in game.state.living}:
         if FIRST_POST in arrived:
             return _step("The roles are sent and the opening post is up. Begin.", start)
         return _step("The roles are sent. Put up the opening post.", "opening", fix("Once it is up, start", start))

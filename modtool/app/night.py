@@ -140,9 +140,8 @@ def _texts(opened: OpenGame, game: Game, format: str | None, story: str | None, 
     results = [pm(f"{texts.folder}/result/{message.recipient}", message) for message in texts.messages]
     day = render_phase(morning, renderer, opened.now()) if morning else ""
     key = _dawn_and_day(past_nights(game)[-1].number) if morning else f"{texts.folder}/dawn"
-    body = one_post(own_story(story), texts.post, day)
-    dawn = [post(key, body, morning or game)] if body else []
-    return replace(sending(opened, [*results, *dawn]), folder=texts.folder)
+    dawn = post(key, one_post(texts.post, day), morning or game, story=own_story(story))
+    return replace(sending(opened, [*results, dawn] if dawn.body else results), folder=texts.folder)
 
 
 def _require_night(opened: OpenGame) -> None:

@@ -1,12 +1,13 @@
-"""Every post and PM that the game has made, each with one receipt."""
+"""Every post and PM that the game has made, each with one receipt. `owed` keeps them in line with the game file."""
 
 import hashlib
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from modtool.app.open_game import OpenGame
 from modtool.app.outgoing import FIRST_POST as FIRST_POST
+from modtool.app.outgoing import Kind
 from modtool.app.outgoing import Outgoing as Outgoing
 from modtool.files import read_text
 from modtool.forum import is_url
@@ -18,10 +19,13 @@ from modtool.game.records import Records
 from modtool.game.state import same_name
 from modtool.game.timeline import days_of
 from modtool.render.messages import Message
+from modtool.render.story import one_post
 
 Delivery = Literal["waiting", "sending", "sent", "sent by hand", "held by the forum", "failed"]
 
 NOT_READ_BACK = "the forum took it"  # the problem of a text whose copy has yet to be looked for
+
+ROLE_PMS, ROLE_PM = "pms", "pm"  # the folders for everyone's role PMs, and for one player's
 
 _OUTBOX = "outbox"
 
@@ -33,18 +37,34 @@ class Receipt(Outgoing):
     made: float
     state: Delivery = "waiting"
     links: Sequence[str] = ()  # to the forum's own copy of each part that has arrived
+    earlier_links: Sequence[str] = ()  # from before the moderator had it sent again
+    account: str | None = None  # the forum's id of whoever it went to
     tried: float | None = None  # when it was last marked as being sent
+    given_up: float | None = None  # when the wait for the forum's reply to that try ended
     problem: str | None = None  # why it failed, or why it is not known whether it arrived
-    offered: bool = False  # it was last made for pasting, so it is the moderator's to send
+    offered: bool = False  # it was made for pasting, so it is the moderator's to send
     was_offered: bool = False  # it has been shown for pasting, so it may be on the forum already
     phase: int = 0  # how many days and nights had begun when it was made
     step: str | None = None  # the heading of the recorded step that it follows from
     folder: str | None = None  # the folder of PMs that shows it
-    void: bool = False  # it had gone out when its step was taken back
+    void: bool = False  # it has gone out, and no longer stands
+    is_elsewhere: bool = False  # it is for a thread that is not the game's, such as that of the sign-ups
+    is_repeat: bool = False  # the moderator has asked for it, though its facts have been told
+    is_forced: bool = False  # the moderator has said that the forum does not have it
+    needs_approval: bool = False  # the game file calls for it, and nobody has asked for it
+    is_correction: bool = False  # it is owed only while an earlier text is wrong
+    preface: str = ""  # the start of its body, where that says that it replaces another
+
+    # What it tells, as `Statement` has it, once `as_of` events were recorded.
+    topic: str | None = None
+    facts: str | None = None
+    seat: str | None = None
+    as_of: int | None = None
+    basis: str | None = None  # a digest of the game file that it was last checked against
 
     @property
     def has_left(self) -> bool:
-        """Wholly, in part or perhaps."""
+        """True if any part may have reached the forum."""
         return self.state not in ("waiting", "failed") or bool(self.links)
 
     @property
@@ -56,14 +76,32 @@ class Receipt(Outgoing):
         """Only the moderator can say whether to send it again."""
         return self.state == "failed" or self.problem not in (None, NOT_READ_BACK)
 
+    def is_the_same_text_as(self, other: "Receipt") -> bool:
+        return (self.key, self.made, self.body, self.thread) == (other.key, other.made, other.body, other.thread)
+
+    def leaving(self, now: float) -> "Receipt":
+        return replace(self, state="sending", tried=now, given_up=None, problem=None)
+
+    def with_parts(
+        self, *, words: str | None = None, story: str | None = None, preface: str | None = None
+    ) -> "Receipt":
+        """The same text with another story, preface, or `words` for the part that the game file gives."""
+        if words is None:
+            words = self.body.removesuffix(self.below and f"\n{self.below}")
+            for part in filter(None, (self.preface, self.story, self.above)):
+                words = words.removeprefix(part).removeprefix("\n")
+        story, preface = self.story if story is None else story, self.preface if preface is None else preface
+        return replace(self, story=story, preface=preface, body=one_post(preface, story, self.above, words, self.below))
+
 
 def thread_in_play(game: Game) -> str | None:
     own_threads = [day.thread for day in days_of(game)[-1:] if day.thread]
     return next(iter(own_threads), game.thread)
 
 
-def post(key: str, body: str, game: Game) -> Outgoing:
-    return Outgoing(key=key, body=body, thread=thread_in_play(game))
+def post(key: str, words: str, game: Game, *, story: str = "", above: str = "", below: str = "") -> Outgoing:
+    body = one_post(story, above, words, below)
+    return Outgoing(key=key, body=body, thread=thread_in_play(game), story=story, above=above, below=below)
 
 
 def listing(kind: str, body: str, opened: OpenGame) -> Outgoing:
@@ -81,10 +119,16 @@ def pm(key: str, message: Message) -> Outgoing:
 def receipts(records: Records) -> list[Receipt]:
     """Oldest first. A text is stored just before its step, so one whose step is not recorded does not count."""
     stored = records.read(_OUTBOX, Receipt)
-    if not stored:
-        return []
+    if not any(receipt.step for receipt in stored):
+        return stored
     recorded = {None, *headings_in(read_text(records.game_path)), *(step.heading for step in journal_steps(records))}
-    return _without(stored, lambda receipt: receipt.step not in recorded)
+    kept = [receipt for receipt in stored if receipt.has_left or receipt.step in recorded]
+    return [one if one.void or one.step in recorded else replace(one, void=True) for one in kept]
+
+
+def store(records: Records, known: Sequence[Receipt]) -> None:
+    """Hold the lock, from before they were read."""
+    records.write(_OUTBOX, known)
 
 
 def arrived_keys(opened: OpenGame) -> set[str]:
@@ -94,66 +138,95 @@ def arrived_keys(opened: OpenGame) -> set[str]:
 def unsent(opened: OpenGame) -> list[Receipt]:
     """What was shown for pasting before the last phase is taken to have been pasted."""
     last_phase = len(opened.game.events_of(Phase)) - 1
+    holders = {same_name(name) for name in (*(seat.name for seat in opened.game.state.seats), *opened.game.moderators)}
     return [
         receipt
         for receipt in receipts(opened.records)
         if receipt.state in ("waiting", "sending", "failed")
         and not receipt.void
-        and not _is_for_a_former_player(receipt, opened.game)
+        and not (_is_for_a_seat(receipt) and same_name(receipt.recipient or "") not in holders)
         and not (receipt.state == "waiting" and receipt.offered and receipt.phase < last_phase)
     ]
 
 
-def _is_for_a_former_player(receipt: Receipt, game: Game) -> bool:
+def _is_for_a_seat(receipt: Receipt) -> bool:
     """A seat's secrets are for whoever holds it, not for one who was replaced or whose name was put right."""
-    is_a_seats = receipt.folder or receipt.step or receipt.key.startswith("role-pm/")
-    holders = {same_name(seat.name) for seat in game.state.seats}
-    name = receipt.recipient
-    return bool(name and is_a_seats and same_name(name) not in holders and not game.is_moderator(name))
+    return bool(receipt.recipient and (receipt.folder or receipt.step or receipt.states == "role"))
 
 
 def mark(opened: OpenGame, key: str, state: Delivery, **changes: Any) -> Receipt | None:
-    """Gives the new receipt, or None if the text has been taken back meanwhile."""
+    """Change the text that has this key now. Gives the new receipt, or None if there is none."""
+    return _changed(opened, lambda one: one.key == key and not one.void, state=state, **changes)
+
+
+def update(opened: OpenGame, receipt: Receipt, state: Delivery, **changes: Any) -> Receipt | None:
+    """Change this very text, even if it has been taken back meanwhile, and never another that has taken its key."""
+    return _changed(opened, receipt.is_the_same_text_as, state=state, **changes)
+
+
+def _changed(opened: OpenGame, is_meant: Callable[[Receipt], bool], **changes: Any) -> Receipt | None:
     with opened.records.locked():
         known = receipts(opened.records)
-        for place, receipt in enumerate(known):
-            if receipt.key == key and not receipt.void:
-                known[place] = replace(receipt, state=state, **changes)
-                opened.records.write(_OUTBOX, known)
+        for place in reversed(range(len(known))):
+            if is_meant(known[place]):
+                known[place] = replace(known[place], **changes)
+                store(opened.records, known)
                 return known[place]
     return None
 
 
-def note_problem(opened: OpenGame, key: str, problem: str) -> None:
+def note_problem(opened: OpenGame, receipt: Receipt, problem: str) -> None:
     """The text stays as it is until the moderator has looked."""
-    for receipt in unsent(opened):
-        if receipt.key == key:
-            mark(opened, key, receipt.state, problem=problem)
+    _changed(opened, receipt.is_the_same_text_as, problem=problem)
 
 
-def fill(records: Records, outgoing: Sequence[Outgoing], **origin: Any) -> None:
+def approve(opened: OpenGame, shown: Collection[Receipt]) -> None:
+    """The moderator has seen these texts, and wants them sent. One that has changed since still waits."""
+    for text in (text for text in shown if text.needs_approval):
+        _changed(opened, text.is_the_same_text_as, needs_approval=False)
+
+
+def fill(records: Records, outgoing: Sequence[Outgoing], game: Game, **origin: Any) -> None:
     """A text takes the place of a waiting one with its key, and never of one that has left. Hold the lock."""
     known = receipts(records)
     current = {receipt.key: place for place, receipt in enumerate(known) if not receipt.void}
+    threads = {None, game.thread, game.vote_thread, *(day.thread for day in days_of(game))}
     for text in outgoing:
-        added = Receipt(**asdict(text), **origin, was_offered=origin["offered"])
-        if text.key not in current:
+        added = Receipt(**vars(text), **origin, was_offered=origin["offered"], is_elsewhere=text.thread not in threads)
+        earlier = known[current[text.key]] if text.key in current else None
+        if earlier is None:
             known.append(added)
-        elif not (earlier := known[current[text.key]]).has_left:
-            kept: dict[str, Any] = {
-                "made": earlier.made,
-                "was_offered": earlier.was_offered or added.offered,
-                "step": earlier.step,
-            }
-            known[current[text.key]] = added if added.step else replace(added, **kept)
-    records.write(_OUTBOX, known)
+        elif not earlier.has_left:
+            known[current[text.key]] = added if added.step else _made_again(earlier, added)
+        elif (added.step and text.states not in (None, "moment")) or _is_asked_for_again(
+            earlier, text, origin["folder"]
+        ):
+            known[current[text.key]] = replace(earlier, void=True)
+            known.append(replace(added, is_repeat=not added.step))
+    store(records, known)
 
 
-def withdraw(records: Records, folders: Collection[str]) -> None:
-    """Take back the PMs of these folders, and whatever follows from no recorded step. Hold the lock."""
-    records.write(_OUTBOX, _without(receipts(records), lambda receipt: receipt.folder in folders))
+def already_sent(opened: OpenGame, outgoing: Sequence[Outgoing], folder: str | None = None) -> list[Outgoing]:
+    """Those of these texts that have arrived and still stand, and so are not sent again."""
+    sent = {one.key: one for one in receipts(opened.records) if one.has_arrived and not one.void}
+    return [text for text in outgoing if text.key in sent and not _is_asked_for_again(sent[text.key], text, folder)]
 
 
-def _without(known: list[Receipt], is_withdrawn: Callable[[Receipt], bool]) -> list[Receipt]:
-    kept = [receipt for receipt in known if receipt.has_left or not is_withdrawn(receipt)]
-    return [replace(receipt, void=True) if is_withdrawn(receipt) else receipt for receipt in kept]
+def _is_asked_for_again(sent: Receipt, text: Outgoing, folder: str | None) -> bool:
+    """True for one player's role PM, asked for by name, whose words are no longer those that were sent."""
+    is_single = text.kind is Kind.ROLE_PM and folder == ROLE_PM
+    return is_single and sent.has_arrived and sent.with_parts(preface="").body != text.body
+
+
+def _made_again(earlier: Receipt, added: Receipt) -> Receipt:
+    """Looking at a text again loses no story, and does not take it from a host that is to send it."""
+    is_the_moderators = earlier.offered or earlier.is_stuck or earlier.needs_approval
+    again = replace(
+        added,
+        made=earlier.made,
+        step=earlier.step,
+        is_repeat=earlier.is_repeat,
+        offered=added.offered and is_the_moderators,
+        was_offered=earlier.was_offered or added.offered,
+    )
+    return again.with_parts(story=added.story or earlier.story, preface=earlier.preface)

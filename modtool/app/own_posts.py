@@ -12,7 +12,7 @@ def own_post(opened: OpenGame, story: str) -> Plan:
 
 
 def with_story(post: Receipt, story: str | None) -> str:
-    return one_post(own_story(story), post.body)
+    return _with_story(post, story).body
 
 
 def add_story(opened: OpenGame, post: Receipt, story: str) -> None:
@@ -20,4 +20,9 @@ def add_story(opened: OpenGame, post: Receipt, story: str) -> None:
     with opened.records.locked("sending"):
         if post.has_left or post not in outbox.unsent(opened):
             raise Stale("That post has changed or gone out meanwhile, so no story was added.")
-        outbox.mark(opened, post.key, post.state, body=with_story(post, story))
+        told = _with_story(post, story)
+        outbox.update(opened, post, post.state, body=told.body, story=told.story)
+
+
+def _with_story(post: Receipt, story: str | None) -> Receipt:
+    return post.with_parts(story=one_post(own_story(story), post.story))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from modtool.app import outbox
 from modtool.app.checks import require_sound_roles
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Outgoing
+from modtool.app.outgoing import Outgoing
 from modtool.app.pm_folders import discard_folder
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
@@ -85,8 +85,13 @@ def remember_preview(opened: OpenGame, plan: Plan) -> None:
             opened.records.write(_PREVIEWS, [_Preview(plan.about, plan.decision)])
 
 
-def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> None:
-    """Nothing of a plan may be shown for posting until this has returned. `offered` says that it then will be."""
+def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
+    """Record the plan's events and queue its texts. Gives it back with the texts as the outbox has them.
+
+    Nothing of a plan may be shown for posting until this has returned. `offered` says that it then will be.
+    """
+    from modtool.app.owed import follow_ledger_locked  # here, so that a recount does not load the night's code
+
     records = opened.records
     if plan.events:
         require_sound_roles(opened)
@@ -95,20 +100,22 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> None:
         if _digest(ledger, plan.decision) != plan.basis:
             raise Stale(f"{opened.path} was changed while this command ran. Nothing was recorded; run it again.")
         _hold_to_preview(opened, plan)
-        if plan.voids:
-            outbox.withdraw(records, plan.voids)
+        follow_ledger_locked(opened)
         for name in plan.voids:
             discard_folder(opened, name)
         step = new_step(plan.events, plan.summary, opened.now()) if plan.events else None
         # The outbox comes first, so that a crash cannot leave a recorded step without its texts.
         phase = sum(isinstance(event, Phase) for event in (*ledger.game.events, *plan.events))
         origin = {"step": step and step.heading, "folder": plan.folder, "phase": phase, "offered": offered}
-        outbox.fill(records, plan.outgoing, made=opened.now().timestamp(), **origin)
+        outbox.fill(records, plan.outgoing, ledger.game, made=opened.now().timestamp(), as_of=0, **origin)
         if step:
             ledger.append(step)
             add_step(records, step)
         if plan.about:
             records.write(_PREVIEWS, [])
+        follow_ledger_locked(opened, has_just_filled=True)
+        queued = {one.key: one for one in outbox.receipts(records) if not one.has_left}
+    return replace(plan, outgoing=tuple(queued.get(text.key, text) for text in plan.outgoing))
 
 
 def _hold_to_preview(opened: OpenGame, plan: Plan) -> None:

@@ -9,15 +9,13 @@ from itertools import count
 from pathlib import Path
 
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Outgoing
+from modtool.app.outgoing import Outgoing
 from modtool.errors import ModtoolError
 from modtool.files import read_text, write_file
 from modtool.forum import blank_compose_url, compose_url, is_url, known_engine
 from modtool.game.model import Game
 from modtool.notes import Note, info, warning
 from modtool.render.messages import SHEET, Compose, Message, file_name, message_files
-
-ROLE_PMS, ROLE_PM = "pms", "pm"  # the folders for everyone's role PMs, and for one player's
 
 _CONTENTS = ".modtool"  # names the game and lists what was written, so that nothing else is ever deleted
 _LITTER = {_CONTENTS, ".DS_Store", "Thumbs.db", "desktop.ini"}

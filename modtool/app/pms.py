@@ -4,35 +4,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from modtool.app.checks import another_deal, require_playable, require_roster
-from modtool.app.day_links import day_links
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import FIRST_POST, Outgoing, pm
+from modtool.app.outbox import ROLE_PM, ROLE_PMS
 from modtool.app.plans import Plan, followed_by, sending
-from modtool.app.pm_folders import ROLE_PM, ROLE_PMS
+from modtool.app.role_texts import check_roles, first_post, role_texts
 from modtool.errors import ModtoolError
-from modtool.game.events.night import Become
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.notes import Note, fix, info, secret, warning
-from modtool.render.first_post import render_first_post
 from modtool.render.opening import is_open, withheld_settings
-from modtool.render.role_pm import role_message
 from modtool.roles.catalogue import chats_of
 from modtool.roles.chat_links import chat_links, group_of
-from modtool.roles.deal import setup_problems, unmet_settings
+from modtool.roles.deal import unmet_settings
 from modtool.roles.local_words import written_doubts
 from modtool.roles.setups import last_deal, setup_of
 
 
 def role_pms(opened: OpenGame, player: str | None = None, format: str | None = None) -> Plan:
     """For every living player, or for one. A substitute's has their uses left and their seat's earlier results."""
-    notes = _checked(opened)
-    game = _as_sent(opened)
+    notes, game = check_roles(opened), opened.game
     seats = game.state.living if player is None else (_holder(game, player),)
-    renderer, plain, links = opened.pm_renderer(format), opened.pm_renderer("text"), chat_links(game)
-    outgoing = [pm(_key(game, seat), role_message(game, seat, renderer, plain, links)) for seat in seats]
+    outgoing = role_texts(opened, game, seats, format)
     notes += [warning(f"{seat.name} is dead.") for seat in seats if not seat.alive]
     notes += _unlinked_chats(game, seats)
     notes += map(warning, written_doubts(game))
@@ -51,7 +44,7 @@ def with_substitutes_pm(opened: OpenGame, replacement: Plan) -> Plan:
 
 
 def opening(opened: OpenGame, format: str | None = None) -> Plan:
-    notes = _checked(opened)
+    notes = check_roles(opened)
     game, setup = opened.game, setup_of(opened.game)
     if setup and game.rules.open_setup is None and not is_open(game):
         notes.append(info("This post keeps the setup secret. To show it, add under [rules]: open_setup = true"))
@@ -63,42 +56,11 @@ def opening(opened: OpenGame, format: str | None = None) -> Plan:
     return sending(opened, [first_post(opened, format)], notes)
 
 
-def first_post(opened: OpenGame, format: str | None = None) -> Outgoing:
-    """The opening post, and above it, once the game has begun, the living, the dead and a link to each day."""
-    _checked(opened)
-    links = day_links(opened)  # before the renderer, since reading the thread tells which forum it is on
-    text = render_first_post(_as_sent(opened), opened.renderer(format), links)
-    return Outgoing(key=FIRST_POST, body=text, thread=opened.game.thread)
-
-
-def _as_sent(opened: OpenGame) -> Game:
-    """What goes out from the forum account asks for answers by PM, since only those can be read."""
-    game = opened.game
-    return replace(game, rules=replace(game.rules, messages_by="pm")) if opened.account else game
-
-
-def _checked(opened: OpenGame) -> list[Note]:
-    """What is sent cannot be taken back, so before the game any mistake in the roles stops it."""
-    require_roster(opened)
-    problems = setup_problems(opened.game)
-    if not problems:
-        require_playable(opened.game)
-    if problems and opened.game.state.phase == "setup":
-        raise ModtoolError("\n".join(problems), *another_deal(opened.game))
-    return [warning(problem) for problem in problems]
-
-
 def _holder(game: Game, name: str) -> Seat:
     seat = game.state.seat_named(name)
     if same_name(name) in map(same_name, (*seat.replaced, *seat.formerly)):
         raise ModtoolError(f"{name} has been replaced by {seat.name}.", fix("Write their PM", "pms", player=seat.name))
     return seat
-
-
-def _key(game: Game, seat: Seat) -> str:
-    """A changed role is a new PM, though the first one has been sent."""
-    changes = sum(game.state.seat_named(event.player).key == seat.key for event in game.events_of(Become))
-    return f"role-pm/{seat.name}" + (f"/{changes + 1}" if changes else "")
 
 
 def _unlinked_chats(game: Game, seats: Sequence[Seat]) -> Iterator[Note]:

@@ -20,7 +20,7 @@ from modtool.game.timeline import days_of, is_lynch, thread_of
 from modtool.game.weekends import after_playing, time_played
 from modtool.notes import Blank, Fix, Note, fix, info, warning
 from modtool.render.announcements import render_phase
-from modtool.render.story import one_post, own_story
+from modtool.render.story import own_story
 from modtool.roles.wins import shots_owed
 from modtool.times import parse_duration, show_duration, show_time
 from modtool.variants import mechanics_of
@@ -103,10 +103,10 @@ def _begin(
     due, notes = phase_deadline(deadline, rules_of_next(game, phase, number), phase, where.place.time, opened.now())
     events = phase_events(game, phase, due, number, thread)
     after = opened.ledger.preview(where.place.holding(events))
-    text = one_post(own_story(story), render_phase(after, opened.renderer(format), opened.now()))
+    text = render_phase(after, opened.renderer(format), opened.now())
     told = [info(f"The deadline is {show_time(due, game.rules.zone)}.")] if due else []
     plan = where.recording(events, f"{phase} {after.state.number} runs", *told, *_slips(game, phase, doomed))
-    opening = outbox.post(f"{phase}-{after.state.number}/start", text, after)
+    opening = outbox.post(f"{phase}-{after.state.number}/start", text, after, story=own_story(story))
     return replace(plan, outgoing=(opening,), notes=(*plan.notes, *notes))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from textwrap import indent, shorten
@@ -10,7 +11,8 @@ from typing import Any
 import click
 
 from modtool.app.open_game import DEFAULT_GAME, OpenGame
-from modtool.app.outbox import Outgoing, arrived_keys
+from modtool.app.outbox import already_sent, unsent
+from modtool.app.outgoing import Outgoing
 from modtool.app.plans import Plan, commit, remember_preview
 from modtool.app.pm_folders import write_folder
 from modtool.cli.suggestions import command_line
@@ -104,12 +106,25 @@ def carry_out(opened: OpenGame, plan: Plan, copy: bool = False, *, text: str | N
     if switch("send"):
         commit_and_send(opened, plan)
         return
-    commit(opened, plan if _suits_the_forum(opened) else replace(plan, outgoing=()), offered=True)
+    if plan.events and sys.stdin.isatty() and not switch("yes"):
+        _confirm_its_effect(plan)
+    if _suits_the_forum(opened):
+        bodies, plan = [one.body for one in plan.outgoing], commit(opened, plan, offered=True)
+        text = plan.outgoing[bodies.index(text)].body if text in bodies else text  # it may have gained a preface
+    else:
+        commit(opened, replace(plan, outgoing=()), offered=True)
     if text := plan.post if text is None else text:
         paste(text, copy)
     if plan.folder:
         _write_pms(opened, plan, plan.folder)
     tell(plan.once_committed)
+
+
+def _confirm_its_effect(plan: Plan) -> None:
+    from modtool.app.effects import changes_outcome
+
+    if changes_outcome(plan) and not click.confirm("Record it?", err=True):
+        raise ModtoolError("Nothing was recorded.")
 
 
 def _suits_the_forum(opened: OpenGame) -> bool:
@@ -119,12 +134,19 @@ def _suits_the_forum(opened: OpenGame) -> bool:
 
 
 def commit_and_send(opened: OpenGame, plan: Plan) -> None:
-    have_left = arrived_keys(opened)
-    tell(info(f"Already sent, so not sent again: {text.title}.") for text in plan.outgoing if text.key in have_left)
-    ask_to_send(opened, [text for text in plan.outgoing if text.key not in have_left])
+    from modtool.app.owed import follow_ledger
+    from modtool.app.sending import check_before_announcing, sent_before
+
+    has_looked = check_before_announcing(opened, plan)
+    follow_ledger(opened)
+    sent = already_sent(opened, plan.outgoing, plan.folder) if not plan.events else []
+    ask_to_send(opened, [text for text in plan.outgoing if text not in sent])
     commit(opened, plan)
     tell(plan.once_committed)
-    send_now(opened, [text.key for text in plan.outgoing])
+    tell(sent_before(opened, plan.outgoing))
+    send_now(opened, [text.key for text in plan.outgoing], has_looked=has_looked)
+    if any(receipt.needs_approval for receipt in unsent(opened.with_same_posts())):
+        tell([warning("the game file now calls for more to be told.", fix("See it, and send it", "send"))])
 
 
 def ask_to_send(opened: OpenGame, texts: Sequence[Outgoing]) -> None:
@@ -139,10 +161,10 @@ def ask_to_send(opened: OpenGame, texts: Sequence[Outgoing]) -> None:
         raise ModtoolError("Nothing was recorded or sent.")
 
 
-def send_now(opened: OpenGame, keys: Sequence[str] | None) -> None:
+def send_now(opened: OpenGame, keys: Sequence[str] | None, *, has_looked: bool = False) -> None:
     from modtool.app.sending import send
 
-    report = send(opened, keys)
+    report = send(opened, keys, has_looked=has_looked)
     tell(report.notes)
     cause = report.stopped_by
     if report.left:

@@ -3,7 +3,8 @@
 import click
 
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import unsent
+from modtool.app.outbox import approve, unsent
+from modtool.app.owed import follow_ledger
 from modtool.app.sending import tick_off, with_account
 from modtool.cli.options import opens_game, yes_option
 from modtool.cli.output import ask_to_send, say, send_now, tell
@@ -17,7 +18,8 @@ from modtool.cli.output import ask_to_send, say, send_now, tell
 def send(opened: OpenGame, done: tuple[str, ...], again: tuple[str, ...]) -> None:
     """Send whatever still waits in the outbox.
 
-    After a crash or a lost connection, it finds out what arrived and sends only the rest. It needs `modtool login`.
+    After a crash or a lost connection, it finds out what arrived and sends only the rest. It also shows
+    and sends the correction of any text that the game file no longer bears out. It needs `modtool login`.
 
     \b
     Example:
@@ -27,8 +29,10 @@ def send(opened: OpenGame, done: tuple[str, ...], again: tuple[str, ...]) -> Non
     if done:
         return
     opened = with_account(opened)
+    follow_ledger(opened)
     if waiting := unsent(opened):
         ask_to_send(opened, waiting)
+        approve(opened, waiting)
     else:
         say("Nothing waits in the outbox.")
     send_now(opened, None)

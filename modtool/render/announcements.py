@@ -12,10 +12,12 @@ from modtool.game.schedule import voting_opens
 from modtool.game.timeline import find_day, thread_of
 from modtool.night.by_day import pardoned_today
 from modtool.render.count import day_view
+from modtool.render.story import one_post
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import flip_of, title_of
 from modtool.times import show_time
+from modtool.variants import mechanics_of
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,15 @@ def render_deaths(game: Game, events: Sequence[Event], renderer: Renderer) -> Ma
     """`game` is as it stands before the events."""
     deaths = [death_view(game, event) for event in events if isinstance(event, Death)]
     return renderer.render("deaths", deaths=deaths, words=words_for(game.rules)) if deaths else Marked("")
+
+
+def render_day_end(before: Game, events: Sequence[Event], after: Game, renderer: Renderer, now: datetime) -> Marked:
+    """What follows the final count: the pardons, the deaths, and the next phase if the game goes straight on."""
+    parts = [render_pardons(before, renderer), render_deaths(before, events, renderer)]
+    if not after.state.ended and not mechanics_of(after).win(after):
+        goes_on = (after.state.phase, after.state.number) == ("day", before.state.number)
+        parts.append(render_phase(after, renderer, now, goes_on=goes_on))
+    return one_post(*parts)
 
 
 def death_view(game: Game, death: Death) -> DeathView:

@@ -1,19 +1,21 @@
 """The dawn post and each player's message. Both come from a night's record, so they can be written again."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from modtool.errors import ModtoolError
+from modtool.game.events.day_actions import DayAction
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.history import PastNight, heard_on, past_nights, uses_left
+from modtool.night.history import NightMessages, PastNight, heard_on, past_nights, uses_left
 from modtool.render.messages import Message
 from modtool.render.role_pm import conditions_of
-from modtool.render.templates import Marked, Renderer
+from modtool.render.templates import Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import KnownRole, known_to_holder
 from modtool.roles.chat_links import chat_links, group_of
-from modtool.variants import mechanics_of
+from modtool.variants import Script, mechanics_of
 
 
 @dataclass(frozen=True)
@@ -23,46 +25,55 @@ class NightTexts:
     folder: str  # for the messages
 
 
+@dataclass(frozen=True)
+class NightScripts:
+    number: int
+    folder: str  # for the messages
+    post: Script
+    messages: list[tuple[Seat, Script]]  # one for each player who has something to be told
+
+
 def night_texts(game: Game, public: Renderer, private: Renderer, plain: Renderer) -> NightTexts:
-    """Of the last night, or part of one, that was committed."""
-    bulletin = mechanics_of(game).bulletin(game)
-    if bulletin:
-        messages = [
-            _message(game, seat, game.state.number, private.render(script.template, **script.view), plain)
-            for seat, script in bulletin.messages
-        ]
-        return NightTexts(public.render(bulletin.post.template, **bulletin.post.view), messages, bulletin.folder)
-    nights = past_nights(game)
-    if not nights:
+    """Of the last night, or part of one, that was committed. `plain` renders the subjects."""
+    night = night_scripts(game)
+    messages = [night_message(game, seat, script, night.number, private, plain) for seat, script in night.messages]
+    return NightTexts(public.render(night.post.template, **night.post.view), messages, night.folder)
+
+
+def night_scripts(game: Game) -> NightScripts:
+    if bulletin := mechanics_of(game).bulletin(game):
+        return NightScripts(game.state.number, bulletin.folder, bulletin.post, bulletin.messages)
+    if not (nights := past_nights(game)):
         raise ModtoolError("No night has been committed yet.")
     last = nights[-1]
-    messages = night_messages(game, last, private, plain)
-    return NightTexts(render_dawn(game, last, public), messages, f"night-{last.number}")
+    dawn = Script("dawn", {"night": last.number, "victims": last.dawn.victims, "words": words_for(game.rules)})
+    return NightScripts(last.number, f"night-{last.number}", dawn, list(_message_scripts(game, last)))
 
 
-def _message(game: Game, seat: Seat, night: int, body: str, plain: Renderer) -> Message:
+def night_message(game: Game, seat: Seat, script: Script, night: int, renderer: Renderer, plain: Renderer) -> Message:
     subject = plain.render("night-pm-subject", title=game.title, night=night, player=seat.name)
+    body = renderer.render(script.template, **{**script.view, "player": seat.name})
     return Message(seat.name, subject.strip(), body, seat.email)
 
 
-def render_dawn(game: Game, night: PastNight, renderer: Renderer) -> Marked:
-    return renderer.render("dawn", night=night.number, victims=night.dawn.victims, words=words_for(game.rules))
+def day_message(game: Game, action: DayAction, renderer: Renderer, plain: Renderer) -> Message:
+    """What an action by day has learned."""
+    day, player = game.state.number, action.player
+    body = renderer.render("day-pm", player=player, day=day, heard=NightMessages(day, action.results, ()))
+    subject = plain.render("day-pm-subject", title=game.title, day=day, player=player)
+    return Message(player, subject.strip(), body, game.state.seat_named(player).email)
 
 
-def night_messages(game: Game, night: PastNight, renderer: Renderer, plain: Renderer) -> list[Message]:
-    """One for each player who has something to be told. `plain` renders the subjects."""
+def _message_scripts(game: Game, night: PastNight) -> Iterator[tuple[Seat, Script]]:
     place = next(index for index, event in enumerate(game.events) if event is night.dawn)
     then = replace(game, events=game.events[: place + 1])
-    messages = []
     for seat in game.state.seats:
         heard, role = heard_on(night, seat), _new_role(then, night, night.state[seat.key])
         if heard.results or heard.notices or role:
             left = uses_left(then, night.state[seat.key]) if role else {}
             links = [chat_links(then).get(group_of(night.state[seat.key], chat)) for chat in role.chats] if role else []
             view = {"player": seat.name, "heard": heard, "role": role, "uses_left": left, "links": links}
-            body = renderer.render("night-pm", **view, **_new_win(then, night, seat))
-            messages.append(_message(game, seat, night.number, body, plain))
-    return messages
+            yield seat, Script("night-pm", view | _new_win(then, night, seat))
 
 
 def _new_win(game: Game, night: PastNight, seat: Seat) -> dict[str, Any]:

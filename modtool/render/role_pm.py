@@ -75,10 +75,14 @@ def conditions_of(game: Game) -> WinConditions:
 
 def role_message(game: Game, seat: Seat, renderer: Renderer, plain: Renderer, links: Mapping[Group, str]) -> Message:
     """`plain` renders the subject, where no forum reads markup."""
-    script = mechanics_of(game).role_pm(game, seat, Script("role-pm", pm_view(game, seat, links)))
+    script = role_script(game, seat, links)
     # A subject shows in notifications and lists, so it is given no part of the role.
     subject = plain.render("role-pm-subject", title=game.title, player=seat.name)
     return Message(seat.name, subject.strip(), renderer.render(script.template, **script.view), seat.email)
+
+
+def role_script(game: Game, seat: Seat, links: Mapping[Group, str]) -> Script:
+    return mechanics_of(game).role_pm(game, seat, Script("role-pm", pm_view(game, seat, links)))
 
 
 def pm_view(game: Game, seat: Seat, links: Mapping[Group, str]) -> dict[str, Any]:

@@ -239,8 +239,11 @@ def test_the_outbox_keeps_one_receipt_for_each_text(modtool):
     commitment = ("deal-1/commitment", "waiting", False)
     assert outbox_of(modtool) == {commitment, ("role-pm/Ann", "sent by hand", False), *waiting}
     modtool("undo")
-    assert outbox_of(modtool) == {("role-pm/Ann", "sent by hand", True)}
-    modtool("deal", *SETUP)
+    assert outbox_of(modtool) == {("role-pm/Ann", "sent by hand", True), ("retraction/role-pm/Ann", "waiting", False)}
+    modtool("deal", *SETUP)  # the same seed gives the same deal
+    modtool("pms")
+    assert outbox_of(modtool) == {commitment, ("role-pm/Ann", "sent by hand", False), *waiting}
+    modtool("deal", "--again")
     modtool("pms")
     assert ("role-pm/Ann", "waiting", False) in outbox_of(modtool)
 

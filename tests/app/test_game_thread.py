@@ -66,4 +66,5 @@ def test_a_night_that_was_undone_is_unlocked_by_the_next_send(game, topic):
     game("end-day", "--commit", *SEND)
     game("undo")
     assert topic.is_locked
-    assert "open again" in game("send").stderr and not topic.is_locked
+    game("send", "--yes")
+    assert not topic.is_locked and "disregard" in game.posted[-1]

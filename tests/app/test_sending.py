@@ -1,6 +1,7 @@
 """Each text goes exactly once, to exactly the right person."""
 
 import re
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -85,17 +86,17 @@ def test_a_reply_lost_at_any_step_of_thirteen_pms(game, nth, after):
     """The nth request from each PM's form on is spoiled, with its retries, once for every PM."""
     dealt(game)
     game("pms")
-    spoiled, forum, real = set(), game.forum, outbox.mark
+    spoiled, forum, real = set(), game.forum, outbox.store
 
-    def spoiling(opened, key, state, **changes):
-        if state == "sending" and key not in spoiled:
+    def spoiling(records, receipts):
+        for key in {one.key for one in receipts if one.state == "sending"} - spoiled:
             spoiled.add(key)
             for retry in range(5):
                 forum.fail(nth + retry, after=after, status=500 if len(spoiled) % 2 else None)
-        return real(opened, key, state, **changes)
+        real(records, receipts)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(outbox, "mark", spoiling)
+        patch.setattr(outbox, "store", spoiling)
         statuses = []
         while len(spoiled) < 13 and len(statuses) < 13:
             statuses.append(game("send", "--yes", status=None).exit_code)
@@ -110,20 +111,23 @@ class Killed(BaseException):
 
 
 @pytest.mark.parametrize("after", [False, True], ids=["before the write", "after the write"])
-@pytest.mark.parametrize("nth", [1, 2, 3, 4])
+@pytest.mark.parametrize("nth", [1, 2, 3])
 def test_a_sender_killed_at_any_step_of_thirteen_pms(game, monkeypatch, nth, after):
-    """A PM takes four marks in the outbox. The sender dies at the nth mark of every PM, once."""
+    """A PM takes three marks in the outbox. The sender dies at the nth mark of every PM, once."""
     dealt(game)
-    real, marks = outbox.mark, {}
+    real, marks = outbox.store, Counter()
 
-    def dying(opened, key, state, **changes):
-        marks[key] = marks.get(key, 0) + 1
-        receipt = real(opened, key, state, **changes) if after or marks[key] != nth else None
-        if marks[key] == nth:
+    def dying(records, receipts):
+        before = {one.key: (one.state, one.problem) for one in outbox.receipts(records)}
+        marked = [one.key for one in receipts if (one.state, one.problem) != before.get(one.key, ("waiting", None))]
+        marks.update(marked)
+        dies = any(marks[key] == nth for key in marked)
+        if after or not dies:
+            real(records, receipts)
+        if dies:
             raise Killed
-        return receipt
 
-    monkeypatch.setattr(outbox, "mark", dying)
+    monkeypatch.setattr(outbox, "store", dying)
     deaths = 0
     for words in [("pms", *SEND), *[("send", "--yes")] * 13]:
         try:
@@ -150,7 +154,8 @@ def test_the_order_of_role_pms_does_not_depend_on_the_roles(game):
         game.clock.time = game.clock.time.replace(minute=0, second=0)
         game.file([{"name": n, "role": role} for n, role in zip(ROLES, roles, strict=True)], name=name, seed="s")
         game("pms", "--game", name, *SEND)
-        orders.append([(pm.to, pm.subject) for pm in game.forum.all_pms[-5:]])
+        orders.append([(pm.to, pm.subject) for pm in game.forum.all_pms])
+        game.forum.all_pms.clear()
     assert orders[0] == orders[1]
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from modtool.game.events.phases import Day, Night
 from modtool.game.ledger import entry_text
 from modtool.game.reader import read_game
-from modtool.night.history import past_nights, with_events
+from modtool.night.history import with_events
 from modtool.render.dialects import Dialect
-from modtool.render.night import night_messages, render_dawn
+from modtool.render.night import night_texts
 from modtool.render.templates import Renderer
 from modtool.roles.catalogue import abilities_of, shipped_roles
 from modtool.settings.night import NightSettings
@@ -54,9 +54,8 @@ def random_lines(game, chance):
 
 def texts(game, report):
     after = with_events(game, report.events)
-    night = past_nights(after)[-1]
-    messages = night_messages(after, night, RENDERER, RENDERER)
-    return render_dawn(after, night, RENDERER), {message.recipient: message for message in messages}
+    night = night_texts(after, RENDERER, RENDERER, RENDERER)
+    return night.post, {message.recipient: message for message in night.messages}
 
 
 @settings(max_examples=120)

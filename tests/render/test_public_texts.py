@@ -21,7 +21,7 @@ from modtool.app.news import news_of
 from modtool.app.night import end_night, night_report, read_actions
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import commit, recording
-from modtool.app.pms import first_post
+from modtool.app.role_texts import first_post
 from modtool.app.status import status
 from modtool.app.votecount import votecount
 from modtool.game.events.votes import SecondVote

@@ -14,6 +14,7 @@ from modtool.app.inbox import read_inbox
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import listing, receipts
 from modtool.app.plans import sending
+from modtool.app.role_texts import first_post
 from modtool.desk.flow import go, previewed
 from modtool.desk.forms import beside, posted, required, ticked, typed, uploaded
 from modtool.desk.routes import game_page, here
@@ -82,7 +83,7 @@ def opening(opened: OpenGame) -> ResponseReturnValue:
     plan = first_texts.opening(opened)
     if posted():
         return previewed(plan, opened, "The opening post", then=here("setup"))
-    markups = {name: first_texts.first_post(opened, format).body for format, name in _MARKUPS.items()}
+    markups = {name: first_post(opened, format).body for format, name in _MARKUPS.items()}
     return render_template("opening.html", game=opened.game, plan=plan, markups=markups)
 
 

@@ -42,6 +42,7 @@ _TIME_IS_UP = any_of(
 )
 DAY_ALONE = any_of(rf"^\W*{DAY}\W*$")
 _NIGHT_FALLS = any_of(NIGHT + _BEGINS, _NOW + r"night\b", rf"\bnight{_BEGINS}", rf"(?:{DAY}|\bday){_ENDED}")
+_NUMBERED_NIGHT_FALLS = any_of(NIGHT + _BEGINS, _NOW + NIGHT)
 NIGHT_IS_ON = any_of(
     rf"(?:{NIGHT}|\bnight)(?:['’]s)? (?:ends|will end|will last|deadline)",
     r"\bnight actions\b",
@@ -93,6 +94,11 @@ def day_opened(text: str) -> int | None:
     if not found or _POSTPONED.search(text[found.end() : found.end() + 12]):
         return None
     return number_in(found) or 0
+
+
+def night_begun(text: str) -> int | None:
+    """The number of the night that this opens."""
+    return number_in(reported(_NUMBERED_NIGHT_FALLS, text))
 
 
 def night_ended(text: str) -> int | None:

@@ -1,0 +1,368 @@
+"""What players are told follows the game file: while a text waits, after it has gone, and with records that are old."""
+
+import json
+import shutil
+
+import pytest
+
+from modtool.app.game_file import undo
+from modtool.app.outbox import receipts, unsent
+from modtool.app.own_posts import add_story
+from tests.played import ROLES
+
+SEND = ("--send", "--yes")
+
+
+def edit(game, old, new):
+    text = game.modtool.read("game.toml")
+    assert old in text
+    game.modtool.write("game.toml", text.replace(old, new))
+
+
+def swap_dan_and_eve(game):
+    edit(game, 'name = "Dan"\nrole = "goon"', 'name = "Dan"\nrole = "vanilla-townie"')
+    edit(game, 'name = "Eve"\nrole = "vanilla-townie"', 'name = "Eve"\nrole = "goon"')
+
+
+def dawn(game, actions, *more):
+    game.modtool.write("actions.txt", actions)
+    return game("night", "actions.txt", "--commit", *more)
+
+
+def all_sent(game):
+    return game.posted, [(pm.to, pm.body) for pm in game.forum.all_pms if pm.sender == "Mod"]
+
+
+def meanwhile(game, action):
+    """Does it once, as the sender first waits for the flood limit."""
+    game.forum.flood_seconds, sleep, waits = 15, game.clock.sleep, []
+
+    def waiting(seconds):
+        waits.append(seconds)
+        if len(waits) == 1:
+            action()
+        sleep(seconds)
+
+    return waiting
+
+
+# While a text waits
+
+
+def test_waiting_role_pms_follow_a_swap_and_their_sheet_goes(game):
+    game.file()
+    game("pms")
+    swap_dan_and_eve(game)
+    game("status")
+    assert not (game.modtool.folder / "pms").exists()
+    game("send", "--yes")
+    ((dans,), (eves,), (anns,)) = map(game.received, ["Dan", "Eve", "Ann"])
+    assert "Goon" in eves and "Goon" not in dans
+    assert "replaces it" in eves and "replaces" not in anns
+
+
+def test_roles_are_swapped_while_their_pms_are_leaving(game, monkeypatch):
+    game.file()
+    monkeypatch.setattr("modtool.cli.options.sleep", meanwhile(game, lambda: swap_dan_and_eve(game)))
+    game("pms", *SEND)
+    (first,) = game.forum.all_pms[:1]
+    game("send", "--yes")
+    assert "Goon" in game.received("Eve")[-1] and "Goon" not in game.received("Dan")[-1]
+    assert {name: len(game.received(name)) for name in ROLES} == dict.fromkeys(ROLES, 1) | {
+        name: 2 for name in ("Dan", "Eve") if name == first.to
+    }
+
+
+def test_a_waiting_flip_follows_the_role_and_keeps_its_count_and_story(game):
+    game.file(phase="day")
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    game.modtool.write("story.txt", "The rope creaks.")
+    game("end-day", "--commit", "--story", "story.txt")
+    add_story(game.opened, unsent(game.opened)[0], "Gulls circle.")
+    edit(game, 'name = "Cat"\nrole = "vanilla-townie"', 'name = "Cat"\nrole = "tracker"')
+    game("send", "--yes")
+    (post,) = game.posted
+    assert "Vanilla" not in post
+    places = [post.index(words) for words in ("Gulls circle.", "Cat (3)", "The rope creaks.", "Tracker", "Night 1")]
+    assert places == sorted(places)
+
+
+def test_a_waiting_opening_gives_the_deadline_as_it_now_is(game):
+    game.file()
+    game("record", "night", "--deadline", "2027-03-05 18:00")
+    game("record", "deadline", "2027-03-06 21:00")
+    game("send", "--yes")
+    assert "21:00" in game.posted[0] and "18:00" not in game.posted[0]
+
+
+def test_a_waiting_count_is_withdrawn_once_the_game_has_changed(game):
+    game.file(phase="day")
+    game.vote("Cat", "Ann")
+    game.forum.expire_sessions()
+    game("votecount", *SEND, status=1)
+    game("record", "ruling", 2, "--ignore")
+    game.forum.log_in("Mod")
+    assert "Nothing waits" in game("send").stderr and game.posted == []
+
+
+def test_waiting_posts_go_to_the_corrected_thread(game):
+    game.file(phase="day", rules={"howls": True})
+    game("record", "death", "Cat")
+    game("record", "howl", "Dan", "Awoo")
+    right = game.forum.start_thread("Mod")
+    edit(game, game.thread, right)
+    game("send", "--yes")
+    assert game.posted == [] and len(game.forum.posts(right)) == 3
+
+
+def test_a_result_is_not_sent_once_its_night_is_undone_in_mid_sending(game, monkeypatch):
+    game.file(phase="night")
+    monkeypatch.setattr("modtool.cli.options.sleep", meanwhile(game, lambda: undo(game.opened)))
+    dawn(game, "Ann: investigate Dan\nDan: kill Eve", *SEND)
+    assert len(game.posted) == 1 and game.received("Ann") == []
+
+
+def test_nothing_leaves_while_the_roles_have_a_mistake(game):
+    game.file()
+    game("pms")
+    edit(game, '"goon"', '"gooon"')
+    assert "gooon" in game("send", "--yes", status=1).stderr and game.forum.all_pms == []
+
+
+# After it has gone
+
+
+def test_only_those_whose_role_has_changed_get_a_correction_once_it_is_approved(game):
+    game.file(phase="day")
+    game("pms", *SEND)
+    swap_dan_and_eve(game)
+    assert "modtool send" in game("votecount", *SEND).stderr and "modtool send" in game("status").output
+    game("send", input="n\n", status=1)
+    assert len(game.forum.all_pms) == 5
+    game("send", "--yes")
+    assert [pm.to for pm in game.forum.all_pms[5:]] in (["Dan", "Eve"], ["Eve", "Dan"])
+    assert game.received("Eve")[-1].startswith("[b]Correction") and "Goon" in game.received("Eve")[-1]
+    assert "Nothing waits" in game("send").stderr
+
+
+def test_a_slip_in_the_file_that_is_put_back_needs_no_correction(game):
+    game.file(phase="day")
+    game("pms", *SEND)
+    before = game.modtool.read("game.toml")
+    swap_dan_and_eve(game)
+    game("status")
+    game.modtool.write("game.toml", before)
+    assert "Nothing waits" in game("send").stderr and "Already sent" in game("pms", *SEND).stderr
+
+
+def test_the_game_going_on_makes_no_text_false(game):
+    game.forum.add_member("Uma")
+    roles = ROLES | {"Fay": "goon", "Gus": "deputy", "Hal": "vigilante"}
+    game.file([{"name": name, "role": role} for name, role in roles.items()])
+    for words in (["pms"], ["opening"], ["record", "night", "--number", 1]):
+        game(*words, *SEND)
+    dawn(game, "Ann: investigate Dan\nDan: kill Eve\nHal: kill Cat", "--open-day", *SEND)
+    game("record", "replace", "Fay", "Uma", *SEND)
+    game("record", "deadline", "in 30 hours")
+    game.modtool.write("templates/dawn.j2", "Morning.")
+    edit(game, "format = 1", 'format = 1\ntitle = "Harbour"')
+    assert "Nothing waits" in game("send").stderr
+
+
+@pytest.mark.parametrize(
+    ("actions", "told"),
+    [("Ann: investigate Dan", ["Dan"]), ("Ann: investigate Cat", ["Dan", "Cat"]), ("Ann: pass", ["Dan", "disregard"])],
+)
+def test_a_corrected_dawn_tells_the_cop_only_what_has_changed(game, actions, told):
+    game.file(phase="night")
+    dawn(game, "Ann: investigate Dan\nDan: kill Eve", *SEND)
+    game("undo")
+    dawn(game, f"{actions}\nDan: kill Bob", *SEND)
+    game("send", "--yes")
+    assert [words in pm for words, pm in zip(told, game.received("Ann"), strict=True)] == [True] * len(told)
+    assert all("Correction" in pm for pm in game.received("Ann")[1:])
+    assert len(game.posted) == 2 and "Correction" in game.posted[1] and "Bob" in game.posted[1]
+
+
+def test_the_same_dawn_again_is_not_posted_twice(game):
+    game.file(phase="night")
+    dawn(game, "Ann: investigate Dan\nDan: kill Eve", *SEND)
+    before = all_sent(game)
+    game("undo")
+    game.clock.advance(minutes=5)
+    assert "Already sent" in dawn(game, "Ann: investigate Dan\nDan: kill Eve", *SEND).stderr
+    assert all_sent(game) == before and "Nothing waits" in game("send").stderr
+
+
+def test_what_was_taken_back_in_public_is_told_again_when_it_is_recorded_again(game):
+    game.file(phase="day")
+    game("record", "death", "Cat", *SEND)
+    game("undo")
+    game("send", "--yes")
+    game("record", "death", "Cat", *SEND)
+    assert ["disregard" in post for post in game.posted] == [False, True, False] and "Cat" in game.posted[2]
+
+
+def test_a_correction_that_the_moderator_ticks_off_is_not_proposed_again(game):
+    game.file(phase="day")
+    game("record", "death", "Cat", *SEND)
+    game("undo")
+    game("send", "--done", "retraction/death/Cat")
+    game("record", "prod", "Ann", *SEND)
+    assert "Nothing waits" in game("send").stderr and len(game.posted) == 1
+
+
+def test_a_second_deal_replaces_every_role_pm(game):
+    game.file(list(ROLES), setup="goon, cop, 3 vanilla-townie")
+    for words in (["deal"], ["pms"], ["deal", "--again"], ["pms"]):
+        game(*words, *SEND)
+    assert all("Correction" in game.received(name)[1] for name in ROLES) and len(game.forum.all_pms) == 10
+
+
+def test_a_new_rule_updates_the_first_post_and_keeps_its_story(game):
+    game.file(rules={"day_length": "3 days"})
+    game.forum.expire_sessions()
+    game("opening", *SEND, status=1)
+    add_story(game.opened, unsent(game.opened)[0], "Fog rolls in.")
+    game.forum.log_in("Mod")
+    game("send", "--yes")
+    edit(game, "3 days", "5 days")
+    game("send", "--yes")
+    assert "5 days" in game.forum.posts(game.thread)[0].source and game.posted == []
+    game("record", "day", *SEND)
+    assert game.forum.posts(game.thread)[0].source.count("Fog rolls in.") == 1
+
+
+def test_the_running_phase_is_announced_again_in_the_corrected_thread(game):
+    game.file()
+    game("record", "night", *SEND)
+    right = game.forum.start_thread("Mod")
+    edit(game, game.thread, right)
+    game("send", "--yes")
+    assert [post.source for post in game.forum.posts(right)[1:]] == game.posted
+
+
+# Seats and recipients
+
+
+def test_a_dead_player_is_sent_the_role_of_their_second_seat(game):
+    game.file(phase="day")
+    game("pms", *SEND)
+    game("record", "death", "Cat", *SEND)
+    game("record", "replace", "Dan", "Cat", *SEND)
+    assert "Goon" in game.received("Cat")[1] and "Correction" not in game.received("Cat")[1]
+
+
+def test_a_substitute_is_owed_their_role_however_they_were_recorded(game):
+    game.forum.add_member("Uma")
+    game.file(phase="day")
+    game("pms", *SEND)
+    game("record", "replace", "Ann", "Uma")
+    game("send", "--yes")
+    assert "Cop" in game.received("Uma")[0] and len(game.received("Ann")) == 1
+
+
+def test_a_misspelt_name_is_found_before_anything_is_recorded_or_announced(game):
+    game.file(list(ROLES), setup="goon, cop, 3 vanilla-townie")
+    edit(game, '"Eve"', '"Evee"')
+    assert "Evee" in game("deal", *SEND, status=1).stderr and not game.state.has_roles
+    game("record", "replace", "Bob", "Umma")
+    assert "Umma" in game("send", "--yes", status=1).stderr and game.posted == []
+
+
+def test_no_role_pm_names_a_thread_that_does_not_exist(game):
+    game.file(thread=game.thread + "99")
+    game("pms", *SEND, status=1)
+    assert game.forum.all_pms == []
+
+
+def test_one_role_pm_goes_again_on_request_once_its_words_differ(game):
+    game.file(phase="day")
+    game("pms", *SEND)
+    assert "--again role-pm/Ann" in game("pms", "Ann", *SEND).stderr
+    edit(game, "format = 1", 'format = 1\ntitle = "Harbour"')
+    game("pms", "Ann", *SEND)
+    assert len(game.forum.all_pms) == 6 and "Harbour" in game.received("Ann")[1]
+
+
+# Records that are old or lost
+
+
+@pytest.fixture
+def put_back(game, tmp_path_factory):
+    """Call it to copy the folder, and what it gives to put that copy back."""
+
+    def copy():
+        kept = shutil.copytree(game.modtool.folder, tmp_path_factory.mktemp("kept") / "game")
+
+        def restore():
+            shutil.rmtree(game.modtool.folder / "game.toml.records")
+            shutil.copytree(kept, game.modtool.folder, dirs_exist_ok=True)
+
+        return restore
+
+    return copy
+
+
+def test_role_pms_go_once_though_the_outbox_is_lost(game):
+    game.file()
+    game("pms", *SEND)
+    game.clock.advance(days=2)
+    (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+    game("pms", *SEND)
+    assert len(game.forum.all_pms) == 5 and set(game.receipts.values()) == {"sent"}
+
+
+def test_an_old_copy_sends_none_of_its_waiting_texts_twice(game, put_back):
+    game.file(phase="night")
+    game.forum.expire_sessions()
+    game.modtool.write("actions.txt", "Ann: investigate Dan\nDan: kill Eve")
+    game("night", "actions.txt", "--commit", *SEND, status=1)
+    restore = put_back()
+    game.forum.log_in("Mod")
+    game("send", "--yes")
+    before = all_sent(game)
+    restore()
+    game.clock.advance(hours=3)
+    game("send", "--yes")
+    assert all_sent(game) == before and "Nothing waits" in game("send").stderr
+
+
+@pytest.mark.parametrize("step", [("record", "death", "Cat"), ("record", "night")])
+def test_an_old_copy_stops_where_the_thread_is_further_on(game, put_back, step):
+    game.file(phase="day")
+    restore = put_back()
+    game(*step, *SEND)
+    restore()
+    error = game("record", "prod", "Ann", *SEND, status=1).stderr
+    assert "further on" in error and "Post 2" in error and "modtool send --done other-copy" in error
+    assert len(game.posted) == 1 and game.received("Ann") == []
+    game("send", "--done", "other-copy")
+    game("send", "--yes")
+    assert "goes back to day 1" in game.posted[1]
+    game("record", "prod", "Ann", *SEND)
+
+
+def test_the_moderators_own_remarks_and_mail_stop_nothing(game):
+    game.file(phase="day")
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    game.say("Mod", "That is a hammer, Cat has been lynched. Night 1 will begin once I am home.")
+    game.forum.send_pm("Mod", "Ann", "Re: your PM of 12:02 UTC", "No problem.")
+    game("end-day", "--commit", *SEND)
+    assert len(game.posted) == 2
+
+
+def test_receipts_of_format_1_carry_on(game):
+    game.file(phase="day")
+    game.modtool.write("story.txt", "Dusk settles.")
+    game("pms", "Ann", *SEND)
+    game("pms", "Dan")
+    game("record", "night", "--story", "story.txt")
+    old = "key body subject recipient email thread made state links tried problem"
+    old += " offered was_offered phase step folder void"
+    entries = [{name: vars(one)[name] for name in old.split()} for one in receipts(game.opened.records)]
+    game.modtool.write("game.toml.records/outbox.json", json.dumps({"format": 1, "entries": entries}))
+    swap_dan_and_eve(game)
+    game("send", "--yes")
+    assert len(game.received("Ann")) == 1 and "Goon" not in game.received("Dan")[0]
+    assert game.posted[0].startswith("Dusk settles.")
