@@ -101,7 +101,7 @@ class _Follower:
                 topics.setdefault(read.topic, []).append(place)
         added: list[Receipt] = []
         for group in topics.values():
-            texts = [text for place in group if (text := places[place])]
+            texts = [one for place in group if (one := places[place])]
             if any(_is_due_a_check(known[place], self._basis) for place in group):
                 try:
                     settled = self._settled(texts)
