@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from modtool.app.house_rules import house_rules
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import FIRST_POST, arrived_keys
+from modtool.app.outbox import Receipt, receipts
+from modtool.app.outgoing import Kind
+from modtool.app.owed import follow_ledger, seats_told_their_role
 from modtool.errors import ModtoolError
 from modtool.forum import is_url
 from modtool.game.model import Game
@@ -21,11 +23,14 @@ class Preparation:
     is_done: bool
     state: str  # a sentence about where it stands
     is_optional: bool = False
+    is_outdated: bool = False  # it was done, and the game has changed since
 
 
 def checklist(opened: OpenGame) -> list[Preparation]:
     game = opened.game
-    arrived = arrived_keys(opened)
+    with suppress(ModtoolError):  # the other steps say what is wrong with the game
+        follow_ledger(opened)
+    texts = receipts(opened.records)
     return [
         _roster(game),
         _rules(game),
@@ -33,8 +38,8 @@ def checklist(opened: OpenGame) -> list[Preparation]:
         _thread(game),
         _account(opened),
         _deal(game),
-        _pms(game, arrived),
-        _opening(arrived),
+        _pms(game, seats_told_their_role(opened), texts),
+        _opening([text for text in texts if text.kind is Kind.OPENING]),
         Preparation("confirmations", False, "See who has answered their role PM.", is_optional=True),
         Preparation("start", game.state.phase != "setup", "Votes count from the post that opens the day."),
     ]
@@ -102,13 +107,22 @@ def _deal(game: Game) -> Preparation:
     return Preparation("deal", True, "The roles are dealt.")
 
 
-def _pms(game: Game, arrived: set[str]) -> Preparation:
+def _pms(game: Game, told: set[str], texts: list[Receipt]) -> Preparation:
     living = game.state.living
-    sent = sum(f"role-pm/{seat.name}" in arrived for seat in living)
+    untold = {seat.name for seat in living if seat.key not in told}
+    if any(text.states == "role" and text.void and text.recipient in untold for text in texts):
+        # How many they are could tell the size of a team.
+        advice = "The game has changed since they were sent. Send the new ones, which say that they replace the old."
+        return Preparation("pms", False, advice, is_outdated=True)
+    sent = len(living) - len(untold)
     state = f"{sent} of {len(living)} are sent." if everyone_has_a_role(game) else "Tell each player their role."
     return Preparation("pms", bool(living) and sent == len(living), state)
 
 
-def _opening(arrived: set[str]) -> Preparation:
-    is_up = FIRST_POST in arrived
-    return Preparation("opening", is_up, "It is up." if is_up else "The players and the rules, written for you.")
+def _opening(posts: list[Receipt]) -> Preparation:
+    if any(post.has_arrived and not post.void for post in posts):
+        return Preparation("opening", True, "It is up.")
+    if any(post.void for post in posts):
+        return Preparation("opening", False, "The game has changed since it went up. Update it.", is_outdated=True)
+    state = "It waits in the outbox." if posts else "The players and the rules, written for you."
+    return Preparation("opening", False, state)

@@ -10,17 +10,17 @@ from flask.typing import ResponseReturnValue
 from modtool.app.batches import has_secret_recipient, in_plain_words
 from modtool.app.effects import changes_outcome
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Receipt, receipts
+from modtool.app.outbox import Receipt, already_sent, receipts
 from modtool.app.plans import Plan, Stale, commit, remember_preview
 from modtool.app.pm_folders import write_folder
-from modtool.app.sending import send
+from modtool.app.sending import check_before_announcing, send
 from modtool.app.steps import has_secret_summary
 from modtool.desk.forms import typed
 from modtool.desk.routes import here
 from modtool.desk.state import desk
 from modtool.desk.versions import circumstances, steps_since, version_of
 from modtool.errors import ModtoolError
-from modtool.notes import Note, info, secret, warning
+from modtool.notes import Note, fix, info, secret, warning
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ def previewed(
     basis = desk().digest(repr((plan.basis, plan.outgoing, plan.notes, now.circumstances)))
     desk().previews.put(basis, now)
     remember_preview(opened, plan)
-    shown = {"plan": plan, "title": title, "basis": basis, "fields": _typed_fields(), "changes": changes}
+    notes = [*changes, *_sent_before(opened, plan)]
+    shown = {"plan": plan, "title": title, "basis": basis, "fields": _typed_fields(), "changes": notes}
     return render_template(template, **shown, **view)
 
 
@@ -88,9 +89,9 @@ def require_fresh(opened: OpenGame) -> None:
         raise Stale(_what_changed(opened).text)
 
 
-def send_now(opened: OpenGame, keys: Sequence[str]) -> bool:
+def send_now(opened: OpenGame, keys: Sequence[str], *, has_looked: bool = False) -> bool:
     """Tells how it went, and says whether everything has gone."""
-    report = send(opened, keys)
+    report = send(opened, keys, has_looked=has_looked)
     notes = list(report.notes)
     if cause := report.stopped_by:
         notes.append(warning(f"{cause}\nWhat has not gone waits in the outbox, and nothing goes twice.", *cause.fixes))
@@ -113,13 +114,27 @@ def _discreet(notes: Sequence[Note], texts: Sequence[Receipt]) -> Iterator[Note]
 
 def _carry_out(plan: Plan, opened: OpenGame, then: str | None, *, sends: bool) -> ResponseReturnValue:
     sends = sends and bool(opened.logged_in)
-    commit(opened, plan, offered=not sends)
-    tell(_once_committed(plan))
+    has_looked = sends and check_before_announcing(opened, plan)
+    not_again = _sent_before(opened, plan)
+    plan = commit(opened, plan, offered=not sends)
+    tell([*_once_committed(plan), *not_again])
     if plan.folder:
         with suppress(ModtoolError):  # the folder is only a copy of what the outbox shows
             write_folder(opened, plan.folder, plan.outgoing)
-    is_done = send_now(opened, [text.key for text in plan.outgoing]) if sends else not plan.outgoing
+    keys = [text.key for text in plan.outgoing]
+    is_done = send_now(opened, keys, has_looked=has_looked) if sends else not keys
     return go((then or here()) if is_done else here("outbox"))
+
+
+def _sent_before(opened: OpenGame, plan: Plan) -> list[Note]:
+    """Says why texts will not go, without saying openly whose they are."""
+    if plan.events or not (sent := already_sent(opened, plan.outgoing, plan.folder)):
+        return []
+    which = "All of this has" if len(sent) == len(plan.outgoing) else "Some of this has"
+    why = f"{which} gone out already and still stands, so it is not sent again."
+    advice = 'If a text never arrived, find it in the outbox under "Earlier", and put it back.'
+    names = ", ".join(text.recipient or text.public_title for text in sent)
+    return [warning(f"{why}\n{advice}", fix("Open the outbox", "send")), secret(f"Sent before: {names}.")]
 
 
 def _once_committed(plan: Plan) -> Iterator[Note]:

@@ -9,6 +9,7 @@ from flask import Flask, request
 from markupsafe import Markup
 
 from modtool.app.batches import batches, post_title
+from modtool.app.owed import follow_ledger
 from modtool.desk import forms, showing
 from modtool.desk.games import current_name, game_files, open_game
 from modtool.desk.guard import MAX_UPLOAD_BYTES, is_owner
@@ -63,7 +64,9 @@ def _note_version() -> None:
     """Before the view reads the game, so that a page never claims to be newer than it is."""
     if path := game_files().get(current_name() or "") if current_name() and is_owner() else None:
         with suppress(ModtoolError):
-            request.environ["desk.seen"] = version_of(open_game(path))
+            opened = open_game(path)
+            request.environ["desk.seen"] = version_of(opened)
+            follow_ledger(opened)  # so that no page shows a text that the game has overtaken
 
 
 def _frame() -> dict[str, Any]:

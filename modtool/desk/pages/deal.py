@@ -58,6 +58,7 @@ def pms(opened: OpenGame) -> ResponseReturnValue:
         game=opened.game,
         everyone_has_a_role=everyone_has_a_role(opened.game),
         states=states,
+        step=next(step for step in checklist(opened) if step.name == "pms"),
         misfits=misfits(opened.game),
     )
 

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from modtool.app.batches import Batch, batches, post_title
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Receipt, receipts
+from modtool.app.outbox import Receipt, approve, receipts
 from modtool.app.own_posts import add_story, own_post, with_story
 from modtool.app.plans import Stale
 from modtool.app.pm_folders import compose_links
@@ -68,6 +68,7 @@ def write_a_post(opened: OpenGame) -> ResponseReturnValue:
 def _carry_out(opened: OpenGame, found: list[Batch]) -> ResponseReturnValue:
     texts = _chosen(opened, found)
     if typed("do") == "send":
+        approve(opened, texts)
         send_now(opened, [text.key for text in texts])
     else:
         for text in texts:

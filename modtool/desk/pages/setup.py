@@ -21,7 +21,7 @@ _SHOWN = {
     "thread": ("The game's thread", "setup/details", "Give the thread", "Change"),
     "account": ("Your forum account", "login", "Log in", "Open"),
     "deal": ("The deal", "deal", "Deal the roles", "Open"),
-    "pms": ("Role PMs", "pms", "Send the role PMs", "Open"),
+    "pms": ("The role PMs", "pms", "Send the role PMs", "Open"),
     "opening": ("The opening post", "opening", "Put up the opening post", "Open"),
     "confirmations": ("Confirmations", "pms/confirmations", "See who has confirmed", "Open"),
     "start": ("Start the game", "", "Start the game", "Go to the game"),
