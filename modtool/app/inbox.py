@@ -90,7 +90,7 @@ class _InboxMark:
 
 @dataclass(frozen=True)
 class _Look:
-    """Which rows one look at the inbox takes and opens."""
+    """Which rows one look at the inbox takes, and what it shows of their times."""
 
     opened: OpenGame
     last: _InboxMark
@@ -112,14 +112,6 @@ class _Look:
         if not self.as_host:
             return game.state.seat_held_by(row.sender) is not None
         return not (game.is_moderator(row.sender) and not self.last.time and _is_before(row, self.start))
-
-    def may_open(self, row: InboxRow) -> bool:
-        game, sender = self.opened.game, same_name(row.sender)
-        if game.is_moderator(row.sender) or any(sender in map(same_name, seat.names) for seat in game.state.seats):
-            return True
-        is_joining = game.state.phase == "setup" and is_entry(game.rules.entry_code, row.subject)
-        names_the_game = game.title and re.search(rf"(?i)(?<!\w){re.escape(game.title)}(?!\w)", row.subject)
-        return bool(is_joining or names_the_game or _ABOUT_A_GAME.search(row.subject))
 
     def narrowed(self, row: InboxRow, listed: datetime) -> When:
         """A forum may show only the minute, but the PM was not there at the last look, and is there now."""
@@ -271,7 +263,7 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
     """An unopened PM is opened, and kept anew, once its sender has a seat."""
     opened, game, period = look.opened, look.opened.game, period_of(look.opened.game)
     rows = [row for row in rows if look.takes(row)]
-    rows = [row for row in rows if row.id not in kept and (_UNOPENED + row.id not in kept or look.may_open(row))]
+    rows = [row for row in rows if row.id not in kept and (_UNOPENED + row.id not in kept or _is_in_game(game, row))]
     others, listed = list(other_games(opened)) if rows else [], opened.now()
     sent = Counter(message.sender for message in kept.values() if message.period == period)
     for row in rows:
@@ -280,8 +272,9 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
         if whose == "theirs" or sent[row.sender] > MAX_MESSAGES_EACH + 1:
             continue
         when, is_earlier = look.narrowed(row, listed), _is_before(row, look.start)
+        is_opened = _is_in_game(game, row) or (whose == "ours" and _is_about(game, row.subject))
         message = KeptMessage(
-            id=row.id if look.may_open(row) else _UNOPENED + row.id,
+            id=row.id if is_opened else _UNOPENED + row.id,
             period=(look.last.period if look.last.period != period else "") if is_earlier else period,
             sender=row.sender,
             text="",
@@ -290,13 +283,25 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
             is_set_aside=is_earlier or not (game.state.seat_held_by(row.sender) or game.is_moderator(row.sender)),
             outcome="open",
         )
-        if not look.may_open(row):
+        if not is_opened:
             yield message
         elif (text := opened.logged_in.open_pm(row)) is None:  # nothing can be made of it, so it holds nothing up
             yield replace(message, is_set_aside=True, problem="its sender withdrew it before it was read")
         else:
             problem = _problem(look, text, sent[row.sender], is_ours=whose == "ours")
             yield replace(message, subject=row.subject, text=plain_text(text.html), problem=problem)
+
+
+def _is_in_game(game: Game, row: InboxRow) -> bool:
+    """Whether its sender moderates, plays, or has played."""
+    names = (name for seat in game.state.seats for name in seat.names)
+    return game.is_moderator(row.sender) or same_name(row.sender) in map(same_name, names)
+
+
+def _is_about(game: Game, subject: str) -> bool:
+    is_joining = game.state.phase == "setup" and is_entry(game.rules.entry_code, subject)
+    names_the_game = game.title and re.search(rf"(?i)(?<!\w){re.escape(game.title)}(?!\w)", subject)
+    return bool(is_joining or names_the_game or _ABOUT_A_GAME.search(subject))
 
 
 def _problem(look: _Look, text: PmText, place: int, is_ours: bool) -> str | None:

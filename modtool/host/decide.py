@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from modtool.app.outbox import Delivery, Receipt
+from modtool.app import other_copy
+from modtool.app.outbox import Receipt
 from modtool.app.taken_back import taken_back_like
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
@@ -38,6 +39,8 @@ def decide(situation: Situation) -> Decision:
     """It writes and sends nothing, so a restart is only another look."""
     if situation.settled_elsewhere:
         return Decision(situation.sending("", settles=situation.settled_elsewhere), "Answering the players.")
+    if other := other_copy.found(situation.opened):
+        return _with_another_copy(situation, other)
     if move := next(mail.moves(situation), None):
         return Decision(move, "Answering the players.")
     turning = _turning(situation)
@@ -50,6 +53,16 @@ def decide(situation: Situation) -> Decision:
     if isinstance(turning, Question):
         return Decision(move, f"Waiting for your answer: {turning.summary}", is_held=True, question=turning)
     return Decision(move, turning.what, turning.until if isinstance(turning, Waiting) else None)
+
+
+def _with_another_copy(situation: Situation, other: other_copy.OtherCopy) -> Decision:
+    """Nothing is done but to ask the moderators, and to answer them."""
+    option = Option("Go on from this folder", partial(situation.sending, "I go on", job=other_copy.go_on))
+    about, summary = f"other-copy/{other.key}", "the forum is further on than this folder."
+    question = Question(about, summary, lambda: other.text, (option,), is_hold=False)
+    question = replace(question, times_answered=situation.times_answered(about))
+    move = steering.move(situation, question) or next(questions.asking(situation, question), None)
+    return Decision(move, f"Waiting for your answer: {summary}", is_held=True, question=question)
 
 
 def _with_nobody_to_ask(question: Question) -> Decision:
@@ -78,18 +91,22 @@ def _unasked(situation: Situation, question: Question) -> list[HostMove]:
 
 
 def _turning(situation: Situation) -> Turning:
+    if lost := situation.opened.notes():
+        return ways_on.lost_steps(situation, lost[0].text)
+    proposed = [receipt for receipt in situation.unsent if receipt.needs_approval]
+    owed = ways_on.corrections(situation, proposed) if proposed else None
     try:
         turning = _in_the_way(situation) or _by_phase(situation)
     except Outage:
         raise
     except ModtoolError as error:
-        return ways_on.mending(situation, error)
-    return ways_on.unless_taken_back(situation, turning) if isinstance(turning, HostMove) else turning
+        turning = ways_on.mending(situation, error)
+    if isinstance(turning, HostMove) and (question := ways_on.if_taken_back(situation, turning)):
+        return ways_on.with_corrections(question, owed) if owed else question
+    return owed or turning
 
 
 def _in_the_way(situation: Situation) -> Turning | None:
-    if lost := situation.opened.notes():
-        return ways_on.lost_steps(situation, lost[0].text)
     if stuck := [receipt for receipt in _underway(situation) if receipt.is_stuck]:
         return _stuck(situation, stuck)
     if _underway(situation):
@@ -112,8 +129,8 @@ def _underway(situation: Situation) -> list[Receipt]:
 
 
 def is_ours_to_send(receipt: Receipt) -> bool:
-    """What the moderator was given to paste is theirs."""
-    return not (receipt.offered and receipt.state == "waiting")
+    """What the moderator was given to paste is theirs, and so is a correction until they approve it."""
+    return not (receipt.needs_approval or (receipt.offered and receipt.state == "waiting"))
 
 
 def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
@@ -121,13 +138,13 @@ def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
     first, is_queued = stuck[0], stuck[0].state == "held by the forum"
     alike = [receipt for receipt in stuck if receipt.problem == first.problem]
 
-    def ticking(label: str, state: Delivery) -> Option:
-        return Option(label, partial(situation.sending, label, ticks=tuple((one.key, state) for one in alike)))
+    def ticking(label: str, is_sent: bool) -> Option:
+        return Option(label, partial(situation.sending, label, ticks=tuple((one.key, is_sent) for one in alike)))
 
     why = "It waits in the forum's moderation queue." if is_queued else first.problem
     text = f"The host could not deliver {', '.join(one.title for one in alike)}.\n{why}"
-    options = [ticking("That has arrived, or I have sent it myself", "sent by hand")]
-    options += [] if is_queued else [ticking("Try again", "waiting")]
+    options = [ticking("That has arrived, or I have sent it myself", True)]
+    options += [] if is_queued else [ticking("Try again", False)]
     return Question(first.key, "a text could not be sent.", lambda: text, tuple(options), is_hold=False)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from modtool.app import outbox
+from modtool.app import other_copy, outbox
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
 from modtool.app.outgoing import Kind
@@ -26,7 +26,11 @@ class Deliverer:
     note: Callable[[Iterable[Note]], None]
 
     def waiting(self) -> list[Receipt]:
-        return [one for one in outbox.unsent(self.opened) if is_ours_to_send(one) and not one.is_stuck]
+        """While the forum is further on than this folder, only the moderators are written to."""
+        texts = [one for one in outbox.unsent(self.opened) if is_ours_to_send(one) and not one.is_stuck]
+        if other_copy.found(self.opened):
+            return [one for one in texts if one.recipient and self.opened.game.is_moderator(one.recipient)]
+        return texts
 
     def try_again(self) -> None:
         """A full inbox may have been emptied since."""

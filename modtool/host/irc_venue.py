@@ -43,6 +43,10 @@ class ChannelVenue:
         self.read_lines()
         return []
 
+    def shows_another_copy(self, opened: OpenGame) -> bool:
+        """A server keeps nothing."""
+        return False
+
     def deliver(self, opened: OpenGame, keys: Sequence[str]) -> list[Note]:
         """A PM stays in the outbox until its seat's holder is here. What an outage cut short is said again."""
         for receipt in (one for one in outbox.unsent(opened) if one.key in keys):

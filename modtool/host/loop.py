@@ -9,7 +9,9 @@ from datetime import datetime
 from modtool.app import outbox
 from modtool.app.inbox import keep, settle
 from modtool.app.open_game import OpenGame
+from modtool.app.owed import follow_ledger
 from modtool.app.plans import Stale, commit, sending
+from modtool.app.sending import tick_off
 from modtool.errors import ModtoolError
 from modtool.game.records import Busy
 from modtool.host.decide import Decision, decide
@@ -58,13 +60,21 @@ class Host:
 
     def _take_turn(self) -> tuple[Decision, bool]:
         opened, thorough = replace(self.opened.reopened(), inbox=True), False
+        follow_ledger(opened)
         self._deliverer(opened).try_again()
-        self._deliverer(opened).send_what_is_pressing()
+        # It costs requests, so an idle look does without it.
+        if has_looked := bool(self._deliverer(opened).waiting()):
+            self.venue.shows_another_copy(opened)
+            self._deliverer(opened).send_what_is_pressing()
         self._note(self.venue.collect(opened, thorough=False))
         for _ in range(MAX_MOVES):
             decision = decide(Situation(opened, self.venue.name, self.auto, thorough))
             if decision.move is None:
                 break
+            if not has_looked:
+                has_looked = True
+                if self.venue.shows_another_copy(opened):
+                    continue
             if decision.move.is_final and not thorough:
                 self._note(self.venue.collect(opened, thorough=True))
                 opened, thorough = opened.with_same_posts(), True
@@ -82,6 +92,8 @@ class Host:
         deliverer = self._deliverer(opened)
         if not (before := {text.key for text in deliverer.waiting()}):
             return decision, False
+        if not has_looked:
+            self.venue.shows_another_copy(opened)
         deliverer.send_what_is_pressing()
         deliverer.send_answers()
         left = {text.key for text in deliverer.waiting()}
@@ -115,8 +127,8 @@ class Host:
     def _carry_out(self, opened: OpenGame, move: HostMove) -> None:
         if move.keeps:
             keep(opened, move.keeps)
-        for key, state in move.ticks:
-            outbox.mark(opened, key, state, problem=None)
+        for key, is_sent in move.ticks:
+            tick_off(opened, key, sent=is_sent)
         if move.job:
             move.job(opened)
             move = replace(move, plan=sending(opened.with_same_posts(), move.plan.outgoing))

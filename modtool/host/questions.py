@@ -37,7 +37,9 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
     """An answer holds only for the question that it was written to, and only while that is still the question."""
     answered = _written_to(situation, message)
     if question is None or answered is None or answered.key != question.key:
-        raise ModtoolError("That question is no longer open. If there is another, you have been sent it.")
+        numbers = [place for place, one in enumerate(_asked(situation), 1) if question and one.key == question.key]
+        other = f"Question {numbers[-1]} is." if numbers else "Another follows." if question else "No other is."
+        raise ModtoolError(f"That question is no longer open. {other}")
     if not 1 <= number <= len(question.options):
         raise ModtoolError(f"That question has no choice {number}.")
     move = question.options[number - 1].move()
@@ -45,10 +47,11 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
 
 
 def _written_to(situation: Situation, message: KeptMessage) -> Receipt | None:
-    asked = _asked(situation)
+    """Another copy of the game may have given its number to another question, so it must not be older than this."""
+    before = [one for one in _asked(situation) if order(message.when, moment(one.made - 1)) != "before"]
     if named := _QUESTION_NUMBER.search(message.subject):
-        return dict(enumerate(asked, 1)).get(int(named[1]))
-    before = [receipt for receipt in asked if order(message.when, moment(receipt.made - 1)) != "before"]
+        meant = dict(enumerate(_asked(situation), 1)).get(int(named[1]))
+        return meant if meant in before else None
     if len(before) > 1 and _may_be_for_the_earlier(situation, message, *before[-2:]):
         raise ModtoolError("It is not clear which question you are answering. Reply to that question's own PM.")
     return before[-1] if before else None

@@ -11,7 +11,7 @@ from typing import Any
 from modtool.app.inbox import KeptMessage, Outcome, kept_messages, period_of
 from modtool.app.loader import Loaded, Scope, load
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Delivery, Receipt, post, receipts, unsent
+from modtool.app.outbox import Receipt, post, receipts, unsent
 from modtool.app.outgoing import Kind, Outgoing
 from modtool.app.plans import Plan, sending
 from modtool.app.replies import answer_to, reply_to
@@ -30,7 +30,7 @@ class HostMove:
     what: str  # for the log
     plan: Plan
     keeps: tuple[KeptMessage, ...] = ()
-    ticks: tuple[tuple[str, Delivery], ...] = ()
+    ticks: tuple[tuple[str, bool], ...] = ()  # each text's key, and whether it has arrived or is to go again
     job: Callable[[OpenGame], object] | None = None  # that changes the records, and has no plan
     settles: tuple[KeptMessage, ...] = ()  # the PMs that it deals with, each with its outcome
     instead: "Option | None" = None  # what the moderator may choose if they have taken this step back before

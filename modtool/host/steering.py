@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
-from modtool.app import record_phases, record_players
+from modtool.app import other_copy, record_phases, record_players
 from modtool.app.effects import changes_outcome
 from modtool.app.inbox import KeptMessage
 from modtool.app.pms import with_substitutes_pm
@@ -68,6 +68,7 @@ def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> Hos
         return _saying(situation, message, _status(situation, turning))
     if re.fullmatch(r"(?i)\W*help\W*", lines[0]):
         return _saying(situation, message, COMMANDS)
+    _require_this_copy(situation, message, is_choice=bool(_CHOICE.fullmatch(lines[0]) or _APPROVAL.fullmatch(lines[0])))
     if address := day_threads.address_in(situation.game, message):
         _require_this_phase(situation, message)
         return day_threads.accepted(situation, message, address).for_message(message)
@@ -136,6 +137,14 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
         _require_meant(situation, message, found[1], found[2])
         return _closed(situation)
     return None
+
+
+def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bool) -> None:
+    acted = other_copy.last_acted(situation.opened)
+    if acted and order(message.when, acted) != "after":
+        raise ModtoolError("A host whose records I lack may have carried that out. If it did not, send it again.")
+    if not is_choice and other_copy.found(situation.opened):
+        raise ModtoolError("The forum is further on than this folder. First answer my question about that.")
 
 
 def _require_this_phase(situation: Situation, message: KeptMessage) -> None:

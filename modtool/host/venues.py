@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from modtool.app import other_copy
 from modtool.app.inbox import read_inbox
 from modtool.app.open_game import OpenGame
 from modtool.app.sending import send
@@ -27,6 +28,9 @@ class Venue(Protocol):
     def collect(self, opened: OpenGame, *, thorough: bool) -> list[Note]:
         """Keep whatever has been sent in private since the last time."""
 
+    def shows_another_copy(self, opened: OpenGame) -> bool:
+        """Look for what another copy of the game has done there. Says whether it has ever found any such thing."""
+
     def deliver(self, opened: OpenGame, keys: Sequence[str]) -> list[Note]:
         """Send these texts from the outbox, and mark their receipts. Raises if the venue cannot be reached."""
 
@@ -46,8 +50,11 @@ class ForumVenue:
     def collect(self, opened: OpenGame, *, thorough: bool) -> list[Note]:
         return read_inbox(opened, thorough=thorough, as_host=True)
 
+    def shows_another_copy(self, opened: OpenGame) -> bool:
+        return bool(other_copy.look(opened) or other_copy.last_acted(opened))
+
     def deliver(self, opened: OpenGame, keys: Sequence[str]) -> list[Note]:
-        report = send(opened, keys)
+        report = send(opened, keys, has_looked=True)
         if report.stopped_by:
             report.stopped_by.notes = tuple(report.notes)
             raise report.stopped_by

@@ -4,28 +4,29 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from modtool.app import record_phases, record_players
+from modtool.app import outbox, record_phases, record_players
 from modtool.app.fixes import JOBS, plan_for
 from modtool.app.game_file import forget_lost_steps, restore_lost_steps
 from modtool.app.inbox import KeptMessage, may_lack_pms
 from modtool.app.open_game import OpenGame
+from modtool.app.outbox import Receipt
 from modtool.app.plans import Plan, followed_by
 from modtool.app.taken_back import taken_back_like
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.seats import Death
 from modtool.host import clock
 from modtool.host.day_threads import in_next_days_thread
-from modtool.host.situation import HostMove, Option, Question, Situation, Turning
+from modtool.host.situation import HostMove, Option, Question, Situation
 from modtool.notes import Fix
 from modtool.roles.wins import shots_owed
 from modtool.submissions.time_questions import TimeQuestion
 from modtool.variants import mechanics_of
 
 
-def unless_taken_back(situation: Situation, move: HostMove) -> Turning:
+def if_taken_back(situation: Situation, move: HostMove) -> Question | None:
     """A step that the moderator has taken back is taken again only on their word."""
     if not (undone := taken_back_like(situation.opened, move.plan)):
-        return move
+        return None
     options = [Option("Do that now", lambda: move), *([move.instead] if move.instead else [])]
     if situation.is_overdue and not situation.game.state.ended:
         options.append(Option("Give the players 24 more hours", partial(clock.changed, situation, "in 24 hours")))
@@ -36,6 +37,27 @@ def unless_taken_back(situation: Situation, move: HostMove) -> Turning:
     deaths = [event.player for event in move.plan.events if isinstance(event, Death)]
     about = f"{situation.period}/taken-back/{len(undone)}/{undone[-1].topic}/{deaths}"
     return Question(about, "a step was taken back.", lambda: text, tuple(options), is_hold=False)
+
+
+def corrections(situation: Situation, proposed: Sequence[Receipt]) -> Question:
+    """What the players were told no longer agrees with the game file."""
+    shown = (f"{f'PM to {one.recipient}' if one.recipient else 'Post'}:\n{one.body.strip()}" for one in proposed)
+    text = "\n\n".join(["The game has changed, so the players are owed these:", *shown])
+    approving = partial(situation.sending, "they are being sent", job=partial(outbox.approve, shown=proposed))
+    ticking = partial(situation.sending, "they are ticked off", ticks=tuple((one.key, True) for one in proposed))
+    options = (Option("Send these", approving), Option("I have told them myself", ticking))
+    return Question(f"corrections/{text}", "a correction is owed.", lambda: text, options, is_hold=False)
+
+
+def with_corrections(taken_back: Question, owed: Question) -> Question:
+    """One question for both, since taking the same step again may leave nothing to correct."""
+    sending = replace(owed.options[0], label="Send these corrections now, and ask me again")
+    return replace(
+        taken_back,
+        about=f"{taken_back.about}/{owed.about}",
+        details=lambda: f"{taken_back.details()}\n\n{owed.details()}",
+        options=(*taken_back.options, sending),
+    )
 
 
 def full_inbox(situation: Situation) -> Question | None:

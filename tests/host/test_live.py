@@ -2,6 +2,7 @@
 
 import errno
 import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -148,6 +149,50 @@ def test_a_replacement_that_changes_the_day_waits_for_approval(game, choice, hol
     assert "Cat: from 2 to 3" in "".join(game.received("Boss")) and game.state["Eve"].name == "Eve"
     choose(game, choice)
     assert game.state["Eve"].name == holder and len(game.received("Uma")) == (holder == "Uma")
+
+
+@pytest.mark.parametrize("is_paused_first", [False, True])
+def test_a_dawn_that_was_taken_back_is_asked_about_each_time(game, is_paused_first):
+    start(game, "night", hours=1)
+    game.write_to_mod("Dan", "kill Eve")
+    at_the_deadline(game)
+    if is_paused_first:
+        tell(game, "pause")
+        auto(game)
+    for _ in range(2):
+        while dead(game):
+            game("undo")
+        auto(game), auto(game)
+        assert dead(game) == []
+        choose(game, "Do that now")
+        assert dead(game) == ["Eve"]
+
+
+def test_a_role_that_is_corrected_after_its_pm_is_sent_only_on_approval(game):
+    start(game)
+    game("pms", "--send", "--yes")
+    game.modtool.write("game.toml", game.modtool.read("game.toml").replace('"doctor"', '"tracker"'))
+    auto(game)
+    assert len(game.received("Bob")) == 1
+    choose(game, "Send these")
+    assert "Tracker" in game.received("Bob")[-1]
+
+
+def test_an_old_copy_of_the_folder_only_asks_and_repeats_no_order(game, tmp_path_factory):
+    start(game)
+    auto(game)
+    copy = shutil.copytree(game.modtool.folder, tmp_path_factory.mktemp("old") / "copy")
+    tell(game, "extend 6 hours")
+    auto(game)
+    shutil.rmtree(game.opened.records.folder)
+    shutil.copytree(copy, game.modtool.folder, dirs_exist_ok=True)
+    deadline = game.state.deadline
+    game.clock.advance(minutes=5)
+    game.write_to_mod("Ann", "alive")
+    auto(game)
+    assert game.received("Ann") == []
+    choose(game, "Go on from this folder")
+    assert (game.state.deadline, len(game.posted), len(game.received("Ann"))) == (deadline, 1, 1)
 
 
 def test_a_full_disk_is_waited_out(game, monkeypatch):
