@@ -23,12 +23,17 @@ _IN_A_GAME: dict[str, str] = {}
 _WITH_NO_GAME: dict[str, str] = {}
 
 
-def game_page(path: str, jobs: Iterable[str] = ()) -> Callable[[View], View]:
-    """A page at /g/GAME/PATH. Its view is handed the open game, and any <part> of the path."""
+def game_page(path: str, jobs: Iterable[str] = (), *, is_for_script: bool = False) -> Callable[[View], View]:
+    """A page at /g/GAME/PATH. Its view is handed the open game, and any <part> of the path.
+
+    A script waits for its answer however long that takes, and must never be given the page that shows progress.
+    """
 
     def register(view: View) -> View:
         def with_game(game: str, **parts: str) -> ResponseReturnValue:
             file = game_files().get(game) or abort(404)
+            if is_for_script:
+                return view(open_game(file), **parts)
             return in_background(lambda: _answer(lambda: view(open_game(file), **parts)))
 
         RULES[f"/g/<game>/{path}"] = with_game

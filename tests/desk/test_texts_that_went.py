@@ -69,3 +69,23 @@ def test_a_page_says_why_nothing_goes_again(client, game):
         assert "gone out already" in client.open(page).press(button).text
         assert "gone out already" in client.press("Send as Mod").text and "Sent before" not in client.html
     assert (game.posted, game.received("Ann")) == sent
+
+
+def test_a_text_that_has_changed_is_not_copied(client, game):
+    game.file()
+    client.open("pms").fill(player="Ann").press("Preview the PMs").press("Paste it myself").press("Show who")
+    [button] = client.controls("Copy the text")
+    game("record", "alias", "Teapot", "Bob")
+    assert "Cop" in client.copied(button)
+    game.modtool.write("game.toml", game.modtool.read("game.toml").replace('"cop"', '"tracker"'))
+    assert client.fetch(button["data-copy-from"]).status_code == 409
+    assert "Tracker" in client.copied(client.open("outbox").press("Show who").controls("Copy the text")[0])
+
+
+def test_going_on_from_a_folder_that_is_behind_the_thread(client, game):
+    game.file(phase="day")
+    game.say("Mod", "[b]Day 2 begins.[/b]")
+    client.open("outbox/write").fill(story="Hello.").press("Preview").press("Send as Mod")
+    assert "further on than this folder" in client.text and len(game.posted) == 1
+    client.press("Go on from this folder").press("Go on from this folder").press("Send everything")
+    assert "goes back to day 1" in game.posted[-1]

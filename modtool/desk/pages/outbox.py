@@ -1,11 +1,13 @@
 """Every post and PM, to send or to copy and tick off."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
+from modtool.app import other_copy
 from modtool.app.batches import Batch, batches, post_title
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, approve, receipts
@@ -28,7 +30,7 @@ _STALE = "That page was out of date, so its button did nothing. The text has cha
 def outbox(opened: OpenGame) -> ResponseReturnValue:
     found = batches(opened)
     if posted():
-        return _carry_out(opened, found)
+        return _go_on(opened) if typed("other_copy") else _carry_out(opened, found)
     gone = [batch for batch in reversed(found) if not batch.unsent]
     shown = _asked_for(found)
     return render_template(
@@ -37,6 +39,7 @@ def outbox(opened: OpenGame) -> ResponseReturnValue:
         gone=[batch for place, batch in enumerate(gone) if place < _LATEST or ticked("all") or batch is shown],
         has_more=len(gone) > _LATEST and not ticked("all"),
         shown=shown,
+        other_copy=other_copy.found(opened),
         handle=_handle,
         anchor=_anchor,
         row=_row,
@@ -45,6 +48,12 @@ def outbox(opened: OpenGame) -> ResponseReturnValue:
         thread=opened.game.thread,
         live_seconds=10,
     )
+
+
+@game_page("outbox/copy", is_for_script=True)
+def words_to_copy(opened: OpenGame) -> ResponseReturnValue:
+    """Asked for as the button is pressed, so that a text which has changed meanwhile is never pasted."""
+    return _receipt(opened, required("text")).body, {"Content-Type": "text/plain; charset=utf-8"}
 
 
 @game_page("outbox/story")
@@ -63,6 +72,13 @@ def write_a_post(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         return previewed(own_post(opened, required("story")), opened, "Your own post", then=here("outbox"))
     return render_template("outbox-write.html")
+
+
+def _go_on(opened: OpenGame) -> ResponseReturnValue:
+    other = other_copy.found(opened)
+    if other is None or other.key != typed("other_copy"):
+        raise Stale("That page was out of date, so its button did nothing.")
+    return go(here("outbox"), [tick_off(opened, other_copy.KEY, sent=True)])
 
 
 def _carry_out(opened: OpenGame, found: list[Batch]) -> ResponseReturnValue:
@@ -104,7 +120,8 @@ def _asked_for(found: list[Batch]) -> Batch | None:
 
 
 def _handle(texts: Sequence[Receipt]) -> str:
-    return desk().digest(repr(list(texts)))
+    """A check against the game file that finds nothing to change leaves it the same."""
+    return desk().digest(repr([replace(text, basis=None, as_of=None) for text in texts]))
 
 
 def _anchor(batch: Batch) -> str:
