@@ -67,11 +67,6 @@ def member_for(opened: "OpenGame", name: str) -> Member:
     return member
 
 
-def name_of(opened: "OpenGame", member: Member) -> str:
-    """The name by which the game knows that account."""
-    return Register(opened, opened.forum_url or "").name_of(member)
-
-
 def with_senders(opened: "OpenGame", rows: Iterable[InboxRow]) -> Iterator[InboxRow]:
     """The inbox's rows, each from the name by which the game knows its sender."""
     register = _with_past_recipients(opened)
@@ -119,9 +114,9 @@ def with_new_names(opened: "OpenGame") -> Game:
         seat = game.state.seat_held_by(one.name)
         if not (seat and one.is_renamed) or same_name(one.called) in ruled_on or is_no_lynch(one.called, game.rules):
             continue
-        # A name that was already taken to mean somebody else now fits both, and so is a doubt.
-        meant = match_name(one.called, seats)
-        for key in {seat.key, meant.seat.key if meant.seat and meant.sure else seat.key}:
+        # A name that was already close to somebody else now fits both, and so is a doubt.
+        meant = match_name(one.called, seats).seat or seat
+        for key in {seat.key, meant.key}:
             added[key].append(one.called)
     players = (replace(player, aliases=(*player.aliases, *added.get(player.name, ()))) for player in game.players)
     return replace(game, players=tuple(players)) if added else game
