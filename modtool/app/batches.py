@@ -28,11 +28,14 @@ def batches(opened: OpenGame) -> list[Batch]:
     for receipt in receipts(opened.records):
         grouped.setdefault(_batch_name(receipt), []).append(receipt)
     waiting = {receipt.key for receipt in unsent(opened)}
+    # Whose role PM a change has touched can tell a team, and so can whose it has not.
+    hides_roles = f"{ROLE_PMS}/True" in grouped
     found = []
     for name, texts in grouped.items():
         texts.sort(key=lambda text: same_name(text.recipient or ""))
         left = tuple(text for text in texts if text.key in waiting and not text.void)
-        found.append(Batch(name, _title(texts[0], opened.game), tuple(texts), left, has_secret_recipient(texts[0])))
+        is_secret = has_secret_recipient(texts[0]) or (hides_roles and texts[0].folder == ROLE_PMS)
+        found.append(Batch(name, _title(texts[0], opened.game), tuple(texts), left, is_secret))
     return sorted(found, key=lambda batch: (max(text.made for text in batch.texts), bool(batch.texts[0].recipient)))
 
 
@@ -55,7 +58,7 @@ def in_plain_words(text: str, outgoing: Iterable[Outgoing]) -> str:
 
 def _batch_name(receipt: Receipt) -> str:
     if receipt.recipient is None:
-        return f"{receipt.key}/{receipt.made}"
+        return f"{receipt.key}/{receipt.made}/{receipt.void}"
     if has_secret_recipient(receipt):
         return f"{receipt.folder or receipt.phase}"
     return f"{ROLE_PMS}/{receipt.void}"

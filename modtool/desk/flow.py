@@ -103,7 +103,9 @@ def send_now(opened: OpenGame, keys: Sequence[str], *, has_looked: bool = False)
 
 def _discreet(notes: Sequence[Note], texts: Sequence[Receipt]) -> Iterator[Note]:
     """What sending reports, without saying openly who was sent a PM, or how many were."""
-    recipients = [text.recipient or "" for text in texts if has_secret_recipient(text)]
+    recipients = [
+        text.recipient or "" for text in texts if has_secret_recipient(text) or (text.recipient and text.preface)
+    ]
     sent = [note for note in notes if note.text.startswith("Sent: the PM")]
     if sent:
         yield info("Sent by PM.")

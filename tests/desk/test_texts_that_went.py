@@ -54,7 +54,7 @@ def test_a_correction_goes_from_the_outbox(client, game):
     game.file()
     client.open("pms").press("Preview the PMs").press("Send as Mod")
     client.open("roles/by-hand?secrets=1").fill(**{"role-0": "doctor", "role-1": "cop"}).press("Save the roles")
-    assert "Correction" in client.open("outbox").text
+    assert "Correction" in client.open("outbox").text and "Ann" not in client.html and "Cat" not in client.html
     client.press("Send everything")
     assert "replaces" in game.received("Ann")[1] and len(game.received("Cat")) == 1
 
