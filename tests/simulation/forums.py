@@ -8,7 +8,7 @@ class _Played:
     """What members do in the thread. It is reached through `network.py`, at an address that never changes."""
 
     box_size = 500
-    posts_a_page = 20
+    pms_a_page = 10
 
     def __init__(self, *names, **settings):
         super().__init__(*names, **settings)
