@@ -1,23 +1,18 @@
 """The outbox as the difference between what the game file owes its readers and what has gone out."""
 
-import hashlib
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
 
 from modtool.app import outbox
+from modtool.app.corrections import Proposals
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import ROLE_PM, ROLE_PMS, Receipt
-from modtool.app.outgoing import Kind, Outgoing
+from modtool.app.outbox import Receipt
+from modtool.app.outgoing import Kind
 from modtool.app.pm_folders import discard_folder
-from modtool.app.role_texts import role_key
-from modtool.app.statements import Statement, Statements
+from modtool.app.statements import Statement, Statements, basis_of
 from modtool.errors import ModtoolError
-from modtool.files import read_text, unix_lines
+from modtool.files import read_text
 from modtool.forum import is_url, same_thread
-from modtool.game.events.night import Become
 from modtool.game.events.phases import Phase
 from modtool.game.journal import lost_steps
 from modtool.game.state import same_name
@@ -59,12 +54,8 @@ def seats_told_their_role(opened: OpenGame) -> set[str]:
     }
 
 
-def _basis_of(game_text: str) -> str:
-    return hashlib.sha256(game_text.encode(errors="replace")).hexdigest()[:12]
-
-
 def _has_any_due(opened: OpenGame, known: list[Receipt]) -> bool:
-    basis = _basis_of(read_text(opened.path)) if known else ""
+    basis = basis_of(read_text(opened.path)) if known else ""
     return any(_is_due_a_check(text, basis) for text in known)
 
 
@@ -79,15 +70,15 @@ def _tells_facts(text: Receipt) -> bool:
 
 
 class _Follower:
+    """One pass over the receipts, against one version of the game file."""
+
     def __init__(self, opened: OpenGame, has_just_filled: bool) -> None:
         self.problems: dict[str, ModtoolError] = {}
         self.stale_folders: set[str] = set()
-        self._opened, self._game, self._has_just_filled = opened, opened.game, has_just_filled
-        self._basis, self._phase = _basis_of(unix_lines(opened.ledger.content.text)), len(opened.game.events_of(Phase))
-
-    @cached_property
-    def _statements(self) -> Statements:
-        return Statements(self._opened)
+        self._game, self._has_just_filled = opened.game, has_just_filled
+        self._statements = Statements(opened)
+        self._proposals = Proposals(opened, self._statements)
+        self._basis, self._phase = self._statements.basis, len(opened.game.events_of(Phase))
 
     def followed(self, known: list[Receipt]) -> list[Receipt]:
         places: dict[int, Receipt | None] = {}
@@ -113,7 +104,7 @@ class _Follower:
         followed = [*filter(None, places.values()), *added]
         if any(text.basis != self._basis for text in known if _tells_facts(text)):
             with suppress(ModtoolError):  # the texts that have been made say what is wrong with the game file
-                followed += self._never_made([*followed])
+                followed += self._proposals.never_made([*followed])
         return followed
 
     # One text
@@ -140,17 +131,14 @@ class _Follower:
             return replace(text, basis=self._basis) if is_kept else None
         known = replace(text, topic=statement.topic, seat=statement.seat)
         if text.has_left or (self._has_just_filled and text.as_of is not None):
-            return self._stamped(known, statement)
+            return self._statements.stamped(known, statement)
         if text.recipient is None and text.as_of is None and statement.words:
             # Format 1 kept a post's story and count in its body alone.
             above, words, below = text.body.partition(statement.words().body)
             if not words:
-                return self._stamped(known, statement)
+                return self._statements.stamped(known, statement)
             known = replace(known, above=above.removesuffix("\n"), below=below.removeprefix("\n"))
         return known
-
-    def _stamped(self, text: Receipt, statement: Statement) -> Receipt:
-        return replace(text, facts=statement.facts, as_of=len(self._game.events), basis=self._basis)
 
     def _made_anew(self, text: Receipt) -> Receipt | None:
         """A waiting text as the game file has it now."""
@@ -159,7 +147,7 @@ class _Follower:
         if text.recipient and text.was_offered and text.facts and (standing := self._if_it_stands(text)):
             return standing  # most likely it has been pasted, and what has happened since makes it no less true
         statement = self._statements.of(text)
-        has_changed = statement is None or text.facts not in (None, statement.facts)
+        has_changed = statement is None or not (text.facts is None or statement.bears_out(text.facts))
         if has_changed and text.folder:
             self.stale_folders.add(text.folder)
         if statement is None:
@@ -171,8 +159,8 @@ class _Follower:
             anew = replace(anew, email=words.email).with_parts(words=words.body)
             anew = anew if text.also_states else replace(anew, subject=words.subject)
         if has_changed and anew.body != text.body and text.was_offered and not anew.preface:
-            anew = replace(anew, phase=self._phase).with_parts(preface=self._preface("may-replace", text))
-        return self._stamped(anew, statement)
+            anew = replace(anew, phase=self._phase).with_parts(preface=self._proposals.preface("may-replace", text))
+        return self._statements.stamped(anew, statement)
 
     # All the texts on one topic
 
@@ -193,12 +181,12 @@ class _Follower:
                 kept = replace(text, basis=self._basis, void=text.void or is_wrong)
                 settled[place] = standing if standing and text is told else kept
             elif waiting := settled.get(place):
-                settled[place] = self._headed(waiting, told if is_wrong else None)
+                settled[place] = self._proposals.headed(waiting, told if is_wrong else None)
         if told and is_wrong and told.folder and not told.void:
             self.stale_folders.add(told.folder)
         owed = None
         if told and is_wrong and not any(text and not text.has_left for text in settled.values()):
-            owed = self._correction(told)
+            owed = self._proposals.correction(told)
         for place, text in enumerate(texts):  # a proposal that still holds keeps its place, and any approval
             if owed and place not in settled and (text.key, text.facts) == (owed.key, owed.facts):
                 settled[place], owed = replace(text, basis=self._basis, thread=owed.thread), None
@@ -212,12 +200,14 @@ class _Follower:
         statement = self._statements.of(told, as_of)
         if statement is None or self._is_in_the_wrong_thread(told, statement):
             return None
-        if statement.facts != told.facts:
+        facts = told.facts
+        if not statement.bears_out(facts):
+            facts = statement.facts
             reads_the_same = not statement.words or told.with_parts(words=statement.words().body).body == told.body
             if told.void or not reads_the_same or self._statements.has_a_deal_after(as_of):
                 return None
         step = told.step if told.step in self._statements.headings or not told.void else None
-        return replace(told, void=False, step=step, facts=statement.facts, as_of=as_of, basis=self._basis)
+        return replace(told, void=False, step=step, facts=facts, as_of=as_of, basis=self._basis)
 
     def _is_beyond_correction(self, told: Receipt) -> bool:
         """A player who has left is told no more of their seat."""
@@ -230,81 +220,6 @@ class _Follower:
         was, now = told.thread or "", statement.thread or ""
         is_needed = told.phase == self._phase or told.kind is Kind.OPENING
         return told.state == "sent" and is_needed and is_url(was) and is_url(now) and not same_thread(was, now)
-
-    def _headed(self, text: Receipt, wrong: Receipt | None) -> Receipt:
-        """With a preface while it takes the place of a text that has gone out. The first post is simply edited."""
-        if wrong and text.kind is not Kind.OPENING and (text.recipient or text.thread == wrong.thread):
-            kind = "may-replace" if text.is_repeat else "replaces"
-            return text.with_parts(preface=self._preface(kind, wrong))
-        return text if text.was_offered else text.with_parts(preface="")
-
-    def _correction(self, wrong: Receipt) -> Receipt | None:
-        """The right text, or where the game file has none, one that takes the wrong one back."""
-        statement = self._statements.of(wrong)
-        if statement is None:
-            return self._retraction(wrong)
-        if statement.words is None and statement.facts != wrong.facts:
-            return self._retraction(wrong)
-        words = statement.words() if statement.words else replace(wrong, thread=statement.thread)
-        right = self._proposed(words, statement, folder=wrong.folder, is_correction=True)
-        right = replace(right, step=wrong.step if wrong.step in self._statements.headings else None)
-        # The story is told once, but a first post keeps it and another thread has not had it.
-        if wrong.kind is Kind.OPENING or (right.recipient is None and right.thread != wrong.thread):
-            right = replace(right, above=wrong.above, below=wrong.below).with_parts(words=words.body, story=wrong.story)
-        return self._headed(right, wrong)
-
-    def _retraction(self, wrong: Receipt) -> Receipt:
-        text = Outgoing(
-            key=f"retraction/{wrong.key}",
-            body=self._preface("retracts", wrong),
-            subject=wrong.subject,
-            recipient=wrong.recipient,
-            email=wrong.email,
-            thread=None if wrong.recipient else outbox.thread_in_play(self._game),
-        )
-        return self._proposed(text, Statement(wrong.topic or "", "", None, seat=wrong.seat), is_correction=True)
-
-    def _preface(self, kind: str, earlier: Receipt) -> str:
-        renderer = self._opened.pm_renderer() if earlier.recipient else self._opened.renderer()
-        view = {"earlier": earlier.subject or earlier.public_title, "link": next(iter(earlier.links), None)}
-        return renderer.render("correction", kind=kind, is_pm=bool(earlier.recipient), **view)
-
-    def _proposed(self, words: Outgoing, statement: Statement, **more: Any) -> Receipt:
-        parts = {name: getattr(words, name) for name in ("key", "body", "subject", "recipient", "email", "thread")}
-        text = Receipt(**parts, made=self._now, phase=self._phase, needs_approval=True, **more)
-        return self._stamped(replace(text, topic=statement.topic, seat=statement.seat), statement)
-
-    @cached_property
-    def _now(self) -> float:
-        return self._opened.now().timestamp()
-
-    # What no job has made
-
-    def _never_made(self, known: list[Receipt]) -> Iterator[Receipt]:
-        """Once the table has been told its roles, or the thread of a dawn, nobody may be left out."""
-        standing = [text for text in known if not text.void and text.kind is not Kind.RETRACTION]
-        keys, topics = {text.key for text in standing}, {text.topic for text in standing}
-        for blank in self._owed_to_seats(standing):
-            if blank.key in keys:
-                continue
-            statement = self._statements.of(blank)
-            if statement and statement.words and (statement.topic not in topics or blank.folder == ROLE_PM):
-                yield self._proposed(statement.words(), statement, folder=blank.folder)
-
-    def _owed_to_seats(self, standing: list[Receipt]) -> Iterator[Receipt]:
-        game = self._game
-        if any(text.folder == ROLE_PMS for text in standing):
-            changes = [(event, state) for event, state in game.replay() if isinstance(event, Become)]
-            # A night's own messages tell of a role that it has changed.
-            is_untold = {state.seat_named(event.player).key: state.phase == "day" for event, state in changes}
-            for seat in game.state.living:
-                folder = ROLE_PM if is_untold.get(seat.key) else ROLE_PMS
-                yield Receipt(key=role_key(game, seat), body="", recipient=seat.name, made=0, folder=folder)
-        dawns = {text.night for text in standing if text.kind is Kind.DAWN}
-        for folder, seat in self._statements.results_of_the_last_night() if dawns else ():
-            if folder in dawns:
-                key = f"{folder}/result/{seat.name}"
-                yield Receipt(key=key, body="", recipient=seat.name, made=0, folder=folder, seat=seat.key)
 
 
 def _is_asked_for(text: Receipt) -> bool:

@@ -12,6 +12,7 @@ from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, pm, post, thread_in_play
 from modtool.app.outgoing import Fact, Outgoing
 from modtool.app.role_texts import check_roles, first_post, role_texts
+from modtool.files import unix_lines
 from modtool.game.events import Event
 from modtool.game.events.day_actions import DayAction
 from modtool.game.events.deal import Deal
@@ -43,10 +44,14 @@ _WHERE_AND_WHEN = {"post", "post_id", "after_id", "time"}
 @dataclass(frozen=True)
 class Statement:
     topic: str  # the same for every version of one piece of news to one reader
-    facts: str  # a digest
+    facts: str  # a digest; and after a slash, one of the running phase if the text opens that
     words: Callable[[], Outgoing] | None  # the text, without its story. None where only its job can write it.
     thread: str | None = None
     seat: str | None = None  # the key of the seat that it is for
+
+    def bears_out(self, facts: str | None) -> bool:
+        """What was said of a phase no longer matters once it is over."""
+        return facts is not None and self.facts in (facts, facts.partition("/")[0])
 
 
 class Statements:
@@ -54,6 +59,7 @@ class Statements:
 
     def __init__(self, opened: OpenGame) -> None:
         self._opened, self._game = opened, opened.game
+        self.basis = basis_of(opened.ledger.content.text)
         self._lines = sorted(event.line for event in self._game.events)
         self._nights: dict[str, tuple[Game, NightScripts] | None] = {}
 
@@ -77,6 +83,10 @@ class Statements:
         dealt = max((deal.line for deal in self._game.events_of(Deal)), default=0)
         line = max([0, *self._lines[:as_of][-1:], dealt])
         return readers[text.states](text, self._until(line))
+
+    def stamped(self, text: Receipt, statement: Statement) -> Receipt:
+        """The text, noted as telling that statement's facts."""
+        return replace(text, facts=statement.facts, as_of=len(self._game.events), basis=self.basis)
 
     @property
     def headings(self) -> Collection[str]:
@@ -155,14 +165,14 @@ class Statements:
         then, scripts = night
         days = [day for day in self._game.events_of(Day) if day.line > then.events[-1].line]
         morning = self._with_its_deadline(days[0], game) if days and text.opens_the_day else None
+        thread, morning = morning or then, self._if_running(morning)
 
         def body() -> str:
             renderer = self._opened.renderer()
             dawn = renderer.render(scripts.post.template, **scripts.post.view)
             return one_post(dawn, render_phase(morning, renderer, self._opened.now()) if morning else "")
 
-        facts = (scripts.post.view, morning and _phase_facts(morning))
-        return _public(text, f"dawn/{scripts.folder}", facts, body, morning or then)
+        return _public(text, f"dawn/{scripts.folder}", scripts.post.view, body, thread, morning)
 
     def _phase(self, text: Receipt, game: Game) -> Statement | None:
         begun = [one for one in self._game.events_of(Phase) if (one.type, str(one.number)) == text.about]
@@ -173,18 +183,19 @@ class Statements:
         def body() -> str:
             return render_phase(then, self._opened.renderer(), self._opened.now())
 
-        return _public(text, text.key, _phase_facts(then), body, then)
+        return _public(text, text.key, text.key, body, then, self._if_running(then))
 
     def _day_end(self, text: Receipt, game: Game) -> Statement | None:
         if not (step := self._step(text)):
             return None
         before, after = self._until(step[0].line - 1), self._with_its_deadline(step[-1], game)
+        opens = self._if_running(after)
 
         def body() -> str:
-            return render_day_end(before, step, after, self._opened.renderer(), self._opened.now())
+            return render_day_end(before, step, opens, self._opened.renderer(), self._opened.now())
 
         topic = f"day-end/{before.state.number}/{len(before.state.living)}"
-        return _public(text, topic, (_death_facts(before, step), _phase_facts(after)), body, before)
+        return _public(text, topic, _death_facts(before, step), body, before, opens)
 
     def _deaths(self, text: Receipt, game: Game) -> Statement | None:
         if not (step := self._step(text)):
@@ -247,6 +258,12 @@ class Statements:
         moved = [event for event in later[:end] if isinstance(event, Deadline | Pause)]
         return replace(then, events=(*then.events, *moved)) if moved else then
 
+    def _if_running(self, then: Game | None) -> Game | None:
+        """The game as a phase began, unless that phase is over."""
+        now = self._game.state
+        is_running = then and (then.state.phase, then.state.number) == (now.phase, now.number) and not now.ended
+        return then if is_running else None
+
     def _night(self, text: Receipt) -> tuple[Game, NightScripts] | None:
         """The game as that text's night, or round, was closed."""
         folder = text.night
@@ -275,6 +292,10 @@ class Statements:
         return found
 
 
+def basis_of(game_text: str) -> str:
+    return hashlib.sha256(unix_lines(game_text).encode(errors="replace")).hexdigest()[:12]
+
+
 def _seat_of(text: Receipt, game: Game) -> Seat | None:
     """The seat that a PM is for, if its recipient holds that."""
     if text.seat is None:
@@ -287,15 +308,18 @@ def _to_seat(what: str, seat: Seat) -> str:
     return f"{what}/{seat.key}/{same_name(seat.name)}"
 
 
-def _public(text: Receipt, topic: str, facts: object, body: Callable[[], str], then: Game) -> Statement:
-    return Statement(topic, _digest(facts), lambda: post(text.key, body(), then), thread_in_play(then))
+def _public(
+    text: Receipt, topic: str, facts: object, body: Callable[[], str], then: Game, opens: Game | None = None
+) -> Statement:
+    digests = [_digest(facts), *([_digest(_phase_facts(opens))] if opens else [])]
+    return Statement(topic, "/".join(digests), lambda: post(text.key, body(), then), thread_in_play(then))
 
 
 def _phase_facts(game: Game) -> object:
     state = game.state
     view = day_view(state, game.rules, None, datetime.min)  # noqa: DTZ901
     deadline = state.deadline and int(state.deadline.timestamp())
-    return (state.phase, state.number, state.ended, deadline, view if state.phase == "day" else None)
+    return (state.phase, state.number, deadline, view if state.phase == "day" else None)
 
 
 def _death_facts(before: Game, events: Sequence[Event]) -> object:

@@ -50,10 +50,12 @@ def render_deaths(game: Game, events: Sequence[Event], renderer: Renderer) -> Ma
     return renderer.render("deaths", deaths=deaths, words=words_for(game.rules)) if deaths else Marked("")
 
 
-def render_day_end(before: Game, events: Sequence[Event], after: Game, renderer: Renderer, now: datetime) -> Marked:
+def render_day_end(
+    before: Game, events: Sequence[Event], after: Game | None, renderer: Renderer, now: datetime
+) -> Marked:
     """What follows the final count: the pardons, the deaths, and the next phase if the game goes straight on."""
     parts = [render_pardons(before, renderer), render_deaths(before, events, renderer)]
-    if not after.state.ended and not mechanics_of(after).win(after):
+    if after and not after.state.ended and not mechanics_of(after).win(after):
         goes_on = (after.state.phase, after.state.number) == ("day", before.state.number)
         parts.append(render_phase(after, renderer, now, goes_on=goes_on))
     return one_post(*parts)

@@ -169,6 +169,21 @@ def test_the_game_going_on_makes_no_text_false(game):
     assert "Nothing waits" in game("send").stderr
 
 
+def test_a_new_rule_corrects_the_opening_of_the_running_day_alone(game):
+    game.file(rules={"hammer": True})
+    game("record", "day", *SEND)
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    game("end-day", "--commit", *SEND)
+    dawn(game, "Dan: pass", "--open-day", *SEND)
+    edit(game, "hammer = true", "hammer = false")
+    game("send", "--yes")
+    assert len(game.posted) == 4 and "Correction" in game.posted[3] and "Day 2 begins" in game.posted[3]
+
+    edit(game, 'name = "Cat"\nrole = "vanilla-townie"', 'name = "Cat"\nrole = "tracker"')
+    game("send", "--yes")
+    assert len(game.posted) == 5 and "Tracker" in game.posted[4] and "Night 1 begins" not in game.posted[4]
+
+
 @pytest.mark.parametrize(
     ("actions", "told"),
     [("Ann: investigate Dan", ["Dan"]), ("Ann: investigate Cat", ["Dan", "Cat"]), ("Ann: pass", ["Dan", "disregard"])],
