@@ -4,8 +4,8 @@ import re
 
 from tests.simulation.world import MODERATOR, act, only_if
 
-# Questions with one plain answer, which decides nothing about the game.
-_ROUTINE = r"^approve|^send\b|^start all the same|^do that now|^make the replacement|carry on"
+# Choices that decide nothing about the game.
+_ROUTINE = r"^approve|^send\b|^start all the same|^do that now|^make the replacement|^go on"
 
 
 def questions(world):
@@ -16,27 +16,22 @@ def is_approval(question):
     return bool(question.choices) and question.choices[0].lower().startswith("approve")
 
 
-def untried(world):
-    """The numbers of the latest question's choices that the moderator has not yet taken."""
-    latest = questions(world)[-1:]
-    taken = [number for question, number in world.answered if [question] == latest]
-    return [number for one in latest for number in range(1, len(one.choices) + 1) if number not in taken]
-
-
-def is_waiting(world):
-    return bool(untried(world)) and not any(question is questions(world)[-1] for question, _ in world.answered)
+def _untried(world, question):
+    taken = [number for answered, number in world.answered if answered is question]
+    return [number for number in range(1, len(question.choices) + 1) if number not in taken]
 
 
 @act
 def answer(world, route="pm", again=False):
-    """The latest question. `again` tries another choice, after one that did not work."""
-    only_if(untried(world) if again else is_waiting(world))
-    question = questions(world)[-1]
-    number = _choice(world, question, untried(world))
+    """The oldest question that has no answer. `again` tries another choice at the latest, after one did not work."""
+    unanswered = [one for one in questions(world) if len(_untried(world, one)) == len(one.choices) > 0]
+    only_if(asked := questions(world)[-1:] if again else unanswered)
+    only_if(numbers := _untried(world, question := asked[0]))
+    number = _choice(world, question, numbers)
     world.answered.append((question, number))
     world.taken_back = set()
     world.say(f"{MODERATOR} chooses: {question.choices[number - 1]}")
-    if route == "desk":
+    if route == "desk" and questions(world)[-1:] == asked:
         page = world.computer.desk("host").with_secrets()
         if page.submit(do="answer", choice=str(number)) is not page:
             return
@@ -64,8 +59,8 @@ def _choice(world, question, numbers):
         ask_for_room(world)
         is_unsure = re.search(r"(?i)cannot tell|may have arrived|not known", question.words)
         return (is_unsure and not world.network.lost_a_text and labelled("arrived")) or labelled("try again")
-    if routine := labelled(_ROUTINE):
-        return routine
+    if routine := [number for number in numbers if re.search(_ROUTINE, question.choices[number - 1], re.I)]:
+        return routine[len(world.texts) % len(routine)]
     if phase := world.phases.get(world.ledger.phase):
         if true := labelled(*(_about_a_post if phase.kind == "day" else _about_actions)(world, question, phase)):
             return true

@@ -70,6 +70,7 @@ def put_back(world):
     world.computer.put_back("old")
     world.say("The old copy of the folder is put back")
     world.has_old_copy = True
+    world.leaving.clear()
     for phase in world.phases.values():
         phase.is_ruled |= not phase.is_plain
         phase.is_plain = False

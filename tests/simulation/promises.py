@@ -49,6 +49,7 @@ def _check_post(world, text):
     ledger, stated = text.ledger, _stated(world, text)
     yield from unless(text.thread == ledger.thread, "Told", "a post went to a thread that is not the game's")
     if text.is_correction:
+        world.undone |= world.announced - ledger.facts
         world.announced &= ledger.facts
         world.phases = {key: phase for key, phase in world.phases.items() if key in ledger.facts}
         stated &= ledger.facts
@@ -128,15 +129,22 @@ def _check_pm(world, text):
         own |= {TITLES[one.role] for one in earlier if one.role}
         yield from unless(text.titles <= own, "Secret", "a PM names another's role", f"{text.to}: {text.titles - own}")
     for number, (name, is_town) in text.results.items():
-        target, night = ledger.seat_of(world.person(name)), world.phases["night", number]
         if text.is_correction and number not in ledger.results:
             continue
+        target, night = _investigated(world, ledger, number, name), world.phases["night", number]
         is_recorded = ledger.results.get(number) == (seat, target, is_town)
         yield from unless(is_recorded, "Told", "a player was sent a result that is not theirs", text.to)
         is_true = is_town == (ledger.seats[target].role != "goon")
         is_fair = night.is_ruled or target in {target for _, target in night.dawns()}
         yield from unless(is_true and is_fair, "Right", "the cop's result is not for their last action", name)
     yield from _check_it_is_new(world, text, earlier)
+
+
+def _investigated(world, ledger, night, name):
+    """The seat that a result names. Its holder may have taken another since."""
+    recorded = ledger.results[night][1] if night in ledger.results else None
+    is_that = recorded is not None and world.person(name) in ledger.seats[recorded].holders
+    return recorded if is_that else ledger.seat_of(world.person(name))
 
 
 def _partners(world, text):
@@ -200,7 +208,7 @@ def _results_told(world, person):
         if text.is_correction:
             told = {night: result for night, result in told.items() if night in text.ledger.results}
         stands = {night: one for night, one in text.results.items() if night in text.ledger.results}
-        told |= {night: text.ledger.seat_of(world.person(name)) for night, (name, _) in stands.items()}
+        told |= {night: _investigated(world, text.ledger, night, name) for night, (name, _) in stands.items()}
     owed = {night: target for night, (seat, target, _) in ledger.results.items() if seat == ledger.seat_of(person)}
     if told != owed and ledger.role_of(person) == "cop":
         yield Broken("Told", "a player's last results are not those in the game file", person)

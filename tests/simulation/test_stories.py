@@ -1,0 +1,56 @@
+"""Short stories that once broke a promise. Annie is the cop, Boris the doctor and Clara the goon."""
+
+import pytest
+
+from tests.simulation.runs import play
+from tests.simulation.world import Setting
+
+START = [("role_pms", "sent"), ("start",)]
+DAY, NIGHT = Setting(), Setting(start="night")
+STORIES = {
+    "roles are swapped while their PMs wait": (DAY, [("role_pms", "printed"), ("swap_roles", "Annie", "Clara")]),
+    "a leaver has taken a vote back": (
+        DAY,
+        [
+            *START,
+            ("vote", "Boris", "Elena"),
+            ("chat", "Ursula"),
+            ("vote", "Boris", None),
+            ("replace_player", "Boris", "Ursula", "command"),
+            ("vote", "Annie", "Elena"),
+            ("vote", "Clara", "Elena"),
+        ],
+    ),
+    "a late vote is merged into a post": (
+        Setting(forum="mybb"),
+        [
+            *START,
+            ("vote", "Boris", "Elena"),
+            ("near_deadline", -300),
+            ("vote", "Annie", "Dmitri"),
+            ("near_deadline", 300),
+            ("vote", "Annie", "Elena"),
+        ],
+    ),
+    "a change of mind comes by another route": (
+        NIGHT,
+        [
+            *START,
+            ("order", "Clara", "Annie"),
+            ("order", "Boris", "Dmitri"),
+            ("wait", 25),
+            ("order_elsewhere", "Boris", "Annie"),
+            ("paste", "America/New_York"),
+            ("near_deadline", 300),
+        ],
+    ),
+    "a player has to leave, and says so at night": (NIGHT, [*START, ("note", "Dmitri", "emergency")]),
+}
+
+
+@pytest.mark.parametrize("name", STORIES)
+def test_a_story_keeps_the_promises(name):
+    setting, steps = STORIES[name]
+    run = play(setting, [*steps, ("settle",)])
+    assert not run.broken, "\n".join(run.world.log)
+    assert run.steps[:-1] == steps, "a step could not happen"
