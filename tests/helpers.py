@@ -1,6 +1,7 @@
 """Small invented games, and a way to run the command line on them."""
 
 import json
+import os
 import shlex
 import shutil
 from datetime import UTC, datetime, timedelta
@@ -19,6 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "fixtures"
 SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared checks are not beside this checkout")
+IS_THOROUGH = "THOROUGH" in os.environ  # .ci/release sets it, for the longer form of a few sweeps
 
 FIVE = ["Ann", "Bob", "Cat", "Dan", "Eve"]
 DAY_ONE = {"type": "day", "number": 1, "post": 1}

@@ -12,14 +12,17 @@ from modtool.forum.accounts import account_for
 from modtool.render.dialects import dialect_for
 from modtool.render.splitting import parts_of
 from tests.forum.stand_in_forum import Response
+from tests.helpers import IS_THOROUGH
 from tests.played import CAST, ROLES
 
 THIRTEEN = ["Ann", "Anna", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida", "Zoë", "Mr. O'Neil", "[x] Kit"]
+SWEPT = THIRTEEN if IS_THOROUGH else THIRTEEN[:2] + THIRTEEN[-3:]
 SEND = ("--send", "--yes")
 
 
 def dealt(game, names=THIRTEEN):
-    game.file(names, setup=f"3 goon, cop, doctor, {len(names) - 5} vanilla-townie", seed="a" * 64)
+    goons = len(names) // 4
+    game.file(names, setup=f"{goons} goon, cop, doctor, {len(names) - goons - 2} vanilla-townie", seed="a" * 64)
     game("deal")
     outbox.mark(game.opened, "deal-1/commitment", "sent by hand")
 
@@ -82,9 +85,9 @@ def test_nothing_is_recorded_without_a_login(game):
 
 @pytest.mark.parametrize("after", [False, True], ids=["before it arrives", "after it arrives"])
 @pytest.mark.parametrize("nth", [1, 2, 3, 4])
-def test_a_reply_lost_at_any_step_of_thirteen_pms(game, nth, after):
+def test_a_reply_lost_at_any_step_of_the_role_pms(game, nth, after):
     """The nth request from each PM's form on is spoiled, with its retries, once for every PM."""
-    dealt(game)
+    dealt(game, SWEPT)
     game("pms")
     spoiled, forum, real = set(), game.forum, outbox.store
 
@@ -98,11 +101,11 @@ def test_a_reply_lost_at_any_step_of_thirteen_pms(game, nth, after):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(outbox, "store", spoiling)
         statuses = []
-        while len(spoiled) < 13 and len(statuses) < 13:
+        while len(spoiled) < len(SWEPT) and len(statuses) < len(SWEPT):
             statuses.append(game("send", "--yes", status=None).exit_code)
             forum._faults.clear()
     game("send", "--yes")
-    assert 1 in statuses and len(spoiled) == 13
+    assert 1 in statuses and len(spoiled) == len(SWEPT)
     assert_one_role_pm_each(game)
 
 
@@ -112,9 +115,9 @@ class Killed(BaseException):
 
 @pytest.mark.parametrize("after", [False, True], ids=["before the write", "after the write"])
 @pytest.mark.parametrize("nth", [1, 2, 3])
-def test_a_sender_killed_at_any_step_of_thirteen_pms(game, monkeypatch, nth, after):
+def test_a_sender_killed_at_any_step_of_the_role_pms(game, monkeypatch, nth, after):
     """A PM takes three marks in the outbox. The sender dies at the nth mark of every PM, once."""
-    dealt(game)
+    dealt(game, SWEPT)
     real, marks = outbox.store, Counter()
 
     def dying(records, receipts):
@@ -129,12 +132,12 @@ def test_a_sender_killed_at_any_step_of_thirteen_pms(game, monkeypatch, nth, aft
 
     monkeypatch.setattr(outbox, "store", dying)
     deaths = 0
-    for words in [("pms", *SEND), *[("send", "--yes")] * 13]:
+    for words in [("pms", *SEND), *[("send", "--yes")] * len(SWEPT)]:
         try:
             game(*words)
         except Killed:
             deaths += 1
-    assert deaths == 13 and set(game.receipts.values()) == {"sent", "sent by hand"}
+    assert deaths == len(SWEPT) and set(game.receipts.values()) == {"sent", "sent by hand"}
     assert_one_role_pm_each(game)
 
 

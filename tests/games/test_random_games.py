@@ -1,6 +1,5 @@
 """Whole games of random play, through the commands, from `new` to a win."""
 
-import os
 import random
 import re
 from itertools import takewhile
@@ -12,6 +11,7 @@ from modtool.game.events.seats import Death
 from modtool.game.ledger import Ledger
 from modtool.night.by_day import ATTACK
 from modtool.roles.catalogue import abilities_of, title_of
+from tests.helpers import IS_THOROUGH
 
 NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida"]
 LETTER = "Trust nobody."
@@ -36,7 +36,6 @@ OWN_RULES = {
     GAMES[-1][1]: 'leaderless_cult = "heir"\npoison_kills = "next-day"\n',
 }
 MAFIA_WINS = {"classic": "parity", "blitz": "majority", "red-vote": "majority", "village": "parity", "table": "parity"}
-SEEDS = os.environ.get("GAME_SEEDS", "0").split()  # .ci/release gives more
 
 
 def winners_among(teams, mafia_wins):
@@ -166,7 +165,7 @@ class Table:
         return notes
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", range(3 if IS_THOROUGH else 1))
 @pytest.mark.parametrize(("preset", "setup"), GAMES, ids=[f"{preset}{n}" for n, (preset, _) in enumerate(GAMES)])
 def test_a_random_game_ends_in_a_win_that_the_ledger_bears_out(modtool, monkeypatch, preset, setup, seed):
     table = Table(modtool, random.Random(f"{preset} {seed}"))
