@@ -20,12 +20,12 @@ ZERO_IS_NONE = {"vote_length", "pardon_time", "remind_before", "shortest_phase"}
 def test_an_emptied_length_is_gone_from_the_form_the_rules_and_the_deadline(client, modtool):
     modtool.game(events=[], rules={"preset": "blitz"})
     modtool.thread()
-    assert "Saved: Day length" in client.open("rules").fill(day_length="").press("Save the rules").text
+    assert "Saved: Day length" in client.open("rules").unfold().fill(day_length="").press("Save the rules").text
     assert client.find("#field-day_length")["value"] == ""
     assert "I announce each day's deadline" in modtool("opening").stdout
     modtool("record", "day")
     assert modtool.state.deadline is None
-    client.open("rules").fill(day_length="4 days").press("Save the rules")
+    client.open("rules").unfold().fill(day_length="4 days").press("Save the rules")
     assert "day_length" not in modtool.read("game.toml")
 
 
@@ -54,16 +54,19 @@ def test_no_length_may_be_zero_or_less(modtool, length):
 @pytest.mark.parametrize(("key", "typed"), [("day_length", "0 hours"), ("quorum", ""), ("lynch_word", " ")])
 def test_the_refusal_stands_beside_its_field(client, modtool, key, typed):
     before = modtool.game().read_bytes()
-    assert "This must" in client.open("rules").fill(**{key: typed}).press("Save the rules").find(f"#error-{key}").text
+    assert (
+        "This must"
+        in client.open("rules").unfold().fill(**{key: typed}).press("Save the rules").find(f"#error-{key}").text
+    )
     assert (modtool.folder / "game.toml").read_bytes() == before
 
 
 def test_some_way_to_vote_must_be_left(client, modtool):
     before = modtool.game().read_bytes()
-    for box in client.open("rules").page.select("[type=checkbox][name=vote_marks]"):
+    for box in client.open("rules").unfold().page.select("[type=checkbox][name=vote_marks]"):
         client.enter(box, False)
     assert "must not be empty" in client.press("Save the rules").find("#error-vote_marks").text
-    assert "no vote would count" in client.open("rules").fill(vote_words="").press("Save the rules").text
+    assert "no vote would count" in client.open("rules").unfold().fill(vote_words="").press("Save the rules").text
     assert (modtool.folder / "game.toml").read_bytes() == before
 
 

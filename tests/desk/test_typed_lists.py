@@ -39,7 +39,7 @@ def test_the_corrections_of_a_count(client, game):
     game.vote("Bob", "Ann", "Smith, John")
     game.vote("Ann", "Bob", "Cat", "Dan")
     game.vote("Bob", "Uma", "Vic")
-    client.open("/count").fill(thread=game.thread, alive="Ann, Bob; Smith, John, Uma, Vic and Eve")
+    client.open("/count").unfold().fill(thread=game.thread, alive="Ann, Bob; Smith, John, Uma, Vic and Eve")
     client.fill(replaced="Uma replaced Cat, Vic replaced Dan").press("Count the votes").press("Start a game from")
     [path] = game.modtool.folder.glob("*/game.toml")
     assert {seat.name for seat in opened(path).game.state.living} == {"Ann", "Bob", "Smith, John", "Uma", "Vic", "Eve"}
@@ -71,7 +71,7 @@ def test_the_roster_and_the_lists_among_the_rules(client, game):
     client.open("roster").fill(names='Fay, "Smith, John", Gus').press("Add them")
     client.fill(names="Hal | Ida").press("Add them")
     assert [seat.name for seat in game.state.seats][5:] == ["Fay", "Smith, John", "Gus", "Hal", "Ida"]
-    client.open("rules?secrets=1").fill(two_votes="Ann, Smith, John", vote_words="vote, ##vote")
+    client.open("rules?secrets=1").unfold().fill(two_votes="Ann, Smith, John", vote_words="vote, ##vote")
     client.fill(chats="mafia: https://a.example/?t=1;x,y, dead: https://b.example/").press("Save the rules")
     rules = game.opened.game.rules
     assert (rules.two_votes, rules.vote_words) == (("Ann", "Smith, John"), ("vote", "##vote"))
