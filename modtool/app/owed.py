@@ -27,6 +27,16 @@ def follow_ledger(opened: OpenGame) -> None:
             follow_ledger_locked(opened)
 
 
+def require_followed(opened: OpenGame) -> None:
+    """Raises if a mistake in the game file keeps a text that has gone out from being checked or corrected."""
+    if not _has_any_due(opened, known := outbox.receipts(opened.records)):
+        return
+    with opened.records.locked():
+        problems = follow_ledger_locked(opened)
+    for problem in (problems[text.key] for text in known if text.has_left and text.key in problems):
+        raise ModtoolError(f"What players have been told may no longer be true. {problem}", *problem.fixes)
+
+
 def follow_ledger_locked(opened: OpenGame, *, has_just_filled: bool = False) -> dict[str, ModtoolError]:
     """The same, for whoever holds the lock. Gives, by key, why the game file cannot say whether a text is right."""
     known = outbox.receipts(opened.records)

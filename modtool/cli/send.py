@@ -4,7 +4,7 @@ import click
 
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import approve, unsent
-from modtool.app.owed import follow_ledger
+from modtool.app.owed import follow_ledger, require_followed
 from modtool.app.sending import tick_off, with_account
 from modtool.cli.options import opens_game, yes_option
 from modtool.cli.output import ask_to_send, say, send_now, tell
@@ -34,5 +34,6 @@ def send(opened: OpenGame, done: tuple[str, ...], again: tuple[str, ...]) -> Non
         ask_to_send(opened, waiting)
         approve(opened, waiting)
     else:
+        require_followed(opened)
         say("Nothing waits in the outbox.")
     send_now(opened, None)

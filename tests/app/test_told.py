@@ -234,6 +234,16 @@ def test_a_second_deal_replaces_every_role_pm(game):
     assert all("Correction" in game.received(name)[1] for name in ROLES) and len(game.forum.all_pms) == 10
 
 
+def test_a_deal_that_is_changed_by_hand_after_its_pms_holds_the_start(game):
+    game.file(list(ROLES), setup="goon, cop, 3 vanilla-townie")
+    game("deal", *SEND)
+    game("pms", *SEND)
+    edit(game, 'role = "cop"', 'role = "doctor"')
+    assert "no longer be true" in game("send", "--yes", status=1).stderr
+    game("host", "--auto", "--once")
+    assert "no longer be true" in game.received("Mod")[-1] and game.state.phase == "setup"
+
+
 def test_a_new_rule_updates_the_first_post_and_keeps_its_story(game):
     game.file(rules={"day_length": "3 days"})
     game.forum.expire_sessions()
