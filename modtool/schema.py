@@ -111,10 +111,8 @@ def describe(kind: Any) -> str:
 
 
 def _within(field: Field[Any], value: Any) -> Any:
-    if field.metadata.get("is_needed") and not any(value):
-        raise _WrongValue("must not be empty.")
     if type(value) in (int, timedelta):
-        least = field.metadata.get("least", 0 if type(value) is int else timedelta(seconds=1))
+        least = field.metadata.get("least", type(value)(0))
         most = field.metadata.get("most", MAX_NUMBER if type(value) is int else timedelta(days=366))
         if value < least:
             raise _WrongValue(f"must be at least {as_value(least)}.")

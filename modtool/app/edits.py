@@ -16,6 +16,7 @@ from modtool.game.draws import new_seed
 from modtool.game.model import Game, Heading
 from modtool.game.new import as_setting
 from modtool.game.reader import inspect_game
+from modtool.game.rule_problems import unworkable_settings
 from modtool.roles.catalogue import role_problems
 from modtool.roles.setups import setup_for
 from modtool.schema import Mistake, as_table, as_value, keys_of, may_be_empty, read_values
@@ -82,6 +83,10 @@ def change_settings(opened: OpenGame, typed: Mapping[str, Any]) -> None:
         unwritten = with_key(text, _RULES, key, None)
         is_implied = values[key] == getattr(_game_in(unwritten).rules, key)
         text = unwritten if is_implied else with_key(text, _RULES, key, as_setting(values[key]))
+    before = unworkable_settings(opened.game.rules)
+    for key, why in unworkable_settings(_game_in(text).rules).items():
+        if key not in before:
+            raise WrongValue(key, f"This {why}")
     save(opened, text)
 
 

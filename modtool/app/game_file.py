@@ -23,6 +23,7 @@ from modtool.game.lines import Lines
 from modtool.game.model import Game
 from modtool.game.new import settings_lines
 from modtool.game.reader import inspect_game, read_game
+from modtool.game.rule_problems import unworkable_settings
 from modtool.night.history import past_nights
 from modtool.notes import Note, fix, info, warning
 from modtool.roles.catalogue import role_problems
@@ -64,6 +65,7 @@ def _problems_in_play(game: Game, text: str, file: str) -> Iterator[Problem]:
 
 
 def _warnings(game: Game) -> Iterator[str]:
+    yield from (f"{key} {why}" for key, why in unworkable_settings(game.rules).items())
     if not game.moderators:
         yield 'no moderator is named. Write your forum name: moderators = ["Your name"]'
     for name in ("howls", "dead_may_post"):

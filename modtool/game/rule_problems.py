@@ -1,6 +1,8 @@
 """Settings that are each well written, and yet cannot hold together or do not fit the roster."""
 
 from collections.abc import Iterator
+from dataclasses import fields
+from datetime import timedelta
 from typing import Any
 
 from modtool.errors import ModtoolError
@@ -29,8 +31,6 @@ def _in_settings(game: Game, settings: dict[str, Any], path: Path) -> Iterator[M
 def _problem(game: Game, key: str, value: Any) -> str | None:
     if key in ("day_length", "night_length") and value is not None:
         return _out_of_bounds(game.rules, key, value)
-    if key == "vote_words" and not (any(value) or game.rules.bare_name_votes or game.rules.voting == "private"):
-        return 'vote_words must not be empty, or no vote would count. Give a keyword, such as "vote".'
     if key == "two_votes" and value and game.rules.mechanics == "one-night":
         return "in One Night each player has exactly one vote. Remove two_votes."
     if key in ("two_votes", "lynchproof") and game.players:
@@ -55,3 +55,17 @@ def _unknown_name(game: Game, names: tuple[str, ...]) -> str | None:
     except ModtoolError as error:
         return str(error)
     return None
+
+
+def unworkable_settings(rules: Rules) -> dict[str, str]:
+    """What is wrong with each value that no game can run on. A file with one still opens, so that it can be mended."""
+    found = {}
+    for field in fields(rules):
+        value = getattr(rules, field.name)
+        if field.metadata.get("is_needed") and not any(value):
+            found[field.name] = "must not be empty."
+        elif value == timedelta(0) and not field.metadata.get("may_be_zero"):
+            found[field.name] = "must be at least 1 second."
+    if not (any(rules.vote_words) or rules.bare_name_votes or rules.voting == "private"):
+        found["vote_words"] = 'must not be empty, or no vote would count. Give a keyword, such as "vote".'
+    return found

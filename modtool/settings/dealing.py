@@ -45,7 +45,7 @@ class DealingSettings:
     pardon_time: timedelta | None = setting(
         None,
         "How long the flip waits after each vote, so that a governor, if there is one, can pardon.",
-        least=timedelta(0),
+        may_be_zero=True,
     )
     public_talk: bool = setting(True, "Players may talk in the thread.")
     private_talk: Literal["role-chats", "living", "everyone"] = setting(

@@ -13,7 +13,7 @@ class HostSettings:
     remind_before: timedelta = setting(
         timedelta(hours=2),
         "How long before a deadline the host posts a reminder. Empty for none.",
-        least=timedelta(0),
+        may_be_zero=True,
         empty=timedelta(0),
     )
     posts_per_hour: int = setting(

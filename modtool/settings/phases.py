@@ -11,16 +11,14 @@ class PhaseSettings:
 
     day_length: timedelta | None = setting(None, "How long a day lasts. Unset, each deadline is given by hand.")
     vote_length: timedelta | None = setting(
-        None, "A time for voting that follows the day's talk. Votes sent before it do not count.", least=timedelta(0)
+        None, "A time for voting that follows the day's talk. Votes sent before it do not count.", may_be_zero=True
     )
     night_length: timedelta | None = setting(None, "How long a night lasts.")
     phase_hour: time | None = setting(
         None, "Deadlines worked out from those lengths move to the nearest such hour, UTC."
     )
     weekends_count: bool = setting(True, "False stops the clock on Saturday and Sunday, for deadlines and prods.")
-    shortest_phase: timedelta | None = setting(
-        None, "The least that a day or a night may be set to.", least=timedelta(0)
-    )
+    shortest_phase: timedelta | None = setting(None, "The least that a day or a night may be set to.", may_be_zero=True)
     longest_phase: timedelta | None = setting(None, "The most that a day or a night may be set to.")
     confirmations: Literal["off", "private", "public"] = setting(
         "off", "A phase ends once all the living have said that they are done; public shows who has."

@@ -7,14 +7,12 @@ from typing import get_args
 import pytest
 
 from modtool.app.edits import WrongValue, change_settings
-from modtool.errors import FileProblems
 from modtool.game.new import game_file_text
 from modtool.game.reader import read_game
 from modtool.settings import Rules, preset_names, rules_for
-from tests.helpers import make_game, opened
+from tests.helpers import opened
 
 LENGTHS = [field.name for field in fields(Rules) if timedelta in (field.type, *get_args(field.type))]
-ZERO_IS_NONE = {"vote_length", "pardon_time", "remind_before", "shortest_phase"}
 
 
 def test_an_emptied_length_is_gone_from_the_form_the_rules_and_the_deadline(client, modtool):
@@ -46,9 +44,6 @@ def test_no_length_may_be_zero_or_less(modtool, length):
     for key in LENGTHS:
         with pytest.raises(WrongValue):
             change_settings(opened(path), {key: length})
-    for key in set(LENGTHS) - ZERO_IS_NONE:
-        with pytest.raises(FileProblems, match=f"{key} must be"):
-            make_game(rules={key: length})
 
 
 @pytest.mark.parametrize(("key", "typed"), [("day_length", "0 hours"), ("quorum", ""), ("lynch_word", " ")])
@@ -70,11 +65,7 @@ def test_some_way_to_vote_must_be_left(client, modtool):
     assert (modtool.folder / "game.toml").read_bytes() == before
 
 
-@pytest.mark.parametrize(
-    "rules",
-    [{"vote_marks": []}, {"vote_words": [""]}, {"town_name": ""}, {"changes": [{"on_day": 1, "day_length": "0h"}]}],
-)
-def test_the_command_line_names_the_line(modtool, rules):
+@pytest.mark.parametrize("rules", [{"vote_marks": []}, {"vote_words": []}, {"town_name": ""}, {"day_length": "0h"}])
+def test_a_file_that_was_saved_with_such_a_value_opens_and_is_told_of_it(modtool, rules):
     modtool.game(rules=rules)
-    complaint = modtool("check", status=1).stderr
-    assert "line " in complaint and " must " in complaint
+    assert f"Warning: {next(iter(rules))} must " in modtool("check").stderr
