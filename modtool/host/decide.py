@@ -7,6 +7,7 @@ from functools import partial
 
 from modtool.app import other_copy
 from modtool.app.outbox import Receipt
+from modtool.app.owed import require_followed
 from modtool.app.taken_back import taken_back_like
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
@@ -45,7 +46,7 @@ def decide(situation: Situation) -> Decision:
         return Decision(move, "Answering the players.")
     turning = _turning(situation)
     if isinstance(turning, Question):
-        turning = replace(turning, times_answered=situation.times_answered(turning.about))
+        turning = questions.as_it_stands(situation, turning)
     question = turning if isinstance(turning, Question) else None
     if question and situation.game.rules.live:
         return _with_nobody_to_ask(question)
@@ -60,7 +61,7 @@ def _with_another_copy(situation: Situation, other: other_copy.OtherCopy) -> Dec
     option = Option("Go on from this folder", partial(situation.sending, "I go on", job=other_copy.go_on))
     about, summary = f"other-copy/{other.key}", "the forum is further on than this folder."
     question = Question(about, summary, lambda: other.text, (option,), is_hold=False)
-    question = replace(question, times_answered=situation.times_answered(about))
+    question = questions.as_it_stands(situation, question)
     move = steering.move(situation, question) or next(questions.asking(situation, question), None)
     return Decision(move, f"Waiting for your answer: {summary}", is_held=True, question=question)
 
@@ -107,6 +108,7 @@ def _turning(situation: Situation) -> Turning:
 
 
 def _in_the_way(situation: Situation) -> Turning | None:
+    require_followed(situation.opened)
     if stuck := [receipt for receipt in _underway(situation) if receipt.is_stuck]:
         return _stuck(situation, stuck)
     if _underway(situation):

@@ -18,6 +18,15 @@ TIME_TO_NOTICE = timedelta(minutes=5)
 _QUESTION_NUMBER = re.compile(r"(?i)\bquestion (\d+)(?: \(\d+/\d+\))?\s*$")
 
 
+def as_it_stands(situation: Situation, question: Question) -> Question:
+    """The open question is always the last that was sent, so one that is back after another is sent again."""
+    question = replace(question, times_answered=situation.times_answered(question.about))
+    displaced = {receipt.key for receipt in _asked(situation)[:-1]}
+    while question.key in displaced:
+        question = replace(question, earlier_keys=(*question.earlier_keys, question.key))
+    return question
+
+
 def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
     """Ask once, and tell the players only that the game is held."""
     if question.key in situation.made:
@@ -36,7 +45,7 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
 def chosen(situation: Situation, message: KeptMessage, question: Question | None, number: int) -> HostMove:
     """An answer holds only for the question that it was written to, and only while that is still the question."""
     answered = _written_to(situation, message)
-    if question is None or answered is None or answered.key != question.key:
+    if question is None or answered is None or answered.key not in (question.key, *question.earlier_keys):
         numbers = [place for place, one in enumerate(_asked(situation), 1) if question and one.key == question.key]
         other = f"Question {numbers[-1]} is." if numbers else "Another follows." if question else "No other is."
         raise ModtoolError(f"That question is no longer open. {other}")

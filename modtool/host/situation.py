@@ -65,10 +65,11 @@ class Question:
     fallback: Option | None = None  # what is done in a game that has nobody to ask
     link: str | None = None  # of the post that it is about
     times_answered: int = 0  # one that is still there after an answer, or is back, is asked anew
+    earlier_keys: tuple[str, ...] = ()  # under which it was asked before another took its place
 
     @property
     def key(self) -> str:
-        again = [self.times_answered] if self.times_answered else []
+        again = [self.times_answered, *self.earlier_keys] if self.times_answered or self.earlier_keys else []
         return f"question/{digest(self.about, *(option.label for option in self.options), *again)}"
 
 

@@ -117,6 +117,18 @@ def test_a_question_that_is_still_there_after_its_answer_is_asked_anew(game):
     assert sum("cannot go on until" in pm for pm in game.received("Boss")) == 2
 
 
+def test_a_question_that_another_displaced_is_sent_again(game):
+    start(game, "night", hours=1)
+    game.write_to_mod("Dan", "kill Ann or Bob?")
+    at_the_deadline(game)
+    old = game.modtool.read("game.toml")
+    game.modtool.write("game.toml", old[: old.index("# modtool")])
+    auto(game)
+    choose(game, "Put them back")
+    choose(game, "Ignore")
+    assert game.state.phase == "day"
+
+
 def test_steps_that_an_editor_dropped_are_put_back_on_request(game):
     start(game)
     old = game.modtool.read("game.toml")

@@ -60,7 +60,9 @@ def test_a_hosted_game_ends_as_it_does_by_hand(game, monkeypatch, kind, seed):
     assert story_of(hosted) == story_of(by_hand)
     assert set(host.suffered) == set(MISHAPS)
     assert "hold" not in " ".join(game.receipts)
-    assert kind in ("approved", "day-threads") or game.received("Boss") == []
+    # A late "no action" means nothing in Russian Roulette, so it is passed on.
+    told = [pm for pm in game.received("Boss") if not (kind == "roulette" and pm.endswith("> no action"))]
+    assert kind in ("approved", "day-threads") or told == []
     assert kind != "day-threads" or len(game.forum.topics) > 1
     assert_each_text_arrived_once(game)
     assert_players_learned_only_what_they_would_by_hand(game, bots)
