@@ -1,6 +1,7 @@
 """How the moderator answers the host: always with a choice that it offers, and the true one where they know it."""
 
 import re
+from datetime import timedelta
 
 from tests.simulation.world import MODERATOR, act, only_if
 
@@ -17,7 +18,12 @@ def is_approval(question):
 
 
 def _untried(world, question):
-    taken = [number for answered, number in world.answered if answered is question]
+    """Its choices, less those taken. One counts as not taken if the host's next word was to send it again."""
+    taken = [
+        number
+        for answered, number, time in world.answered
+        if answered is question and not any(one.asks_for_it_again for one in world.received(MODERATOR, time)[:1])
+    ]
     return [number for number in range(1, len(question.choices) + 1) if number not in taken]
 
 
@@ -28,7 +34,7 @@ def answer(world, route="pm", again=False):
     only_if(asked := questions(world)[-1:] if again else unanswered)
     only_if(numbers := _untried(world, question := asked[0]))
     number = _choice(world, question, numbers)
-    world.answered.append((question, number))
+    world.answered.append((question, number, world.clock.now() + timedelta(seconds=1)))
     world.taken_back = set()
     world.say(f"{MODERATOR} chooses: {question.choices[number - 1]}")
     if route == "desk" and questions(world)[-1:] == asked:

@@ -102,6 +102,10 @@ class Text:
         return bool(re.search(r"(?i)\b(could not|cannot) (deliver|send|reach)|does not take|is full", self.words))
 
     @property
+    def asks_for_it_again(self):
+        return bool(re.search(r"Nothing was done.*send it again", self.words))
+
+    @property
     def unconfirmed(self):
         return re.findall(r"\w+", self._last(r"have not confirmed[^:]*: ([^.]*)") or "")
 

@@ -85,7 +85,7 @@ class World:
         self.glances = []  # the desk's pages that a player has seen
         self.leaving = set()  # players whose replacement is ordered
         self.unpasted = []  # actions that were sent to the moderator's own account, each with its PM
-        self.answered = []  # each question that the moderator has answered, with the choice
+        self.answered = []  # each question that the moderator has answered, with the choice and when
         self.extensions = []  # the hours that the moderator has ordered
         self.has_printed = False  # a text waits for the moderator to send it
         self.has_old_copy = False
