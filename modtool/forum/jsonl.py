@@ -37,6 +37,7 @@ def to_lines(thread: Thread) -> Iterator[str]:
         fixed = {"number": post.number, "id": post.id, "author": post.author, "time": time, "html": post.html}
         slack = int(post.time_slack.total_seconds())
         extra = {"url": post.url, "engine": thread.engine, "edited": post.edited, "time_slack": slack}
+        extra |= {"author_id": post.author_id, "to_the_minute": post.to_the_minute}
         # ASCII survives any console, and any shell's redirection.
         yield json.dumps(fixed | {key: value for key, value in extra.items() if value})
 
@@ -102,7 +103,16 @@ def _post(row: Any, timezone: str | None) -> Post:
     url, post_id = row.get("url"), row.get("id")
     link = url if isinstance(url, str) and url.startswith(("http://", "https://")) else None
     return Post(
-        number, str(number if post_id is None else post_id), author, time, html, link, row.get("edited") is True, slack
+        number,
+        str(number if post_id is None else post_id),
+        author,
+        time,
+        html,
+        link,
+        edited=row.get("edited") is True,
+        time_slack=slack,
+        author_id=str(row.get("author_id") or ""),
+        to_the_minute=row.get("to_the_minute") is True,
     )
 
 
