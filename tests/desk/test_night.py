@@ -44,6 +44,7 @@ def test_a_night_from_the_inbox_to_the_dawn(client, game):
     assert not re.search(r"\bAnn's|PM to|To Ann", client.html)
     assert "Dan's kill on Cat worked" in client.reveal("Show what happens").text
 
+    game.clock.advance(minutes=2)
     game.write_to_mod("Dan", "kill Eve")
     assert "no longer the one that you previewed" in client.press("Record and send").text
     assert game.state.phase == "night"
