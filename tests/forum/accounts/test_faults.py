@@ -260,13 +260,14 @@ def test_a_word_that_the_forums_filter_replaces(forum):
     message = (account.find_member("Ann", None), "Hell Mafia: role for Ann", "Welcome to Hell Mafia. You are the cop.")
     account.send_pm(*message)
     [pm] = forum.all_pms
-    pm.subject, pm.body = pm.subject.replace("Hell", "heck"), pm.body.replace("Hell", "heck")
+    pm.subject, filtered = pm.subject.replace("Hell", "heck"), pm.body.replace("Hell", "heck")
+    pm.body = filtered.replace("cop", "goon")
+    with pytest.raises(CannotTell):
+        account.find_pm(*message, forum.now(), ())
+    pm.body = filtered
     assert account.find_pm(*message, forum.now(), ())
     with pytest.raises(CannotTell):  # after a crash, it may be the PM of a game of that name
         account_for(forum.url, forum.now).find_pm(*message, forum.now(), ())
-    pm.body = pm.body.replace("cop", "goon")
-    with pytest.raises(CannotTell):
-        account.find_pm(*message, forum.now(), ())
 
 
 @on("xenforo", "discourse")
