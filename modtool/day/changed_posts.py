@@ -60,7 +60,7 @@ def changed_posts(day: Timeline, thread: Thread, ballots: Sequence[Ballot], now:
     if is_over(day):
         return []
     first_versions = {revision.before.id: revision.before for revision in thread.revisions}
-    voting = {ballot.post.id for ballot in ballots if ballot.counted} | thread.sightings.keys()
+    voting = {ballot.post.id for ballot in ballots if ballot.counted or ballot.doubt} | thread.sightings.keys()
     voting -= day.rulings.keys()
     changed: list[ChangedPost] = []
     for place, post in enumerate(day.posts):
@@ -116,6 +116,21 @@ def deciding(
     targets = {ballot.post.id: ballot.target for ballot in cast}
     wagons = [[one for one in unsure if targets.get(one.post.id) == key] for key in dict.fromkeys(targets.values())]
     return next((group for group in (*wagons, unsure) if len(group) > 1 and matters(group)), [])
+
+
+def with_their_times_in_doubt(ballots: Sequence[Ballot], changed: Sequence[ChangedPost], day: Timeline) -> list[Ballot]:
+    """A ruling on a doubt also settles when it was written, so the doubt must say where that is open."""
+    by_post = {one.post.id: one for one in changed}
+
+    def told(ballot: Ballot) -> Ballot:
+        one = by_post.get(ballot.post.id) if ballot.doubt else None
+        if one is None or not (_may_be_late(one, day) or _latest_place(one, day) > one.post.number):
+            return ballot
+        when = "after the deadline" if _may_be_late(one, day) else "after later votes"
+        also = f"Also, it may have been written {when}, since the post was edited or a reply was merged into it"
+        return replace(ballot, reason=f"{ballot.reason.rstrip('.')}. {also}. Count it only if it was in time")
+
+    return list(map(told, ballots))
 
 
 def earlier_ballots(day: Timeline, changed: Sequence[ChangedPost]) -> list[Ballot]:

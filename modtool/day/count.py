@@ -7,7 +7,7 @@ from itertools import chain
 from math import ceil
 from typing import TYPE_CHECKING
 
-from modtool.day.changed_posts import changed_posts, deciding
+from modtool.day.changed_posts import changed_posts, deciding, with_their_times_in_doubt
 from modtool.day.clock import DayClock
 from modtool.day.doubts import largest_possible_wagon, other_readings, result_of
 from modtool.day.edits import (
@@ -166,7 +166,9 @@ def count_day(
         other = clock.play(reading)
         return _result(other.outcome) != _result(played.outcome) or _after_the_hammer(other) < _after_the_hammer(played)
 
-    judged = tuple(_late_beyond_doubt(ballot, late) for ballot in played.ballots)
+    judged = tuple(
+        _late_beyond_doubt(ballot, late) for ballot in with_their_times_in_doubt(played.ballots, changed, day)
+    )
     readings = chain(_readings_that_may_matter(ballots, played), read_as_both_votes(day, ballots))
     hangs_on_doubts = bool(played.outcome and unclear_pairs(day, judged)) or any(map(ends_otherwise, readings))
     hangs_on_times = _hangs_on_times(clock, ballots, played)
@@ -289,7 +291,10 @@ def _other_cuts(ballots: list[Ballot], late: Lateness) -> list[int | None]:
 
 
 def _late_beyond_doubt(ballot: Ballot, late: Lateness) -> Ballot:
-    """Nobody needs to rule on a line that is late however it is read."""
+    """Nobody needs to rule on a line that is late however it is read. Whoever rules on one that may be is told."""
     if ballot.doubt and late.latest is not None and ballot.post.number >= late.latest:
         return replace(ballot, verdict="late", reason="it was posted after the deadline", doubt=False)
+    if ballot.doubt and late.is_unsure_of(ballot.post.number):
+        also = "Also, it may have been posted after the deadline. Count it only if it was in time"
+        return replace(ballot, reason=f"{ballot.reason.rstrip('.')}. {also}")
     return ballot

@@ -168,3 +168,13 @@ def test_a_vote_in_the_deadlines_own_minute_waits_for_a_ruling(counts_as, dead):
     thread = replace(thread, posts=tuple(replace(post, to_the_minute=True) for post in thread.posts))
     count = count_day(make_game(events=events, rules={"at_deadline": "plurality"}), thread, START + timedelta(hours=3))
     assert (count.settled_outcome and count.settled_outcome.dead, bool(count.may_be_late)) == (dead, dead is None)
+
+
+@pytest.mark.parametrize("is_seen_in_time", [False, True])
+def test_a_doubt_about_a_name_says_if_the_vote_may_also_be_late(modtool, board, is_seen_in_time):
+    day = Day(modtool, board)
+    day.merge("<b>Vote: Zebedee</b>", marked=False)
+    if is_seen_in_time:
+        day.look()
+    (doubt,) = [note.text for note in count_notes(day.at_the_end()) if note.text.startswith("Doubt")]
+    assert "Zebedee" in doubt and ("after the deadline" in doubt) != is_seen_in_time
