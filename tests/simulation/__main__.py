@@ -20,6 +20,7 @@ def _outcome(seed, only):
     approvals = sum(map(is_approval, asked))
     counts = Counter(phases=len(run.world.phases), texts=len(run.world.texts), seconds=time.process_time() - began)
     counts.update(approvals=approvals, questions=len(asked) - approvals, games_with_one=len(asked) > approvals)
+    counts.update(ruled=sum(phase.is_ruled for phase in run.world.phases.values()))
     return seed, run.broken and (run.broken.kind, str(run.broken)), counts
 
 
@@ -37,7 +38,7 @@ def _search(seeds, jobs, only):
         f"Seeds {seeds[0]} to {seeds[-1]}: {sum(map(len, breaches.values()))} of {len(seeds)} broke a promise.\n"
         f"{total['phases']} phases and {total['texts']} texts, in {total['seconds']:.0f} CPU seconds.\n"
         f"The moderator was asked {total['questions']} questions, in {total['games_with_one']} games, "
-        f"and for {total['approvals']} approvals."
+        f"and for {total['approvals']} approvals. They had to guess in {total['ruled']} phases."
     )
     return not breaches
 

@@ -22,6 +22,7 @@ from tests.simulation.network import Killed
 class Computer:
     def __init__(self, home, clock):
         self.home, self.folder, self.clock = home, home / "game", clock
+        self.old_copy = home / "old copy"
         self.folder.mkdir()
         self.mend()
 
@@ -66,13 +67,13 @@ class Computer:
         (self.folder / name).write_text(text, encoding="utf-8")
         os.utime(self.folder / name, (time.time(), time.time()))
 
-    def copy_to(self, name):
-        shutil.rmtree(self.home / name, ignore_errors=True)
-        shutil.copytree(self.folder, self.home / name)
+    def back_up(self):
+        shutil.rmtree(self.old_copy, ignore_errors=True)
+        shutil.copytree(self.folder, self.old_copy)
 
-    def put_back(self, name):
+    def put_back(self):
         shutil.rmtree(self.folder)
-        shutil.copytree(self.home / name, self.folder)
+        shutil.copytree(self.old_copy, self.folder)
 
     @cached_property
     def _browser(self):

@@ -58,18 +58,16 @@ def full_box(world, person):
 @act
 def back_up(world):
     only_if(world.running())
-    world.computer.copy_to("old")
+    world.computer.back_up()
     world.say("The folder is copied")
 
 
 @act
 def put_back(world):
     """What the moderator had entered or ruled since the copy is lost with the newer folder."""
-    only_if((world.computer.home / "old").exists() and world.running())
-    world.computer.copy_to("newer")
-    world.computer.put_back("old")
+    only_if(world.computer.old_copy.exists() and world.running())
+    world.computer.put_back()
     world.say("The old copy of the folder is put back")
-    world.has_old_copy = True
     world.leaving.clear()
     for phase in world.phases.values():
         phase.is_ruled |= not phase.is_plain

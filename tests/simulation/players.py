@@ -141,7 +141,10 @@ def order(world, person, target, style="plain", subject=f"Re: {TITLE}"):
 
 @act
 def change_order(world, person, target):
-    """On phpBB a PM can be edited until it is fetched, or with no target deleted. Once late, the first words stand."""
+    """On phpBB a PM can be edited until it is fetched. Once it is late, the first words stand.
+
+    With no target it is deleted, and was never sent: nobody can learn its words, and no late act may hold a night.
+    """
     night, new, words = night_action(world, person, target)
     only_if(own := [one for one in world.letters if one.phase is night and one.person == person])
     only_if(world.setting.forum == "phpbb" and not (pm := own[-1].pm).is_fetched and own[-1].words == "plain")
@@ -155,8 +158,10 @@ def change_order(world, person, target):
     else:
         world.forum.withdraw_pm(pm)
     night.is_plain &= pm.time > night.deadline
-    if not world.is_late(night):
-        old.readings = [[replace(new, time=time)] for time in (pm.time, world.clock.now())] if target else [[]]
+    if not target:
+        old.readings = [[]]
+    elif not world.is_late(night):
+        old.readings = [[replace(new, time=time)] for time in (pm.time, world.clock.now())]
 
 
 @act

@@ -254,14 +254,17 @@ def _live(world):
     ledger, phase = world.ledger, world.running()
     if ledger.phase[0] in ("day", "night") and winner([ledger.seats[seat].role for seat in ledger.living]):
         yield Broken("Live", "a team has won, and the game does not end")
-    elif phase and (
-        world.is_late(phase) or (phase.kind == "day" and not phase.is_ruled and "open" not in world.lynches(phase))
-    ):
+    elif phase and (world.is_late(phase) or _is_plainly_hammered(world, phase)):
         yield Broken("Live", "the phase is over, and the game does not go on", f"{phase.kind} {phase.number}")
     elif ledger.phase[0] == "night" and ("dawn", ledger.phase[1]) in ledger.facts:
         yield Broken("Live", "the night is over, and no day begins")
     elif phase and world.leaving & set(ledger.players):
         yield Broken("Heard", "a replacement that the moderator ordered was not made")
+
+
+def _is_plainly_hammered(world, phase):
+    """An edit on an earlier page is found only when the day is read again, at its end."""
+    return phase.kind == "day" and not (phase.is_ruled or phase.has_edits) and "open" not in world.lynches(phase)
 
 
 # Twins

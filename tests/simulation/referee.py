@@ -33,6 +33,10 @@ class Phase:
     is_plain: bool = True  # nothing happened in time that could need a ruling
     is_ruled: bool = False  # the moderator was asked, and had to guess, so the outcome is theirs
 
+    @property
+    def has_edits(self):
+        return any(deed.readings for deed in self.deeds)
+
     def _histories(self):
         """Each way to read the phase: what was done in time, in order."""
         for ways in product(*(deed.readings or [[deed]] for deed in self.deeds)):

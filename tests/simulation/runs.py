@@ -124,20 +124,9 @@ def settle(world, route="pm"):
         if idle == 1:
             answers.ask_for_room(world)
             world.clock.advance(minutes=65)  # the host may hold an answer back, or try a full box only once an hour
-        elif not _try_another_way(world):
+        elif not take(world, ("answer", "pm", True)):
             raise debt
     _stop_at(world, [*promises.debts(world), Broken("Live", "the questions do not end")])
-
-
-def _try_another_way(world):
-    """Gives whether the moderator had anything left to try."""
-    if world.has_old_copy:
-        world.has_old_copy = False
-        if world.announced - world.ledger.facts:
-            world.computer.put_back("newer")
-            world.say("The newer folder is put back")
-            return True
-    return take(world, ("answer", "pm", True))
 
 
 @act
@@ -153,7 +142,7 @@ def finish(world):
         for person in world.ledger.players if day else ():
             if world.lynches(day) == {"open"}:
                 take(world, ("vote", person, world.ledger.with_role("goon")[0]))
-        if not day or day.is_ruled or "open" in world.lynches(day):
+        if not day or day.is_ruled or day.has_edits or "open" in world.lynches(day):
             take(world, ("near_deadline", 120))
         take(world, ("settle",))
     _stop_at(world, [Broken("Live", "the game does not end")])

@@ -88,7 +88,6 @@ class World:
         self.answered = []  # each question that the moderator has answered, with the choice and when
         self.extensions = []  # the hours that the moderator has ordered
         self.has_printed = False  # a text waits for the moderator to send it
-        self.has_old_copy = False
         self.full_boxes = set()  # whose they are
         self._ledger = None, None
 
