@@ -21,7 +21,7 @@ from modtool.game.timeline import latest_start
 from modtool.markup import styled_lines
 from modtool.notes import Note, secret, warning
 from modtool.order import When, order
-from modtool.submissions.messages import confirms
+from modtool.submissions.messages import confirms, seat_when_sent
 
 MAX_MESSAGES_EACH = 200  # from one player in one phase
 MAX_SHOWN = 1_500  # characters of a PM that are repeated to the moderator
@@ -280,7 +280,7 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
             text="",
             time=when.earliest.timestamp(),
             time_slack=(when.latest - when.earliest).total_seconds(),
-            is_set_aside=is_earlier or not (game.state.seat_held_by(row.sender) or game.is_moderator(row.sender)),
+            is_set_aside=is_earlier or not (seat_when_sent(game, row.sender, when)[0] or game.is_moderator(row.sender)),
             outcome="open",
         )
         if not is_opened:

@@ -21,6 +21,7 @@ from modtool.host.readings import HOW_TO_VOTE, Readings, subject_may_count, subj
 from modtool.host.situation import HostMove, Situation
 from modtool.render.count import render_count
 from modtool.roles.wins import shots_owed
+from modtool.submissions.messages import seat_when_sent
 from modtool.submissions.submission import sure_seat
 from modtool.submissions.wording import without_title
 
@@ -81,7 +82,9 @@ def _from_an_outsider(situation: Situation, message: KeptMessage) -> Handling:
     if is_entry(situation.game.rules.entry_code, message.subject) and not situation.game.state.has_roles:
         welcome = "Your code is right. You get a role if there is a place at the table."
         return _answered(situation, message, welcome, has_more="?" in message.text)
-    return _passed_on(situation, message, worded(situation.opened, "no-seat"))
+    had_a_seat, _ = seat_when_sent(situation.game, message.sender, message.when)
+    may_count = had_a_seat and takes_submissions(situation.game)
+    return _passed_on(situation, message, worded(situation.opened, "replaced" if may_count else "no-seat"))
 
 
 def _request(

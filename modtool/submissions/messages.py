@@ -3,11 +3,14 @@
 import re
 from dataclasses import replace
 from datetime import datetime
+from itertools import takewhile
 
 from modtool.files import unix_lines, without_invisible
+from modtool.game.events.phases import Phase
+from modtool.game.events.seats import Replace
 from modtool.game.model import Game
-from modtool.game.state import same_name
-from modtool.order import When
+from modtool.game.state import Seat, same_name
+from modtool.order import When, order
 from modtool.submissions.phrases import CONFIRMATION, DOUBT, HEDGE, LEAD
 from modtool.submissions.quotes import SortedWords, sorted_words
 from modtool.submissions.sentences import MARKS, clauses_of, sentences_of
@@ -42,7 +45,7 @@ def submission_of_message(
         words = SortedWords(plain, "", is_guess=False)
     else:
         words = sorted_words(plain, lambda author: same_name(author) in moderator_names(game))
-    seat = game.state.seat_held_by(sender)
+    seat, seat_problem = seat_when_sent(game, sender, when)
     too_long = f"it is over {MAX_MESSAGE} characters long" if len(text) > MAX_MESSAGE else None
     number = line or (int(id) if id.isdecimal() else 0)
     return Submission(
@@ -56,8 +59,21 @@ def submission_of_message(
         quoted=words.quoted,
         quote_is_guess=words.is_guess,
         origin=Origin(number, _shortened(words.own or subject), "message", _label(game, sender, time, line)),
-        problem=(too_long or words.problem) if seat else f"{sender} is not playing",
+        problem=seat_problem or too_long or words.problem,
     )
+
+
+def seat_when_sent(game: Game, sender: str, when: When) -> tuple[Seat | None, str | None]:
+    """The seat that a message speaks for, and why it cannot simply count. A replacement undoes no earlier message."""
+    if seat := game.state.seat_held_by(sender):
+        return seat, None
+    for event in takewhile(lambda event: not isinstance(event, Phase), reversed(game.events)):
+        if isinstance(event, Replace) and event.time and same_name(event.player) == same_name(sender):
+            seat, sent = game.state.seat_named(event.by), order(when, When.at(event.time))
+            unsure = f"it may be from after {sender} was replaced. If it should stand, enter it as {seat.name}'s"
+            if sent != "after":
+                return seat, None if sent == "before" else unsure
+    return None, f"{sender} is not playing"
 
 
 def only_its_subject(submission: Submission) -> Submission:

@@ -106,16 +106,14 @@ def _open_phase(world, kind=None):
 
 @act
 def replace_player(world, person, substitute, route):
-    phase, ledger = _open_phase(world), world.ledger
+    _open_phase(world)
+    ledger = world.ledger
     only_if(person in ledger.players and not world.leaving & set(ledger.players))
     seat = ledger.seat_of(substitute)
     only_if(substitute in world.accounts and (seat is None or ledger.seats[seat].holders == [substitute]))
     only_if(substitute not in ledger.players)
     world.leaving.add(person)
     world.muddle()
-    for deed in phase.deeds if phase.kind == "night" else ():
-        if deed.seat == ledger.seat_of(person):  # the rules do not say whether a leaver's action stands
-            deed.readings = [[replace(deed, readings=None)], []]
     old, new = world.name(person), world.name(substitute)
     if route == "pm":
         world.pm(MODERATOR, f"replace {old} with {new}")

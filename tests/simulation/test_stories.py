@@ -44,6 +44,21 @@ STORIES = {
             ("near_deadline", 300),
         ],
     ),
+    "a goon who has sent the kill is replaced": (
+        NIGHT,
+        [
+            *START,
+            ("order", "Clara", "Annie"),
+            ("look",),
+            ("replace_player", "Clara", "Ursula", "command"),
+            ("false_order", "Clara", "kill Boris"),
+            ("near_deadline", 300),
+        ],
+    ),
+    "the kill is still unread when its sender is replaced": (
+        NIGHT,
+        [*START, ("order", "Clara", "Annie"), ("replace_player", "Clara", "Ursula", "desk"), ("near_deadline", 300)],
+    ),
     "a player has to leave, and says so at night": (NIGHT, [*START, ("note", "Dmitri", "emergency")]),
 }
 
@@ -54,3 +69,11 @@ def test_a_story_keeps_the_promises(name):
     run = play(setting, [*steps, ("settle",)])
     assert not run.broken, "\n".join(run.world.log)
     assert run.steps[:-1] == steps, "a step could not happen"
+
+
+def test_a_leaver_is_not_told_what_their_substitute_sends():
+    handover = [("order", "Clara", "Annie"), ("replace_player", "Clara", "Ursula", "command")]
+    run = play(NIGHT, [*START, *handover, ("order", "Ursula", "Boris"), ("near_deadline", 300), ("settle",)])
+    assert not run.broken, "\n".join(run.world.log)
+    assert "Boris died" in run.world.received(None)[-1].words
+    assert not [text for text in run.world.received("Clara") if "Boris" in text.words]
