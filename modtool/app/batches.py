@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import ROLE_PMS, Outgoing, Receipt, receipts, unsent
-from modtool.app.outgoing import Kind
+from modtool.app.outbox import ROLE_PMS, Receipt, receipts, unsent
+from modtool.app.outgoing import Kind, Outgoing
 from modtool.game.events.phases import Phase
 from modtool.game.model import Game
 from modtool.game.state import same_name
@@ -42,10 +42,6 @@ def batches(opened: OpenGame) -> list[Batch]:
 def has_secret_recipient(receipt: Receipt) -> bool:
     """Everyone is sent a role."""
     return receipt.recipient is not None and receipt.folder != ROLE_PMS
-
-
-def post_title(post: Outgoing) -> str:
-    return post.public_title
 
 
 def in_plain_words(text: str, outgoing: Iterable[Outgoing]) -> str:

@@ -95,9 +95,9 @@ def _editable_source(courier: Courier, link: str) -> str | None:
 def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
     upkeep = _upkeep(courier)
     is_in_another_thread = upkeep.thread and not same_thread(upkeep.thread, courier.opened.game.thread or "")
-    # What the moderator has yet to approve must not reach the players through the first post.
+    # What has yet to be approved or announced must not reach the players through the first post.
     is_early = any(one.needs_approval and one.recipient is None for one in outbox.unsent(courier.opened))
-    if upkeep.link is None or is_in_another_thread or is_early:
+    if upkeep.link is None or is_in_another_thread or is_early or outbox.unannounced(courier.opened):
         return
     link, body = upkeep.link, one_post(upkeep.story, first_post(courier.opened).body)
     if _same(_whole(upkeep, body), upkeep.written) and upkeep.is_read_back:

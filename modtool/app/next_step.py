@@ -6,7 +6,8 @@ from typing import Any
 
 from modtool.app.flow import start_of_game, start_of_next_phase
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import FIRST_POST, ROLE_PMS, Receipt, arrived_keys, receipts, unsent
+from modtool.app.outbox import ROLE_PMS, Receipt, arrived_keys, receipts, unsent
+from modtool.app.outgoing import FIRST_POST
 from modtool.app.owed import follow_ledger, seats_told_their_role
 from modtool.app.pm_folders import folder_named
 from modtool.day.count import Count

@@ -12,6 +12,7 @@ from modtool.app import outbox
 from modtool.app.loader import reading_from
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
+from modtool.app.outgoing import Kind
 from modtool.app.plans import commit, sending
 from modtool.app.shared_account import other_games
 from modtool.errors import ModtoolError, Outage
@@ -129,10 +130,12 @@ def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: s
         is_there = findings.pms_since and _pm_digest(to, subject) in findings.pms and not text.preface
         is_news = text.kind.value.states in ("role", "result") and not findings.went_back
         return PlaceToLook(findings.pms_since or 0, is_news) if is_there else None
-    if findings.posts_since is None or text.preface:
+    # Some notices have the same words each time, so an earlier one says nothing of this one.
+    if findings.posts_since is None or text.preface or text.kind in (Kind.HOLD, Kind.DEADLINE):
         return None
-    since = max(findings.posts_since, findings.went_back or 0)
-    return PlaceToLook(since, is_likely=bool(findings.last_acted and findings.last_acted > since and text.step))
+    # One day's end is much like another's. That counts only against a text that the other copy had too.
+    was_waiting = findings.last_acted is not None and text.made < findings.last_acted
+    return PlaceToLook(max(findings.posts_since, findings.went_back or 0), was_waiting and bool(text.step))
 
 
 def _other_copy(findings: _Findings) -> OtherCopy | None:

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from modtool.app.open_game import OpenGame
-from modtool.app.outgoing import FIRST_POST as FIRST_POST
-from modtool.app.outgoing import Kind
-from modtool.app.outgoing import Outgoing as Outgoing
+from modtool.app.outgoing import Kind, Outgoing
 from modtool.files import read_text
 from modtool.forum import is_url
 from modtool.game.events.phases import Phase
@@ -147,6 +145,12 @@ def unsent(opened: OpenGame) -> list[Receipt]:
         and not (_is_for_a_seat(receipt) and same_name(receipt.recipient or "") not in holders)
         and not (receipt.state == "waiting" and receipt.offered and receipt.phase < last_phase)
     ]
+
+
+def unannounced(opened: OpenGame) -> list[Receipt]:
+    """The posts of recorded steps that the account has yet to send, oldest first."""
+    posts = (one for one in unsent(opened) if one.step and one.recipient is None)
+    return [one for one in posts if not one.offered and not one.needs_approval]
 
 
 def _is_for_a_seat(receipt: Receipt) -> bool:

@@ -12,7 +12,8 @@ from modtool.app.history import vote_history
 from modtool.app.loader import Scope, load_count
 from modtool.app.night import night_again
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Outgoing, post
+from modtool.app.outbox import post
+from modtool.app.outgoing import Outgoing
 from modtool.app.plans import Stale
 from modtool.app.pms import opening, role_pms
 from modtool.app.templates import shipped_templates

@@ -151,12 +151,16 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
     members, problems = _checked_beforehand(courier, wanted, report)
     posts = [receipt for receipt in wanted if receipt.recipient is None and receipt.key not in problems]
     for place, receipt in enumerate(posts, 1):
+        first = outbox.unannounced(opened)[:1] if receipt.step else []
+        if first and first[0].step != receipt.step and first[0].made <= receipt.made and first[0].is_stuck:
+            report.notes.append(warning(f"{receipt.title} waits for {first[0].title}, so that they are in order."))
+            continue
         game_thread.prepare_for_a_post(courier)
         report.notes += _send_one(courier, receipt, None)
         opened.progress.step("Sending", len(wanted) - place)
     if (game_thread.needs_tending(courier) or not wanted) and not other_copy.found(opened):
         report.notes += game_thread.tend(courier)
-    unannounced = {one.step for one in outbox.unsent(opened) if one.step and one.recipient is None and not one.offered}
+    unannounced = {one.step for one in outbox.unannounced(opened)}
     pms = [one for one in wanted if one.recipient and one.key not in problems]
     pms = [one for one in pms if one.step not in unannounced or _is_for_a_moderator(opened, one)]
     found, refusals = _members(courier, [one.recipient or "" for one in pms if one.recipient not in members])

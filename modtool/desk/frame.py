@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask, request
 from markupsafe import Markup
 
-from modtool.app.batches import batches, post_title
+from modtool.app.batches import batches
 from modtool.app.owed import follow_ledger
 from modtool.desk import forms, showing
 from modtool.desk.games import current_name, game_files, open_game
@@ -44,7 +44,7 @@ _LOST_STEPS = warning("Some recorded steps are gone from the game file.", fix("S
 def furnish(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(note=_note_html, sentence=showing.sentence, link=showing.link)
-    app.jinja_env.filters.update(post_html=showing.post_html, forum_html=_forum_html, when=_when, post_title=post_title)
+    app.jinja_env.filters.update(post_html=showing.post_html, forum_html=_forum_html, when=_when)
     app.jinja_env.filters.update(without_fixes=lambda note: replace(note, fixes=()))
     app.jinja_env.filters.update(web_address=safe_url, shown=forms.shown_value)
     app.jinja_env.globals.update(here=here, address=address, page_for=page_for, query_pairs=query_pairs)

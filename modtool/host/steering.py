@@ -8,6 +8,7 @@ from functools import partial
 from modtool.app import other_copy, record_phases, record_players
 from modtool.app.effects import changes_outcome
 from modtool.app.inbox import KeptMessage
+from modtool.app.outbox import unannounced
 from modtool.app.pms import with_substitutes_pm
 from modtool.app.remarks import Section
 from modtool.app.status import SECRET_VOTES, status
@@ -190,6 +191,8 @@ def _replaced(situation: Situation, player: str, substitute: str) -> HostMove:
 
 
 def _closed(situation: Situation) -> HostMove:
+    if waiting := unannounced(situation.opened):
+        raise ModtoolError(f"The players have yet to get this post: {waiting[0].public_title}. Settle that first.")
     phase = situation.game.state.phase
     if phase == "setup":
         return before_game.start_now(situation)

@@ -368,6 +368,41 @@ def test_an_old_copy_stops_where_the_thread_is_further_on(game, put_back, step):
     game("record", "prod", "Ann", *SEND)
 
 
+def test_after_the_outbox_is_lost_a_new_step_is_not_taken_for_an_earlier_one(game):
+    game.file([{"name": name, "role": role} for name, role in (ROLES | {"Fay": "cop", "Gus": "cop"}).items()], "day")
+    game.vote("Cat", "Ann", "Bob", "Dan", "Eve")
+    game.write_to_mod("Ann", "alive")
+    game("host", "--auto", "--once")
+    edit(game, "[rules]", "[rules]\nnights = false")
+    game("record", "day", "--post", len(game.forum.posts(game.thread)))
+    (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+    (game.modtool.folder / "game.toml.records" / "other-copy.json").unlink()
+    game.clock.advance(minutes=10)
+    game.vote("Eve", "Ann", "Bob", "Dan", "Fay")
+    assert "further on" in game("end-day", "--commit", *SEND, status=1).stderr
+    game("send", "--done", "other-copy")
+    game("end-day", "--commit", *SEND)
+    assert len(game.posted) == 2 and "Eve" in game.posted[1]
+
+
+def test_nothing_overtakes_a_flip_that_could_not_be_posted(game):
+    game.file(phase="day", moderators=["Mod", "Boss"])
+    game.forum.add_member("Boss")
+    game("opening", *SEND)
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    game.forum.topics[game.thread].is_locked = True
+    game("end-day", "--commit", *SEND, status=1)
+    game.forum.topics[game.thread].is_locked = False
+    assert "in order" in game("record", "death", "Eve", *SEND, status=1).stderr
+    game.clock.advance(minutes=10)
+    game.write_to_mod("Boss", "close night")
+    game("host", "--auto", "--once")
+    assert game.posted == [] and "Night 1" not in game.forum.posts(game.thread)[0].source
+    assert (game.state.phase, game.state.ended) == ("night", False)
+    game("send", "--yes")
+    assert ["Cat" in game.posted[0], "Eve" in game.posted[1]] == [True, True]
+
+
 def test_the_moderators_own_remarks_and_mail_stop_nothing(game):
     game.file(phase="day")
     game.vote("Cat", "Ann", "Bob", "Dan")

@@ -13,6 +13,7 @@ from modtool.app.edits import with_seed
 from modtool.app.inbox import read_inbox
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import listing, receipts
+from modtool.app.outgoing import Kind
 from modtool.app.plans import sending
 from modtool.app.role_texts import first_post
 from modtool.desk.flow import go, previewed
@@ -50,9 +51,7 @@ def pms(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         plan = first_texts.role_pms(opened, typed("player"))
         return previewed(replace(plan, notes=_about_roles(plan.notes)), opened, "Role PMs", then=here("setup"))
-    states = {
-        one.recipient: one.state for one in receipts(opened.records) if one.key.startswith("role-pm/") and not one.void
-    }
+    states = {one.recipient: one.state for one in receipts(opened.records) if one.kind is Kind.ROLE_PM and not one.void}
     return render_template(
         "pms.html",
         game=opened.game,

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
-from modtool.app.batches import post_title
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Outgoing
+from modtool.app.outgoing import Outgoing
 from modtool.app.plans import Stale
 from modtool.desk.flow import go, require_fresh
 from modtool.desk.forms import number, posted, typed
@@ -71,4 +70,4 @@ def _answer(opened: OpenGame) -> Note:
 def _posts_in(lines: list[str]) -> Iterator[tuple[str, str, str]]:
     """The time, title and link of each post. The rest of the log can tell roles."""
     for found in filter(None, map(_SENT_POST.fullmatch, lines)):
-        yield found[1], post_title(Outgoing(key=found[2], body="")), found[3]
+        yield found[1], Outgoing(key=found[2], body="").public_title, found[3]

@@ -8,7 +8,7 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from modtool.app import other_copy
-from modtool.app.batches import Batch, batches, post_title
+from modtool.app.batches import Batch, batches
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, approve, receipts
 from modtool.app.own_posts import add_story, own_post, with_story
@@ -64,7 +64,7 @@ def story_for_a_post(opened: OpenGame) -> ResponseReturnValue:
     if posted() and typed("do") == "add":
         add_story(opened, post, required("story"))
         return go(here("outbox"), [info("Your story is added.")])
-    return render_template("outbox-story.html", name=post_title(post), body=with_story(post, typed("story")))
+    return render_template("outbox-story.html", name=post.public_title, body=with_story(post, typed("story")))
 
 
 @game_page("outbox/write")
