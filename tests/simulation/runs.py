@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields, replace
 from tests.simulation import answers, mishaps, moderator, players, promises  # noqa: F401  (each adds its acts)
 from tests.simulation.promises import Broken
 from tests.simulation.stories import Author
-from tests.simulation.world import ACTS, PLAYERS, CannotHappen, Setting, World, act, only_if
+from tests.simulation.world import ACTS, PLAYERS, CannotHappen, Setting, World, act
 
 ROUNDS_TO_SETTLE = 14
 
@@ -134,7 +134,6 @@ def finish(world):
     """From here on the town votes for the mafia, and nobody acts at night. The game must end."""
     take(world, ("settle",))
     take(world, ("start",))
-    only_if(world.ledger.phase[0] != "setup")
     for _ in range(2 * len(world.setting.roles)):
         if world.ledger.phase[0] == "over":
             return
