@@ -23,8 +23,9 @@ class Proposals:
     def headed(self, text: Receipt, wrong: Receipt | None) -> Receipt:
         """With a preface while it takes the place of a text that has gone out. The first post is simply edited."""
         if wrong and text.kind is not Kind.OPENING and (text.recipient or text.thread == wrong.thread):
+            clears_votes = text.opens_the_day and not text.is_correction and text.step is not None
             kind = "may-replace" if text.is_repeat else "replaces"
-            return text.with_parts(preface=self.preface(kind, wrong))
+            return text.with_parts(preface=self.preface(kind, wrong, clears_votes))
         return text if text.was_offered else text.with_parts(preface="")
 
     def correction(self, wrong: Receipt) -> Receipt | None:
@@ -53,11 +54,13 @@ class Proposals:
         )
         return self._proposed(text, Statement(wrong.topic or "", "", None, seat=wrong.seat), is_correction=True)
 
-    def preface(self, kind: str, earlier: Receipt) -> str:
+    def preface(self, kind: str, earlier: Receipt, clears_votes: bool = False) -> str:
         """`kind` is one of those that correction.j2 knows."""
         renderer = self._opened.pm_renderer() if earlier.recipient else self._opened.renderer()
         view = {"earlier": earlier.subject or earlier.public_title, "link": next(iter(earlier.links), None)}
-        return renderer.render("correction", kind=kind, is_pm=bool(earlier.recipient), **view)
+        return renderer.render(
+            "correction", kind=kind, is_pm=bool(earlier.recipient), clears_votes=clears_votes, **view
+        )
 
     def _proposed(self, words: Outgoing, statement: Statement, **more: Any) -> Receipt:
         parts = {name: getattr(words, name) for name in ("key", "body", "subject", "recipient", "email", "thread")}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 
-from modtool.app import outbox
+from modtool.app import other_copy, outbox
 from modtool.app.courier import Courier
 from modtool.app.outbox import Receipt
 from modtool.app.role_texts import first_post
@@ -29,6 +29,7 @@ class ThreadUpkeep:
     is_read_back: bool = False  # `seen` is the forum's spelling of `written`
     locked: str | None = None  # the thread that we have locked
     is_due: bool = False  # a post has gone out since the first post and the lock were last seen to
+    times_gone_on: int = 0  # from another copy of the game, whose edits of the post are ours too
     was_refused: bool = False  # the moderator has been told that the first post cannot be edited
 
 
@@ -100,11 +101,14 @@ def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
     if upkeep.link is None or is_in_another_thread or is_early or outbox.unannounced(courier.opened):
         return
     link, body = upkeep.link, one_post(upkeep.story, first_post(courier.opened).body)
-    if _same(_whole(upkeep, body), upkeep.written) and upkeep.is_read_back:
+    gone_on = other_copy.times_gone_on(courier.opened)
+    if _same(_whole(upkeep, body), upkeep.written) and upkeep.is_read_back and gone_on == upkeep.times_gone_on:
         return
     _unlock(courier)  # or not even the post's source is shown
     source = courier.account.post_source(link)
     upkeep = _with_merged_replies(courier, _upkeep(courier), source)
+    if gone_on != upkeep.times_gone_on and source.count("[hr]") == upkeep.seen.count("[hr]"):  # no reply would be lost
+        _keep(courier, upkeep := replace(upkeep, seen=source, times_gone_on=gone_on))
     wanted = _whole(upkeep, body)
     if not _is_ours(source, upkeep):
         _keep(courier, replace(upkeep, link=None))

@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 from typing import Any, get_args
 
 from modtool.app import outbox
+from modtool.app.inbox import keep, kept_messages, period_of
 from modtool.app.loader import reading_from
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
@@ -53,8 +54,10 @@ class _Findings:
     last_acted: float | None = None  # when another host last answered or asked something
     is_ahead_by_pm: bool = False
     announced: Sequence[str] = ()  # what the thread has announced and the game file lacks
+    announced_at: float | None = None  # the earliest that the first of those can have been written
     accepted: Sequence[str] = ()  # those that the moderator has gone on from
     went_back: float | None = None
+    times_gone_on: int = 0
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,7 @@ def look(opened: OpenGame) -> OtherCopy | None:
         pms = []
     by_a_host = [pm for pm in pms if _is_a_hosts(pm, opened)]
     acted = max([before.last_acted or 0, *((pm.time + pm.time_slack).timestamp() for pm in by_a_host)])
+    news = {post: list(_unrecorded(post, opened)) for post in posts}
     after = replace(
         before,
         looked=looked,
@@ -90,7 +94,8 @@ def look(opened: OpenGame) -> OtherCopy | None:
         posts_since=_earliest(*(post.time.timestamp() for post in posts if post.time)),
         last_acted=acted or None,
         is_ahead_by_pm=before.is_ahead_by_pm or acted > (before.last_acted or 0),
-        announced=[news for post in posts for news in _unrecorded(post, opened)],
+        announced=[one for told in news.values() for one in told],
+        announced_at=_earliest(*(post.time.timestamp() for post, told in news.items() if told and post.time)),
     )
     _keep(opened, after)
     return _other_copy(after)
@@ -116,11 +121,18 @@ def go_on(opened: OpenGame) -> None:
     """The moderator's word that this folder is the game. If the thread is further on, it is told of the step back."""
     findings, state = _findings(opened), opened.game.state
     after = replace(findings, is_ahead_by_pm=False, accepted=sorted({*findings.accepted, *findings.announced}))
+    for stuck in (one for one in outbox.unsent(opened) if one.is_stuck):  # the other copy may have sent it since
+        outbox.update(opened, stuck, "waiting", problem=None, is_forced=False)
     if set(findings.announced) - set(findings.accepted):
+        _doubt_later_pms(opened, findings.announced_at)
         text = opened.renderer().render("correction", kind="goes-back", phase=state.phase, number=state.number)
         commit(opened, sending(opened, [outbox.post(f"goes-back/{_digest(*after.accepted)}", text, opened.game)]))
         after = replace(after, went_back=opened.now().timestamp())
-    _keep(opened, after)
+    _keep(opened, replace(after, times_gone_on=after.times_gone_on + 1))
+
+
+def times_gone_on(opened: OpenGame) -> int:
+    return _findings(opened).times_gone_on
 
 
 def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: str) -> PlaceToLook | None:
@@ -131,11 +143,25 @@ def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: s
         is_news = text.kind.value.states in ("role", "result") and not findings.went_back
         return PlaceToLook(findings.pms_since or 0, is_news) if is_there else None
     # Some notices have the same words each time, so an earlier one says nothing of this one.
-    if findings.posts_since is None or text.preface or text.kind in (Kind.HOLD, Kind.DEADLINE):
+    if text.preface or text.kind in (Kind.HOLD, Kind.DEADLINE):
         return None
     # One day's end is much like another's. That counts only against a text that the other copy had too.
-    was_waiting = findings.last_acted is not None and text.made < findings.last_acted
-    return PlaceToLook(max(findings.posts_since, findings.went_back or 0), was_waiting and bool(text.step))
+    if findings.last_acted is not None and text.made < findings.last_acted:
+        return PlaceToLook(text.made, is_likely=bool(text.step))
+    return PlaceToLook(max(findings.posts_since, findings.went_back or 0), False) if findings.posts_since else None
+
+
+def _doubt_later_pms(opened: OpenGame, announced: float | None) -> None:
+    """What was written once the thread had moved on was not meant for the phase that the game goes back to."""
+    since = When() if announced is None else datetime.fromtimestamp(announced, UTC)
+    period, why = period_of(opened.game), "it may have been written for a later phase, before the game went back"
+    mail = [
+        one
+        for one in kept_messages(opened)
+        if one.period == period and one.outcome in (None, "open") and not one.is_typed
+    ]
+    later = [one for one in mail if not opened.game.is_moderator(one.sender) and order(one.when, since) != "before"]
+    keep(opened, [replace(one, problem=one.problem or why) for one in later])
 
 
 def _other_copy(findings: _Findings) -> OtherCopy | None:

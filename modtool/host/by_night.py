@@ -13,6 +13,7 @@ from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan
 from modtool.app.submissions import submissions_in
 from modtool.app.tonight import kept_tonight
+from modtool.errors import ModtoolError
 from modtool.game.events.phases import Deadline
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
@@ -73,6 +74,10 @@ def ended_night(opened: OpenGame, format: str | None = None) -> Plan:
         return begin_next_phase(opened, format)
     deadline = clock.deadline_for(opened.game, "day")
     report = last_report(opened)
+    if report.questions:
+        raise ModtoolError(
+            f'{account(report)}\nReply with actions or rulings, such as "Ann: protect Bob", and close again.'
+        )
     if opened.game.rules.day_threads and not mechanics_of(opened.game).win(opened.ledger.preview(report.events)):
         opened = in_next_days_thread(opened)
     return end_night(opened, report, format, open_day=True, deadline=deadline)

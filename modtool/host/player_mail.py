@@ -12,7 +12,6 @@ from modtool.app.pms import role_pms
 from modtool.app.replies import other_words, worded
 from modtool.app.taken_back import taken_back_like
 from modtool.errors import ModtoolError, Outage
-from modtool.game.events.phases import Phase
 from modtool.game.schedule import paused
 from modtool.game.state import Seat
 from modtool.host.day_actions import is_day_action, sent_by_pm
@@ -172,10 +171,10 @@ def _asked_for(situation: Situation, words: str) -> Handler | None:
 
 
 def _is_late_confirmation(situation: Situation, message: KeptMessage) -> bool:
-    """In a first night that began with the role PMs, the name of a role must not pass for an unclear action."""
-    is_first_night = situation.game.state.phase == "night" and len(situation.game.events_of(Phase)) == 1
+    """A substitute confirms in mid-game, and so may anyone. The name of a role must not pass for an unclear action."""
+    has_begun = situation.game.state.phase in ("day", "night")
     game, seat = situation.game, _seat_of(situation, message)
-    said = other_words(game, seat, "\n".join(message.own_lines)) if is_first_night else []
+    said = other_words(game, seat, "\n".join(message.own_lines)) if has_begun else []
     return bool(seat and said and "?" not in message.text and all(names_role(game, seat, words) for words in said))
 
 

@@ -29,8 +29,9 @@ COMMANDS = (
 )
 
 _SECOND = timedelta(seconds=1)
-_CHOICE = re.compile(r"(?i)\W*(?:(?:choice|option|answer) )?(\d{1,3})\W*")
-_APPROVAL = re.compile(r"(?i)\W*(?:approved?|yes|ok(?:ay)?|go)\W*")
+_COURTESY = r"(?:\W+(?:thanks?(?: you)?|thx|ty|please|pls|cheers|i guess|i think))*\W*"
+_CHOICE = re.compile(rf"(?i)\W*(?:(?:choice|option|answer) )?(\d{{1,3}}){_COURTESY}")
+_APPROVAL = re.compile(rf"(?i)\W*(?:approved?|yes|ok(?:ay)?|go){_COURTESY}")
 _EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by)? \+?(.+?)\W*")
 _DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
 _REPLACEMENT = re.compile(r"(?i)\W*replace (.+?) (?:with|by) (.+)")

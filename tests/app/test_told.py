@@ -403,6 +403,45 @@ def test_nothing_overtakes_a_flip_that_could_not_be_posted(game):
     assert ["Cat" in game.posted[0], "Eve" in game.posted[1]] == [True, True]
 
 
+def test_going_back_takes_no_later_pm_for_an_action_and_mends_the_first_post(game, put_back):
+    game.forum.add_member("Boss")
+    game.file(phase="night", moderators=["Mod", "Boss"])
+    game("record", "deadline", "in 2 hours")
+    game("opening", *SEND)
+    restore = put_back()
+    game.write_to_mod("Dan", "kill Eve")
+    game.clock.advance(minutes=10)
+    game("night", "--inbox", "--commit", "--open-day", *SEND)
+    game.clock.advance(minutes=10)
+    game.write_to_mod("Dan", "kill Bob")
+    restore()
+    game("host", "--auto", "--once")
+    game.write_to_mod("Boss", "1 thanks", game.forum.pms("Boss")[-1].subject)
+    game("host", "--auto", "--once")
+    assert "goes back to night 1" in game.posted[-1] and "Night 1" in game.forum.posts(game.thread)[0].source[:80]
+    game.clock.advance(hours=3)
+    game("host", "--auto", "--once")
+    assert len(game.state.living) == 5 and "later phase" in game.received("Boss")[-1]
+
+
+def test_a_dawn_that_is_recorded_again_asks_for_the_votes_again(game):
+    game.file(phase="night")
+    dawn(game, "Dan: kill Eve", "--open-day", *SEND)
+    game.vote("Cat", "Ann")
+    game("undo")
+    dawn(game, "Dan: kill Bob", "--open-day", *SEND)
+    assert "cast again" in game.posted[-1]
+
+
+def test_a_substitute_confirms_by_naming_the_role(game):
+    game.forum.add_member("Uma")
+    game.file(phase="day")
+    game("record", "replace", "Ann", "Uma", *SEND)
+    game.write_to_mod("Uma", "Cop, thanks!")
+    game("host", "--auto", "--once")
+    assert "you have confirmed" in game.received("Uma")[-1]
+
+
 def test_the_moderators_own_remarks_and_mail_stop_nothing(game):
     game.file(phase="day")
     game.vote("Cat", "Ann", "Bob", "Dan")
