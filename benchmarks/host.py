@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from modtool.app.inbox import read_inbox
-from modtool.app.outbox import Outgoing
+from modtool.app.outgoing import Outgoing
 from modtool.app.plans import commit, sending
 from modtool.app.sending import send, with_account
 from modtool.host.forum_host import forum_host

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from modtool.app.inbox import kept_messages, read_inbox
-from modtool.app.outbox import Outgoing
+from modtool.app.outgoing import Outgoing
 from modtool.app.plans import commit, sending
 from modtool.app.sending import send, with_account
 from tests.forum.stand_ins import STAND_INS
