@@ -157,11 +157,11 @@ def _true_partners(ledger, person):
 
 
 def _check_it_is_new(world, text, earlier):
-    """Two PMs of one minute may fairly get the same answer, and what was corrected or undone may be said again."""
+    """Two PMs of one time of day may get the same answer, and what was corrected or undone may be said again."""
     if any(one.is_correction for one in (*earlier, text)) or (world.undone and (text.role or text.results)):
         return
     name = world.name(text.to)
-    written = Counter(f"{pm.time:%d %H:%M}" for pm in world.forum.all_pms if pm.sender == name)
+    written = Counter(f"{pm.time:%H:%M}" for pm in world.forum.all_pms if pm.sender == name)
     asked_for_role = sum(one.person == text.to and one.words == "role" for one in world.letters)
     allowed = asked_for_role if text.role else 0 if text.results else max(written.values(), default=1) - 1
     same = [one for one in earlier if (one.subject, one.source) == (text.subject, text.source)]
