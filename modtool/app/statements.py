@@ -122,7 +122,7 @@ class Statements:
             return role_texts(self._opened, game, [seat])[0]
 
         facts = _digest(told, own_words, game.rules.mafia_wins, deal and deal.commitment)
-        return Statement(_to_seat("role", seat), facts, words, seat=seat.key)
+        return Statement(seat_topic("role", seat), facts, words, seat=seat.key)
 
     def _result(self, text: Receipt, game: Game) -> Statement | None:
         night, seat = self._night(text), _seat_of(text, game)
@@ -139,7 +139,7 @@ class Statements:
 
         told = {name: value for name, value in script.view.items() if name != "player"}
         notices = [notice.about for notice in getattr(told.get("heard"), "notices", ())]
-        return Statement(_to_seat(scripts.folder, seat), _digest(told, notices), words, seat=seat.key)
+        return Statement(seat_topic(scripts.folder, seat), _digest(told, notices), words, seat=seat.key)
 
     def _day_action(self, text: Receipt, game: Game) -> Statement | None:
         step = self._step(text)
@@ -155,7 +155,7 @@ class Statements:
         def words() -> Outgoing:
             return pm(text.key, day_message(then, action, self._opened.pm_renderer(), self._opened.pm_renderer("text")))
 
-        return Statement(_to_seat(text.key, seat), _digest(action.results), words, seat=seat.key)
+        return Statement(seat_topic(text.key, seat), _digest(action.results), words, seat=seat.key)
 
     # Public
 
@@ -304,7 +304,7 @@ def _seat_of(text: Receipt, game: Game) -> Seat | None:
     return next((seat for seat in held if seat.key == text.seat), None)
 
 
-def _to_seat(what: str, seat: Seat) -> str:
+def seat_topic(what: str, seat: Seat) -> str:
     return f"{what}/{seat.key}/{same_name(seat.name)}"
 
 

@@ -424,6 +424,19 @@ def test_going_back_takes_no_later_pm_for_an_action_and_mends_the_first_post(gam
     assert len(game.state.living) == 5 and "later phase" in game.received("Boss")[-1]
 
 
+def test_going_back_takes_back_the_results_of_a_night_that_no_longer_stands(game, put_back):
+    game.file(phase="night")
+    restore = put_back()
+    dawn(game, "Ann: investigate Dan\nDan: kill Eve", *SEND)
+    restore()
+    game("record", "prod", "Cat", *SEND, status=1)
+    game("send", "--done", "other-copy")
+    game("send", "--yes")
+    assert len(game.received("Ann")) == 2 and "disregard" in game.received("Ann")[1]
+    dawn(game, "Ann: investigate Dan\nDan: kill Eve", *SEND)
+    assert len(game.received("Ann")) == 3 and "Dan" in game.received("Ann")[2]
+
+
 def test_a_dawn_that_is_recorded_again_asks_for_the_votes_again(game):
     game.file(phase="night")
     dawn(game, "Dan: kill Eve", "--open-day", *SEND)
