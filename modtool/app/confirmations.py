@@ -8,10 +8,9 @@ from modtool.app.open_game import OpenGame
 from modtool.app.submissions import messages_now
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
-from modtool.render.role_pm import pm_view
+from modtool.render.role_pm import role_script
 from modtool.submissions.messages import confirms
 from modtool.submissions.sentences import HiddenNames, clauses_of, is_courtesy, sentences_of
-from modtool.variants import Script, mechanics_of
 
 _DONE = re.compile(r"(?i)\W*(?:I(?:['’]m| am) )?(?:done|ready)\W*")
 _SMALL_TALK = {"a", "am", "an", "as", "card", "confirm", "confirming", "i", "im", "is", "m", "my", "role", "the"}
@@ -61,7 +60,7 @@ def _titles(game: Game, seat: Seat) -> Iterator[tuple[set[str], set[str]]]:
     """For each role or card: every word that may stand in its name, and those that are more than its team's."""
     if seat.role is None:
         return
-    view = mechanics_of(game).role_pm(game, seat, Script("role-pm", pm_view(game, seat, {}))).view
+    view = role_script(game, seat, {}).view
     cards = [(card.title, card.title, card.team) for _, card in view.get("hand", ())]
     for title, role, team in cards or [(view["role"].title, view["role"].role, view["role"].team_title)]:
         initials = {"".join(word[0] for word in words) for words in map(_words, (title, role)) if len(words) > 1}

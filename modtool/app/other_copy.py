@@ -1,6 +1,5 @@
 """Noticing that another copy of the game has sent what these records lack, and going on from there."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -9,7 +8,7 @@ from modtool.app import outbox, unreceipted
 from modtool.app.inbox import keep, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
-from modtool.app.outgoing import Kind
+from modtool.app.outgoing import Kind, digest
 from modtool.app.plans import commit, sending
 from modtool.app.statements import seat_topic
 from modtool.errors import ModtoolError
@@ -111,7 +110,7 @@ def go_on(opened: OpenGame) -> None:
         _doubt_later_pms(opened, findings.announced_at)
         _note_void_results(opened, findings.results)
         text = opened.renderer().render("correction", kind="goes-back", phase=state.phase, number=state.number)
-        commit(opened, sending(opened, [outbox.post(f"goes-back/{_digest(*after.accepted)}", text, opened.game)]))
+        commit(opened, sending(opened, [outbox.post(f"goes-back/{digest(*after.accepted)}", text, opened.game)]))
         after = replace(after, went_back=opened.now().timestamp(), results=())
     _keep(opened, replace(after, times_gone_on=after.times_gone_on + 1))
 
@@ -180,7 +179,7 @@ def _other_copy(findings: _Findings) -> OtherCopy | None:
         *(["If you announced this yourself, record it."] if news else []),
         way_on,
     ]
-    return OtherCopy(_digest(*news, findings.last_acted), "\n".join(text))
+    return OtherCopy(digest(*news, findings.last_acted), "\n".join(text))
 
 
 def _known_until(opened: OpenGame, findings: _Findings) -> datetime:
@@ -195,15 +194,11 @@ def _known_until(opened: OpenGame, findings: _Findings) -> datetime:
 
 
 def _pm_digest(to: Member, subject: str) -> str:
-    return _digest(to.id, letters(subject))
+    return digest(to.id, letters(subject))
 
 
 def _earliest(*times: float | None) -> float | None:
     return min(filter(None, times), default=None)
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:12]
 
 
 def _findings(opened: OpenGame) -> _Findings:

@@ -97,6 +97,11 @@ def thread_in_play(game: Game) -> str | None:
     return next(iter(own_threads), game.thread)
 
 
+def game_threads(game: Game) -> set[str | None]:
+    """With None, which is a PM's."""
+    return {None, game.thread, game.vote_thread, *(day.thread for day in days_of(game))}
+
+
 def post(key: str, words: str, game: Game, *, story: str = "", above: str = "", below: str = "") -> Outgoing:
     body = one_post(story, above, words, below)
     return Outgoing(key=key, body=body, thread=thread_in_play(game), story=story, above=above, below=below)
@@ -194,7 +199,7 @@ def fill(records: Records, outgoing: Sequence[Outgoing], game: Game, **origin: A
     """A text takes the place of a waiting one with its key, and never of one that has left. Hold the lock."""
     known = receipts(records)
     current = {receipt.key: place for place, receipt in enumerate(known) if not receipt.void}
-    threads = {None, game.thread, game.vote_thread, *(day.thread for day in days_of(game))}
+    threads = game_threads(game)
     for text in outgoing:
         added = Receipt(**vars(text), **origin, was_offered=origin["offered"], is_elsewhere=text.thread not in threads)
         earlier = known[current[text.key]] if text.key in current else None
@@ -202,9 +207,7 @@ def fill(records: Records, outgoing: Sequence[Outgoing], game: Game, **origin: A
             known.append(added)
         elif not earlier.has_left:
             known[current[text.key]] = added if added.step else _made_again(earlier, added)
-        elif (added.step and text.states not in (None, "moment")) or _is_asked_for_again(
-            earlier, text, origin["folder"]
-        ):
+        elif (added.step and text.tells_facts) or _is_asked_for_again(earlier, text, origin["folder"]):
             known[current[text.key]] = replace(earlier, void=True)
             known.append(replace(added, is_repeat=not added.step))
     store(records, known)

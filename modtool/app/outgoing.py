@@ -1,5 +1,6 @@
 """A post or a PM, and what kind of text it is. Only this module reads a key."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -115,6 +116,11 @@ class Outgoing:
         return self.also_states or self.kind.value.states
 
     @property
+    def tells_facts(self) -> bool:
+        """True if it is owed a correction once it is wrong."""
+        return self.states not in (None, "moment")
+
+    @property
     def urgency(self) -> Urgency:
         return self.kind.value.urgency
 
@@ -131,6 +137,11 @@ class Outgoing:
     def public_title(self) -> str:
         """What a post is, for a list that others may see."""
         return self.kind.value.title.format(*self.about)
+
+
+def digest(*parts: object) -> str:
+    """A short name for these parts, as in a key."""
+    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:12]
 
 
 @lru_cache(maxsize=20_000)

@@ -16,7 +16,6 @@ from modtool.forum import is_url, same_thread
 from modtool.game.events.phases import Phase
 from modtool.game.journal import lost_steps
 from modtool.game.state import same_name
-from modtool.game.timeline import days_of
 from modtool.notes import fix
 
 
@@ -44,7 +43,7 @@ def follow_ledger_locked(opened: OpenGame, *, has_just_filled: bool = False) -> 
         return {}
     if lost_steps(opened.records):
         old_copy = ModtoolError("Recorded steps are gone from it.", fix("See which", "check"))
-        return {text.key: old_copy for text in known if _tells_facts(text)}
+        return {text.key: old_copy for text in known if text.tells_facts}
     follower = _Follower(opened.with_same_posts(), has_just_filled)
     followed = follower.followed(known)
     if followed != known:
@@ -72,11 +71,7 @@ def _has_any_due(opened: OpenGame, known: list[Receipt]) -> bool:
 def _is_due_a_check(text: Receipt, basis: str) -> bool:
     """A correction rests on the text that it corrects too, which may turn out never to have left."""
     is_open_correction = text.is_correction and not text.has_left
-    return is_open_correction or (text.basis != basis and (not text.has_left or _tells_facts(text)))
-
-
-def _tells_facts(text: Receipt) -> bool:
-    return text.states not in (None, "moment")
+    return is_open_correction or (text.basis != basis and (not text.has_left or text.tells_facts))
 
 
 class _Follower:
@@ -112,7 +107,7 @@ class _Follower:
                 places |= dict(zip(group, settled, strict=False))
                 added += filter(None, settled[len(group) :])
         followed = [*filter(None, places.values()), *added]
-        if any(text.basis != self._basis for text in known if _tells_facts(text)):
+        if any(text.basis != self._basis for text in known if text.tells_facts):
             with suppress(ModtoolError):  # the texts that have been made say what is wrong with the game file
                 followed += self._proposals.never_made([*followed])
         return followed
@@ -123,14 +118,14 @@ class _Follower:
         """A text that tells facts, with its topic. Any other as it should be now, or None if it is out of date."""
         if text.topic or not _is_due_a_check(text, self._basis):
             return text
-        if _tells_facts(text):
+        if text.tells_facts:
             return self._with_its_topic(text)
         if text.states == "moment" and text.basis is not None:
             return None
         game = self._game
-        threads = (None, game.thread, game.vote_thread, *(day.thread for day in days_of(game)))
         is_elsewhere = text.is_elsewhere or (text.as_of is None and text.kind in (Kind.SIGN_UPS, Kind.HISTORY))
-        thread = text.thread if is_elsewhere or text.thread in threads else outbox.thread_in_play(game)
+        stays = is_elsewhere or text.thread in outbox.game_threads(game)
+        thread = text.thread if stays else outbox.thread_in_play(game)
         return replace(text, basis=self._basis, thread=thread, is_elsewhere=is_elsewhere)
 
     def _with_its_topic(self, text: Receipt) -> Receipt | None:

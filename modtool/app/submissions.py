@@ -60,7 +60,7 @@ def _whens(messages: Sequence[KeptMessage]) -> dict[str, When]:
     """By id. A PM that was already kept when the moderator made an entry came before that entry."""
     whens, next_entry = {}, When().latest
     for message in reversed(messages):
-        when = When.at(message.sent, timedelta(seconds=message.time_slack))
+        when = message.when
         if message.is_typed and not message.id.startswith(_BY_PM):
             whens[message.id], next_entry = when.placed("entries", message.number), message.sent
         else:

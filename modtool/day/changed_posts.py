@@ -97,7 +97,7 @@ def deciding(
     ends_otherwise: Callable[[list[Ballot]], bool],
 ) -> list[ChangedPost]:
     """Those that could change how the day ends, had their votes been written as late as they may have been."""
-    unsure = [one for one in changed if _may_be_late(one, day) or _latest_place(one, day) > one.post.number]
+    unsure = [one for one in changed if _may_be_out_of_place(one, day)]
     if not unsure:
         return []
     cast = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
@@ -124,7 +124,7 @@ def with_their_times_in_doubt(ballots: Sequence[Ballot], changed: Sequence[Chang
 
     def told(ballot: Ballot) -> Ballot:
         one = by_post.get(ballot.post.id) if ballot.doubt else None
-        if one is None or not (_may_be_late(one, day) or _latest_place(one, day) > one.post.number):
+        if one is None or not _may_be_out_of_place(one, day):
             return ballot
         when = "after the deadline" if _may_be_late(one, day) else "after later votes"
         also = f"Also, it may have been written {when}, since the post was edited or a reply was merged into it"
@@ -153,6 +153,10 @@ def _unseen_versions(changed: ChangedPost, day: Timeline, cast: Sequence[Ballot]
         unvoted = [seat.key for seat in day.closing.living if seat.key not in voted]
         for target in (*voted, *unvoted[:1]):  # one player who has no votes stands for them all
             yield [replace(own[-1], kind="vote" if target else "unvote", target=target, takes_back=None)]
+
+
+def _may_be_out_of_place(changed: ChangedPost, day: Timeline) -> bool:
+    return _may_be_late(changed, day) or _latest_place(changed, day) > changed.post.number
 
 
 def _may_be_late(changed: ChangedPost, day: Timeline) -> bool:

@@ -16,6 +16,7 @@ from modtool.desk.work import progress
 from modtool.errors import ModtoolError
 from modtool.files import read_text, require_inside
 from modtool.forum import is_url
+from modtool.game.ledger import undone_path
 
 _GAME_KEY = re.compile(r"^\s*(format\s*=|moderators\s*=|\[\[players\]\])", re.MULTILINE)
 
@@ -70,7 +71,7 @@ def with_thread(opened: OpenGame, thread: str | None) -> OpenGame:
 def _refuse_links_out(opened: OpenGame) -> None:
     """Among the files that jobs find beside the game file by themselves."""
     folder, records = opened.path.parent, opened.records.folder
-    own = [records, records / "threads", folder / "templates", Path(f"{opened.path}.undone"), *folder.glob("*.j2")]
+    own = [records, records / "threads", folder / "templates", undone_path(opened.path), *folder.glob("*.j2")]
     for path in own:
         require_inside(path, desk().folder)
 

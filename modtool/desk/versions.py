@@ -8,7 +8,7 @@ from modtool.app.rewording import rewordable, reworded, template_text
 from modtool.app.steps import ListedStep, listed_steps
 from modtool.desk.state import desk
 from modtool.files import read_bytes, read_text
-from modtool.game.ledger import MAX_UNDONE_BYTES
+from modtool.game.ledger import MAX_UNDONE_BYTES, undone_path
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class _Seen:
 
 def version_of(opened: OpenGame) -> str:
     """A name for the game file as it is now. It never comes back, even if an undo brings the same text back."""
-    text, undone = read_text(opened.path), opened.path.with_name(f"{opened.path.name}.undone")
+    text, undone = read_text(opened.path), undone_path(opened.path)
     size = undone.stat().st_size if undone.exists() else 0
     version = desk().digest(repr((text, opened.path.stat().st_mtime_ns, size)))
     desk().versions.put(version, _Seen(listed_steps(text), size))
@@ -42,7 +42,7 @@ def steps_since(opened: OpenGame, version: str) -> list[str]:
     seen: _Seen | None = desk().versions.get(version)
     if seen is None or version == version_of(opened):
         return []
-    now, undone = listed_steps(read_text(opened.path)), opened.path.with_name(f"{opened.path.name}.undone")
+    now, undone = listed_steps(read_text(opened.path)), undone_path(opened.path)
     added = read_bytes(undone, MAX_UNDONE_BYTES)[seen.undone :] if undone.exists() else b""
     fleeting = [step for step in listed_steps(added.decode(errors="replace")) if step not in seen.steps]
     lines = [

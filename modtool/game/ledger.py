@@ -120,9 +120,14 @@ def remove_last_step(path: Path) -> None:
     _save(path, content, content.text[: start.start()] + content.text[end:])
 
 
+def undone_path(path: Path) -> Path:
+    """Where a game file's steps are kept once they are taken back."""
+    return path.with_name(f"{path.name}.undone")
+
+
 def keep_undone(path: Path, steps: Sequence[RecordedStep]) -> None:
     """Add steps to the file of all that were ever taken back. One may hold the seed, or the moderator's own words."""
-    undone = path.with_name(f"{path.name}.undone")
+    undone = undone_path(path)
     earlier = read_bytes(undone, MAX_UNDONE_BYTES) if undone.exists() else b""
     write_file(undone, earlier + "".join(step.text for step in steps).encode())
 

@@ -5,6 +5,7 @@ from modtool.app.end_day import end_day
 from modtool.app.loader import Loaded, Scope, load_count
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import post
+from modtool.app.outgoing import digest
 from modtool.app.plans import Plan
 from modtool.app.remarks import heading
 from modtool.game.schedule import next_phase
@@ -12,7 +13,7 @@ from modtool.host import clock, ways_on
 from modtool.host.day_actions import made_in_the_thread, unsure_order
 from modtool.host.phase_ends import on_approval, with_new_roles
 from modtool.host.readings import is_ballot_of
-from modtool.host.situation import HostMove, Question, Situation, Turning, Waiting, digest, moment
+from modtool.host.situation import HostMove, Question, Situation, Turning, Waiting, moment
 from modtool.render.count import render_count
 from modtool.times import show_time
 

@@ -9,7 +9,7 @@ from modtool.activity.prods import PlayerActivity, activity_of_players, prods_of
 from modtool.activity.requests import Request, requests_in, words_for_the_moderator
 from modtool.app import record_activity
 from modtool.app.outbox import post
-from modtool.app.outgoing import Kind
+from modtool.app.outgoing import Kind, digest
 from modtool.app.remarks import overdue
 from modtool.app.replies import reply_to, worded
 from modtool.app.taken_back import taken_back_like
@@ -18,7 +18,7 @@ from modtool.game.model import Game
 from modtool.game.schedule import voting_opens
 from modtool.game.timeline import find_day
 from modtool.host import day_threads
-from modtool.host.situation import HostMove, Situation, digest, moment
+from modtool.host.situation import HostMove, Situation, moment
 from modtool.markup import spoken_text
 from modtool.order import When, order
 from modtool.posts import Post

@@ -68,9 +68,11 @@ def _is_needed(game: Game) -> bool:
 
 def _given(opened: OpenGame) -> str | None:
     game, period = opened.game, period_of(opened.game)
-    taken = [one for one in kept_messages(opened) if one.period == period and one.answers == _THREAD]
-    keys = {receipt.key for receipt in receipts(opened.records)}  # all that format 1 kept of it
-    taken = taken or [one for one in kept_messages(opened) if one.period == period and _key(one.number) in keys]
+    mail = [one for one in kept_messages(opened) if one.period == period]
+    taken = [one for one in mail if one.answers == _THREAD]
+    if mail and not taken:
+        keys = {receipt.key for receipt in receipts(opened.records)}  # all that format 1 kept of it
+        taken = [one for one in mail if _key(one.number) in keys]
     return address_in(game, taken[-1]) if taken else None
 
 

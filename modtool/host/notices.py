@@ -8,13 +8,13 @@ from itertools import takewhile
 from modtool.activity.requests import Request, words_for_the_moderator
 from modtool.app.identity import name_changes
 from modtool.app.outbox import Receipt
-from modtool.app.outgoing import Kind
+from modtool.app.outgoing import Kind, digest
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.phases import Phase
 from modtool.game.timeline import days_of, thread_of
 from modtool.host.chores import is_left_to_the_host
 from modtool.host.mail import MAX_PASSED_ON_EACH
-from modtool.host.situation import HostMove, Situation, digest
+from modtool.host.situation import HostMove, Situation
 from modtool.order import When, order
 from modtool.posts import Post
 

@@ -7,9 +7,9 @@ from datetime import timedelta
 
 from modtool.app.inbox import KeptMessage
 from modtool.app.outbox import Receipt
-from modtool.app.outgoing import Kind
+from modtool.app.outgoing import Kind, digest
 from modtool.errors import ModtoolError
-from modtool.host.situation import HostMove, Question, Situation, digest, moment
+from modtool.host.situation import HostMove, Question, Situation, moment
 from modtool.order import When, order
 
 # A PM that comes sooner than this after some news may have been written without knowing of it.

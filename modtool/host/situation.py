@@ -1,6 +1,5 @@
 """All that the host knows at one look, and the kinds of thing that it can decide."""
 
-import hashlib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +11,7 @@ from modtool.app.inbox import KeptMessage, Outcome, kept_messages, period_of
 from modtool.app.loader import Loaded, Scope, load
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, post, receipts, unsent
-from modtool.app.outgoing import Kind, Outgoing
+from modtool.app.outgoing import Kind, Outgoing, digest
 from modtool.app.plans import Plan, sending
 from modtool.app.replies import answer_to, reply_to
 from modtool.game.ledger import headings_in
@@ -244,10 +243,6 @@ class Situation:
 
     def sending(self, what: str, outgoing: Sequence[Outgoing] = (), **more: Any) -> HostMove:
         return HostMove(what, sending(self.opened, outgoing), **more)
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:12]
 
 
 def moment(seconds: float) -> datetime:

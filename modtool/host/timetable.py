@@ -9,10 +9,9 @@ from dataclasses import dataclass
 
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, receipts
-from modtool.app.outgoing import Kind
+from modtool.app.outgoing import Kind, digest
 from modtool.game.events.night import Dawn
 from modtool.game.events.variants import Round
-from modtool.host.situation import digest
 
 USUAL_LIMIT = 15  # seconds: for a flood limit that is first met during the turns, and is still being learned
 

@@ -45,10 +45,6 @@ class Report:
     def questions(self) -> tuple[str, ...]:
         return (*self.other_questions, *map(str, self.time_questions))
 
-    def reply_to(self, submission_id: str) -> str | None:
-        """One sentence that its sender may be sent. None where nothing needs an answer."""
-        return next((verdict.reply for verdict in self.verdicts if verdict.id == submission_id), None)
-
 
 def report_of(
     tonight: OpenNight, dawn: Dawn, events: Iterable[Event], deaths: dict[str, str], silent: Iterable[Seat]

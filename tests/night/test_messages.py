@@ -251,17 +251,21 @@ def test_lateness_is_not_guessed(hours, slack, expected):
     assert outcome("kill Bob", sender="Eve", **sent) == expected
 
 
+def reply_to(report, submission_id):
+    return next((verdict.reply for verdict in report.verdicts if verdict.id == submission_id), None)
+
+
 def test_the_reply_tells_nothing_of_others():
     submissions = inbox(GAME, "Eve", ["kill Dan"]) + inbox(GAME, "Max", ["kill Cat", "hm, the other", "kill Zoe", "ty"])
     report = mechanics_of(GAME).night(GAME, submissions)
-    first, second, unclear, dead, thanks = (report.reply_to(submission.id) for submission in submissions)
+    first, second, unclear, dead, thanks = (reply_to(report, submission.id) for submission in submissions)
     assert (first, second) == ("Understood: you kill Dan.", "Understood: you kill Cat.")
     assert (unclear[:16], dead[:11], thanks) == ("I could not tell", "Zoe is dead", None)
 
 
 def test_the_reply_does_not_tell_of_a_lost_ability():
     game = night_game("Ann disabled doctor, Bob, Eve goon")
-    assert report_on("protect Bob", game=game).reply_to("Ann-0") == "Your message has been passed on to the moderator."
+    assert reply_to(report_on("protect Bob", game=game), "Ann-0") == "Your message has been passed on to the moderator."
 
 
 def test_free_text_is_not_cut():

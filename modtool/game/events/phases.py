@@ -71,7 +71,7 @@ class Pause(Deadline):
     """The clock stops until the next `deadline` event."""
 
     type = "pause"
-    left: timedelta = field(metadata={"least": timedelta(0), "most": timedelta.max})
+    left: timedelta = field(metadata={"most": timedelta.max})
 
 
 @dataclass(frozen=True, kw_only=True)
