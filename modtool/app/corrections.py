@@ -1,6 +1,6 @@
 """The texts that the game file calls for and no job has made. Each waits for the moderator's approval."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -10,9 +10,10 @@ from modtool.app.open_game import OpenGame
 from modtool.app.outbox import ROLE_PM, ROLE_PMS, Receipt
 from modtool.app.outgoing import Kind, Outgoing
 from modtool.app.role_texts import role_key
-from modtool.app.statements import Statement, Statements
+from modtool.app.statements import Statement, Statements, replacement_in
 from modtool.game.events.night import Become
 from modtool.game.events.phases import Phase
+from modtool.game.state import Seat, same_name
 
 
 class Proposals:
@@ -82,13 +83,23 @@ class Proposals:
             if statement and statement.words and (statement.topic not in topics or blank.folder == ROLE_PM):
                 yield self._proposed(statement.words(), statement, folder=blank.folder)
 
+    def _owed_a_role(self, standing: list[Receipt]) -> Sequence[Seat]:
+        """Everyone, once role PMs have been made for the table. Otherwise each announced substitute."""
+        role_pms, living = [text for text in standing if text.kind is Kind.ROLE_PM], self._game.state.living
+        are_made_together = len({text.made for text in role_pms}) < len(role_pms)
+        if are_made_together or any(text.folder == ROLE_PMS for text in role_pms):
+            return living
+        announced = (replacement_in(text, self._game) for text in standing if not text.offered)
+        substitutes = {same_name(event.by) for event in announced if event}
+        return [seat for seat in living if same_name(seat.name) in substitutes]
+
     def _owed_to_seats(self, standing: list[Receipt]) -> Iterator[Receipt]:
         game = self._game
-        if any(text.folder == ROLE_PMS for text in standing):
+        if seats := self._owed_a_role(standing):
             changes = [(event, state) for event, state in game.replay() if isinstance(event, Become)]
             # A night's own messages tell of a role that it has changed.
             is_untold = {state.seat_named(event.player).key: state.phase == "day" for event, state in changes}
-            for seat in game.state.living:
+            for seat in seats:
                 folder = ROLE_PM if is_untold.get(seat.key) else ROLE_PMS
                 yield Receipt(key=role_key(game, seat), body="", recipient=seat.name, made=0, folder=folder)
         dawns = {text.night for text in standing if text.kind is Kind.DAWN}

@@ -11,6 +11,7 @@ from typing import Literal
 from modtool.app.identity import with_senders
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import receipts
+from modtool.app.outgoing import Kind
 from modtool.app.shared_account import note_game, other_games, whose_message
 from modtool.errors import ModtoolError
 from modtool.forum.accounts.account import InboxRow, PmText
@@ -19,7 +20,7 @@ from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.game.timeline import latest_start
 from modtool.markup import styled_lines
-from modtool.notes import Note, secret, warning
+from modtool.notes import Note, fix, secret, warning
 from modtool.order import When, order
 from modtool.submissions.messages import confirms, seat_when_sent
 
@@ -127,6 +128,12 @@ def period_of(game: Game) -> str:
     return f"{game.state.phase}-{game.state.number}" + (f"-round-{rounds + 1}" if rounds else "")
 
 
+def takes_submissions(game: Game) -> bool:
+    """Whether night actions or private votes can be sent now."""
+    takes_ballots = game.state.phase == "day" and game.rules.voting == "private" and not game.state.ended
+    return game.state.takes_night_actions or takes_ballots
+
+
 def kept_messages(opened: OpenGame) -> list[KeptMessage]:
     return opened.records.read(_MESSAGES, KeptMessage)
 
@@ -192,14 +199,30 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     opened.records.write(_MARK, [mark])
     if thorough and not as_host and may_lack_pms(opened):  # the host asks, and goes on answering
         raise ModtoolError(f"{opened.logged_in.name}'s inbox is full, so PMs may be held back. Delete some old ones.")
+    if thorough and not as_host and last.time:
+        _require_orders_carried_out(opened, rows)
     return [*([] if as_host else _not_shown_elsewhere(game, new)), *_room_warning(opened)]
+
+
+def _require_orders_carried_out(opened: OpenGame, rows: Sequence[InboxRow]) -> None:
+    """Ending a phase by hand must not overtake an action, a ruling or an extension that was sent to the host."""
+    done = {message.id for message in kept_messages(opened) if message.outcome != "open"}
+    sent = {one.subject for one in receipts(opened.records) if one.audience == "moderators" or one.kind is Kind.ANSWER}
+    for row in (row for row in rows if opened.game.is_moderator(row.sender) and row.id not in done):
+        is_the_hosts_own = same_name(row.sender) == same_name(opened.logged_in.name) and row.subject in sent
+        is_ours = whose_message(opened.game, list(other_games(opened)), row.sender, row.subject) != "theirs"
+        if is_ours and not is_the_hosts_own:
+            raise ModtoolError(
+                f"{row.sender} has sent the host a PM that it has not acted on yet, so nothing was recorded. "
+                f"If it is no order, you can delete it from {opened.logged_in.name}'s inbox.",
+                fix("Let the host look first", "host", once=True),
+            )
 
 
 def may_lack_pms(opened: OpenGame) -> bool:
     """Whether the inbox is full, and may have held back or turned away an action or a vote that was sent in time."""
-    game, state = opened.game, opened.game.state
-    rests_on_pms = state.phase == "night" or (state.phase == "day" and game.rules.voting == "private")
-    if not (rests_on_pms and not state.ended and opened.account and opened.account.inbox_room() == 0):
+    game = opened.game
+    if not (takes_submissions(game) and opened.account and opened.account.inbox_room() == 0):
         return False
     return not any(_is_after_the_deadline(game, mark.whole) for mark in opened.records.read(_MARK, _InboxMark))
 
@@ -215,7 +238,7 @@ def _is_after_the_deadline(game: Game, seconds: float) -> bool:
 
 def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Note]:
     """Opening a PM marks it as read, so the moderator would miss one that no night or count goes on to show."""
-    are_submissions = game.state.takes_night_actions or (game.state.phase == "day" and game.rules.voting == "private")
+    are_submissions = takes_submissions(game)
     for message in new:
         if (message.is_set_aside or not are_submissions) and ("?" in message.text or not confirms(message.text)):
             words = message.problem or " / ".join([message.subject, *message.text.split("\n")])

@@ -94,6 +94,12 @@ def require_none(opened: OpenGame) -> None:
         raise ModtoolError(other.text, fix("Go on from this folder", "send", done=[KEY]))
 
 
+def allowed_out(opened: OpenGame, texts: Sequence[Receipt]) -> list[Receipt]:
+    """While the forum is further on than this folder, only the moderators are written to: they must hear why."""
+    is_held = found(opened)
+    return [text for text in texts if not is_held or opened.game.is_moderator(text.recipient or "")]
+
+
 def last_acted(opened: OpenGame) -> datetime | None:
     """An order that was sent before this may have been carried out already."""
     acted = _findings(opened).last_acted
@@ -122,6 +128,8 @@ def times_gone_on(opened: OpenGame) -> int:
 def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: str) -> PlaceToLook | None:
     """None if the forum has nothing without a receipt that could be this text."""
     findings = _findings(opened)
+    if text.choices and _has_a_moderator_written(opened, findings.pms_since):
+        return None  # the other copy's question may have had its answer, and nobody would answer it again
     if to:
         is_there = findings.pms_since and _pm_digest(to, subject) in findings.pms and not text.preface
         is_news = text.kind.value.states in ("role", "result") and not findings.went_back
@@ -130,9 +138,15 @@ def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: s
     if text.preface or text.kind in (Kind.HOLD, Kind.DEADLINE):
         return None
     # One day's end is much like another's. That counts only against a text that the other copy had too.
-    if findings.last_acted is not None and text.made < findings.last_acted:
+    if text.made < max(findings.last_acted or 0, findings.went_back or 0):
         return PlaceToLook(text.made, is_likely=bool(text.step))
     return PlaceToLook(max(findings.posts_since, findings.went_back or 0), False) if findings.posts_since else None
+
+
+def _has_a_moderator_written(opened: OpenGame, since: float | None) -> bool:
+    moment = datetime.fromtimestamp(since or 0, UTC)
+    theirs = (one for one in kept_messages(opened) if opened.game.is_moderator(one.sender))
+    return any(order(one.when, moment) != "before" for one in theirs)
 
 
 def _doubt_later_pms(opened: OpenGame, announced: float | None) -> None:

@@ -1,7 +1,7 @@
 """Every post and PM that the game has made, each with one receipt. `owed` keeps them in line with the game file."""
 
 import hashlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -163,21 +163,16 @@ def _is_for_a_seat(receipt: Receipt) -> bool:
     return bool(receipt.recipient and (receipt.folder or receipt.step or receipt.states == "role"))
 
 
-def mark(opened: OpenGame, key: str, state: Delivery, **changes: Any) -> Receipt | None:
-    """Change the text that has this key now. Gives the new receipt, or None if there is none."""
-    return _changed(opened, lambda one: one.key == key and not one.void, state=state, **changes)
-
-
 def update(opened: OpenGame, receipt: Receipt, state: Delivery, **changes: Any) -> Receipt | None:
     """Change this very text, even if it has been taken back meanwhile, and never another that has taken its key."""
-    return _changed(opened, receipt.is_the_same_text_as, state=state, **changes)
+    return _changed(opened, receipt, state=state, **changes)
 
 
-def _changed(opened: OpenGame, is_meant: Callable[[Receipt], bool], **changes: Any) -> Receipt | None:
+def _changed(opened: OpenGame, receipt: Receipt, **changes: Any) -> Receipt | None:
     with opened.records.locked():
         known = receipts(opened.records)
         for place in reversed(range(len(known))):
-            if is_meant(known[place]):
+            if receipt.is_the_same_text_as(known[place]):
                 known[place] = replace(known[place], **changes)
                 store(opened.records, known)
                 return known[place]
@@ -186,13 +181,13 @@ def _changed(opened: OpenGame, is_meant: Callable[[Receipt], bool], **changes: A
 
 def note_problem(opened: OpenGame, receipt: Receipt, problem: str) -> None:
     """The text stays as it is until the moderator has looked."""
-    _changed(opened, receipt.is_the_same_text_as, problem=problem)
+    _changed(opened, receipt, problem=problem)
 
 
 def approve(opened: OpenGame, shown: Collection[Receipt]) -> None:
     """The moderator has seen these texts, and wants them sent. One that has changed since still waits."""
     for text in (text for text in shown if text.needs_approval):
-        _changed(opened, text.is_the_same_text_as, needs_approval=False)
+        _changed(opened, text, needs_approval=False)
 
 
 def fill(records: Records, outgoing: Sequence[Outgoing], game: Game, **origin: Any) -> None:

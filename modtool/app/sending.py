@@ -15,6 +15,7 @@ from modtool.app.outgoing import Kind, Outgoing
 from modtool.app.owed import follow_ledger
 from modtool.app.plans import Plan, commit, sending
 from modtool.app.shared_account import note_game
+from modtool.app.statements import replacement_in
 from modtool.errors import ModtoolError, Outage
 from modtool.forum import is_url
 from modtool.forum.accounts import account_for
@@ -72,10 +73,7 @@ def send(opened: OpenGame, keys: Collection[str] | None = None, *, has_looked: b
         try:
             if wanted and not has_looked:
                 other_copy.look(opened)
-            # The moderators must hear why nothing else goes.
-            allowed = (
-                [one for one in wanted if _is_for_a_moderator(opened, one)] if other_copy.found(opened) else wanted
-            )
+            allowed = other_copy.allowed_out(opened, wanted)
             _test_an_untried_engine(courier, report)
             _send_all(courier, allowed, report)
             if allowed != wanted:
@@ -141,10 +139,6 @@ def tick_off(opened: OpenGame, key: str, *, sent: bool) -> Note:
     return info(f"Noted: {text.title} will be sent again.")
 
 
-def _is_for_a_moderator(opened: OpenGame, text: Receipt) -> bool:
-    return opened.game.is_moderator(text.recipient or "")
-
-
 def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -> None:
     """All that is public comes first, or its time would tell how many players were sent something."""
     opened = courier.opened
@@ -162,7 +156,7 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
         report.notes += game_thread.tend(courier)
     unannounced = {one.step for one in outbox.unannounced(opened)}
     pms = [one for one in wanted if one.recipient and one.key not in problems]
-    pms = [one for one in pms if one.step not in unannounced or _is_for_a_moderator(opened, one)]
+    pms = [one for one in pms if one.step not in unannounced or opened.game.is_moderator(one.recipient or "")]
     found, refusals = _members(courier, [one.recipient or "" for one in pms if one.recipient not in members])
     report.notes += map(warning, refusals.values())
     for place, receipt in enumerate(_shuffled(pms, opened.game.seed), 1):
@@ -193,8 +187,7 @@ def _checked_beforehand(
     """
     game = courier.opened.game
     role_pms = [one for one in wanted if one.kind is Kind.ROLE_PM]
-    substitutes = {str(number): event.by for number, event in enumerate(game.events_of(Replace), 1)}
-    announcing = {one.key: substitutes.get(one.about[0], "") for one in wanted if one.kind is Kind.REPLACEMENT}
+    announcing = {one.key: event.by for one in wanted if (event := replacement_in(one, game))}
     seated = [name for name in announcing.values() if game.state.seat_held_by(name)]
     members, refusals = _members(courier, [*(one.recipient or "" for one in role_pms), *seated])
     report.notes += map(warning, refusals.values())

@@ -10,7 +10,7 @@ from typing import Any
 
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, pm, post, thread_in_play
-from modtool.app.outgoing import Fact, Outgoing
+from modtool.app.outgoing import Fact, Kind, Outgoing
 from modtool.app.role_texts import check_roles, first_post, role_texts
 from modtool.files import unix_lines
 from modtool.game.events import Event
@@ -205,9 +205,7 @@ class Statements:
         return _public(text, text.key, facts, lambda: render_deaths(before, step, self._opened.renderer()), before)
 
     def _replacement(self, text: Receipt, game: Game) -> Statement | None:
-        in_file_order = sorted(self._game.events_of(Replace), key=lambda event: event.line)
-        event = dict(enumerate(in_file_order, 1)).get(int(text.about[0]))
-        if event is None:
+        if (event := replacement_in(text, self._game)) is None:
             return None
         before = self._until(event.line - 1)
         view = {"player": before.state.seat_named(event.player).name, "substitute": event.by}
@@ -294,6 +292,14 @@ class Statements:
 
 def basis_of(game_text: str) -> str:
     return hashlib.sha256(unix_lines(game_text).encode(errors="replace")).hexdigest()[:12]
+
+
+def replacement_in(text: Outgoing, game: Game) -> Replace | None:
+    """The one that a post announces. They are numbered as they were recorded, which need not be as they happened."""
+    if text.kind is not Kind.REPLACEMENT:
+        return None
+    in_file_order = sorted(game.events_of(Replace), key=lambda event: event.line)
+    return dict(enumerate(in_file_order, 1)).get(int(text.about[0]))
 
 
 def _seat_of(text: Receipt, game: Game) -> Seat | None:

@@ -26,17 +26,14 @@ class Deliverer:
     note: Callable[[Iterable[Note]], None]
 
     def waiting(self) -> list[Receipt]:
-        """While the forum is further on than this folder, only the moderators are written to."""
         texts = [one for one in outbox.unsent(self.opened) if is_ours_to_send(one) and not one.is_stuck]
-        if other_copy.found(self.opened):
-            return [one for one in texts if one.recipient and self.opened.game.is_moderator(one.recipient)]
-        return texts
+        return other_copy.allowed_out(self.opened, texts)
 
     def try_again(self) -> None:
         """A full inbox may have been emptied since."""
         for text in filter(is_tried_again, outbox.unsent(self.opened)):
             if (now := self._now()) - (text.tried or text.made) > SECONDS_UNTIL_ANOTHER_TRY:
-                outbox.mark(self.opened, text.key, "waiting", problem=None, tried=now)
+                outbox.update(self.opened, text, "waiting", problem=None, tried=now)
 
     def send_what_is_pressing(self) -> bool:
         """All but the texts that can wait. Says whether any of it was a post."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from modtool.app import record_phases, record_players
 from modtool.app.confirmations import confirms_role, names_role
-from modtool.app.inbox import KeptMessage, is_entry
+from modtool.app.inbox import KeptMessage, is_entry, takes_submissions
 from modtool.app.plans import Plan
 from modtool.app.pms import role_pms
 from modtool.app.replies import other_words, worded
@@ -16,7 +16,7 @@ from modtool.game.schedule import paused
 from modtool.game.state import Seat
 from modtool.host.day_actions import is_day_action, sent_by_pm
 from modtool.host.phase_ends import shot
-from modtool.host.readings import HOW_TO_VOTE, Readings, subject_may_count, subject_names_a_player, takes_submissions
+from modtool.host.readings import HOW_TO_VOTE, Readings, subject_may_count, subject_names_a_player
 from modtool.host.situation import HostMove, Situation
 from modtool.render.count import render_count
 from modtool.roles.wins import shots_owed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from modtool.app.inbox import KeptMessage
+from modtool.app.inbox import KeptMessage, takes_submissions
 from modtool.app.loader import Scope, load_count
 from modtool.app.night import night_report
 from modtool.app.replies import Acknowledgements, answered_ids, other_words
@@ -13,7 +13,6 @@ from modtool.day.count import Count
 from modtool.day.private_ballots import count_ballots
 from modtool.day.privileges import ever_two_votes
 from modtool.errors import ModtoolError
-from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.host.situation import Situation
 from modtool.submissions.verdicts import NOT_ACCEPTED, PASSED_ON
@@ -88,11 +87,6 @@ class Readings:
 def is_ballot_of(ballot: Ballot, message: KeptMessage) -> bool:
     """A typed line's number may be that of a PM too."""
     return (ballot.post.number, ballot.post.time) == (message.number, message.sent)
-
-
-def takes_submissions(game: Game) -> bool:
-    takes_ballots = game.state.phase == "day" and game.rules.voting == "private" and not game.state.ended
-    return game.state.takes_night_actions or takes_ballots
 
 
 def subject_may_count(situation: Situation, request: KeptMessage) -> bool:

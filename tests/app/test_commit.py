@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from modtool.app import outbox, record_votes
 from modtool.app.plans import Stale, commit
+from modtool.app.sending import tick_off
 from modtool.game import ledger
 from modtool.game.records import Records
 from tests.helpers import DAY_ONE, FIVE, ROOT, Modtool, opened
@@ -233,7 +234,7 @@ def test_the_outbox_keeps_one_receipt_for_each_text(modtool):
     modtool("new", *FIVE, "--mod", "Mod")
     modtool("deal", *SETUP)
     modtool("pms")
-    outbox.mark(opened(modtool.folder / "game.toml"), "role-pm/Ann", "sent by hand")
+    tick_off(opened(modtool.folder / "game.toml"), "role-pm/Ann", sent=True)
     modtool("pms")
     waiting = {(f"role-pm/{name}", "waiting", False) for name in FIVE[1:]}
     commitment = ("deal-1/commitment", "waiting", False)

@@ -24,7 +24,7 @@ def dealt(game, names=THIRTEEN):
     goons = len(names) // 4
     game.file(names, setup=f"{goons} goon, cop, doctor, {len(names) - goons - 2} vanilla-townie", seed="a" * 64)
     game("deal")
-    outbox.mark(game.opened, "deal-1/commitment", "sent by hand")
+    game("send", "--done", "deal-1/commitment")
 
 
 def assert_one_role_pm_each(game):

@@ -1,6 +1,7 @@
 """What players are told follows the game file: while a text waits, after it has gone, and with records that are old."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -287,6 +288,26 @@ def test_a_substitute_is_owed_their_role_however_they_were_recorded(game):
     assert "Cop" in game.received("Uma")[0] and len(game.received("Ann")) == 1
 
 
+@pytest.mark.parametrize("has_outbox", [True, False])
+def test_a_substitute_is_owed_their_role_where_the_host_sent_the_others(game, has_outbox):
+    game.file()
+    game.forum.add_member("Uma")
+    game("host", "--auto", "--once")
+    game("record", "day", *SEND)
+    if not has_outbox:
+        (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+    game.say("Mod", "Uma is joining us.")
+    game.say("Uma", "[b]Vote: Cat[/b]")
+    game.vote("Cat", "Ann", "Bob")
+    game("host", "--auto", "--once")
+    for choice in ("replaced in: Dan", "Send these"):
+        assert game.received("Uma") == []
+        question = [pm for pm in game.forum.pms("Mod") if pm.subject.startswith("Question")][-1]
+        game.write_to_mod("Mod", re.search(rf"(\d+)\. .*{choice}", question.body)[1], f"Re: {question.subject}")
+        game("host", "--auto", "--once")
+    assert "Goon" in game.received("Uma")[0]
+
+
 def test_a_misspelt_name_is_found_before_anything_is_recorded_or_announced(game):
     game.file(list(ROLES), setup="goon, cop, 3 vanilla-townie")
     edit(game, '"Eve"', '"Evee"')
@@ -401,6 +422,24 @@ def test_nothing_overtakes_a_flip_that_could_not_be_posted(game):
     assert (game.state.phase, game.state.ended) == ("night", False)
     game("send", "--yes")
     assert ["Cat" in game.posted[0], "Eve" in game.posted[1]] == [True, True]
+
+
+def test_a_flip_that_was_stuck_in_an_old_copy_is_not_posted_twice(game, put_back):
+    game.file(phase="day")
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    game.forum.topics[game.thread].is_locked = True
+    game("end-day", "--commit", *SEND, status=1)
+    restore = put_back()
+    game.forum.topics[game.thread].is_locked = False
+    game("send", "--yes")
+    game.clock.advance(minutes=10)
+    dawn(game, "Dan: kill Eve", "--open-day", *SEND)
+    restore()
+    assert "further on" in game("send", "--yes", status=1).stderr
+    game("send", "--done", "other-copy")
+    game("send", "--yes")
+    assert sum("Cat has been lynched" in re.sub(r"\[.*?\]", "", post) for post in game.posted) == 1
+    assert "goes back to night 1" in game.posted[-1]
 
 
 def test_going_back_takes_no_later_pm_for_an_action_and_mends_the_first_post(game, put_back):

@@ -41,6 +41,20 @@ def test_one_choice_settles_a_flood_and_nothing_late_voids_it(game):
     assert dead(game) == ["Eve"]
 
 
+@pytest.mark.parametrize("order", ["Bob: protect Eve", "extend 12 hours"])
+def test_ending_a_night_by_hand_does_not_overtake_an_order_to_the_host(game, order):
+    start(game, "night", hours=1)
+    game.write_to_mod("Dan", "kill Eve")
+    look(game)
+    tell(game, order)
+    game.clock.advance(minutes=65)
+    assert "modtool host --once" in game("night", "--inbox", "--commit", status=1).stderr
+    look(game)
+    game.write_to_mod("Bob", "protect Eve")
+    game("night", "--inbox", "--commit")
+    assert (game.state.ended, dead(game)) == (True, [])
+
+
 def test_an_edited_pm_can_be_taken_as_it_was_first_read(game):
     start(game, "night", hours=1)
     pm = game.write_to_mod("Dan", "kill Eve")

@@ -34,7 +34,7 @@ def _edit(world, old, new):
 def look(world):
     """The host takes one look."""
     began = world.clock.now()
-    world.run("host", "--once", *["--auto"] * world.setting.auto)
+    world.has_hosted |= world.run("host", "--once", *["--auto"] * world.setting.auto)
     if world.setting.has_twin:  # so that the twins' next steps come at the same time
         world.clock.advance(seconds=-(world.clock.now() - began).total_seconds() % 600)
 
@@ -153,6 +153,7 @@ def enter_action(world, person, target, route):
     line = f"{world.name(person)}: {words}"
     world.clock.advance(seconds=11)
     if route == "pm":
+        only_if(world.has_hosted)
         world.pm(MODERATOR, line)
     else:
         at_the_desk(world, "night/paste", {"actions": line})

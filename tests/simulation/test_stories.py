@@ -59,6 +59,23 @@ STORIES = {
         NIGHT,
         [*START, ("order", "Clara", "Annie"), ("replace_player", "Clara", "Ursula", "desk"), ("near_deadline", 300)],
     ),
+    "the night is ended by hand before the host has read the moderator's PM": (
+        NIGHT,
+        [*START, ("look",), ("enter_action", "Annie", "Clara", "pm"), ("near_deadline", 90), ("end_phase", "command")],
+    ),
+    "the outbox is lost again after the question about it was answered": (
+        NIGHT,
+        [
+            *START,
+            ("order", "Clara", "Annie"),
+            ("look",),
+            ("lose_outbox",),
+            ("order", "Annie", "Clara"),
+            ("settle",),
+            ("lose_outbox",),
+            ("order", "Boris", "Annie"),
+        ],
+    ),
     "a player has to leave, and says so at night": (NIGHT, [*START, ("note", "Dmitri", "emergency")]),
 }
 
