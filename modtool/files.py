@@ -31,7 +31,7 @@ class Decoded:
 def read_bytes(path: Path, limit: int = MAX_TYPED_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            data = file.read(min(os.fstat(file.fileno()).st_size or limit, limit) + 1)  # a pipe has no size
     except FileNotFoundError:
         # Notepad adds ".txt", and Explorer hides it.
         hidden = Path(f"{path}.txt")

@@ -1,6 +1,8 @@
+import gc
 import os
 import time
 from types import SimpleNamespace
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -21,10 +23,22 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 1
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage walks through every test
+
+
 @pytest.fixture(autouse=True)
 def _own_post_store(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("MODTOOL_CACHE_DIR", str(tmp_path_factory.mktemp("store")))
-    monkeypatch.setenv("MODTOOL_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
+    home = tmp_path_factory.mktemp(uuid4().hex[:12], numbered=False)  # to number it, pytest would list all the others
+    for name in ("CACHE", "CONFIG"):
+        (home / name).mkdir()
+        monkeypatch.setenv(f"MODTOOL_{name}_DIR", str(home / name))
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut would show the difference."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -89,9 +90,10 @@ def new_step(entries: Sequence[Event | Player], summary: str, now: datetime) -> 
     return RecordedStep(heading, f"\n{_BEGIN}{__version__} {heading}\n{tables}{_END}\n")
 
 
-def headings_in(text: str) -> list[str]:
+@lru_cache(maxsize=2)  # every reading of the outbox asks
+def headings_in(text: str) -> tuple[str, ...]:
     """The heading of each recorded step in a game file."""
-    return [_heading(start) for start in _STEP_START.finditer(text)]
+    return tuple(_heading(start) for start in _STEP_START.finditer(text))
 
 
 def steps_in(text: str) -> list[RecordedStep]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,7 +25,7 @@ class Busy(ModtoolError):
 
 @dataclass(frozen=True)
 class Records:
-    """Each record is a JSON file with a list of one kind of dataclass. Credentials never go here."""
+    """Each record is a JSON file with a list of one kind of frozen dataclass. Credentials never go here."""
 
     game_path: Path
 
@@ -58,10 +59,7 @@ class Records:
         if not path.exists():
             return []
         try:
-            stored = json.loads(read_bytes(path, MAX_RECORD_BYTES))
-            if stored["format"] not in range(1, FORMAT + 1):
-                raise ModtoolError(f"{path} was written by a newer modtool. Upgrade this one.")
-            return [kind(**values) for values in stored["entries"]]
+            return list(_entries(path, read_bytes(path, MAX_RECORD_BYTES), kind))
         except (ValueError, LookupError, TypeError, RecursionError):
             raise ModtoolError(f"{path} is damaged. Put back a copy of it, or else delete it.") from None
 
@@ -75,6 +73,14 @@ class Records:
         for path in list(self.folder.glob("*.json")):
             earlier.mkdir(exist_ok=True)
             path.rename(earlier / path.name)
+
+
+@lru_cache(maxsize=12)  # the host reads each record dozens of times at one look
+def _entries(path: Path, data: bytes, kind: Callable[..., Any]) -> tuple[Any, ...]:
+    stored = json.loads(data)
+    if stored["format"] not in range(1, FORMAT + 1):
+        raise ModtoolError(f"{path} was written by a newer modtool. Upgrade this one.")
+    return tuple(kind(**values) for values in stored["entries"])
 
 
 def _as_dict(entry: Any) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class ChannelVenue:
             if (holder or not receipt.recipient) and self.say(opened, receipt.body, holder):
                 self.connection.catch_up()
                 if holder is None or holder.is_present:
-                    outbox.mark(opened, receipt.key, "sent", tried=opened.now().timestamp())
+                    outbox.update(opened, receipt, "sent", tried=opened.now().timestamp())
         return []
 
     def say(self, opened: OpenGame, text: str, to: ChannelMember | None = None) -> bool:

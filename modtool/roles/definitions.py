@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -66,6 +66,7 @@ class Role(CustomRole):
     deck: str | None = None  # the only mechanics that can play it
 
 
+@lru_cache(maxsize=4096)
 def squeezed(name: str) -> str:
     """The same for "Role Cop", "role-cop" and "rolecop"."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -12,10 +13,14 @@ from modtool.notes import Fix
 from tests.helpers import ROOT
 
 SOURCES = {path.relative_to(ROOT).as_posix(): path for path in sorted((ROOT / "modtool").rglob("*.py"))}
-TREES = {name: ast.parse(path.read_text(encoding="utf-8")) for name, path in SOURCES.items()}
 COMMAND = re.compile(rf"modtool ({'|'.join(name for stage in STAGES.values() for name in stage)})\b")
 # These write files and references for people to read, and suggest nothing.
 WRITE_MANUALS = ("modtool/cli/", "modtool/game/new.py", "modtool/settings/")
+
+
+@cache
+def trees():
+    return {name: ast.parse(path.read_text(encoding="utf-8")) for name, path in SOURCES.items()}
 
 
 def texts_in(tree):
@@ -27,7 +32,7 @@ def texts_in(tree):
 def test_only_the_command_line_spells_out_a_command():
     found = {
         (name, text)
-        for name, tree in TREES.items()
+        for name, tree in trees().items()
         for text in texts_in(tree)
         if COMMAND.search(text) and not name.startswith(WRITE_MANUALS) and "<meta" not in text
     }
@@ -35,7 +40,7 @@ def test_only_the_command_line_spells_out_a_command():
 
 
 def test_every_fix_names_a_command_and_its_parameters():
-    calls = [node for tree in TREES.values() for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    calls = [node for tree in trees().values() for node in ast.walk(tree) if isinstance(node, ast.Call)]
     fixes = [call for call in calls if getattr(call.func, "id", None) in ("fix", "_step")]
     named = [call for call in fixes if isinstance(call.args[1], ast.Constant)]
     assert len(named) > 50
@@ -55,5 +60,5 @@ def test_every_job_refuses_another_days_thread(modtool, command):
 
 
 def test_no_class_name_is_defined_twice():
-    names = Counter(node.name for tree in TREES.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    names = Counter(node.name for tree in trees().values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
     assert [name for name, times in names.items() if times > 1] == []

@@ -1,7 +1,6 @@
 """The moderator's computer: the game's folder, the command line, the desk, and a disk that may fail."""
 
 import errno
-import gc
 import os
 import shutil
 import time
@@ -48,7 +47,6 @@ class Computer:
             chdir(self.home),
         ):
             yield
-        gc.collect()  # the command line turns collection almost off
 
     def run(self, *words):
         """Gives whether it worked, and what it printed. The moderator says yes to whatever it asks."""
