@@ -8,7 +8,7 @@ from modtool.app import outbox, unreceipted
 from modtool.app.inbox import keep, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
-from modtool.app.outgoing import Kind, digest
+from modtool.app.outgoing import Kind, digest, question_number
 from modtool.app.plans import commit, sending
 from modtool.app.statements import seat_topic
 from modtool.errors import ModtoolError
@@ -16,8 +16,10 @@ from modtool.forum.accounts.account import Member
 from modtool.forum.accounts.read_back import letters
 from modtool.notes import fix
 from modtool.order import When, order
+from modtool.posts import Post
 
 KEY = "other-copy"  # what the moderator ticks off to go on
+FOR_A_LATER_PHASE = "it may have been written for a later phase, before the game went back"
 
 _RECORD = "other-copy"
 _LEEWAY = timedelta(minutes=2)
@@ -34,6 +36,7 @@ class _Findings:
     posts_since: float | None = None  # the time of the first post that has no receipt
     results: Sequence[Sequence[str]] = ()  # the night, player, subject and link of each that gave a night's result
     last_acted: float | None = None  # when another host last answered or asked something
+    last_question: int = 0  # the highest number that another host gave one
     is_ahead_by_pm: bool = False
     announced: Sequence[str] = ()  # what the thread has announced and the game file lacks
     announced_at: float | None = None  # the earliest that the first of those can have been written
@@ -67,7 +70,8 @@ def look(opened: OpenGame) -> OtherCopy | None:
         pms = []
     by_a_host = [pm for pm in pms if unreceipted.is_a_hosts(pm, opened)]
     acted = max([before.last_acted or 0, *((pm.time + pm.time_slack).timestamp() for pm in by_a_host)])
-    news = {post: list(unreceipted.unrecorded(post, opened)) for post in posts}
+    standing = [post for post in posts if not _is_gone_back_on(post, before)]
+    news = {post: list(unreceipted.unrecorded(post, opened)) for post in standing}
     after = replace(
         before,
         looked=looked,
@@ -76,6 +80,7 @@ def look(opened: OpenGame) -> OtherCopy | None:
         posts_since=_earliest(*(post.time.timestamp() for post in posts if post.time)),
         results=sorted({*map(tuple, before.results), *unreceipted.results_among(pms, opened)}),
         last_acted=acted or None,
+        last_question=max([before.last_question, *(question_number(pm.subject) or 0 for pm in by_a_host)]),
         is_ahead_by_pm=before.is_ahead_by_pm or acted > (before.last_acted or 0),
         announced=[one for told in news.values() for one in told],
         announced_at=_earliest(*(post.time.timestamp() for post, told in news.items() if told and post.time)),
@@ -106,6 +111,10 @@ def last_acted(opened: OpenGame) -> datetime | None:
     return datetime.fromtimestamp(acted, UTC) if acted else None
 
 
+def last_question(opened: OpenGame) -> int:
+    return _findings(opened).last_question
+
+
 def go_on(opened: OpenGame) -> None:
     """The moderator's word that this folder is the game. If the thread is further on, it is told of the step back."""
     findings, state = _findings(opened), opened.game.state
@@ -128,8 +137,6 @@ def times_gone_on(opened: OpenGame) -> int:
 def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: str) -> PlaceToLook | None:
     """None if the forum has nothing without a receipt that could be this text."""
     findings = _findings(opened)
-    if text.choices and _has_a_moderator_written(opened, findings.pms_since):
-        return None  # the other copy's question may have had its answer, and nobody would answer it again
     if to:
         is_there = findings.pms_since and _pm_digest(to, subject) in findings.pms and not text.preface
         is_news = text.kind.value.states in ("role", "result") and not findings.went_back
@@ -143,23 +150,23 @@ def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: s
     return PlaceToLook(max(findings.posts_since, findings.went_back or 0), False) if findings.posts_since else None
 
 
-def _has_a_moderator_written(opened: OpenGame, since: float | None) -> bool:
-    moment = datetime.fromtimestamp(since or 0, UTC)
-    theirs = (one for one in kept_messages(opened) if opened.game.is_moderator(one.sender))
-    return any(order(one.when, moment) != "before" for one in theirs)
+def _is_gone_back_on(post: Post, findings: _Findings) -> bool:
+    """True once the thread has been told that it no longer stands."""
+    went_back = findings.went_back and datetime.fromtimestamp(findings.went_back, UTC)
+    return bool(went_back and post.time and order(post.when, went_back) != "after")
 
 
 def _doubt_later_pms(opened: OpenGame, announced: float | None) -> None:
     """What was written once the thread had moved on was not meant for the phase that the game goes back to."""
     since = When() if announced is None else datetime.fromtimestamp(announced, UTC)
-    period, why = period_of(opened.game), "it may have been written for a later phase, before the game went back"
+    period = period_of(opened.game)
     mail = [
         one
         for one in kept_messages(opened)
         if one.period == period and one.outcome in (None, "open") and not one.is_typed
     ]
     later = [one for one in mail if not opened.game.is_moderator(one.sender) and order(one.when, since) != "before"]
-    keep(opened, [replace(one, problem=one.problem or why) for one in later])
+    keep(opened, [replace(one, problem=one.problem or FOR_A_LATER_PHASE) for one in later])
 
 
 def _note_void_results(opened: OpenGame, results: Sequence[Sequence[str]]) -> None:
@@ -198,7 +205,9 @@ def _other_copy(findings: _Findings) -> OtherCopy | None:
 
 def _known_until(opened: OpenGame, findings: _Findings) -> datetime:
     """With no record of any sending, it is when the game was being set up."""
-    if latest := findings.looked or max((one.tried or 0 for one in outbox.receipts(opened.records)), default=0):
+    known = outbox.receipts(opened.records)
+    latest = findings.looked or max((one.tried or 0 for one in known), default=0)
+    if any(one.made <= latest for one in known):  # if none is that old, the outbox has been lost since
         return datetime.fromtimestamp(latest, UTC) - _LEEWAY
     game = opened.game
     if times := [event.time for event in game.events if event.time]:

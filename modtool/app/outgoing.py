@@ -139,6 +139,12 @@ class Outgoing:
         return self.kind.value.title.format(*self.about)
 
 
+def question_number(subject: str) -> int | None:
+    """Of the host's question that a PM asks, or replies to."""
+    found = re.search(r"(?i)\bquestion (\d{1,6})(?: \(\d+/\d+\))?\s*$", subject)
+    return int(found[1]) if found else None
+
+
 def digest(*parts: object) -> str:
     """A short name for these parts, as in a key."""
     return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:12]

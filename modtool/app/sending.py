@@ -278,7 +278,7 @@ def _carried_as_it_is(courier: Courier, receipt: Receipt, to: Member | None) -> 
 def _outcome(receipt: Receipt) -> Note:
     if receipt.state == "held by the forum":
         return warning(f"{receipt.title} waits in the forum's moderation queue. Ask its staff to approve it.")
-    if receipt.state == "sent by hand":
+    if receipt.state == "sent by hand" or (receipt.tried is None and receipt.kind is not Kind.OPENING):
         return info(f"Already on the forum, so not sent again: {receipt.title}.")
     return info(f"Sent: {receipt.title}." + ("" if receipt.recipient else f"  {receipt.links[0]}"))
 

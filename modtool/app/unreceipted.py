@@ -144,6 +144,15 @@ def unrecorded(post: Post, opened: OpenGame) -> Iterator[str]:
         yield from (
             f"Post {post.number} tells of {one.name}'s death." for one in dying if _is_a_flip(post, one, opened)
         )
+    yield from (f"Post {post.number} tells that {name} is replaced." for name in _replaced_in(post, opened))
+
+
+def _replaced_in(post: Post, opened: OpenGame) -> Iterator[str]:
+    """As for a flip, only our own words count. One who is back in another seat was replaced in an earlier post."""
+    seats, shown, plain = opened.game.state.seats, letters(spoken_text(post.html)), opened.renderer("text")
+    for name in (seat.name for seat in seats if not any(seat.name in other.replaced for other in seats)):
+        if letters(plain.render("replacement", player=name, substitute="")) in shown:
+            yield name
 
 
 def _is_a_flip(post: Post, seat: Seat, opened: OpenGame) -> bool:

@@ -16,11 +16,11 @@ from modtool.game.timeline import Timeline, find_day
 from modtool.markup import spoken_text, untagged
 from modtool.notes import Note, fix, warning
 from modtool.order import When, order
-from modtool.posts import Thread
+from modtool.posts import Post, Thread
 from modtool.votes.ballot import Ballot
 
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_MAY_OPEN_A_DAY = re.compile("begins|starts|begun|started")
+_MAY_BE_ABOUT_A_DAY = re.compile("begins|starts|begun|started|goes back|stands")
 
 
 def mismatches(day: Timeline, thread: Thread, ballots: Sequence[Ballot], outcome: Outcome | None) -> tuple[Note, ...]:
@@ -105,15 +105,21 @@ def _unrecorded_day(day: Timeline, votes: Sequence[int]) -> Iterator[Note]:
     opens = re.compile(
         rf"(?i)\bday (?:{following}) (?:begins|starts|has begun|has started)(?: now)?\s*(?:[.!]|$)", re.M
     )
+    opening = f"the start of day {day.number + 1}|the dawn after night {day.number}"
+    takes_it_back = re.compile(rf"(?i)\b(?:goes back to day {day.number}|no longer stands: (?:{opening}))\b")
     moderators = set(filter(day.game.is_moderator, {post.author for post in day.posts}))
+    openers: list[Post] = []
     for post in day.posts:
-        may_open = post.author in moderators and votes and votes[0] < post.number < votes[-1]
-        if may_open and _MAY_OPEN_A_DAY.search(untagged(post.html)) and opens.search(spoken_text(post.html)):
-            yield warning(
-                f"Post {post.number} opens day {day.number + 1}, but the votes after it are counted in day "
-                f"{day.number}.",
-                fix("Record any deaths, then the day", "record day", post=post.number),
-            )
+        if post.author not in moderators or not _MAY_BE_ABOUT_A_DAY.search(untagged(post.html)):
+            continue
+        *taken_back, text = takes_it_back.split(spoken_text(post.html))  # a forum may have merged the two
+        openers = [] if taken_back else openers
+        openers += [post] if votes and votes[0] < post.number < votes[-1] and opens.search(text) else []
+    for post in openers:
+        yield warning(
+            f"Post {post.number} opens day {day.number + 1}, but the votes after it are counted in day {day.number}.",
+            fix("Record any deaths, then the day", "record day", post=post.number),
+        )
 
 
 def _reset_after_hammer(day: Timeline, outcome: Outcome | None) -> Iterator[Note]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from modtool.app import record_phases, record_players
+from modtool.app import other_copy, record_phases, record_players
 from modtool.app.confirmations import confirms_role, names_role
 from modtool.app.inbox import KeptMessage, is_entry, takes_submissions
 from modtool.app.plans import Plan
@@ -115,6 +115,8 @@ def _submission(situation: Situation, message: KeptMessage, seat: Seat, readings
         if reading.reply is None:
             return Handling(None, has_more or reading.has_more)
         return _answered(situation, message, reading.reply, has_more or reading.has_more)
+    if message.problem == other_copy.FOR_A_LATER_PHASE:
+        return _passed_on(situation, message, worded(situation.opened, "went-back"))
     if game.state.phase != "setup":
         return _passed_on(situation, message, f"I am a program, and could not act on that. {situation.requests}")
     if message.problem or not confirms_role(game, seat, text or message.subject):

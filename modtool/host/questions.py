@@ -1,21 +1,19 @@
 """Putting a question to the moderator, and telling which question an answer was written to."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
+from modtool.app import other_copy
 from modtool.app.inbox import KeptMessage
 from modtool.app.outbox import Receipt
-from modtool.app.outgoing import Kind, digest
+from modtool.app.outgoing import Kind, digest, question_number
 from modtool.errors import ModtoolError
 from modtool.host.situation import HostMove, Question, Situation, moment
 from modtool.order import When, order
 
 # A PM that comes sooner than this after some news may have been written without knowing of it.
 TIME_TO_NOTICE = timedelta(minutes=5)
-
-_QUESTION_NUMBER = re.compile(r"(?i)\bquestion (\d+)(?: \(\d+/\d+\))?\s*$")
 
 
 def as_it_stands(situation: Situation, question: Question) -> Question:
@@ -34,7 +32,7 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
     choices = [f"{number}. {option.label}" for number, option in enumerate(question.options, 1)]
     how = ["", *choices, "", "Reply to this PM with a number."] if choices else []
     text = "\n".join([question.details(), *how, 'Write "help" to see what else you can tell me.'])
-    texts = situation.to_moderators(question.key, f"question {len(_asked(situation)) + 1}", text, question.link)
+    texts = situation.to_moderators(question.key, f"question {_next_number(situation)}", text, question.link)
     texts = [replace(text, choices=tuple(option.label for option in question.options)) for text in texts]
     is_running = situation.game.state.phase in ("day", "night")
     if situation.auto and question.is_hold and is_running and situation.hold_key not in situation.made:
@@ -46,7 +44,7 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
     """An answer holds only for the question that it was written to, and only while that is still the question."""
     answered = _written_to(situation, message)
     if question is None or answered is None or answered.key not in (question.key, *question.earlier_keys):
-        numbers = [place for place, one in enumerate(_asked(situation), 1) if question and one.key == question.key]
+        numbers = [question_number(one.subject) for one in _asked(situation) if question and one.key == question.key]
         other = f"Question {numbers[-1]} is." if numbers else "Another follows." if question else "No other is."
         raise ModtoolError(f"That question is no longer open. {other}")
     if not 1 <= number <= len(question.options):
@@ -58,9 +56,8 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
 def _written_to(situation: Situation, message: KeptMessage) -> Receipt | None:
     """Another copy of the game may have given its number to another question, so it must not be older than this."""
     before = [one for one in _asked(situation) if order(message.when, moment(one.made - 1)) != "before"]
-    if named := _QUESTION_NUMBER.search(message.subject):
-        meant = dict(enumerate(_asked(situation), 1)).get(int(named[1]))
-        return meant if meant in before else None
+    if named := question_number(message.subject):
+        return next((one for one in reversed(before) if question_number(one.subject) == named), None)
     if len(before) > 1 and _may_be_for_the_earlier(situation, message, *before[-2:]):
         raise ModtoolError("It is not clear which question you are answering. Reply to that question's own PM.")
     return before[-1] if before else None
@@ -70,6 +67,17 @@ def _may_be_for_the_earlier(situation: Situation, message: KeptMessage, earlier:
     others = [one for one in situation.kept if one.number < message.number and situation.game.is_moderator(one.sender)]
     has_written_since = any(order(one.when, When.at(moment(earlier.made))) != "before" for one in others)
     return not has_written_since or order(message.when, moment(latest.made) + TIME_TO_NOTICE) != "after"
+
+
+def is_reply_to_this_copy(situation: Situation, message: KeptMessage) -> bool:
+    """True if it names a question that no other copy of the game has asked."""
+    return (question_number(message.subject) or 0) > other_copy.last_question(situation.opened)
+
+
+def _next_number(situation: Situation) -> int:
+    """No number is given twice, even where the records of earlier questions are lost."""
+    numbers = (question_number(one.subject) or 0 for one in _asked(situation))
+    return max([other_copy.last_question(situation.opened), *numbers]) + 1
 
 
 def _asked(situation: Situation) -> list[Receipt]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from textwrap import shorten
 
 from modtool.app import other_copy, record_phases, record_players
 from modtool.app.effects import changes_outcome
@@ -18,7 +19,7 @@ from modtool.game.schedule import paused
 from modtool.game.state import same_name
 from modtool.host import before_game, by_day, by_night, clock, day_threads
 from modtool.host.phase_ends import final
-from modtool.host.questions import TIME_TO_NOTICE, chosen
+from modtool.host.questions import TIME_TO_NOTICE, chosen, is_reply_to_this_copy
 from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
 from modtool.order import order
 from modtool.submissions.lines import read_submissions
@@ -28,10 +29,12 @@ COMMANDS = (
     "replace OLD with NEW, status."
 )
 
+_QUOTED = 200  # characters
 _SECOND = timedelta(seconds=1)
-_COURTESY = r"(?:\W+(?:thanks?(?: you)?|thx|ty|please|pls|cheers|i guess|i think))*\W*"
+_COURTESY = r"(?:\W+(?:yes|ok(?:ay)?|thanks?(?: you)?|thx|ty|please|pls|cheers|i guess|i think))*\W*"
 _CHOICE = re.compile(rf"(?i)\W*(?:(?:choice|option|answer) )?(\d{{1,3}}){_COURTESY}")
 _APPROVAL = re.compile(rf"(?i)\W*(?:approved?|yes|ok(?:ay)?|go){_COURTESY}")
+_PAUSE = re.compile(r"(?i)\W*(pause|resume)\W*")
 _EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by)? \+?(.+?)\W*")
 _DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
 _REPLACEMENT = re.compile(r"(?i)\W*replace (.+?) (?:with|by) (.+)")
@@ -66,16 +69,22 @@ def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> Hos
     if message.problem:
         raise ModtoolError(f"Your PM was not read, since {message.problem}.")
     lines = message.own_lines or [""]
-    if re.fullmatch(r"(?i)\W*status\W*", lines[0]):
+    commands, entries = [line for line in lines[1:] if _is_command(line)], _entries(situation, lines)
+    if not entries and commands:
+        raise ModtoolError(f'I take one order from a PM, on its first line. Send "{commands[0]}" in a PM of its own.')
+    if not entries and re.fullmatch(r"(?i)\W*status\W*", lines[0]):
         return _saying(situation, message, _status(situation, turning))
-    if re.fullmatch(r"(?i)\W*help\W*", lines[0]):
+    if not entries and re.fullmatch(r"(?i)\W*help\W*", lines[0]):
         return _saying(situation, message, COMMANDS)
-    _require_this_copy(situation, message, is_choice=bool(_CHOICE.fullmatch(lines[0]) or _APPROVAL.fullmatch(lines[0])))
+    _require_this_copy(situation, message, is_choice=_is_choice(lines[0]) and not entries)
     if address := day_threads.address_in(situation.game, message):
         _require_this_phase(situation, message)
         return day_threads.accepted(situation, message, address).for_message(message)
     question = turning if isinstance(turning, Question) else None
-    done = _commanded(situation, message, lines[0], question) or _typed(situation, message, lines)
+    if entries:  # they come first, since a command beside them could end the phase without them
+        return _entered(situation, message, entries, [line for line in lines if line not in entries])
+    if (done := _commanded(situation, message, lines[0], question)) is None:
+        raise ModtoolError(f"Your PM was not understood. {COMMANDS}")
     if _REPLACEMENT.fullmatch(lines[0]) and changes_outcome(done.plan):
         waits = "Nothing is done yet: that would change how the day ends, so I ask you first."
         return _saying(situation, message, waits).for_message(message, "awaits approval")
@@ -124,7 +133,7 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
         if question and len(question.options) > 1:
             raise ModtoolError("That question has several choices. Reply with a number.")
         return chosen(situation, message, question, 1)
-    if found := re.fullmatch(r"(?i)\W*(pause|resume)\W*", line):
+    if found := _PAUSE.fullmatch(line):
         return clock.changed(situation, found[1].lower())
     if found := _EXTENSION.fullmatch(line):
         _require_this_phase(situation, message)
@@ -143,8 +152,9 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
 
 def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bool) -> None:
     acted = other_copy.last_acted(situation.opened)
-    if acted and order(message.when, acted) != "after":
-        raise ModtoolError("A host whose records I lack may have carried that out. If it did not, send it again.")
+    if acted and order(message.when, acted) != "after" and not is_reply_to_this_copy(situation, message):
+        words = shorten(" / ".join(message.own_lines), _QUOTED)
+        raise ModtoolError(f'A host whose records I lack may have carried out "{words}". If it did not, send it again.')
     if not is_choice and other_copy.found(situation.opened):
         raise ModtoolError("The forum is further on than this folder. First answer my question about that.")
 
@@ -200,19 +210,35 @@ def _closed(situation: Situation) -> HostMove:
     return final(situation, partial(by_day.ended_day, early=True) if phase == "day" else by_night.ended_night)
 
 
-def _typed(situation: Situation, message: KeptMessage, lines: list[str]) -> HostMove:
-    """Lines as in an actions file. Any other words, such as a signature, are left out."""
+def _is_choice(line: str) -> bool:
+    return bool(_CHOICE.fullmatch(line) or _APPROVAL.fullmatch(line))
+
+
+def _is_command(line: str) -> bool:
+    return any(command.fullmatch(line) for command in (_PAUSE, _EXTENSION, _DEADLINE, _REPLACEMENT, _CLOSING))
+
+
+def _entries(situation: Situation, lines: list[str]) -> list[str]:
+    """Those that are lines of an actions file, while the game takes any."""
     game = situation.game
-    orders = [line for line in lines if ":" in line]
-    read = read_submissions("\n".join(orders), "your PM", game, situation.now)
-    takes_lines = game.state.phase == "night" or game.rules.voting == "private"
-    if not (takes_lines and read and all(one.seat or one.by_moderator for one in read)):
-        raise ModtoolError(f"Your PM was not understood. {COMMANDS}")
+    if game.state.phase != "night" and game.rules.voting != "private":
+        return []
+    read = {line: read_submissions(line, "your PM", game, situation.now) for line in lines if ":" in line}
+    return [line for line in lines if read.get(line) and all(one.seat or one.by_moderator for one in read[line])]
+
+
+def _entered(situation: Situation, message: KeptMessage, entries: list[str], others: list[str]) -> HostMove:
+    """The answer names each other line that may be meant for the host, but no greeting or signature."""
     _require_this_phase(situation, message)
     typed = replace(
-        message, number=0, id=f"typed/{message.id}", sender="", text="\n".join(orders), is_typed=True, outcome=None
+        message, number=0, id=f"typed/{message.id}", sender="", text="\n".join(entries), is_typed=True, outcome=None
     )
-    return situation.sending("your lines are added", keeps=(typed,))
+    left = [line for line in others if ":" in line or _is_command(line) or _is_choice(line)]
+    said = [
+        "Done: your lines are added.",
+        *(f'Not done: "{line}". If you mean it, send it alone.' for line in left),
+    ]
+    return replace(_saying(situation, message, "\n".join(said)), keeps=(typed,), is_final=True)
 
 
 def _status(situation: Situation, turning: Turning) -> str:

@@ -101,6 +101,11 @@ def of_fix(situation: Situation, fix: Fix) -> Iterator[Option]:
     is_whole = bool(fix.arguments) or fix.job == "record whole"
     if fix.job not in JOBS or not is_whole or fix.job == "record alias" or len(blanks) > 1 or "thread" in blanks:
         return
+    if fix.job == "record day" and (endings := by_hand(situation)):  # one tap must not pass over a lynch unawares
+        yield from endings
+        label = "Skip to the next day, with no death and no night action"
+    if isinstance(vote := fix.arguments.get("vote"), str) and not blanks and vote not in label:
+        label += f": a vote for {vote}"
     if not blanks:
         yield option(label[:1].upper() + label[1:], fix)
     for seat in situation.game.state.living if blanks else ():

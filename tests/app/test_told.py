@@ -442,6 +442,87 @@ def test_a_flip_that_was_stuck_in_an_old_copy_is_not_posted_twice(game, put_back
     assert "goes back to night 1" in game.posted[-1]
 
 
+def reply_to_the_host(game, choice):
+    question = [pm for pm in game.forum.pms("Boss") if pm.subject.startswith("Question")][-1]
+    game.write_to_mod("Boss", re.search(rf"(\d+)\. .*{choice}", question.body)[1], f"Re: {question.subject}")
+    game("host", "--auto", "--once")
+
+
+def on_to_day_two(game, put_back):
+    """The folder is copied before the hammer of day 1. Gives the function that puts it back."""
+    seven = [{"name": name, "role": role} for name, role in (ROLES | {"Fay": "doctor", "Gus": "doctor"}).items()]
+    game.forum.add_member("Boss")
+    game.file(seven, "day", {"day_length": "1 day", "night_length": "1 hour"}, moderators=["Mod", "Boss"])
+    game("host", "--auto", "--once")
+    restore = put_back()
+    game.vote("Cat", "Ann", "Bob", "Dan", "Eve")
+    game("host", "--auto", "--once")
+    game.write_to_mod("Dan", "kill Gus")
+    game.clock.advance(minutes=65)
+    game("host", "--auto", "--once")
+    game.vote("Dan", "Ann")
+    return restore
+
+
+def test_a_day_that_the_game_has_gone_back_on_holds_nothing(game, put_back):
+    on_to_day_two(game, put_back)()
+    game("host", "--auto", "--once")
+    reply_to_the_host(game, "Go on from this folder")
+    game("host", "--auto", "--once")
+    assert (game.state.phase, [seat.name for seat in game.state.seats if not seat.alive]) == ("night", ["Cat"])
+    assert sum("goes back" in post for post in game.posted) == 1
+    assert sum(pm.subject.startswith("Question") for pm in game.forum.pms("Boss")) == 1
+    assert "gone back" in game.received("Dan")[-1]
+
+
+def test_a_day_that_was_taken_back_with_undo_holds_nothing(game, put_back):
+    on_to_day_two(game, put_back)
+    game("undo"), game("undo")
+    assert "NOT SETTLED" in game("votecount").stderr
+    game("send", "--yes")
+    assert "NOT SETTLED" not in game("votecount").stderr
+
+
+def test_a_day_opened_by_hand_is_not_skipped_to_unawares(game):
+    game.forum.add_member("Boss")
+    game.file(phase="day", moderators=["Mod", "Boss"])
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    game.say("Boss", "Day 2 begins.")
+    game.vote("Dan", "Ann")
+    game("host", "--auto", "--once")
+    assert "with no death and no night" in game.received("Boss")[-1]
+    reply_to_the_host(game, "Cat voted out")
+    assert not game.state["Cat"].alive
+
+
+def test_an_old_copy_notices_a_replacement(game, put_back):
+    game.forum.add_member("Uma")
+    game.file(phase="day")
+    restore = put_back()
+    game("record", "replace", "Ann", "Uma", *SEND)
+    restore()
+    assert "Ann is replaced" in game("record", "prod", "Bob", *SEND, status=1).stderr
+
+
+def test_after_the_outbox_is_lost_questions_keep_their_numbers_and_requests_are_not_repeated(game):
+    game.forum.add_member("Boss")
+    game.file(phase="day", moderators=["Mod", "Boss"])
+    game.say("Eve", "[b]@Mod I need to replace out[/b]")
+    for number in (1, 2):
+        game.write_to_mod("Ann", "alive")
+        game("host", "--auto", "--once")
+        game.clock.advance(minutes=10)
+        game.write_to_mod("Bob", "alive")
+        game("host", "--auto", "--once")
+        (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+        game.write_to_mod("Cat", "alive")
+        game("host", "--auto", "--once")
+        assert game.forum.pms("Boss")[-1].subject == f"Question {number}"
+        reply_to_the_host(game, "Go on from this folder")
+        assert "Done: I go on" in game.received("Boss")[-1] and len(game.received("Cat")) == number
+    assert sum("replace out" in pm for pm in game.received("Boss")) == 1
+
+
 def test_going_back_takes_no_later_pm_for_an_action_and_mends_the_first_post(game, put_back):
     game.forum.add_member("Boss")
     game.file(phase="night", moderators=["Mod", "Boss"])

@@ -55,6 +55,26 @@ def test_ending_a_night_by_hand_does_not_overtake_an_order_to_the_host(game, ord
     assert (game.state.ended, dead(game)) == (True, [])
 
 
+@pytest.mark.parametrize(
+    ("text", "left_out", "died"),
+    [
+        ("Bob: protect Eve\nclose night", "close night", []),
+        ("close night\nBob: protect Eve\nThanks, Boss", "close night", []),
+        ("Bob: protect Eve\nDna: kill Cat", "Dna: kill Cat", []),
+        ("extend 2 hours\nclose night", "close night", ["Eve"]),
+        ("status\npause", "pause", ["Eve"]),
+    ],
+)
+def test_no_order_in_a_pm_is_dropped_in_silence(game, text, left_out, died):
+    start(game, "night", hours=1)
+    game.write_to_mod("Dan", "kill Eve")
+    tell(game, text)
+    auto(game)
+    assert f'"{left_out}"' in game.received("Boss")[-1] and game.state.phase == "night"
+    at_the_deadline(game)
+    assert (game.state.phase, dead(game)) == ("day", died)
+
+
 def test_an_edited_pm_can_be_taken_as_it_was_first_read(game):
     start(game, "night", hours=1)
     pm = game.write_to_mod("Dan", "kill Eve")
