@@ -67,6 +67,20 @@ def member_for(opened: "OpenGame", name: str) -> Member:
     return member
 
 
+def name_in_the_game(opened: "OpenGame", typed: str) -> str:
+    """What to record a substitute as. Raises if the forum has no such member, or the name may mean two accounts."""
+    register = _with_past_recipients(opened)
+    known = register.known.get(same_name(typed))
+    if known is None:
+        return opened.logged_in.find_member(typed, opened.game.thread).name
+    if known.is_renamed and (holder := _holder_of(opened, typed)) and holder.id != known.id:
+        raise RecipientRefused(
+            f'"{typed}" may mean two accounts. Write "{known.called}" for the one that has played in this game, '
+            f'or "{register.name_outsider(holder)}" for the other.'
+        )
+    return known.name
+
+
 def with_senders(opened: "OpenGame", rows: Iterable[InboxRow]) -> Iterator[InboxRow]:
     """The inbox's rows, each from the name by which the game knows its sender."""
     register = _with_past_recipients(opened)

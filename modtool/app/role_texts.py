@@ -47,7 +47,8 @@ def check_roles(opened: OpenGame) -> list[Note]:
 
 def role_key(game: Game, seat: Seat) -> str:
     """A changed role is a new PM, and so is a player's second seat."""
-    changes = sum(game.state.seat_named(event.player).key == seat.key for event in game.events_of(Become))
+    changed = [then.seat_named(event.player).key for event, then in game.replay() if isinstance(event, Become)]
+    changes = changed.count(seat.key)
     takers = [*(player.name for player in game.players), *(event.by for event in game.events_of(Replace))]
     seats = sum(same_name(name) == same_name(seat.name) for name in takers)
     return f"role-pm/{seat.name}" + (f"/seat-{seats}" if seats > 1 else "") + (f"/{changes + 1}" if changes else "")

@@ -10,7 +10,7 @@ from modtool.roles.seats import modifiers_of
 
 def seats_named(game: Game, names: tuple[str, ...]) -> set[str]:
     """The keys of their seats, so that a substitute inherits what the rules gave to the seat."""
-    return {game.state.seat_named(name).key for name in names}
+    return {game.first_seat_of(name).key for name in names}
 
 
 def ever_two_votes(game: Game) -> set[str]:

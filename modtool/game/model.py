@@ -93,6 +93,11 @@ class Game(Heading):
     def rules_at(self, state: State) -> Rules:
         return self.rules.on(state.number, len(state.living)) if self.rules.changes else self.rules
 
+    def first_seat_of(self, name: str) -> Seat:
+        """For a name in the rules or the deal, which stays with the seat when its player dies and takes another."""
+        states = (state for state in self._states if same_name(name) in state.known_names)
+        return self.state[next(states, self.state).seat_named(name).key]
+
     def events_of(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
 

@@ -32,6 +32,7 @@ class Seat:
     name: str  # who holds it now
     formerly: tuple[str, ...] = ()  # earlier holders whose handover is not recorded: their posts still count
     replaced: tuple[str, ...] = ()  # earlier holders who have handed over
+    handover: int = 0  # which of the game's replacements brought its holder in
     aliases: tuple[str, ...] = ()
     vote_weight: int = 1
     role: str | None = None
@@ -120,9 +121,9 @@ class State:
         return next(seat for seat in self.seats if seat.key == key)
 
     def seat_named(self, name: str) -> Seat:
-        """The seat of a full name or an alias. Someone who died and then replaced in means the living seat."""
+        """The seat of a full name or an alias. Someone who died and then replaced in means their latest seat."""
         wanted = same_name(name)
-        seats = sorted((seat for seat in self.seats if wanted in seat.known_as), key=lambda seat: not seat.alive)
+        seats = sorted((seat for seat in self.seats if wanted in seat.known_as), key=_latest_first)
         for names_of in (lambda s: (s.name,), lambda s: s.names, lambda s: s.aliases):
             found = [seat for seat in seats if wanted in map(same_name, names_of(seat))]
             if len(found) > 1 and found[1].alive and not any(wanted in map(same_name, s.names) for s in found):
@@ -133,9 +134,9 @@ class State:
         raise ModtoolError(f'"{name}" is not a player.{advice or " Use a name from the roster."}')
 
     def seat_held_by(self, name: str) -> Seat | None:
-        """By its present holder's exact name. Someone who died and then replaced in holds the living seat."""
+        """By its present holder's exact name. Someone who died and then replaced in holds their latest seat."""
         held = (seat for seat in self.seats if same_name(seat.name) == same_name(name))
-        return max(held, key=lambda seat: seat.alive, default=None)
+        return min(held, key=_latest_first, default=None)
 
     def living_seat(self, name: str) -> Seat:
         seat = self.seat_named(name)
@@ -145,3 +146,7 @@ class State:
 
     def changed(self, seat: Seat, **changes: Any) -> "State":
         return replace(self, seats=tuple(replace(s, **changes) if s.key == seat.key else s for s in self.seats))
+
+
+def _latest_first(seat: Seat) -> tuple[bool, int]:
+    return not seat.alive, -seat.handover

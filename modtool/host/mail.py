@@ -10,9 +10,13 @@ from datetime import timedelta
 
 from modtool.app.inbox import MAX_SHOWN, KeptMessage
 from modtool.app.outgoing import Kind, Outgoing
+from modtool.app.replies import worded
 from modtool.host.player_mail import as_request, handling_of
 from modtool.host.readings import Readings
 from modtool.host.situation import HostMove, Situation
+from modtool.host.steering import is_deadline_to_move
+from modtool.order import order
+from modtool.submissions.verdicts import TOO_LATE
 
 # For one sender in an hour, so that two programs cannot answer each other for ever, or fill a moderator's inbox.
 MAX_ANSWERS_EACH = 12
@@ -20,12 +24,33 @@ MAX_PASSED_ON_EACH = 12  # PMs to the moderators; each may hold many of the send
 
 
 def moves(situation: Situation) -> Iterator[HostMove]:
-    """Requests are marked first, so that none is taken for a night action or a ballot."""
+    """Requests are marked first, so that none is taken for a night action or a ballot.
+
+    An order that moves the deadline comes before any answer, which may say that a PM was late.
+    """
     mail = [one for one in situation.open_mail if not situation.game.is_moderator(one.sender)]
     if requests := tuple(filter(None, (as_request(situation, message) for message in mail))):
         yield situation.sending("requests by PM", keeps=requests)
-    elif mail:
+    elif not is_deadline_to_move(situation):
         yield from _dealt_with(situation, mail)
+        yield from _no_longer_late(situation)
+
+
+def _no_longer_late(situation: Situation) -> Iterator[HostMove]:
+    """Whoever was told that an action came too late is told when an extension lets it count."""
+    answers = (one for one in situation.made.values() if one.kind is Kind.ANSWER and TOO_LATE in one.body)
+    late = {one.about[0] for one in answers if f"{one.key}/in-time" not in situation.keys}
+    deadline, state = situation.game.state.deadline, situation.game.state
+    mail = [one for one in situation.messages if str(one.number) in late and not one.is_set_aside]
+    if not (mail := [one for one in mail if deadline is None or order(one.when, deadline) == "before"]):
+        return
+    readings, texts = Readings(situation, []), []
+    for message in mail if state.takes_night_actions else ():
+        words = f"{worded(situation.opened, 'in-time')} {readings.action_that_counts(message)}"
+        answer = situation.answer(message, words)
+        texts.append(replace(answer, key=f"{answer.key}/in-time"))
+    if texts:
+        yield situation.sending("answers to PMs", texts)
 
 
 def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[HostMove]:

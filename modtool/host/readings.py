@@ -41,6 +41,9 @@ class Readings:
         read = self._ballot if self._game.state.phase == "day" else self._action
         return read(message, seat, text)
 
+    def action_that_counts(self, message: KeptMessage) -> str:
+        return self._night.text(str(message.number))
+
     @cached_property
     def _night(self) -> Acknowledgements:
         opened = self._situation.opened

@@ -8,6 +8,7 @@ from textwrap import shorten
 
 from modtool.app import other_copy, record_phases, record_players
 from modtool.app.effects import changes_outcome
+from modtool.app.identity import name_in_the_game
 from modtool.app.inbox import KeptMessage
 from modtool.app.outbox import unannounced
 from modtool.app.pms import with_substitutes_pm
@@ -54,6 +55,11 @@ def move(situation: Situation, turning: Turning) -> HostMove | None:
         raise
     except ModtoolError as error:
         return _saying(situation, message, f"Nothing was done. {error}")
+
+
+def is_deadline_to_move(situation: Situation) -> bool:
+    orders = (one.own_lines[:1] for one in situation.open_mail if situation.game.is_moderator(one.sender))
+    return any(_EXTENSION.fullmatch(line) or _DEADLINE.fullmatch(line) for lines in orders for line in lines)
 
 
 def _is_the_hosts_own(situation: Situation, message: KeptMessage) -> bool:
@@ -196,7 +202,7 @@ def _with_deadline(situation: Situation, when: str) -> HostMove:
 def _replaced(situation: Situation, player: str, substitute: str) -> HostMove:
     opened = situation.opened
     if opened.account:  # a slip of the thumb must not hand a seat to nobody
-        substitute = opened.account.find_member(substitute.strip(), situation.game.thread).name
+        substitute = name_in_the_game(opened, substitute.strip())
     plan = with_substitutes_pm(opened, record_players.replacement(opened, player, substitute))
     return HostMove(plan.summary, plan)
 

@@ -26,8 +26,8 @@ def _yet_to_kill(asking: Action, target: Actor, settled: SettledActions) -> bool
 
 
 def _has_contact(asking: Action, target: Actor, settled: SettledActions) -> bool:
-    alive = {actor.name for actor in living(settled.tonight.actors)}
-    talks = any(alive.intersection(chat.members) for chat in chats_of(settled.tonight.game, target.seat))
+    alive = {actor.seat.key for actor in living(settled.tonight.actors)}
+    talks = any(alive.intersection(chat.seats) for chat in chats_of(settled.tonight.game, target.seat))
     return talks or any(ability.tells == "message" and target.left.get(ability.name, 1) for ability in target.abilities)
 
 

@@ -100,7 +100,7 @@ def pm_view(game: Game, seat: Seat, links: Mapping[Group, str]) -> dict[str, Any
         "role": replace(known, abilities=(), chats=()),
         "abilities": [_ability(a, left) for a in known.abilities if rules.nights or not a.team_kill],
         "multitasks": rules.multitasking or rules.team_kill == "no-carrier" or has(game, seat, "multitasking"),
-        "chats": [_chat(game, seat, chat, links) for chat in known.chats],
+        "chats": [view for chat in known.chats if (view := _chat(game, seat, chat, links)).members],
         "day_history": day_results(game, seat),
         "history": earlier_results(game, seat),
         "conditions": conditions_of(game),
@@ -112,9 +112,11 @@ def pm_view(game: Game, seat: Seat, links: Mapping[Group, str]) -> dict[str, Any
 def _chat(game: Game, seat: Seat, chat: Chat, links: Mapping[Group, str]) -> ChatView:
     """A partner's role is given as they know it themselves. Masons and neighbors learn none."""
     is_told = game.rules.partner_roles and chat.kind not in ("mason", "neighbor")
-    partners = [known_to_holder(game, game.state.seat_named(name)) for name in chat.members] if is_told else []
+    # One who has died, and now plays in another seat, is no partner.
+    others = [other for key in chat.seats if game.state.seat_held_by((other := game.state[key]).name) is other]
+    partners = [known_to_holder(game, other) for other in others] if is_told else []
     roles = tuple(partner.title if partner else "" for partner in partners)
-    return ChatView(chat.kind, chat.members, chat.by_day, links.get(group_of(seat, chat)), roles)
+    return ChatView(chat.kind, tuple(one.name for one in others), chat.by_day, links.get(group_of(seat, chat)), roles)
 
 
 def _ability(ability: Ability, left: Mapping[str, int]) -> AbilityView:

@@ -55,7 +55,7 @@ def make_deal(game: Game, setup: Setup, seed: str, wishes: Mapping[str, str] | N
     cards = {seat.key: card_of(code) for seat, code in zip(seats, codes, strict=False)}
     partners = _lovers(game, cards, Draws(seed, f"lovers {terms.number}"))
     targets = _targets(game, cards, seed, terms.number)
-    earlier = {game.state.seat_named(dealt.player).key: dealt.modifiers for dealt in (before.seats if before else ())}
+    earlier = {game.first_seat_of(dealt.player).key: dealt.modifiers for dealt in (before.seats if before else ())}
     return Deal(
         number=terms.number,
         setup=setup.name,
@@ -180,7 +180,7 @@ def target_draws(game: Game, deal: Deal) -> Iterator[Draw]:
     """The lynchers' targets as the deal records them, but for those that the moderator wrote."""
     townies = tuple(sorted(seat.player for seat in deal.seats if seat.team == TOWN))
     for seat in deal.seats:
-        if seat.target and not game.start[game.state.seat_named(seat.player).key].target:
+        if seat.target and not game.start[game.first_seat_of(seat.player).key].target:
             yield Draw(purpose=_of_target(seat.player, deal.number), options=townies, result=seat.target)
 
 
@@ -212,7 +212,7 @@ def setup_problems(game: Game) -> list[str]:
 
 
 def _changes_since(deal: Deal, game: Game) -> Iterator[str]:
-    dealt = {game.state.seat_named(seat.player).key: seat for seat in deal.seats}
+    dealt = {game.first_seat_of(seat.player).key: seat for seat in deal.seats}
     for seat in game.start.seats:
         card = dealt.get(seat.key)
         if card is None:

@@ -30,6 +30,7 @@ _UNTITLED = (*VOTE_MODIFIERS, "self-aware", "activated", "disabled", "recruited"
 class Chat:
     kind: str  # a team's name, mason or neighbor
     members: tuple[str, ...]  # the names of the others in it, living or dead
+    seats: tuple[str, ...]  # their keys
     by_day: bool = False  # an encryptor keeps it open
 
 
@@ -136,6 +137,7 @@ def chats_of(game: Game, seat: Seat) -> tuple[Chat, ...]:
         Chat(
             kind,
             tuple(member.name for member in members if member.key != seat.key),
+            tuple(member.key for member in members if member.key != seat.key),
             any(member.alive and has(game, member, "encryptor") for member in members),
         )
         for kind, members in _groups(game)

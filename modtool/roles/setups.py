@@ -124,7 +124,7 @@ def hand_sizes(game: Game) -> dict[str, int]:
         found = _HAND.fullmatch(entry)
         if not found:
             raise ModtoolError(f'hands: write "{entry[:60]}" like "Ann: 2", with 1 to 9 cards.')
-        sizes[game.state.seat_named(found[1]).key] = int(found[2])
+        sizes[game.first_seat_of(found[1]).key] = int(found[2])
     return sizes
 
 

@@ -125,7 +125,8 @@ def _by_setup(game: Game, standing: Counter[Side]) -> tuple[Side | None, str] | 
 
 
 def _lynched(game: Game) -> list[Seat]:
-    return [game.state.seat_named(death.player) for death in game.events_of(Death) if death.cause == "lynch"]
+    deaths = ((event, then) for event, then in game.replay() if isinstance(event, Death) and event.cause == "lynch")
+    return [game.state[then.seat_named(death.player).key] for death, then in deaths]
 
 
 def shots_owed(game: Game) -> list[Seat]:

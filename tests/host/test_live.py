@@ -75,6 +75,34 @@ def test_no_order_in_a_pm_is_dropped_in_silence(game, text, left_out, died):
     assert (game.state.phase, dead(game)) == ("day", died)
 
 
+def test_an_action_that_was_late_is_acknowledged_once_an_extension_lets_it_count(game):
+    start(game, "night", hours=1)
+    game.clock.advance(minutes=65)
+    game.write_to_mod("Dan", "kill Eve")
+    look(game)
+    assert "after the deadline" in game.received("Dan")[-1]
+    game("record", "deadline", "in 1 hour")
+    look(game), look(game)
+    assert len(game.received("Dan")) == 2 and "in time after all. Understood: you kill Eve" in game.received("Dan")[1]
+
+
+def test_a_name_that_two_accounts_have_had_is_asked_about_before_a_replacement(game):
+    start(game)
+    game("pms", "--send", "--yes")
+    game("record", "death", "Cat")
+    game.forum.rename("Cat", "Kitty")
+    game.forum.add_member("Cat")
+    game.say("Kitty", "Hello again."), game.say("Cat", "I can replace in.")
+    auto(game)
+    tell(game, "replace Dan with Cat")
+    auto(game)
+    [outsider] = re.findall(r'"(Cat \(account \d+\))" for the other', game.received("Boss")[-1])
+    assert game.state["Dan"].name == "Dan"
+    tell(game, f"replace Dan with {outsider}")
+    auto(game)
+    assert "Goon" in game.received("Cat")[-1] and len(game.received("Kitty")) == 1
+
+
 def test_an_edited_pm_can_be_taken_as_it_was_first_read(game):
     start(game, "night", hours=1)
     pm = game.write_to_mod("Dan", "kill Eve")

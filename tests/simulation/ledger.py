@@ -23,6 +23,7 @@ class Ledger:
         self.thread, self.rules, self.events = game["thread"], game["rules"], game.get("events", [])
         self.seats = [Seat(player["role"], [person(player["name"])]) for player in game["players"]]
         self.phase, self.deadline = ("setup", 0), None
+        self._taken = {}  # by each substitute, the seat that they took last
         self.facts = set()  # what the thread is owed
         self.results = {}  # by night: the cop's seat, the target's seat, and whether that is town
         for event in self.events:
@@ -39,7 +40,8 @@ class Ledger:
                 self.facts.add(("dead", seat := seat_of(event["player"])))
                 self.seats[seat].is_alive = False
             case "replace":
-                self.seats[seat_of(event["player"])].holders.append(person(event["by"]))
+                self._taken[person(event["by"])] = seat = seat_of(event["player"])
+                self.seats[seat].holders.append(person(event["by"]))
                 self.facts.add(("replaces", person(event["by"]), person(event["player"])))
             case "dawn":
                 self.facts.add(("dawn", self.phase[1]))
@@ -56,7 +58,7 @@ class Ledger:
     def seat_of(self, person):
         """The seat that they hold or last held, if any."""
         held = [place for place, seat in enumerate(self.seats) if person in seat.holders]
-        return max(held, key=lambda place: self.seats[place].holders.index(person), default=None)
+        return self._taken.get(person, next(iter(held), None))
 
     @property
     def living(self):

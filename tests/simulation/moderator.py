@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
-from tests.simulation.players import night_action
+from tests.simulation.players import SQUATTER, night_action
 from tests.simulation.referee import VERBS, Deed
 from tests.simulation.world import HOST, MODERATOR, act, only_if
 
@@ -111,7 +111,7 @@ def replace_player(world, person, substitute, route):
     only_if(person in ledger.players and not world.leaving & set(ledger.players))
     seat = ledger.seat_of(substitute)
     only_if(substitute in world.accounts and (seat is None or ledger.seats[seat].holders == [substitute]))
-    only_if(substitute not in ledger.players)
+    only_if(substitute not in ledger.players and not (route == "pm" and substitute == SQUATTER))  # it is asked who
     world.leaving.add(person)
     world.muddle()
     old, new = world.name(person), world.name(substitute)

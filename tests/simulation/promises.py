@@ -122,7 +122,9 @@ def _check_pm(world, text):
         is_theirs = seat is not None and ledger.seats[seat].role == text.role
         yield from unless(is_theirs, "Told", "a player was sent a role that is not theirs", f"{text.to}: {text.role}")
         yield from unless(
-            _partners(world, text) == _true_partners(ledger, text.to), "Told", "a role PM names the wrong partners"
+            _partners(world, text, ledger) == _true_partners(ledger, text.to),
+            "Told",
+            "a role PM names the wrong partners",
         )
     if not text.is_correction and ledger.phase[0] != "over":
         own = {TITLES[one.role] for one in ledger.seats if text.to in one.holders or not one.is_alive}
@@ -147,13 +149,18 @@ def _investigated(world, ledger, night, name):
     return recorded if is_that else ledger.seat_of(world.person(name))
 
 
-def _partners(world, text):
-    return {text.ledger.seat_of(world.person(name)) for name in text.partners if name in world.names}
+def _partners(world, text, ledger):
+    return {text.ledger.seat_of(world.person(name)) for name in text.partners if name in world.names} - _left(ledger)
+
+
+def _left(ledger):
+    """The seats whose dead holders have taken another."""
+    return {place for place, seat in enumerate(ledger.seats) if ledger.seat_of(seat.holder) != place}
 
 
 def _true_partners(ledger, person):
     goons = {place for place, seat in enumerate(ledger.seats) if seat.role == "goon"}
-    return goons - {ledger.seat_of(person)} if ledger.role_of(person) == "goon" else set()
+    return goons - _left(ledger) - {ledger.seat_of(person)} if ledger.role_of(person) == "goon" else set()
 
 
 def _check_it_is_new(world, text, earlier):
@@ -189,7 +196,7 @@ def _told(world):
             continue
         if not told or told[-1].role != ledger.role_of(person):
             yield Broken("Told", "a player's last role PM is not their role", person)
-        elif _partners(world, told[-1]) != _true_partners(ledger, person):
+        elif _partners(world, told[-1], ledger) != _true_partners(ledger, person):
             yield Broken("Told", "a player's last role PM names the wrong partners", person)
         yield from _results_told(world, person)
     for (kind, number), night in world.phases.items():

@@ -76,6 +76,19 @@ STORIES = {
             ("order", "Boris", "Annie"),
         ],
     ),
+    "an extension is read together with a PM that would be late without it": (
+        NIGHT,
+        [*START, ("order", "Boris", "Annie"), ("extend", 5), ("near_deadline", 300), ("order", "Boris", "Elena")],
+    ),
+    "a dead goon is back as the cop, and their partner is replaced": (
+        Setting(roles=("cop", "doctor", "goon", "goon", *["vanilla-townie"] * 3)),
+        [
+            *START,
+            ("modkill", "Dmitri", "command"),
+            ("replace_player", "Annie", "Dmitri", "command"),
+            ("replace_player", "Clara", "Ursula", "command"),
+        ],
+    ),
     "a player has to leave, and says so at night": (NIGHT, [*START, ("note", "Dmitri", "emergency")]),
 }
 

@@ -37,8 +37,9 @@ class Replace(Event):
         if any(same_name(other.name) == same_name(self.by) for other in state.living if other is not seat):
             raise ModtoolError(f"{self.by} already holds a seat. Name someone who is not playing.")
         gone = tuple(name for name in seat.names if same_name(name) != same_name(self.by))
+        handover = 1 + max(other.handover for other in state.seats)
         # The address was the leaver's: the substitute's PM must not go there.
-        return state.changed(seat, name=self.by, formerly=(), replaced=gone, email=None)
+        return state.changed(seat, name=self.by, formerly=(), replaced=gone, handover=handover, email=None)
 
 
 @dataclass(frozen=True, kw_only=True)
