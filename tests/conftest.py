@@ -1,5 +1,7 @@
 import gc
 import os
+import shutil
+import tempfile
 import time
 from types import SimpleNamespace
 from uuid import uuid4
@@ -12,6 +14,8 @@ from tests.forum.stand_in import StandIn
 from tests.helpers import Modtool
 from tests.played import ForumGame, HeldClock
 
+MEMORY = "/dev/shm"
+
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -21,6 +25,12 @@ settings.load_profile("quick")
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since the games on a real IRC server mostly wait."""
     return (os.cpu_count() or 1) + 1
+
+
+def pytest_configure():
+    """The games write thousands of small files, which is quicker in memory."""
+    if os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > 2**31:
+        tempfile.tempdir = MEMORY
 
 
 def pytest_collection_finish():

@@ -47,16 +47,17 @@ def render_first_post(game: Game, renderer: Renderer, day_links: Mapping[int, st
 
 def _graves(game: Game) -> Iterator[GraveView]:
     """A phase's graves are held until it ends, since its dawn says what was shown of them and in what order."""
-    graves: dict[str, GraveView] = {}
+    graves: dict[str, GraveView] = {}  # by seat, since a player may die in two
     for place, (event, state) in enumerate(game.replay()):
         if isinstance(event, Death):
             before = replace(game, events=game.events[:place])
             death = death_view(before, event)
-            graves[death.name] = GraveView(death.name, death.flip, state.phase, state.number, death.cause)
+            grave = GraveView(death.name, death.flip, state.phase, state.number, death.cause)
+            graves[state.seat_named(event.player).key] = grave
         elif isinstance(event, Dawn):
             for victim in event.victims:
-                graves.pop(victim.player, None)
-                graves[victim.player] = GraveView(victim.player, victim.flip or "", "night", state.number, None)
+                graves.pop(seat := state.seat_named(victim.player).key, None)
+                graves[seat] = GraveView(victim.player, victim.flip or "", "night", state.number, None)
         elif isinstance(event, Phase):
             yield from graves.values()
             graves = {}

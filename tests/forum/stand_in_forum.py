@@ -6,6 +6,7 @@ Each engine's stand-in adds the pages. `stand_in.StandIn` is the one for playing
 import html
 import re
 import secrets
+import socket
 import threading
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -160,11 +161,19 @@ class StandInForum:
         self.url = f"http://127.0.0.1:{self._server.server_port}/"
 
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self._is_open, self._listener = True, threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
         return self
 
+    def _listen(self):
+        """Unlike `serve_forever`, it does not keep waking up to ask whether to stop."""
+        while self._is_open:
+            self._server.handle_request()
+
     def __exit__(self, *error):
-        self._server.shutdown()
+        self._is_open = False
+        socket.create_connection(self._server.server_address).close()
+        self._listener.join()
         self._server.server_close()
 
     # What a test does as any member. None of it is a request, and no limit applies.

@@ -26,10 +26,10 @@ def test_a_partners_pm_says_nothing_of_the_second_seat(modtool, pair):
 def test_each_death_shows_the_role_of_its_own_seat(modtool):
     begin(modtool, "doctor", "goon", "cop")
     assert "Cop" in modtool("record", "death", "Ann").stdout
-    dead = [line for line in modtool("opening").stdout.splitlines() if "Ann" in line and "ight 1" in line]
-    assert ["Doctor" in dead[0], "Cop" in dead[1]] == [True, True]
+    first, second = [line for line in modtool("opening").stdout.splitlines() if line.startswith("- Ann")]
+    assert "Doctor" in first and "Cop" in second
     ending = modtool("end-game", "--winner", "town").stdout
-    assert not [line for line in ending.splitlines() if "Ann" in line and "survived" in line.lower()]
+    assert "Ann: Town Doctor; died" in ending and "Ann (replacing Cat): Town Cop; died" in ending
 
 
 def test_a_deal_is_still_sound(modtool):
@@ -38,4 +38,4 @@ def test_a_deal_is_still_sound(modtool):
     modtool("record", "night")
     modtool("record", "death", "Ann")
     modtool("record", "replace", "Cat", "Ann")
-    assert "joined after the deal" not in modtool("pms", "Ann").stderr
+    assert "joined after the deal" not in modtool("pms", "Ann").stderr + modtool("check").stderr
