@@ -18,6 +18,7 @@ MAX_FLOOD_SECONDS = 3700  # SMF's cap on PMs is by the hour
 # A forum may still be storing a text whose reply was lost. PHP gives a request 30 seconds, unless it is told otherwise.
 SETTLING_SECONDS = 60
 LOOK_AGAIN_SECONDS = 10
+_SETTLING = "Waiting to see whether the forum has stored a text whose reply was lost."
 
 T = TypeVar("T")
 
@@ -43,6 +44,7 @@ class Courier:
         parts = self._parts(receipt, to)
         if receipt.was_offered and not receipt.has_left and (pasted := self._look_for(parts[0], receipt.made)):
             return outbox.update(self.opened, receipt, "sent by hand", links=[pasted.link], account=to and to.id)
+        self._let_earlier_texts_land(receipt)
         current: Receipt | None = receipt
         while current and len(current.links) < len(parts):
             current = self._carry_part(parts[len(current.links)], current, to, len(current.links) + 1 == len(parts))
@@ -72,6 +74,21 @@ class Courier:
             if mark_as_leaving:
                 known[place] = known[place].leaving(self.opened.now().timestamp())
                 outbox.store(records, known)
+
+    def _let_earlier_texts_land(self, receipt: Receipt) -> None:
+        """One that was taken back after its reply was lost may yet be stored, and must not follow its correction."""
+        known = outbox.receipts(self.opened.records)
+        in_the_air = (
+            one for one in known if one.void and one.state == "sending" and one.recipient == receipt.recipient
+        )
+        if (left := max(map(self._settles_in, in_the_air), default=0)) > 0:
+            self.opened.progress.wait(_SETTLING)
+            self.opened.sleep(left)
+
+    def _settles_in(self, receipt: Receipt) -> float:
+        """The seconds for which the forum may still be storing a text whose reply was lost."""
+        since = receipt.given_up or receipt.tried or receipt.made
+        return min(since + SETTLING_SECONDS - self.opened.now().timestamp(), SETTLING_SECONDS)
 
     def _wait_out(self, flood: TooSoon) -> None:
         if flood.seconds > MAX_FLOOD_SECONDS:
@@ -137,9 +154,9 @@ class Courier:
             return copy
         if receipt.problem:
             raise CannotTell(f"The forum took {receipt.title}, but shows no copy of it.")
-        left = min((receipt.given_up or tried) + SETTLING_SECONDS - self.opened.now().timestamp(), SETTLING_SECONDS)
+        left = self._settles_in(receipt)
         while copy is None and left > 0:
-            self.opened.progress.wait("Waiting to see whether the forum has stored a text whose reply was lost.")
+            self.opened.progress.wait(_SETTLING)
             self.opened.sleep(min(left, LOOK_AGAIN_SECONDS))
             copy, left = self._look_for(part, tried), left - LOOK_AGAIN_SECONDS
         if copy is None and self._may_be_queued(receipt):
@@ -157,6 +174,8 @@ class Courier:
             if place.is_likely:
                 raise
             return None
+        if copy and place.link not in (None, copy.link):
+            copy = None
         if copy is None and place.is_likely and to:
             raise CannotTell(f"The forum has another PM to {to.name} with this subject, which these records lack.")
         return copy

@@ -1,8 +1,9 @@
 """Noticing that another copy of the game has sent what these records lack, and going on from there."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from modtool.app import outbox, unreceipted
 from modtool.app.inbox import keep, kept_messages, period_of
@@ -11,9 +12,11 @@ from modtool.app.outbox import Receipt
 from modtool.app.outgoing import Kind, digest, question_number
 from modtool.app.plans import commit, sending
 from modtool.app.statements import seat_topic
+from modtool.app.unreceipted import SecretPm
 from modtool.errors import ModtoolError
 from modtool.forum.accounts.account import Member
 from modtool.forum.accounts.read_back import letters
+from modtool.markup import spoken_text
 from modtool.notes import fix
 from modtool.order import When, order
 from modtool.posts import Post
@@ -31,10 +34,12 @@ class _Findings:
     """Times are seconds since 1970."""
 
     looked: float = 0
-    pms: Sequence[str] = ()  # a digest of the recipient and subject of each PM that has no receipt
+    # Of the PMs that have no receipt: a digest of each recipient and subject, with the link to the newest such PM.
+    pms: dict[str, str] = field(default_factory=dict)
     pms_since: float | None = None
     posts_since: float | None = None  # the time of the first post that has no receipt
-    results: Sequence[Sequence[str]] = ()  # the night, player, subject and link of each that gave a night's result
+    secrets: Sequence[Sequence[Any]] = ()  # each a SecretPm
+    forwards: dict[str, float] = field(default_factory=dict)  # the letters and time of each that passed words on
     last_acted: float | None = None  # when another host last answered or asked something
     last_question: int = 0  # the highest number that another host gave one
     is_ahead_by_pm: bool = False
@@ -57,10 +62,11 @@ class OtherCopy:
 class PlaceToLook:
     since: float
     is_likely: bool  # so a text that is only much like ours is reason enough not to send it
+    link: str | None = None  # only this copy counts, since a later PM may have taken back any other
 
 
 def look(opened: OpenGame) -> OtherCopy | None:
-    """Ask the forum what the account has sent since the records last knew. It opens no PM."""
+    """Ask the forum what the account has sent since the records last knew. It opens only the host's forwards."""
     before, now = _findings(opened), opened.now().timestamp()
     posts, pms = unreceipted.own_posts(opened), unreceipted.pms_since(opened, _known_until(opened, before))
     looked = before.looked if pms is None else now
@@ -72,13 +78,19 @@ def look(opened: OpenGame) -> OtherCopy | None:
     acted = max([before.last_acted or 0, *((pm.time + pm.time_slack).timestamp() for pm in by_a_host)])
     standing = [post for post in posts if not _is_gone_back_on(post, before)]
     news = {post: list(unreceipted.unrecorded(post, opened)) for post in standing}
+    oldest_first = pms[::-1]
+    forwards = {
+        letters(spoken_text(pm.text())): (pm.time + pm.time_slack).timestamp()
+        for pm in unreceipted.forwards_among(oldest_first, opened)
+    }
     after = replace(
         before,
         looked=looked,
-        pms=sorted({*before.pms, *(_pm_digest(pm.to[0], pm.subject) for pm in pms)}),
+        pms=before.pms | {_pm_digest(pm.to[0], pm.subject): pm.link for pm in oldest_first},
         pms_since=_earliest(before.pms_since, *(pm.time.timestamp() for pm in pms)),
         posts_since=_earliest(*(post.time.timestamp() for post in posts if post.time)),
-        results=sorted({*map(tuple, before.results), *unreceipted.results_among(pms, opened)}),
+        secrets=list(dict.fromkeys([*map(tuple, before.secrets), *unreceipted.secrets_among(oldest_first, opened)])),
+        forwards=before.forwards | forwards,
         last_acted=acted or None,
         last_question=max([before.last_question, *(question_number(pm.subject) or 0 for pm in by_a_host)]),
         is_ahead_by_pm=before.is_ahead_by_pm or acted > (before.last_acted or 0),
@@ -115,6 +127,12 @@ def last_question(opened: OpenGame) -> int:
     return _findings(opened).last_question
 
 
+def forwarded(opened: OpenGame) -> Callable[[str, When], bool]:
+    """Tells whether words that were written then have reached a moderator in a PM that has no receipt."""
+    forwards = [(datetime.fromtimestamp(sent, UTC), text) for text, sent in _findings(opened).forwards.items()]
+    return lambda words, when: any(order(when, sent) != "after" and letters(words) in text for sent, text in forwards)
+
+
 def go_on(opened: OpenGame) -> None:
     """The moderator's word that this folder is the game. If the thread is further on, it is told of the step back."""
     findings, state = _findings(opened), opened.game.state
@@ -123,10 +141,10 @@ def go_on(opened: OpenGame) -> None:
         outbox.update(opened, stuck, "waiting", problem=None, is_forced=False)
     if set(findings.announced) - set(findings.accepted):
         _doubt_later_pms(opened, findings.announced_at)
-        _note_void_results(opened, findings.results)
+        _note_void_secrets(opened, [SecretPm(*one) for one in findings.secrets])
         text = opened.renderer().render("correction", kind="goes-back", phase=state.phase, number=state.number)
         commit(opened, sending(opened, [outbox.post(f"goes-back/{digest(*after.accepted)}", text, opened.game)]))
-        after = replace(after, went_back=opened.now().timestamp(), results=())
+        after = replace(after, went_back=opened.now().timestamp(), secrets=())
     _keep(opened, replace(after, times_gone_on=after.times_gone_on + 1))
 
 
@@ -138,9 +156,11 @@ def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: s
     """None if the forum has nothing without a receipt that could be this text."""
     findings = _findings(opened)
     if to:
-        is_there = findings.pms_since and _pm_digest(to, subject) in findings.pms and not text.preface
-        is_news = text.kind.value.states in ("role", "result") and not findings.went_back
-        return PlaceToLook(findings.pms_since or 0, is_news) if is_there else None
+        newest = findings.pms.get(_pm_digest(to, subject))
+        if newest is None or text.preface:
+            return None
+        is_news = text.kind.value.states in ("role", "result")
+        return PlaceToLook(findings.pms_since or 0, is_news and not findings.went_back, newest if is_news else None)
     # Some notices have the same words each time, so an earlier one says nothing of this one.
     if text.preface or text.kind in (Kind.HOLD, Kind.DEADLINE):
         return None
@@ -169,18 +189,21 @@ def _doubt_later_pms(opened: OpenGame, announced: float | None) -> None:
     keep(opened, [replace(one, problem=one.problem or FOR_A_LATER_PHASE) for one in later])
 
 
-def _note_void_results(opened: OpenGame, results: Sequence[Sequence[str]]) -> None:
-    """Give a receipt to each result of a night that the game file lacks, so that it is corrected like any other."""
+def _note_void_secrets(opened: OpenGame, secrets: Sequence[SecretPm]) -> None:
+    """Give a receipt to each role or result that the game file lacks, so that it is corrected like any other."""
     game, void = opened.game, []
-    for night, name, subject, link in results:
-        if int(night) > unreceipted.last_dawn(game) and (seat := game.state.seat_held_by(name)):
-            folder = f"night-{night}"
-            told = Receipt(
-                key=f"{folder}/result/{name}", body="", subject=subject, recipient=name, made=0, links=[link]
+    for pm in secrets:
+        seat, folder = game.state.seat_held_by(pm.player), f"night-{pm.night}"
+        told = Receipt(key="", body="", subject=pm.subject, recipient=pm.player, made=0, links=[pm.link], void=True)
+        if seat and pm.night is not None and pm.night > unreceipted.last_dawn(game):
+            void.append(
+                replace(told, key=f"{folder}/result/{pm.player}", topic=seat_topic(folder, seat), seat=seat.key)
             )
-            void.append(replace(told, state="sent", void=True, topic=seat_topic(folder, seat), seat=seat.key))
+        elif not seat and not any(pm.player in one.replaced for one in game.state.seats):  # a substitute
+            key = f"role-pm/{pm.player}" if pm.night is None else f"{folder}/result/{pm.player}"
+            void.append(replace(told, key=key, topic=key))
     with opened.records.locked():
-        outbox.store(opened.records, [*outbox.receipts(opened.records), *void])
+        outbox.store(opened.records, [*outbox.receipts(opened.records), *(replace(one, state="sent") for one in void)])
 
 
 def _other_copy(findings: _Findings) -> OtherCopy | None:

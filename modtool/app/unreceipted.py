@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import islice, takewhile
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from modtool.app import outbox
 from modtool.app.known_accounts import Register
@@ -32,6 +32,16 @@ from modtool.render.announcements import render_deaths
 MAX_SENT_PMS = 2_000  # that are listed at one look
 _PART_NUMBER = re.compile(r" \(\d+/\d+\)$")
 _HOSTS_OWN = re.compile(r"(?i)(?:(.+): )?(?:your PM of \d\d:\d\d|question \d+)\b.*")  # subjects of the host's PMs
+_FORWARD = re.compile(r"(?i)(?:(.+): )?(?:asked in the thread|a PM from |PMs passed on)")
+
+
+class SecretPm(NamedTuple):
+    """By its subject it gave a night's result, or with no night, a role."""
+
+    player: str
+    subject: str
+    link: str
+    night: int | None = None
 
 
 # PMs
@@ -81,14 +91,22 @@ def is_a_hosts(pm: SentPm, opened: OpenGame) -> bool:
     return bool(title or (begun and order(When.at(pm.time, pm.time_slack), begun) != "before"))
 
 
-def results_among(pms: Sequence[SentPm], opened: OpenGame) -> Iterator[tuple[str, str, str, str]]:
+def forwards_among(pms: Sequence[SentPm], opened: OpenGame) -> list[SentPm]:
+    """Those in which this game's host passed on what players had written."""
+    game, subjects = opened.game, ((pm, _FORWARD.match(pm.subject)) for pm in pms)
+    ours = (pm for pm, subject in subjects if subject and same_name(subject[1] or "") == same_name(game.title or ""))
+    return [pm for pm in ours if game.is_moderator(pm.to[0].name)]
+
+
+def secrets_among(pms: Sequence[SentPm], opened: OpenGame) -> Iterator[SecretPm]:
     register = Register(opened, opened.forum_url or "")
     for pm in pms:
         name = register.name_of(pm.to[0]) if register.accounts_with(pm.to[0].id) else pm.to[0].name
-        for night in set(re.findall(r"\d{1,3}", pm.subject)):
-            view = {"title": opened.game.title, "night": int(night), "player": name}
-            if letters(opened.pm_renderer("text").render("night-pm-subject", **view)) == letters(pm.subject):
-                yield str(int(night)), name, pm.subject, pm.link
+        for night in {None, *map(int, re.findall(r"\d{1,3}", pm.subject))}:
+            template = "role-pm-subject" if night is None else "night-pm-subject"
+            subject = opened.pm_renderer("text").render(template, title=opened.game.title, night=night, player=name)
+            if letters(subject) == letters(pm.subject):
+                yield SecretPm(name, pm.subject, pm.link, night)
 
 
 # Posts

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from modtool.app import other_copy
 from modtool.app.inbox import MAX_SHOWN, KeptMessage
 from modtool.app.outgoing import Kind, Outgoing
 from modtool.app.replies import worded
@@ -98,7 +99,8 @@ def _recently_passed_on(situation: Situation) -> Counter[str]:
 def _passed_on(situation: Situation, mail: Sequence[KeptMessage]) -> list[Outgoing]:
     """One PM for them all. A moderator who shares the account needs it too, for what the host has marked as read."""
     mail = [one for one in mail if not (one.is_unopened and situation.moderators == [situation.name])]
-    if not mail:
+    is_forwarded = other_copy.forwarded(situation.opened)
+    if not (mail := [one for one in mail if not is_forwarded(_quoted(situation, one), one.when)]):
         return []
     senders = list(dict.fromkeys(message.sender for message in mail))
     subject = f"a PM from {senders[0]}" if len(senders) == 1 else "PMs passed on"

@@ -6,6 +6,7 @@ from datetime import timedelta
 from itertools import takewhile
 
 from modtool.activity.requests import Request, words_for_the_moderator
+from modtool.app import other_copy
 from modtool.app.identity import name_changes
 from modtool.app.outbox import Receipt
 from modtool.app.outgoing import Kind, digest
@@ -65,10 +66,12 @@ def _requests_in_the_thread(situation: Situation) -> Iterator[HostMove]:
     batches = {one.about[0] for one in situation.made_within(timedelta(hours=1), Kind.REQUESTS_PASSED_ON)}
     askers = ({asked[id].post.author for id in batch.split("+") if id in asked} for batch in batches)
     lately = Counter(name for names in askers for name in names)
+    is_forwarded = other_copy.forwarded(situation.opened)
     due = {
         id: request
         for id, request in asked.items()
         if id not in told
+        and not is_forwarded(_quoted(request), request.post.when)
         and lately[request.post.author] < MAX_PASSED_ON_EACH
         and not is_left_to_the_host(situation, request)
     }

@@ -75,9 +75,10 @@ def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> Hos
     if message.problem:
         raise ModtoolError(f"Your PM was not read, since {message.problem}.")
     lines = message.own_lines or [""]
-    commands, entries = [line for line in lines[1:] if _is_command(line)], _entries(situation, lines)
-    if not entries and commands:
-        raise ModtoolError(f'I take one order from a PM, on its first line. Send "{commands[0]}" in a PM of its own.')
+    commands, entries = [line for line in lines if _is_command(line)], _entries(situation, lines)
+    if not entries and any(map(_is_command, lines[1:])):
+        each = " and ".join(f'"{line}"' for line in commands)
+        raise ModtoolError(f"I take one order from a PM, on its first line. Send {each} in a PM of its own.")
     if not entries and re.fullmatch(r"(?i)\W*status\W*", lines[0]):
         return _saying(situation, message, _status(situation, turning))
     if not entries and re.fullmatch(r"(?i)\W*help\W*", lines[0]):
@@ -160,7 +161,8 @@ def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bo
     acted = other_copy.last_acted(situation.opened)
     if acted and order(message.when, acted) != "after" and not is_reply_to_this_copy(situation, message):
         words = shorten(" / ".join(message.own_lines), _QUOTED)
-        raise ModtoolError(f'A host whose records I lack may have carried out "{words}". If it did not, send it again.')
+        again = "If it did not, send it again, under another subject if the forum refuses the same PM twice."
+        raise ModtoolError(f'A host whose records I lack may have carried out "{words}". {again}')
     if not is_choice and other_copy.found(situation.opened):
         raise ModtoolError("The forum is further on than this folder. First answer my question about that.")
 

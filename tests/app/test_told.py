@@ -544,7 +544,12 @@ def test_going_back_takes_no_later_pm_for_an_action_and_mends_the_first_post(gam
     assert len(game.state.living) == 5 and "later phase" in game.received("Boss")[-1]
 
 
-def test_going_back_takes_back_the_results_of_a_night_that_no_longer_stands(game, put_back):
+def lose_the_outbox(game):
+    (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+
+
+@pytest.mark.parametrize("is_outbox_lost", [False, True])
+def test_going_back_takes_back_the_results_of_a_night_that_no_longer_stands(game, put_back, is_outbox_lost):
     game.file(phase="night")
     restore = put_back()
     dawn(game, "Ann: investigate Dan\nDan: kill Eve", *SEND)
@@ -553,8 +558,43 @@ def test_going_back_takes_back_the_results_of_a_night_that_no_longer_stands(game
     game("send", "--done", "other-copy")
     game("send", "--yes")
     assert len(game.received("Ann")) == 2 and "disregard" in game.received("Ann")[1]
+    game.clock.advance(minutes=10)
+    if is_outbox_lost:
+        lose_the_outbox(game)
     dawn(game, "Ann: investigate Dan\nDan: kill Eve", *SEND)
     assert len(game.received("Ann")) == 3 and "Dan" in game.received("Ann")[2]
+
+
+def test_going_back_past_a_replacement_takes_back_the_substitutes_role(game, put_back):
+    game.forum.add_member("Uma")
+    game.file(phase="day")
+    game("pms", *SEND)
+    restore = put_back()
+    game("record", "replace", "Ann", "Uma", *SEND)
+    restore()
+    game("record", "prod", "Cat", *SEND, status=1)
+    game("send", "--done", "other-copy")
+    game("send", "--yes")
+    assert len(game.received("Uma")) == 2 and "disregard" in game.received("Uma")[1]
+    assert [len(game.received(name)) for name in ("Ann", "Bob", "Dan")] == [1, 1, 1]
+
+
+def test_what_another_copy_passed_on_is_not_passed_on_again_beside_what_is_new(game, put_back):
+    game.forum.add_member("Boss")
+    game.file(phase="day", moderators=["Mod", "Boss"])
+    game("host", "--auto", "--once")
+    restore = put_back()
+    game.say("Eve", "[b]@Mod I need to replace out[/b]")
+    game.write_to_mod("Ann", "Can I claim my role & flavour?")
+    game("host", "--auto", "--once")
+    game.clock.advance(minutes=10)
+    game.say("Cat", "[b]@Mod is the deadline firm?[/b]")
+    game.write_to_mod("Bob", "Do ties go to the first wagon?")
+    restore()
+    game("host", "--auto", "--once")
+    reply_to_the_host(game, "Go on from this folder")
+    heard = "\n".join(game.received("Boss"))
+    assert [heard.count(words) for words in ("replace out", "claim my", "deadline firm", "first wagon")] == [1] * 4
 
 
 def test_a_dawn_that_is_recorded_again_asks_for_the_votes_again(game):

@@ -21,9 +21,10 @@ class Killed(BaseException):
 
 
 class Network:
-    def __init__(self, forum, clock, on_arrival):
+    def __init__(self, forum, clock, on_arrival, ledger):
         self.forum, self.clock = forum, clock
         self._on_arrival = on_arrival  # is given the text, and the PM or the thread that it is in
+        self._ledger = ledger  # gives the game file as it stands
         self.lost_a_text = False  # the last text whose answer was spoilt never arrived
         self.mend()
 
@@ -69,7 +70,7 @@ class Network:
         self.lost_a_text = fault == "lost request"
         if fault == "late store":
             self.clock.advance(seconds=30)
-            self.clock.after(20, partial(self._serve, request))
+            self.clock.after(20, partial(self._serve, request, left_with=self._ledger()))
             return Response("<html><body>Gateway Timeout</body></html>", 504)
         response = None if self.lost_a_text else self._serve(request)
         if fault == "slow reply":
@@ -77,15 +78,15 @@ class Network:
             return response
         raise Killed if fault == "kill" else requests.ConnectionError
 
-    def _serve(self, request):
+    def _serve(self, request, **more):
         pms, ends = len(self.forum.all_pms), self._ends_of_threads()
         response = self.forum._serve(request)
         for pm in self.forum.all_pms[pms:]:
-            self._on_arrival(pm.body, pm=pm)
+            self._on_arrival(pm.body, pm=pm, **more)
         is_edit = "edit" in request.path + request.query.get("mode", "")
         for thread, end in self._ends_of_threads().items():
             if end != ends[thread] and not is_edit:
-                self._on_arrival(request.form["message"], thread=thread)
+                self._on_arrival(request.form["message"], thread=thread, **more)
         return response
 
     def _ends_of_threads(self):

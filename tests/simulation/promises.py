@@ -59,7 +59,8 @@ def _check_post(world, text):
         )
         again = stated & world.announced - world.undone
         yield from unless(not again, "Told", "a post went out twice", again)
-    yield from unless(not stated & world.taken_back, "Live", "the host took a step again that was undone", stated)
+    retaken = stated & world.taken_back & world.ledger.facts
+    yield from unless(not retaken, "Live", "the host took a step again that was undone", stated)
     world.announced |= stated
     deaths = [(ledger.seat_of(world.person(name)), how, flip) for name, how, flip in text.deaths]
     deaths = [death for death in deaths if ("dead", death[0]) in stated]

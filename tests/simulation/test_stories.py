@@ -89,6 +89,19 @@ STORIES = {
             ("replace_player", "Clara", "Ursula", "command"),
         ],
     ),
+    "a dawn is corrected while the forum is still storing it": (
+        NIGHT,
+        [
+            *START,
+            ("order", "Clara", "Dmitri"),
+            ("look",),
+            ("near_deadline", 90),
+            ("network_fault", "late store", 0),
+            ("look",),
+            ("undo", "command"),
+            ("correct_dawn", "Annie", "Elena"),
+        ],
+    ),
     "a player has to leave, and says so at night": (NIGHT, [*START, ("note", "Dmitri", "emergency")]),
 }
 

@@ -72,7 +72,7 @@ class World:
         self.clock = Clock(datetime.fromisoformat(setting.begins), timedelta(minutes=setting.clock_error))
         people = [HOST, MODERATOR, *PLAYERS[: len(setting.roles)], *OUTSIDERS]
         self.forum = FORUMS[setting.forum](*people, now=self.clock.now, flood_seconds=setting.flood_seconds)
-        self.network = Network(self.forum, self.clock, self.arrived)
+        self.network = Network(self.forum, self.clock, self.arrived, lambda: self.ledger)
         self.computer = Computer(home, self.clock)
         self.accounts = dict(self.forum.users)
         self.names = {person: person for person in people}  # who is meant by each name that a player has had
@@ -116,9 +116,11 @@ class World:
     def say(self, line):
         self.log.append(f"{self.clock.now():%a %H:%M:%S}  {line}")
 
-    def arrived(self, source, pm=None, thread=None):
+    def arrived(self, source, pm=None, thread=None, left_with=None):
+        """A text that the forum stores late is held against the game file that it left with."""
         to = pm and next(person for person, account in self.accounts.items() if account.name == pm.to)
-        self.texts.append(text := Text(self.clock.now(), to, pm.subject if pm else "", source, thread, self.ledger))
+        text = Text(self.clock.now(), to, pm.subject if pm else "", source, thread, left_with or self.ledger)
+        self.texts.append(text)
         self.say(f"    -> {to or 'thread'}: {' '.join(text.words.split())}")
 
     @property
