@@ -105,9 +105,18 @@ def _begin(
     after = opened.ledger.preview(where.place.holding(events))
     text = render_phase(after, opened.renderer(format), opened.now())
     told = [info(f"The deadline is {show_time(due, game.rules.zone)}.")] if due else []
+    told += _roles_untold(opened)
     plan = where.recording(events, f"{phase} {after.state.number} runs", *told, *_slips(game, phase, doomed))
     opening = outbox.post(f"{phase}-{after.state.number}/start", text, after, story=own_story(story))
     return replace(plan, outgoing=(opening,), notes=(*plan.notes, *notes))
+
+
+def _roles_untold(opened: OpenGame) -> Iterator[Note]:
+    """The moderator may have written their own role PMs, or `pms` may have been cut off before it stored any."""
+    state = opened.game.state
+    begins = opened.account and state.phase == "setup" and state.has_roles
+    if begins and not any(text.states == "role" for text in outbox.receipts(opened.records)):
+        yield warning("modtool has made no role PMs.", fix("Unless you have sent your own", "pms", send=True))
 
 
 def _slips(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> Iterator[Note]:

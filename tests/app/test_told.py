@@ -606,6 +606,14 @@ def test_a_dawn_that_is_recorded_again_asks_for_the_votes_again(game):
     assert "cast again" in game.posted[-1]
 
 
+@pytest.mark.parametrize("has_sent", [False, True])
+def test_a_game_that_begins_with_no_role_pms_says_so(game, has_sent):
+    game.file()
+    if has_sent:
+        game("pms", *SEND)
+    assert ("modtool pms --send" in game("record", "day", *SEND).stderr) != has_sent
+
+
 def test_a_substitute_confirms_by_naming_the_role(game):
     game.forum.add_member("Uma")
     game.file(phase="day")

@@ -43,7 +43,8 @@ def look(world):
 def role_pms(world, how):
     """They are sent, or only printed, to be sent later."""
     only_if(world.ledger.phase[0] == "setup")
-    world.run("pms", *SEND * (how == "sent"))
+    if not world.run("pms", *SEND * (how == "sent")) and not list(world.computer.folder.rglob("outbox.json")):
+        world.run("pms", *SEND * (how == "sent"))  # it was cut off so early that `send` would have nothing
     world.has_printed = True
 
 
