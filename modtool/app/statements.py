@@ -109,8 +109,9 @@ class Statements:
     # Private
 
     def _role(self, text: Receipt, game: Game) -> Statement | None:
+        """A player who is back from the dead has only their new role."""
         seat = _seat_of(text, game)
-        if seat is None or (role := role_of(game, seat)) is None:
+        if seat is None or seat != game.state.seat_held_by(seat.name) or (role := role_of(game, seat)) is None:
             return None
         view, deal = role_script(game, seat, chat_links(game)).view, last_deal(game)
         own = [one for one in game.roles if same_name(one.name) == same_name(role.name)]

@@ -102,6 +102,15 @@ STORIES = {
             ("correct_dawn", "Annie", "Elena"),
         ],
     ),
+    "a dead player asks for their role, and is back in another seat before the answer": (
+        Setting(roles=("cop", "doctor", "goon", *["vanilla-townie"] * 3)),
+        [
+            *START,
+            ("modkill", "Dmitri", "command"),
+            ("request", "Dmitri", "role"),
+            ("replace_player", "Annie", "Dmitri", "pm"),
+        ],
+    ),
     "a player has to leave, and says so at night": (NIGHT, [*START, ("note", "Dmitri", "emergency")]),
 }
 
