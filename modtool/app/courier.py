@@ -135,16 +135,27 @@ class Courier:
         return copy
 
     def _try(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
-        self.require_current(receipt, mark_as_leaving=True)
+        """Getting the form takes seconds, so the text is checked and marked only when that is done."""
+        is_marked = False
+
+        def mark() -> None:
+            nonlocal is_marked
+            if not is_marked:
+                self.require_current(receipt, mark_as_leaving=True)
+                is_marked = True
+
         try:
-            return part.send()
+            with self.account.checking_last(mark):
+                return part.send()
         except TooSoon:
-            outbox.update(self.opened, receipt, "waiting")
+            if is_marked:
+                outbox.update(self.opened, receipt, "waiting")
             raise
         except NotSent:
             raise
-        except ModtoolError:  # the forum may go on working at it from now
-            outbox.update(self.opened, receipt, "sending", given_up=self.opened.now().timestamp())
+        except ModtoolError:
+            if is_marked:  # the forum may go on working at it from now
+                outbox.update(self.opened, receipt, "sending", given_up=self.opened.now().timestamp())
             raise
 
     def _from_last_try(self, part: _Part, receipt: Receipt) -> ForumCopy | None:

@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from modtool.app.known_accounts import RECORD, KnownAccount, Register
 from modtool.errors import ModtoolError
 from modtool.forum.accounts.account import InboxRow, Member, NotSent, RecipientRefused, SessionExpired
-from modtool.game.model import Game
+from modtool.game.model import Game, NewName
 from modtool.game.state import same_name
 from modtool.notes import Note, warning
 from modtool.posts import Post, Thread
@@ -124,7 +125,8 @@ def with_new_names(opened: "OpenGame") -> Game:
         return game
     seats, added = game.state.seats, defaultdict(list)
     ruled_on = {same_name(alias) for seat in seats for alias in seat.aliases}
-    for one in Register(opened, opened.forum_url).known.values():
+    known = Register(opened, opened.forum_url).known.values()
+    for one in known:
         seat = game.state.seat_held_by(one.name)
         if not (seat and one.is_renamed) or same_name(one.called) in ruled_on or is_no_lynch(one.called, game.rules):
             continue
@@ -133,7 +135,13 @@ def with_new_names(opened: "OpenGame") -> Game:
         for key in {seat.key, meant.key}:
             added[key].append(one.called)
     players = (replace(player, aliases=(*player.aliases, *added.get(player.name, ()))) for player in game.players)
-    return replace(game, players=tuple(players)) if added else game
+    new_names = tuple(_new_name(one, known) for one in known if one.is_renamed)
+    return replace(game, players=tuple(players), new_names=new_names) if new_names else game
+
+
+def _new_name(renamed: KnownAccount, known: Iterable[KnownAccount]) -> NewName:
+    is_taken = any(one.id != renamed.id and same_name(one.called) == same_name(renamed.name) for one in known)
+    return NewName(renamed.name, renamed.called, datetime.fromtimestamp(renamed.renamed_by, UTC) if is_taken else None)
 
 
 def name_changes(opened: "OpenGame") -> list[NameChange]:

@@ -167,6 +167,8 @@ def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: s
     # One day's end is much like another's. That counts only against a text that the other copy had too.
     if text.made < max(findings.last_acted or 0, findings.went_back or 0):
         return PlaceToLook(text.made, is_likely=bool(text.step))
+    if text.step and findings.went_back:  # a copy would be one that no longer stands, and a joined one has no time
+        return None
     return PlaceToLook(max(findings.posts_since, findings.went_back or 0), False) if findings.posts_since else None
 
 

@@ -11,11 +11,12 @@ from modtool.app.known_accounts import Register
 from modtool.app.loader import reading_from
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
+from modtool.app.outgoing import Kind
 from modtool.app.shared_account import other_games
 from modtool.errors import ModtoolError, Outage
 from modtool.forum import is_url
 from modtool.forum.accounts.account import SentPm, SessionExpired
-from modtool.forum.accounts.read_back import letters
+from modtool.forum.accounts.read_back import letters, shows
 from modtool.game.events.night import Dawn
 from modtool.game.events.phases import Day, Night, Phase
 from modtool.game.events.seats import Cause, Death
@@ -128,17 +129,31 @@ def own_posts(opened: OpenGame) -> list[Post]:
     days = [day for day in game.events_of(Day) if not game.vote_thread or day.thread][-1:]
     posts = thread_posts(opened, outbox.thread_in_play(game), **(reading_from(days[0]) if days else {}))
     begun = [one.post or 0 for one in game.events_of(Phase) if not game.vote_thread][-1:]
-    first = max([2, *begun])  # the first post is edited, and holds the rules
+    # The first post is edited, and holds the rules. A phase's first text may be joined to the post before.
+    first = max([2, *(number - 1 for number in begun)])
     return [
         post for post in posts if post.number >= first and same_name(post.author) == same_name(opened.logged_in.name)
     ]
 
 
 def posts_without_receipt(posts: Sequence[Post], known: Sequence[Receipt]) -> list[Post]:
+    """With them is our last post, if the forum has since joined more to it."""
+    texts = sorted((one for one in known if one.recipient is None), key=lambda one: one.tried or 0)
+    last = [one for one in texts if one.links and one.kind is not Kind.OPENING][-1:]
+    by_post = {id: [one for one in texts if id in _post_ids([one])] for id in _post_ids(last)}
+    ids = _post_ids(texts)
+    return [post for post in posts if post.id not in ids or _has_grown(post, by_post.get(post.id, []))]
+
+
+def _has_grown(post: Post, texts: Sequence[Receipt]) -> bool:
+    """One that holds a text which was taken back would seem to announce what the game file lacks."""
+    is_whole = bool(texts) and all(one.state == "sent" and not one.void for one in texts)
+    return is_whole and not shows(post.html, texts[-1].body, after_other_text=True)
+
+
+def _post_ids(texts: Sequence[Receipt]) -> set[str]:
     """Every forum's link to a post ends with its id."""
-    links = _links([one for one in known if one.recipient is None])
-    ids = {found[0] for link in links if (found := re.search(r"\d+(?=/?$)", link))}
-    return [post for post in posts if post.id not in ids]
+    return {found[0] for link in _links(texts) if (found := re.search(r"\d+(?=/?$)", link))}
 
 
 def _links(known: Sequence[Receipt]) -> set[str]:

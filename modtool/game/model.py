@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar
@@ -46,6 +47,15 @@ class Heading:
     setup: str | None = None
 
 
+@dataclass(frozen=True)
+class NewName:
+    """What the forum now calls a player's account. The game file keeps the old name."""
+
+    player: str
+    called: str
+    taken_by: datetime | None  # from when on another account may have had the old name, if one has
+
+
 @dataclass(frozen=True, kw_only=True)
 class Game(Heading):
     rules: Rules = field(default_factory=Rules)
@@ -54,6 +64,7 @@ class Game(Heading):
     teams: tuple[CustomTeam, ...] = ()
     events: tuple[Event, ...] = ()  # in the order they happened
     began_in_first_release: bool = False
+    new_names: tuple[NewName, ...] = ()
 
     @cached_property
     def start(self) -> State:

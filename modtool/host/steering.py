@@ -159,12 +159,18 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
 
 def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bool) -> None:
     acted = other_copy.last_acted(situation.opened)
-    if acted and order(message.when, acted) != "after" and not is_reply_to_this_copy(situation, message):
+    if acted and order(message.when, acted) != "after" and not _follows_a_reply_to_this_copy(situation, message):
         words = shorten(" / ".join(message.own_lines), _QUOTED)
         again = "If it did not, send it again, under another subject if the forum refuses the same PM twice."
         raise ModtoolError(f'A host whose records I lack may have carried out "{words}". {again}')
     if not is_choice and other_copy.found(situation.opened):
         raise ModtoolError("The forum is further on than this folder. First answer my question about that.")
+
+
+def _follows_a_reply_to_this_copy(situation: Situation, message: KeptMessage) -> bool:
+    """The inbox's order tells what times to the minute cannot."""
+    orders = (one for one in situation.kept if one.number <= message.number and situation.game.is_moderator(one.sender))
+    return any(is_reply_to_this_copy(situation, one) for one in orders)
 
 
 def _require_this_phase(situation: Situation, message: KeptMessage) -> None:

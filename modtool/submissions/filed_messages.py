@@ -47,6 +47,7 @@ def from_pasted(
 def _submission(message: FiledMessage, date_order: str | None, game: Game, now: datetime) -> Submission:
     digest = sha256(f"{message.sender}\n{message.time}\n{message.text}".encode()).hexdigest()[:16]
     time, when = _sent(message, date_order, game, now)
+    shown, message = message.sender, replace(message, sender=_name_in_the_game(message.sender, game))
     submission = submission_of_message(
         game,
         id=f"{digest}-{message.line}",
@@ -58,6 +59,8 @@ def _submission(message: FiledMessage, date_order: str | None, game: Game, now: 
         line=message.line,
     )
     submission = replace(submission, is_zone_known=time is None or has_zone(message.time))
+    if any(same_name(shown) == same_name(one.player) and one.taken_by and one.taken_by < now for one in game.new_names):
+        return replace(submission, problem=f"two accounts have been called {shown}, so it may not be your player's")
     if submission.seat:
         return replace(submission, caution=message.caution)
     if not message.sender:
@@ -69,6 +72,11 @@ def _submission(message: FiledMessage, date_order: str | None, game: Game, now: 
     if match.rule == "name" and (named := identified(replace(submission, problem=None), game)).problem:
         return named
     return replace(submission, problem=f"{message.sender} is not on the roster, but may be {match.candidates[0].name}")
+
+
+def _name_in_the_game(shown: str, game: Game) -> str:
+    """A page shows an account by today's name."""
+    return next((one.player for one in game.new_names if same_name(one.called) == same_name(shown)), shown)
 
 
 def _sent(message: FiledMessage, date_order: str | None, game: Game, now: datetime) -> tuple[datetime | None, When]:

@@ -40,6 +40,20 @@ def test_votes_follow_the_account(game):
     assert game.modtool.json("votecount", "--offline")["tally"][0]["target"] == "Dan"
 
 
+@pytest.mark.parametrize("sender, deaths", [("Daniel", ["Eve"]), ("Dan", [])])
+def test_a_pasted_pm_is_that_of_the_account_which_has_the_name_today(game, sender, deaths):
+    game.file(phase="night")
+    victims(game)
+    lose_name(game, "Dan", "Daniel")
+    for name in ("Daniel", "Dan"):
+        game.write_to_mod(name, "alive")
+    victims(game)
+    game.clock.advance(minutes=2)
+    game.modtool.write("actions.txt", f"Hello\nSent: {game.clock.now():%a %b %d, %Y %H:%M}\nFrom: {sender}\n\nkill Eve")
+    assert list(game.modtool.json("night", "actions.txt")["deaths"]) == deaths
+    assert ("two accounts" in game("night", "actions.txt").output) == (sender == "Dan")
+
+
 def test_a_new_name_can_be_voted_for_unless_it_could_mean_another_player(game):
     game.file(phase="day")
     game.vote("Eve", "Ann", "Cat")

@@ -9,7 +9,8 @@ import pytest
 from modtool.app.game_file import undo
 from modtool.app.outbox import receipts, unsent
 from modtool.app.own_posts import add_story
-from tests.played import ROLES
+from tests.forum.stand_ins import STAND_INS
+from tests.played import ROLES, ForumGame
 
 SEND = ("--send", "--yes")
 
@@ -563,6 +564,66 @@ def test_going_back_takes_back_the_results_of_a_night_that_no_longer_stands(game
         lose_the_outbox(game)
     dawn(game, "Ann: investigate Dan\nDan: kill Eve", *SEND)
     assert len(game.received("Ann")) == 3 and "Dan" in game.received("Ann")[2]
+
+
+@pytest.fixture
+def on_mybb(game):
+    with STAND_INS["mybb"]("Mod", "Boss", *ROLES, now=game.clock.now) as forum:
+        yield ForumGame(game.modtool, forum, game.clock)
+
+
+def test_a_retraction_that_mybb_took_for_a_repeat_is_still_seen_as_the_last_word(on_mybb, put_back):
+    game, night = on_mybb, "Ann: investigate Dan\nDan: kill Eve"
+    game.file(phase="night")
+    game.say("Cat", "Good night.")
+    restore = put_back()
+    dawn(game, night, *SEND)
+    game("undo")
+    game("send", "--yes")
+    dawn(game, night, *SEND)
+    restore()
+    game("record", "prod", "Cat", *SEND, status=1)
+    game("send", "--done", "other-copy")
+    game("send", "--yes")
+    assert "disregard" in game.received("Ann")[-1] and game.forum.pms("Ann")[-1].subject.endswith(")")
+    lose_the_outbox(game)
+    game.clock.advance(minutes=10)
+    dawn(game, night, *SEND)
+    assert "Dan" in game.received("Ann")[-1]
+    assert "Eve" in game.forum.posts(game.thread)[-1].source.rpartition("goes back")[2]
+
+
+@pytest.mark.parametrize("steps_before", [1, 2])
+def test_an_old_copy_sees_a_step_that_was_joined_to_its_own_last_post(on_mybb, put_back, steps_before):
+    game = on_mybb
+    game.file(phase="day")
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    for step in [("votecount",), ("end-day", "--commit")][-steps_before:]:
+        game(*step, *SEND)
+    restore, posts = put_back(), len(game.forum.posts(game.thread))
+    game("record", "prod", "Bob", *SEND)
+    dawn(game, "Dan: kill Eve", "--open-day", *SEND)
+    assert len(game.forum.posts(game.thread)) == posts
+    restore()
+    assert "further on" in game("record", "prod", "Ann", *SEND, status=1).stderr
+    game("send", "--done", "other-copy")
+    game("send", "--yes")
+    assert "goes back to night 1" in game.forum.posts(game.thread)[-1].source
+    game("record", "prod", "Ann", *SEND)
+
+
+def test_an_order_that_follows_the_word_to_go_on_is_new_even_in_the_same_minute(on_mybb):
+    game = on_mybb
+    game.file(phase="day", moderators=["Mod", "Boss"])
+    game.write_to_mod("Ann", "alive")
+    game("host", "--auto", "--once")
+    lose_the_outbox(game)
+    game.write_to_mod("Cat", "alive")
+    game("host", "--auto", "--once")
+    reply_to_the_host(game, "Go on from this folder")
+    game.write_to_mod("Boss", "deadline in 2 days")
+    game("host", "--auto", "--once")
+    assert game.state.deadline
 
 
 def test_going_back_past_a_replacement_takes_back_the_substitutes_role(game, put_back):

@@ -151,7 +151,8 @@ def enter_action(world, person, target, route):
     """A player has told the moderator elsewhere. It happens when it is entered."""
     night, deed, words = night_action(world, person, target)
     only_if((night.deadline - world.clock.now()).total_seconds() > 120)
-    line = f"{world.name(person)}: {words}"
+    is_told = any(f"is now called {world.name(person)}" in text.words for text in world.received(MODERATOR))
+    line = f"{world.name(person) if is_told else person}: {words}"
     world.clock.advance(seconds=11)
     if route == "pm":
         only_if(world.has_hosted)
@@ -177,7 +178,10 @@ def _pasted(world, night, zone):
 @act
 def paste(world, zone):
     only_if((night := world.running("night")) and (text := _pasted(world, night, zone)))
-    at_the_desk(world, "night/paste", {"actions": text})
+    if "has nothing from a player" in at_the_desk(world, "night/paste", {"actions": text}).text:
+        # modtool has yet to see that the sender has a new name.
+        text = re.sub(r"(?m)(?<=^From: ).*", lambda name: world.person(name[0]), text)
+        at_the_desk(world, "night/paste", {"actions": text})
 
 
 @act

@@ -9,6 +9,10 @@ START = [("role_pms", "sent"), ("start",)]
 DAY, NIGHT = Setting(), Setting(start="night")
 STORIES = {
     "roles are swapped while their PMs wait": (DAY, [("role_pms", "printed"), ("swap_roles", "Annie", "Clara")]),
+    "roles are swapped while the form for the first PM is fetched": (
+        Setting(roles=("goon", "vanilla-townie", "doctor", "vanilla-townie", "cop", "vanilla-townie")),
+        [("meanwhile", 1, "swap_roles", "Dmitri", "Annie"), ("look",)],
+    ),
     "a leaver has taken a vote back": (
         DAY,
         [

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import ClassVar
@@ -125,6 +126,10 @@ class Account(ABC):
 
         None means that it certainly did not arrive. Where that cannot be told, this raises ModtoolError.
         """
+
+    @abstractmethod
+    def checking_last(self, check: Callable[[], None]) -> AbstractContextManager[None]:
+        """Within it, `check` is called just before each request that writes. If it raises, that is not made."""
 
     @abstractmethod
     def send_pm(self, to: Member, subject: str, body: str) -> None:

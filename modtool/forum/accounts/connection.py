@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -77,6 +77,7 @@ class Connection:
     clock: ForumClock = field(default_factory=lambda: ForumClock(computer_time))
     posts_made: int = 0
     forum_time: datetime | None = None  # of the last answer
+    before_posting: Callable[[], None] | None = None  # called after every wait, and may raise
     _asked: float = float("-inf")
     _http: requests.Session = field(default_factory=client._Session)
 
@@ -116,6 +117,8 @@ class Connection:
                 f"If the forum has moved, log in at its new address. {PASTE_ROUTE}"
             )
         self._keep_pace()
+        if method != "GET" and self.before_posting:
+            self.before_posting()
         self.posts_made += method != "GET"
         sent_headers = {"User-Agent": client.USER_AGENT, "Cache-Control": "no-cache", **(headers or {})}
         try:

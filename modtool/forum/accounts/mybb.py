@@ -108,10 +108,8 @@ class MybbAccount(MemberAccount):
             return self._submit(form, changes | {"subject": subject + time})
 
     def _is_subject(self, shown: str, sent: str) -> bool:
-        if time := _TIME_IN_SUBJECT.search(shown):
-            shortened = sent[: self.limits.subject - len(time[0])]
-            return super()._is_subject(shown[: time.start()], shortened) or super()._is_subject(shown, sent)
-        return super()._is_subject(shown, sent)
+        with_room_for_a_time = sent[: self.limits.subject - len(" (00:00:00)")]
+        return super()._is_subject(shown, sent) or super()._is_subject(shown, with_room_for_a_time)
 
     # Posts
 
@@ -260,7 +258,8 @@ class MybbAccount(MemberAccount):
             login.own_copies = [digest for digest in login.own_copies if digest not in old]
 
     def sent(self) -> Iterator[SentPm]:
-        for pm_id, subject, member, sent in self._rows(_SENT):
+        for pm_id, shown, member, sent in self._rows(_SENT):
+            subject = _TIME_IN_SUBJECT.sub("", shown)
             to = tuple(Member(_member_id(link), text_of(link)) for link in member.select("a"))
             yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, partial(self._sent_text, pm_id))
 

@@ -120,7 +120,8 @@ class SessionAccount(Account):
             login.is_password_on_trial = True  # stored first, so that not even a crash lets it be tried twice
         posts_before = self._web.posts_made
         try:
-            self.log_in(login.user, password, self._no_code)
+            with self.checking_last(None):
+                self.log_in(login.user, password, self._no_code)
         except LoginRefused:
             with suppress(ModtoolError):
                 passwords.forget_password(login)
@@ -165,6 +166,14 @@ class SessionAccount(Account):
     def pace(self) -> float:
         timer = self._timer("pm")
         return timer.enough or timer.pause
+
+    @contextmanager
+    def checking_last(self, check: Callable[[], None] | None) -> Iterator[None]:
+        earlier, self._web.before_posting = self._web.before_posting, check
+        try:
+            yield
+        finally:
+            self._web.before_posting = earlier
 
     @contextmanager
     def _paced(self, kind: Writing) -> Iterator[None]:
