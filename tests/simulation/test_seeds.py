@@ -5,8 +5,8 @@ import pytest
 from tests.simulation.runs import play_seed
 
 # Short games that between them have every act and every fault. Choose anew when stories.py changes much.
-SEEDS = [1005, 1006, 1007, 1008, 1010, 1019, 1022, 1027, 1032, 1034, 1036, 1037]
-SEEDS += [1039, 1040, 1042, 1306, 1307, 1321, 1329, 1330, 1336, 1337, 1339, 1340]
+SEEDS = [40038, 40074, 40084, 40163, 40331, 40357, 40367, 40444, 40469, 40489, 40560, 40572]
+SEEDS += [40580, 40640, 40644, 40667, 40680, 40682, 40695, 40718, 40724, 40730, 40745, 40758]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
