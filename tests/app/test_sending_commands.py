@@ -40,14 +40,18 @@ def test_a_post_that_the_staff_threw_away_can_be_sent_again(game):
 
 
 def test_a_lost_post_is_not_repeated_where_a_queue_may_hide_it(game, monkeypatch):
-    def lost(*arguments):
-        raise KeyboardInterrupt
+    send = requests.Session.send
+
+    def lost(session, request, **options):
+        if request.method == "POST":
+            raise KeyboardInterrupt
+        return send(session, request, **options)
 
     game.file(phase="day")
     game.forum.topics[game.thread].is_moderated = True
     game("record", "death", "Cat", *SEND)
     with monkeypatch.context() as patch:
-        patch.setattr(PhpbbAccount, "reply", lost)
+        patch.setattr(requests.Session, "send", lost)
         game("votecount", *SEND, status=1)
     assert "Ask them whether this one came" in game("send", "--yes", status=1).stderr
 
