@@ -146,9 +146,9 @@ def posts_without_receipt(posts: Sequence[Post], known: Sequence[Receipt]) -> li
 
 
 def _has_grown(post: Post, texts: Sequence[Receipt]) -> bool:
-    """One that holds a text which was taken back would seem to announce what the game file lacks."""
+    """MyBB joins under a rule. A text that was taken back would seem to announce what the game file lacks."""
     is_whole = bool(texts) and all(one.state == "sent" and not one.void for one in texts)
-    return is_whole and not shows(post.html, texts[-1].body, after_other_text=True)
+    return is_whole and "<hr" in post.html and not shows(post.html, texts[-1].body, after_other_text=True)
 
 
 def _post_ids(texts: Sequence[Receipt]) -> set[str]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from textwrap import shorten
 
@@ -22,7 +22,7 @@ from modtool.host import before_game, by_day, by_night, clock, day_threads
 from modtool.host.phase_ends import final
 from modtool.host.questions import TIME_TO_NOTICE, chosen, is_reply_to_this_copy
 from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
-from modtool.order import order
+from modtool.order import REST_OF_THE_MINUTE, order
 from modtool.submissions.lines import read_submissions
 
 COMMANDS = (
@@ -159,7 +159,7 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
 
 def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bool) -> None:
     acted = other_copy.last_acted(situation.opened)
-    if acted and order(message.when, acted) != "after" and not _follows_a_reply_to_this_copy(situation, message):
+    if acted and order(message.when, acted) != "after" and not _is_known_to_be_new(situation, message, acted):
         words = shorten(" / ".join(message.own_lines), _QUOTED)
         again = "If it did not, send it again, under another subject if the forum refuses the same PM twice."
         raise ModtoolError(f'A host whose records I lack may have carried out "{words}". {again}')
@@ -167,10 +167,11 @@ def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bo
         raise ModtoolError("The forum is further on than this folder. First answer my question about that.")
 
 
-def _follows_a_reply_to_this_copy(situation: Situation, message: KeptMessage) -> bool:
-    """The inbox's order tells what times to the minute cannot."""
+def _is_known_to_be_new(situation: Situation, message: KeptMessage, acted: datetime) -> bool:
+    """It replies to this copy, or follows such a reply within the minute in which another host last acted."""
     orders = (one for one in situation.kept if one.number <= message.number and situation.game.is_moderator(one.sender))
-    return any(is_reply_to_this_copy(situation, one) for one in orders)
+    recent = (one for one in orders if order(one.when, acted - REST_OF_THE_MINUTE) != "before")
+    return any(is_reply_to_this_copy(situation, one) for one in (message, *recent))
 
 
 def _require_this_phase(situation: Situation, message: KeptMessage) -> None:

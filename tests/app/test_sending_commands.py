@@ -1,5 +1,7 @@
 """What goes out after the game has changed, what each command sends, and what is advised next."""
 
+import requests
+
 from modtool.forum.accounts.phpbb import PhpbbAccount
 from tests.played import CAST, ROLES
 
