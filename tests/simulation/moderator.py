@@ -197,6 +197,8 @@ def end_phase(world, route):
         world.run("night", "--inbox", "--commit", "--open-day", *SEND)
     if world.ledger.phase != (phase.kind, phase.number):
         world.letters = [one for one in world.letters if one.phase is not phase]  # by hand, no action is answered
+        # Until the phase in which a host first runs, the inbox is the moderator's to read.
+        world.letters = [one for one in world.letters if world.has_hosted or not one.pm]
 
 
 @act
