@@ -162,7 +162,7 @@ def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: s
         is_news = text.kind.value.states in ("role", "result")
         return PlaceToLook(findings.pms_since or 0, is_news and not findings.went_back, newest if is_news else None)
     # Some notices have the same words each time, so an earlier one says nothing of this one.
-    if text.preface or text.kind in (Kind.HOLD, Kind.DEADLINE):
+    if text.preface or text.kind in (Kind.HOLD, Kind.DEADLINE, Kind.GOING_BACK):
         return None
     # One day's end is much like another's. That counts only against a text that the other copy had too.
     if text.made < max(findings.last_acted or 0, findings.went_back or 0):

@@ -34,6 +34,7 @@ class Kind(Enum):
     """The first whose pattern fits a key is that key's kind."""
 
     RETRACTION = _Traits(r"retraction/(.*)", "A correction")
+    GOING_BACK = _Traits(r"goes-back/", "A correction")
     ROLE_PM = _Traits(r"role-pm/", states="role")
     ANSWER_TO_A_POST = _Traits(r"answer/post/(.*)", urgency="later")
     ANSWER = _Traits(r"answer/(.*)", urgency="later")

@@ -612,6 +612,21 @@ def test_an_old_copy_sees_a_step_that_was_joined_to_its_own_last_post(on_mybb, p
     game("record", "prod", "Ann", *SEND)
 
 
+def test_the_thread_is_told_each_time_that_the_game_goes_back(on_mybb, put_back):
+    game = on_mybb
+    game.file(phase="night")
+    game.say("Cat", "Good night.")
+    restore = put_back()
+    for _ in range(2):
+        dawn(game, "Dan: kill Eve", "--open-day", *SEND)
+        game.clock.advance(minutes=5)
+        restore()
+        game("record", "prod", "Cat", *SEND, status=1)
+        game("send", "--done", "other-copy")
+        game("send", "--yes")
+    assert re.findall("Eve.* died|goes back", game.forum.posts(game.thread)[-1].source)[1::2] == ["goes back"] * 2
+
+
 def test_an_order_that_follows_the_word_to_go_on_is_new_even_in_the_same_minute(on_mybb):
     game = on_mybb
     game.file(phase="day", moderators=["Mod", "Boss"])
