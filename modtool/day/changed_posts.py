@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import takewhile
+from itertools import chain, takewhile
 
+from modtool.day.doubts import other_readings
 from modtool.day.two_votes import with_named_unvotes
 from modtool.game.events.votes import Lock
 from modtool.game.timeline import Timeline, is_over
@@ -116,6 +117,33 @@ def deciding(
     targets = {ballot.post.id: ballot.target for ballot in cast}
     wagons = [[one for one in unsure if targets.get(one.post.id) == key] for key in dict.fromkeys(targets.values())]
     return next((group for group in (*wagons, unsure) if len(group) > 1 and matters(group)), [])
+
+
+def deciding_together(
+    day: Timeline,
+    ballots: Sequence[Ballot],
+    changed: Sequence[ChangedPost],
+    ends_otherwise: Callable[[list[Ballot]], bool],
+) -> list[ChangedPost]:
+    """Those that could change the day if all went one wagon's way at the deadline, with or without the doubts."""
+    late = [one for one in changed if _may_be_late(one, day)][-MAX_TRIED_ALONE:]
+    cast = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
+    if not late or len(late) + sum(ballot.doubt for ballot in cast) < 2:
+        return []
+    targets = {ballot.post.id: ballot.target for ballot in cast}
+    versions = {one.post.id: [earlier_ballots(day, [one]), *_unseen_versions(one, day, cast)] for one in late}
+    known = (ballot for held in versions.values() for version in held for ballot in version)
+    for wagon in dict.fromkeys(ballot.target for ballot in (*cast, *known)):
+        group = [one for one in late if targets.get(one.post.id) != wagon]
+        held = [ballot for one in group for ballot in _best_for(wagon, versions[one.post.id])]
+        reading = _written_later(day, cast, held, group, too_late=True)
+        if group and any(map(ends_otherwise, chain([reading], other_readings(reading)))):
+            return group
+    return []
+
+
+def _best_for(wagon: str | None, versions: Sequence[list[Ballot]]) -> list[Ballot]:
+    return next((version for version in versions if version and version[-1].target == wagon), versions[0])
 
 
 def with_their_times_in_doubt(ballots: Sequence[Ballot], changed: Sequence[ChangedPost], day: Timeline) -> list[Ballot]:

@@ -7,7 +7,7 @@ from itertools import chain
 from math import ceil
 from typing import TYPE_CHECKING
 
-from modtool.day.changed_posts import changed_posts, deciding, with_their_times_in_doubt
+from modtool.day.changed_posts import changed_posts, deciding, deciding_together, with_their_times_in_doubt
 from modtool.day.clock import DayClock
 from modtool.day.doubts import largest_possible_wagon, other_readings, result_of
 from modtool.day.edits import (
@@ -185,6 +185,8 @@ def count_day(
     )
     unruled = deciding_edits(day, edits, played, ends_otherwise)
     unruled = unruled or as_edits(day, deciding(day, ballots, changed, kills_otherwise))
+    if not (unruled or hangs_on_doubts):
+        unruled = as_edits(day, deciding_together(day, ballots, changed, kills_otherwise))
     return Count(
         day=day,
         state=played.state,

@@ -178,3 +178,19 @@ def test_a_doubt_about_a_name_says_if_the_vote_may_also_be_late(modtool, board, 
         day.look()
     (doubt,) = [note.text for note in count_notes(day.at_the_end()) if note.text.startswith("Doubt")]
     assert "Zebedee" in doubt and ("after the deadline" in doubt) != is_seen_in_time
+
+
+@pytest.mark.parametrize(
+    ("fays_vote", "is_edited", "dead"),
+    [("<b>Vote: Ann</b>", True, "unsettled"), ("Vote: Bob", False, "unsettled"), ("<b>Vote: Ann</b>", False, ("Ann",))],
+)
+def test_a_merged_vote_that_decides_only_with_an_edit_or_a_doubt_is_asked_about(
+    modtool, board, fays_vote, is_edited, dead
+):
+    day = Day(modtool, board)
+    board.add(html=fays_vote, author="Fay")
+    board.posts[-1].edited = is_edited
+    day.vote("Gus", "Cat")
+    day.last = board.posts[-1]
+    day.merge("<b>Vote: Ann</b>", marked=False)
+    assert day.dead == dead
