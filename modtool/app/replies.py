@@ -88,7 +88,9 @@ def answer_to(opened: OpenGame, message: KeptMessage, text: str) -> Outgoing:
 
 def _when(opened: OpenGame, message: KeptMessage) -> str:
     """Not its number, which would tell a player how many PMs the others have sent."""
-    return f"{message.sent.astimezone(opened.game.rules.zone):%H:%M %Z}"
+    # In the hour that autumn repeats, one end is the time that the forum shows, and the other may be a look's.
+    sent = message.when.latest if message.sent.second or message.sent.microsecond else message.sent
+    return f"{sent.astimezone(opened.game.rules.zone):%H:%M %Z}"
 
 
 def answered_ids(opened: OpenGame) -> set[str]:
