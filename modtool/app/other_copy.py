@@ -56,6 +56,7 @@ class OtherCopy:
 
     key: str
     text: str
+    goes_back: bool  # if the moderator goes on from this folder
 
 
 @dataclass(frozen=True)
@@ -225,7 +226,7 @@ def _other_copy(findings: _Findings) -> OtherCopy | None:
         *(["If you announced this yourself, record it."] if news else []),
         way_on,
     ]
-    return OtherCopy(digest(*news, findings.last_acted), "\n".join(text))
+    return OtherCopy(digest(*news, findings.last_acted), "\n".join(text), goes_back=bool(news))
 
 
 def _known_until(opened: OpenGame, findings: _Findings) -> datetime:

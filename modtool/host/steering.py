@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from textwrap import shorten
 
@@ -44,7 +44,8 @@ _CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|ro
 
 def move(situation: Situation, turning: Turning) -> HostMove | None:
     """What the oldest PM from a moderator that has no answer yet asks for."""
-    message = next((one for one in situation.open_mail if situation.game.is_moderator(one.sender)), None)
+    orders = (one for one in situation.open_mail if situation.game.is_moderator(one.sender))
+    message = next((one for one in orders if not _waits_for_the_word_to_go_on(situation, one)), None)
     if message is None:
         return None
     if _is_the_hosts_own(situation, message):
@@ -158,8 +159,7 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
 
 
 def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bool) -> None:
-    acted = other_copy.last_acted(situation.opened)
-    if acted and order(message.when, acted) != "after" and not _is_known_to_be_new(situation, message, acted):
+    if _may_have_been_carried_out(situation, message):
         words = shorten(" / ".join(message.own_lines), _QUOTED)
         again = "If it did not, send it again, under another subject if the forum refuses the same PM twice."
         raise ModtoolError(f'A host whose records I lack may have carried out "{words}". {again}')
@@ -167,11 +167,22 @@ def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bo
         raise ModtoolError("The forum is further on than this folder. First answer my question about that.")
 
 
-def _is_known_to_be_new(situation: Situation, message: KeptMessage, acted: datetime) -> bool:
-    """It replies to this copy, or follows such a reply within the minute in which another host last acted."""
+def _waits_for_the_word_to_go_on(situation: Situation, message: KeptMessage) -> bool:
+    """A new order is carried out after that, unless the game then goes back to another phase."""
+    other, lines = other_copy.found(situation.opened), message.own_lines
+    if other is None or other.goes_back or _may_have_been_carried_out(situation, message):
+        return False
+    return bool(any(map(_is_command, lines[:1])) or _entries(situation, lines))
+
+
+def _may_have_been_carried_out(situation: Situation, message: KeptMessage) -> bool:
+    """By another host. Not so a reply to this copy, or what follows one in the minute when that host last acted."""
+    acted = other_copy.last_acted(situation.opened)
+    if acted is None or order(message.when, acted) == "after":
+        return False
     orders = (one for one in situation.kept if one.number <= message.number and situation.game.is_moderator(one.sender))
     recent = (one for one in orders if order(one.when, acted - REST_OF_THE_MINUTE) != "before")
-    return any(is_reply_to_this_copy(situation, one) for one in (message, *recent))
+    return not any(is_reply_to_this_copy(situation, one) for one in (message, *recent))
 
 
 def _require_this_phase(situation: Situation, message: KeptMessage) -> None:

@@ -641,6 +641,20 @@ def test_an_order_that_follows_the_word_to_go_on_is_new_even_in_the_same_minute(
     assert game.state.deadline
 
 
+def test_a_new_order_waits_while_the_host_asks_whether_to_go_on(on_mybb):
+    game = on_mybb
+    game.file(phase="day", moderators=["Mod", "Boss"])
+    game.write_to_mod("Ann", "alive")
+    game("host", "--auto", "--once")
+    lose_the_outbox(game)
+    game.clock.advance(minutes=10)
+    game.write_to_mod("Boss", "deadline in 2 days")
+    game("host", "--auto", "--once")
+    assert game.state.deadline is None
+    reply_to_the_host(game, "Go on from this folder")
+    assert game.state.deadline
+
+
 def test_going_back_past_a_replacement_takes_back_the_substitutes_role(game, put_back):
     game.forum.add_member("Uma")
     game.file(phase="day")
