@@ -27,6 +27,7 @@ from modtool.submissions.messages import confirms, seat_when_sent
 MAX_MESSAGES_EACH = 200  # from one player in one phase
 MAX_SHOWN = 1_500  # characters of a PM that are repeated to the moderator
 FIRST_LOOK_BACK = timedelta(days=1)  # for a host that is started before the game
+_STEP_BACK = 1e-6  # so that any number of PMs fit between two whole numbers
 
 # What the host has made of a PM. It is kept with the PM, so that none is acted on again if the outbox is lost.
 Outcome = Literal["open", "answered", "passed on", "awaits approval", "the host's own"]
@@ -57,6 +58,7 @@ class KeptMessage:
     changed_to: str | None = None  # its text after an edit; empty once it is withdrawn
     outcome: Outcome | None = None  # None for typed lines, and in format 1, where only the outbox knew
     answers: str | None = None  # what the host's question was about, if this is the moderator's choice for it
+    place: float | None = None  # among the others' numbers, if it is older than a PM that was kept before it
 
     @property
     def sent(self) -> datetime:
@@ -181,7 +183,7 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     looked_for = "/".join([period_of(game), str(as_host), *sorted(same_name(one.name) for one in game.state.seats)])
     stop_at = last.id if last.looked_for == looked_for and not thorough else None
     rows = list(takewhile(lambda row: row.id != stop_at, _rows_since(opened, look.reaches_back_to)))
-    new = list(_newly_kept(look, rows[::-1], kept))
+    new = _in_their_places(list(_newly_kept(look, rows[::-1], kept)), rows, kept)
     looks_for_edits = thorough and not _is_after_the_deadline(game, last.checked)
     edited = list(_edited(opened, {row.id: row for row in rows}, list(kept.values()))) if looks_for_edits else []
     if new or edited:
@@ -313,6 +315,20 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
         else:
             problem = _problem(look, text, sent[row.sender], is_ours=whose == "ours")
             yield replace(message, subject=row.subject, text=plain_text(text.html), problem=problem)
+
+
+def _in_their_places(
+    new: Sequence[KeptMessage], newest_first: Sequence[InboxRow], kept: dict[str, KeptMessage]
+) -> list[KeptMessage]:
+    """A look by hand keeps only the players' PMs, so the host may come to keep older ones after those."""
+    places: dict[str, float] = {}
+    above: float | None = None
+    for row in newest_first:
+        if known := kept.get(row.id):
+            above = known.place or known.number
+        elif above is not None:
+            places[row.id] = above = above - _STEP_BACK
+    return [replace(one, place=places.get(one.id)) for one in new]
 
 
 def _is_in_game(game: Game, row: InboxRow) -> bool:

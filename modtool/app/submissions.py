@@ -59,12 +59,13 @@ def _in_file(opened: OpenGame, file: Path) -> list[Submission]:
 def _whens(messages: Sequence[KeptMessage]) -> dict[str, When]:
     """By id. A PM that was already kept when the moderator made an entry came before that entry."""
     whens, next_entry = {}, When().latest
+    places = {one.id: place for place, one in enumerate(sorted(messages, key=lambda one: one.place or one.number))}
     for message in reversed(messages):
         when = message.when
         if message.is_typed and not message.id.startswith(_BY_PM):
             whens[message.id], next_entry = when.placed("entries", message.number), message.sent
         else:
-            whens[message.id] = when.seen_by(next_entry - _INSTANT).placed("inbox", message.number)
+            whens[message.id] = when.seen_by(next_entry - _INSTANT).placed("inbox", places[message.id])
     return whens
 
 

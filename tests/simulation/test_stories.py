@@ -115,6 +115,19 @@ STORIES = {
             ("replace_player", "Annie", "Dmitri", "pm"),
         ],
     ),
+    "the desk has read a change of mind before the host reads the moderator's PM of the same minute": (
+        Setting(start="night", forum="mybb"),
+        [
+            *START,
+            ("look",),
+            ("wait", 1),
+            ("enter_action", "Boris", "Dmitri", "pm"),
+            ("order", "Boris", "Annie"),
+            ("wait", 90),
+            ("enter_action", "Clara", "Annie", "desk"),
+            ("near_deadline", 90),
+        ],
+    ),
     "a player has to leave, and says so at night": (NIGHT, [*START, ("note", "Dmitri", "emergency")]),
 }
 
