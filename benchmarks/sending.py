@@ -9,6 +9,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from modtool.app import other_copy
 from modtool.app.inbox import kept_messages, read_inbox
 from modtool.app.outgoing import Outgoing
 from modtool.app.plans import commit, sending
@@ -19,6 +20,7 @@ from tests.played import ForumGame, HeldClock
 
 MOST_FOR_A_PM = 6
 MOST_FOR_A_LOOK = 1
+MOST_FOR_THE_CHECK = 7  # for another copy of the game, once in each command that sends
 PLAYERS = ["Ann", "Anna", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Zoë", "Mr. O'Neil"]
 
 
@@ -29,6 +31,8 @@ def game_on(engine):
         os.environ.update(MODTOOL_CACHE_DIR=f"{folder}/store", MODTOOL_CONFIG_DIR=f"{folder}/config")
         game = ForumGame(Modtool(Path(folder)), forum, clock)
         game.file(PLAYERS, phase="night")
+        for name in PLAYERS[:3]:
+            game.say(name, "Good night.")
         send(with_account(game.opened))  # an untried engine's test PM goes once in a game
         yield game
 
@@ -40,17 +44,29 @@ def requests_for(game, job):
     return len(game.forum.requests) - before
 
 
+def check_and_send(game):
+    """The requests of each of the two, in one command."""
+    opened, before = with_account(game.opened), len(game.forum.requests)
+    other_copy.look(opened)
+    checked = len(game.forum.requests)
+    send(opened, has_looked=True)
+    return checked - before, len(game.forum.requests) - checked
+
+
 def dearest_pm(game):
-    """From finding its member to reading it back. Every other one is opened at once, which moves phpBB's copy."""
+    """The check, and from finding the member to reading the PM back.
+
+    Every other one is opened at once, which moves phpBB's copy.
+    """
     costs = []
     for place, name in enumerate(PLAYERS):
         text = Outgoing(key=name, recipient=name, subject=f"Role for {name}", body=f"Hello {name}. You are a townie.")
         commit(game.opened, sending(game.opened, [text]))
         game.forum.on_request = lambda request, name=name, place=place: game.forum.deliver(name) if place % 2 else None
-        costs.append(requests_for(game, send))
+        costs.append(check_and_send(game))
         assert game.received(name) == [text.body] and game.receipts[name] == "sent"
         game.clock.advance(minutes=1)
-    return max(costs)
+    return [max(each) for each in zip(*costs, strict=True)]
 
 
 def dearest_look(game):
@@ -71,10 +87,11 @@ def main():
     is_over = False
     for engine in STAND_INS:
         with game_on(engine) as game:
-            pm, look = dearest_pm(game), dearest_look(game)
-        print(f"{engine}: {pm} requests for a PM, {look} for a look at an unchanged inbox", flush=True)
-        is_over |= pm > MOST_FOR_A_PM or look > MOST_FOR_A_LOOK
-    print(f"The limits are {MOST_FOR_A_PM} and {MOST_FOR_A_LOOK}: {'exceeded' if is_over else 'kept'}.")
+            (check, pm), look = dearest_pm(game), dearest_look(game)
+        print(f"{engine}: {pm} requests for a PM, {check} for the check, {look} for an unchanged inbox", flush=True)
+        is_over |= pm > MOST_FOR_A_PM or check > MOST_FOR_THE_CHECK or look > MOST_FOR_A_LOOK
+    limits = f"{MOST_FOR_A_PM}, {MOST_FOR_THE_CHECK} and {MOST_FOR_A_LOOK}"
+    print(f"The limits are {limits}: {'exceeded' if is_over else 'kept'}.")
     return int(is_over)
 
 
