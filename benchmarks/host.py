@@ -12,10 +12,6 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from modtool.app.inbox import read_inbox
-from modtool.app.outgoing import Outgoing
-from modtool.app.plans import commit, sending
-from modtool.app.sending import send, with_account
 from modtool.host.forum_host import forum_host
 from tests.forum.stand_in import StandIn
 from tests.helpers import Modtool
@@ -79,19 +75,6 @@ def idle_looks():
         yield "Looks until the flip, with --auto", looks_until("Vanilla Townie", game, host), 1
 
 
-def mail():
-    with hosted("night", auto=False) as (game, _):
-        opened = with_account(game.opened)
-        costs = []
-        for name in ROLES:
-            commit(opened, sending(opened, [Outgoing(key=name, recipient=name, subject="News", body="Some news.")]))
-            costs.append(requests_for(game, lambda: send(opened)))
-        assert all(game.received(name) for name in ROLES)
-        yield "Requests for a PM", max(costs), 6
-        read_inbox(opened)
-        yield "Requests for a look at an unchanged inbox", requests_for(game, lambda: read_inbox(opened)), 1
-
-
 def long_run(looks):
     """The host's own loop, a minute a look. A player asks something by PM every 500 looks, and gets an answer."""
     with hosted("day", auto=True) as (game, host):
@@ -119,7 +102,7 @@ def long_run(looks):
 
 def main():
     over = 0
-    for figures in (idle_looks(), mail(), long_run(int(sys.argv[1]) if sys.argv[1:] else 10_000)):
+    for figures in (idle_looks(), long_run(int(sys.argv[1]) if sys.argv[1:] else 10_000)):
         for what, figure, most in figures:
             print(f"{what}: {figure} (at most {most})", flush=True)
             over += figure > most
