@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -62,8 +63,10 @@ class OpenGame:
     assumed: tuple[Event | Player, ...] = ()  # a plan's events, as if they were recorded
 
     def __post_init__(self) -> None:
-        clock = replace(ForumClock.of(self.now), forum=self._timekeeper, may_ask=not self.offline)
-        object.__setattr__(self, "now", clock)
+        # The clock asks a bare copy. A cycle would keep all the posts in memory until garbage is collected.
+        clock, bare = ForumClock.of(self.now), copy(self)
+        vars(bare).update(now=clock.computer, shared_reader=None, assumed=())
+        vars(self).update(now=replace(clock, forum=bare._timekeeper, may_ask=not self.offline))
 
     def reopened(self) -> "OpenGame":
         return replace(self, shared_reader=None, assumed=())
