@@ -12,7 +12,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from modtool.app.known_accounts import RECORD, KnownAccount, Register
-from modtool.errors import ModtoolError
+from modtool.errors import ModtoolError, Outage
 from modtool.forum.accounts.account import InboxRow, Member, NotSent, RecipientRefused, SessionExpired
 from modtool.game.model import Game, NewName
 from modtool.game.state import same_name
@@ -80,6 +80,16 @@ def name_in_the_game(opened: "OpenGame", typed: str) -> str:
             f'or "{register.name_outsider(holder)}" for the other.'
         )
     return known.name
+
+
+def notice_new_name(opened: "OpenGame", typed: str) -> None:
+    """Ask the forum about a name that fits no player: one who has not written since may have taken it."""
+    if opened.account and not match_name(typed, opened.game.state.seats).sure:
+        with suppress(Outage, SessionExpired):
+            if member := _holder_of(opened, typed.strip()):
+                register = _with_past_recipients(opened)
+                register.learn(member)
+                register.save()
 
 
 def with_senders(opened: "OpenGame", rows: Iterable[InboxRow]) -> Iterator[InboxRow]:

@@ -10,16 +10,18 @@ from modtool.app.inbox import keep, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
 from modtool.app.outgoing import Kind, digest, question_number
-from modtool.app.plans import commit, sending
+from modtool.app.plans import Plan, commit, recording, sending
 from modtool.app.statements import seat_topic
 from modtool.app.unreceipted import SecretPm
 from modtool.errors import ModtoolError
 from modtool.forum.accounts.account import Member
 from modtool.forum.accounts.read_back import letters
+from modtool.game.events.phases import Deadline, Pause
 from modtool.markup import spoken_text
 from modtool.notes import fix
 from modtool.order import When, order
 from modtool.posts import Post
+from modtool.times import show_time
 
 KEY = "other-copy"  # what the moderator ticks off to go on
 FOR_A_LATER_PHASE = "it may have been written for a later phase, before the game went back"
@@ -45,6 +47,7 @@ class _Findings:
     is_ahead_by_pm: bool = False
     announced: Sequence[str] = ()  # what the thread has announced and the game file lacks
     announced_at: float | None = None  # the earliest that the first of those can have been written
+    clock: str | None = None  # a pause or a deadline that the thread has announced and the game file lacks
     accepted: Sequence[str] = ()  # those that the moderator has gone on from
     went_back: float | None = None
     times_gone_on: int = 0
@@ -96,6 +99,7 @@ def look(opened: OpenGame) -> OtherCopy | None:
         last_question=max([before.last_question, *(question_number(pm.subject) or 0 for pm in by_a_host)]),
         is_ahead_by_pm=before.is_ahead_by_pm or acted > (before.last_acted or 0),
         announced=[one for told in news.values() for one in told],
+        clock=None if any(news.values()) else unreceipted.unrecorded_clock(standing, opened),
         announced_at=_earliest(*(post.time.timestamp() for post, told in news.items() if told and post.time)),
     )
     _keep(opened, after)
@@ -146,7 +150,19 @@ def go_on(opened: OpenGame) -> None:
         text = opened.renderer().render("correction", kind="goes-back", phase=state.phase, number=state.number)
         commit(opened, sending(opened, [outbox.post(f"goes-back/{digest(*after.accepted)}", text, opened.game)]))
         after = replace(after, went_back=opened.now().timestamp(), secrets=())
-    _keep(opened, replace(after, times_gone_on=after.times_gone_on + 1))
+    elif findings.clock:
+        commit(opened, _clock_as_announced(opened, findings.clock))
+    _keep(opened, replace(after, clock=None, times_gone_on=after.times_gone_on + 1))
+
+
+def _clock_as_announced(opened: OpenGame, clock: str) -> Plan:
+    """The players go by what they were told."""
+    now, due = opened.now(), opened.game.state.deadline
+    if clock == "pause":
+        left = timedelta(seconds=max(0, int((due - now).total_seconds())) if due else 0)
+        return recording(opened, [Pause(left=left, time=now)], "the game is paused, as announced")
+    moved = Deadline(deadline=datetime.fromisoformat(clock), time=now)
+    return recording(opened, [moved], "the deadline is as announced")
 
 
 def times_gone_on(opened: OpenGame) -> int:
@@ -211,9 +227,12 @@ def _note_void_secrets(opened: OpenGame, secrets: Sequence[SecretPm]) -> None:
 
 def _other_copy(findings: _Findings) -> OtherCopy | None:
     news = [one for one in findings.announced if one not in findings.accepted]
-    if not news and not findings.is_ahead_by_pm:
+    if not (news or findings.is_ahead_by_pm or findings.clock):
         return None
     signs = [*news[:5], *(["A host has written PMs that these records lack."] if findings.is_ahead_by_pm else [])]
+    if findings.clock:
+        told = "a pause" if findings.clock == "pause" else show_time(datetime.fromisoformat(findings.clock))
+        signs.append(f"In place of the game file's deadline, the thread was told of {told}. Going on records that.")
     way_on = (
         "If you go on from this folder, the thread is told that the game goes back to where the game file has it."
         if news

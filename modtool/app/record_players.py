@@ -6,6 +6,7 @@ from dataclasses import replace
 from modtool.activity.prods import who_may_replace
 from modtool.app import outbox
 from modtool.app.flow import new_role_notes, what_follows
+from modtool.app.identity import notice_new_name
 from modtool.app.open_game import OpenGame
 from modtool.app.places import Placement, placement, voted_out
 from modtool.app.plans import Plan, recording, sending
@@ -25,6 +26,7 @@ from modtool.roles.wins import shots_owed
 def death(
     opened: OpenGame, player: str, *, cause: Cause | None = None, post: int | None = None, format: str | None = None
 ) -> Plan:
+    notice_new_name(opened, player)
     game = opened.game
     seat = game.state.seat_named(player)
     if cause == "left" and not seat.alive:
@@ -71,6 +73,7 @@ def replacement(
     opened: OpenGame, player: str, substitute: str | None = None, *, post: int | None = None, format: str | None = None
 ) -> Plan:
     """With no post it holds from now on, so that no vote which is already cast changes."""
+    notice_new_name(opened, player)
     game = opened.game
     seat, where = game.state.living_seat(player), placement(opened, post)
     substitute = _author_at(where) if substitute is None else substitute.strip()

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import islice, takewhile
-from typing import Any, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from modtool.app import outbox
 from modtool.app.known_accounts import Register
@@ -18,7 +19,7 @@ from modtool.forum import is_url
 from modtool.forum.accounts.account import SentPm, SessionExpired
 from modtool.forum.accounts.read_back import letters, shows
 from modtool.game.events.night import Dawn
-from modtool.game.events.phases import Day, Night, Phase
+from modtool.game.events.phases import Day, Deadline, Night, Pause, Phase
 from modtool.game.events.seats import Cause, Death
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
@@ -29,10 +30,12 @@ from modtool.markup import spoken_text
 from modtool.order import When, order
 from modtool.posts import Post
 from modtool.render.announcements import render_deaths
+from modtool.times import parse_moment, show_time
 
 MAX_SENT_PMS = 2_000  # that are listed at one look
 _PART_NUMBER = re.compile(r" \(\d+/\d+\)$")
 _HOSTS_OWN = re.compile(r"(?i)(?:(.+): )?(?:your PM of \d\d:\d\d|question \d+)\b.*")  # subjects of the host's PMs
+_SHOWN_TIME = re.compile(r"\d\d? \w{3} \d{4}, \d\d:\d\d")
 _FORWARD = re.compile(r"(?i)(?:(.+): )?(?:asked in the thread|a PM from |PMs passed on)")
 
 
@@ -178,6 +181,38 @@ def unrecorded(post: Post, opened: OpenGame) -> Iterator[str]:
             f"Post {post.number} tells of {one.name}'s death." for one in dying if _is_a_flip(post, one, opened)
         )
     yield from (f"Post {post.number} tells that {name} is replaced." for name in _replaced_in(post, opened))
+
+
+def unrecorded_clock(posts: Sequence[Post], opened: OpenGame) -> str | None:
+    """A pause or a later deadline for this phase that these posts announce last, if the game file lacks it.
+
+    It is "pause", or the deadline in ISO form.
+    """
+    game, state = opened.game, opened.game.state
+    if not posts or state.deadline is None or state.phase not in ("day", "night") or state.ended:
+        return None
+    begun = game.events_of(Phase)[-1]
+    own = (post for post in posts if begun.time and order(post.when, When.at(begun.time)) != "before")
+    last = _last_clock_in("\n".join(spoken_text(post.html) for post in own if post.number >= (begun.post or 0)), opened)
+    if not isinstance(last, datetime):
+        return None if any(pause.line > begun.line for pause in game.events_of(Pause)) else last
+    known = {show_time(one.deadline) for one in game.events if isinstance(one, Phase | Deadline) and one.deadline}
+    is_voted_on = state.phase == "day" and game.rules_at(state).extend_votes != "off"  # a reminder may name that one
+    is_new = show_time(last) not in known and order(When.at(last), state.deadline) == "after"
+    return last.isoformat() if is_new and not is_voted_on else None
+
+
+def _last_clock_in(text: str, opened: OpenGame) -> datetime | Literal["pause"] | None:
+    """As for a flip, only our own words count."""
+    plain, zone, shown = opened.renderer("text"), opened.game.rules.zone, letters(text)
+    notices: dict[str, datetime | Literal["pause"]] = {plain.render("host", kind="pause"): "pause"}
+    for time in _SHOWN_TIME.findall(text):
+        with suppress(ModtoolError):
+            due = parse_moment(time, zone, opened.now(), None)
+            for kind in ("deadline", "delay"):
+                notices[plain.render("host", kind=kind, deadline=show_time(due, zone), left=None)] = due
+    places = {shown.rfind(letters(notice)): clock for notice, clock in notices.items() if letters(notice) in shown}
+    return places[max(places)] if places else None
 
 
 def _replaced_in(post: Post, opened: OpenGame) -> Iterator[str]:

@@ -54,6 +54,16 @@ def test_a_pasted_pm_is_that_of_the_account_which_has_the_name_today(game, sende
     assert ("two accounts" in game("night", "actions.txt").output) == (sender == "Dan")
 
 
+@pytest.mark.parametrize("step", [("death", "Walrus"), ("replace", "Walrus", "Uma")])
+def test_the_moderator_may_use_a_new_name_under_which_nothing_is_written_yet(game, step):
+    game.forum.add_member("Uma")
+    game.file(phase="day")
+    game("pms", *SEND)
+    game.forum.rename("Ann", "Walrus")
+    game("record", *step, *SEND)
+    assert "Ann" not in [seat.name for seat in game.state.living]
+
+
 def test_a_new_name_can_be_voted_for_unless_it_could_mean_another_player(game):
     game.file(phase="day")
     game.vote("Eve", "Ann", "Cat")

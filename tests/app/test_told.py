@@ -655,6 +655,28 @@ def test_a_new_order_waits_while_the_host_asks_whether_to_go_on(on_mybb):
     assert game.state.deadline
 
 
+@pytest.mark.parametrize("zone", ["UTC", "America/New_York"])
+@pytest.mark.parametrize("order", ["extend 11 hours", "pause"])
+def test_an_old_copy_keeps_the_clock_that_the_thread_was_told_of(game, put_back, order, zone):
+    game.forum.add_member("Boss")
+    game.file(phase="night", rules={"timezone": zone}, moderators=["Mod", "Boss"])
+    game("record", "deadline", "in 2 hours")
+    game("host", "--auto", "--once")
+    restore = put_back()
+    game.write_to_mod("Boss", order)
+    game("host", "--auto", "--once")
+    announced = game.state.deadline
+    game.clock.advance(hours=3)
+    restore()
+    game("host", "--auto", "--once")
+    reply_to_the_host(game, "Go on from this folder")
+    game("host", "--auto", "--once")
+    assert (game.state.phase, game.state.ended, game.state.deadline) == ("night", False, announced)
+    assert "Done: I go on" in game.received("Boss")[-1]
+    dawn(game, "Dan: kill Eve", "--open-day", "--deadline", "in 1 hour", *SEND)
+    game("votecount", *SEND)
+
+
 def test_going_back_past_a_replacement_takes_back_the_substitutes_role(game, put_back):
     game.forum.add_member("Uma")
     game.file(phase="day")
