@@ -258,9 +258,9 @@ def test_an_old_copy_of_the_folder_only_asks_and_repeats_no_order(game, tmp_path
     copy = shutil.copytree(game.modtool.folder, tmp_path_factory.mktemp("old") / "copy")
     tell(game, "extend 6 hours")
     auto(game)
+    deadline = game.state.deadline  # as the thread was told
     shutil.rmtree(game.opened.records.folder)
     shutil.copytree(copy, game.modtool.folder, dirs_exist_ok=True)
-    deadline = game.state.deadline
     game.clock.advance(minutes=5)
     game.write_to_mod("Ann", "alive")
     auto(game)
