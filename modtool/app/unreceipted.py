@@ -14,6 +14,7 @@ from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
 from modtool.app.outgoing import Kind
 from modtool.app.shared_account import other_games
+from modtool.day.changed_posts import has_rule
 from modtool.errors import ModtoolError, Outage
 from modtool.forum import is_url
 from modtool.forum.accounts.account import SentPm, SessionExpired
@@ -151,7 +152,7 @@ def posts_without_receipt(posts: Sequence[Post], known: Sequence[Receipt]) -> li
 def _has_grown(post: Post, texts: Sequence[Receipt]) -> bool:
     """MyBB joins under a rule. A text that was taken back would seem to announce what the game file lacks."""
     is_whole = bool(texts) and all(one.state == "sent" and not one.void for one in texts)
-    return is_whole and "<hr" in post.html and not shows(post.html, texts[-1].body, after_other_text=True)
+    return is_whole and has_rule(post) and not shows(post.html, texts[-1].body, after_other_text=True)
 
 
 def _post_ids(texts: Sequence[Receipt]) -> set[str]:

@@ -33,7 +33,8 @@ def moves(situation: Situation) -> Iterator[HostMove]:
     if requests := tuple(filter(None, (as_request(situation, message) for message in mail))):
         yield situation.sending("requests by PM", keeps=requests)
     elif not is_deadline_to_move(situation):
-        yield from _dealt_with(situation, mail)
+        if mail:
+            yield from _dealt_with(situation, mail)
         yield from _no_longer_late(situation)
 
 

@@ -44,8 +44,7 @@ _CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|ro
 
 def move(situation: Situation, turning: Turning) -> HostMove | None:
     """What the oldest PM from a moderator that has no answer yet asks for."""
-    orders = (one for one in situation.open_mail if situation.game.is_moderator(one.sender))
-    message = next((one for one in orders if not _waits_for_the_word_to_go_on(situation, one)), None)
+    message = next((one for one in _open_orders(situation) if not _waits_for_the_word_to_go_on(situation, one)), None)
     if message is None:
         return None
     if _is_the_hosts_own(situation, message):
@@ -58,8 +57,12 @@ def move(situation: Situation, turning: Turning) -> HostMove | None:
         return _saying(situation, message, f"Nothing was done. {error}")
 
 
+def _open_orders(situation: Situation) -> list[KeptMessage]:
+    return [one for one in situation.open_mail if situation.game.is_moderator(one.sender)]
+
+
 def is_deadline_to_move(situation: Situation) -> bool:
-    orders = (one.own_lines[:1] for one in situation.open_mail if situation.game.is_moderator(one.sender))
+    orders = (one.own_lines[:1] for one in _open_orders(situation))
     return any(_EXTENSION.fullmatch(line) or _DEADLINE.fullmatch(line) for lines in orders for line in lines)
 
 

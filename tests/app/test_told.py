@@ -31,6 +31,10 @@ def dawn(game, actions, *more):
     return game("night", "actions.txt", "--commit", *more)
 
 
+def lose_the_outbox(game):
+    (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+
+
 def all_sent(game):
     return game.posted, [(pm.to, pm.body) for pm in game.forum.all_pms if pm.sender == "Mod"]
 
@@ -296,7 +300,7 @@ def test_a_substitute_is_owed_their_role_where_the_host_sent_the_others(game, ha
     game("host", "--auto", "--once")
     game("record", "day", *SEND)
     if not has_outbox:
-        (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+        lose_the_outbox(game)
     game.say("Mod", "Uma is joining us.")
     game.say("Uma", "[b]Vote: Cat[/b]")
     game.vote("Cat", "Ann", "Bob")
@@ -355,7 +359,7 @@ def test_role_pms_go_once_though_the_outbox_is_lost(game):
     game.file()
     game("pms", *SEND)
     game.clock.advance(days=2)
-    (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+    lose_the_outbox(game)
     game("pms", *SEND)
     assert len(game.forum.all_pms) == 5 and set(game.receipts.values()) == {"sent"}
 
@@ -397,7 +401,7 @@ def test_after_the_outbox_is_lost_a_new_step_is_not_taken_for_an_earlier_one(gam
     game("host", "--auto", "--once")
     edit(game, "[rules]", "[rules]\nnights = false")
     game("record", "day", "--post", len(game.forum.posts(game.thread)))
-    (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+    lose_the_outbox(game)
     (game.modtool.folder / "game.toml.records" / "other-copy.json").unlink()
     game.clock.advance(minutes=10)
     game.vote("Eve", "Ann", "Bob", "Dan", "Fay")
@@ -515,7 +519,7 @@ def test_after_the_outbox_is_lost_questions_keep_their_numbers_and_requests_are_
         game.clock.advance(minutes=10)
         game.write_to_mod("Bob", "alive")
         game("host", "--auto", "--once")
-        (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
+        lose_the_outbox(game)
         game.write_to_mod("Cat", "alive")
         game("host", "--auto", "--once")
         assert game.forum.pms("Boss")[-1].subject == f"Question {number}"
@@ -543,10 +547,6 @@ def test_going_back_takes_no_later_pm_for_an_action_and_mends_the_first_post(gam
     game.clock.advance(hours=3)
     game("host", "--auto", "--once")
     assert len(game.state.living) == 5 and "later phase" in game.received("Boss")[-1]
-
-
-def lose_the_outbox(game):
-    (game.modtool.folder / "game.toml.records" / "outbox.json").unlink()
 
 
 @pytest.mark.parametrize("is_outbox_lost", [False, True])
@@ -627,12 +627,16 @@ def test_the_thread_is_told_each_time_that_the_game_goes_back(on_mybb, put_back)
     assert re.findall("Eve.* died|goes back", game.forum.posts(game.thread)[-1].source)[1::2] == ["goes back"] * 2
 
 
-def test_an_order_that_follows_the_word_to_go_on_is_new_even_in_the_same_minute(on_mybb):
-    game = on_mybb
+def hosted_until_the_outbox_is_lost(game):
     game.file(phase="day", moderators=["Mod", "Boss"])
     game.write_to_mod("Ann", "alive")
     game("host", "--auto", "--once")
     lose_the_outbox(game)
+    return game
+
+
+def test_an_order_that_follows_the_word_to_go_on_is_new_even_in_the_same_minute(on_mybb):
+    game = hosted_until_the_outbox_is_lost(on_mybb)
     game.write_to_mod("Cat", "alive")
     game("host", "--auto", "--once")
     reply_to_the_host(game, "Go on from this folder")
@@ -642,11 +646,7 @@ def test_an_order_that_follows_the_word_to_go_on_is_new_even_in_the_same_minute(
 
 
 def test_a_new_order_waits_while_the_host_asks_whether_to_go_on(on_mybb):
-    game = on_mybb
-    game.file(phase="day", moderators=["Mod", "Boss"])
-    game.write_to_mod("Ann", "alive")
-    game("host", "--auto", "--once")
-    lose_the_outbox(game)
+    game = hosted_until_the_outbox_is_lost(on_mybb)
     game.clock.advance(minutes=10)
     game.write_to_mod("Boss", "deadline in 2 days")
     game("host", "--auto", "--once")
