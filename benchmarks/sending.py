@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from modtool.app import other_copy
-from modtool.app.inbox import kept_messages, read_inbox
+from modtool.app.inbox import read_inbox
+from modtool.app.kept import kept_messages
 from modtool.app.outgoing import Outgoing
 from modtool.app.plans import commit, sending
 from modtool.app.sending import send, with_account

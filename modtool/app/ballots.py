@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from modtool.app.checks import require_running_day
-from modtool.app.inbox import KeptMessage, keep_typed
+from modtool.app.kept import KeptMessage, keep_typed
 from modtool.app.open_game import OpenGame
 from modtool.app.remarks import verdict_on
 from modtool.app.submissions import submissions_in

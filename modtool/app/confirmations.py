@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from modtool.app.inbox import kept_messages
+from modtool.app.kept import kept_messages
 from modtool.app.open_game import OpenGame
 from modtool.app.submissions import messages_now
 from modtool.game.model import Game

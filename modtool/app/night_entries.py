@@ -6,7 +6,7 @@ Each job takes the `period` that the moderator was looking at, so that nothing l
 from collections.abc import Sequence
 from dataclasses import replace
 
-from modtool.app.inbox import keep, keep_typed, period_of
+from modtool.app.kept import keep, keep_typed, period_of
 from modtool.app.offers import offers, refusal_of
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Stale

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from modtool.app import outbox, unreceipted
-from modtool.app.inbox import keep, kept_messages, period_of
+from modtool.app.kept import keep, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
 from modtool.app.outgoing import Kind, digest, question_number

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from modtool.app.inbox import KeptMessage
+from modtool.app.kept import KeptMessage
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import receipts, unsent
 from modtool.app.outgoing import Kind, Outgoing

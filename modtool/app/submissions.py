@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from modtool.app.inbox import KeptMessage, kept_messages, period_of
+from modtool.app.kept import KeptMessage, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.files import read_text
 from modtool.order import When

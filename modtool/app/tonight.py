@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from modtool.app.inbox import KeptMessage, kept_messages, period_of
+from modtool.app.kept import KeptMessage, kept_messages, period_of
 from modtool.app.night import night_report
 from modtool.app.offers import Offer, offers
 from modtool.app.open_game import OpenGame

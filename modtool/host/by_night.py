@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from modtool.app.inbox import KeptMessage
+from modtool.app.kept import KeptMessage
 from modtool.app.night import end_night, night_report
 from modtool.app.night_entries import ruling_kinds
 from modtool.app.open_game import OpenGame

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from modtool.app.day_actions import day_action
-from modtool.app.inbox import KeptMessage
+from modtool.app.kept import KeptMessage
 from modtool.app.outgoing import Kind
 from modtool.app.replies import reply_to, worded
 from modtool.day.count import Count

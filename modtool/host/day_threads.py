@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import urljoin, urlsplit
 
-from modtool.app.inbox import KeptMessage, kept_messages, period_of
+from modtool.app.kept import KeptMessage, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import receipts
 from modtool.errors import ModtoolError

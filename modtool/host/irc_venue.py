@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from modtool.app import outbox
-from modtool.app.inbox import KeptMessage, keep, kept_messages, period_of
+from modtool.app.kept import KeptMessage, keep, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.game.state import same_name
 from modtool.host.timetable import SendingPace

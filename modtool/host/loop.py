@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from modtool.app import outbox
-from modtool.app.inbox import keep, settle
+from modtool.app.kept import keep, settle
 from modtool.app.open_game import OpenGame
 from modtool.app.owed import follow_ledger
 from modtool.app.plans import Stale, commit, sending

@@ -9,7 +9,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from modtool.app import other_copy
-from modtool.app.inbox import MAX_SHOWN, KeptMessage
+from modtool.app.inbox import MAX_SHOWN
+from modtool.app.kept import KeptMessage
 from modtool.app.outgoing import Kind, Outgoing
 from modtool.app.replies import worded
 from modtool.host.player_mail import as_request, handling_of

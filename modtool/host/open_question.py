@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from modtool.app.inbox import KeptMessage, keep, kept_messages, period_of
+from modtool.app.kept import KeptMessage, keep, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, receipts
 from modtool.host.situation import Question

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from modtool.app import other_copy, record_phases, record_players
 from modtool.app.confirmations import confirms_role, names_role
-from modtool.app.inbox import KeptMessage, is_entry, takes_submissions
+from modtool.app.inbox import is_entry
+from modtool.app.kept import KeptMessage, takes_submissions
 from modtool.app.plans import Plan
 from modtool.app.pms import role_pms
 from modtool.app.replies import other_words, worded

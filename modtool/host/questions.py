@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from modtool.app import other_copy
-from modtool.app.inbox import KeptMessage
+from modtool.app.kept import KeptMessage
 from modtool.app.outbox import Receipt
 from modtool.app.outgoing import Kind, digest, question_number
 from modtool.errors import ModtoolError

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from modtool.app.inbox import KeptMessage, takes_submissions
+from modtool.app.kept import KeptMessage, takes_submissions
 from modtool.app.loader import Scope, load_count
 from modtool.app.night import night_report
 from modtool.app.replies import Acknowledgements, answered_ids, other_words

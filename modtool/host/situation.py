@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from modtool.app.inbox import KeptMessage, Outcome, kept_messages, period_of
+from modtool.app.kept import KeptMessage, Outcome, kept_messages, period_of
 from modtool.app.loader import Loaded, Scope, load
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, post, receipts, unsent

@@ -9,7 +9,7 @@ from textwrap import shorten
 from modtool.app import other_copy, record_phases, record_players
 from modtool.app.effects import changes_outcome
 from modtool.app.identity import name_in_the_game
-from modtool.app.inbox import KeptMessage
+from modtool.app.kept import KeptMessage
 from modtool.app.outbox import unannounced
 from modtool.app.pms import with_substitutes_pm
 from modtool.app.remarks import Section

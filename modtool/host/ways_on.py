@@ -7,7 +7,8 @@ from functools import partial
 from modtool.app import outbox, record_phases, record_players
 from modtool.app.fixes import JOBS, plan_for
 from modtool.app.game_file import forget_lost_steps, restore_lost_steps
-from modtool.app.inbox import KeptMessage, may_lack_pms
+from modtool.app.inbox import may_lack_pms
+from modtool.app.kept import KeptMessage
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
 from modtool.app.plans import Plan, followed_by

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import pytest
 
-from modtool.app.inbox import keep_typed, kept_messages, period_of
+from modtool.app.kept import keep_typed, kept_messages, period_of
 from modtool.app.night_entries import keep_pasted, keep_picked, keep_ruling, withdraw
 from modtool.app.offers import offers, refusal_of
 from modtool.app.open_game import OpenGame

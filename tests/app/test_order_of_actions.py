@@ -8,7 +8,7 @@ from itertools import product
 
 import pytest
 
-from modtool.app.inbox import KeptMessage, keep, keep_typed, period_of
+from modtool.app.kept import KeptMessage, keep, keep_typed, period_of
 from modtool.app.loader import Scope, load_count
 from modtool.app.night import night_report
 from modtool.app.open_game import OpenGame

@@ -3,7 +3,7 @@
 import pytest
 
 from modtool.app import inbox
-from modtool.app.inbox import keep_typed, kept_messages
+from modtool.app.kept import keep_typed, kept_messages
 from modtool.app.tonight import answers_due, tonight
 from modtool.host import readings
 from modtool.host.mail import MAX_ANSWERS_EACH, MAX_PASSED_ON_EACH

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from modtool.app import ballots as private
 from modtool.app.doubts import count_notes
-from modtool.app.inbox import period_of
+from modtool.app.kept import period_of
 from modtool.app.loader import Scope, load_count
 from modtool.app.night_entries import withdraw
 from modtool.app.open_game import OpenGame

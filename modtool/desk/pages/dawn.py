@@ -6,7 +6,8 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from modtool.app.flow import typed_deadline
-from modtool.app.inbox import period_of, read_inbox
+from modtool.app.inbox import read_inbox
+from modtool.app.kept import period_of
 from modtool.app.night import end_night, night_again
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Stale, sending

@@ -8,7 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from modtool.app import night_entries
 from modtool.app.flow import what_follows
-from modtool.app.inbox import period_of, read_inbox
+from modtool.app.inbox import read_inbox
+from modtool.app.kept import period_of
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Stale
 from modtool.app.tonight import Tonight, tonight
