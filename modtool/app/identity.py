@@ -3,7 +3,6 @@
 Posts and PMs come in under the names that the game file uses, so nothing further in needs to know of a new name.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from modtool.app.known_accounts import RECORD, KnownAccount, Register
 from modtool.errors import ModtoolError, Outage
 from modtool.forum.accounts.account import InboxRow, Member, NotSent, RecipientRefused, SessionExpired
 from modtool.game.model import Game, NewName
-from modtool.game.state import same_name
+from modtool.game.state import Spelling, same_name
 from modtool.notes import Note, warning
 from modtool.posts import Post, Thread
 from modtool.votes.names import is_no_lynch, match_name
@@ -129,24 +128,26 @@ def with_authors(opened: "OpenGame", url: str, thread: Thread) -> Thread:
 
 
 def with_new_names(opened: "OpenGame") -> Game:
-    """The game, with each renamed player's new name as a nickname, since that is what the others now see and type."""
+    """The game, with each renamed player's new name, since that is what the others now see and type."""
     game = opened.ledger.game
     if not (opened.records.has(RECORD) and opened.forum_url):
         return game
-    seats, added = game.state.seats, defaultdict(list)
-    ruled_on = {same_name(alias) for seat in seats for alias in seat.aliases}
     known = Register(opened, opened.forum_url).known.values()
-    for one in known:
-        seat = game.state.seat_held_by(one.name)
-        if not (seat and one.is_renamed) or same_name(one.called) in ruled_on or is_no_lynch(one.called, game.rules):
-            continue
-        # A name that was already close to somebody else now fits both, and so is a doubt.
-        meant = match_name(one.called, seats).seat or seat
-        for key in {seat.key, meant.key}:
-            added[key].append(one.called)
-    players = (replace(player, aliases=(*player.aliases, *added.get(player.name, ()))) for player in game.players)
     new_names = tuple(_new_name(one, known) for one in known if one.is_renamed)
-    return replace(game, players=tuple(players), new_names=new_names) if new_names else game
+    spellings = tuple(spelling for new in new_names for spelling in _spellings(new, game))
+    return replace(game, new_names=new_names, new_spellings=spellings) if new_names else game
+
+
+def _spellings(new: NewName, game: Game) -> list[Spelling]:
+    seats = game.state.seats
+    own = [seat for seat in seats if same_name(new.player) in map(same_name, seat.names)]
+    is_ruled_on = any(same_name(new.called) == same_name(alias) for seat in seats for alias in seat.aliases)
+    if not own or is_ruled_on or is_no_lynch(new.called, game.rules):
+        return []
+    # A name that was already close to somebody else now fits both, and so is a doubt.
+    close = match_name(new.called, seats).seat
+    others = close.names if close and close not in own else ()
+    return [Spelling(new.called, name) for name in (new.player, *others)]
 
 
 def _new_name(renamed: KnownAccount, known: Iterable[KnownAccount]) -> NewName:

@@ -166,7 +166,7 @@ def _from_file(opened: OpenGame, scope: Scope) -> Loaded:
         days = [day for day in days if thread_of(game, day) == thread_of(game, days[-1])]
     by_name = {thread_of(game, day): day for day in days}
     read = {name: _read_day(opened, scope, game, day, is_last=day is days[-1]) for name, day in by_name.items()}
-    if opened.game.players != game.players:  # the thread has shown that a player has a new name
+    if opened.game.new_names != game.new_names:  # the thread has shown that a player has a new name
         return _from_file(opened, scope)
     threads = {day.number: read[thread_of(game, day)] for day in days}
     return Loaded(opened, scope, game, threads, _talk(opened, scope, game, read))

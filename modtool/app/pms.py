@@ -58,7 +58,7 @@ def opening(opened: OpenGame, format: str | None = None) -> Plan:
 
 def _holder(game: Game, name: str) -> Seat:
     seat = game.state.seat_named(name)
-    if same_name(name) in map(same_name, (*seat.replaced, *seat.formerly)):
+    if same_name(name) not in map(same_name, seat.present_names):
         raise ModtoolError(f"{name} has been replaced by {seat.name}.", fix("Write their PM", "pms", player=seat.name))
     return seat
 

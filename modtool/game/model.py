@@ -10,7 +10,7 @@ from typing import TypeVar
 from modtool.game.custom_roles import CustomRole
 from modtool.game.custom_teams import CustomTeam
 from modtool.game.events import Event
-from modtool.game.state import Seat, State, same_name
+from modtool.game.state import Seat, Spelling, State, same_name
 from modtool.settings import Rules
 
 FORMAT = 1
@@ -65,6 +65,7 @@ class Game(Heading):
     events: tuple[Event, ...] = ()  # in the order they happened
     began_in_first_release: bool = False
     new_names: tuple[NewName, ...] = ()
+    new_spellings: tuple[Spelling, ...] = ()  # what those names mean in a vote or an action
 
     @cached_property
     def start(self) -> State:
@@ -76,6 +77,7 @@ class Game(Heading):
                     name=player.name,
                     formerly=player.formerly,
                     aliases=player.aliases,
+                    new_spellings=self.new_spellings,
                     vote_weight=player.vote_weight,
                     role=player.role,
                     team=player.team and player.team.casefold(),

@@ -27,6 +27,14 @@ class HeldMark:
 
 
 @dataclass(frozen=True)
+class Spelling:
+    """A name that players may type, and the name that it stands for."""
+
+    typed: str
+    means: str
+
+
+@dataclass(frozen=True)
 class Seat:
     key: str  # the roster's name for the seat; it outlasts replacements, so state refers to seats by it
     name: str  # who holds it now
@@ -34,6 +42,7 @@ class Seat:
     replaced: tuple[str, ...] = ()  # earlier holders who have handed over
     handover: int = 0  # which of the game's replacements brought its holder in
     aliases: tuple[str, ...] = ()
+    new_spellings: tuple[Spelling, ...] = ()  # the whole game's: a new name follows its player, and not the seat
     vote_weight: int = 1
     role: str | None = None
     team: str | None = None
@@ -49,13 +58,33 @@ class Seat:
     def names(self) -> tuple[str, ...]:
         return (self.name, *self.formerly, *self.replaced)
 
+    @cached_property
+    def spellings(self) -> tuple[Spelling, ...]:
+        """Each holder's name, each alias, and what the forum now calls each holder."""
+        new = (
+            Spelling(one.typed, name)
+            for one in self.new_spellings
+            for name in self.names
+            if same_name(name) == same_name(one.means)
+        )
+        return (*(Spelling(name, name) for name in (*self.names, *self.aliases)), *new)
+
+    @cached_property
+    def all_names(self) -> tuple[str, ...]:
+        return tuple(one.typed for one in self.spellings)
+
+    @property
+    def present_names(self) -> tuple[str, ...]:
+        """Without those of earlier holders."""
+        return tuple(one.typed for one in self.spellings if one.means in (self.name, *self.aliases))
+
     def is_called(self, name: str) -> bool:
         return same_name(name) in self.known_as
 
     @cached_property
     def known_as(self) -> frozenset[str]:
-        """The `same_name` of each name and alias."""
-        return frozenset(map(same_name, (*self.names, *self.aliases)))
+        """The `same_name` of all its names."""
+        return frozenset(map(same_name, self.all_names))
 
     @property
     def hated(self) -> int:
@@ -106,7 +135,7 @@ class State:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Every name and alias of every seat, with single spaces."""
-        return tuple(" ".join(name.split()) for seat in self.seats for name in (*seat.names, *seat.aliases))
+        return tuple(" ".join(name.split()) for seat in self.seats for name in seat.all_names)
 
     @cached_property
     def known_names(self) -> frozenset[str]:
@@ -124,7 +153,7 @@ class State:
         """The seat of a full name or an alias. Someone who died and then replaced in means their latest seat."""
         wanted = same_name(name)
         seats = sorted((seat for seat in self.seats if wanted in seat.known_as), key=_latest_first)
-        for names_of in (lambda s: (s.name,), lambda s: s.names, lambda s: s.aliases):
+        for names_of in (lambda s: (s.name,), lambda s: s.names, lambda s: s.present_names, lambda s: s.all_names):
             found = [seat for seat in seats if wanted in map(same_name, names_of(seat))]
             if len(found) > 1 and found[1].alive and not any(wanted in map(same_name, s.names) for s in found):
                 raise ModtoolError(f'"{name}" could be {found[0].name} or {found[1].name}. Use a name from the roster.')

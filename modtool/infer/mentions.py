@@ -47,7 +47,7 @@ class People:
         self._seats = {seat.key: seat for seat in sorted(seats, key=lambda seat: not seat.alive)}
         self._spelled: dict[str, list[tuple[str, str]]] = {}
         for seat in self._seats.values():
-            for name in (*seat.names, *seat.aliases):
+            for name in seat.all_names:
                 self._spelled.setdefault(fold(name), []).append((name, seat.key))
         self._starts = {folded[:size] for folded in self._spelled for size in range(1, len(folded) + 1)}
         self._meant: dict[tuple[str, frozenset[str]], Match] = {}

@@ -30,7 +30,7 @@ class HiddenNames:
 
     def __init__(self, game: Game, sender: Seat | None) -> None:
         self.game, self.sender = game, sender
-        named = [(name, seat) for seat in game.state.seats for name in (*seat.names, *seat.aliases)]
+        named = [(name, seat) for seat in game.state.seats for name in seat.all_names]
         self._names = sorted(((_tidy(name), seat) for name, seat in named), key=lambda pair: -len(pair[0]))
         self._spelt = {_tidy(name): name for name, _ in named}
 

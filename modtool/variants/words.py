@@ -29,7 +29,7 @@ def words_of(text: str, game: Game, vocabulary: Mapping[str, Iterable[str]]) -> 
     """Players, numbers and the vocabulary's keys, in order. Any other word must be a sure nickname."""
     keys = {spelling: key for key, spellings in {**vocabulary, NOTHING: _NOTHING}.items() for spelling in spellings}
     keys = {**{_ing(word): key for word, key in keys.items() if len(word) > 2}, **keys}
-    names = {" ".join(name.split()) for seat in game.state.seats for name in (seat.name, *seat.aliases)}
+    names = {" ".join(name.split()) for seat in game.state.seats for name in seat.present_names}
     known = "|".join(map(re.escape, sorted({*keys, *names}, key=len, reverse=True)))
     pattern = rf"(?<!\w)(?P<known>{known})(?!\w)|(?<!\w)(?P<number>\d{{1,3}})(?!\w)|{_GAP}|$"
     text, end = " ".join(text.split()), 0

@@ -32,7 +32,7 @@ class NameMatcher:
 
     def has_fit(self, typed: str, weakest: Fit) -> bool:
         """Could it be anyone's name, down to that grade? Far quicker than a match that finds nobody."""
-        names = (name for seat in self.seats + self.moderators for name in (*seat.names, *seat.aliases))
+        names = (name for seat in self.seats + self.moderators for name in seat.all_names)
         folded = fold(typed)
         return bool(typed) and any(rule_that_fits(folded, name, weakest) or name == typed for name in names)
 
@@ -46,7 +46,7 @@ class NameMatcher:
 
     @cached_property
     def _starts(self) -> set[str]:
-        names = (fold(name) for seat in self.seats for name in (*seat.names, *seat.aliases))
+        names = (fold(name) for seat in self.seats for name in seat.all_names)
         return {name[:size] for name in names for size in range(len(name))}
 
 

@@ -38,7 +38,7 @@ def motion_target(typed: str, state: State, rules: Rules) -> Target | None:
     motion = _find(rf"{_LEAD}(?:%s)(?: .*)?", typed, rules)
     if motion is None:
         return None
-    namesakes = tuple(seat.key for seat in state.living if fold(typed) in map(fold, (*seat.names, *seat.aliases)))
+    namesakes = tuple(seat.key for seat in state.living if fold(typed) in map(fold, seat.all_names))
     if namesakes:
         reason = f'"{typed}" is a player, and also a vote on the length of the day'
         return Target(typed, None, "ambiguous", reason, True, (*namesakes, motion))

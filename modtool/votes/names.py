@@ -96,12 +96,13 @@ def _is_no_accident(typed: str, reading: _Reading) -> bool:
 def _reading(typed: str, seat: Seat, weakest: Fit, gone: Collection[str], to_come: Collection[str]) -> _Reading | None:
     """The best fit among the seat's names."""
     best = None
-    for name in (*seat.names, *seat.aliases):
+    for spelling in seat.spellings:
+        name, holder = spelling.typed, spelling.means
         if rule := _rule(typed, name, weakest):
-            absence = _GONE if name in gone or name in seat.replaced else 0
+            absence = _GONE if holder in gone or holder in seat.replaced else 0
             if not seat.alive:
                 absence = _DEAD
-            if name in to_come:
+            if holder in to_come:
                 absence += _YET_TO_COME if rule.fit > Fit.WHOLE else _GONE
             distance = rule.fit + absence + _unlikeness(typed, name, rule)
             if best is None or distance < best.distance:

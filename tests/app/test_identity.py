@@ -78,6 +78,39 @@ def test_a_new_name_can_be_voted_for_unless_it_could_mean_another_player(game):
     assert "could be Bob or Cat" in game("record", "death", "Bobby", status=1).stderr
 
 
+@pytest.mark.parametrize("leaver, substitute", [("Ann", "Uma"), ("Uma", "Vic")])
+def test_a_vote_for_a_new_name_outlasts_a_replacement(game, leaver, substitute):
+    for name in ("Uma", "Vic"):
+        game.forum.add_member(name)
+    game.file(phase="day")
+    if leaver == "Uma":
+        game("record", "replace", "Ann", "Uma")
+    game.say(leaver, "Hello.")
+    tally(game)
+    game.forum.rename(leaver, "Walrus")
+    game.say("Walrus", "I have to leave.")
+    game.vote("Walrus", "Bob")
+    game("record", "replace", leaver, substitute)
+    game.vote("Walrus", "Cat")
+    assert tally(game) == {substitute: ["Bob", "Cat"]}
+    assert f"replaced by {substitute}" in game("pms", "Walrus", status=1).stderr
+
+
+def test_a_new_name_follows_its_player_out_of_one_seat_and_into_another(game):
+    game.forum.add_member("Uma")
+    game.file(phase="night")
+    victims(game)
+    game.forum.rename("Dan", "Walrus")
+    game.write_to_mod("Walrus", "I have to leave.")
+    victims(game)
+    game("record", "replace", "Dan", "Uma")
+    game.modtool.write("actions.txt", "Walrus: kill Eve")
+    assert "Walrus was replaced by Uma" in game("night", "actions.txt").output
+    game("record", "replace", "Cat", "Dan")
+    game.modtool.write("actions.txt", "Uma: kill Walrus")
+    assert list(game.modtool.json("night", "actions.txt")["deaths"]) == ["Dan"]
+
+
 def test_a_namesake_neither_hammers_nor_holds_the_day(game):
     game.file(phase="day")
     game.vote("Cat", "Ann")
