@@ -3,7 +3,7 @@
 Posts and PMs come in under the names that the game file uses, so nothing further in needs to know of a new name.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -17,12 +17,14 @@ from modtool.game.model import Game, NewName
 from modtool.game.state import Spelling, same_name
 from modtool.notes import Note, warning
 from modtool.posts import Post, Thread
+from modtool.submissions.submission import Submission
 from modtool.votes.names import is_no_lynch, match_name
 
 if TYPE_CHECKING:
     from modtool.app.open_game import OpenGame
 
 MAX_SENT_SEARCHED = 250
+MAX_SENDERS_LOOKED_UP = 50  # in one phase's pasted PMs
 
 _SEARCHES = "account-searches"
 
@@ -89,6 +91,15 @@ def notice_new_name(opened: "OpenGame", typed: str) -> None:
                 register = _with_past_recipients(opened)
                 register.learn(member)
                 register.save()
+
+
+def notice_pasted_senders(opened: "OpenGame", pasted: Iterable[Submission]) -> bool:
+    """Ask the forum, once, about each sender of this phase who fits no player. True if any was asked about."""
+    if opened.account is None or opened.offline:
+        return False
+    unseated = (one for one in pasted if one.is_message and not (one.seat or one.by_moderator))
+    names = list(dict.fromkeys(one.sender for one in unseated if not one.is_early(opened.game)))
+    return bool(names) and _look_up_once(opened, _with_past_recipients(opened), names[:MAX_SENDERS_LOOKED_UP])
 
 
 def with_senders(opened: "OpenGame", rows: Iterable[InboxRow]) -> Iterator[InboxRow]:
@@ -207,13 +218,17 @@ def _look_up_the_rest(opened: "OpenGame", register: Register) -> None:
     """Once for each name, so that someone who has never written cannot be replaced unnoticed by a namesake."""
     game = opened.game
     seated = [seat.name for seat in game.state.living] if game.state.phase != "setup" else []
-    unknown = [_Search(register.forum, name) for name in (*game.moderators, *seated) if register.is_unknown(name)]
-    searches = opened.records.read(_SEARCHES, _Search) if unknown else []
-    if wanted := [search for search in unknown if search not in searches]:
+    _look_up_once(opened, register, [name for name in (*game.moderators, *seated) if register.is_unknown(name)])
+
+
+def _look_up_once(opened: "OpenGame", register: Register, names: Sequence[str]) -> bool:
+    searches = opened.records.read(_SEARCHES, _Search) if names else []
+    if wanted := [search for name in names if (search := _Search(register.forum, name)) not in searches]:
         for member in filter(None, (_holder_of(opened, search.name or "") for search in wanted)):
             register.learn(member)
         register.save()
         opened.records.write(_SEARCHES, [*searches, *wanted])
+    return bool(wanted)
 
 
 def _holder_of(opened: "OpenGame", name: str) -> Member | None:

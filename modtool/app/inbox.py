@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 
-from modtool.app.identity import with_senders
+from modtool.app.identity import notice_pasted_senders, with_senders
 from modtool.app.kept import UNOPENED, KeptMessage, keep, kept_messages, period_of, takes_submissions
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import receipts
 from modtool.app.outgoing import Kind
 from modtool.app.shared_account import note_game, other_games, whose_message
+from modtool.app.submissions import typed_now
 from modtool.errors import ModtoolError
 from modtool.forum.accounts.account import InboxRow, PmText
 from modtool.game.model import Game
@@ -86,6 +87,7 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     inbox.
     """
     note_game(opened)
+    notice_pasted_senders(opened, typed_now(opened))
     game, kept = opened.game, {message.id: message for message in kept_messages(opened)}
     last = next(iter(opened.records.read(_MARK, _InboxMark)), _InboxMark("", ""))
     look = _Look(opened, last, as_host, opened.this_moment(), _period_start(opened, last if as_host else None))

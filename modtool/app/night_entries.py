@@ -4,15 +4,18 @@ Each job takes the `period` that the moderator was looking at, so that nothing l
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from modtool.app.identity import notice_pasted_senders
 from modtool.app.kept import keep, keep_typed, period_of
 from modtool.app.offers import offers, refusal_of
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Stale
 from modtool.app.submissions import submissions_in
 from modtool.app.tonight import kept_tonight
-from modtool.errors import ModtoolError
+from modtool.errors import ModtoolError, Outage
+from modtool.forum.accounts.account import SessionExpired
 from modtool.game.model import Game
 from modtool.night.actors import actors_of
 from modtool.night.rulings import KINDS, read_rulings
@@ -42,6 +45,9 @@ def keep_pasted(opened: OpenGame, period: str, text: str, source: str = "What yo
     """Lines, rulings or whole PMs, as an actions file would hold them."""
     _require_period(opened, period)
     read = read_submissions(text, source, opened.game, opened.now())
+    with suppress(Outage, SessionExpired):  # the next look at the inbox asks again
+        if notice_pasted_senders(opened, read):
+            read = read_submissions(text, source, opened.game, opened.now())
     if not any(one.seat or one.by_moderator for one in read):
         raise ModtoolError(
             f'{source} has nothing from a player for tonight. Write lines such as "Ann: protect Bob", '

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
+from modtool.app.identity import notice_pasted_senders
 from modtool.app.kept import KeptMessage, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.files import read_text
@@ -21,8 +22,10 @@ _INSTANT = timedelta(microseconds=1)
 
 def submissions_in(opened: OpenGame, file: Path | None) -> list[Submission]:
     """What is kept beside the game and what the file holds, oldest first."""
-    kept = [one for message, one in submissions_of(opened, messages_now(opened)) if one.id not in message.withdrawn]
     typed = _in_file(opened, file) if file else []
+    if notice_pasted_senders(opened, typed):
+        return submissions_in(opened, file)
+    kept = [one for message, one in submissions_of(opened, messages_now(opened)) if one.id not in message.withdrawn]
     return in_likely_order([*kept, *typed]) if kept else typed
 
 
@@ -31,6 +34,11 @@ def messages_now(opened: OpenGame) -> list[KeptMessage]:
     period = period_of(opened.game)
     kept = [message for message in kept_messages(opened) if opened.inbox or message.is_typed]
     return [message for message in kept if message.period == period and not message.is_set_aside]
+
+
+def typed_now(opened: OpenGame) -> list[Submission]:
+    """What the moderator has typed or pasted in this phase."""
+    return [one for _, one in submissions_of(opened, [one for one in messages_now(opened) if one.is_typed])]
 
 
 def submissions_of(opened: OpenGame, messages: Sequence[KeptMessage]) -> Iterator[tuple[KeptMessage, Submission]]:

@@ -3,6 +3,8 @@
 import pytest
 
 from modtool.app import identity
+from modtool.app.kept import period_of
+from modtool.app.night_entries import keep_pasted
 from modtool.app.sending import with_account
 from modtool.app.shared_account import whose_message
 from modtool.forum.accounts.account import RecipientRefused
@@ -52,6 +54,29 @@ def test_a_pasted_pm_is_that_of_the_account_which_has_the_name_today(game, sende
     game.modtool.write("actions.txt", f"Hello\nSent: {game.clock.now():%a %b %d, %Y %H:%M}\nFrom: {sender}\n\nkill Eve")
     assert list(game.modtool.json("night", "actions.txt")["deaths"]) == deaths
     assert ("two accounts" in game("night", "actions.txt").output) == (sender == "Dan")
+
+
+@pytest.mark.parametrize("route", ["file", "desk", "kept while logged out"])
+def test_a_pasted_pm_is_the_first_sign_of_a_new_name(game, route):
+    game.file(phase="night")
+    game("pms", *SEND)
+    game.forum.rename("Dan", "Walrus")
+    game.forum.add_member("Stranger")
+    game.clock.advance(minutes=2)
+    pms = {"Walrus": "kill Eve", "Stranger": "kill Cat", "Nobody": "kill Cat", "Eve": "no action"}
+    sent = f"{game.clock.now():%a %b %d, %Y %H:%M}"
+    text = "\n".join(f"Hello\nSent: {sent}\nFrom: {sender}\n\n{words}\n" for sender, words in pms.items())
+    if route == "file":
+        game.modtool.write("actions.txt", text)
+    else:
+        opened = with_account(game.opened) if route == "desk" else game.opened
+        keep_pasted(opened, period_of(opened.game), text)
+    night = ("night", *{"file": ["actions.txt", "--inbox"], "desk": ["--inbox", "--offline"]}.get(route, ["--inbox"]))
+    assert list(game.modtool.json(*night)["deaths"]) == ["Eve"]
+    asked = len(game.forum.requests)
+    game(*night)
+    about_them = [place for place, request in enumerate(game.forum.requests) if "Stranger" in str(request)]
+    assert about_them and max(about_them) < asked
 
 
 @pytest.mark.parametrize("step", [("death", "Walrus"), ("replace", "Walrus", "Uma")])

@@ -179,7 +179,7 @@ def _pasted(world, night, zone):
 def paste(world, zone):
     only_if((night := world.running("night")) and (text := _pasted(world, night, zone)))
     if "has nothing from a player" in at_the_desk(world, "night/paste", {"actions": text}).text:
-        # modtool has yet to see that the sender has a new name.
+        # The forum could not be asked whose new name that is.
         text = re.sub(r"(?m)(?<=^From: ).*", lambda name: world.person(name[0]), text)
         at_the_desk(world, "night/paste", {"actions": text})
 
