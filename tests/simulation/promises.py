@@ -104,13 +104,21 @@ def _follow_phase(world, text, stated):
     if text.begins in stated:
         known = world.phases.get(text.begins)
         if not known or known.living != text.ledger.living or not known.deeds:
-            world.phases[text.begins] = Phase(*text.begins, text.ledger.living)
+            world.phases[text.begins] = Phase(*text.begins, text.ledger.living, is_plain=_begins_plainly(world, text))
     if phase := world.phases.get(text.begins if text.begins in stated else text.ledger.phase):
         if text.deadline and (text.begins in stated or not stated):
             phase.deadline = text.deadline
         yield from unless(phase.deadline, "Told", "a phase began with no deadline")
         is_fair = not (text.holds_the_game and phase.is_plain)
         yield from unless(is_fair, "Live", "the game was held, though all that came in time was plain")
+
+
+def _begins_plainly(world, text):
+    """An inbox shows only minutes, so an unclear PM from the minute in which a night began may be that night's."""
+    if text.begins[0] != "night":
+        return True
+    began = next(event["time"] for event in reversed(text.ledger.events) if event["type"] == "night")
+    return not any(one.words == "unclear" and one.time >= began.replace(second=0) for one in world.letters)
 
 
 # PMs to players and outsiders

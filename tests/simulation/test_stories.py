@@ -140,6 +140,14 @@ def test_a_story_keeps_the_promises(name):
     assert run.steps[:-1] == steps, "a step could not happen"
 
 
+@pytest.mark.parametrize("minutes_before", [0, 1])
+def test_an_unclear_pm_from_before_the_night_holds_it_only_if_it_shows_the_same_minute(minutes_before):
+    steps = [("near_deadline", 122), ("stall", "Boris", "unclear"), ("wait", minutes_before), ("end_phase", "command")]
+    run = play(Setting(), [*START, *steps, ("look",), ("near_deadline", 90), ("settle",)])
+    assert not run.broken and any(text.begins == ("day", 2) for text in run.world.texts)
+    assert any(text.holds_the_game for text in run.world.texts) == (minutes_before == 0)
+
+
 def test_an_answer_names_its_pms_own_time_in_the_hour_that_autumn_repeats():
     setting = Setting(start="night", begins="2027-11-06T20:00:17+00:00", zone="America/New_York")
     steps = [("near_clock_change",), ("wait", 25), ("look",), ("wait", 8), ("order", "Boris", "Annie"), ("wait", 90)]
