@@ -232,6 +232,7 @@ def stall(world, person, how):
         world.say(f"{person} deletes that PM")
     else:
         world.letters.append(Letter("request", person, pm.time, how, pm))
+        world.unclear_pms.append(pm.time)
 
 
 @act

@@ -118,7 +118,7 @@ def _begins_plainly(world, text):
     if text.begins[0] != "night":
         return True
     began = next(event["time"] for event in reversed(text.ledger.events) if event["type"] == "night")
-    return not any(one.words == "unclear" and one.time >= began.replace(second=0) for one in world.letters)
+    return not any(time >= began.replace(second=0) for time in world.unclear_pms)
 
 
 # PMs to players and outsiders
