@@ -89,7 +89,7 @@ def _about_a_post(world, question, day):
         return []
     if not meant:
         return ["^it was late", "^ignore it"]
-    is_as_it_stands = meant == cast and not any(deed.is_edited_late for deed in cast)
+    is_as_it_stands = meant == cast and not any(map(day.is_edited_late, cast))
     patterns = ["^it was in time", "as it is now"] * is_as_it_stands
     if len(meant) == 1:  # a ruling could leave out a hammer that an earlier vote in the post had made
         vote = (

@@ -80,9 +80,8 @@ def edit_vote(world, person, target):
     world.forum.edit(deed.post, world.thread, _vote_text(world, target))
     world.say(f"{person} edits their vote to: {deed.post.source}")
     old, day.is_plain = replace(deed), False
-    deed.readings = [[old, replace(old, target=aim, time=world.clock.now())]]
-    deed.is_edited_late = world.is_late(day)
-    deed.readings += [] if deed.is_edited_late else [[replace(old, target=aim)]]
+    deed.edited = world.clock.now()
+    deed.readings = [[old, replace(old, target=aim, time=deed.edited)], [replace(old, target=aim)]]
 
 
 @act

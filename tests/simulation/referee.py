@@ -18,7 +18,7 @@ class Deed:
     target: int | None = None
     post: object = None
     is_allowed: bool = False  # the moderator lets it count, however late
-    is_edited_late: bool = False
+    edited: datetime | None = None
     # Where the rules can fairly be read in two ways, as for an edit, each way is a list of deeds to take its place.
     readings: list | None = None
 
@@ -37,9 +37,17 @@ class Phase:
     def has_edits(self):
         return any(deed.readings for deed in self.deeds)
 
+    def is_edited_late(self, deed):
+        """By the deadline that holds, since an extension may be announced after the edit."""
+        return deed.edited is not None and deed.edited > self.deadline
+
+    def _ways(self, deed):
+        """A late edit cannot count from its post."""
+        return deed.readings[:1] if self.is_edited_late(deed) else deed.readings or [[deed]]
+
     def _histories(self):
         """Each way to read the phase: what was done in time, in order."""
-        for ways in product(*(deed.readings or [[deed]] for deed in self.deeds)):
+        for ways in product(*map(self._ways, self.deeds)):
             deeds = sorted((deed for way in ways for deed in way), key=lambda deed: deed.time)
             yield [deed for deed in deeds if deed.time <= self.deadline or deed.is_allowed]
 
