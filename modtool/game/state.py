@@ -128,6 +128,19 @@ class State:
         return found
 
     @cached_property
+    def _seats_known_as(self) -> dict[str, list[Seat]]:
+        found: dict[str, list[Seat]] = {}
+        for seat in sorted(self.seats, key=_latest_first):
+            for name in seat.known_as:
+                found.setdefault(name, []).append(seat)
+        return found
+
+    @cached_property
+    def one_of_each_role(self) -> tuple[Seat, ...]:
+        """A seat for each role and team that is dealt."""
+        return tuple({(seat.role, seat.team): seat for seat in self.seats}.values())
+
+    @cached_property
     def shared_seats(self) -> tuple[Seat, ...]:
         """Those that have changed hands with no record of when."""
         return tuple(seat for seat in self.seats if seat.formerly)
@@ -152,7 +165,7 @@ class State:
     def seat_named(self, name: str) -> Seat:
         """The seat of a full name or an alias. Someone who died and then replaced in means their latest seat."""
         wanted = same_name(name)
-        seats = sorted((seat for seat in self.seats if wanted in seat.known_as), key=_latest_first)
+        seats = self._seats_known_as.get(wanted, [])
         for names_of in (lambda s: (s.name,), lambda s: s.names, lambda s: s.present_names, lambda s: s.all_names):
             found = [seat for seat in seats if wanted in map(same_name, names_of(seat))]
             if len(found) > 1 and found[1].alive and not any(wanted in map(same_name, s.names) for s in found):

@@ -36,8 +36,8 @@ def _cleared_the_way(action: Action, settled: SettledActions) -> Iterator[str]:
     for other in settled.actions:
         outcome = settled.outcomes[other]
         aimed = {*other.targets, *outcome.targets}
-        on_actor = other.does("block", "jail", "redirect", "shield") and action.actor in aimed
-        on_target = other.does(*defences, "swap", "deflect") and aimed & {*targets}
+        on_actor = action.actor in aimed and other.does("block", "jail", "redirect", "shield")
+        on_target = not aimed.isdisjoint(targets) and other.does(*defences, "swap", "deflect")
         if other is action or not (on_actor or on_target):
             continue
         if outcome.status == "blocked" and other.actor.name in outcome.reasons[0]:

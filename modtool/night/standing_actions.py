@@ -97,7 +97,7 @@ class _StandingActions:
         if ability is None or order.declined:
             self.declined |= {(actor, own.name) for own in actor.abilities if _withdraws(ability, own)}
         else:
-            slot, place = self.slot(actor, ability), self.tonight.verdicts.submissions.index(submission)
+            slot, place = self.slot(actor, ability), self.tonight.verdicts.places[submission.id]
             self.standing[slot] = Action(
                 actor, ability, order.targets, place, words=order.words, enclosure=order.enclosure
             )

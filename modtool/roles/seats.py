@@ -107,7 +107,7 @@ def team_called(game: Game, typed: str) -> str:
 
 
 def has_team(game: Game, team: str) -> bool:
-    return any(team_of(game, seat) == team for seat in game.state.seats)
+    return any(team_of(game, seat) == team for seat in game.state.one_of_each_role)
 
 
 def modifiers_of(game: Game, seat: Seat) -> tuple[Modifier, ...]:
@@ -182,7 +182,7 @@ def _sought(game: Game, written: CustomAbility) -> CustomAbility:
         return written
     if written.reads == "werewolf":
         return replace(written, reads="pack")
-    roles = filter(None, (role_of(game, seat) for seat in game.state.seats))
+    roles = filter(None, (role_of(game, seat) for seat in game.state.one_of_each_role))
     has_seer = any(ability.reads == "werewolf" for role in roles for ability in role.abilities)
     return replace(written, reads="mafia") if written.reads == "team" and has_seer else written
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 from hashlib import sha256
 
 from modtool.errors import FileProblems, ModtoolError, Problem
@@ -179,9 +180,17 @@ def _this_phase(rows: list[TypedLine], file: str, game: Game) -> list[TypedLine]
 
 def _name_length(line: str, game: Game) -> int:
     """The length of the longest full name that the line starts with, or 0."""
-    names = (*game.state.names, *moderator_names(game))
-    lengths = [len(name) for name in names if line[: len(name)].casefold() == name.casefold()]
+    by_length = _names_by_length((*game.state.names, *moderator_names(game)))
+    lengths = [length for length, names in by_length.items() if line[:length].casefold() in names]
     return max((length for length in lengths if not line[length : length + 1].isalnum()), default=0)
+
+
+@lru_cache(maxsize=8)
+def _names_by_length(names: tuple[str, ...]) -> dict[int, set[str]]:
+    found: dict[int, set[str]] = {}
+    for name in names:
+        found.setdefault(len(name), set()).add(name.casefold())
+    return found
 
 
 def _split(line: str, game: Game) -> tuple[str, str]:

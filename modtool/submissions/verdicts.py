@@ -60,6 +60,7 @@ class Verdicts:
     ) -> None:
         self._require_in_time = require_in_time
         self.submissions = [submission for submission in submissions if not submission.by_moderator]
+        self.places = {submission.id: place for place, submission in enumerate(self.submissions)}
         self.by_id: dict[str, SubmissionVerdict] = {}
         self._words: dict[str, str] = {}
         self._unclear: dict[str, Submission] = {}
