@@ -135,7 +135,7 @@ def order(world, person, target, style="plain", subject=f"Re: {TITLE}"):
     if target and style == "asking":
         world.letters.append(Letter("note", person, pm.time, "holiday", pm))
     if style == "asking" or TITLE not in subject:
-        world.muddle()
+        _mark_unclear(world, pm)
 
 
 @act
@@ -194,13 +194,19 @@ def request(world, person, what):
     world.letters.append(Letter("request", person, pm.time, what, pm))
 
 
+def _mark_unclear(world, pm):
+    """The moderator may be asked about it in this phase, or in a night that begins within its minute."""
+    world.unclear_pms.append(pm.time)
+    world.muddle()
+
+
 @act
 def note(world, person, word):
     """A PM that only a moderator can deal with."""
     _has_begun(world, person)
     pm = world.pm(person, NOTES[word])
     world.letters.append(Letter("note", person, pm.time, word, pm))
-    world.muddle()
+    _mark_unclear(world, pm)
 
 
 @act
@@ -231,7 +237,7 @@ def stall(world, person, how):
         world.say(f"{person} deletes that PM")
     else:
         world.letters.append(Letter("request", person, pm.time, how, pm))
-        world.unclear_pms.append(pm.time)
+        _mark_unclear(world, pm)
 
 
 @act
@@ -257,5 +263,4 @@ def false_order(world, person, words):
     """From somebody who has no such action."""
     only_if(person in world.accounts and person not in world.ledger.players and world.running("night"))
     only_if(not world.leaving & set(world.ledger.players))
-    world.pm(person, words)
-    world.muddle()
+    _mark_unclear(world, world.pm(person, words))

@@ -141,8 +141,9 @@ def test_a_story_keeps_the_promises(name):
 
 
 @pytest.mark.parametrize("minutes_before", [0, 1])
-def test_an_unclear_pm_from_before_the_night_holds_it_only_if_it_shows_the_same_minute(minutes_before):
-    steps = [("near_deadline", 122), ("stall", "Boris", "unclear"), ("wait", minutes_before), ("end_phase", "command")]
+@pytest.mark.parametrize("unclear_pm", [("stall", "Boris", "unclear"), ("note", "Clara", "holiday")])
+def test_an_unclear_pm_from_before_the_night_holds_it_only_if_it_shows_the_same_minute(unclear_pm, minutes_before):
+    steps = [("near_deadline", 122), unclear_pm, ("wait", minutes_before), ("end_phase", "command")]
     run = play(Setting(), [*START, *steps, ("look",), ("near_deadline", 90), ("settle",)])
     assert not run.broken and any(text.begins == ("day", 2) for text in run.world.texts)
     assert any(text.holds_the_game for text in run.world.texts) == (minutes_before == 0)

@@ -87,7 +87,7 @@ class World:
         self.unpasted = []  # actions that were sent to the moderator's own account, each with its PM
         self.answered = []  # each question that the moderator has answered, with the choice and when
         self.extensions = []  # the hours that the moderator has ordered
-        self.unclear_pms = []  # when each was sent, of those that came after a deadline
+        self.unclear_pms = []  # when each was sent
         self.has_hosted = False  # until then, nobody would send the host an action
         self.has_printed = False  # a text waits for the moderator to send it
         self.full_boxes = set()  # whose they are
