@@ -18,13 +18,15 @@ from modtool.game.state import Spelling, same_name
 from modtool.notes import Note, warning
 from modtool.posts import Post, Thread
 from modtool.submissions.submission import Submission
+from modtool.votes.ballot import Ballot
 from modtool.votes.names import is_no_lynch, match_name
 
 if TYPE_CHECKING:
     from modtool.app.open_game import OpenGame
 
 MAX_SENT_SEARCHED = 250
-MAX_SENDERS_LOOKED_UP = 50  # in one phase's pasted PMs
+MAX_NAMES_LOOKED_UP = 50  # in one phase's pasted PMs, or in one day's votes
+MAX_ACCOUNT_NAME = 60  # characters
 
 _SEARCHES = "account-searches"
 
@@ -99,7 +101,30 @@ def notice_pasted_senders(opened: "OpenGame", pasted: Iterable[Submission]) -> b
         return False
     unseated = (one for one in pasted if one.is_message and not (one.seat or one.by_moderator))
     names = list(dict.fromkeys(one.sender for one in unseated if not one.is_early(opened.game)))
-    return bool(names) and _look_up_once(opened, _with_past_recipients(opened), names[:MAX_SENDERS_LOOKED_UP])
+    return bool(names) and _look_up_once(opened, _with_past_recipients(opened), names[:MAX_NAMES_LOOKED_UP])
+
+
+def notice_voted_names(opened: "OpenGame", ballots: Sequence[Ballot]) -> None:
+    """Ask the forum, once, about each name in a vote that is no player's own: one of them may have taken it."""
+    if opened.account is None or opened.offline:
+        return
+    game = opened.game
+    standing = {one.voter: one for one in ballots if one.counted}.values()
+    votes = [*standing, *(one for one in reversed(ballots) if one.voter and one.doubt)]
+    names = [
+        name
+        for name in dict.fromkeys(name for vote in votes if not vote.motion for name in _names_voted(vote))
+        if same_name(name) not in game.state.known_names and not is_no_lynch(name, game.rules)
+    ]
+    for name in names[:MAX_NAMES_LOOKED_UP]:
+        with suppress(ModtoolError):  # words that break the forum's search must not hold the day
+            _look_up_once(opened, _with_past_recipients(opened), [name])
+
+
+def _names_voted(ballot: Ballot) -> list[str]:
+    """With the rest of its line, since a vote for Bob Ross is read as one for Bob."""
+    to_the_end = ballot.typed + ballot.text.rpartition(ballot.typed)[2].rstrip() if ballot.typed else ""
+    return [name for name in (ballot.typed, to_the_end) if 0 < len(name) <= MAX_ACCOUNT_NAME]
 
 
 def with_senders(opened: "OpenGame", rows: Iterable[InboxRow]) -> Iterator[InboxRow]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from modtool.app.identity import notice_voted_names
 from modtool.app.open_game import OpenGame
 from modtool.app.sightings import with_sightings
 from modtool.day.count import Count, count_day
@@ -104,13 +105,13 @@ class Loaded:
 
 
 def load(opened: OpenGame, scope: Scope) -> Loaded:
-    loaded = _counted(_from_file(opened, scope) if opened.has_file else _from_thread(opened, scope))
+    loaded = _under_todays_names(opened, scope)
     if not _must_read_again(loaded):
         return loaded
     # A vote may have been edited or deleted on a page that a recount does not ask for.
     start = {} if loaded.inferred else reading_from(find_day(loaded.game, loaded.count.day.number))
     _read(opened, loaded.thread.source, loaded.game.rules, refresh=True, until_number=scope.until, **start)
-    return _counted(_from_file(opened, scope) if opened.has_file else _from_thread(opened, scope))
+    return _under_todays_names(opened, scope)
 
 
 def load_count(opened: OpenGame, scope: Scope) -> Loaded:
@@ -152,6 +153,17 @@ def assumptions_of(inferred: "Inferred | None") -> list[Note]:
         return []
     heading = info("There is no game file, so this was worked out from the thread:")
     return [heading, *(info(f"  {assumption}") for assumption in inferred.assumptions)]
+
+
+def _under_todays_names(opened: OpenGame, scope: Scope) -> Loaded:
+    """Once the count matters, a name in it may turn out to be a player's new one."""
+    if not opened.has_file:
+        return _counted(_from_thread(opened, scope))
+    loaded = _counted(_from_file(opened, scope))
+    count = loaded.last_count
+    if count and not count.day.closed and (count.outcome or not count.settled):
+        notice_voted_names(opened, count.ballots)
+    return loaded if opened.game.new_names == loaded.game.new_names else _counted(_from_file(opened, scope))
 
 
 def _from_file(opened: OpenGame, scope: Scope) -> Loaded:
