@@ -16,6 +16,7 @@ from modtool.app.remarks import Section
 from modtool.app.status import SECRET_VOTES, status
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.seats import Replace
+from modtool.game.model import Game
 from modtool.game.schedule import paused
 from modtool.game.state import same_name
 from modtool.host import before_game, by_day, by_night, clock, day_threads
@@ -24,6 +25,8 @@ from modtool.host.questions import TIME_TO_NOTICE, chosen, is_reply_to_this_copy
 from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
 from modtool.order import REST_OF_THE_MINUTE, order
 from modtool.submissions.lines import read_submissions
+from modtool.submissions.submission import Submission
+from modtool.votes.names import match_name
 
 COMMANDS = (
     "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close, "
@@ -253,7 +256,12 @@ def _entries(situation: Situation, lines: list[str]) -> list[str]:
     if game.state.phase != "night" and game.rules.voting != "private":
         return []
     read = {line: read_submissions(line, "your PM", game, situation.now) for line in lines if ":" in line}
-    return [line for line in lines if read.get(line) and all(one.seat or one.by_moderator for one in read[line])]
+    return [line for line in lines if read.get(line) and all(_is_for_somebody(one, game) for one in read[line])]
+
+
+def _is_for_somebody(line: Submission, game: Game) -> bool:
+    """Also for a player who has been replaced, perhaps since it was written. The night asks about that one."""
+    return bool(line.seat or line.by_moderator or match_name(line.sender, game.state.seats).sure)
 
 
 def _entered(situation: Situation, message: KeptMessage, entries: list[str], others: list[str]) -> HostMove:
