@@ -53,6 +53,7 @@ def ask_for_room(world):
         ):
             world.forum.fill_box(world.name(person), False)
             world.full_boxes.remove(person)
+            world.room_made[person] = world.clock.now()
             world.say(f"{MODERATOR} has a word with {person}, who can take PMs again")
 
 
@@ -65,6 +66,9 @@ def _choice(world, question, numbers):
         ask_for_room(world)
         is_unsure = re.search(r"(?i)cannot tell|may have arrived|not known", question.words)
         return (is_unsure and not world.network.lost_a_text and labelled("arrived")) or labelled("try again")
+    is_entry_left = any(one.asks_for_an_action_again for one in world.received(MODERATOR, question.time))
+    if is_entry_left and labelled("^go on") and (night := world.running("night")):
+        night.is_ruled = True  # they go on without sending it again
     if routine := [number for number in numbers if re.search(_ROUTINE, question.choices[number - 1], re.I)]:
         return routine[len(world.texts) % len(routine)]
     if phase := world.phases.get(world.ledger.phase):

@@ -250,9 +250,14 @@ def _heard(world):
                 if letter.pm and any(one.claims_to_pass_on for one in replies):
                     rule = "a PM was said to be passed on, and never was"
                 yield Broken("Heard", rule, detail)
-        elif not (replies or is_named or letter.person in world.full_boxes):
+        elif not (replies or is_named or _met_a_full_box(world, letter)):
             yield Broken("Heard", "a PM got no answer, and no moderator saw it", detail)
     yield from _acknowledgements(world)
+
+
+def _met_a_full_box(world, letter):
+    """The moderator hears of that once a phase. An answer is not sent again, as it may be stale by then."""
+    return letter.person in world.full_boxes or letter.time < world.room_made.get(letter.person, letter.time)
 
 
 def _acknowledgements(world):

@@ -91,6 +91,7 @@ class World:
         self.has_hosted = False  # until then, nobody would send the host an action
         self.has_printed = False  # a text waits for the moderator to send it
         self.full_boxes = set()  # whose they are
+        self.room_made = {}  # when each player emptied theirs, after the moderator was told of it
         self._ledger = None, None
 
     @classmethod
