@@ -236,7 +236,8 @@ def _heard(world):
         detail = f"{letter.person}, {letter.time:%a %H:%M:%S}"
         is_named = any(name in one.source for one in relayed for name in (letter.person, world.name(letter.person)))
         if letter.kind == "private":
-            is_stranger = world.ledger.seat_of(letter.person) is None and not world.leaving
+            ledgers = [world.ledger, *(text.ledger for text in world.texts)]  # an undo or an old copy may unseat them
+            is_stranger = all(one.seat_of(letter.person) is None for one in ledgers) and not world.leaving
             if letter.pm.is_read and is_stranger and [one.person for one in world.letters].count(letter.person) == 1:
                 yield Broken("Heard", "the moderator's other mail was opened", detail)
         elif letter.kind == "confirmation":
