@@ -1,0 +1,1 @@
+"""What every reader of players' words shares: of votes, night orders, private ballots, sign-ups and confirmations."""
