@@ -8,7 +8,7 @@ from typing import Literal
 from modtool.game.state import same_name
 from modtool.markup import spoken_text
 from modtool.posts import Post
-from modtool.submissions.messages import confirms
+from modtool.words.agreeing import confirms
 
 SignupKind = Literal["in", "out", "reserve", "spectate", "confirm"]
 

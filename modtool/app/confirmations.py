@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from modtool.app.kept import kept_messages
 from modtool.app.open_game import OpenGame
@@ -9,17 +10,16 @@ from modtool.app.submissions import messages_now
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.render.role_pm import role_script
-from modtool.submissions.messages import confirms
-from modtool.submissions.sentences import HiddenNames, clauses_of, is_courtesy, sentences_of
+from modtool.words.agreeing import confirms, says_done
+from modtool.words.small_talk import words_of
 
-_DONE = re.compile(r"(?i)\W*(?:I(?:['’]m| am) )?(?:done|ready)\W*")
-_SMALL_TALK = {"a", "am", "an", "as", "card", "confirm", "confirming", "i", "im", "is", "m", "my", "role", "the"}
+_SMALL_TALK = {"a", "am", "an", "as", "card", "confirm", "confirming", "i", "im", "is", "my", "role", "the"}
 _SMALL_TALK |= {"confirmed", "here", "mod", "thanks"}
 
 
 def confirms_role(game: Game, seat: Seat, text: str) -> bool:
     """Whether a PM confirms in so many words, or by naming the role as its role PM asks."""
-    return confirms(text) or any(names_role(game, seat, clause) for clause in _plain_clauses(game, seat, text))
+    return confirms(text, partial(names_role, game, seat))
 
 
 def names_role(game: Game, seat: Seat, words: str) -> bool:
@@ -44,16 +44,9 @@ def newly_done(opened: OpenGame, players: Sequence[str]) -> list[str]:
     """Those of these players, and of those who have said so by PM in this phase, who are not yet recorded as done."""
     state = opened.game.state
     sent = (one for one in messages_now(opened) if not (one.problem or one.is_typed))
-    senders = {same_name(one.sender) for one in sent if confirms(one.text) or _DONE.fullmatch("\n".join(one.own_lines))}
+    senders = {same_name(one.sender) for one in sent if says_done("\n".join(one.own_lines))}
     seats = [*map(state.living_seat, players), *(seat for seat in state.living if same_name(seat.name) in senders)]
     return list(dict.fromkeys(seat.name for seat in seats if seat.key not in state.done))
-
-
-def _plain_clauses(game: Game, seat: Seat, text: str) -> Iterator[str]:
-    names = HiddenNames(game, seat)
-    for sentence in sentences_of(names.hide(text)):
-        clauses = [] if "?" in sentence else [sentence[start:end] for start, end in clauses_of(sentence)]
-        yield from (names.show(clause) for clause in clauses if not is_courtesy(clause, names))
 
 
 def _titles(game: Game, seat: Seat) -> Iterator[tuple[set[str], set[str]]]:
@@ -68,4 +61,4 @@ def _titles(game: Game, seat: Seat) -> Iterator[tuple[set[str], set[str]]]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+    return re.findall(r"\w+", words_of(text))

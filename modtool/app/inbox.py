@@ -22,7 +22,8 @@ from modtool.game.timeline import latest_start
 from modtool.markup import styled_lines
 from modtool.notes import Note, fix, secret, warning
 from modtool.order import When, order
-from modtool.submissions.messages import confirms, seat_when_sent
+from modtool.submissions.messages import seat_when_sent
+from modtool.words.agreeing import only_confirms
 
 MAX_MESSAGES_EACH = 200  # from one player in one phase
 MAX_SHOWN = 1_500  # characters of a PM that are repeated to the moderator
@@ -153,7 +154,8 @@ def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Not
     """Opening a PM marks it as read, so the moderator would miss one that no night or count goes on to show."""
     are_submissions = takes_submissions(game)
     for message in new:
-        if (message.is_set_aside or not are_submissions) and ("?" in message.text or not confirms(message.text)):
+        is_confirmation = "?" not in message.text and only_confirms("\n".join(message.own_lines))
+        if (message.is_set_aside or not are_submissions) and not is_confirmation:
             words = message.problem or " / ".join([message.subject, *message.text.split("\n")])
             yield secret(f"A PM from {message.sender}: {words[:MAX_SHOWN]}")
 

@@ -24,6 +24,7 @@ from modtool.roles.wins import shots_owed
 from modtool.submissions.messages import seat_when_sent
 from modtool.submissions.submission import sure_seat
 from modtool.submissions.wording import without_title
+from modtool.words.agreeing import says_done
 
 _PLEASE = r"\W*(?:please )?(?:{})(?:,? please)?\W*"
 _HOWL = re.compile(r"(?is)\W*howl\b[:,]?\s*(\S.*)")
@@ -168,8 +169,8 @@ def _asked_for(situation: Situation, words: str) -> Handler | None:
     }
     if rules.surrender != "off":
         requests[r"(?:i )?(?:surrender|give up)"] = _surrender
-    if rules.confirmations != "off" and situation.game.state.phase in ("day", "night"):
-        requests[r"(?:i(?:'m| am) )?(?:done|ready)|confirm(?:ed)?"] = _done
+    if rules.confirmations != "off" and situation.game.state.phase in ("day", "night") and says_done(words):
+        return _done
     return next((handler for pattern, handler in requests.items() if _says(pattern, words)), None)
 
 

@@ -11,21 +11,13 @@ from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.order import When, order
-from modtool.submissions.phrases import CONFIRMATION, DOUBT, HEDGE, LEAD
 from modtool.submissions.quotes import SortedWords, sorted_words
-from modtool.submissions.sentences import MARKS, clauses_of, sentences_of
 from modtool.submissions.submission import Origin, Submission, moderator_names
 from modtool.times import show_time
 
 MAX_MESSAGE = 60_000
 _SHOWN = 200  # characters of a message that a report repeats
 _ANSWER = re.compile(r"\s*(?:re|aw|sv|fwd?|fw)\s*:", re.IGNORECASE)
-
-_CONFIRMS = re.compile(
-    rf"(?:{LEAD.pattern} ){{0,4}}(?!(?:got|read|understand)$){CONFIRMATION.pattern}"
-    r"(?: and ready.*| thanks?.*| here)?|i'?m in|/in",
-    re.IGNORECASE,
-)
 
 
 def submission_of_message(
@@ -80,17 +72,6 @@ def only_its_subject(submission: Submission) -> Submission:
     """For a message whose text is about something else."""
     origin = replace(submission.origin, typed=submission.subject)
     return replace(submission, text=submission.subject, subject="", quoted="", origin=origin, may_be_title=True)
-
-
-def confirms(text: str) -> bool:
-    """Whether a message confirms its sender's role, in their own words and with no "but" or "if"."""
-    own = sorted_words(without_invisible(unix_lines(text[:MAX_MESSAGE])), lambda author: True).own.replace("’", "'")
-    for sentence in sentences_of(own):
-        clauses = [sentence[start:end].strip(MARKS) for start, end in clauses_of(sentence)]
-        is_plain = "?" not in sentence and not (DOUBT.search(sentence) or HEDGE.search(sentence))
-        if is_plain and any(_CONFIRMS.fullmatch(clause) for clause in clauses):
-            return True
-    return False
 
 
 def _label(game: Game, sender: str, time: datetime | None, line: int | None) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+from modtool.words.agreeing import AGREEMENT
+
 NAME = "[\ue000-\uf8ff]"  # a player's name, hidden behind one private character
 HOST = "\U000f0000"  # likewise a moderator's
 
@@ -34,12 +36,6 @@ _MY = rf"(?:(?:my|our|the|this|that|tonight'?s|today'?s|final|new|last|previous|
 _MESSAGE = r"(?:pm|dm|message|one)"
 _FILLER = r"ok(?:ay)?|k|alright|all right|right|well|so|and|um+|uh+|hm+|oh|ugh|eh|lol|haha|anyway|then|now|just|fine"
 
-CONFIRMATION = _any(
-    rf"/?(?:{_I} )?(?:hereby )?(?:confirm(?:ed|ing|s|ation)?|acknowledged?|received|understood|understand|got|read)"
-    r"(?: and (?:understood|confirm(?:ed)?))?(?: it| that| receipt| (?:of )?(?:my|the|your) (?:role pm|role|pm))?",
-    r"role(?: pm)? (?:received|confirmed|understood)",
-    rf"(?:{_I} )?ready(?: to (?:go|play))?|roger(?: that)?|copy that",
-)
 # Whole clauses that ask for nothing.
 COURTESY = _any(
     _HELLO,
@@ -47,8 +43,7 @@ COURTESY = _any(
     rf"(?:(?:{_FILLER}|great|cool) )?{_THANKS}(?: for (?:the|this|that|your|my|a|an|\w+ing)\b[\w' ]{{0,40}})?",
     _PLEASE,
     _FILLER,
-    CONFIRMATION.pattern,
-    rf"(?:{_I} )?(?:all )?done",
+    rf"/?(?:{AGREEMENT})",
     r"(?:best|kind|warm)?(?: ?regards| wishes)|best|sincerely|yours|bye|later|xx*|xoxo|gl(?:hf)?|gg|p\.?s",
     r"good ?(?:luck|night)(?: (?:to )?(?:all|everyone))?|night|nighty? night|sleep well|fingers crossed|wish me luck",
     r"(?:see you|see ya|cya)(?: all)?(?: tomorrow| later| soon| in the morning| at dawn| on the other side)?",

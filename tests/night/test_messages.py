@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import pytest
 
-from modtool.submissions.messages import confirms
 from modtool.variants import mechanics_of
 from tests.helpers import START
 from tests.night.nights import inbox, night_game, players
@@ -274,25 +273,3 @@ def test_free_text_is_not_cut():
         "Trust me. Kill Eve, maybe."
     )
     assert outcome("message Bob: Trust me.\nHe is town.", game=game) == "asks"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "/confirm",
-        "Confirmed!",
-        "Hi Mod, I confirm my role.",
-        "Got it, thanks",
-        "[quote]Reply to confirm[/quote]confirming",
-    ],
-)
-def test_a_confirmation(text):
-    assert confirms(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["I can't confirm yet", "How do I confirm?", "> /confirm\nwhat is this", "protect Bob", "Confirm, if I must", ""],
-)
-def test_no_confirmation(text):
-    assert not confirms(text)

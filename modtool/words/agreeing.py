@@ -1,0 +1,72 @@
+"""The words for confirming a role, and for being done with a phase."""
+
+import re
+from collections.abc import Callable, Collection
+
+from modtool.words.endings import forms_of
+from modtool.words.small_talk import MAX_CLAUSE, Clause, has_reservation, is_small_talk, sentences_in
+
+NamesRole = Callable[[str], bool]  # whether a clause's words are the name of its sender's role
+
+_I = r"(?:(?:i|we)(?:'?m|'?re|'?ve| am| are| have)? )?"
+_CONFIRM = rf"(?:hereby )?(?:{'|'.join(sorted(forms_of('confirm')))}|confirmation)"
+_ROLE = r"(?:of )?(?:(?:my|the|your) )?(?:role pm|role|pm)"
+_DONE = r"(?:all )?(?:done|finished|ready)"
+_SEEN = r"acknowledged?|received|understood"
+
+# Each is a whole clause. Whatever says "done" also confirms a role, but "got it" does not end a phase.
+DONE = rf"{_I}(?:{_DONE}(?: for (?:today|tonight|the (?:day|night)))?|{_CONFIRM})"
+AGREEMENT = (
+    rf"{_I}(?:(?:{_CONFIRM}|{_SEEN}|got|read|understand)(?: and (?:{_SEEN}|{_CONFIRM}))?(?: it| that| receipt| {_ROLE})"
+    rf"|(?:(?:got|read) and )?(?:{_SEEN}|{_CONFIRM})|ready to (?:go|play|start))|i understand"
+    rf"|role(?: pm)? (?:{_SEEN}|confirmed)|roger(?: that)?|copy that|{DONE}"
+)
+
+_BEFORE = r"(?:(?:and|so|ok|okay|yes|yeah|yep|alright|well|just|hi|hello|hey|mod) ){0,4}"
+_AFTER = r"(?: (?:here|now|too|again|please|thanks|thank you|mod)){0,3}"
+_IS_DONE = re.compile(rf"{_BEFORE}(?:please )?(?:{DONE}){_AFTER}")
+_AGREES = re.compile(rf"{_BEFORE}(?:{AGREEMENT}){_AFTER}")
+_IS_IN = re.compile(r"(?:im |i am )?in")
+_STEM = re.compile(r"\bc ?o ?[nm] ?f ?[ier]{1,2} ?m")
+
+
+def agrees(clause: Clause) -> bool:
+    """Whether the clause is nothing but a confirmation."""
+    is_plain = len(clause.words) <= MAX_CLAUSE and not (clause.is_asked or clause.is_cited)
+    return is_plain and bool(_AGREES.fullmatch(clause.words))
+
+
+def mentions_confirming(clause: Clause) -> bool:
+    return bool(_STEM.search(clause.words))
+
+
+def confirms(text: str, names_role: NamesRole = lambda words: False) -> bool:
+    """Whether a sender's own words confirm their role, in a sentence with no question, "but" or "if"."""
+    for sentence in sentences_in(text):
+        others = _other_clauses(sentence, names_role)
+        is_asked = any(clause.is_asked for clause in sentence)
+        if len(others) < len(sentence) and not is_asked and not any(map(has_reservation, others)):
+            return True
+    return False
+
+
+def only_confirms(text: str, names_role: NamesRole = lambda words: False, names: Collection[str] = ()) -> bool:
+    """Whether they confirm, and all else in them is small talk."""
+    others = (clause for sentence in sentences_in(text) for clause in _other_clauses(sentence, names_role))
+    return confirms(text, names_role) and all(is_small_talk(clause, names) for clause in others)
+
+
+def _other_clauses(sentence: list[Clause], names_role: NamesRole) -> list[Clause]:
+    return [one for one in sentence if not (agrees(one) or _IS_IN.fullmatch(one.words) or names_role(one.words))]
+
+
+def says_done(text: str) -> bool:
+    """Whether a sender's own words say that they are done with the phase, and nothing more."""
+    clauses = [clause for sentence in sentences_in(text) for clause in sentence]
+    others = [clause for clause in clauses if not _IS_DONE.fullmatch(clause.words[:MAX_CLAUSE])]
+    is_asked = any(clause.is_asked for clause in clauses)
+    return len(others) < len(clauses) and not is_asked and all(_is_courtesy(clause) for clause in others)
+
+
+def _is_courtesy(clause: Clause) -> bool:
+    return is_small_talk(clause) and not re.search(r"\b(?:almost|nearly|soon|when|will|should|hope\w*)\b", clause.words)
