@@ -1,64 +1,52 @@
-"""Who has signed up, and who has confirmed, from the commands in a thread."""
+"""Who has signed up, who has confirmed, and what of that is in doubt, from a thread and the PMs beside it."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections import deque
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 
 from modtool.game.state import same_name
-from modtool.markup import spoken_text
+from modtool.markup import spoken_text, styled_lines
+from modtool.order import When, order
 from modtool.posts import Post
-from modtool.words.agreeing import confirms
+from modtool.words.signing_up import Reading, SignupKind, is_in_the_net, read_words
+from modtool.words.small_talk import sentences_in, words_of
 
-SignupKind = Literal["in", "out", "reserve", "spectate", "confirm"]
+_SHOWN = 200  # characters
 
-_WORDS: dict[SignupKind, str] = {
-    "reserve": r"reserve|replacement|replace|substitute|sub|backup|alt(?:ernate)?",
-    "spectate": r"tag(?:ged)?|spectat(?:e|or|ing)|spec(?:cy)?",
-    "in": r"(?:pre-?)?in+|join|sign-?up",
-    "out": r"out",
-    "confirm": r"confirm(?:ed|ing)?",
-}
-# Not the middle of a web address or of "in/out", nor a tag such as [/sub].
-_COMMAND = re.compile(rf"(?<![\w/\[<])/(?:{'|'.join(f'(?P<_{w}>{p})' for w, p in _WORDS.items())})(?![\w-]|/\w)", re.I)
-# Whole clauses that say the same without the slash.
-_PLAIN: dict[SignupKind, re.Pattern[str]] = {
-    "in": re.compile(
-        r"(?:(?:ok(?:ay)?|yes|yeah|sure|oh|then|and|so|please) )*"
-        r"(?:[\\!#]?in+|i(?:['’]?m| am) (?:so |also |totally |definitely )?(?:in|down|game)|(?:count|deal|pencil) me in"
-        r"|sign(?: me|ing)? up|put me (?:in|down)|add me|joining"
-        r"|i(?:['’]?ll| will|(?:['’]d| would) (?:like|love) to| want to) (?:play|join))"
-        r"(?: (?:please|too|as well|again|then|for sure|(?:for )?this(?: one| game)?))*",
-        re.I,
-    ),
-    "out": re.compile(
-        r"[\\!#]out|i(?:['’]?m| am) out|count me out|take me off.*|.*\b(?:drop(?:ping)? out|withdraw)\b.*", re.I
-    ),
-}
-_AS = r"[ ,(:-]*(?:(?:but|only|just|as|to|for|an?|the) ){0,4}"
-_IN_AS: dict[SignupKind, re.Pattern[str]] = {
-    "reserve": re.compile(rf"{_AS}(?:{_WORDS['reserve']})s?\b", re.I),
-    "spectate": re.compile(rf"{_AS}(?:{_WORDS['spectate']}|watch)\b", re.I),
-}
-_HEDGE = re.compile(
-    r"\b(?:not|never|cannot|might|may|maybe|would|could|should|if|unless|probably|later|next|"
-    r"how|who|you|they|he|she|type|post|say|said|write)\b|n['’]t\b|\?",
-    re.I,
-)
-_FOR_ANOTHER = re.compile(r" (?:for (?!sure|real|now|this|the|me\b|an?\b)|@)", re.I)
-_SENTENCE = re.compile(r"(?<=[.!?;]) |\n")
-_CLAUSE_START = re.compile(r"[,:]| so\b| but\b")
-_CLAUSE_END = re.compile(r"[,:(]| - ")
-_CONDITION = re.compile(r"(?i)\b(?:if|unless)\b")
-_CONTEXT = 80  # how far from a command the words around it are read
+
+@dataclass(frozen=True)
+class Said:
+    """A post or a PM."""
+
+    author: str
+    id: str
+    where: str  # "post 5"
+    text: str
+    when: When
+
+    @property
+    def key(self) -> str:
+        """An edit changes it."""
+        return sha256(f"{self.id}\n{self.text}".encode(errors="replace")).hexdigest()[:16]
+
+    @property
+    def shown(self) -> str:
+        line = " / ".join(self.text.split("\n"))
+        return line if len(line) <= _SHOWN else f"{line[:_SHOWN]}..."
+
+
+@dataclass(frozen=True)
+class SignupRuling:
+    """The moderator's word on one post or PM."""
+
+    key: str
+    kind: SignupKind | None = None  # None leaves it as it was taken
 
 
 @dataclass(frozen=True)
 class UnclearSignup:
-    """A command that the moderator should look at."""
-
-    post: Post
-    text: str
+    said: Said
     taken_as: SignupKind | None
 
 
@@ -70,75 +58,128 @@ class Signups:
     confirmed: frozenset[str]  # as `same_name` gives them
     queries: tuple[UnclearSignup, ...]
     onlookers: tuple[str, ...]  # who posted, and neither gave a command nor is in a query
+    taken_off: frozenset[str]  # by the moderator's ruling, as `same_name` gives them
 
 
-def read_signups(posts: Sequence[Post], moderators: Collection[str], places: int | None = None) -> Signups:
-    """Those past the last place wait among the reserves, and move up when someone leaves."""
+@dataclass(frozen=True)
+class Letter:
+    """A PM. It changes no list unless the moderator says so."""
+
+    said: Said
+    only_confirms: bool
+
+
+def read_signups(
+    posts: Sequence[Post],
+    moderators: Collection[str],
+    places: int | None = None,
+    *,
+    roster: Collection[str] = (),
+    dealt: When | None = None,
+    letters: Iterable[Letter] = (),
+    rulings: Iterable[SignupRuling] = (),
+) -> Signups:
+    """Those past the last place wait among the reserves, and move up when someone leaves.
+
+    `roster` has those who have a seat whatever the thread says, so that their leaving is a query.
+    """
     hosts = set(map(same_name, moderators))
-    standing: dict[str, tuple[str, SignupKind]] = {}  # in the order that they took their places
-    confirmed, queries = set(), []
+    names = set(map(words_of, {*moderators, *roster, *(post.author for post in posts)}))
+    lists = _Lists(set(map(same_name, roster)), {ruling.key: ruling for ruling in rulings})
+    unread = deque(letter for letter in letters if same_name(letter.said.author) not in hosts)
     for post in posts:
-        key = same_name(post.author)
-        for kind, text, sure in () if key in hosts else _commands(post):
-            held = standing[key][1] if key in standing else None
-            if kind == "spectate" and held in ("in", "reserve"):
-                kind, sure = None, False  # a tag may only be a bookmark; leaving takes /out
-            if not sure:
-                queries.append(UnclearSignup(post, text, kind))
-            if kind == "confirm":
-                confirmed.add(key)
-            elif kind and kind != held:
-                standing.pop(key, None)
-                standing[key] = (post.author, kind)
-            if kind == "out":
-                confirmed.discard(key)
-    players = [name for name, kind in standing.values() if kind == "in"][:places]
+        while unread and order(unread[0].said.when, post.when) == "before":
+            lists.enter(unread[0].said, _read_letter(unread.popleft(), names, lists))
+        if same_name(post.author) not in hosts:
+            is_dealt = dealt is not None and order(post.when, dealt) != "before"
+            lists.enter(*_read_post(post, names, lists.has(post.author), is_dealt))
+    for letter in unread:
+        lists.enter(letter.said, _read_letter(letter, names, lists))
+    standing, queries = lists.standing.values(), lists.open_queries()
+    players = [name for name, kind in standing if kind == "in"][:places]
     seated = set(players)
-    known = {*hosts, *standing, *confirmed, *(same_name(query.post.author) for query in queries)}
+    known = {*hosts, *lists.standing, *lists.confirmed, *(same_name(query.said.author) for query in queries)}
     return Signups(
         tuple(players),
-        tuple(name for name, kind in standing.values() if kind in ("in", "reserve") and name not in seated),
-        tuple(name for name, kind in standing.values() if kind == "spectate"),
-        frozenset(confirmed),
-        tuple(queries),
+        tuple(name for name, kind in standing if kind in ("in", "reserve") and name not in seated),
+        tuple(name for name, kind in standing if kind == "spectate"),
+        frozenset(lists.confirmed),
+        queries,
         tuple(dict.fromkeys(post.author for post in posts if same_name(post.author) not in known)),
+        frozenset(lists.taken_off),
     )
 
 
-def _commands(post: Post) -> Iterator[tuple[SignupKind | None, str, bool]]:
-    """Each command's meaning, the words around it, and whether that meaning is sure."""
+@dataclass
+class _Lists:
+    roster: set[str]
+    rulings: dict[str, SignupRuling]
+    standing: dict[str, tuple[str, SignupKind]] = field(default_factory=dict)  # in the order of taking their places
+    confirmed: set[str] = field(default_factory=set)
+    taken_off: set[str] = field(default_factory=set)
+    _queries: list[UnclearSignup] = field(default_factory=list)
+    _last_sure: dict[str, list[When]] = field(default_factory=dict)
+
+    def has(self, name: str) -> bool:
+        return same_name(name) in self.roster or self._held(same_name(name)) in ("in", "reserve")
+
+    def enter(self, said: Said, reading: Reading) -> None:
+        key = same_name(said.author)
+        kind, held, is_sure = reading.kind, self._held(key), reading.is_sure
+        if kind == "spectate" and self.has(said.author):
+            kind, is_sure = None, False  # a tag may only be a bookmark; leaving takes /out
+        elif key in self.roster and kind in ("out", "reserve"):
+            is_sure = False
+        elif key in self.roster and held is None and not is_sure:
+            self.standing[key], held = (said.author, "in"), "in"
+        if ruling := self.rulings.get(said.key):
+            kind = ruling.kind or kind
+            self.taken_off |= {key} if ruling.kind == "out" else set()
+        elif not is_sure:
+            self._queries.append(UnclearSignup(said, kind))
+        if is_sure and (kind or reading.confirms):
+            self._last_sure.setdefault(key, []).append(said.when)
+        if kind and kind != held:
+            self.standing.pop(key, None)
+            self.standing[key] = (said.author, kind)
+        if reading.confirms:
+            self.confirmed.add(key)
+        elif kind == "out":
+            self.confirmed.discard(key)
+
+    def open_queries(self) -> tuple[UnclearSignup, ...]:
+        """Without those whose authors have since made themselves clear."""
+        return tuple(query for query in self._queries if not self._is_cleared_up(query.said))
+
+    def _is_cleared_up(self, said: Said) -> bool:
+        return any(order(said.when, later) == "before" for later in self._last_sure.get(same_name(said.author), ()))
+
+    def _held(self, key: str) -> SignupKind | None:
+        return self.standing[key][1] if key in self.standing else None
+
+
+def _read_post(post: Post, names: Collection[str], is_listed: bool, is_dealt: bool) -> tuple[Said, Reading]:
+    """Marked words are watched like a player's. A command in a quote, in code or struck out may be meant too."""
+    runs = [run for line in styled_lines(post.html) for run in line.runs if run.text.strip()]
     text = spoken_text(post.html)
-    if not _COMMAND.search(text):
-        yield from _in_plain_words(text)
-    for sentence in _SENTENCE.split(text):
-        for found in _COMMAND.finditer(sentence):
-            before = sentence[max(0, found.start() - _CONTEXT) : found.start()]
-            after = sentence[found.end() : found.end() + _CONTEXT]
-            kind, sure = _meaning(next(w for w in _WORDS if found[f"_{w}"]), before, after)
-            yield kind, before + found[0] + after, sure
+    is_marked = any(run.style.spoken and (run.style.bold or run.style.colour or run.style.vote_tag) for run in runs)
+    unsaid = [run for run in runs if not run.style.spoken and _has_a_command(run.text)]
+    reading = read_words(text, names, is_watched=is_listed or is_marked or bool(unsaid), is_dealt=is_dealt)
+    own = [run for run in unsaid if not run.style.quoted] if any(sentences_in(text)) else unsaid
+    meant = [run.text for run in own if is_listed or not run.style.struck]
+    if meant and not (reading.kind or reading.confirms):
+        text, reading = "\n".join(filter(None, [*meant, text])), replace(reading, is_sure=False)
+    when = post.when.placed("thread", post.number)
+    return Said(post.author, f"post/{post.id}", f"post {post.number}", text, when), reading
 
 
-def _in_plain_words(text: str) -> Iterator[tuple[SignupKind | None, str, bool]]:
-    """A sign-up in plain words is always pointed out. So is a withdrawal, which only the moderator can be sure of."""
-    for sentence in _SENTENCE.split(text):
-        clauses = [re.sub(r"^[^\w\\!#]+|\W+$", "", clause) for clause in _CLAUSE_END.split(sentence)]
-        if any(map(_PLAIN["in"].fullmatch, clauses)):
-            kind = next((other for other in _IN_AS if re.search(rf"(?i)\b(?:{_WORDS[other]})\b", text)), "in")
-            yield None if _HEDGE.search(sentence) or kind != "in" else "in", sentence[: 2 * _CONTEXT], False
-        elif any(map(_PLAIN["out"].fullmatch, clauses)):
-            yield None, sentence[: 2 * _CONTEXT], False
-    if len(text) < _CONTEXT and re.search(r"(?i)\bconfirm", text) and confirms(text):
-        yield "confirm", text, True
+def _read_letter(letter: Letter, names: Collection[str], lists: _Lists) -> Reading:
+    if letter.only_confirms:
+        return Reading(confirms=True)
+    is_listed = lists.has(letter.said.author)
+    reading = read_words(letter.said.text, names, is_watched=is_listed, is_dealt=False)
+    return Reading(is_sure=reading.is_sure and reading.kind in (None, "in" if is_listed else "out"))
 
 
-def _meaning(kind: SignupKind, before: str, after: str) -> tuple[SignupKind | None, bool]:
-    if kind == "in":
-        kind = next((other for other, words in _IN_AS.items() if words.match(after)), kind)
-    clause = _CLAUSE_START.split(before)[-1]
-    if clause.endswith(('"', "“", "'", "‘")) or _HEDGE.search(clause):
-        return None, False  # talk about the command
-    # "/out, I can't make it" gives a reason, not a condition.
-    hedged = _HEDGE.search(_CLAUSE_END.split(after)[0]) or _CONDITION.search(before + after)
-    if clause.strip() and hedged:
-        return None, False
-    return kind, kind in ("reserve", "spectate") or not (hedged or _FOR_ANOTHER.match(after))
+def _has_a_command(text: str) -> bool:
+    return any(is_in_the_net(clause) for sentence in sentences_in(text) for clause in sentence)

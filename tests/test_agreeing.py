@@ -8,7 +8,7 @@ from modtool.words.agreeing import confirms, says_done
     [
         *("/confirm", "Confirmed!", "Hi Mod, I confirm my role.", "Got it, thanks", "confirming", "## Confirm"),
         *("[b]/confirm[/b]", "Read and understood", "Confirmed and ready to go", "Confirm. If I die, may I watch?"),
-        *("Confirmed, can't wait!", "I'm in", "done"),
+        *("Confirmed, can't wait!", "I'm in", "ready"),
     ],
 )
 def test_a_confirmation(text):

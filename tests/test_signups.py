@@ -1,9 +1,11 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from modtool.game.ledger import Ledger
 from modtool.game.roster import read_roster
 from modtool.signups import read_signups
-from tests.helpers import make_thread
+from tests.helpers import IS_THOROUGH, make_thread
 
 
 @pytest.mark.parametrize(
@@ -13,18 +15,29 @@ from tests.helpers import make_thread
         ("<b>/IN</b>! Who else is playing?", "players", False),
         ("Sure, why not, /in", "players", False),
         ("I haven't played in years so /in for sure", "players", False),
-        ("In!", "players", True),
-        ("\\in", "players", True),
-        ("Sounds fun, I’m in :)", "players", True),
-        ("Count me in, please", "players", True),
-        ("I'd love to play. When does it start?", "players", True),
+        ("In!", "players", False),
+        ("\\in", "players", False),
+        ("/sign", "players", False),
+        ("@Mod /in, thanks for hosting", "players", False),
+        ("Sounds fun, I’m in :)", "players", False),
+        ("Count me in, please", "players", False),
+        ("I'd love to play. When does it start?", "players", False),
+        ("/in, my exams are over", "players", True),
         ("I'm in, if it starts in May", None, True),
-        ("Put me down, but as a sub", None, True),
-        ("I'm in another game", None, False),
-        ("Sorry, I have to drop out", None, True),
+        ("Put me down, but as a sub", "reserves", False),
+        ("I'm in another game", None, True),
         ("/pre-in", "players", False),
-        ("/in if you need me", "players", True),
-        ("/in for Bob", "players", True),
+        ("/in if you need me", None, True),
+        ("/in for Bob", None, True),
+        ("/in to mod", None, True),
+        ("/in (co-host)", None, True),
+        ("/in<br>for the Large game", None, True),
+        ("/in /out", None, True),
+        ("Bob told me to post /in", None, True),
+        ("Save a seat for yours truly", None, True),
+        ("<b>Deal the cards</b>", None, True),
+        ("<code>/in</code>", None, True),
+        ("<blockquote>/in</blockquote>^", None, True),
         ("/in as a reserve", "reserves", False),
         ("/in (sub)", "reserves", False),
         ("/in to spectate", "spectators", False),
@@ -34,7 +47,8 @@ from tests.helpers import make_thread
         ("Do I just type /in?", None, True),
         ("<blockquote>/in</blockquote>Welcome", None, False),
         ("<s>/in</s>", None, False),
-        ("see https://site.example/in and/in /inn-keeper /input", None, False),
+        ("see https://site.example/in and/or ask Quill", None, False),
+        ("/inn-keeper", None, True),
     ],
 )
 def test_what_a_post_means(html, where, queried):
@@ -43,6 +57,78 @@ def test_what_a_post_means(html, where, queried):
         [where] if where else []
     )
     assert bool(found.queries) == queried
+
+
+@pytest.mark.parametrize(
+    ("html", "stays", "queried"),
+    [
+        *((words, False, False) for words in ("Please remove me", "Sorry, can't play after all", "/leave", "out")),
+        ("/out, work is mad", False, True),
+        *((words, True, True) for words in ("/out for the weekend", "/out?", "Give Bob my place", "I'm done", "/tag")),
+        *((words, True, True) for words in ("<s>/in</s>", "I can't confirm yet", "confirm?", "Something came up")),
+        *((words, True, False) for words in ("Can't wait!", "Welcome Bob :D", "When do we start?", "Got it", "/in")),
+    ],
+)
+def test_a_later_post_of_someone_on_the_list(html, stays, queried):
+    found = read_signups(make_thread("Ann: /in", "Bob: /in", f"Ann: {html}").posts, ["Mod"])
+    assert ("Ann" in found.players, bool(found.queries), found.confirmed) == (stays, queried, frozenset())
+
+
+def test_a_doubt_ends_when_its_author_is_clear():
+    found = read_signups(make_thread("Ann: I might /in", "Bob: /in", "Bob: Hm, exams", "Ann: /in").posts, ["Mod"])
+    assert [(query.said.author, query.said.where) for query in found.queries] == [("Bob", "post 4")]
+
+
+PHRASES = {
+    "in": ["/in", "/sign", "/join", "I'm in", "count me in", "sign me up"],
+    "reserve": ["/sub", "/reserve", "/in as a replacement"],
+    "out": ["/out", "/leave", "out", "please remove me", "I have to drop out", "can't play after all"],
+    "confirm": ["/confirm", "confirmed", "I confirm my role"],
+}
+TAGS = ["{}", "<b>{}</b>", "<i>{}</i>", "<code>{}</code>", "[b]{}[/b]", "[vote]{}[/vote]", "**{}**", "{}!", "({})"]
+TAGS += ['<span style="color: red">{}</span>', '<span style="color: transparent">{}</span>', "<details>{}</details>"]
+MORE = ["to mod", "as co-host", "for the Large game", "Bob", "and Bob", "not", "if I can", "maybe", "zorp", "tomorrow"]
+
+
+@st.composite
+def dressed(draw):
+    kind = draw(st.sampled_from(sorted(PHRASES)))
+    words = draw(st.sampled_from(PHRASES[kind]))
+    sign = draw(st.sampled_from(["/", "#", "##", "## ", "!", "\\", "/ ", "@VoteBot ", *([] if "/" in words else [""])]))
+    words = draw(st.sampled_from([str.lower, str.upper, str.title]))(words.removeprefix("/"))
+    spaced = words.replace(" ", draw(st.sampled_from([" ", "  ", "&nbsp;"])))
+    return kind, draw(st.sampled_from(TAGS)).format(sign + spaced)
+
+
+def outcome(kind, html):
+    """Where Ann ends up, and whether her last post is pointed out."""
+    earlier = ["Ann: /in"] if kind in ("out", "confirm") else []
+    found = read_signups(make_thread("Bob: /in", *earlier, f"Ann: {html}").posts, ["Mod"])
+    assert "Bob" in found.players and "bob" not in found.confirmed
+    where = "in" if "Ann" in found.players else "reserve" if "Ann" in found.reserves else "out"
+    return "confirm" if found.confirmed else where, [query.said.author for query in found.queries] == ["Ann"]
+
+
+@settings(max_examples=3000 if IS_THOROUGH else 200)
+@given(dressed())
+def test_however_it_is_dressed_it_reads_the_same(command):
+    kind, html = command
+    read, is_doubted = outcome(kind, html)
+    assert is_doubted if "<code>" in html else (read, is_doubted) == (kind, False)
+
+
+@settings(max_examples=3000 if IS_THOROUGH else 200)
+@given(dressed(), st.sampled_from(MORE), st.sampled_from([" ", ", ", ". ", "<br>", " - "]), st.booleans())
+def test_more_words_or_a_second_name_are_never_passed_over(command, more, gap, comes_first):
+    kind, html = command
+    assert outcome(kind, gap.join([more, html] if comes_first else [html, more]))[1]
+
+
+@given(st.sampled_from([(kind, words) for kind in PHRASES for words in PHRASES[kind]]), st.integers(1, 30))
+def test_a_stray_space_is_never_silence(command, place):
+    kind, words = command
+    read, is_doubted = outcome(kind, f"{words[:place]} {words[place:]}")
+    assert is_doubted or read == kind
 
 
 def test_order_reserves_and_moving_up(modtool):
@@ -84,7 +170,7 @@ def test_from_sign_ups_to_confirmations(modtool):
 
 
 def test_whoever_posted_without_signing_up_is_pointed_out(modtool):
-    modtool.thread("Ann: /in", "Bob: Save a seat for yours truly")
+    modtool.thread("Ann: /in", "Bob: Who wrote the flavour?")
     assert "did not sign up: Bob." in modtool("signups", "thread.jsonl").stderr
 
 
@@ -95,3 +181,10 @@ def test_confirmations_by_pm_and_in_plain_words(modtool):
     modtool.write("pms.txt", pm("Bob", "Got it, thanks!") + pm("Cat", "> /confirm\nWhat is a townie?"))
     assert modtool.json("signups", "--pms", "pms.txt")["unconfirmed"] == ["Cat", "Dan"]
     assert "Check the message from Cat" in modtool("signups", "--pms", "pms.txt").stderr
+
+
+def test_the_roster_settles_an_unclear_sign_up(modtool):
+    modtool.thread("Ann: /in", "Uma: /in if you need me", "Vic: /in to mod")
+    modtool.game(players=["Uma"], events=())
+    assert 'post 4, by Vic: "/in to mod" changes no list' in modtool("signups", "--commit").stderr
+    assert [seat.name for seat in modtool.state.seats] == ["Uma", "Ann"]

@@ -10,7 +10,7 @@ from modtool.app.submissions import messages_now
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.render.role_pm import role_script
-from modtool.words.agreeing import confirms, says_done
+from modtool.words.agreeing import confirms, only_confirms, says_done
 from modtool.words.small_talk import words_of
 
 _SMALL_TALK = {"a", "am", "an", "as", "card", "confirm", "confirming", "i", "im", "is", "my", "role", "the"}
@@ -20,6 +20,14 @@ _SMALL_TALK |= {"confirmed", "here", "mod", "thanks"}
 def confirms_role(game: Game, seat: Seat, text: str) -> bool:
     """Whether a PM confirms in so many words, or by naming the role as its role PM asks."""
     return confirms(text, partial(names_role, game, seat))
+
+
+def only_confirms_role(game: Game, seat: Seat, text: str) -> bool:
+    """Whether it confirms, and has nothing else but small talk and a signature."""
+    names = [words_of(name) for name in game.moderators]
+    signature = words_of(seat.name)
+    is_own = confirms_role(game, seat, text)
+    return is_own and only_confirms(text, lambda words: words == signature or names_role(game, seat, words), names)
 
 
 def names_role(game: Game, seat: Seat, words: str) -> bool:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from modtool.app.confirmations import confirmed_by_pm, confirms_role
+from modtool.app.confirmations import confirms_role, only_confirms_role
 from modtool.app.loader import NO_THREAD
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan, recording, sending
+from modtool.app.signup_doubts import pointed_out, signups_in
 from modtool.app.submissions import submissions_in
 from modtool.errors import ModtoolError, WrongUse
 from modtool.files import write_file
@@ -16,10 +17,10 @@ from modtool.game.events.deal import Deal
 from modtool.game.model import Player
 from modtool.game.roster import parse_roster, read_roster, roster_text
 from modtool.game.state import same_name
-from modtool.notes import NEXT, Blank, Note, fix, info, warning
+from modtool.notes import NEXT, Blank, Note, fix, info, secret, warning
 from modtool.order import When, order
 from modtool.roles.setups import last_deal, setup_of
-from modtool.signups import Signups, read_signups
+from modtool.signups import Signups, UnclearSignup
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission
 
@@ -109,9 +110,8 @@ def signup_list(
         notes.append(info(f"{opener} opened the thread, so is taken for the moderator. If not, use --mod NAME."))
     if places is None and (setup := setup_of(game)):
         places = game.rules.max_players if setup.fits_roster else setup.players
-    found = read_signups(thread.posts, moderators, places)
-    elsewhere = map(same_name, [*confirmed_by_pm(opened), *ticked_off(opened)])
-    found = replace(found, confirmed=found.confirmed.union(elsewhere))
+    found = signups_in(opened, thread.posts, moderators, places)
+    found = replace(found, confirmed=found.confirmed.union(map(same_name, ticked_off(opened))))
     dealt = game.state.has_roles
     if dealt or (game.players and not found.players):
         found = replace(found, players=tuple(seat.name for seat in game.state.living), reserves=(), spectators=())
@@ -120,11 +120,16 @@ def signup_list(
     if pms:
         confirmed, unclear = _confirmed_in(opened, submissions_in(opened, pms))
         found, notes = replace(found, confirmed=found.confirmed | confirmed), [*notes, *unclear]
-    for query in found.queries:
-        verdict = f"taken as /{query.taken_as}" if query.taken_as else "not counted"
-        notes.append(info(f'Check post {query.post.number}, by {query.post.author}: "{query.text}" is {verdict}.'))
+    notes += [_check(query) for query in found.queries]
+    listed = set(map(same_name, (*found.players, *found.reserves, *found.spectators)))
+    undecided = [query.said.author for query in found.queries if same_name(query.said.author) not in listed]
     view = _view(found, places, dealt or bool(found.confirmed))
-    return SignupList(opened, thread.engine, view, tuple(notes), tuple(found.onlookers))
+    return SignupList(opened, thread.engine, view, tuple(notes), tuple(dict.fromkeys([*undecided, *found.onlookers])))
+
+
+def _check(query: UnclearSignup) -> Note:
+    """A PM may name a role."""
+    return (secret if query.said.id.startswith("pm/") else warning)(f"Check {pointed_out(query)}")
 
 
 def _confirmed_in(opened: OpenGame, sent: Iterable[Submission]) -> tuple[set[str], list[Note]]:
@@ -132,15 +137,16 @@ def _confirmed_in(opened: OpenGame, sent: Iterable[Submission]) -> tuple[set[str
     dealt = next((deal.time for deal in opened.game.events_of(Deal)), None)
     messages = [one for one in sent if not (one.from_outsider or one.by_moderator)]
     messages = [one for one in messages if not (dealt and order(one.when, When.at(dealt)) == "before")]
-    confirmed = {
-        same_name(one.seat.name)
-        for one in messages
-        if one.seat and confirms_role(opened.game, one.seat, f"{one.subject}\n{one.text}")
-    }
-    others = [one for one in messages if not (one.seat and same_name(one.seat.name) in confirmed)]
-    return confirmed, [
-        info(f'Check {one.origin}: "{one.origin.typed}" is not taken as a confirmation.') for one in others
-    ]
+    confirmed, notes = set(), []
+    for one in messages:
+        text = one.text or one.subject
+        if one.seat and confirms_role(opened.game, one.seat, f"{one.subject}\n{one.text}"):
+            confirmed.add(same_name(one.seat.name))
+            if not only_confirms_role(opened.game, one.seat, text):
+                notes.append(secret(f'Check {one.origin}: "{one.origin.typed}" confirms, and says more.'))
+        else:
+            notes.append(secret(f'Check {one.origin}: "{one.origin.typed}" is not taken as a confirmation.'))
+    return confirmed, notes
 
 
 def _view(found: Signups, places: int | None, confirming: bool) -> dict[str, Any]:

@@ -18,10 +18,12 @@ from modtool.irc.transcript import Transcript
 from modtool.render.dialects import Dialect
 from modtool.render.live import in_seconds
 from modtool.render.templates import Renderer
+from modtool.words.signing_up import read_words
 
 IDLE_AFTER = timedelta(minutes=15)
 MAX_COMMANDS, COMMANDS_WITHIN = 15, timedelta(seconds=20)  # from one member who is no operator
 PRIVATE_COMMANDS = ("vote", "kill", "see", "alive", "role")
+_COMMANDS = ("start", "join", "shush", "speak", "tie", "help", *LENGTHS, *PRIVATE_COMMANDS)
 MAX_SIGN_UP_LINES = 1_000  # that are kept for the game's thread
 
 
@@ -155,8 +157,10 @@ class Lobby:
         self._note_for_the_table(line.nick, line.text)
         word, _, value = line.text.partition(" ")
         command = word.lower().removeprefix("!") if word.startswith("!") else ""
-        known = ("start", "join", "shush", "speak", "tie", "help", *LENGTHS, *PRIVATE_COMMANDS)
-        if command not in known or self._is_flooding(line):
+        if self._table and (command == "join" or command not in _COMMANDS):
+            self._read_for_the_table(self._table, line)
+            return
+        if command not in _COMMANDS or self._is_flooding(line):
             return
         if command == "help":
             self._say("help", line.member, nick=self._connection.nick)
@@ -169,6 +173,20 @@ class Lobby:
             self._say(command)
         else:
             self._set(line, command, value.strip())
+
+    def _read_for_the_table(self, table: OpenTable, line: ChatLine) -> None:
+        """There is no moderator to ask about an unclear sign-up, so its sender is asked."""
+        reading = read_words(line.text, (), is_watched=False, is_dealt=False)
+        is_entered = line.member in table.entrants
+        if (reading.is_sure and not reading.kind) or self._is_flooding(line):
+            return
+        if reading.is_sure and reading.kind == "in":
+            self._enter(line.member, may_open=False)
+        elif reading.is_sure and reading.kind == "out" and is_entered:
+            table.entrants.remove(line.member)
+            self._say("left", nick=line.nick, count=len(self._entrants()))
+        else:
+            self._say("still-entered" if is_entered else "not-entered", line.member)
 
     def _is_flooding(self, line: ChatLine) -> bool:
         """Every answer takes a turn from the game's own lines. Whoever asks too much is told so once."""

@@ -27,5 +27,7 @@ class HostSettings:
     )
     entry_code: str | None = setting(None, "Players join by sending the host a PM with this code as its subject.")
     unattended: bool = setting(
-        False, "The host asks you nothing about players: it waits for no confirmations, and ignores an unclear PM."
+        False,
+        "The host does without you: it waits for no confirmations, and ignores an unclear PM. "
+        "It waits confirm_within for your word on an unclear sign-up.",
     )

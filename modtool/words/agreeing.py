@@ -14,18 +14,19 @@ _ROLE = r"(?:of )?(?:(?:my|the|your) )?(?:role pm|role|pm)"
 _DONE = r"(?:all )?(?:done|finished|ready)"
 _SEEN = r"acknowledged?|received|understood"
 
-# Each is a whole clause. Whatever says "done" also confirms a role, but "got it" does not end a phase.
+# Each is a whole clause. "Got it" does not end a phase, and "I'm done" does not confirm a role.
 DONE = rf"{_I}(?:{_DONE}(?: for (?:today|tonight|the (?:day|night)))?|{_CONFIRM})"
-AGREEMENT = (
+_CONFIRMATION = (
     rf"{_I}(?:(?:{_CONFIRM}|{_SEEN}|got|read|understand)(?: and (?:{_SEEN}|{_CONFIRM}))?(?: it| that| receipt| {_ROLE})"
-    rf"|(?:(?:got|read) and )?(?:{_SEEN}|{_CONFIRM})|ready to (?:go|play|start))|i understand"
-    rf"|role(?: pm)? (?:{_SEEN}|confirmed)|roger(?: that)?|copy that|{DONE}"
+    rf"|(?:(?:got|read) and )?(?:{_SEEN}|{_CONFIRM})|ready(?: to (?:go|play|start))?)|i understand"
+    rf"|role(?: pm)? (?:{_SEEN}|confirmed)|roger(?: that)?|copy that"
 )
+AGREEMENT = f"{_CONFIRMATION}|{DONE}"
 
 _BEFORE = r"(?:(?:and|so|ok|okay|yes|yeah|yep|alright|well|just|hi|hello|hey|mod) ){0,4}"
 _AFTER = r"(?: (?:here|now|too|again|please|thanks|thank you|mod)){0,3}"
 _IS_DONE = re.compile(rf"{_BEFORE}(?:please )?(?:{DONE}){_AFTER}")
-_AGREES = re.compile(rf"{_BEFORE}(?:{AGREEMENT}){_AFTER}")
+_AGREES = re.compile(rf"{_BEFORE}(?:{_CONFIRMATION}){_AFTER}")
 _IS_IN = re.compile(r"(?:im |i am )?in")
 _STEM = re.compile(r"\bc ?o ?[nm] ?f ?[ier]{1,2} ?m")
 

@@ -13,6 +13,7 @@ from modtool.words.signs import SIGN, is_signed, undressed
 MAX_CLAUSE = 300  # characters; no longer one is accounted for
 
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)\S*")
+_TO_THE_MODERATOR = re.compile(r"^@(?:mod|moderator|host|gm)\b")
 _FACE = re.compile(r"(?<!\S)(?::[a-z_]{2,20}:|>?[:;=]-?[dpo3]|xd|<3|\^_*\^|\\o/)(?!\w)")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])(?<!\.\.) (?![?!])")
 _CLAUSE_GAP = re.compile(r"[,;:()…–—]|\.\.+| -+ | (?=(?:so|but|because|and) )")
@@ -21,40 +22,43 @@ _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _IN_QUOTES = re.compile(r"[\"“‘].*[\"”’]|(?<!\w)'.*'(?!\w)")
 
 _THANKS = r"(?:thanks?(?: you)?|thx|ty|cheers)"
-_ADDRESSING = re.compile(rf"\b(?:hi+|hiya|hello|hey+|yo|dear|welcome(?: back)?|good luck|{_THANKS}) (?P<name>.+)")
+_GREETING = re.compile(rf"\b(?:hi+|hiya|hello|hey+|yo|dear|welcome(?: back)?|good luck|{_THANKS}(?: for \w+)?)\b")
+_ADDRESSING = re.compile(rf"{_GREETING.pattern} (?P<name>.+)")
 # Harmless as wholes, though each has a word that need not be.
 _SAYINGS = re.compile(
-    r"\b(?:cant wait|why not|no (?:problem|worries)|for sure|of course|as well|as always|long time no see"
+    r"\b(?:cant wait(?: to play)?|why not|no (?:problem|worries)|for sure|of course|as well|as always|long time no see"
     r"|havent played(?: mafia)?(?: in (?:years|ages|forever|a (?:while|long time))| before)?"
     r"|(?:my )?first (?:game|time)(?: here)?|(?:im )?new here|good to be back|welcome back|lets (?:go|do this)"
     r"|see (?:you|ya)(?: all)?(?: soon| in the game| on day (?:1|one))|(?:one|\d|two|three) more(?: to go)?"
-    r"|sorry (?:im late|for the (?:delay|wait))|how many more|who else|my role(?: pm)?|sent from my \w+)\b"
+    r"|sorry (?:im late|for the (?:delay|wait))|how many more|thanks? (?:you )?for (?:hosting|running|modding)"
+    r"|(?:who|whos)(?: else)?(?: is)? playing|(?:excited|ready|happy|glad) to play|forward to playing"
+    r"|who else|my role(?: pm)?|sent from my \w+)\b"
 )
 _HARMLESS = frozenset(
     """
     hi hiya hello hey heya yo howdy greetings welcome morning evening afternoon dear there here again
     thanks thank thx ty cheers please pls plz regards best much very so really too also just already finally
-    hosting running modding ok okay k alright right well oh ah ooh yes yeah yep yup yay sure definitely absolutely
+    ok okay k alright right well oh ah ooh yes yeah yep yup yay sure definitely absolutely
     totally wow woo woot lol lmao haha hahaha hehe bump hype hyped excited exciting glad happy love loving like
     good great nice cool awesome perfect amazing interesting fun luck gl hf glhf ready looking forward
-    sounds looks seems hope hopefully should will be is are am was its thats im i we you all everyone everybody guys
+    sounds looks seems hope should will be is are am its thats im i we you all everyone everybody guys
     folks people a an the this that it to for and of on with have has what when whens how long who whos does do
-    game setup theme flavor flavour list lineup one play playing players start starts starting begin begins soon
+    game setup theme flavor flavour list lineup one players start starts starting begin begins soon
     day days night nights deadline deadlines roles rules nearly almost full then now
     """.split()  # noqa: SIM905
 )
 # One of these must be there too, or "I was" and "that will be all" would pass.
 _FILLING = frozenset(
     """
-    a an the this that it to for and of on with have has is are am was be will should its thats im i we you all one
-    do does like play playing game day days night nights now then just already almost nearly
+    a an the this that it to for and of on with have has is are am be will should its thats im i we you all one
+    do does like game day days night nights now then just already almost nearly
     """.split()  # noqa: SIM905
 )
-_FOR_ANOTHER_TIME = re.compile(r"\b(?:for|to|on) (?:the |a |that )?(?:hosting|running|modding|that|day|night)\b")
+_CONTINUING = re.compile(r"(?:for|to|of|on|with) (?!sure|course)")  # it goes on with the clause before
 _MODERATOR = re.compile(r"mods?|moderator|host|gm")
 _RESERVATION = re.compile(
     r"\b(?:not|no|nope|never|cannot|[cw][ao]nt|(?:do|did|have|is|would|could)nt|but|if|unless|until|once|provided"
-    r"|assuming|depend\w*|might|may|maybe|perhaps|probably|possibly|tentative\w*|later|tomorrow|yet|next|kidding|jk"
+    r"|assuming|depend\w*|might|may|maybe|perhaps|probably|hopefully|possibly|tentative\w*|later|tomorrow|yet|next|kidding|jk"
     r"|jok\w+|nvm|nevermind|actually|wait)\b"
 )
 
@@ -65,24 +69,31 @@ class Clause:
     is_signed: bool = False
     is_asked: bool = False
     is_cited: bool = False  # it has quotation marks
+    runs_on: bool = False  # into a signed word, with no stop between
+    follows_greeting: bool = False
 
 
 def sentences_in(text: str) -> Iterator[list[Clause]]:
     """Each sentence's clauses. A sign such as "/" begins a clause."""
     for line in unicodedata.normalize("NFKC", text).casefold().splitlines():
-        spaced = " ".join(_FACE.sub(",", _ADDRESS.sub("link", line)).split())
+        spaced = " ".join(_FACE.sub(",", _ADDRESS.sub("link", _TO_THE_MODERATOR.sub("", line))).split())
         for sentence in _SENTENCE_END.split(spaced):
             if clauses := list(_clauses(sentence)):
                 yield clauses
 
 
 def _clauses(sentence: str) -> Iterator[Clause]:
-    bare = ("/" if is_signed(sentence) else "") + undressed(sentence)
-    parts = [part for piece in _CLAUSE_GAP.split(bare) for part in _BEFORE_A_SIGN.split(piece)]
-    parts = [part for part in parts if _WORD.search(part)]
-    for place, part in enumerate(parts, 1):
-        is_asked = "?" in part or (place == len(parts) and "?" in bare)
-        yield Clause(words_of(undressed(part)), is_signed(part), is_asked, bool(_IN_QUOTES.search(part[:MAX_CLAUSE])))
+    pieces = _CLAUSE_GAP.split(undressed(f", {sentence}"))  # after a comma, it keeps its sign
+    parts = [(part, piece) for piece in pieces for part in _BEFORE_A_SIGN.split(piece) if _WORD.search(undressed(part))]
+    for place, (part, piece) in enumerate(parts, 1):
+        yield Clause(
+            words_of(undressed(part)),
+            is_signed(part),
+            is_asked="?" in part or (place == len(parts) and "?" in sentence),
+            is_cited=bool(_IN_QUOTES.search(part[:MAX_CLAUSE])),
+            runs_on=not piece.endswith(part),
+            follows_greeting=place > 1 and bool(_GREETING.fullmatch(words_of(parts[place - 2][0]))),
+        )
 
 
 def words_of(text: str) -> str:
@@ -92,8 +103,9 @@ def words_of(text: str) -> str:
 def is_small_talk(clause: Clause, names: Collection[str] = ()) -> bool:
     """A greeting, thanks, good cheer or a question about the start. `names` may be greeted, as `words_of` has them."""
     words = clause.words
-    if clause.is_signed or len(words) > MAX_CLAUSE or _FOR_ANOTHER_TIME.search(re.sub(f"{_THANKS} for", "", words)):
+    if clause.is_signed or len(words) > MAX_CLAUSE or _CONTINUING.match(words):
         return False
+    words = f"hello {words}" if clause.follows_greeting else words
     if (greeted := _ADDRESSING.search(words)) and (greeted["name"] in names or _MODERATOR.fullmatch(greeted["name"])):
         words = words[: greeted.start("name")]
     rest, sayings = _SAYINGS.subn(" ", words)

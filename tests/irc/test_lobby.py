@@ -22,6 +22,15 @@ def test_sign_ups_need_five_who_are_still_there(channel):
     assert list(channel.folder.parent.glob("*/game.toml")) == []
 
 
+def test_only_a_plain_join_takes_a_seat_and_an_entrant_can_leave(channel):
+    channel.chat("Ann", "!start")
+    assert "not in the game" in channel.chat("Bob", "!join to watch")
+    assert "which makes 2" in channel.chat("Bob", "!in")
+    assert channel.chat("Bob", "the wolves had better be kind") == ""
+    assert "still in the game" in channel.chat("Bob", "!leave in a bit")
+    assert "Bob has left, which makes 1" in channel.chat("Bob", "!leave")
+
+
 def test_the_thirteenth_waits_for_the_next_game(channel):
     channel.begin(13)
     assert "table is full" in channel.told(channel.members.named("Max"))
