@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from modtool.app.flow import win_question
 from modtool.app.history import vote_history
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import post
@@ -52,5 +53,5 @@ def _win(game: Game, winners: tuple[str, ...]) -> Win:
     win = declared_win(game, winners) if winners else mechanics_of(game).win(game)
     if win is None:
         anyway = fix("End it all the same", "end-game", winners=[Blank("TEAM")])
-        raise ModtoolError("Nobody has won yet, and this post reveals every role.", anyway)
+        raise ModtoolError("Nobody has won yet, and this post reveals every role.", anyway, notes=win_question(game))
     return win

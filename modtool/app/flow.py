@@ -14,8 +14,7 @@ from modtool.game.schedule import PhaseName, next_number, next_phase, usual_dead
 from modtool.night.history import uses_left
 from modtool.notes import NEXT, Blank, Fix, Note, fix, info, secret, warning
 from modtool.roles.catalogue import TOWN, day_abilities, team_of
-from modtool.roles.teams import is_declared_in
-from modtool.roles.wins import Win, shots_owed
+from modtool.roles.wins import Win, shots_owed, unjudged
 from modtool.settings import Rules
 from modtool.times import parse_moment, show_duration, show_time
 from modtool.variants import mechanics_of
@@ -62,7 +61,7 @@ def forecast(after: Game) -> tuple[Note, ...]:
     """What would be owed or decided, for a preview."""
     win = mechanics_of(after).win(after)
     ending = [secret(f"This would end the game: {win.reason}.")] if win else []
-    return (*_owed_shots(after), *ending)
+    return (*_owed_shots(after), *ending, *win_question(after))
 
 
 def possible_pardons(game: Game, closing: Iterable[Event]) -> Iterator[Note]:
@@ -75,14 +74,29 @@ def possible_pardons(game: Game, closing: Iterable[Event]) -> Iterator[Note]:
             yield secret(f"{seat.name} can still pardon. Leave them time before you commit.", pardon)
 
 
-def _unjudged(game: Game, win: Win) -> Iterator[Note]:
-    for seat in game.state.living:
-        team = team_of(game, seat) or TOWN
-        if team not in (TOWN, *win.teams) and not is_declared_in(game, team):
-            yield secret(
-                f'{seat.name} lives, and the team "{team}" was taken to be harmless. '
-                'If it is hostile, define it under [[teams]] with wins = "numbers" or "alone", and play on.'
-            )
+def win_question(game: Game) -> tuple[Note, ...]:
+    """Where a win rests on a team that only the moderator can judge. Nothing public waits for the answer."""
+    if (unsure := mechanics_of(game).unsure_win(game)) is None:
+        return ()
+    endings = possible_endings(game, unsure).items()
+    answers = (fix(f"If {label}, end it", "end-game", winners=winners) for label, winners in endings)
+    return (secret(f"{why_unsure(game, unsure)}\nIf nobody has, play on.", *answers),)
+
+
+def why_unsure(game: Game, unsure: Win) -> str:
+    lives = ", ".join(f'{seat.name} (team "{team_of(game, seat)}")' for seat in unjudged(game))
+    return f"Has anyone won? It may be that {unsure.reason}, but only you can judge these living players: {lives}."
+
+
+def possible_endings(game: Game, unsure: Win) -> dict[str, list[str]]:
+    """The likely answers, each with its winners as the moderator would name them."""
+    seats = game.state.seats
+    losing = {team_of(game, seat) for seat in seats if seat.key not in unsure.players}
+    likely = [team for team in unsure.teams if team not in losing]
+    likely += [seat.name for seat in seats if seat.key in unsure.players and team_of(game, seat) in losing]
+    own = list(dict.fromkeys(team_of(game, seat) or TOWN for seat in unjudged(game)))
+    lists = [likely, list(dict.fromkeys([*likely, *own])), *([team] for team in own)]
+    return {f"the win goes to {' and '.join(names) or 'nobody'}": names or ["nobody"] for names in lists}
 
 
 def what_follows(after: Game) -> tuple[Note, ...]:
@@ -90,10 +104,10 @@ def what_follows(after: Game) -> tuple[Note, ...]:
     owed = _owed_shots(after)
     if win := mechanics_of(after).win(after):
         over = info(f"The game is over: {win.reason}.", fix("Close the game", "end-game"))
-        return (*owed, *_unjudged(after, win), over)
+        return (*owed, over)
     if after.state.ended and not owed:
-        return (info("", start_of_next_phase(after)),)
-    return owed
+        return (*win_question(after), info("", start_of_next_phase(after)))
+    return (*owed, *win_question(after))
 
 
 def start_of_game(game: Game) -> Fix:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from modtool.app.flow import start_of_game, start_of_next_phase
+from modtool.app.flow import start_of_game, start_of_next_phase, win_question
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import ROLE_PMS, Receipt, arrived_keys, receipts, unsent
 from modtool.app.outgoing import FIRST_POST
@@ -73,6 +73,8 @@ def _plain_step(
         return _step(advice, "record shot", shooter=shooter, target=Blank("TARGET"))
     if mechanics_of(game).win(game):
         return _step("The game is decided.", "end-game")
+    if secrets and (unsure := win_question(game)):
+        return unsure[0]
     if state.ended:
         return info(f"Start the {next_phase(game)}.", start_of_next_phase(game))
     if paused(game) and not state.all_done and not (count and count.outcome):

@@ -22,6 +22,7 @@ from modtool.host import (
     phase_ends,
     questions,
     steering,
+    unsure_wins,
     ways_on,
 )
 from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
@@ -78,7 +79,8 @@ def _moves(situation: Situation, turning: Turning) -> Iterator[HostMove]:
         yield turning
     elif isinstance(turning, Question):
         yield from _unasked(situation, turning) or questions.asking(situation, turning)
-    elif not paused(situation.game) and not _underway(situation):
+    is_running = isinstance(turning, Waiting) or (isinstance(turning, Question) and turning.is_aside)
+    if is_running and not paused(situation.game) and not _underway(situation):
         yield from chores.moves(situation)
     yield from notices.moves(situation)
 
@@ -156,4 +158,5 @@ def _by_phase(situation: Situation) -> Turning:
         return Waiting("The game is over.")
     if state.phase == "setup":
         return before_game.turning(situation)
-    return phase_ends.between_phases(situation) or (by_day if state.phase == "day" else by_night).turning(situation)
+    running = by_day if state.phase == "day" else by_night
+    return phase_ends.between_phases(situation) or unsure_wins.before(situation, running.turning(situation))

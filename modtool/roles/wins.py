@@ -22,7 +22,23 @@ class Win:
 
 
 def win_of(game: Game) -> Win | None:
-    """None while the game goes on, or where roles are not recorded."""
+    """None while the game goes on, where roles are not recorded, and while only the moderator can tell."""
+    return None if unjudged(game) else _by_the_rules(game)
+
+
+def unsure_win_of(game: Game) -> Win | None:
+    """The win that there would be, if the teams that only the moderator can judge are what they seem."""
+    return _by_the_rules(game) if unjudged(game) else None
+
+
+def unjudged(game: Game) -> list[Seat]:
+    """Those in play whose team has no way to win that modtool knows."""
+    standing = (seat for seat in game.state.living if seat.key not in game.state.surrendered)
+    teams = ((seat, team_in(game, team_of(game, seat) or TOWN)) for seat in standing)
+    return [seat for seat, team in teams if team.name != TOWN and team.wins == "ruling"]
+
+
+def _by_the_rules(game: Game) -> Win | None:
     state = game.state
     if not state.seats or not all(team_of(game, seat) for seat in state.seats) or shots_owed(game):
         return None
@@ -82,7 +98,7 @@ def _side(game: Game, seat: Seat) -> Side:
 
 
 def is_hostile(game: Game, team: str) -> bool:
-    """Whether the team keeps every other from winning. One that wins by a ruling does, if it can kill or recruit."""
+    """Whether the team keeps every other from winning. One that wins by a ruling seems to, if it kills or recruits."""
     rules = team_in(game, team)
     if team == TOWN or rules.wins != "ruling":
         return rules.hostile

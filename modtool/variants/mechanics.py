@@ -9,7 +9,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.report import Report, resolve_night
 from modtool.night.unsure_times import with_time_questions
-from modtool.roles.wins import Win, win_of
+from modtool.roles.wins import Win, unsure_win_of, win_of
 from modtool.submissions.submission import Submission
 
 
@@ -70,6 +70,10 @@ class Mechanics:
 
     def win(self, game: Game) -> Win | None:
         return win_of(game)
+
+    def unsure_win(self, game: Game) -> Win | None:
+        """One that the moderator must be asked about. Until then the game goes on."""
+        return unsure_win_of(game)
 
     def role_pm(self, game: Game, seat: Seat, usual: Script) -> Script:
         return usual

@@ -82,6 +82,9 @@ class OneNight(Mechanics):
     def win(self, game: Game) -> Win | None:
         return win_at(game, night_of(game).table) if game.events_of(Dusk) else None
 
+    def unsure_win(self, game: Game) -> Win | None:
+        return None  # the deck has every team
+
     def role_pm(self, game: Game, seat: Seat, usual: Script) -> Script:
         """The usual view is of the role that the seat has now, which its holder may not know."""
         deck = deck_of(game.rules.mechanics)
