@@ -9,7 +9,7 @@ from modtool.game.state import same_name
 from modtool.markup import spoken_text, styled_lines
 from modtool.order import When, order
 from modtool.posts import Post
-from modtool.words.signing_up import Reading, SignupKind, is_in_the_net, read_words
+from modtool.words.signing_up import SignupKind, SignupReading, is_in_the_net, read_words
 from modtool.words.small_talk import sentences_in, words_of
 
 _SHOWN = 200  # characters
@@ -123,7 +123,7 @@ class _Lists:
     def has(self, name: str) -> bool:
         return same_name(name) in self.roster or self._held(same_name(name)) in ("in", "reserve")
 
-    def enter(self, said: Said, reading: Reading) -> None:
+    def enter(self, said: Said, reading: SignupReading) -> None:
         key = same_name(said.author)
         kind, held, is_sure = reading.kind, self._held(key), reading.is_sure
         if kind == "spectate" and self.has(said.author):
@@ -158,7 +158,7 @@ class _Lists:
         return self.standing[key][1] if key in self.standing else None
 
 
-def _read_post(post: Post, names: Collection[str], is_listed: bool, is_dealt: bool) -> tuple[Said, Reading]:
+def _read_post(post: Post, names: Collection[str], is_listed: bool, is_dealt: bool) -> tuple[Said, SignupReading]:
     """Marked words are watched like a player's. A command in a quote, in code or struck out may be meant too."""
     runs = [run for line in styled_lines(post.html) for run in line.runs if run.text.strip()]
     text = spoken_text(post.html)
@@ -173,12 +173,12 @@ def _read_post(post: Post, names: Collection[str], is_listed: bool, is_dealt: bo
     return Said(post.author, f"post/{post.id}", f"post {post.number}", text, when), reading
 
 
-def _read_letter(letter: Letter, names: Collection[str], lists: _Lists) -> Reading:
+def _read_letter(letter: Letter, names: Collection[str], lists: _Lists) -> SignupReading:
     if letter.only_confirms:
-        return Reading(confirms=True)
+        return SignupReading(confirms=True)
     is_listed = lists.has(letter.said.author)
     reading = read_words(letter.said.text, names, is_watched=is_listed, is_dealt=False)
-    return Reading(is_sure=reading.is_sure and reading.kind in (None, "in" if is_listed else "out"))
+    return SignupReading(is_sure=reading.is_sure and reading.kind in (None, "in" if is_listed else "out"))
 
 
 def _has_a_command(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 
 from modtool.words.endings import forms_of
-from modtool.words.small_talk import MAX_CLAUSE, Clause, has_reservation, is_small_talk, sentences_in
+from modtool.words.small_talk import MAX_CLAUSE, PlainClause, has_reservation, is_small_talk, sentences_in
 
 NamesRole = Callable[[str], bool]  # whether a clause's words are the name of its sender's role
 
@@ -31,13 +31,13 @@ _IS_IN = re.compile(r"(?:im |i am )?in")
 _STEM = re.compile(r"\bc ?o ?[nm] ?f ?[ier]{1,2} ?m")
 
 
-def agrees(clause: Clause) -> bool:
+def agrees(clause: PlainClause) -> bool:
     """Whether the clause is nothing but a confirmation."""
     is_plain = len(clause.words) <= MAX_CLAUSE and not (clause.is_asked or clause.is_cited)
     return is_plain and bool(_AGREES.fullmatch(clause.words))
 
 
-def mentions_confirming(clause: Clause) -> bool:
+def mentions_confirming(clause: PlainClause) -> bool:
     return bool(_STEM.search(clause.words))
 
 
@@ -57,7 +57,7 @@ def only_confirms(text: str, names_role: NamesRole = lambda words: False, names:
     return confirms(text, names_role) and all(is_small_talk(clause, names) for clause in others)
 
 
-def _other_clauses(sentence: list[Clause], names_role: NamesRole) -> list[Clause]:
+def _other_clauses(sentence: list[PlainClause], names_role: NamesRole) -> list[PlainClause]:
     return [one for one in sentence if not (agrees(one) or _IS_IN.fullmatch(one.words) or names_role(one.words))]
 
 
@@ -69,5 +69,5 @@ def says_done(text: str) -> bool:
     return len(others) < len(clauses) and not is_asked and all(_is_courtesy(clause) for clause in others)
 
 
-def _is_courtesy(clause: Clause) -> bool:
+def _is_courtesy(clause: PlainClause) -> bool:
     return is_small_talk(clause) and not re.search(r"\b(?:almost|nearly|soon|when|will|should|hope\w*)\b", clause.words)

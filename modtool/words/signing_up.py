@@ -7,7 +7,7 @@ from typing import Literal
 
 from modtool.words.agreeing import agrees, confirms, mentions_confirming
 from modtool.words.endings import forms_of
-from modtool.words.small_talk import MAX_CLAUSE, Clause, has_reservation, is_small_talk, sentences_in
+from modtool.words.small_talk import MAX_CLAUSE, PlainClause, has_reservation, is_small_talk, sentences_in
 
 SignupKind = Literal["in", "out", "reserve", "spectate"]
 
@@ -75,13 +75,13 @@ _UNSAID = re.compile(r"(?im)\[(?:s|strike|del|quote)\b|~~|^>")  # markup that th
 
 
 @dataclass(frozen=True)
-class Reading:
+class SignupReading:
     kind: SignupKind | None = None  # if it is not sure, what is taken until the moderator has looked
     confirms: bool = False
     is_sure: bool = True
 
 
-def read_words(text: str, names: Collection[str], *, is_watched: bool, is_dealt: bool) -> Reading:
+def read_words(text: str, names: Collection[str], *, is_watched: bool, is_dealt: bool) -> SignupReading:
     """`is_watched` doubts all but small talk, as for someone on the list. Before the deal "got it" confirms nothing."""
     sentences = list(sentences_in(_AS_A_TAG.sub(r" /\1 ", text)))
     clauses = [clause for sentence in sentences for clause in sentence]
@@ -94,32 +94,32 @@ def read_words(text: str, names: Collection[str], *, is_watched: bool, is_dealt:
     may_confirm = any(is_dealt or mentions_confirming(clause) for clause in agreed)
     is_confirmed = may_confirm and confirms(text)
     if _UNSAID.search(text) and accounted:
-        return Reading(is_sure=False)
+        return SignupReading(is_sure=False)
     if not commands:
         is_caught = bool(others) and (is_watched or any(map(is_in_the_net, clauses)))
-        return Reading(None, is_confirmed, is_sure=not is_caught and may_confirm == is_confirmed)
+        return SignupReading(None, is_confirmed, is_sure=not is_caught and may_confirm == is_confirmed)
     last, kind = next((clause, commands[clause]) for clause in reversed(clauses) if clause in commands)
     sentence = next(sentence for sentence in reversed(sentences) if last in sentence)
     rivals = {commands[clause] for clause in (sentence if last.is_signed else clauses) if clause in commands}
     if len(rivals) > 1 or len(set(added.values())) > 1 or (kind == "out" and is_confirmed):
-        return Reading(is_sure=False)
+        return SignupReading(is_sure=False)
     kind = next(iter(added.values()), kind)
     if not others:
-        return Reading(kind, is_confirmed)
-    return Reading(kind if _is_likely(last, kind, sentence, others) else None, is_confirmed, is_sure=False)
+        return SignupReading(kind, is_confirmed)
+    return SignupReading(kind if _is_likely(last, kind, sentence, others) else None, is_confirmed, is_sure=False)
 
 
-def is_in_the_net(clause: Clause) -> bool:
+def is_in_the_net(clause: PlainClause) -> bool:
     """Whether it might be a sign-up or a withdrawal, from anyone."""
     is_command = clause.is_signed or mentions_confirming(clause)
     return is_command or bool(_WIDE_NET.search(clause.words) or _UNSPACED.fullmatch(clause.words.replace(" ", "")))
 
 
-def _kind_of(clause: Clause) -> SignupKind | None:
+def _kind_of(clause: PlainClause) -> SignupKind | None:
     return _matched(clause, _PLAIN) or (_matched(clause, _SIGNED) if clause.is_signed else None)
 
 
-def _matched(clause: Clause, patterns: dict[SignupKind, re.Pattern[str]]) -> SignupKind | None:
+def _matched(clause: PlainClause, patterns: dict[SignupKind, re.Pattern[str]]) -> SignupKind | None:
     if clause.is_asked or clause.is_cited or len(clause.words) > MAX_CLAUSE:
         return None
     for kind, pattern in patterns.items():
@@ -129,7 +129,7 @@ def _matched(clause: Clause, patterns: dict[SignupKind, re.Pattern[str]]) -> Sig
     return None
 
 
-def _is_likely(command: Clause, kind: SignupKind, sentence: list[Clause], others: set[Clause]) -> bool:
+def _is_likely(command: PlainClause, kind: SignupKind, sentence: list[PlainClause], others: set[PlainClause]) -> bool:
     """Whether the words that are not accounted for seem to be only a remark."""
     if not (command.is_signed or (kind != "out" and " " in command.words)):
         return False

@@ -64,7 +64,7 @@ _RESERVATION = re.compile(
 
 
 @dataclass(frozen=True)
-class Clause:
+class PlainClause:
     words: str  # in lower case and single spaces, with no sign, tag, stop or apostrophe
     is_signed: bool = False
     is_asked: bool = False
@@ -73,7 +73,7 @@ class Clause:
     follows_greeting: bool = False
 
 
-def sentences_in(text: str) -> Iterator[list[Clause]]:
+def sentences_in(text: str) -> Iterator[list[PlainClause]]:
     """Each sentence's clauses. A sign such as "/" begins a clause."""
     for line in unicodedata.normalize("NFKC", text).casefold().splitlines():
         spaced = " ".join(_FACE.sub(",", _ADDRESS.sub("link", _TO_THE_MODERATOR.sub("", line))).split())
@@ -82,11 +82,11 @@ def sentences_in(text: str) -> Iterator[list[Clause]]:
                 yield clauses
 
 
-def _clauses(sentence: str) -> Iterator[Clause]:
+def _clauses(sentence: str) -> Iterator[PlainClause]:
     pieces = _CLAUSE_GAP.split(undressed(f", {sentence}"))  # after a comma, it keeps its sign
     parts = [(part, piece) for piece in pieces for part in _BEFORE_A_SIGN.split(piece) if _WORD.search(undressed(part))]
     for place, (part, piece) in enumerate(parts, 1):
-        yield Clause(
+        yield PlainClause(
             words_of(undressed(part)),
             is_signed(part),
             is_asked="?" in part or (place == len(parts) and "?" in sentence),
@@ -100,7 +100,7 @@ def words_of(text: str) -> str:
     return " ".join(_WORD.findall(re.sub("['’`]", "", text.casefold())))
 
 
-def is_small_talk(clause: Clause, names: Collection[str] = ()) -> bool:
+def is_small_talk(clause: PlainClause, names: Collection[str] = ()) -> bool:
     """A greeting, thanks, good cheer or a question about the start. `names` may be greeted, as `words_of` has them."""
     words = clause.words
     if clause.is_signed or len(words) > MAX_CLAUSE or _CONTINUING.match(words):
@@ -112,6 +112,6 @@ def is_small_talk(clause: Clause, names: Collection[str] = ()) -> bool:
     return set(rest.split()) <= _HARMLESS and bool(sayings or set(rest.split()) - _FILLING)
 
 
-def has_reservation(clause: Clause) -> bool:
+def has_reservation(clause: PlainClause) -> bool:
     """Whether it may deny, put off or take back what stands beside it."""
     return bool(_RESERVATION.search(_SAYINGS.sub(" ", clause.words)))
