@@ -32,6 +32,10 @@ class Note:
     fixes: tuple[Fix, ...] = ()
 
 
+class Objection(Note):
+    """A reason to think that a step is a slip. The moderator sees it before the step is recorded, and is asked."""
+
+
 def fix(label: str, job: str, /, **arguments: Any) -> Fix:
     return Fix(label, job, {name: value for name, value in arguments.items() if value is not None})
 
@@ -46,3 +50,7 @@ def secret(text: str, *fixes: Fix) -> Note:
 
 def warning(text: str, *fixes: Fix) -> Note:
     return Note("warning", text, fixes)
+
+
+def objection(text: str, *fixes: Fix) -> Note:
+    return Objection("warning", text, fixes)

@@ -33,7 +33,7 @@ def audit(opened: OpenGame, day: int | None = None) -> Audit:
     for number, thread in loaded.threads.items():
         is_last = number == loaded.count.day.number
         count = loaded.count if is_last else count_day(loaded.game, thread, opened.now(), number)
-        audited += audit_day(count, thread.posts)
+        audited += audit_day(count.without_secrets or count, thread.posts)  # its text is for the players
     unread = [one.number for one in days_of(loaded.game) if day is None and one.number not in loaded.threads]
     advice = "is in another thread, so it was not checked. Leave out THREAD to check it too."
     notes = [*(info(f"Day {number} {advice}") for number in unread), *reading_notes(loaded)]

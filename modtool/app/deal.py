@@ -13,7 +13,7 @@ from modtool.game.events.deal import Deal
 from modtool.game.events.variants import Guns, Round
 from modtool.game.ledger import keys_text
 from modtool.game.model import Game
-from modtool.notes import NEXT, Note, fix, info, secret, warning
+from modtool.notes import NEXT, Note, fix, info, objection, secret, warning
 from modtool.roles.catalogue import WEREWOLF_PACK, day_abilities, has_team, role_problems
 from modtool.roles.deal import balance_notes, is_guessable, make_deal, unmet_settings
 from modtool.roles.local_words import WOLF_WORD
@@ -103,13 +103,13 @@ def _notes(game: Game, event: Deal, setup: Setup, seed: str, is_sent: bool) -> I
     for line in unmet_settings(game, setup):
         yield warning(f"{setup.title} is played with {line}, but your [rules] say otherwise, and they hold.")
     if not setup.spare:
-        yield from map(warning, balance_notes(setup.variants))
+        yield from map(objection, balance_notes(setup.variants))
     yield from _meanings(game, setup)
     if is_guessable(seed):
-        yield warning(
+        yield objection(
             "the seed was not made by modtool. Whoever guesses it can work out every role from the commitment. "
-            "Unless this is a trial, take the deal back, delete the seed's line, and deal again.",
-            fix("Take it back", "undo"),
+            "Unless this is a trial, delete the seed's line before you deal.",
+            fix("Take the deal back", "undo"),
         )
 
 
@@ -122,9 +122,9 @@ def _what_follows(opened: OpenGame) -> Note:
 def _meanings(game: Game, setup: Setup) -> Iterator[Note]:
     """How the words were taken that mean other things on other forums, and what the roles need."""
     if has_bare_jack(setup.name):
-        yield warning(
+        yield objection(
             f"a jack-of-all-trades with no powers listed has these: {', '.join(game.rules.joat_powers)} "
-            '(the setting is joat_powers). For others, deal again with a role such as "JOAT (tracker, doctor)".'
+            '(the setting is joat_powers). For others, write a role such as "JOAT (tracker, doctor)".'
         )
     pardons = any("pardon" in ability.does for seat in game.state.seats for ability in day_abilities(game, seat))
     if pardons and not game.rules.pardon_time:

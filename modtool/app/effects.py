@@ -9,10 +9,10 @@ from modtool.app.plans import Plan
 from modtool.app.remarks import described
 from modtool.day.count import Count
 from modtool.errors import ModtoolError
-from modtool.notes import Note, info, secret, warning
+from modtool.notes import Note, Objection, info, secret, warning
 
 
-class _NewOutcome(Note):
+class _NewOutcome(Objection):
     """A note that a plan makes or undoes a hammer, or changes who dies."""
 
 

@@ -289,7 +289,7 @@ def _must_read_again(loaded: Loaded) -> bool:
 
 
 def _from_ballots(opened: OpenGame, scope: Scope) -> Loaded:
-    from modtool.app.submissions import submissions_in
+    from modtool.app.submissions import pms_left_out, submissions_in
     from modtool.day.private_ballots import count_ballots
 
     game = opened.game
@@ -301,6 +301,8 @@ def _from_ballots(opened: OpenGame, scope: Scope) -> Loaded:
         game = _with_votes_shown(game)
     file = Path(opened.thread) if opened.thread else None
     count = count_ballots(game, submissions_in(opened, file), opened.now(), close=scope.close)
+    if left_out := pms_left_out(opened, "votecount", thread=opened.thread):
+        count = count.unsettled(*left_out)
     return Loaded(
         opened, scope, game, {game.state.number: Thread((), opened.thread or "the inbox")}, last_count=_decided(count)
     )

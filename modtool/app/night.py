@@ -10,14 +10,14 @@ from modtool.app.open_game import OpenGame
 from modtool.app.outbox import pm, post, receipts
 from modtool.app.plans import Plan, recording, sending
 from modtool.app.record_phases import day_after
-from modtool.app.submissions import messages_now, submissions_in
+from modtool.app.submissions import pms_left_out, submissions_in
 from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
 from modtool.game.events.phases import Day
 from modtool.game.model import Game
 from modtool.night.history import past_nights, role_changes, with_events
 from modtool.night.report import Report
-from modtool.notes import Note, fix, info, warning
+from modtool.notes import Note, fix, info, objection, warning
 from modtool.render.announcements import render_phase
 from modtool.render.night import night_texts
 from modtool.render.night_report import blank_file
@@ -37,19 +37,18 @@ def read_actions(
     opened: OpenGame, actions: Path | None, *, to_commit: bool = False
 ) -> tuple[list[Submission], list[Note]]:
     _require_night(opened)
-    submissions = submissions_in(opened, actions)
+    submissions, left_out = (
+        submissions_in(opened, actions),
+        pms_left_out(opened, "night", actions=actions and str(actions)),
+    )
+    if to_commit and left_out:
+        raise ModtoolError("The night would lack those PMs, so nothing was recorded.", notes=left_out)
     if not submissions:
         empty = f"{actions} holds no actions. If it should, save it and check its name."
-        return [], [warning(empty if actions else "no player has sent you a PM since the night began.")]
+        return [], [warning(empty if actions else "no player has sent you a PM since the night began."), *left_out]
     if to_commit and not any(submission.seat or submission.by_moderator for submission in submissions):
         raise ModtoolError(f"No line of {actions} starts with a player, so nothing was recorded. Is it the right file?")
-    return submissions, _if_pms_left_out(opened)
-
-
-def _if_pms_left_out(opened: OpenGame) -> list[Note]:
-    if messages_now(opened) == messages_now(replace(opened, inbox=True)):
-        return []
-    return [warning("players' PMs for tonight are kept beside the game, and are left out. To count them, add --inbox.")]
+    return submissions, left_out
 
 
 def night_report(opened: OpenGame, submissions: Sequence[Submission]) -> Report:
@@ -109,10 +108,11 @@ def _one_post_hint(after: Game) -> list[Note]:
 
 def _if_too_soon(opened: OpenGame, report: Report) -> list[Note]:
     deadline = opened.game.state.deadline
-    if not report.silent or (deadline and opened.now() >= deadline):
+    is_overdue = deadline is not None and opened.now() >= deadline
+    if not report.silent or (is_overdue and report.verdicts):
         return []
-    too_soon = "no deadline has passed, and not everyone has submitted."
-    return [warning(too_soon, fix("To wait for them, take it back", "undo"))]
+    why = "there is no action at all." if is_overdue else "no deadline has passed, and not everyone has submitted."
+    return [objection(why, fix("If any is missing, take the night back", "undo"))]
 
 
 def _day_opened_at_dawn(opened: OpenGame) -> Game | None:

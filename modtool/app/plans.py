@@ -16,7 +16,7 @@ from modtool.game.events.seats import Death
 from modtool.game.journal import add_step
 from modtool.game.ledger import Ledger, new_step
 from modtool.game.model import Game, Player
-from modtool.notes import Note, info, secret
+from modtool.notes import Note, Objection, info, secret
 from modtool.roles.catalogue import flip_of
 from modtool.schema import as_table
 
@@ -47,6 +47,11 @@ class Plan:
     def post(self) -> str:
         """The text to paste in the thread."""
         return "\n".join(text.body for text in self.outgoing if text.recipient is None)
+
+    @property
+    def objections(self) -> list[Note]:
+        notes = (*self.notes, *self.if_previewed, *self.once_committed)
+        return [note for note in notes if isinstance(note, Objection)]
 
 
 @dataclass(frozen=True)
@@ -100,6 +105,10 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
         if _digest(ledger, plan.decision) != plan.basis:
             raise Stale(f"{opened.path} was changed while this command ran. Nothing was recorded; run it again.")
         _hold_to_preview(opened, plan)
+        if plan.about and (lost := opened.notes()):
+            raise ModtoolError(
+                "The result may depend on the steps that are gone, so nothing was recorded.", *lost[0].fixes
+            )
         follow_ledger_locked(opened)
         for name in plan.voids:
             discard_folder(opened, name)

@@ -12,7 +12,7 @@ from modtool.errors import ModtoolError
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
-from modtool.notes import Note, fix, info, secret, warning
+from modtool.notes import Note, fix, info, objection, secret, warning
 from modtool.render.opening import is_open, withheld_settings
 from modtool.roles.catalogue import chats_of
 from modtool.roles.chat_links import chat_links, group_of
@@ -28,7 +28,7 @@ def role_pms(opened: OpenGame, player: str | None = None, format: str | None = N
     outgoing = role_texts(opened, game, seats, format)
     notes += [warning(f"{seat.name} is dead.") for seat in seats if not seat.alive]
     notes += _unlinked_chats(game, seats)
-    notes += map(warning, written_doubts(game))
+    notes += map(objection, written_doubts(game))
     if player is not None:
         notes.append(info(f"This is for {seats[0].name} alone:"))
     return replace(sending(opened, outgoing, notes), folder=ROLE_PMS if player is None else ROLE_PM)

@@ -18,7 +18,7 @@ from modtool.game.schedule import PhaseName, paused, rules_of_next
 from modtool.game.state import Seat
 from modtool.game.timeline import days_of, is_lynch, thread_of
 from modtool.game.weekends import after_playing, time_played
-from modtool.notes import Blank, Fix, Note, fix, info, warning
+from modtool.notes import Blank, Fix, Note, fix, info, objection
 from modtool.render.announcements import render_phase
 from modtool.render.story import own_story
 from modtool.roles.wins import shots_owed
@@ -45,7 +45,7 @@ def day(
     plan = _begin(where, "day", number, deadline, format, story, doomed, _own_thread(opened))
     if last := where.guessed_after:
         lost = f"votes up to post {last.number} will not count. If the day began earlier, record it with --post N."
-        return replace(plan, once_committed=(*plan.once_committed, warning(lost, fix("First take it back", "undo"))))
+        return replace(plan, once_committed=(*plan.once_committed, objection(lost, fix("First take it back", "undo"))))
     return plan
 
 
@@ -116,13 +116,15 @@ def _roles_untold(opened: OpenGame) -> Iterator[Note]:
     state = opened.game.state
     begins = opened.account and state.phase == "setup" and state.has_roles
     if begins and not any(text.states == "role" for text in outbox.receipts(opened.records)):
-        yield warning("modtool has made no role PMs.", fix("Unless you have sent your own", "pms", send=True))
+        yield objection("modtool has made no role PMs.", fix("Unless you have sent your own", "pms", send=True))
 
 
 def _slips(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> Iterator[Note]:
     if skipped := skipped_by(game, phase, doomed):
         what, job = skipped
-        yield warning(f"{what} If this is a slip, do not post it.", fix("Take it back", "undo"), fix("Then go on", job))
+        yield objection(
+            what, fix("If this is a slip, do not post it, and take it back", "undo"), fix("Then go on", job)
+        )
 
 
 def skipped_by(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> tuple[str, str] | None:

@@ -17,7 +17,7 @@ from modtool.game.events.seats import Cause, Death, Howl, ModifierChange, Replac
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.night.history import day_shot, follow_on
-from modtool.notes import Note, fix, info, warning
+from modtool.notes import Note, fix, info, objection
 from modtool.render.announcements import render_deaths
 from modtool.roles.catalogue import MAFIA, WEREWOLF_PACK, has_team, modifier_named, team_of
 from modtool.roles.wins import shots_owed
@@ -64,7 +64,7 @@ def killing(where: Placement, before: Sequence[Event], first: Death, format: str
     told = [*new_role_notes(events), *what_follows(opened.ledger.preview(where.place.holding(events)))]
     if game.state.phase == "day" and first.cause != "lynch" and (last := where.guessed_after):
         stand = f"votes up to post {last.number} stand. If it happened earlier, record it with --post N."
-        told.insert(0, warning(stand, fix("First take it back", "undo")))
+        told.insert(0, objection(stand, fix("First take it back", "undo")))
     plan = where.recording(events, f"{' and '.join(dead)} {'is' if len(dead) == 1 else 'are'} dead", *told)
     return _announced(plan, f"death/{first.player}", render_deaths(game, events, opened.renderer(format)), game)
 
@@ -98,15 +98,15 @@ def _substitute_notes(game: Game, seat: Seat, substitute: str) -> Iterator[Note]
     elsewhere = {same_name(name) for other in game.state.seats if other.key != seat.key for name in other.names}
     if same_name(substitute) in elsewhere:
         knows = f"{substitute} has held another seat in this game, and knows its secrets."
-        yield warning(knows, fix("If that is a slip, take it back", "undo"))
+        yield objection(knows, fix("If that is a slip, take it back", "undo"))
     allowed = who_may_replace(game.rules, game.state.number)
     if allowed == "nobody":
         too_late = f"the rules allow no replacement after night {game.rules.replace_until} (replace_until)."
         modkill = fix("Then remove the player", "record death", player=seat.name, cause="modkill")
-        yield warning(too_late, fix("To keep to them, take it back", "undo"), modkill)
+        yield objection(too_late, fix("To keep to them, take it back", "undo"), modkill)
     elif allowed == "no-spectator":
         barred = f"by now the rules let no spectator replace in. Be sure that {substitute} has not been one."
-        yield warning(barred, fix("If they have, take it back", "undo"))
+        yield objection(barred, fix("If they have, take it back", "undo"))
     if seat.role:
         yield info("", fix("Send their role", "pms", player=substitute))
 

@@ -10,6 +10,7 @@ from modtool.app.identity import notice_pasted_senders
 from modtool.app.kept import KeptMessage, kept_messages, period_of
 from modtool.app.open_game import OpenGame
 from modtool.files import read_text
+from modtool.notes import Note, fix, warning
 from modtool.order import When
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.messages import only_its_subject, submission_of_message
@@ -34,6 +35,15 @@ def messages_now(opened: OpenGame) -> list[KeptMessage]:
     period = period_of(opened.game)
     kept = [message for message in kept_messages(opened) if opened.inbox or message.is_typed]
     return [message for message in kept if message.period == period and not message.is_set_aside]
+
+
+def pms_left_out(opened: OpenGame, job: str, **arguments: str | None) -> list[Note]:
+    """A warning if players' PMs of this phase have been read, and `job` was asked to do without the inbox."""
+    pms = [] if opened.inbox else [one for one in messages_now(replace(opened, inbox=True)) if not one.is_typed]
+    if all(opened.game.is_moderator(one.sender) for one in pms):
+        return []
+    text = "players' PMs of this phase are kept beside the game, and are left out."
+    return [warning(text, fix("Count them too", job, **arguments, inbox=True))]
 
 
 def typed_now(opened: OpenGame) -> list[Submission]:

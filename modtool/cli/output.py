@@ -103,11 +103,11 @@ def preview(opened: OpenGame, plan: Plan, *, text: str | None = None) -> None:
 def carry_out(opened: OpenGame, plan: Plan, copy: bool = False, *, text: str | None = None) -> None:
     """Commit the plan, and only then send or show anything that could be posted."""
     tell(plan.notes)
+    if plan.objections and not switch("yes") and (switch("send") or is_at_a_terminal()):
+        plan = _after_objections(plan)
     if switch("send"):
         commit_and_send(opened, plan)
         return
-    if plan.events and sys.stdin.isatty() and not switch("yes"):
-        _confirm_its_effect(plan)
     if _suits_the_forum(opened):
         bodies, plan = [one.body for one in plan.outgoing], commit(opened, plan, offered=True)
         text = plan.outgoing[bodies.index(text)].body if text in bodies else text  # it may have gained a preface
@@ -120,11 +120,17 @@ def carry_out(opened: OpenGame, plan: Plan, copy: bool = False, *, text: str | N
     tell(plan.once_committed)
 
 
-def _confirm_its_effect(plan: Plan) -> None:
-    from modtool.app.effects import changes_outcome
+def is_at_a_terminal() -> bool:
+    return sys.stdin.isatty()
 
-    if changes_outcome(plan) and not click.confirm("Record it?", err=True):
+
+def _after_objections(plan: Plan) -> Plan:
+    """Show them and ask, unless sending is about to ask. Gives the plan without them, so that none is said twice."""
+    objections = plan.objections
+    tell(replace(note, fixes=()) for note in objections if note not in plan.notes)  # their fixes are for afterwards
+    if not (switch("send") and plan.outgoing) and not click.confirm("Go ahead all the same?", err=True):
         raise ModtoolError("Nothing was recorded.")
+    return replace(plan, once_committed=tuple(note for note in plan.once_committed if note not in objections))
 
 
 def _suits_the_forum(opened: OpenGame) -> bool:
