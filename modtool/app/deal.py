@@ -14,11 +14,10 @@ from modtool.game.events.variants import Guns, Round
 from modtool.game.ledger import keys_text
 from modtool.game.model import Game
 from modtool.notes import NEXT, Note, fix, info, objection, secret, warning
-from modtool.roles.catalogue import WEREWOLF_PACK, day_abilities, has_team, role_problems
-from modtool.roles.deal import balance_notes, is_guessable, make_deal, unmet_settings
+from modtool.roles.catalogue import WEREWOLF_PACK, has_team, role_problems
+from modtool.roles.deal import is_guessable, make_deal, may_have_governor, setup_doubts, unmet_settings
 from modtool.roles.local_words import WOLF_WORD
 from modtool.roles.setups import Setup, last_deal, setup_for
-from modtool.roles.typed_roles import has_bare_jack
 from modtool.schema import as_value
 from modtool.variants import mechanics_of
 
@@ -102,8 +101,7 @@ def _notes(game: Game, event: Deal, setup: Setup, seed: str, is_sent: bool) -> I
         yield warning("any role PM that you have already sent is void. The new one will say that it replaces it.")
     for line in unmet_settings(game, setup):
         yield warning(f"{setup.title} is played with {line}, but your [rules] say otherwise, and they hold.")
-    if not setup.spare:
-        yield from map(objection, balance_notes(setup.variants))
+    yield from map(objection, setup_doubts(game, setup))
     yield from _meanings(game, setup)
     if is_guessable(seed):
         yield objection(
@@ -121,13 +119,7 @@ def _what_follows(opened: OpenGame) -> Note:
 
 def _meanings(game: Game, setup: Setup) -> Iterator[Note]:
     """How the words were taken that mean other things on other forums, and what the roles need."""
-    if has_bare_jack(setup.name):
-        yield objection(
-            f"a jack-of-all-trades with no powers listed has these: {', '.join(game.rules.joat_powers)} "
-            '(the setting is joat_powers). For others, write a role such as "JOAT (tracker, doctor)".'
-        )
-    pardons = any("pardon" in ability.does for seat in game.state.seats for ability in day_abilities(game, seat))
-    if pardons and not game.rules.pardon_time:
+    if may_have_governor(game) and game.rules.pardon_time is None:
         yield warning('a governor needs time before each flip. Set under [rules], for example: pardon_time = "2 hours"')
     if has_team(game, WEREWOLF_PACK):
         yield secret("The werewolves are a team of their own, with their own chat, kill and win.")

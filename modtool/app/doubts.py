@@ -187,19 +187,20 @@ def _counting(ruling: Callable[..., Fix], label: str, ballot: Ballot, count: Cou
 
 def _rulings_on_an_edit(edit: EditedVote, count: Count, loaded: Loaded) -> Iterator[Fix]:
     outcome = count.outcome
-    if edit.after is None and outcome and outcome.post:
+    if edit.after is None and outcome and outcome.post and outcome.voter:
         yield _ruling(loaded, outcome.post, "let the hammer stand", vote=count.name(outcome.targets[0]))
         yield _ruling(loaded, outcome.post, "ignore the hammering vote", ignore=True)
         return
-    ruling = partial(_ruling, loaded, edit.post.number)
+    ruling = partial(_ruling, loaded, edit.post.number, deleted=edit.post.id if edit.after is None else None)
     cast = [ballot for ballot in count.ballots if ballot.post.id == edit.post.id and ballot.counted]
     if cast:
         yield _counting(ruling, "count it as it is now", cast[-1], count)
-    elif not edit.may_be_late:
+    elif not edit.may_be_late and edit.after is not None:
         yield ruling("count it as an unvote", unvote=True)
     if edit.earlier_vote:
         yield _counting(ruling, "count it as it was before", edit.earlier_vote, count)
-    yield ruling("count it for someone else", vote=Blank("PLAYER"))
+    if edit.after is not None or not edit.earlier_vote:
+        yield ruling("count it for someone else", vote=Blank("PLAYER"))
     yield ruling("ignore it", ignore=True)
 
 

@@ -37,10 +37,8 @@ def read_actions(
     opened: OpenGame, actions: Path | None, *, to_commit: bool = False
 ) -> tuple[list[Submission], list[Note]]:
     _require_night(opened)
-    submissions, left_out = (
-        submissions_in(opened, actions),
-        pms_left_out(opened, "night", actions=actions and str(actions)),
-    )
+    submissions = submissions_in(opened, actions)
+    left_out = pms_left_out(opened, "night", actions=str(actions) if actions else None)
     if to_commit and left_out:
         raise ModtoolError("The night would lack those PMs, so nothing was recorded.", notes=left_out)
     if not submissions:

@@ -50,7 +50,9 @@ def ruling(
     unvote: bool = False,
     ignore: bool = False,
     day: int | None = None,
+    deleted: str | None = None,
 ) -> Plan:
+    """`deleted` is the id of a post that had this number, and is gone from the forum."""
     unvote = unvote or take_back is not None
     if (vote is not None) + unvote + ignore != 1:
         raise WrongUse("Give one of --vote PLAYER, --unvote and --ignore.")
@@ -60,7 +62,10 @@ def ruling(
     its_day = find_day(game, day, None if day else post)
     refuse_another_days_thread(opened, game, its_day)
     thread = opened.read(opened.source_of(game, its_day), game.rules, until_number=post, **reading_from(its_day))
-    found = next((candidate for candidate in thread.posts if candidate.number == post), None)
+    gone = [revision.before for revision in thread.revisions if not revision.after and revision.before.id == deleted]
+    found = next((candidate for candidate in (gone if deleted else thread.posts) if candidate.number == post), None)
+    if found is None and deleted:
+        raise ModtoolError(f'No deleted post {post} has the id "{deleted}". Use the command that the count shows.')
     if found is None:
         raise ModtoolError(f"Day {its_day.number} has no post {post}. Give the number that the count shows.")
     if not ignore and game.is_moderator(found.author):

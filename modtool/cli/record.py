@@ -171,6 +171,7 @@ def second_vote(opened: OpenGame, **given: Any) -> None:
 @click.option("--unvote", is_flag=True, help="Count it as an unvote.")
 @click.option("--take-back", metavar="TARGET", help="Count it as an unvote of one of two votes, or of a motion.")
 @click.option("--ignore", is_flag=True, help="Count nothing in it.")
+@click.option("--deleted", metavar="ID", help="Rule on the deleted post with this id, as the count gives it.")
 @click.option("--day", type=NUMBER, metavar="N", help="The day that it is in, if not the latest.")
 @opens_game("option")
 def ruling(opened: OpenGame, **given: Any) -> None:

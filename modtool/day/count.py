@@ -136,7 +136,7 @@ def count_day(
     public: bool = False,
 ) -> Count:
     """`close` ends the day as the deadline would, without waiting for it. `public` leaves the secrets out."""
-    posts = posts_that_count(thread, game.rules)
+    posts = posts_that_count(thread, game)
     day = lay_out(game, find_day(game, number, until, posts), posts, until)
     day = as_players_know(day) if public else day
     has_secrets = not public and has_vote_secrets(day)

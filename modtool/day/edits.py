@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from modtool.day.changed_posts import ChangedPost, earlier_ballots, has_rule, is_merge, lines_of
 from modtool.day.play import PlayedDay
 from modtool.day.two_votes import with_named_unvotes
+from modtool.game.events.votes import Ruling
+from modtool.game.model import Game
 from modtool.game.timeline import Timeline
 from modtool.posts import Post, Revision, Thread
 from modtool.settings import Rules
@@ -37,10 +39,13 @@ def edited_votes(revisions: Sequence[Revision], rules: Rules) -> list[EditedVote
     return edits
 
 
-def posts_that_count(thread: Thread, rules: Rules) -> Sequence[Post]:
-    if rules.edited_votes != "first" or not thread.revisions:
-        return thread.posts
-    return _as_first_seen(thread.posts, edits_among(thread.revisions, rules))
+def posts_that_count(thread: Thread, game: Game) -> Sequence[Post]:
+    """A deleted post is back in its place once it has a ruling."""
+    ruled = {ruling.post_id for ruling in game.events_of(Ruling)}
+    undone = [revision for revision in thread.revisions if revision.after is None and revision.before.id in ruled]
+    if game.rules.edited_votes == "first":
+        undone = edits_among(thread.revisions, game.rules)
+    return _as_first_seen(thread.posts, undone) if undone else thread.posts
 
 
 def _as_first_seen(posts: Sequence[Post], revisions: Sequence[Revision]) -> list[Post]:
@@ -88,11 +93,9 @@ def deciding_edits(
 
 
 def _awaits_ruling(revision: Revision, day: Timeline, played: PlayedDay) -> bool:
-    """A deleted post can take no ruling, so one on the hammer stands for it."""
-    if revision.after:
-        return revision.before.id not in day.rulings
-    hammer = played.outcome.post if played.outcome and played.outcome.voter else None
-    return any(post.number == hammer and post.id not in day.rulings for post in day.posts)
+    """A ruling on the hammer stands for one on a deleted post."""
+    hammer = played.outcome.post if played.outcome and played.outcome.voter and not revision.after else None
+    return not any(id in day.rulings for id in (revision.before.id, *(p.id for p in day.posts if p.number == hammer)))
 
 
 def as_edits(day: Timeline, changed: Sequence[ChangedPost]) -> tuple[EditedVote, ...]:

@@ -14,6 +14,7 @@ from modtool.host.day_actions import made_in_the_thread, unsure_order
 from modtool.host.phase_ends import on_approval, with_new_roles
 from modtool.host.readings import is_ballot_of
 from modtool.host.situation import HostMove, Question, Situation, Turning, Waiting, moment
+from modtool.host.unheeded import unheeded_power
 from modtool.render.count import render_count
 from modtool.times import show_time
 
@@ -43,6 +44,8 @@ def turning(situation: Situation) -> Turning:
         due = count.day.deadline
         until = f" until {show_time(due, game.rules.zone)}" if due else ""
         return Waiting(f"Counting the votes{until}.", due)
+    if question := unheeded_power(situation, count):
+        return question
     result = (count.outcome.by, count.outcome.targets)
     key = situation.vote_over + digest(result)
     twilight = game.rules.pardon_time

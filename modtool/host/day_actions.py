@@ -51,15 +51,21 @@ def sent_by_pm(situation: Situation, message: KeptMessage, seat: Seat) -> HostMo
     is_pardon = read_day_action(situation.game, seat, words).does("pardon")
     if not is_pardon and count and (earlier := next(made_in_the_thread(situation, _place_of(count, message)), None)):
         return earlier
-    side = _against_the_end(situation, message, is_pardon)
+    side = against_the_end(situation, message, is_pardon)
     if side == "unknown" and not (situation.game.rules.live or situation.times_answered(_in_time(message))):
         return None
     if side == "after":
         return _too_late(situation, message)
-    if count is None or count.last_post is None or is_pardon:
-        return _resolved(situation, seat, words, None).adding(done)
+    return resolved(situation, seat, words, None if is_pardon else place_in_the_vote(situation, message)).adding(done)
+
+
+def place_in_the_vote(situation: Situation, message: KeptMessage) -> int | None:
+    """The post from which a PM that was in time takes effect. None where the day has no posts to count."""
+    count = situation.loaded.last_count
+    if count is None or count.last_post is None:
+        return None
     place = min(_place_of(count, message), _last_post_of_the_vote(count) or _place_of(count, message))
-    return _resolved(situation, seat, words, _before_the_deadline(situation, count, place)).adding(done)
+    return _before_the_deadline(situation, count, place)
 
 
 def unsure_order(situation: Situation) -> Question | None:
@@ -69,7 +75,7 @@ def unsure_order(situation: Situation) -> Question | None:
         seat = game.state.seat_held_by(message.sender)
         if seat and message.period == situation.period and is_day_action(situation, message, seat):
             words = _order_in(message, seat)[0]
-            if _against_the_end(situation, message, read_day_action(game, seat, words).does("pardon")) == "unknown":
+            if against_the_end(situation, message, read_day_action(game, seat, words).does("pardon")) == "unknown":
                 return _was_it_in_time(situation, message, words)
     return None
 
@@ -91,7 +97,7 @@ def _place_of(count: Count, message: KeptMessage) -> int:
     return next(later, count.last_post.number + 1 if count.last_post else 0)
 
 
-def _against_the_end(situation: Situation, message: KeptMessage, is_pardon: bool) -> Order:
+def against_the_end(situation: Situation, message: KeptMessage, is_pardon: bool) -> Order:
     """Whether it came before the end of the vote, or for a pardon, of twilight."""
     if is_pardon:
         length, begun = situation.game.rules.pardon_time, [one.tried for one in situation.final_counts if one.tried]
@@ -123,7 +129,7 @@ def _last_post_of_the_vote(count: Count) -> int | None:
     return outcome.post if outcome and (outcome.by == "hammer" or outcome.early) else None
 
 
-def _is_after_the_vote(count: Count, post: Post) -> bool:
+def is_after_the_vote(count: Count, post: Post) -> bool:
     if last := _last_post_of_the_vote(count):
         return post.number > last
     return bool(post.time and count.day.deadline and order(When.at(post.time), count.day.deadline) == "after")
@@ -136,17 +142,17 @@ def made_in_the_thread(situation: Situation, before: int | None = None) -> Itera
     last_done = max((number for number, _ in done), default=0)
     for post in count.day.posts:
         key = f"answer/post/{post.id}"
-        if (before and post.number >= before) or _is_after_the_vote(count, post):
+        if (before and post.number >= before) or is_after_the_vote(count, post):
             return
         if post.number < last_done or key in situation.made:
             continue
-        words, seat = _bold_command(post), seat_of_author(post.author, game.state)
+        words, seat = bold_command(post), seat_of_author(post.author, game.state)
         if not (words and seat and seat.alive) or (post.number, seat.key) in done:
             continue
         try:
             ruled_out = reply_to(situation.opened, key, seat.name, "your action", worded(situation.opened, "left-out"))
             leaving_out = Option("Leave that action out", partial(situation.sending, "it is left out", [ruled_out]))
-            yield replace(_resolved(situation, seat, words[0], post.number), instead=leaving_out)
+            yield replace(resolved(situation, seat, words[0], post.number), instead=leaving_out)
         except Outage:
             raise
         except ModtoolError:
@@ -165,7 +171,7 @@ def _refusals_today(situation: Situation, seat: Seat) -> int:
     return sum(one.kind is Kind.ANSWER_TO_A_POST for one in theirs)
 
 
-def _bold_command(post: Post) -> re.Match[str] | None:
+def bold_command(post: Post) -> re.Match[str] | None:
     if not re.search(r"(?i)\b(?:attack|ita|shoot|kill|challenge)\b", post.html):
         return None
     for line in styled_lines(post.html):
@@ -175,6 +181,6 @@ def _bold_command(post: Post) -> re.Match[str] | None:
     return None
 
 
-def _resolved(situation: Situation, seat: Seat, words: str, post: int | None) -> HostMove:
+def resolved(situation: Situation, seat: Seat, words: str, post: int | None) -> HostMove:
     plan = with_new_roles(situation.opened, day_action(situation.opened, seat.name, words, post=post))
     return HostMove("an action by day", plan, is_final=True)

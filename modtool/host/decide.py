@@ -15,6 +15,7 @@ from modtool.host import (
     before_game,
     by_day,
     by_night,
+    cautions,
     chores,
     clock,
     mail,
@@ -156,6 +157,8 @@ def _by_phase(situation: Situation) -> Turning:
     state = situation.game.state
     if state.phase == "over":
         return Waiting("The game is over.")
+    if question := cautions.open_caution(situation):
+        return question
     if state.phase == "setup":
         return before_game.turning(situation)
     running = by_day if state.phase == "day" else by_night

@@ -37,7 +37,8 @@ def on_approval(situation: Situation, what: str, about: object, ending: Ending) 
     def prepared() -> str:
         plan = ending(situation.opened, "text")
         pms = [f"PM to {text.recipient}:\n{text.body.strip()}" for text in plan.outgoing if text.recipient]
-        return "\n\n".join([f"{what.capitalize()} is ready. This would be posted:", plan.post.strip(), *pms])
+        told = [note.text for note in plan.objections]
+        return "\n\n".join([f"{what.capitalize()} is ready. This would be posted:", plan.post.strip(), *pms, *told])
 
     if situation.game.rules.day_threads:
         ending(situation.opened, None)  # it says so if the next day's thread is missing

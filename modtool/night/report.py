@@ -20,6 +20,7 @@ from modtool.night.results import notices_of, results_of
 from modtool.night.settled_actions import SettledActions
 from modtool.night.standing_actions import standing_actions
 from modtool.roles.catalogue import lovers_of
+from modtool.roles.local_words import misread_modifiers
 from modtool.submissions.submission import Submission
 from modtool.submissions.time_questions import TimeQuestion
 from modtool.submissions.verdicts import SubmissionVerdict
@@ -168,14 +169,11 @@ def _unused_kills(actions: list[Action], tonight: OpenNight) -> Iterator[str]:
 def _roster_notes(tonight: OpenNight) -> Iterator[str]:
     if unknown := [actor.name for actor in living(tonight.actors) if actor.role is None]:
         yield f"The game file gives no role to {', '.join(unknown)}. They are treated as having no ability."
+    yield from misread_modifiers(tonight.game)
     for actor in living(tonight.actors):
         for lover in lovers_of(tonight.game, actor.seat):
             if not lover.alive:
                 yield f'{actor.name} outlives their lover {lover.name}. To mend that: "mod: kill {actor.name}".'
-        if "activated" in actor.modifiers and actor.passives and not actor.abilities:
-            yield f'{actor.name}\'s "activated" means a woken backup. For a power to switch on, write "switched".'
-        if "paranoid" in actor.modifiers and actor.role and actor.role.kind == "cop":
-            yield f'{actor.name}\'s "paranoid" shoots visitors. For a cop who finds all guilty, write "suspicious".'
         bound = {modifier for ability in (*actor.abilities, *actor.passives) for modifier in ability.modifiers}
         for name in sorted(actor.modifiers - {modifier.name for modifier in bound} - {"disabled"}):
             if name.endswith(("-shot", "-night")) and any(ability.team_kill for ability in actor.abilities):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
@@ -17,6 +18,7 @@ from modtool.roles.catalogue import (
     MAFIA,
     TOWN,
     WEREWOLF_PACK,
+    day_abilities,
     find_role,
     has,
     modifier_named,
@@ -28,7 +30,7 @@ from modtool.roles.catalogue import (
 from modtool.roles.local_words import LocalWords, local_words
 from modtool.roles.setups import Setup, last_deal, setup_of, variant_codes
 from modtool.roles.terms import Terms, commitment, dealt_cards
-from modtool.roles.typed_roles import find_team, parse_card
+from modtool.roles.typed_roles import find_team, has_bare_jack, parse_card
 
 _RANDOM_SEED = re.compile("[0-9a-f]{64}")
 
@@ -232,6 +234,26 @@ def _broken_deal(deal: Deal, seed: str | None) -> Iterator[str]:
         yield f"The seed, roster or setup of the deal on line {deal.line} no longer fits the commitment. {advice}"
     elif dealt_cards(seed, terms) != recorded_cards(deal):
         yield f"The roles in the deal on line {deal.line} are not those that the seed gives. {advice}"
+
+
+def setup_doubts(game: Game, setup: Setup) -> Iterator[str]:
+    """What can be dealt, but may not be what the moderator meant."""
+    if not setup.spare:
+        yield from balance_notes(setup.variants)
+    if has_bare_jack(setup.name):
+        yield (
+            f"a jack-of-all-trades with no powers listed has these: {', '.join(game.rules.joat_powers)} "
+            '(the setting is joat_powers). For others, write a role such as "JOAT (tracker, doctor)".'
+        )
+
+
+def may_have_governor(game: Game) -> bool:
+    """In any variant of the setup, so that what follows from it does not tell which one was dealt."""
+    seats = [*game.state.seats]
+    with suppress(ModtoolError):  # a game with roles by hand goes on beside a setup that cannot be read
+        if setup := setup_of(game):
+            seats += [card.seat() for card in {card for cards in setup.variants for card in cards}]
+    return any("pardon" in ability.does for seat in seats for ability in day_abilities(game, seat))
 
 
 def balance_notes(variants: Sequence[Sequence[Card]]) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from modtool.game.custom_teams import CustomTeam
 from modtool.game.model import Game
 from modtool.roles.definitions import MAFIA, USUAL_POWERS
-from modtool.roles.seats import team_of
+from modtool.roles.seats import role_of, team_of
 from modtool.roles.teams import WEREWOLF_PACK
 
 WOLF_WORD = re.compile(r"\b(?:were ?)?wol(?:f|ves)\b", re.IGNORECASE)
@@ -47,3 +47,14 @@ def written_doubts(game: Game) -> Iterator[str]:
     written_roles = {(player.role or "").casefold() for player in game.players} - own
     if "detective" in written_roles and game.rules.detective != "cop":
         yield 'role = "detective" is a cop. For one who finds those who tried to kill, write "kill-detective".'
+    yield from misread_modifiers(game)
+
+
+def misread_modifiers(game: Game) -> Iterator[str]:
+    """Modifiers that mean one thing in a setup, and another under [[players]]."""
+    for seat in game.state.living:
+        role, written = role_of(game, seat), game.start[seat.key].modifiers
+        if role and "activated" in written and not role.abilities:
+            yield f'{seat.name}\'s "activated" means a woken backup. For a power to switch on, write "switched".'
+        if role and "paranoid" in written and role.kind == "cop":
+            yield f'{seat.name}\'s "paranoid" shoots visitors. For a cop who finds all guilty, write "suspicious".'

@@ -86,7 +86,7 @@ def test_the_command_line_says_when_it_leaves_kept_pms_out(game):
     game.write_to_mod("Dan", "kill Ann")
     game("night", "--inbox")
     keep_typed(game.opened, "Bob: protect Cat")
-    assert "add --inbox" in game("night").stderr
+    assert "modtool night --inbox" in game("night").stderr
 
 
 def test_entries_that_are_saved_at_once_are_all_kept(modtool):

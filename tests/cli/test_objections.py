@@ -1,0 +1,89 @@
+"""A step that looks like a slip is asked about before it is recorded or sent."""
+
+import pytest
+
+from tests.helpers import DAY_ONE
+from tests.played import CAST
+
+HAMMER = [f"{voter}: <b>Vote: Cat</b>" for voter in ("Bob", "Dan", "Eve")]
+NIGHT = {"type": "night", "number": 1}
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    monkeypatch.setattr("modtool.cli.output.is_at_a_terminal", lambda: True)
+
+
+@pytest.mark.parametrize(
+    ("ann", "events", "command", "why"),
+    [
+        ("cop", [DAY_ONE], "record night", "Cat was voted out"),
+        ("cop", [DAY_ONE], "record deadline 2020-01-05T20:00", "has already passed"),
+        ("cop", [DAY_ONE], "end-day --commit --deadline 2020-01-05T20:00", "has already passed"),
+        ("governor", [DAY_ONE], "end-day --commit", "Ann can still pardon"),
+        ("cop", [NIGHT], "record day --post 1", "never resolved"),
+        ("cop", [NIGHT], "night some.txt --commit", "not everyone has submitted"),
+        ("cop", [NIGHT | {"deadline": "2020-01-05T20:00"}], "night empty.txt --commit", "no action at all"),
+    ],
+)
+def test_a_slip_is_recorded_only_on_the_moderators_word(modtool, terminal, ann, events, command, why):
+    modtool.thread(*HAMMER)
+    modtool.write("some.txt", "Dan: kill Ann\n"), modtool.write("empty.txt", "")
+    before = modtool.game([{"name": "Ann", "role": ann}, *CAST[1:]], events).read_text(encoding="utf-8")
+    refused = modtool(*command.split(), input="n\n", status=1)
+    assert why in refused.stderr and "[b]" not in refused.stdout and modtool.read("game.toml") == before
+    assert modtool(*command.split(), input="y\n").stderr.count(why) == 1
+    assert modtool.read("game.toml") != before
+
+
+def test_a_sound_step_is_not_asked_about(modtool, terminal):
+    modtool.thread(*HAMMER), modtool.game(CAST)
+    assert "Cat[/b] has been lynched" in modtool("end-day", "--commit").stdout
+
+
+def test_the_objection_comes_before_the_question_whether_to_send(game):
+    game.file(phase="day")
+    game.vote("Cat", "Bob", "Dan", "Eve")
+    assert "Cat was voted out" in game("record", "night", "--send", input="n\n", status=1).stderr
+    assert (game.state.phase, game.posted) == ("day", [])
+
+
+@pytest.mark.parametrize(
+    ("phase", "pm", "line", "look", "ending"),
+    [
+        ("night", "kill Ann", "Bob: protect Cat", "night", ["night"]),
+        ("day", "vote Ann", "Bob: vote Ann", "votecount", ["end-day", "--now"]),
+    ],
+)
+def test_a_phase_does_not_end_without_the_pms_that_were_read(game, phase, pm, line, look, ending):
+    game.file(phase=phase, rules={"voting": "private", "at_deadline": "plurality"})
+    game.write_to_mod("Dan", pm)
+    game(look, "--inbox")
+    game.modtool.write("mine.txt", line)
+    assert "mine.txt --inbox" in game(*ending, "mine.txt", "--commit", status=1).stderr
+    game(*ending, "mine.txt", "--inbox"), game(*ending, "mine.txt", "--inbox", "--commit")
+    assert not game.state["Ann"].alive
+
+
+@pytest.mark.parametrize(("answer", "is_lynched"), [("restore", False), ("forget", True)])
+def test_a_day_does_not_end_while_a_step_is_gone(modtool, answer, is_lynched):
+    modtool.thread(*HAMMER)
+    old = modtool.game(CAST).read_text(encoding="utf-8")
+    modtool("record", "ruling", 2, "--ignore")
+    modtool.write("game.toml", old)
+    assert f"check --lost {answer}" in modtool("end-day", "--commit", status=1).stderr
+    assert modtool.read("game.toml") == old
+    modtool("check", "--lost", answer)
+    modtool("end-day", "--commit", status=None)
+    assert modtool.state["Cat"].alive != is_lynched
+
+
+def test_the_audit_is_the_same_with_a_secret_double_vote(modtool):
+    modtool.thread(
+        "Ann: <b>Vote: Cat</b>", "Mod: <b>Vote count</b><br>Cat (3): Ann<br>Not voting (4): Bob, Cat, Dan, Eve"
+    )
+    audits = []
+    for role in ("vanilla-townie", "double-voter"):
+        modtool.game([{"name": "Ann", "role": role}, *CAST[1:]])
+        audits.append(modtool("audit").stdout)
+    assert audits[0] == audits[1] and "1 with differences" in audits[0]
