@@ -1,7 +1,7 @@
 """Writing a game file, from a thread or a list of names."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from modtool.game.new import game_file_text
 from modtool.game.reader import inspect_game
 from modtool.game.roster import parse_roster, read_roster
 from modtool.infer import Corrections, infer_game, listed_players
-from modtool.notes import NEXT, Blank, Note, fix, info, warning
+from modtool.notes import NEXT, Blank, Note, Objection, fix, info, objection, warning
 from modtool.posts import Thread
 from modtool.roles.setups import setup_for
 from modtool.settings import rules_for
@@ -30,8 +30,12 @@ def new_game(
     setup: str | None = None,
     settings: Mapping[str, object] | None = None,
     title: str | None = None,
+    ask: Callable[[list[Note]], None] | None = None,
 ) -> list[Note]:
-    """With a thread and no players, it saves the game as the thread shows it."""
+    """With a thread and no players, it saves the game as the thread shows it.
+
+    Where that is not certain, `ask` is first given what was assumed, and may raise.
+    """
     _refuse_to_replace(opened.path)
     corrections = opened.corrections or Corrections()
     rules = rules_for(preset, **(settings or {}))
@@ -43,6 +47,9 @@ def new_game(
     text = game_file_text(game)
     if problems := inspect_game(text, str(opened.path))[1]:
         raise ModtoolError(" ".join(problem.message for problem in problems) + " Nothing was written.")
+    if ask and any(isinstance(note, Objection) for note in notes):
+        ask(notes)
+        notes = []
     with opened.records.locked():
         _refuse_to_replace(opened.path)
         opened.records.set_aside(opened.now())
@@ -92,7 +99,7 @@ def _worked_out(game: Game, thread: Thread, corrections: Corrections) -> tuple[G
         return replace(game, moderators=game.moderators or moderators, players=players), [listed]
     notes = assumptions_of(inferred)
     if not inferred.sure:
-        notes.append(warning("some of that is not certain. Check it now: later counts will trust the game file."))
+        notes.append(objection("some of that is not certain. Check it now: later counts will trust the game file."))
     return inferred.game, notes
 
 

@@ -124,12 +124,23 @@ def is_at_a_terminal() -> bool:
     return sys.stdin.isatty()
 
 
+def ask_if_anyone_is_there(notes: Iterable[Note]) -> None:
+    tell(notes)
+    if is_at_a_terminal():
+        _ask_to_go_ahead()
+
+
+def _ask_to_go_ahead() -> None:
+    if not click.confirm("Go ahead all the same?", err=True):
+        raise ModtoolError("Nothing was recorded.")
+
+
 def _after_objections(plan: Plan) -> Plan:
     """Show them and ask, unless sending is about to ask. Gives the plan without them, so that none is said twice."""
     objections = plan.objections
     tell(replace(note, fixes=()) for note in objections if note not in plan.notes)  # their fixes are for afterwards
-    if not (switch("send") and plan.outgoing) and not click.confirm("Go ahead all the same?", err=True):
-        raise ModtoolError("Nothing was recorded.")
+    if not (switch("send") and plan.outgoing):
+        _ask_to_go_ahead()
     return replace(plan, once_committed=tuple(note for note in plan.once_committed if note not in objections))
 
 

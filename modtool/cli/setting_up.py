@@ -13,7 +13,7 @@ from modtool.app.outbox import listing
 from modtool.app.plans import sending
 from modtool.app.signups import add_players, signup_list, write_roster
 from modtool.cli.options import FILE, copy_option, format_option, inbox_option, names_a_thread, opens_game, send_option
-from modtool.cli.output import carry_out, paste, paste_json, show, switch, tell
+from modtool.cli.output import ask_if_anyone_is_there, carry_out, paste, paste_json, show, switch, tell
 from modtool.settings import preset_names
 
 
@@ -85,7 +85,8 @@ def new(opened: OpenGame, given: tuple[str, ...], preset: str, setup: str | None
     if len(threads) > 1:
         raise click.UsageError("Give one thread. A day with a thread of its own: modtool record day --thread URL")
     players = players_named([word for word in given if word not in threads])
-    tell(new_game(replace(opened, thread=next(iter(threads), None)), players, preset=preset, setup=setup))
+    opened = replace(opened, thread=next(iter(threads), None))
+    tell(new_game(opened, players, preset=preset, setup=setup, ask=ask_if_anyone_is_there))
 
 
 @click.command()

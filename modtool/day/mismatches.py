@@ -11,8 +11,8 @@ from modtool.game.events.phases import Day, Dusk, Night
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Reset
 from modtool.game.model import Game
-from modtool.game.state import NOT_PLAYERS, State
-from modtool.game.timeline import Timeline, find_day
+from modtool.game.state import NOT_PLAYERS, State, same_name
+from modtool.game.timeline import Timeline, find_day, is_lynch
 from modtool.markup import spoken_text, untagged
 from modtool.notes import Note, fix, warning
 from modtool.order import When, order
@@ -27,6 +27,7 @@ def mismatches(day: Timeline, thread: Thread, ballots: Sequence[Ballot], outcome
     return (
         *_no_start(day),
         *_unsure_start(day),
+        *_unplaced_death(day, ballots, outcome),
         *_past_the_end(day, thread),
         *_renumbered(day, thread),
         *_unrecorded_day(day, [ballot.post.number for ballot in ballots if ballot.counted]),
@@ -77,6 +78,16 @@ def _unsure_start(day: Timeline) -> Iterator[Note]:
         yield warning(
             f"{_named(start)} has only a time, after every post. If the day began earlier, add: post = NUMBER"
         )
+
+
+def _unplaced_death(day: Timeline, ballots: Sequence[Ballot], outcome: Outcome | None) -> Iterator[Note]:
+    """It holds from the event before it. That was too soon if its player votes later, or others vote past a hammer."""
+    hammer = outcome.post if outcome and outcome.by == "hammer" and outcome.post else inf
+    for step in day.steps:
+        for death in (one for one in step.events if isinstance(one, Death) and not (_is_placed(one) or is_lynch(one))):
+            later = [one.post for one in ballots if one.post.number > step.post]
+            if any(post.number > hammer or same_name(post.author) == same_name(death.player) for post in later):
+                yield warning(f"{_named(death)} has no post, and the votes say that it came later. Add: post = NUMBER")
 
 
 def _past_the_end(day: Timeline, thread: Thread) -> Iterator[Note]:

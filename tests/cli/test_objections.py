@@ -78,12 +78,29 @@ def test_a_day_does_not_end_while_a_step_is_gone(modtool, answer, is_lynched):
     assert modtool.state["Cat"].alive != is_lynched
 
 
-def test_the_audit_is_the_same_with_a_secret_double_vote(modtool):
-    modtool.thread(
-        "Ann: <b>Vote: Cat</b>", "Mod: <b>Vote count</b><br>Cat (3): Ann<br>Not voting (4): Bob, Cat, Dan, Eve"
-    )
+def test_a_game_that_is_not_certain_is_saved_only_on_the_moderators_word(modtool, terminal):
+    opening = "Mod: Players:<br>1. Ann<br>2. Bob<br>3. Cat<br>4. Dan<br>5. Eve", "Mod: <b>Day 1 begins.</b>"
+    modtool.thread(*opening, *HAMMER[:2], "Gull: <b>Vote: Cat</b>")
+    assert "Gull" in modtool("new", "thread.jsonl", input="n\n", status=1).stderr
+    assert not (modtool.folder / "game.toml").exists()
+    modtool("new", "thread.jsonl", input="y\n")
+    assert modtool.state.phase == "day"
+
+
+@pytest.mark.parametrize("sign", ["Bob: <b>Unvote</b>", "Fay: <b>Vote: Ann</b>"])
+def test_a_death_with_no_post_makes_no_hammer_in_the_past(modtool, sign):
+    modtool.thread(*HAMMER, sign, "Mod: Fay is out.")
+    modtool.game([*CAST, "Fay"], [DAY_ONE, {"type": "death", "player": "Fay", "cause": "modkill"}])
+    assert "Add: post = NUMBER" in modtool("end-day", "--commit", status=1).stderr
+    modtool.write("game.toml", modtool.read("game.toml") + "post = 6\n")
+    assert modtool.json("votecount")["settled"]
+
+
+def test_the_audit_is_the_same_with_a_hidden_double_vote(modtool):
+    count = "Mod: <b>Vote count</b><br>Cat (3): Ann<br>Not voting (4): Bob, Cat, Dan, Eve"
+    modtool.thread("Ann: <b>Vote: Cat</b>", count)
     audits = []
-    for role in ("vanilla-townie", "double-voter"):
-        modtool.game([{"name": "Ann", "role": role}, *CAST[1:]])
+    for weight in (1, 2):
+        modtool.game([{"name": "Ann", "vote_weight": weight}, *CAST[1:]], rules={"shown_weights": "none"})
         audits.append(modtool("audit").stdout)
     assert audits[0] == audits[1] and "1 with differences" in audits[0]
