@@ -184,6 +184,7 @@ _VOTES = {
             RecordField("take_back", "Or count it as taking back only the vote for", "ballot", is_rare=True),
             RecordField("also", "After that, count a further vote for", "ballot", is_rare=True),
             RecordField("day", "The day that it is in", "number", "If it is not the latest.", is_rare=True),
+            RecordField("deleted", "If the post was deleted, its id", is_rare=True),
         ),
         then="day",
     ),

@@ -52,7 +52,7 @@ def record_form(name: str, opened: OpenGame) -> ResponseReturnValue:
         plan = form.job(opened, **given)
     plan = _hushed(plan) if form.is_secret else plan
     then = here() if typed("back") == "now" else _page_after(form)
-    if plan.outgoing or plan.notes:
+    if plan.outgoing or plan.notes or plan.objections:
         return previewed(plan, opened, form.title, then=then)
     return at_once(plan, opened, then)
 
