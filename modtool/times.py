@@ -71,6 +71,13 @@ _ABBREVIATIONS = {
     "central": "America/Chicago", "mt": "America/Denver", "mountain": "America/Denver", "pt": "America/Los_Angeles",
     "pacific": "America/Los_Angeles",
 }  # fmt: skip
+# Where the clocks go by each of these for part of the year only. People write them all the year round.
+_HOMES = {
+    "America/New_York": ("est", "edt"), "America/Chicago": ("cst", "cdt"), "America/Denver": ("mst", "mdt"),
+    "America/Los_Angeles": ("pst", "pdt"), "Europe/London": ("bst",), "Europe/Lisbon": ("wet", "west"),
+    "Europe/Berlin": ("cet", "cest"), "Europe/Helsinki": ("eet", "eest"), "Australia/Sydney": ("aest", "aedt"),
+    "Pacific/Auckland": ("nzst", "nzdt"),
+}  # fmt: skip
 _ZONE = re.compile(
     rf"(?:utc|gmt) ?[+-] ?\d\d?(?::?\d\d)?|(?<= )[+-]\d\d?(?::?\d\d)?$|\b[a-z]+(?:/[a-z_-]+)+"
     rf"|(?<![a-z])(?:{'|'.join(_ABBREVIATIONS)})\b"
@@ -81,7 +88,23 @@ _CLOCK = re.compile(
 )
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_EXAMPLES = 'Write it like "2026-01-05 20:00", "Jan 5 8pm EST", "Friday 20:00" or "in 4 days".'
+_EXAMPLES = 'Write it like "2026-01-05 20:00", "Jan 5 8pm ET", "Friday 20:00" or "in 4 days".'
+
+
+class TwoTimes(ModtoolError):
+    """A time has an abbreviation that the clocks do not go by on that day, such as EST in July."""
+
+    def __init__(self, text: str, as_written: datetime, by_the_clock: datetime) -> None:
+        super().__init__(
+            f'"{text[:200]}" could be two times: on that day the clocks of {by_the_clock.tzinfo} are on '
+            f'{by_the_clock.tzname()}. For the time by those clocks, write "{_typeable(by_the_clock)}". '
+            f'For the zone as you wrote it, write "{_typeable(as_written)}".'
+        )
+        self.earlier, self.later = sorted((as_written, by_the_clock))
+
+
+def _typeable(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} UTC{moment.isoformat()[-6:] if moment.utcoffset() else ''}"
 
 
 def parse_moment(
@@ -98,7 +121,20 @@ def parse_moment(
             raise ValueError("there is no such time in that zone")
     except (ValueError, OverflowError) as error:
         raise ModtoolError(f'Cannot read "{text[:200]}" as a time: {error}. {_EXAMPLES}') from None
+    if (named := _ZONE.search(typed)) and (clocks := _clocks_meant(named[0], zone, moment.year)):
+        by_the_clock = [moment.replace(tzinfo=clocks, fold=fold) for fold in (0, 1)]
+        if all(one.utcoffset() != moment.utcoffset() for one in by_the_clock):
+            raise TwoTimes(text, moment, by_the_clock[0])
     return moment
+
+
+def _clocks_meant(abbreviation: str, zone: tzinfo, year: int) -> tzinfo | None:
+    """The place that an abbreviation may stand for: the game's own zone if that uses it, as Arizona does MST."""
+    names = {datetime(year, month, 15, tzinfo=zone).tzname() for month in (1, 7)}
+    is_a_place = "/" in str(zone)
+    if is_a_place and (abbreviation.upper() in names or (abbreviation == "gmt" and "WET" in names)):
+        return zone
+    return next((zone_named(home) for home, used in _HOMES.items() if abbreviation in used), None)
 
 
 def has_zone(text: str) -> bool:

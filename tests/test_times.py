@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 from modtool.errors import ModtoolError
 from modtool.times import parse_duration, parse_moment, show_duration, show_time, zone_named
+from tests.host.test_host import look, start, tell
 
 NOW = datetime(2026, 1, 2, 10, 30, tzinfo=UTC)  # a Friday
 
@@ -80,3 +82,59 @@ def test_any_text_gives_a_time_or_a_clear_error(words):
 @given(st.integers(0, 10**7))
 def test_a_length_of_time_is_read_back_as_it_is_written(seconds):
     assert parse_duration(show_duration(timedelta(seconds=seconds), exact=True)) == timedelta(seconds=seconds)
+
+
+@pytest.mark.parametrize(
+    ("typed", "zone", "readings"),
+    [
+        ("July 10 2026 8pm EST", "America/New_York", ("00:00", "01:00")),
+        ("July 10 2026 8pm EST", None, ("00:00", "01:00")),
+        ("July 10 2026 8pm EST", "EST", ("00:00", "01:00")),
+        ("2026-07-10 20:00 pst", "Europe/Berlin", ("03:00", "04:00")),
+        ("2026-07-10 20:00 CET", None, ("18:00", "19:00")),
+        ("2026-07-10 20:00 GMT", "Europe/London", ("19:00", "20:00")),
+        ("Friday 8pm EDT", None, ("01:00", "00:00")),
+        ("Friday 8pm BST", None, ("20:00", "19:00")),
+        ("Saturday 8pm AEST", None, ("09:00", "10:00")),
+        ("Friday 8pm CST", "Asia/Shanghai", ("12:00", "02:00")),
+    ],
+)
+def test_the_other_seasons_abbreviation_is_refused_with_both_readings(typed, zone, readings):
+    with pytest.raises(ModtoolError) as refused:
+        parse_moment(typed, zone_named(zone), NOW)
+    offered = [parse_moment(one, zone_named(zone), NOW) for one in re.findall('write "(.*?)"', str(refused.value))]
+    assert tuple(f"{one.astimezone(UTC):%H:%M}" for one in offered) == readings
+
+
+@pytest.mark.parametrize(
+    ("typed", "zone", "meant"),
+    [
+        ("2026-07-10 20:00 EDT", "America/New_York", "00:00"),
+        ("2026-07-10 20:00 MST", "America/Phoenix", "03:00"),
+        ("2026-01-10 20:00 AEST", "Australia/Brisbane", "10:00"),
+        ("2026-07-10 20:00 GMT", None, "20:00"),
+        ("2026-07-10 20:00 UTC", "Europe/London", "20:00"),
+        ("2026-07-10 20:00 GMT+1", "Europe/London", "19:00"),
+        ("2026-11-01 01:30 EST", "America/New_York", "06:30"),
+    ],
+)
+def test_an_abbreviation_with_one_meaning_is_taken(typed, zone, meant):
+    assert f"{parse_moment(typed, zone_named(zone), NOW).astimezone(UTC):%H:%M}" == meant
+
+
+@pytest.mark.parametrize("job", ["record deadline", "record night --deadline", "record away Ann"])
+def test_each_command_asks_which_is_meant(modtool, job):
+    modtool.thread()
+    before = modtool.game().read_bytes()
+    assert "20:00 UTC-04:00" in modtool(*job.split(), "2090-07-10 8pm EST", status=1).stderr
+    assert (modtool.folder / "game.toml").read_bytes() == before
+
+
+def test_the_host_asks_which_is_meant_and_takes_what_it_offers(game):
+    start(game)
+    look(game)
+    tell(game, "deadline 2090-07-10 8pm EST")
+    look(game)
+    tell(game, "deadline " + re.findall('write "(.*?)"', game.received("Boss")[-1])[0])
+    look(game)
+    assert game.state.deadline == datetime(2090, 7, 11, tzinfo=UTC)

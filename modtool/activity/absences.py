@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -13,7 +12,7 @@ from modtool.game.state import same_name
 from modtool.markup import spoken_text
 from modtool.posts import Post
 from modtool.settings import Rules
-from modtool.times import parse_duration, parse_moment
+from modtool.times import TwoTimes, parse_duration, parse_moment
 
 Span = tuple[datetime, datetime]
 
@@ -63,10 +62,19 @@ def absences_of(game: Game, name: str) -> list[Span]:
 
 def read_when(typed: str, rules: Rules, now: datetime, *, end: bool) -> datetime:
     """A time, a length of time, or a day with no hour: then the whole of that day is meant."""
-    with suppress(ModtoolError):
+    try:
         return parse_moment(typed, rules.zone, now, rules.date_order)
+    except TwoTimes:
+        raise
+    except ModtoolError:
+        return _whole_day(typed, rules, now, end=end)
+
+
+def _whole_day(typed: str, rules: Rules, now: datetime, *, end: bool) -> datetime:
     try:
         day_end = parse_moment(f"{typed} 23:59", rules.zone, now, rules.date_order)
+    except TwoTimes as both:
+        day_end = both.later if end else both.earlier  # the whole day by either
     except ModtoolError:
         raise ModtoolError(
             f'Cannot read "{typed[:100]}" as a day. Write it like "Monday", "Jan 5", "2026-01-05 20:00" or "3 days".'
@@ -123,6 +131,10 @@ def _named_moment(lead: re.Pattern[str], text: str, rules: Rules, now: datetime,
         for size in range(len(words), 0, -1):
             typed = _ARTICLE.sub("1 ", " ".join(words[:size]).rstrip(".,"))
             if _TIME_WORD.search(typed) and (end or not parse_duration(typed)):
-                with suppress(ModtoolError):
+                try:
                     return read_when(typed, rules, now, end=end)
+                except TwoTimes as both:
+                    return both.later if end else both.earlier  # a player's hour is not worth a question
+                except ModtoolError:
+                    continue
     return None

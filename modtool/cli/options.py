@@ -48,7 +48,7 @@ commit_option = click.option("--commit", is_flag=True, help="Record the result. 
 secrets_option = click.option("--secrets", is_flag=True, help="Also show what players must not see.")
 post_option = click.option("--post", type=POST, help="The post where it takes effect: its number or its link.")
 deadline_option = click.option(
-    "--deadline", metavar="WHEN", help='Such as "Friday 8pm EST", "in 4 days" or "none". [default: by the rules]'
+    "--deadline", metavar="WHEN", help='Such as "Friday 8pm ET", "in 4 days" or "none". [default: by the rules]'
 )
 
 

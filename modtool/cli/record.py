@@ -32,7 +32,7 @@ def record() -> None:
 
     \b
     Examples:
-      modtool record day --post 64 --deadline "Friday 8pm EST"
+      modtool record day --post 64 --deadline "Friday 8pm ET"
       modtool record replace Bob Uma
     """
 
@@ -53,7 +53,7 @@ def day(opened: OpenGame, copy: bool, **given: Any) -> None:
 
     \b
     Example:
-      modtool record day --post 64 --deadline "Friday 8pm EST"
+      modtool record day --post 64 --deadline "Friday 8pm ET"
     """
     carry_out(opened, app.record_phases.day(opened, **given), copy)
 

@@ -52,7 +52,7 @@ CAUSES = [
 _PLAYER = RecordField("player", "Player", "living", is_required=True)
 _POST = RecordField("post", "From which post", "post", "Its number or its link. Leave it empty for from now on.")
 _RARE_POST = RecordField(_POST.name, _POST.label, _POST.kind, _POST.help, is_rare=True)
-DEADLINE_HELP = 'Such as "Friday 8pm EST", "in 4 days" or "none". Leave it empty to go by the rules.'
+DEADLINE_HELP = 'Such as "Friday 8pm ET", "in 4 days" or "none". Leave it empty to go by the rules.'
 _PHASE = (
     RecordField("deadline", "Deadline", "deadline", DEADLINE_HELP),
     RecordField("story", "Your story", "story", "Your own words, at the top of the post."),
@@ -162,7 +162,7 @@ _PHASES = {
             RecordField(
                 "when",
                 "The new deadline",
-                help='A time such as "Friday 8pm EST"; or "+24h" to extend it; or "pause", "resume" or "none".',
+                help='A time such as "Friday 8pm ET"; or "+24h" to extend it; or "pause", "resume" or "none".',
                 is_required=True,
             ),
             _RARE_POST,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from datetime import datetime
 
 from modtool.day.count import Count
@@ -15,7 +14,7 @@ from modtool.infer.mod_notices import ModNotice
 from modtool.infer.vote_habits import unread_habits
 from modtool.posts import Post
 from modtool.settings import Rules
-from modtool.times import parse_moment
+from modtool.times import TwoTimes, parse_moment
 from modtool.votes.commands import vote_lines
 
 _YOUR_RULES = "To set your own rules, save the game."
@@ -171,8 +170,12 @@ def _time_in(text: str, notice: ModNotice, rules: Rules) -> datetime | None:
     text = _LEAD_IN.sub("", text[:_LONGEST_TIME], count=1).rstrip(".!) ")
     cuts = [found.start() for found in _END_OF_TIME.finditer(text)][:_MOST_CUTS]
     for end in (len(text), *reversed(cuts)):
-        with suppress(ModtoolError):
+        try:
             time = parse_moment(text[:end], rules.zone, posted, rules.date_order)
-            if time > posted:
-                return time
+        except TwoTimes as both:
+            time = both.earlier  # from then on, a vote may be late
+        except ModtoolError:
+            continue
+        if time > posted:
+            return time
     return None

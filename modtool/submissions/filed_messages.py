@@ -18,7 +18,7 @@ from modtool.submissions.pasted import FiledMessage
 from modtool.submissions.sent_times import CLOCK, date_order_of, sent_time
 from modtool.submissions.submission import Submission, identified, moderator_names
 from modtool.submissions.wording import other_speaker
-from modtool.times import CHANGING_ZONES, has_zone, zone_named
+from modtool.times import CHANGING_ZONES, TwoTimes, has_zone, zone_named
 from modtool.votes.names import match_name
 
 # A page shows times in the zone of the reader's account, and two zones can be this far apart.
@@ -87,6 +87,8 @@ def _sent(message: FiledMessage, date_order: str | None, game: Game, now: dateti
         return None, When()
     try:
         time = sent_time(typed if clock else f"{typed} 00:00", date_order, game, now)
+    except TwoTimes as both:
+        return both.later, When(When.shown(both.earlier).earliest, When.shown(both.later).latest)
     except ModtoolError:
         return None, When()
     if has_zone(typed):
