@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import Any
 
 from modtool.game.model import Game, Player
 from modtool.render.role_pm import conditions_of, pm_view
@@ -12,7 +13,6 @@ from modtool.render.rulebook import ABOUT_ONE_ROLE, rules_text
 from modtool.render.templates import Marked, Renderer
 from modtool.roles.cards import Card
 from modtool.roles.catalogue import TOWN, title_of
-from modtool.roles.knowledge import plain_role
 from modtool.roles.setups import Setup, last_deal, setup_of
 from modtool.settings import Rules, rules_for
 from modtool.variants import Script, mechanics_of
@@ -58,9 +58,9 @@ def withheld_settings(game: Game) -> list[str]:
 def opening_post(game: Game, renderer: Renderer) -> Marked:
     setup, deal = setup_of(game), last_deal(game)
     shown = setup if is_open(game) else None
-    tables = shown.variants if shown else ((Card(TOWN, plain_role(game)),),)
     roles = sorted({card.role for cards in shown.variants for card in cards}) if shown else None
-    samples = (renderer.render(sample.template, **sample.view) for sample in _samples(game, tables))
+    scripts = _samples(game, shown.variants) if shown else _nobodys_sample(game)
+    samples = (renderer.render(sample.template, **sample.view) for sample in scripts)
     vote_thread = game.vote_thread and {"url": game.vote_thread if game.vote_thread.startswith("http") else None}
     # The rules are silent on the usual value of each of those.
     stated = replace(game.rules, **{name: getattr(Rules(), name) for name in withheld_settings(game)})
@@ -78,13 +78,19 @@ def opening_post(game: Game, renderer: Renderer) -> Marked:
     return renderer.render(script.template, **script.view)
 
 
-def _samples(game: Game, tables: Sequence[Sequence[Card]]) -> list[Script]:
+def _nobodys_sample(game: Game) -> list[Script]:
+    """A plain townie's PM as it is shipped, whatever roles and teams this game has or defines."""
+    role = "villager" if "village" in game.rules.town_name.casefold() else mechanics_of(game).plain_role
+    return _samples(game, [[Card(TOWN, role)]], roles=(), teams=())
+
+
+def _samples(game: Game, tables: Sequence[Sequence[Card]], **without: Any) -> list[Script]:
     """Each card's PM, at an invented table."""
     samples: dict[str, Script] = {}
     rules = replace(game.rules, hands=(), usual_setup=None)  # those are about the real players
     for cards in tables:
         players = [Player(name=str(n), role=c.role, team=c.team, modifiers=c.modifiers) for n, c in enumerate(cards)]
-        table = replace(game, rules=rules, players=tuple(players), events=(), seed=None, setup=None)
+        table = replace(game, rules=rules, players=tuple(players), events=(), seed=None, setup=None, **without)
         for card, seat in zip(cards, table.state.seats, strict=True):
             if card.code not in samples:
                 view = pm_view(table, seat, {}) | {"sample": True, "conditions": conditions_of(game)}

@@ -1,12 +1,13 @@
 """Who may know what of a role: its holder, their partners and, after a death, everyone."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, role_named, titled
+from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, find_role, role_named, titled
 from modtool.roles.facts import facts_for
 from modtool.roles.seats import (
     SANITIES,
@@ -95,11 +96,13 @@ def flip_of(game: Game, seat: Seat) -> Flip:
 
 
 def plain_role(game: Game) -> str:
-    """What this game calls a townie without a power."""
+    """What this game calls a townie without a power. A character that only one player has is that player's secret."""
     setup = setup_of(game)
-    names = {card.role for cards in setup.variants for card in cards} if setup else set()
-    roles = (role_named(name, game.roles) for name in names | {seat.role for seat in game.state.seats if seat.role})
-    plain = (role.name for role in roles if role.vanilla and role.team == TOWN and not role.modifiers)
+    tables = [[card.role for card in cards] for cards in setup.variants] if setup else []
+    tables.append([seat.role for seat in game.state.seats if seat.role])
+    held = [(role_named(name, game.roles), count) for names in tables for name, count in Counter(names).items()]
+    shared = (role for role, count in held if count > 1 or find_role(role.name))
+    plain = (role.name for role in shared if role.vanilla and role.team == TOWN and not role.modifiers)
     return min(plain, default="vanilla-townie")
 
 

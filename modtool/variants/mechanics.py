@@ -32,6 +32,7 @@ class Bulletin:
 
 class Mechanics:
     acts_before_the_game = False  # on night 0, whatever the first phase
+    plain_role = "vanilla-townie"  # whose PM is the sample in a closed game
     dealt_with: tuple[str, ...] = ()  # the settings that a deal records, since it rests on them
 
     def problems(self, game: Game) -> list[str]:

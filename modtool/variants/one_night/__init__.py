@@ -29,6 +29,7 @@ from modtool.variants.one_night.views import PlaceNamer, final_view, private_vie
 
 
 class OneNight(Mechanics):
+    plain_role = "villager"
     dealt_with = (
         "center_cards",
         "hand_size",
@@ -103,7 +104,7 @@ class OneNight(Mechanics):
         _, starts = night_plan(deck, game, several_cards)
         cards = [role for name, role in deck_of(game.rules.mechanics).items() if name in deck]
         own = {
-            "rounds": len(starts),
+            "rounds": len(starts) if usual.view["setup"] else 0,  # they follow from the deck
             "cards": cards if game.rules.open_setup else [],
             "hands": [(game.state[key].name, size) for key, size in sizes.items()] if several_cards else [],
             "setup": usual.view["setup"] and replace(usual.view["setup"], spare=game.rules.center_cards),
