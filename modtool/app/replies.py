@@ -14,8 +14,8 @@ from modtool.app.submissions import messages_now, submissions_in
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.report import Report
-from modtool.submissions.phrases import CHANGE
-from modtool.submissions.sentences import MARKS, HiddenNames, clauses_of, is_courtesy, sentences_of
+from modtool.submissions.phrases import CHANGE, MARKS
+from modtool.submissions.sentences import HiddenNames, clauses_of, is_courtesy, sentences_of
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import SubmissionVerdict
 

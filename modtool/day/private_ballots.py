@@ -22,16 +22,18 @@ from modtool.game.timeline import Step, Timeline, find_day
 from modtool.notes import warning
 from modtool.posts import Post
 from modtool.submissions.clauses import Grammar
-from modtool.submissions.submission import Submission
+from modtool.submissions.phrases import after_leads
+from modtool.submissions.submission import Submission, sure_seat
 from modtool.submissions.time_questions import Timing
 from modtool.submissions.wording import NoOrder, wording_of
 from modtool.votes.ballot import Ballot, Verdict
 from modtool.votes.name_rules import EXACT
 from modtool.votes.names import is_no_lynch, match_name
+from modtool.words.endings import verb_pattern
+from modtool.words.passing import is_pass
 
-_VERBS = "(?:votes?|voting|voted)(?: for)?|lynch|points? at"
-_WITHDRAWALS = "unvotes|unvoting|abstains?|no vote"
-_LEAD_IN = "(?:i(?: will|['’]ll| am|['’]m)? )?[!/#]*"
+_VERBS = ("vote for", "vote", "lynch", "eliminate", "point at")
+_WITHDRAWALS = ("unvote", "abstain", "no vote")
 
 
 def count_ballots(
@@ -143,7 +145,7 @@ def _ballot(submission: Submission, earlier: int, game: Game) -> Ballot:
     if submission.is_late(game):
         return replace(ballot, verdict="late", reason="it was sent after the deadline", doubt=False)
     if submission.is_early(game):
-        is_vote = ballot.counted or _has_verb(submission.text, game)
+        is_vote = ballot.counted or has_ballot_verb(submission.text, game)
         return replace(ballot, verdict="late", reason="it was sent before the day began", doubt=is_vote)
     return ballot
 
@@ -156,7 +158,7 @@ def _as_written(submission: Submission, earlier: int, game: Game) -> Ballot:
         return replace(blank, verdict="not-a-vote", reason=f"{submission.sender} is not playing")
     if submission.problem or seat is None:
         return replace(blank, verdict="not-a-player", reason=submission.problem or "only players vote", doubt=True)
-    grammar = Grammar(partial(_sure_choice, blank, game), partial(_has_verb, game=game), nothing="unvote")
+    grammar = Grammar(partial(_sure_choice, blank, game), partial(has_ballot_verb, game=game), nothing="unvote")
     try:
         wording = wording_of(submission, earlier, grammar, game)
         *first, last = (_read(blank, order, game) for order in wording.orders)
@@ -195,21 +197,31 @@ def _read(blank: Ballot, text: str, game: Game) -> Ballot:
         return _read(blank, new[0], game) if new else replace(ballot, kind="unvote", reason="it takes the vote back")
     if not is_name and is_no_lynch(typed, rules):
         return replace(ballot, target=NO_LYNCH)
-    if match.seat and match.sure:
-        return replace(ballot, target=match.seat.key, reason=match.reason)
+    if not is_name and is_pass(typed):
+        if not rules.no_lynch:
+            return replace(ballot, kind="unvote", reason="it takes the vote back")
+        reason = f'"{typed}" may be an unvote, or a vote for no {rules.lynch_word}'
+        return replace(ballot, verdict="unknown", reason=reason, doubt=True)
+    try:
+        return replace(ballot, target=sure_seat(typed, game).key, reason=match.reason)
+    except ModtoolError as doubt:
+        reason = str(doubt) if match.sure else match.reason
     candidates = tuple(candidate.key for candidate in match.candidates)
     verdict: Verdict = "ambiguous" if candidates else "unknown"
-    return replace(ballot, verdict=verdict, reason=match.reason, doubt=True, alternatives=candidates)
+    return replace(ballot, verdict=verdict, reason=reason, doubt=True, alternatives=candidates)
 
 
-def _has_verb(text: str, game: Game) -> bool:
-    verbs = _verbs(f"{_VERBS}|{_WITHDRAWALS}", (*game.rules.vote_words, *game.rules.unvote_words))
+def has_ballot_verb(text: str, game: Game) -> bool:
+    verbs = _verbs((*_VERBS, *_WITHDRAWALS), (*game.rules.vote_words, *game.rules.unvote_words))
     return re.search(rf"(?i)(?<!\w){verbs}", text) is not None
 
 
-def _verbs(usual: str, house: Sequence[str]) -> str:
-    return rf"(?:{'|'.join([usual, *map(re.escape, house)])})(?!\w)"
+def _verbs(usual: Sequence[str], house: Sequence[str]) -> str:
+    return rf"(?:{'|'.join([*map(verb_pattern, usual), *map(re.escape, house)])})(?!\w)"
 
 
-def _without(text: str, usual_verbs: str, house_verbs: Sequence[str]) -> str:
-    return re.sub(rf"(?i)^{_LEAD_IN}{_verbs(usual_verbs, house_verbs)}[\s:,]*", "", text.strip(" .")).strip(" .")
+def _without(text: str, usual_verbs: Sequence[str], house_verbs: Sequence[str]) -> str:
+    """What follows the verb, or the whole text if it begins with none."""
+    text, verb = text.strip(" ."), re.compile(rf"(?i){_verbs(usual_verbs, house_verbs)}[\s:,]*")
+    found = next(filter(None, map(verb.match, after_leads(text))), None)
+    return found.string[found.end() :].strip(" .") if found else text

@@ -9,16 +9,19 @@ from functools import partial
 from modtool.app.day_actions import day_action
 from modtool.app.kept import KeptMessage
 from modtool.app.outgoing import Kind
-from modtool.app.replies import reply_to, worded
+from modtool.app.replies import other_words, reply_to, worded
 from modtool.day.count import Count
+from modtool.day.private_ballots import has_ballot_verb
 from modtool.errors import ModtoolError, Outage
+from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.host.phase_ends import with_new_roles
 from modtool.host.situation import HostMove, Option, Question, Situation, moment
 from modtool.markup import styled_lines
-from modtool.night.by_day import actions_on, read_day_action
+from modtool.night.by_day import actions_on, day_wording, read_day_action
 from modtool.order import Order, When, order
 from modtool.posts import Post
+from modtool.submissions.submission import Origin, Submission
 from modtool.votes.holders import seat_of_author
 
 MAX_REFUSALS_EACH = 3  # in a day; after those, a bad attack gets no answer
@@ -27,18 +30,23 @@ _IN_THE_OPEN = re.compile(r"(?i)\W*(attack|ita|shoot|kill|challenge)\b:? +[^?]+"
 
 
 def is_day_action(situation: Situation, message: KeptMessage, seat: Seat) -> bool:
-    """Only a PM that holds nothing else: it takes effect at once, so there is no asking afterwards."""
-    words, state = _order_in(message, seat), situation.game.state
-    if not situation.auto or state.phase != "day" or len(words) != 1 or "?" in words[0] or not seat.alive:
+    """Only a PM that holds nothing else but courtesy: it takes effect at once, so there is no asking afterwards."""
+    if not situation.auto or situation.game.state.phase != "day" or not seat.alive:
         return False
     with suppress(ModtoolError):
-        return bool(read_day_action(situation.game, seat, words[0]))
+        return bool(_order_in(situation.game, message, seat))
     return False
 
 
-def _order_in(message: KeptMessage, seat: Seat) -> list[str]:
-    """Their role PM tells them to put their own name first."""
-    return [re.sub(rf"(?i)^{re.escape(seat.name)} *: *", "", line) for line in message.own_lines]
+def _order_in(game: Game, message: KeptMessage, seat: Seat) -> str:
+    """What may be a ballot, as "eliminate Dan" may, is no action."""
+    text = "\n".join(message.own_lines)
+    origin = Origin(message.number, text, "message")
+    own_words = Submission(id=message.id, sender=message.sender, seat=seat, time=None, text=text, origin=origin)
+    wording = day_wording(game, own_words, seat)
+    if other_words(game, seat, text, wording.words) or has_ballot_verb(wording.orders[0].split()[0], game):
+        raise ModtoolError("it holds more than an action")
+    return wording.orders[0]
 
 
 def sent_by_pm(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove | None:
@@ -46,7 +54,7 @@ def sent_by_pm(situation: Situation, message: KeptMessage, seat: Seat) -> HostMo
 
     None where it is not known whether it was in time, until the moderator has said.
     """
-    count, words = situation.loaded.last_count, _order_in(message, seat)[0]
+    count, words = situation.loaded.last_count, _order_in(situation.game, message, seat)
     done = situation.answer(message, "It is done.")
     is_pardon = read_day_action(situation.game, seat, words).does("pardon")
     if not is_pardon and count and (earlier := next(made_in_the_thread(situation, _place_of(count, message)), None)):
@@ -74,7 +82,7 @@ def unsure_order(situation: Situation) -> Question | None:
     for message in situation.open_mail:
         seat = game.state.seat_held_by(message.sender)
         if seat and message.period == situation.period and is_day_action(situation, message, seat):
-            words = _order_in(message, seat)[0]
+            words = _order_in(game, message, seat)
             if against_the_end(situation, message, read_day_action(game, seat, words).does("pardon")) == "unknown":
                 return _was_it_in_time(situation, message, words)
     return None

@@ -25,10 +25,12 @@ from modtool.submissions.messages import seat_when_sent
 from modtool.submissions.submission import sure_seat
 from modtool.submissions.wording import without_title
 from modtool.words.agreeing import says_done
+from modtool.words.passing import PASS, is_nobody
+from modtool.words.signs import undressed
 
 _PLEASE = r"\W*(?:please )?(?:{})(?:,? please)?\W*"
 _HOWL = re.compile(r"(?is)\W*howl\b[:,]?\s*(\S.*)")
-_SHOOT = re.compile(r"(?i)\W*(?:shoot|kill|take):? +(.+?)[.!]*")
+_SHOOT = re.compile(r"(?i)\W*(?:shoot|kill|take(?: out)?):? +(.+?)[.!]*")
 # A subject is mostly a title, but one of these may be all that tells of a question.
 _ASKING_SUBJECT = re.compile(r"(?i)\?|\b(?:replac|sub |away|v/?la\b|quit|drop|leav|question|urgent|exten|sorry|can'?t)")
 _REPLY = re.compile(r"(?i)\s*re\s*:")
@@ -149,7 +151,7 @@ def _handler(situation: Situation, message: KeptMessage) -> Handler | None:
     if message.problem or seat is None:
         return None
     if seat.key in (owed.key for owed in shots_owed(situation.game)) and (
-        _SHOOT.fullmatch(words) or _says("pass", words)
+        _SHOOT.fullmatch(undressed(words)) or _says(PASS, undressed(words))
     ):
         return _last_shot
     if _HOWL.fullmatch(words) and rules.howls:
@@ -248,9 +250,9 @@ def _howl(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove | 
 
 
 def _last_shot(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
-    found = _SHOOT.fullmatch("\n".join(message.own_lines))
+    found = _SHOOT.fullmatch(undressed("\n".join(message.own_lines)))
     try:
-        target = sure_seat(found[1], situation.game).name if found else None
+        target = sure_seat(found[1], situation.game).name if found and not is_nobody(found[1]) else None
     except ModtoolError as unclear:
         return _saying(situation, message, f"I could not read that: {unclear}.")
     return shot(situation, seat, target).adding(situation.answer(message, "It is done."))

@@ -25,7 +25,7 @@ from modtool.host.questions import TIME_TO_NOTICE, chosen, is_reply_to_this_copy
 from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
 from modtool.order import REST_OF_THE_MINUTE, order
 from modtool.submissions.lines import read_submissions
-from modtool.submissions.submission import Submission
+from modtool.submissions.submission import Submission, names_a_player
 from modtool.votes.names import match_name
 
 COMMANDS = (
@@ -255,13 +255,16 @@ def _entries(situation: Situation, lines: list[str]) -> list[str]:
     game = situation.game
     if game.state.phase != "night" and game.rules.voting != "private":
         return []
-    read = {line: read_submissions(line, "your PM", game, situation.now) for line in lines if ":" in line}
+    read = {line: read_submissions(line, "your PM", game, situation.now) for line in lines if not _is_command(line)}
     return [line for line in lines if read.get(line) and all(_is_for_somebody(one, game) for one in read[line])]
 
 
 def _is_for_somebody(line: Submission, game: Game) -> bool:
-    """Also for a player who has been replaced, perhaps since it was written. The night asks about that one."""
-    return bool(line.seat or line.by_moderator or match_name(line.sender, game.state.seats).sure)
+    """Also for a player whose name is mistyped, or who has been replaced. The night asks about those."""
+    has_sender = line.seat or line.by_moderator or line.is_misnamed or match_name(line.sender, game.state.seats).sure
+    if ":" in line.origin.typed:
+        return bool(has_sender)
+    return bool(match_name(line.sender, game.state.seats).candidates) and names_a_player(line.text, game)
 
 
 def _entered(situation: Situation, message: KeptMessage, entries: list[str], others: list[str]) -> HostMove:
@@ -270,9 +273,11 @@ def _entered(situation: Situation, message: KeptMessage, entries: list[str], oth
     typed = replace(
         message, number=0, id=f"typed/{message.id}", sender="", text="\n".join(entries), is_typed=True, outcome=None
     )
+    read = read_submissions(typed.text, "your PM", situation.game, situation.now)
     left = [line for line in others if ":" in line or _is_command(line) or _is_choice(line)]
     said = [
         "Done: your lines are added.",
+        *(f'"{one.origin.typed}" cannot count as it stands: {one.problem}.' for one in read if one.is_misnamed),
         *(f'Not done: "{line}". If you mean it, send it alone.' for line in left),
     ]
     return replace(_saying(situation, message, "\n".join(said)), keeps=(typed,), is_final=True)

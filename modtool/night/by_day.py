@@ -18,11 +18,13 @@ from modtool.night.actors import Action, Actor, actors_of
 from modtool.night.history import NightMessages, with_events
 from modtool.night.open_night import OpenNight
 from modtool.night.ordering import settle_all
-from modtool.night.orders import read_orders
+from modtool.night.orders import grammar_of, read_orders
 from modtool.night.results import results_of
 from modtool.night.settled_actions import SettledActions
 from modtool.roles.catalogue import TOWN, Ability, modifiers_of
 from modtool.roles.seats import DAY_EFFECTS, POISON
+from modtool.submissions.submission import Submission
+from modtool.submissions.wording import OrdersFound, wording_of
 
 # What everyone can do on the days that the setting `attacks_from_day` opens.
 ATTACK = Ability(name="attack", verb="attack", words=("ita",), does=("kill",), targets=1)
@@ -32,17 +34,33 @@ def read_day_action(game: Game, seat: Seat, words: str) -> Action:
     """Raises ModtoolError with the reason where the words ask for nothing that the player may do today."""
     actors = actors_of(game)
     actor = actors[seat.key]
-    abilities = [ability for ability in actor.abilities if ability.has("day")]
-    abilities += [ATTACK] if game.rules.attacks_from_day is not None else []
-    if not abilities:
-        raise ModtoolError(f"{seat.name} has no ability to use by day.")
-    order, *more = read_orders(words, replace(actor, abilities=tuple(abilities)), actors, game)
+    abilities = _by_day(actor, game).abilities
+    order, *more = read_orders(words, _by_day(actor, game), actors, game)
     if more or order.declined or order.ability not in abilities or len(order.targets) != 1:
         raise ModtoolError(f'Give one action and its target, such as "{abilities[0].verb} Bob".')
     action = Action(actor, order.ability, order.targets)
     if reason := next(_refusals(game, action), None):
         raise ModtoolError(f"{action} is not allowed: {reason}.")
     return action
+
+
+def day_wording(game: Game, message: Submission, seat: Seat) -> OrdersFound:
+    """Of a PM that asks for one action by day, with its verb. Raises ModtoolError for any other."""
+    actors = actors_of(game)
+    grammar = grammar_of(_by_day(actors[seat.key], game), actors, game)
+    wording = wording_of(message, 0, grammar, game)
+    if len(wording.orders) > 1 or wording.dropped or not grammar.has_verb(wording.orders[0]):
+        raise ModtoolError("it is not plainly one action")
+    read_day_action(game, seat, wording.orders[0])
+    return wording
+
+
+def _by_day(actor: Actor, game: Game) -> Actor:
+    abilities = [ability for ability in actor.abilities if ability.has("day")]
+    abilities += [ATTACK] if game.rules.attacks_from_day is not None else []
+    if not abilities:
+        raise ModtoolError(f"{actor.name} has no ability to use by day.")
+    return replace(actor, abilities=tuple(abilities))
 
 
 def actions_on(game: Game, day: int) -> Iterator[tuple[DayAction, str, str]]:

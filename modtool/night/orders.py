@@ -1,9 +1,8 @@
 """What a player's words ask for: an ability and its targets."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
@@ -11,28 +10,14 @@ from modtool.night.actors import Actor, Actors
 from modtool.night.enclosures import has_enclosure, how_to_write, style_first, target_and_enclosure
 from modtool.roles.catalogue import Ability
 from modtool.submissions.clauses import Grammar
+from modtool.submissions.phrases import after_leads, without_tail
 from modtool.submissions.submission import sure_seat
 from modtool.votes.names import fold, match_name
+from modtool.words.endings import has_any, verb_pattern
+from modtool.words.passing import is_nobody, is_pass
 
-_LEAD_IN = re.compile(
-    r"(?:tonight,? )?(?:i(?:['’]ll|['’]d| would|['’]m| am)? )?(?:is )?"
-    r"(?:will |(?:wants?|like|going|chooses?) to )?(?:please |also )?",
-    re.IGNORECASE,
-)
-_PASS = re.compile(
-    r"no ?(?:night ?)?actions?|none|nothing|pass(?:es)?|idles?|skips?|holsters?|do(?:es)? ?(?:nothing|not act)"
-    r"|takes? no action|nobody|no ?one|stays? home",
-    re.IGNORECASE,
-)
-_NOBODY = {"nobody", "noone", "none"}
 _SELF = {"me", "myself", "self", "himself", "herself", "themselves"}
 _LINK = re.compile(r"(?:on|to|at|for|behind|with|target(?:ing)?):? ", re.IGNORECASE)
-_COURTESY = re.compile(r"(?:[ ,]+(?:please|pls|tonight|thanks|thank you|instead)\b|[.!]){1,6}$", re.IGNORECASE)
-_CONDITION = re.compile(
-    r"\b(?:if|unless|when|else|otherwise|instead|maybe|tomorrow|next|later|case|fallback|failing|second choice"
-    r"|back-?up (?:target|choice|plan)|plan b|cancel|withdraw|remove|old|last night|not|don.?t)\b",
-    re.IGNORECASE,
-)
 _BETWEEN = re.compile(r" ?(?:[,;&/+]|<?->|[>→]) ?(?:and )?| (?:and|with|to|onto|for) ", re.IGNORECASE)
 _POWER = re.compile(r"(?:my|the)?(?:vest|bulletproof|power|ability|gun|ascetic)")
 _MARKS = " ,;:=>→-–—"
@@ -63,7 +48,7 @@ def read_orders(text: str, actor: Actor, actors: Actors, game: Game) -> list[Ord
         return [Order(_FREE, words=text)]
     if enclosed := enclosed_order(text, actor, actors, game):
         return [enclosed]
-    text = _without_role(style_first(text, actor), actor, actors)
+    text = _without_role(style_first(text, actor), actor)
     try:
         return [_order(text, actor, actors, game)]
     except ModtoolError:
@@ -79,7 +64,7 @@ def grammar_of(actor: Actor, actors: Actors, game: Game) -> Grammar:
         return read_orders(text, actor, actors, game)
 
     def has_verb(text: str) -> bool:
-        return any(_verb_pattern(verb).search(text) for own in actor.abilities for verb in (own.verb, *own.words))
+        return has_any(text, _verbs(actor)) or _verb_in(text, actor.abilities) is not None
 
     def is_verbatim(text: str) -> bool:
         try:
@@ -95,36 +80,39 @@ def grammar_of(actor: Actor, actors: Actors, game: Game) -> Grammar:
 def enclosed_order(text: str, actor: Actor, actors: Actors, game: Game) -> Order | None:
     """A message or a gift. It is read before anything else, so that no word of a message is taken for an order."""
     found = _verb_in(text, actor.abilities)
-    if not found or not has_enclosure(found[0]) or fold(_COURTESY.sub("", found[1])) in _NOBODY:
+    if not found or not has_enclosure(found[0]) or is_nobody(_bare(found[1])):
         return None
     seat, enclosure = target_and_enclosure(found[1], found[0], game)
     return Order(found[0], (actors[seat.key],), enclosure=enclosure)
 
 
+def _verbs(actor: Actor) -> list[str]:
+    return [verb for ability in actor.abilities for verb in (ability.verb, *ability.words)]
+
+
+def _bare(text: str) -> str:
+    return without_tail(text.rstrip(".!"))[0].strip(f"{_MARKS}.!")
+
+
 def _passes(text: str) -> bool:
-    return _PASS.fullmatch(_COURTESY.sub("", _LEAD_IN.sub("", text, count=1)).strip(_MARKS)) is not None
+    return any(map(is_pass, after_leads(_bare(text))))
 
 
-def _without_role(text: str, actor: Actor, actors: Actors) -> str:
-    """Drops the role of "Name, role, verb Target". What names another player is no role."""
-    if not (found := re.match(r"(?:\(([^()]+)\)[,:]?|([^,:]+)[,:]) *(.+)", text)):
+def _without_role(text: str, actor: Actor) -> str:
+    """Drops the role of "Name, role, verb Target", if each word of it belongs to the sender's own."""
+    if not (actor.role and (found := re.match(r"(?:\(([^()]+)\)[,:]?|([^,:]+)[,:]) *(.+)", text))):
         return text
     label, rest = found[1] or found[2], found[3]
-    verb = _verb_in(label, actor.abilities)
-    is_own = actor.role is not None and fold(label) == fold(actor.role.title)
-    is_order = _verb_in(rest, actor.abilities) is not None or _passes(rest)
-    if is_own and (is_order or not verb):
-        return rest
-    if not is_order or (verb and verb[1]):
-        return text
-    if _CONDITION.search(label) or len(label.split()) > 4:
-        raise ModtoolError(f'"{label[:60]}" reads as a condition. If the action stands, write it without that')
-    others = [other.seat for other in actors.values() if other is not actor]
-    return text if any(match_name(word, others).rule == "name" for word in label.split()) else rest
+    has_order = _verb_in(rest, actor.abilities) or (_passes(rest) and not is_nobody(_bare(rest)))
+    if _verb_in(label, actor.abilities) and not has_order:
+        return text  # "Doctor: Bob", "Kill: nobody"
+    own = " ".join(["as the", actor.team, *actor.modifiers, actor.role.title, *_verbs(actor)]).casefold()
+    is_own = {*re.findall(r"\w+", label.casefold())} <= {*re.findall(r"\w+", own)}
+    return rest if fold(label) == fold(actor.role.title) or (is_own and has_order) else text
 
 
 def _order(text: str, actor: Actor, actors: Actors, game: Game) -> Order:
-    if _passes(text):
+    if _passes(text) and not ability_named(text, actor):
         return Order(None, declined=True)
     negated = _verb_in(text[3:], actor.abilities) if text[:3].lower() == "no " else None
     if negated and not negated[1].strip(".!"):
@@ -135,8 +123,8 @@ def _order(text: str, actor: Actor, actors: Actors, game: Game) -> Order:
     if not found:
         raise ModtoolError(_no_such_ability(text, actor))
     ability, rest = found
-    word = "" if _is_name(rest, game) else fold(_COURTESY.sub("", rest))
-    if word in _NOBODY:
+    word = "" if _is_name(rest, game) else fold(_bare(rest))
+    if is_nobody(word):
         return Order(ability, declined=True)
     if has_enclosure(ability):
         raise ModtoolError(how_to_write(ability))
@@ -159,33 +147,28 @@ def _no_such_ability(text: str, actor: Actor) -> str:
 
 def _verb_in(text: str, abilities: Sequence[Ability]) -> tuple[Ability, str] | None:
     """The ability whose verb starts the text, and what follows. Own verbs go before synonyms."""
-    text = _LEAD_IN.sub("", text, count=1)
     team_first = sorted(abilities, key=lambda ability: not ability.team_kill)
     own = sorted(((ability, ability.verb) for ability in abilities), key=lambda pair: -len(pair[1]))
     synonyms = [(ability, word) for ability in team_first for word in ability.words]
-    for ability, verb in (*own, *synonyms):
-        if found := _verb_pattern(verb).match(text):
-            return ability, text[found.end() :].strip()
+    for words in after_leads(text):
+        for ability, verb in (*own, *synonyms):
+            if (rest := _after_verb(words, verb)) is not None:
+                return ability, rest
     return None
+
+
+def _after_verb(text: str, verb: str) -> str | None:
+    """The second word of "take out" or "lock up" may follow the name."""
+    if found := re.match(verb_pattern(verb), text):
+        return text[found.end() :].strip()
+    head, _, particle = verb.partition(" ")
+    split = particle in ("out", "up") and re.fullmatch(rf"{verb_pattern(head)} (.+) (?i:{particle})", _bare(text))
+    return split[1] if split else None
 
 
 def ability_named(text: str, actor: Actor) -> Ability | None:
     found = _verb_in(text, actor.abilities)
     return found[0] if found and not found[1] else None
-
-
-@cache
-def _verb_pattern(verb: str) -> re.Pattern[str]:
-    words = ["|".join(map(re.escape, _forms(word))) for word in re.split(r"[\s-]+", verb.strip()) if word]
-    return re.compile(r"(?<!\w)" + r"[ -]?".join(f"(?:{word})" for word in words) + r"(?!\w)", re.IGNORECASE)
-
-
-def _forms(word: str) -> Iterator[str]:
-    """Whether the role says "adore" or "adores", a player may write either, or "adoring"."""
-    for base in filter(None, {word, word.removesuffix("s"), word.removesuffix("es")}):
-        for stem in (base, base.removesuffix("e"), base + base[-1], re.sub("y$", "i", base)):
-            yield from (stem + ending for ending in ("es", "ed", "ing", "ion"))
-        yield from (base, f"{base}s")
 
 
 def _targets(text: str, ability: Ability, game: Game) -> tuple[str, ...]:
@@ -209,7 +192,7 @@ def _names_only(text: str, game: Game) -> str:
     if _is_name(text, game) and fold(text):
         return text
     if not any(text == seat.name for seat in game.state.seats):
-        text = _COURTESY.sub("", text).strip(_MARKS)
+        text = _bare(text)
     link = _LINK.match(text)
     return text[link.end() :] if link else text
 

@@ -16,6 +16,7 @@ from modtool.submissions.filed_messages import from_export, from_pasted
 from modtool.submissions.pasted import FiledMessage, pasted_messages
 from modtool.submissions.phpbb_export import export_start, exported_messages, refuse_if_resaved
 from modtool.submissions.quoted_text import quoted_part
+from modtool.submissions.quotes import unmarked
 from modtool.submissions.sent_times import date_order_of, sent_time, split_time
 from modtool.submissions.sheets import TypedLine, cells_of, sheet_lines, with_whole_cells
 from modtool.submissions.submission import Origin, Submission, identified, moderator_names, oldest_first
@@ -25,11 +26,10 @@ MAX_LINES = 2_000
 MAX_LINE = 1_000
 MAX_MESSAGES = 1_000
 
-_MARKUP = re.compile(r"\[/?(?:b|i|u|color|size|quote|code)(?:=[^\]]{0,40})?\]|\*\*|`", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*+>•–—]|\d{1,3}[.)]) +|@")
-_COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//).*|^#.*")
-# "Ann: ##vote Bob" is a command, and no comment.
-_COMMAND_SIGN = re.compile(r"^((?:[^#/: ]{0,40}[:,])? ?)#+(?=[^\W\d])")
+_COMMENT = re.compile(r"(?:^|\s)(?:#(?![\d#])|//).*|^#.*")
+# "Ann: #vote Bob" is a command, and no comment.
+_COMMAND_SIGN = re.compile(r"^((?:[^#/: ]{0,40}[:,])? ?)(?:#+|//)(?=[^\W\d])")
 _STAND_IN = '""'
 _HEADING = re.compile(r"\W*(?:(?:actions|votes|ballots)\W+(?:for )?)?(night|day|n|d) ?(\d{1,4})\W*(?:\w+s\W*)?", re.I)
 _HEADING_WITH_NOTE = re.compile(r"\W*(night|day) ?(\d{1,4})(?: \w+s)? ?(?:[(\[]|[-–—,] ).{0,60}", re.I)
@@ -138,7 +138,7 @@ def _plain_lines(lines: list[str], game: Game) -> Iterator[TypedLine]:
         # "Night 1 - Ann: protect Bob" is an action, and must not vanish as a heading.
         if not name_end and heading and not _names_a_player(line[heading.end(2) :], game):
             phase = int(heading[2]) if game.state.phase.startswith(heading[1].lower()) else phase
-        elif name_end or not _TITLE.fullmatch(_MARKUP.sub("", _COMMENT.sub("", line))):
+        elif name_end or not _TITLE.fullmatch(unmarked(_COMMENT.sub("", line))):
             text, time = _text_and_time(line[:name_end], line[name_end:], game)
             yield TypedLine(number, typed.strip(), text, time=time, phase=phase)
 
@@ -150,7 +150,7 @@ def _text_and_time(name: str, rest: str, game: Game) -> tuple[str, str]:
     rest = rest if not name and rest.startswith("#") else _COMMAND_SIGN.sub(r"\1", rest)
     # A name may look like markup or a comment. The dot stands in for it.
     rest = _without_comment("." + rest, game)[1:]
-    text, time = split_time(name + _MARKUP.sub("", rest))
+    text, time = split_time(name + unmarked(rest))
     return text.replace(_STAND_IN, letter, 1) if letter else text, time
 
 

@@ -1,11 +1,16 @@
 """The English that players put around an order. What is not listed here is asked about, so a gap costs a question."""
 
 import re
+from collections.abc import Iterator
 
 from modtool.words.agreeing import AGREEMENT
+from modtool.words.passing import WILL_NOT
+from modtool.words.signs import SIGN
 
 NAME = "[\ue000-\uf8ff]"  # a player's name, hidden behind one private character
 HOST = "\U000f0000"  # likewise a moderator's
+MARKS = " .!…,;:()=*_~\"'-–—"
+_MAX_LEADS = 12
 
 
 def _any(*phrases: str) -> re.Pattern[str]:
@@ -27,12 +32,13 @@ _THANKS = (
 )
 _CANCEL = r"(?:cancel|scratch|scrap|strike|forget|ignore|disregard|undo|withdraw|retract|remove|rescind)(?:l?ing)?"
 _PLEASE = r"(?:pretty )?please|pl[sz]|kindly"
-_I = r"(?:i|we)(?:'?ll|'?d|'?m|'re|'ve| will| shall| would| am| are| have)?"
+_I = r"(?:i|we)(?:['’]?ll|['’]?d|['’]?m|'re|'ve| will| shall| would| am| are| have)?"
 _PHASE = r"(?:night|day|n|d) ?\d{1,3}"
 _TONIGHT = rf"(?:for |on )?(?:tonight|tonite|today|this (?:night|time|round)|the night|now|{_PHASE})"
 _POWER = r"(?:(?:night )?(?:action|ability|power|role|order|submission)s?|shot|bullet)"
 _CHOICE = rf"(?:{_POWER}|target|choice|pick|move|answer|decision|ballot)"
-_MY = rf"(?:(?:my|our|the|this|that|tonight'?s|today'?s|final|new|last|previous|earlier|first|{_PHASE}) )"
+_MY = rf"(?:(?:my|our|the|this|that|tonight'?s|today'?s|final|new|{_PHASE}) )"
+_MY_OLD = rf"(?:{_MY}|(?:last|previous|earlier|first) )"
 _MESSAGE = r"(?:pm|dm|message|one)"
 _FILLER = r"ok(?:ay)?|k|alright|all right|right|well|so|and|um+|uh+|hm+|oh|ugh|eh|lol|haha|anyway|then|now|just|fine"
 
@@ -60,20 +66,36 @@ COURTESY = _any(
     rf"(?:here(?:'s| is) )?{_MY}*{_CHOICE}(?: {_TONIGHT})?|{_TONIGHT}",
     r"i'?ll (?:do|carry|perform|make) (?:it|the kill)(?: out)?(?: myself)?|sent from my [\w -]{1,30}",
 )
-ADDRESSING = _any(_HELLO, _THANKS, "sorry", "good luck")  # a name after these is no target
+OPENING = re.compile(rf"(?P<addressed>(?:{_HELLO} )?{_MODERATOR}|{_TONIGHT})|{_HELLO}", re.IGNORECASE)
+# Talk that is for the moderator, and bears on no order, has a topic and no word but these. None of them can point at
+# a player or an earlier order, refuse or set a condition, so a word that is missing here costs only a question.
+TOPIC = _words(
+    r"holidays? vacation away v/?la travel\w* trip abroad offline busy sick ill unwell exams? work(?:ing)? school "
+    r"internet wi-?fi laptop computer phone access around online available back_(?:on|by|in) weekend late "
+    r"deadline extension time_?zone starts? ends? questions? flavou?r story thread forum replace_me replacement "
+    r"birthday christmas how_are_you"
+)
+EVERYDAY = _words(
+    r"(?:won'?t|not|can'?t)_be ^(?:when|what|how|where)(?:'s)?(?=.*\?) i(?:'?m|'ll|'ve)? am is are will may might be "
+    r"been have has get got can could does going a an the this my your of on in at to for from until till and so "
+    r"just fyi btw heads_up quick very really bit little few couple all more next long limited down broken great "
+    r"nice love happy sorry time game days? nights? weeks? hours? today tonight tomorrow "
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day \d+(?:st|nd|rd|th|[ap]m)?"
+)
 # Before an order, these say that it takes the place of what came before.
 CHANGE = _any(
-    r"(?:(?:no )?wait(?: no(?= (?!action|one|kill|lynch|vote)))?|no(?=,)|nope|actually|instead|oops|whoops|edit|ebwop)",
-    r"correction|update|on (?:second thoughts?|reflection)|change of (?:plans?|heart|mind)|you know what|i meant?",
+    r"no wait|wait no(?= (?!action|one|kill|lynch|vote))|no(?=,)|nope|actually|instead|edit|ebwop",
+    r"(?P<cry>wait|oops|whoops|you know what)",  # which may as well be said to the player who is named next
+    r"correction|update|on (?:second thoughts?|reflection)|change of (?:plans?|heart|mind)|i meant?",
     rf"(?:{_I} )?changed? (?:my|our) minds?|make (?:it|that)",
 )
 # "Never mind" points at whatever was said last. "Cancel my action" says what it means.
 TAKE_BACK = _any(
     r"never ?mind(?: that)?|nvm|nm|(?:i )?take (?:it|that) back",
-    rf"{_CANCEL} (?:that|it|this|the above|{_MY}+{_MESSAGE})",
+    rf"{_CANCEL} (?:that|it|this|the above|{_MY_OLD}+{_MESSAGE})",
     r"cancel|withdrawn?|disregard",
 )
-WITHDRAWAL = _any(rf"{_CANCEL} {_MY}*(?:{_CHOICE}|vote)")
+WITHDRAWAL = _any(rf"{_CANCEL} {_MY_OLD}*(?:{_CHOICE}|vote)")
 # Words that lead up to an order and add nothing to it.
 LEAD = _any(
     _HELLO,
@@ -82,22 +104,24 @@ LEAD = _any(
     _FILLER,
     _TONIGHT,
     rf"{_I}(?: think| guess| suppose)?|imma|let'?s|let me|also|sorry|yes|yeah|definitely|still",
-    r"(?:would )?(?:like|love|want|wish|going|choose|decided|have) to|gonna|wanna|be(?= \w+ing)|go ahead and|will",
+    r"(?:would )?(?:like|love|wants?|wish|going|chooses?|decided|have) to|gonna|wanna|go ahead and|will",
+    r"(?:be|is)(?= \w+ing)",
 )
+_SIGN = re.compile(SIGN)
 # Words after which a name alone is the target.
 CHOOSING = _any(
     rf"{_MY}*{_CHOICE}(?: {_TONIGHT})?(?: is(?: to)?| will be|(?= ?[:=-]))",
     rf"(?:us(?:e|ing)|put(?:ting)?) {_MY}*{_POWER} (?:on|to)",
     r"(?:choos(?:e|ing)|pick(?:ing)?|select|target(?:ing)?|go(?:ing)? (?:with|for))",
 )
-TAIL = re.compile(
-    rf"[ ,]+(?:{_PLEASE}|{_THANKS}|{_TONIGHT}|{_MODERATOR}|for me|again|then|too|as well|lol|i guess|it is"
+_TAIL = re.compile(
+    rf"[ ,]+(?:{_PLEASE}|{_THANKS}|{_TONIGHT}|{_MODERATOR}|for me|it is|(?P<aside>again|then|too|as well|lol|i guess)"
     rf"|(?P<change>instead|after all|actually|(?:instead of|rather than|(?:and )?not) {NAME}))$",
     re.IGNORECASE,
 )
 # Each is rewritten in the plain form that the games read. The first also marks a change.
 MOVING = re.compile(
-    rf"(?:chang|switch|mov)(?:e|ing)?(?: it| that| {_MY}+(?:{_CHOICE}|(?P<verb>\w+)))?"
+    rf"(?:chang|switch|mov)(?:e|ing)?(?: it| that| {_MY_OLD}+(?:{_CHOICE}|(?P<verb>\w+)))?"
     rf"(?: from {NAME})?(?: over)? to (?=\S)",
     re.IGNORECASE,
 )
@@ -105,34 +129,25 @@ VERB_AS_NOUN = re.compile(
     rf"(?:us(?:e|ing) |put(?:ting)? )?{_MY}+(?P<verb>\w+)(?: {_TONIGHT})?(?: (?:is|goes)(?: on| to| for)?| on|:) ",
     re.IGNORECASE,
 )
-_WILL_NOT = r"(?:won'?t(?: be)?|not(?: going to| gonna)?|don'?t(?: want to)?|do not(?: want to)?|rather not)"
-NO_ACTION = _any(
-    rf"{_WILL_NOT} (?:act(?:ing)?|do(?:ing)? anything|(?:us|tak|submitt?)(?:e|ing)? (?:my |an |any )?{_POWER})",
-    rf"(?:hold|sav|keep|holster)(?:e|ing)? my {_POWER}|hold(?:ing)? fire|sit(?:ting)? (?:this one |tonight )?out",
-    r"stay(?:ing)? (?:in|home|at home|put)|passing|skipping|idling|holstering|doing nothing",
-)
-DECLINING = re.compile(rf"{_WILL_NOT} (?P<verb>\w+)(?: (?:for )?any(?:one|body))?", re.IGNORECASE)
+DECLINING = re.compile(rf"(?:{WILL_NOT} |no[ -]?)(?P<verb>\w+)(?: (?:for )?any(?:one|body))?", re.IGNORECASE)
 
 # Wherever they stand, these make an order less than a plain one.
 DOUBT = _words(
     r"if unless when whenever otherwise else depending depends provided providing assuming suppose_that case until "
     r"as_long_as should whether fallback failing back-?up_(?:target|choice|plan) plan_b second_choice tomorrow next "
-    r"later future yesterday last_night said says told tells wrote asked asks suggest\w* wants example e\.g "
+    r"later future last_night said says told tells wrote asked asks suggest\w* wants example e\.g "
     r"hypothetically ignore disregard jok\w+ kidding jk_lol pretend\w* fake\w* draft placeholder not_final "
-    r"cancel\w* withdraw\w* remov\w+ retract\w* undo old previous\w* option"
+    r"cancel\w* withdraw\w* remov\w+ retract\w* undo old previous\w* option "
+    r"perhaps possibly thinking leaning considering tempted unsure not_sure either or originally planned almost nah "
+    r"won'?t cannot wouldn'?t shouldn'?t except"
 )
-# These do so in the order's own sentence, or after it.
-HEDGE = _words(
-    r"maybe perhaps might may could probably possibly thinking leaning considering tempted unsure sure either or "
-    r"was were originally planned almost not never no nah don'?t won'?t can'?t cannot wouldn'?t shouldn'?t except but"
-)
+# So do these, but in an opinion they are about the player: "he is probably not lying".
+HEDGE = _words(r"probably maybe might may could not never no don'?t can'?t yesterday")
 SECOND_THOUGHT = _words(
     r"actually wait instead rather though however change\w* scratch forget leave hold back other "
     r"someone somebody anyone nobody alone mistake wrong bad_idea mind jk pick choice target"
 )
-NARRATION = _words("was were but")  # harmless in an earlier sentence: "Work was mad."
 ADDING = _words("also too as_well")
-AMENDING = _words("also too as_well instead_of rather_than not from")
 PAST = re.compile(r"\b(?:i|we)(?:'ve| have| had)?(?: already| just)? (?!need|decided|changed)\w+ed\b", re.IGNORECASE)
 # How a reason for the choice begins.
 REASON = _any(
@@ -141,6 +156,28 @@ REASON = _any(
     r"his|her|their|(?:just |it'?s )?(?:a |my )?(?:gut|hunch)",
     r"i (?:don'?t )?(?:trust|suspect|like|believe)|i (?:want|need) to know",
 )
-# In a reason these are about the target, and take nothing from the order.
-OPINION = _words(r"probably maybe might may could was were pretty_sure not never no don'?t can'?t yesterday")
 PHASE = re.compile(r"\b(?P<kind>night|day|n|d) ?(?P<number>\d{1,3})\b", re.IGNORECASE)
+
+
+def after_lead(text: str) -> str | None:
+    """What follows the first sign or words that add nothing, if it begins with any."""
+    lead = _SIGN.match(text) or LEAD.match(text)
+    return text[lead.end() :].lstrip(MARKS) if lead else None
+
+
+def after_leads(text: str) -> Iterator[str]:
+    """The text, and then what is left of it as each lead-in is taken off."""
+    rest: str | None = text
+    for _ in range(_MAX_LEADS):
+        if rest:
+            yield rest
+            rest = after_lead(rest)
+
+
+def without_tail(text: str) -> tuple[str, set[str | None]]:
+    """The words without a closing "please" or "tonight", and the kinds taken off: a "change", an "aside", or None."""
+    kinds = set()
+    while tail := _TAIL.search(text):
+        text = text[: tail.start()]
+        kinds.add(tail.lastgroup)
+    return text, kinds

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 _QUOTE_TAG = re.compile(r"\[(/?)quote(?:[= ](?:\"[^\"\n]{0,80}\"|[^\]\n]){0,200}?)?\]", re.IGNORECASE)
 _STRUCK_OUT = re.compile(r"\[(s|strike|del)\].{0,500}?\[/\1\]|~~.{1,500}?~~", re.IGNORECASE | re.DOTALL)
-_MARKUP = re.compile(
-    r"\[/?(?:b|i|u|color|size|font|code|center|list|spoiler|\*)(?:=[^\]\n]{0,40})?\]|\*\*|`", re.IGNORECASE
+FORMATTING = re.compile(
+    r"\[/?(?:b|i|u|colou?r|size|font|code|center|list|spoiler|highlight|\*)(?:=[^\]\n]{0,40})?\]"
+    r"|</?(?:b|i|u|em|strong)>|\*\*|`",
+    re.IGNORECASE,
 )
 # How phpBB, MyBB, XenForo and SMF head a quote on the page. Once copied, nothing shows where it ends.
 _QUOTE_HEAD = re.compile(
@@ -29,13 +31,18 @@ class SortedWords:
 
 def sorted_words(text: str, is_moderator: Callable[[str], bool]) -> SortedWords:
     untagged, tagged, is_closed = _split_at_tags(text)
-    lines = [" ".join(line.split()) for line in _MARKUP.sub("", _STRUCK_OUT.sub("", untagged)).split("\n")]
+    lines = [" ".join(line.split()) for line in FORMATTING.sub("", _STRUCK_OUT.sub("", untagged)).split("\n")]
     marked = [line.lstrip("> ") for line in lines if _is_marked(line)]
     lines = ["" if _is_marked(line) else line for line in lines]
     own, copied, is_clear = _split_at_head(lines, is_moderator)
-    quoted = "\n".join([_MARKUP.sub("", tagged), *marked, *copied]).strip()
+    quoted = "\n".join([FORMATTING.sub("", tagged), *marked, *copied]).strip()
     problem = None if is_closed and is_clear else "it is not clear where its quote ends"
     return SortedWords("\n".join(filter(None, own)), quoted, bool(copied), problem)
+
+
+def unmarked(line: str) -> str:
+    """Without its formatting, and without the tags of a quote."""
+    return FORMATTING.sub("", _QUOTE_TAG.sub("", line))
 
 
 def _is_marked(line: str) -> bool:

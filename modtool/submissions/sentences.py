@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.submissions.phrases import COURTESY, DOUBT, HOST, NAME, SECOND_THOUGHT
+from modtool.submissions.phrases import COURTESY, DOUBT, EVERYDAY, HOST, MARKS, NAME, SECOND_THOUGHT, TOPIC
 from modtool.votes.english import COMMON
 from modtool.votes.names import fold, match_name
 
@@ -22,7 +22,8 @@ _CLAUSE_GAP = re.compile(
 )
 _REQUEST = re.compile(r"\b(?:can|could|may) (?:i|we) please ([^.!?\n]*)\?", re.IGNORECASE)
 _BULLET = re.compile(r"^(?:[-*•~–—_#/]+|\d{1,2}[.)] ) ?", re.MULTILINE)
-MARKS = " .!…,;:()=*_~\"'-–—"
+# The forum has left it as typed, and it is no formatting, so its name is a word: "[kill]Dan[/kill]", "[kill=Dan]".
+_TAG = re.compile(r"\[/[a-z]{1,20}\]|\[([a-z]{1,20})(?:=([^\[\]\n]{0,60}))?\]", re.IGNORECASE)
 
 
 class HiddenNames:
@@ -73,7 +74,8 @@ def _whole(name: str) -> re.Pattern[str]:
 
 
 def sentences_of(hidden: str) -> list[str]:
-    text = _RUNS_ON.sub(" ", _BULLET.sub("", _FACE.sub(". ", _REQUEST.sub(r"\1.", hidden))))
+    text = _REQUEST.sub(r"\1.", _TAG.sub(r" \1 \2 ", hidden))
+    text = _RUNS_ON.sub(" ", _BULLET.sub("", _FACE.sub(". ", text)))
     sentences = (" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text))
     return [sentence for sentence in sentences if sentence.strip(MARKS)]
 
@@ -90,7 +92,7 @@ def clauses_of(sentence: str) -> Iterator[tuple[int, int]]:
 def is_courtesy(clause: str, names: HiddenNames) -> bool:
     """A greeting, thanks, a signature and the like."""
     clause = re.sub(r"(?i)^(?:and|&) ", "", clause.strip(MARKS))
-    if names.is_sender(re.sub(r"(?i)^(?:this is|it'?s|from) | here$", "", clause)):
+    if names.is_sender(re.sub(r"(?i)^(?:this is|it'?s|from|i'?m|i am) | here$", "", clause)):
         return True
     _, _, thanked_for = clause.partition(" for ")
     if DOUBT.search(thanked_for) or SECOND_THOUGHT.search(thanked_for):
@@ -98,6 +100,14 @@ def is_courtesy(clause: str, names: HiddenNames) -> bool:
     return all(COURTESY.fullmatch(part) for part in re.split(r"(?i) (?:and|&) ", clause)) or bool(
         COURTESY.fullmatch(clause) and " and " not in thanked_for
     )
+
+
+def is_chat(sentence: str, names: HiddenNames) -> bool:
+    """Whether each word is courtesy or everyday talk on some topic that is no order: "I'll be on holiday"."""
+    clauses = (sentence[start:end] for start, end in clauses_of(sentence))
+    said = " ".join(clause for clause in clauses if not is_courtesy(clause, names))
+    rest = EVERYDAY.sub("", TOPIC.sub("", said)).strip(f"{MARKS}?")
+    return bool(TOPIC.search(said)) and not rest and not names.players_in(said)
 
 
 def is_all_courtesy(sentence: str, names: HiddenNames) -> bool:

@@ -10,7 +10,9 @@ from modtool.game.events.phases import Phase
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.order import ANY_TIME, Order, When, order
-from modtool.votes.names import match_name
+from modtool.submissions.sentences import HiddenNames
+from modtool.votes.name_rules import Fit
+from modtool.votes.names import Match, match_name
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ class Submission:
     names_phase: bool = False  # its source says that it is for this day or night
     names_round: bool = False  # its source holds nothing from an earlier round of One Night
     problem: str | None = None  # why it cannot count, whatever it says
-    seat: Seat | None = None  # this and `by_moderator` are filled in by `identified`
+    seat: Seat | None = None  # this and the next two are filled in by `identified`
+    is_misnamed: bool = False  # it looks like a player's line, but it is not clear whose
     by_moderator: bool = False
 
     @property
@@ -93,11 +96,18 @@ def identified(submission: Submission, game: Game) -> Submission:
     try:
         seat = sure_seat(sender, game)
     except ModtoolError as doubt:
-        return replace(submission, problem=str(doubt))
+        is_near = bool(match_name(sender, game.state.seats).candidates)
+        is_misnamed = bool(submission.text) and (is_near or names_a_player(submission.text, game))
+        return replace(submission, problem=str(doubt), is_misnamed=is_misnamed)
     if seat.replaced and not match_name(sender, [replace(seat, replaced=())]).sure:
         problem = f"{sender} was replaced by {seat.name}. If it should stand, put it under that name"
         return replace(submission, problem=problem)
     return replace(submission, seat=seat)
+
+
+def names_a_player(text: str, game: Game) -> bool:
+    names = HiddenNames(game, None)
+    return bool(names.players_in(names.hide(text)))
 
 
 def moderator_names(game: Game) -> set[str]:
@@ -115,10 +125,23 @@ def sure_seat(typed: str, game: Game) -> Seat:
         raise ModtoolError("a name is missing")
     match = match_name(typed, game.state.seats)
     if match.seat and match.sure:
+        if stray := _stray_word(typed, match):
+            raise ModtoolError(f'"{stray}" is no part of the name {match.seat.name}')
         return match.seat
     if match.seat:
         raise ModtoolError(f'"{typed}" may be {match.seat.name}, but that is a guess: write the name out')
     raise ModtoolError(match.reason + (": write the name out" if match.candidates else ""))
+
+
+def _stray_word(typed: str, match: Match) -> str | None:
+    """Names are matched loosely, so a short word or a question mark beside a long one could pass for a slip."""
+    words = typed.split()
+    if match.fit == Fit.EXACT:
+        return None
+    if "?" in typed and not any("?" in name for name in match.candidates[0].all_names):
+        return "?"
+    is_loose = match.fit == Fit.LIKELY and len(words) > 1
+    return next((word for word in words if is_loose and not match_name(word, match.candidates).seat), None)
 
 
 def oldest_first(submissions: Iterable[Submission]) -> list[Submission]:

@@ -79,8 +79,8 @@ class Verdicts:
             except NoOrder as why:
                 self._give(submission, "ignored", str(why))
             except ModtoolError as refusal:
-                seat = submission.seat if submission.problem and submission.is_message else None
-                is_harmless = seat and seat.alive and not can_act(seat)
+                seat = submission.seat if submission.is_message or not submission.problem else None
+                is_harmless = seat and not isinstance(refusal, Disallowed) and not can_act(seat)
                 self.refuse(submission, Disallowed(str(refusal), PASSED_ON) if is_harmless else refusal)
 
     def wording(self, submission: Submission, grammar: Grammar, game: Game) -> OrdersFound:
@@ -118,7 +118,7 @@ class Verdicts:
         unclear = [
             f"{one.origin.title} is not clear, and could change the night. Correct it or remove it."
             for one in self._unclear.values()
-            if not one.question and (not self._is_overtaken(one) if one.seat else anyone_silent)
+            if not one.question and (not self._is_overtaken(one) if one.seat else anyone_silent or one.is_misnamed)
         ]
         return [*(one.question for one in self.submissions if one.question), *unclear]
 

@@ -8,7 +8,8 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.submissions import phrases
 from modtool.submissions.clauses import Clause, ClauseReader, Grammar
-from modtool.submissions.sentences import MARKS, HiddenNames, is_all_courtesy, sentences_of
+from modtool.submissions.phrases import MARKS
+from modtool.submissions.sentences import HiddenNames, is_all_courtesy, sentences_of
 from modtool.submissions.submission import Submission
 
 MAX_OWN_WORDS = 2_000  # characters of the sender's own, in a message that is searched for orders
@@ -90,10 +91,12 @@ class _WordingReader:
             raise ModtoolError(f'a line in it starts with "{speaker}:", but a message speaks for its sender alone')
         if verbatim := self._verbatim():
             return OrdersFound((verbatim,), verbatim)
-        clauses = self._with_subject(self._clauses(self.submission.text))
+        body = list(self.reader.clauses(self.submission.text))
+        clauses = self._with_subject([clause for clause in body if clause.kind != "chat"])
         if not clauses:
             self._require_plain_thanks()
-            raise NoOrder("it asks for nothing")
+            chat = self.names.show(" ".join(clause.words for clause in body))
+            raise NoOrder(f'it holds no order, but says "{chat[:200]}"' if chat else "it asks for nothing")
         deciding = [clause for clause in clauses if clause.kind not in ("remark", "change")]
         if not deciding:
             raise self._unreadable(clauses)
@@ -119,12 +122,12 @@ class _WordingReader:
         return lines[0] if len(lines) == 1 and self.grammar.is_verbatim(lines[0]) else None
 
     def _clauses(self, text: str) -> list[Clause]:
-        sentences = sentences_of(self.names.hide(text))
-        return [clause for number, sentence in enumerate(sentences) for clause in self.reader.clauses(sentence, number)]
+        return [clause for clause in self.reader.clauses(text) if clause.kind != "chat"]
 
     def _with_subject(self, body: list[Clause]) -> list[Clause]:
         """A subject is mostly a title. It counts if it holds an order or a condition, or if it is all there is."""
-        subject = [replace(clause, sentence=-1) for clause in self._clauses(self.submission.subject)]
+        words = without_title(self.submission.subject, self.game)
+        subject = [replace(clause, sentence=-1) for clause in self._clauses(words)]
         return [*(clause for clause in subject if not body or self._is_more_than_title(clause)), *body]
 
     def _is_more_than_title(self, clause: Clause) -> bool:
@@ -152,7 +155,10 @@ class _WordingReader:
             raise self._doubt(clause)
         if clause.kind == "order" and self.grammar.is_verbatim(self.names.show(clause.order)):
             raise ModtoolError("it is not clear which of its words belong to the action")
-        if clause.is_name and any(other.kind == "remark" for other in (*before, *after)):
+        changes = clause.changes or any(other.kind != "order" for other in before)
+        has_remarks = any(other.kind == "remark" for other in (*before, *after))
+        # "Actually, Cat" borrows the verb of the order that it changes.
+        if clause.is_name and (has_remarks or (changes and not (orders or self.earlier))):
             raise ModtoolError(f'it does not say what is to be done with "{self.names.show(clause.words)}"')
         if clause.kind != "remark":
             return
@@ -161,23 +167,17 @@ class _WordingReader:
             raise self._doubt(clause)
 
     def _is_preamble(self, remark: Clause, order: Clause) -> bool:
-        """Much may be said before an order. But another player's name, outside an opinion, may be a second order."""
+        """Talk may come before an order. But a label says something of it, and a name may be a second order."""
         words = remark.words
-        if phrases.DOUBT.search(words) or self.grammar.has_verb(words):
+        if remark.leads_on or phrases.DOUBT.search(words) or self.grammar.has_verb(words):
             return False
-        if phrases.REASON.match(words):
-            words = phrases.OPINION.sub("", words)
-        elif self.names.players_in(words) - self.names.players_in(order.order):
-            return False
-        if remark.sentence != order.sentence:
-            words = phrases.NARRATION.sub("", words)
-        return not phrases.HEDGE.search(words)
+        others = self.names.players_in(words) - self.names.players_in(order.order)
+        return bool(phrases.REASON.match(words)) or not (others or phrases.HEDGE.search(words))
 
     def _is_reason(self, remark: Clause, orders: list[Clause]) -> bool:
         """After an order, only an opinion of its target is let pass: anything else may go back on it."""
-        words = phrases.OPINION.sub("", remark.words)
-        cues = (phrases.DOUBT, phrases.HEDGE, phrases.SECOND_THOUGHT)
-        if not phrases.REASON.match(remark.words) or "?" in words or any(cue.search(words) for cue in cues):
+        words, cues = remark.words, (phrases.DOUBT, phrases.SECOND_THOUGHT)
+        if not phrases.REASON.match(words) or "?" in words or any(cue.search(words) for cue in cues):
             return False
         targets = self.names.players_in(orders[-1].order) if orders else set()
         return not self.grammar.has_verb(words) and self.names.players_in(words) <= targets
@@ -203,8 +203,13 @@ class _WordingReader:
             raise ModtoolError("it names more players than its order takes")
         orders, gone = (tuple(self.names.show(clause.order) for clause in kept) for kept in (standing, dropped))
         words = " / ".join(self.names.show(clause.words) for clause in standing)
-        amends = bool(self.earlier) and any(phrases.AMENDING.search(clause.words) for clause in standing)
+        amends = bool(self.earlier) and any(map(self._amends, standing))
         return OrdersFound(orders, words, gone, takes_back=cancelled is not None and not dropped, amends=amends)
+
+    def _amends(self, clause: Clause) -> bool:
+        """It adds to an order, or names the player whom it puts aside: "Eve instead of Dan"."""
+        aside = self.names.players_in(clause.words) - self.names.players_in(clause.order)
+        return bool(phrases.ADDING.search(clause.words) or aside - {seat.key for seat in [self.names.sender] if seat})
 
     def _meaning(self, clause: Clause) -> object:
         return self.grammar.read(self.names.show(clause.order))

@@ -3,46 +3,51 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.submissions.submission import sure_seat
+from modtool.words.endings import has_any, verb_pattern
+from modtool.words.passing import PASS
 
 NOTHING = "nothing"
-_NOTHING = ("no action", "nothing", "nobody", "no one", "none", "pass", "passes", "skip", "idle")
-_FILLERS = "and|then|at|with|to|on|of|for|the|my|own|i|will|do|does|please|cards?|guns?|bullets?|players?"
-_GAP = rf"['’]s(?!\w)|(?<!\w)(?:{_FILLERS})(?!\w)|[,;:&+.#!()]"
+# These join an order's words, so none but "the" can begin it.
+_FILLERS = "and|then|at|with|to|on|of|for|my|own|please|cards?|guns?|bullets?|players?"
+_GAP = rf"['’]s(?!\w)|(?<!\w)(?:the|(?P<filler>{_FILLERS}))(?!\w)|[,;:&+.#!()]"
 
 Word = Seat | str | int
+Spellings = Mapping[str, Iterable[str]]
 
 
-def has_any(text: str, spellings: Iterable[Iterable[str]]) -> bool:
-    forms = "|".join(re.escape(form) for words in spellings for word in words for form in (word, _ing(word)))
-    return re.search(rf"(?<!\w)(?:{forms})(?:e?d)?(?!\w)", text, re.IGNORECASE) is not None
+def has_verb(text: str, verbs: Spellings) -> bool:
+    return has_any(text, (word for words in verbs.values() for word in words))
 
 
-def _ing(verb: str) -> str:
-    doubles = re.fullmatch(r"[^aeiou]+[aeiou][bpt]", verb)  # robbing, swapping, putting
-    return f"{verb + verb[-1] if doubles else verb.removesuffix('e')}ing"
-
-
-def words_of(text: str, game: Game, vocabulary: Mapping[str, Iterable[str]]) -> list[Word]:
-    """Players, numbers and the vocabulary's keys, in order. Any other word must be a sure nickname."""
-    keys = {spelling: key for key, spellings in {**vocabulary, NOTHING: _NOTHING}.items() for spelling in spellings}
-    keys = {**{_ing(word): key for word, key in keys.items() if len(word) > 2}, **keys}
+def words_of(text: str, game: Game, verbs: Spellings, others: Spellings) -> list[Word]:
+    """Players, numbers, and the keys of the verbs and other words, in order. All else must be a sure nickname."""
+    spelt = [("pass", PASS, NOTHING)]
+    spelt += [(word, verb_pattern(word), key) for key, words in verbs.items() for word in words]
+    spelt += [(word, re.escape(word), key) for key, words in others.items() for word in words]
     names = {" ".join(name.split()) for seat in game.state.seats for name in seat.present_names}
-    known = "|".join(map(re.escape, sorted({*keys, *names}, key=len, reverse=True)))
+    longest_first = sorted([*spelt, *((name, re.escape(name), "") for name in names)], key=lambda one: -len(one[0]))
+    known = "|".join(form for _, form, _ in longest_first)
     pattern = rf"(?<!\w)(?P<known>{known})(?!\w)|(?<!\w)(?P<number>\d{{1,3}})(?!\w)|{_GAP}|$"
     text, end = " ".join(text.split()), 0
     words: list[Word] = []
     for found in re.finditer(pattern, text, re.IGNORECASE):
         if nickname := text[end : found.start()].strip(" -–@\"'"):
             words.append(sure_seat(nickname, game))
-        end, typed = found.end(), (found["known"] or "").casefold()
+        end, typed = found.end(), found["known"] or ""
+        key = next((key for _, form, key in spelt if typed and re.fullmatch(form, typed, re.IGNORECASE)), None)
         # A player may be called Fire or Rob: that is the verb only where the verb stands.
-        if typed in keys and not (words and typed in map(str.casefold, names)):
-            words.append(keys[typed])
+        if key is not None and not (words and typed.casefold() in map(str.casefold, names)):
+            words.append(key)
         elif typed:
-            words.append(sure_seat(found["known"], game))
+            words.append(sure_seat(typed, game))
         elif found["number"]:
             words.append(int(found["number"]))
+        elif found["filler"] and not words:
+            raise ModtoolError(f'it has no verb before "{found["filler"]}"')
+        elif found[0].casefold() in ("and", "&") and found.end() == len(text):
+            raise ModtoolError("it breaks off")
     return words

@@ -6,11 +6,15 @@ from modtool.words.endings import forms_of
 
 _VERBS = ("pass", "skip", "idle", "holster", "abstain", "sleep")
 _FORMS = sorted(form for verb in _VERBS for form in forms_of(verb) if not form.endswith(("ed", "ion")))
+_POWER = r"(?:my |an |any )?(?:(?:night )?(?:action|ability|power|role)s?|shot|bullet)"
 
+WILL_NOT = r"(?i:won'?t(?: be)?|not(?: going to| gonna)?|do(?:es)?(?:n'?t| not)(?: want to)?|rather not)"
 NOBODY = r"(?i:no[ -]?(?:body|one)|none)"  # in the place of a name
 PASS = (  # in the place of a whole order
-    rf"(?i:{'|'.join(reversed(_FORMS))}|abstention|(?:do(?:es|ing)? ?)?nothing|do(?:es)? not act"
-    rf"|(?:tak(?:es?|ing) )?no[ -]?(?:night ?)?actions?|stay(?:s|ing)? (?:in|(?:at )?home|put)|{NOBODY})"
+    rf"(?i:{'|'.join(reversed(_FORMS))}|abstention|(?:do(?:es|ing)? ?)?nothing|{NOBODY}"
+    r"|(?:tak(?:es?|ing) )?no[ -]?(?:(?:night ?)?actions?|shot)|stay(?:s|ing)? (?:in|(?:at )?home|put)"
+    rf"|{WILL_NOT} (?:act(?:ing)?|do(?:ing)? anything|(?:us|tak|submitt?)(?:e|ing)? {_POWER})"
+    rf"|(?:hold|sav|keep|holster)(?:e|ing)? {_POWER}|hold(?:ing)? fire|sit(?:ting)? (?:this one |tonight )?out)"
 )
 
 

@@ -163,3 +163,29 @@ def test_the_night_is_resolved_and_stored_once_for_a_batch_of_pms(game, monkeypa
         monkeypatch.setattr(module, name, lambda *given, real=real, name=name: (calls.append(name), real(*given))[1])
     auto(game)
     assert calls == ["keep", "night_report"] and {one.outcome for one in kept_messages(game.opened)} == {"answered"}
+
+
+@pytest.mark.parametrize("line", ["Anne: investigate Cat", "Zorro: investigate Cat", "Dna kill Cat"])
+def test_a_moderators_line_with_a_mistyped_name_holds_the_night(game, line):
+    start(game, "night")
+    for name, order in {"Ann": "investigate Dan", "Bob": "protect Ann", "Dan": "kill Eve"}.items():
+        game.write_to_mod(name, order)
+    tell(game, line)
+    auto(game)
+    assert f'"{line}" cannot count' in heard(game)
+    game.clock.advance(days=3)
+    auto(game)
+    assert not dead(game) and f'1. Leave out "{line}"' in heard(game)
+    tell(game, "1")
+    auto(game), auto(game)
+    assert dead(game) == ["Eve"]
+
+
+def test_chat_is_passed_on_and_the_night_ends(game):
+    start(game, "night")
+    game.write_to_mod("Dan", "kill Eve")
+    game.write_to_mod("Dan", "I'll be on holiday")
+    auto(game)
+    game.clock.advance(days=3)
+    auto(game)
+    assert "I'll be on holiday" in heard(game) and dead(game) == ["Eve"]

@@ -60,7 +60,7 @@ def test_ending_a_night_by_hand_does_not_overtake_an_order_to_the_host(game, ord
     [
         ("Bob: protect Eve\nclose night", "close night", []),
         ("close night\nBob: protect Eve\nThanks, Boss", "close night", []),
-        ("Bob: protect Eve\nDna: kill Cat", "Dna: kill Cat", []),
+        ("Bob: protect Eve\nPS: good night", "PS: good night", []),
         ("extend 2 hours\nclose night", "close night", ["Eve"]),
         ("status\npause", "pause", ["Eve"]),
     ],

@@ -229,3 +229,22 @@ def test_a_player_who_died_and_replaced_in_acts_for_the_living_seat(game):
     auto(game)
     assert "you protect Cat" in game.received("Ann")[-1]
     assert game.modtool.json("night", "--inbox")["deaths"] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "victims"),
+    [
+        ("Hi Mod,\n## Shoot Eve\nThanks, Ann", ["Eve"]),
+        ("Eve", []),
+        ("I'm sorry Eve", []),
+        ("eliminate Eve", []),
+        ("shoot Eve?", []),
+        ("What a mess. Shoot Eve", []),
+    ],
+)
+def test_only_a_plain_order_by_day_is_carried_out_and_the_rest_is_passed_on(game, words, victims):
+    start(game, players=DAY_VIGILANTE)
+    game.write_to_mod("Ann", words)
+    auto(game)
+    assert dead(game) == victims
+    assert any("From Ann" in text for text in game.received("Boss")) == (not victims)

@@ -15,20 +15,20 @@ from modtool.variants.one_night.play import NightSoFar
 from modtool.variants.one_night.repeats import as_recorded, not_yet_read, sent_again
 from modtool.variants.one_night.steps import WakeStep
 from modtool.variants.one_night.table import CENTER, CENTER_WOLF, CardTable
-from modtool.variants.words import NOTHING, Word, has_any, words_of
+from modtool.variants.words import NOTHING, Word, has_verb, words_of
 
 _VERBS = {
-    verb: (verb, f"{verb}s", *others)
-    for verb, *others in map(
+    words[0]: words
+    for words in map(
         str.split,
         (
-            "shield protect guard", "copy copies", "peek", "convert", "view see sees look looks check checks",
-            "inspect investigate investigates", "rob steal steals", "place put puts", "swap switch switches exchange",
-            "shift move moves rotate", "take drink drinks", "reveal flip flips", "give curate", "show",
+            "shield protect guard", "copy", "peek", "convert", "view see look check", "inspect investigate",
+            "rob steal", "place put", "swap switch exchange", "shift move rotate", "take drink", "reveal flip",
+            "give curate", "show",
         ),
     )
 }  # fmt: skip
-_WORDS = _VERBS | {
+_WORDS = {
     CENTER: ("center", "centre", "middle"),
     CENTER_WOLF: ("center.wolf", "center wolf", "centre wolf"),
     LEFT: ("left",),
@@ -75,7 +75,8 @@ class RoundAnswers(OpenNight):
         if old := ", ".join(str(one.origin.number) for one in submissions if one not in self._fresh):
             self.notes.append(f"Read in an earlier round: line {old}. To send the same again, add it again.")
         self.notes += [f"{one.origin.title} repeats an earlier round's. In this new file it counts." for one in again]
-        self.verdicts.take_each(self._take, lambda seat: any(turn.player == seat.key for turn in night.turns))
+        to_choose = {*(turn.player for turn in night.turns), *(player for player, _ in night.later)}
+        self.verdicts.take_each(self._take, lambda seat: seat.key in to_choose)
         unanswered = [turn for turn in night.turns if turn not in self.chosen]
         for order in self._loose:
             self._take_loose(order, unanswered)
@@ -105,7 +106,7 @@ class RoundAnswers(OpenNight):
 
     def _read(self, submission: Submission, seat: Seat) -> CardOrder:
         read = partial(_order, submission, seat, self.game, self.night.table)
-        wording = self.wording(submission, seat, Grammar(read, partial(has_any, spellings=_VERBS.values())))
+        wording = self.wording(submission, seat, Grammar(read, partial(has_verb, verbs=_VERBS)))
         self.require_in_time(submission, seat)
         if len(wording.orders) > 1:
             raise ModtoolError("it holds more than one choice. Give each a line of its own")
@@ -128,8 +129,11 @@ class RoundAnswers(OpenNight):
         if not legal:
             allowed = "; ".join(", ".join(option) for option in turns[0].options[:12])
             more = "; ..." if len(turns[0].options) > 12 else ""
-            refusal = Disallowed(f'"{turns[0].step.verb}" cannot take that. It can take: {allowed}{more}')
-            self.verdicts.refuse(order.submission, refusal)
+            # A card too many may be a word that was meant otherwise, so the order is not clear.
+            shapes = [_shape(option) for turn in turns for option in turn.options]
+            is_clear = len(order.targets) == 1 or not shapes or _shape(order.targets) in shapes
+            reason = f'"{turns[0].step.verb}" cannot take that. It can take: {allowed}{more}'
+            self.verdicts.refuse(order.submission, Disallowed(reason) if is_clear else ModtoolError(reason))
             return
         if order.targets:  # of two cards that do the same, the one that has no choice yet
             legal = [min(legal, key=lambda turn: turn in self.chosen)]
@@ -147,6 +151,10 @@ class RoundAnswers(OpenNight):
         return f"{order.verb or 'choose'} {targets}".strip() if order.targets else "take no action"
 
 
+def _shape(targets: Targets) -> list[bool]:
+    return [place.startswith(f"{CENTER}.") for place in targets]
+
+
 def form_of(turn: Turn) -> str:
     step = turn.step
     other = {"seer": " / view center N, center N", "village-idiot": " / shift right"}.get(step.name, "")
@@ -154,12 +162,12 @@ def form_of(turn: Turn) -> str:
 
 
 def _order(submission: Submission, seat: Seat, game: Game, table: CardTable, text: str) -> CardOrder:
-    words = [seat if word == "me" else word for word in words_of(text, game, _WORDS) if word != ""]
+    words = [seat if word == "me" else word for word in words_of(text, game, _VERBS, _WORDS) if word != ""]
     passes = "no" in words[:1] or NOTHING in words
     words = [word for word in words if word not in ("no", NOTHING)]
     verb = str(words.pop(0)) if words and words[0] in _VERBS else None
     targets = (SHOWN,) if verb == "show" and not passes else _targets(words, table)
-    if passes == bool(targets):
+    if passes == bool(targets) or any(word in _VERBS for word in words):
         raise ModtoolError('write a verb and its cards, such as "view Ann" or "view center 1", or write "no action"')
     if verb == "swap" and len(targets) == 2:  # "swap my card with Ann's" names the other card only
         targets = tuple(place for place in targets if place != seat.key) if seat.key in targets[:1] else targets

@@ -12,18 +12,11 @@ from modtool.roles.catalogue import MAFIA, team_of
 from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import PASSED_ON, Disallowed
-from modtool.variants.words import NOTHING, has_any, words_of
+from modtool.variants.words import NOTHING, has_verb, words_of
 
 FIRE, BOW_OUT, LOAD, HATE = "fire", "bow out", "load", "hate"
-_GOON_WORDS = {
-    LOAD: ("load", "loads", "target", "targets"),
-    HATE: ("hate", "hates", "hated", "trade", "trades", "exchange"),
-    "twice": ("twice", "x2"),
-}
-_TOWN_WORDS = {
-    FIRE: ("fire", "fires", "shoot", "shoots", "pull the trigger", "pulls the trigger", "pulling the trigger"),
-    BOW_OUT: ("bow out", "bows out", "bow-out", "bowing out", "bowout", "bow"),
-}
+_GOON_VERBS = {LOAD: ("load", "target"), HATE: ("hate", "trade", "exchange")}
+_TOWN_VERBS = {FIRE: ("fire", "shoot", "pull the trigger"), BOW_OUT: ("bow out", "bow")}
 
 
 @dataclass(frozen=True)
@@ -58,9 +51,7 @@ class GunOrders:
 
     def _take_trigger(self, submission: Submission, seat: Seat) -> None:
         read = partial(_trigger, self.game, seat)
-        wording = self.tonight.wording(
-            submission, seat, Grammar(read, partial(has_any, spellings=_TOWN_WORDS.values()))
-        )
+        wording = self.tonight.wording(submission, seat, Grammar(read, partial(has_verb, verbs=_TOWN_VERBS)))
         self.tonight.require_in_time(submission, seat)
         trigger, before = read(" ".join(wording.orders)), self.triggers.get(seat.key)
         self.triggers[seat.key] = trigger, submission
@@ -68,9 +59,7 @@ class GunOrders:
 
     def _take_plan(self, submission: Submission, seat: Seat) -> None:
         read = partial(_plan, self.game, seat, submission)
-        wording = self.tonight.wording(
-            submission, seat, Grammar(read, partial(has_any, spellings=_GOON_WORDS.values()))
-        )
+        wording = self.tonight.wording(submission, seat, Grammar(read, partial(has_verb, verbs=_GOON_VERBS)))
         self.tonight.require_in_time(submission, seat)
         plan = read(", ".join(wording.orders))
         # "Load Ann and Bob. Actually, load Cat" may change one name, or both.
@@ -131,7 +120,7 @@ def _shape(plan: MafiaPlan) -> tuple[int, int]:
 
 def _trigger(game: Game, seat: Seat, text: str) -> str:
     try:
-        words = words_of(text, game, _TOWN_WORDS)
+        words = words_of(text, game, _TOWN_VERBS, {})
     except ModtoolError:
         words = []
     if words not in ([FIRE], [BOW_OUT]):
@@ -141,15 +130,15 @@ def _trigger(game: Game, seat: Seat, text: str) -> str:
 
 def _plan(game: Game, seat: Seat, submission: Submission, text: str) -> MafiaPlan:
     named: dict[str, list[Seat]] = {LOAD: [], HATE: []}
-    words, verb = words_of(text, game, _GOON_WORDS), None
-    for word in words:
+    words, verb = words_of(text, game, _GOON_VERBS, {"twice": ("twice", "x2")}), None
+    for place, word in enumerate(words):
         if isinstance(word, str) and word in named:
             verb = word
         elif verb and isinstance(word, Seat):
             named[verb].append(word)
         elif verb and word == "twice" and named[verb]:
             named[verb].append(named[verb][-1])
-        elif word not in (NOTHING, 0):
+        elif word not in (NOTHING, 0) or (len(words) > 1 and words[place - 1] != verb):
             raise ModtoolError(f"write it like this: {form(game, seat)}")
     if not (named[LOAD] or named[HATE] or NOTHING in words or 0 in words):
         raise ModtoolError('it names nobody: add the players, or write "no action"')
