@@ -6,7 +6,7 @@ from datetime import datetime
 
 from modtool.app.open_game import OpenGame
 from modtool.game.model import Game
-from modtool.night.actors import actors_of, living, usable, why_not_target
+from modtool.night.actors import actors_of, is_compulsory, living, usable, why_not_target
 from modtool.night.history import role_changes, with_events
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.quoted_text import quoted, quoted_if_needed
@@ -62,7 +62,7 @@ def _ability_offers(game: Game) -> Iterator[Offer]:
                 yield Offer(actor.name, ability.verb, blanks, takes_words=ability.tells == "message")
         if actor.role and actor.role.manual:
             yield Offer(actor.name, "", takes_words=True)
-        if abilities and not any(ability.has("compulsive") for ability in abilities):
+        if abilities and not any(is_compulsory(ability, game) for ability in abilities):
             yield Offer(actor.name, "no action")
 
 

@@ -17,6 +17,7 @@ from modtool.roles.catalogue import (
     role_of,
     team_of,
 )
+from modtool.roles.seats import TEAM_KILL
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,10 +116,22 @@ def why_not_tonight(actor: Actor, ability: Ability, game: Game) -> str | None:
 def why_not_target(actor: Actor, ability: Ability, target: Actor, game: Game) -> str | None:
     if target is actor and (ability.gives or (game.rules.self_target == "refused" and ability.default != "self")):
         return f"{actor.name} may not self-target"
+    if ability.team_kill and game.rules.partner_target == "refused" and _are_partners(actor, target):
+        return f"{target.name} shares the kill, so cannot be its victim"
     repeats = target.seat.key in actor.last_night.get(ability.name, ())
     if repeats and _must_change_target(ability, game):
         return f"{actor.name} targeted {target.name} last night, and may not do so two nights running"
     return None
+
+
+def _are_partners(actor: Actor, other: Actor) -> bool:
+    """A traitor is none: the team may not know them, and a refusal would tell."""
+    return other.team == actor.team and any(ability.team_kill for ability in other.abilities)
+
+
+def is_compulsory(ability: Ability, game: Game) -> bool:
+    """Whether its holder may not decline it. A rule that draws a target for the silent binds only the team kill."""
+    return ability.has("compulsive") or (ability.name == TEAM_KILL and game.rules.no_submission != "nothing")
 
 
 def _must_change_target(ability: Ability, game: Game) -> bool:

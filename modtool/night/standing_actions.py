@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from modtool.errors import ModtoolError
+from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.actors import (
     Action,
     Actor,
     in_roster_order,
+    is_compulsory,
     killers,
     living,
     slot_of,
@@ -21,10 +23,11 @@ from modtool.night.enclosures import has_enclosure, if_cut_short
 from modtool.night.open_night import OpenNight
 from modtool.night.orders import Order, grammar_of, read_orders
 from modtool.roles.catalogue import MAFIA, Ability
+from modtool.roles.seats import TEAM_KILL
 from modtool.submissions.phrases import ADDING
 from modtool.submissions.submission import Submission
-from modtool.submissions.verdicts import PASSED_ON, Disallowed, as_late
-from modtool.submissions.wording import NoOrder, OrdersFound
+from modtool.submissions.verdicts import Disallowed, as_late
+from modtool.submissions.wording import OrdersFound
 from modtool.times import show_time
 
 Slot = tuple[Actor, str]
@@ -37,12 +40,16 @@ class _StandingActions:
         self.sent_in: dict[Slot, Submission] = {}
         self.declined: set[tuple[Actor, str]] = set()  # by ability name
         self.heard: set[Actor] = set()
+        self.divided: set[str] = set()  # the teams that did not agree on a kill
 
     def slot(self, actor: Actor, ability: Ability) -> Slot:
         return actor, slot_of(actor, ability, self.tonight.actors, self.tonight.game)
 
     def team_kills(self, team: str) -> dict[Slot, Action]:
         return {slot: a for slot, a in self.standing.items() if a.ability.team_kill and a.actor.team == team}
+
+    def against_kill(self, team: str) -> list[Actor]:
+        return [actor for actor in killers(self.tonight.actors, team) if (actor, TEAM_KILL) in self.declined]
 
     def take(self, submission: Submission, seat: Seat) -> None:
         actor = self.tonight.actors[seat.key]
@@ -66,14 +73,7 @@ class _StandingActions:
 
     def wording(self, submission: Submission, actor: Actor) -> OrdersFound:
         grammar = grammar_of(actor, self.tonight.actors, self.tonight.game)
-        try:
-            return self.tonight.wording(submission, actor.seat, grammar)
-        except (NoOrder, Disallowed):
-            raise
-        except ModtoolError as doubt:
-            if self.can_act(actor.seat):
-                raise
-            raise Disallowed(str(doubt), PASSED_ON) from None  # whatever it means, it cannot change the night
+        return self.tonight.wording(submission, actor.seat, grammar)
 
     def read(self, texts: Sequence[str], actor: Actor) -> list[Order]:
         return [order for text in texts for order in read_orders(text, actor, self.tonight.actors, self.tonight.game)]
@@ -102,6 +102,7 @@ class _StandingActions:
                 actor, ability, order.targets, place, words=order.words, enclosure=order.enclosure
             )
             self.sent_in[slot] = submission
+            self.declined -= {(actor, TEAM_KILL)} if ability.team_kill else set()
             if ability.tells == "message" and order.enclosure:
                 self.tonight.notes += if_cut_short(order.enclosure, submission.origin)
 
@@ -119,12 +120,16 @@ class _StandingActions:
         self.tonight.verdicts.supersede(self.sent_in[slot], f"{action} is {reason}")
 
     def agree_on_victim(self, team: str) -> None:
-        picks = self.team_kills(team)
-        if len(picks) < 2:
+        """A "no kill" is a choice like any other, but for that it loses a tie."""
+        picks, rule = self.team_kills(team), self.tonight.rules.team_choice
+        against = 0 if rule == "last" else len(self.against_kill(team))
+        if not picks or len(picks) + against < 2:
             return
         named = Counter(action.targets[0].name for action in picks.values())
         chosen, reason = None, "void: the team did not agree"
-        if len(named) == 1 or self.tonight.rules.team_choice == "majority":
+        if against > max(named.values()) if rule == "majority" else against or len(named) > 1:
+            self.divided.add(team)
+        else:
             most_named = [name for name, times in named.items() if times == max(named.values())]
             victim = self.tonight.draw(f"{_in_draws(team)}'s victim", most_named)
             chosen = max((a for a in picks.values() if a.targets[0].name == victim), key=lambda action: action.place)
@@ -142,14 +147,12 @@ class _StandingActions:
 
     def fill_in_team_kill(self, name: str) -> None:
         team = {actor: actor.abilities[-1] for actor in killers(self.tonight.actors, name)}
-        disagreed = self.tonight.rules.team_choice == "unanimous" and self.heard & {*team}
         if self.team_kills(name) or not any(kill in usable(actor, self.tonight.game) for actor, kill in team.items()):
             return
         bound = [actor for actor, kill in team.items() if _is_mandatory(kill, self.tonight)]
         free = {actor.name: actor for actor in bound if self.slot(actor, team[actor]) not in self.standing}
-        if free and not disagreed:
+        if free and name not in self.divided and not {*bound} & {*self.against_kill(name)}:
             carrier = free[self.tonight.draw(f"carrier of the {_in_draws(name)} kill", list(free))]
-            self.declined.discard((carrier, team[carrier].name))
             self.fill_in(carrier, team[carrier])
         else:
             self.tonight.notes.append(f"The {name.replace('-', ' ')} makes no kill tonight.")
@@ -200,18 +203,27 @@ def _check(order: Order, actor: Actor, submission: Submission, tonight: OpenNigh
     for target in order.targets:
         if not target.seat.alive:
             raise Disallowed(f"the target, {target.name}, is dead", f"{target.name} is dead: please choose another.")
-    if not allowed and (reason := _why_not(actor, order, tonight)):
+    if not allowed and (order.ability is None or order.declined):
+        _require_optional(actor, order.ability, tonight)
+    elif not allowed and order.ability and (reason := _why_not(actor, order.ability, order.targets, tonight.game)):
         raise Disallowed(reason)
 
 
-def _why_not(actor: Actor, order: Order, tonight: OpenNight) -> str | None:
-    ability, game = order.ability, tonight.game
-    if ability is None or order.declined:
-        bound = [a for a in usable(actor, game) if a.has("compulsive") and ability in (None, a)]
-        return f'{actor.name} is compulsive, so must use "{bound[0].verb}"' if bound else None
-    if len({*order.targets}) < len(order.targets) and "redirect" not in ability.does:
+def _require_optional(actor: Actor, declined: Ability | None, tonight: OpenNight) -> None:
+    """A "no kill" speaks for the whole team, so a partner who must kill rules it out too."""
+    team = killers(tonight.actors, actor.team) if declined and declined.name == TEAM_KILL else []
+    for holder in (actor, *team):
+        for ability in usable(holder, tonight.game):
+            if is_compulsory(ability, tonight.game) and (declined is None or declined.name == ability.name):
+                why = f"{holder.name} is compulsive" if ability.has("compulsive") else "the team has to kill"
+                reply = f'That does not count: "{ability.verb}" must be used tonight.'
+                raise Disallowed(f'{why}, so must use "{ability.verb}"', reply)
+
+
+def _why_not(actor: Actor, ability: Ability, targets: tuple[Actor, ...], game: Game) -> str | None:
+    if len({*targets}) < len(targets) and "redirect" not in ability.does:
         return f'"{ability.verb}" takes two different players'
-    reasons = (why_not_target(actor, ability, target, game) for target in order.targets)
+    reasons = (why_not_target(actor, ability, target, game) for target in targets)
     return why_not_tonight(actor, ability, game) or next(filter(None, reasons), None)
 
 
@@ -220,14 +232,13 @@ def _default(actor: Actor, ability: Ability, tonight: OpenNight) -> Action | Non
     if keys is None or len(keys) != ability.targets or has_enclosure(ability):
         return None
     targets = tuple(tonight.actors[key] for key in keys)
-    if _why_not(actor, Order(ability, targets), tonight):
+    if _why_not(actor, ability, targets, tonight.game):
         return None
     return Action(actor, ability, targets, source="default")
 
 
 def _is_mandatory(ability: Ability, tonight: OpenNight) -> bool:
-    rule = tonight.rules.no_submission
-    return ability.has("compulsive") or rule == "random" or (rule == "random-kill" and ability.team_kill)
+    return is_compulsory(ability, tonight.game) or tonight.rules.no_submission == "random"
 
 
 def _drawn(actor: Actor, ability: Ability, tonight: OpenNight) -> Action | None:

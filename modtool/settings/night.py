@@ -20,6 +20,9 @@ class NightSettings:
     team_choice: Literal["last", "majority", "unanimous"] = setting(
         "last", "When several of the mafia name victims: the last named, the most named (a tie is drawn), or all agree."
     )
+    partner_target: Literal["allowed", "refused"] = setting(
+        "allowed", "Whether the team kill may be aimed at one of those who share it."
+    )
     self_target: Literal["refused", "allowed"] = setting("refused", "Whether a player may target themselves.")
     same_target: Literal["allowed", "refused"] = setting(
         "allowed", "Whether a doctor, blocker or jailkeeper may target one player two nights running."

@@ -15,6 +15,7 @@ last_mafia_multitasks true | Ann, Bob, Max mafia roleblocker | Max: block Ann an
 team_kill no-carrier | Ann roleblocker, Bob, Max goon | Ann: block Max; Max: kill Bob | | Bob dies
 team_choice majority | {WOLVES} | Bob dies | Ann dies
 team_choice unanimous | {WOLVES} | Bob dies |
+partner_target refused | Max goon, Ned goon | Max: kill Ned | Ned dies | line 1 refused
 self_target allowed | Ann doctor | Ann: protect Ann | line 1 refused |
 no_submission random-kill | Ann cop, Max goon | | | Ann dies; Max hears drawn
 no_submission random | Ann cop, Bob | | | Ann learns town; Ann hears drawn
