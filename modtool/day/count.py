@@ -21,6 +21,7 @@ from modtool.day.edits import (
 )
 from modtool.day.lateness import Lateness
 from modtool.day.locks import unrecorded_lock
+from modtool.day.long_shots import with_deciding_long_shots
 from modtool.day.mismatches import mismatches, powerless_majority
 from modtool.day.motions import Motion
 from modtool.day.outcome import Outcome
@@ -154,6 +155,7 @@ def count_day(
     # Seen from a post that has no time, nothing says that the deadline had passed.
     knows_the_time = until is None or day.closed or bool(day.clock)
     clock = DayClock(day, thread.read_at, now if knows_the_time else None, close)
+    ballots = with_deciding_long_shots(ballots, clock)
     played = clock.play(ballots)
     day = played.day
     late = clock.late(day.deadline)

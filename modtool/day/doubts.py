@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import islice, zip_longest
+from itertools import islice, product, zip_longest
 
 from modtool.day.outcome import Outcome
 from modtool.votes.ballot import Ballot
 
 # Beyond this many, doubts are tried only in groups, so that time stays linear.
 MAX_TRIED_ALONE = 40
+_RIVALS = 3
 
 
 def result_of(outcome: Outcome | None) -> tuple[str, frozenset[str]] | None:
@@ -24,9 +24,9 @@ def largest_possible_wagon(ballots: Sequence[Ballot]) -> int:
     sizes: Counter[str | None] = Counter()
     anywhere: set[str] = set()  # voters whose latest line is a doubt
     largest_sure = largest = 0
-    for ballot in ballots:
+    for place, ballot in enumerate(ballots):
         voter = ballot.voter or ballot.post.author
-        if ballot.doubt:
+        if ballot.doubt or _may_be_refused(ballots, place):
             anywhere.add(voter)
         elif ballot.counted:
             anywhere.discard(voter)
@@ -61,29 +61,62 @@ def other_readings(
 
 def _with_doubts_reread(ballots: list[Ballot], unvoted: Sequence[str], singly: bool) -> Iterator[list[Ballot]]:
     voted = sorted({ballot.target for ballot in ballots if ballot.counted and ballot.target} | {*unvoted})
-    readings = {place: _readings(b, voted) for place, b in enumerate(ballots) if b.doubt and b.voter}
+    readings = {place: readings_of(b, voted) for place, b in enumerate(ballots) if _may_be_refused(ballots, place)}
     for place in list(readings)[-MAX_TRIED_ALONE:] if singly else ():
         for reading in readings[place][1:]:
             yield [*ballots[:place], reading, *ballots[place + 1 :]]
     if len(readings) < 2:
         return
     targets = {ballot.target for options in [ballots, *readings.values()] for ballot in options}
-    # Many wagons are helped or hindered by the same picks, which are then played once.
-    picks = dict.fromkeys(
-        tuple(options.index(pick(options, key=partial(_help_to, target))) for options in readings.values())
-        for target in sorted(targets - {None}, key=str)
-        for pick in (max, min)
-    )
-    for picked in picks:
+    wagons = sorted(filter(None, targets))
+    rivals = _largest_wagons(ballots)
+    aims = [*((None, wagon) for wagon in wagons), *product(wagons, rivals or [None])]
+    # Many aims are served by the same picks, which are then played once.
+    for picked in dict.fromkeys(_picks(ballots, readings, *aim) for aim in aims):
         chosen = {place: options[index] for (place, options), index in zip(readings.items(), picked, strict=True)}
         yield [chosen.get(place, ballot) for place, ballot in enumerate(ballots)]
 
 
-def _help_to(wagon: str | None, ballot: Ballot) -> int:
-    """An ignored line helps the wagon where its author is already on it, so that ranks in between."""
-    if not ballot.counted:
-        return 1
-    return 2 if ballot.target == wagon else 0
+def _may_be_refused(ballots: Sequence[Ballot], place: int) -> bool:
+    """A doubt may, and so may the unvote before it, since a moderator may ignore their post as a whole."""
+    ballot, following = ballots[place], ballots[place + 1 : place + 2]
+    is_its_unvote = ballot.kind == "unvote" and any(one.doubt and one.post is ballot.post for one in following)
+    return bool(ballot.voter) and (ballot.doubt or is_its_unvote)
+
+
+def _largest_wagons(ballots: Sequence[Ballot]) -> list[str]:
+    """The few that were ever largest, and those that are at the end: the day goes to one of them as it is read."""
+    standing: dict[str | None, str | None] = {}
+    sizes: Counter[str | None] = Counter()
+    peaks: Counter[str] = Counter()
+    for ballot in ballots:
+        if ballot.counted and not ballot.motion:
+            sizes[standing.get(ballot.voter)] -= 1
+            standing[ballot.voter] = target = ballot.target
+            sizes[target] += 1
+            peaks |= {target: sizes[target]} if target else {}
+    largest = (*peaks.most_common(_RIVALS), *Counter(filter(None, standing.values())).most_common(_RIVALS))
+    return list(dict.fromkeys(wagon for wagon, _ in largest))
+
+
+def _picks(
+    ballots: Sequence[Ballot], readings: Mapping[int, list[Ballot]], helped: str | None, hindered: str | None
+) -> tuple[int, ...]:
+    """The reading of each doubt that leaves its voter on one wagon or, failing that, off another."""
+    standing: dict[str | None, str | None] = {}
+
+    def worth(ballot: Ballot) -> int:
+        target = ballot.target if ballot.counted else standing.get(ballot.voter)
+        return 0 if target is None else 1 if target == helped else -(target == hindered)
+
+    picks = []
+    for place, ballot in enumerate(ballots):
+        if options := readings.get(place):
+            ballot = max(options, key=worth)
+            picks.append(options.index(ballot))
+        if ballot.counted and not ballot.motion:
+            standing[ballot.voter] = ballot.target
+    return tuple(picks)
 
 
 def _seatings(outsiders: Mapping[str, Sequence[str]]) -> Iterator[dict[str, str]]:
@@ -109,7 +142,7 @@ def _seated(ballots: Sequence[Ballot], seating: Mapping[str, str]) -> list[Ballo
     ]
 
 
-def _readings(ballot: Ballot, voted: Sequence[str]) -> list[Ballot]:
+def readings_of(ballot: Ballot, voted: Sequence[str]) -> list[Ballot]:
     """The reading in force first. A name that fits nobody may be anybody's nickname."""
     targets = (*ballot.alternatives, *((*voted, None) if ballot.verdict == "unknown" else ()))
     takes_back = None if ballot.motion else ballot.takes_back  # an unvote may not be about the motion at all

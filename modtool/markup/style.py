@@ -7,13 +7,16 @@ from typing import Any
 
 import tinycss2
 
-from modtool.markup.colours import Colour, colour_called
+from modtool.markup.colours import WHITE, Colour, Rgb, colour_called, look_alike, rgb_of
 
 
 @dataclass(frozen=True, slots=True)
 class Style:
     bold: bool = False
+    emphasised: bool = False  # in italics, underlined or highlighted
     colour: Colour | None = None
+    ink: Rgb | None = None  # the colour as it was given, and that behind it
+    paper: Rgb | None = None
     vote_tag: bool = False
     heading: bool = False
     struck: bool = False
@@ -36,6 +39,16 @@ class Style:
         return self.colour == "transparent"
 
     @property
+    def hard_to_see(self) -> bool:
+        """Most forums are pale, so text is taken to be on white where nothing else is said."""
+        return self.invisible or self.tiny or bool(self.ink and look_alike(self.ink, self.paper or WHITE))
+
+    @property
+    def stands_out(self) -> bool:
+        is_coloured = self.colour not in (None, "grey") or self.hard_to_see
+        return self.bold or self.vote_tag or self.heading or self.emphasised or is_coloured
+
+    @property
     def spoken(self) -> bool:
         """The author says this, and stands by it."""
         return not (self.quoted or self.code or self.struck)
@@ -47,6 +60,7 @@ def _table(**names: str) -> dict[str, str]:
 
 _TAGS = _table(
     bold="b strong",
+    emphasised="i em u mark",
     link="a",
     heading="h1 h2 h3 h4 h5 h6",
     struck="s strike del",
@@ -57,6 +71,7 @@ _TAGS = _table(
 )
 _CLASSES = _table(
     bold="noboldsig bbcode-b mycode_b text-strong bbc_bold",
+    emphasised="bbcode-i bbcode-u mycode_i mycode_u bbc_u",
     vote_tag="bbvote vote unvote",
     struck="bbcode-s mycode_s bbc_strike",
     quoted="quote quoteheader quotefooter quote_body quote_container bbcode_quote bbcodequote bbcodeblock--quote "
@@ -74,6 +89,7 @@ _BLOCKS = _table(
 # Sizes below which text is hard to read, by unit. A bare number is a step of <font size>.
 _TINY_BELOW = {"%": 60, "em": 0.75, "rem": 0.75, "px": 10, "pt": 7.5, "": 2}
 _MAX_CSS_LENGTH = 4000  # Python refuses to convert a number of over 4,300 digits
+_NEARLY_NONE = re.compile(r"0|0?\.0\d*|\d%")
 _SIZE = re.compile(r"(\d*\.?\d+)\s*(%|r?em|px|pt|)")
 
 
@@ -113,24 +129,23 @@ def _plain_value(tokens: list[Any]) -> str:
         return ""
 
 
-def _is_blacked_out(css: Mapping[str, str]) -> bool:
-    background = css.get("background-color") or css.get("background")
-    return bool(background and colour_called(background)) and background == css.get("color")
-
-
 def _css_changes(css: Mapping[str, str]) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     if weight := css.get("font-weight"):
         changes["bold"] = weight in ("bold", "bolder", "600", "700", "800", "900")
     if colour := colour_called(css.get("color", "")):
-        changes["colour"] = colour
-    if css.get("visibility") == "hidden" or css.get("opacity") == "0":
+        changes |= {"colour": colour, "ink": rgb_of(css["color"])}
+    if paper := rgb_of(css.get("background-color") or css.get("background", "")):
+        changes["paper"] = paper
+    if css.get("font-style") == "italic" or "underline" in css.get("text-decoration", ""):
+        changes["emphasised"] = True
+    if css.get("visibility") == "hidden" or _NEARLY_NONE.fullmatch(css.get("opacity", "")):
         changes["colour"] = "transparent"
     if "line-through" in css.get("text-decoration", "") + css.get("text-decoration-line", ""):
         changes["struck"] = True
     if css.get("display") == "none":
         changes["spoiler"] = True  # a script shows it on a click
-    if _is_blacked_out(css):
+    if changes.get("ink") and paper and look_alike(changes["ink"], paper):
         changes["spoiler"] = True  # it shows when selected
     size = css.get("font-size", "")[:20]
     measured = _SIZE.fullmatch(size)

@@ -46,6 +46,7 @@ class Ballot:
     reason: str  # for the moderator: why it counts as it does, or why not
     doubt: bool = False  # a person should look at it, whether or not it was counted
     alternatives: tuple[str | None, ...] = ()  # what else a moderator might count a doubt as; "ignore it" is implied
+    long_shot: bool = False  # hardly one of its alternatives, so a doubt only where a result rests on that
     possible_voters: tuple[str, ...] = ()  # the seats that a doubtful outsider may hold, the likeliest first
     takes_back: str | None = None  # for an unvote that takes back only the vote on this target
 

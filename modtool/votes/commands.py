@@ -1,33 +1,75 @@
 """Finds the vote-like lines of a post, cuts each into its pieces, and judges its wording. No roster is needed."""
 
 import re
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import pairwise, starmap
+from operator import itemgetter
 
-from modtool.markup import Line, styled_lines, styles_in
+from modtool.markup import Line, styled_lines
 from modtool.settings import Rules
-from modtool.votes.keywords import Keyword, keywords_of, stands_out, vote_tag_keywords
+from modtool.votes.keywords import Form, Keyword, is_set_off, keywords_of, vote_tag_keywords
 from modtool.votes.marks import MarkedLine, broken_quote, is_marked
-from modtool.votes.other_words import in_other_words, is_signed, may_hold_marked, may_hold_signed
-from modtool.votes.paraphrases import lynch_target, with_usual_words
-from modtool.votes.vote_command import VoteCommand
-from modtool.votes.wording import Wording, judge
+from modtool.votes.net import may_catch, may_hold_phrase, phrases
+from modtool.votes.paraphrases import with_usual_words
+from modtool.votes.vote_command import REACH, Phrase, VoteCommand
+from modtool.votes.wording import BROKEN_TAG, Wording, judge
 
 Judged = list[tuple[VoteCommand, Wording]]
 
 _POSTS_REMEMBERED = 10_000
-_REACH = 160  # how far from its keyword a command is read
 _SEPARATOR = re.compile(r"\s*+([:：;=]|-++(?!\w))?[\s:,.]*+")
-_TYPED_END_TAG = re.compile(r"\[/(?:v|vote|uv|unv|unvote)\]", re.IGNORECASE)
+_IN_A_HANDLE = re.compile(r"@[\w-]{0,40}$")
+_LEADS_ON = re.compile(r"(?i)(?::|\bor\W*)$")
 _BEFORE_A_VERB = re.compile(r"[\s:]*(?:to )?", re.IGNORECASE)
-_SENTENCE_END = re.compile(r".*(?:[.!?;]\s|[.!?;]$|\[b\])", re.IGNORECASE)
+_SENTENCE_END = re.compile(r".*(?:(?<=.)[.!?;]\s|(?<=.)[.!?;]$|\[b\])", re.IGNORECASE)
 
 
 def judged_commands(html: str, rules: Rules) -> Judged:
-    judged = ((command, judge(command, rules)) for command in _find_commands(html, rules))
-    return [(command, wording) for command, wording in judged if wording]
+    """What the reader makes of each keyword, and whatever else the net catches, in order."""
+    if not may_catch(html, rules):
+        return []
+    lines = styled_lines(html)
+    broken = broken_quote(lines)
+    known, in_prose = keywords_of(rules), "plain" in rules.vote_marks
+    judged: Judged = []
+    for number, line in enumerate(lines):
+        keywords = list(known.find(line.text))
+        has_keyword = any(in_prose or is_set_off(line.text, keyword) for keyword in keywords)
+        if not (has_keyword or may_hold_phrase(line, is_whole_post=len(lines) == 1)):
+            continue
+        marked, above = MarkedLine(line, rules), _spoken(lines, number - 1)
+        below = f"{_spoken(lines, number + 1)}\n{_spoken(lines, number + 2)}"[:REACH]
+        caught = list(phrases(marked, rules, below, is_whole_post=len(lines) == 1))
+        read = []
+        for place, command in _on_line(marked, keywords, below, rules):
+            if broken and broken.start <= (number, place):
+                inside = (number, place) <= broken.end
+                command = replace(command, in_broken_quote=inside, after_open_quote=not (inside or broken.is_closed))
+            if place == 0 and _LEADS_ON.search(above[-REACH:]):
+                command = replace(command, above=above[-REACH:])
+            command = with_usual_words(replace(command, line=number))
+            read += [(place, command, wording)] if (wording := judge(command, rules)) else []
+        judged += _with_phrases(read, caught, rules)
+    return judged
+
+
+def _with_phrases(read: list[tuple[int, VoteCommand, Wording]], caught: list[Phrase], rules: Rules) -> Judged:
+    """A phrase goes with the last command that was read in it, or else stands for itself."""
+    places = [place for place, _, _ in read]
+    for phrase in caught:
+        last, marked = bisect_left(places, phrase.end) - 1, is_marked(phrase.style, rules)
+        if last >= 0 and phrase.start <= places[last]:
+            read[last] = (places[last], replace(read[last][1], phrase=phrase), read[last][2])
+            continue
+        form: Form | None = None if marked and rules.bare_name_votes else "other"
+        alone = VoteCommand("vote", form, phrase.text, phrase.style, marked, typed=phrase.text, phrase=phrase)
+        alone = replace(alone, starts_line=phrase.start == 0)
+        if wording := judge(alone, rules):
+            read.append((phrase.start, alone, wording))
+    return [(command, wording) for _, command, wording in sorted(read, key=itemgetter(0))]
 
 
 @lru_cache(maxsize=2)
@@ -36,39 +78,22 @@ def command_reader(rules: Rules) -> Callable[[str], Judged]:
     return lru_cache(maxsize=_POSTS_REMEMBERED)(partial(judged_commands, rules=rules))
 
 
+def commands_in(posts: Sequence[str], rules: Rules) -> list[Judged]:
+    """Of each post of one thread. Where the forum shows some vote tags, one that is left as typed is broken."""
+    found = list(map(command_reader(rules), posts))
+    if not any(command.style.vote_tag for judged in found for command, _ in judged):
+        return found
+
+    def rejudged(command: VoteCommand, wording: Wording) -> tuple[VoteCommand, Wording]:
+        is_whole_tag = command.form == "typed-tag" and wording == Wording()
+        return command, BROKEN_TAG if is_whole_tag else wording
+
+    return [judged and list(starmap(rejudged, judged)) for judged in found]
+
+
 def vote_lines(html: str, rules: Rules) -> tuple[str, ...]:
     """The text of the post's marked commands."""
     return tuple(command.text for command, wording in command_reader(rules)(html) if wording.verdict == "counted")
-
-
-def _find_commands(html: str, rules: Rules) -> list[VoteCommand]:
-    """Whatever has a keyword, and every marked phrase where a bare name votes. `wording.judge` sorts them out."""
-    words, in_prose = keywords_of(rules), "plain" in rules.vote_marks
-
-    def marks_anything() -> bool:
-        return in_prose or any(style.vote_tag or is_marked(style, rules) for style in styles_in(html))
-
-    needs_no_keyword = may_hold_signed(html) or ((rules.bare_name_votes or may_hold_marked(html)) and marks_anything())
-    if not (needs_no_keyword or words.may_be_in(html, marks_anything)):
-        return []
-    lines = styled_lines(html)
-    broken = broken_quote(lines)
-    commands = []
-    for number, line in enumerate(lines):
-        keywords = list(words.find(line.text))
-        marked = any(run.style.vote_tag or is_marked(run.style, rules) for run in line.runs)
-        signed = is_signed(line.text)
-        if not (marked or signed or any(in_prose or stands_out(line.text, keyword) for keyword in keywords)):
-            continue
-        above, below = _spoken(lines, number - 1), _spoken(lines, number + 1)
-        for place, command in _on_line(MarkedLine(line, rules), keywords, below[:_REACH], rules):
-            if broken and broken.start <= (number, place):
-                inside = (number, place) <= broken.end
-                command = replace(command, in_broken_quote=inside, after_open_quote=not (inside or broken.is_closed))
-            if place == 0 and above.endswith(":"):
-                command = replace(command, above=above[-_REACH:])
-            commands.append(with_usual_words(command))
-    return commands
 
 
 def _spoken(lines: list[Line], number: int) -> str:
@@ -84,7 +109,10 @@ def _on_line(line: MarkedLine, found: list[Keyword], below: str, rules: Rules) -
         ceiling = following.start if following else len(line.text)
         command = _cut(line, keyword, floor, ceiling, rules)
         if not (command.typed or command.rest.strip() or following):
-            command = replace(command, rest=below, rest_is_below=True)
+            name, _, further = below.partition("\n")
+            command = replace(command, rest=name, rest_is_below=True, below=further)
+        elif not following:
+            command = replace(command, below=below)
         # "Vote: Unvote" is one command, and so is a keyword typed inside a vote tag.
         is_empty = command.kind == "vote" and not (command.typed or command.rest.strip())
         ends_a_tag = bool(commands) and line.stretch_at(keyword.start)[0] <= commands[-1][0] and not command.typed
@@ -92,8 +120,7 @@ def _on_line(line: MarkedLine, found: list[Keyword], below: str, rules: Rules) -
             commands.append((keyword.start, command))
         # What follows an unvote is its name, and no lead to the next command.
         floor = ceiling if command.kind == "unvote" and not command.lead.strip() else keyword.end
-    commands += _without_keyword(line, keywords, below, rules)
-    return sorted(commands, key=lambda entry: entry[0])
+    return commands
 
 
 def _real_keywords(line: MarkedLine, found: list[Keyword]) -> list[Keyword]:
@@ -111,24 +138,26 @@ def _is_its_verb(text: str, first: Keyword, second: Keyword) -> bool:
 
 
 def _stands_alone(text: str, keyword: Keyword) -> bool:
-    """Not "voter", "devoted" or the end tag "[/vote]". A word that ends in the keyword is judged by its start."""
+    """Not "voter", "devoted", "@VoteBot" or the end tag "[/vote]". A word that ends in the keyword is judged by its start."""
     last, after = text[keyword.end - 1], text[keyword.end : keyword.end + 1]
     has_spaces = last.lower() != last.upper()  # scripts without capitals often run their words together
     runs_on = last.isalnum() and after.isalnum() and has_spaces and not (last.islower() and after.isupper())
     before = text[max(keyword.start - 2, 0) : keyword.start]
+    if _IN_A_HANDLE.search(text, max(keyword.start - 41, 0), keyword.start):
+        return False
     return not runs_on and before not in ("[/", "[\\") and (keyword.form == "proper" or not before[-1:].isalnum())
 
 
 def _cut(line: MarkedLine, keyword: Keyword, floor: int, ceiling: int, rules: Rules) -> VoteCommand:
     style = line.style_at(keyword.start)
     start, end = line.stretch_at(keyword.start)
-    start, ceiling = max(start, floor, keyword.start - _REACH), min(ceiling, keyword.end + _REACH)
+    start, ceiling = max(start, floor, keyword.start - REACH), min(ceiling, keyword.end + REACH)
     lead = _SENTENCE_END.sub("", line.text[start : keyword.start])
     gap = _SEPARATOR.match(line.text, keyword.end, ceiling)
     separator, name_start = (gap[0], gap.end()) if gap else ("", keyword.end)
     name_end = min(max(end, name_start), ceiling)
     typed, rest = line.text[name_start:name_end].strip(), line.spoken(name_end, ceiling)
-    before = line.text[max(keyword.start - _REACH, 0) : keyword.start]
+    before = line.text[max(keyword.start - REACH, 0) : keyword.start]
     command = VoteCommand(
         kind=keyword.kind,
         form=keyword.form,
@@ -143,35 +172,16 @@ def _cut(line: MarkedLine, keyword: Keyword, floor: int, ceiling: int, rules: Ru
         starts_line=floor > 0 or not any(map(str.isalnum, before)),
         starts_sentence=not before.rstrip()[-1:].isalnum(),
     )
-    return _as_vote_tag(command) if keyword.form == "typed-tag" and "tag" in rules.vote_marks else command
+    if keyword.form == "typed-tag" and "tag" in rules.vote_marks:
+        return _as_vote_tag(command, line.text[keyword.start + 1 : keyword.end])
+    return command
 
 
-def _as_vote_tag(command: VoteCommand) -> VoteCommand:
+def _as_vote_tag(command: VoteCommand, tag: str) -> VoteCommand:
     """A forum with no vote tag shows it as text. If it is whole, it marks what it holds all the same."""
-    end = _TYPED_END_TAG.search(command.typed)
+    end = re.search(re.escape(f"[/{tag}"), command.typed, re.IGNORECASE)
     if not end:
         return command
     name, after = command.typed[: end.start()].strip(), command.typed[end.end() :]
     text = command.text.removeprefix(command.lead.lstrip(" ,;")).removesuffix(after.rstrip(" ,;"))
     return replace(command, text=text, marked=True, lead="", typed=name, rest=after + command.rest)
-
-
-def _without_keyword(
-    line: MarkedLine, keywords: list[Keyword], below: str, rules: Rules
-) -> Iterator[tuple[int, VoteCommand]]:
-    with_keyword = {line.stretch_at(keyword.start) for keyword in keywords}
-    for start, end in line.stretches():
-        style, text = line.style_at(start), line.text[start:end].strip()[:_REACH]
-        marked, before = is_marked(style, rules), line.text[max(start - _REACH, 0) : start]
-        if not (text and (marked or start == 0)) or (start, end) in with_keyword:
-            continue
-        if marked and rules.bare_name_votes:
-            yield start, VoteCommand("vote", None, text, style, marked=True, typed=text, starts_line=start == 0)
-        elif marked and not keywords and (name := lynch_target(text)) and not before.rstrip()[-1:].isalnum():
-            yield start, VoteCommand("vote", "related", text, style, marked=True, typed=name, starts_line=start == 0)
-        elif style.spoken:
-            if text.endswith(":"):  # the name may lie outside the mark
-                text = line.spoken(start, start + _REACH).strip()
-            ends_post = not below and end == len(line.text)
-            if command := in_other_words(text, style, marked=marked, before=before, ends_post=ends_post):
-                yield start, command

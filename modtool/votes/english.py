@@ -1,5 +1,11 @@
 """Everyday words that tell a vote from a sentence. They are written as `fold` leaves them."""
 
+from modtool.words.endings import forms_of
+
+
+def _verbs(listed: str) -> frozenset[str]:
+    return frozenset(form for verb in listed.split() for form in forms_of(verb))
+
 
 def _words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
@@ -23,6 +29,8 @@ HEDGES = _words(
 )
 # After the keyword, these make it a heading or a request: "Vote count, please".
 TOPICS = _words("count counts counter tally history analysis record records pattern patterns tag tags")
+# In a phrase that the reader refuses, these make it talk to other players.
+TALK = HEDGES - {"no", "not", "please"} | TOPICS | _words("we us lets me")
 # These start a remark after a name: "Vote: Bob because ...", "Unvote for now".
 LINKS = _words(
     "for because cause cuz since as while until till so and but again now then though anyway obviously too btw "
@@ -38,12 +46,23 @@ CHOICES = _words("or and")
 NOBODY = _words("nobody noone abstain")
 # As a target that fits no player, these show how to vote, or ask for more time.
 NON_NAMES = _words("name playername player username tag tags extension extend deadline")
-# Boards use these as commands, so as a target none is taken for a piece of a name.
-COMMAND_WORDS = _words(
-    "end endday eod day night nightfall dusk extend extension shorten pass null none nil void blank empty clear reset "
-    "cancel remove retract withdraw undo lock unlock stop hold wait random yes no lynch hammer"
-)
 LYNCH_VERBS = _words("lynch eliminate elim execute exe exile hang banish yeet")
+MOVES = _verbs("change move switch shift swap")
+WITHDRAWALS = _verbs("retract withdraw rescind remove revoke cancel")
+NOTHING = _words("null none nil void blank empty clear reset")
+# In a phrase without the keyword, these may cast a vote, or take one back.
+CASTING = MOVES | _verbs(" ".join(LYNCH_VERBS) + " nominate accuse hammer") | _words("vtl double")
+LEAVING = WITHDRAWALS | NOTHING | _verbs("abstain undo nullify drop pull scratch") | _words("withdrawn uv unv")
+SMALL_WORDS = _words(
+    "im am ill will my that the to from for on onto back today sorry self take taking goes please all x v"
+)
+# Boards use these as commands, so as a target none is taken for a piece of a name.
+COMMAND_WORDS = NOTHING | _words(
+    "end endday eod day night nightfall dusk extend extension shorten pass cancel remove retract withdraw undo lock "
+    "unlock stop hold wait random yes no lynch hammer"
+)
+# Beside a vote, these make it one in another poll: "Vig vote: Bob", "Vote: Bob for mayor".
+POLLS = _words("poll vig dayvig vigilante shot shoot kill nk mayor king leader captain sheriff president mvp")
 # Before a name, these make a suspicion, a read, a day action or a word to the moderator, and no vote.
 OTHER_BUSINESS = _words(
     "fos hos mfos unfos igmeoy finger suspect suspects suspicion sus read reads lean leaning scummy townie wolf "

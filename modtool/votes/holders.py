@@ -8,8 +8,10 @@ from modtool.game.events.seats import Replace
 from modtool.game.state import Seat, State, same_name
 from modtool.game.timeline import Timeline
 from modtool.posts import Post
+from modtool.votes.english import COMMAND_WORDS, COMMON
 from modtool.votes.name_rules import Fit, rule_that_fits
 from modtool.votes.names import Match, fold, match_name
+from modtool.votes.spelling import WORD
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class NameMatcher:
     gone: frozenset[str]
     to_come: frozenset[str]
     _matches: dict[str, Match] = field(default_factory=dict, compare=False)
+    _in_sentences: dict[str, Seat | None] = field(default_factory=dict, compare=False)
 
     def match(self, typed: str) -> Match:
         if typed not in self._matches:
@@ -40,6 +43,29 @@ class NameMatcher:
         """The seat that this names beyond doubt."""
         match = self.match(typed) if self.has_fit(typed, Fit.CLEAR) else None
         return match.seat if match and match.sure and (match.fit or 0) <= Fit.CLEAR else None
+
+    def is_moderator(self, typed: str) -> bool:
+        return any(rule_that_fits(fold(typed), seat.name, Fit.CLEAR) for seat in self.moderators)
+
+    def without_names(self, text: str) -> tuple[list[Seat], list[str]]:
+        """The seats that the text clearly names, in order, and its other words as `fold` leaves them."""
+        found, seats, others = WORD.findall(text), [], []
+        while found:
+            sizes = range(min(len(found), 3) if self.has_longer_name(found[0]) else 1, 0, -1)
+            named = ((size, self.seat_in_a_sentence(" ".join(found[:size]))) for size in sizes)
+            size, seat = next((entry for entry in named if entry[1]), (1, None))
+            seats += [seat] if seat and seat not in seats else []
+            others += [] if seat else [fold(found[0])]
+            del found[:size]
+        return seats, others
+
+    def seat_in_a_sentence(self, words: str) -> Seat | None:
+        """A short word, or one that commands use, must be the whole name."""
+        if words not in self._in_sentences:
+            folded = fold(words)
+            weakest = Fit.WHOLE if len(folded) < 3 or folded in COMMON or folded in COMMAND_WORDS else Fit.CLEAR
+            self._in_sentences[words] = self.clear_seat(words) if self.has_fit(words, weakest) else None
+        return self._in_sentences[words]
 
     def has_longer_name(self, start: str) -> bool:
         return fold(start) in self._starts

@@ -1,29 +1,28 @@
 """Spots the vote and unvote keywords in a line."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 from modtool.markup.lines import ANY_TAG, shown_text, untagged
 from modtool.settings import Rules
+from modtool.words.signs import TO_A_BOT
 
 Kind = Literal["vote", "unvote"]
 # The rules' own keyword; a slip of it, or it without its "##"; "voting"; "unvoted"; "about to move my vote";
-# a vote tag left as typed; the keyword after "@someone"; a command that the rules lack; any word before a name.
-Form = Literal["proper", "slip", "related", "past", "plan", "typed-tag", "addressed", "other", "label"]
+# a vote tag left as typed; the keyword after "@someone"; a phrase that only the net caught.
+Form = Literal["proper", "slip", "related", "past", "plan", "typed-tag", "addressed", "other"]
 
-TO_A_BOT = r"(?i:@[\w-]{0,40}bot\b[,:]? (?:please )?[/!]?)"
 # Of a player, the moderator or a bot.
-ADDRESS = re.compile(rf"(?im)(?:^ ?(?:(?:hey|hi|ok),? )?@[^\s@]{{1,40}}(?: \w*bot)?[,:]? |{TO_A_BOT})$")
+ADDRESS = re.compile(rf"(?im)(?:^ ?(?:(?:hey|hi|ok),? )?@[^\s@]{{1,40}}(?: \w*bot)?[,:]? |{TO_A_BOT} ?[/!]?)$")
 _LONGEST_ADDRESS = 60
 
 _TYPED_VOTE_TAGS = ("[v]", "[vote]")
 _TYPED_UNVOTE_TAGS = ("[uv]", "[unv]", "[unvote]")
 _VOTE_TAG_WORD = re.compile("(UN)?VOTE:")
 _LINE_BREAK = re.compile(r"<(?:br|p|/p|/?blockquote)\b[^<>]*+>")
-_OPENS_WITH_LYNCH = re.compile(r">(?<!<br>)[ #/]*+(?i:lynch |no[ -]?(?:lynch|elim))")
 
 
 @dataclass(frozen=True)
@@ -50,18 +49,17 @@ class Keywords:
         self._stems = [word for word in starts if not any(other in word for other in starts if other != word)]
         self._unsigned_stems = [stem for stem in self._stems if ":" not in stem and "[" not in stem]
 
-    def may_be_in(self, html: str, marks_anything: Callable[[], bool]) -> bool:
-        """A quick look that spares most posts the parsing. Tags are dropped first: an editor may split a word."""
+    def may_be_in(self, html: str, *, in_prose: bool) -> bool:
+        """Whether it has a keyword that is set off or, with `in_prose`, any. An editor may split a word by tags."""
         text = untagged(html)
         # Most posts lack the sign that most stems have, and one sign is quicker to seek than many stems.
         stems = self._stems if ":" in text or "[" in text else self._unsigned_stems
-        has_stem = any(map(text.__contains__, stems)) or "VOTE:" in html
-        if not (has_stem or (mentions_a_lynch(text) and _OPENS_WITH_LYNCH.search(html))):
+        if not any(map(text.__contains__, stems)):
             return False
-        if marks_anything():
+        if in_prose:
             return True
         text = shown_text(ANY_TAG.sub("", _LINE_BREAK.sub("\n", html)))
-        return any(stands_out(text, keyword) for keyword in self.find(text))
+        return any(is_set_off(text, keyword) for keyword in self.find(text))
 
     def find(self, text: str) -> Iterator[Keyword]:
         # Lower-casing "İ" would make the text longer, and shift every place after it.
@@ -73,7 +71,7 @@ def mentions_a_lynch(lowered: str) -> bool:
     return "lynch" in lowered or "elim" in lowered
 
 
-def stands_out(text: str, keyword: Keyword) -> bool:
+def is_set_off(text: str, keyword: Keyword) -> bool:
     """Is it set off from prose, by starting a sentence, by its punctuation or by following an address?"""
     if ADDRESS.search(text, max(keyword.start - _LONGEST_ADDRESS, 0), keyword.start):
         return True

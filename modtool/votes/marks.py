@@ -29,18 +29,19 @@ def marks_in_words(rules: Rules) -> str:
 
 
 class MarkedLine:
-    """A line cut into stretches that are marked, or unmarked, from end to end."""
+    """A line cut into stretches that are marked, or emphasised in another way, or plain, from end to end."""
 
     def __init__(self, line: Line, rules: Rules) -> None:
         self.text = line.text
         self._styles = [run.style for run in line.runs]
         self._run_starts = [0, *accumulate(len(run.text) for run in line.runs)]
         self._struck = [found.span() for found in _TYPED_STRIKE.finditer(line.text)]
-        kinds: list[tuple[bool, bool]] = []
+        kinds: list[tuple[bool, bool, bool]] = []
         for run in line.runs:
             # An editor may leave the spaces between two bold words unmarked.
             bridges = kinds and not run.text.strip()
-            kinds.append(kinds[-1] if bridges else (is_marked(run.style, rules), run.style.spoken))
+            marked = is_marked(run.style, rules)
+            kinds.append(kinds[-1] if bridges else (marked, marked or run.style.stands_out, run.style.spoken))
         self._edges = [self._run_starts[next(runs)] for _, runs in groupby(range(len(kinds)), kinds.__getitem__)]
         self._edges.append(len(line.text))
 

@@ -1,7 +1,7 @@
 """The ways in which players shorten and misspell names, from the most telling to the least."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -133,6 +133,11 @@ def _resembles(typed: str, name: str) -> bool:
     starts = range(len(whole) if len(sound) > 4 else int(sound[0] == whole[:1]))
     pieces = (whole[start : start + len(sound) + extra] for start in starts for extra in (-1, 0, 1))
     return any(OSA.distance(sound, piece) <= 1 for piece in pieces if len(piece) > 3)
+
+
+def slips_from(typed: str, names: Iterable[str]) -> int:
+    """The fewest letters to add, drop, change or swap, to make the folded text one of the names or a word of one."""
+    return min(OSA.distance(typed, piece) for name in names for piece in (fold(name), *_word_runs(name)))
 
 
 def _likeness(typed: str, piece: str) -> float:

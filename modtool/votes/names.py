@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel, LCSseq
 
 from modtool.game.state import Seat, same_name
 from modtool.votes.english import COMMON
-from modtool.votes.name_rules import EXACT, Fit, NameRule, rule_that_fits
+from modtool.votes.name_rules import EXACT, Fit, NameRule, rule_that_fits, slips_from
 from modtool.votes.spelling import fold, is_no_lynch, parts_of
 
 __all__ = ["Match", "fold", "is_no_lynch", "match_name"]
@@ -64,7 +64,7 @@ def match_name(typed: str, seats: Sequence[Seat], gone: Collection[str] = (), to
             break
     if not readings:
         return Match(None, (), None, f'"{typed[:MAX_NAME_LENGTH]}" fits no player')
-    return _choose(typed, readings[0], readings[1:])
+    return _with_equally_near(_choose(typed, readings[0], readings[1:]), typed, seats)
 
 
 def _choose(typed: str, best: _Reading, others: list[_Reading]) -> Match:
@@ -77,6 +77,20 @@ def _choose(typed: str, best: _Reading, others: list[_Reading]) -> Match:
     guessed = best.rule.fit == Fit.GUESS and not _is_no_accident(typed, best)
     seats = tuple(reading.seat for reading in (best, *rivals))
     return Match(best.seat, seats, best.rule.name, reason, sure, best.rule.fit, guessed)
+
+
+def _with_equally_near(match: Match, typed: str, seats: Sequence[Seat]) -> Match:
+    """A misspelt name may be anyone's that takes as few slips to reach, by whatever rule it was matched."""
+    if match.seat is None or match.fit is None or match.fit < Fit.LIKELY:
+        return match
+    folded = fold(typed)
+    most = min(slips_from(folded, match.seat.all_names), max(len(folded) // 3, 1))
+    others = (seat for seat in seats if seat.alive and seat not in match.candidates)
+    near = [seat for seat in others if len(folded) > 2 and slips_from(folded, seat.present_names) <= most]
+    if not near:
+        return match
+    reason = match.reason + "".join(f", but is as near to {seat.name}" for seat in near)
+    return replace(match, candidates=(*match.candidates, *near), reason=reason, sure=False)
 
 
 def _is_no_accident(typed: str, reading: _Reading) -> bool:

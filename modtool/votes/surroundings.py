@@ -2,6 +2,8 @@
 
 import re
 
+from modtool.votes.english import COMMON, FILLERS, MOVES, POLLS, WITHDRAWALS
+from modtool.votes.spelling import words_of
 from modtool.votes.vote_command import VoteCommand
 
 _EARLIER_SENTENCES = re.compile(r".*(?<!e\.g)(?<!i\.e)[.!?](?:\s|$)", re.IGNORECASE)
@@ -26,6 +28,7 @@ _LATER = r"(?:when|once|tomorrow|should (?:s?he|they))\b"
 _CONDITION = rf"[\s,(…–—-]*(?:\.\.\.+ ?)?(?:(?:but|only|that is,?) )*(?:{_IF}|{_LATER})"
 _CONDITION_AFTER = re.compile(_CONDITION, re.IGNORECASE)
 _NAME_AND_CONDITION = re.compile(rf"\s*(?:[^\s.!?,]++,? ){{1,4}}{_CONDITION}", re.IGNORECASE)
+_PURPOSE = re.compile(r"(?i)(?:\b(?:for|as|to)(?: the| our| be)? |\()(\w+)")
 _NOT_NOW = re.compile(
     r"(?i)(?:\b(?:(?<!why )not|never|would|could|might|I['’]d|intent|intend|tempted|about|ready|willing)|n['’]t)"
     r"(?: going| want)?(?: to)? $"
@@ -42,6 +45,25 @@ def has_condition(command: VoteCommand) -> bool:
     # A vote tag holds nothing but the name, whatever words that has.
     inside = not command.style.vote_tag and _NAME_AND_CONDITION.match(command.typed)
     return bool(inside or after.match(command.rest) or _CONDITION_BEFORE.search(_said_before(command)))
+
+
+def is_in_another_poll(command: VoteCommand) -> bool:
+    """As "Vig vote: Bob" and "Vote: Bob for mayor" are."""
+    label = words_of(_said_before(command))
+    purpose = _PURPOSE.search(f"{command.typed}{command.rest[:30]}") if command.kind == "vote" else None
+    return not POLLS.isdisjoint([*(label if len(label) <= 3 else ()), *words_of(purpose[1] if purpose else "")])
+
+
+def is_labelled(command: VoteCommand) -> bool:
+    """Whether a lone word, of whatever mark, runs straight into the keyword and so may make it another one."""
+    said = _EARLIER_SENTENCES.sub("", command.before)
+    label = words_of(said)
+    is_lone = len(label) == 1 and said.rstrip()[-1:].isalnum() and not command.starts_line
+    return is_lone and label[0] not in FILLERS | COMMON | MOVES | WITHDRAWALS | {"lets"}
+
+
+def is_one_of_two(command: VoteCommand) -> bool:
+    return words_of(command.above)[-1:] == ["or"]
 
 
 def is_only_considered(command: VoteCommand) -> bool:

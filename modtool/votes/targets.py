@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from modtool.game.state import NO_LYNCH, Seat
 from modtool.settings import Rules
 from modtool.votes.ballot import Verdict
-from modtool.votes.english import CHOICES, COMMAND_WORDS, COMMON, HEDGES, LINKS, LYNCH_VERBS, NOBODY, NON_NAMES, SELF
+from modtool.votes.english import COMMAND_WORDS, COMMON, HEDGES, LINKS, LYNCH_VERBS, NOBODY, NON_NAMES, SELF
 from modtool.votes.holders import NameMatcher
 from modtool.votes.name_rules import Fit
 from modtool.votes.names import Match
@@ -17,7 +17,13 @@ from modtool.votes.wording import is_firm
 _MOST_WORDS = 6  # in a name
 _SEAT_OF = re.compile(r"(?<=\w)(?:['’]?s)? (?:slot|seat|replacement|sub)\b", re.IGNORECASE)
 _TYPED_END_TAG = re.compile(r"(?<=\w)\s?\[[/\\].*")
-_BETWEEN_NAMES = re.compile(rf"^\s*(?:[/&,]|(?:{'|'.join(CHOICES)})\s)?\s*", re.IGNORECASE)
+_REASONS = re.compile(r"(?i)\b(?:because|cause|cuz|since|for|as)\b(?! now| well).*")
+# What offers another name in the first one's place, or beside it, whatever the marks and the line breaks.
+_A_CHOICE = re.compile(
+    r"(?i)\W*?\b(?:(?:and/)?or|wait|no|actually|rather|maybe|i mean|make that)\b\W+(?:(?:maybe|perhaps|rather|wait|vote)\W+)*"
+    r"(?P<instead>[^\n.,!?()/]{1,40})"
+    r"|[^\w\n]*?(?:\band |[/&+|] ?)(?P<beside>[^\n.,!?()]{1,40}?)(?: too| as well)? *(?:[\n.!?()]|$)"
+)
 _BEFORE_A_NAME = re.compile(
     rf"(?:for|on|out|(?:to )?(?:{'|'.join(sorted(LYNCH_VERBS))})|to)(?:\s*:\s*|\s+)", re.IGNORECASE
 )
@@ -47,7 +53,7 @@ def find_target(command: VoteCommand, voter: Seat | None, matcher: NameMatcher, 
     for words in dict.fromkeys(texts):
         target = _no_lynch(words, matcher, rules) or _leading_name(words, matcher)
         if target and (firm or not (target.verdict == "counted" and target.doubt) or len(words.split()) <= longest):
-            return _unless_a_command_word(target, matcher)
+            return _unless_a_command_word(_unless_a_second_name(target, words, command, matcher), matcher)
     return _without_leading_name(_TYPED_END_TAG.sub("", text), command, matcher)
 
 
@@ -132,17 +138,9 @@ def _leading_name(text: str, matcher: NameMatcher) -> Target | None:
     others = [m.seat for m, _, _ in found if m.seat and m.seat != match.seat and m.fit == Fit.EXACT]
     if others and match.fit != Fit.EXACT:
         match = _questioned(replace(match, candidates=(*match.candidates, *others)), f"it starts with {others[0].name}")
-    elif second := _second_name(left, matcher, match):
-        return second
-    elif _runs_on(left) and not _ends_the_name(words, text, match):
+    elif _runs_on(left):
         match = _questioned(match, "more words follow")
     return _target(words, match, matcher)
-
-
-def _ends_the_name(words: str, text: str, match: Match) -> bool:
-    """A full name needs no more words, unless it is an everyday word ("will stay") or an owner ("Bob's dog")."""
-    is_owner = text[len(words) - 2 :].startswith(("'s", "’s"))
-    return match.rule == "name" and fold(words) not in COMMON and not is_owner
 
 
 def _names_at_start(text: str, matcher: NameMatcher) -> list[tuple[Match, str, str]]:
@@ -176,13 +174,36 @@ def _questioned(match: Match, why: str) -> Match:
     return replace(match, reason=f"{match.reason}, but {why}", sure=False, fit=Fit.GUESS, guessed=True)
 
 
-def _second_name(left: str, matcher: NameMatcher, first: Match) -> Target | None:
-    """As in "Bob or Cat". A name further on belongs to the voter's reasons."""
-    second = matcher.clear_seat(_BETWEEN_NAMES.sub("", left, count=1))
-    if not (first.seat and second and second.alive and second != first.seat):
-        return None
-    both = Match(None, (first.seat, second), None, f"it names both {first.seat.name} and {second.name}")
-    return _target(f"{first.seat.name}{left}", both, matcher)
+def _unless_a_second_name(first: Target, words: str, command: VoteCommand, matcher: NameMatcher) -> Target:
+    """A vote holds one name. Another is in order only among the voter's reasons, or in a sentence of its own."""
+    if first.verdict not in ("counted", "dead-target"):
+        return first
+    left = words.partition(first.typed)[2]
+    outside = "" if words.endswith(command.rest.strip() or "\0") else command.rest
+    following = f"{left} {outside}\n{command.below}"
+
+    def others_in(text: str, most_words: int) -> list[Seat]:
+        named = matcher.without_names(" ".join(WORD.findall(text)[:most_words]))[0]
+        return [seat for seat in named if seat.alive and seat.key != first.key]
+
+    choice = _A_CHOICE.match(following)
+    offered = choice and matcher.clear_seat(choice["beside"] or "")
+    if choice and choice["instead"]:
+        is_or = "or" in words_of(following[: choice.start("instead")])
+        openings = (words for words, left in _openings(choice["instead"].strip()) if is_or or len(left.split()) < 2)
+        offered = next(filter(None, map(matcher.seat_in_a_sentence, openings)), None)
+    rival = [offered] if offered and offered.alive and offered.key != first.key else []
+    inside = others_in(_REASONS.sub("", left), _MOST_WORDS) if command.typed else []
+    if not (rival or inside):
+        return first
+    seats = [*rival, *inside]
+    own = (first.key,) if first.verdict == "counted" else ()
+    meant = tuple(dict.fromkeys((*own, *first.alternatives, *(seat.key for seat in seats))))
+    if rival or not matcher.without_names(left)[1]:
+        return Target(f"{first.typed}{left}", None, "ambiguous", f"it also names {seats[0].name}", True, meant)
+    return replace(
+        first, reason=f"{first.reason}, but it also names {seats[0].name}", doubt=True, alternatives=meant[len(own) :]
+    )
 
 
 def _inner_name(text: str, matcher: NameMatcher) -> Target | None:

@@ -1,7 +1,7 @@
 """Is a command a vote, by its place, its mark and its words? Whom it names is for `targets` to say."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from modtool.markup.lines import MAX_DEPTH
 from modtool.settings import Rules
@@ -16,13 +16,23 @@ from modtool.votes.english import (
     OTHER_BUSINESS,
     SECOND_THOUGHTS,
     TOPICS,
+    WITHDRAWALS,
 )
 from modtool.votes.hearsay import hearsay
 from modtool.votes.marks import marks_in_words
 from modtool.votes.spelling import words_of
-from modtool.votes.surroundings import has_condition, is_example, is_only_considered
+from modtool.votes.surroundings import (
+    has_condition,
+    is_example,
+    is_in_another_poll,
+    is_labelled,
+    is_one_of_two,
+    is_only_considered,
+)
 from modtool.votes.vote_command import VoteCommand
+from modtool.words.signs import is_signed, undressed
 
+_BY_HOUSE_RULES = ("not-marked", "syntax")
 _LONGEST_LEAD = 6  # words before the keyword, in a line that is still worth a verdict
 _NOT_AFTER_UNVOTE = COMMON - LINKS - CONDITIONS - {"no"}  # "Unvote him" is an order; "Unvote no lynch" is not
 _RETRACTS = re.compile(
@@ -31,8 +41,7 @@ _RETRACTS = re.compile(
 _CLAUSE_END = re.compile(r"[.!,(]")
 _CLOSING_MARK = re.compile(r'[\])]|"(?!\w)')
 _QUESTION = re.compile(r"[^.!?]*\?")
-_TYPED_BOLD = re.compile(r"\[/?b\b", re.IGNORECASE)
-_SIGNS = ("#", "##", "/", "!", ".", "$", "[", "<b>", "[b]", "**", "__", "+")
+_TYPED_TAG = re.compile(r"(?i)\[/?(?P<bold>b)\b|[\[{][/\\](?:un?)?v|(?<!\[un)(?<!\[)vote[\]}]:? ?\w")
 
 
 @dataclass(frozen=True)
@@ -41,20 +50,25 @@ class Wording:
     reason: str = ""
     doubt: bool = False
     yields_to_name: bool = False  # "vote Count Orlok" is no request for a count if he is playing
+    is_near_miss: bool = False  # it lacks only the mark or the wording that the house rules ask for
 
     @property
     def may_count(self) -> bool:
         return self.verdict == "counted" or self.doubt
 
 
+BROKEN_TAG = Wording("counted", "a tag in it is broken", doubt=True)
+
+
 def judge(command: VoteCommand, rules: Rules) -> Wording | None:
     """None for prose that merely has the keyword in it. Else the first objection that is final, or the gravest."""
-    if command.form in ("other", "label"):
-        return _place(command, rules) or Wording("syntax", "it looks like a command that the rules lack", doubt=True)
+    if command.form == "other":
+        return Wording("syntax", "it looks like a command that the rules lack", doubt=True)
     if not (command.marked or _looks_like_a_command(command)) or _is_prose(command):
         return None
-    objections = filter(None, (check(command, rules) for check in _CHECKS))
-    return min(objections, key=lambda w: (w.may_count, w.verdict == "counted"), default=Wording())
+    objections = list(filter(None, (check(command, rules) for check in _CHECKS)))
+    gravest = min(objections, key=lambda w: (w.may_count, w.verdict == "counted"), default=Wording())
+    return replace(gravest, is_near_miss=bool(objections) and all(one.verdict in _BY_HOUSE_RULES for one in objections))
 
 
 def is_firm(command: VoteCommand) -> bool:
@@ -75,8 +89,12 @@ def _clause(command: VoteCommand) -> list[str]:
 
 
 def _is_formal(command: VoteCommand) -> bool:
-    signed = command.text.startswith(("#", "/", "!"))
-    return command.separator[:1] in (":", ";") or command.form == "typed-tag" or signed
+    return command.separator[:1] in (":", ";", "=") or command.form == "typed-tag" or _is_signed(command)
+
+
+def _is_signed(command: VoteCommand) -> bool:
+    """Not by the slash of "vote/unvote"."""
+    return is_signed(command.text) and not command.before.removesuffix(command.lead)[-1:].isalnum()
 
 
 def _is_prose(command: VoteCommand) -> bool:
@@ -114,44 +132,58 @@ def _place(command: VoteCommand, rules: Rules) -> Wording | None:
     if command.in_broken_quote:
         return Wording("quoted", "a quote tag is broken, so these may be someone else's words", doubt=True)
     would_count = command.marked or "plain" in rules.vote_marks or "[" in command.text
-    if would_count and (sign := hearsay(command)):
-        return Wording("quoted", sign, doubt=True)
-    if would_count and is_example(command):
-        return Wording("not-a-vote", "it may only show how to vote", doubt=True)
+    if sign := hearsay(command):
+        return Wording("quoted", sign, doubt=would_count)
+    if is_example(command):
+        return Wording("not-a-vote", "it may only show how to vote", doubt=would_count)
+    if is_in_another_poll(command):
+        return Wording("not-a-vote", "it may be a vote in another poll", doubt=would_count)
     if command.after_open_quote:
         return Wording("counted", "a quote tag further up is never closed", doubt=True)
-    if style.invisible or style.spoiler:
-        return Wording("counted", "it is invisible" if style.invisible else "it is inside a spoiler", doubt=True)
+    if style.hard_to_see or style.spoiler:
+        return Wording("counted", "it can hardly be seen" if style.hard_to_see else "it is inside a spoiler", True)
     return None
 
 
 def _mark(command: VoteCommand, rules: Rules) -> Wording | None:
-    if command.marked or "plain" in rules.vote_marks:
-        return None
-    loose = rules.vote_syntax == "loose"
-    if command.form == "typed-tag" and "tag" in rules.vote_marks:
-        return Wording("counted", "its vote tag did not work", doubt=True)
-    if "bold" in rules.vote_marks and _TYPED_BOLD.search(command.text):
-        return Wording("counted" if loose else "not-marked", "its bold tag is broken", doubt=True)
+    is_marked, loose = command.marked or "plain" in rules.vote_marks, rules.vote_syntax == "loose"
+    if (tag := _broken_tag(command)) and (is_marked or tag in rules.vote_marks):
+        counts = is_marked or loose or tag == "tag"
+        return BROKEN_TAG if counts else replace(BROKEN_TAG, verdict="not-marked")
     # A lenient moderator may count a line that is a vote in all but its mark.
-    return Wording("not-marked", f"it is not {marks_in_words(rules)}", doubt=loose and _lacks_only_the_mark(command))
+    return (
+        None
+        if is_marked
+        else Wording("not-marked", f"it is not {marks_in_words(rules)}", loose and _is_set_apart(command))
+    )
 
 
-def _lacks_only_the_mark(command: VoteCommand) -> bool:
-    if command.form == "addressed":
-        return True
-    if len(command.typed.split()) > 4 or hearsay(command):
-        return False
-    signed = command.before.strip() in _SIGNS or command.text.startswith("##")
-    name_is_marked = not command.typed and bool(command.rest) and command.before.strip().lower() == "i"
-    lone_unvote = command.kind == "unvote" and not command.before and not words_of(command.typed)
-    return signed or name_is_marked or lone_unvote or (command.starts_line and command.separator.startswith(":"))
+def _is_set_apart(command: VoteCommand) -> bool:
+    """From prose, in some way other than by the mark. A plain "vote Bob" is most often a plea to the others."""
+    is_lone_unvote = command.kind == "unvote" and not (words_of(command.before) or words_of(command.typed))
+    name_stands_out = not command.typed and bool(command.rest)
+    is_dressed = (
+        _is_formal(command) or command.form == "addressed" or undressed(command.before) != command.before.strip()
+    )
+    return is_lone_unvote or name_stands_out or command.style.stands_out or (is_dressed and len(_clause(command)) < 2)
+
+
+def _broken_tag(command: VoteCommand) -> str | None:
+    """The mark that a tag would have made which the forum left as it was typed."""
+    if command.form == "typed-tag":
+        return None if command.marked and "[" not in command.typed else "tag"
+    found = _TYPED_TAG.search(f"{command.before[-4:]}{command.text}{command.rest[:4]}")
+    return found and ("bold" if found["bold"] else "tag")
 
 
 def _lead(command: VoteCommand, rules: Rules) -> Wording | None:
     words = words_of(command.lead)
     if (command.style.vote_tag and command.separator == ":") or set(words) <= FILLERS:
-        return None
+        return (
+            Wording("counted", "there is a word before the keyword", doubt=True)
+            if command.kind == "vote" and is_labelled(command)
+            else None
+        )
     if command.lead[-1].isalnum() and words[-1] not in FILLERS:
         is_known = words[-1] in OTHER_BUSINESS or not HEDGES.isdisjoint(words)
         return Wording("not-a-vote", "it is another keyword", doubt=command.marked and not is_known)
@@ -187,12 +219,16 @@ def _sentence(command: VoteCommand, rules: Rules) -> Wording | None:
 
 def _afterthought(command: VoteCommand, rules: Rules) -> Wording | None:
     after_name = words_of(command.typed)[1:] if command.kind == "vote" else []
-    if SECOND_THOUGHTS.intersection(after_name[:3]) or (command.kind == "vote" and _RETRACTS.match(command.rest)):
+    if (SECOND_THOUGHTS | WITHDRAWALS).intersection(after_name[:3]) or (
+        command.kind == "vote" and _RETRACTS.match(command.rest)
+    ):
         return Wording("counted", "it may have been taken back", doubt=True)
     if command.form is None and COMMON.intersection(after_name):
         return Wording("counted", "it is more than a name", doubt=True)
     if (CONDITIONS.intersection(after_name[:2]) and not command.style.vote_tag) or has_condition(command):
         return Wording("counted", "it comes with a condition", doubt=True)
+    if is_one_of_two(command):
+        return Wording("counted", "it is offered as one of two", doubt=True)
     if is_only_considered(command):
         return Wording("counted", "the words before it may make it mere talk of a vote", doubt=True)
     return None

@@ -28,13 +28,13 @@ def held(html, **keys):
     ],
 )
 def test_what_may_take_a_vote_back(html):
-    assert held(html) == {None}
+    assert None in held(html)
     wagon = ["Ann: <b>Vote: Bob</b>", f"Ann: {html}", "Cat: <b>Vote: Bob</b>", "Dan: <b>Vote: Bob</b>"]
     assert not count(*wagon, players=FIVE).settled
 
 
 @pytest.mark.parametrize(
-    "words", ["Abstain", "Abstain Vote", "I abstain.", "Abstaining from voting", "VTNL", "##pass", "Skip"]
+    "words", ["Abstain", "Abstain Vote", "I abstain.", "Abstaining from voting", "VTNL", "##pass", "Skip", "No lynch."]
 )
 def test_standing_aside_may_be_an_unvote_or_no_lynch(words):
     assert held(f"<b>{words}</b>") == {None, NO_LYNCH}

@@ -35,7 +35,7 @@ def cases(**by_verdict):
     [
         *("Vote: Bob", "vote bob", "VOTE:BOB", "##vote Bob", "/vote Bob", "[vote Bob]", "Vote - Bob", "Vote @Bob"),
         *("I vote for Bob", "Revote: Bob", "OMGUS vote: Bob", "Voet: Bob", "RVS: Bob", 'Vote "Bob"', "Vote: Bob (L-1)"),
-        *("Vote: Bob because Cat is honest", "You lied, so vote: Bob", "Vote: Bob's slot", "Vote: Bob[/b]"),
+        *("Vote: Bob because Cat is honest", "You lied, so vote: Bob", "Vote: Bob's slot"),
     ],
 )
 def test_clear_wordings_count(words):
@@ -86,12 +86,12 @@ def test_unvotes(words):
         quoted=["<blockquote><b>Vote: Bob</b></blockquote>Why?"],
         code=["<code><b>Vote: Bob</b></code>"],
         struck=["<s><b>Vote: Bob</b></s>", "[s]<b>Vote: Bob</b>[/s]"],
-        not_marked=["ok vote: Bob", "Vote Bob", "He lied to us all about his vote: Bob"],
+        not_marked=["Vote Bob", "He lied to us all about that vote: Bob"],
         not_a_vote=[
             f"<b>{words}</b>"
             for words in (
                 *("ShootVote Cat", "Vote count, please", "Intent to vote: Bob", "Don't vote Bob", "Vote Bob?"),
-                *("My vote is on Bob", "I won't unvote", "Vote: Mod", "Vote: the mod"),
+                *("Dan's vote is on Bob", "I won't unvote", "Vote: Mod", "Vote: the mod"),
             )
         ],
     ),
@@ -109,11 +109,12 @@ def test_prose_gets_no_verdict(html):
     ("html", "verdict"),
     cases(
         ambiguous=[
-            f"<b>Vote: {words}</b>" for words in ("Ro", "Bob or Cat", "Bob, Cat", "not Bob", "I think Bob is ok")
+            f"<b>Vote: {words}</b>"
+            for words in ("Ro", "Bob or Cat", "Bob, I mean Dan", "Bob, Cat", "not Bob", "I think Bob is ok")
         ],
         unknown=["<b>Vote: Teapot</b>", "<b>Vote: Catapult</b>", "<b>Vote: a lurker</b>", "<b>Vote:</b>"],
         quoted=["[quote=Ann]<b>Vote: Bob</b>[/quote", "<b>Vote: Bob</b>[/quote] Why?"],
-        not_marked=["Vote: Bob", "Vote: <b>Bob</b>"],
+        not_marked=["Vote: Bob", "ok vote: Bob", "<i>Vote Bob</i>", "Vote: <b>Bob</b>"],
         not_a_vote=["<b>Cat, vote Bob</b>", "<b>Cat, unvote</b>", "<b>Vote Bob please</b>"],
         syntax=["<b>Voting Bob</b>", "<i>" * MAX_DEPTH + "<b>Vote: Bob</b>"],
     ),
@@ -131,7 +132,7 @@ def test_a_held_doubt_leaves_the_earlier_vote_standing(html, verdict):
         *(f"<b>Vote: {words}</b>" for words in ("Bobby", "that rascal Bob", "Bob if he lurks", "Bob. Just kidding")),
         "<b>Vote: Bob's dog</b>",
         "<b>Vote: Bob</b>... only joking",
-        "<b>Vote: Bob</b>, I mean Dan.",
+        "<b>Vote: Bob[/b]</b>",
         "<details><b>Vote: Bob</b></details>",
         "[b]Vote: Bob[/b",
     ],
@@ -167,7 +168,7 @@ RED = '<span style="color:red">{}</span>'.format
         ({"preset": "red-vote"}, RED("vote Bob"), "<b>vote Bob</b>", "not-marked"),
         ({"preset": "red-vote"}, RED("vote: Bob"), RED("I vote Bob"), "syntax"),
         ({"vote_marks": ["plain"]}, "ok vote: Bob", "Vote Bob?", "not-a-vote"),
-        ({"vote_marks": ["green"]}, "<font color=lime>vote Bob</font>", RED("vote Bob"), "not-marked"),
+        ({"vote_marks": ["green"]}, "<font color=lime>vote Bob</font>", RED("vote Bob"), "not-marked?"),
         ({"vote_marks": ["heading"], "vote_words": ["voto"]}, "<h4>voto Bob</h4>", "voto Bob", "not-marked"),
         ({"vote_words": ["##vote"], "vote_syntax": "keyword"}, "<b>##vote Bob</b>", "<b>vote Bob</b>", "syntax"),
         ({"vote_words": ["голос"]}, "<b>ГОЛОС: Bob</b>", "голос Bob", "not-marked"),
@@ -356,7 +357,6 @@ def test_talk_of_votes_neither_counts_nor_raises_a_doubt(html):
         *((html, "Bob") for html in ("##Vote Bob", "So.<br>!vote Bob", "I vote <b>Bob</b>", "Fine. <b>LYNCH BOB</b>")),
         *((html, None) for html in ("/unvote", "<b>Time to withdraw my vote</b>")),
         ("<b>Going to move my vote to Bob</b>", "Bob"),
-        ("<b>No lynch.</b>", NO_LYNCH),
     ],
 )
 def test_what_may_be_meant_as_a_vote_is_held_with_its_reading(html, meant):

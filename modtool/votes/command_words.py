@@ -1,0 +1,88 @@
+"""Finds the words that commands are made of in a phrase, however they are spelt or spaced. No roster is needed."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from string import digits
+
+from rapidfuzz.distance import OSA
+
+from modtool.settings import Rules
+from modtool.votes.english import CASTING, COMMON, LEAVING
+from modtool.votes.spelling import WORD, fold, is_no_lynch
+from modtool.words.endings import forms_of
+from modtool.words.passing import is_pass
+
+_MOST_PIECES = 24  # of a phrase; a word that is spaced out has one for each letter
+_NEGATIONS = ("un", "de", "no")
+
+
+@dataclass(frozen=True)
+class CommandWords:
+    """Each set holds words as `fold` leaves them."""
+
+    text: str  # the phrase's words, each in one piece
+    keywords: frozenset[str]  # the rules' own, or a slip of one
+    casting: frozenset[str]
+    leaving: frozenset[str]
+    standing_aside: frozenset[str]  # these may mean No Lynch as well as an unvote
+
+    @property
+    def all(self) -> frozenset[str]:
+        return self.casting | self.leaving | self.standing_aside
+
+
+def command_words(text: str, rules: Rules) -> CommandWords:
+    votes, unvotes = _forms(rules.vote_words), _forms(rules.unvote_words)
+    whole = _whole_words(WORD.findall(text)[:_MOST_PIECES], votes | unvotes)
+    words = list(map(fold, whole))
+    voting, unvoting = ({word for word in words if _is_like(word, forms)} for forms in (votes, unvotes))
+    casting = voting | CASTING.intersection(words)
+    leaving = unvoting | {word for word in words if word in LEAVING or _is_negated(word, votes)}
+    aside = {word for word in words if _stands_aside(word, rules)}
+    for first, second in pairwise(words):
+        if (first in ("no", "not") and second in casting) or (first in casting and second == "off"):
+            leaving |= {first, second}
+        if first in ("no", "not", "do") and _stands_aside(f"{first} {second}", rules):
+            aside |= {first, second}
+    keywords = {word for word in voting | unvoting if not word.endswith("ing")}  # "voting" is mostly prose
+    return CommandWords(" ".join(whole), *map(frozenset, (keywords, casting, leaving, aside)))
+
+
+def _stands_aside(words: str, rules: Rules) -> bool:
+    return is_pass(words) or is_no_lynch(words.removeprefix("vt"), rules)  # "VTNL" is a vote to no lynch
+
+
+def _is_negated(word: str, keywords: frozenset[str]) -> bool:
+    """As "unlynch" and "novote" are."""
+    return word[:2] in _NEGATIONS and (word[2:] in CASTING or word[2:] in keywords)
+
+
+@lru_cache(maxsize=8)
+def _forms(keywords: tuple[str, ...]) -> frozenset[str]:
+    """Without those that tell of the past or of several, as prose does."""
+    own = frozenset(filter(None, map(fold, keywords)))
+    return own | {form for keyword in own for form in forms_of(keyword) if form.endswith("ing")}
+
+
+@lru_cache(maxsize=4096)
+def _is_like(word: str, keywords: frozenset[str]) -> bool:
+    """With one slip at most, and not as the start of another word: "vpte", but not "voter"."""
+    slips = (len(one) > 3 and OSA.distance(word, one) == 1 and not word.startswith(one) for one in keywords)
+    return word.rstrip(digits) in keywords or (word not in COMMON and any(slips))
+
+
+def _whole_words(pieces: list[str], keywords: frozenset[str]) -> list[str]:
+    """With a command's word put together that was spaced out, and a keyword set apart from a name run into it."""
+    words: list[str] = []
+    while pieces:
+        joined = accumulate(map(fold, pieces)) if len(pieces[0]) < 4 else ()
+        size = max((size for size, word in enumerate(joined, 1) if size > 1 and _is_known(word, keywords)), default=1)
+        word, pieces = "".join(pieces[:size]), pieces[size:]
+        cut = max((len(one) for one in keywords if word.lower().startswith(one)), default=0)
+        words += [word[:cut], word[cut:]] if 0 < cut < len(word) - 2 else [word]
+    return words
+
+
+def _is_known(word: str, keywords: frozenset[str]) -> bool:
+    return word in keywords or word in LEAVING or (word[:2] in _NEGATIONS and word[2:] in keywords)

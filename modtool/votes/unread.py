@@ -1,0 +1,146 @@
+"""What a phrase may mean that the net caught and the reader cannot account for. None counts without a ruling."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from modtool.game.state import NO_LYNCH, Seat
+from modtool.settings import Rules
+from modtool.votes.command_words import CommandWords, command_words
+from modtool.votes.english import CASTING, COMMON, FILLERS, NOTHING, OTHER_BUSINESS, SMALL_WORDS, TALK
+from modtool.votes.holders import NameMatcher
+from modtool.votes.marks import is_marked
+from modtool.votes.spelling import fold, words_of
+from modtool.votes.targets import Target
+from modtool.votes.vote_command import Phrase
+from modtool.words.passing import is_nobody
+from modtool.words.signs import is_signed, undressed
+
+_MOST_UNKNOWN = 5  # words beside a keyword, in a phrase that is still more like a command than a sentence
+_MOST_BEFORE = 2  # of them before it
+_OWN_TAG = re.compile(r"(?i)[\[{](?:[/\\](?=\w{4}))?(?![/\\]|(?:[bius]|color|size|font|url|quote|spoiler|post)\b)")
+_END_TAG = re.compile(r"(?<=.)[\[{][/\\].*")
+_ADDRESS = re.compile(r"(?i)(?:@ ?(?:mod(?:erator)?s?\b|(?P<name>[\w-]+))|mod(?:erator)?s?(?= ?[:,]))\W*")
+_ONLY_COMMANDS_HAVE = re.compile(r"# ?# ?[^\W\d]")
+_ROW_OF_A_COUNT = re.compile(r"(?i)^not voting ?[:(\[]|[(\[]\d+[)\]]")
+_REASON = "it looks like a command that the rules lack"
+
+
+def meanings(phrase: Phrase, voter: Seat | None, matcher: NameMatcher, rules: Rules) -> Target | None:
+    """A doubt if it is dressed and worded as a command, a long shot if it is nearly so, and else None."""
+    text = _own_words(phrase.text, matcher)
+    said = [word for word in words_of(text) if word not in FILLERS]
+    if not text or not OTHER_BUSINESS.isdisjoint(said[:2]) or _ROW_OF_A_COUNT.search(text):
+        return None
+    is_sure_sign = bool(_ONLY_COMMANDS_HAVE.match(phrase.text))
+    if not is_sure_sign and ("?" in text or not TALK.isdisjoint(said)):
+        return None
+    has_sign = is_signed(phrase.text) or phrase.text.startswith(("[", "{", "**"))
+    is_set_off = has_sign or is_marked(phrase.style, rules)
+    words = _Words(command_words(text, rules), matcher, voter)
+    labelled = _after_a_label(text, has_sign, matcher) if is_set_off else None
+    is_bare_name = is_set_off and phrase.is_last_line and text.isalnum() and not has_sign and bool(words.named)
+    if not (words.found.all or labelled or is_bare_name or is_sure_sign) or (
+        not has_sign and words.head_a_list(phrase)
+    ):
+        return None
+
+    is_dressed = phrase.is_dressed and (phrase.starts_sentence or words.have_keyword)
+    is_worded = len(words.unknown) <= _MOST_UNKNOWN if words.have_keyword else is_set_off and not words.unknown
+    doubt = is_sure_sign or (is_dressed and bool(labelled or (words.make_a_command and is_worded)))
+    is_near = words.make_a_command and phrase.starts_sentence and (not words.unknown or (is_dressed and words.leave))
+    is_an_answer = not is_set_off and (is_nobody(" ".join(said)) or said == ["nothing"])
+    if not (doubt or is_bare_name or (is_near and not is_an_answer)):
+        return None
+    if labelled and not (words.named or words.leave):
+        return Target(labelled, None, "unknown", f'{_REASON}; "{labelled}" fits no player', doubt)
+    return Target(labelled or text, None, "syntax", _REASON, doubt, words.readings)
+
+
+def new_vote_in(text: str, matcher: NameMatcher, rules: Rules) -> list[Seat]:
+    """Whom the words after an unvote may vote for, with a keyword that the reader does not know."""
+    words = _Words(command_words(text, rules), matcher, None)
+    return [seat for seat in words.named if seat.alive] if words.found.casting and not words.unknown else []
+
+
+@dataclass(frozen=True)
+class _Words:
+    """A phrase's words beside the roster. Names are slow to seek, so each question is answered only when asked."""
+
+    found: CommandWords
+    matcher: NameMatcher
+    voter: Seat | None
+
+    @cached_property
+    def _named_and_others(self) -> tuple[list[Seat], list[str]]:
+        return self.matcher.without_names(self.found.text)
+
+    @cached_property
+    def named(self) -> list[Seat]:
+        seats, others = self._named_and_others
+        return [*seats, *([self.voter] if self.voter and "self" in others else [])]
+
+    @cached_property
+    def unknown(self) -> list[str]:
+        return [word for word in self._named_and_others[1] if word not in self.found.all | FILLERS | SMALL_WORDS]
+
+    @cached_property
+    def _before(self) -> list[str]:
+        """As typed, up to the first word of a command."""
+        return list(takewhile(lambda word: fold(word) not in self.found.all, self.found.text.split()))
+
+    @property
+    def have_keyword(self) -> bool:
+        return not self.found.keywords.isdisjoint(words_of(self.found.text)[len(self._before) :][:3])
+
+    @property
+    def leave(self) -> bool:
+        return bool(self.found.leaving)
+
+    @cached_property
+    def make_a_command(self) -> bool:
+        """A name, a pronoun, an owner or a "to" before the verb makes them a sentence about someone."""
+        before = list(map(fold, self._before))
+        lead = [word for word in before if word not in FILLERS | SMALL_WORDS]
+        if len(lead) > _MOST_BEFORE or not COMMON.isdisjoint(lead):
+            return False
+        if lead and ("to" in before or not "".join(self._before).isalnum() or not set(lead) <= set(self.unknown)):
+            return False
+        return bool(self.found.leaving or self.found.standing_aside or (self.found.casting and self.named))
+
+    def head_a_list(self, phrase: Phrase) -> bool:
+        """Of reads, as "Null" does, or of those not voting."""
+        said = words_of(self.found.text)
+        if not ((NOTHING & self.found.leaving and not self.found.casting) or said[:2] == ["not", "voting"]):
+            return False
+        return bool(phrase.text.endswith(":") or self.named or self.matcher.without_names(phrase.following[:40])[0])
+
+    @property
+    def readings(self) -> tuple[str | None, ...]:
+        """One name after a word for leaving is that of the old vote, as in "Retract Bob"."""
+        moves = bool(self.unknown) or not {"to", "onto"}.isdisjoint(words_of(self.found.text))
+        is_old_vote = self.leave and len(self.named) == 1 and not moves
+        keys = [seat.key for seat in self.named if seat.alive and not is_old_vote]
+        aside = bool(self.found.standing_aside)
+        return (*keys, *[NO_LYNCH] * aside, *[None] * (self.leave or aside or not keys))
+
+
+def _own_words(text: str, matcher: NameMatcher) -> str:
+    """Without the dress, and without an address to the moderator. What is said to a player has none."""
+    text = undressed(_OWN_TAG.sub(" ", _END_TAG.sub("", text))).strip("]}* ")
+    address = _ADDRESS.match(text)
+    if address and address["name"] and not matcher.is_moderator(address["name"]):
+        return ""
+    return text[address.end() :] if address else text
+
+
+def _after_a_label(text: str, has_sign: bool, matcher: NameMatcher) -> str | None:
+    """Any one word before a name may be a keyword: "DOUBLE: Bob", "!v Bob", "[X] Bob"."""
+    label, *rest = re.split(r"[\]}=: ]+" if has_sign else ": ?", text, maxsplit=1)
+    is_word = len(words_of(label)) <= 2 and not any(map(str.isdigit, label))
+    if not (is_word and rest and 0 < len(rest[0].split()) <= 4):
+        return None
+    if fold(label).removesuffix("vote") in COMMON | OTHER_BUSINESS or matcher.clear_seat(label):
+        return None
+    return rest[0] if matcher.clear_seat(rest[0]) or (not has_sign and fold(label) in CASTING) else None
