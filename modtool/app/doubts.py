@@ -45,10 +45,20 @@ def count_notes(loaded: Loaded, *, with_doubts: bool = True) -> Iterator[Note]:
     yield from (secret(f"For your eyes only: {text}") for text in _secrets(count))
     yield from _events_without_posts(count)
     yield from count.mismatches
+    yield from _announced(count)
     yield from _strangers(count)
     if not count.settled:
         why = why_unsettled(loaded)
         yield warning(f"this count is NOT SETTLED, so it announces no result. {why.text}", *why.fixes)
+
+
+def _announced(count: Count) -> tuple[Note, ...]:
+    """One that holds only the players' count needs an answer too, or that would stay provisional."""
+    return count.announced if _is_in_question(count) else count.for_players.announced
+
+
+def _is_in_question(count: Count) -> bool:
+    return any(note.level == "question" for note in count.announced)
 
 
 def reading_notes(loaded: Loaded) -> Iterator[Note]:
@@ -76,7 +86,7 @@ def why_unsettled(loaded: Loaded) -> Note:
         tied = " and ".join(map(count.name, count.outcome.tied))
         choose = fix("Choose", "record tiebreak", player=Blank("NAME"))
         return info(f"{tied} are tied, and the game has no seed to draw from.", choose)
-    if count.mismatches:
+    if count.mismatches or _is_in_question(count):
         return info("Mend what is said above.")
     if loaded.game.rules.voting == "private":
         return info(f"Correct or delete those lines in {loaded.thread.source}.")
@@ -107,7 +117,7 @@ def answers(ballot: Ballot, loaded: Loaded) -> Iterator[Fix]:
         if ballot.takes_back:
             taken = count.name(ballot.takes_back)
             guesses.append(ruling(f"count it as an unvote of {taken}", take_back=taken, also=also))
-        if None in ballot.alternatives or (ballot.kind == "unvote" and not ballot.takes_back):
+        if None in ballot.alternatives or count.has_unvote(ballot.post):
             guesses.append(ruling("count it as an unvote", unvote=True, also=also))
         if ballot.verdict != "unknown" or len(guesses) <= MAX_GUESSES:
             yield from guesses
@@ -115,7 +125,8 @@ def answers(ballot: Ballot, loaded: Loaded) -> Iterator[Fix]:
         yield ruling("count it for someone", vote=Blank("PLAYER"), also=also)
         if 0 < len(ballot.typed) <= MAX_NICKNAME:
             yield fix("it is a nickname", "record alias", nickname=ballot.typed, player=Blank("PLAYER"))
-    yield ruling("ignore it", vote=also) if also else ruling("ignore it", ignore=True)
+    rest = count.rest_of_post(ballot)
+    yield ruling("ignore it", vote=count.name(rest)) if rest else ruling("ignore it", ignore=True)
 
 
 def _ruling(loaded: Loaded, post: int, label: str, **how: str | bool | None) -> Fix:
@@ -217,7 +228,11 @@ def _late_votes(count: Count) -> Iterator[Note]:
 def _refusals(count: Count) -> Iterator[Note]:
     is_private = count.day.game.rules.voting == "private"
     for ballot in count.ballots:
-        if not ballot.counted and not ballot.doubt and (is_private or ballot.verdict in _REFUSED_BY_A_RULE):
+        is_near_miss = (
+            ballot.long_shot and bool(ballot.target or ballot.kind == "unvote") and count.rules.vote_syntax != "loose"
+        )
+        is_refused = is_private or is_near_miss or ballot.verdict in _REFUSED_BY_A_RULE
+        if is_refused and not (ballot.counted or ballot.doubt):
             yield (secret if is_private else info)(described(ballot, count))
 
 

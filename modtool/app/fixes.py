@@ -15,6 +15,7 @@ JOBS: dict[str, Callable[..., Plan]] = {
     "record day": record_phases.day,
     "record deadline": record_phases.deadline,
     "record death": record_players.death,
+    "record lock": record_votes.lock,
     "record night": record_phases.night,
     "record prod": record_activity.prod,
     "record replace": record_players.replacement,

@@ -258,7 +258,8 @@ def _counted(loaded: Loaded) -> Loaded:
     game, scope = loaded.game, loaded.scope
     if not loaded.threads or game.rules.voting == "private":
         return loaded
-    count = count_day(game, loaded.thread, loaded.opened.now(), scope.day, scope.until, close=scope.close)
+    now, is_inferred = loaded.opened.now(), bool(loaded.inferred)
+    count = count_day(game, loaded.thread, now, scope.day, scope.until, close=scope.close, is_inferred=is_inferred)
     if loaded.inferred and not loaded.inferred.sure:
         count = count.unsettled()
     return replace(loaded, last_count=_held_to_its_thread(_decided(count), loaded))

@@ -63,6 +63,6 @@ def _answer(
         return alias(opened, ballot.typed, opened.game.state[target].name)
     kept = count.beside(ballot)
     if not (target or unvote):
-        return ruling_on(opened, ballot.post, kept)
+        return ruling_on(opened, ballot.post, count.rest_of_post(ballot))
     takes_back = ballot.takes_back if unvote else None
     return ruling_on(opened, ballot.post, target, unvote=unvote, takes_back=takes_back, also=kept)

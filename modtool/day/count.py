@@ -7,6 +7,8 @@ from itertools import chain
 from math import ceil
 from typing import TYPE_CHECKING
 
+from modtool.day.announced_deadlines import announced_deadline
+from modtool.day.announced_locks import announced_lock
 from modtool.day.changed_posts import changed_posts, deciding, deciding_together, with_their_times_in_doubt
 from modtool.day.clock import DayClock
 from modtool.day.doubts import largest_possible_wagon, other_readings, result_of
@@ -20,7 +22,6 @@ from modtool.day.edits import (
     without_voided,
 )
 from modtool.day.lateness import Lateness
-from modtool.day.locks import unrecorded_lock
 from modtool.day.long_shots import with_deciding_long_shots
 from modtool.day.mismatches import mismatches, powerless_majority
 from modtool.day.motions import Motion
@@ -68,6 +69,7 @@ class Count:
     deciding_edits: tuple[EditedVote, ...] = ()  # unsettled because the outcome rests on these
     may_be_late: Ballot | None = None  # the vote to ask about, where the count hangs on times
     time_questions: tuple["TimeQuestion", ...] = ()  # unsettled because private ballots may have come otherwise
+    announced: tuple[Note, ...] = ()  # by a moderator, and not in the game file; a question if it could decide the day
     without_secrets: "Count | None" = None  # the same day with no secret vote, weight, Loved or Hated, if it has any
 
     @property
@@ -116,6 +118,17 @@ class Count:
         is_motion = bool(doubt.motion or set(doubt.alternatives) & set(MOTIONS))
         return next((one.target for one in clear if one.target and (has_two or is_motion or one.motion)), None)
 
+    def rest_of_post(self, doubt: Ballot) -> str | None:
+        """Whom its post clearly votes for if the doubt is ignored. A ruling is on the whole post, so must keep that."""
+        clear = [one for one in self.ballots if one.post is doubt.post and one.counted and not one.doubt]
+        return self.beside(doubt) or (clear[-1].target if clear else None)
+
+    def has_unvote(self, post: Post) -> bool:
+        return any(
+            one.post is post and one.kind == "unvote" and not one.takes_back and (one.counted or one.doubt)
+            for one in self.ballots
+        )
+
     def shown_weight(self, key: str) -> int:
         return shown_weight(self.day.game, self.day.closing[key])
 
@@ -135,8 +148,12 @@ def count_day(
     *,
     close: bool = False,
     public: bool = False,
+    is_inferred: bool = False,
 ) -> Count:
-    """`close` ends the day as the deadline would, without waiting for it. `public` leaves the secrets out."""
+    """`close` ends the day as the deadline would, without waiting for it. `public` leaves the secrets out.
+
+    `is_inferred` says that there is no game file, which could hold a deadline.
+    """
     posts = posts_that_count(thread, game)
     day = lay_out(game, find_day(game, number, until, posts), posts, until)
     day = as_players_know(day) if public else day
@@ -182,9 +199,11 @@ def count_day(
         outcome = _after_the_last_post(outcome, day)
     mismatched = (
         *mismatches(day, thread, ballots, outcome),
-        *unrecorded_lock(day, played.ballots),
         *powerless_majority(day.game, played.state, played.tally.wagons()),
     )
+    said = (announced_lock(clock.day), None if is_inferred else announced_deadline(day))
+    announced = tuple(one.question if one.decides(ballots, clock) else one.note for one in said if one)
+    is_in_question = hangs_on_times or hangs_on_doubts or any(note.level == "question" for note in announced)
     unruled = deciding_edits(day, edits, played, ends_otherwise)
     unruled = unruled or as_edits(day, deciding(day, ballots, changed, kills_otherwise))
     if not (unruled or hangs_on_doubts):
@@ -197,7 +216,7 @@ def count_day(
         wagons=played.tally.wagons(),
         ballots=judged,
         outcome=outcome,
-        settled=not (unruled or hangs_on_times or hangs_on_doubts or (outcome and (outcome.by == "tie" or mismatched))),
+        settled=not (unruled or is_in_question or (outcome and (outcome.by == "tie" or mismatched))),
         hangs_on_times=hangs_on_times,
         mismatches=mismatched,
         edits=tuple(edited_votes(edits, game.rules)),
@@ -209,6 +228,7 @@ def count_day(
         secret_votes=played.secret_votes,
         deciding_edits=unruled,
         may_be_late=_last_that_may_be_late(ballots, late, day) if hangs_on_times else None,
+        announced=announced,
         without_secrets=plain,
     )
 

@@ -69,8 +69,7 @@ def _with_doubts_reread(ballots: list[Ballot], unvoted: Sequence[str], singly: b
         return
     targets = {ballot.target for options in [ballots, *readings.values()] for ballot in options}
     wagons = sorted(filter(None, targets))
-    rivals = _largest_wagons(ballots)
-    aims = [*((None, wagon) for wagon in wagons), *product(wagons, rivals or [None])]
+    aims = [*((None, wagon) for wagon in wagons), *product(wagons, [None, *_largest_wagons(ballots)])]
     # Many aims are served by the same picks, which are then played once.
     for picked in dict.fromkeys(_picks(ballots, readings, *aim) for aim in aims):
         chosen = {place: options[index] for (place, options), index in zip(readings.items(), picked, strict=True)}

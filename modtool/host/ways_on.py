@@ -100,7 +100,13 @@ def of_fix(situation: Situation, fix: Fix) -> Iterator[Option]:
 
     blanks, label = fix.blanks, fix.label.removesuffix(", say so")
     is_whole = bool(fix.arguments) or fix.job == "record whole"
-    if fix.job not in JOBS or not is_whole or fix.job == "record alias" or len(blanks) > 1 or "thread" in blanks:
+    if (
+        fix.job not in JOBS
+        or not is_whole
+        or fix.job == "record alias"
+        or len(blanks) > 1
+        or {"thread", "when"} & {*blanks}
+    ):
         return
     if fix.job == "record day" and (endings := by_hand(situation)):  # one tap must not pass over a lynch unawares
         yield from endings

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
+from modtool.day.announcements import own_lines
 from modtool.day.count import Count
 from modtool.day.privileges import ever_two_votes
 from modtool.day.tally import Vote
 from modtool.day.thresholds import thresholds
 from modtool.game.state import Seat, State, same_name
-from modtool.infer.mentions import People, own_lines
+from modtool.infer.mentions import People
 from modtool.infer.posted_counts import PostedCount, posted_counts, read_count
 from modtool.infer.wording import figures
 from modtool.infer.wording.common import numbers_in

@@ -30,7 +30,9 @@ def conflicts(evidence: Evidence, seating: Seating, game: Game, roster: DayRoste
         unsure = " or ".join(roster.guessed)
         yield f"It is not clear whether {unsure} is alive. Say so with --alive NAME or --dead NAME."
     # No deadline is ever worked out, so the time of day does not matter.
-    count = count_day(game, Thread(tuple(evidence.posts), ""), datetime.min.replace(tzinfo=UTC), roster.day.number)
+    count = count_day(
+        game, Thread(tuple(evidence.posts), ""), datetime.min.replace(tzinfo=UTC), roster.day.number, is_inferred=True
+    )
     posts = {post.number for post in count.day.posts}
     notices = [notice for notice in evidence.later if notice.number in posts and notice.number > roster.day.start]
     if count.outcome:

@@ -5,18 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from modtool.game.state import Seat, same_name
-from modtool.markup import styled_lines
 from modtool.votes.names import Match, fold, match_name
 
 NAME = "\0"  # stands for a name in a masked line; no post's text holds one
-MAX_LINE = 2000
 MAX_NAME_WORDS = 8
 
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_NAMES = re.compile(r"[,;:()|]| - ")
-_ATTRIBUTION = re.compile(r"(?i)\b(?:wrote|said|posted by|quote from)\b|^\S+:$")
-_UNRENDERED = re.compile(r"(?i)\[/?(?:[bius]|color|size|area|url|post|list|center)(?:=[^\]]{0,200})?\]")
-_BOX_TITLE = re.compile(r"(?i)vote ?count|tally")
 
 
 @dataclass(frozen=True)
@@ -25,19 +20,6 @@ class MaskedLine:
 
     text: str
     names: tuple[str, ...]
-
-
-def own_lines(html: str) -> list[str]:
-    """What a moderator says. A quote box counts when it quotes nobody: many frame their counts in one."""
-    lines = styled_lines(html)
-    quotes = [line.text for line in lines if line.runs[0].style.quoted]
-    borrowed = any(_ATTRIBUTION.search(text) and not _BOX_TITLE.search(text) for text in quotes)
-    texts = (
-        "".join(" " if run.style.struck or (borrowed and run.style.quoted) else run.text for run in line.runs)
-        for line in lines
-    )
-    split_lines = (_UNRENDERED.sub(" ", text[:MAX_LINE]).split() for text in texts)
-    return [" ".join(words) for words in split_lines if words]
 
 
 class People:

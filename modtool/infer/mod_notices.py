@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from modtool.infer.mentions import NAME, MaskedLine, People, own_lines
+from modtool.day.announcements import own_lines
+from modtool.infer.mentions import NAME, MaskedLine, People
 from modtool.infer.posted_counts import PostedCount, read_count
 from modtool.infer.wording import common, deaths, figures, phases, replacements
 from modtool.posts import Post

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
+from modtool.day.announcements import own_lines
 from modtool.infer.count_rows import TITLE
-from modtool.infer.mentions import People, own_lines
+from modtool.infer.mentions import People
 from modtool.infer.mod_notices import read_notice
 from modtool.infer.posted_counts import PostedCount, read_count
 from modtool.markup import spoken_text

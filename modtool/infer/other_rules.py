@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
+from modtool.day.announced_deadlines import said_deadlines
 from modtool.day.count import Count
 from modtool.day.outcome import Outcome
-from modtool.errors import ModtoolError
 from modtool.infer.evidence import Evidence
 from modtool.infer.house_rules import NO_HAMMER, PLURALITY, sentences_of
-from modtool.infer.mentions import own_lines
 from modtool.infer.mod_notices import ModNotice
 from modtool.infer.vote_habits import unread_habits
 from modtool.posts import Post
-from modtool.settings import Rules
-from modtool.times import TwoTimes, parse_moment
 from modtool.votes.commands import vote_lines
 
 _YOUR_RULES = "To set your own rules, save the game."
@@ -49,17 +45,6 @@ _OTHER_SHARE = re.compile(
 )
 _HEAVY_VOTE = re.compile(r"(?i)['’]s vote (?:now |will )?(?:counts?|is worth) (?:double|twice|(?:as |for )?(?:two|2))")
 _NOT_THE_HAMMER = re.compile(r"(?i)deadline|exten|claim")
-_DEADLINE = re.compile(
-    r"(?i)\b(?:deadline|eod ?\d?\b|(?:day|cycle|phase|voting)(?: \w+)? (?:ends|will end|closes|lasts|will last)"
-    r"|(?:and|it) (?:ends|will end)|you have(?= \d))"
-)
-_LEAD_IN = re.compile(
-    r"(?i)(?:\W|(?:for |of )?day \d+|\b(?:is|now|will|be|set|for|has|been|moved|extended(?= to)|to|at|on)\b)*"
-)
-_END_OF_TIME = re.compile(r"[.!] (?=[A-Z][a-z]* [a-z])|\(|,(?!.*\d)| (?:and|to|so|or|from now)\b")
-_DEADLINE_MOVED = re.compile(r"(?i)\d|exten|paus|froz|suspen")
-_MOST_CUTS = 4
-_LONGEST_TIME = 120
 
 
 def other_rules(count: Count, evidence: Evidence) -> Iterator[str]:
@@ -68,7 +53,7 @@ def other_rules(count: Count, evidence: Evidence) -> Iterator[str]:
     yield from _votes_in_another_form(count, evidence, notices)
     yield from _votes_elsewhere(evidence)
     yield from _another_threshold(count, evidence, notices)
-    yield from _past_the_deadline(count, notices)
+    yield from _past_the_deadline(count)
     if count.outcome and count.outcome.by == "hammer":
         yield from _maybe_no_hammer(evidence, notices)
         yield from _hammer_ignored(count, count.outcome)
@@ -146,36 +131,13 @@ def _tells_of_a_hammer(text: str) -> bool:
     return bool(_MAJORITY.search(text) and _ABOUT_THE_VOTE.search(text) and not _NO_MAJORITY_NEEDED.search(text))
 
 
-def _past_the_deadline(count: Count, notices: Sequence[ModNotice]) -> Iterator[str]:
+def _past_the_deadline(count: Count) -> Iterator[str]:
     """A deadline is never applied, as its zone or an extension could be misread. It is a reason to look."""
     vote = count.votes[-1].post if count.votes else -1
     cast = next((post.time for post in count.day.posts if post.number == vote), None)
-    for notice in reversed([notice for notice in notices if notice.number < vote]):
-        texts = [line[found.end() :] for line in own_lines(notice.post.html) for found in _DEADLINE.finditer(line)]
-        times = list(filter(None, (_time_in(text, notice, count.day.game.rules) for text in texts)))
-        if times and cast and cast > max(times):
-            yield (
-                f"The vote in post {vote} seems to come after the deadline in post {notice.number}. "
-                "Count up to the last post in time with --until POST, or save the game."
-            )
-        if times or any(map(_DEADLINE_MOVED.search, texts)):
-            return
-
-
-def _time_in(text: str, notice: ModNotice, rules: Rules) -> datetime | None:
-    """The time that the text begins with, if it was still to come."""
-    posted = notice.post.time
-    if posted is None:
-        return None
-    text = _LEAD_IN.sub("", text[:_LONGEST_TIME], count=1).rstrip(".!) ")
-    cuts = [found.start() for found in _END_OF_TIME.finditer(text)][:_MOST_CUTS]
-    for end in (len(text), *reversed(cuts)):
-        try:
-            time = parse_moment(text[:end], rules.zone, posted, rules.date_order)
-        except TwoTimes as both:
-            time = both.earlier  # from then on, a vote may be late
-        except ModtoolError:
-            continue
-        if time > posted:
-            return time
-    return None
+    said = next(said_deadlines(count.day, [post for post in count.day.posts if post.number < vote]), None)
+    if said and said.named and cast and cast > said.named:
+        yield (
+            f"The vote in post {vote} seems to come after the deadline in post {said.post.number}. "
+            "Count up to the last post in time with --until POST, or save the game."
+        )

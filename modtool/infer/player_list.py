@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from modtool.day.announcements import MAX_LINE
 from modtool.game.reader import MAX_PLAYERS, name_problem
 from modtool.game.state import same_name
-from modtool.infer.mentions import MAX_LINE, NAME, People
+from modtool.infer.mentions import NAME, People
 from modtool.markup import Line, styled_lines
 from modtool.posts import Post
 

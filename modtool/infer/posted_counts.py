@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from modtool.day.announcements import own_lines
 from modtool.game.state import NO_LYNCH
 from modtool.game.timeline import Timeline
 from modtool.infer.count_rows import NOT_VOTING, TITLE, PostedRow, RowName, blocks_of_rows
-from modtool.infer.mentions import People, own_lines
+from modtool.infer.mentions import People
 from modtool.posts import Post
 from modtool.settings import Rules
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from modtool.infer.mentions import MAX_LINE, NAME, People
+from modtool.day.announcements import MAX_LINE
+from modtool.infer.mentions import NAME, People
 from modtool.markup import Line, Style, styled_lines
 from modtool.posts import Post
 from modtool.settings import Rules

@@ -138,7 +138,7 @@ def _is_its_verb(text: str, first: Keyword, second: Keyword) -> bool:
 
 
 def _stands_alone(text: str, keyword: Keyword) -> bool:
-    """Not "voter", "devoted", "@VoteBot" or the end tag "[/vote]". A word that ends in the keyword is judged by its start."""
+    """Not "voter", "devoted", "@VoteBot" or "[/vote]". A word that ends in the keyword is judged by its start."""
     last, after = text[keyword.end - 1], text[keyword.end : keyword.end + 1]
     has_spaces = last.lower() != last.upper()  # scripts without capitals often run their words together
     runs_on = last.isalnum() and after.isalnum() and has_spaces and not (last.islower() and after.isupper())

@@ -79,7 +79,7 @@ def _read(
             target = replace(target, reason=reason, doubt=True, alternatives=(*target.alternatives, rival))
         read = _verdict(target, wording, command)
         if read.verdict != "counted" and command.style.spoken:
-            caught = command.phrase and meanings(command.phrase, voter, matcher, rules)
+            caught = meanings(command.phrase, voter, matcher, rules) if command.phrase else None
             if (refused := _or_else(read, target, wording, command, caught)) is None:
                 continue
             read = refused

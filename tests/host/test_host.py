@@ -385,3 +385,29 @@ def test_attacks_in_the_thread_count_once_each_and_in_order(game):
     auto(game), auto(game)
     assert dead(game) == ["Bob"] and len(game.posted) == 1
     assert [pm.to for pm in game.forum.all_pms] == ["Ann"]
+
+
+def test_a_deadline_that_was_extended_only_in_the_thread_is_asked_about(game):
+    start(game, hours=3)
+    game.clock.advance(hours=2)
+    game.say("Boss", "The deadline is extended by 24 hours.")
+    game.clock.advance(hours=2)
+    auto(game)
+    assert game.state.phase == "day" and "moves the deadline" in game.received("Boss")[-1]
+    tell(game, "1")
+    auto(game), auto(game)
+    assert game.state.phase == "day" and game.state.deadline > game.clock.now()
+    assert "The deadline is" in game.posted[-1]
+
+
+def test_a_lock_that_was_announced_only_in_the_thread_is_asked_about(game):
+    start(game)
+    game.say("Boss", "It is LYLO: no unvoting.")
+    game.vote("Cat", "Ann")
+    game.say("Ann", "[b]Unvote[/b]")
+    game.vote("Cat", "Bob", "Dan")
+    auto(game)
+    assert dead(game) == [] and "1. Lock the votes" in game.received("Boss")[-1]
+    tell(game, "1")
+    auto(game), auto(game)
+    assert dead(game) == ["Cat"]

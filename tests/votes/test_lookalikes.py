@@ -1,14 +1,17 @@
 """What looks like a vote and is not understood is a doubt, so that it makes no silent hammer."""
 
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modtool.day.doubts import largest_possible_wagon, other_readings
+from modtool.day.count import count_day
+from modtool.day.doubts import largest_possible_wagon, other_readings, result_of
 from modtool.day.play import PlayedDay
 from modtool.game.state import NO_LYNCH
 from modtool.votes.english import COMMAND_WORDS
-from tests.helpers import FIVE
+from tests.helpers import DAY_ONE, FIVE, START, make_game, make_thread
 from tests.votes.test_reading import count, read
 
 
@@ -154,3 +157,28 @@ def test_no_reading_of_the_doubts_beats_the_largest_possible_wagon(posts):
 def test_a_vote_whose_bold_tag_is_never_closed_makes_no_silent_hammer():
     wagon = ["Ann: <b>Vote: Bob</b>", "Ann: [b]Vote: Cat", "Cat: <b>Vote: Bob</b>", "Dan: <b>Vote: Bob</b>"]
     assert not count(*wagon, players=FIVE).settled
+
+
+UNSURE = st.sampled_from(
+    ["Vote: Bobby", "Vote: Catty", "Vote: Bob or Cat", "DOUBLE: Cat", "##null", "Unvote, Vote: Catty"]
+)
+SURE = st.sampled_from(["Vote: Bob", "Vote: Cat", "Unvote"])
+
+
+@given(st.lists(st.tuples(st.sampled_from(FIVE), UNSURE), min_size=2, max_size=3), st.data(), st.booleans())
+def test_a_settled_day_ends_the_same_whichever_answers_are_given(unsure, data, close):
+    sure = data.draw(st.lists(st.tuples(st.sampled_from(FIVE), SURE), min_size=3, max_size=7))
+    thread = make_thread(*(f"{author}: <b>{words}</b>" for author, words in data.draw(st.permutations(sure + unsure))))
+
+    def counted(*rulings):
+        game = make_game(events=[DAY_ONE, *rulings], rules={"at_deadline": "plurality", "tie": "nobody"})
+        return count_day(game, thread, START, close=close)
+
+    def rulings_on(doubt):
+        meant = [*doubt.alternatives, *([doubt.target] if doubt.counted else [])]
+        answers = [{"counts_as": "vote", "target": key} if key else {"counts_as": "unvote"} for key in meant]
+        return [{"type": "ruling", "post": doubt.post.number, **one} for one in (*answers, {"counts_as": "nothing"})]
+
+    first = counted()
+    for rulings in product(*map(rulings_on, first.doubts)) if first.settled else ():
+        assert result_of(counted(*rulings).outcome) == result_of(first.outcome)

@@ -99,3 +99,13 @@ def test_spellings_of_no_lynch(typed):
 def test_no_lynch_follows_the_games_word_for_a_lynch():
     assert is_no_lynch("no dunk", rules_for(lynch_word="dunk"))
     assert not any(is_no_lynch(typed, rules_for()) for typed in ("no dunk", "Nolan", "Sleepy", "no", ""))
+
+
+@pytest.mark.parametrize(
+    ("typed", "one", "other"),
+    [("Dereta", "Derek", "Greta"), ("Marla", "Marta", "Carla"), ("Jasom", "Jason", "Basom"), ("Aria", "Maria", "Arya")],
+)
+def test_a_name_as_near_to_one_player_as_to_another_is_not_sure(typed, one, other):
+    match = match_name(typed, [Seat(one, one), Seat(other, other)])
+    assert not match.sure
+    assert {seat.name for seat in match.candidates} == {one, other}

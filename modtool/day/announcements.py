@@ -1,0 +1,54 @@
+"""Something that a moderator has said in the thread, and that the game file does not know of."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from modtool.day.clock import DayClock
+from modtool.day.doubts import result_of
+from modtool.game.timeline import Timeline
+from modtool.markup import styled_lines
+from modtool.notes import Note
+from modtool.posts import Post
+from modtool.votes.ballot import Ballot
+
+MAX_LINE = 2000
+
+_ATTRIBUTION = re.compile(r"(?i)\b(?:wrote|said|posted by|quote from)\b|^\S+:$")
+_UNRENDERED = re.compile(r"(?i)\[/?(?:[bius]|color|size|area|url|post|list|center)(?:=[^\]]{0,200})?\]")
+_BOX_TITLE = re.compile(r"(?i)vote ?count|tally")
+
+
+@dataclass(frozen=True)
+class Announcement:
+    note: Note  # its fixes record it, or set it aside
+    days: tuple[Timeline, ...]  # the day as it would be, in each way that the words can be taken
+
+    def decides(self, ballots: Sequence[Ballot], clock: DayClock) -> bool:
+        """Whether the day would end otherwise."""
+        result = result_of(clock.play(ballots).outcome)
+        clocks = (DayClock(day, clock.read_at, clock.now, clock.close) for day in self.days)
+        return any(result_of(other.play(ballots).outcome) != result for other in clocks)
+
+    @property
+    def question(self) -> Note:
+        return replace(self.note, level="question", text=f"{self.note.text} That could change how the day ends.")
+
+
+def moderators_posts(day: Timeline, posts: Sequence[Post], word: re.Pattern[str]) -> Iterator[Post]:
+    """The latest first, and only those whose HTML has that word, which spares the others the parsing."""
+    moderators = set(filter(day.game.is_moderator, {post.author for post in posts}))
+    return (post for post in reversed(posts) if post.author in moderators and word.search(post.html))
+
+
+def own_lines(html: str) -> list[str]:
+    """What a moderator says. A quote box counts when it quotes nobody: many frame their counts in one."""
+    lines = styled_lines(html)
+    quotes = [line.text for line in lines if line.runs[0].style.quoted]
+    borrowed = any(_ATTRIBUTION.search(text) and not _BOX_TITLE.search(text) for text in quotes)
+    texts = (
+        "".join(" " if run.style.struck or (borrowed and run.style.quoted) else run.text for run in line.runs)
+        for line in lines
+    )
+    split_lines = (_UNRENDERED.sub(" ", text[:MAX_LINE]).split() for text in texts)
+    return [" ".join(words) for words in split_lines if words]

@@ -1,0 +1,126 @@
+"""A lock or a deadline that a moderator's post announces, and that the game file lacks."""
+
+import shlex
+from datetime import timedelta
+
+import pytest
+
+from modtool.day.count import count_day
+from tests.helpers import DAY_ONE, START, make_game, make_thread
+
+VOTES = {name: f"{name}: <b>Vote: Bob</b>" for name in ("Ann", "Cat", "Dan")}
+UNDONE_HAMMER = (VOTES["Ann"], "Ann: <b>Unvote</b>", VOTES["Cat"], VOTES["Dan"])
+HAMMER = tuple(VOTES.values())  # after one post by Mod, at 15:00, 16:00 and 17:00 UTC on Thursday 1 January
+
+
+def count(*lines, events=(DAY_ONE,), hours=7, **rules):
+    return count_day(make_game(events=events, rules=rules), make_thread(*lines), START + timedelta(hours=hours))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("It is MYLO, so votes are locked once cast.", "Votes will be locked when placed.", "LYLO: vote lock is on"),
+        *("No unvoting today!", "You can't change your vote today.", "All votes are final.", "I am locking votes now."),
+        *("Unvoting is not allowed.", "Votes can no longer be changed.", "<blockquote>Votes are frozen</blockquote>"),
+    ],
+)
+def test_a_lock_unsettles_a_day_that_it_would_end(words):
+    counted = count(f"Mod: {words}", *UNDONE_HAMMER)
+    assert (counted.outcome, counted.settled) == (None, False)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Votes are not locked.", "Votes are locked in LYLO.", "Once a majority is reached, votes are final."),
+        *("Final vote count", "You do not have to unvote.", "If I say so, votes are locked.", "The thread is locked."),
+        "Votes are locked.<br>Sorry, my mistake: votes are unlocked.",
+        "<blockquote>Ann wrote:<br>Votes are locked</blockquote>No.",
+    ],
+)
+def test_other_talk_of_locks_holds_nothing(words):
+    counted = count(f"Mod: {words}", *UNDONE_HAMMER)
+    assert (counted.announced, counted.settled) == ((), True)
+
+
+def test_a_lock_that_changes_nothing_is_only_pointed_out():
+    counted = count("Mod: Votes are locked.", *HAMMER)
+    assert counted.settled
+    assert "Post 2 says that votes are locked" in counted.announced[0].text
+
+
+def test_a_lock_for_tomorrow_holds_the_next_day():
+    events = [{"type": "day", "number": 1, "post": 3}]
+    assert not count("Mod: Tomorrow, votes are locked.", "Mod: Day 1.", *UNDONE_HAMMER, events=events).settled
+    assert count("Mod: Votes are locked.", "Mod: Day 1.", *UNDONE_HAMMER, events=events).settled
+
+
+def test_the_end_of_a_lock_unsettles_a_hammer_that_the_lock_made():
+    assert count(*UNDONE_HAMMER, locked_votes=True).settled
+    assert not count("Mod: Votes are no longer locked.", *UNDONE_HAMMER, locked_votes=True).settled
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Deadline: 2026-01-01 16:30 UTC", "The day ends in 2 hours.", "EoD is Thursday at 11:30am EST. Good luck!"),
+        *("You have 90 minutes.", "Voting closes today at 16:30 GMT", "Day 1 will end on Jan 1, 4:30 pm UTC (in 2h)"),
+        *(
+            "Deadline is (expired on 2026-01-01 16:30:00)",
+            "You have until Jan 1 16:30 UTC to vote.",
+            "Deadline: January 1st",
+        ),
+    ],
+)
+def test_a_deadline_unsettles_a_hammer_that_may_be_late(words):
+    counted = count(f"Mod: {words}", *HAMMER)
+    assert (counted.outcome.by, counted.settled) == ("hammer", False)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["The deadline is extended by 24 hours.", "Deadline moved to Friday 20:00 UTC", "The deadline is suspended."],
+)
+def test_a_moved_deadline_unsettles_a_day_that_ran_out(words):
+    day = [DAY_ONE | {"deadline": START + timedelta(hours=4, minutes=30)}]
+    assert count(*HAMMER[:2], events=day).settled
+    assert not count(f"Mod: {words}", *HAMMER[:2], events=day).settled
+    assert not count(f"Mod: {words}", "Mod: Deadline: Thu 1 Jan 2026, 16:30 UTC", *HAMMER[:2], events=day).settled
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Deadline: Jan 1, 11:30am EST", "The day ends in about 2 hours", "Deadline is Thursday", "Deadline: 8:30 am"),
+        *(
+            "Each day lasts 96 hours.",
+            "The deadline may be extended if I must.",
+            "Night actions: deadline Friday 20:00",
+        ),
+    ],
+)
+def test_the_files_own_deadline_in_other_words_holds_nothing(words):
+    day = [DAY_ONE | {"deadline": START + timedelta(hours=4, minutes=30)}]
+    counted = count(f"Mod: {words}", *HAMMER[:2], events=day)
+    assert (counted.announced, counted.settled) == ((), True)
+
+
+@pytest.mark.parametrize(
+    ("words", "lines", "endings"),
+    [
+        ("Votes are locked.", UNDONE_HAMMER, ["hammer", None]),
+        ("The deadline is Jan 1 16:30 UTC.", HAMMER, ["deadline", "hammer"]),
+    ],
+)
+def test_each_answer_settles_it(modtool, words, lines, endings):
+    modtool.thread(f"Mod: {words}", *lines)
+    for place, ending in enumerate(endings):
+        modtool.game(events=[DAY_ONE, {"type": "replace", "player": "Eve", "by": "Uma", "post": 5}])
+        answers = [
+            line.partition("modtool ")[2] for line in modtool("votecount").stderr.splitlines() if " record " in line
+        ]
+        modtool(*shlex.split(answers[place]))
+        counted = modtool.json("votecount")
+        assert counted["settled"]
+        assert (counted["outcome"] and counted["outcome"]["by"]) == ending
