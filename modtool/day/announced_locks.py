@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from modtool.day.announcements import Announcement, moderators_posts, own_lines
+from modtool.day.announcements import Announcement, moderators_posts, own_lines, unanswered
 from modtool.game.events.votes import Lock
 from modtool.game.timeline import Step, Timeline, is_over
 from modtool.notes import fix, warning
@@ -39,17 +39,12 @@ _SENTENCE = re.compile(r"[^.!?\n]+")
 
 def announced_lock(day: Timeline) -> Announcement | None:
     """The latest word on it counts, unless the game file has spoken since."""
-    if is_over(day):
-        return None
-    recorded = [(step.post, event) for step in day.steps for event in step.events if isinstance(event, Lock)]
-    last_night = list(takewhile(lambda post: day.game.is_moderator(post.author), reversed(day.earlier)))
-    for post in moderators_posts(day, (*reversed(last_night), *day.posts), _MAY_SPEAK_OF_IT):
-        if recorded and post.number <= recorded[-1][0]:
-            return None
+    recorded = [event for step in day.steps for event in step.events if isinstance(event, Lock)]
+    before = () if recorded or is_over(day) else reversed(day.earlier)
+    last_night = list(takewhile(lambda post: day.game.is_moderator(post.author), before))[::-1]
+    for post in moderators_posts(day, [*last_night, *unanswered(day, Lock)], _MAY_SPEAK_OF_IT):
         if (locks := _says_locked(post, day, is_earlier=post in last_night)) is not None:
-            is_locked = (
-                not recorded[-1][1].off if recorded else day.game.rules_at(day.state_at(post.number)).locked_votes
-            )
+            is_locked = not recorded[-1].off if recorded else day.game.rules_at(day.closing).locked_votes
             return None if locks == is_locked else _announcement(day, post, locks)
     return None
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from modtool.day.clock import DayClock
 from modtool.day.doubts import result_of
-from modtool.game.timeline import Timeline
+from modtool.game.events import Event
+from modtool.game.timeline import Timeline, is_over
 from modtool.markup import styled_lines
 from modtool.notes import Note
 from modtool.posts import Post
@@ -33,6 +34,13 @@ class Announcement:
     @property
     def question(self) -> Note:
         return replace(self.note, level="question", text=f"{self.note.text} That could change how the day ends.")
+
+
+def unanswered(day: Timeline, kind: type[Event]) -> list[Post]:
+    """The running day's posts since the game file's last event of that kind. One at a named post answers that post."""
+    events = ((step.post, event) for step in day.steps for event in step.events if isinstance(event, kind))
+    first = max((place + (event.after_id is None) for place, event in events), default=0)
+    return [] if is_over(day) else [post for post in day.posts if post.number >= first]
 
 
 def moderators_posts(day: Timeline, posts: Sequence[Post], word: re.Pattern[str]) -> Iterator[Post]:

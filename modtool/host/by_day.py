@@ -79,6 +79,8 @@ def _unsettled(situation: Situation, loaded: Loaded) -> Question:
     text = "\n".join(note.text for note in asked)
     options = [option for note in asked for fix in note.fixes for option in ways_on.of_fix(situation, fix)]
     ignore = None
+    if any(fix.blanks == ["when"] for note in asked for fix in note.fixes):
+        text += '\nOr reply with the deadline, such as "deadline Friday 20:00".'
     if situation.game.rules.voting == "private":
         latest = [ballot for ballot in loaded.count.doubts if ballot.voter == loaded.count.doubts[-1].voter]
         unclear = [one for one in situation.messages if any(is_ballot_of(ballot, one) for ballot in latest)]

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from modtool.day.announced_deadlines import said_deadlines
 from modtool.day.count import Count
 from modtool.day.outcome import Outcome
+from modtool.day.said_deadlines import said_deadlines
 from modtool.infer.evidence import Evidence
 from modtool.infer.house_rules import NO_HAMMER, PLURALITY, sentences_of
 from modtool.infer.mod_notices import ModNotice
@@ -136,7 +136,7 @@ def _past_the_deadline(count: Count) -> Iterator[str]:
     vote = count.votes[-1].post if count.votes else -1
     cast = next((post.time for post in count.day.posts if post.number == vote), None)
     said = next(said_deadlines(count.day, [post for post in count.day.posts if post.number < vote]), None)
-    if said and said.named and cast and cast > said.named:
+    if said and said.named and cast and cast > said.named[0]:
         yield (
             f"The vote in post {vote} seems to come after the deadline in post {said.post.number}. "
             "Count up to the last post in time with --until POST, or save the game."

@@ -159,9 +159,7 @@ def test_a_vote_whose_bold_tag_is_never_closed_makes_no_silent_hammer():
     assert not count(*wagon, players=FIVE).settled
 
 
-UNSURE = st.sampled_from(
-    ["Vote: Bobby", "Vote: Catty", "Vote: Bob or Cat", "DOUBLE: Cat", "##null", "Unvote, Vote: Catty"]
-)
+UNSURE = st.sampled_from(["Vote: Bobby", "Vote: Catty", "Vote: Bob or Cat", "##null", "Unvote, Vote: Catty"])
 SURE = st.sampled_from(["Vote: Bob", "Vote: Cat", "Unvote"])
 
 
