@@ -119,7 +119,7 @@ def _styles(post: Post, rules: Rules) -> Iterator[str]:
     if not _STYLED.search(post.html):
         return
     has_white = bool(_WHITE.search(post.html))
-    votes = [command.text for command, _ in command_reader(rules)(post.html)[:MAX_COMMANDS]]
+    votes = [command.text for command, _ in command_reader(rules)(post.html)[:MAX_COMMANDS] if command.form != "other"]
     found: dict[str, str] = {}
     for line in styled_lines(post.html):
         for run in line.runs:

@@ -100,13 +100,10 @@ def of_fix(situation: Situation, fix: Fix) -> Iterator[Option]:
 
     blanks, label = fix.blanks, fix.label.removesuffix(", say so")
     is_whole = bool(fix.arguments) or fix.job == "record whole"
-    if (
-        fix.job not in JOBS
-        or not is_whole
-        or fix.job == "record alias"
-        or len(blanks) > 1
-        or {"thread", "when"} & {*blanks}
-    ):
+    if fix.job not in JOBS or not is_whole or fix.job == "record alias" or len(blanks) > 1 or "thread" in blanks:
+        return
+    if fix.job == "record deadline":  # the players are told, and a time cannot be picked from a list
+        yield from [] if blanks else [Option(label, partial(clock.changed, situation, fix.arguments["when"]))]
         return
     if fix.job == "record day" and (endings := by_hand(situation)):  # one tap must not pass over a lynch unawares
         yield from endings
