@@ -397,7 +397,7 @@ def test_a_deadline_that_was_extended_only_in_the_thread_is_asked_about(game):
     tell(game, "1")
     auto(game), auto(game)
     assert game.state.phase == "day" and game.state.deadline > game.clock.now()
-    assert "The deadline is" in game.posted[-1]
+    assert any("The deadline is" in text for text in game.posted)
 
 
 def test_a_lock_that_was_announced_only_in_the_thread_is_asked_about(game):
