@@ -1,5 +1,6 @@
 """The outbox as a list that others may see. Who is sent a PM can tell a role, so PMs stand in it as batches."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -15,7 +16,7 @@ from modtool.game.state import same_name
 class Batch:
     """One post, or the PMs of one phase."""
 
-    name: str  # it stays the same as its texts go out
+    name: str  # it stays the same as its texts go out, and has nothing of a post's key, which can name who acted
     title: str
     texts: tuple[Receipt, ...]
     unsent: tuple[Receipt, ...]
@@ -31,10 +32,14 @@ def batches(opened: OpenGame) -> list[Batch]:
     # Whose role PM a change has touched can tell a team, and so can whose it has not.
     hides_roles = f"{ROLE_PMS}/True" in grouped
     found = []
+    alike: Counter[str] = Counter()
     for name, texts in grouped.items():
         texts.sort(key=lambda text: same_name(text.recipient or ""))
         left = tuple(text for text in texts if text.key in waiting and not text.void)
         is_secret = has_secret_recipient(texts[0]) or (hides_roles and texts[0].folder == ROLE_PMS)
+        if texts[0].recipient is None:
+            alike[name := f"{texts[0].public_title}/{texts[0].made}"] += 1
+            name += f"/{alike[name]}"
         found.append(Batch(name, _title(texts[0], opened.game), tuple(texts), left, is_secret))
     return sorted(found, key=lambda batch: (max(text.made for text in batch.texts), bool(batch.texts[0].recipient)))
 

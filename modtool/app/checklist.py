@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from modtool.app.house_rules import house_rules
+from modtool.app.house_rules import house_rules, secret_settings
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt, receipts
 from modtool.app.outgoing import Kind
@@ -61,7 +61,9 @@ def _roster(game: Game) -> Preparation:
 
 
 def _rules(game: Game) -> Preparation:
-    changed = sum(rule.is_changed for rule in house_rules(game.rules)) + len(game.rules.changes)
+    secret = secret_settings(game)
+    changed = sum(rule.is_changed and rule.key not in secret for rule in house_rules(game.rules))
+    changed += len(game.rules.changes)
     own = {0: "as it comes", 1: "with 1 change"}.get(changed, f"with {changed} changes")
     return Preparation("rules", True, f"The preset {game.rules.preset}, {own}.")
 

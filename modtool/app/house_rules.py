@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import Field, dataclass, fields
 from datetime import time, timedelta
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
+from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.render.opening import is_open
+from modtool.render.rulebook import ABOUT_ONE_ROLE
 from modtool.schema import as_value, keys_of
 from modtool.settings import Rules, rules_for
 from modtool.settings.changes import RuleChange
@@ -69,7 +74,6 @@ _EXPLANATIONS = {
     "voting": "Votes are posted in the thread, or sent to the moderator in private.",
 }
 _EXAMPLES = {timedelta: "Such as 48 hours, or 5 days", time: "Such as 20:00", int: "A number"}
-SECRET = ("chats",)
 PAIRS = ("chats", "hands")  # lists of "name: value"
 OF_PLAYERS = ("two_votes", "lynchproof")
 
@@ -154,3 +158,11 @@ def _typed(value: Any) -> Typed:
     if isinstance(value, time):
         return f"{value:%H:%M}"
     return "" if value in (None, timedelta(0)) else str(as_value(value))
+
+
+def secret_settings(game: Game) -> set[str]:
+    """The links to the chats, and in a closed game each setting that would hint at a role if it were changed."""
+    with suppress(ModtoolError):  # a setup that cannot be read is told to nobody
+        if is_open(game) or not (game.setup or game.rules.usual_setup or game.state.has_roles):
+            return {"chats"}
+    return {"chats", *ABOUT_ONE_ROLE}

@@ -32,7 +32,7 @@ def next_step(
     # Once the game runs, a text that the forum refuses must not hide the next step.
     if any(game.state.phase == "setup" or not receipt.is_stuck for receipt in waiting):
         return _step(f"Texts that have yet to be sent: {len(waiting)}.", "send")
-    step = _plain_step(opened, game, count, actions, needs_prod=needs_prod, secrets=secrets)
+    step = step_of_play(opened, game, count, actions, needs_prod=needs_prod, secrets=secrets)
     if not sends:
         return step
     if step.fixes[-1].job == "night" and actions is None:
@@ -54,9 +54,10 @@ def _with_send(step: Fix) -> Fix:
     return fix(step.label, step.job, **{**step.arguments, "send": True})
 
 
-def _plain_step(
+def step_of_play(
     opened: OpenGame, game: Game, count: Count | None, actions: Path | None, *, needs_prod: bool, secrets: bool
 ) -> Note:
+    """What the game itself needs next, whatever waits in the outbox."""
     state, thread = game.state, opened.thread
     if not opened.has_file and state.phase == "day":
         advice = "Post a count. To rule on doubts or record prods, save the game with `new`."

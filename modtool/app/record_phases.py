@@ -132,12 +132,12 @@ def skipped_by(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> tuple[st
     state = game.state
     if doomed:
         return f"{' and '.join(seat.name for seat in doomed)} was voted out, but is not recorded as dead.", "end-day"
-    if owed := shots_owed(game):
-        return f"{owed[0].name} has neither taken their vengeful shot nor passed.", "record shot"
+    if shots_owed(game):
+        return "a shot is owed, and has been neither taken nor passed.", "record shot"
     if not state.has_roles:
         return None
-    if state.phase != "setup" and (win := mechanics_of(game).win(game)):
-        return f"the game is already decided: {win.reason}.", "end-game"
+    if state.phase != "setup" and mechanics_of(game).win(game):
+        return "the game is already decided.", "end-game"
     lynched = any(is_lynch(event) and then.number == state.number for event, then in game.replay())
     if state.number and not state.ended and not (state.phase == "day" and phase == "night" and lynched):
         return f"{state.phase} {state.number} was never resolved.", "night" if state.phase == "night" else "end-day"

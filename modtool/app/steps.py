@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from modtool.app.public_game import public_types
 from modtool.game.ledger import RecordedStep, steps_in
+from modtool.settings import Rules
 
 _TYPE = re.compile(r'^type = "([\w-]+)"', re.MULTILINE)
-# A step's summary names who did these.
-_PRIVATE = {"day-action", "second-vote", "modifier", "surrender", "tiebreak", "use"}
-# These steps have a public summary whatever else they hold, or hiding it would itself tell something.
-_ANNOUNCED = {"dawn", "dusk", "death", "deal", "day", "night", "round"}
+# A step with one of these has a public summary, whatever else it holds.
+_SUMMED_UP_OPENLY = {"dawn", "dusk", "deal", "round", "howl"}
 
 
 @dataclass(frozen=True)
@@ -18,11 +18,10 @@ class ListedStep:
     heading: str
     time: str
     summary: str
-    is_secret: bool
+    types: frozenset[str]  # of its events
 
-    @property
-    def public_summary(self) -> str:
-        return "a secret step" if self.is_secret else self.summary
+    def is_public(self, rules: Rules) -> bool:
+        return has_public_summary(self.types, rules)
 
 
 def listed_steps(game_text: str) -> list[ListedStep]:
@@ -32,8 +31,9 @@ def listed_steps(game_text: str) -> list[ListedStep]:
 
 def listed(step: RecordedStep) -> ListedStep:
     time = step.heading.removesuffix(f": {step.summary}")
-    return ListedStep(step.heading, time, step.summary, has_secret_summary(_TYPE.findall(step.text)))
+    return ListedStep(step.heading, time, step.summary, frozenset(_TYPE.findall(step.text)))
 
 
-def has_secret_summary(event_types: Collection[str]) -> bool:
-    return not _PRIVATE.isdisjoint(event_types) and _ANNOUNCED.isdisjoint(event_types)
+def has_public_summary(event_types: Collection[str], rules: Rules) -> bool:
+    """A step with no event adds players."""
+    return not event_types or not (public_types(rules) | _SUMMED_UP_OPENLY).isdisjoint(event_types)

@@ -12,6 +12,9 @@ To add a page, put a module in `pages/` (each is imported by itself) and a templ
 
 When a POST raises a `ModtoolError`, the view is called again with `posted()` false, and the macros show the error and
 what was typed. Every view runs in the background, so a slow one shows progress by itself. `@desk_page` is for a page
-that has no game. A secret goes inside `{% call ui.secret(...) %}`, or behind `secrets_asked()`. Templates may have no
-inline script or style. `tests/desk/visitor.py` drives the pages in a browser.
+that has no game. Templates may have no inline script or style. `tests/desk/visitor.py` drives the pages in a browser.
+
+Until the secrets are asked for, a view draws its page from the public game, and a preview keeps its plan behind one
+button. A page that is secret as a whole names a `gate`. One that `knows_secrets` puts them inside
+`{% call ui.secret(...) %}`, and `tests/desk/test_secrets.py` finds it and checks that nothing else depends on them.
 """

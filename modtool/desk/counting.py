@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from modtool.app.audit import Audit
-from modtool.app.doubts import answers
+from modtool.app.doubts import answers, count_notes
 from modtool.app.loader import Loaded
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import arrived_keys
@@ -22,12 +22,14 @@ from modtool.day.count import Count
 from modtool.desk.forms import FieldMistake, beside, number, posted, show_mistake, ticked, typed
 from modtool.desk.games import with_thread
 from modtool.desk.routes import View
+from modtool.desk.secrecy import Gate
 from modtool.desk.showing import forum_html
 from modtool.desk.work import is_live_update
 from modtool.errors import ModtoolError
 from modtool.forum import is_url
+from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
-from modtool.notes import Fix, Note, fix
+from modtool.notes import Fix, Note, fix, secret
 from modtool.render.charts import chart_of
 from modtool.render.count import count_view
 from modtool.render.dialects import dialect_for
@@ -35,6 +37,13 @@ from modtool.votes.ballot import Ballot
 
 FORMATS = (("bbcode", "BBCode"), ("markdown", "Markdown"), ("text", "Plain text"))
 MAX_DOUBTS_SHOWN = 20
+SECRET_VOTES = Gate(
+    "The votes",
+    "This game's votes are secret, and so are the doubts about them.",
+    "Show the votes",
+    "day_base.html",
+    when=lambda game: game.rules.voting == "thread" and not game.rules.public_votes,
+)
 
 
 @dataclass(frozen=True)
@@ -129,14 +138,27 @@ def board(count: Count) -> dict[str, Any]:
 
 
 def doubt_cards(loaded: Loaded, most: int = MAX_DOUBTS_SHOWN) -> dict[str, Any]:
-    count = loaded.count
+    count = loaded.count.for_players
     return {
         "cards": [_doubt_card(ballot, loaded) for ballot in count.doubts[:most]],
         "total": len(count.doubts),
         "players": [seat.name for seat in count.state.living],
         "no_lynch": (NO_LYNCH, count_view(count).words.no_lynch),
-        "is_secret": not loaded.game.rules.public_votes,
     }
+
+
+def has_secret_votes(game: Game) -> bool:
+    """Whether a page must keep off it how today's vote stands, and what holds it up."""
+    return game.rules.voting == "private" or not game.rules.public_votes
+
+
+def public_notes(loaded: Loaded) -> list[Note]:
+    """The count's notes, without its doubts. One that only a secret brings about is a secret note."""
+    notes = list(count_notes(loaded, with_doubts=False))
+    if loaded.count.for_players is loaded.count:
+        return notes
+    plain = list(count_notes(replace(loaded, last_count=loaded.count.for_players), with_doubts=False))
+    return [*plain, *(secret(note.text, *note.fixes) for note in notes if note not in plain)]
 
 
 def by_urgency(notes: Iterable[Note]) -> tuple[Sequence[Note], Sequence[Note]]:

@@ -1,11 +1,13 @@
 """The one way from a job's plan to the game: a preview, a check that the page is not stale, a commit, and sending."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from flask import redirect, render_template, request
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 
 from modtool.app.batches import has_secret_recipient, in_plain_words
 from modtool.app.effects import changes_outcome
@@ -14,13 +16,18 @@ from modtool.app.outbox import Receipt, already_sent, receipts
 from modtool.app.plans import Plan, Stale, commit, remember_preview
 from modtool.app.pm_folders import write_folder
 from modtool.app.sending import check_before_announcing, send
-from modtool.app.steps import has_secret_summary
-from modtool.desk.forms import typed
+from modtool.app.steps import has_public_summary
+from modtool.desk.forms import FieldMistake, typed
 from modtool.desk.routes import here
+from modtool.desk.secrecy import hide, secrets_asked
 from modtool.desk.state import desk
-from modtool.desk.versions import circumstances, steps_since, version_of
-from modtool.errors import ModtoolError
+from modtool.desk.versions import circumstances, steps_since, version_of, version_seen
+from modtool.errors import FileProblems, ModtoolError, Outage
+from modtool.game.events import Event
 from modtool.notes import Note, fix, info, secret, warning
+
+_RECORDED = info("That is recorded. Read your secret notes: they say whether it leaves you anything to do.")
+_NOT_AGAIN = info("A text that has gone out already is not sent again. Your secret notes say if there was one.")
 
 
 @dataclass(frozen=True)
@@ -39,19 +46,43 @@ def go(address: str, notes: Iterable[Note] = ()) -> ResponseReturnValue:
     return redirect(address, 303)
 
 
+def attempted(job: Callable[[], Plan]) -> Plan | ModtoolError:
+    """The plan for a preview, or the job's refusal if that is to be as secret as the plan would have been."""
+    try:
+        return job()
+    except (FieldMistake, FileProblems, Outage, Stale):
+        raise
+    except ModtoolError as refusal:
+        if secrets_asked():
+            raise
+        return refusal
+
+
 def previewed(
-    plan: Plan,
+    plan: Plan | ModtoolError,
     opened: OpenGame,
     title: str,
     *,
     then: str | None = None,
-    template: str = "preview.html",
+    is_public: bool = False,
+    openly: Sequence[Note] = (),
+    records: bool = True,
+    template: str = "plan.html",
     **view: object,
 ) -> ResponseReturnValue:
     """The preview posts the same form again with the plan's basis, and the view makes the plan afresh.
 
-    `then` is where to go after a commit that leaves nothing to paste. A `template` extends preview.html.
+    Unless the plan `is_public`, all of it stays behind one button. The page around that is told only the notes in
+    `openly`, and whether the job `records` a step. `then` is where to go after a commit that leaves nothing to paste.
+    A `template` extends plan.html.
     """
+    is_hidden, basis = not (is_public or secrets_asked()), desk().ticket()
+    page = partial(render_template, "preview.html", title=title, basis=basis, fields=_typed_fields())
+    behind_a_button = partial(page, records=records, has_texts=True)
+    if isinstance(plan, ModtoolError):
+        refused = [warning("That cannot be done yet, and the preview says why.")] if typed("commit") else []
+        hidden = hide("preview", partial(render_template, "plan_refused.html", refusal=plan))
+        return behind_a_button(notes=[*refused, *openly], hidden=hidden)
     changes: list[Note] = []
     now = _Previewed(plan, circumstances(opened))
     if typed("commit"):
@@ -59,14 +90,16 @@ def previewed(
         reasons = _why_outdated(earlier, now) if earlier else []
         if earlier and earlier.plan.basis == plan.basis and not reasons:
             # A plan with no events is only its texts, and those that were shown are the ones to go.
-            return _carry_out(plan if plan.events else earlier.plan, opened, then, sends=typed("commit") == "send")
+            agreed = plan if plan.events else earlier.plan
+            told = _once_committed(agreed, opened) if is_public else _told_in_secret(agreed, openly)
+            return _carry_out(agreed, opened, then, told, sends=typed("commit") == "send", is_hidden=is_hidden)
         changes = [_what_changed(opened, reasons), *(_differences(earlier.plan, plan) if earlier else [])]
-    basis = desk().digest(repr((plan.basis, plan.outgoing, plan.notes, now.circumstances)))
     desk().previews.put(basis, now)
     remember_preview(opened, plan)
-    notes = [*changes, *_sent_before(opened, plan)]
-    shown = {"plan": plan, "title": title, "basis": basis, "fields": _typed_fields(), "changes": notes}
-    return render_template(template, **shown, **view)
+    draw = partial(render_template, template, plan=plan, sent_before=_sent_before(opened, plan), **view)
+    if is_hidden:
+        return behind_a_button(notes=[*changes, *openly], hidden=hide("preview", draw))
+    return page(notes=changes, shown=Markup(draw()), records=bool(plan.events), has_texts=bool(plan.outgoing))
 
 
 def asked_first(opened: OpenGame, question: str, loss: str, button: str) -> str | None:
@@ -80,12 +113,13 @@ def asked_first(opened: OpenGame, question: str, loss: str, button: str) -> str 
 def at_once(plan: Plan, opened: OpenGame, then: str | None = None) -> ResponseReturnValue:
     """For a step that has no text, and that undo takes back whole."""
     require_fresh(opened)
-    return _carry_out(plan, opened, then, sends=False)
+    told = [*plan.notes, *_once_committed(plan, opened)]
+    return _carry_out(plan, opened, then, told, sends=False, is_hidden=False)
 
 
 def require_fresh(opened: OpenGame) -> None:
     """Refuses a form from a page that showed the game file otherwise than it is."""
-    if typed("seen") != version_of(opened):
+    if version_seen(opened) != version_of(opened):
         raise Stale(_what_changed(opened).text)
 
 
@@ -98,34 +132,40 @@ def send_now(opened: OpenGame, keys: Sequence[str], *, has_looked: bool = False)
     tell(_discreet(notes, [receipt for receipt in receipts(opened.records) if receipt.key in keys]))
     if report.left and not cause:
         tell([warning("Not everything has gone. The outbox says why.")])
+    elif not cause:
+        tell([info("Nothing of this is left to send.")])
     return not (report.left or cause)
 
 
 def _discreet(notes: Sequence[Note], texts: Sequence[Receipt]) -> Iterator[Note]:
-    """What sending reports, without saying openly who was sent a PM, or how many were."""
-    recipients = [
-        text.recipient or "" for text in texts if has_secret_recipient(text) or (text.recipient and text.preface)
-    ]
-    sent = [note for note in notes if note.text.startswith("Sent: the PM")]
-    if sent:
-        yield info("Sent by PM.")
-    for note in (note for note in notes if note not in sent):
-        is_secret = any(name in note.text for name in recipients)
+    """What sending reports, without saying openly who was sent a PM, or that anyone was."""
+    private = [text for text in texts if has_secret_recipient(text) or (text.recipient and text.preface)]
+    for note in notes:
+        names_one = note.level != "info" and any((text.recipient or "") in note.text for text in private)
+        is_secret = names_one or any(text.title in note.text for text in texts if text.recipient)
         yield secret(note.text, *note.fixes) if is_secret else replace(note, text=in_plain_words(note.text, texts))
 
 
-def _carry_out(plan: Plan, opened: OpenGame, then: str | None, *, sends: bool) -> ResponseReturnValue:
+def _carry_out(
+    plan: Plan, opened: OpenGame, then: str | None, told: Iterable[Note], *, sends: bool, is_hidden: bool
+) -> ResponseReturnValue:
     sends = sends and bool(opened.logged_in)
     has_looked = sends and check_before_announcing(opened, plan)
     not_again = _sent_before(opened, plan)
+    told = [*told, *(map(in_secret, not_again) if is_hidden else not_again)]
     plan = commit(opened, plan, offered=not sends)
-    tell([*_once_committed(plan), *not_again])
+    tell(told)
     if plan.folder:
         with suppress(ModtoolError):  # the folder is only a copy of what the outbox shows
             write_folder(opened, plan.folder, plan.outgoing)
     keys = [text.key for text in plan.outgoing]
-    is_done = send_now(opened, keys, has_looked=has_looked) if sends else not keys
-    return go((then or here()) if is_done else here("outbox"))
+    is_done = send_now(opened, keys, has_looked=has_looked) if sends else not (keys or is_hidden)
+    # PMs with no post would be out of sight in the outbox.
+    return go((then or here()) if is_done else here("outbox", secrets=secrets_asked() and not plan.post))
+
+
+def in_secret(note: Note) -> Note:
+    return secret(note.text, *note.fixes)
 
 
 def _sent_before(opened: OpenGame, plan: Plan) -> list[Note]:
@@ -139,18 +179,23 @@ def _sent_before(opened: OpenGame, plan: Plan) -> list[Note]:
     return [warning(f"{why}\n{advice}", fix("Open the outbox", "send")), secret(f"Sent before: {names}.")]
 
 
-def _once_committed(plan: Plan) -> Iterator[Note]:
-    is_secret = has_secret_summary([getattr(event, "type", "") for event in plan.events])
-    for note in plan.once_committed:
-        if is_secret and plan.summary in note.text:
-            yield from (info("Recorded."), secret(note.text, *note.fixes))
-        else:
-            yield note
+def _once_committed(plan: Plan, opened: OpenGame) -> Sequence[Note]:
+    types = [event.type for event in plan.events if isinstance(event, Event)]
+    is_public = has_public_summary(types, opened.game.rules)
+    return plan.once_committed if is_public else [info("Recorded."), *map(in_secret, plan.once_committed)]
+
+
+def _told_in_secret(plan: Plan, openly: Sequence[Note]) -> list[Note]:
+    """After a plan that was not public. What it leaves to be done can tell a role, and so can that it leaves any."""
+    still_true = [note for note in plan.once_committed if replace(note, fixes=()) in openly]
+    rest = (in_secret(note) for note in plan.once_committed if note not in still_true)
+    return [_RECORDED if plan.events else _NOT_AGAIN, *still_true, *rest]
 
 
 def _typed_fields(own: Sequence[str] = ("basis", "commit")) -> list[tuple[str, str]]:
     """For a page that posts the same form again, and adds its `own` fields."""
-    return [(name, value) for name, value in request.form.items(multi=True) if name not in ("token", "seen", *own)]
+    added = ("token", "seen", "secrets", *own)
+    return [(name, value) for name, value in request.form.items(multi=True) if name not in added]
 
 
 def _why_outdated(earlier: _Previewed, now: _Previewed) -> list[str]:
@@ -163,7 +208,7 @@ def _why_outdated(earlier: _Previewed, now: _Previewed) -> list[str]:
 
 
 def _what_changed(opened: OpenGame, otherwise: Sequence[str] = ()) -> Note:
-    lines = steps_since(opened, typed("seen") or "") or otherwise
+    lines = steps_since(opened) or otherwise
     return warning("\n".join(["That page was out of date, so its button did nothing.", *lines]))
 
 

@@ -61,10 +61,6 @@ def uploaded(name: str) -> str | None:
     return unix_lines(decode(file.read(), file.filename).text) if file and file.filename else None
 
 
-def secrets_asked() -> bool:
-    return ticked("secrets")
-
-
 @contextmanager
 def beside(field: str) -> Iterator[None]:
     """An error in here is that field's, unless it is plainly the forum's or the game file's."""

@@ -8,20 +8,23 @@ from typing import Any
 from flask import Flask, request
 from markupsafe import Markup
 
-from modtool.app.batches import batches
+from modtool.app.open_game import OpenGame
 from modtool.app.owed import follow_ledger
-from modtool.desk import forms, showing
+from modtool.app.public_game import public_game
+from modtool.desk import forms, secrecy, showing
 from modtool.desk.games import current_name, game_files, open_game
 from modtool.desk.guard import MAX_UPLOAD_BYTES, is_owner
+from modtool.desk.open_outbox import open_outbox
 from modtool.desk.routes import address, here, page_for, query_pairs
 from modtool.desk.state import desk
-from modtool.desk.versions import version_of
+from modtool.desk.versions import note_look
 from modtool.desk.work import is_live_update
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.notes import Fix, Note, fix, warning
 from modtool.render.dialects import safe_url
 from modtool.times import show_time
+from modtool.variants import mechanics_of
 
 # What each game's navigation lists: a page's path, its name, and the other paths that belong to it.
 NAVIGATION = (
@@ -49,7 +52,9 @@ def furnish(app: Flask) -> None:
     app.jinja_env.filters.update(web_address=safe_url, shown=forms.shown_value)
     app.jinja_env.globals.update(here=here, address=address, page_for=page_for, query_pairs=query_pairs)
     app.jinja_env.globals.update(shown_value=forms.shown_value, shown_tick=forms.shown_tick, mistake=forms.mistake)
-    app.jinja_env.globals.update(secrets_asked=forms.secrets_asked, frame=_frame, hide=_hide, told=_told)
+    app.jinja_env.globals.update(secrets_asked=secrecy.secrets_asked, in_sight=secrecy.in_sight, hide=secrecy.hide)
+    app.jinja_env.globals.update(frame=_frame, told=_told, set_aside=_set_aside, notes_set_aside=_notes_set_aside)
+    app.jinja_env.globals.update(showing=lambda: desk().showing, has_passed=lambda time: time <= _opened().now())
     app.jinja_env.globals.update(is_one_click=_is_one_click, max_upload=MAX_UPLOAD_BYTES)
     app.jinja_env.globals.update(unsaved_fields=forms.unsaved_fields)
     app.before_request(_note_version)
@@ -65,7 +70,7 @@ def _note_version() -> None:
     if path := game_files().get(current_name() or "") if current_name() and is_owner() else None:
         with suppress(ModtoolError):
             opened = open_game(path)
-            request.environ["desk.seen"] = version_of(opened)
+            request.environ["desk.seen"] = note_look(opened)
             follow_ledger(opened)  # so that no page shows a text that the game has overtaken
 
 
@@ -87,13 +92,23 @@ def _game_frame() -> dict[str, Any]:
         opened = open_game(path)
         frame |= {"title": opened.game.title or path.parent.name, "phase": phase_of(opened.game)}
         frame |= {"notes": [] if section == "check" else [_LOST_STEPS for _ in opened.notes()]}
-        frame |= {"waiting": sum(bool(batch.unsent) for batch in batches(opened))}
-        frame |= {"account": opened.account and opened.account.name, "opened": opened}
+        frame |= {"waiting": open_outbox(opened).waiting, "account": opened.account and opened.account.name}
+        frame |= {"game": public_game(opened.game)}
+        request.environ["desk.opened"] = opened
+        mechanics = mechanics_of(opened.game)
+        frame |= {"stage": mechanics.stage(opened.game), "is_last_round": mechanics.is_last_round(opened.game)}
     return frame
 
 
+def _opened() -> OpenGame:
+    """For the filters here. No template is given it."""
+    _frame()
+    opened: OpenGame = request.environ["desk.opened"]
+    return opened
+
+
 def _forum_html(text: str, is_pm: bool = False) -> Markup:
-    opened = _frame()["opened"]
+    opened = _opened()
     key = f"desk.dialect.{is_pm}"
     if key not in request.environ:
         request.environ[key] = (opened.pm_renderer() if is_pm else opened.renderer()).dialect
@@ -103,7 +118,7 @@ def _forum_html(text: str, is_pm: bool = False) -> Markup:
 def _when(moment: float | datetime) -> str:
     """In the game's time zone, or in UTC while its file is faulty."""
     time = moment if isinstance(moment, datetime) else datetime.fromtimestamp(moment, UTC)
-    return show_time(time, _frame()["opened"].game.rules.zone if "opened" in _frame() else UTC)
+    return show_time(time, _frame()["game"].rules.zone if "game" in _frame() else UTC)
 
 
 def _note_html(text: str) -> Markup:
@@ -111,18 +126,24 @@ def _note_html(text: str) -> Markup:
     return showing.note_html(str(text).replace(str(desk().folder / "_")[:-1], ""))
 
 
-def _hide(html: str) -> str:
-    """Keeps a part of a page here, and gives the address from which the page's script can ask for it."""
-    name = desk().digest(html)
-    desk().hidden.put(name, html)
-    return f"/hidden/{name}"
-
-
 def _told() -> list[Note]:
     if is_live_update() or not is_owner():
         return []
     notes, desk().told = desk().told, []
+    desk().told_in_secret.put(request.full_path, [note for note in notes if note.level == "secret"])
     return notes
+
+
+def _set_aside(note: Note) -> str:
+    """Takes a secret note out of the page."""
+    request.environ.setdefault("desk.set_aside", []).append(note)
+    return ""
+
+
+def _notes_set_aside() -> list[Note]:
+    """An update of the page keeps those that it was told when it was opened."""
+    told = desk().told_in_secret.get(request.full_path) if is_live_update() else None
+    return [*(told or ()), *request.environ.get("desk.set_aside", ())]
 
 
 def _is_one_click(fix: Fix) -> bool:

@@ -33,6 +33,7 @@ class RecordForm:
     thread: str | None = "Another thread"  # the label of the field for it, if the job reads one
     has_text: bool = False  # the job takes a format
     is_secret: bool = False  # what it records, or its refusal, would give a role away
+    reveals: bool = False  # the form is no secret, but its texts tell a role
     then: str = ""  # the page that shows what came of it
 
 
@@ -74,6 +75,7 @@ _PLAYERS = {
         ),
         blamed="player",
         has_text=True,
+        reveals=True,
     ),
     "replace": RecordForm(
         "A replacement",
@@ -86,6 +88,7 @@ _PLAYERS = {
         ),
         blamed="substitute",
         has_text=True,
+        reveals=True,
     ),
     "prod": RecordForm(
         "A prod", "A reminder to a silent player.", record_activity.prod, (_PLAYER,), thread=None, has_text=True

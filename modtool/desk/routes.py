@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from flask import abort, request
 from flask.typing import ResponseReturnValue
 
+from modtool.app.public_game import PublicGame
 from modtool.desk.forms import posted
 from modtool.desk.games import current_name, game_files, open_game
+from modtool.desk.secrecy import Gate, secrets_asked
+from modtool.desk.state import desk
 from modtool.desk.work import in_background
 from modtool.errors import ModtoolError
 from modtool.notes import Blank, Fix
@@ -23,18 +27,35 @@ _IN_A_GAME: dict[str, str] = {}
 _WITH_NO_GAME: dict[str, str] = {}
 
 
-def game_page(path: str, jobs: Iterable[str] = (), *, is_for_script: bool = False) -> Callable[[View], View]:
+def game_page(
+    path: str,
+    jobs: Iterable[str] = (),
+    *,
+    gate: Gate | None = None,
+    knows_secrets: bool = False,
+    is_for_script: bool = False,
+) -> Callable[[View], View]:
     """A page at /g/GAME/PATH. Its view is handed the open game, and any <part> of the path.
+
+    Until the secrets are asked for, a view draws its page from the public game, and one behind a `gate` is not called
+    at all. It gets the whole game to carry out a form, or if it `knows_secrets`, as it must to count or list texts.
 
     A script waits for its answer however long that takes, and must never be given the page that shows progress.
     """
 
     def register(view: View) -> View:
+        def as_asked(file: Path, **parts: str) -> ResponseReturnValue:
+            opened = open_game(file)
+            if secrets_asked():
+                return view(opened, **parts)
+            public = PublicGame.of(opened)
+            if gate and gate.is_shut(public):
+                return gate.page()
+            return view(opened if knows_secrets or posted() else public, **parts)
+
         def with_game(game: str, **parts: str) -> ResponseReturnValue:
-            file = game_files().get(game) or abort(404)
-            if is_for_script:
-                return view(open_game(file), **parts)
-            return in_background(lambda: _answer(lambda: view(open_game(file), **parts)))
+            answer = partial(as_asked, game_files().get(game) or abort(404), **parts)
+            return answer() if is_for_script else in_background(lambda: _answer(answer))
 
         RULES[f"/g/<game>/{path}"] = with_game
         _IN_A_GAME.update(dict.fromkeys(jobs, path))
@@ -60,7 +81,8 @@ def here(path: str = "", /, *, game: str | None = None, **query: Any) -> str:
 
 
 def address(path: str, /, **query: Any) -> str:
-    pairs = query_pairs(query)
+    """With `secrets=True` it asks for them."""
+    pairs = query_pairs(query | ({"secrets": desk().showing} if query.get("secrets") else {}))
     return f"{path}?{urlencode(pairs)}" if pairs else path
 
 

@@ -16,6 +16,7 @@ from modtool.desk import pages
 from modtool.desk.frame import furnish
 from modtool.desk.guard import MAX_UPLOAD_BYTES, guard
 from modtool.desk.routes import RULES
+from modtool.desk.secrecy import keep_secrets
 from modtool.desk.state import Desk, desk
 from modtool.desk.work import awaited_page
 from modtool.errors import FileProblems, ModtoolError, Outage
@@ -38,6 +39,7 @@ def create_app(state: Desk) -> Flask:
     app.request_class = _LastingRequest
     app.extensions["desk"] = state
     guard(app)
+    keep_secrets(app)
     app.before_request(awaited_page)
     furnish(app)
     for module in pkgutil.iter_modules(pages.__path__):
@@ -78,7 +80,6 @@ def wait_until_closed(state: Desk) -> None:
 
 
 def _hidden_part(name: str) -> ResponseReturnValue:
-    """As plain text, since one may be a PM in the forum's own markup."""
     part = desk().hidden.get(name)
     return abort(404) if part is None else (part, {"Content-Type": "text/plain; charset=utf-8"})
 

@@ -9,6 +9,7 @@ from urllib.parse import quote, urlencode
 from flask import copy_current_request_context, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from modtool.desk.secrecy import secrets_asked
 from modtool.desk.state import desk
 from modtool.progress import Progress
 
@@ -17,11 +18,15 @@ PATIENCE_SECONDS = 2.0
 
 class Work(Progress):
     def __init__(self) -> None:
+        self.has_secrets = secrets_asked()
+        self._shows_numbers = self.has_secrets or request.method == "GET"  # a form may send PMs, whose number is secret
         self.page: Future[ResponseReturnValue] = Future()
         self.doing, self.done, self.left = "", 0, 0
 
     def step(self, task: str, left: int) -> None:
-        self.doing, self.done, self.left = task, self.done + 1, left
+        self.doing = task
+        if self._shows_numbers:
+            self.done, self.left = self.done + 1, left
 
     def wait(self, why: str) -> None:
         self.doing = why
@@ -57,7 +62,8 @@ def in_background(view: Callable[[], ResponseReturnValue]) -> ResponseReturnValu
         return work.page.result()
     name = secrets.token_hex(8)
     desk().work.put(name, work)
-    return redirect(_own_address(work=name), 303)
+    asked = {"secrets": str(desk().showing)} if secrets_asked() else {}
+    return redirect(_own_address(work=name, **asked), 303)
 
 
 def awaited_page() -> ResponseReturnValue | None:
@@ -66,6 +72,8 @@ def awaited_page() -> ResponseReturnValue | None:
     if name is None or request.method != "GET":
         return None
     work: Work | None = desk().work.get(name)
+    if work and work.has_secrets and not secrets_asked():  # they have been hidden since
+        work = None
     if is_live_update():
         if work is None or work.page.done():
             return jsonify(ready=True)
@@ -79,5 +87,5 @@ def awaited_page() -> ResponseReturnValue | None:
 
 
 def _own_address(**added: str) -> str:
-    kept = [(name, value) for name, value in request.args.items(multi=True) if name != "work"]
+    kept = [(name, value) for name, value in request.args.items(multi=True) if name not in ("work", *added)]
     return f"/{quote(request.path.lstrip('/'))}?{urlencode([*kept, *added.items()])}".rstrip("?")

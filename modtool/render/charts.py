@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from modtool.day.count import Count
@@ -120,7 +120,9 @@ def _levels(count: Count, first: int, last: int) -> dict[str, _Course]:
     """The thresholds that players are told. They go by the number alive, never by a secret Loved or Hated."""
     day = count.day
     steps = [step for step in day.steps if step.post <= last and len(step.state.living) >= len(count.state.living)]
-    states = [(first, day.opening), *((step.post, step.state) for step in steps)]
+    every = [(first, day.opening), *((step.post, step.state) for step in steps)]
+    # A step that changes nothing here may be a secret one, so it gets no point.
+    states = [next(same) for _, same in groupby(every, key=lambda one: len(one[1].living))]
     needed = [(post, thresholds(len(state.living), day.game.rules_at(state))) for post, state in states]
     levels = {
         kind: [(post, getattr(then, kind)) for post, then in needed]

@@ -57,6 +57,10 @@ class Mechanics:
         """Which part of the phase is running, where it has several. Players may know it."""
         return None
 
+    def is_last_round(self, game: Game) -> bool:
+        """Whether the night ends with the round that is open. Players may know it."""
+        return True
+
     def passes(self, game: Game) -> list[str]:
         """Lines that stand in for players who have not answered in time. None are needed where silence is a pass."""
         return []

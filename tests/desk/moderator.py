@@ -84,6 +84,7 @@ class Moderator:
         while "Nothing waits" not in self.client.text:
             if "Tick off as sent" not in self.client.text:
                 self.client.press("Show who gets them")
+                continue
             tick = self.client.controls("Tick off as sent")[0]
             holder = tick.find_parent(["li", "section"])
             heading = text_of(holder).split("\n")[0]

@@ -66,7 +66,11 @@ def test_a_day_is_played_from_its_start_to_its_end(desk, game):
     game.vote("Dan", "Eve")
     assert "HAMMER on Dan" in desk.open("").text
     desk.press("End the day").fill(story="The tide takes him.").press("Preview")
-    assert "The tide takes him." in desk.text and game.state["Dan"].alive
+    assert (
+        "Goon" not in desk.html
+        and "The tide takes him." in desk.reveal("Show the preview").text
+        and game.state["Dan"].alive
+    )
     desk.press("Record and send")
     assert "The tide takes him." in game.posted[2] and not game.state["Dan"].alive
     assert "The game is decided" in desk.text
@@ -154,14 +158,15 @@ def test_private_ballots_come_every_way_and_stay_off_the_page(client, game):
     game.write_to_mod("Ann", "I vote for Dan")
     game.write_to_mod("Eve", "vote Zebra")
     client.open("").press("Enter the ballots")
-    assert "not settled" in client.text and "Zebra" not in client.html and "vote for Dan" not in client.html
+    assert "not settled" not in client.text and "Zebra" not in client.html and "vote for Dan" not in client.html
+    assert "not settled" in client.press("Show the ballots").text
     client.fill(voter="Bob", target="Dan").press("Enter the vote").press("Send it as Mod").press("Send as Mod")
     assert "posted exactly this" in client.press("Send it as Mod").text
     assert "nothing from a player" in client.fill(ballots="Hello there").press("Keep these ballots").text
     client.fill(ballots="Dan: vote Ann").press("Keep these ballots")
-    assert wagons(client.press("Show the ballots")) == {"Dan": 2, "Ann": 1} and "Zebra" in client.text
+    assert wagons(client) == {"Dan": 2, "Ann": 1} and "Zebra" in client.text
     assert "not settled" not in client.press("Withdraw").text
-    client.press("Send it as Mod").press("Send as Mod").press("Show the ballots")
+    client.press("Send it as Mod").press("Send as Mod")
     assert ["provisional" in text for text in game.posted] == [True, False]
     client.fill(file=[("a.csv", b"Cat,vote Dan\n")])
     assert wagons(client.press("Keep these ballots")) == {"Dan": 3, "Ann": 1}
@@ -177,7 +182,7 @@ def test_secret_votes_in_a_thread_are_on_no_page_until_asked_for(client, modtool
     for page in ("", "day", "day/lines", "end-day", "activity", "votes", "audit"):
         html = unescape(client.open(page).html)
         assert not re.search(r"Zebra|Vote: Bob|Bob \(1\)|class=\"target\"|votes <b>", html), page
-    assert "Zebra" in client.open("day").reveal("Show the doubts").text
+    assert "Zebra" in client.open("day").press("Show the votes").text
 
 
 def test_earlier_days_and_activity(client, game):

@@ -73,14 +73,14 @@ def test_only_its_owner_gets_in(owner):
 
 
 def test_a_post_needs_the_token_and_a_fresh_page(owner, game):
-    form = owner.fields("undo")
+    form = owner.fields("undo?secrets=1")
     for token in ({}, {"token": "wrong"}):
         assert {owner.post(owner.at(path), token).status_code for path in every_page()} == {403}
     assert owner.post(owner.at("undo"), form | {"token": ""}, params=form).status_code == 403
     game("record", "death", "Cat")
     assert "Recorded since: Cat is dead" in owner.post(owner.at("undo"), form).text
     assert len(game.state.living) == 3
-    owner.post(owner.at("undo"), owner.fields("undo"))
+    owner.post(owner.at("undo"), owner.fields("undo?secrets=1"))
     assert len(game.state.living) == 4
 
 
@@ -90,7 +90,7 @@ def test_a_get_changes_nothing_and_every_page_has_the_policy(owner, game):
         return {path: path.read_bytes() for path in files if path.parent.name != "threads"}  # those are what was read
 
     before = kept()
-    as_a_form = owner.fields("undo") | {"player": "Bob", "commit": "send", "lost": "forget", "story": "Hello"}
+    as_a_form = owner.fields("undo?secrets=1") | {"player": "Bob", "commit": "send", "lost": "forget", "story": "Hello"}
     for path in [*every_page(), "/nowhere"]:
         answer = owner.get(owner.at(path), params=as_a_form | {"do": "start" if "host" in path else "send"})
         policy = answer.headers["Content-Security-Policy"]

@@ -15,10 +15,10 @@ def test_the_host_is_started_answered_and_stopped(desk, game):
     game.file(phase="day", moderators=["Mod", "Boss"])
     game.vote("Bob", "Ann", "Cat", "Dan")
     desk.open("host").press("Start the host")
-    sees(desk, "The host has a question")
     sees(desk, "The final count of day 1")
     assert "assisting" in desk.text and "Doctor" not in desk.html and "Boss" not in desk.html
-    assert "Doctor" in desk.reveal("Show the question").text and len(game.state.living) == 5
+    sees(desk.reveal("Show its question"), "The host has a question")
+    assert "Doctor" in desk.text and len(game.state.living) == 5
     desk.press("Approve it")
     sees(desk, "The end of day 1")
     assert len(game.state.living) == 4

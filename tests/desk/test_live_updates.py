@@ -22,7 +22,7 @@ def test_doubts_come_and_go_around_a_choice(desk, game, update):
     game.file(phase="day", rules={"public_votes": False})
     game.say("Ann", "[b]Vote: Yak[/b]")
     game.say("Bob", "[b]Vote: Zebra[/b]")
-    desk.open("day").reveal("Show the doubts")
+    desk.open("day").press("Show the votes")
     chosen = desk.page.get_by_label("The target of post 3").element_handle()
     chosen.focus()
     chosen.select_option("Eve")

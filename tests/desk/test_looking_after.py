@@ -32,15 +32,15 @@ def test_undo_says_what_has_gone_out_and_takes_back_only_what_it_showed(client, 
     game("record", "death", "Eve", "--send", "--yes")
     game("record", "modifier", "Ann", "--add", "loved")
     assert "Eve is dead" in client.open("steps").text and "loved" not in client.html.lower()
-    client.press("Undo this step")
+    client.press("to undo it")
     game("record", "alias", "Bobby", "Bob")
     before = game.modtool.read("game.toml")
     assert 'Recorded since: "Bobby" means Bob' in client.press("Take it back").text
     assert game.modtool.read("game.toml") == before
 
-    client.press("Take it back").press("Undo this step").press("Take it back")
+    client.press("Take it back").press("to undo it").press("Take it back")
     assert "loved" not in client.html.lower()
-    assert "Already gone out" in client.press("Undo this step").text and "A death" in client.text
+    assert "Already gone out" in client.press("to undo it").text and "A death" in client.text
     assert "Tell the players" in client.press("Take it back").text and len(game.state.living) == 5
     assert "Taken back after it went out" in client.open("outbox").text
 
@@ -56,9 +56,9 @@ def test_lost_steps_are_put_back_and_a_broken_file_says_what_to_do(client, game)
     sound = game.modtool.read("game.toml")
     game.modtool.write("game.toml", sound.replace('"goon"', '"gooon"'))
     assert "a mistake, at line" in client.open("check").text and "goon" not in client.html
-    assert "gooon" in client.reveal().text
+    assert "gooon" in client.reveal("Show what is wrong").text
 
     game.modtool.write("game.toml", sound.replace('type = "death"', "type = death"))
     assert "in a text editor" in client.open("outbox").text
-    client.press("Undo the last step").press("Take it back")
+    client.press("to undo it").press("Take it back")
     assert game.modtool.read("game.toml") == old

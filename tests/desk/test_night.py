@@ -42,7 +42,7 @@ def test_a_night_from_the_inbox_to_the_dawn(client, game):
     assert client.text_at("#error-deadline")
     client.fill(deadline="in 3 days").press("Preview the dawn")
     assert not re.search(r"\bAnn's|PM to|To Ann", client.html)
-    assert "Dan's kill on Cat worked" in client.reveal("Show what happens").text
+    assert "Dan's kill on Cat worked" in client.reveal("Show the preview").text
 
     game.clock.advance(minutes=2)
     game.write_to_mod("Dan", "kill Eve")
@@ -80,8 +80,8 @@ def test_pasted_and_uploaded_actions_and_rulings_are_there_for_the_command_line(
     modtool("night", "--commit")
     assert "is over, so nothing was changed" in pick(client, "Dan", "kill", "Ann").text
     assert "Night 1 is resolved" in client.text
-    client.press("texts again").fill(story="A quiet night.").press("Preview the texts")
-    assert "A quiet night." in client.text and "The dead are silent." in client.reveal("Show the PMs").text
+    client.press("texts again").fill(story="A quiet night.").press("Preview the texts").reveal("Show the preview")
+    assert "A quiet night." in client.text and "The dead are silent." in client.text
 
 
 def test_a_dawn_for_a_forum_comes_only_in_its_markup(client, game):

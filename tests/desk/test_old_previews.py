@@ -39,7 +39,7 @@ def test_a_step_that_was_sent_and_undone_is_not_taken_again(client, game, begin,
     old = to_preview(another_tab(client))
     before = game.modtool.read("game.toml")
     to_preview(client).press("Record and send")
-    client.open("undo").press("Take it back")
+    client.open("undo?secrets=1").press("Take it back")
     assert game.modtool.read("game.toml") == before
     to_preview(client)  # a new preview of the same step must not revive the old one
     posted = game.posted
@@ -53,7 +53,7 @@ def test_a_step_that_was_sent_and_undone_is_not_taken_again(client, game, begin,
 def test_an_old_undo_does_not_take_back_the_same_step_made_again(client, game):
     game.file(phase="day")
     game("record", "alias", "Teapot", "Bob")
-    old = another_tab(client).open("undo")
+    old = another_tab(client).open("undo?secrets=1")
     game("undo")
     game("record", "alias", "Teapot", "Bob")
     assert STALE in old.press("Take it back").text and "Teapot" in game.state["Bob"].aliases
@@ -74,7 +74,7 @@ def test_an_answer_that_is_no_longer_true_does_not_go(client, game):
     game.write_to_mod("Bob", "protect Eve")
     old = another_tab(client).open("night/answers?secrets=1").press("Preview the answers")
     game.write_to_mod("Bob", "protect Ann")
-    client.open("night")
+    client.open("night?secrets=1")
     assert STALE in old.press("Send as Mod").text and not game.received("Bob")
 
 

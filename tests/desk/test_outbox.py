@@ -32,9 +32,9 @@ def test_nothing_tells_who_has_a_result_until_asked(client, game):
     game.file(phase="night")
     game.modtool.write("actions.txt", "Ann: investigate Dan\nBob: protect Cat\nDan: kill Eve\n")
     game("night", "actions.txt", "--commit")
-    assert "The results of night 1" in client.open("outbox").text and "Ann" not in client.html
+    assert "Look here for night results" in client.open("outbox").text and "Ann" not in client.html
     assert "To Ann" in client.press("Show who gets them").text and "Dan" not in client.html
-    client.press("Hide who gets them").press("Send everything")
+    client.press("Hide the secrets").press("Send everything")
     assert "Dan" in game.received("Ann")[0] and "Ann" not in client.html
 
 

@@ -1,5 +1,6 @@
 """The forms under Record."""
 
+import re
 from typing import get_args
 
 from modtool.cli.record import record
@@ -52,27 +53,29 @@ def test_each_form_records_what_its_command_does(client, game):
     for command, values in steps:
         name = command.split()[0]
         game("record", *command.split(), "--game", "twin.toml")
-        client.open(f"record/{name}").fill(**values).press("Continue" if FORMS[name].has_text else "Record it")
+        client.open(f"record/{name}")
+        if name in ("modifier", "second-vote", "action", "shot"):
+            client.press("Show the form")
+        client.fill(**values).press("Continue" if FORMS[name].has_text else "Record it")
         if FORMS[name].has_text:
             client.press("paste it myself")
         elif "This changes the count" in client.text:
             client.press("Record", within=".bar")
         assert game.modtool.read("game.toml") == game.modtool.read("twin.toml"), command
-        assert not FORMS[name].is_secret or not any(
-            word in client.html for word in ("second vote", "hated", "investigate")
-        )
+        if name != "action":  # its PM waits in the outbox, to which the moderator is taken with the secrets still shown
+            assert not re.search("(?i)second vote|hated|investigate", client.html), command
     assert "role-pm/Uma" in game.receipts
 
 
-def test_a_mistake_stands_beside_its_field_and_a_role_stays_secret(client, game):
+def test_a_mistake_stands_beside_its_field(client, game):
     game.file(phase="day")
     before = game.modtool.read("game.toml")
     client.open("record").press("A death").fill(player="Cat", post="99").press("Continue")
     assert "no post 99" in client.text_at("#error-post") and client.find("#field-player [selected]").text == "Cat"
     client.open("record/away").fill(player="Cat", until="Monday", start="some time").press("Record it")
     assert "some time" in client.text_at("#error-start")
-    client.open("record/second-vote").fill(player="Cat", target="Bob").press("Record it")
-    assert "Cat has no" not in client.html and "Cat has no secret second vote" in client.reveal().text
+    client.open("record/second-vote").press("Show the form").fill(player="Cat", target="Bob").press("Record it")
+    assert "Cat has no secret second vote" in client.text
     assert game.modtool.read("game.toml") == before
 
     client.open("record/reset")

@@ -57,7 +57,7 @@ def test_rules_and_a_closed_setup_are_chosen_by_forms(desk, client, modtool):
     client.fill(when="from_alive", count="3", no_lynch="no").press("Add the change")
     assert "With 3 or fewer alive. No Lynch is allowed: no" in client.text
 
-    client.open("/g/fog/roles/teams").fill(name="Smugglers", kill="no").press("Save the team")
+    client.open("/g/fog/roles/teams?secrets=1").fill(name="Smugglers", kill="no").press("Save the team")
     client.open("/g/fog/roles/own?secrets=1").fill(name="Oracle", text="Ask one question.").press("Save the role")
     desk.open(client.controls("Back to the setup")[0]["href"]).page.get_by_label("Find a role").fill("oracle")
     desk.page.get_by_role("button", name="Add Oracle").click()
@@ -86,7 +86,7 @@ def test_a_running_game_is_saved_and_its_roles_are_typed_in(client, game):
         game.forum.add_member(name)
         game.forum.reply(name, thread, f"[b]Vote: {NAMES[NAMES.index(name) - 1]}[/b]")
     client.open(f"/new?given={thread}").fill(title="Quay").press("Save the game")
-    client.open("/g/quay/roles/by-hand").fill(**{"role-0": "mafia 1-shot cop"}).press("Save the roles")
+    client.open("/g/quay/roles/by-hand").press("Show it").fill(**{"role-0": "mafia 1-shot cop"}).press("Save the roles")
     state = opened(game.modtool.folder / "quay/game.toml").game.state
     assert (state.phase, state["Ann"].team, state["Ann"].modifiers) == ("day", "mafia", ("1-shot",))
 

@@ -63,12 +63,12 @@ def test_each_preset_is_set_up_with_no_word_of_the_game_file(forms, modtool, pre
 
 def test_a_closed_setup_is_not_named_by_a_note(forms, modtool):
     forms.post("/new", source="names", title="Fog", moderators="Mod", names=NAMES)
-    seen = [forms.post("/g/fog/roles/build", setup="2 goon\ngovernor\n5 townie")]
+    seen = [forms.post("/g/fog/roles/build?secrets=1", setup="2 goon\ngovernor\n5 townie")]
     seen += [forms.open(f"/g/fog/{page}") for page in ("setup", "deal", "opening")]
     assert "for 8, but the roster has 9" in seen[1].text
     forms.post("/g/fog/roster", remove="Ivy")
     seen += [forms.post("/g/fog/deal"), forms.commit("/g/fog/deal"), forms.post("/g/fog/pms")]
-    assert "something to check" in seen[-3].text
+    assert "it may hold a warning" in seen[-3].text
     assert not any("governor" in str(page).lower() for page in seen)
 
 

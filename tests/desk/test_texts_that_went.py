@@ -66,8 +66,9 @@ def test_a_page_says_why_nothing_goes_again(client, game):
     client.open("night/dawn").press("Preview the dawn").press("Record and send")
     sent = (game.posted, game.received("Ann"))
     for page, button in (("pms", "Preview the PMs"), ("night/again", "Preview the texts")):
-        assert "gone out already" in client.open(page).press(button).text
+        assert "gone out already" in client.open(page).press(button).reveal("Show the preview").text
         assert "gone out already" in client.press("Send as Mod").text and "Sent before" not in client.html
+        assert "Sent before" in client.reveal("Show your secret notes").text
     assert (game.posted, game.received("Ann")) == sent
 
 

@@ -23,7 +23,7 @@ def test_by_night(modtool, client):
 def test_for_private_ballots(modtool, client):
     rules = {"voting": "private", "hammer": False, "at_deadline": "plurality"}
     modtool.game(CAST, [{"type": "day", "number": 1, "deadline": "2026-06-01T12:00:00Z"}], rules, thread=None)
-    client.open("ballots").fill(ballots=in_one_minute("vote")).press("Keep these ballots")
-    assert "not settled" in client.text and "Which came last" not in client.html
-    client.press("Show the ballots").press('"vote Jon" came last')
+    client.open("ballots").press("Show the ballots").fill(ballots=in_one_minute("vote")).press("Keep these ballots")
+    assert "not settled" in client.text
+    client.press('"vote Jon" came last')
     assert "not settled" not in client.text and "Your ruling." in client.text

@@ -92,7 +92,7 @@ def test_village_werewolf(client, game):
     game.clock.advance(hours=-1)
     for villager in villagers:
         game.write_to_mod(villager, f"vote {wolf}")
-    mod.next_step("Enter the ballots").fill(voter=wolf, target=seer).press("Enter the vote")
+    mod.next_step("Enter the ballots").press("Show the ballots").fill(voter=wolf, target=seer).press("Enter the vote")
     game.clock.advance(hours=2)
     mod.next_step("End the day").press("Preview")
     mod.confirm()
@@ -113,13 +113,13 @@ def test_werewolf_with_table_settings(client, game):
     game.write_to_mod(wolf, f"kill {victim}")
     for name in NINE[:4]:
         game.write_to_mod(name, "done")
-    mod.go_to("Night").press("Who is done").tick("Eve")
+    mod.go_to("Night").press("Who is done").press("Show who").tick("Eve")
     client.press("Record them as done")
     assert "Everyone has said that they are done" in mod.next_step("Go to the night").text
     mod.end_night()
     assert victim not in mod.living
 
-    mod.go_to("Record").press("A surrender").fill(player=wolf).press("Record the surrender")
+    mod.go_to("Record").press("A surrender").press("Show the form").fill(player=wolf).press("Record the surrender")
     assert "has surrendered" not in client.html
     assert wolf in mod.finish() and "Sleep well." in game.posted[-1]
 
@@ -141,7 +141,9 @@ def test_one_night_in_two_rounds(client, game):
         mod.end_night()
 
     doomed = mod.holders("werewolf")[0]
-    mod.next_step("Enter the ballots").fill(ballots="\n".join(f"{name}: vote {doomed}" for name in NINE[:5]))
+    mod.next_step("Enter the ballots").press("Show the ballots").fill(
+        ballots="\n".join(f"{name}: vote {doomed}" for name in NINE[:5])
+    )
     client.press("Keep these ballots")
     mod.go_to("Now").press("end the day").press("Preview")
     mod.confirm()

@@ -47,8 +47,8 @@ def test_a_message_a_ruling_and_a_story_reach_the_players(client, game):
     client.enter(form.select_one("[name=words]"), AWKWARD).press("Enter", within=form)
     form = client.find(".picker:has([name=words])")  # nobody was chosen, and the words are still there
     client.enter(form.select_one("select"), "Bob").press("Enter", within=form)
-    client.open("night/rulings").fill(player="Cat", kind="tell", words=AWKWARD).press("Keep the ruling")
-    client.open("night/rulings").fill(player="Eve", kind="tell", words='"Boo"').press("Keep the ruling")
+    client.open("night/rulings?secrets=1").fill(player="Cat", kind="tell", words=AWKWARD).press("Keep the ruling")
+    client.open("night/rulings?secrets=1").fill(player="Eve", kind="tell", words='"Boo"').press("Keep the ruling")
     client.open("night/dawn").fill(story=AWKWARD).press("Preview the dawn").press("Record and send")
     assert AWKWARD in game.received("Bob")[0] and AWKWARD in game.received("Cat")[0] and AWKWARD in game.posted[0]
     assert '"Boo"' in game.received("Eve")[0]

@@ -212,7 +212,7 @@ def undo(world, route="command"):
     since = [deed for deed in latest.deeds if deed.verb != "modkill"] if latest else []
     only_if(latest.deeds[-1].verb == "modkill" if is_modkill else not since)
     if route == "desk":
-        at_the_desk(world, "undo", {"token": None})
+        at_the_desk(world, "undo?secrets=1", {"token": None})
     else:
         world.run("undo")
     if gone := before.facts - world.ledger.facts:

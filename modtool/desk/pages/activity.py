@@ -15,7 +15,7 @@ from modtool.notes import info
 MAX_BREACHES_SHOWN = 10
 
 
-@game_page("activity", jobs=["activity"])
+@game_page("activity", jobs=["activity"], knows_secrets=True)
 @keeping_options
 def activity(opened: OpenGame) -> ResponseReturnValue:
     opened, look = looking(as_asked(opened))

@@ -14,19 +14,27 @@ from modtool.app.open_game import OpenGame
 from modtool.app.votecount import votecount
 from modtool.desk.counting import board, require_unposted
 from modtool.desk.flow import go, previewed, require_fresh
-from modtool.desk.forms import FieldMistake, beside, posted, required, secrets_asked, ticked, typed, uploaded
+from modtool.desk.forms import FieldMistake, beside, posted, required, ticked, typed, uploaded
 from modtool.desk.looks import LOOK_SECONDS
 from modtool.desk.pages.night import look_in_inbox
 from modtool.desk.routes import game_page, here
+from modtool.desk.secrecy import Gate
 from modtool.errors import ModtoolError
 from modtool.game.state import NO_LYNCH
 from modtool.notes import info
 from modtool.render.words import words_for
 
 _NOBODY = "-"  # in place of a target, for an unvote
+_GATE = Gate(
+    "The ballots",
+    "Even who has voted is a secret, so none of it is on this page until you ask.",
+    "Show the ballots",
+    "day_base.html",
+    when=lambda game: game.rules.voting == "private" and game.state.phase == "day" and not game.state.ended,
+)
 
 
-@game_page("ballots")
+@game_page("ballots", gate=_GATE)
 def ballots(opened: OpenGame) -> ResponseReturnValue:
     private.require_private_vote(opened)
     opened = replace(opened, inbox=True)
@@ -34,11 +42,11 @@ def ballots(opened: OpenGame) -> ResponseReturnValue:
     if posted() and typed("do") == "post":
         plan = replace(votecount(load_count(opened, Scope())), notes=tuple(notes))
         require_unposted(opened, plan)
-        return previewed(plan, opened, "Post the count", then=here("ballots"))
+        return previewed(plan, opened, "Post the count", then=here("ballots", secrets=True))
     if posted():
         require_fresh(opened)
         told = _enter(opened)
-        return go(here("ballots", secrets=secrets_asked()), [info(told)])
+        return go(here("ballots", secrets=True), [info(told)])
     game, loaded = opened.game, load_count(opened, Scope())
     living = [(seat.name, seat.name) for seat in game.state.living]
     return render_template(

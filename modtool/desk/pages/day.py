@@ -5,19 +5,20 @@ from dataclasses import replace
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
-from modtool.app.doubts import count_notes
 from modtool.app.loader import ForumRefusal, Loaded, Scope, load_count
 from modtool.app.open_game import OpenGame
 from modtool.app.remarks import verdict_on
 from modtool.app.votecount import ballots_by, votecount
 from modtool.desk.counting import (
     FORMATS,
+    SECRET_VOTES,
     as_asked,
     board,
     by_urgency,
     count_post,
     doubt_cards,
     keeping_options,
+    public_notes,
     require_unposted,
     typed_post,
 )
@@ -25,6 +26,7 @@ from modtool.desk.flow import go, previewed
 from modtool.desk.forms import beside, number, posted, ticked, typed
 from modtool.desk.looks import Look, looking
 from modtool.desk.routes import game_page, here
+from modtool.desk.secrecy import secrets_asked
 from modtool.desk.work import is_live_update
 from modtool.game.timeline import days_of
 from modtool.notes import fix, info
@@ -32,25 +34,26 @@ from modtool.notes import fix, info
 LINES_A_PAGE = 200
 
 
-@game_page("day", jobs=["votecount", "watch"])
+@game_page("day", jobs=["votecount", "watch"], gate=SECRET_VOTES, knows_secrets=True)
 @keeping_options
 def day(opened: OpenGame) -> ResponseReturnValue:
     if opened.game.rules.voting == "private":
         return go(here("votes", day=typed("day")) if typed("day") else here("ballots"))
     opened, look = looking(as_asked(opened))
     if posted():
-        plan = votecount(load_count(opened, _scope(opened)), changes=ticked("changes"))
+        loaded = load_count(opened, _scope(opened))
+        plan = votecount(loaded, changes=ticked("changes"))
         require_unposted(opened, plan)
-        warnings = tuple(note for note in plan.notes if note.level == "warning")
-        return previewed(replace(plan, notes=warnings), opened, "Post the count", then=_address())
+        warnings = tuple(note for note in public_notes(loaded) if note.level == "warning")
+        return previewed(replace(plan, notes=warnings), opened, "Post the count", then=_address(), is_public=True)
     if ticked("refresh") and not is_live_update():
         load_count(opened, replace(_scope(opened), refresh=True))
         return go(_address(), [info("The whole day has been read again.")])
     loaded = _loaded(opened, look)
-    urgent, others = by_urgency(count_notes(loaded, with_doubts=False))
+    urgent, others = by_urgency(public_notes(loaded))
     return render_template(
         "day.html",
-        count=loaded.count,
+        count=loaded.count.for_players,
         days=[one.number for one in days_of(opened.game)],
         board=board(loaded.count.for_players),
         doubts=doubt_cards(loaded),
@@ -63,13 +66,13 @@ def day(opened: OpenGame) -> ResponseReturnValue:
     )
 
 
-@game_page("day/lines")
+@game_page("day/lines", gate=SECRET_VOTES, knows_secrets=True)
 def lines(opened: OpenGame) -> ResponseReturnValue:
     """What became of each vote-like line, the newest first."""
     if opened.game.rules.voting == "private":
         return go(here("ballots"))
     opened, look = looking(as_asked(opened))
-    count = _loaded(opened, look).count
+    count = _loaded(opened, look).count.for_players
     with beside("player"):
         ballots = ballots_by(typed("player") or "", count)[::-1]
     skipped = number("skip") or 0
@@ -83,7 +86,8 @@ def lines(opened: OpenGame) -> ResponseReturnValue:
 
 
 def _address() -> str:
-    return here("day", **{name: typed(name) for name in ("day", "until", "thread", "changes")})
+    asked = {name: typed(name) for name in ("day", "until", "thread", "changes")}
+    return here("day", secrets=secrets_asked(), **asked)
 
 
 def _scope(opened: OpenGame) -> Scope:

@@ -1,6 +1,7 @@
 """The deal, the role PMs, who has confirmed, and the opening post."""
 
 from dataclasses import replace
+from functools import partial
 
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
@@ -14,43 +15,39 @@ from modtool.app.inbox import read_inbox
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import listing, receipts
 from modtool.app.outgoing import Kind
-from modtool.app.plans import sending
+from modtool.app.plans import Plan, sending
 from modtool.app.role_texts import first_post
-from modtool.desk.flow import go, previewed
+from modtool.desk.flow import attempted, go, in_secret, previewed
 from modtool.desk.forms import beside, posted, required, ticked, typed, uploaded
 from modtool.desk.routes import game_page, here
-from modtool.notes import Note, info, warning
+from modtool.notes import Note, info
 from modtool.roles.catalogue import title_of
 from modtool.roles.setups import last_deal
 
 _MARKUPS = {"bbcode": "BBCode", "markdown": "Markdown", "text": "plain text"}
 
 
-@game_page("deal", jobs=["deal"])
+@game_page("deal", jobs=["deal"], knows_secrets=True)
 def deal(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     if posted():
         opened = with_seed(opened)
-        plan = dealing.deal(opened, game.setup, again=ticked("again"))
-        # The notes name the setup and its roles, and the checklist says what is next.
-        warnings = _about_roles(plan.once_committed)
-        plan = replace(plan, notes=warnings, once_committed=(info("The roles are dealt."),))
-        return previewed(plan, opened, "Deal the roles", then=here("setup"))
+        return previewed(attempted(partial(_dealing, opened)), opened, "Deal the roles", then=here("setup"))
     return render_template(
         "deal.html",
         game=game,
-        deal=last_deal(game),
+        is_dealt=bool(last_deal(game)),
         steps={step.name: step for step in checklist(opened)},
         misfits=misfits(game),
         roles=[(seat, title_of(game, seat)) for seat in game.state.seats] if everyone_has_a_role(game) else [],
     )
 
 
-@game_page("pms", jobs=["pms"])
+@game_page("pms", jobs=["pms"], knows_secrets=True)
 def pms(opened: OpenGame) -> ResponseReturnValue:
     if posted():
-        plan = first_texts.role_pms(opened, typed("player"))
-        return previewed(replace(plan, notes=_about_roles(plan.notes)), opened, "Role PMs", then=here("setup"))
+        plan = attempted(partial(_role_pms, opened))
+        return previewed(plan, opened, "Role PMs", then=here("setup"), records=False)
     states = {one.recipient: one.state for one in receipts(opened.records) if one.kind is Kind.ROLE_PM and not one.void}
     return render_template(
         "pms.html",
@@ -62,27 +59,28 @@ def pms(opened: OpenGame) -> ResponseReturnValue:
     )
 
 
-@game_page("pms/confirmations")
+@game_page("pms/confirmations", knows_secrets=True)
 def confirmations(opened: OpenGame) -> ResponseReturnValue:
     opened = replace(opened, inbox=True)
     if not everyone_has_a_role(opened.game):
         return render_template("confirmations.html", found=None)
     if posted() and typed("do") == "post":
         plan = sending(opened, [listing("signups", signups.signup_list(opened).text(), opened)])
-        return previewed(plan, opened, "Post who has yet to confirm", then=here("pms/confirmations"))
+        return previewed(plan, opened, "Post who has yet to confirm", then=here("pms/confirmations"), is_public=True)
     if posted():
         return go(here("pms/confirmations"), _take_confirmations(opened))
     found = signups.signup_list(opened)
-    return render_template("confirmations.html", found=found, ticked_off=signups.ticked_off(opened))
+    notes = found.notes if opened.game.rules.public_votes else list(map(in_secret, found.notes))  # they quote posts
+    return render_template("confirmations.html", found=found, notes=notes, ticked_off=signups.ticked_off(opened))
 
 
-@game_page("opening", jobs=["opening"])
+@game_page("opening", jobs=["opening"], knows_secrets=True)
 def opening(opened: OpenGame) -> ResponseReturnValue:
     if opened.game.state.phase == "setup" and (reasons := misfits(opened.game)):
         return render_template("opening.html", game=opened.game, misfits=reasons)
     plan = first_texts.opening(opened)
     if posted():
-        return previewed(plan, opened, "The opening post", then=here("setup"))
+        return previewed(plan, opened, "The opening post", then=here("setup"), is_public=True)
     markups = {name: first_post(opened, format).body for format, name in _MARKUPS.items()}
     return render_template("opening.html", game=opened.game, plan=plan, markups=markups)
 
@@ -97,7 +95,16 @@ def _take_confirmations(opened: OpenGame) -> list[Note]:
     return [info("Saved.")]
 
 
-def _about_roles(notes: tuple[Note, ...]) -> tuple[Note, ...]:
-    """A warning about a role or a chat says what is in the setup, so only its existence is shown unasked."""
-    hidden = [replace(note, level="secret") for note in notes if note.level == "warning"]
-    return (warning("There is something to check before you go on."), *hidden) if hidden else ()
+def _dealing(opened: OpenGame) -> Plan:
+    """Of what the job says afterwards only the warnings matter, since the checklist says what is next."""
+    plan = dealing.deal(opened, opened.game.setup, again=ticked("again"))
+    return replace(plan, once_committed=_warnings(plan.once_committed))
+
+
+def _role_pms(opened: OpenGame) -> Plan:
+    plan = first_texts.role_pms(opened, typed("player"))
+    return replace(plan, notes=_warnings(plan.notes))
+
+
+def _warnings(notes: tuple[Note, ...]) -> tuple[Note, ...]:
+    return tuple(note for note in notes if note.level == "warning")

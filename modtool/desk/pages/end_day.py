@@ -11,17 +11,20 @@ from modtool.app.flow import typed_deadline
 from modtool.app.inbox import read_inbox
 from modtool.app.loader import Scope, load_count
 from modtool.app.open_game import OpenGame
-from modtool.desk.counting import FORMATS, as_asked, board, chosen, may_choose_format
-from modtool.desk.flow import previewed
+from modtool.app.plans import Plan
+from modtool.day.count import Count
+from modtool.desk.counting import FORMATS, as_asked, board, chosen, has_secret_votes, may_choose_format
+from modtool.desk.flow import attempted, previewed
 from modtool.desk.forms import FieldMistake, beside, posted, ticked, typed
 from modtool.desk.record_forms import DEADLINE_HELP
 from modtool.desk.routes import game_page, here
+from modtool.desk.secrecy import secrets_asked
 from modtool.errors import ModtoolError
 from modtool.game.schedule import next_phase, rules_of_next
 from modtool.notes import fix
 
 
-@game_page("end-day", jobs=["end-day"])
+@game_page("end-day", jobs=["end-day"], knows_secrets=True)
 def end_day(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     require_running_day(game)
@@ -29,11 +32,15 @@ def end_day(opened: OpenGame) -> ResponseReturnValue:
     opened = replace(as_asked(opened), inbox=is_private)
     if posted():
         return _preview(opened, reads_inbox=is_private and ticked("inbox"))
-    count = load_count(opened, Scope(recheck=False)).count
+    count = load_count(opened, Scope(recheck=False)).count.for_players
+    is_secret = has_secret_votes(game)
     return render_template(
         "end_day.html",
-        count=count,
-        board=board(count.for_players),
+        game=game,
+        is_over=_is_over(opened, count),
+        is_unsettled=not (is_secret or count.settled),
+        is_secret=is_secret,
+        board=board(count),
         is_private=is_private,
         following=next_phase(game),
         deadline_help=DEADLINE_HELP,
@@ -43,24 +50,36 @@ def end_day(opened: OpenGame) -> ResponseReturnValue:
 
 def _preview(opened: OpenGame, *, reads_inbox: bool) -> ResponseReturnValue:
     game, deadline = opened.game, typed("deadline")
-    if deadline:
-        with beside("deadline"):
-            typed_deadline(deadline, rules_of_next(game, next_phase(game)), opened.now())
+    with beside("deadline"):
+        _, about_deadline = typed_deadline(deadline or "none", rules_of_next(game, next_phase(game)), opened.now())
     about_inbox = read_inbox(opened, thorough=True) if reads_inbox else []
     format = chosen("format", FORMATS) if may_choose_format(opened) else None
-    try:
-        plan = day_ending.end_day(opened, early=ticked("early"), deadline=deadline, format=format, story=typed("story"))
-    except ModtoolError as error:
-        raise _for_the_form(error) from None
-    # Doubts that cannot change the result, and the like, are on the count's own page.
-    notes = [note for note in plan.notes if note.level in ("warning", "secret")]
-    return previewed(replace(plan, notes=(*about_inbox, *notes)), opened, f"End day {game.state.number}", then=here())
+    title, early = f"End day {game.state.number}", ticked("early")
+
+    def ending() -> Plan:
+        try:
+            plan = day_ending.end_day(opened, early=early, deadline=deadline, format=format, story=typed("story"))
+        except ModtoolError as error:
+            raise _for_the_form(error, opened) from None
+        # Doubts that cannot change the result, and the like, are on the count's own page.
+        return replace(plan, notes=(*about_inbox, *(one for one in plan.notes if one.level in ("warning", "secret"))))
+
+    return previewed(attempted(ending), opened, title, then=here(), openly=about_deadline)
 
 
-def _for_the_form(error: ModtoolError) -> ModtoolError:
+def _is_over(opened: OpenGame, count: Count) -> bool:
+    """As far as the players can tell. Secret votes may have hammered before they are told."""
+    if not has_secret_votes(opened.game):
+        return count.outcome is not None
+    return opened.game.state.all_done or bool(count.day.deadline and count.day.deadline <= opened.now())
+
+
+def _for_the_form(error: ModtoolError, opened: OpenGame) -> ModtoolError:
     """A day that is still open is for the tick to answer, and an unsettled one for the count's page."""
     if any(one.arguments.get("early") for one in error.fixes):
-        return FieldMistake("early", f"{error} Tick this to end it all the same.")
+        advice = "Tick “End the day now” to end it all the same."
+        is_secret = has_secret_votes(opened.game) and not secrets_asked()
+        return ModtoolError(f"{error} Go back. {advice}") if is_secret else FieldMistake("early", f"{error} {advice}")
     if error.notes:
         error.notes = tuple(note for note in error.notes if note.level == "warning")
         error.fixes += (fix("Open the count", "votecount"),)

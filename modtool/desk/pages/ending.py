@@ -1,5 +1,7 @@
 """The end of a game, its report, and checking a deal."""
 
+from functools import partial
+
 from flask import make_response, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -7,10 +9,11 @@ from modtool.app import verify as verifying
 from modtool.app.end_game import end_game
 from modtool.app.history import report_page
 from modtool.app.open_game import OpenGame
-from modtool.desk.flow import previewed
-from modtool.desk.forms import FieldMistake, beside, posted, required, secrets_asked, ticked, typed, uploaded
+from modtool.desk.flow import attempted, previewed
+from modtool.desk.forms import FieldMistake, beside, posted, required, ticked, typed, uploaded
 from modtool.desk.games import with_thread
 from modtool.desk.routes import desk_page, game_page, here
+from modtool.desk.secrecy import secrets_asked
 from modtool.desk.state import desk
 from modtool.errors import ModtoolError, WrongUse
 from modtool.variants import mechanics_of
@@ -22,7 +25,7 @@ _REPORT_POLICY = (
 )
 
 
-@game_page("end-game", jobs=["end-game"])
+@game_page("end-game", jobs=["end-game"], knows_secrets=True)
 def the_end(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     is_over = game.state.phase == "over"
@@ -33,23 +36,23 @@ def the_end(opened: OpenGame) -> ResponseReturnValue:
     winners = [*request.form.getlist("winners"), *filter(None, [typed("team")])]
     if not (winners or is_over or mechanics_of(game).win(game)):
         raise FieldMistake("winner", "Nobody has won by the rules, so say who has.")
-    with beside("team" if typed("team") else "winner"):
-        plan = end_game(opened, winners, story=typed("story"))
-    return previewed(plan, opened, "The last post", then=here("story"), post_is_secret=not is_over)
+    ending = partial(end_game, opened, winners, story=typed("story"))
+    plan = ending() if is_over else attempted(ending)
+    return previewed(plan, opened, "The last post", then=here("story"), is_public=is_over)
 
 
-@game_page("story", jobs=["report"])
+@game_page("story", jobs=["report"], knows_secrets=True)
 def story(opened: OpenGame) -> ResponseReturnValue:
     page, notes = report_page(with_thread(opened, typed("thread")), secrets=secrets_asked())
-    made = desk().digest(page)
-    desk().reports.put(made, page)
+    made = desk().ticket()
+    desk().reports.put(f"{made}/{secrets_asked()}", page)
     query = {"made": made, "secrets": secrets_asked(), "thread": typed("thread")}
     return render_template("story.html", notes=notes, query=query, is_over=opened.game.state.phase == "over")
 
 
-@game_page("report")
+@game_page("report", knows_secrets=True)
 def report(opened: OpenGame) -> ResponseReturnValue:
-    page = desk().reports.get(typed("made") or "")
+    page = desk().reports.get(f"{typed('made')}/{secrets_asked()}")
     page = page or report_page(with_thread(opened, typed("thread")), secrets=secrets_asked())[0]
     response = make_response(page.encode(errors="replace"))
     response.headers["Content-Security-Policy"] = _REPORT_POLICY

@@ -22,7 +22,7 @@ _SHOWN_LINES, _SHOWN_POSTS = 300, 12
 _SENT_POST = re.compile(r"(.+?)  Sent: the post (.+)\. (\S+)")
 
 
-@game_page("host", jobs=["host"])
+@game_page("host", jobs=["host"], knows_secrets=True)
 def host(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         doing = {"start": _start, "answer": _answer}.get(typed("do") or "", _stop)

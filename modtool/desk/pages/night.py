@@ -7,7 +7,6 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from modtool.app import night_entries
-from modtool.app.flow import what_follows
 from modtool.app.inbox import read_inbox
 from modtool.app.kept import period_of
 from modtool.app.open_game import OpenGame
@@ -15,14 +14,14 @@ from modtool.app.plans import Stale
 from modtool.app.tonight import Tonight, tonight
 from modtool.desk import night_words
 from modtool.desk.flow import go
-from modtool.desk.forms import FieldMistake, beside, posted, required, secrets_asked, ticked, typed, uploaded
+from modtool.desk.forms import FieldMistake, beside, posted, required, ticked, typed, uploaded
 from modtool.desk.routes import game_page, here
+from modtool.desk.secrecy import Gate, secrets_asked
 from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.notes import Note, info, warning
 from modtool.times import show_time
-from modtool.variants import mechanics_of
 
 RULINGS = {
     "force": ("Force", "Their action works on the target that they named, whatever stands in its way."),
@@ -36,7 +35,15 @@ RULINGS = {
 }
 
 
-@game_page("night", jobs=["night"])
+def night_gate(why: str, button: str) -> Gate:
+    return Gate("Night", why, button, "night_base.html", when=lambda game: game.state.takes_night_actions)
+
+
+_ACTIONS = night_gate("Even who has acted would give roles away, so nothing is here until you ask.", "Show the actions")
+_RULINGS = night_gate("What can be ruled on depends on the roles, and on what was sent.", "Show the rulings")
+
+
+@game_page("night", jobs=["night"], gate=_ACTIONS)
 def night(opened: OpenGame) -> ResponseReturnValue:
     if ticked("again"):
         return go(here("night/again"))
@@ -62,21 +69,25 @@ def paste(opened: OpenGame) -> ResponseReturnValue:
             source = "That file" if file else "What you pasted"
             night_entries.keep_pasted(opened, _period(), file or required("actions"), source)
         return go(within_night(), [info("That is kept. Check what was made of it.")])
-    return _form("night_paste.html", opened)
+    if not opened.game.state.takes_night_actions:
+        return closed_night(opened)
+    return render_template("night_paste.html", period=period_of(opened.game))
 
 
-@game_page("night/rulings")
+@game_page("night/rulings", gate=_RULINGS)
 def rulings(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         kind, player = required("kind"), required("player")
         with beside("words" if typed("words") or kind in ("result", "tell") else "player"):
             night_entries.keep_ruling(opened, _period(), kind, player, typed("verb") or "", typed("words") or "")
         return go(within_night(), [info("Your ruling is kept.")])
+    if not opened.game.state.takes_night_actions:
+        return closed_night(opened)
     kinds = [(kind, *RULINGS[kind]) for kind in RULINGS if kind in night_entries.ruling_kinds(opened.game)]
-    return _form("night_rulings.html", opened, kinds=kinds)
+    return night_page("night_rulings.html", opened, tonight(opened), kinds=kinds)
 
 
-@game_page("night/correct")
+@game_page("night/correct", gate=_ACTIONS)
 def correct(opened: OpenGame) -> ResponseReturnValue:
     """The new action is kept first, so that a refused one withdraws nothing."""
     if posted():
@@ -87,7 +98,7 @@ def correct(opened: OpenGame) -> ResponseReturnValue:
                 night_entries.keep_pasted(opened, _period(), required("line"), "That")
         night_entries.withdraw(opened, _period(), required("entry"))
         return go(within_night(), [info("It is corrected. The old words are kept, and no longer count.")])
-    if not (secrets_asked() and opened.game.state.takes_night_actions):
+    if not opened.game.state.takes_night_actions:
         return go(within_night())
     now = tonight(opened)
     entry = next((entry for entry in now.entries if entry.submission.id == typed("entry")), None)
@@ -104,10 +115,7 @@ def within_night(path: str = "night", **query: Any) -> str:
 
 def closed_night(opened: OpenGame, *, is_stale: bool = False) -> str:
     game = opened.game
-    onward = what_follows(game) if game.state.ended and game.state.phase != "over" else ()
-    return render_template(
-        "night_closed.html", game=game, onward=onward, is_stale=is_stale, has_dawned=bool(game.events_of(Dawn))
-    )
+    return render_template("night_closed.html", game=game, is_stale=is_stale, has_dawned=bool(game.events_of(Dawn)))
 
 
 def look_in_inbox(opened: OpenGame) -> list[Note]:
@@ -119,27 +127,19 @@ def look_in_inbox(opened: OpenGame) -> list[Note]:
 
 
 def night_page(template: str, opened: OpenGame, now: Tonight, **view: object) -> str:
-    game, deadline = opened.game, opened.game.state.deadline
+    """For a page whose secrets were asked for."""
+    game = opened.game
     return render_template(
         template,
         game=game,
         now=now,
         period=period_of(game),
-        stage=mechanics_of(game).stage(game),
-        deadline=deadline and show_time(deadline, game.rules.zone),
-        is_overdue=deadline and deadline <= opened.now(),
         living=[seat.name for seat in now.seats],
         within_night=within_night,
         say=night_words,
         show_time=lambda time: show_time(time, game.rules.zone),
         **view,
     )
-
-
-def _form(template: str, opened: OpenGame, **view: object) -> ResponseReturnValue:
-    if not opened.game.state.takes_night_actions:
-        return closed_night(opened)
-    return night_page(template, opened, tonight(opened), **view)
 
 
 def _anchor(game: Game, player: str | None) -> str:

@@ -10,27 +10,34 @@ from flask.typing import ResponseReturnValue
 from modtool.app import other_copy
 from modtool.app.batches import Batch, batches
 from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Receipt, approve, receipts
+from modtool.app.outbox import Receipt, approve
 from modtool.app.own_posts import add_story, own_post, with_story
 from modtool.app.plans import Stale
 from modtool.app.pm_folders import compose_links
 from modtool.app.sending import tick_off
-from modtool.desk.flow import go, previewed, send_now
+from modtool.desk.flow import go, previewed, require_fresh, send_now
 from modtool.desk.forms import posted, required, ticked, typed
+from modtool.desk.games import current_name
+from modtool.desk.open_outbox import note_results_checked, open_outbox
 from modtool.desk.routes import game_page, here
+from modtool.desk.secrecy import secrets_asked
 from modtool.desk.state import desk
 from modtool.notes import info
-from modtool.render.messages import Message, sheet_message
+from modtool.render.messages import Message, SheetMessage, sheet_message
 
 _LATEST = 15  # batches that have gone out, shown until all are asked for
 _STALE = "That page was out of date, so its button did nothing. The text has changed, gone out or been taken back."
 
 
-@game_page("outbox", jobs=["send"])
+@game_page("outbox", jobs=["send"], knows_secrets=True)
 def outbox(opened: OpenGame) -> ResponseReturnValue:
     found = batches(opened)
     if posted():
         return _go_on(opened) if typed("other_copy") else _carry_out(opened, found)
+    if secrets_asked():
+        note_results_checked(opened)
+    public = open_outbox(opened)
+    found = found if secrets_asked() else public.batches
     gone = [batch for batch in reversed(found) if not batch.unsent]
     shown = _asked_for(found)
     return render_template(
@@ -39,24 +46,26 @@ def outbox(opened: OpenGame) -> ResponseReturnValue:
         gone=[batch for place, batch in enumerate(gone) if place < _LATEST or ticked("all") or batch is shown],
         has_more=len(gone) > _LATEST and not ticked("all"),
         shown=shown,
+        private=None if secrets_asked() else public.private,
         other_copy=other_copy.found(opened),
         handle=_handle,
         anchor=_anchor,
         row=_row,
-        to_send=partial(sheet_message, game=opened.game, compose=compose_links(opened.game)),
-        message=lambda text: Message(text.recipient, text.subject, text.body, text.email),
+        to_send=partial(_sheet, opened),
         thread=opened.game.thread,
         live_seconds=10,
     )
 
 
-@game_page("outbox/copy", is_for_script=True)
+@game_page("outbox/copy", is_for_script=True, knows_secrets=True)
 def words_to_copy(opened: OpenGame) -> ResponseReturnValue:
     """Asked for as the button is pressed, so that a text which has changed meanwhile is never pasted."""
-    return _receipt(opened, required("text")).body, {"Content-Type": "text/plain; charset=utf-8"}
+    text = _receipt(opened, required("text"))
+    words = _sheet(opened, text).message.subject if ticked("subject") else text.body
+    return words, {"Content-Type": "text/plain; charset=utf-8"}
 
 
-@game_page("outbox/story")
+@game_page("outbox/story", knows_secrets=True)
 def story_for_a_post(opened: OpenGame) -> ResponseReturnValue:
     post = _receipt(opened, required("text"))
     if post.recipient:
@@ -70,7 +79,8 @@ def story_for_a_post(opened: OpenGame) -> ResponseReturnValue:
 @game_page("outbox/write")
 def write_a_post(opened: OpenGame) -> ResponseReturnValue:
     if posted():
-        return previewed(own_post(opened, required("story")), opened, "Your own post", then=here("outbox"))
+        plan = own_post(opened, required("story"))
+        return previewed(plan, opened, "Your own post", then=here("outbox"), is_public=True)
     return render_template("outbox-write.html")
 
 
@@ -86,30 +96,42 @@ def _carry_out(opened: OpenGame, found: list[Batch]) -> ResponseReturnValue:
     if typed("do") == "send":
         approve(opened, texts)
         send_now(opened, [text.key for text in texts])
+        if not typed("text"):
+            note_results_checked(opened)
     else:
         for text in texts:
             tick_off(opened, text.key, sent=typed("do") == "done")
     shown = _asked_for(found)
     # While a batch is being worked through, the page comes back to it.
-    return go(f"{here('outbox', open=_anchor(shown))}#{_row(texts[0])}" if shown and texts else here("outbox"))
+    page = partial(here, "outbox", secrets=secrets_asked())
+    return go(f"{page(open=_anchor(shown))}#{_row(texts[0])}" if shown and texts else page())
 
 
 def _chosen(opened: OpenGame, found: list[Batch]) -> list[Receipt]:
     """Only texts that are still as the page showed them."""
     if text := typed("text"):
         return [_receipt(opened, text)]
-    waiting = {_handle(batch.unsent): batch.unsent for batch in found}
+    waiting = {_handle(batch, batch.unsent): batch.unsent for batch in found}
     handles = request.form.getlist("batch")
     if not all(handle in waiting for handle in handles):
         raise Stale(_STALE)
-    return [text for handle in handles for text in waiting[handle]]
+    unseen = [text for batch in found if batch.is_secret and not secrets_asked() for text in batch.unsent]
+    if any(text.needs_approval for text in unseen):
+        require_fresh(opened)
+    return [*(text for handle in handles for text in waiting[handle]), *unseen]
 
 
 def _receipt(opened: OpenGame, handle: str) -> Receipt:
-    for receipt in receipts(opened.records):
-        if _handle([receipt]) == handle and not receipt.void:
-            return receipt
+    for batch in batches(opened):
+        for receipt in batch.texts:
+            if _handle(batch, [receipt]) == handle and not receipt.void:
+                return receipt
     raise Stale(_STALE)
+
+
+def _sheet(opened: OpenGame, pm: Receipt) -> SheetMessage:
+    message = Message(pm.recipient or "", pm.subject, pm.body, pm.email)
+    return sheet_message(message, opened.game, compose_links(opened.game))
 
 
 def _asked_for(found: list[Batch]) -> Batch | None:
@@ -119,9 +141,10 @@ def _asked_for(found: list[Batch]) -> Batch | None:
     return next(asked, None)
 
 
-def _handle(texts: Sequence[Receipt]) -> str:
+def _handle(batch: Batch, texts: Sequence[Receipt]) -> str:
     """A check against the game file that finds nothing to change leaves it the same."""
-    return desk().digest(repr([replace(text, basis=None, as_of=None) for text in texts]))
+    place = repr((current_name(), batch.name, [text.recipient and text.key for text in texts]))
+    return desk().edition(place, [replace(text, basis=None, as_of=None) for text in texts])
 
 
 def _anchor(batch: Batch) -> str:
@@ -129,4 +152,4 @@ def _anchor(batch: Batch) -> str:
 
 
 def _row(text: Receipt) -> str:
-    return f"pm-{desk().digest(repr((text.key, text.made, text.void)))[:12]}"
+    return f"pm-{desk().digest(repr((text.recipient and text.key, text.made, text.void)))[:12]}"

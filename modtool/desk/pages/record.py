@@ -1,7 +1,7 @@
 """Recording what has happened: one view for all the forms of record_forms.py."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from modtool.activity.absences import read_when
+from modtool.app.effects import changes_outcome
 from modtool.app.flow import typed_deadline
 from modtool.app.open_game import OpenGame
 from modtool.app.places import placement
@@ -19,14 +20,16 @@ from modtool.desk.flow import at_once, previewed
 from modtool.desk.forms import beside, number, posted, required, ticked, typed
 from modtool.desk.record_forms import CAUSES, FORMS, GROUPS, RecordField, RecordForm
 from modtool.desk.routes import game_page, here
-from modtool.errors import ModtoolError, Outage
+from modtool.desk.secrecy import Gate, secrets_asked
+from modtool.game.events import Event
 from modtool.game.model import Game
 from modtool.game.name_lists import words_in
 from modtool.game.state import END_DAY, EXTEND, NO_LYNCH
-from modtool.notes import Fix, fix, info, secret
+from modtool.notes import Fix, Note, fix
 from modtool.render.words import words_for
 
 _MOST = {"vote_weight": 100, "number": 1000, "day": 1000}
+_WHY_SECRET = "Who does this, and whether they may, gives a role away."
 
 
 @game_page("record", jobs=["record"])
@@ -48,17 +51,27 @@ def record_form(name: str, opened: OpenGame) -> ResponseReturnValue:
     given = {field.name: _value(field, name, opened) for field in form.fields}
     if form.has_text and may_choose_format(opened):
         given["format"] = chosen("format", FORMATS)
-    with _blame(form):
+    with beside(form.blamed) if form.blamed else nullcontext():
         plan = form.job(opened, **given)
-    plan = _hushed(plan) if form.is_secret else plan
     then = here() if typed("back") == "now" else _page_after(form)
-    if plan.outgoing or plan.notes or plan.objections:
-        return previewed(plan, opened, form.title, then=then)
-    return at_once(plan, opened, then)
+    has_warning = changes_outcome(plan) or any(note.level != "secret" for note in plan.notes)
+    if not (plan.outgoing or plan.objections or has_warning):
+        return at_once(plan, opened, then)
+    openly = _of_the_first_event(opened, plan, given.get("post")) if form.reveals else ()
+    return previewed(plan, opened, form.title, then=then, is_public=not form.reveals, openly=openly)
 
 
-for _name in FORMS:
-    game_page(f"record/{_name}", jobs=[f"record {_name}"])(partial(record_form, _name))
+for _name, _form in FORMS.items():
+    _gate = Gate(_form.title, _WHY_SECRET, "Show the form") if _form.is_secret else None
+    game_page(f"record/{_name}", jobs=[f"record {_name}"], gate=_gate)(partial(record_form, _name))
+
+
+def _of_the_first_event(opened: OpenGame, plan: Plan, post: int | None) -> list[Note]:
+    """The notes on what was typed, without what follows from it by a role, such as a lover's death."""
+    first = [event for event in plan.events[:1] if isinstance(event, Event)]
+    effects = placement(opened, post).recording(first, "").notes if first else ()
+    warnings = (replace(note, fixes=()) for note in plan.once_committed if note.level == "warning")
+    return [*(note for note in effects if note.level != "secret"), *warnings]
 
 
 def _of_house_rules(game: Game) -> Iterator[Fix]:
@@ -72,7 +85,7 @@ def _of_house_rules(game: Game) -> Iterator[Fix]:
 
 def _page_after(form: RecordForm) -> str:
     if form.then == "day":
-        return here("day", day=typed("day"), thread=typed("thread"))
+        return here("day", day=typed("day"), thread=typed("thread"), secrets=secrets_asked() and not form.is_secret)
     return here(form.then)
 
 
@@ -121,25 +134,3 @@ def _post(name: str, job: str, opened: OpenGame) -> int | None:
         with beside(name):
             _ = placement(opened, post).place
     return post
-
-
-def _blame(form: RecordForm) -> AbstractContextManager[None]:
-    if form.is_secret:
-        return _refusing_in_secret()
-    return beside(form.blamed) if form.blamed else nullcontext()
-
-
-@contextmanager
-def _refusing_in_secret() -> Iterator[None]:
-    try:
-        yield
-    except Outage:
-        raise
-    except ModtoolError as error:
-        why = secret(str(error), *error.fixes)
-        raise ModtoolError("That was not recorded. The reason may give a role away.", notes=[why]) from None
-
-
-def _hushed(plan: Plan) -> Plan:
-    told = (replace(note, level="secret") if note.level == "info" else note for note in plan.once_committed)
-    return replace(plan, once_committed=(info("Recorded."), *told))

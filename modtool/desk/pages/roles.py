@@ -11,8 +11,9 @@ from modtool.app.checklist import everyone_has_a_role, misfits
 from modtool.app.open_game import OpenGame
 from modtool.desk.edit_forms import editing, typed_lines
 from modtool.desk.flow import asked_first, go
-from modtool.desk.forms import FieldMistake, posted, required, secrets_asked, typed
+from modtool.desk.forms import FieldMistake, posted, required, typed
 from modtool.desk.routes import game_page, here
+from modtool.desk.secrecy import Gate
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.notes import info
@@ -25,7 +26,11 @@ _DEFINED_BY = {"roles": ("name", "team", "like", "verb", "text", "flavour"), "te
 _SEAT_KEYS = ("role", "partner", "target", "knows")
 
 
-@game_page("roles", jobs=["setups"])
+def _gate(title: str) -> Gate:
+    return Gate(title, "This page gives roles away.", "Show it", "setup_base.html")
+
+
+@game_page("roles", jobs=["setups"], knows_secrets=True)
 def roles(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     if posted():
@@ -45,6 +50,7 @@ def roles(opened: OpenGame) -> ResponseReturnValue:
     return render_template(
         "roles.html",
         game=game,
+        has_setup=bool(game.setup),
         chosen=described,
         is_open="lines" in described and is_open(game),
         is_dealt=bool(deal),
@@ -54,7 +60,7 @@ def roles(opened: OpenGame) -> ResponseReturnValue:
     )
 
 
-@game_page("roles/build", jobs=["roles"])
+@game_page("roles/build", jobs=["roles"], gate=_gate("Build a setup"))
 def build(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     setup = ", ".join(typed_lines("setup"))
@@ -66,23 +72,21 @@ def build(opened: OpenGame) -> ResponseReturnValue:
             edits.change_heading(opened, {"setup": setup})
         return go(here("roles"), [info("Saved.")])
     own = _own_setup(game)
-    if (own or game.roles or game.teams) and not secrets_asked():
-        return render_template("roles_hidden.html", title="Build a setup")
     shown = {"roles": catalogue.role_rows(game), "modifiers": catalogue.modifier_rows(), "teams": catalogue.teams(game)}
     return render_template("roles_build.html", game=game, lines=_COMMA_BETWEEN_ROLES.sub("\n", own), **shown)
 
 
-@game_page("roles/own")
+@game_page("roles/own", gate=_gate("Your own roles"))
 def own_roles(opened: OpenGame) -> ResponseReturnValue:
     return _definitions(opened, "roles", "roles/own")
 
 
-@game_page("roles/teams")
+@game_page("roles/teams", gate=_gate("Your own teams"))
 def own_teams(opened: OpenGame) -> ResponseReturnValue:
     return _definitions(opened, "teams", "roles/teams")
 
 
-@game_page("roles/by-hand")
+@game_page("roles/by-hand", gate=_gate("Roles by hand"))
 def by_hand(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     names = [player.name for player in game.players]
@@ -95,8 +99,6 @@ def by_hand(opened: OpenGame) -> ResponseReturnValue:
             raise FieldMistake(f"role-{names.index(wrong.field)}", str(wrong)) from None
         return go(here("setup"), [info("Saved.")])
     written = [roster_edits.written_role(player) for player in game.players]
-    if (any(written) or game.roles or game.teams) and not secrets_asked():
-        return render_template("roles_hidden.html", title="Roles by hand")
     suggestions = [*(name for name, _, _ in catalogue.role_rows(game)), *catalogue.teams(game)]
     return render_template("roles_by_hand.html", game=game, written=written, suggestions=suggestions)
 
@@ -113,8 +115,6 @@ def _definitions(opened: OpenGame, kind: role_edits.Defined, path: str) -> Respo
                 shared = {key: typed(key) for key in ("chat", "kill") if kind == "teams"}
                 role_edits.define(opened, kind, {key: typed(key) for key in _DEFINED_BY[kind]} | shared)
         return go(here(path, secrets=True), [info("Saved.")])
-    if (game.roles or game.teams) and not secrets_asked():
-        return render_template("roles_hidden.html", title=f"Your own {kind}")
     defined = getattr(game, kind)
     edited = next((one for one in defined if one.name == typed("edit")), None)
     shipped = [name for name, _, _ in catalogue.role_rows(Game(rules=game.rules))]

@@ -55,7 +55,7 @@ def player(opened: OpenGame) -> ResponseReturnValue:
     return render_template("roster_player.html", player=player, is_open=not last_deal(opened.game))
 
 
-@game_page("signups", jobs=["signups"])
+@game_page("signups", jobs=["signups"], knows_secrets=True)
 def signups(opened: OpenGame) -> ResponseReturnValue:
     if last_deal(opened.game):
         return go(here("pms/confirmations"))
@@ -65,7 +65,7 @@ def signups(opened: OpenGame) -> ResponseReturnValue:
     if posted() and typed("do") == "post" and kept:
         found = _read(opened, kept)
         plan = sending(opened, [listing("signups", found.text(), found.opened)])
-        return previewed(plan, opened, "Post the list of sign-ups", then=here("signups"))
+        return previewed(plan, opened, "Post the list of sign-ups", then=here("signups"), is_public=True)
     if posted():
         thread = SignupThread(typed_url("thread") or required("thread"), number("places", 200) or None)
         with beside("thread"):

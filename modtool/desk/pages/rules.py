@@ -18,7 +18,7 @@ from modtool.game.name_lists import pairs_in, words_in
 from modtool.notes import info
 
 
-@game_page("rules")
+@game_page("rules", knows_secrets=True)
 def rules(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     by_key = {rule.key: rule for rule in house_rules.house_rules(game.rules)}
@@ -32,8 +32,8 @@ def rules(opened: OpenGame) -> ResponseReturnValue:
     groups: dict[str, list[HouseRule]] = {}
     for rule in by_key.values():
         groups.setdefault(rule.group, []).append(rule)
-    shown = {"common": common, "groups": groups, "secret": house_rules.SECRET, "presets": house_rules.PRESETS}
-    return render_template("rules.html", game=game, **shown)
+    shown = {"common": common, "groups": groups, "secret": house_rules.secret_settings(game)}
+    return render_template("rules.html", game=game, presets=house_rules.PRESETS, **shown)
 
 
 @game_page("rules/preset")

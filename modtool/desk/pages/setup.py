@@ -28,7 +28,7 @@ _SHOWN = {
 }
 
 
-@game_page("setup")
+@game_page("setup", knows_secrets=True)
 def setup(opened: OpenGame) -> ResponseReturnValue:
     steps, has_begun = checklist(opened), opened.game.state.phase != "setup"
     due = None if has_begun else next(step for step in steps if not (step.is_done or step.is_optional))

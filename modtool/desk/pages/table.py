@@ -9,18 +9,30 @@ from modtool.app import record_phases, record_players
 from modtool.app.confirmations import newly_done
 from modtool.app.inbox import read_inbox
 from modtool.app.open_game import OpenGame
-from modtool.app.plans import Plan
-from modtool.desk.flow import at_once, previewed
-from modtool.desk.forms import beside, posted, required, secrets_asked, ticked
+from modtool.desk.flow import at_once, in_secret, previewed
+from modtool.desk.forms import beside, posted, required, ticked
 from modtool.desk.routes import game_page, here
+from modtool.desk.secrecy import Gate, secrets_asked
 from modtool.errors import ModtoolError
-from modtool.notes import info
+
+_HOWL = Gate("A howl", "The form names a wolf.", "Show the form", when=lambda game: game.rules.howls)
+_SURRENDER = Gate(
+    "A surrender",
+    "The other players are not told.",
+    "Show the form",
+    when=lambda game: game.rules.surrender == "private",
+)
+_DONE = Gate(
+    "Who is done",
+    "Who has said so is a secret in this game.",
+    "Show who is done",
+    when=lambda game: game.rules.confirmations == "private",
+)
 
 
-@game_page("record/howl", jobs=["record howl"])
+@game_page("record/howl", jobs=["record howl"], gate=_HOWL)
 def howl(opened: OpenGame) -> ResponseReturnValue:
-    """Whoever is named in the form is a wolf, so the form itself is a secret."""
-    if posted() and secrets_asked():
+    if posted():
         player, message = required("player"), required("message")
         with beside("player"):
             plan = record_players.howl(opened, player, message)
@@ -28,17 +40,16 @@ def howl(opened: OpenGame) -> ResponseReturnValue:
     return render_template("howl.html", game=opened.game)
 
 
-@game_page("record/surrender", jobs=["record surrender"])
+@game_page("record/surrender", jobs=["record surrender"], gate=_SURRENDER)
 def surrender(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         with beside("player"):
             plan = record_players.surrender(opened, required("player"))
-        is_public = opened.game.rules.surrender == "public"
-        return previewed(plan, opened, "A surrender") if is_public else at_once(_in_secret(plan), opened)
+        return previewed(plan, opened, "A surrender") if plan.outgoing else at_once(plan, opened)
     return render_template("surrender.html", game=opened.game)
 
 
-@game_page("record/done", jobs=["record done"])
+@game_page("record/done", jobs=["record done"], gate=_DONE)
 def done(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         opened = replace(opened, inbox=ticked("inbox"))
@@ -47,15 +58,7 @@ def done(opened: OpenGame) -> ResponseReturnValue:
         if not players:
             raise ModtoolError("Nobody new has said that they are done, so nothing was recorded.", notes=notes)
         plan = record_phases.done(opened, players)
-        is_public = opened.game.rules.confirmations == "public"
-        plan = plan if is_public else _in_secret(plan)
-        plan = replace(plan, once_committed=(*plan.once_committed, *notes))
-        return at_once(
-            plan, opened, here() if opened.ledger.preview(plan.events).state.all_done else here("record/done")
-        )
+        plan = replace(plan, once_committed=(*plan.once_committed, *map(in_secret, notes)))
+        is_last = opened.ledger.preview(plan.events).state.all_done
+        return at_once(plan, opened, here() if is_last else here("record/done", secrets=secrets_asked()))
     return render_template("done.html", game=opened.game)
-
-
-def _in_secret(plan: Plan) -> Plan:
-    told = [replace(note, level="secret") for note in plan.once_committed]
-    return replace(plan, once_committed=(info("That is recorded."), *told))

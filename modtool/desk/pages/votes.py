@@ -10,25 +10,31 @@ from modtool.app.outbox import listing
 from modtool.app.plans import sending
 from modtool.desk.counting import FORMATS, as_asked, audit_html, chosen, require_unposted
 from modtool.desk.flow import previewed
-from modtool.desk.forms import number, posted, secrets_asked, ticked, typed
+from modtool.desk.forms import number, posted, ticked, typed
 from modtool.desk.routes import game_page, here
+from modtool.desk.secrecy import Gate, secrets_asked
 from modtool.game.timeline import days_of
 from modtool.render.history import MoveView, moves_in
 
 _ORDERS = (("day", "By day"), ("player", "By player"))
+_GATE = Gate(
+    "Vote history",
+    "The votes are secret until this game is over.",
+    "Show them, for your eyes only",
+    "look_back_base.html",
+    when=lambda game: not game.rules.public_votes and game.state.phase != "over",
+)
 
 
-@game_page("votes", jobs=["history"])
+@game_page("votes", jobs=["history"], gate=_GATE, knows_secrets=True)
 def votes(opened: OpenGame) -> ResponseReturnValue:
     opened, by = as_asked(opened), chosen("by", _ORDERS) or "day"
     game, secrets = opened.game, secrets_asked() and not posted()
-    if not (game.rules.public_votes or game.state.phase == "over" or secrets):
-        return render_template("votes.html", history=None)
     history = load_votes(opened, day=number("day"), player=typed("player"), secrets=secrets)
     if posted():
         plan = sending(opened, [listing("history", history.text(by), opened)], history.notes)
         require_unposted(opened, plan)
-        return previewed(plan, opened, "Post the vote history", then=here("votes"))
+        return previewed(plan, opened, "Post the vote history", then=here("votes"), is_public=True)
     if ticked("csv"):
         attachment = {"Content-Disposition": "attachment; filename=votes.csv"}
         # Excel takes a CSV for UTF-8 only if it is marked so.
@@ -46,7 +52,7 @@ def votes(opened: OpenGame) -> ResponseReturnValue:
     )
 
 
-@game_page("audit", jobs=["audit"])
+@game_page("audit", jobs=["audit"], knows_secrets=True)
 def audit(opened: OpenGame) -> ResponseReturnValue:
     days = [(day.number, f"Day {day.number}") for day in days_of(opened.game)]
     if not (opened.game.rules.public_votes and opened.game.rules.voting == "thread"):

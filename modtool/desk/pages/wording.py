@@ -26,7 +26,7 @@ def wording(opened: OpenGame) -> ResponseReturnValue:
     return render_template("wording.html", templates=[(name, about[name], name in own) for name in names])
 
 
-@game_page("wording/<name>")
+@game_page("wording/<name>", knows_secrets=True)
 def reword(opened: OpenGame, name: str) -> ResponseReturnValue:
     about = rewording.rewordable().get(name) or abort(404)
     in_force = rewording.template_text(opened, name)

@@ -18,7 +18,7 @@ async function reveal(button) {
   box.replaceChildren();
   if (opening) {
     const answer = await fetch(button.dataset.reveal).catch(() => null);
-    box.innerHTML = answer?.ok ? await answer.text() : "<p>Reload the page to see this.</p>";
+    box.innerHTML = box.served = answer?.ok ? await answer.text() : "<p>Reload the page to see this.</p>";
     paint(box);
   }
   button.setAttribute("aria-expanded", opening);
@@ -70,13 +70,24 @@ async function followWork(box) {
 }
 
 const working = document.querySelector("[data-working]");
-const address = new URL(location);
+const address = new URL(location); // from which the page can be had again, with its secrets if it shows them
 if (working) {
   followWork(working);
-} else if (address.searchParams.has("work")) {
+} else {
+  // The browser's history gets the page without its secrets, so that Back never shows them.
   address.searchParams.delete("work");
-  history.replaceState(null, "", address);
+  const plain = new URL(address);
+  plain.searchParams.delete("secrets");
+  if (plain.href !== location.href || "secrets" in document.body.dataset) history.replaceState(null, "", plain);
 }
+
+// A browser may also keep the page itself, to come back to.
+addEventListener("pagehide", () => {
+  if ("secrets" in document.body.dataset) document.body.replaceChildren();
+  for (const button of all("[data-reveal][aria-expanded=true]")) reveal(button);
+});
+addEventListener("pageshow", ({ persisted }) => persisted && "secrets" in document.body.dataset && location.reload());
+
 // In a long form, a refusal would be out of sight or behind the bar of buttons.
 document.querySelector(".error")?.scrollIntoView({ block: "center" });
 paint(document);

@@ -4,7 +4,9 @@
 // It uses desk.js and unsaved.js.
 
 const FIELDS = ":is(input, select, textarea):not([type=hidden])";
-const served = new Map(all("[data-live]").map((part) => [part.id, part.innerHTML]));
+// Each form says at which look it was drawn, which is no change.
+const contentOf = (html) => html.replace(/name="seen" value="\d*"/g, "");
+const served = new Map(all("[data-live]").map((part) => [part.id, contentOf(part.innerHTML)]));
 const placeOf = (element) => element.parentElement.closest("[id]")?.id;
 
 // A field is known by what its form is about, so that a choice never moves to another post or player.
@@ -29,6 +31,15 @@ async function revealAgain(part, fresh) {
     if (twin) await reveal(twin);
   }
   return shown().length === before.length && before.every((button) => shown().includes(button));
+}
+
+// A page is the same whatever its secrets are, so those that are shown have to be asked about.
+async function showsOldSecrets(part) {
+  for (const button of all("[data-reveal][aria-expanded=true]", part)) {
+    const answer = await fetch(button.dataset.reveal).catch(() => null);
+    if (answer?.ok && contentOf(await answer.text()) !== contentOf(button.nextElementSibling.served)) return true;
+  }
+  return false;
 }
 
 function lineage(element, top) {
@@ -63,8 +74,13 @@ function graft(old, fresh, kept) {
 
 // False if the part has to stay behind, because words that were typed in it would have nowhere to go.
 async function renew(part, fresh) {
-  const html = fresh?.innerHTML;
-  if (!fresh || served.get(part.id) === html || !(await revealAgain(part, fresh))) return true;
+  if (!fresh) return true;
+  const html = contentOf(fresh.innerHTML);
+  if (served.get(part.id) === html && !(await showsOldSecrets(part))) {
+    for (const field of all("[name=seen]", part)) field.value = fresh.ownerDocument.body.dataset.seen;
+    return true;
+  }
+  if (!(await revealAgain(part, fresh))) return true;
   const active = part.contains(document.activeElement) ? document.activeElement : null;
   const inUse = all(FIELDS, part).filter((field) => field === active || isChanged(field));
   const twins = new Map(inUse.map((field) => [field, twinOf(field, part, fresh, FIELDS, fieldName)]));
@@ -93,10 +109,12 @@ function focusAgain(active, part) {
 
 async function keepUpToDate(seconds) {
   if (!document.hidden) {
-    const answer = await fetch(location.href, LIVE).catch(() => null);
+    const answer = await fetch(address, LIVE).catch(() => null);
     let isCurrent = Boolean(answer?.ok);
     if (isCurrent) {
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+      // They have been hidden in another tab.
+      if ("secrets" in document.body.dataset && !("secrets" in page.body.dataset)) return location.reload();
       for (const part of all("[data-live]")) isCurrent = (await renew(part, page.getElementById(part.id))) && isCurrent;
     }
     document.getElementById("out-of-date").hidden = isCurrent;

@@ -54,7 +54,7 @@ function addRole(name) {
 async function describe() {
   const asked = setup.value;
   const body = new FormData(setup.form);
-  const answer = await fetch(location.href, { method: "POST", body, headers: { "X-Live": "1", "X-Describe": "1" } }).catch(() => null);
+  const answer = await fetch(address, { method: "POST", body, headers: { "X-Live": "1", "X-Describe": "1" } }).catch(() => null);
   const html = answer?.ok ? await answer.text() : "";
   if (asked === setup.value) document.getElementById("described").innerHTML = html;
 }

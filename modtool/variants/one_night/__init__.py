@@ -56,6 +56,9 @@ class OneNight(Mechanics):
         night = night_of(game)
         return f"round {night.closed + 1} of {night.rounds}"
 
+    def is_last_round(self, game: Game) -> bool:
+        return self.stage(game) is None or night_of(game).closed + 1 == night_of(game).rounds
+
     def passes(self, game: Game) -> list[str]:
         return [f"{game.state[turn.player].name}: no {turn.step.verb}" for turn in open_round(game).turns]
 
