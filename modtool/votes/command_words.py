@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from string import digits
 
 from rapidfuzz.distance import OSA
@@ -45,7 +45,7 @@ def command_words(text: str, rules: Rules) -> CommandWords:
             leaving |= {first, second}
         if first in ("no", "not", "do") and _stands_aside(f"{first} {second}", rules):
             aside |= {first, second}
-    keywords = {word for word in voting | unvoting if not word.endswith("ing")}  # "voting" is mostly prose
+    keywords = {word for word in voting | unvoting if not word.endswith(("ing", "ed"))}  # mostly prose
     return CommandWords(" ".join(whole), *map(frozenset, (keywords, casting, leaving, aside)))
 
 
@@ -54,22 +54,28 @@ def _stands_aside(words: str, rules: Rules) -> bool:
 
 
 def _is_negated(word: str, keywords: frozenset[str]) -> bool:
-    """As "unlynch" and "novote" are."""
-    return word[:2] in _NEGATIONS and (word[2:] in CASTING or word[2:] in keywords)
+    """As "unlynch", "novote" and "nullvote" are."""
+    if any(word.removesuffix(keyword) in LEAVING for keyword in keywords):
+        return True
+    return word[:2] in _NEGATIONS and (word[2:] in CASTING or word[2:] in keywords) and not word.endswith("ed")
 
 
 @lru_cache(maxsize=8)
 def _forms(keywords: tuple[str, ...]) -> frozenset[str]:
-    """Without those that tell of the past or of several, as prose does."""
+    """Without the plural, which only prose has."""
     own = frozenset(filter(None, map(fold, keywords)))
-    return own | {form for keyword in own for form in forms_of(keyword) if form.endswith("ing")}
+    return own | {form for keyword in own for form in forms_of(keyword) if form.endswith(("ing", "ed"))}
 
 
 @lru_cache(maxsize=4096)
 def _is_like(word: str, keywords: frozenset[str]) -> bool:
     """With one slip at most, and not as the start of another word: "vpte", but not "voter"."""
     slips = (len(one) > 3 and OSA.distance(word, one) == 1 and not word.startswith(one) for one in keywords)
-    return word.rstrip(digits) in keywords or (word not in COMMON and any(slips))
+    return (
+        "".join(letter for letter, _ in groupby(word.rstrip(digits))) in keywords
+        or word in keywords
+        or (word not in COMMON and any(slips))
+    )
 
 
 def _whole_words(pieces: list[str], keywords: frozenset[str]) -> list[str]:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import pairwise, starmap
+from itertools import starmap
 from operator import itemgetter
 
 from modtool.markup import Line, styled_lines
@@ -23,7 +23,6 @@ _POSTS_REMEMBERED = 10_000
 _SEPARATOR = re.compile(r"\s*+([:：;=]|-++(?!\w))?[\s:,.]*+")
 _IN_A_HANDLE = re.compile(r"@[\w-]{0,40}$")
 _LEADS_ON = re.compile(r"(?i)(?::|\bor\W*)$")
-_BEFORE_A_VERB = re.compile(r"[\s:]*(?:to )?", re.IGNORECASE)
 _SENTENCE_END = re.compile(r".*(?:(?<=.)[.!?;]\s|(?<=.)[.!?;]$|\[b\])", re.IGNORECASE)
 
 
@@ -127,14 +126,7 @@ def _real_keywords(line: MarkedLine, found: list[Keyword]) -> list[Keyword]:
     tagged = [keyword for keyword in vote_tag_keywords(line.text) if line.style_at(keyword.start).vote_tag]
     taken = {place for keyword in tagged for place in range(keyword.start, keyword.end)}
     words = [keyword for keyword in found if keyword.end - 1 not in taken and _stands_alone(line.text, keyword)]
-    ordered = sorted(tagged + words, key=lambda keyword: keyword.start)
-    return ordered[:1] + [second for first, second in pairwise(ordered) if not _is_its_verb(line.text, first, second)]
-
-
-def _is_its_verb(text: str, first: Keyword, second: Keyword) -> bool:
-    """As "Lynch:" is in "Vote Lynch: Bob"."""
-    is_verb = first.kind == "vote" and second.form == "related" and text[second.end - 1] == ":"
-    return is_verb and bool(_BEFORE_A_VERB.fullmatch(text, first.end, second.start))
+    return sorted(tagged + words, key=lambda keyword: keyword.start)
 
 
 def _stands_alone(text: str, keyword: Keyword) -> bool:

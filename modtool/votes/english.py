@@ -37,13 +37,9 @@ LINKS = _words(
     "just i im ill l e"
 )
 CONDITIONS = _words("if unless when tomorrow later")
-SECOND_THOUGHTS = _words("kidding joking jk nvm nevermind wait")
 # Before "said", these introduce the player's own vote: "That said, ...", "After what Cat said, ...".
 NOT_REPORTING = _words("i ive that this being enough nuff just already having all well what as like everything")
 CONCLUSIONS = _words("so therefore thus hence")
-CHOICES = _words("or and")
-# As a target, these may mean No Lynch or an unvote.
-NOBODY = _words("nobody noone abstain")
 # As a target that fits no player, these show how to vote, or ask for more time.
 NON_NAMES = _words("name playername player username tag tags extension extend deadline")
 LYNCH_VERBS = _words("lynch eliminate elim execute exe exile hang banish yeet")
@@ -77,10 +73,9 @@ COMMON = (
     (LINKS - {"l", "e"})
     | HEDGES
     | CONDITIONS
-    | CHOICES
     | _words(
-        "a an the this that these those it its is was are were be been am has have had do does did will can to of on "
-        "onto in at by with from off out up against me my him he she they them we us our what where how there here "
+        "or a an the this that these those it its is was are were be been am has have had do does did will can to of "
+        "on onto in at by with from off out up against me my him he she they them we us our what where how there here "
         "all any some someone somebody anyone anybody everyone everybody myself yourself whoever one scum town mafia "
         "mod stays stands today yesterday"
     )

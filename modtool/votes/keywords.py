@@ -8,16 +8,11 @@ from typing import Literal
 
 from modtool.markup.lines import ANY_TAG, shown_text, untagged
 from modtool.settings import Rules
-from modtool.words.signs import TO_A_BOT
 
 Kind = Literal["vote", "unvote"]
-# The rules' own keyword; a slip of it, or it without its "##"; "voting"; "unvoted"; "about to move my vote";
-# a vote tag left as typed; the keyword after "@someone"; a phrase that only the net caught.
-Form = Literal["proper", "slip", "related", "past", "plan", "typed-tag", "addressed", "other"]
-
-# Of a player, the moderator or a bot.
-ADDRESS = re.compile(rf"(?im)(?:^ ?(?:(?:hey|hi|ok),? )?@[^\s@]{{1,40}}(?: \w*bot)?[,:]? |{TO_A_BOT} ?[/!]?)$")
-_LONGEST_ADDRESS = 60
+# The rules' own keyword; a slip of it, or it without its "##"; "about to move my vote"; a vote tag left as typed;
+# a phrase that only the net caught.
+Form = Literal["proper", "slip", "plan", "typed-tag", "other"]
 
 _TYPED_VOTE_TAGS = ("[v]", "[vote]")
 _TYPED_UNVOTE_TAGS = ("[uv]", "[unv]", "[unvote]")
@@ -40,7 +35,7 @@ class Keywords:
         known: dict[str, tuple[Kind, Form]] = dict.fromkeys(_TYPED_VOTE_TAGS, ("vote", "typed-tag"))
         known |= dict.fromkeys(_TYPED_UNVOTE_TAGS, ("unvote", "typed-tag"))
         for word, kind in words:
-            known |= {spelling: (kind, form) for spelling, form in _near_spellings(word)}
+            known |= dict.fromkeys(_slips_of(word), (kind, "slip"))
         known |= {word: (kind, "proper") for word, kind in words}
         known.pop("", None)
         self._known = known
@@ -72,9 +67,7 @@ def mentions_a_lynch(lowered: str) -> bool:
 
 
 def is_set_off(text: str, keyword: Keyword) -> bool:
-    """Is it set off from prose, by starting a sentence, by its punctuation or by following an address?"""
-    if ADDRESS.search(text, max(keyword.start - _LONGEST_ADDRESS, 0), keyword.start):
-        return True
+    """Is it set off from prose, by starting a sentence or by its punctuation?"""
     before = text[max(keyword.start - 4, 0) : keyword.start].rstrip(" ")
     punctuated = text[keyword.end - 1 : keyword.end + 2].replace(" ", "")[:2].endswith((":", "：", ";"))
     return punctuated or not (before[-1:].isalnum() and text[keyword.start].isalnum())
@@ -86,22 +79,18 @@ def vote_tag_keywords(text: str) -> Iterator[Keyword]:
         yield Keyword(found.start(), found.end(), "unvote" if found[1] else "vote", "proper")
 
 
-def _near_spellings(word: str) -> Iterator[tuple[str, Form]]:
+def _slips_of(word: str) -> Iterator[str]:
     bare = word.strip("#/!.:[] ")
-    yield bare, "slip"
+    yield bare
     if len(bare) > 3:
         for place in range(1, len(bare) - 1):
-            yield bare[:place] + bare[place + 1] + bare[place] + bare[place + 2 :], "slip"
+            yield bare[:place] + bare[place + 1] + bare[place] + bare[place + 2 :]
     if bare.startswith("un"):
-        yield from ((f"un{gap}{bare[2:]}", "slip") for gap in " -")
+        yield from (f"un{gap}{bare[2:]}" for gap in " -")
     if bare == "unvote":
-        yield "unvoted", "past"
-    if bare.endswith("vote"):
-        yield bare[:-1] + "ing", "related"
+        yield "unvoting"
     if bare == "vote":
-        yield from ((word, "slip") for word in ("vot:", "vte:", "votte:"))
-        yield "rvs:", "slip"  # a random vote, as cast in a game's first hours
-        yield from ((word, "related") for word in ("lynch:", "hammer:", "eliminate:", "voted:"))
+        yield from ("vot:", "vte:", "votte:", "rvs:")  # the last is a random vote, as cast in a game's first hours
 
 
 _keywords = lru_cache(maxsize=8)(Keywords)

@@ -8,18 +8,25 @@ from modtool.settings import Rules
 from modtool.votes.keywords import keywords_of
 from modtool.votes.marks import MarkedLine, is_marked
 from modtool.votes.vote_command import REACH, Phrase
-from modtool.words.signs import SIGN
+from modtool.words.signs import SIGN, TO_A_BOT
 
 _SHORT_POST = 40  # characters; such a post may be a command and nothing else
 _OPENING = rf"{SIGN}|@ ?\w|(?i:mod(?:erator)?s? ?[:,])"
 _TYPED_TAG = r"[\[{] ?[a-zA-Z]{1,12}[]}= ]|\*\*\S|\b[a-zA-Z]{1,12}\]"
-_DRESS = re.compile(rf"^(?:{_OPENING})|{_TYPED_TAG}")
+_DRESS = re.compile(rf"^(?:{_OPENING})|{_TYPED_TAG}|{TO_A_BOT}")
 _MAY_OPEN_A_LINE = re.compile(rf">\s*+(?:{_OPENING})")
 
 
 def may_catch(html: str, rules: Rules) -> bool:
     """A quick look that spares most posts the parsing."""
-    if len(html) < _SHORT_POST or "]" in html or "}" in html or "**" in html or _MAY_OPEN_A_LINE.search(f">{html}"):
+    if (
+        len(html) < _SHORT_POST
+        or "]" in html
+        or "}" in html
+        or "**" in html
+        or "@" in html
+        or _MAY_OPEN_A_LINE.search(f">{html}")
+    ):
         return True
     if "<" in html and any(style.stands_out for style in styles_in(html)):
         return True
@@ -31,12 +38,19 @@ def may_hold_phrase(line: Line, *, is_whole_post: bool) -> bool:
     return is_short or any(run.style.stands_out for run in line.runs) or bool(_DRESS.search(line.text))
 
 
+def _opens_plainly(text: str, rules: Rules) -> bool:
+    """Where votes need no mark, a keyword that starts a line is all the dress that one has."""
+    return "plain" in rules.vote_marks and text.lower().startswith((*rules.vote_words, *rules.unvote_words))
+
+
 def phrases(line: MarkedLine, rules: Rules, below: str, *, is_whole_post: bool) -> Iterator[Phrase]:
     """Those of the author's own that are marked or emphasised, or dressed with a sign, a typed tag or an address."""
     for start, end in line.stretches():
         style = line.style_at(start)
         dress = None if style.stands_out else _DRESS.search(line.text, start, end)
-        is_dressed = style.stands_out or is_marked(style, rules) or dress is not None
+        is_dressed = (
+            style.stands_out or is_marked(style, rules) or dress is not None or _opens_plainly(line.text, rules)
+        )
         start = dress.start() if dress else start
         text = line.text[start:end].strip()[:REACH]
         is_own = style.spoken or rules.bare_name_votes  # a name that is quoted or struck still gets a verdict
@@ -45,7 +59,7 @@ def phrases(line: MarkedLine, rules: Rules, below: str, *, is_whole_post: bool) 
         if dress or text.endswith(":"):  # the name may lie outside the mark
             end = len(line.text)
             text = line.spoken(start, start + REACH).strip()
-        starts_sentence = not line.text[max(start - 2, 0) : start].rstrip()[-1:].isalnum()
+        starts_sentence = dress is not None or not line.text[max(start - 2, 0) : start].rstrip()[-1:].isalnum()
         yield Phrase(
             start, end, text, style, is_dressed, starts_sentence, f"{line.spoken(end, end + REACH)}\n{below}".strip()
         )

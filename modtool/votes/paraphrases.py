@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from modtool.votes.english import FILLERS, HEDGES, MOVES, WITHDRAWALS
-from modtool.votes.keywords import ADDRESS
 from modtool.votes.spelling import words_of
 from modtool.votes.vote_command import VoteCommand
 
@@ -17,14 +16,7 @@ _WHITHER = re.compile(r"(?:^|\s)(?:back )?(?:to|onto)\b[: ]*|\s*(?:[-=]{1,3}>|â†
 
 
 def with_usual_words(command: VoteCommand) -> VoteCommand:
-    """The command as it would be with the usual words."""
-    if command.form == "proper" and ADDRESS.match(command.lead) and not (command.marked and command.separator):
-        return replace(command, form="addressed", lead="")
-    return _moved_or_withdrawn(command)
-
-
-def _moved_or_withdrawn(command: VoteCommand) -> VoteCommand:
-    """Other words before it may make it a mere plan."""
+    """The command as it would be with the usual words. Other words before it may make it a mere plan."""
     if command.kind != "vote" or command.form != "proper" or not command.marked or "?" in command.typed:
         return command
     verb, noun = _VERB.search(command.lead), _NOUN.match(command.typed)

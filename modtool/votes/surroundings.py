@@ -2,7 +2,7 @@
 
 import re
 
-from modtool.votes.english import COMMON, FILLERS, MOVES, POLLS, WITHDRAWALS
+from modtool.votes.english import COMMON, FILLERS, HEDGES, MOVES, POLLS, WITHDRAWALS
 from modtool.votes.spelling import words_of
 from modtool.votes.vote_command import VoteCommand
 
@@ -24,10 +24,13 @@ _IF = (
     r"(?! (?:I(?:['’]m| am| was| have| had| did)|need|nec|req|applicable|not already|that wasn|it wasn))"
 )
 _CONDITION_BEFORE = re.compile(rf"(?i)(?:^\W*|, |\b(?:so|but|and) ){_IF}|\b(?:otherwise|or else|tomorrow)\W*$")
-_LATER = r"(?:when|once|tomorrow|should (?:s?he|they))\b"
+_LATER = r"(?:when|once|tomorrow|later|should (?:s?he|they))\b"
 _CONDITION = rf"[\s,(…–—-]*(?:\.\.\.+ ?)?(?:(?:but|only|that is,?) )*(?:{_IF}|{_LATER})"
 _CONDITION_AFTER = re.compile(_CONDITION, re.IGNORECASE)
 _NAME_AND_CONDITION = re.compile(rf"\s*(?:[^\s.!?,]++,? ){{1,4}}{_CONDITION}", re.IGNORECASE)
+_SECOND_THOUGHT = re.compile(
+    r"(?i)\W*\b(?:(?:just |only )?(?:kidding|joking)|j/?k|never ?mind|nvm|not really|no,? wait|wait\W*$)\b"
+)
 _PURPOSE = re.compile(r"(?i)(?:\b(?:for|as|to)(?: the| our| be)? |\()(\w+)")
 _NOT_NOW = re.compile(
     r"(?i)(?:\b(?:(?<!why )not|never|would|could|might|I['’]d|intent|intend|tempted|about|ready|willing)|n['’]t)"
@@ -59,7 +62,16 @@ def is_labelled(command: VoteCommand) -> bool:
     said = _EARLIER_SENTENCES.sub("", command.before)
     label = words_of(said)
     is_lone = len(label) == 1 and said.rstrip()[-1:].isalnum() and not command.starts_line
-    return is_lone and label[0] not in FILLERS | COMMON | MOVES | WITHDRAWALS | {"lets"}
+    return is_lone and label[0] not in FILLERS | (COMMON - HEDGES) | MOVES | WITHDRAWALS | {"lets"}
+
+
+def is_taken_back(command: VoteCommand) -> bool:
+    after_name = " ".join(command.typed.split()[1:4])
+    return bool(
+        _SECOND_THOUGHT.search(after_name)
+        or _SECOND_THOUGHT.match(f"{command.rest} {command.below}")
+        or WITHDRAWALS & {*words_of(after_name)}
+    )
 
 
 def is_one_of_two(command: VoteCommand) -> bool:

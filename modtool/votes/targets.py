@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from modtool.game.state import NO_LYNCH, Seat
 from modtool.settings import Rules
 from modtool.votes.ballot import Verdict
-from modtool.votes.english import COMMAND_WORDS, COMMON, HEDGES, LINKS, LYNCH_VERBS, NOBODY, NON_NAMES, SELF
+from modtool.votes.english import COMMAND_WORDS, COMMON, HEDGES, LINKS, LYNCH_VERBS, NON_NAMES, SELF
 from modtool.votes.holders import NameMatcher
 from modtool.votes.name_rules import Fit
 from modtool.votes.names import Match
 from modtool.votes.spelling import WORD, fold, is_no_lynch, words_of
 from modtool.votes.vote_command import VoteCommand
 from modtool.votes.wording import is_firm
+from modtool.words.passing import is_nobody
 
 _MOST_WORDS = 6  # in a name
 _SEAT_OF = re.compile(r"(?<=\w)(?:['’]?s)? (?:slot|seat|replacement|sub)\b", re.IGNORECASE)
@@ -113,7 +114,9 @@ def _no_lynch(text: str, matcher: NameMatcher, rules: Rules) -> Target | None:
         if match.fit == Fit.CLEAR and player.verdict == "counted":
             reason = f'"{words}" means No Lynch, unless {player.reason}'
             return Target(words, NO_LYNCH, "counted", reason, True, (player.key, *player.alternatives))
-    if fold(words) in NOBODY - set(map(fold, rules.no_lynch_words)):
+    if (is_nobody(words.strip(" .!")) or fold(words) == "abstain") and fold(words) not in map(
+        fold, rules.no_lynch_words
+    ):
         return Target(words, NO_LYNCH, "counted", f'"{words}" is taken for No Lynch, not an unvote', True, (None,))
     if _runs_on(left):
         return Target(words, NO_LYNCH, "counted", f'"{words}" means No Lynch, but more words follow', doubt=True)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from modtool.game.state import NO_LYNCH, Seat
 from modtool.settings import Rules
 from modtool.votes.command_words import CommandWords, command_words
-from modtool.votes.english import CASTING, COMMON, FILLERS, NOTHING, OTHER_BUSINESS, SMALL_WORDS, TALK
+from modtool.votes.english import COMMON, FILLERS, NOTHING, OTHER_BUSINESS, SMALL_WORDS, TALK
 from modtool.votes.holders import NameMatcher
 from modtool.votes.marks import is_marked
 from modtool.votes.spelling import fold, words_of
@@ -39,7 +39,7 @@ def meanings(phrase: Phrase, voter: Seat | None, matcher: NameMatcher, rules: Ru
     has_sign = is_signed(phrase.text) or phrase.text.startswith(("[", "{", "**"))
     is_set_off = has_sign or is_marked(phrase.style, rules)
     words = _Words(command_words(text, rules), matcher, voter)
-    labelled = _after_a_label(text, has_sign, matcher) if is_set_off else None
+    labelled = _after_a_label(text, has_sign, words.found, matcher) if is_set_off else None
     is_bare_name = is_set_off and phrase.is_last_line and text.isalnum() and not has_sign and bool(words.named)
     if not (words.found.all or labelled or is_bare_name or is_sure_sign) or (
         not has_sign and words.head_a_list(phrase)
@@ -135,12 +135,16 @@ def _own_words(text: str, matcher: NameMatcher) -> str:
     return text[address.end() :] if address else text
 
 
-def _after_a_label(text: str, has_sign: bool, matcher: NameMatcher) -> str | None:
+def _after_a_label(text: str, has_sign: bool, found: CommandWords, matcher: NameMatcher) -> str | None:
     """Any one word before a name may be a keyword: "DOUBLE: Bob", "!v Bob", "[X] Bob"."""
-    label, *rest = re.split(r"[\]}=: ]+" if has_sign else ": ?", text, maxsplit=1)
+    label, *rest = re.split(r"[\]}=: ]+(?:for )?" if has_sign else ": ?", text, maxsplit=1)
     is_word = len(words_of(label)) <= 2 and not any(map(str.isdigit, label))
     if not (is_word and rest and 0 < len(rest[0].split()) <= 4):
         return None
     if fold(label).removesuffix("vote") in COMMON | OTHER_BUSINESS or matcher.clear_seat(label):
         return None
-    return rest[0] if matcher.clear_seat(rest[0]) or (not has_sign and fold(label) in CASTING) else None
+    return (
+        rest[0]
+        if matcher.clear_seat(rest[0]) or fold(label) in (found.keywords if has_sign else found.casting)
+        else None
+    )

@@ -14,9 +14,7 @@ from modtool.votes.english import (
     HEDGES,
     LINKS,
     OTHER_BUSINESS,
-    SECOND_THOUGHTS,
     TOPICS,
-    WITHDRAWALS,
 )
 from modtool.votes.hearsay import hearsay
 from modtool.votes.marks import marks_in_words
@@ -28,6 +26,7 @@ from modtool.votes.surroundings import (
     is_labelled,
     is_one_of_two,
     is_only_considered,
+    is_taken_back,
 )
 from modtool.votes.vote_command import VoteCommand
 from modtool.words.signs import is_signed, undressed
@@ -35,9 +34,6 @@ from modtool.words.signs import is_signed, undressed
 _BY_HOUSE_RULES = ("not-marked", "syntax")
 _LONGEST_LEAD = 6  # words before the keyword, in a line that is still worth a verdict
 _NOT_AFTER_UNVOTE = COMMON - LINKS - CONDITIONS - {"no"}  # "Unvote him" is an order; "Unvote no lynch" is not
-_RETRACTS = re.compile(
-    r"\W*(?:no,? wait|just kidding|only joking|j/?k|never ?mind|nvm|i mean \w+(?=\W*$))\b", re.IGNORECASE
-)
 _CLAUSE_END = re.compile(r"[.!,(]")
 _CLOSING_MARK = re.compile(r'[\])]|"(?!\w)')
 _QUESTION = re.compile(r"[^.!?]*\?")
@@ -64,11 +60,18 @@ def judge(command: VoteCommand, rules: Rules) -> Wording | None:
     """None for prose that merely has the keyword in it. Else the first objection that is final, or the gravest."""
     if command.form == "other":
         return Wording("syntax", "it looks like a command that the rules lack", doubt=True)
-    if not (command.marked or _looks_like_a_command(command)) or _is_prose(command):
+    is_prose = len(_clause(command)) > _LONGEST_LEAD and not _is_formal(command)
+    is_prose = is_prose or (command.form == "slip" and command.kind == "unvote" and _is_mid_sentence(command))
+    if is_prose or not (command.marked or _looks_like_a_command(command)):
         return None
     objections = list(filter(None, (check(command, rules) for check in _CHECKS)))
     gravest = min(objections, key=lambda w: (w.may_count, w.verdict == "counted"), default=Wording())
     return replace(gravest, is_near_miss=bool(objections) and all(one.verdict in _BY_HOUSE_RULES for one in objections))
+
+
+def _is_mid_sentence(command: VoteCommand) -> bool:
+    """As in "Dan is unvoting early"."""
+    return not (command.starts_sentence or command.separator) or not command.marked
 
 
 def is_firm(command: VoteCommand) -> bool:
@@ -76,9 +79,7 @@ def is_firm(command: VoteCommand) -> bool:
     if command.form is None:
         return command.style.colour is not None and len(command.typed.split()) <= 3
     words = words_of(command.typed)
-    if command.form == "addressed" and words[:1] == ["for"]:
-        words = words[1:]
-    short = (command.marked or command.form == "addressed") and 0 < len(words) <= 2 and words[0] not in COMMON
+    short = command.marked and 0 < len(words) <= 2 and words[0] not in COMMON
     return short or (_is_formal(command) and (command.marked or FILLERS.issuperset(_clause(command))))
 
 
@@ -93,24 +94,18 @@ def _is_formal(command: VoteCommand) -> bool:
 
 
 def _is_signed(command: VoteCommand) -> bool:
-    """Not by the slash of "vote/unvote"."""
-    return is_signed(command.text) and not command.before.removesuffix(command.lead)[-1:].isalnum()
-
-
-def _is_prose(command: VoteCommand) -> bool:
-    if command.form == "past":
-        return bool(command.lead or command.before.strip()) or not command.marked
-    if command.form == "related":
-        return not set(words_of(command.lead)) <= FILLERS | {"im", "am"}
-    return len(_clause(command)) > _LONGEST_LEAD and not _is_formal(command)
+    """Not by the slash of "vote/unvote", nor by an address: "@Abbot" may be a player."""
+    return (
+        is_signed(command.text)
+        and not command.text.startswith("@")
+        and not command.before.removesuffix(command.lead)[-1:].isalnum()
+    )
 
 
 def _looks_like_a_command(command: VoteCommand) -> bool:
-    if command.form in ("typed-tag", "addressed") or command.style.vote_tag:
+    if command.form == "typed-tag" or command.style.vote_tag:
         return True
     lead, words = words_of(command.lead), words_of(command.typed or command.rest)
-    if command.form == "related":
-        return False
     if _is_formal(command):
         return bool(words_of(command.text)[len(lead) + 1 :]) or (command.kind == "unvote" and FILLERS.issuperset(lead))
     if not FILLERS.issuperset(lead):
@@ -150,21 +145,17 @@ def _mark(command: VoteCommand, rules: Rules) -> Wording | None:
     if (tag := _broken_tag(command)) and (is_marked or tag in rules.vote_marks):
         counts = is_marked or loose or tag == "tag"
         return BROKEN_TAG if counts else replace(BROKEN_TAG, verdict="not-marked")
+    if is_marked:
+        return None
     # A lenient moderator may count a line that is a vote in all but its mark.
-    return (
-        None
-        if is_marked
-        else Wording("not-marked", f"it is not {marks_in_words(rules)}", loose and _is_set_apart(command))
-    )
+    return Wording("not-marked", f"it is not {marks_in_words(rules)}", doubt=loose and _is_set_apart(command))
 
 
 def _is_set_apart(command: VoteCommand) -> bool:
     """From prose, in some way other than by the mark. A plain "vote Bob" is most often a plea to the others."""
     is_lone_unvote = command.kind == "unvote" and not (words_of(command.before) or words_of(command.typed))
     name_stands_out = not command.typed and bool(command.rest)
-    is_dressed = (
-        _is_formal(command) or command.form == "addressed" or undressed(command.before) != command.before.strip()
-    )
+    is_dressed = _is_formal(command) or undressed(command.before) != command.before.strip()
     return is_lone_unvote or name_stands_out or command.style.stands_out or (is_dressed and len(_clause(command)) < 2)
 
 
@@ -179,11 +170,8 @@ def _broken_tag(command: VoteCommand) -> str | None:
 def _lead(command: VoteCommand, rules: Rules) -> Wording | None:
     words = words_of(command.lead)
     if (command.style.vote_tag and command.separator == ":") or set(words) <= FILLERS:
-        return (
-            Wording("counted", "there is a word before the keyword", doubt=True)
-            if command.kind == "vote" and is_labelled(command)
-            else None
-        )
+        has_label = command.kind == "vote" and is_labelled(command)
+        return Wording("counted", "there is a word before the keyword", doubt=True) if has_label else None
     if command.lead[-1].isalnum() and words[-1] not in FILLERS:
         is_known = words[-1] in OTHER_BUSINESS or not HEDGES.isdisjoint(words)
         return Wording("not-a-vote", "it is another keyword", doubt=command.marked and not is_known)
@@ -219,13 +207,11 @@ def _sentence(command: VoteCommand, rules: Rules) -> Wording | None:
 
 def _afterthought(command: VoteCommand, rules: Rules) -> Wording | None:
     after_name = words_of(command.typed)[1:] if command.kind == "vote" else []
-    if (SECOND_THOUGHTS | WITHDRAWALS).intersection(after_name[:3]) or (
-        command.kind == "vote" and _RETRACTS.match(command.rest)
-    ):
+    if command.kind == "vote" and is_taken_back(command):
         return Wording("counted", "it may have been taken back", doubt=True)
-    if command.form is None and COMMON.intersection(after_name):
+    if (command.form is None and COMMON.intersection(after_name)) or _is_asked(command):
         return Wording("counted", "it is more than a name", doubt=True)
-    if (CONDITIONS.intersection(after_name[:2]) and not command.style.vote_tag) or has_condition(command):
+    if has_condition(command):
         return Wording("counted", "it comes with a condition", doubt=True)
     if is_one_of_two(command):
         return Wording("counted", "it is offered as one of two", doubt=True)
@@ -234,19 +220,17 @@ def _afterthought(command: VoteCommand, rules: Rules) -> Wording | None:
     return None
 
 
+def _is_asked(command: VoteCommand) -> bool:
+    return command.kind == "vote" and len(command.typed.split()) == 1 and command.typed.rstrip("!").endswith("?")
+
+
 def _syntax(command: VoteCommand, rules: Rules) -> Wording | None:
-    if command.form == "addressed":
-        return Wording("syntax", "it is addressed to someone, who may be a bot or a player", doubt=True)
     if rules.vote_on_own_line and not command.starts_line:
         return Wording("syntax", "it does not start a line")
     if command.form is None or command.style.vote_tag or command.form == "typed-tag":
         return None
     if rules.vote_syntax == "loose":
-        if command.form == "plan":
-            return Wording("syntax", "it may only tell of a plan", doubt=True)
-        if command.form == "related" and command.kind == "vote":
-            return Wording("syntax", "it lacks the keyword, and may only tell of a vote", doubt=True)
-        return None
+        return Wording("syntax", "it may only tell of a plan", doubt=True) if command.form == "plan" else None
     word = next(iter(rules.vote_words if command.kind == "vote" else rules.unvote_words), command.kind)
     if command.form != "proper":
         return Wording("syntax", f'the keyword is "{word}"')

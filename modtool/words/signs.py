@@ -2,7 +2,7 @@
 
 import re
 
-TO_A_BOT = r"(?i:@[\w-]{0,40}bot\b[,:]?(?: please)?)"
+TO_A_BOT = r"(?i:@[\w-]{0,40} ?bot\b[,:]?(?: please)?)"
 SIGN = rf"(?:{TO_A_BOT} ?)?(?:[#/!\\$+](?: ?[#/!\\$+]){{0,2}} ?|\.)(?=[^\W\d])|{TO_A_BOT} ?"
 _SIGN = re.compile(rf"\s*(?:{SIGN})")
 _TYPED_TAG = re.compile(r"\[[/\\]?[a-z]{1,12}(?:=[^\[\]]{0,40})?\]|</?[a-z]{1,8}>|\*\*|__", re.IGNORECASE)

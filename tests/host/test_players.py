@@ -95,7 +95,8 @@ def test_only_the_role_that_a_player_was_told_confirms_it(game):
     assert "confirm: Cat, Dan, Eve" in auto(game) and "No action or vote counts" in game.received("Dan")[-1]
     game.write_to_mod("Dan", "VT"), game.write_to_mod("Eve", "VT")
     game.write_to_mod("Mod", "status")
-    assert "confirm: Cat, Dan." in auto(game) and "confirm: Cat, Dan." in game.received("Mod")[-1]
+    auto(game)
+    assert "These have not confirmed their roles: Cat, Dan." in game.received("Mod")[-2]
 
 
 def test_a_full_inbox_holds_the_night_that_it_may_have_kept_an_action_from(game):

@@ -120,7 +120,12 @@ def test_a_vote_with_a_second_name_hammers_neither(second, frame):
         *("<b>Treasurer vote: Bob</b>", "Treasurer <b>Vote: Bob</b>", "<b>Vote: Bob Ross</b>", "<b>Vote: Bob[/b]</b>"),
         *("[vote]Bob[/v]", '<b style="color: #fff">Vote: Bob</b>', '<b style="opacity: .02">Vote: Bob</b>'),
         '<div style="background: black"><b style="color: #050505">Vote: Bob</b></div>',
-        *('<font size="1"><b>Vote: Bob</b></font>', "<b>Vote: Bob</b><br>No.<br><b>Vote: Derek</b>"),
+        *("Fake <b>vote: Bob</b>", "<b>Vote: Bob?</b>", "<b>Vote: Bob</b><br>just kidding", "<b>@Abbot, vote Bob</b>"),
+        *(
+            "<b>@Tally Bot, vote for Bob</b>",
+            '<font size="1"><b>Vote: Bob</b></font>',
+            "<b>Vote: Bob</b><br>No.<br><b>Vote: Derek</b>",
+        ),
     ],
 )
 def test_a_hammer_that_a_moderator_would_look_at_twice(html):

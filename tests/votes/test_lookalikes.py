@@ -28,6 +28,7 @@ def held(html, **keys):
         *("<b>##whatever</b>", "<b>Unlynch Bob</b>", "<b>Not voting</b>", "##null", "/unlynch", "Unvote"),
         *("@TallyBot unvote", "<b>Retract Bob</b>", "<b>De-vote Bob</b>", "<b>Scratch that vote</b>"),
         *("@bot remove my vote", "**Unvote**", "<b>Taking my vote off Bob</b>", "<b>Unnominate Bob</b>"),
+        *("<b>UNVOOOTE</b>", "<b>Unvoted.</b>", "<b>nullvote</b>", "<b>Unv0te</b>", "@Mod please remove my vote"),
     ],
 )
 def test_what_may_take_a_vote_back(html):
@@ -51,7 +52,7 @@ def test_standing_aside_may_be_an_unvote_or_no_lynch(words):
         *("@bot lynch Cat", "@bot please vote Cat", "<a href='/u/9'>@TallyBot</a> /vote Cat", "Hm. @bot vote Cat"),
         *("[X] Cat", "<b>[x] Lynch Cat</b>", "<b>Nominate Cat</b>", "<b>My vote goes to Cat</b>", "+vote Cat"),
         *("<b>DOUBLE:</b> Cat", "!v Cat", "/lynch Cat", ".vote Cat"),
-        *("@TallyBot vote Cat", "Hm.<br><a href='/u/9'>@bot</a> vote for Cat", "<b>@Tally Bot, vote for Cat</b>"),
+        *("@TallyBot vote Cat", "Hm.<br><a href='/u/9'>@bot</a> vote for Cat"),
         *("Use <b>Vote: Cat</b> to vote", "To vote, type:<br><b>Vote: Cat</b>", "In bold, e.g. <b>Vote: Cat</b>"),
         *("<b>Vote: Cat</b> is how you do it", "You write [vote]Cat[/vote]", "Do it like this: <b>Vote: Cat</b>"),
     ],
@@ -64,6 +65,11 @@ def test_what_may_be_a_vote_for_a_player(html, rules):
 @pytest.mark.parametrize("html", ["@bot abstain", "@TallyBot no lynch"])
 def test_standing_aside_by_telling_a_bot(html):
     assert held(html) == {None, NO_LYNCH}
+
+
+@pytest.mark.parametrize("html", ["vote cat or bob", "vote Cat since she lurks so"])
+def test_a_wordy_vote_where_votes_need_no_mark(html):
+    assert "Cat" in held(html, vote_marks=["plain"])
 
 
 def test_a_self_vote_without_a_name():

@@ -9,7 +9,7 @@ from modtool.game.state import NO_LYNCH
 from modtool.markup.lines import MAX_DEPTH
 from modtool.settings import rules_for
 from modtool.votes.commands import vote_lines
-from modtool.votes.reading import MAX_COMMANDS
+from modtool.votes.post_ballots import MAX_COMMANDS
 from tests.helpers import FIVE, START, make_game, make_thread
 
 TABLE = [*FIVE, "Big Tom", "Rob", "Robin"]
@@ -333,7 +333,7 @@ def test_a_change_of_vote_counts_under_loose_wording_only(words):
     assert read(f"Ann: <b>{words}</b>", preset="blitz") == [("syntax", None)]
 
 
-@pytest.mark.parametrize("words", ["Retracting my vote", "Cancel vote: Eve", "I take back my vote on Eve", "Unvoted."])
+@pytest.mark.parametrize("words", ["Retracting my vote", "Cancel vote: Eve", "I take back my vote on Eve", "Unvoting."])
 def test_a_withdrawal_is_an_unvote(words):
     assert read(f"Ann: <b>{words}</b>") == [UNVOTE]
 
