@@ -122,7 +122,7 @@ def notice_voted_names(opened: "OpenGame", ballots: Sequence[Ballot]) -> None:
 
 
 def _names_voted(ballot: Ballot) -> list[str]:
-    """With the rest of its line, since a vote for Bob Ross is read as one for Bob."""
+    """With the rest of its line, since a vote for Bob Ross is counted for Bob, as a doubt."""
     to_the_end = ballot.typed + ballot.text.rpartition(ballot.typed)[2].rstrip() if ballot.typed else ""
     return [name for name in (ballot.typed, to_the_end) if 0 < len(name) <= MAX_ACCOUNT_NAME]
 
