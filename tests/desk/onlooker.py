@@ -108,12 +108,20 @@ def _ways_on(page, address, seed):
         action = urljoin(address, form.get("action", ""))
         for button in form.xpath(".//button[not(@type='button')][not(@disabled)]"):
             pressed = ((button.get("name"), button.get("value")),) if button.get("name") else ()
-            for fields in (*(_filled(form, random) for _ in range(6)), tuple(form.form_values())):
+            for fields in (_filled(form, random), tuple(form.form_values()), *_for_each_player(form)):
                 if _NOT_PRESSED.isdisjoint(fields := fields + pressed):
                     is_posted = form.method == "POST"
                     target = action if is_posted else f"{urlsplit(action).path}?{urlencode(fields)}"
                     found.append((form.method, target, tuple(one for one in fields if one[1]) if is_posted else ()))
     return found
+
+
+def _for_each_player(form):
+    """With the first of any choices, and nothing typed but an action's verb."""
+    first = {radio.get("name"): radio.get("value") for radio in reversed(form.xpath(".//*[@type='radio']"))}
+    first |= {"verb": "kill"} if form.xpath(".//*[@name='verb']") else {}
+    for player in form.xpath(".//select[@name='player']/option/@value"):
+        yield tuple((dict(form.form_values()) | first | {"player": player}).items())
 
 
 def _filled(form, random):

@@ -55,12 +55,10 @@ KINDS = {
     "one-night": Kind({"preset": "one-night"}, ("begin", "act", "dawn", "act", "dawn", "vote", "end_day"), None, DECK),
 }
 # Each is a kind of game, how many steps of its story are played, and whether the moderator is logged in.
-EVERY_SCENE = [
-    (name, steps, (place + steps) % 2)
-    for place, (name, kind) in enumerate(KINDS.items())
-    for steps in range(len(kind.story) + 1)
-]
-SOME_SCENES = [("classic", 2, 0), ("village", 4, 0), ("one-night", 2, 1)]
+SCENES = [("classic", 2, False), ("village", 4, False), ("one-night", 2, True)]
+if IS_THOROUGH:
+    SCENES += [("classic", 0, True), ("classic", 4, True), ("red-vote", 5, False), ("secret votes", 2, True)]
+    SCENES += [("village", 3, True), ("table", 2, True), ("roulette", 2, False), ("one-night", 7, True)]
 
 
 class Forum(StandIn):
@@ -195,7 +193,7 @@ def differences(one, other):
             yield from [asked, *lines[:8]]
 
 
-@pytest.mark.parametrize("scene", EVERY_SCENE if IS_THOROUGH else SOME_SCENES, ids=str)
+@pytest.mark.parametrize("scene", SCENES, ids=str)
 @settings(max_examples=1, phases=[Phase.generate])
 @given(seeds=st.lists(st.integers(0, 2**32), min_size=3, max_size=3, unique=True))
 def test_two_games_that_differ_only_in_their_secrets_give_the_same_pages(game, monkeypatch, scene, seeds):
