@@ -1,5 +1,6 @@
 """What every page has around its own content, and the functions that templates call."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -122,8 +123,9 @@ def _when(moment: float | datetime) -> str:
 
 
 def _note_html(text: str) -> Markup:
-    """Files are named from the desk's folder."""
-    return showing.note_html(str(text).replace(str(desk().folder / "_")[:-1], ""))
+    """Files are named from the desk's folder. An event's line would tell how long the secrets above it are."""
+    text = str(text) if secrecy.in_sight() else re.sub(r" on line \d+ of the game file", "", str(text))
+    return showing.note_html(text.replace(str(desk().folder / "_")[:-1], ""))
 
 
 def _told() -> list[Note]:
