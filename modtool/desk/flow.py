@@ -27,6 +27,7 @@ from modtool.game.events import Event
 from modtool.notes import Note, fix, info, secret, warning
 
 _RECORDED = info("That is recorded. Read your secret notes: they say whether it leaves you anything to do.")
+_LOOK_FIRST = warning("Nothing is recorded yet. The preview has something for you to check first.")
 _NOT_AGAIN = info("A text that has gone out already is not sent again. Your secret notes say if there was one.")
 
 
@@ -34,6 +35,7 @@ _NOT_AGAIN = info("A text that has gone out already is not sent again. Your secr
 class _Previewed:
     plan: Plan
     circumstances: dict[str, str]
+    has_hidden_objection: bool = False  # and the moderator has not been told that there is one
 
 
 def tell(notes: Iterable[Note]) -> None:
@@ -84,16 +86,21 @@ def previewed(
         hidden = hide("preview", partial(render_template, "plan_refused.html", refusal=plan))
         return behind_a_button(notes=[*refused, *openly], hidden=hidden)
     changes: list[Note] = []
-    now = _Previewed(plan, circumstances(opened))
+    is_unseen = is_hidden and not typed("commit") and any(note.level == "secret" for note in plan.objections)
+    now = _Previewed(plan, circumstances(opened), is_unseen)
     if typed("commit"):
         earlier: _Previewed | None = desk().previews.take(typed("basis") or "")
         reasons = _why_outdated(earlier, now) if earlier else []
-        if earlier and earlier.plan.basis == plan.basis and not reasons:
+        is_as_previewed = earlier is not None and earlier.plan.basis == plan.basis and not reasons
+        if earlier and is_as_previewed and earlier.has_hidden_objection:
+            changes = [_LOOK_FIRST]
+        elif earlier and is_as_previewed:
             # A plan with no events is only its texts, and those that were shown are the ones to go.
             agreed = plan if plan.events else earlier.plan
             told = _once_committed(agreed, opened) if is_public else _told_in_secret(agreed, openly)
             return _carry_out(agreed, opened, then, told, sends=typed("commit") == "send", is_hidden=is_hidden)
-        changes = [_what_changed(opened, reasons), *(_differences(earlier.plan, plan) if earlier else [])]
+        else:
+            changes = [_what_changed(opened, reasons), *(_differences(earlier.plan, plan) if earlier else [])]
     desk().previews.put(basis, now)
     remember_preview(opened, plan)
     draw = partial(render_template, template, plan=plan, sent_before=_sent_before(opened, plan), **view)

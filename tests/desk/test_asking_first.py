@@ -55,3 +55,14 @@ def test_leaving_typed_work_asks_and_saving_it_does_not(desk, game):
     assert stays_after(outbox)  # only the preview holds the story
     desk.press("Record and send")
     assert not asked and "The tide takes her." in game.posted[0]
+
+
+def test_a_day_is_not_ended_unawares_while_a_governor_can_pardon(client, modtool):
+    roles = {"Ann": "governor", "Bob": "townie", "Cat": "townie", "Dan": "townie", "Eve": "goon"}
+    modtool.game([{"name": name, "role": role} for name, role in roles.items()])
+    modtool.thread(*(f"{name}: <b>Vote: Bob</b>" for name in ("Cat", "Dan", "Eve")))
+    page = client.open("end-day").press("Preview the day's end").press("Record, and paste it myself")
+    assert "something for you to check" in page.text and "pardon" not in page.text
+    assert modtool.state.phase == "day"
+    page.press("Record, and paste it myself")
+    assert modtool.state.phase == "night"
