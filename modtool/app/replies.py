@@ -14,8 +14,8 @@ from modtool.app.submissions import messages_now, submissions_in
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.report import Report
-from modtool.submissions.phrases import CHANGE, MARKS
-from modtool.submissions.sentences import HiddenNames, clauses_of, is_courtesy, sentences_of
+from modtool.submissions.phrases import CHANGE
+from modtool.submissions.sentences import HiddenNames, beyond_courtesy
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import SubmissionVerdict
 
@@ -110,7 +110,5 @@ def answers(opened: OpenGame, report: Report) -> Plan:
 def other_words(game: Game, seat: Seat | None, text: str, read: str = "") -> list[str]:
     """The clauses that are neither courtesy nor among the words that an order was `read` from."""
     names = HiddenNames(game, seat)
-    sentences = sentences_of(names.hide(text))
-    clauses = (one[start:end].strip(MARKS) for one in sentences for start, end in clauses_of(one))
-    said = (names.show(one) for one in clauses if not (is_courtesy(one, names) or CHANGE.fullmatch(one)))
+    said = (names.show(one) for one in beyond_courtesy(names.hide(text), names) if not CHANGE.fullmatch(one))
     return [words for words in said if words.casefold() not in read.replace("’", "'").casefold()]

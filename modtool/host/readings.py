@@ -15,8 +15,9 @@ from modtool.day.privileges import ever_two_votes
 from modtool.errors import ModtoolError
 from modtool.game.state import Seat
 from modtool.host.situation import Situation
+from modtool.submissions.submission import names_a_player
 from modtool.submissions.verdicts import NOT_ACCEPTED, PASSED_ON
-from modtool.submissions.wording import names_another_player, without_title
+from modtool.submissions.wording import without_title
 from modtool.votes.ballot import Ballot
 
 HOW_TO_VOTE = "To vote, write: vote NAME"
@@ -109,4 +110,4 @@ def subject_may_count(situation: Situation, request: KeptMessage) -> bool:
 
 
 def subject_names_a_player(situation: Situation, message: KeptMessage, seat: Seat) -> bool:
-    return names_another_player(without_title(message.subject, situation.game), seat, situation.game)
+    return names_a_player(without_title(message.subject, situation.game), situation.game, besides=seat)

@@ -8,11 +8,11 @@ from typing import Literal
 from modtool.errors import ModtoolError
 from modtool.submissions import phrases
 from modtool.submissions.phrases import MARKS, after_lead, without_tail
-from modtool.submissions.sentences import HiddenNames, clauses_of, is_all_courtesy, is_chat, is_courtesy, sentences_of
-from modtool.words.passing import PASS, is_pass
+from modtool.submissions.sentences import HiddenNames, beyond_courtesy, clauses_of, is_courtesy, sentences_of
+from modtool.words.passing import is_pass
+from modtool.words.remarks import is_news
 
 MAX_CLAUSES = 8  # in one order
-_MAX_LEADS = 12
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,12 @@ class ClauseReader:
         """
         is_opening = True
         for number, sentence in enumerate(sentences_of(self.names.hide(text))):
-            spans = list(clauses_of(sentence))
-            is_polite = is_all_courtesy(sentence, self.names)
-            if is_chat(sentence, self.names) and not self.grammar.has_verb(sentence):
+            spans, said = list(clauses_of(sentence)), " ".join(beyond_courtesy(sentence, self.names))
+            if is_news(self.names.plain(said)) and not self.grammar.has_verb(sentence):
                 spans, is_opening = [], False
                 yield Clause("chat", sentence, number)
             while spans:
-                clause, length = (None, 1) if is_polite else self._first(sentence, spans[:MAX_CLAUSES], number)
+                clause, length = self._first(sentence, spans[:MAX_CLAUSES], number) if said else (None, 1)
                 (start, end), spans = spans[0], spans[length:]
                 if clause and clause.is_name and not clause.changes and (spans or not is_opening):
                     clause = Clause("remark", clause.words, number)
@@ -96,7 +95,7 @@ class ClauseReader:
         """
         text, tails = without_tail(words)
         changes, is_chosen, is_led = "change" in tails, False, False
-        for _ in range(_MAX_LEADS):
+        for _ in range(phrases.MAX_LEADS):
             if moving := phrases.MOVING.match(text):
                 text, changes, is_chosen = f"{moving['verb'] or ''} {text[moving.end() :]}".strip(), True, True
             for plain in (text, *self._rewritten(text)):
@@ -119,15 +118,11 @@ class ClauseReader:
             yield f"{noun['verb']} {text[noun.end() :]}"
 
     def is_plain(self, order: str) -> bool:
-        """The games match names loosely, so no word of doubt may reach them as part of a name."""
-        rest = re.sub(rf"(?i)^no\b|\b{PASS}$", "", order)
-        if not order or phrases.DOUBT.search(rest) or phrases.HEDGE.search(rest) or phrases.TAKE_BACK.search(rest):
-            return False
         try:
             self.grammar.read(self.names.show(order))
         except ModtoolError:
             return False
-        return True
+        return bool(order)
 
 
 def _turn(words: str, number: int) -> Clause | None:

@@ -6,18 +6,19 @@ from functools import lru_cache
 
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.submissions.phrases import COURTESY, DOUBT, EVERYDAY, HOST, MARKS, NAME, SECOND_THOUGHT, TOPIC
+from modtool.submissions.phrases import COURTESY, HOST, MARKS, NAME
 from modtool.votes.english import COMMON
 from modtool.votes.names import fold, match_name
+from modtool.words.courtesy import FACE
+from modtool.words.remarks import PLAYER
+from modtool.words.small_talk import words_of
 
 _FIRST_MASK = 0xE000
-_FACE = re.compile(
-    r"(?<!\S)(?::[a-z_]{2,20}:|>?[:;=8]-?[()DPpOo3/|]|[xX]D|<3|\^_*\^)(?!\w)|[:;]-?[()]|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]"
-)
+_FACE = re.compile(rf"{FACE}|[:;]-?[()]|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]", re.IGNORECASE)
 _RUNS_ON = re.compile(r"(?<=:)\n|\n(?:targets?|on|who) ?:", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|(?<=\.\.)(?=\w)|\n")
 _CLAUSE_GAP = re.compile(
-    r" ?[,;:()] ?| [-–—]+ |[–—]| (?=(?:because|since|as|cause|cuz|bc|so(?! much| far| late| sorry| fun)|but) )",
+    r" ?[,;:()] ?| [-–—]+ |[–—]| (?=(?:because|since|as|cause|cuz|bc|so(?! much| far| late| sorry| fun| close| long)|but) )",
     re.IGNORECASE,
 )
 _REQUEST = re.compile(r"\b(?:can|could|may) (?:i|we) please ([^.!?\n]*)\?", re.IGNORECASE)
@@ -53,6 +54,11 @@ class HiddenNames:
             if fold(word) not in COMMON and not (match := match_name(word, self.game.state.seats)).guessed:
                 keys |= {seat.key for seat in match.candidates}
         return keys
+
+    def plain(self, text: str) -> str:
+        """The bare words, with one and the same in the place of each player's name. A question keeps its mark."""
+        words = words_of(re.sub(NAME, f" {PLAYER} ", text.replace(HOST, "mod"))).split()
+        return " ".join(PLAYER if self.players_in(word) else word for word in words) + " ?" * ("?" in text)
 
     def is_sender(self, text: str) -> bool:
         return bool(re.fullmatch(NAME, text)) and self._behind(text)[1] == self.sender
@@ -94,21 +100,12 @@ def is_courtesy(clause: str, names: HiddenNames) -> bool:
     clause = re.sub(r"(?i)^(?:and|&) ", "", clause.strip(MARKS))
     if names.is_sender(re.sub(r"(?i)^(?:this is|it'?s|from|i'?m|i am) | here$", "", clause)):
         return True
-    _, _, thanked_for = clause.partition(" for ")
-    if DOUBT.search(thanked_for) or SECOND_THOUGHT.search(thanked_for):
-        return False
-    return all(COURTESY.fullmatch(part) for part in re.split(r"(?i) (?:and|&) ", clause)) or bool(
-        COURTESY.fullmatch(clause) and " and " not in thanked_for
+    return bool(COURTESY.fullmatch(clause)) or all(
+        COURTESY.fullmatch(part) for part in re.split(r"(?i) (?:and|&) ", clause)
     )
 
 
-def is_chat(sentence: str, names: HiddenNames) -> bool:
-    """Whether each word is courtesy or everyday talk on some topic that is no order: "I'll be on holiday"."""
-    clauses = (sentence[start:end] for start, end in clauses_of(sentence))
-    said = " ".join(clause for clause in clauses if not is_courtesy(clause, names))
-    rest = EVERYDAY.sub("", TOPIC.sub("", said)).strip(f"{MARKS}?")
-    return bool(TOPIC.search(said)) and not rest and not names.players_in(said)
-
-
-def is_all_courtesy(sentence: str, names: HiddenNames) -> bool:
-    return all(is_courtesy(sentence[start:end], names) for start, end in clauses_of(sentence))
+def beyond_courtesy(hidden: str, names: HiddenNames) -> list[str]:
+    """The clauses that say more."""
+    clauses = (one[start:end] for one in sentences_of(hidden) for start, end in clauses_of(one))
+    return [clause.strip(MARKS) for clause in clauses if not is_courtesy(clause, names)]

@@ -105,9 +105,9 @@ def identified(submission: Submission, game: Game) -> Submission:
     return replace(submission, seat=seat)
 
 
-def names_a_player(text: str, game: Game) -> bool:
+def names_a_player(text: str, game: Game, besides: Seat | None = None) -> bool:
     names = HiddenNames(game, None)
-    return bool(names.players_in(names.hide(text)))
+    return bool(names.players_in(names.hide(text)) - {besides and besides.key})
 
 
 def moderator_names(game: Game) -> set[str]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
-from modtool.game.state import Seat
 from modtool.submissions import phrases
 from modtool.submissions.clauses import Clause, ClauseReader, Grammar
 from modtool.submissions.phrases import MARKS
-from modtool.submissions.sentences import HiddenNames, is_all_courtesy, sentences_of
-from modtool.submissions.submission import Submission
+from modtool.submissions.sentences import HiddenNames, beyond_courtesy
+from modtool.submissions.submission import Submission, names_a_player
+from modtool.words.courtesy import HEDGE
+from modtool.words.remarks import is_about_a_player, is_misgiving, is_remark
 
 MAX_OWN_WORDS = 2_000  # characters of the sender's own, in a message that is searched for orders
 
@@ -55,10 +56,6 @@ def _require_this_phase(found: re.Match[str], game: Game) -> None:
         raise ModtoolError(f'it speaks of "{found[0]}", and this is {state.phase} {state.number}')
 
 
-def _is_polite(text: str, names: HiddenNames) -> bool:
-    return all(is_all_courtesy(sentence, names) for sentence in sentences_of(names.hide(text)))
-
-
 def other_speaker(submission: Submission, game: Game) -> str | None:
     """The name, not the sender's, that a line of the message starts with, as a line of an actions file would."""
     names = HiddenNames(game, submission.seat)
@@ -69,11 +66,6 @@ def other_speaker(submission: Submission, game: Game) -> str | None:
 def without_title(subject: str, game: Game) -> str:
     """A game's title may hold a verb or a name."""
     return re.sub(re.escape(game.title), " ", subject, flags=re.IGNORECASE) if game.title else subject
-
-
-def names_another_player(text: str, sender: Seat | None, game: Game) -> bool:
-    names = HiddenNames(game, sender)
-    return bool(names.players_in(names.hide(text)) - {sender.key if sender else None})
 
 
 class _WordingReader:
@@ -97,8 +89,7 @@ class _WordingReader:
             self._require_plain_thanks()
             chat = self.names.show(" ".join(clause.words for clause in body))
             raise NoOrder(f'it holds no order, but says "{chat[:200]}"' if chat else "it asks for nothing")
-        deciding = [clause for clause in clauses if clause.kind not in ("remark", "change")]
-        if not deciding:
+        if all(clause.kind in ("remark", "change") for clause in clauses):
             raise self._unreadable(clauses)
         for found in phrases.PHASE.finditer(self.names.hide(f"{self.submission.subject}\n{self.submission.text}")):
             _require_this_phase(found, self.game)
@@ -113,12 +104,12 @@ class _WordingReader:
         asks = any(clause.kind not in ("remark", "change") and not clause.is_name for clause in clauses)
         if asks or any(self.grammar.has_verb(clause.words) for clause in clauses):
             return
-        if names_another_player(words, self.submission.seat, self.game):
+        if names_a_player(words, self.game, besides=self.submission.seat):
             raise ModtoolError("its subject names a player, but not what is to be done")
         raise NoOrder("its subject is only a title")
 
     def _verbatim(self) -> str | None:
-        lines = [line for line in self.submission.text.split("\n") if not _is_polite(line, self.names)]
+        lines = [one for one in self.submission.text.split("\n") if beyond_courtesy(self.names.hide(one), self.names)]
         return lines[0] if len(lines) == 1 and self.grammar.is_verbatim(lines[0]) else None
 
     def _clauses(self, text: str) -> list[Clause]:
@@ -134,7 +125,7 @@ class _WordingReader:
         if clause.kind == "order":
             return not clause.is_name
         is_like_order = self.grammar.has_verb(clause.words) and self.names.players_in(clause.words)
-        return clause.kind == "remark" and bool(is_like_order or phrases.DOUBT.search(clause.words))
+        return clause.kind == "remark" and bool(is_like_order or HEDGE.search(clause.words))
 
     def _require_plain_thanks(self) -> None:
         submission = self.submission
@@ -149,38 +140,28 @@ class _WordingReader:
             raise ModtoolError("its order, if it has one, is inside the quote")
 
     def _require_harmless(self, clause: Clause, before: list[Clause], after: list[Clause]) -> None:
-        orders = [other for other in before if other.kind == "order"]
+        has_order = any(other.kind == "order" for other in before)
         follows = [other for other in after if other.kind not in ("remark", "change")]
-        if clause.kind == "change" and not follows:
-            raise self._doubt(clause)
+        is_stray = clause.kind == "remark" and not self._is_accounted_for(clause, before, follows)
+        if is_stray or (clause.kind == "change" and not follows):
+            raise ModtoolError(f'"{self.names.show(clause.words)[:80]}" may change what it asks for')
         if clause.kind == "order" and self.grammar.is_verbatim(self.names.show(clause.order)):
             raise ModtoolError("it is not clear which of its words belong to the action")
         changes = clause.changes or any(other.kind != "order" for other in before)
         has_remarks = any(other.kind == "remark" for other in (*before, *after))
         # "Actually, Cat" borrows the verb of the order that it changes.
-        if clause.is_name and (has_remarks or (changes and not (orders or self.earlier))):
+        if clause.is_name and (has_remarks or (changes and not (has_order or self.earlier))):
             raise ModtoolError(f'it does not say what is to be done with "{self.names.show(clause.words)}"')
-        if clause.kind != "remark":
-            return
-        is_after = any(other.kind != "remark" and other.kind != "change" for other in before)
-        if not (self._is_reason(clause, orders) if is_after else self._is_preamble(clause, follows[0])):
-            raise self._doubt(clause)
 
-    def _is_preamble(self, remark: Clause, order: Clause) -> bool:
-        """Talk may come before an order. But a label says something of it, and a name may be a second order."""
-        words = remark.words
-        if remark.leads_on or phrases.DOUBT.search(words) or self.grammar.has_verb(words):
-            return False
-        others = self.names.players_in(words) - self.names.players_in(order.order)
-        return bool(phrases.REASON.match(words)) or not (others or phrases.HEDGE.search(words))
-
-    def _is_reason(self, remark: Clause, orders: list[Clause]) -> bool:
-        """After an order, only an opinion of its target is let pass: anything else may go back on it."""
-        words, cues = remark.words, (phrases.DOUBT, phrases.SECOND_THOUGHT)
-        if not phrases.REASON.match(words) or "?" in words or any(cue.search(words) for cue in cues):
-            return False
-        targets = self.names.players_in(orders[-1].order) if orders else set()
-        return not self.grammar.has_verb(words) and self.names.players_in(words) <= targets
+    def _is_accounted_for(self, remark: Clause, before: list[Clause], follows: list[Clause]) -> bool:
+        """A label, as in "Old plan:", says something of the order. Another player's name may be a second one."""
+        decided = [clause for clause in before if clause.kind not in ("remark", "change")]
+        order, words = decided[-1] if decided else follows[0], self.names.plain(remark.words)
+        targets = self.names.players_in(order.order)
+        is_apart = not decided and (remark.sentence != order.sentence or order.words.startswith("so "))
+        is_known = is_remark(words, is_apart) or (is_apart and not targets and is_misgiving(words))
+        is_aside = self.names.players_in(remark.words) <= targets or (is_apart and is_about_a_player(words))
+        return is_known and is_aside and not (remark.leads_on or "?" in words or self.grammar.has_verb(remark.words))
 
     def _outcome(self, clauses: list[Clause]) -> OrdersFound:
         standing: list[Clause] = []
@@ -221,9 +202,6 @@ class _WordingReader:
             raise ModtoolError(f'it is not clear what "{words}" takes back')
         self.grammar.read(self.grammar.nothing)
         return OrdersFound((self.grammar.nothing,), words, takes_back=clause.kind == "take-back" and not own_orders)
-
-    def _doubt(self, clause: Clause) -> ModtoolError:
-        return ModtoolError(f'"{self.names.show(clause.words)[:80]}" may change what it asks for')
 
     def _unreadable(self, clauses: list[Clause]) -> ModtoolError:
         """The game's own reason says most, where one clause looks like an order."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 
+from modtool.words.courtesy import HELLO, INTERJECTION, MODERATOR, PLEASE, THANKS
 from modtool.words.endings import forms_of
 from modtool.words.small_talk import MAX_CLAUSE, PlainClause, has_reservation, is_small_talk, sentences_in
 
@@ -23,9 +24,9 @@ _CONFIRMATION = (
 )
 AGREEMENT = f"{_CONFIRMATION}|{DONE}"
 
-_BEFORE = r"(?:(?:and|so|ok|okay|yes|yeah|yep|alright|well|just|hi|hello|hey|mod) ){0,4}"
-_AFTER = r"(?: (?:here|now|too|again|please|thanks|thank you|mod)){0,3}"
-_IS_DONE = re.compile(rf"{_BEFORE}(?:please )?(?:{DONE}){_AFTER}")
+_BEFORE = rf"(?:(?:and|so|yes|yeah|yep|just|{INTERJECTION}|{HELLO}|{MODERATOR}) ){{0,4}}"
+_AFTER = rf"(?: (?:here|now|too|again|{PLEASE}|{THANKS}|{MODERATOR})){{0,3}}"
+_IS_DONE = re.compile(rf"{_BEFORE}(?:{PLEASE} )?(?:{DONE}){_AFTER}")
 _AGREES = re.compile(rf"{_BEFORE}(?:{_CONFIRMATION}){_AFTER}")
 _IS_IN = re.compile(r"(?:im |i am )?in")
 _STEM = re.compile(r"\bc ?o ?[nm] ?f ?[ier]{1,2} ?m")

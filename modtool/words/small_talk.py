@@ -8,39 +8,45 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from modtool.words.courtesy import (
+    CHEER,
+    DENIAL,
+    FACE,
+    HEDGE,
+    HELLO,
+    INTERJECTION,
+    MODERATOR,
+    PLEASANTRY,
+    PLEASE,
+    THANKS,
+)
 from modtool.words.signs import SIGN, is_signed, undressed
 
 MAX_CLAUSE = 300  # characters; no longer one is accounted for
 
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)\S*")
-_TO_THE_MODERATOR = re.compile(r"^@(?:mod|moderator|host|gm)\b")
-_FACE = re.compile(r"(?<!\S)(?::[a-z_]{2,20}:|>?[:;=]-?[dpo3]|xd|<3|\^_*\^|\\o/)(?!\w)")
+_TO_THE_MODERATOR = re.compile(rf"^@{MODERATOR}\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])(?<!\.\.) (?![?!])")
 _CLAUSE_GAP = re.compile(r"[,;:()…–—]|\.\.+| -+ | (?=(?:so|but|because|and) )")
 _BEFORE_A_SIGN = re.compile(rf"(?<=\s)(?=\S\S)(?={SIGN})")
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _IN_QUOTES = re.compile(r"[\"“‘].*[\"”’]|(?<!\w)'.*'(?!\w)")
 
-_THANKS = r"(?:thanks?(?: you)?|thx|ty|cheers)"
-_GREETING = re.compile(rf"\b(?:hi+|hiya|hello|hey+|yo|dear|welcome(?: back)?|good luck|{_THANKS}(?: for \w+)?)\b")
+_GREETING = re.compile(rf"\b(?:{HELLO}|good luck|{THANKS})\b")
 _ADDRESSING = re.compile(rf"{_GREETING.pattern} (?P<name>.+)")
 # Harmless as wholes, though each has a word that need not be.
 _SAYINGS = re.compile(
-    r"\b(?:cant wait(?: to play)?|why not|no (?:problem|worries)|for sure|of course|as well|as always|long time no see"
+    rf"\b(?:{HELLO}|{THANKS}|{PLEASE}|{PLEASANTRY}|{INTERJECTION}"
+    r"|cant wait(?: to play)?|why not|for sure|of course|as well|as always|long time no see"
     r"|havent played(?: mafia)?(?: in (?:years|ages|forever|a (?:while|long time))| before)?"
-    r"|(?:my )?first (?:game|time)(?: here)?|(?:im )?new here|good to be back|welcome back|lets (?:go|do this)"
-    r"|see (?:you|ya)(?: all)?(?: soon| in the game| on day (?:1|one))|(?:one|\d|two|three) more(?: to go)?"
-    r"|sorry (?:im late|for the (?:delay|wait))|how many more|thanks? (?:you )?for (?:hosting|running|modding)"
-    r"|(?:who|whos)(?: else)?(?: is)? playing|(?:excited|ready|happy|glad) to play|forward to playing"
-    r"|who else|my role(?: pm)?|sent from my \w+)\b"
+    r"|(?:my )?first (?:game|time)(?: here)?|(?:im )?new here|good to be back|lets (?:go|do this)"
+    r"|(?:one|\d|two|three) more(?: to go)?|how many more|my role(?: pm)?"
+    r"|(?:who|whos)(?: else)?(?: is)? playing|who else|(?:excited|ready|happy|glad) to play|forward to playing)\b"
 )
-_HARMLESS = frozenset(
+_HARMLESS = CHEER | frozenset(
     """
-    hi hiya hello hey heya yo howdy greetings welcome morning evening afternoon dear there here again
-    thanks thank thx ty cheers please pls plz regards best much very so really too also just already finally
-    ok okay k alright right well oh ah ooh yes yeah yep yup yay sure definitely absolutely
-    totally wow woo woot lol lmao haha hahaha hehe bump hype hyped excited exciting glad happy love loving like
-    good great nice cool awesome perfect amazing interesting fun luck gl hf glhf ready looking forward
+    there here again best much very so really too also just already finally
+    yes yeah yep yup sure definitely absolutely totally bump like hf ready looking forward
     sounds looks seems hope should will be is are am its thats im i we you all everyone everybody guys
     folks people a an the this that it to for and of on with have has what when whens how long who whos does do
     game setup theme flavor flavour list lineup one players start starts starting begin begins soon
@@ -55,12 +61,6 @@ _FILLING = frozenset(
     """.split()  # noqa: SIM905
 )
 _CONTINUING = re.compile(r"(?:for|to|of|on|with) (?!sure|course)")  # it goes on with the clause before
-_MODERATOR = re.compile(r"mods?|moderator|host|gm")
-_RESERVATION = re.compile(
-    r"\b(?:not|no|nope|never|cannot|[cw][ao]nt|(?:do|did|have|is|would|could)nt|but|if|unless|until|once|provided"
-    r"|assuming|depend\w*|might|may|maybe|perhaps|probably|hopefully|possibly|tentative\w*|later|tomorrow|yet|next|kidding|jk"
-    r"|jok\w+|nvm|nevermind|actually|wait)\b"
-)
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class PlainClause:
 def sentences_in(text: str) -> Iterator[list[PlainClause]]:
     """Each sentence's clauses. A sign such as "/" begins a clause."""
     for line in unicodedata.normalize("NFKC", text).casefold().splitlines():
-        spaced = " ".join(_FACE.sub(",", _ADDRESS.sub("link", _TO_THE_MODERATOR.sub("", line))).split())
+        spaced = " ".join(re.sub(FACE, ",", _ADDRESS.sub("link", _TO_THE_MODERATOR.sub("", line))).split())
         for sentence in _SENTENCE_END.split(spaced):
             if clauses := list(_clauses(sentence)):
                 yield clauses
@@ -106,7 +106,9 @@ def is_small_talk(clause: PlainClause, names: Collection[str] = ()) -> bool:
     if clause.is_signed or len(words) > MAX_CLAUSE or _CONTINUING.match(words):
         return False
     words = f"hello {words}" if clause.follows_greeting else words
-    if (greeted := _ADDRESSING.search(words)) and (greeted["name"] in names or _MODERATOR.fullmatch(greeted["name"])):
+    if (greeted := _ADDRESSING.search(words)) and (
+        greeted["name"] in names or re.fullmatch(MODERATOR, greeted["name"])
+    ):
         words = words[: greeted.start("name")]
     rest, sayings = _SAYINGS.subn(" ", words)
     return set(rest.split()) <= _HARMLESS and bool(sayings or set(rest.split()) - _FILLING)
@@ -114,4 +116,5 @@ def is_small_talk(clause: PlainClause, names: Collection[str] = ()) -> bool:
 
 def has_reservation(clause: PlainClause) -> bool:
     """Whether it may deny, put off or take back what stands beside it."""
-    return bool(_RESERVATION.search(_SAYINGS.sub(" ", clause.words)))
+    rest = _SAYINGS.sub(" ", clause.words)
+    return bool(HEDGE.search(rest) or DENIAL.search(rest) or {"but", "actually", "wait"}.intersection(rest.split()))

@@ -43,6 +43,8 @@ TALK = (
 )
 GAPS = [" ", " ", " ", ", ", ". ", ": ", "\n", " / ", " - "]
 COURTESY = {"hi", "hello", "dear", "mod", "tonight", ":)", "..."}
+HEDGES = ["if", "unless", "kidding", "wrong"]
+HARMLESS = ["Busy week", "Thanks for the reminder", "That wagon was a mess", "He seems scummy", "Sorry for the delay"]
 
 many = settings(max_examples=2_000 if IS_THOROUGH else 80)
 pick = st.sampled_from
@@ -67,6 +69,7 @@ def joined(words, gaps):
 
 
 talk = st.lists(pick(TALK.split()), max_size=3)
+unknown = pick(["idea", "plan", "scrub", "said", "old", "zzyzx", *HEDGES])
 gaps = st.lists(pick(GAPS), min_size=8, max_size=8)
 
 
@@ -107,6 +110,22 @@ def test_a_name_with_talk_before_it_and_no_verb_is_no_order(order, before, after
     sent = [] if is_first else [earlier]
     text = joined([*before, sender if is_own else "Dan", *after], gaps)
     assert reading(game, sender, [*sent, text]) in (reading(game, sender, sent), "asks")
+
+
+@many
+@given(pick(ORDERS), pick(HARMLESS), st.integers(0, 5), unknown, pick([", ", ". ", "\n"]), st.booleans())
+def test_an_unknown_word_in_the_talk_is_a_doubt(order, remark, place, word, gap, comes_first):
+    game, sender, earlier, verb, rest = order
+    words, plain = remark.split(), f"{verb} {rest}"
+
+    def read(said):
+        return reading(game, sender, [earlier, gap.join([said, plain] if comes_first else [plain, said])])
+
+    assert read(remark) == reading(game, sender, [earlier, plain])
+    # Where its subject is plain, an opinion or an earlier sentence may hold an unknown word that is no hedge.
+    may_pass = place and word not in HEDGES and (remark.startswith("He") or (comes_first and gap != ", "))
+    if not may_pass:
+        assert read(" ".join([*words[:place], word, *words[place:]])) == "asks"
 
 
 @pytest.mark.parametrize(("game", "sender", "earlier"), [order[:3] for order in ORDERS[::2]])

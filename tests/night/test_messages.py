@@ -1,6 +1,8 @@
 """Private messages as players write them: each is read rightly or asked about. The cases are model-labelled."""
 
+import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -273,3 +275,20 @@ def test_free_text_is_not_cut():
         "Trust me. Kill Eve, maybe."
     )
     assert outcome("message Bob: Trust me.\nHe is town.", game=game) == "asks"
+
+
+def talk_in(file):
+    return (Path(__file__).parent / file).read_text(encoding="utf-8").splitlines()[1:]
+
+
+def outcome_for_a_vigilante(text):
+    game = night_game("Ann vigilante, Bob, Cat, Dan, Eve goon")
+    return outcome(re.sub("(?i)protect|investigate", "shoot", text), game=game).replace("kill", "shoot")
+
+
+def test_ordinary_talk_leaves_an_order_sure():
+    assert [text for text in talk_in("chatty.txt") if outcome_for_a_vigilante(text) != "shoot Cat"] == []
+
+
+def test_talk_that_is_not_accounted_for_is_asked_about():
+    assert [text for text in talk_in("two_minds.txt") if outcome_for_a_vigilante(text) != "asks"] == []
