@@ -18,7 +18,8 @@ _FACE = re.compile(rf"{FACE}|[:;]-?[()]|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faf
 _RUNS_ON = re.compile(r"(?<=:)\n|\n(?:targets?|on|who) ?:", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|(?<=\.\.)(?=\w)|\n")
 _CLAUSE_GAP = re.compile(
-    r" ?[,;:()] ?| [-–—]+ |[–—]| (?=(?:because|since|as|cause|cuz|bc|so(?! much| far| late| sorry| fun| close| long)|but) )",
+    r" ?[,;:()] ?| [-–—]+ |[–—]| (?=(?:because|since|as|cause|cuz|bc|but|so) )"
+    r"(?!so (?:much|far|late|sorry|fun|close|long))",
     re.IGNORECASE,
 )
 _REQUEST = re.compile(r"\b(?:can|could|may) (?:i|we) please ([^.!?\n]*)\?", re.IGNORECASE)

@@ -12,14 +12,15 @@ _SAYINGS = re.compile(
     r"|(?:what an?|(?:an? )?(?:long|rough|tough|crazy|wild|good)) (?:day|night|week|mess|disaster)|still alive"
     r"|(?:decision|choice) made|last (?=scum|wolf|mafia|goon|few)|(?:im|i am) back|for a while"
     r"|hope (?:it|this) (?:works|helps|hits|pays off)|see what happens|^had an?"
-    r"|as always|^(?:ye(?:s|ah)|oh no|me again)$|made up my mind|cant wait to see|want to be sure|it took(?: so long)?"
+    r"|as always|^(?:ye(?:s|ah)|oh no|me again)$|made up my mind|cant wait to see|want to be sure"
+    r"|it took(?: so long)?"
     r"|(?:tough|hard|difficult) (?:choice|call|decision|one)|cutting it (?:so |a bit )?close|(?:caught|catching) up"
     r"|that (?:was (?:close|rough|awful|painful|unexpected)|went (?:badly|well|poorly))"
     r"|(?:keep (?:it|this)|this (?:will be|is)) (?:short|quick|brief)|hope im (?:doing this )?right(?: about this)?"
     r"|no (?:idea|clue) who|not much to go on(?: yet)?|havent been (?:posting|around|active)"
     r"|hope (?:you had a (?:good|nice|great)|your (?:day|week(?:end)?) is)"
-    r"|(?:first|whole) (?:time|day|game|night)"
-    r"|(?:last|first) (?:second|minute)|one down"
+    r"|(?:first|whole) (?:time|day|game|night)|(?:last|first) (?:second|minute)"
+    r"|one down|(?:him|s?he) (?:feels|seems|is) (?:a bit )?off$"
     r"|after (?:re-?)?reading|(?:on|at) (?:my phone|mobile|work|the (?:train|bus))|gut says|makes no sense"
     r"|lets (?:try this|do this|go|hope|see(?: what happens)?)|(?:hammer|lynch|wagon|flip) was (?:awful|bad|terrible)"
     rf"|(?:want|need|like) to know(?: (?:if|whether) (?=i can trust|s?hes? |{PLAYER} |they))?|(?:sorry|poor) {PLAYER}"
@@ -29,7 +30,8 @@ _SAYINGS = re.compile(
 _ASIDES = re.compile(rf"\b(?:{INTERJECTION}|{MODERATOR}|cant believe)\b")
 _NEWS = re.compile(r"\b(?:back (?:on|by|in|from)|replace me|how are you|hows it going)\b")
 _AROUND_NEWS = re.compile(
-    r"\b(?:(?:wont|not|cant) be|heads up|\d+(?:st|nd|rd|th|[ap]m)?)\b|^(?:when|what|how|where)s? (?!are you|it going)(?=.*\?)|\?"
+    r"\b(?:(?:wont|not|cant) be|heads up|\d+(?:st|nd|rd|th|[ap]m)?)\b"
+    r"|^(?:when|what|how|where)s? (?!are you|it going)(?=.*\?)|\?"
 )
 _LINK = re.compile(r"(?:(?:and|so|because|since|as|cause|cuz|coz|bc) )*")
 # Such a clause is no statement. It may say when the order holds: "on Monday", "had he claimed".

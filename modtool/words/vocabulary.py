@@ -13,46 +13,46 @@ def _words(listed: str, inflected: str = "") -> frozenset[str]:
 
 # Four subjects. Each of these words shows what its clause is about.
 NEWS = _words(
-    "vacation away vla la trip abroad offline busy sick unwell school internet wifi wi-fi laptop computer phone access "
-    "around online available weekend late deadline extension timezone zone flavor flavour story thread forum "
+    "vacation away vla la trip abroad offline busy sick unwell school internet wifi wi-fi laptop computer phone "
+    "access around online available weekend late deadline extension timezone zone flavor flavour story thread forum "
     "replacement birthday christmas",
     inflected="holiday travel exam work start end question",
 )
 LIFE = (CHEER - {"good"}) | _words(
-    "kid kids home house bed asleep awake woke slept overslept breakfast lunch dinner supper food ate coffee tea beer pub "
-    "family wife husband girlfriend boyfriend mum mom dad parents children son daughter baby life irl rl job office "
-    "boss college uni university homework essay thesis finals class classes train bus car traffic airport flight "
-    "hotel hospital dentist gym weather snow rain storm outage battery mobile tablet headache flu fever "
-    "brain tired exhausted sleepy hectic swamped stressful nervous anxious scared terrified confused lost stumped "
-    "clueless curious paranoid proud relieved sad lucky unlucky intense tense brutal hilarious brilliant fantastic "
-    "wonderful lovely beautiful excellent yikes oof ouch phew whew damn dang darn welp geez omg gosh sigh rip woohoo "
-    "congrats write-up writeup writing modding hosting theme morning afternoon evening midnight",
+    "kid kids home house bed asleep awake woke slept overslept breakfast lunch dinner supper food ate coffee tea beer "
+    "pub family wife husband girlfriend boyfriend mum mom dad parents children son daughter baby life irl rl job "
+    "office boss college uni university homework essay thesis finals class classes train bus car traffic airport "
+    "flight hotel hospital dentist gym weather snow rain storm outage battery mobile tablet headache flu fever brain "
+    "tired exhausted sleepy hectic swamped stressful nervous anxious scared terrified confused lost stumped clueless "
+    "curious paranoid proud relieved sad lucky unlucky intense tense brutal hilarious brilliant fantastic wonderful "
+    "lovely beautiful excellent yikes oof ouch phew whew damn dang darn welp geez omg gosh sigh rip woohoo congrats "
+    "write-up writeup writing modding hosting theme morning afternoon evening midnight",
     inflected="friend guest dog shift meeting lecture project party wedding concert errand chore study cook shop "
     "drive nap hurt stress enjoy appreciate laugh sweat panic",
 )
 PLAY = _words(
     "scum scumteam mafia maf wolf wolves werewolf town townie townies village villager guilty innocent gut intuition "
     "elimination cop sheriff doctor doc medic quack tracker watcher vig vigilante mason goon godfather roleblocker "
-    "jailkeeper seer pr vt miller sk lylo mylo poe iso meta eod twilight",
+    "jailkeeper seer pr vt traitor miller sk lylo mylo poe iso meta eod twilight",
     inflected="vote wagon bandwagon lynch mislynch miselim hammer flip claim counterclaim post read reread hunch "
     "feeling suspect player result",
 )
-# Only of a player. Of anything else they may be about the order: "it's off", "too dangerous".
+# Only of a player. Of anything else they may be about the order: "that's odd", "too dangerous".
 READS = _words(
-    "scummy scummier scummiest wolfy towny towniest townish evil sus suspicious suspicion shady weird odd strange off "
-    "quiet calm silent loud vocal absent inactive active useless valuable important dangerous genuine honest sincere "
-    "fake forced flat vague eager keen smart sharp clever solid decent competent experienced consistent inconsistent "
-    "opportunistic obvious null unreadable lurker lying liar instinct tone logic radar power asset leader enigma "
-    "mystery confirmed cleared eye eyes nerves content fluff analysis reasoning attention pressure alignment weak "
-    "different points weight case opinions answers defence defense entrance opening progression agenda stance stances "
-    "effort activity style bold reckless careful polished awkward stiff smooth slick pure natural relaxed frustrated "
-    "acts acting angry desperate transparent convincing misleading reliable fence",
-    inflected="lurk push defend bus tunnel sheep dodge hedge deflect buddy pocket coast contribute lead trust distrust "
-    "react townread scumread slip vibe interact argument behaviour behavior threat accuse attack argue avoid bother "
-    "bug worry ping annoy help solve hunt flail contradict behave hop vanish disappear echo parrot distract "
+    "scummy scummier scummiest wolfy towny towniest townish evil sus suspicious suspicion shady weird odd strange "
+    "clean quiet calm silent loud vocal absent inactive active useless valuable important dangerous genuine honest "
+    "sincere fake forced flat vague eager keen smart sharp clever solid decent competent experienced consistent "
+    "inconsistent opportunistic obvious null unreadable lurker lying liar instinct tone logic radar power asset "
+    "leader enigma mystery confirmed cleared eye eyes nerves content fluff analysis reasoning attention pressure "
+    "alignment weak different points weight case opinions answers defence defense entrance opening progression agenda "
+    "stance stances effort activity style bold reckless careful polished awkward stiff smooth slick pure natural "
+    "relaxed frustrated acts acting angry desperate transparent convincing misleading reliable fence",
+    inflected="lurk push defend bus tunnel sheep dodge hedge deflect buddy pocket coast contribute lead trust "
+    "distrust react townread scumread slip vibe interact argument behaviour behavior threat accuse attack argue avoid "
+    "bother bug worry ping annoy help solve hunt flail contradict behave hop vanish disappear echo parrot distract "
     "discredit shade overreact backtrack stall provoke manipulate",
 )
-SHADES = _words("probably likely maybe might may must bad awful terrible worst worse strong strongest nobody least")
+SHADES = _words("off probably likely maybe might may must bad awful terrible worst worse strong strongest nobody least")
 
 # These say nothing by themselves.
 PLAIN = _words(
@@ -80,6 +80,6 @@ POINTING = _words(
     "notification email scene plot twist drama round phase year month worth full ready such almost nearly somehow "
     "everywhere across toward towards onto id heard brought caught spent fell ran won broke",
     inflected="think feel look seem sound hope guess reckon believe figure know see keep come go jump fly play need "
-    "lose win die survive happen notice find learn catch finish talk surprise expect turn like love hate visit escalate "
-    "remember realise realize understand agree run struggle manage",
+    "lose win die survive happen notice find learn catch finish talk surprise expect decide turn like love hate visit "
+    "escalate remember realise realize understand agree run struggle manage",
 )
