@@ -81,7 +81,8 @@ def resolve_night(game: Game, submissions: list[Submission]) -> Report:
     after = with_events(game, events)
     left = tuple((seat.name, *uses) for seat in after.state.seats for uses in uses_left(after, seat).items())
     deaths = {actor.name: kills.dead[actor].why for actor in tonight.actors.values() if actor in kills.dead}
-    tonight.notes += [*_if_last_nights(actions, tonight), *_roster_notes(tonight), *_unused_kills(actions, tonight)]
+    _check_if_last_nights(actions, tonight)
+    tonight.notes += [*_roster_notes(tonight), *_unused_kills(actions, tonight)]
     report = report_of(tonight, dawn, [*overdue, *tonight.draws, *events, dawn], deaths, silent)
     return replace(report, loops=tuple(loops), uses_left=left)
 
@@ -151,12 +152,22 @@ def _check_rulings(settled: SettledActions) -> None:
             )
 
 
-def _if_last_nights(actions: list[Action], tonight: OpenNight) -> Iterator[str]:
-    game, submissions = tonight.game, tonight.verdicts.submissions
+def _check_if_last_nights(actions: list[Action], tonight: OpenNight) -> None:
+    """Last night's file asks for nothing new. Its lines are taken again, or refused because of what they did."""
+    game, number = tonight.game, tonight.game.state.number
+    undated = [one for one in tonight.verdicts.submissions if not (one.names_phase or (one.is_message and one.time))]
+    senders = {one.seat.name for one in undated if one.seat}
     last = {(deed.player, deed.targets) for dawn in game.events_of(Dawn)[-1:] for deed in dawn.actions}
-    sent = {(a.actor.name, tuple(target.name for target in a.targets)) for a in actions if a.source == "sent"}
-    if sent and sent <= last and len(submissions) > 1 and not any(submission.names_phase for submission in submissions):
-        yield f"Every action here was also last night's. Be sure that this is the file for night {game.state.number}."
+    sent = {(a.actor.name, tuple(t.name for t in a.targets)) for a in actions if a.source == "sent"}
+    repeated = {action for action in sent if action[0] in senders}
+    refused = {verdict.id for verdict in tonight.verdicts.in_order() if verdict.status == "refused"}
+    is_spent = {player for player, _ in last} == senders and all(one.id in refused for one in undated)
+    if len(undated) < 2 or not (repeated <= last if repeated else is_spent):
+        return
+    if all(one.is_message for one in undated):  # a heading says nothing of a message
+        tonight.notes.append(f"Every action here was also last night's. Be sure that they are for night {number}.")
+    elif not any(one.names_phase and one.file for one in tonight.verdicts.submissions):
+        tonight.ask(f'These look like last night\'s actions. If they hold tonight, add a heading: "Night {number}"')
 
 
 def _unused_kills(actions: list[Action], tonight: OpenNight) -> Iterator[str]:
