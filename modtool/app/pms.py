@@ -17,6 +17,7 @@ from modtool.render.opening import is_open, withheld_settings
 from modtool.roles.catalogue import chats_of
 from modtool.roles.chat_links import chat_links, group_of
 from modtool.roles.deal import unmet_settings
+from modtool.roles.facts import is_told_to_holder
 from modtool.roles.local_words import written_doubts
 from modtool.roles.setups import last_deal, setup_of
 
@@ -48,8 +49,10 @@ def opening(opened: OpenGame, format: str | None = None) -> Plan:
     game, setup = opened.game, setup_of(opened.game)
     if setup and game.rules.open_setup is None and not is_open(game):
         notes.append(info("This post keeps the setup secret. To show it, add under [rules]: open_setup = true"))
-    if withheld := ", ".join(withheld_settings(game)):
-        notes.append(secret(f"The post leaves out {withheld}, which would hint at a role. Tell whoever holds it."))
+    if withheld := withheld_settings(game):
+        untold = ", ".join(name for name in withheld if not is_told_to_holder(name))
+        advice = f"Tell whoever is affected by {untold}." if untold else "The role's own PM has it."
+        notes.append(secret(f"The post leaves out {', '.join(withheld)}, which would hint at a role. {advice}"))
     if setup and not last_deal(game):
         later = "".join(f", and {line} is not yet in force" for line in unmet_settings(game, setup))
         notes.append(warning(f"the roles are not dealt, so this post has no commitment{later}.", fix("Deal", "deal")))

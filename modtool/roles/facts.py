@@ -1,4 +1,4 @@
-"""What a role PM tells of the rest of the game: an informed player's fact, and what a traitor knows."""
+"""What a role PM tells of the rest of the game: an informed player's fact, a traitor's team, a role's house rules."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +8,24 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.roles.cults import FATES, is_cultist
 from modtool.roles.definitions import TOWN
-from modtool.roles.seats import has, joined_team, role_of, team_of
+from modtool.roles.seats import abilities_of, has, joined_team, role_of, team_of
+
+# A closed game's rules are silent on these settings, so their holders are told: by what they do, setting and value.
+_HOUSE_RULES = {
+    ("hide", "hider", "unreachable"): "While you hide, no action reaches you.",
+    ("hide", "hider", "classic"): "While you hide, no action reaches you, but you die behind anyone who is not town.",
+    ("protect", "doctor_capacity", "every"): "Your protection stops every kill on your target.",
+    ("guard", "guard_capacity", "every"): "You take every kill on your target.",
+    ("guard", "doctor_vs_guard", "guard"): "You take the kill even if a doctor protects the same player.",
+    ("guard", "guard_healable", False): "A doctor cannot save you from the kill that you take.",
+    ("jail", "jail_capacity", "one"): "Your jail keeps out only one kill.",
+    ("jail", "jail_scope", "all"): "Your jail keeps every action away from the prisoner.",
+    ("track", "tracked_target", "submitted"): "You see where an action was aimed, even if it was moved.",
+}
+_SHOT_BY_THE_TEAM = {
+    "fails": "If your own team's kill is aimed at you, it fails.",
+    "recruits": "If your own team's kill is aimed at you, you survive it and join them.",
+}
 
 
 def facts_for(game: Game, seat: Seat) -> Iterator[str]:
@@ -23,6 +40,14 @@ def facts_for(game: Game, seat: Seat) -> Iterator[str]:
         yield from _of_a_traitor(game, seat)
     if game.rules.leaderless_cult in FATES and is_cultist(game, seat):
         yield FATES[game.rules.leaderless_cult]
+    does = {effect for ability in abilities_of(game, seat) for effect in ability.does}
+    for (effect, setting, value), rule in _HOUSE_RULES.items():
+        if effect in does and getattr(game.rules, setting) == value:
+            yield rule
+
+
+def is_told_to_holder(setting: str) -> bool:
+    return setting == "traitor_shot" or any(setting == name for _, name, _ in _HOUSE_RULES)
 
 
 def _as_dealt(game: Game) -> Sequence[Seat]:
@@ -56,6 +81,8 @@ def _of_a_traitor(game: Game, traitor: Seat) -> Iterator[str]:
         yield f"{game.state[key].name} is on your team, and does not know you."
     elif keys and game.rules.traitor_knows == "team":
         yield f"Your team, which does not know you: {', '.join(game.state[key].name for key in keys)}."
+    if game.rules.traitor_shot in _SHOT_BY_THE_TEAM:
+        yield _SHOT_BY_THE_TEAM[game.rules.traitor_shot]
     if game.rules.lone_traitor == "dies":
         yield "You die once the rest of your team is dead."
 

@@ -77,6 +77,25 @@ def test_a_closed_games_rules_hint_at_no_role(modtool):
     assert "leaves out hider, traitor_shot" in ran.stderr
 
 
+@pytest.mark.parametrize(
+    ("role", "rules", "told"),
+    [
+        ("hider", {"hider": "classic"}, "you die behind anyone who is not town"),
+        ("hider", {"hider": "unreachable"}, "no action reaches you"),
+        ("traitor", {"traitor_shot": "recruits"}, "you survive it and join them"),
+        ("traitor", {"traitor_shot": "fails"}, "it fails"),
+        ("doctor", {"doctor_capacity": "every"}, "stops every kill"),
+        ("bodyguard", {"guard_healable": False}, "cannot save you"),
+        ("jailkeeper", {"jail_scope": "all"}, "keeps every action away"),
+        ("tracker", {"tracked_target": "submitted"}, "where an action was aimed"),
+    ],
+)
+def test_a_setting_about_one_role_is_told_to_its_holder_alone(modtool, role, rules, told):
+    cast = [{"name": "Ann", "role": role}, {"name": "Bob", "role": "goon"}, {"name": "Cat", "role": "vt"}]
+    modtool.game(cast, events=(), rules=rules)
+    assert [told in modtool("pms", name).stdout for name in ("Ann", "Bob", "Cat")] == [True, False, False]
+
+
 def test_the_exempt_settings_exist():
     assert EXEMPT.keys() <= {field.name for field in fields(Rules)}
 
