@@ -6,6 +6,7 @@ from modtool.app.checks import require_playable, require_running_day
 from modtool.app.doubts import count_notes
 from modtool.app.flow import forecast, new_role_notes, phase_deadline, phase_events, possible_pardons, what_follows
 from modtool.app.loader import Loaded, Scope, load_count
+from modtool.app.open_actions import unrecorded_actions
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import post
 from modtool.app.outgoing import Outgoing
@@ -35,8 +36,12 @@ def end_day(
     deadline: str | None = None,
     format: str | None = None,
     story: str | None = None,
+    has_asked: bool = False,
 ) -> Plan:
-    """`early` ends the day as its deadline would. `deadline` is the next phase's, as typed."""
+    """`early` ends the day as its deadline would. `deadline` is the next phase's, as typed.
+
+    `has_asked` says that the moderator has already been asked about actions in the thread.
+    """
     game, day = opened.game, opened.game.state.number
     require_running_day(game)
     require_playable(game)
@@ -45,11 +50,12 @@ def end_day(
     after = opened.ledger.preview(events)
     dead = [seat.name for seat in loaded.count.state.living if not after.state[seat.key].alive]
     summary = f"the vote of day {day} killed {', '.join(dead) or 'nobody'}"
+    unrecorded = () if has_asked else unrecorded_actions(opened, loaded.count)
     return replace(
         recording(opened, events, summary, *new_role_notes(events), *what_follows(after)),
         outgoing=(_post(loaded, events, after, format, story),),
         notes=(*count_notes(loaded), *deadline_notes),
-        if_previewed=(*possible_pardons(game, events), *forecast(after)),
+        if_previewed=(*unrecorded, *possible_pardons(game, events), *forecast(after)),
         about=f"The end of day {day}",
     )
 

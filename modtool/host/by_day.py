@@ -59,7 +59,7 @@ def turning(situation: Situation) -> Turning:
 
 def ended_day(opened: OpenGame, format: str | None = None, *, early: bool = False) -> Plan:
     deadline = clock.deadline_for(opened.game, next_phase(opened.game))
-    return with_new_roles(opened, end_day(opened, early=early, deadline=deadline, format=format))
+    return with_new_roles(opened, end_day(opened, early=early, deadline=deadline, format=format, has_asked=not early))
 
 
 def _vote_is_over(situation: Situation, loaded: Loaded, key: str) -> HostMove:

@@ -1,6 +1,5 @@
 """Actions by day, sent by PM or made in bold in the thread. The host resolves them only with --auto."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +7,7 @@ from functools import partial
 
 from modtool.app.day_actions import day_action
 from modtool.app.kept import KeptMessage
+from modtool.app.open_actions import bold_command, is_after_the_vote, last_post_of_the_vote
 from modtool.app.outgoing import Kind
 from modtool.app.replies import other_words, reply_to, worded
 from modtool.day.count import Count
@@ -17,16 +17,12 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.host.phase_ends import with_new_roles
 from modtool.host.situation import HostMove, Option, Question, Situation, moment
-from modtool.markup import styled_lines
 from modtool.night.by_day import actions_on, day_wording, read_day_action
-from modtool.order import Order, When, order
-from modtool.posts import Post
+from modtool.order import Order, order
 from modtool.submissions.submission import Origin, Submission
 from modtool.votes.holders import seat_of_author
 
 MAX_REFUSALS_EACH = 3  # in a day; after those, a bad attack gets no answer
-
-_IN_THE_OPEN = re.compile(r"(?i)\W*(attack|ita|shoot|kill|challenge)\b:? +[^?]+")
 
 
 def is_day_action(situation: Situation, message: KeptMessage, seat: Seat) -> bool:
@@ -72,7 +68,7 @@ def place_in_the_vote(situation: Situation, message: KeptMessage) -> int | None:
     count = situation.loaded.last_count
     if count is None or count.last_post is None:
         return None
-    place = min(_place_of(count, message), _last_post_of_the_vote(count) or _place_of(count, message))
+    place = min(_place_of(count, message), last_post_of_the_vote(count) or _place_of(count, message))
     return _before_the_deadline(situation, count, place)
 
 
@@ -112,7 +108,7 @@ def against_the_end(situation: Situation, message: KeptMessage, is_pardon: bool)
         return order(message.when, moment(max(begun)) + length) if length and begun else "before"
     if (count := situation.loaded.last_count) is None:
         return "before"
-    if last := next((post for post in count.day.posts if post.number == _last_post_of_the_vote(count)), None):
+    if last := next((post for post in count.day.posts if post.number == last_post_of_the_vote(count)), None):
         return order(message.when, last.when)
     return order(message.when, count.day.deadline) if count.day.deadline else "before"
 
@@ -129,18 +125,6 @@ def _before_the_deadline(situation: Situation, count: Count, place: int) -> int:
         return place
     in_time = [post.number for post in count.day.posts if post.time and order(post.when, deadline) != "after"]
     return min(place, max(in_time, default=place))
-
-
-def _last_post_of_the_vote(count: Count) -> int | None:
-    """None unless a post ended it."""
-    outcome = count.outcome
-    return outcome.post if outcome and (outcome.by == "hammer" or outcome.early) else None
-
-
-def is_after_the_vote(count: Count, post: Post) -> bool:
-    if last := _last_post_of_the_vote(count):
-        return post.number > last
-    return bool(post.time and count.day.deadline and order(When.at(post.time), count.day.deadline) == "after")
 
 
 def made_in_the_thread(situation: Situation, before: int | None = None) -> Iterator[HostMove]:
@@ -177,16 +161,6 @@ def _refusals_today(situation: Situation, seat: Seat) -> int:
     since = situation.begun.timestamp() if situation.begun else 0
     theirs = [one for one in situation.receipts if one.recipient == seat.name and one.made >= since]
     return sum(one.kind is Kind.ANSWER_TO_A_POST for one in theirs)
-
-
-def bold_command(post: Post) -> re.Match[str] | None:
-    if not re.search(r"(?i)\b(?:attack|ita|shoot|kill|challenge)\b", post.html):
-        return None
-    for line in styled_lines(post.html):
-        is_bold = all(run.style.bold and run.style.spoken for run in line.runs if run.text.strip())
-        if is_bold and (found := _IN_THE_OPEN.fullmatch(line.text.strip())):
-            return found
-    return None
 
 
 def resolved(situation: Situation, seat: Seat, words: str, post: int | None) -> HostMove:

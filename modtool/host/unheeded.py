@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from textwrap import shorten
 
+from modtool.app.open_actions import commands_of, may_act_in_the_open, posts_of_the_vote, unused_today
 from modtool.app.record_votes import second_vote
 from modtool.day.count import Count
 from modtool.day.privileges import has_secret_vote
 from modtool.errors import ModtoolError
 from modtool.game.events.votes import SecondVote
 from modtool.game.state import NO_LYNCH, Seat
-from modtool.host.day_actions import against_the_end, bold_command, is_after_the_vote, place_in_the_vote, resolved
+from modtool.host.day_actions import against_the_end, place_in_the_vote, resolved
 from modtool.host.situation import HostMove, Option, Question, Situation
-from modtool.night.by_day import actions_on, read_day_action
-from modtool.night.history import uses_left
+from modtool.night.by_day import read_day_action
 from modtool.order import order
-from modtool.roles.catalogue import Ability, day_abilities
-from modtool.votes.holders import seat_of_author
+from modtool.roles.catalogue import Ability
 
 MAX_QUOTED = 300  # characters of one PM or post
 MAX_SHOWN = 5  # of one player's
@@ -35,9 +34,9 @@ def unheeded_power(situation: Situation, count: Count) -> Question | None:
     """Only what may have come in time is asked about, so a player cannot hold the day by writing again."""
     game = situation.game
     for seat in game.state.living if game.state.has_roles and not game.rules.live else ():
-        abilities = _unused_today(situation, seat)
+        abilities = unused_today(game, seat)
         votes_twice = game.rules.voting == "thread" and has_secret_vote(game, seat)
-        posts = _in_the_thread(situation, seat, count) if any("pardon" not in one.does for one in abilities) else ()
+        posts = _in_the_thread(situation, seat, count) if may_act_in_the_open(game, seat) else ()
         words = [*posts, *_by_pm(situation, seat, abilities)] if abilities or votes_twice else []
         about = f"{situation.period}/unheeded/{seat.key}/{sorted({one.id for one in words})}"
         if words and not situation.times_answered(about):
@@ -57,18 +56,10 @@ def _question(situation: Situation, seat: Seat, about: str, words: list[_Words],
     return Question(about, summary, lambda: text, (going_on, *uses), is_hold=False, fallback=going_on)
 
 
-def _unused_today(situation: Situation, seat: Seat) -> list[Ability]:
-    game = situation.game
-    used = {event.ability for event, player, _ in actions_on(game, game.state.number) if player == seat.key}
-    abilities = [one for one in day_abilities(game, seat) if one.has("day") and one.name not in used]
-    return [one for one in abilities if uses_left(game, seat).get(one.name, 1)]
-
-
 def _in_the_thread(situation: Situation, seat: Seat, count: Count) -> Iterator[_Words]:
-    for post in count.day.posts:
-        is_open = not is_after_the_vote(count, post) and f"answer/post/{post.id}" not in situation.made
-        if is_open and seat_of_author(post.author, situation.game.state) == seat and (found := bold_command(post)):
-            yield _Words(f"post {post.id}", found[0], post.number)
+    for post, words in commands_of(situation.game, seat, posts_of_the_vote(situation.opened, count)):
+        if f"answer/post/{post.id}" not in situation.made:
+            yield _Words(f"post {post.id}", words, post.number)
 
 
 def _by_pm(situation: Situation, seat: Seat, abilities: list[Ability]) -> Iterator[_Words]:

@@ -1,5 +1,7 @@
 """A step that looks like a slip is asked about before it is recorded or sent."""
 
+import re
+
 import pytest
 
 from tests.helpers import DAY_ONE
@@ -104,3 +106,30 @@ def test_the_audit_is_the_same_with_a_hidden_double_vote(modtool):
         modtool.game([{"name": "Ann", "vote_weight": weight}, *CAST[1:]], rules={"shown_weights": "none"})
         audits.append(modtool("audit").stdout)
     assert audits[0] == audits[1] and "1 with differences" in audits[0]
+
+
+@pytest.mark.parametrize("voting", ["thread", "private"])
+def test_a_day_does_not_end_unasked_over_a_shot_that_is_not_recorded(game, terminal, voting):
+    game.file([{"name": "Ann", "role": "vigilante", "modifiers": ["day"]}, *CAST[1:]], "day", {"voting": voting})
+    game.say("Ann", "[b]Shoot: Eve[/b]"), game.say("Bob", "[b]Shoot: Ann[/b]")
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    game.modtool.write("ballots.txt", "Ann: vote Cat\nBob: vote Cat\nDan: vote Cat\n")
+    ending = ["end-day", *["ballots.txt", "--now"] * (voting == "private")]
+    asked = game(*ending, "--commit", input="n\n", status=1).stderr
+    assert 'Ann wrote "Shoot: Eve"' in asked and "Bob wrote" not in asked and game.state["Cat"].alive
+    post = re.search(r"in post (\d+)", asked)[1]
+    game("record", "action", "Ann", "Shoot: Eve", "--post", post, input="y\n")
+    assert "Ann wrote" not in game(*ending).stderr and not game.state["Eve"].alive
+
+
+@pytest.mark.parametrize("lines", ["Dan: kill Cat\nAnn: investigate Eve\n", "Dan: kill Cat\nAnn: investigate Cat\n"])
+def test_last_nights_file_is_not_committed_again(modtool, lines):
+    modtool.game(CAST, [NIGHT])
+    modtool.write("actions.txt", lines)
+    modtool("night", "actions.txt", "--commit")
+    modtool("record", "day"), modtool("record", "night")
+    before = modtool.read("game.toml")
+    refused = modtool("night", "actions.txt", "--commit", status=1)
+    assert "last night's actions" in refused.stderr + refused.stdout and modtool.read("game.toml") == before
+    modtool.write("actions.txt", f"Night 2\n{lines}")
+    assert "Recorded: night 2" in modtool("night", "actions.txt", "--commit").stderr

@@ -125,3 +125,16 @@ def test_a_deleted_vote_that_decides_the_deadline_is_asked_about(game, choice, d
     assert game.state.phase == "day" and "deleted" in game.received("Boss")[-1]
     choose(game, choice, "--auto")
     assert (game.state.phase, dead(game)) == ("night", died)
+
+
+def test_with_private_votes_a_shot_in_the_thread_is_asked_about(game):
+    start(game, players=cast_with(role="vigilante", modifiers=["day"]), voting="private", at_deadline="plurality")
+    game.clock.advance(minutes=5)
+    game.say("Ann", "[b]Shoot: Eve[/b]")
+    game.write_to_mod("Bob", "vote Cat")
+    game.clock.advance(hours=25)
+    auto(game)
+    assert dead(game) == [] and "Shoot: Eve" in game.received("Boss")[-1]
+    choose(game, "It means: \\w+ Eve", "--auto")
+    auto(game)
+    assert dead(game) == ["Cat", "Eve"]
