@@ -157,11 +157,11 @@ def _check_if_last_nights(actions: list[Action], tonight: OpenNight) -> None:
     game, number = tonight.game, tonight.game.state.number
     undated = [one for one in tonight.verdicts.submissions if not (one.names_phase or (one.is_message and one.time))]
     senders = {one.seat.name for one in undated if one.seat}
-    last = {(deed.player, deed.targets) for dawn in game.events_of(Dawn)[-1:] for deed in dawn.actions}
-    sent = {(a.actor.name, tuple(t.name for t in a.targets)) for a in actions if a.source == "sent"}
+    last = {(deed.player, deed.verb, deed.targets) for dawn in game.events_of(Dawn)[-1:] for deed in dawn.actions}
+    sent = {(a.actor.name, a.ability.verb, tuple(t.name for t in a.targets)) for a in actions if a.source == "sent"}
     repeated = {action for action in sent if action[0] in senders}
     refused = {verdict.id for verdict in tonight.verdicts.in_order() if verdict.status == "refused"}
-    is_spent = {player for player, _ in last} == senders and all(one.id in refused for one in undated)
+    is_spent = {player for player, *_ in last} == senders and all(one.id in refused for one in undated)
     if len(undated) < 2 or not (repeated <= last if repeated else is_spent):
         return
     if all(one.is_message for one in undated):  # a heading says nothing of a message

@@ -54,10 +54,11 @@ def test_a_player_who_was_replaced_no_longer_acts(night):
 
 
 def test_last_nights_file_is_pointed_out(night, modtool):
-    assert not any("last night" in note for note in night("Ann: kill Cat\nBob: protect Cat")["notes"])
+    assert not any("last night" in one for one in night("Ann: kill Cat\nBob: protect Cat")["questions"])
     modtool("night", "actions.txt", "--commit")
     modtool("record", "night")
-    assert any("last night" in note for note in modtool.json("night", "actions.txt")["notes"])
+    ran = modtool("night", "actions.txt", "--commit", status=1)
+    assert "last night" in ran.stdout + ran.stderr
 
 
 def pm(sender, text, minute=30):
