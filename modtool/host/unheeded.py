@@ -24,7 +24,7 @@ MAX_SHOWN = 5  # of one player's
 
 
 @dataclass(frozen=True)
-class _Words:
+class _Written:
     id: str
     text: str
     post: int | None  # where they would take effect
@@ -48,7 +48,7 @@ def unheeded_power(situation: Situation, count: Count) -> Question | None:
     return None
 
 
-def _question(situation: Situation, seat: Seat, about: str, words: list[_Words], uses: list[Option]) -> Question:
+def _question(situation: Situation, seat: Seat, about: str, words: list[_Written], uses: list[Option]) -> Question:
     quoted = "\n".join(f"> {shorten(one.text, MAX_QUOTED)}" for one in words[-MAX_SHOWN:])
     text = f"The vote is over. {seat.name} has a power by day, and nothing has been done about this:\n{quoted}"
     going_on = Option("That uses no power: go on", partial(situation.sending, "I go on"))
@@ -56,13 +56,13 @@ def _question(situation: Situation, seat: Seat, about: str, words: list[_Words],
     return Question(about, summary, lambda: text, (going_on, *uses), is_hold=False, fallback=going_on)
 
 
-def _in_the_thread(situation: Situation, seat: Seat, count: Count) -> Iterator[_Words]:
+def _in_the_thread(situation: Situation, seat: Seat, count: Count) -> Iterator[_Written]:
     for post, words in commands_of(situation.game, seat, posts_of_the_vote(situation.opened, count)):
         if f"answer/post/{post.id}" not in situation.made:
-            yield _Words(f"post {post.id}", words, post.number)
+            yield _Written(f"post {post.id}", words, post.number)
 
 
-def _by_pm(situation: Situation, seat: Seat, abilities: list[Ability]) -> Iterator[_Words]:
+def _by_pm(situation: Situation, seat: Seat, abilities: list[Ability]) -> Iterator[_Written]:
     """The PMs that were passed on, since the seat's second vote was last recorded."""
     state, may_pardon = situation.game.state, any("pardon" in one.does for one in abilities)
     recorded = [
@@ -77,7 +77,7 @@ def _by_pm(situation: Situation, seat: Seat, abilities: list[Ability]) -> Iterat
             text = " / ".join([message.subject, *message.own_lines])
             # A twilight of no set length lasts until the answer, so there all of a player's PMs are one matter.
             is_bounded = situation.game.rules.pardon_time or against_the_end(situation, message, False) != "after"
-            yield _Words(message.id if is_bounded else "twilight", text, place_in_the_vote(situation, message))
+            yield _Written(message.id if is_bounded else "twilight", text, place_in_the_vote(situation, message))
 
 
 def _actions(

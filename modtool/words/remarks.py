@@ -73,9 +73,11 @@ def is_remark(words: str, is_apart: bool) -> bool:
     first, unknown = set(rest.split()[:1]), said - known
     is_opinion, has_topic = bool(first & PLAYERS), bool(said & (subjects | NEWS))
     spare = 2 if is_apart and (is_opinion or has_topic) else int(is_opinion and has_topic)
-    if first & unknown or _POINTER.search(rest) or HEDGE.search(rest) or DENIAL.search(" ".join(unknown)):
+    verbs = first | set(re.findall(r"(\w+) (?:him|her|them)\b", "" if is_apart else rest))  # as in "spare him"
+    if verbs & unknown or _POINTER.search(rest) or HEDGE.search(rest) or DENIAL.search(" ".join(unknown)):
         spare = 0
-    return not _DEPENDENT.match(rest) and (is_news(statement) or (bool(has_subject) and len(unknown) <= spare))
+    is_whole = not (_DEPENDENT.match(rest) or rest.endswith((" to", " like")))
+    return is_whole and (is_news(statement) or (bool(has_subject) and len(unknown) <= spare))
 
 
 def is_misgiving(words: str) -> bool:

@@ -52,7 +52,9 @@ READS = _words(
     "bother bug worry ping annoy help solve hunt flail contradict behave hop vanish disappear echo parrot distract "
     "discredit shade overreact backtrack stall provoke manipulate",
 )
-SHADES = _words("off probably likely maybe might may must bad awful terrible worst worse strong strongest nobody least")
+SHADES = _words(
+    "almost off probably likely maybe might may must bad awful terrible worst worse strong strongest nobody least"
+)
 
 # These say nothing by themselves.
 PLAIN = _words(
@@ -76,10 +78,10 @@ POINTING = _words(
     "difficult tricky close fast slow wild interesting surprising unexpected mess disaster chaos shame pity start "
     "felt made makes making came went gone did done doing saw seen knew gave gives giving took found thought getting "
     "having head heading role team partner red green dead death s yes yeah yep man guy stuff thing things page pages "
-    "minute minutes moment info information evidence reason sense case side pm message reply bet chance near another "
-    "notification email scene plot twist drama round phase year month worth full ready such almost nearly somehow "
-    "everywhere across toward towards onto id heard brought caught spent fell ran won broke",
-    inflected="think feel look seem sound hope guess reckon believe figure know see keep come go jump fly play need "
-    "lose win die survive happen notice find learn catch finish talk surprise expect decide turn like love hate visit "
-    "escalate remember realise realize understand agree run struggle manage",
+    "minute minutes moment info information evidence reason sense case side pm message reply bet chance near "
+    "notification email scene plot twist drama round phase year month worth full ready such somehow everywhere across "
+    "toward towards onto id heard brought caught spent fell ran won broke",
+    inflected="feel look seem sound hope guess reckon believe figure know see keep come go jump fly play need lose "
+    "win die survive happen notice find learn catch finish talk surprise expect turn like love hate visit escalate "
+    "remember realise realize understand agree run struggle manage",
 )
