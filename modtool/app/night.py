@@ -8,9 +8,11 @@ from modtool.app.checks import require_playable, require_sound_roles
 from modtool.app.flow import forecast, what_follows
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import pm, post, receipts
+from modtool.app.places import placement
 from modtool.app.plans import Plan, recording, sending
 from modtool.app.record_phases import day_after
 from modtool.app.submissions import pms_left_out, submissions_in
+from modtool.day.announced_deadlines import announced_for_the_night
 from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
 from modtool.game.events.phases import Day
@@ -81,11 +83,18 @@ def end_night(
         events=(*events, *morning),
         outgoing=texts.outgoing,
         folder=texts.folder,
-        notes=tuple(notes),
+        notes=(*notes, *([objection(said.text, *said.fixes)] if (said := announced_tonight(opened)) else [])),
         if_previewed=(*forecast(after), *_one_post_hint(after)),
         once_committed=(info(f"Recorded: {what}{and_day}."), *_if_too_soon(opened, report), *what_follows(after)),
         about=f"Night {report.night}",
     )
+
+
+def announced_tonight(opened: OpenGame) -> Note | None:
+    """Another deadline for the night, which a moderator has posted and the game file lacks."""
+    if opened.game.state.deadline is None or opened.game.rules.live:
+        return None
+    return announced_for_the_night(opened.game, placement(opened, None).posts)
 
 
 def night_again(opened: OpenGame, format: str | None = None, *, story: str | None = None) -> Plan:

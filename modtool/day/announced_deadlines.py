@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import pairwise
 
 from modtool.day.announcements import Announcement, unanswered
 from modtool.day.said_deadlines import SaidDeadline, said_deadlines
 from modtool.game.events.phases import Deadline, Phase
+from modtool.game.model import Game
 from modtool.game.timeline import Timeline
-from modtool.notes import Blank, fix, warning
+from modtool.notes import Blank, Note, fix, warning
 from modtool.order import order
+from modtool.posts import Post
 from modtool.times import show_time
 
 _AS_SHOWN = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d")  # by `show_time`
@@ -19,44 +22,74 @@ _TIME_TO_TELL = timedelta(hours=1)
 
 
 def announced_deadline(day: Timeline) -> Announcement | None:
-    """The latest word on it counts, unless the game file has spoken since. `day` has the players' extensions in."""
-    recorded = [event for step in day.steps for event in step.events if isinstance(event, Deadline)]
+    """`day` has the players' extensions in its deadline."""
+    said = _unrecorded(day.game, "day", unanswered(day, Deadline), day.deadline, day.closing.deadline)
+    if said is None:
+        return None
+    ends = [moment for when in said.times for moment in (when.earliest, when.latest)]
+    readings: Sequence[datetime | None] = ends or _named(said, day.deadline) or [None]
+    return Announcement(_note(day.game, said, day.deadline), tuple(replace(day, deadline=due) for due in readings))
+
+
+def announced_for_the_night(game: Game, posts: Sequence[Post]) -> Note | None:
+    """Any such post may change the night, since nobody knows what would have been sent in time."""
+    last = next((event for event in reversed(game.events) if isinstance(event, Phase | Deadline)), None)
+    if last is None or game.state.phase != "night" or (last.post is None and last.time is None):
+        return None
+    if last.post is None and last.time:
+        since = [post for post in posts if order(post.when, last.time) == "after"]
+    else:
+        since = [post for post in posts if post.number >= (last.post or 0) + (last.after_id is None)]
+    said = _unrecorded(game, "night", since, game.state.deadline, game.state.deadline)
+    return _note(game, said, game.state.deadline) if said else None
+
+
+def _unrecorded(
+    game: Game, phase: str, posts: Sequence[Post], deadline: datetime | None, recorded: datetime | None
+) -> SaidDeadline | None:
+    """The latest word on it, unless the game file agrees. The `deadline` is later than that `recorded` after a vote."""
+    known = [event.deadline for event in game.events if isinstance(event, Phase | Deadline)]
+    moved_by = [
+        after - before for before, after in pairwise([*known, deadline]) if before and after and after != before
+    ]
+
+    def is_known(said: SaidDeadline) -> bool:
+        if said.times:
+            return any(due and one.earliest <= due <= one.latest for one in said.times for due in (deadline, *known))
+        has_just_moved = said.moves_by in moved_by[-1:] and _is_just_recorded(game, said.post)
+        return deadline is None or deadline != recorded or has_just_moved
+
     has_agreed = False
-    for said in said_deadlines(day, unanswered(day, Deadline)):
+    for said in said_deadlines(game, phase, posts):
         # A count repeats what the file has, and so is no answer to what a moderator wrote before it.
         is_from_the_file = bool(_AS_SHOWN.search(said.post.html))
-        if not (is_from_the_file and has_agreed) and not _is_known(said, day, recorded):
-            return _announcement(day, said)
+        if not (is_from_the_file and has_agreed) and not is_known(said):
+            return said
         if not is_from_the_file:
             return None
         has_agreed = True
     return None
 
 
-def _is_known(said: SaidDeadline, day: Timeline, recorded: Sequence[Deadline]) -> bool:
-    """A time is, if the game file has it. That the deadline moves is, if it has just been moved."""
-    if said.times:
-        known = {day.deadline, *(event.deadline for event in day.game.events if isinstance(event, Phase | Deadline))}
-        return any(due and when.earliest <= due <= when.latest for when in said.times for due in known)
-    is_by_vote = day.deadline != day.closing.deadline
-    lately = (order(said.post.when, event.time + _TIME_TO_TELL) != "after" for event in recorded if event.time)
-    return day.deadline is None or is_by_vote or any(lately)
+def _is_just_recorded(game: Game, post: Post) -> bool:
+    times = (event.time for event in game.events_of(Deadline) if event.time)
+    return any(order(post.when, time + _TIME_TO_TELL) != "after" for time in times)
 
 
-def _announcement(day: Timeline, said: SaidDeadline) -> Announcement:
-    held, shown = day.deadline, partial(show_time, zone=day.game.rules.zone)
-    named = said.named or ((held + said.moves_by,) if held and said.moves_by else ())
-    ends = [moment for when in said.times for moment in (when.earliest, when.latest)]
-    readings: Sequence[datetime | None] = ends or named or [None]
-    take = [fix(f"The deadline is {shown(due)}", "record deadline", when=_typed(due)) for due in named]
+def _named(said: SaidDeadline, held: datetime | None) -> tuple[datetime, ...]:
+    return said.named or ((held + said.moves_by,) if held and said.moves_by else ())
+
+
+def _note(game: Game, said: SaidDeadline, held: datetime | None) -> Note:
+    shown = partial(show_time, zone=game.rules.zone)
+    take = [fix(f"The deadline is {shown(due)}", "record deadline", when=_typed(due)) for due in _named(said, held)]
     keep = f"It stays {shown(held)}" if held else "There is no deadline"
-    note = warning(
-        f"Post {said.post.number} {'gives a' if ends else 'moves the'} deadline, "
+    return warning(
+        f"Post {said.post.number} {'gives a' if said.times else 'moves the'} deadline, "
         f"but the game file has {shown(held) if held else 'none'}.",
         *(take or [fix("Give the deadline", "record deadline", when=Blank("WHEN"))]),
         fix(keep, "record deadline", when=_typed(held) if held else "none"),
     )
-    return Announcement(note, tuple(replace(day, deadline=due) for due in readings))
 
 
 def _typed(moment: datetime) -> str:

@@ -30,11 +30,11 @@ _UNLOCKS = re.compile(
 _NOT_NOW = re.compile(
     r"(?i)\b(?:if|unless|hammer\w*|majority|threshold|deadline|twilight|night|tomorrow|thread|topic|count|ends?"
     r"|(?:in|at|during|until) (?:[lm][yie]?lo|elo))\b"
-    r"|\bn(?:ot|['’]t) (?:have|need)"
+    r"|\bn(?:ot|['’]t) (?:have|need)|\?"
 )
 _A_CHANGE = re.compile(r"(?i)\W*(?:(?:on|from) day (?P<day>\d{1,3})|with (?P<alive>\d{1,3}) or fewer alive)\b")
 _ABOUT_TOMORROW = re.compile(r"(?i)\b(?:tomorrow|from now on|rest of the game)\b")
-_SENTENCE = re.compile(r"[^.!?\n]+")
+_SENTENCE = re.compile(r"[^.!?\n]+\??")
 
 
 def announced_lock(day: Timeline) -> Announcement | None:
@@ -42,7 +42,7 @@ def announced_lock(day: Timeline) -> Announcement | None:
     recorded = [event for step in day.steps for event in step.events if isinstance(event, Lock)]
     before = () if recorded or is_over(day) else reversed(day.earlier)
     last_night = list(takewhile(lambda post: day.game.is_moderator(post.author), before))[::-1]
-    for post in moderators_posts(day, [*last_night, *unanswered(day, Lock)], _MAY_SPEAK_OF_IT):
+    for post in moderators_posts(day.game, [*last_night, *unanswered(day, Lock)], _MAY_SPEAK_OF_IT):
         if (locks := _says_locked(post, day, is_earlier=post in last_night)) is not None:
             is_locked = not recorded[-1].off if recorded else day.game.rules_at(day.closing).locked_votes
             return None if locks == is_locked else _announcement(day, post, locks)

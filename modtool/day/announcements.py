@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from modtool.day.clock import DayClock
 from modtool.day.doubts import result_of
 from modtool.game.events import Event
+from modtool.game.model import Game
 from modtool.game.timeline import Timeline, is_over
 from modtool.markup import styled_lines
 from modtool.notes import Note
@@ -43,9 +44,9 @@ def unanswered(day: Timeline, kind: type[Event]) -> list[Post]:
     return [] if is_over(day) else [post for post in day.posts if post.number >= first]
 
 
-def moderators_posts(day: Timeline, posts: Sequence[Post], word: re.Pattern[str]) -> Iterator[Post]:
+def moderators_posts(game: Game, posts: Sequence[Post], word: re.Pattern[str]) -> Iterator[Post]:
     """The latest first, and only those whose HTML has that word, which spares the others the parsing."""
-    moderators = set(filter(day.game.is_moderator, {post.author for post in posts}))
+    moderators = set(filter(game.is_moderator, {post.author for post in posts}))
     return (post for post in reversed(posts) if post.author in moderators and word.search(post.html))
 
 

@@ -76,11 +76,11 @@ def _unsettled(situation: Situation, loaded: Loaded) -> Question:
     asked = [note for note in notes if note.level == "question"][-1:] or [
         one for one in notes if one.level == "warning"
     ]
+    if any(fix.job == "record deadline" for note in asked for fix in note.fixes):
+        return ways_on.of_deadline(situation, asked[-1])
     text = "\n".join(note.text for note in asked)
     options = [option for note in asked for fix in note.fixes for option in ways_on.of_fix(situation, fix)]
     ignore = None
-    if any(fix.blanks == ["when"] for note in asked for fix in note.fixes):
-        text += '\nOr reply with the deadline, such as "deadline Friday 20:00".'
     if situation.game.rules.voting == "private":
         latest = [ballot for ballot in loaded.count.doubts if ballot.voter == loaded.count.doubts[-1].voter]
         unclear = [one for one in situation.messages if any(is_ballot_of(ballot, one) for ballot in latest)]

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 
 from modtool.app.kept import KeptMessage
-from modtool.app.night import end_night, night_report
+from modtool.app.night import announced_tonight, end_night, night_report
 from modtool.app.night_entries import ruling_kinds
 from modtool.app.open_game import OpenGame
 from modtool.app.plans import Plan
@@ -48,6 +48,8 @@ def turning(situation: Situation) -> Turning:
         if state.deadline is None:
             return Waiting("Taking night actions until you close the night.")
         return Waiting(f"Taking night actions until {show_time(state.deadline, game.rules.zone)}.", state.deadline)
+    if not state.all_done and (said := announced_tonight(situation.opened)):
+        return ways_on.of_deadline(situation, said)
     if not situation.game.state.has_roles:
         text = "The night is over, but the game file has no roles. Resolve it yourself, and record any deaths."
         day = Option("Start the day", partial(next_phase_begun, situation))

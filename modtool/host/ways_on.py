@@ -18,7 +18,7 @@ from modtool.game.events.seats import Death
 from modtool.host import clock
 from modtool.host.day_threads import in_next_days_thread
 from modtool.host.situation import HostMove, Option, Question, Situation
-from modtool.notes import Fix
+from modtool.notes import Fix, Note
 from modtool.roles.wins import shots_owed
 from modtool.submissions.time_questions import TimeQuestion
 from modtool.variants import mechanics_of
@@ -116,6 +116,13 @@ def of_fix(situation: Situation, fix: Fix) -> Iterator[Option]:
         named = replace(fix, arguments={**fix.arguments, blanks[0]: seat.name})
         words, someone, _ = label.capitalize().partition(" someone")
         yield option(f"{words} {seat.name}" if someone else f"{words}: {seat.name}", named)
+
+
+def of_deadline(situation: Situation, said: Note) -> Question:
+    """About a deadline that a moderator has posted, and the game file lacks."""
+    options = tuple(option for fix in said.fixes for option in of_fix(situation, fix))
+    text = f'{said.text}\nYou can also reply with the deadline, such as "deadline Friday 20:00".'
+    return Question(f"{situation.period}/{said.text}", "the thread has another deadline.", lambda: text, options)
 
 
 def by_hand(situation: Situation) -> list[Option]:

@@ -135,7 +135,7 @@ def _past_the_deadline(count: Count) -> Iterator[str]:
     """A deadline is never applied, as its zone or an extension could be misread. It is a reason to look."""
     vote = count.votes[-1].post if count.votes else -1
     cast = next((post.time for post in count.day.posts if post.number == vote), None)
-    said = next(said_deadlines(count.day, [post for post in count.day.posts if post.number < vote]), None)
+    said = next(said_deadlines(count.day.game, "day", [post for post in count.day.posts if post.number < vote]), None)
     if said and said.named and cast and cast > said.named[0]:
         yield (
             f"The vote in post {vote} seems to come after the deadline in post {said.post.number}. "

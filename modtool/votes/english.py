@@ -31,6 +31,10 @@ HEDGES = _words(
 TOPICS = _words("count counts counter tally history analysis record records pattern patterns tag tags")
 # In a phrase that the reader refuses, these make it talk to other players.
 TALK = HEDGES - {"no", "not", "please"} | TOPICS | _words("we us lets me")
+# Just before the keyword, these turn it on other players: "Can someone unvote", "Why did you vote Bob".
+PLEAS = _words("you please someone somebody anyone everyone everybody people guys dare")
+# After a vote, these put it off, or make it less than a vote.
+OTHER_TIMES = _words("tomorrow tonight morning later eventually spirit")
 # These start a remark after a name: "Vote: Bob because ...", "Unvote for now".
 LINKS = _words(
     "for because cause cuz since as while until till so and but again now then though anyway obviously too btw "
@@ -58,7 +62,7 @@ COMMAND_WORDS = NOTHING | _words(
     "unlock stop hold wait random yes no lynch hammer"
 )
 # Beside a vote, these make it one in another poll: "Vig vote: Bob", "Vote: Bob for mayor".
-POLLS = _words("poll vig dayvig vigilante shot shoot kill nk mayor king leader captain sheriff president mvp")
+POLLS = _words("poll vig dayvig vigilante shot shoot kill nk mayor king leader captain sheriff president mvp best")
 # Before a name, these make a suspicion, a read, a day action or a word to the moderator, and no vote.
 OTHER_BUSINESS = _words(
     "fos hos mfos unfos igmeoy finger suspect suspects suspicion sus read reads lean leaning scummy townie wolf "

@@ -2,7 +2,7 @@
 
 import re
 
-from modtool.votes.english import COMMON, FILLERS, HEDGES, MOVES, POLLS, WITHDRAWALS
+from modtool.votes.english import COMMON, FILLERS, HEDGES, LINKS, MOVES, OTHER_TIMES, PLEAS, POLLS, WITHDRAWALS
 from modtool.votes.spelling import words_of
 from modtool.votes.vote_command import VoteCommand
 
@@ -36,6 +36,8 @@ _NOT_NOW = re.compile(
     r"(?i)(?:\b(?:(?<!why )not|never|would|could|might|I['’]d|intent|intend|tempted|about|ready|willing)|n['’]t)"
     r"(?: going| want)?(?: to)? $"
 )
+_A_NEW_CLAUSE = re.compile(r"(?i)\b(?:but|so|and|then|I)\b")
+_REST_OF_SENTENCE = re.compile(r"[^.!?]*\??")
 
 
 def is_example(command: VoteCommand) -> bool:
@@ -54,7 +56,10 @@ def is_in_another_poll(command: VoteCommand) -> bool:
     """As "Vig vote: Bob" and "Vote: Bob for mayor" are."""
     label = words_of(_said_before(command))
     purpose = _PURPOSE.search(f"{command.typed}{command.rest[:30]}") if command.kind == "vote" else None
-    return not POLLS.isdisjoint([*(label if len(label) <= 3 else ()), *words_of(purpose[1] if purpose else "")])
+    is_a_poll = "poll" in words_of(command.before or command.above)
+    return is_a_poll or not POLLS.isdisjoint(
+        [*(label if len(label) <= 3 else ()), *words_of(purpose[1] if purpose else "")]
+    )
 
 
 def is_labelled(command: VoteCommand) -> bool:
@@ -78,8 +83,19 @@ def is_one_of_two(command: VoteCommand) -> bool:
     return words_of(command.above)[-1:] == ["or"]
 
 
-def is_only_considered(command: VoteCommand) -> bool:
-    return bool(_NOT_NOW.search(command.before))
+def is_part_of_a_sentence(command: VoteCommand) -> bool:
+    """Whether words outside its mark may make it a plea, a question, a plan or a memory. Reasons leave it a vote."""
+    said = _EARLIER_SENTENCES.sub("", command.before)
+    has_ended = command.rest_is_below or command.typed.endswith((".", "!")) or command.rest.lstrip()[:1].isupper()
+    rest = "" if has_ended else _REST_OF_SENTENCE.findall(command.rest)[0]
+    after = words_of(rest)
+    if _NOT_NOW.search(said) or words_of(said)[:1] == ["yesterday"] or after[:2] in (["with", "me"], ["with", "us"]):
+        return True
+    if not (LINKS.issuperset(after[:1]) or OTHER_TIMES.isdisjoint(after[:8])):
+        return True
+    if command.lead or command.separator.startswith(":"):  # nobody writes a plea as "Vote: Bob"
+        return False
+    return rest.endswith("?") or not PLEAS.isdisjoint(words_of(_A_NEW_CLAUSE.split(said)[-1])[-4:])
 
 
 def _said_before(command: VoteCommand) -> str:

@@ -25,7 +25,7 @@ from modtool.votes.surroundings import (
     is_in_another_poll,
     is_labelled,
     is_one_of_two,
-    is_only_considered,
+    is_part_of_a_sentence,
     is_taken_back,
 )
 from modtool.votes.vote_command import VoteCommand
@@ -215,8 +215,8 @@ def _afterthought(command: VoteCommand, rules: Rules) -> Wording | None:
         return Wording("counted", "it comes with a condition", doubt=True)
     if is_one_of_two(command):
         return Wording("counted", "it is offered as one of two", doubt=True)
-    if is_only_considered(command):
-        return Wording("counted", "the words before it may make it mere talk of a vote", doubt=True)
+    if is_part_of_a_sentence(command):
+        return Wording("counted", "the words around it may make it mere talk of a vote", doubt=True)
     return None
 
 

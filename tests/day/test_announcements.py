@@ -34,7 +34,13 @@ def test_a_lock_unsettles_a_day_that_it_would_end(words):
     "words",
     [
         *("Votes are not locked.", "Votes are locked in LYLO.", "Once a majority is reached, votes are final."),
-        *("Final vote count", "You do not have to unvote.", "If I say so, votes are locked.", "The thread is locked."),
+        *(
+            "Should I lock votes? Tell me.",
+            "Final vote count",
+            "You do not have to unvote.",
+            "If I say so, votes are locked.",
+            "The thread is locked.",
+        ),
         "Votes are locked.<br>Sorry, my mistake: votes are unlocked.",
         "<blockquote>Ann wrote:<br>Votes are locked</blockquote>No.",
     ],
@@ -80,12 +86,28 @@ def test_a_deadline_unsettles_a_hammer_that_may_be_late(words):
 
 @pytest.mark.parametrize(
     "words",
-    ["The deadline is extended by 24 hours.", "Deadline moved to Friday 20:00 UTC", "The deadline is suspended."],
+    [
+        "The deadline is extended by 24 hours.",
+        "Deadline moved to Friday 20:00 UTC",
+        "The deadline is suspended.",
+        "You lot get an extra day because of the outage.",
+        "Take another 12 hours, everyone.",
+        "+24h, enjoy",
+        "I'm giving you until Monday.",
+        "Clock's paused until I find a sub.",
+        "Ignore the deadline, I'll close the day when I wake up",
+        "Extension granted!",
+    ],
 )
 def test_a_moved_deadline_unsettles_a_day_that_ran_out(words):
     day = [DAY_ONE | {"deadline": START + timedelta(hours=4, minutes=30)}]
     assert count(*HAMMER[:2], events=day).settled
     assert not count(f"Mod: {words}", *HAMMER[:2], events=day).settled
+    set_by_hand = [
+        DAY_ONE,
+        {"type": "deadline", "post": 1, "time": START + timedelta(hours=1, minutes=50), "deadline": day[0]["deadline"]},
+    ]
+    assert not count(f"Mod: {words}", *HAMMER[:2], events=set_by_hand).settled
     assert not count(f"Mod: {words}", "Mod: Deadline: Thu 1 Jan 2026, 16:30 UTC", *HAMMER[:2], events=day).settled
 
 
@@ -94,6 +116,9 @@ def test_a_moved_deadline_unsettles_a_day_that_ran_out(words):
     [
         *("Deadline: Jan 1, 11:30am EST", "The day ends in about 2 hours", "Deadline is Thursday", "Deadline: 8:30 am"),
         *(
+            "No extension, sorry.",
+            "Another day dawns.",
+            "I will not be extending the deadline.",
             "Each day lasts 96 hours.",
             "The deadline may be extended if I must.",
             "Night actions: deadline Friday 20:00",

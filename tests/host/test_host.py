@@ -411,3 +411,19 @@ def test_a_lock_that_was_announced_only_in_the_thread_is_asked_about(game):
     tell(game, "1")
     auto(game), auto(game)
     assert dead(game) == ["Cat"]
+
+
+def test_a_night_that_was_extended_only_in_the_thread_is_asked_about(game):
+    start(game, "night", hours=1)
+    game.write_to_mod("Dan", "kill Eve")
+    game.say("Boss", "Night 1 deadline is extended by 24 hours, since some of you are travelling.")
+    game.clock.advance(hours=2)
+    game.write_to_mod("Bob", "protect Eve")
+    auto(game)
+    assert dead(game) == [] and "moves the deadline" in game.received("Boss")[-1]
+    assert "moves the deadline" in game("night", "--inbox").stderr
+    tell(game, "1")
+    auto(game)
+    game.clock.advance(hours=24)
+    auto(game)
+    assert (game.state.phase, dead(game)) == ("day", [])

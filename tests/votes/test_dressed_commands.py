@@ -159,3 +159,29 @@ def test_a_line_that_a_house_rule_refuses_is_asked_about_only_if_a_result_rests_
 def test_standing_aside_in_a_vote_tag_is_no_lynch_or_an_unvote():
     [doubt] = day("Ann: [vote]nobody[/vote]").doubts
     assert {doubt.target, *doubt.alternatives} == {NO_LYNCH, None}
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        *("Cat, why did you <b>vote Bob</b>? Odd.", "Come on people, <b>vote Bob</b> already"),
+        *("Cat, <b>vote Bob</b> with me", "Yesterday I did <b>Vote: Bob</b> and regret it"),
+        *("I will <b>vote Bob</b> in the morning", "MVP poll! <b>Vote: Bob</b>", "<b>Vote: Bob</b> for best avatar"),
+        *("<b>Vote: Bob</b><br><br>EDIT: I meant Derek", "<b>Vote: Bob</b> (in spirit)"),
+        *("Side poll, who gets the vig shot:<br><b>Vote: Bob</b>", "<b>Vote: Bob</b> &lt;- what I'll do tomorrow"),
+    ],
+)
+def test_a_vote_inside_talk_makes_no_settled_hammer(html):
+    assert not day("Cat", "Bob", f"Ann: {html}").settled
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        *("Cat, please <b>unvote</b>, he's at L-1", "Can someone <b>unvote</b> so he can claim"),
+        *("Don't you dare <b>unvote</b>", "<b>Unvote Bob</b>? Why would I?", "You should all <b>unvote</b>"),
+        "Should I <b>unvote</b>?",
+    ],
+)
+def test_a_plea_or_a_question_takes_no_vote_back_unasked(html):
+    assert not day("Ann", f"Ann: {html}", "Cat", "Bob").settled
