@@ -11,7 +11,7 @@ from modtool.app.open_game import OpenGame
 from modtool.app.outbox import post
 from modtool.app.outgoing import Outgoing
 from modtool.app.places import Place
-from modtool.app.plans import Plan, recording
+from modtool.app.plans import Plan, if_steps_are_gone, recording
 from modtool.day.dusk import closing_events
 from modtool.day.outcome import Outcome
 from modtool.errors import ModtoolError
@@ -54,7 +54,7 @@ def end_day(
     return replace(
         recording(opened, events, summary, *new_role_notes(events), *what_follows(after)),
         outgoing=(_post(loaded, events, after, format, story),),
-        notes=(*count_notes(loaded), *deadline_notes),
+        notes=(*count_notes(loaded), *deadline_notes, *if_steps_are_gone(opened)),
         if_previewed=(*unrecorded, *possible_pardons(game, events), *forecast(after)),
         about=f"The end of day {day}",
     )

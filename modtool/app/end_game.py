@@ -7,7 +7,7 @@ from modtool.app.flow import win_question
 from modtool.app.history import vote_history
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import post
-from modtool.app.plans import Plan, recording, sending
+from modtool.app.plans import Plan, if_steps_are_gone, recording, sending
 from modtool.errors import ModtoolError
 from modtool.game.events.phases import Day, GameOver
 from modtool.game.model import Game
@@ -31,7 +31,7 @@ def end_game(
         return sending(opened, [last_post], notes)
     event = GameOver(teams=win.teams, players=win.players, time=opened.now())
     plan = recording(opened, [event], "the game is over")
-    return replace(plan, outgoing=(last_post,), notes=tuple(notes), about="The end of the game")
+    return replace(plan, outgoing=(last_post,), notes=(*notes, *if_steps_are_gone(opened)), about="The end of the game")
 
 
 def _every_vote(opened: OpenGame, format: str | None) -> tuple[str, list[Note]]:

@@ -9,7 +9,7 @@ from modtool.app.flow import forecast, what_follows
 from modtool.app.open_game import OpenGame
 from modtool.app.outbox import pm, post, receipts
 from modtool.app.places import placement
-from modtool.app.plans import Plan, recording, sending
+from modtool.app.plans import Plan, if_steps_are_gone, recording, sending
 from modtool.app.record_phases import day_after
 from modtool.app.submissions import pms_left_out, submissions_in
 from modtool.day.announced_deadlines import announced_for_the_night
@@ -83,7 +83,11 @@ def end_night(
         events=(*events, *morning),
         outgoing=texts.outgoing,
         folder=texts.folder,
-        notes=(*notes, *([objection(said.text, *said.fixes)] if (said := announced_tonight(opened)) else [])),
+        notes=(
+            *notes,
+            *if_steps_are_gone(opened),
+            *([objection(said.text, *said.fixes)] if (said := announced_tonight(opened)) else []),
+        ),
         if_previewed=(*forecast(after), *_one_post_hint(after)),
         once_committed=(info(f"Recorded: {what}{and_day}."), *_if_too_soon(opened, report), *what_follows(after)),
         about=f"Night {report.night}",

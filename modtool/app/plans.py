@@ -16,7 +16,7 @@ from modtool.game.events.seats import Death
 from modtool.game.journal import add_step
 from modtool.game.ledger import Ledger, new_step
 from modtool.game.model import Game, Player
-from modtool.notes import Note, Objection, info, secret
+from modtool.notes import Note, Objection, info, objection, secret
 from modtool.roles.catalogue import flip_of
 from modtool.schema import as_table
 
@@ -84,6 +84,11 @@ def followed_by(opened: OpenGame, plan: Plan, job: Callable[[OpenGame], Plan]) -
     return replace(plan, events=(*plan.events, *second.events), summary=summary, outgoing=outgoing)
 
 
+def if_steps_are_gone(opened: OpenGame) -> list[Note]:
+    """For a plan that ends a day, a night or the game. Every front has already listed the steps."""
+    return [objection("the result may depend on the steps that are gone.", *lost.fixes) for lost in opened.notes()]
+
+
 def remember_preview(opened: OpenGame, plan: Plan) -> None:
     if plan.about:
         with opened.records.locked():
@@ -105,10 +110,6 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
         if _digest(ledger, plan.decision) != plan.basis:
             raise Stale(f"{opened.path} was changed while this command ran. Nothing was recorded; run it again.")
         _hold_to_preview(opened, plan)
-        if plan.about and (lost := opened.notes()):
-            raise ModtoolError(
-                "The result may depend on the steps that are gone, so nothing was recorded.", *lost[0].fixes
-            )
         follow_ledger_locked(opened)
         for name in plan.voids:
             discard_folder(opened, name)

@@ -234,6 +234,8 @@ def _replaced(situation: Situation, player: str, substitute: str) -> HostMove:
 
 
 def _closed(situation: Situation) -> HostMove:
+    if situation.opened.notes():
+        raise ModtoolError("Steps are gone from the game file. First answer my question about that.")
     if waiting := unannounced(situation.opened):
         raise ModtoolError(f"The players have yet to get this post: {waiting[0].public_title}. Settle that first.")
     phase = situation.game.state.phase

@@ -68,12 +68,13 @@ def test_a_phase_does_not_end_without_the_pms_that_were_read(game, phase, pm, li
 
 
 @pytest.mark.parametrize(("answer", "is_lynched"), [("restore", False), ("forget", True)])
-def test_a_day_does_not_end_while_a_step_is_gone(modtool, answer, is_lynched):
+def test_ending_a_day_is_asked_about_while_a_step_is_gone(modtool, terminal, answer, is_lynched):
     modtool.thread(*HAMMER)
     old = modtool.game(CAST).read_text(encoding="utf-8")
     modtool("record", "ruling", 2, "--ignore")
     modtool.write("game.toml", old)
-    assert f"check --lost {answer}" in modtool("end-day", "--commit", status=1).stderr
+    told = modtool("end-day", "--commit", input="n\n", status=1).stderr
+    assert f"check --lost {answer}" in told and "may depend on the steps that are gone" in told
     assert modtool.read("game.toml") == old
     modtool("check", "--lost", answer)
     modtool("end-day", "--commit", status=None)
