@@ -48,6 +48,7 @@ class SignupRuling:
 class UnclearSignup:
     said: Said
     taken_as: SignupKind | None
+    confirms: bool
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Letter:
 
     said: Said
     only_confirms: bool
+    confirms: bool = False
 
 
 def read_signups(
@@ -136,7 +138,7 @@ class _Lists:
             kind = ruling.kind or kind
             self.taken_off |= {key} if ruling.kind == "out" else set()
         elif not is_sure:
-            self._queries.append(UnclearSignup(said, kind))
+            self._queries.append(UnclearSignup(said, kind, reading.confirms))
         if is_sure and (kind or reading.confirms):
             self._last_sure.setdefault(key, []).append(said.when)
         if kind and kind != held:
@@ -178,7 +180,8 @@ def _read_letter(letter: Letter, names: Collection[str], lists: _Lists) -> Signu
         return SignupReading(confirms=True)
     is_listed = lists.has(letter.said.author)
     reading = read_words(letter.said.text, names, is_watched=is_listed, is_dealt=False)
-    return SignupReading(is_sure=reading.is_sure and reading.kind in (None, "in" if is_listed else "out"))
+    is_sure = reading.is_sure and reading.kind in (None, "in" if is_listed else "out")
+    return SignupReading(confirms=letter.confirms, is_sure=is_sure)
 
 
 def _has_a_command(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Zones, lengths of time and deadlines, as people type and read them."""
 
 import re
+from calendar import isleap
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from modtool.errors import ModtoolError, did_you_mean
@@ -88,6 +89,7 @@ _CLOCK = re.compile(
 )
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_SLIP = timedelta(days=31)  # a date with no year that is this little past is likelier a slip than a plan for next year
 _EXAMPLES = 'Write it like "2026-01-05 20:00", "Jan 5 8pm ET", "Friday 20:00" or "in 4 days".'
 
 
@@ -157,11 +159,9 @@ def _described(typed: str, zone: tzinfo, now: datetime, date_order: str | None, 
         raise ValueError("it has no time of day")
     words = re.sub(r"\b(?:at|on|the|of|this|time)\b|[,@()]", " ", typed.replace(clock[0], " ", 1)).split()
     today = now.astimezone(zone).date()
-    moments = [datetime.combine(day, time(), zone) + _since_midnight(clock) for day in _days(words, today, date_order)]
+    days = _days(words, today, date_order, past)
+    moments = [datetime.combine(day, time(), zone) + _since_midnight(clock) for day in days]
     fitting = [moment for moment in moments if (moment <= now) == past]
-    # Without a year, last week is a likelier slip than next year is a plan.
-    if len(moments) > 1 and moments[1] - moments[0] > timedelta(days=300):
-        fitting = [min(moments, key=lambda moment: abs(moment - now))]
     return (fitting or moments)[-1 if past else 0]
 
 
@@ -176,22 +176,22 @@ def _since_midnight(clock: re.Match[str]) -> timedelta:
     return timedelta(hours=hour, minutes=minute, seconds=second)
 
 
-def _days(words: list[str], today: date, date_order: str | None) -> list[date]:
+def _days(words: list[str], today: date, date_order: str | None, past: bool) -> list[date]:
     """The dates that the words could mean, earliest first."""
     near = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
     if len(words) == 1 and words[0] in near:
         return [today + timedelta(near[words[0]])]
     weekday = _named(words[0], WEEKDAYS) if words else None
     rest = words[1:] if weekday is not None else words
-    days = _dates(rest, today, date_order) if rest else [today + timedelta(step) for step in range(-7, 8)]
+    days = [_date(rest, today, date_order, past)] if rest else [today + timedelta(step) for step in range(-7, 8)]
     if weekday is not None:
-        days = [day for day in days if day.weekday() == weekday and (len(days) == 1 or abs(day - today).days < 183)]
+        days = [day for day in days if day.weekday() == weekday]
     if not days:
         raise ValueError("that date is not on that day of the week")
     return days
 
 
-def _dates(words: list[str], today: date, date_order: str | None) -> list[date]:
+def _date(words: list[str], today: date, date_order: str | None, past: bool) -> date:
     parts = [part for part in re.split(r"[ ./-]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", " ".join(words))) if part]
     months = [month for part in parts if (month := _named(part, MONTHS)) is not None]
     numbers = [int(part) for part in parts if part.isdecimal()]
@@ -208,9 +208,12 @@ def _dates(words: list[str], today: date, date_order: str | None) -> list[date]:
         if month > 12 or (day <= 12 and date_order != "dmy"):
             day, month = month, day
     if year:
-        return [date(year + 2000 if year < 100 else year, month, day)]
-    years = [today.year + step for step in (-1, 0, 1)] if (month, day) != (2, 29) else [today.year + -today.year % 4]
-    return [date(year, month, day) for year in years]
+        return date(year + 2000 if year < 100 else year, month, day)
+    years = range(today.year - 8, today.year + 9)
+    days = [date(year, month, day) for year in years if (month, day) != (2, 29) or isleap(year)]
+    if past:
+        return max(one for one in days if one <= today + _SLIP)
+    return min(one for one in days if one >= today - _SLIP)
 
 
 def _named(word: str, names: list[str]) -> int | None:

@@ -186,5 +186,5 @@ def test_confirmations_by_pm_and_in_plain_words(modtool):
 def test_the_roster_settles_an_unclear_sign_up(modtool):
     modtool.thread("Ann: /in", "Uma: /in if you need me", "Vic: /in to mod")
     modtool.game(players=["Uma"], events=())
-    assert 'post 4, by Vic: "/in to mod" changes no list' in modtool("signups", "--commit").stderr
+    assert 'post 4, by Vic: "/in to mod" is taken as talk' in modtool("signups", "--commit").stderr
     assert [seat.name for seat in modtool.state.seats] == ["Uma", "Ann"]

@@ -33,6 +33,11 @@ NOW = datetime(2026, 1, 2, 10, 30, tzinfo=UTC)  # a Friday
         ("25/01/2026 20:00", "2026-01-25 20:00"),
         ("1/25 20:00", "2026-01-25 20:00"),
         ("25.01.2026 20:00 -05:00", "2026-01-26 01:00"),
+        ("July 9 8pm ET", "2026-07-10 00:00"),
+        ("Thursday July 9 20:00", "2026-07-09 20:00"),
+        ("Nov 15 20:00", "2026-11-15 20:00"),
+        ("Dec 28 20:00", "2025-12-28 20:00"),
+        ("Feb 29 20:00", "2028-02-29 20:00"),
         ("in 4 days", "2026-01-06 10:30"),
         ("96h", "2026-01-06 10:30"),
         ("1 day and 2 hours", "2026-01-03 12:30"),
@@ -49,6 +54,7 @@ def test_deadlines_as_people_type_them(typed, meant):
         ("2026-01-05", "no time of day"),
         ("01/02/2026 20:00", "month"),
         ("Tuesday Jan 5 20:00", "day of the week"),
+        ("Wednesday July 9 20:00", "day of the week"),  # as it was last year
         ("15:00 AM", "no time of day"),
         ("Feb 30 20:00", "day"),
         ("2026-03-29 02:30 Europe/Berlin", "no such time"),
@@ -138,3 +144,10 @@ def test_the_host_asks_which_is_meant_and_takes_what_it_offers(game):
     tell(game, "deadline " + re.findall('write "(.*?)"', game.received("Boss")[-1])[0])
     look(game)
     assert game.state.deadline == datetime(2090, 7, 11, tzinfo=UTC)
+
+
+@given(st.dates(NOW.date(), NOW.date() + timedelta(days=1500)), st.integers(-31, 330), st.booleans())
+def test_a_date_with_no_year_is_at_most_a_month_on_the_wrong_side_of_today(today, days, past):
+    now = datetime(today.year, today.month, today.day, 12, tzinfo=UTC)
+    meant = now + timedelta(days=-days if past else days)
+    assert parse_moment(f"{meant:%d %B %H:%M}", UTC, now, past=past) == meant

@@ -10,7 +10,7 @@ from modtool.app.submissions import messages_now
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.render.role_pm import role_script
-from modtool.words.agreeing import confirms, only_confirms, says_done
+from modtool.words.agreeing import confirms, only_confirms, says_done, speaks_of_confirming
 from modtool.words.small_talk import words_of
 
 _SMALL_TALK = {"a", "am", "an", "as", "card", "confirm", "confirming", "i", "im", "is", "my", "role", "the"}
@@ -46,6 +46,15 @@ def confirmed_by_pm(opened: OpenGame) -> list[str]:
         seat.key for seat, one in held if seat and confirms_role(game, seat, "\n".join(one.own_lines) or one.subject)
     }
     return [seat.name for seat in game.state.living if seat.key in keys]
+
+
+def how_to_confirm(opened: OpenGame, seat: Seat, text: str) -> str:
+    """For the sender of a PM that is not taken as a confirmation."""
+    if seat.name in confirmed_by_pm(opened):
+        return "You have confirmed in another PM."
+    if speaks_of_confirming(text):
+        return "There is more in that PM, so I have not counted it yet. When you are ready, confirm in a PM of its own."
+    return 'To confirm your role, write "confirm".'
 
 
 def newly_done(opened: OpenGame, players: Sequence[str]) -> list[str]:

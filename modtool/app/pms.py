@@ -17,7 +17,6 @@ from modtool.render.opening import is_open, withheld_settings
 from modtool.roles.catalogue import chats_of
 from modtool.roles.chat_links import chat_links, group_of
 from modtool.roles.deal import unmet_settings
-from modtool.roles.facts import is_told_to_holder
 from modtool.roles.local_words import written_doubts
 from modtool.roles.setups import last_deal, setup_of
 
@@ -50,8 +49,7 @@ def opening(opened: OpenGame, format: str | None = None) -> Plan:
     if setup and game.rules.open_setup is None and not is_open(game):
         notes.append(info("This post keeps the setup secret. To show it, add under [rules]: open_setup = true"))
     if withheld := withheld_settings(game):
-        untold = ", ".join(name for name in withheld if not is_told_to_holder(name))
-        advice = f"Tell whoever is affected by {untold}." if untold else "The role's own PM has it."
+        advice = "The role's own PM has it."
         notes.append(secret(f"The post leaves out {', '.join(withheld)}, which would hint at a role. {advice}"))
     if setup and not last_deal(game):
         later = "".join(f", and {line} is not yet in force" for line in unmet_settings(game, setup))

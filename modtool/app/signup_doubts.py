@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from modtool.app.confirmations import confirmed_by_pm, only_confirms_role
+from modtool.app.confirmations import confirmed_by_pm, confirms_role, only_confirms_role
 from modtool.app.inbox import is_entry
 from modtool.app.kept import kept_messages
 from modtool.app.open_game import OpenGame
@@ -63,7 +63,8 @@ def keep_signup_rulings(opened: OpenGame, rulings: Iterable[SignupRuling]) -> No
 
 
 def pointed_out(query: UnclearSignup) -> str:
-    verdict = f"is taken as /{query.taken_as}" if query.taken_as else "changes no list"
+    taken = [*([f"/{query.taken_as}"] if query.taken_as else []), *(["a confirmation"] if query.confirms else [])]
+    verdict = f"is taken as {' and '.join(taken) or 'talk, not as joining, leaving or confirming'}"
     return f'{query.said.where}, by {query.said.author}: "{query.said.shown}" {verdict}.'
 
 
@@ -80,4 +81,5 @@ def _letters(opened: OpenGame) -> Iterator[Letter]:
             continue
         is_plain = bool(seat and not one.problem and only_confirms_role(game, seat, text))
         where = f"the PM of {show_time(one.sent, game.rules.zone)}"
-        yield Letter(Said(one.sender, f"pm/{one.id}", where, text, one.when.placed("inbox", one.number)), is_plain)
+        said = Said(one.sender, f"pm/{one.id}", where, text, one.when.placed("inbox", one.number))
+        yield Letter(said, is_plain, bool(seat and not one.problem and confirms_role(game, seat, text)))

@@ -51,8 +51,10 @@ def turning(situation: Situation) -> Turning:
 def start_now(situation: Situation) -> HostMove:
     """On the moderator's word: deal to those who have signed up, or begin without the last confirmations."""
     question = _before_starting(situation)
-    if question is None or time_asked(situation, question):
+    if question is None or (time_asked(situation, question) and situation.game.state.has_roles):
         return _started(situation)
+    if time_asked(situation, question):  # "start" answers it as its first choice does
+        return replace(_started(situation), job=question.options[0].move().job)
 
     def remember(opened: OpenGame) -> None:
         opened.records.write(_TOLD_TO_START, [_ToldToStart(_stage(situation))])

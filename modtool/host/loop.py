@@ -131,6 +131,7 @@ class Host:
             tick_off(opened, key, sent=is_sent)
         if move.job:
             move.job(opened)
+        if move.job and not move.plan.events:  # the job may have changed the game file
             move = replace(move, plan=sending(opened.with_same_posts(), move.plan.outgoing))
         if move.plan.events or move.plan.outgoing:
             try:

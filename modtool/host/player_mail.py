@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from modtool.app import other_copy, record_phases, record_players
-from modtool.app.confirmations import confirms_role, names_role
+from modtool.app.confirmations import confirms_role, how_to_confirm, names_role
 from modtool.app.inbox import is_entry
 from modtool.app.kept import KeptMessage, takes_submissions
 from modtool.app.plans import Plan
@@ -124,7 +124,8 @@ def _submission(situation: Situation, message: KeptMessage, seat: Seat, readings
     if game.state.phase != "setup":
         return _passed_on(situation, message, f"I am a program, and could not act on that. {situation.requests}")
     if message.problem or not confirms_role(game, seat, text or message.subject):
-        return _passed_on(situation, message, f'To confirm your role, write "confirm". {_NOT_YET}')
+        how = how_to_confirm(situation.opened, seat, text or message.subject)
+        return _passed_on(situation, message, f"{how} {_NOT_YET}")
     has_more |= any(not names_role(game, seat, words) for words in other_words(game, seat, text))
     return _answered(situation, message, f"Thank you: you have confirmed. {_NOT_YET}", has_more)
 

@@ -24,8 +24,9 @@ def about_signups(
     def about(shown: Sequence[UnclearSignup]) -> Question:
         text = f"The players so far: {', '.join(names) or 'nobody'}.\n{_listed(shown)}"
         label = "Deal to these players" if deal else "Leave the list as it is"
-        first = Option(label, lambda: deal if deal and len(shown) == len(queries) else _left_as_taken(situation, shown))
-        options = (first, *_changes(situation, shown, names))
+        left = _left_as_taken(situation, shown)
+        move = replace(deal, job=left.job) if deal and len(shown) == len(queries) else left
+        options = (Option(label, lambda: move), *_changes(situation, shown, names))
         return Question(text, "a sign-up is not clear.", lambda: text, options, is_hold=False)
 
     question = _as_first_asked(situation, queries, about)
@@ -80,7 +81,7 @@ def _changes(situation: Situation, queries: Sequence[UnclearSignup], names: Sequ
 def _left_as_taken(situation: Situation, queries: Sequence[UnclearSignup]) -> HostMove:
     rulings = [SignupRuling(query.said.key) for query in queries]
     return situation.sending(
-        "those posts and PMs change nothing",
+        "those posts and PMs stand as they were taken",
         job=lambda opened: keep_signup_rulings(opened, rulings),
     )
 

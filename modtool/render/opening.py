@@ -46,10 +46,13 @@ def is_open(game: Game) -> bool:
     return setup is not None and setup.name == rules_for(game.rules.preset).usual_setup
 
 
+def _has_secret_roles(game: Game) -> bool:
+    return not is_open(game) and (setup_of(game) is not None or game.state.has_roles)
+
+
 def withheld_settings(game: Game) -> list[str]:
-    """The moderator's own settings that would hint at a role of a closed game. A preset's hint at nothing."""
-    has_roles = setup_of(game) is not None or game.state.has_roles
-    if is_open(game) or not has_roles:
+    """The changed settings that a closed game's post leaves to the role PMs."""
+    if not _has_secret_roles(game):
         return []
     preset = rules_for(game.rules.preset)
     return sorted(name for name in ABOUT_ONE_ROLE if getattr(game.rules, name) != getattr(preset, name))
@@ -62,14 +65,18 @@ def opening_post(game: Game, renderer: Renderer) -> Marked:
     scripts = _samples(game, shown.variants) if shown else _nobodys_sample(game)
     samples = (renderer.render(sample.template, **sample.view) for sample in scripts)
     vote_thread = game.vote_thread and {"url": game.vote_thread if game.vote_thread.startswith("http") else None}
-    # The rules are silent on the usual value of each of those.
-    stated = replace(game.rules, **{name: getattr(Rules(), name) for name in withheld_settings(game)})
+    # A closed game's rules are silent on the usual value of each, whether or not it was changed.
+    closed = _has_secret_roles(game)
+    stated = replace(game.rules, **{name: getattr(Rules(), name) for name in ABOUT_ONE_ROLE if closed})
+    rules = rules_text(
+        stated, renderer, conditions=conditions_of(game), roles=roles, vote_thread=vote_thread, closed=closed
+    )
     view = {
         "title": game.title,
         "moderators": game.moderators,
         "players": [seat.name for seat in game.state.seats],
         "setup": shown and setup_view(shown, game),
-        "rules": rules_text(stated, renderer, conditions=conditions_of(game), roles=roles, vote_thread=vote_thread),
+        "rules": rules,
         "samples": list(dict.fromkeys(samples)),  # a miller's is a townie's
         "commitment": deal and deal.commitment,
         "deal": deal and deal.number,

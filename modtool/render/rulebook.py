@@ -27,7 +27,7 @@ UNSTATED = frozenset(
 ABOUT_ONE_ROLE = frozenset(
     {"loop_order", "block_vs_jail", "doctor_capacity", "guard_capacity", "jail_capacity", "jail_scope", "strongman"}
     | {"doctor_vs_guard", "guard_healable", "vest_order", "hider", "weak_test", "ninja", "traitor_shot"}
-    | {"tracked_target", "multitasking"}
+    | {"tracked_target", "multitasking", "last_mafia_multitasks"}
 )
 
 

@@ -8,10 +8,10 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.roles.cults import FATES, is_cultist
 from modtool.roles.definitions import TOWN
-from modtool.roles.seats import abilities_of, has, joined_team, role_of, team_of
+from modtool.roles.seats import abilities_of, has, joined_team, modifiers_of, role_of, team_of
 
-# A closed game's rules are silent on these settings, so their holders are told: by what they do, setting and value.
-_HOUSE_RULES = {
+# A closed game's rules are silent on these settings, so their holders are told: by effect or modifier, setting, value.
+_HOUSE_RULES: dict[tuple[str, str, object], str] = {
     ("hide", "hider", "unreachable"): "While you hide, no action reaches you.",
     ("hide", "hider", "classic"): "While you hide, no action reaches you, but you die behind anyone who is not town.",
     ("protect", "doctor_capacity", "every"): "Your protection stops every kill on your target.",
@@ -21,6 +21,18 @@ _HOUSE_RULES = {
     ("jail", "jail_capacity", "one"): "Your jail keeps out only one kill.",
     ("jail", "jail_scope", "all"): "Your jail keeps every action away from the prisoner.",
     ("track", "tracked_target", "submitted"): "You see where an action was aimed, even if it was moved.",
+    **{
+        (effect, "loop_order", "redirect"): "Where a block and a redirect would each stop the other, the redirect wins."
+        for effect in ("block", "jail", "redirect")
+    },
+    **{
+        (effect, "block_vs_jail", "jail"): "Where a block and a jail would each stop the other, the jail wins."
+        for effect in ("block", "jail")
+    },
+    ("strongman", "strongman", "protection"): "A strongman's kill beats protection, but can be blocked.",
+    ("bulletproof", "vest_order", "vest"): "Your vest takes a kill even if a doctor protects you.",
+    ("weak", "weak_test", "cop"): "You die on reaching anyone whom a cop would see as not town.",
+    ("ninja", "ninja", "all"): "Unless your uses as a ninja are limited, none of your actions can be seen.",
 }
 _SHOT_BY_THE_TEAM = {
     "fails": "If your own team's kill is aimed at you, it fails.",
@@ -41,13 +53,13 @@ def facts_for(game: Game, seat: Seat) -> Iterator[str]:
     if game.rules.leaderless_cult in FATES and is_cultist(game, seat):
         yield FATES[game.rules.leaderless_cult]
     does = {effect for ability in abilities_of(game, seat) for effect in ability.does}
-    for (effect, setting, value), rule in _HOUSE_RULES.items():
-        if effect in does and getattr(game.rules, setting) == value:
-            yield rule
-
-
-def is_told_to_holder(setting: str) -> bool:
-    return setting == "traitor_shot" or any(setting == name for _, name, _ in _HOUSE_RULES)
+    modifiers = [*modifiers_of(game, seat), *(one for ability in abilities_of(game, seat) for one in ability.modifiers)]
+    does |= {modifier.name.rpartition("-shot-")[2] for modifier in modifiers if not modifier.hidden}
+    yield from dict.fromkeys(
+        rule
+        for (trait, setting, value), rule in _HOUSE_RULES.items()
+        if trait in does and getattr(game.rules, setting) == value
+    )
 
 
 def _as_dealt(game: Game) -> Sequence[Seat]:

@@ -25,6 +25,7 @@ from modtool.roles.setups import setup_of
 from modtool.roles.teams import team_in
 
 _UNTITLED = (*VOTE_MODIFIERS, "self-aware", "activated", "disabled", "recruited")
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,16 @@ def _title(game: Game, role: Role, team: str, modifiers: Sequence[Modifier]) -> 
     name = role.title.removeprefix("Mafia ") if added or not says_team else role.title
     plain = says_team and name == role.title
     side = team_title(game, team)
-    if team not in (TOWN, MAFIA) and name.casefold().startswith(side.casefold()):
+    if team not in (TOWN, MAFIA) and _names_its_team(name, side):
         return " ".join([*added, name])  # a Jester on the team "jester", or a Cult Leader
     return " ".join([*([] if plain else [side]), *added, name])
+
+
+def _names_its_team(role: str, team: str) -> bool:
+    """A Pirate names the Pirates, a Grey Wolf the Wolves, and a Spy the Spies."""
+    role, team = role.casefold(), team.casefold().removeprefix("the ")
+    singulars = {team.removesuffix(plural) + one for plural, one in _PLURALS if team.endswith(plural)}
+    return role.startswith(team) or any(f" {singular} " in f" {role} " for singular in singulars)
 
 
 def title_of(game: Game, seat: Seat) -> str:

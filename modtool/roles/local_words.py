@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 
 from modtool.game.custom_teams import CustomTeam
 from modtool.game.model import Game
-from modtool.roles.definitions import MAFIA, USUAL_POWERS
+from modtool.roles.definitions import MAFIA, TOWN, USUAL_POWERS
+from modtool.roles.facts import facts_for
 from modtool.roles.seats import role_of, team_of
-from modtool.roles.teams import WEREWOLF_PACK
+from modtool.roles.teams import WEREWOLF_PACK, team_in
 
 WOLF_WORD = re.compile(r"\b(?:were ?)?wol(?:f|ves)\b", re.IGNORECASE)
 _MAFIA_WORD = re.compile(r"\bmafi(?:a|osos?)\b|(?:^|[,;+|\n])[\s\dx]*goons?\s*(?:$|[,;+|\n])", re.IGNORECASE)
+_WINNING = re.compile(r"\b(?:wins?|winn(?:er|ing)s?|wincon|won|victor\w*|goal|objective)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def local_words(game: Game) -> LocalWords:
 
 
 def written_doubts(game: Game) -> Iterator[str]:
-    """Words under [[players]] that have one fixed meaning there, and may have been meant in another."""
+    """What the roles in the game file leave unsaid, or say in words that may have been meant otherwise."""
     written = [f"{player.team or ''} {player.role or ''}" for player in game.players]
     evil = [words for words, seat in zip(written, game.state.seats, strict=True) if team_of(game, seat) == MAFIA]
     wolves = [words for words in evil if WOLF_WORD.search(words)]
@@ -48,6 +50,23 @@ def written_doubts(game: Game) -> Iterator[str]:
     if "detective" in written_roles and game.rules.detective != "cop":
         yield 'role = "detective" is a cop. For one who finds those who tried to kill, write "kill-detective".'
     yield from misread_modifiers(game)
+    yield from _untold_wins(game)
+
+
+def _untold_wins(game: Game) -> Iterator[str]:
+    """A team that the moderator judges has only its roles' own words to say how it wins."""
+    untold: dict[str, dict[str, None]] = {}
+    for seat in game.state.living:
+        role, team = role_of(game, seat), team_in(game, team_of(game, seat) or TOWN)
+        if role and not role.deck and team.name != TOWN and team.wins == "ruling":
+            told = filter(None, [role.text, role.flavour, *facts_for(game, seat)])
+            if not any(map(_WINNING.search, told)):
+                untold.setdefault(team.name, {})[role.title] = None
+    for name, titles in untold.items():
+        yield (
+            f'the role PM of the {" and the ".join(titles)} would not say how the team "{name}" wins. Say so in the '
+            f'role\'s text, or add [[teams]] with name = "{name}" and a way to win, such as wins = "numbers".'
+        )
 
 
 def misread_modifiers(game: Game) -> Iterator[str]:

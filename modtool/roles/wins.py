@@ -11,7 +11,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.roles.catalogue import MAFIA, TOWN, abilities_of, has, role_of, team_called, team_of
 from modtool.roles.setups import setup_of
-from modtool.roles.teams import team_in
+from modtool.roles.teams import shipped_team, team_in
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,9 @@ def _by_numbers(game: Game, standing: Counter[Side]) -> tuple[Side | None, str] 
         return None
     side = threats[0]
     members, others = standing[side], standing.total() - standing[side]
-    name = f"the {side[0].replace('-', ' ')}"
+    # A name of the moderator's own may be a plural.
+    own = team_in(game, side[0]).title.removeprefix("The ")
+    name = f"the {side[0].replace('-', ' ')}" if shipped_team(side[0]) else f"the {own} team"
     if members > others or not standing[_TOWN]:
         return side, f"{name} outnumbers the rest" if standing[_TOWN] else f"everyone against {name} is {gone}"
     half_will_do = game.rules.mafia_wins == "parity" or team_in(game, side[0]).wins == "half"

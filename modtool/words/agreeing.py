@@ -42,6 +42,11 @@ def mentions_confirming(clause: PlainClause) -> bool:
     return bool(_STEM.search(clause.words))
 
 
+def speaks_of_confirming(text: str) -> bool:
+    """Whether the words for it are there, whatever stands beside them."""
+    return any(agrees(clause) or mentions_confirming(clause) for sentence in sentences_in(text) for clause in sentence)
+
+
 def confirms(text: str, names_role: NamesRole = lambda words: False) -> bool:
     """Whether a sender's own words confirm their role, in a sentence with no question, "but" or "if"."""
     for sentence in sentences_in(text):

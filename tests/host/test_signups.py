@@ -96,3 +96,30 @@ def test_second_thoughts_after_confirming_hold_the_start(game, by_pm):
     assert game.state.phase == "setup" and "Me too, I fear" in asked(game).body
     choose(game, "Start all the same")
     assert game.state.phase == "day"
+
+
+@pytest.mark.parametrize("says_start", [False, True])
+def test_what_was_answered_at_the_deal_is_not_listed_again(game, modtool, says_start):
+    signing_up(game, "Ann: /in!!! been waiting for this all year", "Bob: /in", "Cat: /in", "Bob: lol Cat? rip town")
+    auto(game)
+    assert "all year" in asked(game).body and "rip town" in asked(game).body
+    if says_start:
+        tell(game, "start")
+        auto(game)
+    else:
+        choose(game, "Deal to these")
+    assert dealt(game) == THREE and "Check" not in modtool("signups").stderr
+
+
+def test_a_pm_with_a_confirmation_and_more_is_called_what_it_was_taken_as(game):
+    signing_up(game, players=THREE)
+    auto(game)
+    game.clock.advance(minutes=2)
+    game.write_to_mod("Ann", "vanilla again, ugh. confirmed")
+    game.write_to_mod("Bob", "confirm, but how do I win?? my role says nothing")
+    game.write_to_mod("Cat", "confirm"), game.write_to_mod("Cat", "who is Otto?")
+    auto(game)
+    assert 'confirmed" is taken as a confirmation' in asked(game).body
+    assert 'nothing" is taken as talk' in asked(game).body
+    assert "not counted it yet" in game.received("Bob")[-1]
+    assert "You have confirmed in another PM" in "".join(game.received("Cat"))

@@ -88,12 +88,40 @@ def test_a_closed_games_rules_hint_at_no_role(modtool):
         ("bodyguard", {"guard_healable": False}, "cannot save you"),
         ("jailkeeper", {"jail_scope": "all"}, "keeps every action away"),
         ("tracker", {"tracked_target": "submitted"}, "where an action was aimed"),
+        ("roleblocker", {"loop_order": "redirect"}, "the redirect wins"),
+        ("jailkeeper", {"block_vs_jail": "jail"}, "the jail wins"),
+        ("goon strongman", {"strongman": "protection"}, "can be blocked"),
+        ("goon 1-shot-strongman", {"strongman": "protection"}, "can be blocked"),
+        ("vt 1-shot-bulletproof", {"vest_order": "vest"}, "Your vest takes a kill"),
+        ("doctor weak", {"weak_test": "cop"}, "whom a cop would see"),
+        ("goon ninja", {"ninja": "all"}, "none of your actions can be seen"),
     ],
 )
 def test_a_setting_about_one_role_is_told_to_its_holder_alone(modtool, role, rules, told):
-    cast = [{"name": "Ann", "role": role}, {"name": "Bob", "role": "goon"}, {"name": "Cat", "role": "vt"}]
+    role, *modifiers = role.split()
+    ann = {"name": "Ann", "role": role, "modifiers": modifiers}
+    cast = [ann, {"name": "Bob", "role": "goon"}, {"name": "Cat", "role": "vt"}]
     modtool.game(cast, events=(), rules=rules)
     assert [told in modtool("pms", name).stdout for name in ("Ann", "Bob", "Cat")] == [True, False, False]
+
+
+@pytest.mark.parametrize("setting", [f for f in fields(Rules) if f.name in ABOUT_ONE_ROLE], ids=lambda f: f.name)
+def test_a_closed_post_has_only_lines_that_hold_for_every_value_of_a_withheld_setting(setting):
+    def night_rules(**rules):
+        text = post(Rules(**rules))
+        return set(text[text.index("Night actions") : text.index("Dying and winning")].splitlines())
+
+    values = values_of(setting.type)
+    (closed,) = {frozenset(night_rules(**{setting.name: value})) for value in values}
+    stated = {line for line in closed if "their role PM says" not in line}
+    assert all(stated <= night_rules(open_setup=True, **{setting.name: value}) for value in values)
+
+
+@pytest.mark.parametrize(("multitasking", "told"), [(True, "You may use your own"), (False, "You may not use your")])
+def test_a_closed_game_leaves_multitasking_to_the_role_pm(modtool, multitasking, told):
+    cast = [{"name": "Ann", "role": "roleblocker", "team": "mafia"}, *({"name": n, "role": "vt"} for n in "BC")]
+    modtool.game(cast, events=(), rules={"multitasking": multitasking})
+    assert "their role PM says whether" in modtool("opening").stdout and told in modtool("pms", "Ann").stdout
 
 
 def test_the_exempt_settings_exist():

@@ -260,3 +260,23 @@ def test_roles_as_hosts_write_them(typed, card):
 def test_a_sanity_that_we_lack_is_refused(modtool, role):
     modtool.game(events=())
     assert "only a cop or a seer" in modtool("deal", "--setup", f"{role}, goon, 3 vt", status=1).stderr
+
+
+def pirates(modtool, text="Arr.", more=""):
+    roster = [{"name": "Ann", "role": "vt"}, {"name": "Bob", "role": "vt"}, {"name": "Pip", "role": "pirate"}]
+    role = f'\n[[roles]]\nname = "Pirate"\nteam = "pirates"\ntext = "{text}"\n'
+    modtool.write("game.toml", game_text(roster, []) + role + more)
+    return modtool("pms", "Pip")
+
+
+def test_a_team_with_no_way_to_win_is_asked_about_before_its_pms(modtool):
+    doubt = 'would not say how the team "pirates" wins'
+    assert doubt in pirates(modtool).stderr
+    assert doubt not in pirates(modtool, "You win with the gold.").stderr
+    assert doubt not in pirates(modtool, more='[[teams]]\nname = "pirates"\nwins = "numbers"\n').stderr
+
+
+def test_a_team_with_a_plural_name_reads_well(modtool):
+    assert "Pirates Pirate" not in pirates(modtool, more='[[teams]]\nname = "pirates"\nwins = "half"\n').stdout
+    modtool("record", "day")
+    assert "the Pirates team is half of the living" in modtool("record", "death", "Bob").output
