@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.submissions.phrases import COURTESY, HOST, MARKS, NAME
+from modtool.submissions.phrases import CHANGE, COURTESY, HOST, MARKS, NAME, TAKE_BACK
 from modtool.votes.english import COMMON
 from modtool.votes.names import fold, match_name
-from modtool.words.courtesy import FACE
+from modtool.words.courtesy import FACE, HEDGE, POSTSCRIPT, without_asking
 from modtool.words.remarks import PLAYER
 from modtool.words.small_talk import words_of
 
@@ -22,7 +22,6 @@ _CLAUSE_GAP = re.compile(
     r"(?!so (?:much|far|late|sorry|fun|close|long))",
     re.IGNORECASE,
 )
-_REQUEST = re.compile(r"\b(?:can|could|may) (?:i|we) please ([^.!?\n]*)\?", re.IGNORECASE)
 _BULLET = re.compile(r"^(?:[-*•~–—_#/]+|\d{1,2}[.)] ) ?", re.MULTILINE)
 # The forum has left it as typed, and it is no formatting, so its name is a word: "[kill]Dan[/kill]", "[kill=Dan]".
 _TAG = re.compile(r"\[/[a-z]{1,20}\]|\[([a-z]{1,20})(?:=([^\[\]\n]{0,60}))?\]", re.IGNORECASE)
@@ -62,7 +61,9 @@ class HiddenNames:
         return " ".join(PLAYER if self.players_in(word) else word for word in words) + " ?" * ("?" in text)
 
     def is_sender(self, text: str) -> bool:
-        return bool(re.fullmatch(NAME, text)) and self._behind(text)[1] == self.sender
+        """By their name, or by a short one that fits nobody else and is no word about the order."""
+        is_name = re.fullmatch(rf"{NAME}|\w+", text) and not any(one.match(text) for one in (HEDGE, CHANGE, TAKE_BACK))
+        return bool(is_name and self.sender and self.players_in(text) == {self.sender.key})
 
     def _behind(self, mask: str) -> tuple[str, Seat]:
         return self._names[ord(mask) - _FIRST_MASK]
@@ -81,8 +82,8 @@ def _whole(name: str) -> re.Pattern[str]:
 
 
 def sentences_of(hidden: str) -> list[str]:
-    text = _REQUEST.sub(r"\1.", _TAG.sub(r" \1 \2 ", hidden))
-    text = _RUNS_ON.sub(" ", _BULLET.sub("", _FACE.sub(". ", text)))
+    text = without_asking(_TAG.sub(r" \1 \2 ", hidden))
+    text = _RUNS_ON.sub(" ", _BULLET.sub("", POSTSCRIPT.sub("", _FACE.sub(". ", text))))
     sentences = (" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text))
     return [sentence for sentence in sentences if sentence.strip(MARKS)]
 

@@ -11,7 +11,14 @@ from modtool.submissions.phrases import MARKS
 from modtool.submissions.sentences import HiddenNames, beyond_courtesy
 from modtool.submissions.submission import Submission, names_a_player
 from modtool.words.courtesy import HEDGE
-from modtool.words.remarks import is_about_a_player, is_misgiving, is_remark
+from modtool.words.remarks import (
+    PLAYER,
+    is_about_a_player,
+    is_misgiving,
+    is_remark,
+    is_second_thought,
+    may_be_a_condition,
+)
 
 MAX_OWN_WORDS = 2_000  # characters of the sender's own, in a message that is searched for orders
 
@@ -160,6 +167,10 @@ class _WordingReader:
         targets = self.names.players_in(order.order)
         is_apart = not decided and (remark.sentence != order.sentence or order.words.startswith("so "))
         is_known = is_remark(words, is_apart) or (is_apart and not targets and is_misgiving(words))
+        is_known |= bool(decided) and words == PLAYER and len(targets) == 1  # as in "Sorry, Dan!"
+        if decided and is_second_thought(self.names.hide(self.submission.text).partition(order.words)[2], words):
+            return False
+        is_known &= bool(decided) or is_apart or not may_be_a_condition(words)
         is_aside = self.names.players_in(remark.words) <= targets or (is_apart and is_about_a_player(words))
         return is_known and is_aside and not (remark.leads_on or "?" in words or self.grammar.has_verb(remark.words))
 

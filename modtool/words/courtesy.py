@@ -60,9 +60,22 @@ HEDGE = re.compile(
     r"\b(?:if|unless|until|once|when|whenever|otherwise|provided|providing|assuming|depend\w*|in case|as long as"
     r"|might|may|maybe|perhaps|probably|hopefully|possibly|tentative\w*|hypothetical\w*|example|draft|placeholder"
     r"|later|tomorrow|yet|next|kidding|jk|jok\w+|nvm|never ?mind|ignore|disregard|cancel\w*|not final"
-    r"|test\w*|practi[cs]\w+|pretend\w*|wrong|mistake|instead)\b",
+    r"|would(?:'?ve| have)|test\w*|practi[cs]\w+|pretend\w*|wrong|mistake|instead)\b",
     re.IGNORECASE,
 )
 DENIAL = re.compile(
     r"\b(?:not|no|nope|never|cannot|[cw][ao]n'?t|(?:do|does|did|have|has|is|was|would|could)n'?t)\b", re.IGNORECASE
 )
+POSTSCRIPT = re.compile(r"(?:^|(?<=[.!] ))p\.?(?:p\.?)?s[.:]? (?=\S)", re.IGNORECASE | re.MULTILINE)
+
+_QUESTION = re.compile(r"\b((?:can|could|may) (?:i|we)|(?:can|could|would|will) you) ([^.!?\n]{1,300})\?", re.I)
+
+
+def without_asking(text: str) -> str:
+    """Each polite request as the order that it is. "Can I shoot Dan?" and "Would you shoot Dan?" stay questions."""
+
+    def plain(asked: re.Match[str]) -> str:
+        is_request = re.search(rf"(?i)^could you|\b{PLEASE}\b|\byou .* for me\b", asked[0])
+        return f"{asked[2]}." if is_request else asked[0]
+
+    return _QUESTION.sub(plain, text)

@@ -40,6 +40,16 @@ _DEPENDENT = re.compile(
 )
 _SUBJECT = re.compile(r" *(?:i|im|ive|we|weve|this|that|thats|it|its|there|theres|what|things|just|still|finally)\b")
 _POINTER = re.compile(r"\b(?:its?|thats?|this|here)\b(?! (?:game|week|day|morning|evening|lynch|wagon|flip|vote))")
+_WHAT_MAY_HAPPEN = re.compile(
+    rf"{_LINK.pattern}(?:(?:the |a |my )?(?:{PLAYER}|s?he|everyone|{'|'.join(sorted(PLAY))}) "
+    r"(?!(?:is|was|has|(?:seem|look|feel|sound|keep|say|bother|bug|ping|annoy|worrie|need)s)\b)\w+s"
+    r"|(?:i|we|they) (?:die|lose|win|survive|lynch|hammer|vote|claim|flip))\b"
+)
+_REALISING = re.compile(
+    r"\b(?:o+h+|a+h+|huh|hm+|u+h+|u+m+|damn|dang|yikes|omg|reali[sz]ed|remembered|noticed|forgot|turns out)\b"
+    r"(?! (?:and|well)\b)",
+    re.IGNORECASE,
+)
 _ADJECTIVE = re.compile(r"[a-z]{3,}(?:[^laor]y|ous|ive|ful|ish|less|iest|able|ic)")
 
 
@@ -83,6 +93,16 @@ def is_remark(words: str, is_apart: bool) -> bool:
 def is_misgiving(words: str) -> bool:
     """It is a reason to aim at nobody, and speaks against any other order."""
     return bool(re.fullmatch(r"(?:its |thats )?(?:way )?too (?:risky|dangerous|scary|early)(?: for me)?", words))
+
+
+def may_be_a_condition(words: str) -> bool:
+    """Just before an order, what happens needs no "if": "he claims, shoot Cat". What is or was so is a reason."""
+    return bool(_WHAT_MAY_HAPPEN.match(words))
+
+
+def is_second_thought(since_the_order: str, words: str) -> bool:
+    """News of the game that strikes the sender after the order: "Oh, he's the cop"."""
+    return bool(_REALISING.search(since_the_order) and (PLAYERS | PLAY).intersection(words.split()))
 
 
 def is_about_a_player(words: str) -> bool:

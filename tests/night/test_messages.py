@@ -8,7 +8,7 @@ import pytest
 
 from modtool.variants import mechanics_of
 from tests.helpers import START
-from tests.night.nights import inbox, night_game, players
+from tests.night.nights import inbox, night_game, players, resolve
 
 CAST = "Ann doctor, Bob, Cat, Dan, Eve goon, Max mafia multitasking roleblocker, Bus bus-driver, Will, Bartholomew"
 ROSTER = [*players(CAST), {"name": "Mr. O'Neil", "role": "cop"}, {"name": "Zoe", "role": "vt"}]
@@ -286,9 +286,36 @@ def outcome_for_a_vigilante(text):
     return outcome(re.sub("(?i)protect|investigate", "shoot", text), game=game).replace("kill", "shoot")
 
 
+def test_a_short_name_alone_may_be_its_senders_own_target():
+    game = night_game("Kestrel doctor, Juniper, Wren, Otto goon", self_target="allowed")
+    assert resolve(game, "From: Kestrel\nKes").questions
+
+
 def test_ordinary_talk_leaves_an_order_sure():
     assert [text for text in talk_in("chatty.txt") if outcome_for_a_vigilante(text) != "shoot Cat"] == []
 
 
 def test_talk_that_is_not_accounted_for_is_asked_about():
     assert [text for text in talk_in("two_minds.txt") if outcome_for_a_vigilante(text) != "asks"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("kill Juniper\n- Kes", "kill Juniper"),
+        ("Kes here. Kill Juniper. Cheers, kes", "kill Juniper"),
+        ("kill Juniper\nPS loving the flavour", "kill Juniper"),
+        ("no action, too tired sorry", ""),
+        ("kill Juniper\n- Sul", "asks"),
+        ("Just testing the bot.\nkill Wren", "asks"),
+        ("Here is what I would have sent.\nkill Wren", "asks"),
+    ],
+)
+def test_a_signature_or_postscript_changes_nothing_and_a_preface_may(text, expected):
+    game = night_game("Kestrel goon, Juniper, Wren, Sully, Otto")
+    first, _, rest = text.partition("\n")
+    pasted = [f"From: Kestrel\n{text}", f"Kestrel\nPosts: 1\nLess than 1 minute ago\nTo: Mod\n{text}"]
+    pasted += [f"From: Kestrel\nSubject: {first}\n{rest}"] if rest == "kill Wren" else []
+    for report in (resolve(game, one) for one in pasted):
+        deeds = [" ".join([deed.verb, *deed.targets]) for deed in report.dawn.actions]
+        assert ("asks" if report.questions else ", ".join(deeds)) == expected
