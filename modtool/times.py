@@ -8,14 +8,18 @@ from modtool.errors import ModtoolError, did_you_mean
 
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _PART = re.compile(r"(\d{1,7}(?:\.\d{1,3})?) ?(w|d|h|m|s)(?:eeks?|ays?|ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?(?![a-z])")
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_AMOUNTS = {"half an": 0.5, "half a": 0.5, "another": 1, "an": 1, "a": 1} | {w: n for n, w in enumerate(_NUMBERS, 1)}
+_IN_WORDS = re.compile(rf"\b({'|'.join(_AMOUNTS)}) (?=(?:more )?(?:{'|'.join(_UNITS)}))")
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]) ?(\d\d?)(?::?([0-5]\d))?", re.IGNORECASE)
 # Between them, these change their clocks at the hours at which most players' zones do.
 CHANGING_ZONES = ("America/New_York", "Europe/Berlin", "Europe/London", "Europe/Helsinki", "Australia/Sydney")
 
 
 def parse_duration(text: str) -> timedelta | None:
-    """`96h`, `4 days`, `1 day and 12 hours`; None for anything else."""
-    text = text.casefold()
+    """`96h`, `4 days`, `a day and 12 hours`; None for anything else."""
+    text = _IN_WORDS.sub(lambda said: f"{_AMOUNTS[said[1]]} ", text.casefold())
+    text = re.sub(r"(?<=\d) more ", " ", text)
     if not _PART.search(text) or _PART.sub("", text).replace("and", "").strip(" ,"):
         return None
     seconds = {unit[0]: length for unit, length in _UNITS.items()}

@@ -16,6 +16,8 @@ from modtool.notes import Note, warning
 from modtool.roles.catalogue import chats_of, lovers_of, team_title, title_of, vote_weight
 from modtool.variants import mechanics_of
 
+NO_ACTIONS_FILE = "Night actions: to see what is missing, add --actions FILE"
+
 
 def night_actions(
     opened: OpenGame, game: Game, actions: Path | None, secrets: bool
@@ -25,7 +27,7 @@ def night_actions(
     if not state.takes_night_actions:
         return [], [warning(f"no night is waiting for actions, so {actions} was not read.")] if actions else []
     if actions is None and not (secrets and state.number):
-        return ["Night actions: to see what is missing, add --actions FILE"] if state.number else [], []
+        return [NO_ACTIONS_FILE] if state.number else [], []
     try:
         report = mechanics_of(game).night(game, submissions_in(opened, actions) if actions else [])
     except ModtoolError as error:

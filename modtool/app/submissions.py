@@ -46,6 +46,11 @@ def pms_left_out(opened: OpenGame, job: str, **arguments: str | None) -> list[No
     return [warning(text, fix("Count them too", job, **arguments, inbox=True))]
 
 
+def is_by_pm(message: KeptMessage) -> bool:
+    """Whether it holds lines that a moderator sent to the host."""
+    return message.id.startswith(_BY_PM)
+
+
 def typed_now(opened: OpenGame) -> list[Submission]:
     """What the moderator has typed or pasted in this phase."""
     return [one for _, one in submissions_of(opened, [one for one in messages_now(opened) if one.is_typed])]
@@ -80,7 +85,7 @@ def _whens(messages: Sequence[KeptMessage]) -> dict[str, When]:
     places = {one.id: place for place, one in enumerate(sorted(messages, key=lambda one: one.place or one.number))}
     for message in reversed(messages):
         when = message.when
-        if message.is_typed and not message.id.startswith(_BY_PM):
+        if message.is_typed and not is_by_pm(message):
             whens[message.id], next_entry = when.placed("entries", message.number), message.sent
         else:
             whens[message.id] = when.seen_by(next_entry - _INSTANT).placed("inbox", places[message.id])
@@ -110,6 +115,8 @@ def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[
 def _in_entry(submission: Submission, message: KeptMessage, is_alone: bool) -> Submission:
     """Every entry has a line 1, so a line's number alone would not find it."""
     label = f"entry {message.number}" if is_alone else f"{submission.origin} of entry {message.number}"
+    if is_by_pm(message):  # whoever writes by PM sees no numbers
+        label = f'your line "{submission.origin.typed}"'
     return replace(submission, id=f"{message.id}/{submission.id}", origin=replace(submission.origin, label=label))
 
 

@@ -57,10 +57,8 @@ def turning(situation: Situation) -> Turning:
     if _is_only_for_confirming(game):
         return on_approval(situation, "the start of the day", "", begin_next_phase)
     report = last_report(situation.opened)
-    if report.other_questions:
-        return _needs_a_ruling(situation, report)
-    if report.time_questions:
-        return ways_on.of_time_question(situation, report.time_questions[0])
+    if report.questions:
+        return about_the_report(situation, report)
     return on_approval(situation, "the dawn", end_night(situation.opened, report).decision, ended_night)
 
 
@@ -93,6 +91,12 @@ def _is_only_for_confirming(game: Game) -> bool:
 def _round_has_no_deadline(game: Game) -> bool:
     """Each of One Night's rounds gets as long as any other, whoever it waits for."""
     return isinstance(next((one for one in reversed(game.events) if isinstance(one, Round | Deadline)), None), Round)
+
+
+def about_the_report(situation: Situation, report: Report) -> Question:
+    if report.other_questions:
+        return _needs_a_ruling(situation, report)
+    return ways_on.of_time_question(situation, report.time_questions[0])
 
 
 def _needs_a_ruling(situation: Situation, report: Report) -> Question:

@@ -19,6 +19,7 @@ from modtool.host import (
     chores,
     clock,
     mail,
+    night_lines,
     notices,
     phase_ends,
     questions,
@@ -162,4 +163,6 @@ def _by_phase(situation: Situation) -> Turning:
     if state.phase == "setup":
         return before_game.turning(situation)
     running = by_day if state.phase == "day" else by_night
-    return phase_ends.between_phases(situation) or unsure_wins.before(situation, running.turning(situation))
+    turning = phase_ends.between_phases(situation) or unsure_wins.before(situation, running.turning(situation))
+    is_waiting = isinstance(turning, Waiting)
+    return (night_lines.question(situation, steering.closings(situation)) if is_waiting else None) or turning

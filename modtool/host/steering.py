@@ -13,13 +13,14 @@ from modtool.app.kept import KeptMessage
 from modtool.app.outbox import unannounced
 from modtool.app.pms import with_substitutes_pm
 from modtool.app.remarks import Section
+from modtool.app.secret_brief import NO_ACTIONS_FILE
 from modtool.app.status import SECRET_VOTES, status
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.schedule import paused
 from modtool.game.state import same_name
-from modtool.host import before_game, by_day, by_night, clock, day_threads
+from modtool.host import before_game, by_day, by_night, clock, day_threads, night_lines
 from modtool.host.phase_ends import final
 from modtool.host.questions import TIME_TO_NOTICE, chosen, is_reply_to_this_copy
 from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
@@ -27,6 +28,7 @@ from modtool.order import REST_OF_THE_MINUTE, order
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission, names_a_player
 from modtool.votes.names import match_name
+from modtool.words.courtesy import HELLO, MODERATOR, PLEASE, THANKS, without_asking
 
 COMMANDS = (
     "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close, "
@@ -34,12 +36,15 @@ COMMANDS = (
 )
 
 _QUOTED = 200  # characters
+_LONGEST_ORDER = 1_000
 _SECOND = timedelta(seconds=1)
 _COURTESY = r"(?:\W+(?:yes|ok(?:ay)?|thanks?(?: you)?|thx|ty|please|pls|cheers|i guess|i think))*\W*"
 _CHOICE = re.compile(rf"(?i)\W*(?:(?:choice|option|answer) )?(\d{{1,3}}){_COURTESY}")
 _APPROVAL = re.compile(rf"(?i)\W*(?:approved?|yes|ok(?:ay)?|go){_COURTESY}")
+_BEFORE = re.compile(rf"(?i)^(?:(?:{HELLO}(?: {MODERATOR}| bot)?|{PLEASE}|ok(?:ay)?)\b\W+){{1,5}}")
+_AFTER = re.compile(rf"(?i)(?:[ ,.!]{{1,5}}(?:{PLEASE}|{THANKS}|for me)){{1,5}}[ .!]*$")
 _PAUSE = re.compile(r"(?i)\W*(pause|resume)\W*")
-_EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by)? \+?(.+?)\W*")
+_EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by| for)?(?: another(?= \d))? \+?(.+?)\W*")
 _DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
 _REPLACEMENT = re.compile(r"(?i)\W*replace (.+?) (?:with|by) (.+)")
 _CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|round|sign-?ups))?(?: now| early)?\W*")
@@ -66,7 +71,8 @@ def _open_orders(situation: Situation) -> list[KeptMessage]:
 
 def is_deadline_to_move(situation: Situation) -> bool:
     orders = (one.own_lines[:1] for one in _open_orders(situation))
-    return any(_EXTENSION.fullmatch(line) or _DEADLINE.fullmatch(line) for lines in orders for line in lines)
+    bare = (_bare(line) for lines in orders for line in lines)
+    return any(_EXTENSION.fullmatch(line) or _DEADLINE.fullmatch(line) for line in bare)
 
 
 def _is_the_hosts_own(situation: Situation, message: KeptMessage) -> bool:
@@ -86,9 +92,9 @@ def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> Hos
     if not entries and any(map(_is_command, lines[1:])):
         each = " and ".join(f'"{line}"' for line in commands)
         raise ModtoolError(f"I take one order from a PM, on its first line. Send {each} in a PM of its own.")
-    if not entries and re.fullmatch(r"(?i)\W*status\W*", lines[0]):
+    if not entries and re.fullmatch(r"(?i)\W*status\W*", _bare(lines[0])):
         return _saying(situation, message, _status(situation, turning))
-    if not entries and re.fullmatch(r"(?i)\W*help\W*", lines[0]):
+    if not entries and re.fullmatch(r"(?i)\W*help\W*", _bare(lines[0])):
         return _saying(situation, message, COMMANDS)
     _require_this_copy(situation, message, is_choice=_is_choice(lines[0]) and not entries)
     if address := day_threads.address_in(situation.game, message):
@@ -99,7 +105,7 @@ def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> Hos
         return _entered(situation, message, entries, [line for line in lines if line not in entries])
     if (done := _commanded(situation, message, lines[0], question)) is None:
         raise ModtoolError(f"Your PM was not understood. {COMMANDS}")
-    if _REPLACEMENT.fullmatch(lines[0]) and changes_outcome(done.plan):
+    if _REPLACEMENT.fullmatch(_bare(lines[0])) and changes_outcome(done.plan):
         waits = "Nothing is done yet: that would change how the day ends, so I ask you first."
         return _saying(situation, message, waits).for_message(message, "awaits approval")
     answer = situation.answer(message, "\n".join([f"Done: {done.what}.", *_effect(done)]))
@@ -109,8 +115,7 @@ def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> Hos
 def awaiting_approval(situation: Situation) -> Question | None:
     """About a replacement by PM that would make or undo a hammer, or change who dies."""
     for message in situation.messages:
-        found = _REPLACEMENT.fullmatch(message.own_lines[0]) if message.outcome == "awaits approval" else None
-        if found:
+        if message.outcome == "awaits approval" and (found := _REPLACEMENT.fullmatch(_bare(message.own_lines[0]))):
             return _asking_about(situation, message, found[1], found[2])
     return None
 
@@ -147,6 +152,7 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
         if question and len(question.options) > 1:
             raise ModtoolError("That question has several choices. Reply with a number.")
         return chosen(situation, message, question, 1)
+    line = _bare(line)
     if found := _PAUSE.fullmatch(line):
         return clock.changed(situation, found[1].lower())
     if found := _EXTENSION.fullmatch(line):
@@ -241,7 +247,22 @@ def _closed(situation: Situation) -> HostMove:
     phase = situation.game.state.phase
     if phase == "setup":
         return before_game.start_now(situation)
+    if night_lines.can_ask(situation) and by_night.last_report(situation.opened).questions:
+        raise ModtoolError('The night needs a ruling. Answer my question about that, and write "close night" again.')
     return final(situation, partial(by_day.ended_day, early=True) if phase == "day" else by_night.ended_night)
+
+
+def closings(situation: Situation) -> int:
+    """How often a moderator has tried to close this phase."""
+    answered = (one for one in situation.messages if one.outcome == "answered" and not one.is_typed)
+    orders = (one.own_lines[:1] for one in answered if situation.game.is_moderator(one.sender))
+    return sum(bool(_CLOSING.fullmatch(_bare(line))) for lines in orders for line in lines)
+
+
+def _bare(line: str) -> str:
+    """An order without the courtesies around it."""
+    line = without_asking(" ".join(line.split())[:_LONGEST_ORDER])
+    return _AFTER.sub("", _BEFORE.sub("", line)) or line
 
 
 def _is_choice(line: str) -> bool:
@@ -249,6 +270,7 @@ def _is_choice(line: str) -> bool:
 
 
 def _is_command(line: str) -> bool:
+    line = _bare(line)
     return any(command.fullmatch(line) for command in (_PAUSE, _EXTENSION, _DEADLINE, _REPLACEMENT, _CLOSING))
 
 
@@ -275,11 +297,11 @@ def _entered(situation: Situation, message: KeptMessage, entries: list[str], oth
     typed = replace(
         message, number=0, id=f"typed/{message.id}", sender="", text="\n".join(entries), is_typed=True, outcome=None
     )
-    read = read_submissions(typed.text, "your PM", situation.game, situation.now)
+    faults = night_lines.faults_of(situation, typed)
     left = [line for line in others if ":" in line or _is_command(line) or _is_choice(line)]
     said = [
-        "Done: your lines are added.",
-        *(f'"{one.origin.typed}" cannot count as it stands: {one.problem}.' for one in read if one.is_misnamed),
+        *(faults or ["Done: your lines are added."]),
+        *(["Your other lines are added."] if 0 < len(faults) < len(entries) else []),
         *(f'Not done: "{line}". If you mean it, send it alone.' for line in left),
     ]
     return replace(_saying(situation, message, "\n".join(said)), keeps=(typed,), is_final=True)
@@ -290,7 +312,7 @@ def _status(situation: Situation, turning: Turning) -> str:
     for fact in status(situation.opened).facts:
         if isinstance(fact, Section):
             lines += [f"{fact.title}:", *(entry.text for entry in fact.entries)] if fact.entries else []
-        elif isinstance(fact, str):
+        elif isinstance(fact, str) and fact != NO_ACTIONS_FILE:
             lines.append("Votes: secret" if fact == SECRET_VOTES else fact)
     if isinstance(turning, Question):
         lines.append(f"Waiting for your answer: {turning.summary}")

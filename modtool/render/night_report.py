@@ -8,6 +8,7 @@ from modtool.game.model import Game
 from modtool.night.actors import Actor, actors_of, living, usable
 from modtool.night.report import Report, changes_in
 from modtool.roles.catalogue import title_of
+from modtool.submissions.submission import Origin
 from modtool.submissions.verdicts import SubmissionVerdict
 from modtool.variants import mechanics_of
 
@@ -53,7 +54,11 @@ def account_sections(report: Report) -> dict[str, list[str]]:
 
 
 def _lines(report: Report, status: str) -> list[str]:
-    return [f"{v.origin.title} ({v.origin.typed}): {v.reason}." for v in report.verdicts if v.status == status]
+    return [f"{_with_its_words(v.origin)}: {v.reason}." for v in report.verdicts if v.status == status]
+
+
+def _with_its_words(origin: Origin) -> str:
+    return origin.title if origin.label.endswith(f'"{origin.typed}"') else f"{origin.title} ({origin.typed})"
 
 
 def _interpreted(report: Report) -> list[SubmissionVerdict]:

@@ -189,3 +189,59 @@ def test_chat_is_passed_on_and_the_night_ends(game):
     game.clock.advance(days=3)
     auto(game)
     assert "I'll be on holiday" in heard(game) and dead(game) == ["Eve"]
+
+
+@pytest.mark.parametrize("line", ["mod: svae Eve", "mod: save Zorro", "Bob: protcte Zorro"])
+@pytest.mark.parametrize("closes_first", [False, True])
+def test_a_line_that_cannot_be_followed_can_be_left_out_at_once(game, line, closes_first):
+    start(game, "night")
+    game.write_to_mod("Dan", "kill Eve")
+    tell(game, line)
+    auto(game)
+    question, answer = game.received("Boss")
+    assert f'"{line}" cannot' in answer and "Done" not in answer and f'1. Leave out "{line}"' in question
+    if closes_first:
+        tell(game, "close night")
+        auto(game)
+        assert f'1. Leave out "{line}"' in game.received("Boss")[2]
+    assert "entry" not in heard(game) and "remove it" not in heard(game) and not game.posted
+    for order in ("1", "mod: save Eve", "close night"):
+        tell(game, order, f"Re: {game.forum.pms('Boss')[2 * closes_first].subject}")
+        auto(game)
+    assert (game.state.phase, dead(game)) == ("day", [])
+
+
+def test_closing_the_night_over_an_unclear_pm_brings_its_choices(game):
+    start(game, "night")
+    game.write_to_mod("Dan", "kill Eve, maybe")
+    tell(game, "close night")
+    auto(game)
+    assert "1. Ignore that PM from Dan" in heard(game)
+
+
+def test_a_night_is_not_closed_while_a_step_is_gone(game):
+    start(game, "night")
+    old = game.modtool.read("game.toml")
+    game("record", "death", "Eve")
+    game.modtool.write("game.toml", old)
+    tell(game, "close night")
+    auto(game)
+    assert game.state.phase == "night" and "1. Put them back" in heard(game)
+
+
+def test_courtesies_and_lengths_in_words_are_understood(game):
+    start(game, "night")
+    orders = {
+        "extend by a day please": 24,
+        "Hi, please extend the night by an hour. Thanks!": 1,
+        "Could you extend it by one more day?": 24,
+        "extend for another 2 hours thx": 2,
+        "extend half a day": 12,
+        "status please": 0,
+    }
+    for order, hours in orders.items():
+        before = game.state.deadline
+        tell(game, order)
+        auto(game)
+        assert (game.state.deadline - before).total_seconds() == hours * 3600
+    assert "Alive (5)" in game.received("Boss")[-1] and "--" not in game.received("Boss")[-1]
