@@ -11,14 +11,7 @@ from modtool.submissions.phrases import MARKS
 from modtool.submissions.sentences import HiddenNames, beyond_courtesy
 from modtool.submissions.submission import Submission, names_a_player
 from modtool.words.courtesy import HEDGE
-from modtool.words.remarks import (
-    PLAYER,
-    is_about_a_player,
-    is_misgiving,
-    is_remark,
-    is_second_thought,
-    may_be_a_condition,
-)
+from modtool.words.remarks import is_about_a_player, may_follow, may_lead
 
 MAX_OWN_WORDS = 2_000  # characters of the sender's own, in a message that is searched for orders
 
@@ -139,8 +132,8 @@ class _WordingReader:
         if not submission.text.strip():
             raise ModtoolError("it has no words of the sender's own")
         # "Right" may be a direction, and the sender's own name a target.
-        is_order = self.reader.is_plain(self.names.hide(submission.text).strip(MARKS))
-        if is_order and not self.grammar.is_verbatim(submission.text):
+        text = self.names.hide(submission.text).strip(MARKS)
+        if (self.reader.is_plain(text) or self.names.is_sender(text)) and not self.grammar.is_verbatim(submission.text):
             raise ModtoolError("no order can be read in it")
         quoted = submission.quoted[-MAX_OWN_WORDS:]
         if submission.quote_is_guess or any(clause.kind != "remark" for clause in self._clauses(quoted)):
@@ -166,11 +159,8 @@ class _WordingReader:
         order, words = decided[-1] if decided else follows[0], self.names.plain(remark.words)
         targets = self.names.players_in(order.order)
         is_apart = not decided and (remark.sentence != order.sentence or order.words.startswith("so "))
-        is_known = is_remark(words, is_apart) or (is_apart and not targets and is_misgiving(words))
-        is_known |= bool(decided) and words == PLAYER and len(targets) == 1  # as in "Sorry, Dan!"
-        if decided and is_second_thought(self.names.hide(self.submission.text).partition(order.words)[2], words):
-            return False
-        is_known &= bool(decided) or is_apart or not may_be_a_condition(words)
+        since = self.names.hide(self.submission.text).partition(order.words)[2]
+        is_known = may_follow(words, len(targets), since) if decided else may_lead(words, len(targets), is_apart)
         is_aside = self.names.players_in(remark.words) <= targets or (is_apart and is_about_a_player(words))
         return is_known and is_aside and not (remark.leads_on or "?" in words or self.grammar.has_verb(remark.words))
 

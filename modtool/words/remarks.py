@@ -50,6 +50,7 @@ _REALISING = re.compile(
     r"(?! (?:and|well)\b)",
     re.IGNORECASE,
 )
+_MISGIVING = re.compile(r"(?:its |thats )?(?:way )?too (?:risky|dangerous|scary|early)(?: for me)?")
 _ADJECTIVE = re.compile(r"[a-z]{3,}(?:[^laor]y|ous|ive|ful|ish|less|iest|able|ic)")
 
 
@@ -90,19 +91,21 @@ def is_remark(words: str, is_apart: bool) -> bool:
     return is_whole and (is_news(statement) or (bool(has_subject) and len(unknown) <= spare))
 
 
-def is_misgiving(words: str) -> bool:
-    """It is a reason to aim at nobody, and speaks against any other order."""
-    return bool(re.fullmatch(r"(?:its |thats )?(?:way )?too (?:risky|dangerous|scary|early)(?: for me)?", words))
+def may_lead(words: str, targets: int, is_apart: bool) -> bool:
+    """Whether a clause is harmless before an order with so many targets.
+
+    In the same sentence, what happens needs no "if": "he claims, shoot Cat". A misgiving fits only a pass.
+    """
+    if not is_apart:
+        return is_remark(words, is_apart) and not _WHAT_MAY_HAPPEN.match(words)
+    return is_remark(words, is_apart) or bool(not targets and _MISGIVING.fullmatch(words))
 
 
-def may_be_a_condition(words: str) -> bool:
-    """Just before an order, what happens needs no "if": "he claims, shoot Cat". What is or was so is a reason."""
-    return bool(_WHAT_MAY_HAPPEN.match(words))
-
-
-def is_second_thought(since_the_order: str, words: str) -> bool:
-    """News of the game that strikes the sender after the order: "Oh, he's the cop"."""
-    return bool(_REALISING.search(since_the_order) and (PLAYERS | PLAY).intersection(words.split()))
+def may_follow(words: str, targets: int, since_the_order: str) -> bool:
+    """Likewise after it. "Sorry, Cat!" may, but no news of the game that strikes only now: "Oh, he's the cop"."""
+    if _REALISING.search(since_the_order) and (PLAYERS | PLAY).intersection(words.split()):
+        return False
+    return is_remark(words, is_apart=False) or (words == PLAYER and targets == 1)
 
 
 def is_about_a_player(words: str) -> bool:
