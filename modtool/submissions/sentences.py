@@ -84,8 +84,7 @@ def _whole(name: str) -> re.Pattern[str]:
 def sentences_of(hidden: str) -> list[str]:
     text = without_asking(_TAG.sub(r" \1 \2 ", hidden))
     text = _RUNS_ON.sub(" ", _BULLET.sub("", POSTSCRIPT.sub("", _FACE.sub(". ", text))))
-    sentences = (" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text))
-    return [sentence for sentence in sentences if sentence.strip(MARKS)]
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := " ".join(part.split())).strip(MARKS)]
 
 
 def clauses_of(sentence: str) -> Iterator[tuple[int, int]]:
@@ -100,11 +99,9 @@ def clauses_of(sentence: str) -> Iterator[tuple[int, int]]:
 def is_courtesy(clause: str, names: HiddenNames) -> bool:
     """A greeting, thanks, a signature and the like."""
     clause = re.sub(r"(?i)^(?:and|&) ", "", clause.strip(MARKS))
-    if names.is_sender(re.sub(r"(?i)^(?:this is|it'?s|from|i'?m|i am) | here$", "", clause)):
-        return True
-    return bool(COURTESY.fullmatch(clause)) or all(
-        COURTESY.fullmatch(part) for part in re.split(r"(?i) (?:and|&) ", clause)
-    )
+    is_signature = names.is_sender(re.sub(r"(?i)^(?:this is|it'?s|from|i'?m|i am) | here$", "", clause))
+    parts = re.split(r"(?i) (?:and|&) ", clause)
+    return is_signature or bool(COURTESY.fullmatch(clause)) or all(map(COURTESY.fullmatch, parts))
 
 
 def beyond_courtesy(hidden: str, names: HiddenNames) -> list[str]:

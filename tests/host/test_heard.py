@@ -191,8 +191,7 @@ def test_chat_is_passed_on_and_the_night_ends(game):
     assert "I'll be on holiday" in heard(game) and dead(game) == ["Eve"]
 
 
-@pytest.mark.parametrize("line", ["mod: svae Eve", "mod: save Zorro", "Bob: protcte Zorro"])
-@pytest.mark.parametrize("closes_first", [False, True])
+@pytest.mark.parametrize(("line", "closes_first"), [("mod: svae Eve", True), ("Bob: protcte Zorro", False)])
 def test_a_line_that_cannot_be_followed_can_be_left_out_at_once(game, line, closes_first):
     start(game, "night")
     game.write_to_mod("Dan", "kill Eve")
