@@ -18,7 +18,8 @@ _DEADLINE = re.compile(
     r"(?i)\b(?:deadline|eod ?\d?\b|end of (?:the )?day(?: \d+)?|nightfall|(?:and|it) (?:ends|will end)"
     r"|you have(?= \d)|(?:you(?: all)? (?:have|get)|giv(?:e|ing) you(?: all)?)(?= until)"
     r"|actions (?:are )?due"
-    r"|(?:day|night|cycle|phase|voting|votes)(?: \w+)? (?:(?:will |now )*(?:ends?|closes?|lasts?)|is (?=extended|shortened)))"
+    r"|(?:day|night|cycle|phase|voting|votes)(?: \w+)? "
+    r"(?:(?:will |now )*(?:ends?|closes?|lasts?)|is (?=extended|shortened)))"
     r"|\bextend(?:ing|ed)? (?:the |this |to)?(?:day|night|deadline)|\bextension"
 )
 # A rule for every phase, a possibility, a refusal, or another kind of deadline.
