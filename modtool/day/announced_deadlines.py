@@ -40,6 +40,7 @@ def announced_for_the_night(game: Game, posts: Sequence[Post]) -> Note | None:
         since = [post for post in posts if order(post.when, last.time) == "after"]
     else:
         since = [post for post in posts if post.number >= (last.post or 0) + (last.after_id is None)]
+    since = [post for post in since if not _AS_SHOWN.search(post.html)]  # such as a dawn that was taken back
     said = _unrecorded(game, "night", since, game.state.deadline, game.state.deadline)
     return _note(game, said, game.state.deadline) if said else None
 
