@@ -35,7 +35,7 @@ _NOT_AGAIN = info("A text that has gone out already is not sent again. Your secr
 class _Previewed:
     plan: Plan
     circumstances: dict[str, str]
-    has_hidden_objection: bool = False  # and the moderator has not been told that there is one
+    must_open: str | None = None  # the address of the hidden preview, where a secret in it speaks against the step
 
 
 def tell(notes: Iterable[Note]) -> None:
@@ -86,13 +86,12 @@ def previewed(
         hidden = hide("preview", partial(render_template, "plan_refused.html", refusal=plan))
         return behind_a_button(notes=[*refused, *openly], hidden=hidden)
     changes: list[Note] = []
-    is_unseen = is_hidden and not typed("commit") and any(note.level == "secret" for note in plan.objections)
-    now = _Previewed(plan, circumstances(opened), is_unseen)
+    now = _Previewed(plan, circumstances(opened))
     if typed("commit"):
         earlier: _Previewed | None = desk().previews.take(typed("basis") or "")
         reasons = _why_outdated(earlier, now) if earlier else []
         is_as_previewed = earlier is not None and earlier.plan.basis == plan.basis and not reasons
-        if earlier and is_as_previewed and earlier.has_hidden_objection:
+        if earlier and is_as_previewed and earlier.must_open and not desk().opened.get(earlier.must_open):
             changes = [_LOOK_FIRST]
         elif earlier and is_as_previewed:
             # A plan with no events is only its texts, and those that were shown are the ones to go.
@@ -105,7 +104,10 @@ def previewed(
     remember_preview(opened, plan)
     draw = partial(render_template, template, plan=plan, sent_before=_sent_before(opened, plan), **view)
     if is_hidden:
-        return behind_a_button(notes=[*changes, *openly], hidden=hide("preview", draw))
+        address = hide("preview", draw)
+        if not typed("commit") and any(note.level == "secret" for note in plan.objections):
+            desk().previews.put(basis, replace(now, must_open=address))
+        return behind_a_button(notes=[*changes, *openly], hidden=address)
     return page(notes=changes, shown=Markup(draw()), records=bool(plan.events), has_texts=bool(plan.outgoing))
 
 

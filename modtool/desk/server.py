@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from flask import Flask, Request, abort, render_template
+from flask import Flask, Request, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
@@ -81,6 +81,7 @@ def wait_until_closed(state: Desk) -> None:
 
 def _hidden_part(name: str) -> ResponseReturnValue:
     part = desk().hidden.get(name)
+    desk().opened.put(request.path, True)
     return abort(404) if part is None else (part, {"Content-Type": "text/plain; charset=utf-8"})
 
 

@@ -56,6 +56,7 @@ class Desk:
     told: list[Note] = field(default_factory=list)  # for the top of the next page
     told_in_secret: Recent[list[Note]] = field(default_factory=lambda: Recent(100))  # by the page that was told
     hidden: Recent[str] = field(default_factory=lambda: Recent(1000))  # secret parts of pages
+    opened: Recent[bool] = field(default_factory=lambda: Recent(1000))  # by the addresses of those that were shown
     versions: Recent[Any] = field(default_factory=lambda: Recent(100))  # the steps of game files as seen
     changes: dict[Path, list[tuple[int, str]]] = field(default_factory=dict)  # each version, from which look on
     previews: Recent[Any] = field(default_factory=lambda: Recent(30))

@@ -128,7 +128,7 @@ class _Words:
 
 def _own_words(text: str, matcher: NameMatcher) -> str:
     """Without the dress, and without an address to the moderator. What is said to a player has none."""
-    text = undressed(_OWN_TAG.sub(" ", _END_TAG.sub("", text))).strip("]}* ")
+    text = undressed(_OWN_TAG.sub(" ", _END_TAG.sub("", text)).lstrip("* ")).strip("]}* ")
     address = _ADDRESS.match(text)
     if address and address["name"] and not matcher.is_moderator(address["name"]):
         return ""

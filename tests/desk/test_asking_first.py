@@ -66,3 +66,8 @@ def test_a_day_is_not_ended_unawares_while_a_governor_can_pardon(client, modtool
     assert modtool.state.phase == "day"
     page.press("Record, and paste it myself")
     assert modtool.state.phase == "night"
+    modtool("undo")
+    client.open("end-day").press("Preview the day's end").reveal("Show the preview").press(
+        "Record, and paste it myself"
+    )
+    assert modtool.state.phase == "night"
