@@ -42,6 +42,11 @@ class Onlooker(Client):
         self.seen.append((f"{options.get('method', 'GET')} {address}".replace(self._forum, "FORUM"), whole))
         return answer
 
+    def read_in_private(self, button):
+        """The moderator asks for a secret, and the onlooker looks away."""
+        self.reveal(button)
+        self.seen.pop()
+
     def walk(self, seed):
         """From each address that the desk has, along every link and form. The game is left as it was.
 

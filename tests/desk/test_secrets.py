@@ -129,6 +129,7 @@ class Story:
         if self.desk.page.select("[name=early]"):
             self.desk.fill(early=True)
         self.desk.press("Preview")
+        self.desk.read_in_private("Show the preview")  # or a governor would send the moderator back to it
         self._commit()
 
     def act(self):
