@@ -177,20 +177,29 @@ def count_day(
     day = played.day
     late = clock.late(day.deadline)
 
+    hangs_on_times = _hangs_on_times(clock, ballots, played)
+    # Votes that may be late can decide nothing alone, and yet decide the day together with a doubt or an edit.
+    cuts = (
+        {late.earliest, late.latest} - {late.likely} if clock.time_is_up(day.deadline) and not hangs_on_times else set()
+    )
+
+    def plays(reading: list[Ballot]) -> Iterable[PlayedDay]:
+        return chain([clock.play(reading)], (PlayedDay(day, reading, cut, time_is_up=True) for cut in cuts))
+
     def ends_otherwise(reading: list[Ballot]) -> bool:
-        return result_of(clock.play(reading).outcome) != result_of(played.outcome)
+        return any(result_of(other.outcome) != result_of(played.outcome) for other in plays(reading))
 
     def kills_otherwise(reading: list[Ballot]) -> bool:
         """A hammer that the deadline would only confirm needs no ruling, unless players voted on past it."""
-        other = clock.play(reading)
-        return _result(other.outcome) != _result(played.outcome) or _after_the_hammer(other) < _after_the_hammer(played)
+        others = list(plays(reading))
+        dies_otherwise = any(_result(other.outcome) != _result(played.outcome) for other in others)
+        return dies_otherwise or _after_the_hammer(others[0]) < _after_the_hammer(played)
 
     judged = tuple(
         _late_beyond_doubt(ballot, late) for ballot in with_their_times_in_doubt(played.ballots, changed, day)
     )
     readings = chain(_readings_that_may_matter(ballots, played), read_as_both_votes(day, ballots))
     hangs_on_doubts = bool(played.outcome and unclear_pairs(day, judged)) or any(map(ends_otherwise, readings))
-    hangs_on_times = _hangs_on_times(clock, ballots, played)
     outcome = played.outcome
     if outcome and outcome.post is None:
         on_time = [post.number for post in day.posts if late.likely is None or post.number < late.likely]

@@ -104,6 +104,15 @@ class PlayedDay:
     def _is_late(self, post: int) -> bool:
         return self._late_from is not None and post >= self._late_from
 
+    def _comes_late(self, step: Step) -> bool:
+        """What was recorded in time is in time, though the next post may be the first that is late."""
+        deadline = self.day.deadline
+        between_posts = all(
+            event.after_id and event.time and deadline and order(When.at(event.time), deadline) == "before"
+            for event in step.events
+        )
+        return self._is_late(step.post - between_posts)
+
     def _step(self, step: Step) -> None:
         for event in step.events:
             if isinstance(event, Tiebreak):
@@ -117,14 +126,14 @@ class PlayedDay:
         elif lynch or self._frozen or self.outcome:
             self._frozen = True
             return
-        elif self._is_late(step.post) and any(isinstance(event, Death | Reset) for event in step.events):
+        elif self._comes_late(step) and any(isinstance(event, Death | Reset) for event in step.events):
             self._frozen = True  # what happens after the deadline is not part of the vote
             return
         if step.state.seats != self._as_recorded:
             self.state = step.state
             self._take_seats()
         self._clear_votes(step.post, reset=lynch or any(isinstance(event, Reset) for event in step.events))
-        if self._is_late(step.post):
+        if self._comes_late(step):
             return
         for event in step.events:
             if isinstance(event, Lock):

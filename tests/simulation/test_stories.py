@@ -170,3 +170,19 @@ def test_a_leaver_is_not_told_what_their_substitute_sends():
     assert not run.broken, "\n".join(run.world.log)
     assert "Boris died" in run.world.received(None)[-1].words
     assert not [text for text in run.world.received("Clara") if "Boris" in text.words]
+
+
+def test_a_modkill_in_time_counts_though_the_next_post_is_late():
+    steps = [("vote", "Annie", "Boris"), ("replace_player", "Boris", "Victor", "desk"), ("modkill", "Annie", "command")]
+    setting = Setting(forum="mybb", at_deadline="plurality", auto=False)
+    run = play(setting, [*START, *steps, ("near_deadline", 90), ("settle", "pm")])
+    assert not run.broken, "\n".join(run.world.log)
+
+
+def test_a_late_vote_and_a_late_edit_that_decide_only_together_are_asked_about():
+    in_time = [("vote", "Annie", "Boris"), ("vote", "Elena", "Clara"), ("look",), ("near_deadline", 5)]
+    late = [("vote", "Dmitri", "Clara"), ("edit_vote", "Annie", "Clara"), ("settle", "pm")]
+    roles = ("doctor", "cop", "vanilla-townie", "vanilla-townie", "goon", "vanilla-townie", "vanilla-townie")
+    run = play(Setting(roles=roles, forum="mybb", at_deadline="plurality"), [*START, *in_time, *late])
+    assert not run.broken, "\n".join(run.world.log)
+    assert any(text.is_question for text in run.world.texts)
