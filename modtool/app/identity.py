@@ -17,12 +17,12 @@ from modtool.game.model import Game, NewName
 from modtool.game.state import Spelling, same_name
 from modtool.notes import Note, warning
 from modtool.posts import Post, Thread
-from modtool.submissions.submission import Submission
 from modtool.votes.ballot import Ballot
 from modtool.votes.names import is_no_lynch, match_name
 
 if TYPE_CHECKING:
     from modtool.app.open_game import OpenGame
+    from modtool.submissions.submission import Submission  # slow to import, and a recount has no use for it
 
 MAX_SENT_SEARCHED = 250
 MAX_NAMES_LOOKED_UP = 50  # in one phase's pasted PMs, or in one day's votes
@@ -95,7 +95,7 @@ def notice_new_name(opened: "OpenGame", typed: str) -> None:
                 register.save()
 
 
-def notice_pasted_senders(opened: "OpenGame", pasted: Iterable[Submission]) -> bool:
+def notice_pasted_senders(opened: "OpenGame", pasted: Iterable["Submission"]) -> bool:
     """Ask the forum, once, about each sender of this phase who fits no player. True if any was asked about."""
     if opened.account is None or opened.offline:
         return False
