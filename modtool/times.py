@@ -103,14 +103,15 @@ class TwoTimes(ModtoolError):
     def __init__(self, text: str, as_written: datetime, by_the_clock: datetime) -> None:
         super().__init__(
             f'"{text[:200]}" could be two times: on that day the clocks of {by_the_clock.tzinfo} are on '
-            f'{by_the_clock.tzname()}. For the time by those clocks, write "{_typeable(by_the_clock)}". '
-            f'For the zone as you wrote it, write "{_typeable(as_written)}".'
+            f'{by_the_clock.tzname()}. For the time by those clocks, write "{typeable(by_the_clock)}". '
+            f'For the zone as you wrote it, write "{typeable(as_written)}".'
         )
         self.earlier, self.later = sorted((as_written, by_the_clock))
 
 
-def _typeable(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M} UTC{moment.isoformat()[-6:] if moment.utcoffset() else ''}"
+def typeable(moment: datetime) -> str:
+    seconds = f":{moment:%S}" if moment.second else ""
+    return f"{moment:%Y-%m-%d %H:%M}{seconds} UTC{moment.isoformat()[-6:] if moment.utcoffset() else ''}"
 
 
 def parse_moment(
@@ -127,7 +128,8 @@ def parse_moment(
             raise ValueError("there is no such time in that zone")
     except (ValueError, OverflowError) as error:
         raise ModtoolError(f'Cannot read "{text[:200]}" as a time: {error}. {_EXAMPLES}') from None
-    if (named := _ZONE.search(typed)) and (clocks := _clocks_meant(named[0], zone, moment.year)):
+    named = _ZONE.search(typed) or (not (past or has_zone(typed)) and _ZONE.fullmatch(str(zone).casefold()))
+    if named and (clocks := _clocks_meant(named[0], zone, moment.year)):
         by_the_clock = [moment.replace(tzinfo=clocks, fold=fold) for fold in (0, 1)]
         if all(one.utcoffset() != moment.utcoffset() for one in by_the_clock):
             raise TwoTimes(text, moment, by_the_clock[0])

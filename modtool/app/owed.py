@@ -9,6 +9,7 @@ from modtool.app.open_game import OpenGame
 from modtool.app.outbox import Receipt
 from modtool.app.outgoing import Kind
 from modtool.app.pm_folders import discard_folder
+from modtool.app.replies import reply_to, worded
 from modtool.app.statements import Statement, Statements, basis_of
 from modtool.errors import ModtoolError
 from modtool.files import read_text
@@ -80,7 +81,7 @@ class _Follower:
     def __init__(self, opened: OpenGame, has_just_filled: bool) -> None:
         self.problems: dict[str, ModtoolError] = {}
         self.stale_folders: set[str] = set()
-        self._game, self._has_just_filled = opened.game, has_just_filled
+        self._opened, self._game, self._has_just_filled = opened, opened.game, has_just_filled
         self._statements = Statements(opened)
         self._proposals = Proposals(opened, self._statements)
         self._basis, self._phase = self._statements.basis, len(opened.game.events_of(Phase))
@@ -133,7 +134,7 @@ class _Follower:
         statement = None if text.void else self._statements.of(text)
         if statement is None:
             is_kept = text.has_left or self._statements.has_lost_the_heading_of(text)
-            return replace(text, basis=self._basis) if is_kept else None
+            return replace(text, basis=self._basis) if is_kept else self._instead_of(text)
         known = replace(text, topic=statement.topic, seat=statement.seat)
         if text.has_left or (self._has_just_filled and text.as_of is not None):
             return self._statements.stamped(known, statement)
@@ -156,7 +157,7 @@ class _Follower:
         if has_changed and text.folder:
             self.stale_folders.add(text.folder)
         if statement is None:
-            return None
+            return self._instead_of(text)
         anew = text if text.recipient else replace(text, thread=statement.thread)
         # What may have been pasted is looked for on the forum by its words, so those stay while its facts do.
         if statement.words and (has_changed or text.facts is None or (text.recipient and not text.was_offered)):
@@ -166,6 +167,14 @@ class _Follower:
         if has_changed and anew.body != text.body and text.was_offered and not anew.preface:
             anew = replace(anew, phase=self._phase).with_parts(preface=self._proposals.preface("may-replace", text))
         return self._statements.stamped(anew, statement)
+
+    def _instead_of(self, text: Receipt) -> Receipt | None:
+        """For a waiting text that has nothing left to tell. Whoever asked for their role is still owed an answer."""
+        if text.kind is not Kind.ANSWER:
+            return None
+        words = reply_to(self._opened, text.key, text.recipient or "", text.subject, worded(self._opened, "no-role"))
+        plain = replace(text, also_states=None, topic=None, seat=None, facts=None, basis=self._basis)
+        return plain.with_parts(words=words.body, preface="")
 
     # All the texts on one topic
 

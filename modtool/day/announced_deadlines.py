@@ -15,7 +15,7 @@ from modtool.game.timeline import Timeline
 from modtool.notes import Blank, Note, fix, warning
 from modtool.order import order
 from modtool.posts import Post
-from modtool.times import show_time
+from modtool.times import show_time, typeable
 
 _AS_SHOWN = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d")  # by `show_time`
 _OWN_PAUSE = "The clock stands still"  # the host's post, which gets a correction if the pause is taken back
@@ -84,15 +84,11 @@ def _named(said: SaidDeadline, held: datetime | None) -> tuple[datetime, ...]:
 
 def _note(game: Game, said: SaidDeadline, held: datetime | None) -> Note:
     shown = partial(show_time, zone=game.rules.zone)
-    take = [fix(f"The deadline is {shown(due)}", "record deadline", when=_typed(due)) for due in _named(said, held)]
+    take = [fix(f"The deadline is {shown(due)}", "record deadline", when=typeable(due)) for due in _named(said, held)]
     keep = f"It stays {shown(held)}" if held else "There is no deadline"
     return warning(
         f"Post {said.post.number} {'gives a' if said.times else 'moves the'} deadline, "
         f"but the game file has {shown(held) if held else 'none'}.",
         *(take or [fix("Give the deadline", "record deadline", when=Blank("WHEN"))]),
-        fix(keep, "record deadline", when=_typed(held) if held else "none"),
+        fix(keep, "record deadline", when=typeable(held) if held else "none"),
     )
-
-
-def _typed(moment: datetime) -> str:
-    return moment.isoformat(timespec="minutes" if moment.second == 0 else "seconds")

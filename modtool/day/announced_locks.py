@@ -10,17 +10,26 @@ from modtool.game.timeline import Step, Timeline, is_over
 from modtool.notes import fix, warning
 from modtool.posts import Post
 
-_MAY_SPEAK_OF_IT = re.compile(r"(?i)lock|final|fr[oe]e?z|perman|bind|unvot|chang|switch|retract|mov(?:e|ing)|take")
-_MOVING = (
-    r"(?:un-?vot\w+|vote (?:chang|switch)\w+"
-    r"|(?:chang|mov|retract|switch|withdraw|remov|tak)\w* (?:back )?(?:\w+ )?votes?)"
+_VOTES = r"(?<!not )\bvot(?:es?|ing)\b(?! ?count)"
+_FOR_GOOD = (
+    r"(?:locked|final|frozen|permanent|binding|irre[vt]\w+|unchang\w*able|stuck|(?:set )?in stone"
+    r"|for (?:good|keeps))\b(?! (?:vote ?)?count| tally)"
+)
+_MOVE = r"(?:chang|mov|retract|switch|swap|withdr|remov|tak|und[oi]|revok|rescind|cancel|alter)\w*"
+_MOVING = rf"(?:un-?vot\w+|re-?vot\w+|vote[ -]{_MOVE}|{_MOVE} (?:back )?(?:\w+ )?votes?\b|take.?backs?)"
+_CANNOT = r"(?:\bno(?: more)?|\bnot(?: be)?(?: allowed| able)?(?: to)?|\bcannot|n['’]t|\bno longer|\bnever)"
+_BEING = r"(?:\b(?:is|are|be|becomes?|remains?|stays?)|['’](?:s|re))(?: \w+){0,2}"
+_MAY_SPEAK_OF_IT = re.compile(
+    rf"(?i)\b(?:{_FOR_GOOD}|{_MOVE}|(?:un|vote-?)?lock|stick|fr[oe]|(?:un|re)-?vot|first|once)"
 )
 _LOCKS = re.compile(
-    r"(?i)\bvot\w+\b.{0,40}\b(?:lock(?:ed|s)?|final|frozen|permanent|binding)\b(?! (?:vote ?)?count| tally)"
-    r"|\b(?:lock(?:ed|ing)?|freez\w+|frozen)\b(?: \w+){0,2} vot|\bvote-?lock"
-    rf"|(?:\bno(?: more)?|\bnot(?: be)?(?: allowed| able)?(?: to)?|\bcannot|n['’]t|\bno longer) {_MOVING}"
-    rf"|{_MOVING} (?:is |are |will )?(?:now )?(?:not|no longer|disabled|forbidden|banned)"
-    r"|\bvotes?\b.{0,20}(?:\bnot|\bcannot|n['’]t|no longer) be (?:chang|mov|retract|switch|withdr|tak)"
+    rf"(?i){_VOTES}(?:.{{0,40}}{_BEING}|:| now)? {_FOR_GOOD}"
+    rf"|{_VOTES}(?: \w+){{0,2}} (?:lock(?:s|ed)?|sticks?(?! to))\b|\bvote-?lock"
+    rf"|\b(?:lock(?:ed|ing)?|freez\w+|frozen)\b(?: \w+){{0,2}} {_VOTES}"
+    rf"|{_CANNOT} {_MOVING}|{_MOVING} (?:is |are |will )?(?:now )?(?:not|no longer|disabled|forbidden|banned|off)"
+    rf"|{_VOTES}.{{0,40}}{_CANNOT} (?:be {_MOVE}|{_MOVE} (?:it|them)\b)"
+    r"|\bfirst vote (?:\w+ ){0,4}(?:counts|stands|last)"
+    r"|\bonly (?:\w+ ){0,2}first vote|\bonly vote once|\bvote only once"
 )
 _UNLOCKS = re.compile(
     r"(?i)\bvot\w+\b.{0,20}(?:\bunlocked|(?:\bnot|n['’]t|\bno longer|\bnever)(?: be)? (?:lock|final|frozen))"
@@ -28,9 +37,10 @@ _UNLOCKS = re.compile(
 )
 # A rule for another time, or about something else, locks nothing now.
 _NOT_NOW = re.compile(
-    r"(?i)\b(?:if|unless|hammer\w*|majority|threshold|deadline|twilight|night|tomorrow|thread|topic|count|ends?"
+    r"(?i)\b(?:if|unless|otherwise|without|hammer\w*|majority|threshold|deadline|twilight|night|tomorrow|thread|topic|count|ends?"
     r"|(?:in|at|during|until) (?:[lm][yie]?lo|elo))\b"
-    r"|\bn(?:ot|['’]t) (?:have|need)|\?"
+    r"|\b(?:after|once|when) (?:\w+ ){0,4}(?:lynch|reached)|\bany (?:further|new)\b"
+    r"|n(?:ot|['’]t) (?:\w+ly )?(?:have|need|requir|necess|mandat|compuls|oblig)|\?"
 )
 _A_CHANGE = re.compile(r"(?i)\W*(?:(?:on|from) day (?P<day>\d{1,3})|with (?P<alive>\d{1,3}) or fewer alive)\b")
 _ABOUT_TOMORROW = re.compile(r"(?i)\b(?:tomorrow|from now on|rest of the game)\b")
@@ -51,7 +61,8 @@ def announced_lock(day: Timeline) -> Announcement | None:
 
 def _says_locked(post: Post, day: Timeline, *, is_earlier: bool) -> bool | None:
     """None where the post says neither. One from before the day must look ahead."""
-    for line in (line for line in reversed(own_lines(post.html)) if not _is_for_later(line, day)):
+    lines = filter(_MAY_SPEAK_OF_IT.search, reversed(own_lines(post.html)))
+    for line in (line for line in lines if not _is_for_later(line, day)):
         for sentence in reversed(_SENTENCE.findall(line)):
             rest = _ABOUT_TOMORROW.sub("", sentence) if is_earlier else sentence
             if _NOT_NOW.search(rest) or (is_earlier and rest == sentence):

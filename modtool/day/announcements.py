@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from modtool.day.clock import DayClock
 from modtool.day.doubts import result_of
@@ -50,7 +51,8 @@ def moderators_posts(game: Game, posts: Sequence[Post], word: re.Pattern[str]) -
     return (post for post in reversed(posts) if post.author in moderators and word.search(post.html))
 
 
-def own_lines(html: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def own_lines(html: str) -> tuple[str, ...]:
     """What a moderator says. A quote box counts when it quotes nobody: many frame their counts in one."""
     lines = styled_lines(html)
     quotes = [line.text for line in lines if line.runs[0].style.quoted]
@@ -60,4 +62,4 @@ def own_lines(html: str) -> list[str]:
         for line in lines
     )
     split_lines = (_UNRENDERED.sub(" ", text[:MAX_LINE]).split() for text in texts)
-    return [" ".join(words) for words in split_lines if words]
+    return tuple(" ".join(words) for words in split_lines if words)

@@ -13,7 +13,10 @@ from modtool.posts import Post
 from modtool.settings import Rules
 from modtool.times import TwoTimes, has_zone, parse_duration, parse_moment
 
-_MAY_SPEAK_OF_IT = re.compile(r"(?i)deadline|\beod|\bend|clos|last|exten|until|fall|due|clock|time|hour|min|day|\dh")
+_MAY_SPEAK_OF_IT = re.compile(
+    r"(?i)deadline|\beod|\bend|clos|last|exten|shorten|until|fall|due|clock|timer|countdown|paus|hour|\bhrs?\b|min"
+    r"|days|week|you have|(?:extra|more|another|\d) ?(?:day|[dh]\b|hr)"
+)
 _DEADLINE = re.compile(
     r"(?i)\b(?:deadline|eod ?\d?\b|end of (?:the )?day(?: \d+)?|nightfall|(?:and|it) (?:ends|will end)"
     r"|you have(?= \d)|(?:you(?: all)? (?:have|get)|giv(?:e|ing) you(?: all)?)(?= until)"
@@ -66,7 +69,8 @@ class SaidDeadline:
 def said_deadlines(game: Game, phase: str, posts: Sequence[Post]) -> Iterator[SaidDeadline]:
     """The latest first. `phase` is "day" or "night"."""
     for post in moderators_posts(game, posts, _MAY_SPEAK_OF_IT):
-        sentences = [one for line in own_lines(post.html) for one in _SENTENCE.split(line)]
+        lines = filter(_MAY_SPEAK_OF_IT.search, own_lines(post.html))
+        sentences = [one for line in lines for one in _SENTENCE.split(line)]
         sentences = [one for one in sentences if not (_NOT_THIS_ONE.search(one) or _OTHER_PHASE[phase].search(one))]
         texts = (one[found.end() :] for one in sentences for found in _DEADLINE.finditer(one))
         if found := [said for text in texts if (said := _time_in(text, post, game.rules))]:

@@ -34,18 +34,18 @@ class CommandWords:
 
 def command_words(text: str, rules: Rules) -> CommandWords:
     votes, unvotes = _forms(rules.vote_words), _forms(rules.unvote_words)
-    whole = _whole_words(WORD.findall(text)[:_MOST_PIECES], votes | unvotes)
+    whole = _whole_words(WORD.findall(text)[:_MOST_PIECES], _forms(rules.vote_words + rules.unvote_words))
     words = list(map(fold, whole))
-    voting, unvoting = ({word for word in words if _is_like(word, forms)} for forms in (votes, unvotes))
-    casting = voting | CASTING.intersection(words)
-    leaving = unvoting | {word for word in words if word in LEAVING or _is_negated(word, votes)}
+    casting = {word for word in words if word in CASTING or _is_like(word, votes)}
+    leaving = {word for word in words if _leaves(word, votes, unvotes)}
     aside = {word for word in words if _stands_aside(word, rules)}
+    keywords = {word for word in casting | leaving if _is_like(word, votes | unvotes)}
     for first, second in pairwise(words):
         if (first in ("no", "not") and second in casting) or (first in casting and second == "off"):
             leaving |= {first, second}
         if first in ("no", "not", "do") and _stands_aside(f"{first} {second}", rules):
             aside |= {first, second}
-    keywords = {word for word in voting | unvoting if not word.endswith(("ing", "ed"))}  # mostly prose
+    keywords = {word for word in keywords if not word.endswith(("ing", "ed"))}  # mostly prose
     return CommandWords(" ".join(whole), *map(frozenset, (keywords, casting, leaving, aside)))
 
 
@@ -53,11 +53,12 @@ def _stands_aside(words: str, rules: Rules) -> bool:
     return is_pass(words) or is_no_lynch(words.removeprefix("vt"), rules)  # "VTNL" is a vote to no lynch
 
 
-def _is_negated(word: str, keywords: frozenset[str]) -> bool:
-    """As "unlynch", "novote" and "nullvote" are."""
-    if any(word.removesuffix(keyword) in LEAVING for keyword in keywords):
+@lru_cache(maxsize=4096)
+def _leaves(word: str, votes: frozenset[str], unvotes: frozenset[str]) -> bool:
+    """As "unvote" and "retract" do, and also "unlynch", "novote" and "nullvote"."""
+    if _is_like(word, unvotes) or any(word.removesuffix(ending) in LEAVING for ending in ("", *votes)):
         return True
-    return word[:2] in _NEGATIONS and (word[2:] in CASTING or word[2:] in keywords) and not word.endswith("ed")
+    return word[:2] in _NEGATIONS and (word[2:] in CASTING or word[2:] in votes) and not word.endswith("ed")
 
 
 @lru_cache(maxsize=8)
@@ -81,14 +82,21 @@ def _is_like(word: str, keywords: frozenset[str]) -> bool:
 def _whole_words(pieces: list[str], keywords: frozenset[str]) -> list[str]:
     """With a command's word put together that was spaced out, and a keyword set apart from a name run into it."""
     words: list[str] = []
+    known = _may_be_spaced_out(keywords)
     while pieces:
         joined = accumulate(map(fold, pieces)) if len(pieces[0]) < 4 else ()
-        size = max((size for size, word in enumerate(joined, 1) if size > 1 and _is_known(word, keywords)), default=1)
+        size = max((size for size, word in enumerate(joined, 1) if word in known), default=1)
         word, pieces = "".join(pieces[:size]), pieces[size:]
-        cut = max((len(one) for one in keywords if word.lower().startswith(one)), default=0)
-        words += [word[:cut], word[cut:]] if 0 < cut < len(word) - 2 else [word]
+        words += _set_apart(word, keywords)
     return words
 
 
-def _is_known(word: str, keywords: frozenset[str]) -> bool:
-    return word in keywords or word in LEAVING or (word[:2] in _NEGATIONS and word[2:] in keywords)
+@lru_cache(maxsize=4096)
+def _set_apart(word: str, keywords: frozenset[str]) -> tuple[str, ...]:
+    cut = max((len(one) for one in keywords if word.lower().startswith(one)), default=0)
+    return (word[:cut], word[cut:]) if 0 < cut < len(word) - 2 else (word,)
+
+
+@lru_cache(maxsize=8)
+def _may_be_spaced_out(keywords: frozenset[str]) -> frozenset[str]:
+    return keywords | LEAVING | {negation + keyword for negation in _NEGATIONS for keyword in keywords}

@@ -10,6 +10,7 @@ from operator import itemgetter
 
 from modtool.markup import Line, styled_lines
 from modtool.settings import Rules
+from modtool.votes.gist import gist_of
 from modtool.votes.keywords import Form, Keyword, is_set_off, keywords_of, vote_tag_keywords
 from modtool.votes.marks import MarkedLine, broken_quote, is_marked
 from modtool.votes.net import may_catch, may_hold_phrase, phrases
@@ -64,6 +65,8 @@ def _with_phrases(read: list[tuple[int, VoteCommand, Wording]], caught: list[Phr
             read[last] = (places[last], replace(read[last][1], phrase=phrase), read[last][2])
             continue
         form: Form | None = None if marked and rules.bare_name_votes else "other"
+        if form == "other" and not gist_of(phrase, rules):
+            continue
         alone = VoteCommand("vote", form, phrase.text, phrase.style, marked, typed=phrase.text, phrase=phrase)
         alone = replace(alone, starts_line=phrase.start == 0)
         if wording := judge(alone, rules):

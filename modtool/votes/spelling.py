@@ -39,6 +39,10 @@ def words_of(text: str) -> list[str]:
 
 
 def is_no_lynch(typed: str, rules: Rules) -> bool:
-    folded = fold(typed)
-    own_words = map(fold, (*rules.no_lynch_words, f"no {rules.lynch_word}"))
+    return _is_no_lynch(fold(typed), rules.no_lynch_words, rules.lynch_word)
+
+
+@lru_cache(maxsize=4096)
+def _is_no_lynch(folded: str, no_lynch_words: tuple[str, ...], lynch_word: str) -> bool:
+    own_words = map(fold, (*no_lynch_words, f"no {lynch_word}"))
     return bool(folded) and (folded in own_words or _NO_LYNCH.fullmatch(folded) is not None)

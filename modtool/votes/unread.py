@@ -8,37 +8,26 @@ from itertools import takewhile
 from modtool.game.state import NO_LYNCH, Seat
 from modtool.settings import Rules
 from modtool.votes.command_words import CommandWords, command_words
-from modtool.votes.english import COMMON, FILLERS, NOTHING, OTHER_BUSINESS, SMALL_WORDS, TALK
+from modtool.votes.english import COMMON, FILLERS, NOTHING, OTHER_BUSINESS, SMALL_WORDS
+from modtool.votes.gist import gist_of
 from modtool.votes.holders import NameMatcher
-from modtool.votes.marks import is_marked
 from modtool.votes.spelling import fold, words_of
 from modtool.votes.targets import Target
 from modtool.votes.vote_command import Phrase
 from modtool.words.passing import is_nobody
-from modtool.words.signs import is_signed, undressed
 
 _MOST_UNKNOWN = 5  # words beside a keyword, in a phrase that is still more like a command than a sentence
 _MOST_BEFORE = 2  # of them before it
-_OWN_TAG = re.compile(r"(?i)[\[{](?:[/\\](?=\w{4}))?(?![/\\]|(?:[bius]|color|size|font|url|quote|spoiler|post)\b)")
-_END_TAG = re.compile(r"(?<=.)[\[{][/\\].*")
-_ADDRESS = re.compile(r"(?i)(?:@ ?(?:mod(?:erator)?s?\b|(?P<name>[\w-]+))|mod(?:erator)?s?(?= ?[:,]))\W*")
-_ONLY_COMMANDS_HAVE = re.compile(r"# ?# ?[^\W\d]")
-_ROW_OF_A_COUNT = re.compile(r"(?i)^not voting ?[:(\[]|[(\[]\d+[)\]]")
 _REASON = "it looks like a command that the rules lack"
 
 
 def meanings(phrase: Phrase, voter: Seat | None, matcher: NameMatcher, rules: Rules) -> Target | None:
     """A doubt if it is dressed and worded as a command, a long shot if it is nearly so, and else None."""
-    text = _own_words(phrase.text, matcher)
-    said = [word for word in words_of(text) if word not in FILLERS]
-    if not text or not OTHER_BUSINESS.isdisjoint(said[:2]) or _ROW_OF_A_COUNT.search(text):
+    gist = gist_of(phrase, rules)
+    if gist is None or (gist.addressee and not matcher.is_moderator(gist.addressee)):
         return None
-    is_sure_sign = bool(_ONLY_COMMANDS_HAVE.match(phrase.text))
-    if not is_sure_sign and ("?" in text or not TALK.isdisjoint(said)):
-        return None
-    has_sign = is_signed(phrase.text) or phrase.text.startswith(("[", "{", "**"))
-    is_set_off = has_sign or is_marked(phrase.style, rules)
-    words = _Words(command_words(text, rules), matcher, voter)
+    text, _, said, found, has_sign, is_sure_sign, is_set_off = gist
+    words = _Words(found, matcher, voter)
     labelled = _after_a_label(text, has_sign, words.found, matcher) if is_set_off else None
     is_bare_name = is_set_off and phrase.is_last_line and text.isalnum() and not has_sign and bool(words.named)
     if not (words.found.all or labelled or is_bare_name or is_sure_sign) or (
@@ -124,15 +113,6 @@ class _Words:
         keys = [seat.key for seat in self.named if seat.alive and not is_old_vote]
         aside = bool(self.found.standing_aside)
         return (*keys, *[NO_LYNCH] * aside, *[None] * (self.leave or aside or not keys))
-
-
-def _own_words(text: str, matcher: NameMatcher) -> str:
-    """Without the dress, and without an address to the moderator. What is said to a player has none."""
-    text = undressed(_OWN_TAG.sub(" ", _END_TAG.sub("", text)).lstrip("* ")).strip("]}* ")
-    address = _ADDRESS.match(text)
-    if address and address["name"] and not matcher.is_moderator(address["name"]):
-        return ""
-    return text[address.end() :] if address else text
 
 
 def _after_a_label(text: str, has_sign: bool, found: CommandWords, matcher: NameMatcher) -> str | None:

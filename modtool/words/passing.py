@@ -1,6 +1,7 @@
 """The words for choosing nothing. Each pattern is a group, so it can stand inside a longer one."""
 
 import re
+from functools import lru_cache
 
 from modtool.words.endings import forms_of
 
@@ -22,6 +23,7 @@ def is_nobody(words: str) -> bool:
     return re.fullmatch(NOBODY, " ".join(words.split())) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_pass(words: str) -> bool:
     """Whether the words, with nothing around them, choose nothing: "pass", "No action", "holstering", "nobody"."""
     return re.fullmatch(PASS, " ".join(words.split())) is not None

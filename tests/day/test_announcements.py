@@ -23,6 +23,14 @@ def count(*lines, events=(DAY_ONE,), hours=7, **rules):
         *("It is MYLO, so votes are locked once cast.", "Votes will be locked when placed.", "LYLO: vote lock is on"),
         *("No unvoting today!", "You can't change your vote today.", "All votes are final.", "I am locking votes now."),
         *("Unvoting is not allowed.", "Votes can no longer be changed.", "<blockquote>Votes are frozen</blockquote>"),
+        *("Votes stick once placed.", "Once you vote, you can't take it back.", "Your first vote is your last."),
+        *(
+            "Any vote cast today is set in stone.",
+            "You may only vote once today.",
+            "No take-backs today.",
+            "Votes locked!",
+        ),
+        *("Votes are irrevocable.", "A vote cannot be undone.", "When you vote, it's for keeps.", "No vote-switching."),
     ],
 )
 def test_a_lock_unsettles_a_day_that_it_would_end(words):
@@ -40,6 +48,13 @@ def test_a_lock_unsettles_a_day_that_it_would_end(words):
             "You do not have to unvote.",
             "If I say so, votes are locked.",
             "The thread is locked.",
+        ),
+        *("Unvotes are not required.", "Unvoting isn't strictly necessary.", "You don't need to unvote first."),
+        *("Votecount 3 (FINAL)", "Not voting: Frozen Pea, Final Boss", "No change from Votecount 2"),
+        *(
+            "Votes cannot be changed after a lynch.",
+            "My rulings on votes? Those are final.",
+            "Votes stick to the format.",
         ),
         "Votes are locked.<br>Sorry, my mistake: votes are unlocked.",
         "<blockquote>Ann wrote:<br>Votes are locked</blockquote>No.",

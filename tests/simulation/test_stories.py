@@ -186,3 +186,11 @@ def test_a_late_vote_and_a_late_edit_that_decide_only_together_are_asked_about()
     run = play(Setting(roles=roles, forum="mybb", at_deadline="plurality"), [*START, *in_time, *late])
     assert not run.broken, "\n".join(run.world.log)
     assert any(text.is_question for text in run.world.texts)
+
+
+def test_a_request_for_a_role_is_answered_though_its_sender_is_replaced_while_the_answer_waits():
+    asking = [("look",), ("request", "Dmitri", "role"), ("request", "Annie", "role"), ("disk_fault", "kill", 7)]
+    handover = [("look",), ("replace_player", "Annie", "Ursula", "command"), ("settle",)]
+    run = play(Setting(), [*START, *asking, *handover])
+    assert not run.broken, "\n".join(run.world.log)
+    assert "you no longer have one" in run.world.received("Annie")[-1].words
