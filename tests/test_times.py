@@ -96,6 +96,7 @@ def test_a_length_of_time_is_read_back_as_it_is_written(seconds):
         ("July 10 2026 8pm EST", "America/New_York", ("00:00", "01:00")),
         ("July 10 2026 8pm EST", None, ("00:00", "01:00")),
         ("July 10 2026 8pm EST", "EST", ("00:00", "01:00")),
+        ("July 10 2026 8pm", "EST", ("00:00", "01:00")),
         ("2026-07-10 20:00 pst", "Europe/Berlin", ("03:00", "04:00")),
         ("2026-07-10 20:00 CET", None, ("18:00", "19:00")),
         ("2026-07-10 20:00 GMT", "Europe/London", ("19:00", "20:00")),
