@@ -22,10 +22,15 @@ class CommandWords:
     """Each set holds words as `fold` leaves them."""
 
     text: str  # the phrase's words, each in one piece
-    keywords: frozenset[str]  # the rules' own, or a slip of one
+    voting: frozenset[str]  # the rules' own keywords in any form, or a slip of one
     casting: frozenset[str]
     leaving: frozenset[str]
     standing_aside: frozenset[str]  # these may mean No Lynch as well as an unvote
+
+    @property
+    def keywords(self) -> frozenset[str]:
+        """Without the forms that mostly prose has."""
+        return frozenset(word for word in self.voting if not word.endswith(("ing", "ed")))
 
     @property
     def all(self) -> frozenset[str]:
@@ -39,14 +44,13 @@ def command_words(text: str, rules: Rules) -> CommandWords:
     casting = {word for word in words if word in CASTING or _is_like(word, votes)}
     leaving = {word for word in words if _leaves(word, votes, unvotes)}
     aside = {word for word in words if _stands_aside(word, rules)}
-    keywords = {word for word in casting | leaving if _is_like(word, votes | unvotes)}
+    voting = {word for word in casting | leaving if _is_like(word, votes | unvotes)}
     for first, second in pairwise(words):
         if (first in ("no", "not") and second in casting) or (first in casting and second == "off"):
             leaving |= {first, second}
         if first in ("no", "not", "do") and _stands_aside(f"{first} {second}", rules):
             aside |= {first, second}
-    keywords = {word for word in keywords if not word.endswith(("ing", "ed"))}  # mostly prose
-    return CommandWords(" ".join(whole), *map(frozenset, (keywords, casting, leaving, aside)))
+    return CommandWords(" ".join(whole), *map(frozenset, (voting, casting, leaving, aside)))
 
 
 def _stands_aside(words: str, rules: Rules) -> bool:

@@ -33,6 +33,8 @@ TOPICS = _words("count counts counter tally history analysis record records patt
 TALK = HEDGES - {"no", "not", "please"} | TOPICS | _words("we us lets me")
 # Just before the keyword, these turn it on other players: "Can someone unvote", "Why did you vote Bob".
 PLEAS = _words("you please someone somebody anyone everyone everybody people guys dare")
+FIRST_PERSON = _words("i im id ill my me")
+OTHER_PEOPLE = PLEAS - {"please"} | _words("your we us our lets he she they his her their who why if")
 # After a vote, these put it off, or make it less than a vote.
 OTHER_TIMES = _words("tomorrow tonight morning later eventually spirit")
 # These start a remark after a name: "Vote: Bob because ...", "Unvote for now".
@@ -54,7 +56,7 @@ NOTHING = _words("null none nil void blank empty clear reset")
 CASTING = MOVES | _verbs(" ".join(LYNCH_VERBS) + " nominate accuse hammer") | _words("vtl double")
 LEAVING = WITHDRAWALS | NOTHING | _verbs("abstain undo nullify drop pull scratch") | _words("withdrawn uv unv")
 SMALL_WORDS = _words(
-    "im am ill will my that the to from for on onto back today sorry self take taking goes please all x v"
+    "im am ill will my that the to from for on onto back today sorry self take taking put goes please all x v"
 )
 # Boards use these as commands, so as a target none is taken for a piece of a name.
 COMMAND_WORDS = NOTHING | _words(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from modtool.settings import Rules
 from modtool.votes.command_words import CommandWords, command_words
-from modtool.votes.english import FILLERS, OTHER_BUSINESS, TALK
+from modtool.votes.english import FILLERS, FIRST_PERSON, OTHER_BUSINESS, OTHER_PEOPLE, TALK, TOPICS
 from modtool.votes.marks import is_marked
 from modtool.votes.spelling import words_of
 from modtool.votes.vote_command import Phrase
@@ -16,6 +16,8 @@ _END_TAG = re.compile(r"(?<=.)[\[{][/\\].*")
 _ADDRESS = re.compile(r"(?i)(?:@ ?(?:mod(?:erator)?s?\b|(?P<name>[\w-]+))|mod(?:erator)?s?(?= ?[:,]))\W*")
 _ONLY_COMMANDS_HAVE = re.compile(r"# ?# ?[^\W\d]")
 _ROW_OF_A_COUNT = re.compile(r"(?i)^not voting ?[:(\[]|[(\[]\d+[)\]]")
+_ON_OR_OFF = re.compile(r"(?i)\b(?:me|i['’]?m|i am) (?:on|onto|off|down)\b|[-=]>|→|^[+-]1 ")
+_MOST_WORDS = 9  # in a phrase that is about its author's vote and nothing else
 
 
 class Gist(NamedTuple):
@@ -26,6 +28,8 @@ class Gist(NamedTuple):
     has_sign: bool  # or a typed tag
     is_sure_sign: bool  # one that only commands have
     is_set_off: bool  # by a sign, or by a mark that votes have
+    is_worded: bool  # as a command may be
+    is_personal: bool  # it is set off, and may tell of its author's vote in any words
 
 
 def gist_of(phrase: Phrase, rules: Rules) -> Gist | None:
@@ -36,12 +40,27 @@ def gist_of(phrase: Phrase, rules: Rules) -> Gist | None:
     said = [word for word in words_of(text) if word not in FILLERS]
     if not text or not OTHER_BUSINESS.isdisjoint(said[:2]) or _ROW_OF_A_COUNT.search(text):
         return None
-    is_sure_sign = bool(_ONLY_COMMANDS_HAVE.match(phrase.text))
-    if not is_sure_sign and ("?" in text or not TALK.isdisjoint(said)):
-        return None
     has_sign = is_signed(phrase.text) or phrase.text.startswith(("[", "{", "**"))
-    is_set_off, found = has_sign or is_marked(phrase.style, rules), command_words(text, rules)
-    may_be_a_name = is_set_off and (has_sign or ":" in text or text.isalnum())  # alone, or after a label
-    if not (found.all or may_be_a_name or is_sure_sign):
+    is_sure_sign = bool(_ONLY_COMMANDS_HAVE.match(phrase.text))
+    is_set_off = has_sign or is_marked(phrase.style, rules)
+    is_talk = not is_sure_sign and ("?" in text or not TALK.isdisjoint(said))
+    if is_talk and not is_set_off:
         return None
-    return Gist(text, address["name"] if address else None, said, found, has_sign, is_sure_sign, is_set_off)
+    found = command_words(text, rules)
+    may_be_a_name = is_set_off and (has_sign or ":" in text or text.isalnum())  # alone, or after a label
+    is_worded = not is_talk and bool(found.all or may_be_a_name or is_sure_sign)
+    is_personal = is_set_off and _is_personal(text, found, is_addressed=address is not None)
+    if not (is_worded or is_personal):
+        return None
+    addressee = address["name"] if address else None
+    return Gist(text, addressee, said, found, has_sign, is_sure_sign, is_set_off, is_worded, is_personal)
+
+
+def _is_personal(text: str, found: CommandWords, *, is_addressed: bool) -> bool:
+    """As "Bob gets my vote", "Put me on Bob" and "Unvote?" are."""
+    words = words_of(found.text)
+    if len(words) > _MOST_WORDS or not (TOPICS.isdisjoint(words) and (is_addressed or OTHER_PEOPLE.isdisjoint(words))):
+        return False
+    has_keyword = any(not word.endswith("ed") for word in found.voting)  # the past tells of no wish
+    is_own = len(words) <= 2 or not FIRST_PERSON.isdisjoint(words)
+    return (has_keyword and is_own) or bool(_ON_OR_OFF.search(text))

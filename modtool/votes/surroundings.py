@@ -30,6 +30,7 @@ _CONDITION_AFTER = re.compile(_CONDITION, re.IGNORECASE)
 _NAME_AND_CONDITION = re.compile(rf"\s*(?:[^\s.!?,]++,? ){{1,4}}{_CONDITION}", re.IGNORECASE)
 _SECOND_THOUGHT = re.compile(
     r"(?i)\W*\b(?:(?:just |only )?(?:kidding|joking)|j/?k|never ?mind|nvm|not really|no,? wait|wait\W*$)\b"
+    r"|\W*(?:wait,? no|actually,? no|scratch that|ignore that)\b|\s*/[sj]\b"
 )
 _PURPOSE = re.compile(r"(?i)(?:\b(?:for|as|to)(?: the| our| be)? |\()(\w+)")
 _NOT_NOW = re.compile(

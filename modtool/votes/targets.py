@@ -21,7 +21,8 @@ _TYPED_END_TAG = re.compile(r"(?<=\w)\s?\[[/\\].*")
 _REASONS = re.compile(r"(?i)\b(?:because|cause|cuz|since|for|as)\b(?! now| well).*")
 # What offers another name in the first one's place, or beside it, whatever the marks and the line breaks.
 _A_CHOICE = re.compile(
-    r"(?i)\W*?(?:(?:edit|ebwop|oops|sorry)\W+)?\b(?:(?:and/)?or|wait|no|actually|rather|maybe|i meant?|make that)\b\W+"
+    r"(?i)\W*?(?:(?:edit|ebwop|oops|sorry)\W+)?\b(?:(?:and/)?or|wait|no|actually|rather|maybe"
+    r"|(?:i )?meant?|make that)\b\W+"
     r"(?:(?:maybe|perhaps|rather|wait|vote)\W+)*(?P<instead>[^\n.,!?()/]{1,40})"
     r"|[^\w\n]*?(?:\band |[/&+|] ?)(?P<beside>[^\n.,!?()]{1,40}?)(?: too| as well)? *(?:[\n.!?()]|$)"
 )

@@ -8,8 +8,8 @@ from itertools import takewhile
 from modtool.game.state import NO_LYNCH, Seat
 from modtool.settings import Rules
 from modtool.votes.command_words import CommandWords, command_words
-from modtool.votes.english import COMMON, FILLERS, NOTHING, OTHER_BUSINESS, SMALL_WORDS
-from modtool.votes.gist import gist_of
+from modtool.votes.english import COMMON, FILLERS, FIRST_PERSON, NOTHING, OTHER_BUSINESS, SMALL_WORDS
+from modtool.votes.gist import Gist, gist_of
 from modtool.votes.holders import NameMatcher
 from modtool.votes.spelling import fold, words_of
 from modtool.votes.targets import Target
@@ -18,6 +18,7 @@ from modtool.words.passing import is_nobody
 
 _MOST_UNKNOWN = 5  # words beside a keyword, in a phrase that is still more like a command than a sentence
 _MOST_BEFORE = 2  # of them before it
+_AWAY = frozenset(("off", "no", "not", "dont", "never"))
 _REASON = "it looks like a command that the rules lack"
 
 
@@ -26,13 +27,33 @@ def meanings(phrase: Phrase, voter: Seat | None, matcher: NameMatcher, rules: Ru
     gist = gist_of(phrase, rules)
     if gist is None or (gist.addressee and not matcher.is_moderator(gist.addressee)):
         return None
-    text, _, said, found, has_sign, is_sure_sign, is_set_off = gist
-    words = _Words(found, matcher, voter)
+    words = _Words(gist.found, matcher, voter)
+    if not gist.has_sign and words.head_a_list(phrase):
+        return None
+    as_a_command = _as_a_command(phrase, gist, words) if gist.is_worded else None
+    return as_a_command or (_as_own_vote(gist, words) if gist.is_personal else None)
+
+
+def _as_own_vote(gist: Gist, words: "_Words") -> Target | None:
+    """A long shot, if it has the keyword or a name, and one word at most that is neither these nor an everyday one."""
+    said = words_of(gist.text)
+    if FIRST_PERSON.isdisjoint(said):
+        is_brief = not any(map(str.isalpha, words.unknown))
+    else:
+        is_brief = len(set(words.unknown) - COMMON) <= 1
+    if not (is_brief and (gist.found.voting or words.named)):
+        return None
+    keys = [seat.key for seat in words.named if seat.alive]
+    may_leave = not keys or words.leave or gist.text.startswith("-") or not _AWAY.isdisjoint(said)
+    return Target(gist.text, None, "syntax", "it may tell of its author's vote", False, (*keys, *[None] * may_leave))
+
+
+def _as_a_command(phrase: Phrase, gist: Gist, words: "_Words") -> Target | None:
+    text, has_sign, is_sure_sign, is_set_off = gist.text, gist.has_sign, gist.is_sure_sign, gist.is_set_off
+    said, matcher = gist.said, words.matcher
     labelled = _after_a_label(text, has_sign, words.found, matcher) if is_set_off else None
     is_bare_name = is_set_off and phrase.is_last_line and text.isalnum() and not has_sign and bool(words.named)
-    if not (words.found.all or labelled or is_bare_name or is_sure_sign) or (
-        not has_sign and words.head_a_list(phrase)
-    ):
+    if not (words.found.all or labelled or is_bare_name or is_sure_sign):
         return None
 
     is_dressed = phrase.is_dressed and (phrase.starts_sentence or words.have_keyword)

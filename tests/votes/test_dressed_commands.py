@@ -185,3 +185,28 @@ def test_a_vote_inside_talk_makes_no_settled_hammer(html):
 )
 def test_a_plea_or_a_question_takes_no_vote_back_unasked(html):
     assert not day("Ann", f"Ann: {html}", "Cat", "Bob").settled
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Greta gets my vote", "Put me down for Greta", "Bob -&gt; Greta", "+1 Greta", "Greta, vote", "Vote Greta?"),
+        *("I'm off Bob", "I'm no longer voting Bob", "Mod, can you take my vote off?", "I should unvote", "-1 Bob"),
+    ],
+)
+def test_marked_words_about_ones_own_vote_are_asked_about_if_a_hammer_rests_on_them(words):
+    assert not day("Ann", f"Ann: <b>{words}</b>").doubts
+    assert not day("Ann", f"Ann: <b>{words}</b>", "Cat", "Bob").settled
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Noted", "Mod: I want a votecount", "Greta doesn't vote", "Bob has my vote", "Why vote Greta?"],
+)
+def test_other_marked_words_about_votes_hold_no_hammer(words):
+    assert is_sure_of(day("Ann", f"Ann: <b>{words}</b>", "Cat", "Bob"), "Bob")
+
+
+@pytest.mark.parametrize("after", [" /s", "<br>wait no", "<br>EDIT: meant Derek", " actually, no", " Scratch that."])
+def test_a_vote_that_is_unsaid_at_once_makes_no_settled_hammer(after):
+    assert not day("Cat", "Bob", f"Ann: <b>Vote: Bob</b>{after}").settled
