@@ -73,7 +73,8 @@ def words_for_the_moderator(post: Post, game: Game) -> list[Request]:
 @cache
 def _wide_net(moderators: tuple[str, ...]) -> re.Pattern[str]:
     names = "|".join([_MOD, *map(re.escape, moderators)])
-    return re.compile(rf"(?i)@ ?(?:{names})(?!\w)|(?<![\w'’])(?:{names}) ?[:,] |{_LEAVING}")
+    unpunctuated = rf"\b{_MOD} (?:can|could|may|please|pls|i)\b|(?:\bplease|,) {_MOD}\b(?!['’]| \w)"
+    return re.compile(rf"(?i)@ ?(?:{names})(?!\w)|(?<![\w'’])(?:{names}) ?[:,] |(?<!the ){unpunctuated}|{_LEAVING}")
 
 
 @cache

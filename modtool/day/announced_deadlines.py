@@ -19,6 +19,7 @@ from modtool.times import show_time, typeable
 
 _AS_SHOWN = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d")  # by `show_time`
 _OWN_PAUSE = "The clock stands still"  # the host's post, which gets a correction if the pause is taken back
+_EXACT = timedelta(minutes=5)
 _TIME_TO_TELL = timedelta(hours=1)
 
 
@@ -57,7 +58,11 @@ def _unrecorded(
 
     def is_known(said: SaidDeadline) -> bool:
         if said.times:
-            return any(due and one.earliest <= due <= one.latest for one in said.times for due in (deadline, *known))
+            dues = list(filter(None, (deadline, *known)))
+            fits = [one for one in said.times if any(one.earliest <= due <= one.latest for due in dues)]
+            if not said.is_a_move or deadline != recorded or _is_just_recorded(game, said.post):
+                return bool(fits)
+            return any(one.latest - one.earliest < _EXACT for one in fits)  # a rough time may fit the old deadline too
         has_just_moved = said.moves_by in moved_by[-1:] and _is_just_recorded(game, said.post)
         return deadline is None or deadline != recorded or has_just_moved
 

@@ -15,21 +15,24 @@ _FOR_GOOD = (
     r"(?:locked|final|frozen|permanent|binding|irre[vt]\w+|unchang\w*able|stuck|(?:set )?in stone"
     r"|for (?:good|keeps))\b(?! (?:vote ?)?count| tally)"
 )
-_MOVE = r"(?:chang|mov|retract|switch|swap|withdr|remov|tak|und[oi]|revok|rescind|cancel|alter)\w*"
-_MOVING = rf"(?:un-?vot\w+|re-?vot\w+|vote[ -]{_MOVE}|{_MOVE} (?:back )?(?:\w+ )?votes?\b|take.?backs?)"
-_CANNOT = r"(?:\bno(?: more)?|\bnot(?: be)?(?: allowed| able)?(?: to)?|\bcannot|n['’]t|\bno longer|\bnever)"
-_BEING = r"(?:\b(?:is|are|be|becomes?|remains?|stays?)|['’](?:s|re))(?: \w+){0,2}"
-_MAY_SPEAK_OF_IT = re.compile(
-    rf"(?i)\b(?:{_FOR_GOOD}|{_MOVE}|(?:un|vote-?)?lock|stick|fr[oe]|(?:un|re)-?vot|first|once)"
+_MOVE = (
+    r"\b(?:(?:un|re)-?vot|chang|mov|retract|switch|swap|withdr|remov|und[oi]|revok|rescind|cancel|hop|tak\w+.{1,8}back)"
 )
-_LOCKS = re.compile(
-    rf"(?i){_VOTES}(?:.{{0,40}}{_BEING}|:| now)? {_FOR_GOOD}"
+_BEING = r"(?:\b(?:is|are|be|becomes?|remains?|stays?)|['’](?:s|re))(?: \w+){0,2}"
+_MAY_SPEAK_OF_IT = re.compile(rf"(?i){_MOVE}|\b(?:{_FOR_GOOD}|(?:un|vote-?)?lock|stick|fr[oe]|first|once)")
+_STAYS = re.compile(
+    rf"(?i){_VOTES}(?:.{{0,40}}{_BEING}|:| now)? {_FOR_GOOD}|\bstuck with\b.{{0,20}}{_VOTES}"
     rf"|{_VOTES}(?: \w+){{0,2}} (?:lock(?:s|ed)?|sticks?(?! to))\b|\bvote-?lock"
     rf"|\b(?:lock(?:ed|ing)?|freez\w+|frozen)\b(?: \w+){{0,2}} {_VOTES}"
-    rf"|{_CANNOT} {_MOVING}|{_MOVING} (?:is |are |will )?(?:now )?(?:not|no longer|disabled|forbidden|banned|off)"
-    rf"|{_VOTES}.{{0,40}}{_CANNOT} (?:be {_MOVE}|{_MOVE} (?:it|them)\b)"
-    r"|\bfirst vote (?:\w+ ){0,4}(?:counts|stands|last)"
-    r"|\bonly (?:\w+ ){0,2}first vote|\bonly vote once|\bvote only once"
+    r"|\bfirst vote (?:\w+ ){0,4}(?:counts|stands|last)|\bonly (?:\w+ ){0,2}first vote"
+    r"|\bonly vote once|\bvote only once|\bno (?:more )?(?:take.?backs|switching)"
+)
+_A_VOTE = re.compile(rf"(?i){_VOTES}|\b(?:un|re)-?vot")
+_NO = r"(?:\b(?:no(?! lynch)|nobody|(?:can)?not|never|disabled|forbidden|banned|ignored|stop)\b|n['’]t)"
+_MAY_NOT_MOVE = re.compile(
+    rf"(?i){_NO}(?: (?:more|one|longer|can|may|be|allowed|able|to|vote))*[ -]{_MOVE}(?!\w*ed\b)"
+    rf"|{_NO}(?: longer)? be {_MOVE}"
+    rf"|{_MOVE}(?!\w*ed\b)\w*(?: (?!and\b)\w+){{0,3}} \w*?{_NO}(?! need)"
 )
 _UNLOCKS = re.compile(
     r"(?i)\bvot\w+\b.{0,20}(?:\bunlocked|(?:\bnot|n['’]t|\bno longer|\bnever)(?: be)? (?:lock|final|frozen))"
@@ -37,7 +40,8 @@ _UNLOCKS = re.compile(
 )
 # A rule for another time, or about something else, locks nothing now.
 _NOT_NOW = re.compile(
-    r"(?i)\b(?:if|unless|otherwise|without|hammer\w*|majority|threshold|deadline|twilight|night|tomorrow|thread|topic|count|ends?"
+    r"(?i)\b(?:if|unless|otherwise|without|edit\w*|hammer\w*|majority|threshold|deadline|twilight|night|tomorrow"
+    r"|thread|topic|(?<!n't )(?<!not )count|ends?"
     r"|(?:in|at|during|until) (?:[lm][yie]?lo|elo))\b"
     r"|\b(?:after|once|when) (?:\w+ ){0,4}(?:lynch|reached)|\bany (?:further|new)\b"
     r"|n(?:ot|['’]t) (?:\w+ly )?(?:have|need|requir|necess|mandat|compuls|oblig)|\?"
@@ -67,9 +71,15 @@ def _says_locked(post: Post, day: Timeline, *, is_earlier: bool) -> bool | None:
             rest = _ABOUT_TOMORROW.sub("", sentence) if is_earlier else sentence
             if _NOT_NOW.search(rest) or (is_earlier and rest == sentence):
                 continue
-            if _UNLOCKS.search(rest) or _LOCKS.search(rest):
-                return not _UNLOCKS.search(rest)
+            if _UNLOCKS.search(rest):
+                return False
+            if _locks(rest):
+                return True
     return None
+
+
+def _locks(sentence: str) -> bool:
+    return bool(_STAYS.search(sentence) or (_A_VOTE.search(sentence) and _MAY_NOT_MOVE.search(sentence)))
 
 
 def _is_for_later(line: str, day: Timeline) -> bool:

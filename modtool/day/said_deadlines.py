@@ -13,42 +13,59 @@ from modtool.posts import Post
 from modtool.settings import Rules
 from modtool.times import TwoTimes, has_zone, parse_duration, parse_moment
 
+_MOVES = (
+    r"exten[ds]|prolong|shorten|postpon|delay|push|paus|froze|freez|suspend|on hold|mov(?:ed|ing)|lift|remov|scrap"
+    r"|cancel|ignore|stopp|reset|chang(?:ed|ing)|is off|['’]s off|longer|later|earlier|sooner|shorter"
+)
 _MAY_SPEAK_OF_IT = re.compile(
-    r"(?i)deadline|\beod|\bend|clos|last|exten|shorten|until|fall|due|clock|timer|countdown|paus|hour|\bhrs?\b|min"
-    r"|days|week|you have|(?:extra|more|another|\d) ?(?:day|[dh]\b|hr)"
+    rf"(?i){_MOVES}|deadline|\beod|\bend|clos|last|til|fall|due|in by|hour|\bhrs?\b|min|days|week|you have"
+    r"|(?:extra|more|another|additional|\d) ?(?:day|time|[dh]\b|hr)"
 )
 _DEADLINE = re.compile(
     r"(?i)\b(?:deadline|eod ?\d?\b|end of (?:the )?day(?: \d+)?|nightfall|(?:and|it) (?:ends|will end)"
-    r"|you have(?= \d)|(?:you(?: all)? (?:have|get)|giv(?:e|ing) you(?: all)?)(?= until)"
-    r"|actions (?:are )?due"
-    r"|(?:day|night|cycle|phase|voting|votes)(?: \w+)? "
-    r"(?:(?:will |now )*(?:ends?|closes?|lasts?)|is (?=extended|shortened)))"
-    r"|\bextend(?:ing|ed)? (?:the |this |to)?(?:day|night|deadline)|\bextension"
+    r"|you have(?= \d)|(?:have|get|got|giv(?:e|ing) you(?: \w+)?)(?= (?:until|till?) )"
+    r"|(?:actions|votes) (?:\w+ ){0,2}(?:due|in by)"
+    r"|(?:day|night|cycle|phase|voting|votes)(?: \w+)? (?:will |now )*(?:ends?|closes?|lasts?|runs?)\b"
+    r"|(?:day|night|cycle|phase|voting)(?: \d+)?(?: \w+){0,3} (?=extended|shortened))"
 )
 # A rule for every phase, a possibility, a refusal, or another kind of deadline.
+_OTHER_KIND = r"(?:confirm|prod|replac|respon|sign.?up)"
 _NOT_THIS_ONE = re.compile(
-    r"(?i)\b(?:if|unless|each|every|may|can|request\w*|confirm\w*|prod\w*|replac\w*|never)\b|\?"
-    r"|(?:\bno|\bnot|n['’]t)(?: \w+){0,3} (?:exten|mov|chang|paus|more time|extra)"
+    r"(?i)\b(?:if|unless|each|every|may|can(?! have| take)|never)\b|\?|\brequest\w* (?:\w+ )?exten|extension request"
+    rf"|\b{_OTHER_KIND}\w* (?:deadline|timer|clock|phase)|\b(?:to|be|being|get) {_OTHER_KIND}|\bprod"
+    r"|(?:\bno|\bnot|n['’]t)(?: \w+){0,3} (?:exten|mov|chang|paus|more time|extra|longer)"
 )
 _OTHER_PHASE = {
-    "day": re.compile(r"(?i)\b(?:night(?!fall)|actions?)\b"),
-    "night": re.compile(r"(?i)\b(?:day \d|the day|eod|vot)"),
+    "day": re.compile(r"(?i)(?<!day )(?<!row )(?<!last )\bnight\b|\bactions?\b"),
+    "night": re.compile(r"(?i)\b(?:day \d|the day|eod|vot)|^\W*day\b"),
 }
 _LEAD_IN = re.compile(
     r"(?i)(?:\W|(?:for |of )?day \d+|\b(?:is|now|will|be|set|for|has|been|was|still|moved?s?|changed|extended|shortened"
-    r"|pushed|back|to|at|on|until|about|around|roughly|expired|today(?!\W+(?:at )?\d))\b)*"
+    r"|pushed|back|to|at|on|until|till?|about|around|roughly|expired|today(?!\W+(?:at )?\d))\b)*"
 )
 _END_OF_TIME = re.compile(
     r"[.!] (?=[A-Z][a-z]* [a-z])|[()]|,(?!.*\d)|, in | (?:and|to|so|or|from now|left|remaining)\b"
+    r"|,? (?:instead|same time|morning|afternoon|evening|night)\b"
 )
 _A_LENGTH = (
-    r"(?P<length>\d{1,3} ?(?:more |extra )?(?:h|hours?|hrs?|d|days?|min\w*)|(?:an? )?(?:extra |more )?(?:day|hour))\b"
+    r"(?P<length>(?:\d{1,3}|an?|one|two|three) ?(?:more |extra |additional )?(?:h|hours?|hrs?|d|days?|min\w*|weeks?))\b"
 )
-_MORE_TIME = re.compile(rf"(?i)(?:\bby |(?<!UTC)(?<!GMT)\+|\banother |\b(?=an extra|\d+ (?:more|extra))){_A_LENGTH}")
-_MOVED = re.compile(
-    r"(?i)\b(?:exten[ds]\w*|shorten\w*|postpon\w+|push\w+|paus\w+|froze\w*|suspend\w+|moved|lifted|removed|ignore|stopped)\b"
+_LENGTH = re.compile(rf"(?i)\b{_A_LENGTH}|\b(?:extra|another) (?P<unit>day|hour|week)\b")
+_MORE_TIME = re.compile(
+    rf"(?i)(?:(?<!UTC)(?<!GMT)\+|\b(?:another|extra|additional|add(?:ed|ing)?) ){_A_LENGTH}"
+    r"|\b(?:more|extra|additional) (?:time|days?|hours?|hrs?|min\w*|weeks?)\b(?! (?:left|remain|to go|until))"
+    r"|\b(?:take|have|get|giv\w+|add\w*)(?: \w+){0,2} another (?:day|hour|week)|\bextension"
+    r"|\b(?:can have|giv\w+ you(?: \w+)?) (?:until|till?)\b"
 )
-_THE_CLOCK = re.compile(r"(?i)\b(?:clock|timer|countdown)\b|\bgame(?: is|['’]s)? (?:now )?paused|\bpausing\b")
+_MOVED = re.compile(rf"(?i)\b(?:{_MOVES})")
+# What a verb of moving must be near, to be about the deadline.
+_THE_CLOCK = re.compile(
+    r"(?i)\b(?:deadline|eod|clock|timer|countdown|nightfall|dawn)"
+    r"|\b(?:(?:to)?day|(?:to)?night|phase|cycle|game|voting)(?: \d+)?(?:['’]s)?(?: \w+){0,5} "
+    r"(?:exten|prolong|shorten|postpon|paus|suspend|on hold|(?<!no )longer|shorter)"
+    r"|(?:exten|prolong|shorten|postpon|paus)\w* (?:\w+ )?(?:(?:to)?day|(?:to)?night|phase|game|it\b|by\b)|\bpausing\b"
+)
+_MOVED_BY = re.compile(rf"(?i)\W*(?:\w+ ){{0,3}}?(?:{_MOVES})\w*(?: back)? \d")  # as in "extended 24h"
 _SENTENCE = re.compile(r"(?<=[a-z)\d][.!?]) (?=[A-Z][a-z]* [a-z])")
 _MOST_CUTS = 5
 _LONGEST_TIME = 120
@@ -64,6 +81,7 @@ class SaidDeadline:
     times: tuple[When, ...] = ()  # as exactly as each was given; there are none if it only says that it moves
     named: tuple[datetime, ...] = ()  # the moment that it names, or the two that "8pm EST" does in summer
     moves_by: timedelta | None = None
+    is_a_move: bool = False  # it says that the deadline is another than it was
 
 
 def said_deadlines(game: Game, phase: str, posts: Sequence[Post]) -> Iterator[SaidDeadline]:
@@ -73,30 +91,28 @@ def said_deadlines(game: Game, phase: str, posts: Sequence[Post]) -> Iterator[Sa
         sentences = [one for line in lines for one in _SENTENCE.split(line)]
         sentences = [one for one in sentences if not (_NOT_THIS_ONE.search(one) or _OTHER_PHASE[phase].search(one))]
         texts = (one[found.end() :] for one in sentences for found in _DEADLINE.finditer(one))
-        if found := [said for text in texts if (said := _time_in(text, post, game.rules))]:
-            yield replace(found[-1], times=tuple(when for said in found for when in said.times))
-        elif moved := next(filter(_moves_it, sentences), None):
-            yield SaidDeadline(post, moves_by=_length_in(moved))
+        moved = next(filter(_moves_it, sentences), None)
+        if found := [said for text in texts if (said := _time_in(text, post, game.rules, is_a_move=bool(moved)))]:
+            yield replace(found[-1], times=tuple(when for said in found for when in said.times), is_a_move=bool(moved))
+        elif moved:
+            yield SaidDeadline(post, moves_by=_length_in(moved), is_a_move=True)
 
 
 def _moves_it(sentence: str) -> bool:
     """More time is given in so many words, or something is done to the deadline or the clock."""
-    more = _MORE_TIME.search(sentence)
-    if more and not more[0].lower().startswith("by") and (more["length"][0].isdigit() or "extra" in more[0].lower()):
-        return True
-    return bool(_MOVED.search(sentence) and (_DEADLINE.search(sentence) or _THE_CLOCK.search(sentence)))
+    return bool(_MORE_TIME.search(sentence) or (_MOVED.search(sentence) and _THE_CLOCK.search(sentence)))
 
 
 def _length_in(sentence: str) -> timedelta | None:
-    found = _MORE_TIME.search(sentence)
-    words = re.sub(r"extra |more |^an? ", "", found["length"].lower()) if found else ""
-    length = parse_duration(words if words[:1].isdigit() else f"1 {words}")
-    return length and (-length if "shorten" in sentence.lower() else length)
+    found = _LENGTH.search(sentence)
+    words = found and (found["length"] or f"1 {found['unit']}")
+    length = parse_duration(re.sub(r"extra |more |additional ", "", words.lower())) if words else None
+    return length and (-length if re.search("(?i)shorte|earlier|sooner", sentence) else length)
 
 
-def _time_in(text: str, post: Post, rules: Rules) -> SaidDeadline | None:
-    """The time that the text begins with, if it was still to come."""
-    if post.time is None:
+def _time_in(text: str, post: Post, rules: Rules, *, is_a_move: bool) -> SaidDeadline | None:
+    """The time that the text begins with, if it was still to come. Only a reminder may be in any zone."""
+    if post.time is None or _MOVED_BY.match(text):
         return None
     text = _LEAD_IN.sub("", text[:_LONGEST_TIME], count=1).rstrip(".!) ")
     cuts = [found.start() for found in _END_OF_TIME.finditer(text)][:_MOST_CUTS]
@@ -104,7 +120,7 @@ def _time_in(text: str, post: Post, rules: Rules) -> SaidDeadline | None:
         if length := parse_duration(words.lower().removeprefix("in ")):
             slack = max(length / 3, 2 * _MINUTE) + post.time_slack  # nobody means "in 3 days" to the minute
             return SaidDeadline(post, (When.around(post.time + length, slack),), (post.time + length,))
-        slack = _MINUTE if has_zone(words) or rules.timezone else _FURTHEST_ZONE
+        slack = _MINUTE if is_a_move or has_zone(words) or rules.timezone else _FURTHEST_ZONE
         for typed, span in ((words, _MINUTE), (f"{words} 23:59", timedelta(days=1))):
             named = _moments(typed, rules, post.time)
             if named and named[-1] + slack > post.time:

@@ -39,6 +39,7 @@ class _StandingActions:
         self.standing: dict[Slot, Action] = {}
         self.sent_in: dict[Slot, Submission] = {}
         self.declined: set[tuple[Actor, str]] = set()  # by ability name
+        self.passes: dict[Actor, list[tuple[Submission, set[Slot]]]] = {}  # with what each still speaks for
         self.heard: set[Actor] = set()
         self.divided: set[str] = set()  # the teams that did not agree on a kill
 
@@ -64,6 +65,7 @@ class _StandingActions:
         self.heard.add(actor)
         for order in orders:
             self.enter(actor, order, submission)
+        self.follow_passes(actor, orders, submission)
         understood = "" if any(order.words for order in orders) else " and ".join(map(str, orders))
         self.tonight.verdicts.count(submission, understood=understood)
 
@@ -105,6 +107,18 @@ class _StandingActions:
             self.declined -= {(actor, TEAM_KILL)} if ability.team_kill else set()
             if ability.tells == "message" and order.enclosure:
                 self.tonight.notes += if_cut_short(order.enclosure, submission.origin)
+
+    def follow_passes(self, actor: Actor, orders: list[Order], submission: Submission) -> None:
+        """A pass is replaced once an order has come for everything that it passed on."""
+        acted = {self.slot(actor, order.ability) for order in orders if order.ability and not order.declined}
+        for earlier, slots in self.passes.pop(actor, []) if acted else ():
+            if slots <= acted:
+                self.tonight.verdicts.supersede(earlier, f"it is replaced by {submission.origin}")
+            else:
+                self.passes.setdefault(actor, []).append((earlier, slots - acted))
+        if not acted:
+            passed = (own for own in actor.abilities if any(_withdraws(order.ability, own) for order in orders))
+            self.passes.setdefault(actor, []).append((submission, {self.slot(actor, own) for own in passed}))
 
     def replaces(self, actor: Actor, order: Order, earlier: Action) -> bool:
         ability = order.ability

@@ -23,7 +23,7 @@ Judged = list[tuple[VoteCommand, Wording]]
 _POSTS_REMEMBERED = 10_000
 _SEPARATOR = re.compile(r"\s*+([:：;=]|-++(?!\w))?[\s:,.]*+")
 _IN_A_HANDLE = re.compile(r"@[\w-]{0,40}$")
-_LEADS_ON = re.compile(r"(?i)(?::|\bor\W*)$")
+_LEADS_ON = re.compile(r"(?i)(?::|\b(?:or|said|wrote|posted)\W*)$")
 _SENTENCE_END = re.compile(r".*(?:(?<=.)[.!?;]\s|(?<=.)[.!?;]$|\[b\])", re.IGNORECASE)
 
 

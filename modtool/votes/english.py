@@ -56,7 +56,7 @@ NOTHING = _words("null none nil void blank empty clear reset")
 CASTING = MOVES | _verbs(" ".join(LYNCH_VERBS) + " nominate accuse hammer") | _words("vtl double")
 LEAVING = WITHDRAWALS | NOTHING | _verbs("abstain undo nullify drop pull scratch") | _words("withdrawn uv unv")
 SMALL_WORDS = _words(
-    "im am ill will my that the to from for on onto back today sorry self take taking put goes please all x v"
+    "im am ill will my that the to from for on onto back today sorry self take taking mod put goes please all x v"
 )
 # Boards use these as commands, so as a target none is taken for a piece of a name.
 COMMAND_WORDS = NOTHING | _words(

@@ -7,6 +7,7 @@ from modtool.settings import Rules
 from modtool.votes.command_words import CommandWords, command_words
 from modtool.votes.english import FILLERS, FIRST_PERSON, OTHER_BUSINESS, OTHER_PEOPLE, TALK, TOPICS
 from modtool.votes.marks import is_marked
+from modtool.votes.net import ASKED_FOR
 from modtool.votes.spelling import words_of
 from modtool.votes.vote_command import Phrase
 from modtool.words.signs import is_signed, undressed
@@ -17,6 +18,9 @@ _ADDRESS = re.compile(r"(?i)(?:@ ?(?:mod(?:erator)?s?\b|(?P<name>[\w-]+))|mod(?:
 _ONLY_COMMANDS_HAVE = re.compile(r"# ?# ?[^\W\d]")
 _ROW_OF_A_COUNT = re.compile(r"(?i)^not voting ?[:(\[]|[(\[]\d+[)\]]")
 _ON_OR_OFF = re.compile(r"(?i)\b(?:me|i['’]?m|i am) (?:on|onto|off|down)\b|[-=]>|→|^[+-]1 ")
+_BESIDE_A_NAME = ("v", "it", "is")  # as in "V/Bob" and "Bob it is"
+_SPOKEN_TO = re.compile(r"^[-~]|[@:,!]|\.\.|…")
+_ASKS = re.compile(ASKED_FOR)
 _MOST_WORDS = 9  # in a phrase that is about its author's vote and nothing else
 
 
@@ -28,8 +32,9 @@ class Gist(NamedTuple):
     has_sign: bool  # or a typed tag
     is_sure_sign: bool  # one that only commands have
     is_set_off: bool  # by a sign, or by a mark that votes have
+    is_one_word: bool  # but for those that leave a name a name
     is_worded: bool  # as a command may be
-    is_personal: bool  # it is set off, and may tell of its author's vote in any words
+    is_personal: bool  # it is set off or asks for something, and may tell of its author's vote in any words
 
 
 def gist_of(phrase: Phrase, rules: Rules) -> Gist | None:
@@ -44,16 +49,18 @@ def gist_of(phrase: Phrase, rules: Rules) -> Gist | None:
     is_sure_sign = bool(_ONLY_COMMANDS_HAVE.match(phrase.text))
     is_set_off = has_sign or is_marked(phrase.style, rules)
     is_talk = not is_sure_sign and ("?" in text or not TALK.isdisjoint(said))
-    if is_talk and not is_set_off:
+    stands_apart = is_set_off or bool(address or _ASKS.search(text))
+    if is_talk and not stands_apart:
         return None
     found = command_words(text, rules)
-    may_be_a_name = is_set_off and (has_sign or ":" in text or text.isalnum())  # alone, or after a label
+    is_one_word = len([word for word in said if word not in _BESIDE_A_NAME]) == 1 and not _SPOKEN_TO.search(phrase.text)
+    may_be_a_name = is_set_off and (has_sign or ":" in text or is_one_word)  # alone, or after a label
     is_worded = not is_talk and bool(found.all or may_be_a_name or is_sure_sign)
-    is_personal = is_set_off and _is_personal(text, found, is_addressed=address is not None)
+    is_personal = stands_apart and _is_personal(text, found, is_addressed=address is not None)
     if not (is_worded or is_personal):
         return None
     addressee = address["name"] if address else None
-    return Gist(text, addressee, said, found, has_sign, is_sure_sign, is_set_off, is_worded, is_personal)
+    return Gist(text, addressee, said, found, has_sign, is_sure_sign, is_set_off, is_one_word, is_worded, is_personal)
 
 
 def _is_personal(text: str, found: CommandWords, *, is_addressed: bool) -> bool:

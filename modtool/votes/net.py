@@ -13,7 +13,8 @@ from modtool.words.signs import SIGN, TO_A_BOT
 _SHORT_POST = 40  # characters; such a post may be a command and nothing else
 _OPENING = rf"{SIGN}|@ ?\w|(?i:mod(?:erator)?s? ?[:,])"
 _TYPED_TAG = r"[\[{] ?[a-zA-Z]{1,12}[]}= ]|\*\*\S|\b[a-zA-Z]{1,12}\]"
-_DRESS = re.compile(rf"^(?:{_OPENING})|{_TYPED_TAG}|{TO_A_BOT}")
+ASKED_FOR = r"(?i:\b(?:\w+ ){1,3}my vote\b(?=(?: \w+){0,3},? (?:please|pls|mod)\b))"  # "move my vote, mod"
+_DRESS = re.compile(rf"^(?:{_OPENING})|{_TYPED_TAG}|{TO_A_BOT}|{ASKED_FOR}")
 _MAY_OPEN_A_LINE = re.compile(rf">\s*+(?:{_OPENING})")
 
 
@@ -25,6 +26,7 @@ def may_catch(html: str, rules: Rules) -> bool:
         or "}" in html
         or "**" in html
         or "@" in html
+        or "y vote" in html
         or _MAY_OPEN_A_LINE.search(f">{html}")
     ):
         return True

@@ -31,7 +31,7 @@ def ballots_of(
     for place, (command, wording) in enumerate(judged):
         target = targets[place]
         if command.kind == "unvote" and target.key is None:
-            target = _unvote(command.typed.strip(" ,;."), ballots, matcher, rules)
+            target = _unvote(command, ballots, matcher, rules)
         elif not has_two and (rival := _rival_on_its_line(place, judged, targets)):
             reason = f"{target.reason}, but its line has another vote"
             target = replace(target, reason=reason, doubt=True, alternatives=(*target.alternatives, rival))
@@ -110,8 +110,11 @@ def _or_else(
     return refused if has_name or (command.marked and command.form) or is_firm(command) else None
 
 
-def _unvote(typed: str, earlier: list[Ballot], matcher: NameMatcher, rules: Rules) -> Target:
+def _unvote(command: VoteCommand, earlier: list[Ballot], matcher: NameMatcher, rules: Rules) -> Target:
     """After a vote in the same post, an unvote of someone else most likely takes back the vote before that."""
+    typed = command.typed.strip(" ,;.")
+    if spoken_to := len(command.before.split()) == 1 and matcher.seat_in_a_sentence(command.before.strip(" ,@")):
+        return Target(typed, None, "counted", f"it may ask {spoken_to.name} to unvote", doubt=True)
     cast = next((ballot.target for ballot in reversed(earlier) if ballot.counted and not ballot.motion), None)
     named = matcher.match(typed).seat if cast and typed else None
     if named and named.key != cast:

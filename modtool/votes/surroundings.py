@@ -29,8 +29,18 @@ _CONDITION = rf"[\s,(…–—-]*(?:\.\.\.+ ?)?(?:(?:but|only|that is,?) )*(?:{_
 _CONDITION_AFTER = re.compile(_CONDITION, re.IGNORECASE)
 _NAME_AND_CONDITION = re.compile(rf"\s*(?:[^\s.!?,]++,? ){{1,4}}{_CONDITION}", re.IGNORECASE)
 _SECOND_THOUGHT = re.compile(
-    r"(?i)\W*\b(?:(?:just |only )?(?:kidding|joking)|j/?k|never ?mind|nvm|not really|no,? wait|wait\W*$)\b"
-    r"|\W*(?:wait,? no|actually,? no|scratch that|ignore that)\b|\s*/[sj]\b"
+    r"(?i)\W*\b(?:(?:just |only )?(?:kidding|joking)|j/?k|never ?mind|nvm|not really|no,? wait|wait\W*$)\b|\s*/[sj]\b"
+)
+# A sentence that is one of these goes back on a vote, also further down.
+_UNSAYS = re.compile(
+    r"(?i)(?:^|[.!?,:\n])\W*(?:(?:lol|ha\w*|ok|no|nah|oh|wait|actually|hmm+|i|i['’]?m)\W+){0,2}"
+    r"(?:(?:just |only )?(?:kidding|joking)|j/?k|nvm|(?:wait|actually),? no|make that \w+"
+    r"|(?:scratch|ignore|disregard|cancel|strike) that|tak(?:e|ing) (?:that|it|this) back) ?(?:[.!,\n]|$)"
+)
+_POINTS_BACK = re.compile(r"(?i)\s*(?:\^+|<-+|that['’]s what|that is what)")
+_MAKE_BELIEVE = re.compile(r"(?i)\b(?:fake|mock|pretend)\b(?:\W+\w+){0,2}\W*$")
+_ASKS_FOR_A_WINNER = re.compile(
+    r"(?i)\bwho(?:['’]s| is| has| was)(?: the| your)? (?:\w+est|most|favou?rite)\b[^.!?]*\? ?$"
 )
 _PURPOSE = re.compile(r"(?i)(?:\b(?:for|as|to)(?: the| our| be)? |\()(\w+)")
 _NOT_NOW = re.compile(
@@ -42,7 +52,9 @@ _REST_OF_SENTENCE = re.compile(r"[^.!?]*\??")
 
 
 def is_example(command: VoteCommand) -> bool:
-    return bool(_SHOWS_HOW.search(_said_before(command)) or (command.typed and _SAYS_WHAT_IT_IS.match(command.rest)))
+    said = _said_before(command)
+    is_explained = command.typed and _SAYS_WHAT_IT_IS.match(command.rest)
+    return bool(_SHOWS_HOW.search(said) or _MAKE_BELIEVE.search(said) or is_explained)
 
 
 def has_condition(command: VoteCommand) -> bool:
@@ -57,7 +69,7 @@ def is_in_another_poll(command: VoteCommand) -> bool:
     """As "Vig vote: Bob" and "Vote: Bob for mayor" are."""
     label = words_of(_said_before(command))
     purpose = _PURPOSE.search(f"{command.typed}{command.rest[:30]}") if command.kind == "vote" else None
-    is_a_poll = "poll" in words_of(command.before or command.above)
+    is_a_poll = "poll" in words_of(command.before or command.above) or bool(_ASKS_FOR_A_WINNER.search(command.before))
     return is_a_poll or not POLLS.isdisjoint(
         [*(label if len(label) <= 3 else ()), *words_of(purpose[1] if purpose else "")]
     )
@@ -73,9 +85,12 @@ def is_labelled(command: VoteCommand) -> bool:
 
 def is_taken_back(command: VoteCommand) -> bool:
     after_name = " ".join(command.typed.split()[1:4])
+    after = f"{command.rest}\n{command.below}"
     return bool(
         _SECOND_THOUGHT.search(after_name)
-        or _SECOND_THOUGHT.match(f"{command.rest} {command.below}")
+        or _SECOND_THOUGHT.match(after)
+        or _UNSAYS.search(after)
+        or (_POINTS_BACK.match(after) and not (OTHER_TIMES | HEDGES).isdisjoint(words_of(after)[:8]))
         or WITHDRAWALS & {*words_of(after_name)}
     )
 
@@ -93,6 +108,8 @@ def is_part_of_a_sentence(command: VoteCommand) -> bool:
     if _NOT_NOW.search(said) or words_of(said)[:1] == ["yesterday"] or after[:2] in (["with", "me"], ["with", "us"]):
         return True
     if not (LINKS.issuperset(after[:1]) or OTHER_TIMES.isdisjoint(after[:8])):
+        return True
+    if command.kind == "unvote" and not (PLEAS - {"you"}).isdisjoint([*words_of(command.typed), *after][:2]):
         return True
     if command.lead or command.separator.startswith(":"):  # nobody writes a plea as "Vote: Bob"
         return False

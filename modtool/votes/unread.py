@@ -52,7 +52,7 @@ def _as_a_command(phrase: Phrase, gist: Gist, words: "_Words") -> Target | None:
     text, has_sign, is_sure_sign, is_set_off = gist.text, gist.has_sign, gist.is_sure_sign, gist.is_set_off
     said, matcher = gist.said, words.matcher
     labelled = _after_a_label(text, has_sign, words.found, matcher) if is_set_off else None
-    is_bare_name = is_set_off and phrase.is_last_line and text.isalnum() and not has_sign and bool(words.named)
+    is_bare_name = is_set_off and phrase.is_last_line and gist.is_one_word and not has_sign and bool(words.named)
     if not (words.found.all or labelled or is_bare_name or is_sure_sign):
         return None
 

@@ -34,7 +34,7 @@ class VoteCommand:
     marked: bool
     lead: str = ""  # what stands before the keyword, in its sentence and with its mark
     before: str = ""  # all that stands before the keyword on its line
-    above: str = ""  # the line above, if it ends in a colon or an "or", and the keyword starts this one
+    above: str = ""  # the line above, if it ends in a colon, an "or" or a "said", and the keyword starts this one
     below: str = ""  # the next lines, if nothing but the command's own words is left of this one
     separator: str = ""
     typed: str = ""  # what follows the keyword, with its mark

@@ -4,7 +4,7 @@ import pytest
 
 from modtool.activity.absences import find_notices
 from modtool.activity.chronicle import chronicle_of
-from modtool.activity.requests import requests_in, unanswered
+from modtool.activity.requests import requests_in, unanswered, words_for_the_moderator
 from modtool.settings import Rules
 from tests.activity.scenes import vote
 from tests.helpers import START, make_game, make_thread
@@ -102,3 +102,14 @@ def test_a_request_reaches_a_moderator_however_the_forum_spells_the_name(name, h
 def test_what_answers_a_request(reply, left):
     asked = waiting(vote("Dan", "Bob"), "Ann: <b>@mod: may I nap</b>", "Cat: <b>Vote count please</b>", reply)
     assert [text.split()[-1] for text in asked] == left
+
+
+@pytest.mark.parametrize(
+    ("text", "is_for_them"),
+    [
+        *((text, True) for text in ("mod can we have more time??", "Take my vote off please mod", "Is it night, mod?")),
+        *((text, False) for text in ("The mod can be slow.", "Well, mod errors happen.", "That is the mod's call.")),
+    ],
+)
+def test_plain_words_to_the_moderator(text, is_for_them):
+    assert bool(words_for_the_moderator(make_thread(f"Ann: {text}").posts[-1], make_game())) == is_for_them

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from modtool.day.announced_deadlines import announced_for_the_night
 from modtool.day.count import count_day
 from tests.helpers import DAY_ONE, START, make_game, make_thread
 
@@ -30,6 +31,8 @@ def count(*lines, events=(DAY_ONE,), hours=7, **rules):
             "No take-backs today.",
             "Votes locked!",
         ),
+        *("You're stuck with whatever vote you've got.", "Nobody can switch their vote any more, sorry"),
+        *("Vote changes won't be counted after this post.", "From here on, moving a vote is forbidden."),
         *("Votes are irrevocable.", "A vote cannot be undone.", "When you vote, it's for keeps.", "No vote-switching."),
     ],
 )
@@ -50,6 +53,7 @@ def test_a_lock_unsettles_a_day_that_it_would_end(words):
             "The thread is locked.",
         ),
         *("Unvotes are not required.", "Unvoting isn't strictly necessary.", "You don't need to unvote first."),
+        *("Don't change your vote by editing, make a new post.", "The votes haven't moved."),
         *("Votecount 3 (FINAL)", "Not voting: Frozen Pea, Final Boss", "No change from Votecount 2"),
         *(
             "Votes cannot be changed after a lynch.",
@@ -111,7 +115,12 @@ def test_a_deadline_unsettles_a_hammer_that_may_be_late(words):
         "I'm giving you until Monday.",
         "Clock's paused until I find a sub.",
         "Ignore the deadline, I'll close the day when I wake up",
-        "Extension granted!",
+        *("Extension granted!", "Day extended by 24 hours.", "Day extended 24h", "You get one more day, enjoy."),
+        *("Oops, that was short. I'm giving you all an extra 12 hours.", "Day will now end on Monday instead."),
+        *("Adding 24h to the clock.", "ok ok, you can have until tomorrow night", "EoD moved to tomorrow, same time"),
+        *("Not closing the day yet, take another day or so.", "Clock's paused until I find a replacement."),
+        *("Deadline's off for now, carry on.", "Because of the replacement, the deadline is pushed back two days."),
+        *("By request, today will run a bit longer.", "Have some more time.", "Extending by a day."),
     ],
 )
 def test_a_moved_deadline_unsettles_a_day_that_ran_out(words):
@@ -132,7 +141,8 @@ def test_a_moved_deadline_unsettles_a_day_that_ran_out(words):
         *("Deadline: Jan 1, 11:30am EST", "The day ends in about 2 hours", "Deadline is Thursday", "Deadline: 8:30 am"),
         *(
             "No extension, sorry.",
-            "Another day dawns.",
+            *("Another day dawns.", "Bob has 24 hours to respond to his prod.", "Two more hours left, people."),
+            *("Get your votes in before the deadline.", "Ann has requested replacement.", "Bob is no longer away."),
             "I will not be extending the deadline.",
             "Each day lasts 96 hours.",
             "The deadline may be extended if I must.",
@@ -164,3 +174,17 @@ def test_each_answer_settles_it(modtool, words, lines, endings):
         counted = modtool.json("votecount")
         assert counted["settled"]
         assert (counted["outcome"] and counted["outcome"]["by"]) == ending
+
+
+@pytest.mark.parametrize(
+    ("words", "is_asked"),
+    [
+        *((words, True) for words in ("Night extended by 24 hours.", "Night actions are now due Monday 8pm UTC.")),
+        *((words, True) for words in ("Night will run a bit longer.", "Get your actions in by Sunday evening.")),
+        *((words, False) for words in ("Get your actions in by 16:30 UTC.", "Day 2 will be extended for the holiday.")),
+    ],
+)
+def test_a_nights_deadline_that_only_the_thread_has(words, is_asked):
+    night = {"type": "night", "number": 1, "post": 1, "deadline": START + timedelta(hours=4, minutes=30)}
+    game = make_game(events=[DAY_ONE, night])
+    assert bool(announced_for_the_night(game, make_thread(f"Mod: {words}").posts)) == is_asked

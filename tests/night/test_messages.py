@@ -319,3 +319,9 @@ def test_a_signature_or_postscript_changes_nothing_and_a_preface_may(text, expec
     for report in (resolve(game, one) for one in pasted):
         deeds = [" ".join([deed.verb, *deed.targets]) for deed in report.dawn.actions]
         assert ("asks" if report.questions else ", ".join(deeds)) == expected
+
+
+def test_an_order_answers_for_an_unclear_pm_that_followed_a_pass():
+    game = night_game("Ann vigilante, Bob, Cat, Dan, Eve goon")
+    assert outcome("pass", "Dan is town, sorry", "kill Dan", game=game) == "kill Dan"
+    assert outcome("pass", "Dan is town, sorry", game=game) == "asks"

@@ -210,3 +210,26 @@ def test_other_marked_words_about_votes_hold_no_hammer(words):
 @pytest.mark.parametrize("after", [" /s", "<br>wait no", "<br>EDIT: meant Derek", " actually, no", " Scratch that."])
 def test_a_vote_that_is_unsaid_at_once_makes_no_settled_hammer(after):
     assert not day("Cat", "Bob", f"Ann: <b>Vote: Bob</b>{after}").settled
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        *("{}<br>Actually hmm. Derek is worse. Make that Derek.", "{}<br>nah, can't do it. Taking that back."),
+        *("{}<br><br>edit: wait no, ignore that", "{}<br>lol jk", "{}<br>^ that's what I'll do tomorrow"),
+        *("Greta said<br>{}<br>and gave no reason", "Who's the funniest player? {}", "Fake hammer incoming: {}"),
+    ],
+)
+def test_a_vote_that_its_post_disowns_makes_no_settled_hammer(html):
+    assert not day("Cat", "Bob", "Ann: " + html.format("<b>Vote: Bob</b>")).settled
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        *("<b>UNVOTE PEOPLE</b>", "Greta <b>unvote</b> now please", "Greta, <b>unvote</b>", "<b>Unvote</b>, somebody"),
+        *("I'm off the wagon, remove my vote please mod", "<b>V/Greta</b>", "<b>Greta it is</b>"),
+    ],
+)
+def test_what_may_move_a_vote_off_a_wagon_is_asked_about_at_its_hammer(html):
+    assert not day("Ann", f"Ann: {html}", "Cat", "Bob").settled
