@@ -53,7 +53,7 @@ def how_to_confirm(opened: OpenGame, seat: Seat, text: str) -> str:
     if seat.name in confirmed_by_pm(opened):
         return "You have confirmed in another PM."
     if speaks_of_confirming(text):
-        return "There is more in that PM, so I have not counted it yet. When you are ready, confirm in a PM of its own."
+        return 'I am not sure of that PM, so I have not counted it yet. When you are ready, send just "confirm".'
     return 'To confirm your role, write "confirm".'
 
 

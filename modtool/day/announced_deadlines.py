@@ -18,7 +18,6 @@ from modtool.posts import Post
 from modtool.times import show_time, typeable
 
 _AS_SHOWN = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d")  # by `show_time`
-_OWN_PAUSE = "The clock stands still"  # the host's post, which gets a correction if the pause is taken back
 _EXACT = timedelta(minutes=5)
 _TIME_TO_TELL = timedelta(hours=1)
 
@@ -67,7 +66,7 @@ def _unrecorded(
         return deadline is None or deadline != recorded or has_just_moved
 
     has_agreed = False
-    for said in said_deadlines(game, phase, [post for post in posts if _OWN_PAUSE not in post.html]):
+    for said in said_deadlines(game, phase, posts):
         # A count repeats what the file has, and so is no answer to what a moderator wrote before it.
         is_from_the_file = bool(_AS_SHOWN.search(said.post.html))
         if not (is_from_the_file and has_agreed) and not is_known(said):

@@ -66,6 +66,8 @@ _THE_CLOCK = re.compile(
     r"|(?:exten|prolong|shorten|postpon|paus)\w* (?:\w+ )?(?:(?:to)?day|(?:to)?night|phase|game|it\b|by\b)|\bpausing\b"
 )
 _MOVED_BY = re.compile(rf"(?i)\W*(?:\w+ ){{0,3}}?(?:{_MOVES})\w*(?: back)? \d")  # as in "extended 24h"
+# The host's notices of a pause and of a hold. A forum may merge a moderator's own words into the same post.
+_OWN_NOTICE = re.compile("The clock stands still|The moderator has been asked")
 _SENTENCE = re.compile(r"(?<=[a-z)\d][.!?]) (?=[A-Z][a-z]* [a-z])")
 _MOST_CUTS = 5
 _LONGEST_TIME = 120
@@ -88,7 +90,7 @@ def said_deadlines(game: Game, phase: str, posts: Sequence[Post]) -> Iterator[Sa
     """The latest first. `phase` is "day" or "night"."""
     for post in moderators_posts(game, posts, _MAY_SPEAK_OF_IT):
         lines = filter(_MAY_SPEAK_OF_IT.search, own_lines(post.html))
-        sentences = [one for line in lines for one in _SENTENCE.split(line)]
+        sentences = [one for line in lines if not _OWN_NOTICE.search(line) for one in _SENTENCE.split(line)]
         sentences = [one for one in sentences if not (_NOT_THIS_ONE.search(one) or _OTHER_PHASE[phase].search(one))]
         texts = (one[found.end() :] for one in sentences for found in _DEADLINE.finditer(one))
         moved = next(filter(_moves_it, sentences), None)
