@@ -16,7 +16,8 @@ _FOR_GOOD = (
     r"|for (?:good|keeps))\b(?! (?:vote ?)?count| tally)"
 )
 _MOVE = (
-    r"\b(?:(?:un|re)-?vot|chang|mov|retract|switch|swap|withdr|remov|und[oi]|revok|rescind|cancel|hop|tak\w+.{1,8}back)"
+    r"\b(?:(?:un|re)-?vot|chang|mov|retract|switch|swap|withdr|remov|und[oi]|revok|rescind|cancel|hop(?!e)"
+    r"|tak\w+.{1,8}back)"
 )
 _BEING = r"(?:\b(?:is|are|be|becomes?|remains?|stays?)|['’](?:s|re))(?: \w+){0,2}"
 _MAY_SPEAK_OF_IT = re.compile(rf"(?i){_MOVE}|\b(?:{_FOR_GOOD}|(?:un|vote-?)?lock|stick|fr[oe]|first|once)")

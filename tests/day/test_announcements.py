@@ -55,7 +55,11 @@ def test_a_lock_unsettles_a_day_that_it_would_end(words):
             "The thread is locked.",
         ),
         *("Unvotes are not required.", "Unvoting isn't strictly necessary.", "You don't need to unvote first."),
-        *("Don't change your vote by editing, make a new post.", "The votes haven't moved."),
+        *(
+            "Don't change your vote by editing, make a new post.",
+            "The votes haven't moved.",
+            "I hope votes do not stall.",
+        ),
         *("Votecount 3 (FINAL)", "Not voting: Frozen Pea, Final Boss", "No change from Votecount 2"),
         *(
             "Votes cannot be changed after a lynch.",
