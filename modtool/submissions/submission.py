@@ -101,7 +101,7 @@ def identified(submission: Submission, game: Game) -> Submission:
         return replace(submission, problem=str(doubt), is_misnamed=is_misnamed)
     if seat.replaced and not match_name(sender, [replace(seat, replaced=())]).sure:
         problem = f"{sender} was replaced by {seat.name}. If it should stand, put it under that name"
-        return replace(submission, problem=problem)
+        return replace(submission, problem=problem, is_misnamed=bool(submission.text))
     return replace(submission, seat=seat)
 
 

@@ -149,9 +149,11 @@ def test_an_unclear_pm_from_before_the_night_holds_it_only_if_it_shows_the_same_
     assert any(text.holds_the_game for text in run.world.texts) == (minutes_before == 0)
 
 
+@pytest.mark.parametrize("acted", [(), ("Annie", "Boris", "Clara")])
 @pytest.mark.parametrize("route", ["desk", "pm"])
-def test_an_action_entered_for_a_player_who_is_then_replaced_is_asked_about(route):
-    steps = [("enter_action", "Annie", "Clara", route), ("replace_player", "Annie", "Ursula", "desk")]
+def test_an_action_entered_for_a_player_who_is_then_replaced_is_asked_about(route, acted):
+    steps = [*(("order", player, "Dmitri") for player in acted), ("wait", 2)]
+    steps += [("enter_action", "Annie", "Clara", route), ("replace_player", "Annie", "Ursula", "desk")]
     run = play(NIGHT, [*START, ("look",), *steps, ("near_deadline", 70), ("settle",)])
     assert not run.broken, "\n".join(run.world.log)
     assert any(text.is_question and "Annie: investigate Clara" in text.words for text in run.world.texts)
