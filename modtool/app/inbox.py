@@ -69,7 +69,7 @@ class _Look:
         """What a moderator wrote before any host looked was no order to one."""
         game = self.opened.game
         if not self.as_host:
-            return game.state.seat_held_by(row.sender) is not None
+            return seat_when_sent(game, row.sender, When.at(row.time, row.time_slack))[0] is not None
         return not (game.is_moderator(row.sender) and not self.last.time and _is_before(row, self.start))
 
     def narrowed(self, row: InboxRow, listed: datetime) -> When:

@@ -174,6 +174,13 @@ def test_a_leaver_is_not_told_what_their_substitute_sends():
     assert not [text for text in run.world.received("Clara") if "Boris" in text.words]
 
 
+def test_a_night_that_is_ended_by_hand_has_what_a_leaver_sent_before_the_handover():
+    handover = [("order", "Clara", "Annie"), ("wait", 2), ("replace_player", "Clara", "Ursula", "command")]
+    run = play(NIGHT, [*START, *handover, ("near_deadline", 300), ("end_phase", "command")])
+    assert not run.broken, "\n".join(run.world.log)
+    assert "Annie died" in run.world.received(None)[-1].words
+
+
 def test_a_modkill_in_time_counts_though_the_next_post_is_late():
     steps = [("vote", "Annie", "Boris"), ("replace_player", "Boris", "Victor", "desk"), ("modkill", "Annie", "command")]
     setting = Setting(forum="mybb", at_deadline="plurality", auto=False)
