@@ -12,18 +12,17 @@ from modtool.posts import Post
 
 _VOTES = r"(?<!not )\bvot(?:es?|ing)\b(?! ?count)"
 _FOR_GOOD = (
-    r"(?:locked|final|frozen|permanent|binding|irre[vt]\w+|unchang\w*able|stuck|(?:set )?in stone"
+    r"(?:lock(?:ed|s)?|final|frozen|permanent|binding|irre[vt]\w+|unchang\w*able|stuck|(?:set )?in stone"
     r"|for (?:good|keeps))\b(?! (?:vote ?)?count| tally)"
 )
 _MOVE = (
     r"\b(?:(?:un|re)-?vot|chang|mov|retract|switch|swap|withdr|remov|und[oi]|revok|rescind|cancel|hop(?!e)"
-    r"|tak\w+.{1,8}back)"
+    r"|tak\w+.{1,20}(?:back|\boff\b|\baway\b))"
 )
-_BEING = r"(?:\b(?:is|are|be|becomes?|remains?|stays?)|['’](?:s|re))(?: \w+){0,2}"
 _MAY_SPEAK_OF_IT = re.compile(rf"(?i){_MOVE}|\b(?:{_FOR_GOOD}|(?:un|vote-?)?lock|stick|fr[oe]|first|once)")
 _STAYS = re.compile(
-    rf"(?i){_VOTES}(?:.{{0,40}}{_BEING}|:| now)? {_FOR_GOOD}|\bstuck with\b.{{0,20}}{_VOTES}"
-    rf"|{_VOTES}(?: \w+){{0,2}} (?:lock(?:s|ed)?|sticks?(?! to))\b|\bvote-?lock"
+    rf"(?i){_VOTES}.{{0,40}}\b{_FOR_GOOD}|\bstuck with\b.{{0,20}}{_VOTES}"
+    rf"|{_VOTES}(?: \w+){{0,2}} sticks?\b(?! to)|\bvote-?lock"
     rf"|\b(?:lock(?:ed|ing)?|freez\w+|frozen)\b(?: \w+){{0,2}} {_VOTES}"
     r"|\bfirst vote (?:\w+ ){0,4}(?:counts|stands|last)|\bonly (?:\w+ ){0,2}first vote"
     r"|\bonly vote once|\bvote only once|\bno (?:more )?(?:take.?backs|switching)"
@@ -33,7 +32,7 @@ _NO = r"(?:\b(?:no(?! lynch)|nobody|(?:can)?not|never|disabled|forbidden|banned|
 _MAY_NOT_MOVE = re.compile(
     rf"(?i){_NO}(?: (?:more|one|longer|can|may|be|allowed|able|to|vote))*[ -]{_MOVE}(?!\w*ed\b)"
     rf"|{_NO}(?: longer)? be {_MOVE}"
-    rf"|{_MOVE}(?!\w*ed\b)\w*(?: (?!and\b)\w+){{0,3}} \w*?{_NO}(?! need)"
+    rf"|{_MOVE}(?!\w*ed\b)\w*(?: (?!and\b)\w+){{0,4}} \w*?{_NO}(?! need)"
 )
 _UNLOCKS = re.compile(
     r"(?i)\bvot\w+\b.{0,20}(?:\bunlocked|(?:\bnot|n['’]t|\bno longer|\bnever)(?: be)? (?:lock|final|frozen))"

@@ -12,6 +12,7 @@ from modtool.order import When
 from modtool.posts import Post
 from modtool.settings import Rules
 from modtool.times import TwoTimes, has_zone, parse_duration, parse_moment
+from modtool.votes.english import NUMBER_WORDS
 
 _MOVES = (
     r"exten[ds]|prolong|shorten|postpon|delay|push|paus|froze|freez|suspend|on hold|mov(?:ed|ing)|lift|remov|scrap"
@@ -48,14 +49,15 @@ _END_OF_TIME = re.compile(
     r"|,? (?:instead|same time|morning|afternoon|evening|night)\b"
 )
 _A_LENGTH = (
-    r"(?P<length>(?:\d{1,3}|an?|one|two|three) ?(?:more |extra |additional )?(?:h|hours?|hrs?|d|days?|min\w*|weeks?))\b"
+    rf"(?P<length>(?:\d{{1,3}}|an?|{'|'.join(NUMBER_WORDS)}) ?(?:more |extra |additional )?"
+    r"(?:h|hours?|hrs?|d|days?|min\w*|weeks?))\b"
 )
 _LENGTH = re.compile(rf"(?i)\b{_A_LENGTH}|\b(?:extra|another) (?P<unit>day|hour|week)\b")
 _MORE_TIME = re.compile(
     rf"(?i)(?:(?<!UTC)(?<!GMT)\+|\b(?:another|extra|additional|add(?:ed|ing)?) ){_A_LENGTH}"
     r"|\b(?:more|extra|additional) (?:time|days?|hours?|hrs?|min\w*|weeks?)\b(?! (?:left|remain|to go|until))"
     r"|\b(?:take|have|get|giv\w+|add\w*)(?: \w+){0,2} another (?:day|hour|week)|\bextension"
-    r"|\b(?:can have|giv\w+ you(?: \w+)?) (?:until|till?)\b"
+    r"|\b(?:can have|giv\w+ you(?: \w+)?) (?:until|till?)\b|\buntil further notice"
 )
 _MOVED = re.compile(rf"(?i)\b(?:{_MOVES})")
 # What a verb of moving must be near, to be about the deadline.
@@ -102,7 +104,8 @@ def said_deadlines(game: Game, phase: str, posts: Sequence[Post]) -> Iterator[Sa
 
 def _moves_it(sentence: str) -> bool:
     """More time is given in so many words, or something is done to the deadline or the clock."""
-    return bool(_MORE_TIME.search(sentence) or (_MOVED.search(sentence) and _THE_CLOCK.search(sentence)))
+    is_moved = _MOVED.search(sentence) and (_DEADLINE.search(sentence) or _THE_CLOCK.search(sentence))
+    return bool(is_moved or _MORE_TIME.search(sentence))
 
 
 def _length_in(sentence: str) -> timedelta | None:

@@ -35,7 +35,8 @@ _SECOND_THOUGHT = re.compile(
 _UNSAYS = re.compile(
     r"(?i)(?:^|[.!?,:\n])\W*(?:(?:lol|ha\w*|ok|no|nah|oh|wait|actually|hmm+|i|i['’]?m)\W+){0,2}"
     r"(?:(?:just |only )?(?:kidding|joking)|j/?k|nvm|(?:wait|actually),? no|make that \w+"
-    r"|(?:scratch|ignore|disregard|cancel|strike) that|tak(?:e|ing) (?:that|it|this) back) ?(?:[.!,\n]|$)"
+    r"|(?:scratch|ignore|disregard|cancel|strike|forget) (?:that|it)|on second thoughts?"
+    r"|tak(?:e|ing) (?:that|it|this) back) ?(?:[.!,\n]|$)"
 )
 _POINTS_BACK = re.compile(r"(?i)\s*(?:\^+|<-+|that['’]s what|that is what)")
 _MAKE_BELIEVE = re.compile(r"(?i)\b(?:fake|mock|pretend)\b(?:\W+\w+){0,2}\W*$")

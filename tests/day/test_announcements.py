@@ -34,6 +34,8 @@ def count(*lines, events=(DAY_ONE,), hours=7, **rules):
             "Votes locked!",
         ),
         *("You're stuck with whatever vote you've got.", "Nobody can switch their vote any more, sorry"),
+        "Changing your vote is now forbidden.",
+        *("You cannot take your vote back.", "Votes placed from here on get locked."),
         *("Vote changes won't be counted after this post.", "From here on, moving a vote is forbidden."),
         *("Votes are irrevocable.", "A vote cannot be undone.", "When you vote, it's for keeps.", "No vote-switching."),
     ],
@@ -126,6 +128,8 @@ def test_a_deadline_unsettles_a_hammer_that_may_be_late(words):
         *("Adding 24h to the clock.", "ok ok, you can have until tomorrow night", "EoD moved to tomorrow, same time"),
         *("Not closing the day yet, take another day or so.", "Clock's paused until I find a replacement."),
         *("Deadline's off for now, carry on.", "Because of the replacement, the deadline is pushed back two days."),
+        *("The end of the day is pushed back.", "Day 1 now ends a day later", "Voting closes later than planned."),
+        *("Tacking on another twelve hours.", "You have until further notice."),
         *("By request, today will run a bit longer.", "Have some more time.", "Extending by a day."),
     ],
 )

@@ -217,6 +217,7 @@ def test_a_vote_that_is_unsaid_at_once_makes_no_settled_hammer(after):
     [
         *("{}<br>Actually hmm. Derek is worse. Make that Derek.", "{}<br>nah, can't do it. Taking that back."),
         *("{}<br><br>edit: wait no, ignore that", "{}<br>lol jk", "{}<br>^ that's what I'll do tomorrow"),
+        *("{}<br>On second thought, no.", "{}<br>forget it"),
         *("Greta said<br>{}<br>and gave no reason", "Who's the funniest player? {}", "Fake hammer incoming: {}"),
     ],
 )
