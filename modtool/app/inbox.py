@@ -69,12 +69,12 @@ class _Look:
         """What a moderator wrote before any host looked was no order to one."""
         game = self.opened.game
         if not self.as_host:
-            return seat_when_sent(game, row.sender, When.at(row.time, row.time_slack))[0] is not None
+            return seat_when_sent(game, row.sender, _as_listed(row))[0] is not None
         return not (game.is_moderator(row.sender) and not self.last.time and _is_before(row, self.start))
 
     def narrowed(self, row: InboxRow, listed: datetime) -> When:
         """A forum may show only the minute, but the PM was not there at the last look, and is there now."""
-        when = When.at(row.time, row.time_slack).seen_by(listed + _CLOCK_ERROR)
+        when = _as_listed(row).seen_by(listed + _CLOCK_ERROR)
         was_whole = self.last.time and self.last.whole == self.last.time and self.last.id != row.id
         is_new = was_whole and self.last.period == period_of(self.opened.game)
         return when.not_before(datetime.fromtimestamp(self.last.time, UTC) - _CLOCK_ERROR) if is_new else when
@@ -193,8 +193,12 @@ def _rows_since(opened: OpenGame, start: datetime) -> Iterator[InboxRow]:
     return takewhile(lambda row: not _is_before(row, start), with_senders(opened, opened.logged_in.inbox()))
 
 
+def _as_listed(row: InboxRow) -> When:
+    return When.at(row.time, row.time_slack)
+
+
 def _is_before(row: InboxRow, moment: datetime) -> bool:
-    return order(When.at(row.time, row.time_slack), When.at(moment.replace(microsecond=0))) == "before"
+    return order(_as_listed(row), When.at(moment.replace(microsecond=0))) == "before"
 
 
 def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessage]) -> Iterator[KeptMessage]:

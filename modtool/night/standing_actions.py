@@ -111,14 +111,14 @@ class _StandingActions:
     def follow_passes(self, actor: Actor, orders: list[Order], submission: Submission) -> None:
         """A pass is replaced once an order has come for everything that it passed on."""
         acted = {self.slot(actor, order.ability) for order in orders if order.ability and not order.declined}
-        for earlier, slots in self.passes.pop(actor, []) if acted else ():
-            if slots <= acted:
-                self.tonight.verdicts.supersede(earlier, f"it is replaced by {submission.origin}")
-            else:
-                self.passes.setdefault(actor, []).append((earlier, slots - acted))
         if not acted:
             passed = (own for own in actor.abilities if any(_withdraws(order.ability, own) for order in orders))
             self.passes.setdefault(actor, []).append((submission, {self.slot(actor, own) for own in passed}))
+            return
+        left = [(earlier, slots - acted) for earlier, slots in self.passes.get(actor, [])]
+        for earlier in (earlier for earlier, slots in left if not slots):
+            self.tonight.verdicts.supersede(earlier, f"it is replaced by {submission.origin}")
+        self.passes[actor] = [(earlier, slots) for earlier, slots in left if slots]
 
     def replaces(self, actor: Actor, order: Order, earlier: Action) -> bool:
         ability = order.ability

@@ -39,12 +39,13 @@ class CommandWords:
 
 def command_words(text: str, rules: Rules) -> CommandWords:
     votes, unvotes = _forms(rules.vote_words), _forms(rules.unvote_words)
-    whole = _whole_words(WORD.findall(text)[:_MOST_PIECES], _forms(rules.vote_words + rules.unvote_words))
+    either = _forms(rules.vote_words + rules.unvote_words)
+    whole = _whole_words(WORD.findall(text)[:_MOST_PIECES], either)
     words = list(map(fold, whole))
     casting = {word for word in words if word in CASTING or _is_like(word, votes)}
     leaving = {word for word in words if _leaves(word, votes, unvotes)}
     aside = {word for word in words if _stands_aside(word, rules)}
-    voting = {word for word in casting | leaving if _is_like(word, votes | unvotes)}
+    voting = {word for word in casting | leaving if _is_like(word, either)}
     for first, second in pairwise(words):
         if (first in ("no", "not") and second in casting) or (first in casting and second == "off"):
             leaving |= {first, second}
