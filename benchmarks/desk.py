@@ -23,11 +23,11 @@ from urllib.parse import quote, urljoin
 
 import requests
 
-from modtool.desk import work
-from modtool.desk.state import Desk
+from modtool.desk.core import work
+from modtool.desk.core.state import Desk
 from tests.desk.client import Client
-from tests.forum.board import NOW, Board
 from tests.helpers import game_text
+from tests.venues.forum.board import NOW, Board
 
 MOST_MEGABYTES = 200
 MOST_REQUESTS = 2

@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from modtool.host.forum_host import forum_host
-from tests.forum.stand_in import StandIn
 from tests.helpers import Modtool
 from tests.played import ROLES, ForumGame, HeldClock
+from tests.venues.forum.stand_in import StandIn
 
 MOST_BLOCKS_KEPT = 0.5  # for each look after the first tenth; a leak of one object a look would be 1
 

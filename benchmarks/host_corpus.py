@@ -18,13 +18,13 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 
-from modtool.app.loader import Scope, load
-from modtool.app.open_game import OpenGame
-from modtool.forum.jsonl import read_lines
+from modtool.app.core.loader import Scope, load
+from modtool.app.core.open_game import OpenGame
 from modtool.game.ledger import keys_text
+from modtool.host.core.situation import Situation
 from modtool.host.decide import decide
-from modtool.host.situation import Situation
 from modtool.posts import Thread
+from modtool.venues.forum.reading.jsonl import read_lines
 
 MOST_WRONG = 3  # as many as a count of the whole day gets wrong without saying so
 AS_THE_MODERATOR, HELD, WRONG = "ended as the moderator did", "held", "ended wrongly"

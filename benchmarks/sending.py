@@ -9,15 +9,15 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from modtool.app import other_copy
-from modtool.app.inbox import read_inbox
-from modtool.app.kept import kept_messages
-from modtool.app.outgoing import Outgoing
+from modtool.app.core.kept import kept_messages
+from modtool.app.core.outgoing import Outgoing
+from modtool.app.mail import other_copy
+from modtool.app.mail.inbox import read_inbox
+from modtool.app.mail.sending import send, with_account
 from modtool.app.plans import commit, sending
-from modtool.app.sending import send, with_account
-from tests.forum.stand_ins import STAND_INS
 from tests.helpers import Modtool
 from tests.played import ForumGame, HeldClock
+from tests.venues.forum.stand_ins import STAND_INS
 
 MOST_FOR_A_PM = 6
 MOST_FOR_A_LOOK = 1

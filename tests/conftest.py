@@ -10,9 +10,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.browser import chromium, page  # noqa: F401
-from tests.forum.stand_in import StandIn
 from tests.helpers import Modtool
 from tests.played import ForumGame, HeldClock
+from tests.venues.forum.stand_in import StandIn
 
 MEMORY = "/dev/shm"
 
@@ -71,6 +71,6 @@ def game(modtool, monkeypatch):
     clock = HeldClock()
     monkeypatch.setattr("modtool.cli.options.now", clock.now)
     monkeypatch.setattr("modtool.cli.options.sleep", clock.sleep)
-    monkeypatch.setattr("modtool.forum.client.time", SimpleNamespace(**{**vars(time), "sleep": clock.sleep}))
+    monkeypatch.setattr("modtool.venues.forum.client.time", SimpleNamespace(**{**vars(time), "sleep": clock.sleep}))
     with StandIn("Mod", now=clock.now) as forum:
         yield ForumGame(modtool, forum, clock)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from modtool.app.open_game import OpenGame
+from modtool.app.core.open_game import OpenGame
 from modtool.cli import main
 from modtool.game.ledger import keys_text
 from modtool.game.reader import read_game

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
-from modtool.app.open_game import OpenGame
-from modtool.app.outbox import receipts
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import receipts
 from tests.helpers import game_text
 
 ROLES = {"Ann": "cop", "Bob": "doctor", "Cat": "vanilla-townie", "Dan": "goon", "Eve": "vanilla-townie"}

@@ -8,14 +8,14 @@ import click
 from jinja2 import meta, nodes
 
 import modtool.render
-from modtool.app.rewording import FIRST_SENTENCE
+from modtool.app.setup.rewording import FIRST_SENTENCE
 from modtool.cli import STAGES, main
 from modtool.game.events import Event, event_types
 from modtool.game.ledger import keys_text
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.render.dialects import dialect_for
-from modtool.render.templates import SHIPPED, Renderer
+from modtool.render.templates import Renderer, shipped_templates
 from modtool.roles.catalogue import abilities_of, effects, modifier_named, shipped_modifiers, shipped_roles
 from modtool.schema import as_value, describe, keys_of
 from modtool.settings import Rules, preset_names, rules_for
@@ -83,7 +83,7 @@ def events():
 
 def templates():
     environment, rows = Renderer(dialect_for(None))._forum, []
-    for path in sorted(SHIPPED.glob("*.j2")):
+    for path in shipped_templates().values():
         source = path.read_text(encoding="utf-8")
         tree = environment.parse(source)
         own = {

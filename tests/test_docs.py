@@ -12,8 +12,8 @@ import pytest
 
 from modtool.cli import STAGES, main
 from tests import references
-from tests.forum.board import Board
 from tests.helpers import FIXTURES, ROOT, Modtool
+from tests.venues.forum.board import Board
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WALKTHROUGH = ROOT / "docs/walkthrough.md"
@@ -170,7 +170,7 @@ class Reader:
 
 @pytest.fixture
 def reader(forum, monkeypatch, tmp_path_factory):
-    monkeypatch.setattr("modtool.app.new_game.new_seed", lambda: SEED)
+    monkeypatch.setattr("modtool.app.setup.new_game.new_seed", lambda: SEED)
     monkeypatch.setattr("pyperclip.copy", lambda text: None)
     return Reader(forum, monkeypatch, tmp_path_factory)
 

@@ -4,33 +4,18 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-# `app.record_votes` imports that module when it is first used. A count that suggests a ruling needs the `record`
+# `app.votes` imports that module when it is first used. A count that suggests a ruling needs the `record`
 # commands' options, and importing all of their jobs too would take a sixth of its time.
-__all__ = [
-    "confirmations",
-    "day_actions",
-    "pms",
-    "record_activity",
-    "record_phases",
-    "record_players",
-    "record_votes",
-    "record_whole",
-]
+_FOLDERS = dict.fromkeys(["activity", "day_actions", "phases", "players", "votes", "whole"], "record")
+_FOLDERS |= {"confirmations": "setup", "pms": "setup"}
+__all__ = ["activity", "confirmations", "day_actions", "phases", "players", "pms", "votes", "whole"]
 
 if TYPE_CHECKING:
-    from modtool.app import (
-        confirmations,
-        day_actions,
-        pms,
-        record_activity,
-        record_phases,
-        record_players,
-        record_votes,
-        record_whole,
-    )
+    from modtool.app.record import activity, day_actions, phases, players, votes, whole
+    from modtool.app.setup import confirmations, pms
 else:
 
     def __getattr__(name: str) -> ModuleType:
         if name not in __all__:
             raise AttributeError(name)
-        return importlib.import_module(f"{__name__}.{name}")
+        return importlib.import_module(f"{__name__}.{_FOLDERS[name]}.{name}")

@@ -3,27 +3,27 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from modtool.app import record_activity, record_phases, record_players, record_votes, record_whole
-from modtool.app.open_game import OpenGame
+from modtool.app.core.open_game import OpenGame
 from modtool.app.plans import Plan
+from modtool.app.record import activity, phases, players, votes, whole
 from modtool.notes import Fix
 
 # The jobs that take a fix's arguments as they are, and give a plan.
 JOBS: dict[str, Callable[..., Plan]] = {
-    "record alias": record_votes.alias,
-    "record away": record_activity.away,
-    "record day": record_phases.day,
-    "record deadline": record_phases.deadline,
-    "record death": record_players.death,
-    "record lock": record_votes.lock,
-    "record night": record_phases.night,
-    "record prod": record_activity.prod,
-    "record replace": record_players.replacement,
-    "record reset": record_votes.reset,
-    "record ruling": record_votes.ruling,
-    "record shot": record_players.shot,
-    "record tiebreak": record_votes.tiebreak,
-    "record whole": record_whole.whole,
+    "record alias": votes.alias,
+    "record away": activity.away,
+    "record day": phases.day,
+    "record deadline": phases.deadline,
+    "record death": players.death,
+    "record lock": votes.lock,
+    "record night": phases.night,
+    "record prod": activity.prod,
+    "record replace": players.replacement,
+    "record reset": votes.reset,
+    "record ruling": votes.ruling,
+    "record shot": players.shot,
+    "record tiebreak": votes.tiebreak,
+    "record whole": whole.whole,
 }
 
 

@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from modtool.app import outbox
-from modtool.app.checks import require_sound_roles
-from modtool.app.open_game import OpenGame
-from modtool.app.outgoing import Outgoing
-from modtool.app.pm_folders import discard_folder
+from modtool.app.core import outbox
+from modtool.app.core.checks import require_sound_roles
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outgoing import Outgoing
+from modtool.app.texts.pm_folders import discard_folder
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.events.phases import Phase
@@ -100,7 +100,7 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
 
     Nothing of a plan may be shown for posting until this has returned. `offered` says that it then will be.
     """
-    from modtool.app.owed import follow_ledger_locked  # here, so that a recount does not load the night's code
+    from modtool.app.texts.owed import follow_ledger_locked  # here, so that a recount does not load the night's code
 
     records = opened.records
     if plan.events:

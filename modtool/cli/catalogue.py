@@ -2,9 +2,9 @@
 
 import click
 
-from modtool.app.catalogue import RATE, describe_role, describe_setup, modifier_rows, role_rows, setup_rows
-from modtool.app.open_game import OpenGame
-from modtool.app.templates import copy_template, shipped_templates
+from modtool.app.core.open_game import OpenGame
+from modtool.app.setup.catalogue import RATE, describe_role, describe_setup, modifier_rows, role_rows, setup_rows
+from modtool.app.setup.templates import copy_template, templates_by_name
 from modtool.cli.options import opens_game
 from modtool.cli.output import paste, tell
 
@@ -66,6 +66,6 @@ def template(opened: OpenGame, name: str | None) -> None:
       modtool template votecount.bbcode
     """
     if name is None:
-        paste("\n".join(shipped_templates()))
+        paste("\n".join(templates_by_name()))
     else:
         tell(copy_template(opened, name))

@@ -23,8 +23,8 @@ def desk(folder: Path, port: int, no_browser: bool) -> None:
     # Imported here, so that listing the commands does not load Flask.
     import webbrowser
 
+    from modtool.desk.core.state import Desk
     from modtool.desk.server import serving, wait_until_closed
-    from modtool.desk.state import Desk
 
     state = Desk(folder)
     with serving(state, port) as address:

@@ -2,9 +2,9 @@
 
 import click
 
-from modtool.app import end_day as day_ending
-from modtool.app import end_game as game_ending
-from modtool.app.open_game import OpenGame
+from modtool.app.core.open_game import OpenGame
+from modtool.app.day import end_day as day_ending
+from modtool.app.review import end_game as game_ending
 from modtool.cli.options import (
     commit_option,
     copy_option,

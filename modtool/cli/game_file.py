@@ -2,8 +2,8 @@
 
 import click
 
-from modtool.app import game_file
-from modtool.app.open_game import OpenGame
+from modtool.app.core.open_game import OpenGame
+from modtool.app.review import game_file
 from modtool.cli.options import opens_game
 from modtool.cli.output import tell
 

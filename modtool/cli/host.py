@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import click
 
-from modtool.app.open_game import OpenGame
+from modtool.app.core.open_game import OpenGame
 from modtool.cli.options import now, opens_game
 from modtool.cli.output import say
 from modtool.host.forum_host import forum_host, seconds_between_looks
@@ -65,7 +65,7 @@ def host(
 
 
 def _on_irc(channel: str, nick: str, preset: str, signup_time: timedelta) -> None:
-    from modtool.host.irc_host import host_channel
+    from modtool.host.chat.host import host_channel
 
     try:
         host_channel(channel, nick, preset, signup_time, now, say)

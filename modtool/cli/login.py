@@ -7,7 +7,7 @@ from functools import partial
 
 import click
 
-from modtool.app.login import NeedsConsent, log_in, log_out
+from modtool.app.mail.login import NeedsConsent, log_in, log_out
 from modtool.cli.output import say, tell
 
 

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import click
 
-from modtool.app import audit as auditing
-from modtool.app import fetch as fetching
-from modtool.app import verify as verifying
-from modtool.app.history import vote_history, write_report
-from modtool.app.open_game import OpenGame
-from modtool.app.outbox import listing
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import listing
 from modtool.app.plans import sending
+from modtool.app.review import audit as auditing
+from modtool.app.review import fetch as fetching
+from modtool.app.review import verify as verifying
+from modtool.app.review.history import vote_history, write_report
 from modtool.cli.options import FILE, NUMBER, copy_option, format_option, opens_game, secrets_option, send_option
 from modtool.cli.output import carry_out, paste, paste_json, switch, tell
 from modtool.files import MAX_TYPED_BYTES, decode, read_text
-from modtool.forum.jsonl import to_lines
 from modtool.notes import warning
+from modtool.venues.forum.reading.jsonl import to_lines
 
 
 @click.command()

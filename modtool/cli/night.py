@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from modtool.app.night import blank_actions, end_night, night_again, night_report, read_actions
-from modtool.app.open_game import OpenGame
-from modtool.app.replies import answers
-from modtool.app.submissions import messages_now
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.submissions import messages_now
+from modtool.app.night.resolve import blank_actions, end_night, night_again, night_report, read_actions
+from modtool.app.night.tonight import answers
 from modtool.cli.options import (
     FILE,
     commit_option,

@@ -12,12 +12,12 @@ from typing import Any, Literal
 
 import click
 
-from modtool.app.open_game import DEFAULT_GAME, OpenGame
+from modtool.app.core.open_game import DEFAULT_GAME, OpenGame
 from modtool.cli.output import GAME_PATH, switch, tell
 from modtool.cli.progress import TerminalProgress
 from modtool.errors import ModtoolError, NoAccounts
 from modtool.files import read_text
-from modtool.forum import is_url
+from modtool.venues.forum import is_url
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -150,8 +150,8 @@ def opens_game(thread: Literal["argument", "option"] | None = None, *, correctio
 
 
 def _with_account(opened: OpenGame, given: dict[str, Any]) -> OpenGame:
-    from modtool.app.inbox import read_inbox
-    from modtool.app.sending import with_account
+    from modtool.app.mail.inbox import read_inbox
+    from modtool.app.mail.sending import with_account
 
     if switch("send") and (given.get("format") or given.get("copy") or opened.offline):
         raise click.UsageError("--send writes for the forum itself. Leave out --format, --copy and --offline.")
@@ -165,7 +165,7 @@ def _post_numbers(opened: OpenGame, given: dict[str, Any], opens_a_day: bool) ->
     links = {name: value for name, value in given.items() if isinstance(value, PostLink)}
     if not links:
         return {}
-    from modtool.app.post_links import post_number
+    from modtool.app.core.post_links import post_number
 
     return {name: post_number(opened, link, given.get("day"), opens_a_day=opens_a_day) for name, link in links.items()}
 

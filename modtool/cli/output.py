@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from modtool.app.open_game import DEFAULT_GAME, OpenGame
-from modtool.app.outbox import already_sent, unsent
-from modtool.app.outgoing import Outgoing
+from modtool.app.core.open_game import DEFAULT_GAME, OpenGame
+from modtool.app.core.outbox import already_sent, unsent
+from modtool.app.core.outgoing import Outgoing
 from modtool.app.plans import Plan, commit, remember_preview
-from modtool.app.pm_folders import write_folder
+from modtool.app.texts.pm_folders import write_folder
 from modtool.cli.suggestions import command_line
 from modtool.errors import ModtoolError
 from modtool.notes import NEXT, Fix, Note, fix, info, warning
@@ -151,8 +151,8 @@ def _suits_the_forum(opened: OpenGame) -> bool:
 
 
 def commit_and_send(opened: OpenGame, plan: Plan) -> None:
-    from modtool.app.owed import follow_ledger
-    from modtool.app.sending import check_before_announcing, sent_before
+    from modtool.app.mail.sending import check_before_announcing, sent_before
+    from modtool.app.texts.owed import follow_ledger
 
     has_looked = check_before_announcing(opened, plan)
     follow_ledger(opened)
@@ -179,7 +179,7 @@ def ask_to_send(opened: OpenGame, texts: Sequence[Outgoing]) -> None:
 
 
 def send_now(opened: OpenGame, keys: Sequence[str] | None, *, has_looked: bool = False) -> None:
-    from modtool.app.sending import send
+    from modtool.app.mail.sending import send
 
     report = send(opened, keys, has_looked=has_looked)
     tell(report.notes)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from modtool import app
-from modtool.app.open_game import OpenGame
+from modtool.app.core.open_game import OpenGame
 from modtool.cli import record_players
 from modtool.cli.options import (
     NUMBER,
@@ -55,7 +55,7 @@ def day(opened: OpenGame, copy: bool, **given: Any) -> None:
     Example:
       modtool record day --post 64 --deadline "Friday 8pm ET"
     """
-    carry_out(opened, app.record_phases.day(opened, **given), copy)
+    carry_out(opened, app.phases.day(opened, **given), copy)
 
 
 @record.command()
@@ -76,7 +76,7 @@ def night(opened: OpenGame, copy: bool, **given: Any) -> None:
     Example:
       modtool record night --deadline "in 24 hours"
     """
-    carry_out(opened, app.record_phases.night(opened, **given), copy)
+    carry_out(opened, app.phases.night(opened, **given), copy)
 
 
 @record.command()
@@ -93,7 +93,7 @@ def deadline(opened: OpenGame, when: tuple[str, ...], post: int | None) -> None:
       modtool record deadline Jan 5 8pm EST
       modtool record deadline +24h
     """
-    carry_out(opened, app.record_phases.deadline(opened, " ".join(when), post=post))
+    carry_out(opened, app.phases.deadline(opened, " ".join(when), post=post))
 
 
 @record.command()
@@ -112,7 +112,7 @@ def done(opened: OpenGame, players: tuple[str, ...]) -> None:
     if not (players or opened.inbox):
         raise click.UsageError("Name the players, or add --inbox.")
     if names := app.confirmations.newly_done(opened, players) or players:
-        carry_out(opened, app.record_phases.done(opened, names))
+        carry_out(opened, app.phases.done(opened, names))
     else:
         say("Nobody else has confirmed by PM.")
 
@@ -128,7 +128,7 @@ def reset(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record reset --post 75
     """
-    carry_out(opened, app.record_votes.reset(opened, **given))
+    carry_out(opened, app.votes.reset(opened, **given))
 
 
 @record.command()
@@ -144,7 +144,7 @@ def lock(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record lock --post 75
     """
-    carry_out(opened, app.record_votes.lock(opened, **given))
+    carry_out(opened, app.votes.lock(opened, **given))
 
 
 @record.command("second-vote")
@@ -161,7 +161,7 @@ def second_vote(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record second-vote Ann Bob
     """
-    carry_out(opened, app.record_votes.second_vote(opened, **given))
+    carry_out(opened, app.votes.second_vote(opened, **given))
 
 
 @record.command()
@@ -183,7 +183,7 @@ def ruling(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record ruling 17 --vote Bob
     """
-    carry_out(opened, app.record_votes.ruling(opened, **given))
+    carry_out(opened, app.votes.ruling(opened, **given))
 
 
 @record.command()
@@ -198,7 +198,7 @@ def whole(opened: OpenGame) -> None:
     Example:
       modtool record whole --thread day-2
     """
-    carry_out(opened, app.record_whole.whole(opened))
+    carry_out(opened, app.whole.whole(opened))
 
 
 @record.command()
@@ -214,7 +214,7 @@ def alias(opened: OpenGame, nickname: str, player: str) -> None:
     Example:
       modtool record alias Tugboat Bob
     """
-    carry_out(opened, app.record_votes.alias(opened, nickname, player))
+    carry_out(opened, app.votes.alias(opened, nickname, player))
 
 
 @record.command()
@@ -229,4 +229,4 @@ def tiebreak(opened: OpenGame, player: str) -> None:
     Example:
       modtool record tiebreak Bob
     """
-    carry_out(opened, app.record_votes.tiebreak(opened, player))
+    carry_out(opened, app.votes.tiebreak(opened, player))

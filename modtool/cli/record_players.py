@@ -5,7 +5,7 @@ from typing import Any, get_args
 import click
 
 from modtool import app
-from modtool.app.open_game import OpenGame
+from modtool.app.core.open_game import OpenGame
 from modtool.cli.options import copy_option, format_option, opens_game, post_option, send_option
 from modtool.cli.output import carry_out, switch
 from modtool.game.events.seats import Cause
@@ -27,7 +27,7 @@ def death(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record death Cat --cause modkill --post 75
     """
-    carry_out(opened, app.record_players.death(opened, **given))
+    carry_out(opened, app.players.death(opened, **given))
 
 
 @click.command()
@@ -46,7 +46,7 @@ def shot(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record shot Ann Bob --post 75
     """
-    carry_out(opened, app.record_players.shot(opened, **given))
+    carry_out(opened, app.players.shot(opened, **given))
 
 
 @click.command()
@@ -88,7 +88,7 @@ def replace(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record replace Bob Uma
     """
-    plan = app.record_players.replacement(opened, **given)
+    plan = app.players.replacement(opened, **given)
     carry_out(opened, app.pms.with_substitutes_pm(opened, plan) if switch("send") else plan)
 
 
@@ -106,7 +106,7 @@ def modifier(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record modifier Bob --add hated
     """
-    carry_out(opened, app.record_players.modifier(opened, **given))
+    carry_out(opened, app.players.modifier(opened, **given))
 
 
 @click.command()
@@ -123,7 +123,7 @@ def surrender(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record surrender Bob
     """
-    carry_out(opened, app.record_players.surrender(opened, **given))
+    carry_out(opened, app.players.surrender(opened, **given))
 
 
 @click.command()
@@ -141,7 +141,7 @@ def howl(opened: OpenGame, **given: Any) -> None:
     Example:
       modtool record howl Bob "We know where you sleep."
     """
-    carry_out(opened, app.record_players.howl(opened, **given))
+    carry_out(opened, app.players.howl(opened, **given))
 
 
 @click.command()
@@ -159,7 +159,7 @@ def away(opened: OpenGame, player: str, until: tuple[str, ...], start: str | Non
       modtool record away Ann Monday
       modtool record away Ann 3 days --from "Jan 5"
     """
-    carry_out(opened, app.record_activity.away(opened, player, " ".join(until), start=start))
+    carry_out(opened, app.activity.away(opened, player, " ".join(until), start=start))
 
 
 @click.command()
@@ -175,7 +175,7 @@ def prod(opened: OpenGame, player: str, format: str | None, copy: bool) -> None:
     Example:
       modtool record prod Bob --copy
     """
-    plan = app.record_activity.prod(opened, player, format=format)
+    plan = app.activity.prod(opened, player, format=format)
     carry_out(opened, plan, copy, text=plan.outgoing[0].body)
 
 

@@ -4,12 +4,12 @@ import sys
 
 import click
 
-from modtool.app.doubts import possible_targets
-from modtool.app.loader import Loaded
-from modtool.app.open_game import OpenGame
+from modtool.app.core.loader import Loaded
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.remarks import described
+from modtool.app.day.doubts import possible_targets
 from modtool.app.plans import Plan
-from modtool.app.record_votes import alias, ruling_on
-from modtool.app.remarks import described
+from modtool.app.record.votes import alias, ruling_on
 from modtool.cli.output import carry_out, say
 from modtool.day.count import Count
 from modtool.errors import ModtoolError

@@ -2,10 +2,10 @@
 
 import click
 
-from modtool.app.open_game import OpenGame
-from modtool.app.outbox import approve, unsent
-from modtool.app.owed import follow_ledger, require_followed
-from modtool.app.sending import tick_off, with_account
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import approve, unsent
+from modtool.app.mail.sending import tick_off, with_account
+from modtool.app.texts.owed import follow_ledger, require_followed
 from modtool.cli.options import opens_game, yes_option
 from modtool.cli.output import ask_to_send, say, send_now, tell
 

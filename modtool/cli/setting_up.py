@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from modtool.app import deal as dealing
-from modtool.app import pms as first_texts
-from modtool.app.new_game import new_game, players_named
-from modtool.app.open_game import OpenGame
-from modtool.app.outbox import listing
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import listing
 from modtool.app.plans import sending
-from modtool.app.signups import add_players, signup_list, write_roster
+from modtool.app.setup import deal as dealing
+from modtool.app.setup import pms as first_texts
+from modtool.app.setup.new_game import new_game, players_named
+from modtool.app.setup.signups import add_players, signup_list, write_roster
 from modtool.cli.options import FILE, copy_option, format_option, inbox_option, names_a_thread, opens_game, send_option
 from modtool.cli.output import ask_if_anyone_is_there, carry_out, paste, paste_json, show, switch, tell
 from modtool.settings import preset_names

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from modtool.app import activity as posting
-from modtool.app import status as standing
-from modtool.app.open_game import OpenGame
-from modtool.app.remarks import Section, section
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.remarks import Section, section
+from modtool.app.day import activity as posting
+from modtool.app.review import status as standing
 from modtool.cli.options import FILE, POST, opens_game, secrets_option
 from modtool.cli.output import paste, tell, worded
 from modtool.notes import Note, info

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from modtool.app.open_game import DEFAULT_GAME
+from modtool.app.core.open_game import DEFAULT_GAME
 from modtool.cli import main
 from modtool.notes import Fix
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import click
 
-from modtool.app import votecount as counting
-from modtool.app.doubts import count_notes
-from modtool.app.loader import Scope, load_count
-from modtool.app.open_game import OpenGame
-from modtool.app.remarks import described
+from modtool.app.core.loader import Scope, load_count
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.remarks import described
+from modtool.app.day import votecount as counting
+from modtool.app.day.doubts import count_notes
 from modtool.cli.options import (
     NUMBER,
     POST,

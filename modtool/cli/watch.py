@@ -7,16 +7,16 @@ from collections.abc import Hashable, Iterable
 
 import click
 
-from modtool.app.loader import ForumRefusal, Loaded, Scope, load
-from modtool.app.news import News, news_of, news_of_the_clock
-from modtool.app.open_game import OpenGame
-from modtool.app.remarks import standing
+from modtool.app.core.loader import ForumRefusal, Loaded, Scope, load
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.remarks import standing
+from modtool.app.day.news import News, news_of, news_of_the_clock
 from modtool.cli.options import opens_game, secrets_option
 from modtool.cli.output import paste, say, tell, worded
 from modtool.errors import ModtoolError, Outage
-from modtool.forum import is_loopback, is_url
 from modtool.notes import warning
 from modtool.render.count import count_view
+from modtool.venues.forum import is_loopback, is_url
 
 LEAST_PAUSE_SECONDS = 30.0  # between looks at a forum on another computer
 MAX_PAUSE_SECONDS = 600.0  # while it cannot be reached

@@ -1,6 +1,6 @@
 """The desk: a local web page from which a moderator runs a game. It is a front over `app`, and holds no rule.
 
-To add a page, put a module in `pages/` (each is imported by itself) and a template in `templates/`:
+To add a page, put a module in its stage's folder (each is imported by itself) and a template in `templates/` there:
 
     @game_page("deal", jobs=["deal"])           # /g/GAME/deal; a fix for that job becomes a button that leads here
     def deal(opened: OpenGame) -> ResponseReturnValue:
@@ -16,5 +16,5 @@ that has no game. Templates may have no inline script or style. `tests/desk/visi
 
 Until the secrets are asked for, a view draws its page from the public game, and a preview keeps its plan behind one
 button. A page that is secret as a whole names a `gate`. One that `knows_secrets` puts them inside
-`{% call ui.secret(...) %}`, and `tests/desk/test_secrets.py` finds it and checks that nothing else depends on them.
+`{% call ui.secret(...) %}`, and `tests/desk/core/test_secrets.py` checks that nothing else depends on them.
 """

@@ -9,11 +9,11 @@ import platformdirs
 from filelock import FileLock, Timeout
 from markupsafe import Markup
 
+from modtool.desk.core.state import Desk
 from modtool.desk.server import serving, wait_until_closed
-from modtool.desk.state import Desk
 from modtool.errors import ModtoolError
 from modtool.files import read_text, write_file
-from modtool.forum.accounts import sessions
+from modtool.venues.forum.accounts import sessions
 
 _FAILURE = Markup('<!doctype html><meta charset="utf-8"><title>modtool</title><h1>The desk did not open</h1><p>{}</p>')
 

@@ -5,22 +5,25 @@ import pkgutil
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from flask import Flask, Request, abort, render_template, request
 from flask.typing import ResponseReturnValue
+from jinja2 import FileSystemLoader
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
-from modtool.desk import pages
-from modtool.desk.frame import furnish
-from modtool.desk.guard import MAX_UPLOAD_BYTES, guard
-from modtool.desk.routes import RULES
-from modtool.desk.secrecy import keep_secrets
-from modtool.desk.state import Desk, desk
-from modtool.desk.work import awaited_page
+from modtool.desk.core.frame import furnish
+from modtool.desk.core.guard import MAX_UPLOAD_BYTES, guard
+from modtool.desk.core.routes import RULES
+from modtool.desk.core.secrecy import keep_secrets
+from modtool.desk.core.state import Desk, desk
+from modtool.desk.core.work import awaited_page
 from modtool.errors import FileProblems, ModtoolError, Outage
 
+_DESK = Path(__file__).parent
+_STAGES = ("setup", "day", "night", "record", "mail", "review")  # each holds pages and their templates
 _REFUSALS = {
     403: ("This desk is locked", "Open it by the address that it gave when it started, or start it again."),
     404: ("There is no such page", "The game may have been moved or renamed. Go back to your games."),
@@ -42,8 +45,10 @@ def create_app(state: Desk) -> Flask:
     keep_secrets(app)
     app.before_request(awaited_page)
     furnish(app)
-    for module in pkgutil.iter_modules(pages.__path__):
-        importlib.import_module(f"{pages.__name__}.{module.name}")
+    app.jinja_loader = FileSystemLoader([_DESK / "templates", *(_DESK / stage / "templates" for stage in _STAGES)])
+    for stage in _STAGES:
+        for module in pkgutil.iter_modules([_DESK / stage], f"modtool.desk.{stage}."):
+            importlib.import_module(module.name)
     for rule, view in RULES.items():
         app.add_url_rule(rule, rule, view, methods=["GET", "POST"])
     app.add_url_rule("/hidden/<name>", "hidden", _hidden_part)

@@ -5,29 +5,18 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from modtool.app import other_copy
-from modtool.app.outbox import Receipt
-from modtool.app.owed import require_followed
-from modtool.app.taken_back import taken_back_like
+from modtool.app.core.outbox import Receipt
+from modtool.app.mail import other_copy
+from modtool.app.record.taken_back import taken_back_like
+from modtool.app.texts.owed import require_followed
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
-from modtool.host import (
-    before_game,
-    by_day,
-    by_night,
-    cautions,
-    chores,
-    clock,
-    mail,
-    night_lines,
-    notices,
-    phase_ends,
-    questions,
-    steering,
-    unsure_wins,
-    ways_on,
-)
-from modtool.host.situation import HostMove, Option, Question, Situation, Turning, Waiting
+from modtool.host.core import clock, phase_ends, questions, unsure_wins, ways_on
+from modtool.host.core.situation import HostMove, Option, Question, Situation, Turning, Waiting
+from modtool.host.day import by_day, chores
+from modtool.host.mail import answering, notices, steering
+from modtool.host.night import by_night, night_lines
+from modtool.host.setup import before_game, cautions
 
 
 @dataclass(frozen=True)
@@ -45,7 +34,7 @@ def decide(situation: Situation) -> Decision:
         return Decision(situation.sending("", settles=situation.settled_elsewhere), "Answering the players.")
     if other := other_copy.found(situation.opened):
         return _with_another_copy(situation, other)
-    if move := next(mail.moves(situation), None):
+    if move := next(answering.moves(situation), None):
         return Decision(move, "Answering the players.")
     turning = _turning(situation)
     if isinstance(turning, Question):

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from modtool.app import other_copy, outbox
-from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Receipt
-from modtool.app.outgoing import Kind
+from modtool.app.core import outbox
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import Receipt
+from modtool.app.core.outgoing import Kind
+from modtool.app.mail import other_copy
 from modtool.host.decide import is_ours_to_send
-from modtool.host.notices import is_tried_again
+from modtool.host.mail.notices import is_tried_again
 from modtool.host.timetable import Timetable
 from modtool.host.venues import Venue
 from modtool.notes import Note

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from modtool.app.open_game import OpenGame
-from modtool.app.sending import with_account
-from modtool.forum import is_loopback
+from modtool.app.core.open_game import OpenGame
+from modtool.app.mail.sending import with_account
 from modtool.host.log import HostLog
 from modtool.host.loop import Host
 from modtool.host.venues import ForumVenue
+from modtool.venues.forum import is_loopback
 
 LOOK_SECONDS = 60.0
 LOOPBACK_LOOK_SECONDS = 2.0

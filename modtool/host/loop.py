@@ -6,19 +6,19 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from modtool.app import outbox
-from modtool.app.kept import keep, settle
-from modtool.app.open_game import OpenGame
-from modtool.app.owed import follow_ledger
+from modtool.app.core import outbox
+from modtool.app.core.kept import keep, settle
+from modtool.app.core.open_game import OpenGame
+from modtool.app.mail.sending import tick_off
 from modtool.app.plans import Stale, commit, sending
-from modtool.app.sending import tick_off
+from modtool.app.texts.owed import follow_ledger
 from modtool.errors import ModtoolError
 from modtool.game.records import Busy
+from modtool.host.core.situation import HostMove, Situation
 from modtool.host.decide import Decision, decide
 from modtool.host.delivery import Deliverer
 from modtool.host.log import HostLog, is_asked_to_stop
 from modtool.host.open_question import store_question
-from modtool.host.situation import HostMove, Situation
 from modtool.host.venues import Venue
 from modtool.notes import Note
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from modtool.app.kept import KeptMessage, keep, kept_messages, period_of
-from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Receipt, receipts
-from modtool.host.situation import Question
+from modtool.app.core.kept import KeptMessage, keep, kept_messages, period_of
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import Receipt, receipts
+from modtool.host.core.situation import Question
 
 _RECORD = "host-question"
 

@@ -7,9 +7,9 @@ waits until the last turn is over.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from modtool.app.open_game import OpenGame
-from modtool.app.outbox import Receipt, receipts
-from modtool.app.outgoing import Kind, digest
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import Receipt, receipts
+from modtool.app.core.outgoing import Kind, digest
 from modtool.game.events.night import Dawn
 from modtool.game.events.variants import Round
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from modtool.app import other_copy
-from modtool.app.inbox import read_inbox
-from modtool.app.open_game import OpenGame
-from modtool.app.sending import send
-from modtool.forum.accounts.account import Account
+from modtool.app.core.open_game import OpenGame
+from modtool.app.mail import other_copy
+from modtool.app.mail.inbox import read_inbox
+from modtool.app.mail.sending import send
 from modtool.host.timetable import SendingPace
 from modtool.notes import Note
+from modtool.venues.forum.accounts.account import Account
 
 REQUEST_SECONDS = 5  # for the requests that send one text and read it back
 

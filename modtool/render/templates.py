@@ -3,7 +3,7 @@
 import re
 import traceback
 from collections.abc import Callable, Generator, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -40,6 +40,12 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 SHIPPED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 
 
+@cache
+def shipped_templates() -> dict[str, Path]:
+    """Each shipped template by its file's name. They lie in folders by stage; a moderator's overrides lie flat."""
+    return {path.name: path for path in sorted(SHIPPED.glob("*/*.j2"), key=lambda path: path.name)}
+
+
 class Marked(str):
     """Text that is already in the dialect, and must not be escaped again."""
 
@@ -58,7 +64,7 @@ class Renderer:
     ) -> None:
         self.dialect, self._story = dialect, story
         self._escape = lru_cache(maxsize=1024)(dialect.escape)  # the same names come up on every line
-        self._loader = _TemplateLoader([*([folder / "templates", folder] if folder else []), SHIPPED])
+        self._loader = _TemplateLoader([folder / "templates", folder] if folder else [])
         self._forum = _ForumSandbox(loader=self._loader, finalize=self._escaped, **_OPTIONS)
         self._forum.bytecode_cache = _compiled_for(dialect)
         self._forum.filters.update(self._filters())
@@ -197,8 +203,8 @@ class _TemplateLoader(BaseLoader):
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
         # Only templates by plain name: an include must not reach the game file.
         if template.endswith(".j2") and not any(mark in template for mark in "/\\:"):
-            for path in (folder / template for folder in self.folders):
-                if path.is_file():
+            for path in (*(folder / template for folder in self.folders), shipped_templates().get(template)):
+                if path and path.is_file():
                     self.loaded.add(str(path))
                     source = _CONTINUATION_SIGN.sub(_CONTINUATION, read_text(path))
                     return source, str(path), None

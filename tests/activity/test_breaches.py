@@ -3,8 +3,8 @@ import re
 import pytest
 
 from tests.activity.scenes import ago, day, death, night, posts_at, vote
-from tests.forum.conftest import serve  # noqa: F401
 from tests.helpers import FIVE, game_text
+from tests.venues.forum.conftest import serve  # noqa: F401
 
 HAMMER = [vote(name, "Eve") for name in ("Ann", "Bob", "Cat")]
 

@@ -6,15 +6,15 @@ from email.utils import format_datetime
 
 import pytest
 
-from modtool.app.doubts import count_notes
+from modtool.app.core.loader import Scope, load
+from modtool.app.core.open_game import OpenGame
+from modtool.app.day.doubts import count_notes
 from modtool.app.fixes import plan_for
-from modtool.app.loader import Scope, load
-from modtool.app.open_game import OpenGame
 from modtool.app.plans import commit
-from modtool.app.record_votes import lock
+from modtool.app.record.votes import lock
 from modtool.day.count import count_day
-from tests.forum.board import NOW, Board, Reply
 from tests.helpers import DAY_ONE, FIVE, START, make_game, make_thread
+from tests.venues.forum.board import NOW, Board, Reply
 
 DEADLINE = NOW + timedelta(minutes=1)
 MERGE = '<hr class="mycode_hr" />'

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.forum.board import Board
+from tests.venues.forum.board import Board
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from datetime import UTC, timedelta
 
 import pytest
 
-from tests.forum.board import Board
 from tests.helpers import DAY_ONE, FIVE, START, make_thread
+from tests.venues.forum.board import Board
 
 HAMMER = [f"{name}: <b>Vote: Bob</b>" for name in ("Ann", "Cat", "Dan")]
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.forum.board import NOW, Reply
-from tests.forum.conftest import serve  # noqa: F401
 from tests.helpers import DAY_ONE, FIVE, START, game_text, make_thread
+from tests.venues.forum.board import NOW, Reply
+from tests.venues.forum.conftest import serve  # noqa: F401
 
 PLURALITY = {"at_deadline": "plurality"}
 HAMMER = [f"{name}: <b>Vote: Eve</b>" for name in FIVE[:3]]

@@ -1,6 +1,6 @@
 import pytest
 
-from modtool.desk.state import Desk
+from modtool.desk.core.state import Desk
 from tests.browser import CHROMIUM
 from tests.desk.accessibility import Inspector
 from tests.desk.client import Client

@@ -1,6 +1,6 @@
 """A moderator who has only the desk, and goes where each page points."""
 
-from modtool.app.open_game import OpenGame
+from modtool.app.core.open_game import OpenGame
 from tests.desk.client import text_of
 
 NINE = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida"]

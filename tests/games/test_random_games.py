@@ -169,7 +169,7 @@ class Table:
 @pytest.mark.parametrize(("preset", "setup"), GAMES, ids=[f"{preset}{n}" for n, (preset, _) in enumerate(GAMES)])
 def test_a_random_game_ends_in_a_win_that_the_ledger_bears_out(modtool, monkeypatch, preset, setup, seed):
     table = Table(modtool, random.Random(f"{preset} {seed}"))
-    monkeypatch.setattr("modtool.app.new_game.new_seed", lambda: table.chance.randbytes(32).hex())
+    monkeypatch.setattr("modtool.app.setup.new_game.new_seed", lambda: table.chance.randbytes(32).hex())
     table.post("Mod", "Welcome.")
     modtool("new", "thread.jsonl", *NAMES, "--preset", preset, "--setup", setup)
     modtool.write(

@@ -2,11 +2,11 @@
 
 import pytest
 
-from modtool.app import inbox
-from modtool.app.kept import keep_typed, kept_messages
-from modtool.app.tonight import answers_due, tonight
-from modtool.host import readings
-from modtool.host.mail import MAX_ANSWERS_EACH, MAX_PASSED_ON_EACH
+from modtool.app.core.kept import keep_typed, kept_messages
+from modtool.app.mail import inbox
+from modtool.app.night.tonight import answers_due, tonight
+from modtool.host.core import readings
+from modtool.host.mail.answering import MAX_ANSWERS_EACH, MAX_PASSED_ON_EACH
 from tests.host.test_host import BOSS, auto, dead, start, tell
 from tests.played import CAST, ROLES
 

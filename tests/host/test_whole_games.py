@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from modtool.app.outbox import receipts
+from modtool.app.core.outbox import receipts
 from modtool.game.events.night import Dawn
 from modtool.game.events.seats import Death
 from modtool.game.ledger import Ledger

@@ -5,8 +5,8 @@ import sys
 from datetime import timedelta
 from pathlib import Path
 
-from modtool.forum.jsonl import to_lines
 from modtool.posts import Post, Thread
+from modtool.venues.forum.reading.jsonl import to_lines
 from tests.helpers import START, game_text
 
 PLAYERS = ["Barnacle", "Capstan", "Driftwood", "Ebb Tide", "Foghorn", "Gullwing", "Halyard", "Jetsam", "Kelp"]

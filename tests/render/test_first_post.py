@@ -2,7 +2,7 @@
 
 import json
 
-from modtool.app.role_texts import first_post
+from modtool.app.texts.role_texts import first_post
 from tests.helpers import opened
 
 ROLES = {"Ann": "cop", "Bob": "vt", "Cat": "vt", "Dan": "doctor", "Eve": "goon", "Fay": "vt", "Gus": "vt"}

@@ -13,17 +13,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from modtool.app import record_phases
-from modtool.app.end_day import end_day
-from modtool.app.history import report_page, vote_history
-from modtool.app.loader import Scope, load
-from modtool.app.news import news_of
-from modtool.app.night import end_night, night_report, read_actions
-from modtool.app.open_game import OpenGame
+from modtool.app.core.loader import Scope, load
+from modtool.app.core.open_game import OpenGame
+from modtool.app.day.end_day import end_day
+from modtool.app.day.news import news_of
+from modtool.app.day.votecount import votecount
+from modtool.app.night.resolve import end_night, night_report, read_actions
 from modtool.app.plans import commit, recording
-from modtool.app.role_texts import first_post
-from modtool.app.status import status
-from modtool.app.votecount import votecount
+from modtool.app.record import phases
+from modtool.app.review.history import report_page, vote_history
+from modtool.app.review.status import status
+from modtool.app.texts.role_texts import first_post
 from modtool.game.events.votes import SecondVote
 from tests.helpers import START, Modtool, make_thread
 
@@ -112,7 +112,7 @@ def public_texts(secret, lines):
 
         folder.thread()
         yield "before the game", first_post(game()).body
-        yield "day 1", posted(record_phases.day(game(), post=1, deadline="in 3 days"))
+        yield "day 1", posted(phases.day(game(), post=1, deadline="in 3 days"))
         if secret["second vote"]:
             commit(
                 game(), recording(game(), [SecondVote(player="Fay", target=secret["second vote"], post=2)], "a vote")

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from modtool.app.night import end_night, night_report, read_actions
+from modtool.app.night.resolve import end_night, night_report, read_actions
 from modtool.render.dialects import dialect_for
 from modtool.render.opening import opening_post
 from modtool.render.templates import Renderer

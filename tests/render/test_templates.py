@@ -6,10 +6,10 @@ import pytest
 from jinja2 import meta, nodes
 
 from modtool.render.dialects import dialect_for
-from modtool.render.templates import SHIPPED, Renderer
+from modtool.render.templates import Renderer, shipped_templates
 
 LONGEST_LINE = 120
-each_template = pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.j2")), ids=lambda path: path.stem)
+each_template = pytest.mark.parametrize("path", shipped_templates().values(), ids=lambda path: path.stem)
 
 
 @each_template

@@ -12,10 +12,10 @@ import lxml.html
 from click.testing import CliRunner
 
 from modtool.cli import main
+from modtool.desk.core.state import Desk
 from modtool.desk.server import create_app
-from modtool.desk.state import Desk
-from tests.forum.stand_in_forum import PASSWORD
 from tests.simulation.network import Killed
+from tests.venues.forum.stand_in_forum import PASSWORD
 
 
 class Computer:
@@ -43,7 +43,7 @@ class Computer:
         with (
             patch.dict(os.environ, folders, MODTOOL_PASSWORD=PASSWORD),
             patch("os.fsync", self._sync),
-            patch("modtool.desk.work.PATIENCE_SECONDS", 600),
+            patch("modtool.desk.core.work.PATIENCE_SECONDS", 600),
             chdir(self.home),
         ):
             yield

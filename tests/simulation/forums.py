@@ -1,7 +1,7 @@
 """The two forums. Each marks an edited post as the real one does, and MyBB joins a reply to its author's last post."""
 
-from tests.forum.stand_in import StandIn
-from tests.forum.stand_ins.mybb import MybbStandIn
+from tests.venues.forum.stand_in import StandIn
+from tests.venues.forum.stand_ins.mybb import MybbStandIn
 
 
 class _Played:

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 import requests
 from urllib3 import HTTPResponse
 
-from tests.forum.stand_in_forum import Request, Response
+from tests.venues.forum.stand_in_forum import Request, Response
 
 
 class Killed(BaseException):

@@ -1,0 +1,44 @@
+"""Where each day begins on the forum."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from modtool.app.core.loader import reading_from
+from modtool.app.core.open_game import OpenGame
+from modtool.errors import ModtoolError
+from modtool.game.events.phases import Day
+from modtool.game.timeline import lay_out, thread_of
+from modtool.posts import Post
+from modtool.venues.forum import is_url
+
+
+def day_links(opened: OpenGame) -> dict[int, str | None]:
+    """By each day's number. A day has none until its first post is up, unless it has a thread of its own."""
+    game = opened.game
+    threads: dict[str | None, tuple[Post, ...]] = {}
+    links = {}
+    for day in game.events_of(Day):
+        thread = thread_of(game, day)
+        if thread not in threads:
+            threads[thread] = _posts_from(opened, day) if thread else ()
+        own_thread = day.thread if day.thread and is_url(day.thread) else None
+        links[day.number] = _first_url(opened, day, threads[thread]) or own_thread
+    return links
+
+
+def _posts_from(opened: OpenGame, day: Day) -> tuple[Post, ...]:
+    """The stored posts will do when the forum is down, so that an outage takes no link out of the first post."""
+    game = opened.game
+    source = opened.located(thread_of(game, day) or "")
+    for reader in (opened, replace(opened, offline=True)):
+        with suppress(ModtoolError):
+            return reader.read(source, game.rules, **reading_from(day)).posts
+    return ()
+
+
+def _first_url(opened: OpenGame, day: Day, posts: tuple[Post, ...]) -> str | None:
+    try:
+        of_the_day = lay_out(opened.game, day, posts).posts
+    except ModtoolError:  # the thread as read ends before the day
+        return None
+    return of_the_day[0].url if of_the_day else None

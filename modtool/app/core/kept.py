@@ -1,0 +1,103 @@
+"""The record of the PMs and typed lines that are kept beside the game file, and the phase that each belongs to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from modtool.app.core.open_game import OpenGame
+from modtool.game.events.variants import Round
+from modtool.game.model import Game
+from modtool.order import When
+
+# What the host has made of a PM. It is kept with the PM, so that none is acted on again if the outbox is lost.
+Outcome = Literal["open", "answered", "passed on", "awaits approval", "the host's own"]
+
+UNOPENED = "unopened/"  # before the id of a PM that was left so
+_MESSAGES = "messages"
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeptMessage:
+    """A PM, or lines that the moderator typed in place of an actions file. Times are seconds since 1970."""
+
+    number: int = 0  # by which the moderator knows it
+    id: str  # the forum's
+    period: str
+    sender: str
+    subject: str = ""
+    text: str
+    time: float
+    time_slack: float = 0
+    is_typed: bool = False
+    is_set_aside: bool = False  # it is no action and no ballot
+    is_request: bool = False  # its text asks the host for something, so only its subject can be an action or a ballot
+    withdrawn: Sequence[str] = ()  # the ids of those typed lines, or pasted messages, that no longer count
+    problem: str | None = None  # why it cannot simply be read
+    changed_to: str | None = None  # its text after an edit; empty once it is withdrawn
+    outcome: Outcome | None = None  # None for typed lines, and in format 1, where only the outbox knew
+    answers: str | None = None  # what the host's question was about, if this is the moderator's choice for it
+    place: float | None = None  # among the others' numbers, if it is older than a PM that was kept before it
+
+    @property
+    def sent(self) -> datetime:
+        return datetime.fromtimestamp(self.time, UTC)
+
+    @property
+    def is_unopened(self) -> bool:
+        """It is an outsider's, so only its sender and its time are kept."""
+        return self.id.startswith(UNOPENED)
+
+    @property
+    def when(self) -> When:
+        return When.at(self.sent, timedelta(seconds=self.time_slack))
+
+    @property
+    def own_lines(self) -> list[str]:
+        """Those that are not quoted."""
+        return [line.strip() for line in self.text.split("\n") if line.strip() and not line.startswith(">")]
+
+
+def period_of(game: Game) -> str:
+    """The phase, or One Night's round, that a PM sent now belongs to."""
+    rounds = len(game.events_of(Round)) if game.state.phase == "night" else 0
+    return f"{game.state.phase}-{game.state.number}" + (f"-round-{rounds + 1}" if rounds else "")
+
+
+def takes_submissions(game: Game) -> bool:
+    """Whether night actions or private votes can be sent now."""
+    takes_ballots = game.state.phase == "day" and game.rules.voting == "private" and not game.state.ended
+    return game.state.takes_night_actions or takes_ballots
+
+
+def kept_messages(opened: OpenGame) -> list[KeptMessage]:
+    return opened.records.read(_MESSAGES, KeptMessage)
+
+
+def keep(opened: OpenGame, messages: Sequence[KeptMessage]) -> None:
+    """Number and store those that are new, oldest first. One that has a number replaces its earlier record."""
+    with opened.records.locked():
+        known = {message.id: message for message in kept_messages(opened)}
+        for message in messages:
+            if message.is_typed and not message.id:  # under the lock, or two entries saved at once would share one
+                message = replace(message, id=f"typed-{len(known) + 1}")
+            if message.number or message.id not in known:
+                known[message.id] = replace(message, number=message.number or len(known) + 1)
+        opened.records.write(_MESSAGES, known.values())
+
+
+def keep_typed(opened: OpenGame, lines: str) -> None:
+    """Lines as in an actions file, from the moderator: a ruling, or an action on a player's behalf."""
+    now, period = opened.now().timestamp(), period_of(opened.game)
+    keep(opened, [KeptMessage(id="", period=period, sender="", text=lines, time=now, is_typed=True)])
+
+
+def settle(opened: OpenGame, settled: Sequence[KeptMessage]) -> None:
+    """Store what has become of these PMs, and leave all else about them as it is stored now."""
+    new = {message.id: message for message in settled}
+    with opened.records.locked():
+        known = [
+            replace(one, outcome=new[one.id].outcome, answers=new[one.id].answers) if one.id in new else one
+            for one in kept_messages(opened)
+        ]
+        opened.records.write(_MESSAGES, known)

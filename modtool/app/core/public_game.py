@@ -1,0 +1,100 @@
+"""The game as its players know it, for whatever others may see. All that is not named here is left out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from modtool.app.core import known_accounts
+from modtool.app.core.house_rules import secret_settings
+from modtool.app.core.open_game import OpenGame
+from modtool.game.events import Event
+from modtool.game.events.deal import Deal
+from modtool.game.events.night import Dawn
+from modtool.game.events.phases import Dusk
+from modtool.game.events.variants import Round
+from modtool.game.ledger import Ledger
+from modtool.game.model import Game, Player
+from modtool.game.records import Records
+from modtool.settings import Rules, rules_for
+
+T = TypeVar("T")
+
+_UNKNOWN_ROLE = "secret"
+_ANNOUNCED = {
+    "day", "night", "deadline", "pause", "game-over", "death", "replace", "away", "prod", "alias", "reset", "lock",
+    "whole",
+}  # fmt: skip
+
+
+def public_types(rules: Rules) -> set[str]:
+    """The types of event that players know in full."""
+    by_rule = {
+        "ruling": rules.public_votes,
+        "done": rules.confirmations == "public",
+        "surrender": rules.surrender == "public",
+    }
+    return _ANNOUNCED | {type for type, is_public in by_rule.items() if is_public}
+
+
+def public_game(game: Game) -> Game:
+    """Once there are roles, every player has the same unknown one."""
+    role, preset = _UNKNOWN_ROLE if game.state.has_roles else None, rules_for(game.rules.preset)
+    return Game(
+        title=game.title,
+        thread=game.thread,
+        vote_thread=game.vote_thread,
+        moderators=game.moderators,
+        rules=replace(game.rules, **{name: getattr(preset, name) for name in secret_settings(game)}),
+        players=tuple(
+            Player(name=one.name, formerly=one.formerly, aliases=one.aliases, email=one.email, role=role)
+            for one in game.players
+        ),
+        events=tuple(replace(event, line=0) for event in _public_events(game)),
+        began_in_first_release=game.began_in_first_release,
+        new_names=game.new_names,
+        new_spellings=game.new_spellings,
+    )
+
+
+def _public_events(game: Game) -> Iterator[Event]:
+    # A phase ends once everyone is done, so that much is known.
+    known = public_types(game.rules) | ({"done"} if game.state.all_done else set())
+    for event in game.events:
+        when = {one.name: getattr(event, one.name) for one in fields(Event)}
+        if event.type in known:
+            yield event
+        elif isinstance(event, Dawn | Dusk | Round):
+            yield type(event)(**when)
+        elif isinstance(event, Deal):
+            yield Deal(number=event.number, commitment=event.commitment, setup="", variants=(), seats=(), **when)
+
+
+@dataclass(frozen=True)
+class _PublicRecords(Records):
+    def read(self, name: str, kind: Callable[..., T]) -> list[T]:
+        if name != known_accounts.RECORD:
+            raise RuntimeError(f"The record {name} may hold secrets, and the public game does not have it.")
+        return super().read(name, kind)
+
+    def write(self, name: str, entries: Iterable[Any]) -> None:
+        raise RuntimeError("Nothing is recorded from the public game.")
+
+
+@dataclass(frozen=True)
+class PublicGame(OpenGame):
+    """It can only be looked at, and has neither the game file's text, nor the outbox, nor the players' PMs."""
+
+    @classmethod
+    def of(cls, opened: OpenGame) -> "PublicGame":
+        return cls(**{one.name: getattr(opened, one.name) for one in fields(opened)})
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        self.require_file()
+        whole = Ledger.open(self.path)
+        return Ledger(self.path, public_game(whole.game), replace(whole.content, text=""))
+
+    @property
+    def records(self) -> Records:
+        return _PublicRecords(self.path)

@@ -1,0 +1,127 @@
+"""What players have sent in private during this phase, whichever way it came."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+from modtool.app.core.identity import notice_pasted_senders
+from modtool.app.core.kept import KeptMessage, kept_messages, period_of
+from modtool.app.core.open_game import OpenGame
+from modtool.files import read_text
+from modtool.notes import Note, fix, warning
+from modtool.order import When
+from modtool.submissions.lines import read_submissions
+from modtool.submissions.messages import only_its_subject, submission_of_message
+from modtool.submissions.sequence import in_a_file, in_an_entry, in_likely_order, in_the_inbox
+from modtool.submissions.submission import Submission
+
+_BY_PM = "typed/"  # before the id of the moderator's PM that typed lines were taken from
+_INSTANT = timedelta(microseconds=1)
+
+
+def submissions_in(opened: OpenGame, file: Path | None) -> list[Submission]:
+    """What is kept beside the game and what the file holds, oldest first."""
+    typed = _in_file(opened, file) if file else []
+    if notice_pasted_senders(opened, typed):
+        return submissions_in(opened, file)
+    kept = [one for message, one in submissions_of(opened, messages_now(opened)) if one.id not in message.withdrawn]
+    return in_likely_order([*kept, *typed]) if kept else typed
+
+
+def messages_now(opened: OpenGame) -> list[KeptMessage]:
+    """This phase's, oldest first: what the moderator typed, and the PMs if the game was opened with its inbox."""
+    period = period_of(opened.game)
+    kept = [message for message in kept_messages(opened) if opened.inbox or message.is_typed]
+    return [message for message in kept if message.period == period and not message.is_set_aside]
+
+
+def pms_left_out(opened: OpenGame, job: str, **arguments: str | None) -> list[Note]:
+    """A warning if players' PMs of this phase have been read, and `job` was asked to do without the inbox."""
+    pms = [] if opened.inbox else [one for one in messages_now(replace(opened, inbox=True)) if not one.is_typed]
+    if all(opened.game.is_moderator(one.sender) for one in pms):
+        return []
+    text = "players' PMs of this phase are kept beside the game, and are left out."
+    return [warning(text, fix("Count them too", job, **arguments, inbox=True))]
+
+
+def is_by_pm(message: KeptMessage) -> bool:
+    """Whether it holds lines that a moderator sent to the host."""
+    return message.id.startswith(_BY_PM)
+
+
+def typed_now(opened: OpenGame) -> list[Submission]:
+    """What the moderator has typed or pasted in this phase."""
+    return [one for _, one in submissions_of(opened, [one for one in messages_now(opened) if one.is_typed])]
+
+
+def submissions_of(opened: OpenGame, messages: Sequence[KeptMessage]) -> Iterator[tuple[KeptMessage, Submission]]:
+    """A PM that was pasted again, as in a newer export of the same inbox, is given only the first time."""
+    pasted = set()
+    whens = _whens(messages)
+    for message in messages:
+        # Lines that a moderator sent by PM were entered when that PM was sent.
+        when = whens.get(message.id.removeprefix(_BY_PM), whens[message.id])
+        for one in _submissions_of(opened, message, when):
+            identity = (one.sender, one.time, one.subject, one.text)
+            if message.is_typed and one.is_message and one.time:
+                if identity in pasted:
+                    continue
+                pasted.add(identity)
+            yield message, replace(one, names_phase=True, names_round=True)
+
+
+def _in_file(opened: OpenGame, file: Path) -> list[Submission]:
+    submissions = read_submissions(read_text(file), str(file), opened.game, opened.now())
+    # The file's time is by this computer's clock, which need not be the forum's.
+    saved = opened.now() - timedelta(seconds=max(0, time.time() - file.stat().st_mtime))
+    return [replace(submission, file=file.name) for submission in in_a_file(submissions, saved)]
+
+
+def _whens(messages: Sequence[KeptMessage]) -> dict[str, When]:
+    """By id. A PM that was already kept when the moderator made an entry came before that entry."""
+    whens, next_entry = {}, When().latest
+    places = {one.id: place for place, one in enumerate(sorted(messages, key=lambda one: one.place or one.number))}
+    for message in reversed(messages):
+        when = message.when
+        if message.is_typed and not is_by_pm(message):
+            whens[message.id], next_entry = when.placed("entries", message.number), message.sent
+        else:
+            whens[message.id] = when.seen_by(next_entry - _INSTANT).placed("inbox", places[message.id])
+    return whens
+
+
+def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[Submission]:
+    if message.is_typed:
+        # A time such as "Today 19:30" means the day on which it was typed.
+        typed = read_submissions(message.text, f"entry {message.number}", opened.game, message.sent)
+        return [_in_entry(one, message, is_alone=len(typed) == 1) for one in in_an_entry(typed, when)]
+    if opened.game.is_moderator(message.sender):
+        return []  # it steers the host
+    read = submission_of_message(
+        opened.game,
+        id=str(message.number),
+        sender=message.sender,
+        time=message.sent,
+        when=in_the_inbox(when),
+        subject=message.subject,
+        text=message.text,
+    )
+    read = only_its_subject(read) if message.is_request else read
+    return [replace(read, problem=_problem(message) or read.problem, from_outsider=read.seat is None)]
+
+
+def _in_entry(submission: Submission, message: KeptMessage, is_alone: bool) -> Submission:
+    """Every entry has a line 1, so a line's number alone would not find it."""
+    label = f"entry {message.number}" if is_alone else f"{submission.origin} of entry {message.number}"
+    if is_by_pm(message):  # whoever writes by PM sees no numbers
+        label = f'your line "{submission.origin.typed}"'
+    return replace(submission, id=f"{message.id}/{submission.id}", origin=replace(submission.origin, label=label))
+
+
+def _problem(message: KeptMessage) -> str | None:
+    if message.changed_to is None:
+        return message.problem
+    change = f'edited to say "{" ".join(message.changed_to.split())[:200]}"' if message.changed_to else "withdrawn"
+    return f"it was {change} after it was first read"

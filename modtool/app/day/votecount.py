@@ -1,0 +1,39 @@
+"""The day's count, as a post or line by line."""
+
+from modtool.app.core.loader import Loaded
+from modtool.app.core.outbox import listing, post
+from modtool.app.day.doubts import count_notes
+from modtool.app.plans import Plan, sending
+from modtool.day.count import Count
+from modtool.game.state import same_name
+from modtool.notes import info
+from modtool.render.count import render_count
+from modtool.votes.ballot import Ballot
+from modtool.votes.names import match_name
+
+
+def votecount(loaded: Loaded, format: str | None = None, *, changes: bool = False) -> Plan:
+    """`changes` adds what has changed since the last count that the moderator posted."""
+    count, since, notes = loaded.count, None, []
+    if changes:
+        from modtool.infer.posted_counts import last_posted_count
+
+        since = last_posted_count(count.day)
+        notes = [] if since else [info("No count has been posted today, so there are no changes to show.")]
+    kind, as_of = f"day-{count.day.number}/count", count.last_post.number if count.last_post else 0
+    text = render_count(count, loaded.renderer(format), since)
+    # A count of private votes reaches no post, so only its words tell it from the last.
+    is_private = loaded.game.rules.voting == "private"
+    outgoing = listing(kind, text, loaded.opened) if is_private else post(f"{kind}/{as_of}", text, loaded.game)
+    return sending(loaded.opened, [outgoing], [*notes, *count_notes(loaded)])
+
+
+def ballots_by(player: str, count: Count) -> list[Ballot]:
+    """Everyone's, with no name. Outsiders ask too, so a name may be an author who holds no seat."""
+    if not player:
+        return list(count.ballots)
+    outsiders = [ballot for ballot in count.ballots if ballot.voter is None]
+    if theirs := [ballot for ballot in outsiders if same_name(ballot.post.author) == same_name(player)]:
+        return theirs
+    seat = match_name(player, count.state.seats).seat or count.state.seat_named(player)
+    return [ballot for ballot in count.ballots if ballot.voter == seat.key]

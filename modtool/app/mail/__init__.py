@@ -1,0 +1,1 @@
+"""Jobs that log in, send the outbox and read the inbox."""

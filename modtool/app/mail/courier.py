@@ -1,0 +1,213 @@
+"""Carrying one text to the forum exactly once: mark it, send it, read it back, and only then call it sent."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from typing import TypeVar
+
+from modtool.app.core import outbox
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import Receipt
+from modtool.app.mail import other_copy
+from modtool.app.texts import owed
+from modtool.errors import ModtoolError
+from modtool.render.splitting import parts_of, shortened
+from modtool.venues.forum.accounts.account import (
+    Account,
+    CannotTell,
+    ForumCopy,
+    Member,
+    NotSent,
+    SessionExpired,
+    TooSoon,
+)
+
+MAX_FLOOD_WAITS = 30  # for one text
+MAX_FLOOD_SECONDS = 3700  # SMF's cap on PMs is by the hour
+# A forum may still be storing a text whose reply was lost. PHP gives a request 30 seconds, unless it is told otherwise.
+SETTLING_SECONDS = 60
+LOOK_AGAIN_SECONDS = 10
+_SETTLING = "Waiting to see whether the forum has stored a text whose reply was lost."
+
+T = TypeVar("T")
+
+
+class Overtaken(Exception):
+    """The text was changed or withdrawn while it waited for its turn."""
+
+
+@dataclass(frozen=True)
+class _Part:
+    subject: str
+    send: Callable[[], ForumCopy | None]
+    find: Callable[[datetime, Sequence[str]], ForumCopy | None]
+
+
+@dataclass(frozen=True)
+class Courier:
+    opened: OpenGame
+    account: Account
+
+    def carry(self, receipt: Receipt, to: Member | None) -> Receipt | None:
+        """Gives the receipt as it then stands. Raises where it did not all go."""
+        parts = self._parts(receipt, to)
+        if receipt.was_offered and not receipt.has_left and (pasted := self._look_for(parts[0], receipt.made)):
+            return outbox.update(self.opened, receipt, "sent by hand", links=[pasted.link], account=to and to.id)
+        self._let_earlier_texts_land(receipt)
+        current: Receipt | None = receipt
+        while current and len(current.links) < len(parts):
+            current = self._carry_part(parts[len(current.links)], current, to, len(current.links) + 1 == len(parts))
+            if current and current.state == "held by the forum" and len(current.links) < len(parts):
+                current = outbox.update(self.opened, receipt, "waiting")
+        return current
+
+    def patiently(self, action: Callable[[], T]) -> T:
+        """Do something that the forum's flood limit may put off."""
+        for _ in range(MAX_FLOOD_WAITS):
+            try:
+                return action()
+            except TooSoon as flood:
+                self._wait_out(flood)
+        return action()
+
+    def require_current(self, receipt: Receipt, *, mark_as_leaving: bool = False) -> None:
+        """Raises unless this is still the text that the game owes. No change can come between check and mark."""
+        records = self.opened.records
+        with records.locked():
+            if problem := owed.follow_ledger_locked(self.opened).get(receipt.key):
+                raise NotSent(f"It cannot be checked against the game file. {problem}", *problem.fixes)
+            known = outbox.receipts(records)
+            place = max((place for place, one in enumerate(known) if one.is_the_same_text_as(receipt)), default=None)
+            if place is None or known[place].void or known[place].has_arrived:
+                raise Overtaken
+            if mark_as_leaving:
+                known[place] = known[place].leaving(self.opened.now().timestamp())
+                outbox.store(records, known)
+
+    def _let_earlier_texts_land(self, receipt: Receipt) -> None:
+        """One that was taken back after its reply was lost may yet be stored, and must not follow its correction."""
+        known = outbox.receipts(self.opened.records)
+        in_the_air = (
+            one for one in known if one.void and one.state == "sending" and one.recipient == receipt.recipient
+        )
+        if (left := max(map(self._settles_in, in_the_air), default=0)) > 0:
+            self.opened.progress.wait(_SETTLING)
+            self.opened.sleep(left)
+
+    def _settles_in(self, receipt: Receipt) -> float:
+        """The seconds for which the forum may still be storing a text whose reply was lost."""
+        since = receipt.given_up or receipt.tried or receipt.made
+        return min(since + SETTLING_SECONDS - self.opened.now().timestamp(), SETTLING_SECONDS)
+
+    def _wait_out(self, flood: TooSoon) -> None:
+        if flood.seconds > MAX_FLOOD_SECONDS:
+            raise flood
+        self.opened.progress.wait(f"Waiting {flood.seconds:.0f} seconds for the forum's flood limit.")
+        self.opened.sleep(flood.seconds)
+
+    def _parts(self, receipt: Receipt, to: Member | None) -> list[_Part]:
+        account, limits = self.account, self.account.limits
+        bodies = parts_of(receipt.body.strip(), limits.pm if to else limits.post)
+        if to is None:
+            thread = receipt.thread or self.opened.game.thread or ""
+            return [_Part("", partial(account.reply, thread, b), partial(account.find_post, thread, b)) for b in bodies]
+        parts = []
+        for number, body in enumerate(bodies, 1):
+            subject = " ".join(receipt.subject.split()) + (f" ({number}/{len(bodies)})" if len(bodies) > 1 else "")
+            message = (to, shortened(subject, limits.subject), body)
+            parts.append(_Part(message[1], partial(account.send_pm, *message), partial(account.find_pm, *message)))
+        return parts
+
+    def _carry_part(self, part: _Part, receipt: Receipt, to: Member | None, is_last: bool) -> Receipt | None:
+        copy = self._from_last_try(part, receipt) if receipt.state == "sending" else None
+        copy = copy or self._from_another_copy(part, receipt, to)
+        if copy is None:
+            started = self.opened.now().timestamp()
+            copy = self._send(part, receipt) or self._look_for(part, started)
+        if copy is None:
+            raise CannotTell(f"The forum took {receipt.title}, but shows no copy of it.")
+        state: outbox.Delivery = "held by the forum" if copy.is_queued else "sent" if is_last else "waiting"
+        arrival = {"links": [*receipt.links, copy.link], "account": to and to.id, "problem": None}
+        return outbox.update(self.opened, receipt, state, **arrival)
+
+    def _send(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
+        try:
+            copy = self.patiently(partial(self._try, part, receipt))
+        except SessionExpired:  # no fault of this text, which goes once the account is logged in again
+            outbox.update(self.opened, receipt, "waiting")
+            raise
+        except NotSent as refusal:
+            outbox.update(self.opened, receipt, "failed", problem=str(refusal))
+            raise
+        # From here on, a missing copy is no proof that nothing arrived.
+        outbox.update(self.opened, receipt, "sending", problem=outbox.NOT_READ_BACK)
+        return copy
+
+    def _try(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
+        """Getting the form takes seconds, so the text is checked and marked only when that is done."""
+        is_marked = False
+
+        def mark() -> None:
+            nonlocal is_marked
+            if not is_marked:
+                self.require_current(receipt, mark_as_leaving=True)
+                is_marked = True
+
+        try:
+            with self.account.checking_last(mark):
+                return part.send()
+        except TooSoon:
+            if is_marked:
+                outbox.update(self.opened, receipt, "waiting")
+            raise
+        except NotSent:
+            raise
+        except ModtoolError:
+            if is_marked:  # the forum may go on working at it from now
+                outbox.update(self.opened, receipt, "sending", given_up=self.opened.now().timestamp())
+            raise
+
+    def _from_last_try(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
+        """After a crash or a lost reply: the copy if the text arrived, or None if it certainly did not."""
+        tried = receipt.tried or receipt.made
+        if copy := self._look_for(part, tried):
+            return copy
+        if receipt.problem:
+            raise CannotTell(f"The forum took {receipt.title}, but shows no copy of it.")
+        left = self._settles_in(receipt)
+        while copy is None and left > 0:
+            self.opened.progress.wait(_SETTLING)
+            self.opened.sleep(min(left, LOOK_AGAIN_SECONDS))
+            copy, left = self._look_for(part, tried), left - LOOK_AGAIN_SECONDS
+        if copy is None and self._may_be_queued(receipt):
+            raise CannotTell("Your last post there waited for the forum's staff. Ask them whether this one came.")
+        return copy
+
+    def _from_another_copy(self, part: _Part, receipt: Receipt, to: Member | None) -> ForumCopy | None:
+        """The copy of a text that was sent with no record of it here."""
+        place = None if receipt.is_forced else other_copy.where_to_look(self.opened, receipt, to, part.subject)
+        if place is None:
+            return None
+        try:
+            copy = self._look_for(part, place.since)
+        except CannotTell:
+            if place.is_likely:
+                raise
+            return None
+        if copy and place.link not in (None, copy.link):
+            copy = None
+        if copy is None and place.is_likely and to:
+            raise CannotTell(f"The forum has another PM to {to.name} with this subject, which these records lack.")
+        return copy
+
+    def _may_be_queued(self, receipt: Receipt) -> bool:
+        """Some boards hide a queued post from its author too."""
+        posts = [one for one in outbox.receipts(self.opened.records) if not one.recipient and one.has_arrived]
+        latest = [one for one in posts if one.thread == receipt.thread and one.tried][-1:]
+        return not receipt.recipient and any(one.state == "held by the forum" for one in latest)
+
+    def _look_for(self, part: _Part, since: float) -> ForumCopy | None:
+        """The copy of an earlier text is not this one, however alike."""
+        earlier = outbox.receipts(self.opened.records)
+        return part.find(datetime.fromtimestamp(since, UTC), [link for other in earlier for link in other.links])

@@ -1,0 +1,188 @@
+"""Looking after the game's thread: a first post that stays current, and the lock at night."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+
+from modtool.app.core import outbox
+from modtool.app.core.outbox import Receipt
+from modtool.app.mail import other_copy
+from modtool.app.mail.courier import Courier
+from modtool.app.texts.role_texts import first_post
+from modtool.errors import ModtoolError, Outage
+from modtool.notes import Note, fix, info, warning
+from modtool.render.story import one_post
+from modtool.venues.forum import same_thread
+from modtool.venues.forum.accounts.account import NotSent, SessionExpired
+
+_THREAD = "thread"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThreadUpkeep:
+    link: str | None = None  # of the post that is kept current
+    thread: str | None = None  # that it is in
+    story: str = ""  # the moderator's own, which heads our part
+    preface: str = ""  # what the moderator had written there, which stays above ours
+    merged: str = ""  # our replies that the forum has joined to it, which stay below
+    written: str = ""  # what we last wrote, or were about to
+    seen: str = ""  # what the forum made of the last edit that was read back
+    is_read_back: bool = False  # `seen` is the forum's spelling of `written`
+    locked: str | None = None  # the thread that we have locked
+    is_due: bool = False  # a post has gone out since the first post and the lock were last seen to
+    times_gone_on: int = 0  # from another copy of the game, whose edits of the post are ours too
+    was_refused: bool = False  # the moderator has been told that the first post cannot be edited
+
+
+def put_opening_first(courier: Courier, opening: Receipt) -> Receipt | None:
+    """Add the opening to the thread's first post. None where this account may not edit it, or it has no room."""
+    account, upkeep = courier.account, _upkeep(courier)
+    link = account.first_post(opening.thread or "")
+    if link is None or (source := _editable_source(courier, link)) is None:
+        return None
+    if upkeep.link != link or not _is_ours(source, upkeep):
+        preface = "" if _same(source, opening.body) else source.strip()
+        upkeep = replace(upkeep, link=link, preface=preface, seen=source)
+    upkeep = replace(upkeep, thread=opening.thread, story=opening.story)
+    if len(upkeep.preface) + len(opening.body) + 2 > account.limits.post:
+        return None
+    _edit(courier, upkeep, link, opening.body, partial(courier.require_current, opening))
+    return outbox.update(courier.opened, opening, "sent", links=[link], problem=None)
+
+
+def adopt_opening(courier: Courier, opening: Receipt) -> None:
+    """An opening that went as a reply is kept current in its place."""
+    if opening.state != "sent" or len(opening.links) != 1:
+        return
+    link = opening.links[0]
+    if seen := _editable_source(courier, link):
+        upkeep = ThreadUpkeep(link=link, thread=opening.thread, story=opening.story, written=opening.body, seen=seen)
+        _keep(courier, replace(upkeep, is_read_back=True, is_due=True))
+
+
+def prepare_for_a_post(courier: Courier) -> None:
+    _keep(courier, replace(_upkeep(courier), is_due=True))
+    _unlock(courier)
+
+
+def needs_tending(courier: Courier) -> bool:
+    return _upkeep(courier).is_due
+
+
+def tend(courier: Courier) -> Iterator[Note]:
+    """Bring the first post and the lock into line with the game. A post that cannot be edited holds nothing up."""
+    try:
+        yield from _keep_first_post_current(courier)
+    except (SessionExpired, Outage):
+        raise
+    except ModtoolError as error:
+        if not _upkeep(courier).was_refused:
+            own_copy = fix("Get its text, to post as a reply", "opening")
+            yield warning(f"the first post could not be brought up to date. {error}", own_copy)
+        _keep(courier, replace(_upkeep(courier), was_refused=True))
+    yield from _keep_lock_current(courier)
+    _keep(courier, replace(_upkeep(courier), is_due=False))
+
+
+def _editable_source(courier: Courier, link: str) -> str | None:
+    """Many forums allow an edit only for some time after a post was made."""
+    try:
+        return courier.account.post_source(link)
+    except SessionExpired:
+        raise
+    except NotSent:
+        return None
+
+
+def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
+    upkeep = _upkeep(courier)
+    is_in_another_thread = upkeep.thread and not same_thread(upkeep.thread, courier.opened.game.thread or "")
+    # What has yet to be approved or announced must not reach the players through the first post.
+    is_early = any(one.needs_approval and one.recipient is None for one in outbox.unsent(courier.opened))
+    if upkeep.link is None or is_in_another_thread or is_early or outbox.unannounced(courier.opened):
+        return
+    link, body = upkeep.link, one_post(upkeep.story, first_post(courier.opened).body)
+    gone_on = other_copy.times_gone_on(courier.opened)
+    if _same(_whole(upkeep, body), upkeep.written) and upkeep.is_read_back and gone_on == upkeep.times_gone_on:
+        return
+    _unlock(courier)  # or not even the post's source is shown
+    source = courier.account.post_source(link)
+    upkeep = _with_merged_replies(courier, _upkeep(courier), source)
+    if gone_on != upkeep.times_gone_on and source.count("[hr]") == upkeep.seen.count("[hr]"):  # no reply would be lost
+        _keep(courier, upkeep := replace(upkeep, seen=source, times_gone_on=gone_on))
+    wanted = _whole(upkeep, body)
+    if not _is_ours(source, upkeep):
+        _keep(courier, replace(upkeep, link=None))
+        yield warning(f"someone else has changed the first post, so it is left as it is from now on: {link}")
+    elif len(wanted) > courier.account.limits.post:
+        yield warning("the first post would be too long for this forum, so it was not brought up to date.")
+    elif not _same(source, wanted):
+        _edit(courier, replace(upkeep, seen=source), link, body)
+        yield info("The first post is up to date.")
+
+
+def _unlock(courier: Courier) -> None:
+    """A locked thread refuses its starter's posts too."""
+    if thread := _upkeep(courier).locked:
+        courier.account.set_locked(thread, False)
+        _keep(courier, replace(_upkeep(courier), locked=None))
+
+
+def _keep_lock_current(courier: Courier) -> Iterator[Note]:
+    game, upkeep = courier.opened.game, _upkeep(courier)
+    thread = outbox.thread_in_play(game) or ""
+    # Night 0 is when players confirm in the thread.
+    if game.state.phase != "night" or not game.state.number or game.state.ended or game.rules.night_posts:
+        _unlock(courier)
+        yield from [info("The thread is open again.")] if upkeep.locked else []
+    elif upkeep.locked is None:
+        _keep(courier, replace(upkeep, locked=thread))  # first, so that a crash cannot leave it locked for good
+        if courier.account.set_locked(thread, True):
+            yield info("The thread is locked for the night.")
+        else:
+            _keep(courier, upkeep)
+
+
+def _edit(
+    courier: Courier, upkeep: ThreadUpkeep, link: str, body: str, check: Callable[[], None] = lambda: None
+) -> None:
+    upkeep = replace(upkeep, written=_whole(upkeep, body), is_read_back=False)
+    _keep(courier, upkeep)
+
+    def edit() -> None:
+        check()
+        courier.account.edit_post(link, upkeep.written)
+
+    courier.patiently(edit)
+    _keep(courier, replace(upkeep, seen=courier.account.post_source(link), is_read_back=True, was_refused=False))
+
+
+def _with_merged_replies(courier: Courier, upkeep: ThreadUpkeep, source: str) -> ThreadUpkeep:
+    """MyBB joins a reply to its author's post just before it. That is no change by someone else."""
+    source, seen = source.replace("\r\n", "\n"), upkeep.seen.replace("\r\n", "\n").rstrip()
+    added = source.removeprefix(seen)
+    replies = [receipt.body.strip() for receipt in outbox.receipts(courier.opened.records) if not receipt.recipient]
+    unexplained = reduce(lambda text, reply: text.replace(reply, ""), replies, added)
+    if added == source or unexplained.replace("[hr]", "").strip():
+        return upkeep
+    return replace(upkeep, merged=upkeep.merged + added, seen=source)
+
+
+def _whole(upkeep: ThreadUpkeep, body: str) -> str:
+    return f"{upkeep.preface}\n\n{body}{upkeep.merged}".strip()
+
+
+def _is_ours(source: str, upkeep: ThreadUpkeep) -> bool:
+    return _same(source, upkeep.seen) or _same(source, upkeep.written)
+
+
+def _same(one: str, other: str) -> bool:
+    return one.split() == other.split()
+
+
+def _upkeep(courier: Courier) -> ThreadUpkeep:
+    return next(iter(courier.opened.records.read(_THREAD, ThreadUpkeep)), ThreadUpkeep())
+
+
+def _keep(courier: Courier, upkeep: ThreadUpkeep) -> None:
+    courier.opened.records.write(_THREAD, [upkeep])

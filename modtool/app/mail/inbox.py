@@ -1,0 +1,292 @@
+"""Taking the game's PMs from the forum's inbox, to be kept as they were first seen."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from itertools import takewhile
+
+from modtool.app.core.identity import notice_pasted_senders, with_senders
+from modtool.app.core.kept import UNOPENED, KeptMessage, keep, kept_messages, period_of, takes_submissions
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import receipts
+from modtool.app.core.outgoing import Kind
+from modtool.app.core.submissions import typed_now
+from modtool.app.mail.shared_account import note_game, other_games, whose_message
+from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.game.state import same_name
+from modtool.game.timeline import latest_start
+from modtool.markup import styled_lines
+from modtool.notes import Note, fix, secret, warning
+from modtool.order import When, order
+from modtool.submissions.messages import seat_when_sent
+from modtool.venues.forum.accounts.account import InboxRow, PmText
+from modtool.words.agreeing import only_confirms
+
+MAX_MESSAGES_EACH = 200  # from one player in one phase
+MAX_SHOWN = 1_500  # characters of a PM that are repeated to the moderator
+FIRST_LOOK_BACK = timedelta(days=1)  # for a host that is started before the game
+_STEP_BACK = 1e-6  # so that any number of PMs fit between two whole numbers
+
+_MARK = "inbox"
+_CLOCK_ERROR = timedelta(seconds=3)
+_ABOUT_A_GAME = re.compile(r"(?i)\b(?:mafia|werewolf|spectat\w+|(?:replac(?:e|ing)|sub(?:bing)?) in)\b")
+
+
+@dataclass(frozen=True)
+class _InboxMark:
+    """The newest PM at the last look, and for whose PMs of which period it looked."""
+
+    id: str
+    looked_for: str
+    time: float = 0  # of the host's last look
+    period: str = ""  # at that look
+    whole: float = 0  # every PM that was sent before this has come in
+    checked: float = 0  # of the last look for edits. After one that followed the deadline, any edit is late.
+
+
+@dataclass(frozen=True)
+class _Look:
+    """Which rows one look at the inbox takes, and what it shows of their times."""
+
+    opened: OpenGame
+    last: _InboxMark
+    as_host: bool
+    began: Callable[[], datetime]
+    start: datetime  # of the phase
+
+    @property
+    def reaches_back_to(self) -> datetime:
+        """A PM may have come between the host's last look and a change of phase."""
+        if self.as_host and self.last.time:
+            return min(self.start, datetime.fromtimestamp(self.last.time, UTC))
+        is_first_look = self.as_host and self.opened.game.state.phase == "setup"
+        return min(self.start, self.began() - FIRST_LOOK_BACK) if is_first_look else self.start
+
+    def takes(self, row: InboxRow) -> bool:
+        """What a moderator wrote before any host looked was no order to one."""
+        game = self.opened.game
+        if not self.as_host:
+            return seat_when_sent(game, row.sender, _as_listed(row))[0] is not None
+        return not (game.is_moderator(row.sender) and not self.last.time and _is_before(row, self.start))
+
+    def narrowed(self, row: InboxRow, listed: datetime) -> When:
+        """A forum may show only the minute, but the PM was not there at the last look, and is there now."""
+        when = _as_listed(row).seen_by(listed + _CLOCK_ERROR)
+        was_whole = self.last.time and self.last.whole == self.last.time and self.last.id != row.id
+        is_new = was_whole and self.last.period == period_of(self.opened.game)
+        return when.not_before(datetime.fromtimestamp(self.last.time, UTC) - _CLOCK_ERROR) if is_new else when
+
+
+def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = False) -> list[Note]:
+    """Keep this phase's new PMs from the players. No other PM is opened or stored, unless it is read `as_host`.
+
+    The host keeps all that has come since its last look. An outsider's stays unopened, unless its subject is about
+    the game. A `thorough` look, as before a commit, lists the whole phase again, looks for edits, and refuses a full
+    inbox.
+    """
+    note_game(opened)
+    notice_pasted_senders(opened, typed_now(opened))
+    game, kept = opened.game, {message.id: message for message in kept_messages(opened)}
+    last = next(iter(opened.records.read(_MARK, _InboxMark)), _InboxMark("", ""))
+    look = _Look(opened, last, as_host, opened.this_moment(), _period_start(opened, last if as_host else None))
+    looked_for = "/".join([period_of(game), str(as_host), *sorted(same_name(one.name) for one in game.state.seats)])
+    stop_at = last.id if last.looked_for == looked_for and not thorough else None
+    rows = list(takewhile(lambda row: row.id != stop_at, _rows_since(opened, look.reaches_back_to)))
+    new = _in_their_places(list(_newly_kept(look, rows[::-1], kept)), rows, kept)
+    looks_for_edits = thorough and not _is_after_the_deadline(game, last.checked)
+    edited = list(_edited(opened, {row.id: row for row in rows}, list(kept.values()))) if looks_for_edits else []
+    if new or edited:
+        keep(opened, [*new, *edited])
+    now, is_full = look.began().timestamp(), opened.logged_in.inbox_room() == 0
+    mark = _InboxMark(
+        id=rows[0].id if rows else stop_at or "",
+        looked_for=looked_for,
+        time=now if as_host else last.time,
+        period=period_of(game) if as_host else last.period,
+        # A forum lets PMs in in their order, so none that is older than the newest here is still held back.
+        whole=max([last.whole, *(row.time.timestamp() for row in rows[:1])]) if is_full else now,
+        checked=now if thorough else last.checked,
+    )
+    opened.records.write(_MARK, [mark])
+    if thorough and not as_host and may_lack_pms(opened):  # the host asks, and goes on answering
+        raise ModtoolError(f"{opened.logged_in.name}'s inbox is full, so PMs may be held back. Delete some old ones.")
+    if thorough and not as_host and last.time:
+        _require_orders_carried_out(opened, rows)
+    return [*([] if as_host else _not_shown_elsewhere(game, new)), *_room_warning(opened)]
+
+
+def _require_orders_carried_out(opened: OpenGame, rows: Sequence[InboxRow]) -> None:
+    """Ending a phase by hand must not overtake an action, a ruling or an extension that was sent to the host."""
+    done = {message.id for message in kept_messages(opened) if message.outcome != "open"}
+    sent = {one.subject for one in receipts(opened.records) if one.audience == "moderators" or one.kind is Kind.ANSWER}
+    for row in (row for row in rows if opened.game.is_moderator(row.sender) and row.id not in done):
+        is_the_hosts_own = same_name(row.sender) == same_name(opened.logged_in.name) and row.subject in sent
+        is_ours = whose_message(opened.game, list(other_games(opened)), row.sender, row.subject) != "theirs"
+        if is_ours and not is_the_hosts_own:
+            raise ModtoolError(
+                f"{row.sender} has sent the host a PM that it has not acted on yet, so nothing was recorded. "
+                f"If it is no order, you can delete it from {opened.logged_in.name}'s inbox.",
+                fix("Let the host look first", "host", once=True),
+            )
+
+
+def may_lack_pms(opened: OpenGame) -> bool:
+    """Whether the inbox is full, and may have held back or turned away an action or a vote that was sent in time."""
+    game = opened.game
+    if not (takes_submissions(game) and opened.account and opened.account.inbox_room() == 0):
+        return False
+    return not any(_is_after_the_deadline(game, mark.whole) for mark in opened.records.read(_MARK, _InboxMark))
+
+
+def is_entry(code: str | None, subject: str) -> bool:
+    return code is not None and same_name(code) in same_name(subject)
+
+
+def _is_after_the_deadline(game: Game, seconds: float) -> bool:
+    deadline = game.state.deadline
+    return deadline is not None and order(When.at(datetime.fromtimestamp(seconds, UTC)), deadline) == "after"
+
+
+def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Note]:
+    """Opening a PM marks it as read, so the moderator would miss one that no night or count goes on to show."""
+    are_submissions = takes_submissions(game)
+    for message in new:
+        is_confirmation = "?" not in message.text and only_confirms("\n".join(message.own_lines))
+        if (message.is_set_aside or not are_submissions) and not is_confirmation:
+            words = message.problem or " / ".join([message.subject, *message.text.split("\n")])
+            yield secret(f"A PM from {message.sender}: {words[:MAX_SHOWN]}")
+
+
+def _room_warning(opened: OpenGame) -> Iterator[Note]:
+    room = opened.logged_in.inbox_room()
+    if room == 0:
+        yield warning("your inbox is full, so some of the players' PMs may be missing here. Delete some old ones.")
+    elif room is not None and room < 2 * len(opened.game.state.living):
+        yield warning(f"your inbox has room for {room} more PMs. Delete some, or players' PMs will not come.")
+
+
+def _period_start(opened: OpenGame, hosts_last: _InboxMark | None) -> datetime:
+    """Before the game, PMs count from the first text that it made, or else from the host's last look."""
+    game = opened.game
+    begun = latest_start(game)
+    if begun is None and (made := [receipt.made for receipt in receipts(opened.records)]):
+        return datetime.fromtimestamp(min(made), UTC)
+    if begun is None and hosts_last:
+        return datetime.fromtimestamp(hosts_last.time, UTC) if hosts_last.time else opened.now()
+    if begun and begun.time:
+        return begun.time
+    if begun and begun.post is not None and game.thread:
+        posts = opened.read(opened.located(begun.thread or game.thread), game.rules, since_number=begun.post).posts
+        if post := next((post for post in reversed(posts) if post.number <= begun.post and post.time), None):
+            return (post.time or opened.now()) - post.time_slack
+    where = f"the {begun.type} on line {begun.line}" if begun else "its first phase"
+    raise ModtoolError(
+        f"{opened.path} does not say when this phase began, so it is not known which PMs belong to it. "
+        f"Give {where} a time, such as: time = {opened.now():%Y-%m-%dT%H:%M}:00Z"
+    )
+
+
+def _rows_since(opened: OpenGame, start: datetime) -> Iterator[InboxRow]:
+    return takewhile(lambda row: not _is_before(row, start), with_senders(opened, opened.logged_in.inbox()))
+
+
+def _as_listed(row: InboxRow) -> When:
+    return When.at(row.time, row.time_slack)
+
+
+def _is_before(row: InboxRow, moment: datetime) -> bool:
+    return order(_as_listed(row), When.at(moment.replace(microsecond=0))) == "before"
+
+
+def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessage]) -> Iterator[KeptMessage]:
+    """An unopened PM is opened, and kept anew, once its sender has a seat."""
+    opened, game, period = look.opened, look.opened.game, period_of(look.opened.game)
+    rows = [row for row in rows if look.takes(row)]
+    rows = [row for row in rows if row.id not in kept and (UNOPENED + row.id not in kept or _is_in_game(game, row))]
+    others, listed = list(other_games(opened)) if rows else [], opened.now()
+    sent = Counter(message.sender for message in kept.values() if message.period == period)
+    for row in rows:
+        whose = whose_message(game, others, row.sender, row.subject)
+        sent[row.sender] += 1
+        if whose == "theirs" or sent[row.sender] > MAX_MESSAGES_EACH + 1:
+            continue
+        when, is_earlier = look.narrowed(row, listed), _is_before(row, look.start)
+        is_opened = _is_in_game(game, row) or (whose == "ours" and _is_about(game, row.subject))
+        message = KeptMessage(
+            id=row.id if is_opened else UNOPENED + row.id,
+            period=(look.last.period if look.last.period != period else "") if is_earlier else period,
+            sender=row.sender,
+            text="",
+            time=when.earliest.timestamp(),
+            time_slack=(when.latest - when.earliest).total_seconds(),
+            is_set_aside=is_earlier or not (seat_when_sent(game, row.sender, when)[0] or game.is_moderator(row.sender)),
+            outcome="open",
+        )
+        if not is_opened:
+            yield message
+        elif (text := opened.logged_in.open_pm(row)) is None:  # nothing can be made of it, so it holds nothing up
+            yield replace(message, is_set_aside=True, problem="its sender withdrew it before it was read")
+        else:
+            problem = _problem(look, text, sent[row.sender], is_ours=whose == "ours")
+            yield replace(message, subject=row.subject, text=plain_text(text.html), problem=problem)
+
+
+def _in_their_places(
+    new: Sequence[KeptMessage], newest_first: Sequence[InboxRow], kept: dict[str, KeptMessage]
+) -> list[KeptMessage]:
+    """A look by hand keeps only the players' PMs, so the host may come to keep older ones after those."""
+    places: dict[str, float] = {}
+    above: float | None = None
+    for row in newest_first:
+        if known := kept.get(row.id):
+            above = known.place or known.number
+        elif above is not None:
+            places[row.id] = above = above - _STEP_BACK
+    return [replace(one, place=places.get(one.id)) for one in new]
+
+
+def _is_in_game(game: Game, row: InboxRow) -> bool:
+    """Whether its sender moderates, plays, or has played."""
+    names = (name for seat in game.state.seats for name in seat.names)
+    return game.is_moderator(row.sender) or same_name(row.sender) in map(same_name, names)
+
+
+def _is_about(game: Game, subject: str) -> bool:
+    is_joining = game.state.phase == "setup" and is_entry(game.rules.entry_code, subject)
+    names_the_game = game.title and re.search(rf"(?i)(?<!\w){re.escape(game.title)}(?!\w)", subject)
+    return bool(is_joining or names_the_game or _ABOUT_A_GAME.search(subject))
+
+
+def _problem(look: _Look, text: PmText, place: int, is_ours: bool) -> str | None:
+    if place > MAX_MESSAGES_EACH:
+        return f"its sender has sent over {MAX_MESSAGES_EACH} PMs in this phase, and no later one is read"
+    if not is_ours:
+        return "it may be meant for another game that this account runs: its subject must name the game"
+    if text.is_edited and _is_after_the_deadline(look.opened.game, look.opened.now().timestamp()):
+        return "it was edited, and the forum does not say whether that was before the deadline"
+    return None
+
+
+def _edited(opened: OpenGame, rows: dict[str, InboxRow], kept: Sequence[KeptMessage]) -> Iterator[KeptMessage]:
+    """A PM that is no longer listed may only have been tidied away by the moderator, so it stands."""
+    period = period_of(opened.game)
+    for message in kept:
+        counts = message.period == period and not (message.problem or message.is_set_aside)
+        if counts and message.id in rows and not _is_after_the_deadline(opened.game, message.time):
+            text = opened.logged_in.open_pm(rows[message.id])
+            now_says = plain_text(text.html) if text else ""
+            if now_says != message.text:
+                yield replace(message, changed_to=now_says)
+
+
+def plain_text(html: str) -> str:
+    """What is quoted or struck out gets a line of its own that starts with ">"."""
+    lines = []
+    for line in styled_lines(html):
+        cited = "".join(run.text for run in line.runs if run.style.quoted or run.style.struck).strip()
+        own = "".join(" " if run.style.quoted or run.style.struck else run.text for run in line.runs).strip()
+        lines += [*([f"> {cited}"] if cited else []), *([own] if own else [])]
+    return "\n".join(lines)

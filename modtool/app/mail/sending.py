@@ -1,0 +1,303 @@
+"""Sending what waits in the outbox, from the moderator's forum account."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from modtool.app.core import outbox
+from modtool.app.core.identity import member_for
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import Receipt
+from modtool.app.core.outgoing import Kind, Outgoing
+from modtool.app.mail import game_thread, other_copy
+from modtool.app.mail.courier import Courier, Overtaken
+from modtool.app.mail.shared_account import note_game
+from modtool.app.plans import Plan, commit, sending
+from modtool.app.texts.owed import follow_ledger
+from modtool.app.texts.statements import replacement_in
+from modtool.errors import ModtoolError, Outage
+from modtool.game.events.deal import Deal
+from modtool.game.events.seats import Replace
+from modtool.notes import Note, fix, info, warning
+from modtool.venues.forum import is_url
+from modtool.venues.forum.accounts import account_for
+from modtool.venues.forum.accounts.account import (
+    Account,
+    BoxFull,
+    CannotTell,
+    Member,
+    NotSent,
+    RecipientRefused,
+    SessionExpired,
+)
+
+_TEST = "test-pm"
+_MAY_BE_HELD_BACK = (
+    "This forum does not tell a sender when a full inbox holds a PM back, so only a player's answer shows that they "
+    "have their role. Whoever has none should make room in their inbox."
+)
+_TEST_TEXT = "This is a test from modtool. If you can read it, and it is not garbled, sending works on this forum."
+
+
+@dataclass
+class SendReport:
+    notes: list[Note] = field(default_factory=list)
+    left: list[Receipt] = field(default_factory=list)  # what was to go and has not
+    stopped_by: ModtoolError | None = None  # an outage, or an expired session
+
+
+def with_account(opened: OpenGame) -> OpenGame:
+    """The game with the account that is logged in to its forum. Texts are then made in that forum's markup."""
+    if not opened.has_file:
+        raise ModtoolError(
+            "Only a saved game can use your account.", fix("Save it", "new", given=[opened.thread or ""])
+        )
+    url = opened.forum_url
+    if url is None:
+        raise ModtoolError(f'{opened.path} names no thread on a forum. Add at its top: thread = "URL"')
+    return replace(opened, account=account_for(url, opened.now))
+
+
+def send(opened: OpenGame, keys: Collection[str] | None = None, *, has_looked: bool = False) -> SendReport:
+    """Send the texts with these keys, or all that wait. It is safe to stop at any moment and to run again.
+
+    `has_looked` says that `other_copy.look` has just been called.
+    """
+    opened, report = opened.reopened(), SendReport()
+    courier = Courier(opened, opened.logged_in)
+    with opened.records.locked("sending"):
+        note_game(opened)
+        follow_ledger(opened)
+        wanted = [one for one in outbox.unsent(opened) if (keys is None or one.key in keys) and not one.needs_approval]
+        try:
+            if wanted and not has_looked:
+                other_copy.look(opened)
+            allowed = other_copy.allowed_out(opened, wanted)
+            _test_an_untried_engine(courier, report)
+            _send_all(courier, allowed, report)
+            if allowed != wanted:
+                other_copy.require_none(opened)
+        except ModtoolError as error:
+            report.stopped_by = error
+        finally:
+            opened.progress.finish()
+    wanted_keys = {receipt.key for receipt in wanted}
+    report.left = [one for one in outbox.unsent(opened.with_same_posts()) if one.key in wanted_keys]
+    return report
+
+
+def check_before_announcing(opened: OpenGame, plan: Plan) -> bool:
+    """Raises if the forum is further on than this folder, or lacks an account that the plan would announce.
+
+    False if the forum could not be asked. The plan may then be recorded, and sending checks again.
+    """
+    try:
+        other_copy.look(opened)
+        other_copy.require_none(opened)
+        _require_accounts(opened, plan)
+    except (Outage, SessionExpired):
+        return False
+    return True
+
+
+def _require_accounts(opened: OpenGame, plan: Plan) -> None:
+    after = opened.with_same_posts(plan.events)
+    names = [event.by for event in plan.events if isinstance(event, Replace)]
+    if any(isinstance(event, Deal) for event in plan.events):
+        names = [seat.name for seat in after.game.state.seats]
+    if refusals := _members(Courier(after, opened.logged_in), names)[1]:
+        raise ModtoolError(f"{' '.join(refusals.values())} Nothing was recorded or sent.")
+
+
+def sent_before(opened: OpenGame, outgoing: Sequence[Outgoing]) -> list[Note]:
+    """Says why nothing goes for each of a committed plan's texts that its reader has had."""
+    return [
+        info(f"Already sent, so not sent again: {text.title}.", fix("Send it all the same", "send", again=[text.key]))
+        if len(outgoing) == 1
+        else info(f"Already sent, so not sent again: {text.title}.")
+        for text in outbox.already_sent(opened, outgoing)
+    ]
+
+
+def tick_off(opened: OpenGame, key: str, *, sent: bool) -> Note:
+    """The moderator's own word on a text: they have sent it by hand, or it did not arrive and may go again."""
+    if key == other_copy.KEY and sent:
+        other_copy.go_on(opened)
+        return info("Noted: the game goes on from this folder.")
+    follow_ledger(opened)
+    text = next((one for one in outbox.receipts(opened.records) if one.key == key and not one.void), None)
+    if text is None:
+        raise ModtoolError(f'The outbox has nothing called "{key}".', fix("See what waits", "send"))
+    settled: dict[str, Any] = {"problem": None, "offered": False, "was_offered": False, "needs_approval": False}
+    if sent:
+        outbox.update(opened, text, "sent by hand", **settled)
+        return info(f"Noted: {text.title} was sent by hand.")
+    if text.has_arrived:  # or no part would be left to send
+        settled |= {"links": (), "earlier_links": [*text.earlier_links, *text.links], "is_correction": False}
+    outbox.update(opened, text, "waiting", is_forced=True, **settled)
+    return info(f"Noted: {text.title} will be sent again.")
+
+
+def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -> None:
+    """All that is public comes first, or its time would tell how many players were sent something."""
+    opened = courier.opened
+    members, problems = _checked_beforehand(courier, wanted, report)
+    posts = [receipt for receipt in wanted if receipt.recipient is None and receipt.key not in problems]
+    for place, receipt in enumerate(posts, 1):
+        first = outbox.unannounced(opened)[:1] if receipt.step else []
+        if first and first[0].step != receipt.step and first[0].made <= receipt.made and first[0].is_stuck:
+            report.notes.append(warning(f"{receipt.title} waits for {first[0].title}, so that they are in order."))
+            continue
+        game_thread.prepare_for_a_post(courier)
+        report.notes += _send_one(courier, receipt, None)
+        opened.progress.step("Sending", len(wanted) - place)
+    if (game_thread.needs_tending(courier) or not wanted) and not other_copy.found(opened):
+        report.notes += game_thread.tend(courier)
+    unannounced = {one.step for one in outbox.unannounced(opened)}
+    pms = [one for one in wanted if one.recipient and one.key not in problems]
+    pms = [one for one in pms if one.step not in unannounced or opened.game.is_moderator(one.recipient or "")]
+    found, refusals = _members(courier, [one.recipient or "" for one in pms if one.recipient not in members])
+    report.notes += map(warning, refusals.values())
+    for place, receipt in enumerate(_shuffled(pms, opened.game.seed), 1):
+        if (name := receipt.recipient or "") in refusals:
+            _fail(opened, receipt, refusals[name])
+        else:
+            report.notes += _send_one(courier, receipt, (members | found)[name])
+        opened.progress.step("Sending", len(pms) - place)
+    if courier.account.hides_full_boxes and any(one.kind is Kind.ROLE_PM for one in pms):
+        report.notes.append(info(_MAY_BE_HELD_BACK))
+
+
+def _shuffled(pms: Sequence[Receipt], seed: str | None) -> list[Receipt]:
+    """So that the wait for a PM does not tell who else has been sent one."""
+
+    def lot(receipt: Receipt) -> bytes:
+        return hashlib.sha256(f"{seed}/{receipt.made}/{receipt.recipient}".encode()).digest()
+
+    return sorted(pms, key=lambda one: (one.made, lot(one)))
+
+
+def _checked_beforehand(
+    courier: Courier, wanted: Sequence[Receipt], report: SendReport
+) -> tuple[dict[str, Member], dict[str, str]]:
+    """Look up whoever is to be announced or sent a role. Gives their accounts, and by key why a text cannot go.
+
+    While any is not found, no role PM leaves, nor a post that was made with them.
+    """
+    game = courier.opened.game
+    role_pms = [one for one in wanted if one.kind is Kind.ROLE_PM]
+    announcing = {one.key: event.by for one in wanted if (event := replacement_in(one, game))}
+    seated = [name for name in announcing.values() if game.state.seat_held_by(name)]
+    members, refusals = _members(courier, [*(one.recipient or "" for one in role_pms), *seated])
+    report.notes += map(warning, refusals.values())
+    problems = {key: refusals[name] for key, name in announcing.items() if name in refusals}
+    if causes := [refusals[name] for name in dict.fromkeys(one.recipient for one in role_pms) if name in refusals]:
+        advice = f"Each name in {courier.opened.path} must be as the forum writes it, and its owner must take PMs."
+        report.notes.append(warning(f"no role PM was sent. {advice}"))
+        together = {one.made for one in role_pms}
+        posts = [
+            one for one in wanted if one.recipient is None and one.made in together and one.kind is not Kind.DAY_END
+        ]
+        problems |= dict.fromkeys((one.key for one in (*role_pms, *posts)), " ".join(causes))
+    elif role_pms:
+        _require_the_thread(courier)
+    for receipt in (receipt for receipt in wanted if receipt.key in problems):
+        _fail(courier.opened, receipt, problems[receipt.key])
+    return members, problems
+
+
+def _require_the_thread(courier: Courier) -> None:
+    """Each role PM names it. One that has taken a post is known to be there."""
+    thread, known = courier.opened.game.thread, outbox.receipts(courier.opened.records)
+    if thread and is_url(thread) and not any(one.thread == thread and one.links for one in known):
+        courier.account.first_post(thread)
+
+
+def _fail(opened: OpenGame, receipt: Receipt, problem: str) -> None:
+    if not receipt.has_left:
+        outbox.update(opened, receipt, "failed", problem=problem)
+
+
+def _members(courier: Courier, names: Iterable[str]) -> tuple[dict[str, Member], dict[str, str]]:
+    """The account of each name, and for each of the others why it has none."""
+    members: dict[str, Member] = {}
+    refusals: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        try:
+            members[name] = courier.patiently(partial(member_for, courier.opened, name))
+        except RecipientRefused as refusal:
+            refusals[name] = str(refusal)
+    return members, refusals
+
+
+def _send_one(courier: Courier, receipt: Receipt, to: Member | None) -> Iterator[Note]:
+    """What concerns this text alone is a note, and the others go on. What concerns them all is raised."""
+    try:
+        done = _carried(courier, receipt, to)
+    except (SessionExpired, Outage):
+        raise
+    except NotSent as refusal:
+        room = " Send it again once there is room." if isinstance(refusal, BoxFull) else ""
+        by_hand = fix("If you send it by hand, tick it off", "send", done=[receipt.key])
+        yield warning(f"{receipt.title} was not sent. {refusal}{room}", by_hand)
+    except ModtoolError as error:
+        is_there = fix("If it is there, or once you have pasted it, tick it off", "send", done=[receipt.key])
+        again = fix("If it is not there, send it again", "send", again=[receipt.key])
+        outbox.note_problem(courier.opened, receipt, str(error))
+        yield warning(f"it is not known whether {receipt.title} has arrived. {error}", is_there, again)
+    else:
+        if done:
+            yield _outcome(done)
+
+
+def _carried(courier: Courier, receipt: Receipt, to: Member | None) -> Receipt | None:
+    """A text that is made anew while it waits goes in its new words. None if it is withdrawn instead."""
+    current: Receipt | None = receipt
+    while current:
+        try:
+            return _carried_as_it_is(courier, current, to)
+        except Overtaken:
+            waiting = (one for one in outbox.unsent(courier.opened.with_same_posts()) if not one.needs_approval)
+            anew = next((one for one in waiting if (one.key, one.made) == (receipt.key, receipt.made)), None)
+            current = None if anew is None or anew.is_the_same_text_as(current) else anew
+    return None
+
+
+def _carried_as_it_is(courier: Courier, receipt: Receipt, to: Member | None) -> Receipt | None:
+    if receipt.kind is not Kind.OPENING:
+        return courier.carry(receipt, to)
+    if not receipt.has_left and (edited := game_thread.put_opening_first(courier, receipt)):
+        return edited
+    done = courier.carry(receipt, to)
+    if done:
+        game_thread.adopt_opening(courier, done)
+    return done
+
+
+def _outcome(receipt: Receipt) -> Note:
+    if receipt.state == "held by the forum":
+        return warning(f"{receipt.title} waits in the forum's moderation queue. Ask its staff to approve it.")
+    if receipt.state == "sent by hand" or (receipt.tried is None and receipt.kind is not Kind.OPENING):
+        return info(f"Already on the forum, so not sent again: {receipt.title}.")
+    return info(f"Sent: {receipt.title}." + ("" if receipt.recipient else f"  {receipt.links[0]}"))
+
+
+def _test_an_untried_engine(courier: Courier, report: SendReport) -> None:
+    """Where the code has never met the real software, its first try must not be a role PM."""
+    account: Account = courier.account
+    if account.is_tried:
+        return
+    test = Outgoing(key=_TEST, recipient=account.name, subject="A test from modtool", body=_TEST_TEXT)
+    commit(courier.opened, sending(courier.opened, [test]))
+    for receipt in (receipt for receipt in outbox.unsent(courier.opened) if receipt.key == _TEST):
+        try:
+            courier.carry(receipt, account.find_member(account.name, None))
+        except Overtaken:
+            continue
+        except (RecipientRefused, CannotTell) as error:
+            untried = "Sending is untried on this kind of forum, and a test PM to your own account did not work"
+            go_on = fix("If the forum only allows no PMs to oneself, go on at your own risk", "send", done=[_TEST])
+            raise ModtoolError(f"{untried}, so nothing else was sent. {error}", go_on) from None
+        report.notes.append(info("Sending is untried on this kind of forum. A test PM to your own account arrived."))

@@ -1,0 +1,96 @@
+"""Keeping what the moderator picks, pastes or rules by night, and withdrawing it again.
+
+Each job takes the `period` that the moderator was looking at, so that nothing lands in a later night or round.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from modtool.app.core.identity import notice_pasted_senders
+from modtool.app.core.kept import keep, keep_typed, period_of
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.submissions import submissions_in
+from modtool.app.night.offers import offers, refusal_of
+from modtool.app.night.tonight import kept_tonight
+from modtool.app.plans import Stale
+from modtool.errors import ModtoolError, Outage
+from modtool.game.model import Game
+from modtool.night.actors import actors_of
+from modtool.night.rulings import KINDS, read_rulings
+from modtool.submissions.lines import read_submissions
+from modtool.submissions.quoted_text import quoted_if_needed
+from modtool.submissions.submission import moderator_names
+from modtool.variants.roulette.night import RULINGS
+from modtool.venues.forum.accounts.account import SessionExpired
+
+
+def ruling_kinds(game: Game) -> Sequence[str]:
+    return {"roulette": RULINGS, "one-night": ("allow",)}.get(game.rules.mechanics, KINDS)
+
+
+def keep_picked(opened: OpenGame, period: str, player: str, verb: str, picked: Sequence[str], words: str = "") -> None:
+    """One of a player's offers, filled in. It is kept only if the night would count it."""
+    _require_period(opened, period)
+    fitting = [one for one in offers(opened) if (one.player, one.verb) == (player, verb) and one.allows(picked)]
+    if not fitting:
+        raise ModtoolError(f"Nothing was entered for {player}. Choose from each list first.")
+    line = fitting[0].line(picked, words)
+    if reason := refusal_of(opened.game, line, opened.now()):
+        raise ModtoolError(f"Nothing was entered for {player}: {reason}.")
+    keep_typed(opened, line)
+
+
+def keep_pasted(opened: OpenGame, period: str, text: str, source: str = "What you pasted") -> None:
+    """Lines, rulings or whole PMs, as an actions file would hold them."""
+    _require_period(opened, period)
+    read = read_submissions(text, source, opened.game, opened.now())
+    with suppress(Outage, SessionExpired):  # the next look at the inbox asks again
+        if notice_pasted_senders(opened, read):
+            read = read_submissions(text, source, opened.game, opened.now())
+    if not any(one.seat or one.by_moderator for one in read):
+        raise ModtoolError(
+            f'{source} has nothing from a player for tonight. Write lines such as "Ann: protect Bob", '
+            "or paste each PM with the header that names its sender."
+        )
+    keep_typed(opened, text)
+
+
+def keep_ruling(opened: OpenGame, period: str, kind: str, player: str, verb: str = "", words: str = "") -> None:
+    """It is kept only if it can be followed, beside tonight's other rulings."""
+    _require_period(opened, period)
+    game, words = opened.game, " ".join(words.split())
+    if bool(words) != (kind in ("result", "tell")):
+        raise ModtoolError("Only a result or a message takes words." if words else "Give the words to be read.")
+    words = quoted_if_needed(words)
+    ruling = f"{kind} {player} {verb}".strip() + (f": {words}" if words else "")
+    line = f"{min(moderator_names(game), key=lambda name: name != 'mod')}: {ruling}"
+    read = read_submissions(line, "The ruling", game, opened.now())
+    if not read[0].text.endswith(words):
+        raise ModtoolError(f'That would be read as "{read[0].text}". Word it another way.')
+    earlier = submissions_in(opened, None)
+    before, after = (
+        read_rulings(given, actors_of(game), game, ruling_kinds(game))[1] for given in (earlier, earlier + read)
+    )
+    if len(after) > len(before):
+        reason = after[-1].partition(": ")[2].removesuffix(" Correct it or remove it.")
+        raise ModtoolError(f"That ruling cannot be followed: {reason}")
+    keep_typed(opened, line)
+
+
+def withdraw(opened: OpenGame, period: str, id: str, *, withdrawn: bool = True) -> None:
+    """One PM, line or ruling no longer counts. It stays kept, so that it can be put back."""
+    _require_period(opened, period)
+    message = next((message for message, one in kept_tonight(opened) if one.id == id), None)
+    if message is None:
+        raise Stale("That is not among tonight's actions, so nothing was changed.")
+    if message.is_typed:
+        others = [other for other in message.withdrawn if other != id]
+        keep(opened, [replace(message, withdrawn=(*others, id) if withdrawn else tuple(others))])
+    else:
+        keep(opened, [replace(message, is_set_aside=withdrawn)])
+
+
+def _require_period(opened: OpenGame, period: str) -> None:
+    if period != period_of(opened.game) or opened.game.state.ended:
+        raise Stale("That night, or that round of it, is over, so nothing was changed.")

@@ -1,0 +1,1 @@
+"""Jobs that record what has happened."""

@@ -1,0 +1,193 @@
+"""Recording days, nights and their clock."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from modtool.app.core import outbox
+from modtool.app.core.flow import phase_deadline, phase_events, typed_deadline
+from modtool.app.core.loader import Scope, load
+from modtool.app.core.open_game import OpenGame
+from modtool.app.plans import Plan, recording
+from modtool.app.record.places import Placement, placement, voted_out
+from modtool.errors import ModtoolError
+from modtool.game.events import Event
+from modtool.game.events.phases import Day, Deadline, Done, Pause
+from modtool.game.model import Game
+from modtool.game.schedule import PhaseName, paused, rules_of_next
+from modtool.game.state import Seat
+from modtool.game.timeline import days_of, is_lynch, thread_of
+from modtool.game.weekends import after_playing, time_played
+from modtool.notes import Blank, Fix, Note, fix, info, objection
+from modtool.render.announcements import render_phase
+from modtool.render.story import own_story
+from modtool.roles.wins import shots_owed
+from modtool.times import parse_duration, show_duration, show_time
+from modtool.variants import mechanics_of
+
+
+def day(
+    opened: OpenGame,
+    *,
+    number: int | None = None,
+    deadline: str | None = None,
+    post: int | None = None,
+    format: str | None = None,
+    story: str | None = None,
+) -> Plan:
+    """If the game was opened with another thread, this day's votes are in that one."""
+    give_it = fix("Open it on the forum, and give its address", "record day", thread=Blank("NEW_THREAD"))
+    elsewhere = _day_in_another_thread(opened, give_it)
+    where = placement(opened, post, elsewhere)
+    if post is None and opened.game.rules.day_threads and where.posts and elsewhere:
+        where = replace(where, post=where.posts[0].number)  # the whole of a new thread is its day's
+    doomed = voted_out(replace(opened, thread=None) if elsewhere else opened)
+    plan = _begin(where, "day", number, deadline, format, story, doomed, _own_thread(opened))
+    if last := where.guessed_after:
+        lost = f"votes up to post {last.number} will not count. If the day began earlier, record it with --post N."
+        return replace(plan, once_committed=(*plan.once_committed, objection(lost, fix("First take it back", "undo"))))
+    return plan
+
+
+def night(
+    opened: OpenGame,
+    *,
+    number: int | None = None,
+    deadline: str | None = None,
+    post: int | None = None,
+    format: str | None = None,
+    story: str | None = None,
+) -> Plan:
+    return _begin(placement(opened, post), "night", number, deadline, format, story, voted_out(opened))
+
+
+def day_after(opened: OpenGame, dawn: Game, deadline: str | None) -> tuple[list[Event], list[Note]]:
+    """The events that open the day, from the thread's next post. `dawn` is the game with its night resolved."""
+    again = {"actions": Blank("ACTIONS"), "open_day": True, "thread": Blank("NEW_THREAD")}
+    give_it = fix("Open it on the forum, and give its address", "night", **again)
+    where = placement(opened, None, _day_in_another_thread(opened, give_it))
+    due, notes = phase_deadline(deadline, rules_of_next(dawn, "day"), "day", where.place.time, opened.now())
+    events = phase_events(dawn, "day", due, thread=_own_thread(opened))
+    return where.place.holding(events), [*where.notes, *notes]
+
+
+def _day_in_another_thread(opened: OpenGame, give_it: Fix) -> Day | None:
+    """The coming day, unless its votes are in the same thread as yesterday's."""
+    game, days = opened.game, days_of(opened.game)
+    today = Day(number=0, thread=_own_thread(opened))
+    moves = not days or thread_of(game, days[-1]) != thread_of(game, today)
+    if game.rules.day_threads and game.events_of(Day) and not (opened.thread and moves):
+        raise ModtoolError("Each day of this game has a new thread (the setting is day_threads).", give_it)
+    return today if moves else None
+
+
+def _own_thread(opened: OpenGame) -> str | None:
+    game, days = opened.game, days_of(opened.game)
+    given = opened.thread and opened.as_stored(opened.thread)
+    if given != (game.vote_thread or game.thread):
+        return given
+    return None if given or not days else days[-1].thread  # a game that names no thread stays in yesterday's
+
+
+def _begin(
+    where: Placement,
+    phase: PhaseName,
+    number: int | None,
+    deadline: str | None,
+    format: str | None,
+    story: str | None,
+    doomed: Sequence[Seat],
+    thread: str | None = None,
+) -> Plan:
+    opened, game = where.opened, where.opened.game
+    due, notes = phase_deadline(deadline, rules_of_next(game, phase, number), phase, where.place.time, opened.now())
+    events = phase_events(game, phase, due, number, thread)
+    after = opened.ledger.preview(where.place.holding(events))
+    text = render_phase(after, opened.renderer(format), opened.now())
+    told = [info(f"The deadline is {show_time(due, game.rules.zone)}.")] if due else []
+    told += _roles_untold(opened)
+    plan = where.recording(events, f"{phase} {after.state.number} runs", *told, *_slips(game, phase, doomed))
+    opening = outbox.post(f"{phase}-{after.state.number}/start", text, after, story=own_story(story))
+    return replace(plan, outgoing=(opening,), notes=(*plan.notes, *notes))
+
+
+def _roles_untold(opened: OpenGame) -> Iterator[Note]:
+    """The moderator may have written their own role PMs, or `pms` may have been cut off before it stored any."""
+    state = opened.game.state
+    begins = opened.account and state.phase == "setup" and state.has_roles
+    if begins and not any(text.states == "role" for text in outbox.receipts(opened.records)):
+        yield objection("modtool has made no role PMs.", fix("Unless you have sent your own", "pms", send=True))
+
+
+def _slips(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> Iterator[Note]:
+    if skipped := skipped_by(game, phase, doomed):
+        what, job = skipped
+        yield objection(
+            what, fix("If this is a slip, do not post it, and take it back", "undo"), fix("Then go on", job)
+        )
+
+
+def skipped_by(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> tuple[str, str] | None:
+    """What starting this phase passes over, and the job for that. A moderator who only counts votes may skip."""
+    state = game.state
+    if doomed:
+        return f"{' and '.join(seat.name for seat in doomed)} was voted out, but is not recorded as dead.", "end-day"
+    if shots_owed(game):
+        return "a shot is owed, and has been neither taken nor passed.", "record shot"
+    if not state.has_roles:
+        return None
+    if state.phase != "setup" and mechanics_of(game).win(game):
+        return "the game is already decided.", "end-game"
+    lynched = any(is_lynch(event) and then.number == state.number for event, then in game.replay())
+    if state.number and not state.ended and not (state.phase == "day" and phase == "night" and lynched):
+        return f"{state.phase} {state.number} was never resolved.", "night" if state.phase == "night" else "end-day"
+    return None
+
+
+def deadline(opened: OpenGame, when: str, *, post: int | None = None) -> Plan:
+    """`when` is a time; or +LENGTH to extend the deadline; or "pause", "resume" or "none"."""
+    game, typed, now = opened.game, when.strip(), opened.now()
+    if typed.lower() == "pause":
+        running = running_deadline(opened)
+        if running is None or running <= now:
+            raise ModtoolError("No clock is running, so there is nothing to pause.")
+        left = timedelta(seconds=int(time_played(now, running, game.rules).total_seconds()))
+        summary = f"the clock is paused with {show_duration(left)} left"
+        return placement(opened, post).recording([Pause(left=left)], summary)
+    due, notes = _new_deadline(opened, typed, now)
+    summary = f"the deadline is {show_time(due, game.rules.zone)}" if due else "there is no deadline"
+    return placement(opened, post).recording([Deadline(deadline=due)], summary, *notes)
+
+
+def running_deadline(opened: OpenGame) -> datetime | None:
+    """Where players may vote to extend the day, only the thread tells it."""
+    game = opened.game
+    if game.state.phase == "day" and game.rules_at(game.state).extend_votes != "off":
+        return load(opened, Scope()).count.day.deadline
+    return game.state.deadline
+
+
+def _new_deadline(opened: OpenGame, typed: str, now: datetime) -> tuple[datetime | None, list[Note]]:
+    game = opened.game
+    if typed.lower() == "resume":
+        if (pause := paused(game)) is None:
+            raise ModtoolError("The clock is not paused.")
+        return after_playing(pause.left, now, game.rules), []
+    extension = parse_duration(typed[1:]) if typed.startswith("+") else None
+    if extension is None:
+        return typed_deadline(typed, game.rules, now)
+    if (running := running_deadline(opened)) is None:
+        raise ModtoolError("There is no deadline to extend. Give a time, such as: in 24 hours")
+    return after_playing(extension, running, game.rules), []
+
+
+def done(opened: OpenGame, players: Sequence[str]) -> Plan:
+    if opened.game.rules.confirmations == "off":
+        raise ModtoolError('This game has no confirmations. To use them, set under [rules]: confirmations = "private"')
+    events = [Done(player=opened.game.state.living_seat(player).name, time=opened.now()) for player in players]
+    state = opened.ledger.preview(events).state
+    if state.all_done:
+        told = info("Everyone is done.", fix(f"End the {state.phase}", "end-day" if state.phase == "day" else "night"))
+    else:
+        told = info(f"Waiting for: {', '.join(seat.name for seat in state.living if seat.key not in state.done)}")
+    return recording(opened, events, f"{', '.join(event.player for event in events)} confirmed", told)

@@ -1,0 +1,52 @@
+"""Which steps the moderator has taken back, so that the host does not simply take them again."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from modtool.app.core.open_game import OpenGame
+from modtool.app.plans import Plan
+from modtool.files import read_text
+from modtool.game.ledger import RecordedStep
+from modtool.game.model import Player
+from modtool.schema import as_table
+
+_RECORD = "taken-back"
+# A step is known by the first of these that it has, whoever dies in it.
+_TURNS = ("dusk", "dawn", "round", "game-over", "deal", "night", "day", "day-action")
+_PHASE = re.compile(r'(?m)^type *= *"(?:day|night|round)"')
+
+
+@dataclass(frozen=True)
+class TakenBack:
+    summary: str
+    topic: str
+    phases: int  # how many had begun. They are counted in the text, since `undo` works on a faulty file too.
+
+
+def note_taken_back(opened: OpenGame, steps: Sequence[RecordedStep]) -> None:
+    """Call it once they have left the game file. Hold the lock."""
+    phases, known = len(_PHASE.findall(read_text(opened.path))), opened.records.read(_RECORD, TakenBack)
+    for step in steps:
+        with suppress(tomllib.TOMLDecodeError):  # then nothing was ever made of it
+            known.append(TakenBack(step.summary, _topic(tomllib.loads(step.text).get("events", [])), phases))
+    opened.records.write(_RECORD, known)
+
+
+def taken_back_like(opened: OpenGame, plan: Plan) -> list[TakenBack]:
+    """The steps of this phase that did what the plan would do, and were taken back."""
+    known = opened.records.read(_RECORD, TakenBack) if plan.events else []
+    if not known:
+        return []
+    tables = [{"type": event.type, **as_table(event)} for event in plan.events if not isinstance(event, Player)]
+    alike = (_topic(tables), len(_PHASE.findall(opened.ledger.content.text)))
+    return [one for one in known if (one.topic, one.phases) == alike]
+
+
+def _topic(events: Sequence[Mapping[str, Any]]) -> str:
+    turns = [event for kind in _TURNS for event in events if event.get("type") == kind]
+    main = next(iter([*turns, *events]), {})
+    return f"{main.get('type')}/{main.get('player', '')}"

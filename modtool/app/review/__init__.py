@@ -1,0 +1,1 @@
+"""Jobs that look at the whole game: where it stands, its history and its end."""

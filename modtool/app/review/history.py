@@ -1,0 +1,97 @@
+"""The game so far: every vote as a post or a CSV, or the whole story as a web page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from modtool.app.core.loader import Loaded, Scope, load
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.remarks import so_many
+from modtool.errors import ModtoolError
+from modtool.files import read_bytes, write_file
+from modtool.notes import Note, fix, info, warning
+from modtool.render.history import history_csv, render_history
+from modtool.render.report import render_report
+from modtool.votes.names import match_name
+
+MAX_REPORT_BYTES = 100_000_000
+
+_REPORT_MARK = b'<meta name="generator" content="modtool report">'
+
+
+@dataclass(frozen=True)
+class VoteHistory:
+    loaded: Loaded
+    seats: list[str]  # the keys of the voters to show
+    notes: list[Note]
+
+    def text(self, by: str, format: str | None = None) -> str:
+        cycles = self.loaded.chronicle.cycles
+        if format == "csv":
+            return history_csv(cycles, self.seats, by)
+        return render_history(cycles, self.seats, by, self.loaded.renderer(format))
+
+
+def vote_history(
+    opened: OpenGame,
+    *,
+    by: str = "day",
+    day: int | None = None,
+    player: str | None = None,
+    format: str | None = None,
+    secrets: bool = False,
+) -> tuple[str, list[Note]]:
+    history = load_votes(opened, day=day, player=player, secrets=secrets)
+    return history.text(by, format), history.notes
+
+
+def load_votes(opened: OpenGame, *, day: int | None, player: str | None, secrets: bool) -> VoteHistory:
+    loaded = load(opened, Scope(day=day, every_day=day is None, talk=True, secrets=secrets))
+    game, cycles = loaded.game, loaded.chronicle.cycles
+    if not game.rules.public_votes:
+        raise ModtoolError("Votes are secret until this game is over. For your own eyes, add --secrets.")
+    if game.rules.voting == "thread":
+        loaded.require_thread()
+    if not cycles:
+        raise ModtoolError("No day has begun yet, so there are no votes.", fix("Start one", "record day"))
+    if player:
+        seats = [(match_name(player, game.state.seats).seat or game.state.seat_named(player)).key]
+    else:
+        seats = [seat.key for seat in cycles[0].day.opening.living]
+    notes = list(_notes(loaded))
+    if game.rules.voting == "private" and loaded.chronicle.today:
+        notes.append(info("Today's private votes are recorded only when the day ends, so they are not listed yet."))
+    return VoteHistory(loaded, seats, notes)
+
+
+def report_page(opened: OpenGame, *, secrets: bool = False) -> tuple[str, list[Note]]:
+    loaded = load(opened, Scope(every_day=True, talk=True, secrets=secrets))
+    shows_votes = loaded.game.rules.public_votes
+    page = render_report(loaded.chronicle, loaded.renderer(None), votes=shows_votes, secrets=secrets)
+    notes = list(_notes(loaded))
+    if secrets and loaded.game.state.phase != "over":
+        notes.append(warning("it shows every role and night. Do not share it while the game runs."))
+    return page, notes
+
+
+def write_report(opened: OpenGame, out: Path | None = None, *, secrets: bool = False) -> list[Note]:
+    path = out or opened.path.with_name("report-secrets.html" if secrets else "report.html")
+    if path.exists() and _REPORT_MARK not in read_bytes(path, MAX_REPORT_BYTES)[:2000]:
+        raise ModtoolError(f"{path} exists and is not a report, so it stays as it is. Name another file with --out.")
+    page, notes = report_page(opened, secrets=secrets)
+    write_file(path, page.encode(errors="replace"))
+    return [info(f"Wrote {path}. Open it in a browser."), *notes]
+
+
+def _notes(loaded: Loaded) -> Iterator[Note]:
+    yield from loaded.notes()
+    for count in loaded.chronicle.counts:
+        day = count.day.number
+        look = {"thread": loaded.opened.thread, "day": day}
+        if not count.settled:
+            unsettled = f"day {day} is not settled, so no result is shown for it."
+            yield warning(unsettled, fix("See why", "votecount", **look))
+        elif count.doubts:
+            yield info(
+                f"Day {day} has {so_many(len(count.doubts), 'open doubt')}.", fix("See the doubts", "votecount", **look)
+            )

@@ -1,0 +1,1 @@
+"""Jobs before the game: sign-ups, rules, wording and the deal."""

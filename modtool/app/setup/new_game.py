@@ -1,0 +1,118 @@
+"""Writing a game file, from a thread or a list of names."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from modtool.app.core.loader import assumptions_of
+from modtool.app.core.open_game import OpenGame
+from modtool.errors import ModtoolError
+from modtool.files import write_file
+from modtool.game.draws import new_seed
+from modtool.game.model import Game, Player
+from modtool.game.new import game_file_text
+from modtool.game.reader import inspect_game
+from modtool.game.roster import parse_roster, read_roster
+from modtool.infer import Corrections, infer_game, listed_players
+from modtool.notes import NEXT, Blank, Note, Objection, fix, info, objection, warning
+from modtool.posts import Thread
+from modtool.roles.setups import setup_for
+from modtool.settings import rules_for
+from modtool.venues.forum import is_url
+
+
+def new_game(
+    opened: OpenGame,
+    players: Sequence[Player] = (),
+    *,
+    preset: str = "classic",
+    setup: str | None = None,
+    settings: Mapping[str, object] | None = None,
+    title: str | None = None,
+    ask: Callable[[list[Note]], None] | None = None,
+) -> list[Note]:
+    """With a thread and no players, it saves the game as the thread shows it.
+
+    Where that is not certain, `ask` is first given what was assumed, and may raise.
+    """
+    _refuse_to_replace(opened.path)
+    corrections = opened.corrections or Corrections()
+    rules = rules_for(preset, **(settings or {}))
+    game = Game(moderators=corrections.moderators, rules=rules, players=tuple(players), setup=setup)
+    game, notes = _with_thread(opened, game, opened.thread, corrections) if opened.thread else (game, [])
+    game = replace(game, seed=new_seed(), setup=setup, title=title or game.title)
+    if setup:
+        setup_for(game, setup)
+    text = game_file_text(game)
+    if problems := inspect_game(text, str(opened.path))[1]:
+        raise ModtoolError(" ".join(problem.message for problem in problems) + " Nothing was written.")
+    if ask and any(isinstance(note, Objection) for note in notes):
+        ask(notes)
+        notes = []
+    with opened.records.locked():
+        _refuse_to_replace(opened.path)
+        opened.records.set_aside(opened.now())
+        write_file(opened.path, text.encode())
+    return [*notes, *_notes(game, opened.path)]
+
+
+def players_named(words: Sequence[str]) -> list[Player]:
+    """One word is a roster file or a whole list; several are a name each."""
+    if len(words) != 1:
+        return [Player(name=word.strip().removesuffix(",")) for word in words]
+    is_file = re.search(r"(?i)\.(txt|csv|tsv)$", words[0]) or Path(words[0][:200]).is_file()
+    return list(read_roster(Path(words[0])) if is_file else parse_roster(words[0], "the names given"))
+
+
+def _refuse_to_replace(path: Path) -> None:
+    if path.exists():
+        advice = "Use another folder, or --game NAME.toml"
+        raise ModtoolError(f"{path} already exists, and may hold a running game. {advice}")
+
+
+def _with_thread(opened: OpenGame, game: Game, source: str, corrections: Corrections) -> tuple[Game, list[Note]]:
+    thread = opened.read(source, game.rules)
+    notes = [warning(text) for text in thread.notes]
+    if game.players:
+        game = replace(game, moderators=game.moderators or tuple(post.author for post in thread.posts[:1]))
+    else:
+        game, assumed = _worked_out(game, thread, corrections)
+        notes += assumed
+    named = thread.source if is_url(source) else opened.as_stored(source)
+    return replace(game, thread=named, title=thread.title), notes
+
+
+def _worked_out(game: Game, thread: Thread, corrections: Corrections) -> tuple[Game, list[Note]]:
+    try:
+        inferred = infer_game(thread.posts, game.rules, corrections)
+    except ModtoolError as error:
+        moderators, names = listed_players(thread.posts)
+        if not names and (game.setup or game.rules.usual_setup):  # there are roles to deal, so sign-ups come next
+            openers = tuple(post.author for post in thread.posts[:1])
+            return replace(game, moderators=game.moderators or openers), []
+        if not names:
+            advice = "Or give the players' names after the thread, or a setup if they have yet to sign up."
+            raise ModtoolError(f"{error}\n{advice}") from None
+        listed = warning(f"no running day was found, so the game file has the opening post's list: {', '.join(names)}.")
+        players = tuple(Player(name=name) for name in names)
+        return replace(game, moderators=game.moderators or moderators, players=players), [listed]
+    notes = assumptions_of(inferred)
+    if not inferred.sure:
+        notes.append(objection("some of that is not certain. Check it now: later counts will trust the game file."))
+    return inferred.game, notes
+
+
+def _notes(game: Game, path: Path) -> Iterator[Note]:
+    wrote = f"Wrote {path}: {game.rules.preset} rules, {len(game.players)} players."
+    yield info(f"{wrote} It holds the secret seed, so keep it to yourself.")
+    if not game.moderators:
+        yield warning(f'no moderator is named. In {path}, write your forum name: moderators = ["Your name"]')
+    if game.events:
+        yield info("", fix(NEXT, "votecount"))
+    elif not game.players:
+        yield info("", fix(NEXT, "signups", thread=None if game.thread else Blank("THREAD")))
+    elif game.rules.usual_setup:
+        yield info("", fix(NEXT, "deal"))
+    else:
+        yield info("", fix(NEXT, "deal"), fix("Or, only to count votes, begin", "record day", post=Blank("N")))

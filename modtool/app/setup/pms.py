@@ -1,0 +1,72 @@
+"""The role PMs, and the first post of the thread."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import ROLE_PM, ROLE_PMS
+from modtool.app.plans import Plan, followed_by, sending
+from modtool.app.texts.role_texts import check_roles, first_post, role_texts
+from modtool.errors import ModtoolError
+from modtool.game.events.seats import Replace
+from modtool.game.model import Game
+from modtool.game.state import Seat, same_name
+from modtool.notes import Note, fix, info, objection, secret, warning
+from modtool.render.opening import is_open, withheld_settings
+from modtool.roles.catalogue import chats_of
+from modtool.roles.chat_links import chat_links, group_of
+from modtool.roles.deal import unmet_settings
+from modtool.roles.local_words import written_doubts
+from modtool.roles.setups import last_deal, setup_of
+
+
+def role_pms(opened: OpenGame, player: str | None = None, format: str | None = None) -> Plan:
+    """For every living player, or for one. A substitute's has their uses left and their seat's earlier results."""
+    notes, game = check_roles(opened), opened.game
+    seats = game.state.living if player is None else (_holder(game, player),)
+    outgoing = role_texts(opened, game, seats, format)
+    notes += [warning(f"{seat.name} is dead.") for seat in seats if not seat.alive]
+    notes += _unlinked_chats(game, seats)
+    notes += map(objection, written_doubts(game))
+    if player is not None:
+        notes.append(info(f"This is for {seats[0].name} alone:"))
+    return replace(sending(opened, outgoing, notes), folder=ROLE_PMS if player is None else ROLE_PM)
+
+
+def with_substitutes_pm(opened: OpenGame, replacement: Plan) -> Plan:
+    """A replacement that also sends the substitute their role, if the game has roles."""
+    substitute = next(event.by for event in replacement.events if isinstance(event, Replace))
+    if not opened.game.state.has_roles:
+        return replacement
+    told = tuple(note for note in replacement.once_committed if note.text)
+    return replace(followed_by(opened, replacement, partial(role_pms, player=substitute)), once_committed=told)
+
+
+def opening(opened: OpenGame, format: str | None = None) -> Plan:
+    notes = check_roles(opened)
+    game, setup = opened.game, setup_of(opened.game)
+    if setup and game.rules.open_setup is None and not is_open(game):
+        notes.append(info("This post keeps the setup secret. To show it, add under [rules]: open_setup = true"))
+    if withheld := withheld_settings(game):
+        advice = "The role's own PM has it."
+        notes.append(secret(f"The post leaves out {', '.join(withheld)}, which would hint at a role. {advice}"))
+    if setup and not last_deal(game):
+        later = "".join(f", and {line} is not yet in force" for line in unmet_settings(game, setup))
+        notes.append(warning(f"the roles are not dealt, so this post has no commitment{later}.", fix("Deal", "deal")))
+    return sending(opened, [first_post(opened, format)], notes)
+
+
+def _holder(game: Game, name: str) -> Seat:
+    seat = game.state.seat_named(name)
+    if same_name(name) not in map(same_name, seat.present_names):
+        raise ModtoolError(f"{name} has been replaced by {seat.name}.", fix("Write their PM", "pms", player=seat.name))
+    return seat
+
+
+def _unlinked_chats(game: Game, seats: Sequence[Seat]) -> Iterator[Note]:
+    links = chat_links(game)
+    unlinked = {chat.kind for seat in seats for chat in chats_of(game, seat) if group_of(seat, chat) not in links}
+    if unlinked and game.rules.messages_by != "email":
+        entries = ", ".join(f'"{kind}: https://..."' for kind in sorted(unlinked))
+        yield warning(f"a private chat has no link. To put it in the PMs, add under [rules]: chats = [{entries}]")

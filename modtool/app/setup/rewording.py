@@ -1,0 +1,193 @@
+"""Rewording a template: its text, a preview with this game's data, saving it and going back to the shipped one."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from modtool.app.core.loader import Scope, load_count
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import post
+from modtool.app.core.outgoing import Outgoing
+from modtool.app.day.votecount import votecount
+from modtool.app.night.resolve import night_again
+from modtool.app.plans import Stale
+from modtool.app.record import activity, players
+from modtool.app.review.end_game import end_game
+from modtool.app.review.history import vote_history
+from modtool.app.setup.pms import opening, role_pms
+from modtool.app.setup.templates import templates_by_name
+from modtool.errors import ModtoolError, did_you_mean
+from modtool.files import read_text, unix_lines, write_file
+from modtool.game.model import Game
+from modtool.render.announcements import render_phase
+from modtool.render.dialects import dialect_for
+from modtool.render.templates import Renderer, TemplateMistake
+
+MAX_TEMPLATE = 100_000  # characters
+
+FIRST_SENTENCE = re.compile(r"(?s)\{#-?\s*(.*?)(?:\.\s|\.?\s*-?#\})")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A text of this game, as a draft would make it."""
+
+    text: Outgoing
+    is_secret: bool
+
+
+@dataclass(frozen=True)
+class _WithDraft(OpenGame):
+    drafts: Path = Path()
+    used: list[set[str]] = field(default_factory=list)  # the templates that each renderer has loaded
+
+    def renderer(self, format: str | None = None, engine: str | None = None, game: Game | None = None) -> Renderer:
+        renderer = super().renderer(format, engine, game)
+        self.used.append(renderer.look_first_in(self.drafts))
+        return renderer
+
+
+def rewordable() -> dict[str, str]:
+    """What each template of a post or PM is, by its name."""
+    texts = {name: path for name, path in templates_by_name().items() if not name.endswith((".html", ".css"))}
+    about = {name: FIRST_SENTENCE.match(read_text(path)) for name, path in texts.items()}
+    return {name: _without_code(found[1]) if found else name for name, found in about.items()}
+
+
+def _without_code(sentence: str) -> str:
+    """A last clause that names a variable or a command is for programmers."""
+    return re.sub(r", and [^,]*`.*", "", " ".join(sentence.split())).replace("rules.j2", "the rules")
+
+
+def template_text(opened: OpenGame, name: str) -> str:
+    """The text in force, without the comment that it was shipped with. It is also the basis of a save."""
+    text = read_text(next(iter(_own_copies(opened, name)), _shipped(name)))
+    return text.removeprefix(f"{{#{explanation(name)}#}}\n")
+
+
+def explanation(name: str) -> str:
+    """The comment at the top of the shipped template, which names its values."""
+    return read_text(_shipped(name)).removeprefix("{#").partition("#}")[0]
+
+
+def reworded(opened: OpenGame) -> set[str]:
+    own = (path for folder in _folders(opened) for path in folder.glob("*.j2"))
+    return {path.stem for path in own}
+
+
+def preview_template(opened: OpenGame, name: str, text: str) -> Sample | None:
+    """None if the game has no such text yet. Raises at a mistake in the draft."""
+    if len(text) > MAX_TEMPLATE:
+        raise ModtoolError(f"A template may have at most {MAX_TEMPLATE:,} characters.")
+    with TemporaryDirectory() as folder:
+        draft = Path(folder) / _shipped(name).name
+        draft.write_text(text, encoding="utf-8", errors="replace")
+        try:
+            asked_for = Renderer(dialect_for(None), draft.parent).try_without_values(draft.name)
+            sample = _sample(opened, name, draft)
+        except TemplateMistake as mistake:
+            where = _line_of(text, mistake.line) if mistake.file == str(draft) else f"In {Path(mistake.file).stem}"
+            raise ModtoolError(f"{where}: {mistake.reason}") from None
+    if sample is None:
+        _require_known(asked_for, name)
+    return sample
+
+
+def save_template(opened: OpenGame, name: str, text: str, basis: str) -> None:
+    """`basis` is the text that the draft began from."""
+    preview_template(opened, name, text)
+    with opened.records.locked():
+        if template_text(opened, name) != basis:
+            raise Stale("This wording has been changed since you opened it, so nothing was saved.")
+        own = next(iter(_own_copies(opened, name)), _folders(opened)[0] / _shipped(name).name)
+        write_file(own, unix_lines(text).encode(errors="replace"))
+
+
+def reset_template(opened: OpenGame, name: str) -> None:
+    """The moderator's wording is kept beside it, as NAME.j2.old."""
+    with opened.records.locked():
+        for own in _own_copies(opened, name):
+            own.replace(own.with_name(f"{own.name}.old"))
+
+
+def _shipped(name: str) -> Path:
+    if name not in templates_by_name():
+        raise ModtoolError(f'There is no template "{name}".')
+    return templates_by_name()[name]
+
+
+def _folders(opened: OpenGame) -> list[Path]:
+    return [opened.path.parent / "templates", opened.path.parent]
+
+
+def _own_copies(opened: OpenGame, name: str) -> list[Path]:
+    places = (folder / _shipped(name).name for folder in _folders(opened))
+    return [path for path in places if path.is_file()]
+
+
+def _line_of(text: str, number: int | None) -> str:
+    """With its first words, since a box on a page has no line numbers."""
+    words = dict(enumerate(text.split("\n"), 1)).get(number or 0, "").strip()
+    return f"Line {number}, which begins “{words[:50]}”" if words else f"Line {number}"
+
+
+def _require_known(asked_for: set[str], name: str) -> None:
+    """With no sample to try it on, a misspelt value would only show when the text is needed."""
+    known = set(re.findall(r"\w+", read_text(_shipped(name))))
+    for unknown in sorted(asked_for - known):
+        raise ModtoolError(f'This text has no value called "{unknown}".{did_you_mean(unknown, known)}')
+
+
+def _sample(opened: OpenGame, name: str, draft: Path) -> Sample | None:
+    offline = replace(opened, offline=True)
+    as_opened = {one.name: getattr(offline, one.name) for one in fields(offline)}
+    for job in _jobs(name):
+        trial = _WithDraft(**as_opened, drafts=draft.parent)
+        try:
+            texts = job(trial)
+        except TemplateMistake:
+            if any(str(draft) in used for used in trial.used):
+                raise
+            continue
+        except ModtoolError:
+            continue  # the game has not come that far
+        if texts and any(str(draft) in used for used in trial.used):
+            is_for_a_pm = "pm" in name.split("-") or name.endswith("news")
+            text = next((one for one in texts if bool(one.recipient) == is_for_a_pm), texts[0])
+            return Sample(text, is_secret=bool(text.recipient) or job in (_a_death, _last_post))
+    return None
+
+
+def _jobs(name: str) -> Iterator[Callable[[OpenGame], tuple[Outgoing, ...]]]:
+    """Each only plans, and so changes nothing."""
+    format = name.partition(".")[2] or None
+    yield lambda trial: role_pms(trial).outgoing
+    yield lambda trial: opening(trial).outgoing
+    yield lambda trial: votecount(load_count(trial, Scope(recheck=False)), format).outgoing
+    yield lambda trial: night_again(trial).outgoing
+    yield _phase_post
+    yield lambda trial: activity.prod(trial, _someone(trial)).outgoing
+    yield lambda trial: players.replacement(trial, _someone(trial), "A Substitute").outgoing
+    yield _a_death
+    yield lambda trial: (post("history", vote_history(trial)[0], trial.game),)
+    yield _last_post
+
+
+def _someone(opened: OpenGame) -> str:
+    return next((seat.name for seat in opened.game.state.living), "")
+
+
+def _phase_post(opened: OpenGame) -> tuple[Outgoing, ...]:
+    if opened.game.state.phase not in ("day", "night"):
+        return ()
+    return (post("phase", render_phase(opened.game, opened.renderer(), opened.now()), opened.game),)
+
+
+def _a_death(opened: OpenGame) -> tuple[Outgoing, ...]:
+    return players.death(opened, _someone(opened)).outgoing
+
+
+def _last_post(opened: OpenGame) -> tuple[Outgoing, ...]:
+    return end_game(opened, () if opened.game.state.phase == "over" else ["nobody"]).outgoing

@@ -1,0 +1,103 @@
+"""Answering players' PMs: which action counts, and what else a PM holds that a moderator must read."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from modtool.app.core.kept import KeptMessage
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import receipts
+from modtool.app.core.outgoing import Kind, Outgoing
+from modtool.game.model import Game
+from modtool.game.state import Seat
+from modtool.night.report import Report
+from modtool.submissions.phrases import CHANGE
+from modtool.submissions.sentences import HiddenNames, beyond_courtesy
+from modtool.submissions.submission import Submission
+from modtool.submissions.verdicts import SubmissionVerdict
+
+
+@dataclass(frozen=True)
+class Acknowledgements:
+    """What each player may be told of what they sent tonight. Every front's answers come from here."""
+
+    opened: OpenGame
+    verdicts: dict[str, SubmissionVerdict]  # by id
+    accepted: dict[str, list[SubmissionVerdict]]  # by player, the one that counts last
+
+    @classmethod
+    def of(cls, opened: OpenGame, report: Report, submissions: Sequence[Submission]) -> "Acknowledgements":
+        """`submissions` are oldest first."""
+        verdicts, accepted = {verdict.id: verdict for verdict in report.verdicts}, defaultdict(list)
+        known = (verdicts[one.id] for one in submissions if one.id in verdicts)
+        for verdict in sorted(known, key=lambda verdict: verdict.status == "counted"):
+            if verdict.status in ("counted", "replaced"):
+                accepted[verdict.sender].append(verdict)
+        return cls(opened, verdicts, dict(accepted))
+
+    def counting_for(self, id: str) -> str:
+        """The id of the submission that has taken this one's place, or else its own.
+
+        A player's last always stands for itself, even if a partner's has replaced it: anything else would tell of that.
+        """
+        verdict = self.verdicts.get(id)
+        return self.accepted[verdict.sender][-1].id if verdict and verdict.status == "replaced" else id
+
+    def text(self, id: str) -> str:
+        verdict = self.verdicts.get(self.counting_for(id))
+        reply = (verdict and verdict.reply) or worded(self.opened, "no-action")
+        if verdict and verdict.status in ("refused", "ignored") and verdict.sender in self.accepted:
+            action = self.accepted[verdict.sender][-1].understood.removesuffix(".")
+            return f"{reply} {worded(self.opened, 'last-accepted', action=action)}" if action else reply
+        return reply
+
+    def worth_answering(self, ids: Sequence[str], answered: Collection[str]) -> list[str]:
+        """Of these, those that need an answer of their own. A change of mind gets one, whichever ways it came."""
+        named = {*answered, *ids}
+        due = []
+        for id in reversed([id for id in ids if id not in answered]):
+            if (counting := self.counting_for(id)) == id or counting not in named:
+                due.append(id)
+                named.add(counting)
+        return due[::-1]
+
+
+def worded(opened: OpenGame, kind: str, **view: Any) -> str:
+    """One of the host's sentences to a player, as plain text."""
+    return opened.pm_renderer("text").render("answer", kind=kind, **view).strip()
+
+
+def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str, link: str | None = None) -> Outgoing:
+    """`text` is plain, and may hold what a player wrote. `link` is the one address in it that can be followed."""
+    about = f"{opened.game.title}: {subject}" if opened.game.title else subject[0].upper() + subject[1:]
+    renderer = opened.pm_renderer()
+    lines = [
+        renderer.link(line.removesuffix(link).rstrip(), link) if link and line.endswith(link) else line
+        for line in text.split("\n")
+    ]
+    body = renderer.render("reply", player=recipient, lines=lines)
+    return Outgoing(key=key, recipient=recipient, subject=about, body=body)
+
+
+def answer_to(opened: OpenGame, message: KeptMessage, text: str) -> Outgoing:
+    return reply_to(opened, f"answer/{message.number}", message.sender, f"your PM of {_when(opened, message)}", text)
+
+
+def _when(opened: OpenGame, message: KeptMessage) -> str:
+    """Not its number, which would tell a player how many PMs the others have sent."""
+    # In the hour that autumn repeats, one end is the time that the forum shows, and the other may be a look's.
+    sent = message.when.latest if message.sent.second or message.sent.microsecond else message.sent
+    return f"{sent.astimezone(opened.game.rules.zone):%H:%M %Z}"
+
+
+def answered_ids(opened: OpenGame) -> set[str]:
+    """Of the submissions that have an answer in the outbox."""
+    return {receipt.about[0] for receipt in receipts(opened.records) if receipt.kind is Kind.ANSWER}
+
+
+def other_words(game: Game, seat: Seat | None, text: str, read: str = "") -> list[str]:
+    """The clauses that are neither courtesy nor among the words that an order was `read` from."""
+    names = HiddenNames(game, seat)
+    said = (names.show(one) for one in beyond_courtesy(names.hide(text), names) if not CHANGE.fullmatch(one))
+    return [words for words in said if words.casefold() not in read.replace("’", "'").casefold()]

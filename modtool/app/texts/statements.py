@@ -1,0 +1,350 @@
+"""What the game file has to say in each kind of text: the facts, and the words for them."""
+
+import hashlib
+import json
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import Receipt, pm, post, thread_in_play
+from modtool.app.core.outgoing import Fact, Kind, Outgoing
+from modtool.app.texts.role_texts import check_roles, first_post, role_texts
+from modtool.files import unix_lines
+from modtool.game.events import Event
+from modtool.game.events.day_actions import DayAction
+from modtool.game.events.deal import Deal
+from modtool.game.events.night import Dawn
+from modtool.game.events.phases import Day, Deadline, GameOver, Pause, Phase
+from modtool.game.events.seats import Death, Replace
+from modtool.game.events.variants import Round
+from modtool.game.ledger import steps_in
+from modtool.game.model import Game
+from modtool.game.new import settings_lines
+from modtool.game.state import Seat, same_name
+from modtool.render.announcements import death_view, render_day_end, render_deaths, render_phase
+from modtool.render.count import day_view
+from modtool.render.game_over import render_game_over
+from modtool.render.night import NightScripts, day_message, night_message, night_scripts
+from modtool.render.opening import withheld_settings
+from modtool.render.role_pm import role_script
+from modtool.render.story import one_post
+from modtool.roles.catalogue import role_of, title_of
+from modtool.roles.chat_links import chat_links
+from modtool.roles.setups import last_deal
+from modtool.roles.wins import Win
+
+# These parts of a template's values say how to word a fact, or where to answer. They are no facts of the game.
+_NOT_FACTS = {"about", "blanks", "limits", "line", "rules", "text", "thread", "vote_thread", "why", "words"}
+_WHERE_AND_WHEN = {"post", "post_id", "after_id", "time"}
+
+
+@dataclass(frozen=True)
+class Statement:
+    topic: str  # the same for every version of one piece of news to one reader
+    facts: str  # a digest; and after a slash, one of the running phase if the text opens that
+    words: Callable[[], Outgoing] | None  # the text, without its story. None where only its job can write it.
+    thread: str | None = None
+    seat: str | None = None  # the key of the seat that it is for
+
+    def bears_out(self, facts: str | None) -> bool:
+        """What was said of a phase no longer matters once it is over."""
+        return facts is not None and self.facts in (facts, facts.partition("/")[0])
+
+
+class Statements:
+    """Reads one version of the game file."""
+
+    def __init__(self, opened: OpenGame) -> None:
+        self._opened, self._game = opened, opened.game
+        self.basis = basis_of(opened.ledger.content.text)
+        self._lines = sorted(event.line for event in self._game.events)
+        self._nights: dict[str, tuple[Game, NightScripts] | None] = {}
+
+    def of(self, text: Receipt, as_of: int | None = None) -> Statement | None:
+        """What belongs in that text, once `as_of` events were recorded or else now. None if nothing does."""
+        readers: dict[Fact | None, Callable[[Receipt, Game], Statement | None]] = {
+            "role": self._role,
+            "result": self._result,
+            "dawn": self._dawn,
+            "phase": self._phase,
+            "day-end": self._day_end,
+            "deaths": self._deaths,
+            "day-action": self._day_action,
+            "replacement": self._replacement,
+            "commitment": self._commitment,
+            "opening": self._opening,
+            "ending": self._ending,
+            "step": self._step_alone,
+        }
+        # A new deal is the one event that says that all before it were void.
+        dealt = max((deal.line for deal in self._game.events_of(Deal)), default=0)
+        line = max([0, *self._lines[:as_of][-1:], dealt])
+        return readers[text.states](text, self._until(line))
+
+    def stamped(self, text: Receipt, statement: Statement) -> Receipt:
+        """The text, noted as telling that statement's facts."""
+        return replace(text, facts=statement.facts, as_of=len(self._game.events), basis=self.basis)
+
+    @property
+    def headings(self) -> Collection[str]:
+        return self._step_lines.keys()
+
+    def results_of_the_last_night(self) -> Iterator[tuple[str, Seat]]:
+        """The name of its folder, with each seat that it has news for."""
+        closed = [event for event in self._game.events if isinstance(event, Dawn | Round)]
+        if closed:
+            scripts = night_scripts(self._until(closed[-1].line))
+            yield from ((scripts.folder, seat) for seat, _ in scripts.messages)
+
+    def has_a_deal_after(self, events: int) -> bool:
+        return any(deal.line in self._lines[events:] for deal in self._game.events_of(Deal))
+
+    def has_lost_the_heading_of(self, text: Receipt) -> bool:
+        """Then the file no longer shows which events that text was about."""
+        return not text.void and text.states in ("day-end", "deaths", "day-action", "step") and not self._step(text)
+
+    # Private
+
+    def _role(self, text: Receipt, game: Game) -> Statement | None:
+        """A player who is back from the dead has only their new role."""
+        seat = _seat_of(text, game)
+        if seat is None or seat != game.state.seat_held_by(seat.name) or (role := role_of(game, seat)) is None:
+            return None
+        view, deal = role_script(game, seat, chat_links(game)).view, last_deal(game)
+        own = [one for one in game.roles if same_name(one.name) == same_name(role.name)]
+        own_words = [(one.text, [ability.text for ability in one.abilities]) for one in own]
+        told = {name: value for name, value in view.items() if name != "title"}
+
+        def words() -> Outgoing:
+            check_roles(self._opened)
+            return role_texts(self._opened, game, [seat])[0]
+
+        facts = _digest(told, own_words, game.rules.mafia_wins, deal and deal.commitment)
+        return Statement(seat_topic("role", seat), facts, words, seat=seat.key)
+
+    def _result(self, text: Receipt, game: Game) -> Statement | None:
+        night, seat = self._night(text), _seat_of(text, game)
+        if night is None or seat is None:
+            return None
+        then, scripts = night
+        script = next((script for theirs, script in scripts.messages if theirs.key == seat.key), None)
+        if script is None:
+            return None
+
+        def words() -> Outgoing:
+            renderers = self._opened.pm_renderer(), self._opened.pm_renderer("text")
+            return pm(text.key, night_message(then, seat, script, scripts.number, *renderers))
+
+        told = {name: value for name, value in script.view.items() if name != "player"}
+        notices = [notice.about for notice in getattr(told.get("heard"), "notices", ())]
+        return Statement(seat_topic(scripts.folder, seat), _digest(told, notices), words, seat=seat.key)
+
+    def _day_action(self, text: Receipt, game: Game) -> Statement | None:
+        step = self._step(text)
+        action = next((event for event in step if isinstance(event, DayAction)), None)
+        if action is None:
+            return None
+        if text.recipient is None:
+            return self._deaths(text, game)
+        if (seat := _seat_of(text, game)) is None:
+            return None
+        then = self._until(action.line)
+
+        def words() -> Outgoing:
+            return pm(text.key, day_message(then, action, self._opened.pm_renderer(), self._opened.pm_renderer("text")))
+
+        return Statement(seat_topic(text.key, seat), _digest(action.results), words, seat=seat.key)
+
+    # Public
+
+    def _dawn(self, text: Receipt, game: Game) -> Statement | None:
+        if (night := self._night(text)) is None:
+            return None
+        then, scripts = night
+        days = [day for day in self._game.events_of(Day) if day.line > then.events[-1].line]
+        morning = self._with_its_deadline(days[0], game) if days and text.opens_the_day else None
+        thread, morning = morning or then, self._if_running(morning)
+
+        def body() -> str:
+            renderer = self._opened.renderer()
+            dawn = renderer.render(scripts.post.template, **scripts.post.view)
+            return one_post(dawn, render_phase(morning, renderer, self._opened.now()) if morning else "")
+
+        return _public(text, f"dawn/{scripts.folder}", scripts.post.view, body, thread, morning)
+
+    def _phase(self, text: Receipt, game: Game) -> Statement | None:
+        begun = [one for one in self._game.events_of(Phase) if (one.type, str(one.number)) == text.about]
+        if not begun:
+            return None
+        then = self._with_its_deadline(begun[-1], game)
+
+        def body() -> str:
+            return render_phase(then, self._opened.renderer(), self._opened.now())
+
+        return _public(text, text.key, text.key, body, then, self._if_running(then))
+
+    def _day_end(self, text: Receipt, game: Game) -> Statement | None:
+        if not (step := self._step(text)):
+            return None
+        before, after = self._until(step[0].line - 1), self._with_its_deadline(step[-1], game)
+        opens = self._if_running(after)
+
+        def body() -> str:
+            return render_day_end(before, step, opens, self._opened.renderer(), self._opened.now())
+
+        topic = f"day-end/{before.state.number}/{len(before.state.living)}"
+        return _public(text, topic, _death_facts(before, step), body, before, opens)
+
+    def _deaths(self, text: Receipt, game: Game) -> Statement | None:
+        if not (step := self._step(text)):
+            return None
+        before = self._until(step[0].line - 1)
+        facts = (_death_facts(before, step), [event for event in step if isinstance(event, DayAction)])
+        return _public(text, text.key, facts, lambda: render_deaths(before, step, self._opened.renderer()), before)
+
+    def _replacement(self, text: Receipt, game: Game) -> Statement | None:
+        if (event := replacement_in(text, self._game)) is None:
+            return None
+        before = self._until(event.line - 1)
+        view = {"player": before.state.seat_named(event.player).name, "substitute": event.by}
+        return _public(text, text.key, view, lambda: self._opened.renderer().render("replacement", **view), before)
+
+    def _commitment(self, text: Receipt, game: Game) -> Statement | None:
+        """A deal that was thrown away has been posted for good, but is not worth posting now."""
+        deals = self._game.events_of(Deal)
+        for deal in deals if text.has_left else deals[-1:]:
+            if (str(deal.number),) == text.about:
+                view = {"commitment": deal.commitment, "deal": deal.number}
+                body = self._opened.renderer().render("commitment", **view)
+                return _public(text, text.key, view, body.__str__, self._until(deal.line))
+        return None
+
+    def _opening(self, text: Receipt, game: Game) -> Statement:
+        """Its lists of the living and the dead only repeat what other posts have announced."""
+        game, deal = self._game, last_deal(self._game)
+        unstated = {"chats", "date_order", "language", *withheld_settings(game)}
+        rules = [line for line in settings_lines(game.rules) if line.split(" = ")[0] not in unstated]
+        facts = _digest(rules, game.setup, deal and deal.commitment, [player.name for player in game.players])
+        return Statement(text.key, facts, lambda: first_post(self._opened), game.thread)
+
+    def _ending(self, text: Receipt, game: Game) -> Statement | None:
+        game = self._game
+        if not (ended := game.events_of(GameOver)):
+            return None
+        win = Win(ended[-1].teams, ended[-1].players, "it is recorded")
+        facts = (win.teams, win.players, [(seat.name, seat.alive, title_of(game, seat)) for seat in game.state.seats])
+        return _public(text, text.key, facts, lambda: render_game_over(game, win, self._opened.renderer()), game)
+
+    def _step_alone(self, text: Receipt, game: Game) -> Statement | None:
+        if not (step := self._step(text)):
+            return None
+        return Statement(text.key, _digest(step), None, thread_in_play(self._until(step[-1].line)))
+
+    # Finding the place in the game file
+
+    def _until(self, line: int) -> Game:
+        """The game as it stood when the file ended there."""
+        events = tuple(event for event in self._game.events if event.line <= line)
+        return self._game if len(events) == len(self._game.events) else replace(self._game, events=events)
+
+    def _with_its_deadline(self, begun: Event, game: Game) -> Game:
+        """The game as a phase began, but with the deadline that `game` has given that phase since."""
+        then, later = self._until(begun.line), [event for event in game.events if event.line > begun.line]
+        end = next((place for place, event in enumerate(later) if isinstance(event, Phase | Round)), len(later))
+        moved = [event for event in later[:end] if isinstance(event, Deadline | Pause)]
+        return replace(then, events=(*then.events, *moved)) if moved else then
+
+    def _if_running(self, then: Game | None) -> Game | None:
+        """The game as a phase began, unless that phase is over."""
+        now = self._game.state
+        is_running = then and (then.state.phase, then.state.number) == (now.phase, now.number) and not now.ended
+        return then if is_running else None
+
+    def _night(self, text: Receipt) -> tuple[Game, NightScripts] | None:
+        """The game as that text's night, or round, was closed."""
+        folder = text.night
+        if folder not in self._nights:
+            closed = [
+                event
+                for event, state in self._game.replay()
+                if isinstance(event, Dawn | Round) and (isinstance(event, Round) or str(state.number) == text.about[0])
+            ]
+            games = (self._until(event.line) for event in reversed(closed))
+            found = ((then, night_scripts(then)) for then in games)
+            self._nights[folder] = next((night for night in found if night[1].folder == folder), None)
+        return self._nights[folder]
+
+    def _step(self, text: Receipt) -> list[Event]:
+        lines = self._step_lines.get(text.step or "", range(0))
+        return sorted((event for event in self._game.events if event.line in lines), key=lambda event: event.line)
+
+    @cached_property
+    def _step_lines(self) -> dict[str, range]:
+        file, place, line, found = self._opened.ledger.content.text, 0, 1, {}
+        for step in steps_in(file):
+            start = file.index(step.text, place)
+            line += file.count("\n", place, start)
+            found[step.heading], place = range(line, line + step.text.count("\n")), start
+        return found
+
+
+def basis_of(game_text: str) -> str:
+    return hashlib.sha256(unix_lines(game_text).encode(errors="replace")).hexdigest()[:12]
+
+
+def replacement_in(text: Outgoing, game: Game) -> Replace | None:
+    """The one that a post announces. They are numbered as they were recorded, which need not be as they happened."""
+    if text.kind is not Kind.REPLACEMENT:
+        return None
+    in_file_order = sorted(game.events_of(Replace), key=lambda event: event.line)
+    return dict(enumerate(in_file_order, 1)).get(int(text.about[0]))
+
+
+def _seat_of(text: Receipt, game: Game) -> Seat | None:
+    """The seat that a PM is for, if its recipient holds that."""
+    if text.seat is None:
+        return game.state.seat_held_by(text.recipient or "")
+    held = (seat for seat in game.state.seats if same_name(seat.name) == same_name(text.recipient or ""))
+    return next((seat for seat in held if seat.key == text.seat), None)
+
+
+def seat_topic(what: str, seat: Seat) -> str:
+    return f"{what}/{seat.key}/{same_name(seat.name)}"
+
+
+def _public(
+    text: Receipt, topic: str, facts: object, body: Callable[[], str], then: Game, opens: Game | None = None
+) -> Statement:
+    digests = [_digest(facts), *([_digest(_phase_facts(opens))] if opens else [])]
+    return Statement(topic, "/".join(digests), lambda: post(text.key, body(), then), thread_in_play(then))
+
+
+def _phase_facts(game: Game) -> object:
+    state = game.state
+    view = day_view(state, game.rules, None, datetime.min)  # noqa: DTZ901
+    deadline = state.deadline and int(state.deadline.timestamp())
+    return (state.phase, state.number, deadline, view if state.phase == "day" else None)
+
+
+def _death_facts(before: Game, events: Sequence[Event]) -> object:
+    return [death_view(before, event) for event in events if isinstance(event, Death)]
+
+
+def _digest(*facts: object) -> str:
+    return hashlib.sha256(json.dumps(_plain(facts), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _plain(value: Any) -> Any:
+    """As JSON takes it. What is empty is left out, so that a field added in a later version changes no digest."""
+    if is_dataclass(value):
+        value = {one.name: getattr(value, one.name) for one in fields(value) if one.name not in _WHERE_AND_WHEN}
+    if isinstance(value, dict):
+        return {str(name): _plain(part) for name, part in value.items() if part and name not in _NOT_FACTS}
+    if isinstance(value, set | frozenset):
+        return sorted(map(str, value))
+    if isinstance(value, list | tuple):
+        return [_plain(part) for part in value]
+    return value if isinstance(value, str | int | float | None) else str(value)

@@ -1,0 +1,114 @@
+"""A day's count: its wagons, its doubts, its chart, and the post to copy or send."""
+
+from dataclasses import replace
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+
+from modtool.app.core.loader import ForumRefusal, Loaded, Scope, load_count
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.remarks import verdict_on
+from modtool.app.day.votecount import ballots_by, votecount
+from modtool.desk.core.counting import (
+    FORMATS,
+    SECRET_VOTES,
+    as_asked,
+    board,
+    by_urgency,
+    count_post,
+    doubt_cards,
+    keeping_options,
+    public_notes,
+    require_unposted,
+    typed_post,
+)
+from modtool.desk.core.flow import go, previewed
+from modtool.desk.core.forms import beside, number, posted, ticked, typed
+from modtool.desk.core.looks import Look, looking
+from modtool.desk.core.routes import game_page, here
+from modtool.desk.core.secrecy import secrets_asked
+from modtool.desk.core.work import is_live_update
+from modtool.game.timeline import days_of
+from modtool.notes import fix, info
+
+LINES_A_PAGE = 200
+
+
+@game_page("day", jobs=["votecount", "watch"], gate=SECRET_VOTES, knows_secrets=True)
+@keeping_options
+def day(opened: OpenGame) -> ResponseReturnValue:
+    if opened.game.rules.voting == "private":
+        return go(here("votes", day=typed("day")) if typed("day") else here("ballots"))
+    opened, look = looking(as_asked(opened))
+    if posted():
+        loaded = load_count(opened, _scope(opened))
+        plan = votecount(loaded, changes=ticked("changes"))
+        require_unposted(opened, plan)
+        warnings = tuple(note for note in public_notes(loaded) if note.level == "warning")
+        return previewed(replace(plan, notes=warnings), opened, "Post the count", then=_address(), is_public=True)
+    if ticked("refresh") and not is_live_update():
+        load_count(opened, replace(_scope(opened), refresh=True))
+        return go(_address(), [info("The whole day has been read again.")])
+    loaded = _loaded(opened, look)
+    urgent, others = by_urgency(public_notes(loaded))
+    return render_template(
+        "day.html",
+        count=loaded.count.for_players,
+        days=[one.number for one in days_of(opened.game)],
+        board=board(loaded.count.for_players),
+        doubts=doubt_cards(loaded),
+        urgent=urgent,
+        others=others,
+        **count_post(loaded),
+        formats=FORMATS,
+        is_running=_is_running(loaded.opened, loaded.scope),
+        live_seconds=look.poll_seconds if _is_running(loaded.opened, loaded.scope) else 0,
+    )
+
+
+@game_page("day/lines", gate=SECRET_VOTES, knows_secrets=True)
+def lines(opened: OpenGame) -> ResponseReturnValue:
+    """What became of each vote-like line, the newest first."""
+    if opened.game.rules.voting == "private":
+        return go(here("ballots"))
+    opened, look = looking(as_asked(opened))
+    count = _loaded(opened, look).count.for_players
+    with beside("player"):
+        ballots = ballots_by(typed("player") or "", count)[::-1]
+    skipped = number("skip") or 0
+    return render_template(
+        "day_lines.html",
+        count=count,
+        days=[one.number for one in days_of(opened.game)],
+        lines=[(ballot, verdict_on(ballot, count)) for ballot in ballots[skipped : skipped + LINES_A_PAGE]],
+        earlier=skipped + LINES_A_PAGE if len(ballots) > skipped + LINES_A_PAGE else None,
+    )
+
+
+def _address() -> str:
+    asked = {name: typed(name) for name in ("day", "until", "thread", "changes")}
+    return here("day", secrets=secrets_asked(), **asked)
+
+
+def _scope(opened: OpenGame) -> Scope:
+    return Scope(day=number("day"), until=typed_post(opened, "until"))
+
+
+def _is_running(opened: OpenGame, scope: Scope) -> bool:
+    """Whether the count is of today as it now stands."""
+    state = opened.game.state
+    is_today = scope.day in (None, state.number or 1) and scope.until is None
+    return is_today and state.phase in ("setup", "day") and not state.ended
+
+
+def _loaded(opened: OpenGame, look: Look) -> Loaded:
+    scope = _scope(opened)
+    is_running = _is_running(opened, scope)
+    try:
+        loaded = load_count(opened, replace(scope, checked=look.checked, recheck=is_running))
+    except ForumRefusal as error:
+        error.fixes += (fix("Count from pages that you save", "fetch"),)
+        raise
+    if is_running:
+        look.remember(loaded)
+    return loaded

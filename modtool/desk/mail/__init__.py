@@ -1,0 +1,1 @@
+"""Pages for the account, the outbox and the host."""

@@ -1,0 +1,1 @@
+"""Pages that record what has happened, or take it back."""

@@ -1,0 +1,59 @@
+"""The game file: its recorded steps, taking the last one back, and its mistakes."""
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+
+from modtool.app.core.open_game import OpenGame
+from modtool.app.plans import Stale
+from modtool.app.review import game_file
+from modtool.app.review.steps import ListedStep, listed, listed_steps
+from modtool.desk.core.flow import go, require_fresh
+from modtool.desk.core.forms import posted, typed
+from modtool.desk.core.routes import game_page, here
+from modtool.desk.core.secrecy import Gate, secrets_asked
+from modtool.desk.core.state import desk
+from modtool.desk.core.versions import is_public
+from modtool.files import read_text
+from modtool.game.journal import lost_steps
+from modtool.host.log import is_running
+from modtool.notes import info, warning
+
+
+@game_page("steps", knows_secrets=True)
+def steps(opened: OpenGame) -> ResponseReturnValue:
+    return render_template("steps.html", steps=_in_sight(listed_steps(read_text(opened.path)), opened)[::-1])
+
+
+@game_page("undo", jobs=["undo"], gate=Gate("Undo the last step", "It may be a secret one.", "Show the last step"))
+def undo(opened: OpenGame) -> ResponseReturnValue:
+    if not listed_steps(read_text(opened.path)):
+        return go(here("steps"), [info("There is no step to undo.")])
+    coming = game_file.undo_preview(opened)
+    step = listed(coming.step)
+    basis = desk().digest(repr(coming))
+    if not posted():
+        return render_template("undo.html", step=step, coming=coming, basis=basis, has_host=is_running(opened.records))
+    require_fresh(opened)
+    if typed("basis") != basis:
+        raise Stale("Some of this step's texts have been sent since you looked, so nothing was taken back.")
+    game_file.undo(opened, previewed=coming)
+    told = [info(f"Taken back: {step.summary if is_public(step, opened) else 'a secret step'}.")]
+    if coming.gone_out:
+        told.append(warning("What had gone out cannot be called back. Tell the players. The outbox lists it."))
+    return go(here("steps"), told)
+
+
+@game_page("check", jobs=["check"], knows_secrets=True)
+def check(opened: OpenGame) -> ResponseReturnValue:
+    if posted():
+        require_fresh(opened)
+        mend = game_file.forget_lost_steps if typed("lost") == "forget" else game_file.restore_lost_steps
+        mend(opened)
+        return go(here("check"), [info("Noted." if typed("lost") == "forget" else "The steps are back.")])
+    lost = [listed(step) for step in lost_steps(opened.records)]
+    notes = [] if lost else game_file.check(opened)
+    return render_template("check.html", has_lost=bool(lost), lost=_in_sight(lost, opened), notes=notes)
+
+
+def _in_sight(steps: list[ListedStep], opened: OpenGame) -> list[ListedStep]:
+    return [step for step in steps if secrets_asked() or is_public(step, opened)]

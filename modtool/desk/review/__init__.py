@@ -1,0 +1,1 @@
+"""Pages that look back over a game, and end it."""

@@ -1,0 +1,1 @@
+"""Hosting one game after another in a chat channel."""

@@ -1,0 +1,95 @@
+"""One game in a channel: its folder, its host, and the lines that are meant for it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from typing import Literal
+
+from modtool.app.core.open_game import OpenGame
+from modtool.app.plans import commit, recording
+from modtool.app.setup.new_game import new_game
+from modtool.game.events.phases import Deadline
+from modtool.game.model import Player
+from modtool.host.chat.floor import breaths_left, give_voices, may_speak, spend_breath
+from modtool.host.chat.venue import SEATS, ChannelVenue
+from modtool.host.core import clock
+from modtool.host.core.situation import Situation
+from modtool.host.log import HostLog
+from modtool.host.loop import Host
+from modtool.settings import rules_for
+from modtool.venues.irc.connection import ChannelConnection
+from modtool.venues.irc.members import ChannelMember, ChatLine
+from modtool.venues.irc.seats import SeatClaim, SeatHolders
+from modtool.venues.irc.transcript import Transcript
+
+THREAD_FILE = "thread.jsonl"
+
+
+def write_game(
+    opened: OpenGame, entrants: Sequence[ChannelMember], preset: str, settings: dict[str, object]
+) -> SeatHolders:
+    """The thread file must be there, and start with a line of the host's. Each seat is named by its holder's nick."""
+    players = [Player(name=member.nick) for member in entrants]
+    with_thread = replace(opened, thread=opened.located(THREAD_FILE))
+    new_game(with_thread, players, preset=preset, setup=rules_for(preset).usual_setup, settings=settings)
+    seating = SeatHolders(SeatClaim.of(member.nick, member) for member in entrants)
+    for member in entrants:
+        seating.seat(member.nick, member)
+    opened.records.write(SEATS, seating.claims.values())
+    return seating
+
+
+class ChannelGame:
+    def __init__(
+        self,
+        opened: OpenGame,
+        seating: SeatHolders,
+        connection: ChannelConnection,
+        read_lines: Callable[[], None],
+        echo: Callable[[str], None],
+    ) -> None:
+        transcript = Transcript.resumed(opened.path.with_name(THREAD_FILE))
+        self.venue = ChannelVenue(connection, seating, transcript, read_lines)
+        self.host = Host(opened, self.venue, True, HostLog(opened, echo))
+        self.opened = opened  # as of the last look, or of the lines being read
+        self._reminded: set[str] = set()
+
+    @property
+    def is_over(self) -> bool:
+        return self.opened.game.state.phase == "over"
+
+    def refresh(self) -> None:
+        self.opened = self.opened.reopened()
+        self.venue.follow_seats(self.opened)
+
+    def look(self) -> str | None:
+        """Gives what stands in the game's way, if it cannot go on."""
+        decision = self.host.look()
+        self.refresh()
+        give_voices(self.venue.connection, self.venue.seating, set() if self.is_over else may_speak(self.opened))
+        return decision.outlook if decision.is_held else None
+
+    def hear_in_channel(self, line: ChatLine) -> Literal["breath", "dead"] | None:
+        """Says whether it was a dying breath, or else the first line that a dead player should not have said."""
+        self.venue.transcript.add(self.venue.author_of(line), line.text, line.time)
+        seat = self.venue.seating.seat_of(line.member)
+        if seat is None or self.opened.game.state.seat_named(seat).alive or seat in self._reminded:
+            return None
+        if self.venue.last_post_began and line.time < self.venue.last_post_began:
+            return None  # they may not have known that they were dead
+        if seat in breaths_left(self.opened):
+            spend_breath(self.opened, seat, line.text)
+            return "breath"
+        self._reminded.add(seat)
+        return "dead"
+
+    def make_up_for_absence(self) -> None:
+        """A server keeps no messages for us, so players get their whole time to vote or act again."""
+        self.refresh()
+        opened, state, rules = self.opened, self.opened.game.state, self.opened.game.rules
+        if state.deadline is None or state.ended or self.is_over:
+            return
+        length = (rules.vote_length if state.phase == "day" else rules.night_length) or timedelta(0)
+        due = max(state.deadline, (opened.now() + length).replace(microsecond=0) + timedelta(seconds=1))
+        plan = recording(opened, [Deadline(deadline=due, time=opened.now())], "the host was away")
+        commit(opened, clock.announced(Situation(opened, self.venue.name, True), plan, "absence").plan)

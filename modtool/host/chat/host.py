@@ -1,0 +1,59 @@
+"""The host of a channel: it stays connected, and gives the lobby its turns."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from modtool.errors import ModtoolError, Outage
+from modtool.game.records import Busy
+from modtool.host.chat.lobby import Lobby
+from modtool.host.chat.settings import ChannelFolder
+from modtool.venues.irc.address import channel_address, checked_nick
+from modtool.venues.irc.connection import ChannelConnection
+
+FIRST_RETRY_SECONDS, MAX_RETRY_SECONDS = 1.0, 120.0
+
+
+def host_channel(
+    url: str, nick: str, preset: str, signup_time: timedelta, now: Callable[[], datetime], echo: Callable[[str], None]
+) -> None:
+    """Until it is interrupted. Only the first connection must succeed: a failure then is likely a slip."""
+    address = channel_address(url)
+    connection, folder = ChannelConnection(address, checked_nick(nick), now), ChannelFolder(Path(), address)
+    lobby = Lobby(connection, folder, preset, signup_time, now, echo)
+    with ExitStack() as on_leaving:
+        try:
+            on_leaving.enter_context(folder.records.locked("host", seconds=0.2))
+        except Busy:
+            raise ModtoolError(f"Another host is running {address.channel} from here. Stop that one first.") from None
+        on_leaving.callback(connection.close)
+        connection.open()
+        echo(f"In {address.channel} as {nick}. Stop with Ctrl-C.")
+        _stay(connection, lobby, echo)
+
+
+def _stay(connection: ChannelConnection, lobby: Lobby, echo: Callable[[str], None]) -> None:
+    pause = 0.0
+    while True:
+        began = time.monotonic()
+        try:
+            if pause:
+                connection.open()
+                echo("Connected again.")
+            _serve(connection, lobby)
+        except (Outage, OSError) as outage:
+            connection.close()
+            has_lasted = time.monotonic() - began > MAX_RETRY_SECONDS
+            pause = FIRST_RETRY_SECONDS if has_lasted or not pause else min(pause * 2, MAX_RETRY_SECONDS)
+            echo(f"{outage} Trying again in {pause:.0f} s.")
+            time.sleep(pause)
+
+
+def _serve(connection: ChannelConnection, lobby: Lobby) -> None:
+    lobby.arrive()
+    while True:
+        lobby.step()
+        # Deadlines fall on whole seconds.
+        connection.listen(0 if connection.unread else 1.01 - time.time() % 1)

@@ -1,0 +1,80 @@
+"""Where each day has a thread of its own, the moderator opens it and sends the host its address."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import urljoin, urlsplit
+
+from modtool.app.core.kept import KeptMessage, kept_messages, period_of
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import receipts
+from modtool.errors import ModtoolError
+from modtool.game.events.phases import Day
+from modtool.game.model import Game
+from modtool.game.schedule import next_phase
+from modtool.game.timeline import days_of, thread_of
+from modtool.host.core.situation import HostMove, Situation
+from modtool.venues.forum import same_thread
+
+# phpBB shows a link to itself without the forum's own address.
+_ADDRESS = re.compile(r"(?i)(?:thread:? +)?(https?://\S+|\w+\.php\?\S+)")
+_THREAD = "the next day's thread"
+_ASKING = (
+    "Open the next day's thread, and send me its address alone on the first line of a PM. "
+    "If your forum shows a link as its page's title, format the address as code."
+)
+
+
+def address_in(game: Game, message: KeptMessage) -> str | None:
+    found = _ADDRESS.fullmatch(next(iter(message.own_lines), ""))
+    return urljoin(game.thread or "", found[1]) if found else None
+
+
+def accepted(situation: Situation, message: KeptMessage, address: str) -> HostMove:
+    """It is read at once, so that a slip shows now and not at dawn."""
+    game = situation.game
+    if not _is_needed(game):
+        raise ModtoolError("No new thread is needed now.")
+    if urlsplit(address).netloc != urlsplit(game.thread or "").netloc:
+        raise ModtoolError("That thread is not on the game's forum.")
+    used = filter(None, [game.thread, *(thread_of(game, day) for day in days_of(game))])
+    if any(same_thread(address, thread) for thread in used):
+        raise ModtoolError("The game has used that thread already.")
+    situation.opened.read(address, game.rules)
+    noted = situation.to_moderators(_key(message.number), "the next day's thread", f"The next day is in {address}")
+    texts = [*noted, situation.answer(message, "Done.")]
+    return situation.sending("the next day's thread", texts, settles=(replace(message, answers=_THREAD),))
+
+
+def in_next_days_thread(opened: OpenGame) -> OpenGame:
+    """The game as the job that begins a day must be handed it."""
+    if not _is_needed(opened.game):
+        return opened
+    if address := _given(opened):
+        return replace(opened.with_same_posts(), thread=address)
+    raise ModtoolError(f"Each day of this game has a new thread. {_ASKING}")
+
+
+def asking_ahead(situation: Situation) -> Iterator[HostMove]:
+    """So that dawn need not wait for it."""
+    key = f"told/{situation.period}/thread"
+    if _is_needed(situation.game) and key not in situation.made and not _given(situation.opened):
+        yield situation.sending("asking for a thread", situation.to_moderators(key, "the next day's thread", _ASKING))
+
+
+def _is_needed(game: Game) -> bool:
+    return game.rules.day_threads and bool(game.events_of(Day)) and next_phase(game) == "day"
+
+
+def _given(opened: OpenGame) -> str | None:
+    game, period = opened.game, period_of(opened.game)
+    mail = [one for one in kept_messages(opened) if one.period == period]
+    taken = [one for one in mail if one.answers == _THREAD]
+    if mail and not taken:
+        keys = {receipt.key for receipt in receipts(opened.records)}  # all that format 1 kept of it
+        taken = [one for one in mail if _key(one.number) in keys]
+    return address_in(game, taken[-1]) if taken else None
+
+
+def _key(number: int) -> str:
+    return f"told/thread/{number}"

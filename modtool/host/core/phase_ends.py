@@ -1,0 +1,102 @@
+"""What ending any phase involves: the moderator's word where it is needed, owed shots, the win and the next phase."""
+
+from collections.abc import Callable
+from functools import partial
+
+from modtool.app.core.open_game import OpenGame
+from modtool.app.plans import Plan, followed_by, sending
+from modtool.app.record import phases, players
+from modtool.app.review.end_game import end_game
+from modtool.app.setup.pms import role_pms
+from modtool.app.texts.replies import reply_to
+from modtool.game.events.night import Become
+from modtool.game.schedule import next_phase
+from modtool.game.state import Seat
+from modtool.host.core.clock import deadline_for
+from modtool.host.core.day_threads import in_next_days_thread
+from modtool.host.core.situation import HostMove, Option, Question, Situation, Turning, Waiting
+from modtool.host.core.ways_on import full_inbox
+from modtool.roles.wins import shots_owed
+from modtool.variants import mechanics_of
+
+Ending = Callable[[OpenGame, str | None], Plan]  # the job that ends something, given the game and a format
+
+
+def final(situation: Situation, ending: Ending) -> HostMove:
+    plan = ending(situation.opened, None)
+    return HostMove(plan.summary, plan, is_final=True)
+
+
+def on_approval(situation: Situation, what: str, about: object, ending: Ending) -> Turning:
+    """With --auto it is done. Otherwise it is prepared, and waits for the moderator's word."""
+    if question := full_inbox(situation):
+        return question
+    if situation.auto:
+        return final(situation, ending)
+
+    def prepared() -> str:
+        plan = ending(situation.opened, "text")
+        pms = [f"PM to {text.recipient}:\n{text.body.strip()}" for text in plan.outgoing if text.recipient]
+        told = [note.text for note in plan.objections]
+        return "\n\n".join([f"{what.capitalize()} is ready. This would be posted:", plan.post.strip(), *pms, *told])
+
+    if situation.game.rules.day_threads:
+        ending(situation.opened, None)  # it says so if the next day's thread is missing
+    option = Option("Approve it", partial(final, situation, ending))
+    decided = f"{what}/{len(situation.game.events)}/{about}"
+    return Question(decided, f"{what} is ready.", prepared, (option,), is_hold=False)
+
+
+def with_new_roles(opened: OpenGame, plan: Plan) -> Plan:
+    """A role that changes by day needs a PM of its own. A night's messages already say it."""
+    for name in dict.fromkeys(event.player for event in plan.events if isinstance(event, Become)):
+        plan = followed_by(opened, plan, partial(role_pms, player=name))
+    return plan
+
+
+def between_phases(situation: Situation) -> Turning | None:
+    """None while a day or a night is simply running."""
+    game = situation.game
+    if owed := shots_owed(game):
+        return _owed_shot(situation, owed[0])
+    if situation.game.state.has_roles and (win := mechanics_of(game).win(game)):
+        return on_approval(situation, "the last post", win, lambda opened, format: end_game(opened, format=format))
+    if not game.state.ended:
+        return None
+    return on_approval(situation, f"the start of the {next_phase(game)}", "", begin_next_phase)
+
+
+def next_phase_begun(situation: Situation) -> HostMove:
+    return final(situation, begin_next_phase)
+
+
+def begin_next_phase(opened: OpenGame, format: str | None = None) -> Plan:
+    game = opened.game
+    if game.state.phase == "setup" and mechanics_of(game).acts_before_the_game:
+        return phases.night(opened, number=0, deadline=deadline_for(game, "night"), format=format)
+    begin = phases.day if next_phase(game) == "day" else phases.night
+    return begin(in_next_days_thread(opened), deadline=deadline_for(game, next_phase(game)), format=format)
+
+
+def shot(situation: Situation, shooter: Seat, target: str | None) -> HostMove:
+    opened = situation.opened
+    plan = with_new_roles(opened, players.shot(opened, shooter.name, target))
+    return HostMove(plan.summary, plan, is_final=True)
+
+
+def _owed_shot(situation: Situation, shooter: Seat) -> Turning:
+    key = f"{situation.period}/shot/{shooter.name}"
+    if key not in situation.made:
+        text = 'You may take one player with you. Reply with "shoot NAME", or with "pass".'
+        asking = reply_to(situation.opened, key, shooter.name, "your last shot", text)
+        return HostMove("a shot is owed", sending(situation.opened, [asking]))
+    due = situation.made[key].made + situation.game.rules.confirm_within.total_seconds()
+    if situation.now.timestamp() <= due:
+        return Waiting("Waiting for a player's last action.")
+    options = [
+        Option(f"They shoot {seat.name}", partial(shot, situation, shooter, seat.name))
+        for seat in situation.game.state.living
+    ]
+    passing = Option("They pass", partial(shot, situation, shooter, None))
+    text = f"{shooter.name} may take someone with them, and has not answered."
+    return Question(key, "a last action is missing.", lambda: text, (passing, *options), fallback=passing)

@@ -1,0 +1,113 @@
+"""What the night, or a private vote, makes of the players' PMs. It is worked out once for all that are open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from modtool.app.core.kept import KeptMessage, takes_submissions
+from modtool.app.core.loader import Scope, load_count
+from modtool.app.core.submissions import submissions_in, submissions_of
+from modtool.app.night.resolve import night_report
+from modtool.app.texts.replies import Acknowledgements, answered_ids, other_words
+from modtool.day.count import Count
+from modtool.day.private_ballots import count_ballots
+from modtool.day.privileges import ever_two_votes
+from modtool.errors import ModtoolError
+from modtool.game.state import Seat
+from modtool.host.core.situation import Situation
+from modtool.submissions.submission import names_a_player
+from modtool.submissions.verdicts import NOT_ACCEPTED, PASSED_ON
+from modtool.submissions.wording import without_title
+from modtool.votes.ballot import Ballot
+
+HOW_TO_VOTE = "To vote, write: vote NAME"
+
+
+@dataclass(frozen=True)
+class PmReading:
+    reply: str | None  # None where the answer to another PM of theirs names what has taken this one's place
+    has_more: bool  # it holds words that were not read as an action or a vote
+
+
+class Readings:
+    def __init__(self, situation: Situation, mail: Sequence[KeptMessage]) -> None:
+        self._situation, self._game = situation, situation.game
+        self._open = [str(message.number) for message in mail]
+
+    def of(self, message: KeptMessage, seat: Seat) -> PmReading | None:
+        """None while no action or ballot is taken."""
+        if not takes_submissions(self._game):
+            return None
+        text = message.subject if message.is_request else "\n".join(message.own_lines)
+        read = self._ballot if self._game.state.phase == "day" else self._action
+        return read(message, seat, text)
+
+    def action_that_counts(self, message: KeptMessage) -> str:
+        return self._night.text(str(message.number))
+
+    @cached_property
+    def _night(self) -> Acknowledgements:
+        opened = self._situation.opened
+        submissions = submissions_in(opened, None)
+        return Acknowledgements.of(opened, night_report(opened, submissions), submissions)
+
+    @cached_property
+    def _worth_answering(self) -> set[str]:
+        return set(self._night.worth_answering(self._open, answered_ids(self._situation.opened)))
+
+    def _action(self, message: KeptMessage, seat: Seat, text: str) -> PmReading:
+        id = str(message.number)
+        verdict, reply = self._night.verdicts.get(id), self._night.text(id)
+        if self._game.rules.live:
+            return PmReading(NOT_ACCEPTED if reply.startswith(PASSED_ON) else reply, has_more=False)
+        is_for_the_moderator = verdict is not None and verdict.reply == PASSED_ON
+        has_more = is_for_the_moderator or bool(other_words(self._game, seat, text, verdict.words if verdict else ""))
+        return PmReading(reply.removeprefix(PASSED_ON).strip() if id in self._worth_answering else None, has_more)
+
+    @cached_property
+    def _count(self) -> Count:
+        return load_count(self._situation.opened, Scope()).count
+
+    def _ballot(self, message: KeptMessage, seat: Seat, text: str) -> PmReading:
+        own = [ballot for ballot in self._count.ballots if ballot.voter == seat.key]
+        ballot = next((one for one in own if is_ballot_of(one, message)), None)
+        is_vote = ballot is not None and not ballot.doubt and ballot.verdict != "not-a-vote"
+        has_more = len(other_words(self._game, seat, text)) > is_vote
+        if not seat.alive:
+            return PmReading("You are dead, so that does not count.", has_more)
+        if ballot is None:
+            return PmReading(f"I found no vote in that. {HOW_TO_VOTE}", has_more)
+        if not ballot.counted or ballot.doubt:
+            return PmReading(f"That does not count as it stands: {ballot.reason.rstrip('.')}. {HOW_TO_VOTE}", has_more)
+        last = [one for one in own if one.counted and not one.doubt][-1]
+        if self._game.rules.live or ever_two_votes(self._game):
+            last = ballot
+        elif last is not ballot and any(is_ballot_of(last, one) for one in self._situation.open_mail):
+            return PmReading(None, has_more)
+        vote = f"vote for {self._count.name(last.target)}" if last.target else "do not vote"
+        return PmReading(f"Understood: you {vote}.", has_more)
+
+
+def is_ballot_of(ballot: Ballot, message: KeptMessage) -> bool:
+    """A typed line's number may be that of a PM too."""
+    return (ballot.post.number, ballot.post.time) == (message.number, message.sent)
+
+
+def subject_may_count(situation: Situation, request: KeptMessage) -> bool:
+    """Whether the subject above a request to the host is an action or a ballot, or may be meant as one."""
+    opened, game = situation.opened, situation.game
+    if not takes_submissions(game):
+        return False
+    [(_, subject)] = submissions_of(opened, [request])
+    if not (subject.text and subject.seat and subject.seat.alive):
+        return False
+    try:
+        if game.state.phase == "day":
+            return "not-a-vote" not in (one.verdict for one in count_ballots(game, [subject], situation.now).ballots)
+        return "ignored" not in (verdict.status for verdict in night_report(opened, [subject]).verdicts)
+    except ModtoolError:  # the game cannot be resolved as it stands, and the moderator will be told why
+        return True
+
+
+def subject_names_a_player(situation: Situation, message: KeptMessage, seat: Seat) -> bool:
+    return names_a_player(without_title(message.subject, situation.game), situation.game, besides=seat)

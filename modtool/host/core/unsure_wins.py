@@ -1,0 +1,47 @@
+"""A win that the rules would call, but for a living player whose team only the moderator can judge."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from modtool.app.core.flow import possible_endings, why_unsure
+from modtool.app.core.open_game import OpenGame
+from modtool.app.review.end_game import end_game
+from modtool.host.core.phase_ends import final
+from modtool.host.core.situation import HostMove, Option, Question, Situation, Turning
+from modtool.variants import mechanics_of
+
+_PLAYED_ON = "played-on"
+
+
+@dataclass(frozen=True)
+class _PlayedOn:
+    """The moderator has said that nobody has won while just these seats are in play."""
+
+    seats: str
+
+
+def before(situation: Situation, turning: Turning) -> Turning:
+    """It is asked aside: the phase runs as in any game, and only a step that cannot be taken back waits."""
+    game, state = situation.game, situation.game.state
+    unsure = mechanics_of(game).unsure_win(game)
+    if unsure is None or (isinstance(turning, HostMove) and not (turning.is_final and turning.plan.events)):
+        return turning
+    now = _PlayedOn(", ".join(seat.key for seat in state.living if seat.key not in state.surrendered))
+    if now in situation.opened.records.read(_PLAYED_ON, _PlayedOn):
+        return turning
+
+    def remember(opened: OpenGame) -> None:
+        opened.records.write(_PLAYED_ON, [now])
+
+    go_on = Option("Nobody has won yet: go on", partial(situation.sending, "the game goes on", job=remember))
+    endings = [
+        Option(f"End the game: {label}", partial(_ended, situation, winners))
+        for label, winners in possible_endings(game, unsure).items()
+    ]
+    text = why_unsure(game, unsure)
+    options = (go_on, *endings)
+    return Question(text + now.seats, "a ruling is needed.", lambda: text, options, is_hold=False, is_aside=True)
+
+
+def _ended(situation: Situation, winners: list[str]) -> HostMove:
+    return final(situation, lambda opened, format: end_game(opened, winners, format))

@@ -1,0 +1,195 @@
+"""Choices for a question that the game is stuck on. Each question must have one that works."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from modtool.app.core import outbox
+from modtool.app.core.kept import KeptMessage
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import Receipt
+from modtool.app.fixes import JOBS, plan_for
+from modtool.app.mail.inbox import may_lack_pms
+from modtool.app.plans import Plan, followed_by
+from modtool.app.record import phases, players
+from modtool.app.record.taken_back import taken_back_like
+from modtool.app.review.game_file import forget_lost_steps, restore_lost_steps
+from modtool.errors import ModtoolError, Outage
+from modtool.game.events.seats import Death
+from modtool.host.core import clock
+from modtool.host.core.day_threads import in_next_days_thread
+from modtool.host.core.situation import HostMove, Option, Question, Situation
+from modtool.notes import Fix, Note
+from modtool.roles.wins import shots_owed
+from modtool.submissions.time_questions import TimeQuestion
+from modtool.variants import mechanics_of
+
+
+def if_taken_back(situation: Situation, move: HostMove) -> Question | None:
+    """A step that the moderator has taken back is taken again only on their word."""
+    if not (undone := taken_back_like(situation.opened, move.plan)):
+        return None
+    options = [Option("Do that now", lambda: move), *([move.instead] if move.instead else [])]
+    if situation.is_overdue and not situation.game.state.ended:
+        options.append(Option("Give the players 24 more hours", partial(clock.changed, situation, "in 24 hours")))
+    text = (
+        f"You took back this step: {undone[-1].summary}.\nAs the game stands, I would record: {move.plan.summary}.\n"
+        "I wait until you have put right whatever was wrong."
+    )
+    deaths = [event.player for event in move.plan.events if isinstance(event, Death)]
+    about = f"{situation.period}/taken-back/{len(undone)}/{undone[-1].topic}/{deaths}"
+    return Question(about, "a step was taken back.", lambda: text, tuple(options), is_hold=False)
+
+
+def corrections(situation: Situation, proposed: Sequence[Receipt]) -> Question:
+    """What the players were told no longer agrees with the game file."""
+    shown = (f"{f'PM to {one.recipient}' if one.recipient else 'Post'}:\n{one.body.strip()}" for one in proposed)
+    text = "\n\n".join(["The game has changed, so the players are owed these:", *shown])
+    approving = partial(situation.sending, "they are being sent", job=partial(outbox.approve, shown=proposed))
+    ticking = partial(situation.sending, "they are ticked off", ticks=tuple((one.key, True) for one in proposed))
+    options = (Option("Send these", approving), Option("I have told them myself", ticking))
+    return Question(f"corrections/{text}", "a correction is owed.", lambda: text, options, is_hold=False)
+
+
+def with_corrections(taken_back: Question, owed: Question) -> Question:
+    """One question for both, since taking the same step again may leave nothing to correct."""
+    sending = replace(owed.options[0], label="Send these corrections now, and ask me again")
+    return replace(
+        taken_back,
+        about=f"{taken_back.about}/{owed.about}",
+        details=lambda: f"{taken_back.details()}\n\n{owed.details()}",
+        options=(*taken_back.options, sending),
+    )
+
+
+def full_inbox(situation: Situation) -> Question | None:
+    about = f"{situation.period}/full-inbox"
+    if not may_lack_pms(situation.opened) or situation.times_answered(about):
+        return None
+    text = (
+        f"{situation.name}'s inbox is full, so a PM that was sent in time may be held back. "
+        "Delete some of its old ones, and I go on by myself. A PM from you cannot reach me until then, "
+        "but the desk's Host page can."
+    )
+    label = "Go on with the PMs that have come"
+    return Question(about, "the inbox is full.", lambda: text, (Option(label, partial(situation.sending, label)),))
+
+
+def lost_steps(situation: Situation, text: str) -> Question:
+    jobs = {"Put them back": restore_lost_steps, "I removed them myself": forget_lost_steps}
+    options = (Option(label, partial(situation.sending, label, job=job)) for label, job in jobs.items())
+    return Question(text, "steps are gone from the game file.", lambda: text, tuple(options))
+
+
+def mending(situation: Situation, error: ModtoolError) -> Question:
+    text = "\n".join([*(note.text for note in error.notes if note.level == "warning"), str(error)])
+    fixes = [option for fix in error.fixes for option in of_fix(situation, fix)]
+    options = [looking_again(situation), *fixes, *by_hand(situation)]
+    details = f"The host cannot go on until this is mended:\n{text}"
+    return Question(text, "something needs mending.", lambda: details, tuple(options))
+
+
+def looking_again(situation: Situation) -> Option:
+    return Option("I have mended it: look again", partial(situation.sending, "I look again"))
+
+
+def of_fix(situation: Situation, fix: Fix) -> Iterator[Option]:
+    """A fix that needs a player's name becomes one option for each living player."""
+
+    def option(label: str, chosen: Fix) -> Option:
+        return Option(label, partial(_recording, situation, lambda opened: plan_for(opened, chosen)))
+
+    blanks, label = fix.blanks, fix.label.removesuffix(", say so")
+    is_whole = bool(fix.arguments) or fix.job == "record whole"
+    if fix.job not in JOBS or not is_whole or fix.job == "record alias" or len(blanks) > 1 or "thread" in blanks:
+        return
+    if fix.job == "record deadline":  # the players are told, and a time cannot be picked from a list
+        yield from [] if blanks else [Option(label, partial(clock.changed, situation, fix.arguments["when"]))]
+        return
+    if fix.job == "record day" and (endings := by_hand(situation)):  # one tap must not pass over a lynch unawares
+        yield from endings
+        label = "Skip to the next day, with no death and no night action"
+    if isinstance(vote := fix.arguments.get("vote"), str) and not blanks and vote not in label:
+        label += f": a vote for {vote}"
+    if not blanks:
+        yield option(label[:1].upper() + label[1:], fix)
+    for seat in situation.game.state.living if blanks else ():
+        named = replace(fix, arguments={**fix.arguments, blanks[0]: seat.name})
+        words, someone, _ = label.capitalize().partition(" someone")
+        yield option(f"{words} {seat.name}" if someone else f"{words}: {seat.name}", named)
+
+
+def of_deadline(situation: Situation, said: Note) -> Question:
+    """About a deadline that a moderator has posted, and the game file lacks."""
+    options = tuple(option for fix in said.fixes for option in of_fix(situation, fix))
+    text = f'{said.text}\nYou can also reply with the deadline, such as "deadline Friday 20:00".'
+    return Question(f"{situation.period}/{said.text}", "the thread has another deadline.", lambda: text, options)
+
+
+def by_hand(situation: Situation) -> list[Option]:
+    """The last resort, where it can be done: the moderator says how the phase ends."""
+    state = situation.game.state
+    if state.phase not in ("day", "night") or state.ended:
+        return []
+    ending = _start_the_night if state.phase == "day" else _start_the_day
+    try:
+        ending(situation.opened)
+    except Outage:
+        raise
+    except ModtoolError:
+        return []
+    if state.phase == "night":
+        return [Option("End the night with no deaths and no results", partial(_recording, situation, ending))]
+    jobs = {f"End the day with {seat.name} voted out": partial(_vote_out, name=seat.name) for seat in state.living}
+    nobody = Option("End the day with nobody voted out", partial(_recording, situation, ending))
+    return [nobody, *(Option(label, partial(_recording, situation, job)) for label, job in jobs.items())]
+
+
+def of_time_question(situation: Situation, question: TimeQuestion) -> Question:
+    options = tuple(ruling(situation, answer.label, answer.line) for answer in question.answers)
+    about = f"{situation.period}/{[answer.line for answer in question.answers]}"
+    return Question(about, "it is not known when something was sent.", lambda: question.text, options)
+
+
+def ruling(situation: Situation, label: str, line: str) -> Option:
+    """An option that enters one line of an actions file."""
+    typed = KeptMessage(
+        id="", period=situation.period, sender="", text=line, time=situation.now.timestamp(), is_typed=True
+    )
+    return Option(label, partial(situation.sending, label, keeps=(typed,)))
+
+
+def of_unclear_pms(situation: Situation, unclear: Sequence[KeptMessage]) -> Iterator[Option]:
+    """One choice settles all of a sender's, however many they have sent."""
+    senders = dict.fromkeys(message.sender for message in unclear)
+    for sender in senders:
+        theirs = tuple(replace(one, is_set_aside=True) for one in unclear if one.sender == sender)
+        label = f"Ignore {'that PM' if len(theirs) == 1 else f'those {len(theirs)} PMs'} from {sender}"
+        yield Option(label, partial(situation.sending, label, keeps=theirs))
+    # Before the deadline, the next look would only find the edit again.
+    for sender in senders if situation.is_overdue else ():
+        flagged = [one for one in unclear if one.sender == sender and (one.problem or one.changed_to is not None)]
+        if as_read := tuple(replace(one, problem=None, changed_to=None) for one in flagged):
+            label = f"Take what {sender} wrote as it was first read"
+            yield Option(label, partial(situation.sending, label, keeps=as_read))
+
+
+def _recording(situation: Situation, job: Callable[[OpenGame], Plan]) -> HostMove:
+    plan = job(situation.opened)
+    return HostMove(plan.summary, plan, is_final=True)
+
+
+def _start_the_night(opened: OpenGame) -> Plan:
+    return phases.night(opened, deadline=clock.deadline_for(opened.game, "night"))
+
+
+def _start_the_day(opened: OpenGame) -> Plan:
+    return phases.day(in_next_days_thread(opened), deadline=clock.deadline_for(opened.game, "day"))
+
+
+def _vote_out(opened: OpenGame, name: str) -> Plan:
+    death = players.death(opened, name, cause="lynch")
+    after = opened.ledger.preview(death.events)
+    return (
+        death if shots_owed(after) or mechanics_of(after).win(after) else followed_by(opened, death, _start_the_night)
+    )

@@ -1,0 +1,93 @@
+"""A running day: ending it when the vote is settled, and asking when it is not."""
+
+from modtool.app.core.loader import Loaded, Scope, load_count
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import post
+from modtool.app.core.outgoing import digest
+from modtool.app.core.remarks import heading
+from modtool.app.day.doubts import count_notes
+from modtool.app.day.end_day import end_day
+from modtool.app.plans import Plan
+from modtool.game.schedule import next_phase
+from modtool.host.core import clock, ways_on
+from modtool.host.core.phase_ends import on_approval, with_new_roles
+from modtool.host.core.readings import is_ballot_of
+from modtool.host.core.situation import HostMove, Question, Situation, Turning, Waiting, moment
+from modtool.host.day.day_actions import made_in_the_thread, unsure_order
+from modtool.host.day.unheeded import unheeded_power
+from modtool.render.count import render_count
+from modtool.times import show_time
+
+
+def turning(situation: Situation) -> Turning:
+    game, state = situation.game, situation.game.state
+    if situation.auto and state.deadline is None and (usual := clock.deadline_for(game, "day")):
+        return clock.changed(situation, usual)
+    is_private = game.rules.voting == "private"
+    loaded = load_count(situation.opened, Scope()) if is_private else situation.loaded
+    count = loaded.count
+    if (
+        situation.auto
+        and situation.game.state.has_roles
+        and not is_private
+        and (action := next(made_in_the_thread(situation), None))
+    ):
+        return action
+    if situation.auto and (question := unsure_order(situation)):
+        return question
+    if count.time_questions:
+        return ways_on.of_time_question(situation, count.time_questions[0])
+    # A player whose PM was unclear has been told, and has until the deadline to mend it.
+    if not count.settled and (count.outcome or not is_private):
+        return _unsettled(situation, loaded)
+    if count.outcome is None:
+        due = count.day.deadline
+        until = f" until {show_time(due, game.rules.zone)}" if due else ""
+        return Waiting(f"Counting the votes{until}.", due)
+    if question := unheeded_power(situation, count):
+        return question
+    result = (count.outcome.by, count.outcome.targets)
+    key = situation.vote_over + digest(result)
+    twilight = game.rules.pardon_time
+    if (twilight or not situation.auto) and key not in situation.made:
+        return _vote_is_over(situation, loaded, key)
+    # It lasts as long whether or not anyone could pardon, and whether or not they have.
+    if twilight and situation.now <= (dusk := moment(situation.made[key].tried or situation.made[key].made) + twilight):
+        return Waiting(f"It is twilight until {show_time(dusk, game.rules.zone)}.", dusk)
+    return on_approval(situation, "the end of the day", result, ended_day)
+
+
+def ended_day(opened: OpenGame, format: str | None = None, *, early: bool = False) -> Plan:
+    deadline = clock.deadline_for(opened.game, next_phase(opened.game))
+    return with_new_roles(opened, end_day(opened, early=early, deadline=deadline, format=format, has_asked=not early))
+
+
+def _vote_is_over(situation: Situation, loaded: Loaded, key: str) -> HostMove:
+    final_count = render_count(loaded.count, loaded.renderer(None))
+    stop = situation.notice(key, "stop")
+    return situation.sending(
+        "the vote is over", [post(key, f"{final_count}\n{stop.body}", situation.game)], is_final=True
+    )
+
+
+def _unsettled(situation: Situation, loaded: Loaded) -> Question:
+    """One doubt at a time, the latest first, since each answer may settle the count."""
+    notes = list(count_notes(loaded))
+    asked = [note for note in notes if note.level == "question"][-1:] or [
+        one for one in notes if one.level == "warning"
+    ]
+    if any(fix.job == "record deadline" for note in asked for fix in note.fixes):
+        return ways_on.of_deadline(situation, asked[-1])
+    text = "\n".join(note.text for note in asked)
+    options = [option for note in asked for fix in note.fixes for option in ways_on.of_fix(situation, fix)]
+    ignore = None
+    if situation.game.rules.voting == "private":
+        latest = [ballot for ballot in loaded.count.doubts if ballot.voter == loaded.count.doubts[-1].voter]
+        unclear = [one for one in situation.messages if any(is_ballot_of(ballot, one) for ballot in latest)]
+        choices = list(ways_on.of_unclear_pms(situation, unclear))
+        options, ignore = [*options, *choices], next(iter(choices), None)
+        text += '\nOr reply with the vote as it should stand, such as "Ann: vote Bob".'
+    options = options or ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
+    about = f"{situation.period}/{text}"
+    link = next((ballot.post.url for ballot in loaded.count.doubts if heading(ballot.post) + "\n" in text), None)
+    return Question(about, "the count is not settled.", lambda: text, tuple(options), fallback=ignore, link=link)

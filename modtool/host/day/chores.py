@@ -1,0 +1,185 @@
+"""What the host does while a phase runs: counts, reminders and prods."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+from modtool.activity.prods import PlayerActivity, activity_of_players, prods_of, who_may_replace
+from modtool.activity.requests import Request, requests_in, words_for_the_moderator
+from modtool.app.core.outbox import post
+from modtool.app.core.outgoing import Kind, digest
+from modtool.app.core.remarks import overdue
+from modtool.app.record import activity
+from modtool.app.record.taken_back import taken_back_like
+from modtool.app.texts.replies import reply_to, worded
+from modtool.game.events.phases import Phase
+from modtool.game.model import Game
+from modtool.game.schedule import voting_opens
+from modtool.game.timeline import find_day
+from modtool.host.core import day_threads
+from modtool.host.core.situation import HostMove, Situation, moment
+from modtool.markup import spoken_text
+from modtool.order import When, order
+from modtool.posts import Post
+from modtool.render.count import count_view, render_count
+from modtool.render.live import in_seconds
+from modtool.times import show_duration, show_time
+from modtool.votes.names import match_name
+
+MAX_WORDS_OF_A_CHORE = 8
+
+_ONLY_THE_COUNT = re.compile(
+    r"(?i)(?:\W|\b(?:mod(?:erator)?|host|hey|hi|can|could|may|we|i|you|get|have|post|give|us|a|an|the|new|updated"
+    r"|official|please|pls|plz|thanks|request(?:ing)?|vote|votecount|count|vc|tally)\b)+"
+)
+_ASKS_FOR_A_COUNT = re.compile(r"(?im)^[!/#@]+ ?(?:vote ?count|count|vc|tally)\b")
+_ASKS_FOR_A_PROD = re.compile(r"(?i)\bprod\W+(?:on |for )?@?(.+?)(?:,? (?:please|pls))?[.?!]*$")
+
+
+def moves(situation: Situation) -> Iterator[HostMove]:
+    state = situation.game.state
+    if state.phase not in ("day", "night") or state.ended:
+        return
+    yield from _call_to_vote(situation) if state.phase == "day" else ()
+    if situation.game.rules.live:
+        return
+    yield from _going_on(situation)
+    yield from _write_by_pm(situation)
+    yield from _inbox_filling(situation)
+    yield from day_threads.asking_ahead(situation)
+    if situation.may_chatter:
+        yield from _reminder(situation)
+    if state.phase == "day":
+        yield from _count(situation) if situation.may_chatter else ()
+        yield from _prods(situation)
+
+
+def _call_to_vote(situation: Situation) -> Iterator[HostMove]:
+    game, key = situation.game, f"{situation.period}/voting"
+    opens = voting_opens(game.rules, find_day(game).deadline)
+    if opens and game.state.deadline and situation.now >= opens and key not in situation.made:
+        left, due = in_seconds(game.state.deadline - situation.now), show_time(game.state.deadline, game.rules.zone)
+        notice = situation.notice(key, "voting", left=left, deadline=due)
+        yield situation.sending("the vote is open", [notice])
+
+
+def _going_on(situation: Situation) -> Iterator[HostMove]:
+    """Players who were told to wait or to stop are told when there is no more reason to."""
+    final_counts = {one.key for one in situation.final_counts}
+    told = [key for key in situation.made if key == situation.hold_key or key in final_counts]
+    key = f"{situation.period}/goes-on/{digest(told)}"
+    if not told or key in situation.made or situation.is_overdue or situation.game.state.all_done:
+        return
+    count = situation.loaded.last_count if situation.game.state.phase == "day" else None
+    if count is None or count.outcome is None:
+        yield situation.sending("the game goes on", [situation.notice(key, "goes-on")])
+
+
+def _write_by_pm(situation: Situation) -> Iterator[HostMove]:
+    """The host reads no e-mail, and a game that it did not start has told its players to use that."""
+    began_by_pm = any(one.state == "sent" for one in situation.made.values() if one.kind is Kind.ROLE_PM)
+    if situation.game.rules.messages_by == "email" and not began_by_pm and "by-pm" not in situation.made:
+        yield situation.sending("players are to write by PM", [situation.notice("by-pm", "by-pm")])
+
+
+def _inbox_filling(situation: Situation) -> Iterator[HostMove]:
+    room, key = situation.inbox_room, f"told/{situation.period}/inbox"
+    if room is not None and room < 2 * len(situation.game.state.living) and key not in situation.made:
+        text = f"{situation.name}'s inbox has room for {max(room, 0)} more PMs. Please delete its old ones."
+        yield situation.sending("the inbox is nearly full", situation.to_moderators(key, "a full inbox", text))
+
+
+def _reminder(situation: Situation) -> Iterator[HostMove]:
+    game, deadline = situation.game, situation.game.state.deadline
+    if game.state.phase == "day" and situation.loaded.last_count:
+        deadline = situation.loaded.count.day.deadline  # players may have voted to extend it
+    if deadline is None or not timedelta(0) < deadline - situation.now <= game.rules.remind_before:
+        return
+    begun = game.events_of(Phase)[-1].time
+    is_short_phase = begun is not None and deadline - begun < 2 * game.rules.remind_before
+    key = f"{situation.period}/reminder/{deadline.timestamp():.0f}"
+    if key not in situation.made and not is_short_phase:
+        left, when = show_duration(deadline - situation.now), show_time(deadline, game.rules.zone)
+        notice = situation.notice(key, "reminder", phase=game.state.phase, left=left, deadline=when)
+        yield situation.sending("a reminder of the deadline", [notice])
+
+
+def _count(situation: Situation) -> Iterator[HostMove]:
+    rules, loaded = situation.game.rules, situation.loaded
+    count = loaded.last_count
+    if count is None or not rules.public_votes or count.outcome or not count.last_post:
+        return
+    day = str(situation.game.state.number)
+    earlier = [one for one in situation.made.values() if one.kind is Kind.COUNT and one.about[0] == day]
+    standing = digest(len(count.state.living), count_view(count).wagons)
+    own = [one for one in earlier if one.about[2]]  # the others are the moderator's, and name no post
+    counted_to = max((int(one.about[1]) for one in own), default=0)
+    since = [one for one in count.day.posts if one.number > counted_to and not situation.game.is_moderator(one.author)]
+    if any(one.about[2] == standing for one in own):
+        yield from _count_by_pm(situation, since, standing)
+        return
+    last_time = moment(earlier[-1].made) if earlier else next((one.time for one in count.day.posts), None)
+    is_due = len(since) >= rules.count_every_posts or bool(last_time and situation.now - last_time >= rules.count_every)
+    if (is_due and count.votes) or any(_asks_for_a_count(situation, one) for one in since):
+        text = render_count(count, loaded.renderer(None))
+        key = f"{situation.period}/count/{count.last_post.number}/{standing}"
+        yield situation.sending("a vote count", [post(key, text, situation.game)])
+
+
+def _count_by_pm(situation: Situation, posts: list[Post], standing: str) -> Iterator[HostMove]:
+    """The thread never gets the same count twice, so whoever asks for it again is sent it."""
+    opened = situation.opened
+    for name in dict.fromkeys(one.author for one in posts if _asks_for_a_count(situation, one)):
+        key = f"answer/count/{situation.period}/{standing}/{name}"
+        if key not in situation.keys and situation.game.state.seat_held_by(name):
+            answer = reply_to(opened, key, name, "the vote count", worded(opened, "count-stands"))
+            body = f"{answer.body}\n{render_count(situation.loaded.count, opened.pm_renderer())}"
+            yield situation.sending(f"a count for {name}", [replace(answer, body=body)])
+
+
+def is_left_to_the_host(situation: Situation, request: Request) -> bool:
+    """True for a short request for the count where the host gives one, or for a prod that it has sent since."""
+    game, is_short = situation.game, len(request.text.split()) <= MAX_WORDS_OF_A_CHORE
+    if is_short and (found := _ASKS_FOR_A_PROD.search(request.text)):
+        seat = match_name(found[1], game.state.seats).seat
+        prods = prods_of(game, seat.name) if seat else []
+        return any(order(request.post.when, When.at(time)) != "after" for time in prods)
+    is_by_day = game.state.phase == "day" or order(request.post.when, situation.begun or situation.now) != "after"
+    gives_counts = is_by_day and game.rules.public_votes and game.rules.voting != "private"
+    return gives_counts and _ONLY_THE_COUNT.fullmatch(_without_moderators(request.text, game)) is not None
+
+
+def _without_moderators(text: str, game: Game) -> str:
+    return re.sub("|".join(map(re.escape, game.moderators)), "", text, flags=re.IGNORECASE)
+
+
+def _asks_for_a_count(situation: Situation, asking: Post) -> bool:
+    in_words = any(request.wants_count for request in words_for_the_moderator(asking, situation.game))
+    return in_words or bool(_ASKS_FOR_A_COUNT.search(spoken_text(asking.html)))
+
+
+def _prods(situation: Situation) -> Iterator[HostMove]:
+    rules, loaded = situation.game.rules, situation.loaded
+    # Where players talk in another thread, or the forum's times are unsure, silence is for the moderator to judge.
+    if situation.game.vote_thread or loaded.thread.time_advice or not loaded.thread.source:
+        return
+    for player in activity_of_players(loaded.chronicle):
+        name = player.seat.name
+        key = f"told/replace/{name}/{player.last.id if player.last else 0}"
+        if player.due == "prod" or (player.due == "prod-on-request" and _prod_was_asked_for(situation, player)):
+            prod = activity.prod(situation.opened, name)
+            yield from [] if taken_back_like(situation.opened, prod) else [HostMove(f"a prod for {name}", prod)]
+        elif player.needs_moderator and key not in situation.made:
+            may_replace = who_may_replace(rules, situation.game.state.number) != "nobody"
+            how = f'Reply with "replace {name} with NAME".' if may_replace else "The rules allow no more replacements."
+            told = situation.to_moderators(key, "a silent player", f"{overdue(player)}.\n{how}")
+            yield situation.sending(f"{name} is due a replacement", told)
+
+
+def _prod_was_asked_for(situation: Situation, player: PlayerActivity) -> bool:
+    game = situation.game
+    later = (one.post for one in situation.loaded.chronicle.recent_posts if one.seat)
+    later = (post for post in later if player.last is None or post.number > player.last.number)
+    asked = (_ASKS_FOR_A_PROD.search(request.text) for post in later for request in requests_in(post, game))
+    return any(found and match_name(found[1], game.state.living).seat == player.seat for found in asked)

@@ -1,0 +1,1 @@
+"""What the host makes of PMs, the players' and the moderators'."""

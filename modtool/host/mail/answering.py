@@ -1,0 +1,123 @@
+"""The one rule for PMs that are not a moderator's: each is answered, or passed on to the moderators, or both.
+
+A PM stays open, through any change of phase, until one of those is in the outbox. A cap only puts it off.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from modtool.app.core.kept import KeptMessage
+from modtool.app.core.outgoing import Kind, Outgoing
+from modtool.app.mail import other_copy
+from modtool.app.mail.inbox import MAX_SHOWN
+from modtool.app.texts.replies import worded
+from modtool.host.core.readings import Readings
+from modtool.host.core.situation import HostMove, Situation
+from modtool.host.mail.player_mail import as_request, handling_of
+from modtool.host.mail.steering import is_deadline_to_move
+from modtool.order import order
+from modtool.submissions.verdicts import TOO_LATE
+
+# For one sender in an hour, so that two programs cannot answer each other for ever, or fill a moderator's inbox.
+MAX_ANSWERS_EACH = 12
+MAX_PASSED_ON_EACH = 12  # PMs to the moderators; each may hold many of the sender's
+
+
+def moves(situation: Situation) -> Iterator[HostMove]:
+    """Requests are marked first, so that none is taken for a night action or a ballot.
+
+    An order that moves the deadline comes before any answer, which may say that a PM was late.
+    """
+    mail = [one for one in situation.open_mail if not situation.game.is_moderator(one.sender)]
+    if requests := tuple(filter(None, (as_request(situation, message) for message in mail))):
+        yield situation.sending("requests by PM", keeps=requests)
+    elif not is_deadline_to_move(situation):
+        if mail:
+            yield from _dealt_with(situation, mail)
+        yield from _no_longer_late(situation)
+
+
+def _no_longer_late(situation: Situation) -> Iterator[HostMove]:
+    """Whoever was told that an action came too late is told when an extension lets it count."""
+    answers = (one for one in situation.made.values() if one.kind is Kind.ANSWER and TOO_LATE in one.body)
+    late = {one.about[0] for one in answers if f"{one.key}/in-time" not in situation.keys}
+    deadline, state = situation.game.state.deadline, situation.game.state
+    mail = [one for one in situation.messages if str(one.number) in late and not one.is_set_aside]
+    if not (mail := [one for one in mail if deadline is None or order(one.when, deadline) == "before"]):
+        return
+    readings, texts = Readings(situation, []), []
+    for message in mail if state.takes_night_actions else ():
+        words = f"{worded(situation.opened, 'in-time')} {readings.action_that_counts(message)}"
+        answer = situation.answer(message, words)
+        texts.append(replace(answer, key=f"{answer.key}/in-time"))
+    if texts:
+        yield situation.sending("answers to PMs", texts)
+
+
+def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[HostMove]:
+    """All in one move, up to a PM that changes the game: those after it are read in the game as it then is."""
+    readings, is_live = Readings(situation, mail), situation.game.rules.live
+    answered, passed_before = _recent_answers(situation), _recently_passed_on(situation)
+    texts: list[Outgoing] = []
+    settled: list[KeptMessage] = []
+    passed_on: list[KeptMessage] = []
+    for message in mail:
+        if (handling := handling_of(situation, message, readings)) is None:
+            continue
+        move, is_for_moderators = handling.move, handling.is_for_moderators and not is_live
+        if move and move.plan.events:
+            if settled:
+                break
+            own = move.adding(*_passed_on(situation, [message] if is_for_moderators else []))
+            yield own if handling.must_wait else own.for_message(message)
+            return
+        if move and not is_live and answered[message.sender] >= MAX_ANSWERS_EACH:  # a chat limits commands as they come
+            move, is_for_moderators = None, True
+        if is_for_moderators and passed_before[message.sender] >= (1 if message.is_unopened else MAX_PASSED_ON_EACH):
+            continue
+        texts += move.plan.outgoing if move else ()
+        answered[message.sender] += bool(move)
+        passed_on += [message] if is_for_moderators else []
+        if not handling.must_wait:
+            settled.append(replace(message, outcome="passed on" if is_for_moderators else "answered"))
+        else:
+            break
+    if settled or texts:
+        yield situation.sending("answers to PMs", [*_passed_on(situation, passed_on), *texts], settles=tuple(settled))
+
+
+def _recent_answers(situation: Situation) -> Counter[str]:
+    return Counter(one.recipient or "" for one in situation.made_within(timedelta(hours=1), Kind.ANSWER))
+
+
+def _recently_passed_on(situation: Situation) -> Counter[str]:
+    senders = {str(message.number): message.sender for message in situation.kept}
+    batches = {one.about[0] for one in situation.made_within(timedelta(hours=1), Kind.PMS_PASSED_ON)}
+    return Counter(sender for batch in batches for sender in {senders.get(one, "") for one in batch.split("+")})
+
+
+def _passed_on(situation: Situation, mail: Sequence[KeptMessage]) -> list[Outgoing]:
+    """One PM for them all. A moderator who shares the account needs it too, for what the host has marked as read."""
+    mail = [one for one in mail if not (one.is_unopened and situation.moderators == [situation.name])]
+    is_forwarded = other_copy.forwarded(situation.opened)
+    if not (mail := [one for one in mail if not is_forwarded(_quoted(situation, one), one.when)]):
+        return []
+    senders = list(dict.fromkeys(message.sender for message in mail))
+    subject = f"a PM from {senders[0]}" if len(senders) == 1 else "PMs passed on"
+    text = "\n\n".join(dict.fromkeys(_quoted(situation, message) for message in mail))
+    return situation.to_moderators(f"told/pm/{'+'.join(str(one.number) for one in mail)}", subject, text)
+
+
+def _quoted(situation: Situation, message: KeptMessage) -> str:
+    if message.is_unopened:
+        return f"{message.sender}, who is not playing, has written to {situation.name}. I have left that unopened."
+    seat = situation.game.state.seat_held_by(message.sender)
+    remarks = ["not playing" if seat is None else "" if seat.alive else "dead", message.problem]
+    remarks += ["sent before this phase began"] if message.period != situation.period else []
+    about = "; ".join(filter(None, remarks))
+    text = "\n".join(message.own_lines) or message.text
+    rest = f" ... (the rest is in {situation.name}'s inbox)" if len(text) > MAX_SHOWN else ""
+    lines = [f"From {message.sender}{f' ({about})' if about else ''}", f"Subject: {message.subject}"]
+    return "\n".join([*lines, *(f"> {line}" for line in f"{text[:MAX_SHOWN]}{rest}".splitlines())])

@@ -1,0 +1,143 @@
+"""A running night. It ends by the clock and never because every action is in, which would tell who has one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+from modtool.app.core.kept import KeptMessage
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.submissions import submissions_in
+from modtool.app.night.night_entries import ruling_kinds
+from modtool.app.night.resolve import announced_tonight, end_night, night_report
+from modtool.app.night.tonight import kept_tonight
+from modtool.app.plans import Plan
+from modtool.errors import ModtoolError
+from modtool.game.events.phases import Deadline
+from modtool.game.events.variants import Round
+from modtool.game.model import Game
+from modtool.host.core import clock, ways_on
+from modtool.host.core.day_threads import in_next_days_thread
+from modtool.host.core.phase_ends import begin_next_phase, next_phase_begun, on_approval
+from modtool.host.core.situation import Option, Question, Situation, Turning, Waiting
+from modtool.night.report import Report
+from modtool.render.night_report import account
+from modtool.submissions.lines import read_submissions
+from modtool.submissions.submission import Submission, moderator_line
+from modtool.submissions.verdicts import TOO_LATE
+from modtool.times import show_duration, show_time
+from modtool.variants import mechanics_of
+
+MAX_PLAYERS_TRIED = 6
+
+_RULINGS = {
+    "allow": "Accept {}'s action",
+    "force": "Let {}'s action go ahead",
+    "cancel": "Cancel {}'s action",
+    "first": "Take {}'s role first",
+}
+
+
+def turning(situation: Situation) -> Turning:
+    game, state = situation.game, situation.game.state
+    if situation.auto and (state.deadline is None or _round_has_no_deadline(game)):
+        length = game.rules.night_length
+        return clock.changed(situation, f"in {show_duration(length)}" if length else clock.USUAL_LENGTH["night"])
+    if not (situation.is_overdue or state.all_done):
+        if state.deadline is None:
+            return Waiting("Taking night actions until you close the night.")
+        return Waiting(f"Taking night actions until {show_time(state.deadline, game.rules.zone)}.", state.deadline)
+    if not state.all_done and (said := announced_tonight(situation.opened)):
+        return ways_on.of_deadline(situation, said)
+    if not situation.game.state.has_roles:
+        text = "The night is over, but the game file has no roles. Resolve it yourself, and record any deaths."
+        day = Option("Start the day", partial(next_phase_begun, situation))
+        return Question(f"{situation.period}/no-roles", "the night is yours.", lambda: text, (day,), is_hold=False)
+    if _is_only_for_confirming(game):
+        return on_approval(situation, "the start of the day", "", begin_next_phase)
+    report = last_report(situation.opened)
+    if report.questions:
+        return about_the_report(situation, report)
+    return on_approval(situation, "the dawn", end_night(situation.opened, report).decision, ended_night)
+
+
+def last_report(opened: OpenGame, ruling: str = "") -> Report:
+    """Once time is up, whoever was to answer and has not passes. `ruling` is a line to try."""
+    passes = read_submissions("\n".join(mechanics_of(opened.game).passes(opened.game)), "", opened.game, opened.now())
+    tried = read_submissions(ruling, "", opened.game, opened.now()) if ruling else []
+    return night_report(opened, [*passes, *submissions_in(opened, None), *(replace(one, id="tried") for one in tried)])
+
+
+def ended_night(opened: OpenGame, format: str | None = None) -> Plan:
+    if _is_only_for_confirming(opened.game):
+        return begin_next_phase(opened, format)
+    deadline = clock.deadline_for(opened.game, "day")
+    report = last_report(opened)
+    if report.questions:
+        raise ModtoolError(
+            f'{account(report)}\nReply with actions or rulings, such as "Ann: protect Bob", and close again.'
+        )
+    if opened.game.rules.day_threads and not mechanics_of(opened.game).win(opened.ledger.preview(report.events)):
+        opened = in_next_days_thread(opened)
+    return end_night(opened, report, format, open_day=True, deadline=deadline)
+
+
+def _is_only_for_confirming(game: Game) -> bool:
+    acts = mechanics_of(game).acts_before_the_game or game.rules.night_zero != "no-actions"
+    return game.state.number == 0 and not acts
+
+
+def _round_has_no_deadline(game: Game) -> bool:
+    """Each of One Night's rounds gets as long as any other, whoever it waits for."""
+    return isinstance(next((one for one in reversed(game.events) if isinstance(one, Round | Deadline)), None), Round)
+
+
+def about_the_report(situation: Situation, report: Report) -> Question:
+    if report.other_questions:
+        return _needs_a_ruling(situation, report)
+    return ways_on.of_time_question(situation, report.time_questions[0])
+
+
+def _needs_a_ruling(situation: Situation, report: Report) -> Question:
+    """Nothing that came late is in its options, or a player could void each answer by writing again."""
+    text = f'{account(report)}\nYou can also reply with actions or rulings, such as "Ann: protect Bob".'
+    verdicts, asked = {verdict.id: verdict for verdict in report.verdicts}, "\n".join(report.other_questions)
+    named = [
+        (message, one)
+        for message, one in kept_tonight(situation.opened)
+        if _mentions(asked, str(one.origin)) and not (message.is_set_aside or one.id in message.withdrawn)
+    ]
+    # A player's PMs of one minute go by the same name.
+    sent = [(message, verdicts[one.id]) for message, one in named if not message.is_typed and one.id in verdicts]
+    refused = [message for message, verdict in sent if verdict.status == "refused" and verdict.reply != TOO_LATE]
+    unclear = refused or [message for message, verdict in sent if verdict.status == "counted"][-1:]
+    options = [
+        *ways_on.of_unclear_pms(situation, unclear),
+        *(_leaving_out(situation, message, one) for message, one in named if message.is_typed),
+        *_rulings_that_help(situation, report),
+    ]
+    fallback = next(iter(options), None)
+    options = options or ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
+    about = f"{situation.period}/{report.other_questions}"
+    return Question(about, "the night needs a ruling.", lambda: text, tuple(options), fallback=fallback)
+
+
+def _mentions(text: str, words: str) -> bool:
+    return re.search(rf"(?i)(?<!\w){re.escape(words)}(?!\w)", text) is not None
+
+
+def _leaving_out(situation: Situation, message: KeptMessage, line: Submission) -> Option:
+    label, without = f'Leave out "{line.origin.typed}"', replace(message, withdrawn=(*message.withdrawn, line.id))
+    return Option(label, partial(situation.sending, label, keeps=(without,)))
+
+
+def _rulings_that_help(situation: Situation, report: Report) -> Iterator[Option]:
+    """Each ruling on a player whom the first question names is tried, and offered if it settles that question."""
+    game, question = situation.game, report.other_questions[0]
+    names = [seat.name for seat in game.state.living if _mentions(question, seat.name)][:MAX_PLAYERS_TRIED]
+    for name, kind in product(names, (kind for kind in _RULINGS if kind in ruling_kinds(game))):
+        line = moderator_line(game, f"{kind} {name}")
+        left = last_report(situation.opened, line).other_questions
+        if question not in left and len(left) < len(report.other_questions):
+            yield ways_on.ruling(situation, _RULINGS[kind].format(name), line)

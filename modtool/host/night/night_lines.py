@@ -1,0 +1,56 @@
+"""What would hold the night at its deadline, asked as soon as the moderator's own PM brings it up."""
+
+from dataclasses import replace
+
+from modtool.app.core.kept import KeptMessage
+from modtool.app.core.submissions import is_by_pm, messages_now, submissions_in, submissions_of
+from modtool.app.night.resolve import night_report
+from modtool.game.schedule import paused
+from modtool.host.core.situation import Question, Situation
+from modtool.host.night import by_night
+from modtool.submissions.submission import Submission
+
+_AT_A_KEYBOARD = " Correct it or remove it."
+
+
+def can_ask(situation: Situation) -> bool:
+    game = situation.game
+    return game.state.takes_night_actions and game.state.has_roles and not (game.rules.live or paused(game))
+
+
+def faults_of(situation: Situation, typed: KeptMessage) -> list[str]:
+    """Why lines that are about to be added will not count."""
+    opened = situation.opened
+    lines = [one for _, one in submissions_of(opened, [typed])]
+    reasons = {one.id: one.problem for one in lines if one.is_misnamed}
+    questions = []
+    if can_ask(situation):
+        report = night_report(opened, [*submissions_in(opened, None), *lines])
+        reasons = {one.id: one.reason for one in report.verdicts if one.status == "refused"} | reasons
+        questions = _about([one for one in lines if one.by_moderator and one.id not in reasons], report.other_questions)
+    refused = (one for one in lines if one.id in reasons)
+    said = [f'"{one.origin.typed}" cannot count as it stands: {reasons[one.id]}.' for one in refused]
+    return [*said, *(text.removesuffix(_AT_A_KEYBOARD) for text in questions)]
+
+
+def question(situation: Situation, closings: int) -> Question | None:
+    """About the moderator's lines, or about anything once they have tried to close. The night runs on meanwhile."""
+    opened = situation.opened
+    typed = [one for one in situation.messages if is_by_pm(one)]
+    if not ((closings or typed) and can_ask(situation)):
+        return None
+    report = by_night.last_report(opened)
+    if not closings:
+        lines = [one for _, one in submissions_of(opened, [one for one in messages_now(opened) if one in typed])]
+        report = replace(report, other_questions=tuple(_about(lines, report.other_questions)), time_questions=())
+    if not report.questions:
+        return None
+    asked = by_night.about_the_report(situation, report)
+    text = asked.details() if closings else "\n".join([*report.other_questions, "You can then send it anew."])
+    text = text.replace(_AT_A_KEYBOARD, " The night cannot end until that is settled.")
+    about = f"{asked.about}/early/{closings}"
+    return replace(asked, about=about, details=lambda: text, is_hold=False, is_aside=True, fallback=None)
+
+
+def _about(lines: list[Submission], questions: tuple[str, ...]) -> list[str]:
+    return [text for text in questions if any(str(one.origin).casefold() in text.casefold() for one in lines)]

@@ -1,0 +1,1 @@
+"""The host before the first phase."""

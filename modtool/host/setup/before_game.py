@@ -1,0 +1,200 @@
+"""From sign-ups to the first phase."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outgoing import Kind
+from modtool.app.mail.inbox import is_entry
+from modtool.app.plans import followed_by
+from modtool.app.setup.deal import deal
+from modtool.app.setup.pms import opening, role_pms
+from modtool.app.setup.signup_doubts import signups_in, time_of_deal
+from modtool.app.setup.signups import add_players, ticked_off
+from modtool.errors import ModtoolError, Outage
+from modtool.game.state import same_name
+from modtool.host.core.phase_ends import next_phase_begun
+from modtool.host.core.situation import HostMove, Question, Situation, Turning, Waiting, moment
+from modtool.host.setup.signup_questions import about_signups, about_the_start, time_asked
+from modtool.order import order
+from modtool.roles.setups import last_deal, setup_of
+from modtool.signups import Signups, UnclearSignup
+from modtool.times import show_time
+from modtool.variants import mechanics_of
+
+_CONFIRM = "setup/confirm"
+_TOLD_TO_START = "told-to-start"
+
+
+@dataclass(frozen=True)
+class _ToldToStart:
+    """The moderator has said "start", and there was something to ask them first."""
+
+    stage: str
+
+
+def turning(situation: Situation) -> Turning:
+    is_told = _ToldToStart(_stage(situation)) in situation.opened.records.read(_TOLD_TO_START, _ToldToStart)
+    if is_told and (next_step := _as_told(situation)):
+        return next_step
+    if not situation.auto:
+        return Waiting("Waiting for you to start the game.")
+    if not situation.game.state.has_roles:
+        return _filling_the_table(situation)
+    if situation.game.rules.live:
+        return _straight_to_the_game(situation)
+    if _CONFIRM not in situation.made:
+        return _roles_sent(situation)
+    return _gathering_confirmations(situation)
+
+
+def start_now(situation: Situation) -> HostMove:
+    """On the moderator's word: deal to those who have signed up, or begin without the last confirmations."""
+    question = _before_starting(situation)
+    if question is None or (time_asked(situation, question) and situation.game.state.has_roles):
+        return _started(situation)
+    if time_asked(situation, question):  # "start" answers it as its first choice does
+        return replace(_started(situation), job=question.options[0].move().job)
+
+    def remember(opened: OpenGame) -> None:
+        opened.records.write(_TOLD_TO_START, [_ToldToStart(_stage(situation))])
+
+    return situation.sending("I will start once you have answered my question about who plays", job=remember)
+
+
+def _stage(situation: Situation) -> str:
+    dealt = last_deal(situation.game)
+    return f"{situation.game.state.has_roles}/{dealt.commitment if dealt else ''}"
+
+
+def _as_told(situation: Situation) -> Turning | None:
+    """None where the answers have left too few players."""
+    return _before_starting(situation) or _if_possible(situation)
+
+
+def _if_possible(situation: Situation) -> HostMove | None:
+    try:
+        return _started(situation)
+    except Outage:
+        raise
+    except ModtoolError:
+        return None
+
+
+def _started(situation: Situation) -> HostMove:
+    if not situation.game.state.has_roles:
+        return _dealt(situation, _table(situation)[0])
+    return next_phase_begun(situation) if _CONFIRM in situation.made else _roles_sent(situation)
+
+
+def _before_starting(situation: Situation) -> Question | None:
+    """About the posts and PMs that could change who plays."""
+    if not situation.game.state.has_roles:
+        names, queries = _table(situation)
+        if not queries:
+            return None
+        return about_signups(situation, queries, names, _if_possible(situation))
+    if _CONFIRM not in situation.made:
+        return None
+    missing, queries = _unconfirmed(situation)
+    return about_the_start(situation, queries, missing, partial(next_phase_begun, situation)) if queries else None
+
+
+def _filling_the_table(situation: Situation) -> Turning:
+    game, places = situation.game, _places(situation)
+    if not _has_its_players(situation):
+        if "setup/sign-ups" not in situation.made:
+            notice = situation.notice("setup/sign-ups", "sign-ups", places=places, by_code=bool(game.rules.entry_code))
+            return situation.sending("sign-ups are open", [notice])
+        names, queries = _table(situation)
+        if places is None or len({*map(same_name, names), *(same_name(one.said.author) for one in queries)}) < places:
+            return Waiting(
+                f"Taking sign-ups: {len(names)} so far. It deals when the table is full, or when you say start."
+            )
+    return _before_starting(situation) or _started(situation)
+
+
+def _places(situation: Situation) -> int | None:
+    setup = setup_of(situation.game)
+    if setup is None:
+        raise ModtoolError(f'{situation.opened.path} names no setup to deal. Add at its top: setup = "NAME"')
+    return situation.game.rules.max_players if setup.fits_roster else setup.players
+
+
+def _has_its_players(situation: Situation) -> bool:
+    players, setup = situation.game.players, setup_of(situation.game)
+    return bool(players and setup and (setup.fits_roster or len(players) >= setup.players))
+
+
+def _signups(situation: Situation, entrants: tuple[str, ...] = ()) -> Signups:
+    """A chat's lobby has taken its own."""
+    opened, game = situation.opened, situation.game
+    if game.rules.live:
+        return signups_in(replace(opened, inbox=False), (), game.moderators)
+    posts = opened.read(opened.source_of(game), game.rules).posts
+    return signups_in(opened, posts, game.moderators, entrants=entrants)
+
+
+def _table(situation: Situation) -> tuple[list[str], list[UnclearSignup]]:
+    """Who would be dealt to, with those on the roster first, and the doubts that could change that."""
+    game, code = situation.game, situation.game.rules.entry_code
+    by_code = tuple(one.sender for one in situation.messages if is_entry(code, one.subject))
+    signups, names = _signups(situation, by_code), [player.name for player in game.players]
+    setup = setup_of(game)
+    takes_more = not situation.auto and setup is not None and setup.fits_roster  # until the moderator says start
+    if is_open := takes_more or not _has_its_players(situation):
+        entrants = [name for name in by_code if same_name(name) not in signups.taken_off] if code else signups.players
+        names = list({same_name(name): name for name in (*names, *entrants) if not game.is_moderator(name)}.values())
+        names = names[: _places(situation)]
+    seated = set(map(same_name, names))
+    return names, [one for one in signups.queries if (is_open and not code) or same_name(one.said.author) in seated]
+
+
+def _dealt(situation: Situation, names: list[str]) -> HostMove:
+    opened = situation.opened
+    if len(names) > len(situation.game.players):
+        plan = followed_by(opened, add_players(opened, names), deal)
+    else:
+        plan = deal(opened)
+    return HostMove("the roles are dealt", plan, is_final=True)
+
+
+def _straight_to_the_game(situation: Situation) -> HostMove:
+    """In a chat everyone is present, so there is no opening post and nothing to confirm."""
+    if any(one.kind is Kind.ROLE_PM for one in situation.made.values()):
+        return next_phase_begun(situation)
+    return situation.sending("the role PMs", role_pms(situation.opened).outgoing)
+
+
+def _roles_sent(situation: Situation) -> HostMove:
+    opened, rules = situation.opened, situation.game.rules
+    texts = [*opening(opened).outgoing, *role_pms(opened).outgoing]
+    if rules.unattended or mechanics_of(situation.game).acts_before_the_game:
+        begun = next_phase_begun(situation)  # the role PMs ask for an action, so there must be a night to take it
+        return replace(begun, plan=replace(begun.plan, outgoing=(*texts, *begun.plan.outgoing)))
+    due = show_time(situation.now + rules.confirm_within, rules.zone)
+    texts.append(situation.notice(_CONFIRM, "confirm", deadline=due, requests=situation.requests))
+    return situation.sending("the opening post and the role PMs", texts)
+
+
+def _unconfirmed(situation: Situation) -> tuple[list[str], list[UnclearSignup]]:
+    """Who has yet to confirm, and what the players have written since the deal that is not clear."""
+    game, signups = situation.game, _signups(situation)
+    confirmed, dealt = {*signups.confirmed, *map(same_name, ticked_off(situation.opened))}, time_of_deal(game)
+    theirs = [one for one in signups.queries if game.state.seat_held_by(one.said.author)]
+    return (
+        [seat.name for seat in game.state.living if same_name(seat.name) not in confirmed],
+        [one for one in theirs if not (dealt and order(one.said.when, dealt) == "before")],
+    )
+
+
+def _gathering_confirmations(situation: Situation) -> Turning:
+    missing, queries = _unconfirmed(situation)
+    if not (missing or queries):
+        return next_phase_begun(situation)
+    asking = (one for one in situation.made.values() if one.kind is Kind.ROLE_PM or one.key == _CONFIRM)
+    due = moment(max(one.tried or one.made for one in asking)) + situation.game.rules.confirm_within
+    is_all_in = {*map(same_name, missing)} <= {same_name(one.said.author) for one in queries}
+    if situation.now <= due and not is_all_in:
+        return Waiting(f"Waiting for these to confirm: {', '.join(missing)}.", due)
+    return about_the_start(situation, queries, missing, partial(next_phase_begun, situation))

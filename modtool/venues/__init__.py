@@ -1,0 +1,1 @@
+"""Where games are played. Nothing above this package knows a protocol."""

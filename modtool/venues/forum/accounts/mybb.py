@@ -1,0 +1,345 @@
+"""A member's account on MyBB 1.8."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from urllib.parse import quote
+
+from bs4 import Tag
+
+from modtool.errors import ModtoolError
+from modtool.venues.forum.accounts import read_back
+from modtool.venues.forum.accounts.account import (
+    BoxFull,
+    CannotTell,
+    ForumCopy,
+    InboxRow,
+    Limits,
+    Member,
+    NotSent,
+    PmText,
+    RecipientRefused,
+    SentPm,
+    SessionExpired,
+)
+from modtool.venues.forum.accounts.connection import WebPage
+from modtool.venues.forum.accounts.forms import WebForm, form_with
+from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
+from modtool.venues.forum.accounts.session_account import Flooded
+from modtool.venues.forum.engines.mybb import MYBB, time_in
+from modtool.venues.forum.lookups import text_of, value
+
+_USUAL_QUOTA = 200  # a page shows only how many percent are used
+_INBOX, _SENT = 0, 2
+_LOGOUT = "a[href*='action=logout'][href*='logoutkey=']"
+_RULE = re.compile(r'<hr class="mycode_hr"/?>')
+# By the numbers of the choices in the member's options.
+_DATE_ORDERS = dict.fromkeys("1234", "mdy") | dict.fromkeys("5678", "dmy") | {"13": "ymd"}
+_TIME_IN_SUBJECT = re.compile(r" \(\d\d:\d\d:\d\d\)$")
+_LEAST_ROOM = 50  # for the players' PMs. With less, modtool deletes copies of its own
+_COPIES_SPARED = 30  # the newest, by which another copy of the game sees what has been sent
+
+
+class _Repeated(NotSent):
+    """The same subject and text went there in the last five hours, or for a post in the last ten minutes."""
+
+
+class MybbAccount(MemberAccount):
+    engine = "mybb"
+    title = "MyBB"
+    is_tried = True
+    limits = Limits(post=65_535, pm=16_000, subject=85)  # a PM has 65,535 bytes, and a character may take four
+    reader = MYBB
+    mark = r"var my_post_key = "
+    notices = ("div.error ul", "#content > .wrapper > table.tborder td.trow1", "#content > table.tborder td.trow1")
+    caveats = (
+        "By default MyBB wants a minute between PMs, and joins a post to your own post just before it.",
+        "When your PM folders are nearly full, modtool deletes the older copies of the PMs that it has sent.",
+    )
+
+    @classmethod
+    def root_of(cls, page: WebPage) -> str:
+        found = re.search(r'var rootpath = "([^"]+)"', page.text)
+        return page.resolve(f"{found[1]}/" if found else ".")
+
+    def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
+        form = self._login_form("member.php?action=login", "password")
+        answer = self._web.post(form.action, form.filled({"username": user, "password": password, "remember": "yes"}))
+        page = self._web.get("index.php") if answer.leads_to else answer
+        if self._is_guest(page):
+            raise self._login_refused(page, "password")
+        return self._own_name(page) or user
+
+    def _own_name(self, page: WebPage) -> str | None:
+        return value(page.soup, (".welcome a[href*='uid='], .welcome a[href*='user-']",))
+
+    def log_out(self) -> None:
+        if link := self._web.get("index.php").link(_LOGOUT):
+            self._web.get(link)
+
+    def _is_guest(self, page: WebPage) -> bool:
+        return not page.link(_LOGOUT)
+
+    def _refusal(self, page: WebPage) -> NotSent:
+        said = page.says(*self.notices)
+        if found := re.search(r"wait (\d+|one) more second", said):
+            return Flooded(max(1, int(found[1].replace("one", "1"))))  # it adds a second of its own
+        if re.search("already (submitted the same|posted this reply)", said):
+            return _Repeated(f"The forum has just been sent the same text.{self._said(page)}")
+        if "message quota" in said:
+            return BoxFull(f"The recipient's box is full.{self._said(page)}")
+        if re.search("recipients|cannot send (private )?messages to", said):
+            return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
+        return super()._refusal(page)
+
+    def _submit_anew(self, form: WebForm, changes: dict[str, str]) -> WebPage:
+        """A text that is meant to go a second time, such as the same answer, gets the time of day in its subject."""
+        try:
+            return self._submit(form, changes)
+        except _Repeated:
+            time = f" ({self._web.forum_time:%H:%M:%S})"
+            subject = (form.fields | changes).get("subject", "")[: self.limits.subject - len(time)]
+            return self._submit(form, changes | {"subject": subject + time})
+
+    def _is_subject(self, shown: str, sent: str) -> bool:
+        with_room_for_a_time = sent[: self.limits.subject - len(" (00:00:00)")]
+        return super()._is_subject(shown, sent) or super()._is_subject(shown, with_room_for_a_time)
+
+    # Posts
+
+    def reply_form(self, thread: str) -> WebForm:
+        return self._form(f"newreply.php?tid={self._thread_id(thread)}")
+
+    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+        answer = self._submit_anew(self.reply_form(thread), {"message": body, "submit": "Post Reply"})
+        if "#pid" in (answer.leads_to or ""):
+            return None  # it may be the id of an earlier post, to which this one was joined
+        return ForumCopy(f"{self._root}showthread.php?tid={self._thread_id(thread)}", is_queued=True)
+
+    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> ForumCopy | None:
+        if copy := super().find_post(thread, body, since, ignore):
+            return copy
+        try:
+            may_be_queued = self.reply_form(thread).page.soup.select_one(".red_alert") is not None
+        except SessionExpired:
+            raise
+        except NotSent:
+            may_be_queued = False
+        if may_be_queued:
+            raise CannotTell("Posts in this thread wait for the forum's staff, unseen. Ask them whether this one came.")
+        return None
+
+    def _places_for(self, thread: str, body: str, since: datetime) -> Iterator[SeenPost]:
+        """A reply that follows the member's own is joined to it, under a rule, and the post keeps its first time."""
+        length = body.lower().count("[hr]") + 1
+        next_time = None
+        for post in self._posts(thread):
+            until = next_time or self._web.forum_time or post.time.latest
+            joined = TimeSpan(post.time.earliest, max(post.time.slack, until - post.time.earliest))
+            parts = _RULE.split(post.text)
+            for at in range(len(parts) - 1, 0, -1):
+                link = post.link.replace("#", f"&part={at + 1}#")
+                yield replace(post, link=link, time=joined, text="".join(parts[at : at + length]))
+            if len(parts) == 1 and self._is_joined_another_way(post, body) and not self._is_before(joined, since):
+                raise CannotTell(f"The forum may have joined this text to an earlier post. Look at {post.link}")
+            yield replace(post, text="".join(parts[:length]))
+            next_time = post.time.latest
+
+    def _is_joined_another_way(self, post: SeenPost, body: str) -> bool:
+        """A board may choose its own separator."""
+        if not self._is_me(post.author) or read_back.shows(post.text, body):
+            return False
+        return read_back.shows(post.text, body, after_other_text=True)
+
+    def post_source(self, link: str) -> str:
+        return self._edit_form(link).fields["message"]
+
+    def _edit_post(self, link: str, body: str) -> None:
+        self._submit(self._edit_form(link), {"message": body, "submitbutton": "Update Post"})
+
+    def _edit_form(self, link: str) -> WebForm:
+        return self._form(f"editpost.php?pid={number_in(link, 'pid')}")
+
+    def first_post(self, thread: str) -> str | None:
+        topic = self._thread_id(thread)
+        first = self._posts_on(self._get(f"showthread.php?tid={topic}&mode=linear"), topic)[0]
+        return first.link if self._is_me(first.author) else None
+
+    def _posts(self, thread: str) -> Iterator[SeenPost]:
+        topic = self._thread_id(thread)
+        last = f"showthread.php?tid={topic}&mode=linear&page=last"
+        for page in self._pages(last, lambda page: page.link(f"{MYBB.pager} a.pagination_previous")):
+            yield from reversed(self._posts_on(page, topic))
+
+    def _posts_on(self, page: WebPage, topic: str) -> list[SeenPost]:
+        found = [(post_id, post, post.select_one(".post_body")) for post_id, post in MYBB.posts(page.soup)]
+        if not found:
+            raise self._unknown_page(page, "the thread")
+        clock = self._page_clock(page)
+        return [
+            SeenPost(
+                f"{self._root}showthread.php?tid={topic}&pid={post_id}#pid{post_id}",
+                value(post, MYBB.author) or "",
+                clock.read(_written_time(post.select_one(".post_date"))),
+                body.decode_contents(),
+                is_queued="unapproved_post" in post.get_attribute_list("class"),
+                author_id=_member_id(post.select_one(".largetext a")),
+            )
+            for post_id, post, body in found
+            if body and "deleted_post" not in post.get_attribute_list("class")
+        ]
+
+    # PMs
+
+    def pm_form(self) -> WebForm:
+        return self._form("private.php?action=send")
+
+    def find_member(self, name: str, thread: str | None) -> Member:
+        found = []
+        if len(name) > 1:  # it searches for nothing shorter
+            answer = self._web.get(f"xmlhttp.php?action=get_users&query={quote(name, safe='')}")
+            with suppress(ValueError, TypeError, KeyError):
+                found = [Member(str(user["uid"]), user["text"]) for user in json.loads(answer.text)]
+        if not any(same_name(member.name, name) for member in found):  # with SQLite it finds no name that has "_"
+            listed = self._get(f"memberlist.php?username={quote(name, safe='')}").soup.select("td > a[href]")
+            found = [Member(_member_id(link), text_of(link)) for link in listed if _member_id(link)]
+        return self._the_one(name, found, thread)
+
+    def _member_numbered(self, member: Member) -> Member | None:
+        name = _addressee(self._form(f"private.php?action=send&uid={member.id}"))
+        return Member(member.id, name) if name else None
+
+    def _send_pm(self, to: Member, subject: str, body: str) -> None:
+        if self._room is None or self._room == 0:
+            next(self._rows(_SENT), None)
+        if self._room is not None and self._room < _LEAST_ROOM:
+            self._delete_old_copies()
+        if self._room == 0:  # the PM would go, but without the copy that shows that it did
+            raise BoxFull(f"The PM folders of {self.name} are full. Delete some PMs on the forum, also from its trash.")
+        form = self._form(f"private.php?action=send&uid={to.id}")
+        if not (name := _addressee(form)) or "," in name:
+            raise RecipientRefused(f"The account of {to.name} is gone, or the forum would take its name for two.")
+        changes = {"to": name, "bcc": "", "subject": subject, "message": body, "options[savecopy]": "1"}
+        self._submit_anew(form, changes | {"submit": "Send Message"})
+
+    def find_pm(
+        self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
+    ) -> ForumCopy | None:
+        copy = super().find_pm(to, subject, body, since, ignore)
+        if copy is None and self._room == 0:
+            raise CannotTell(f"The PM folders of {self.name} are full, so no copy is kept. Ask {to.name} if it came.")
+        return copy
+
+    def _found_copy(self, pm: SentPm, is_just_sent: bool) -> ForumCopy:
+        if is_just_sent:
+            with suppress(ModtoolError), self._session.changing():
+                login = self._session.login
+                login.own_copies = [*login.own_copies[-5 * _USUAL_QUOTA :], _digest(pm)]
+        return super()._found_copy(pm, is_just_sent)
+
+    def _delete_old_copies(self) -> None:
+        """Copies count towards the box, and a full box turns players away. Only what modtool itself sent may go."""
+        old = set(self._session.login.own_copies[:-_COPIES_SPARED])
+        if len(old) < (10 if self._room else 1):  # worth the requests
+            return
+        marks = {f"check[{number_in(pm.link, 'pmid')}]": "1" for pm in self.sent() if _digest(pm) in old}
+        if marks and (form := form_with(self._get(f"private.php?fid={_SENT}"), "delete")):
+            for _ in ("into the trash", "out of it"):
+                self._web.post(form.action, form.filled({**marks, "delete": "Delete"}))
+            next(self._rows(_SENT), None)
+        with self._session.changing():
+            login = self._session.login
+            login.own_copies = [digest for digest in login.own_copies if digest not in old]
+
+    def sent(self) -> Iterator[SentPm]:
+        for pm_id, shown, member, sent in self._rows(_SENT):
+            subject = _TIME_IN_SUBJECT.sub("", shown)
+            to = tuple(Member(_member_id(link), text_of(link)) for link in member.select("a"))
+            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, partial(self._sent_text, pm_id))
+
+    def _sent_text(self, pm_id: str) -> str:
+        page = self._get(self._pm_link(pm_id))
+        if not (body := page.soup.select_one(".post_body")):
+            raise self._unknown_page(page, "a sent PM")
+        return body.decode_contents()
+
+    def inbox(self) -> Iterator[InboxRow]:
+        for pm_id, subject, member, sent in self._rows(_INBOX):
+            yield InboxRow(
+                pm_id, text_of(member), subject, sent.earliest, sent.slack, _member_id(member.select_one("a"))
+            )
+
+    def open_pm(self, row: InboxRow) -> PmText | None:
+        page = self._get(self._pm_link(row.id))
+        if body := page.soup.select_one(".post_body"):
+            return PmText(body.decode_contents().strip())
+        if page.says(*self.notices):
+            return None
+        raise self._unknown_page(page, "a PM")
+
+    def _pm_link(self, pm_id: str) -> str:
+        return f"{self._root}private.php?action=read&pmid={pm_id}"
+
+    def _rows(self, folder: int) -> Iterator[tuple[str, str, Tag, TimeSpan]]:
+        """Each PM's id, subject, the cell that names the other member, and time."""
+        for page in self._pages(f"private.php?fid={folder}", lambda page: page.link("a.pagination_next")):
+            if not page.soup.select_one("form[name=pmForm]"):
+                raise self._unknown_page(page, "the list of PMs")
+            self._room = _room(page)
+            clock = self._page_clock(page)
+            rows = [box.find_parent("tr") for box in page.soup.select("form[name=pmForm] input[name^='check[']")]
+            for pm_id, row in sorted(((_pm_id(row), row) for row in rows if row), key=lambda pair: -pair[0]):
+                *_, subject, member, written, _ = row.find_all("td", recursive=False)
+                title = text_of(subject.select_one("a[href*='action=read']"))
+                yield str(pm_id), title, member, clock.read(_written_time(written))
+
+    def _page_clock(self, page: WebPage) -> MemberClock:
+        """MyBB writes every time with today's offset, summer or winter."""
+        if not (shown := value(page.soup, ("#current_time",))):
+            raise self._unknown_page(page, "the forum's clock")
+        offset, order = clock_shown(_undotted(shown.partition(":")[2]), page.date, value(page.soup, ("html@lang",)))
+        return self._clock(page, offset, order)
+
+    def _chosen_date_order(self) -> str | None:
+        form = form_with(self._get("usercp.php?action=options"), "dateformat")
+        return _DATE_ORDERS.get(form.fields["dateformat"]) if form else None
+
+
+def _digest(pm: SentPm) -> str:
+    """More than the id, which the forum may give again once a PM is deleted."""
+    return hashlib.sha256(repr((pm.link, [one.id for one in pm.to], pm.subject)).encode()).hexdigest()[:16]
+
+
+def _addressee(form: WebForm) -> str:
+    return form.fields.get("to", "").strip().removesuffix(",")
+
+
+def _pm_id(row: Tag) -> int:
+    return int(re.sub(r"\D", "", value(row, ("input[name^='check[']@name",)) or "") or 0)
+
+
+def _member_id(link: Tag | None) -> str:
+    found = link and re.search(r"(?:uid=|user-)(\d+)", str(link.get("href")))
+    return found[1] if found else ""
+
+
+def _written_time(cell: Tag | None) -> str:
+    return _undotted(time_in(cell))
+
+
+def _undotted(text: str) -> str:
+    """Elsewhere a date with dots has the day first, but MyBB offers it both ways."""
+    return re.sub(r"\b(\d\d)\.(\d\d)\.(\d\d)", r"\1-\2-\3", text)
+
+
+def _room(page: WebPage) -> int | None:
+    used = re.search(r"width: ?(\d+(?:\.\d+)?)", value(page.soup, (".pmspace_used@style",)) or "")
+    if not used:
+        return None
+    return 0 if float(used[1]) >= 100 else max(1, round(_USUAL_QUOTA * (1 - float(used[1]) / 100)))

@@ -1,0 +1,258 @@
+"""A member's account on phpBB 3.3."""
+
+import heapq
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping
+from datetime import UTC, datetime
+from functools import partial
+from itertools import groupby
+from urllib.parse import quote
+
+from bs4 import Tag
+
+from modtool.times import zone_named
+from modtool.venues.forum.accounts.account import (
+    ForumCopy,
+    InboxRow,
+    Limits,
+    Member,
+    NotSent,
+    PmText,
+    RecipientRefused,
+    SentPm,
+)
+from modtool.venues.forum.accounts.connection import WebPage
+from modtool.venues.forum.accounts.forms import WebForm, form_with
+from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, order_in
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in
+from modtool.venues.forum.accounts.session_account import Flooded
+from modtool.venues.forum.engines.phpbb import PHPBB
+from modtool.venues.forum.lookups import text_of, value
+
+_COMPOSE = "ucp.php?i=pm&mode=compose"
+_NAMES = ".username, .username-coloured"
+_LOGOUT = "a[href*='mode=logout'][href*='sid=']"
+
+
+class PhpbbAccount(MemberAccount):
+    engine = "phpbb"
+    title = "phpBB"
+    is_tried = True
+    limits = Limits(post=60_000, pm=60_000, subject=120)
+    reader = PHPBB
+    mark = r"<body[^>]* id=.phpbb|href=.\./ucp\.php\?mode=login"
+    notices = ("form p.error", "form div.error", "#message p", "#viewfolder p > strong")
+    has_one_flood_timer = True
+    hides_full_boxes = True
+    caveats = ("phpBB holds back a PM to a full inbox and tells no sender. Ask your players to keep room in theirs.",)
+
+    def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
+        form = self._login_form("ucp.php?mode=login", "password")
+        _let_age(form)
+        fields = form.filled({"username": user, "password": password, "autologin": "on", "login": "Login"})
+        page = self._web.follow(self._web.post(form.action, fields))
+        if self._is_guest(page):
+            raise self._login_refused(page, "password")
+        self._keep_zone(self._settings().get("tz"))
+        return self._own_name(page) or user
+
+    def _own_name(self, page: WebPage) -> str | None:
+        return value(page.soup, (f"#username_logged_in :is({_NAMES})",))
+
+    def log_out(self) -> None:
+        if link := self._web.get("index.php").link(_LOGOUT):
+            self._web.get(link)
+
+    def _is_guest(self, page: WebPage) -> bool:
+        return not page.link(_LOGOUT)
+
+    def _submit(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
+        _let_age(form)
+        return super()._submit(form, {**changes, "post": "Submit"})
+
+    def _refusal(self, page: WebPage) -> NotSent:
+        said = page.says(*self.notices)
+        if "so soon after" in said:
+            return Flooded()
+        if "be added" in said:
+            return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
+        return super()._refusal(page)
+
+    # Posts
+
+    def reply_form(self, thread: str) -> WebForm:
+        return self._form(f"posting.php?mode=reply&t={self._thread_id(thread)}")
+
+    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+        # With the id of the last post seen, a player posting meanwhile would bring the form back.
+        answer = self._submit(self.reply_form(thread), {"message": body, "topic_cur_post_id": None})
+        if answer.location is None:
+            return ForumCopy(f"{self._root}viewtopic.php?t={self._thread_id(thread)}", is_queued=True)
+        post_id = number_in(answer.location, "p")
+        return ForumCopy(self._post_link(post_id)) if post_id else None
+
+    def post_source(self, link: str) -> str:
+        return self._edit_form(link).fields["message"]
+
+    def _edit_post(self, link: str, body: str) -> None:
+        self._submit(self._edit_form(link), {"message": body})
+
+    def first_post(self, thread: str) -> str | None:
+        first = self._posts_on(self._get(self._thread_page(thread, 0)))[0]
+        return first.link if self._is_me(first.author) else None
+
+    def _edit_form(self, link: str) -> WebForm:
+        return self._form(f"posting.php?mode=edit&p={number_in(link, 'p')}")
+
+    def _post_link(self, post_id: str) -> str:
+        return f"{self._root}viewtopic.php?p={post_id}#p{post_id}"
+
+    def _thread_page(self, thread: str, start: int) -> str:
+        """Oldest first and all days, whatever the member prefers. A start past the end gives the last page."""
+        return f"viewtopic.php?t={self._thread_id(thread)}&st=0&sk=t&sd=a&start={start}"
+
+    def _posts(self, thread: str) -> Iterator[SeenPost]:
+        last = self._thread_page(thread, 999_999_999)
+        for page in self._pages(last, lambda page: page.link(".pagination a[rel=prev]")):
+            yield from reversed(self._posts_on(page))
+
+    def _posts_on(self, page: WebPage) -> list[SeenPost]:
+        posts = [
+            SeenPost(
+                self._post_link(post_id),
+                value(post, PHPBB.author) or "",
+                self._post_time(page, post),
+                body.decode_contents(),
+                is_queued=post.select_one(".post-notice.unapproved") is not None,
+            )
+            for post_id, post in PHPBB.posts(page.soup)
+            if (body := post.select_one("div.content")) and "deleted" not in post.get_attribute_list("class")
+        ]
+        if not posts:
+            raise self._unknown_page(page, "the thread")
+        return posts
+
+    def _post_time(self, page: WebPage, post: Tag) -> TimeSpan:
+        if exact := value(post, (".author time@datetime",)):
+            return TimeSpan(datetime.fromisoformat(exact).astimezone(UTC))
+        return self._page_clock(page).read(text_of(post.select_one(".author")).rpartition("»")[2])
+
+    # PMs
+
+    def pm_form(self) -> WebForm:
+        return self._form(_COMPOSE)
+
+    def find_member(self, name: str, thread: str | None) -> Member:
+        """A thread shows each member's present name, so it knows nobody whom the PM form does not."""
+        form = self._form(f"{_COMPOSE}&username={quote(name, safe='')}")
+        if not _addressed(form):
+            raise RecipientRefused(f'The forum does not take a PM to "{name}".{self._said(form.page)}')
+        return self._the_one(name, [_recipient(form)])
+
+    def _member_numbered(self, member: Member) -> Member:
+        return _recipient(self._form_for(member))
+
+    def _form_for(self, to: Member) -> WebForm:
+        form = self._form(f"{_COMPOSE}&u={to.id}")
+        if _addressed(form) != [to.id]:
+            raise RecipientRefused(f"The forum does not take a PM to {to.name}.{self._said(form.page)}")
+        return form
+
+    def _send_pm(self, to: Member, subject: str, body: str) -> None:
+        self._submit(self._form_for(to), {"subject": subject, "message": body})
+
+    def sent(self) -> Iterator[SentPm]:
+        """A PM moves from the first folder to the second on delivery, so asked in this order none is missed."""
+        folders = map(self._sent_rows, ("outbox", "sentbox"))
+        pms = heapq.merge(*folders, key=lambda pm: int(number_in(pm.link, "p")), reverse=True)
+        return (next(same) for _, same in groupby(pms, key=lambda pm: pm.link))
+
+    def _sent_rows(self, folder: str) -> Iterator[SentPm]:
+        for pm_id, row, clock in self._rows(folder):
+            to = tuple(map(_member, row.select(_NAMES)))
+            sent = clock.read(text_of(row.select_one("dd.info")).partition(":")[2])
+            subject = text_of(row.select_one("a.topictitle"))
+            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, partial(self._sent_text, pm_id))
+
+    def _sent_text(self, pm_id: str) -> str:
+        page = self._get(self._pm_link(pm_id))
+        if not (body := page.soup.select_one(f"#post-{pm_id} .content")):
+            raise self._unknown_page(page, "a sent PM")
+        return body.decode_contents()
+
+    def inbox(self) -> Iterator[InboxRow]:
+        # "release" lets in the PMs that were held back while the inbox was full.
+        for pm_id, row, clock in self._rows("inbox&release=1"):
+            sent = clock.read(text_of(row.select_one(".list-inner")).rpartition("»")[2])
+            subject = "" if row.select_one("span.error") else text_of(row.select_one("a.topictitle"))
+            sender = _member(row.select_one(_NAMES))
+            yield InboxRow(pm_id, sender.name, subject, sent.earliest, sent.slack, sender.id)
+
+    def open_pm(self, row: InboxRow) -> PmText | None:
+        page = self._get(self._pm_link(row.id))
+        if body := page.soup.select_one(f"#post-{row.id} .content"):
+            return PmText(body.decode_contents(), page.soup.select_one(f"#post-{row.id} div.notice") is not None)
+        if page.says("#message p"):
+            return None
+        raise self._unknown_page(page, "a PM")
+
+    def _pm_link(self, pm_id: str) -> str:
+        return f"{self._root}ucp.php?i=pm&mode=view&p={pm_id}"
+
+    def _rows(self, folder: str) -> Iterator[tuple[str, Tag, MemberClock]]:
+        first = f"ucp.php?i=pm&folder={folder}&st=0&sk=t&sd=d"
+        for page in self._pages(first, lambda page: page.link(".pagination a[rel=next]")):
+            marks = page.soup.select("input[name='marked_msg_id[]']")
+            rows = page.soup.select(".pmlist li.row")
+            if not page.soup.select_one("form#viewfolder") or len(rows) != len(marks):
+                raise self._unknown_page(page, "the list of PMs")
+            if folder.startswith("inbox"):
+                self._room = _room(page)
+            clock = self._page_clock(page)
+            for mark, row in zip(marks, rows, strict=True):
+                yield str(mark["value"]), row, clock
+
+    def _page_clock(self, page: WebPage) -> MemberClock:
+        zones = [span for span in page.soup.select("span[title]") if text_of(span).startswith("UTC")]
+        if not zones:
+            raise self._unknown_page(page, "the account's time zone")
+        return self._clock(page, self._zone(page.date, zone_named(text_of(zones[-1])), str(zones[-1]["title"])))
+
+    def _settings(self) -> dict[str, str]:
+        form = form_with(self._web.get("ucp.php?i=ucp_prefs&mode=personal"), "dateformat")
+        return form.fields if form else {}
+
+    def _chosen_date_order(self) -> str | None:
+        return order_in(re.sub(r"\\.", "", self._settings().get("dateformat", "")), "dj", "mnMF", "yY")
+
+
+def _let_age(form: WebForm) -> None:
+    """phpBB refuses a form that comes back in the second in which it was made."""
+    made = form.fields.get("creation_time", "")
+    if made.isdecimal() and int(made) >= form.page.date.timestamp():
+        time.sleep(1.05)
+
+
+def _member(name: Tag | None) -> Member:
+    """A guest, or a member who has been deleted, has no link and so no id."""
+    return Member(number_in(name and name.get("href"), "u"), text_of(name))
+
+
+def _recipient(form: WebForm) -> Member:
+    listed = (member for member in map(_member, form.tag.select(_NAMES)) if [member.id] == _addressed(form))
+    return next(listed, Member(_addressed(form)[0], text_of(form.tag.select_one(f".recipients :is({_NAMES})"))))
+
+
+def _addressed(form: WebForm) -> list[str]:
+    return [found[1] for name in form.fields if (found := re.fullmatch(r"address_list\[u]\[(\d+)]", name))]
+
+
+def _room(page: WebPage) -> int | None:
+    """From "Folder is 4% full (2 out of 50 stored)". New PMs that do not all fit are all held back."""
+    if page.link("#viewfolder .notice a[href*='release=1']"):
+        return 0
+    for line in page.soup.select("#viewfolder p"):
+        if found := re.search(r"%\D*(\d+)\D+(\d+)", text_of(line)):
+            return max(0, int(found[2]) - int(found[1]))
+    return None

@@ -1,0 +1,272 @@
+"""A member's account on Simple Machines Forum 2.1."""
+
+import html
+import re
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from urllib.parse import quote
+
+from bs4 import Tag
+
+from modtool.errors import ModtoolError
+from modtool.venues.forum.accounts.account import (
+    BoxFull,
+    CannotTell,
+    ForumCopy,
+    InboxRow,
+    Limits,
+    Member,
+    NotSent,
+    PmText,
+    RecipientRefused,
+    SentPm,
+    TooSoon,
+)
+from modtool.venues.forum.accounts.connection import PASTE_ROUTE, WebPage
+from modtool.venues.forum.accounts.forms import WebForm, form_with
+from modtool.venues.forum.accounts.local_times import MemberClock, clock_shown, order_in
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in
+from modtool.venues.forum.accounts.session_account import Flooded
+from modtool.venues.forum.engines.smf import SMF
+from modtool.venues.forum.lookups import member_id, text_of, value
+
+_SECONDS_BETWEEN_LOGINS = 3.2
+_HOURLY_LIMIT_SECONDS = 600  # the forum does not say when the hour is up
+_LOGOUT = "a[href*='action=logout']"
+_EARLIER, _LATER = "a.nav_page:has(.previous_page)", "a.nav_page:has(.next_page)"
+
+
+class SmfAccount(MemberAccount):
+    engine = "smf"
+    title = "SMF"
+    is_tried = True
+    limits = Limits(post=20_000, pm=20_000, subject=100)
+    reader = SMF
+    mark = r'var smf_scripturl = "'
+    notices = ("#fatal_error .padding", ".errorbox #error_list", ".errorbox", ".windowbg > span.error", ".login .error")
+    listing_marks_read = True
+    caveats = (
+        "SMF marks the whole inbox as read when it is listed, and by default lets a member send 20 PMs an hour.",
+    )
+
+    @classmethod
+    def root_of(cls, page: WebPage) -> str:
+        if re.search(r">SMF (1\.|2\.0)[^<]*(&copy;|©|</a>)", page.text):
+            raise ModtoolError(f"modtool can log in to SMF 2.1, and this forum runs an earlier version. {PASTE_ROUTE}")
+        return page.resolve(_variable(page, "smf_scripturl")).rpartition("/")[0] + "/"
+
+    def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
+        page = self._try_password(user, password)
+        if page.soup.select_one("#login_WaitTime_broken"):  # turned away before the password was looked at
+            time.sleep(_SECONDS_BETWEEN_LOGINS)
+            page = self._try_password(user, password)
+        if form := form_with(page, "tfa_code"):
+            fields = form.filled({"tfa_code": ask_code(), "tfa_backup": None, "submit": "Log in"})
+            page = self._web.follow(self._web.post(form.action, fields))
+        if self._is_guest(page):
+            raise self._login_refused(page, "passwrd")
+        self._keep_zone(self._settings().get("timezone"))
+        return self._own_name(page) or user
+
+    def _own_name(self, page: WebPage) -> str | None:
+        return value(page.soup, ("#profile_menu_top .textmenu", "#profile_menu_top"))
+
+    def _try_password(self, user: str, password: str) -> WebPage:
+        form = self._login_form("index.php?action=login", "passwrd")
+        fields = form.filled({"user": user, "passwrd": password, "cookielength": "3153600"})
+        return self._web.follow(self._web.post(form.action, fields))
+
+    def log_out(self) -> None:
+        if link := self._web.get("index.php").link(_LOGOUT):
+            self._web.get(link)
+
+    def _is_guest(self, page: WebPage) -> bool:
+        member = re.search(r"var smf_member_id = (\d+)", page.text)
+        return member[1] == "0" if member else not page.link(_LOGOUT)
+
+    def _refusal(self, page: WebPage) -> NotSent:
+        said = page.says(*self.notices)
+        if page.soup.select_one("[id$=_WaitTime_broken]"):
+            # It counts whole seconds, and a refusal starts the wait anew.
+            seconds = re.search(r"\d+", said)
+            return Flooded(limit=int(seconds[0] if seconds else 5) + 1.5)
+        if page.soup.select_one("#pm_too_many_per_hour"):
+            return TooSoon(f"The forum takes no more PMs for now.{self._said(page)}", _HOURLY_LIMIT_SECONDS)
+        if "inbox is full" in said:
+            return BoxFull(f"The recipient's inbox is full.{self._said(page)}")
+        if page.soup.select_one(".windowbg > span.error") or "recipients" in said:
+            return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
+        return super()._refusal(page)
+
+    def _write(self, form: WebForm, changes: dict[str, str | None], success: str) -> None:
+        # With "last_msg", a player posting meanwhile would bring the form back.
+        answer = self._submit(form, {**changes, "last_msg": None, "message_mode": "0"})
+        if not re.search(success, answer.leads_to or ""):
+            raise CannotTell(f"{self._root} gave an answer that modtool does not know.")
+
+    # Posts
+
+    def reply_form(self, thread: str) -> WebForm:
+        return self._form(f"index.php?action=post;topic={self._thread_id(thread)}.0")
+
+    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+        self._write(self.reply_form(thread), {"message": body}, "topic|board")
+        return None
+
+    def post_source(self, link: str) -> str:
+        return self._edit_form(link).fields["message"]
+
+    def _edit_post(self, link: str, body: str) -> None:
+        self._write(self._edit_form(link), {"message": body}, "topic|board")
+
+    def _edit_form(self, link: str) -> WebForm:
+        return self._form(f"index.php?action=post;msg={link.rpartition('msg')[2]};topic={number_in(link, 'topic')}.0")
+
+    def first_post(self, thread: str) -> str | None:
+        topic = self._thread_id(thread)
+        first = self._posts_on(self._get(f"index.php?topic={topic}.msg0"), topic)[-1]
+        return first.link if self._is_me(first.author) else None
+
+    def may_lock(self, thread: str) -> bool:
+        return self._lock_link(thread) is not None
+
+    def set_locked(self, thread: str, locked: bool) -> bool:
+        link = self._lock_link(thread)
+        if link is None:
+            return False
+        if ("sa=lock" in link) != locked:  # it is that way already
+            return True
+        return self._get(link).link(f"a[href*='action=lock;'][href*='sa={'unlock' if locked else 'lock'}']") is not None
+
+    def _lock_link(self, thread: str) -> str | None:
+        page = self._get(f"index.php?topic={self._thread_id(thread)}.0")
+        for body in page.soup.select(".post, .signature"):  # players write links too
+            body.extract()
+        return page.link("a[href*='action=lock;']")
+
+    def _posts(self, thread: str) -> Iterator[SeenPost]:
+        topic = self._thread_id(thread)
+        page, older = self._get(f"index.php?topic={topic}.999999999"), _EARLIER
+        if page.link(_EARLIER) and page.soup.select_one(".keyinfo:not(:has(.page_number))"):
+            # The opening post is on the last page: this member has the newest post shown first.
+            page, older = self._get(f"index.php?topic={topic}.0"), _LATER
+        yield from self._posts_on(page, topic)
+        if link := page.link(older):
+            for page in self._pages(link, lambda page: page.link(older)):
+                yield from self._posts_on(page, topic)
+
+    def _posts_on(self, page: WebPage, topic: str) -> list[SeenPost]:
+        """Newest first."""
+        found = sorted(SMF.posts(page.soup), key=lambda pair: -int(pair[0]))
+        if not found:
+            raise self._unknown_page(page, "the thread")
+        clock = self._page_clock(page)
+        return [
+            SeenPost(
+                f"{self._root}index.php?topic={topic}.msg{post_id}#msg{post_id}",
+                value(post, SMF.author) or "",
+                clock.read(text_of(post.select_one(".postinfo a.smalltext"))),
+                _body(post, post_id) or "",
+                is_queued=post.css.closest(".approvebg") is not None,
+                author_id=member_id(post, SMF.author_id),
+            )
+            for post_id, post in found
+        ]
+
+    # PMs
+
+    def pm_form(self) -> WebForm:
+        return self._form("index.php?action=pm;sa=send")
+
+    def find_member(self, name: str, thread: str | None) -> Member:
+        page = self._get("index.php?action=help")  # for its token
+        token = f"{_variable(page, 'smf_session_var')}={_variable(page, 'smf_session_id')}"
+        search = quote(re.sub(r"""['"&<>;]""", "*", name), safe="")  # these are stored as entities
+        answer = self._web.get(f"index.php?action=suggest;suggest_type=member;search={search};{token};xml")
+        items = re.findall(r'<item id="(\d+)">\s*<!\[CDATA\[(.*?)]]>', answer.text)
+        return self._the_one(name, [Member(number, html.unescape(shown)) for number, shown in items], thread)
+
+    def _member_numbered(self, member: Member) -> Member | None:
+        quoted = self._form(f"index.php?action=pm;sa=send;u={member.id}").fields.get("to", "")
+        return Member(member.id, quoted[1:-1]) if quoted else None
+
+    def _send_pm(self, to: Member, subject: str, body: str) -> None:
+        # By id, since a name would be looked up among login names too.
+        fields = {"to": "", "bcc": "", "recipient_to[]": to.id, "subject": subject, "message": body}
+        self._write(self.pm_form(), dict(fields), "done=sent")
+
+    def sent(self) -> Iterator[SentPm]:
+        for pm_id, row, page in self._rows("sent"):
+            to = tuple(Member(number_in(a["href"], "u"), text_of(a)) for a in row.select(".pm_from_to a[href]"))
+            sent = self._page_clock(page).read(text_of(row.select_one(".pm_time")))
+            link = f"{self._root}index.php?action=pm;f=sent;pmid={pm_id}#msg{pm_id}"
+            yield SentPm(link, to, _subject(row), sent.earliest, sent.slack, partial(self._sent_text, pm_id, page))
+
+    def _sent_text(self, pm_id: str, listing: WebPage) -> str:
+        text = _body(listing.soup, pm_id) or _body(self._get(f"index.php?action=pm;f=sent;pmid={pm_id}").soup, pm_id)
+        if text is None:
+            raise self._unknown_page(listing, "a sent PM")
+        return text
+
+    def inbox(self) -> Iterator[InboxRow]:
+        for pm_id, row, page in self._rows("inbox"):
+            sent = self._page_clock(page).read(text_of(row.select_one(".pm_time")))
+            sender, sender_id = text_of(row.select_one(".pm_from_to")), member_id(row, (".pm_from_to a@href",))
+            yield InboxRow(pm_id, sender, _subject(row), sent.earliest, sent.slack, sender_id)
+
+    def open_pm(self, row: InboxRow) -> PmText | None:
+        page = self._get(f"index.php?action=pm;f=inbox;pmsg={row.id}")
+        if (text := _body(page.soup, row.id)) is None:
+            raise self._unknown_page(page, "a PM")
+        return PmText(text)
+
+    def _rows(self, folder: str) -> Iterator[tuple[str, Tag, WebPage]]:
+        for page in self._pages(f"index.php?action=pm;f={folder};sort=date;desc;start=0", lambda at: at.link(_LATER)):
+            if page.soup.select_one("form[action*='sa=pmactions;conversation']"):
+                raise ModtoolError(
+                    "This account shows its PMs as conversations, which hides all but the last of each. "
+                    'On the forum, under My Messages and Change Settings, choose "All at once" or "One at a time".'
+                )
+            rows = page.soup.select("#personal_messages tr:has(input[name='pms[]'])")
+            if not page.soup.select_one("#personal_messages th.pm_time"):
+                raise self._unknown_page(page, "the list of PMs")
+            self._room = _room(page)
+            for row in rows:
+                yield value(row, ("input[name='pms[]']@value",)) or "", row, page
+
+    def _page_clock(self, page: WebPage) -> MemberClock:
+        if not (shown := value(page.soup, ("time[datetime]",))):
+            raise self._unknown_page(page, "the forum's clock")
+        offset, order = clock_shown(shown, page.date, value(page.soup, ("html@lang",)))
+        return self._clock(page, self._zone(page.date, offset), order)
+
+    def _settings(self) -> dict[str, str]:
+        form = form_with(self._web.get("index.php?action=profile;area=theme"), "timezone")
+        return form.fields if form else {}
+
+    def _chosen_date_order(self) -> str | None:
+        return order_in("".join(re.findall("%(.)", self._settings().get("time_format", ""))), "de", "mbB", "yY")
+
+
+def _variable(page: WebPage, name: str) -> str:
+    found = re.search(rf'var {name} = "([^"]*)"', page.text)
+    return found[1] if found else ""
+
+
+def _body(within: Tag, message_id: str) -> str | None:
+    body = within.select_one(f"div#msg_{message_id}")
+    return body.decode_contents().strip() if body else None
+
+
+def _subject(row: Tag) -> str:
+    link = row.select_one(".pm_subject > a")
+    return " ".join("".join(link.find_all(string=True, recursive=False)).split()) if link else ""
+
+
+def _room(page: WebPage) -> int | None:
+    """From "12 messages, 24% full."."""
+    found = re.search(r"(\d+)\D+([\d.]+)%", text_of(page.soup.select_one(".capacity_bar + span")))
+    if not found or not float(found[2]):
+        return None
+    return max(0, round(int(found[1]) * 100 / float(found[2])) - int(found[1]))

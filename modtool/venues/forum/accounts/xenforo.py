@@ -1,0 +1,232 @@
+"""A member's account on XenForo 2, with its usual short URLs. Never run against the real software."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import takewhile
+from urllib.parse import quote
+
+from bs4 import Tag
+
+from modtool.venues.forum.accounts.account import (
+    CannotTell,
+    ForumCopy,
+    InboxRow,
+    Limits,
+    Member,
+    NotSent,
+    PmText,
+    RecipientRefused,
+    SentPm,
+)
+from modtool.venues.forum.accounts.connection import WebPage
+from modtool.venues.forum.accounts.conversations import newest_first
+from modtool.venues.forum.accounts.forms import WebForm, form_with
+from modtool.venues.forum.accounts.local_times import TimeSpan, unreadable_time
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
+from modtool.venues.forum.accounts.session_account import Flooded
+from modtool.venues.forum.engines.xenforo import XENFORO_2
+from modtool.venues.forum.lookups import integer, member_id, text_of, value
+
+_BODY = ".message-body .bbWrapper"
+_NEXT = "a.pageNav-jump--next"
+
+
+class XenforoAccount(MemberAccount):
+    engine = "xenforo"
+    title = "XenForo"
+    is_tried = False
+    limits = Limits(post=10_000, pm=10_000, subject=100)
+    reader = XENFORO_2
+    mark = r"<html[^>]* id=.XF\b"
+    notices = (".blockMessage--error", ".p-body-pageContent > .blockMessage")
+    listing_marks_read = True
+    caveats = ("To find replies, modtool opens each recent conversation that has any, which marks it read.",)
+
+    @classmethod
+    def root_of(cls, page: WebPage) -> str:
+        login = page.link("a[href$='login/']")
+        return login.removesuffix("login/").partition("index.php")[0] if login else super().root_of(page)
+
+    def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
+        form = self._login_form("login/", "password")
+        fields = form.filled({"login": user, "password": password, "remember": "1"})
+        page = self._web.follow(self._web.post(form.action, fields))
+        if "two-step" in page.url and (second := form_with(page, "code")):
+            fields = second.filled({"code": ask_code(), "trust": "1", "confirm": "1"})
+            page = self._web.follow(self._web.post(second.action, fields))
+        if self._is_guest(page):
+            raise self._login_refused(page, "password")
+        return self._own_name(page) or user
+
+    def _own_name(self, page: WebPage) -> str | None:
+        return value(page.soup, (".p-navgroup-link--user .p-navgroup-linkText",))
+
+    def log_out(self) -> None:
+        token = value(self._web.get("").soup, ("html@data-csrf",))
+        self._web.get(f"logout/?t={quote(token or '')}")
+
+    def _is_guest(self, page: WebPage) -> bool:
+        return not page.soup.select_one("html[data-logged-in=true]")
+
+    def _refusal(self, page: WebPage) -> NotSent:
+        said = page.says(*self.notices)
+        if found := re.search(r"wait at least (\d+) second", said):
+            return Flooded(int(found[1]) + 1)
+        if re.search("following recipients|valid recipient", said):
+            return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
+        return super()._refusal(page)
+
+    def _write(self, form: WebForm, body: str, **changes: str) -> str:
+        """Gives the URL that the forum leads on to. Without the editor's HTML, it takes the BBCode."""
+        onward = self._submit(form, {**changes, "message": body, "message_html": None}).leads_to or ""
+        if re.search(r"/login(/|$)", onward):
+            raise CannotTell(f"{self._root} answered with its login page.")
+        return onward
+
+    # Posts
+
+    def reply_form(self, thread: str) -> WebForm:
+        return self._form(f"threads/{self._thread_id(thread)}/reply")
+
+    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+        self._write(self.reply_form(thread), body)
+        return None
+
+    def post_source(self, link: str) -> str:
+        return self._form(f"{link}edit").fields["message"]
+
+    def _edit_post(self, link: str, body: str) -> None:
+        self._write(self._form(f"{link}edit"), body)
+
+    def first_post(self, thread: str) -> str | None:
+        first = self._posts_on(self._get(f"threads/{self._thread_id(thread)}/"))[0]
+        return first.link if self._is_me(first.author) else None
+
+    def _posts(self, thread: str) -> Iterator[SeenPost]:
+        last = f"threads/{self._thread_id(thread)}/page-999999"  # leads to the last page
+        for page in self._pages(last, lambda page: page.link("a.pageNav-jump--prev")):
+            posts = self._posts_on(page)
+            # Some kinds of thread repeat their first post above every page.
+            is_later_page = page.link("a.pageNav-jump--prev") and page.soup.select_one(".message--article")
+            yield from reversed(posts[1:] if is_later_page else posts)
+
+    def _posts_on(self, page: WebPage) -> list[SeenPost]:
+        posts = [
+            SeenPost(
+                f"{self._root}posts/{post_id}/",
+                value(post, XENFORO_2.author) or "",
+                TimeSpan(_time(post, ".message-attribution time")),
+                body.decode_contents(),
+                is_queued=post.select_one(".messageNotice--moderated") is not None,
+                author_id=member_id(post, XENFORO_2.author_id),
+            )
+            for post_id, post in XENFORO_2.posts(page.soup)
+            if (body := post.select_one(_BODY))
+        ]
+        if not posts:
+            raise self._unknown_page(page, "the thread")
+        return posts
+
+    # PMs
+
+    def pm_form(self) -> WebForm:
+        return self._form("conversations/add")
+
+    def find_member(self, name: str, thread: str | None) -> Member:
+        return self._the_one(name, self._profile(f"members/?username={quote(name, safe='')}"), thread)
+
+    def _member_numbered(self, member: Member) -> Member | None:
+        return next((one for one in self._profile(f"members/{member.id}/") if one.id == member.id), None)
+
+    def _profile(self, link: str) -> list[Member]:
+        """Nobody, if the member shows it to nobody."""
+        return [_member(tag) for tag in self._get(link).soup.select(".memberHeader-name .username[data-user-id]")]
+
+    def _send_pm(self, to: Member, subject: str, body: str) -> None:
+        if "," in (name := self._name_for_sending(to)):
+            raise RecipientRefused(f'The forum would take "{name}" for two members.')
+        self._write(self.pm_form(), body, recipients=name, title=subject)
+
+    def _conversations(self) -> Iterator[tuple[str, Tag]]:
+        """Each one's link and row, latest first."""
+        for page in self._pages("conversations/", lambda page: page.link(_NEXT)):
+            if not page.soup.select_one("html[data-template=conversation_list]"):
+                raise self._unknown_page(page, "the list of conversations")
+            for row in page.soup.select(".structItem--conversation"):
+                link = page.resolve(value(row, ("a.structItem-title@href",)) or "")
+                yield link.removesuffix("unread"), row
+
+    def sent(self) -> Iterator[SentPm]:
+        return self._sent_since(datetime.fromtimestamp(0, UTC))
+
+    def _sent_since(self, since: datetime) -> Iterator[SentPm]:
+        """The list holds the players' conversations too, so it is left as soon as any is too old."""
+        dated = ((_time(row, "time.structItem-latestDate"), link, row) for link, row in self._conversations())
+        recent = takewhile(lambda one: not self._is_before(TimeSpan(one[0]), since), dated)
+        pms = newest_first((latest, partial(self._started, link, row)) for latest, link, row in recent)
+        return takewhile(lambda pm: not self._is_before(TimeSpan(pm.time), since), pms)
+
+    def _started(self, link: str, row: Tag) -> list[SentPm]:
+        """The conversation's first message, if this account wrote it."""
+        if not self._is_me(str(row.get("data-author"))):
+            return []
+        members = [_member(tag) for tag in row.select(".structItem-parts .username[data-user-id]")]
+        to = tuple([member for member in members if not self._is_me(member.name)] or members[:1])
+        subject, started = text_of(row.select_one("a.structItem-title")), _time(row, ".structItem-startDate time")
+        return [SentPm(link, to, subject, started, timedelta(0), partial(self._opening_text, link))]
+
+    def _opening_text(self, link: str) -> str:
+        return next(self._messages(link))[2].html
+
+    def inbox(self) -> Iterator[InboxRow]:
+        return newest_first(
+            (_time(row, "time.structItem-latestDate"), partial(self._received, link, row))
+            for link, row in self._conversations()
+        )
+
+    def _received(self, link: str, row: Tag) -> list[InboxRow]:
+        """A message's id is its conversation's and its place there."""
+        number = re.search(r"(\d+)/$", link)
+        subject, started = text_of(row.select_one("a.structItem-title")), _time(row, ".structItem-startDate time")
+        starter = str(row.get("data-author"))
+        listed = {member.name: member.id for member in map(_member, row.select(".username[data-user-id]"))}
+        first = InboxRow(f"{number and number[1]}/0", starter, subject, started, timedelta(0), listed.get(starter, ""))
+        rows = [first]
+        if integer(value(row, (".structItem-cell--meta dd",))) != 0:
+            rows = [
+                replace(first, id=f"{number and number[1]}/{place}", sender=sender.name, sender_id=sender.id, time=time)
+                for place, (sender, time, _) in enumerate(self._messages(link))
+            ]
+        return [one for one in rows if not self._is_me(one.sender)]
+
+    def open_pm(self, row: InboxRow) -> PmText | None:
+        number, place = row.id.split("/")
+        messages = enumerate(self._messages(f"conversations/{number}/"))
+        return next((text for at, (_, _, text) in messages if at == int(place)), None)
+
+    def _messages(self, link: str) -> Iterator[tuple[Member, datetime, PmText]]:
+        """Each one's sender, time and text, oldest first."""
+        for page in self._pages(link, lambda page: page.link(_NEXT)):
+            messages = page.soup.select("article.message[data-author]:has(.message-body)")
+            if not messages:
+                raise self._unknown_page(page, "a conversation")
+            for message in messages:
+                body = message.select_one(_BODY)
+                text = PmText(body.decode_contents() if body else "", bool(message.select(".message-lastEdit")))
+                sender = Member(member_id(message, XENFORO_2.author_id), str(message["data-author"]))
+                yield sender, _time(message, ".message-attribution time"), text
+
+
+def _member(name: Tag) -> Member:
+    return Member(str(name["data-user-id"]), text_of(name))
+
+
+def _time(within: Tag, selector: str) -> datetime:
+    stamp = value(within, (f"{selector}@datetime",)) or ""
+    try:
+        return datetime.fromisoformat(stamp)
+    except ValueError:
+        raise unreadable_time(stamp) from None

@@ -1,0 +1,142 @@
+"""URLs: which thread one names, whether it stays on the forum, and links made from it."""
+
+import ipaddress
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import quote, urlsplit, urlunsplit
+
+from modtool.errors import ModtoolError
+from modtool.venues.forum.engines import ENGINES
+from modtool.venues.forum.engines.engine import Engine
+
+MAX_URL_LENGTH = 2000
+_SESSION = re.compile(r"([?&;])(?:amp;)?(?:sid|s|PHPSESSID|csrfKey|modtool)=[\w,-]{16,}(&amp;|[&;])?")
+
+
+@dataclass(frozen=True)
+class Address:
+    home: str  # the thread's first page
+    root: str  # the board's front, ending in "/" or "?"
+    id: str | None = None  # None where the URL has a shape of the site's own
+
+    @property
+    def key(self) -> str:
+        """The same for every URL of the thread, whatever its title has become."""
+        named = f"{self.root.removesuffix('index.php?')}#{self.id}" if self.id else self.home
+        return re.sub(r"^https?://(www\.)?", "", named)
+
+    def link(self, engine: Engine, post_id: str, number: int) -> str | None:
+        if "://" not in self.home:  # a saved page whose links are all relative
+            return None
+        joint = "&" if "?" in self.home else "?"
+        pattern = engine.post_url if self.id or "{thread}" not in engine.post_url else "{home}"
+        return pattern.format(home=self.home, root=self.root, thread=self.id, id=post_id, number=number, joint=joint)
+
+
+def without_session(text: str) -> str:
+    """A URL, or HTML, with no session ids, nor the mark that takes a request past caches."""
+    return _SESSION.sub(lambda found: found[1] if found[2] else "", text)
+
+
+def with_parameter(url: str, parameter: str) -> str:
+    """With `parameter`, such as "ppp=200", at the end of the query, in place of any other of that name."""
+    name = re.escape(parameter.partition("=")[0])
+    url = re.sub(rf"([?&]){name}=[^&]*(&)?", lambda found: found[1] if found[2] else "", url)
+    return f"{url}{'&' if '?' in url else '?'}{parameter}"
+
+
+def at_its_largest(url: str, engine: Engine | None) -> str:
+    """A page's URL, asking for as many posts as the forum lets a guest have."""
+    return with_parameter(url, engine.largest_page) if engine and engine.largest_page else url
+
+
+def is_url(source: str) -> bool:
+    return source.lstrip().lower().startswith(("http://", "https://"))
+
+
+def is_loopback(url: str) -> bool:
+    """Whether the address is on this computer, where requests need no pacing."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def checked(typed: str) -> str:
+    """The URL that a moderator gave, fit to be asked for, stored and shown."""
+    try:
+        parts = urlsplit(typed.strip())
+        sound = parts.hostname and parts.port != 0 and len(typed) <= MAX_URL_LENGTH
+    except ValueError:
+        sound = False
+    if not sound:
+        raise ModtoolError("The thread's URL is not a web address. Copy it again from the browser's address bar.")
+    if "@" in parts.netloc:
+        raise ModtoolError("Take the name and password out of the thread's URL. To log in, use --cookies.")
+    return without_session(urlunsplit((parts.scheme, parts.netloc.lower(), parts.path or "/", parts.query, "")))
+
+
+def same_thread(one: str, other: str) -> bool:
+    """Whether two URLs name one thread, as far as their shapes tell."""
+    return thread_key(one.strip()) == thread_key(other.strip())
+
+
+def thread_key(url: str) -> str:
+    return (address_of(url) or Address(url, "")).key
+
+
+def same_site(one: str, other: str) -> bool:
+    """Whether two URLs are on one host and port, give or take "www." and "https"."""
+    return _site(one) is not None and _site(one) == _site(other)
+
+
+def site_of(url: str) -> str:
+    """The same for all URLs of one host and port."""
+    return "{}:{}".format(*_site(url.strip()) or (url, None))
+
+
+def forum_of(url: str) -> str:
+    """The same for all threads of one forum, and for its front. One site may hold several, each in a folder."""
+    address = address_of(url.strip())
+    root = (address.root if address else url).partition("?")[0].partition("index.php")[0]
+    return site_of(url) + "/" + root.partition("//")[2].partition("/")[2].rpartition("/")[0]
+
+
+def _site(url: str) -> tuple[str, int | None] | None:
+    try:
+        parts = urlsplit(url)
+        port = None if parts.port in (80, 443) else parts.port
+    except ValueError:
+        return None
+    # Libraries disagree about where the host is in a URL with "@" or a backslash.
+    if parts.scheme not in ("http", "https") or not parts.hostname or re.search(r"[@\\]", parts.netloc):
+        return None
+    return parts.hostname.removeprefix("www."), port
+
+
+def address_of(url: str, engines: Iterable[Engine] = ENGINES) -> Address | None:
+    """The thread that a URL names by its shape alone. A link to one post often names none."""
+    for engine in engines:
+        for pattern, home in engine.threads:
+            if found := re.match(f"(?P<root>(?:[^?#]*?/)??(?:index\\.php\\?/?)?){pattern}", url[:MAX_URL_LENGTH]):
+                return Address(found["root"] + home.format_map(found.groupdict("")), found["root"], found["id"])
+    return None
+
+
+def engine_by_shape(url: str) -> Engine | None:
+    return next((engine for engine in ENGINES if re.search(engine.site, url) and address_of(url, [engine])), None)
+
+
+def compose_page(name: str | None, thread_url: str, recipient: str | None) -> str | None:
+    engines = [engine for engine in ENGINES if engine.name == name]
+    address = address_of(thread_url.strip(), engines)
+    if not address or not address.root.startswith(("http://", "https://")) or not (path := engines[0].compose):
+        return None
+    url = address.root + path
+    if recipient is None:
+        return url
+    if not engines[0].compose_to or "," in recipient:  # a comma would make it two people
+        return None
+    return f"{url}{'&' if '?' in url else '?'}{engines[0].compose_to}={quote(recipient, safe='')}"

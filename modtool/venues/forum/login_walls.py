@@ -1,0 +1,80 @@
+"""Why a page holds no posts: a bot challenge, a login wall, or no thread at all."""
+
+import re
+from pathlib import Path
+
+from bs4 import Tag
+
+from modtool.errors import ModtoolError
+from modtool.notes import Blank, fix
+from modtool.venues.forum.lookups import value
+
+_WAYS_ON = (
+    "Export your browser's cookies for the forum and give them with --cookies cookies.txt, "
+    "or save the thread's pages from the browser into a folder and give that folder."
+)
+_CHALLENGE = re.compile(
+    r"(?i)<title>\s*(just a moment|attention required|checking your browser|ddos-guard|one moment|access denied"
+    r"|making sure you|are you a (human|robot)|human verification)"
+    r"|cf[-_]chl[-_]|anubis_challenge|verify(ing)? (that )?you are (a )?human|enable javascript and cookies"
+)
+_NOTICE = ("#message p", "#fatal_error .padding", ".blockMessage", ".standard_error", "#elErrorMessage")
+# Ordinary pages have a login box too, in one of these.
+_LOGIN_BOXES = "#quick_login, #guest_form, #navbar_loginform, #loginBar, .headerspace, header, nav"
+_LOGIN_LINK = re.compile(r"(?:mode|action|do)=login|[/?]login(?:/|\.php|\s|$)")
+_LOGOUT_LINK = re.compile(r"(?i)log-?out")
+
+
+class NoThread(ModtoolError):
+    """The page could be read, but it is not a thread's."""
+
+
+class LoginWall(NoThread):
+    pass
+
+
+def is_challenge(html: str) -> bool:
+    return bool(_CHALLENGE.search(html))
+
+
+def challenge(name: str) -> NoThread:
+    return NoThread(f"{name} is behind a bot challenge, which only a browser can pass. {_WAYS_ON}")
+
+
+def login_wall(name: str) -> LoginWall:
+    return LoginWall(
+        f"{name} is behind a login wall: the thread is for members only, or the forum hides that it is gone. "
+        f"{_WAYS_ON}",
+        fix("Or log in", "login", url=Blank("URL")),
+    )
+
+
+def turned_down(name: str, cookies: Path) -> ModtoolError:
+    return ModtoolError(
+        f"The forum turned down the cookies in {cookies}: it does not show {name} as to a member who may read it. "
+        "The login may have ended, or be tied to your browser, as phpBB's is. Log in again and export them anew, "
+        "leave out --cookies if guests can read the thread, or save its pages from the browser and give their folder."
+    )
+
+
+def is_guest_view(frame: Tag) -> bool:
+    """Whether a page, with its posts taken out, offers to log in and not to log out."""
+    targets = " ".join(str(tag.get("href") or tag.get("action")) for tag in frame.find_all(("a", "form")))
+    html = frame.find("html")
+    is_stated = isinstance(html, Tag) and html.get("data-logged-in") == "false"
+    return is_stated or (bool(_LOGIN_LINK.search(targets)) and not _LOGOUT_LINK.search(targets))
+
+
+def no_thread(page: Tag, html: str, name: str) -> NoThread:
+    if is_challenge(html):
+        return challenge(name)
+    for box in page.select(_LOGIN_BOXES):
+        box.extract()
+    if page.select_one("input[type=password]") or re.search(r'error_nopermission|data-template="login"', html):
+        return login_wall(name)
+    said = value(page, _NOTICE) or ("start: error -->" in html and value(page, ("#content td.trow1",)))
+    quoted = f' The forum says: "{"".join(filter(str.isprintable, said[:200]))}"' if said else ""
+    return NoThread(
+        f"{name} is not a thread on a forum that modtool can read: it holds no posts.{quoted} "
+        "Open the thread in a browser, in its ordinary view, and use that page."
+    )

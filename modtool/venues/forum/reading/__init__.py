@@ -1,0 +1,1 @@
+"""From a forum's pages, live or saved, to a thread's posts."""

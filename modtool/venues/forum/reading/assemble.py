@@ -1,0 +1,68 @@
+"""Posts, from the store or from saved pages, as the thread that the rest of modtool reads."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from modtool.posts import Gap, Post, listed
+from modtool.venues.forum.addresses import Address
+from modtool.venues.forum.engines.engine import Engine
+from modtool.venues.forum.reading.page import PagePost
+from modtool.venues.forum.reading.timing import Time, read_times
+from modtool.venues.forum.reading.wanted import Reading
+
+_NO_SLACK = timedelta(0)
+_SECONDS = re.compile(r"\d:\d\d:\d\d")
+
+
+def to_posts(
+    entries: Sequence[PagePost], engine: Engine, address: Address | None, reading: Reading
+) -> tuple[tuple[Post, ...], str | None]:
+    """The posts that have a body, and advice on any doubt about their times."""
+    shown = [entry for entry in entries if entry.html is not None]
+    times, advice = _times(shown, reading)
+    posts = tuple(
+        Post(
+            entry.number,
+            entry.id,
+            entry.author,
+            time,
+            entry.html or "",
+            address.link(engine, entry.id, entry.number) if address else None,
+            entry.edited,
+            slack,
+            to_the_minute=bool(entry.clock) and not _SECONDS.search(entry.time or ""),
+            author_id=entry.author_id,
+        )
+        for entry, (time, slack) in zip(shown, times, strict=True)
+    )
+    return posts, advice
+
+
+def _times(entries: list[PagePost], reading: Reading) -> tuple[list[Time], str | None]:
+    texts = [(entry.time or "", entry.clock) for entry in entries if entry.clock]
+    written, advice = read_times(texts, reading)
+    in_order = iter(written)
+    return [next(in_order) if entry.clock else _exact_time(entry) for entry in entries], advice
+
+
+def _exact_time(entry: PagePost) -> Time:
+    return datetime.fromisoformat(entry.time) if entry.time else None, _NO_SLACK
+
+
+def gaps_among(entries: Sequence[PagePost], *, all_listed: bool) -> tuple[Gap, ...]:
+    """Where the forum has listed all of its posts, a number that is skipped is known to be a deleted one."""
+    withheld = [Gap(entry.number, entry.number) for entry in entries if entry.is_withheld]
+    skipped = () if all_listed else skipped_numbers(entries)
+    return tuple(sorted([*withheld, *skipped], key=lambda gap: gap.first))
+
+
+def skipped_numbers(posts: Sequence[Post] | Sequence[PagePost]) -> tuple[Gap, ...]:
+    numbers = (post.number for post in posts)
+    return tuple(Gap(before + 1, after - 1) for before, after in pairwise(numbers) if after > before + 1)
+
+
+def gap_notes(posts: Sequence[Post]) -> tuple[str, ...]:
+    gaps = skipped_numbers(posts)
+    return (f"There is a gap in the post numbers (deleted, hidden or missing): {listed(gaps)}.",) if gaps else ()
