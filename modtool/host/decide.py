@@ -12,7 +12,7 @@ from modtool.app.texts.owed import require_followed
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
 from modtool.host.core import clock, phase_ends, questions, unsure_wins, ways_on
-from modtool.host.core.situation import HostMove, Option, Question, Situation, Turning, Waiting
+from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting
 from modtool.host.day import by_day, chores
 from modtool.host.mail import answering, notices, steering
 from modtool.host.night import by_night, night_lines
@@ -36,16 +36,16 @@ def decide(situation: Situation) -> Decision:
         return _with_another_copy(situation, other)
     if move := next(answering.moves(situation), None):
         return Decision(move, "Answering the players.")
-    turning = _turning(situation)
-    if isinstance(turning, Question):
-        turning = questions.as_it_stands(situation, turning)
-    question = turning if isinstance(turning, Question) else None
+    upcoming = _next_action(situation)
+    if isinstance(upcoming, Question):
+        upcoming = questions.as_it_stands(situation, upcoming)
+    question = upcoming if isinstance(upcoming, Question) else None
     if question and situation.game.rules.live:
         return _with_nobody_to_ask(question)
-    move = steering.move(situation, turning) or next(_moves(situation, turning), None)
-    if isinstance(turning, Question):
-        return Decision(move, f"Waiting for your answer: {turning.summary}", is_held=True, question=turning)
-    return Decision(move, turning.what, turning.until if isinstance(turning, Waiting) else None)
+    move = steering.move(situation, upcoming) or next(_moves(situation, upcoming), None)
+    if isinstance(upcoming, Question):
+        return Decision(move, f"Waiting for your answer: {upcoming.summary}", is_held=True, question=upcoming)
+    return Decision(move, upcoming.what, upcoming.until if isinstance(upcoming, Waiting) else None)
 
 
 def _with_another_copy(situation: Situation, other: other_copy.OtherCopy) -> Decision:
@@ -65,12 +65,12 @@ def _with_nobody_to_ask(question: Question) -> Decision:
     return Decision(None, question.details(), is_held=True)
 
 
-def _moves(situation: Situation, turning: Turning) -> Iterator[HostMove]:
-    if isinstance(turning, HostMove):
-        yield turning
-    elif isinstance(turning, Question):
-        yield from _unasked(situation, turning) or questions.asking(situation, turning)
-    is_running = isinstance(turning, Waiting) or (isinstance(turning, Question) and turning.is_aside)
+def _moves(situation: Situation, upcoming: NextAction) -> Iterator[HostMove]:
+    if isinstance(upcoming, HostMove):
+        yield upcoming
+    elif isinstance(upcoming, Question):
+        yield from _unasked(situation, upcoming) or questions.asking(situation, upcoming)
+    is_running = isinstance(upcoming, Waiting) or (isinstance(upcoming, Question) and upcoming.is_aside)
     if is_running and not paused(situation.game) and not _underway(situation):
         yield from chores.moves(situation)
     yield from notices.moves(situation)
@@ -84,29 +84,29 @@ def _unasked(situation: Situation, question: Question) -> list[HostMove]:
     return [] if taken_back_like(situation.opened, move.plan) else [move]
 
 
-def _turning(situation: Situation) -> Turning:
+def _next_action(situation: Situation) -> NextAction:
     if lost := situation.opened.notes():
         return ways_on.lost_steps(situation, lost[0].text)
     proposed = [receipt for receipt in situation.unsent if receipt.needs_approval]
     owed = ways_on.corrections(situation, proposed) if proposed else None
     try:
-        turning = _in_the_way(situation) or _by_phase(situation)
+        upcoming = _in_the_way(situation) or _by_phase(situation)
     except Outage:
         raise
     except ModtoolError as error:
-        turning = ways_on.mending(situation, error)
-    if isinstance(turning, HostMove) and (question := ways_on.if_taken_back(situation, turning)):
+        upcoming = ways_on.mending(situation, error)
+    if isinstance(upcoming, HostMove) and (question := ways_on.if_taken_back(situation, upcoming)):
         return ways_on.with_corrections(question, owed) if owed else question
-    return owed or turning
+    return owed or upcoming
 
 
-def _in_the_way(situation: Situation) -> Turning | None:
+def _in_the_way(situation: Situation) -> NextAction | None:
     require_followed(situation.opened)
     if stuck := [receipt for receipt in _underway(situation) if receipt.is_stuck]:
         return _stuck(situation, stuck)
     if _underway(situation):
         return Waiting("Sending what is in the outbox.")
-    if held := [receipt for receipt in situation.made.values() if receipt.state == "held by the forum"]:
+    if held := [receipt for receipt in situation.receipts_by_key.values() if receipt.state == "held by the forum"]:
         return _stuck(situation, held)
     if question := steering.awaiting_approval(situation):
         return question
@@ -134,7 +134,9 @@ def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
     alike = [receipt for receipt in stuck if receipt.problem == first.problem]
 
     def ticking(label: str, is_sent: bool) -> Option:
-        return Option(label, partial(situation.sending, label, ticks=tuple((one.key, is_sent) for one in alike)))
+        return Option(
+            label, partial(situation.sending, label, receipt_updates=tuple((one.key, is_sent) for one in alike))
+        )
 
     why = "It waits in the forum's moderation queue." if is_queued else first.problem
     text = f"The host could not deliver {', '.join(one.title for one in alike)}.\n{why}"
@@ -143,15 +145,15 @@ def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
     return Question(first.key, "a text could not be sent.", lambda: text, tuple(options), is_hold=False)
 
 
-def _by_phase(situation: Situation) -> Turning:
+def _by_phase(situation: Situation) -> NextAction:
     state = situation.game.state
     if state.phase == "over":
         return Waiting("The game is over.")
     if question := cautions.open_caution(situation):
         return question
     if state.phase == "setup":
-        return before_game.turning(situation)
+        return before_game.next_action(situation)
     running = by_day if state.phase == "day" else by_night
-    turning = phase_ends.between_phases(situation) or unsure_wins.before(situation, running.turning(situation))
-    is_waiting = isinstance(turning, Waiting)
-    return (night_lines.question(situation, steering.closings(situation)) if is_waiting else None) or turning
+    upcoming = phase_ends.between_phases(situation) or unsure_wins.before(situation, running.next_action(situation))
+    is_waiting = isinstance(upcoming, Waiting)
+    return (night_lines.question(situation, steering.closings(situation)) if is_waiting else None) or upcoming

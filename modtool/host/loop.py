@@ -82,7 +82,7 @@ class Host:
             self._carry_out(opened, decision.move)
             # Answers wait for the end of the look. The time that they take must not delay a dawn, or show in it.
             is_urgent = any(text.urgency == "needed" for text in decision.move.plan.outgoing)
-            is_urgent |= bool(decision.move.ticks or decision.move.job)
+            is_urgent |= bool(decision.move.receipt_updates or decision.move.job)
             has_posted = is_urgent and self._deliverer(opened.with_same_posts()).send_what_is_pressing()
             if has_posted or decision.move.plan.events or decision.move.job:
                 opened, thorough = opened.reopened(), False
@@ -125,9 +125,9 @@ class Host:
         return min(every, left + 1 + random.uniform(0, every / 2)) if left >= 0 else every
 
     def _carry_out(self, opened: OpenGame, move: HostMove) -> None:
-        if move.keeps:
-            keep(opened, move.keeps)
-        for key, is_sent in move.ticks:
+        if move.messages_to_store:
+            keep(opened, move.messages_to_store)
+        for key, is_sent in move.receipt_updates:
             tick_off(opened, key, sent=is_sent)
         if move.job:
             move.job(opened)

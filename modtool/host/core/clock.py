@@ -59,7 +59,9 @@ def make_up_for_delay(situation: Situation) -> HostMove | None:
     if not (begun and begun.time and game.state.deadline) or game.state.ended or key in situation.keys:
         return None
     start, least = begun.time.timestamp(), LEAST_LIVE_DELAY if game.rules.live else LEAST_DELAY
-    own = [one for one in situation.made.values() if one.step and abs(one.made - start) < least.total_seconds()]
+    own = [
+        one for one in situation.receipts_by_key.values() if one.step and abs(one.made - start) < least.total_seconds()
+    ]
     delay = _delay_of(situation, own)
     if delay <= max(least, (game.state.deadline - begun.time) / 20):
         return None

@@ -58,7 +58,7 @@ def in_next_days_thread(opened: OpenGame) -> OpenGame:
 def asking_ahead(situation: Situation) -> Iterator[HostMove]:
     """So that dawn need not wait for it."""
     key = f"told/{situation.period}/thread"
-    if _is_needed(situation.game) and key not in situation.made and not _given(situation.opened):
+    if _is_needed(situation.game) and key not in situation.receipts_by_key and not _given(situation.opened):
         yield situation.sending("asking for a thread", situation.to_moderators(key, "the next day's thread", _ASKING))
 
 

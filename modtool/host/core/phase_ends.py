@@ -14,7 +14,7 @@ from modtool.game.schedule import next_phase
 from modtool.game.state import Seat
 from modtool.host.core.clock import deadline_for
 from modtool.host.core.day_threads import in_next_days_thread
-from modtool.host.core.situation import HostMove, Option, Question, Situation, Turning, Waiting
+from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting
 from modtool.host.core.ways_on import full_inbox
 from modtool.roles.wins import shots_owed
 from modtool.variants import mechanics_of
@@ -27,7 +27,7 @@ def final(situation: Situation, ending: Ending) -> HostMove:
     return HostMove(plan.summary, plan, is_final=True)
 
 
-def on_approval(situation: Situation, what: str, about: object, ending: Ending) -> Turning:
+def on_approval(situation: Situation, what: str, about: object, ending: Ending) -> NextAction:
     """With --auto it is done. Otherwise it is prepared, and waits for the moderator's word."""
     if question := full_inbox(situation):
         return question
@@ -54,7 +54,7 @@ def with_new_roles(opened: OpenGame, plan: Plan) -> Plan:
     return plan
 
 
-def between_phases(situation: Situation) -> Turning | None:
+def between_phases(situation: Situation) -> NextAction | None:
     """None while a day or a night is simply running."""
     game = situation.game
     if owed := shots_owed(game):
@@ -84,13 +84,13 @@ def shot(situation: Situation, shooter: Seat, target: str | None) -> HostMove:
     return HostMove(plan.summary, plan, is_final=True)
 
 
-def _owed_shot(situation: Situation, shooter: Seat) -> Turning:
+def _owed_shot(situation: Situation, shooter: Seat) -> NextAction:
     key = f"{situation.period}/shot/{shooter.name}"
-    if key not in situation.made:
+    if key not in situation.receipts_by_key:
         text = 'You may take one player with you. Reply with "shoot NAME", or with "pass".'
         asking = reply_to(situation.opened, key, shooter.name, "your last shot", text)
         return HostMove("a shot is owed", sending(situation.opened, [asking]))
-    due = situation.made[key].made + situation.game.rules.confirm_within.total_seconds()
+    due = situation.receipts_by_key[key].made + situation.game.rules.confirm_within.total_seconds()
     if situation.now.timestamp() <= due:
         return Waiting("Waiting for a player's last action.")
     options = [

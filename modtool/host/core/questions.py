@@ -27,7 +27,7 @@ def as_it_stands(situation: Situation, question: Question) -> Question:
 
 def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
     """Ask once, and tell the players only that the game is held."""
-    if question.key in situation.made:
+    if question.key in situation.receipts_by_key:
         return
     choices = [f"{number}. {option.label}" for number, option in enumerate(question.options, 1)]
     how = ["", *choices, "", "Reply to this PM with a number."] if choices else []
@@ -35,7 +35,7 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
     texts = situation.to_moderators(question.key, f"question {_next_number(situation)}", text, question.link)
     texts = [replace(text, choices=tuple(option.label for option in question.options)) for text in texts]
     is_running = situation.game.state.phase in ("day", "night")
-    if situation.auto and question.is_hold and is_running and situation.hold_key not in situation.made:
+    if situation.auto and question.is_hold and is_running and situation.hold_key not in situation.receipts_by_key:
         texts.append(situation.notice(situation.hold_key, "hold"))
     yield situation.sending(f"a question: {question.summary}", texts, is_final=True)
 

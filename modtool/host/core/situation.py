@@ -28,8 +28,8 @@ class HostMove:
 
     what: str  # for the log
     plan: Plan
-    keeps: tuple[KeptMessage, ...] = ()
-    ticks: tuple[tuple[str, bool], ...] = ()  # each text's key, and whether it has arrived or is to go again
+    messages_to_store: tuple[KeptMessage, ...] = ()
+    receipt_updates: tuple[tuple[str, bool], ...] = ()  # each text's key, and whether it has arrived or is to go again
     job: Callable[[OpenGame], object] | None = None  # that changes the records, and has no plan
     settles: tuple[KeptMessage, ...] = ()  # the PMs that it deals with, each with its outcome
     instead: "Option | None" = None  # what the moderator may choose if they have taken this step back before
@@ -79,7 +79,7 @@ class Waiting:
     until: datetime | None = None
 
 
-Turning = HostMove | Question | Waiting  # what the game needs next
+NextAction = HostMove | Question | Waiting  # what the game needs next
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Situation:
         return unsent(self.opened)
 
     @cached_property
-    def made(self) -> dict[str, Receipt]:
+    def receipts_by_key(self) -> dict[str, Receipt]:
         """By key, without those that were taken back."""
         return {receipt.key: receipt for receipt in self.receipts if not receipt.void}
 
@@ -179,7 +179,7 @@ class Situation:
     def final_counts(self) -> list[Receipt]:
         """The posts that announce the end of today's vote."""
         today = (str(self.game.state.number), str(len(self.game.state.living)))
-        counts = [one for one in self.made.values() if one.kind is Kind.FINAL_COUNT and one.about == today]
+        counts = [one for one in self.receipts_by_key.values() if one.kind is Kind.FINAL_COUNT and one.about == today]
         return counts if self.game.state.phase == "day" else []
 
     @property

@@ -7,7 +7,7 @@ from modtool.app.core.flow import possible_endings, why_unsure
 from modtool.app.core.open_game import OpenGame
 from modtool.app.review.end_game import end_game
 from modtool.host.core.phase_ends import final
-from modtool.host.core.situation import HostMove, Option, Question, Situation, Turning
+from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation
 from modtool.variants import mechanics_of
 
 _PLAYED_ON = "played-on"
@@ -20,15 +20,15 @@ class _PlayedOn:
     seats: str
 
 
-def before(situation: Situation, turning: Turning) -> Turning:
+def before(situation: Situation, upcoming: NextAction) -> NextAction:
     """It is asked aside: the phase runs as in any game, and only a step that cannot be taken back waits."""
     game, state = situation.game, situation.game.state
     unsure = mechanics_of(game).unsure_win(game)
-    if unsure is None or (isinstance(turning, HostMove) and not (turning.is_final and turning.plan.events)):
-        return turning
+    if unsure is None or (isinstance(upcoming, HostMove) and not (upcoming.is_final and upcoming.plan.events)):
+        return upcoming
     now = _PlayedOn(", ".join(seat.key for seat in state.living if seat.key not in state.surrendered))
     if now in situation.opened.records.read(_PLAYED_ON, _PlayedOn):
-        return turning
+        return upcoming
 
     def remember(opened: OpenGame) -> None:
         opened.records.write(_PLAYED_ON, [now])

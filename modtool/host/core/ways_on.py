@@ -46,7 +46,9 @@ def corrections(situation: Situation, proposed: Sequence[Receipt]) -> Question:
     shown = (f"{f'PM to {one.recipient}' if one.recipient else 'Post'}:\n{one.body.strip()}" for one in proposed)
     text = "\n\n".join(["The game has changed, so the players are owed these:", *shown])
     approving = partial(situation.sending, "they are being sent", job=partial(outbox.approve, shown=proposed))
-    ticking = partial(situation.sending, "they are ticked off", ticks=tuple((one.key, True) for one in proposed))
+    ticking = partial(
+        situation.sending, "they are ticked off", receipt_updates=tuple((one.key, True) for one in proposed)
+    )
     options = (Option("Send these", approving), Option("I have told them myself", ticking))
     return Question(f"corrections/{text}", "a correction is owed.", lambda: text, options, is_hold=False)
 
@@ -156,7 +158,7 @@ def ruling(situation: Situation, label: str, line: str) -> Option:
     typed = KeptMessage(
         id="", period=situation.period, sender="", text=line, time=situation.now.timestamp(), is_typed=True
     )
-    return Option(label, partial(situation.sending, label, keeps=(typed,)))
+    return Option(label, partial(situation.sending, label, messages_to_store=(typed,)))
 
 
 def of_unclear_pms(situation: Situation, unclear: Sequence[KeptMessage]) -> Iterator[Option]:
@@ -165,13 +167,13 @@ def of_unclear_pms(situation: Situation, unclear: Sequence[KeptMessage]) -> Iter
     for sender in senders:
         theirs = tuple(replace(one, is_set_aside=True) for one in unclear if one.sender == sender)
         label = f"Ignore {'that PM' if len(theirs) == 1 else f'those {len(theirs)} PMs'} from {sender}"
-        yield Option(label, partial(situation.sending, label, keeps=theirs))
+        yield Option(label, partial(situation.sending, label, messages_to_store=theirs))
     # Before the deadline, the next look would only find the edit again.
     for sender in senders if situation.is_overdue else ():
         flagged = [one for one in unclear if one.sender == sender and (one.problem or one.changed_to is not None)]
         if as_read := tuple(replace(one, problem=None, changed_to=None) for one in flagged):
             label = f"Take what {sender} wrote as it was first read"
-            yield Option(label, partial(situation.sending, label, keeps=as_read))
+            yield Option(label, partial(situation.sending, label, messages_to_store=as_read))
 
 
 def _recording(situation: Situation, job: Callable[[OpenGame], Plan]) -> HostMove:

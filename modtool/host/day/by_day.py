@@ -12,14 +12,14 @@ from modtool.game.schedule import next_phase
 from modtool.host.core import clock, ways_on
 from modtool.host.core.phase_ends import on_approval, with_new_roles
 from modtool.host.core.readings import is_ballot_of
-from modtool.host.core.situation import HostMove, Question, Situation, Turning, Waiting, moment
+from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting, moment
 from modtool.host.day.day_actions import made_in_the_thread, unsure_order
 from modtool.host.day.unheeded import unheeded_power
 from modtool.render.count import render_count
 from modtool.times import show_time
 
 
-def turning(situation: Situation) -> Turning:
+def next_action(situation: Situation) -> NextAction:
     game, state = situation.game, situation.game.state
     if situation.auto and state.deadline is None and (usual := clock.deadline_for(game, "day")):
         return clock.changed(situation, usual)
@@ -49,10 +49,12 @@ def turning(situation: Situation) -> Turning:
     result = (count.outcome.by, count.outcome.targets)
     key = situation.vote_over + digest(result)
     twilight = game.rules.pardon_time
-    if (twilight or not situation.auto) and key not in situation.made:
+    if (twilight or not situation.auto) and key not in situation.receipts_by_key:
         return _vote_is_over(situation, loaded, key)
     # It lasts as long whether or not anyone could pardon, and whether or not they have.
-    if twilight and situation.now <= (dusk := moment(situation.made[key].tried or situation.made[key].made) + twilight):
+    if twilight and situation.now <= (
+        dusk := moment(situation.receipts_by_key[key].tried or situation.receipts_by_key[key].made) + twilight
+    ):
         return Waiting(f"It is twilight until {show_time(dusk, game.rules.zone)}.", dusk)
     return on_approval(situation, "the end of the day", result, ended_day)
 

@@ -58,7 +58,7 @@ def moves(situation: Situation) -> Iterator[HostMove]:
 def _call_to_vote(situation: Situation) -> Iterator[HostMove]:
     game, key = situation.game, f"{situation.period}/voting"
     opens = voting_opens(game.rules, find_day(game).deadline)
-    if opens and game.state.deadline and situation.now >= opens and key not in situation.made:
+    if opens and game.state.deadline and situation.now >= opens and key not in situation.receipts_by_key:
         left, due = in_seconds(game.state.deadline - situation.now), show_time(game.state.deadline, game.rules.zone)
         notice = situation.notice(key, "voting", left=left, deadline=due)
         yield situation.sending("the vote is open", [notice])
@@ -67,9 +67,9 @@ def _call_to_vote(situation: Situation) -> Iterator[HostMove]:
 def _going_on(situation: Situation) -> Iterator[HostMove]:
     """Players who were told to wait or to stop are told when there is no more reason to."""
     final_counts = {one.key for one in situation.final_counts}
-    told = [key for key in situation.made if key == situation.hold_key or key in final_counts]
+    told = [key for key in situation.receipts_by_key if key == situation.hold_key or key in final_counts]
     key = f"{situation.period}/goes-on/{digest(told)}"
-    if not told or key in situation.made or situation.is_overdue or situation.game.state.all_done:
+    if not told or key in situation.receipts_by_key or situation.is_overdue or situation.game.state.all_done:
         return
     count = situation.loaded.last_count if situation.game.state.phase == "day" else None
     if count is None or count.outcome is None:
@@ -78,14 +78,14 @@ def _going_on(situation: Situation) -> Iterator[HostMove]:
 
 def _write_by_pm(situation: Situation) -> Iterator[HostMove]:
     """The host reads no e-mail, and a game that it did not start has told its players to use that."""
-    began_by_pm = any(one.state == "sent" for one in situation.made.values() if one.kind is Kind.ROLE_PM)
-    if situation.game.rules.messages_by == "email" and not began_by_pm and "by-pm" not in situation.made:
+    began_by_pm = any(one.state == "sent" for one in situation.receipts_by_key.values() if one.kind is Kind.ROLE_PM)
+    if situation.game.rules.messages_by == "email" and not began_by_pm and "by-pm" not in situation.receipts_by_key:
         yield situation.sending("players are to write by PM", [situation.notice("by-pm", "by-pm")])
 
 
 def _inbox_filling(situation: Situation) -> Iterator[HostMove]:
     room, key = situation.inbox_room, f"told/{situation.period}/inbox"
-    if room is not None and room < 2 * len(situation.game.state.living) and key not in situation.made:
+    if room is not None and room < 2 * len(situation.game.state.living) and key not in situation.receipts_by_key:
         text = f"{situation.name}'s inbox has room for {max(room, 0)} more PMs. Please delete its old ones."
         yield situation.sending("the inbox is nearly full", situation.to_moderators(key, "a full inbox", text))
 
@@ -99,7 +99,7 @@ def _reminder(situation: Situation) -> Iterator[HostMove]:
     begun = game.events_of(Phase)[-1].time
     is_short_phase = begun is not None and deadline - begun < 2 * game.rules.remind_before
     key = f"{situation.period}/reminder/{deadline.timestamp():.0f}"
-    if key not in situation.made and not is_short_phase:
+    if key not in situation.receipts_by_key and not is_short_phase:
         left, when = show_duration(deadline - situation.now), show_time(deadline, game.rules.zone)
         notice = situation.notice(key, "reminder", phase=game.state.phase, left=left, deadline=when)
         yield situation.sending("a reminder of the deadline", [notice])
@@ -111,7 +111,7 @@ def _count(situation: Situation) -> Iterator[HostMove]:
     if count is None or not rules.public_votes or count.outcome or not count.last_post:
         return
     day = str(situation.game.state.number)
-    earlier = [one for one in situation.made.values() if one.kind is Kind.COUNT and one.about[0] == day]
+    earlier = [one for one in situation.receipts_by_key.values() if one.kind is Kind.COUNT and one.about[0] == day]
     standing = digest(len(count.state.living), count_view(count).wagons)
     own = [one for one in earlier if one.about[2]]  # the others are the moderator's, and name no post
     counted_to = max((int(one.about[1]) for one in own), default=0)
@@ -170,7 +170,7 @@ def _prods(situation: Situation) -> Iterator[HostMove]:
         if player.due == "prod" or (player.due == "prod-on-request" and _prod_was_asked_for(situation, player)):
             prod = activity.prod(situation.opened, name)
             yield from [] if taken_back_like(situation.opened, prod) else [HostMove(f"a prod for {name}", prod)]
-        elif player.needs_moderator and key not in situation.made:
+        elif player.needs_moderator and key not in situation.receipts_by_key:
             may_replace = who_may_replace(rules, situation.game.state.number) != "nobody"
             how = f'Reply with "replace {name} with NAME".' if may_replace else "The rules allow no more replacements."
             told = situation.to_moderators(key, "a silent player", f"{overdue(player)}.\n{how}")

@@ -86,7 +86,7 @@ def unsure_order(situation: Situation) -> Question | None:
 
 def _was_it_in_time(situation: Situation, message: KeptMessage, words: str) -> Question:
     text = f'{message.sender} sent "{words}" just as the vote ended. The forum does not show which came first.'
-    late = replace(_too_late(situation, message), keeps=(replace(message, outcome="answered"),))
+    late = replace(_too_late(situation, message), messages_to_store=(replace(message, outcome="answered"),))
     options = (Option("It was in time", partial(situation.sending, "it counts")), Option("It was late", lambda: late))
     return Question(_in_time(message), "it is not known when something was sent.", lambda: text, options)
 
@@ -136,7 +136,7 @@ def made_in_the_thread(situation: Situation, before: int | None = None) -> Itera
         key = f"answer/post/{post.id}"
         if (before and post.number >= before) or is_after_the_vote(count, post):
             return
-        if post.number < last_done or key in situation.made:
+        if post.number < last_done or key in situation.receipts_by_key:
             continue
         words, seat = bold_command(post), seat_of_author(post.author, game.state)
         if not (words and seat and seat.alive) or (post.number, seat.key) in done:

@@ -58,7 +58,7 @@ def _question(situation: Situation, seat: Seat, about: str, words: list[_Written
 
 def _in_the_thread(situation: Situation, seat: Seat, count: Count) -> Iterator[_Written]:
     for post, words in commands_of(situation.game, seat, posts_of_the_vote(situation.opened, count)):
-        if f"answer/post/{post.id}" not in situation.made:
+        if f"answer/post/{post.id}" not in situation.receipts_by_key:
             yield _Written(f"post {post.id}", words, post.number)
 
 

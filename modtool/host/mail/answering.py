@@ -32,7 +32,7 @@ def moves(situation: Situation) -> Iterator[HostMove]:
     """
     mail = [one for one in situation.open_mail if not situation.game.is_moderator(one.sender)]
     if requests := tuple(filter(None, (as_request(situation, message) for message in mail))):
-        yield situation.sending("requests by PM", keeps=requests)
+        yield situation.sending("requests by PM", messages_to_store=requests)
     elif not is_deadline_to_move(situation):
         if mail:
             yield from _dealt_with(situation, mail)
@@ -41,7 +41,7 @@ def moves(situation: Situation) -> Iterator[HostMove]:
 
 def _no_longer_late(situation: Situation) -> Iterator[HostMove]:
     """Whoever was told that an action came too late is told when an extension lets it count."""
-    answers = (one for one in situation.made.values() if one.kind is Kind.ANSWER and TOO_LATE in one.body)
+    answers = (one for one in situation.receipts_by_key.values() if one.kind is Kind.ANSWER and TOO_LATE in one.body)
     late = {one.about[0] for one in answers if f"{one.key}/in-time" not in situation.keys}
     deadline, state = situation.game.state.deadline, situation.game.state
     mail = [one for one in situation.messages if str(one.number) in late and not one.is_set_aside]

@@ -29,7 +29,7 @@ def moves(situation: Situation) -> Iterator[HostMove]:
         news.append(("told/clock", "the computer's clock", wrong_clock.text[0].upper() + wrong_clock.text[1:]))
     news += [_undelivered(one) for one in situation.unsent if one.is_stuck and _is_told_of(one)]
     for key, subject, text in news:
-        if key not in situation.made:
+        if key not in situation.receipts_by_key:
             yield situation.sending(f"a word to the moderators: {subject}", situation.to_moderators(key, subject, text))
 
 

@@ -24,7 +24,7 @@ from modtool.game.state import same_name
 from modtool.host.core import clock, day_threads
 from modtool.host.core.phase_ends import final
 from modtool.host.core.questions import TIME_TO_NOTICE, chosen, is_reply_to_this_copy
-from modtool.host.core.situation import HostMove, Option, Question, Situation, Turning, Waiting
+from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting
 from modtool.host.day import by_day
 from modtool.host.night import by_night, night_lines
 from modtool.host.setup import before_game
@@ -54,7 +54,7 @@ _REPLACEMENT = re.compile(r"(?i)\W*replace (.+?) (?:with|by) (.+)")
 _CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|round|sign-?ups))?(?: now| early)?\W*")
 
 
-def move(situation: Situation, turning: Turning) -> HostMove | None:
+def move(situation: Situation, upcoming: NextAction) -> HostMove | None:
     """What the oldest PM from a moderator that has no answer yet asks for."""
     message = next((one for one in _open_orders(situation) if not _waits_for_the_word_to_go_on(situation, one)), None)
     if message is None:
@@ -62,7 +62,7 @@ def move(situation: Situation, turning: Turning) -> HostMove | None:
     if _is_the_hosts_own(situation, message):
         return situation.sending("").for_message(message, "the host's own")
     try:
-        return _obeyed(situation, message, turning)
+        return _obeyed(situation, message, upcoming)
     except Outage:
         raise
     except ModtoolError as error:
@@ -88,7 +88,7 @@ def _is_the_hosts_own(situation: Situation, message: KeptMessage) -> bool:
     )
 
 
-def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> HostMove:
+def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) -> HostMove:
     if message.problem:
         raise ModtoolError(f"Your PM was not read, since {message.problem}.")
     lines = message.own_lines or [""]
@@ -97,14 +97,14 @@ def _obeyed(situation: Situation, message: KeptMessage, turning: Turning) -> Hos
         each = " and ".join(f'"{line}"' for line in commands)
         raise ModtoolError(f"I take one order from a PM, on its first line. Send {each} in a PM of its own.")
     if not entries and re.fullmatch(r"(?i)\W*status\W*", _bare(lines[0])):
-        return _saying(situation, message, _status(situation, turning))
+        return _saying(situation, message, _status(situation, upcoming))
     if not entries and re.fullmatch(r"(?i)\W*help\W*", _bare(lines[0])):
         return _saying(situation, message, COMMANDS)
     _require_this_copy(situation, message, is_choice=_is_choice(lines[0]) and not entries)
     if address := day_threads.address_in(situation.game, message):
         _require_this_phase(situation, message)
         return day_threads.accepted(situation, message, address).for_message(message)
-    question = turning if isinstance(turning, Question) else None
+    question = upcoming if isinstance(upcoming, Question) else None
     if entries:  # they come first, since a command beside them could end the phase without them
         return _entered(situation, message, entries, [line for line in lines if line not in entries])
     if (done := _commanded(situation, message, lines[0], question)) is None:
@@ -127,7 +127,7 @@ def awaiting_approval(situation: Situation) -> Question | None:
 def _asking_about(situation: Situation, message: KeptMessage, player: str, substitute: str) -> Question:
     """It is worked out anew at each look, so an answer holds only for the effect that it was shown."""
     closed = (replace(message, outcome="answered"),)
-    options = [Option("Leave it", partial(situation.sending, "nobody is replaced", keeps=closed))]
+    options = [Option("Leave it", partial(situation.sending, "nobody is replaced", messages_to_store=closed))]
     try:
         move = _replaced(situation, player, substitute)
     except Outage:
@@ -308,20 +308,20 @@ def _entered(situation: Situation, message: KeptMessage, entries: list[str], oth
         *(["Your other lines are added."] if 0 < len(faults) < len(entries) else []),
         *(f'Not done: "{line}". If you mean it, send it alone.' for line in left),
     ]
-    return replace(_saying(situation, message, "\n".join(said)), keeps=(typed,), is_final=True)
+    return replace(_saying(situation, message, "\n".join(said)), messages_to_store=(typed,), is_final=True)
 
 
-def _status(situation: Situation, turning: Turning) -> str:
+def _status(situation: Situation, upcoming: NextAction) -> str:
     lines = []
     for fact in status(situation.opened).facts:
         if isinstance(fact, Section):
             lines += [f"{fact.title}:", *(entry.text for entry in fact.entries)] if fact.entries else []
         elif isinstance(fact, str) and fact != NO_ACTIONS_FILE:
             lines.append("Votes: secret" if fact == SECRET_VOTES else fact)
-    if isinstance(turning, Question):
-        lines.append(f"Waiting for your answer: {turning.summary}")
-    elif isinstance(turning, Waiting):
-        lines.append(turning.what)
+    if isinstance(upcoming, Question):
+        lines.append(f"Waiting for your answer: {upcoming.summary}")
+    elif isinstance(upcoming, Waiting):
+        lines.append(upcoming.what)
     return "\n".join([*lines, COMMANDS])
 
 

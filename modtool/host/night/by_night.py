@@ -20,7 +20,7 @@ from modtool.game.model import Game
 from modtool.host.core import clock, ways_on
 from modtool.host.core.day_threads import in_next_days_thread
 from modtool.host.core.phase_ends import begin_next_phase, next_phase_begun, on_approval
-from modtool.host.core.situation import Option, Question, Situation, Turning, Waiting
+from modtool.host.core.situation import NextAction, Option, Question, Situation, Waiting
 from modtool.night.report import Report
 from modtool.render.night_report import account
 from modtool.submissions.lines import read_submissions
@@ -39,7 +39,7 @@ _RULINGS = {
 }
 
 
-def turning(situation: Situation) -> Turning:
+def next_action(situation: Situation) -> NextAction:
     game, state = situation.game, situation.game.state
     if situation.auto and (state.deadline is None or _round_has_no_deadline(game)):
         length = game.rules.night_length
@@ -129,7 +129,7 @@ def _mentions(text: str, words: str) -> bool:
 
 def _leaving_out(situation: Situation, message: KeptMessage, line: Submission) -> Option:
     label, without = f'Leave out "{line.origin.typed}"', replace(message, withdrawn=(*message.withdrawn, line.id))
-    return Option(label, partial(situation.sending, label, keeps=(without,)))
+    return Option(label, partial(situation.sending, label, messages_to_store=(without,)))
 
 
 def _rulings_that_help(situation: Situation, report: Report) -> Iterator[Option]:

@@ -14,7 +14,7 @@ from modtool.app.setup.signups import add_players, ticked_off
 from modtool.errors import ModtoolError, Outage
 from modtool.game.state import same_name
 from modtool.host.core.phase_ends import next_phase_begun
-from modtool.host.core.situation import HostMove, Question, Situation, Turning, Waiting, moment
+from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting, moment
 from modtool.host.setup.signup_questions import about_signups, about_the_start, time_asked
 from modtool.order import order
 from modtool.roles.setups import last_deal, setup_of
@@ -33,7 +33,7 @@ class _ToldToStart:
     stage: str
 
 
-def turning(situation: Situation) -> Turning:
+def next_action(situation: Situation) -> NextAction:
     is_told = _ToldToStart(_stage(situation)) in situation.opened.records.read(_TOLD_TO_START, _ToldToStart)
     if is_told and (next_step := _as_told(situation)):
         return next_step
@@ -43,7 +43,7 @@ def turning(situation: Situation) -> Turning:
         return _filling_the_table(situation)
     if situation.game.rules.live:
         return _straight_to_the_game(situation)
-    if _CONFIRM not in situation.made:
+    if _CONFIRM not in situation.receipts_by_key:
         return _roles_sent(situation)
     return _gathering_confirmations(situation)
 
@@ -67,7 +67,7 @@ def _stage(situation: Situation) -> str:
     return f"{situation.game.state.has_roles}/{dealt.commitment if dealt else ''}"
 
 
-def _as_told(situation: Situation) -> Turning | None:
+def _as_told(situation: Situation) -> NextAction | None:
     """None where the answers have left too few players."""
     return _before_starting(situation) or _if_possible(situation)
 
@@ -84,7 +84,7 @@ def _if_possible(situation: Situation) -> HostMove | None:
 def _started(situation: Situation) -> HostMove:
     if not situation.game.state.has_roles:
         return _dealt(situation, _table(situation)[0])
-    return next_phase_begun(situation) if _CONFIRM in situation.made else _roles_sent(situation)
+    return next_phase_begun(situation) if _CONFIRM in situation.receipts_by_key else _roles_sent(situation)
 
 
 def _before_starting(situation: Situation) -> Question | None:
@@ -94,16 +94,16 @@ def _before_starting(situation: Situation) -> Question | None:
         if not queries:
             return None
         return about_signups(situation, queries, names, _if_possible(situation))
-    if _CONFIRM not in situation.made:
+    if _CONFIRM not in situation.receipts_by_key:
         return None
     missing, queries = _unconfirmed(situation)
     return about_the_start(situation, queries, missing, partial(next_phase_begun, situation)) if queries else None
 
 
-def _filling_the_table(situation: Situation) -> Turning:
+def _filling_the_table(situation: Situation) -> NextAction:
     game, places = situation.game, _places(situation)
     if not _has_its_players(situation):
-        if "setup/sign-ups" not in situation.made:
+        if "setup/sign-ups" not in situation.receipts_by_key:
             notice = situation.notice("setup/sign-ups", "sign-ups", places=places, by_code=bool(game.rules.entry_code))
             return situation.sending("sign-ups are open", [notice])
         names, queries = _table(situation)
@@ -161,7 +161,7 @@ def _dealt(situation: Situation, names: list[str]) -> HostMove:
 
 def _straight_to_the_game(situation: Situation) -> HostMove:
     """In a chat everyone is present, so there is no opening post and nothing to confirm."""
-    if any(one.kind is Kind.ROLE_PM for one in situation.made.values()):
+    if any(one.kind is Kind.ROLE_PM for one in situation.receipts_by_key.values()):
         return next_phase_begun(situation)
     return situation.sending("the role PMs", role_pms(situation.opened).outgoing)
 
@@ -188,11 +188,11 @@ def _unconfirmed(situation: Situation) -> tuple[list[str], list[UnclearSignup]]:
     )
 
 
-def _gathering_confirmations(situation: Situation) -> Turning:
+def _gathering_confirmations(situation: Situation) -> NextAction:
     missing, queries = _unconfirmed(situation)
     if not (missing or queries):
         return next_phase_begun(situation)
-    asking = (one for one in situation.made.values() if one.kind is Kind.ROLE_PM or one.key == _CONFIRM)
+    asking = (one for one in situation.receipts_by_key.values() if one.kind is Kind.ROLE_PM or one.key == _CONFIRM)
     due = moment(max(one.tried or one.made for one in asking)) + situation.game.rules.confirm_within
     is_all_in = {*map(same_name, missing)} <= {same_name(one.said.author) for one in queries}
     if situation.now <= due and not is_all_in:

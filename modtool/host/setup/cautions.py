@@ -38,7 +38,9 @@ def _before_the_deal(situation: Situation) -> Iterator[Question]:
 
 
 def _before_the_role_pms(situation: Situation) -> Iterator[Question]:
-    if situation.game.state.phase == "setup" and not any(one.kind is Kind.ROLE_PM for one in situation.made.values()):
+    if situation.game.state.phase == "setup" and not any(
+        one.kind is Kind.ROLE_PM for one in situation.receipts_by_key.values()
+    ):
         yield from (_meant(situation, doubt) for doubt in written_doubts(situation.game))
 
 

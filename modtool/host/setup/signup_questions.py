@@ -60,7 +60,7 @@ def _as_first_asked(
 
 
 def time_asked(situation: Situation, question: Question) -> float | None:
-    receipt = situation.made.get(as_it_stands(situation, question).key)
+    receipt = situation.receipts_by_key.get(as_it_stands(situation, question).key)
     return receipt.made if receipt else None
 
 
