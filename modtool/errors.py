@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from modtool.notes import Fix, Note
+from modtool.phrasebook import Phrase, Words, phrase
 
 
 class ModtoolError(Exception):
     """Says what went wrong, where, and what to do. The command line prints it and exits with 1."""
 
-    def __init__(self, message: str, *fixes: Fix, notes: Iterable[Note] = ()) -> None:
+    def __init__(self, message: Words, *fixes: Fix, notes: Iterable[Note] = ()) -> None:
         super().__init__(message)
+        self.message = message  # a phrase wherever the advice depends on the front
         self.fixes = fixes
         self.notes = tuple(notes)  # what led up to it
 
@@ -33,18 +35,23 @@ class Problem:
 
     file: str
     line: int
-    message: str
+    message: Words
     fixes: tuple[Fix, ...] = field(default=(), compare=False)
 
+    @property
+    def placed(self) -> Phrase:
+        code = "core.at-line" if self.line else "core.in-file"
+        return phrase(code, file=self.file, line=self.line, message=self.message)
+
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}: {self.message}" if self.line else f"{self.file}: {self.message}"
+        return str(self.placed)
 
 
 class FileProblems(ModtoolError):
     def __init__(self, problems: Iterable[Problem]) -> None:
-        self.problems = sorted(set(problems), key=lambda problem: (problem.file, problem.line, problem.message))
+        self.problems = sorted(set(problems), key=lambda problem: (problem.file, problem.line, str(problem)))
         fixes = {(fix.label, fix.job): fix for problem in self.problems for fix in problem.fixes}
-        super().__init__("\n".join(map(str, self.problems)), *fixes.values())
+        super().__init__(phrase("core.problems", problems=[one.placed for one in self.problems]), *fixes.values())
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

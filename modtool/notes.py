@@ -1,8 +1,13 @@
 """What the moderator is told beside a result, and what they can do about it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
+
+from modtool.phrasebook import Phrase, verbatim
+
+Level = Literal["info", "secret", "warning", "question"]
 
 NEXT = "Next"  # the label of the fix that simply comes next
 
@@ -26,10 +31,15 @@ class Fix:
 
 
 @dataclass(frozen=True)
-class Note:
-    level: Literal["info", "secret", "warning", "question"]  # the fixes of a question are its possible answers
-    text: str
-    fixes: tuple[Fix, ...] = ()
+class Note(Phrase):
+    """A code with its values, which each front words from its phrasebook."""
+
+    level: Level
+    fixes: tuple[Fix, ...] = ()  # those of a question are its possible answers
+
+    @property
+    def text(self) -> str:
+        return str(self)
 
 
 class Objection(Note):
@@ -40,17 +50,32 @@ def fix(label: str, job: str, /, **arguments: Any) -> Fix:
     return Fix(label, job, {name: value for name, value in arguments.items() if value is not None})
 
 
-def info(text: str, *fixes: Fix) -> Note:
-    return Note("info", text, fixes)
+def info(said: str | Phrase, /, *fixes: Fix, **values: Any) -> Note:
+    return _note(Note, "info", said, fixes, values)
 
 
-def secret(text: str, *fixes: Fix) -> Note:
-    return Note("secret", text, fixes)
+def secret(said: str | Phrase, /, *fixes: Fix, **values: Any) -> Note:
+    return _note(Note, "secret", said, fixes, values)
 
 
-def warning(text: str, *fixes: Fix) -> Note:
-    return Note("warning", text, fixes)
+def warning(said: str | Phrase, /, *fixes: Fix, **values: Any) -> Note:
+    return _note(Note, "warning", said, fixes, values)
 
 
-def objection(text: str, *fixes: Fix) -> Note:
-    return Objection("warning", text, fixes)
+def question(said: str | Phrase, /, *fixes: Fix, **values: Any) -> Note:
+    return _note(Note, "question", said, fixes, values)
+
+
+def objection(said: str | Phrase, /, *fixes: Fix, **values: Any) -> Note:
+    return _note(Objection, "warning", said, fixes, values)
+
+
+def secret_objection(said: str | Phrase, /, *fixes: Fix, **values: Any) -> Note:
+    return _note(Objection, "secret", said, fixes, values)
+
+
+def _note(kind: type[Note], level: Level, said: str | Phrase, fixes: tuple[Fix, ...], values: dict[str, Any]) -> Note:
+    """`said` is a code, or a phrase that has its values already."""
+    if isinstance(said, str) and not re.fullmatch(r"[a-z]+\.[a-z0-9-]+", said):
+        said = verbatim(said)
+    return kind(said, values, level, fixes) if isinstance(said, str) else kind(said.code, said.values, level, fixes)

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from textwrap import indent, shorten
 from typing import Any
 
@@ -18,9 +19,11 @@ from modtool.app.texts.pm_folders import write_folder
 from modtool.cli.suggestions import command_line
 from modtool.errors import ModtoolError
 from modtool.notes import NEXT, Fix, Note, fix, info, warning
+from modtool.phrasebook import Phrasebook, verbatim
 from modtool.render.dialects import printable
 
 GAME_PATH = "modtool.game_path"  # in the click context, for the commands that are suggested
+PHRASEBOOK = Phrasebook(Path(__file__).with_name("phrasebook"))
 
 _GLIMPSE = 200  # characters of a PM that are shown before it is sent
 _BBCODE = re.compile(r"\[/?[a-z]+(?:=[^\]]*)?\]")
@@ -54,7 +57,7 @@ def tell(notes: Iterable[Note]) -> None:
 
 def worded(note: Note) -> str:
     """A note with each of its fixes as a command, which always ends its line."""
-    text = f"Warning: {note.text}" if note.level == "warning" else note.text
+    text = ("Warning: " if note.level == "warning" else "") + PHRASEBOOK.words(note)
     if note.level == "question":
         return "\n".join([text, *(f"  {answer.label}:  {_command(answer)}" for answer in note.fixes)])
     offers = [f"{one.label}{':' if one.label == NEXT else ' with:'} {_command(one)}" for one in note.fixes]
@@ -67,7 +70,7 @@ def worded(note: Note) -> str:
 def printable_error(error: ModtoolError) -> str:
     """Tells what led up to the error, and gives its last words."""
     tell(error.notes)
-    return printable(worded(info(str(error), *error.fixes)))
+    return printable(worded(info(verbatim(PHRASEBOOK.words(error.message)), *error.fixes)))
 
 
 def _command(fix: Fix) -> str:

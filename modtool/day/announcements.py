@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from modtool.day.clock import DayClock
@@ -11,7 +11,7 @@ from modtool.game.events import Event
 from modtool.game.model import Game
 from modtool.game.timeline import Timeline, is_over
 from modtool.markup import styled_lines
-from modtool.notes import Note
+from modtool.notes import Note, question
 from modtool.posts import Post
 from modtool.votes.ballot import Ballot
 
@@ -35,7 +35,7 @@ class Announcement:
 
     @property
     def question(self) -> Note:
-        return replace(self.note, level="question", text=f"{self.note.text} That could change how the day ends.")
+        return question(f"{self.note} That could change how the day ends.", *self.note.fixes)
 
 
 def unanswered(day: Timeline, kind: type[Event]) -> list[Post]:

@@ -80,7 +80,7 @@ class Ledger:
                 advice = 'Remove the line that starts "events =" or "players =", and use [[events]] and [[players]].'
                 raise ModtoolError(f"Cannot add to {self.path}. {advice}") from None
             raise ModtoolError(
-                " ".join(p.message for p in found.problems) + " Nothing was recorded.", *found.fixes
+                " ".join(str(p.message) for p in found.problems) + " Nothing was recorded.", *found.fixes
             ) from None
 
 

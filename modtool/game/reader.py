@@ -49,7 +49,7 @@ def inspect_game(text: str, file: str) -> tuple[Game, list[Problem]]:
     reader.mistakes += rule_problems(game)
     found = [Problem(file, reader.lines[mistake.path], mistake.message) for mistake in reader.mistakes]
     if problems:  # a broken line was left out, so whatever it held would be reported missing
-        found = [problem for problem in found if "is missing" not in problem.message]
+        found = [problem for problem in found if "is missing" not in str(problem.message)]
     return game, problems + found + impossible
 
 

@@ -12,7 +12,7 @@ from modtool.game.model import Game
 from modtool.game.new import settings_lines
 from modtool.game.schedule import PhaseName, next_number, next_phase, usual_deadline
 from modtool.night.history import uses_left
-from modtool.notes import NEXT, Blank, Fix, Note, Objection, fix, info, objection, secret
+from modtool.notes import NEXT, Blank, Fix, Note, fix, info, objection, secret, secret_objection
 from modtool.roles.catalogue import TOWN, day_abilities, team_of
 from modtool.roles.wins import Win, shots_owed, unjudged
 from modtool.settings import Rules
@@ -71,7 +71,7 @@ def possible_pardons(game: Game, closing: Iterable[Event]) -> Iterator[Note]:
         left = uses_left(game, seat)
         if any("pardon" in ability.does and left.get(ability.name, 1) for ability in day_abilities(game, seat)):
             pardon = fix("If they do", "record action", player=seat.name, words=f"pardon {condemned[0]}")
-            yield Objection("secret", f"{seat.name} can still pardon. Leave them time before you commit.", (pardon,))
+            yield secret_objection(f"{seat.name} can still pardon. Leave them time before you commit.", pardon)
 
 
 def win_question(game: Game) -> tuple[Note, ...]:

@@ -12,7 +12,7 @@ from modtool.game.events.phases import Day
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Reset, SecondVote
 from modtool.game.state import NO_LYNCH
-from modtool.notes import Blank, Fix, Note, fix, info, secret, warning
+from modtool.notes import Blank, Fix, Note, fix, info, question, secret, warning
 from modtool.votes.ballot import Ballot
 
 MAX_NICKNAME = 29
@@ -41,7 +41,7 @@ def count_notes(loaded: Loaded, *, with_doubts: bool = True) -> Iterator[Note]:
     yield from _doubts(loaded) if with_doubts else ()
     yield from _deciding_edits(loaded)
     yield from _if_it_may_be_late(loaded)
-    yield from (Note("question", str(question)) for question in count.time_questions if with_doubts)
+    yield from (question(str(one)) for one in count.time_questions if with_doubts)
     yield from (secret(f"For your eyes only: {text}") for text in _secrets(count))
     yield from _events_without_posts(count)
     yield from count.mismatches
@@ -140,7 +140,7 @@ def _doubts(loaded: Loaded) -> Iterator[Note]:
     takes_rulings = not loaded.inferred and loaded.game.rules.voting != "private"
     for ballot in count.doubts:
         fixes = tuple(answers(ballot, loaded)) if takes_rulings else ()
-        yield Note("question", f"Doubt: {described(ballot, count)}", fixes)
+        yield question(f"Doubt: {described(ballot, count)}", *fixes)
     if count.doubts and loaded.inferred:
         yield info("", fix("To rule on doubts, first save the game", "new", given=[loaded.thread.source]))
 
@@ -159,9 +159,7 @@ def _deciding_edits(loaded: Loaded) -> Iterator[Note]:
     """Those that hold only the players' count need a ruling too, or it would stay provisional."""
     count = loaded.count if loaded.count.deciding_edits else loaded.count.for_players
     for edit in count.deciding_edits:
-        yield Note(
-            "question", _about_an_edit(edit), () if loaded.inferred else tuple(_rulings_on_an_edit(edit, count, loaded))
-        )
+        yield question(_about_an_edit(edit), *(() if loaded.inferred else _rulings_on_an_edit(edit, count, loaded)))
     if count.deciding_edits and loaded.inferred:
         yield info("", fix("To rule on it, first save the game", "new", given=[loaded.thread.source]))
 
@@ -185,8 +183,8 @@ def _if_it_may_be_late(loaded: Loaded) -> Iterator[Note]:
     if (ballot := count.may_be_late) and not (loaded.inferred or count.deciding_edits):
         ruling = partial(_ruling, loaded, ballot.post.number)
         answers = (_counting(ruling, "it was in time", ballot, count), ruling("it was late", ignore=True))
-        question = f"The result depends on whether this came before the deadline, in {heading(ballot.post)}"
-        yield Note("question", f"{question}\n  {ballot.text}", answers)
+        asked = f"The result depends on whether this came before the deadline, in {heading(ballot.post)}"
+        yield question(f"{asked}\n  {ballot.text}", *answers)
 
 
 def _counting(ruling: Callable[..., Fix], label: str, ballot: Ballot, count: Count) -> Fix:

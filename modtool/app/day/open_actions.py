@@ -15,7 +15,7 @@ from modtool.game.timeline import find_day, lay_out
 from modtool.markup import styled_lines
 from modtool.night.by_day import actions_on, read_day_action
 from modtool.night.history import uses_left
-from modtool.notes import Blank, Note, Objection, fix
+from modtool.notes import Blank, Note, fix, secret_objection
 from modtool.order import When, order
 from modtool.posts import Post
 from modtool.roles.catalogue import Ability, day_abilities
@@ -83,7 +83,7 @@ def unrecorded_actions(opened: OpenGame, count: Count) -> Iterator[Note]:
     try:
         posts = posts_of_the_vote(opened, count)
     except ModtoolError as error:
-        yield Objection("secret", f"The thread could not be searched for actions by day: {error}")
+        yield secret_objection(f"The thread could not be searched for actions by day: {error}")
         return
     for seat in game.state.living:
         for post, words in commands_of(game, seat, posts):
@@ -93,7 +93,7 @@ def unrecorded_actions(opened: OpenGame, count: Count) -> Iterator[Note]:
                     "If it counts, first record it", "record action", player=seat.name, words=meant, post=post.number
                 )
                 text = f'{seat.name} wrote "{words[:80]}" in post {post.number}, and no such action is recorded.'
-                yield Objection("secret", text, (record,))
+                yield secret_objection(text, record)
 
 
 def _is_allowed(game: Game, seat: Seat, words: str) -> bool:

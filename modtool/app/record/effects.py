@@ -41,14 +41,14 @@ def with_its_effect(opened: OpenGame, plan: Plan) -> Plan:
         notes.append(warning(f"this leaves a doubt for you to rule on: {described(doubt, plain_after)}"))
     shown, true = _new_ending(plain_before, plain_after), _new_ending(before, after)
     if shown:
-        notes.append(_NewOutcome("warning", shown) if is_public else _in_secret(shown))
+        notes.append(_NewOutcome(**vars(warning(shown))) if is_public else _in_secret(shown))
     if true != shown:
         notes.append(_in_secret(true or "with the secret modifiers, the result does not change."))
     return replace(plan, notes=(*plan.notes, *notes))
 
 
 def _in_secret(text: str) -> Note:
-    return _NewOutcome("secret", f"For your eyes only: {text}")
+    return _NewOutcome(**vars(secret(f"For your eyes only: {text}")))
 
 
 def _count(opened: OpenGame) -> Count:

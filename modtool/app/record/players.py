@@ -63,8 +63,7 @@ def killing(where: Placement, before: Sequence[Event], first: Death, format: str
     dead = [event.player for event in events if isinstance(event, Death)]
     told = [*new_role_notes(events), *what_follows(opened.ledger.preview(where.place.holding(events)))]
     if game.state.phase == "day" and first.cause != "lynch" and (last := where.guessed_after):
-        stand = f"votes up to post {last.number} stand. If it happened earlier, record it with --post N."
-        told.insert(0, objection(stand, fix("First take it back", "undo")))
+        told.insert(0, objection("record.votes-stand", fix("First take it back", "undo"), post=last.number))
     plan = where.recording(events, f"{' and '.join(dead)} {'is' if len(dead) == 1 else 'are'} dead", *told)
     return _announced(plan, f"death/{first.player}", render_deaths(game, events, opened.renderer(format)), game)
 

@@ -146,9 +146,9 @@ def _game_in(text: str) -> Game:
 def _mistakes_in(text: str, opened: OpenGame) -> list[str]:
     """Until the game starts, its roster, rules and setup need not fit, since they are chosen one after another."""
     if opened.game.state.phase != "setup":
-        return [problem.message for problem in game_and_problems(unix_lines(text), "")[1]]
+        return [str(problem.message) for problem in game_and_problems(unix_lines(text), "")[1]]
     game, problems = inspect_game(unix_lines(text), "")
-    return [*(problem.message for problem in problems), *(message for _, message in role_problems(game))]
+    return [*(str(problem.message) for problem in problems), *(message for _, message in role_problems(game))]
 
 
 def _encoded(text: str, encoding: str) -> bytes:

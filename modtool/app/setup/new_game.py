@@ -46,7 +46,7 @@ def new_game(
         setup_for(game, setup)
     text = game_file_text(game)
     if problems := inspect_game(text, str(opened.path))[1]:
-        raise ModtoolError(" ".join(problem.message for problem in problems) + " Nothing was written.")
+        raise ModtoolError(" ".join(str(problem.message) for problem in problems) + " Nothing was written.")
     if ask and any(isinstance(note, Objection) for note in notes):
         ask(notes)
         notes = []

@@ -158,7 +158,7 @@ def public_notes(loaded: Loaded) -> list[Note]:
     if loaded.count.for_players is loaded.count:
         return notes
     plain = list(count_notes(replace(loaded, last_count=loaded.count.for_players), with_doubts=False))
-    return [*plain, *(secret(note.text, *note.fixes) for note in notes if note not in plain)]
+    return [*plain, *(secret(note, *note.fixes) for note in notes if note not in plain)]
 
 
 def by_urgency(notes: Iterable[Note]) -> tuple[Sequence[Note], Sequence[Note]]:

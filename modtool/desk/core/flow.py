@@ -152,7 +152,8 @@ def _discreet(notes: Sequence[Note], texts: Sequence[Receipt]) -> Iterator[Note]
     for note in notes:
         names_one = note.level != "info" and any((text.recipient or "") in note.text for text in private)
         is_secret = names_one or any(text.title in note.text for text in texts if text.recipient)
-        yield secret(note.text, *note.fixes) if is_secret else replace(note, text=in_plain_words(note.text, texts))
+        plain = replace(note, code="core.verbatim", values={"text": in_plain_words(note.text, texts)})
+        yield in_secret(note) if is_secret else plain
 
 
 def _carry_out(
@@ -174,7 +175,7 @@ def _carry_out(
 
 
 def in_secret(note: Note) -> Note:
-    return secret(note.text, *note.fixes)
+    return secret(note, *note.fixes)
 
 
 def _sent_before(opened: OpenGame, plan: Plan) -> list[Note]:

@@ -8,6 +8,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from modtool.errors import FileProblems, ModtoolError, Outage
 from modtool.files import decode, unix_lines
+from modtool.phrasebook import Words
 
 DEADLINE_HELP = 'Such as "Friday 8pm ET", "in 4 days" or "none". Leave it empty to go by the rules.'
 
@@ -15,7 +16,7 @@ DEADLINE_HELP = 'Such as "Friday 8pm ET", "in 4 days" or "none". Leave it empty 
 class FieldMistake(ModtoolError):
     """It is shown beside the field with this name."""
 
-    def __init__(self, field: str, message: str) -> None:
+    def __init__(self, field: str, message: Words) -> None:
         super().__init__(message)
         self.field = field
 

@@ -23,6 +23,7 @@ from modtool.desk.core.work import is_live_update
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.notes import Fix, Note, fix, warning
+from modtool.phrasebook import Words
 from modtool.render.dialects import safe_url
 from modtool.times import show_time
 from modtool.variants import mechanics_of
@@ -122,9 +123,10 @@ def _when(moment: float | datetime) -> str:
     return show_time(time, _frame()["game"].rules.zone if "game" in _frame() else UTC)
 
 
-def _note_html(text: str) -> Markup:
+def _note_html(said: Words | ModtoolError) -> Markup:
     """Files are named from the desk's folder. An event's line would tell how long the secrets above it are."""
-    text = str(text) if secrecy.in_sight() else re.sub(r" on line \d+ of the game file", "", str(text))
+    text = showing.PHRASEBOOK.words(said.message if isinstance(said, ModtoolError) else said)
+    text = text if secrecy.in_sight() else re.sub(r" on line \d+ of the game file", "", text)
     return showing.note_html(text.replace(str(desk().folder / "_")[:-1], ""))
 
 

@@ -1,15 +1,26 @@
 """Notes, texts and players' posts as HTML. Only the tags that are named here ever reach a page."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import bbcode
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
+from modtool.app.core.house_rules import label_of
 from modtool.desk.core.setup_words import without_toml
 from modtool.markup import styled_lines
+from modtool.phrasebook import Phrasebook, SettingKey
 from modtool.render.dialects import Dialect, printable, safe_url
+
+
+class _DeskPhrasebook(Phrasebook):
+    def shown(self, piece: Any) -> str:
+        return f'"{label_of(piece)}"' if isinstance(piece, SettingKey) else super().shown(piece)
+
+
+PHRASEBOOK = _DeskPhrasebook(Path(__file__).parent.with_name("phrasebook"))
 
 _LINK = Markup('<a href="{}" class="{}" target="_blank" rel="noreferrer">{}</a>')
 # A job puts two spaces before a post's link, and quotes a player's words with single ones.

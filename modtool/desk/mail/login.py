@@ -10,7 +10,7 @@ from modtool.desk.core.flow import go
 from modtool.desk.core.forms import FieldMistake, beside, posted, required, ticked, typed
 from modtool.desk.core.routes import desk_page, game_page, here
 from modtool.desk.core.state import desk
-from modtool.notes import Note
+from modtool.notes import Note, info
 from modtool.venues.forum import is_url
 from modtool.venues.forum.accounts.account import LoginRefused
 
@@ -66,4 +66,4 @@ def _code() -> str:
 def _in_one(notes: list[Note]) -> list[Note]:
     """A dozen short lines read better together than in a box each."""
     lines = "\n".join(note.text for note in notes if note.level == "info")
-    return [Note("info", lines), *(note for note in notes if note.level != "info")]
+    return [info(lines), *(note for note in notes if note.level != "info")]

@@ -21,7 +21,7 @@ from modtool.desk.night import night_words
 from modtool.desk.night.night import closed_night, look_in_inbox, night_gate, night_page, within_night
 from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
-from modtool.notes import Note, fix, info
+from modtool.notes import fix, info, question
 from modtool.render.night_report import account_sections
 from modtool.variants import mechanics_of
 
@@ -82,7 +82,7 @@ def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
 
     def ending() -> Plan:
         if report.questions:
-            asked = (Note("question", night_words.reworded(text)) for text in report.questions if not secrets_asked())
+            asked = (question(night_words.reworded(text)) for text in report.questions if not secrets_asked())
             raise ModtoolError("The night needs you first.", fix("Go to the actions", "night"), notes=[*notes, *asked])
         plan = end_night(opened, report, format, open_day=ticked("open_day"), deadline=deadline, story=typed("story"))
         return replace(plan, notes=(*notes, *plan.notes))

@@ -133,7 +133,8 @@ def test_no_cookie_is_kept(serve, look, folder, tmp_path):
 
 def test_processes_at_once_lose_nothing(serve, look, folder):
     board = serve()
-    code = "import sys, pathlib, modtool.forum as f; sys.exit(len(f.ThreadReader(evidence=pathlib.Path(sys.argv[2]))"
+    code = "import sys, pathlib, modtool.venues.forum as f\n"
+    code += "sys.exit(len(f.ThreadReader(evidence=pathlib.Path(sys.argv[2]))"
     command = [sys.executable, "-c", f"{code}.read(sys.argv[1]).notes))", board.url, str(folder)]
     processes = [subprocess.Popen(command) for _ in range(3)]
     assert [process.wait() for process in processes] == [0, 0, 0]
