@@ -71,6 +71,6 @@ def test_a_gap_in_the_numbers_is_a_note(tmp_path):
 
 def test_a_time_with_no_zone_is_in_doubt_until_one_is_set(tmp_path):
     line = json.dumps(ROWS[0] | {"time": "2026-01-02 19:48"})
-    assert "timezone" in read(tmp_path, line).time_advice
+    assert "timezone" in str(read(tmp_path, line).time_advice)
     thread = read(tmp_path, line, timezone="Europe/Berlin")
     assert (thread.posts[0].time.isoformat(), thread.time_advice) == ("2026-01-02T18:48:00+00:00", None)

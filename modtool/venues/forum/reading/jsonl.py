@@ -11,6 +11,7 @@ from typing import Any
 
 from modtool.errors import ModtoolError
 from modtool.files import read_bytes, read_text
+from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.posts import Post, Thread
 from modtool.times import zone_named
 from modtool.venues.forum.reading.assemble import gap_notes, skipped_numbers
@@ -67,10 +68,10 @@ def read_lines(path: Path, timezone: str | None) -> Thread:
     )
 
 
-def _time_advice(posts: tuple[Post, ...]) -> str | None:
+def _time_advice(posts: tuple[Post, ...]) -> Phrase | None:
     if not any(post.time_slack for post in posts):
         return None
-    return "Some post times in the file are uncertain. Set `timezone` and `date_order` under [rules] and fetch again."
+    return phrase("forum.times-uncertain", keys=[SettingKey("timezone"), SettingKey("date_order")])
 
 
 def _rows(text: str, path: Path) -> Iterator[tuple[str, Any]]:
