@@ -10,7 +10,7 @@ from modtool.app.mail.inbox import read_inbox
 from modtool.app.mail.sending import send
 from modtool.host.timetable import SendingPace
 from modtool.notes import Note
-from modtool.venues.forum.accounts.account import Account
+from modtool.venues.venue import Account
 
 REQUEST_SECONDS = 5  # for the requests that send one text and read it back
 

@@ -7,7 +7,7 @@ from modtool.app.core.kept import period_of
 from modtool.app.mail.sending import with_account
 from modtool.app.mail.shared_account import whose_message
 from modtool.app.night.night_entries import keep_pasted
-from modtool.venues.forum.accounts.account import RecipientRefused
+from modtool.venues.venue import RecipientRefused
 from tests.helpers import make_game
 from tests.played import ForumGame
 from tests.venues.forum.stand_ins import STAND_INS

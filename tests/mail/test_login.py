@@ -12,8 +12,8 @@ from keyring.backends import fail
 from modtool.app.mail.login import NeedsCode, log_in
 from modtool.errors import ModtoolError
 from modtool.venues.forum.accounts import account_for
-from modtool.venues.forum.accounts.account import SessionExpired
 from modtool.venues.forum.accounts.sessions import ForumSession, Login, session_for
+from modtool.venues.venue import SessionExpired
 from tests.venues.forum.stand_in import StandIn
 from tests.venues.forum.stand_in_forum import PASSWORD, Response, redirect, set_cookie
 from tests.venues.forum.stand_ins import STAND_INS

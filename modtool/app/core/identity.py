@@ -16,7 +16,7 @@ from modtool.game.model import Game, NewName
 from modtool.game.state import Spelling, same_name
 from modtool.notes import Note, warning
 from modtool.posts import Post, Thread
-from modtool.venues.forum.accounts.account import InboxRow, Member, NotSent, RecipientRefused, SessionExpired
+from modtool.venues.venue import InboxRow, Member, NotSent, RecipientRefused, SessionExpired
 from modtool.votes.ballot import Ballot
 from modtool.votes.names import is_no_lynch, match_name
 

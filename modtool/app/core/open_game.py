@@ -35,7 +35,7 @@ from modtool.venues.forum.reading.store import file_stem
 
 if TYPE_CHECKING:
     from modtool.infer import Corrections
-    from modtool.venues.forum.accounts.account import Account
+    from modtool.venues.venue import Account
 
 DEFAULT_GAME = Path("game.toml")
 SAVED_PAGES = "saved-pages"

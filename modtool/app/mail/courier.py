@@ -13,15 +13,7 @@ from modtool.app.mail import other_copy
 from modtool.app.texts import owed
 from modtool.errors import ModtoolError
 from modtool.render.splitting import parts_of, shortened
-from modtool.venues.forum.accounts.account import (
-    Account,
-    CannotTell,
-    ForumCopy,
-    Member,
-    NotSent,
-    SessionExpired,
-    TooSoon,
-)
+from modtool.venues.venue import Account, CannotTell, ForumCopy, Member, NotSent, SessionExpired, TooSoon
 
 MAX_FLOOD_WAITS = 30  # for one text
 MAX_FLOOD_SECONDS = 3700  # SMF's cap on PMs is by the hour

@@ -13,7 +13,7 @@ from modtool.errors import ModtoolError, Outage
 from modtool.notes import Note, fix, info, warning
 from modtool.render.story import one_post
 from modtool.venues.forum import same_thread
-from modtool.venues.forum.accounts.account import NotSent, SessionExpired
+from modtool.venues.venue import NotSent, SessionExpired
 
 _THREAD = "thread"
 

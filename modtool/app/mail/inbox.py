@@ -22,7 +22,7 @@ from modtool.markup import styled_lines
 from modtool.notes import Note, fix, secret, warning
 from modtool.order import When, order
 from modtool.submissions.messages import seat_when_sent
-from modtool.venues.forum.accounts.account import InboxRow, PmText
+from modtool.venues.venue import InboxRow, PmText
 from modtool.words.agreeing import only_confirms
 
 MAX_MESSAGES_EACH = 200  # from one player in one phase

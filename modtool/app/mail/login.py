@@ -7,11 +7,11 @@ from datetime import datetime
 from modtool.errors import ModtoolError, Outage
 from modtool.notes import Note, fix, info, warning
 from modtool.venues.forum.accounts import passwords
-from modtool.venues.forum.accounts.account import LoginRefused
 from modtool.venues.forum.accounts.engines import account_of, forum_at, no_account
 from modtool.venues.forum.accounts.member_account import MemberAccount
 from modtool.venues.forum.accounts.sessions import ForumSession, Login, kept_logins, session_for
 from modtool.venues.forum.addresses import address_of, checked, is_loopback, is_url
+from modtool.venues.venue import LoginRefused
 
 
 class NeedsConsent(ModtoolError):

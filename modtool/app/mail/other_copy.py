@@ -21,8 +21,8 @@ from modtool.notes import fix
 from modtool.order import When, order
 from modtool.posts import Post
 from modtool.times import show_time
-from modtool.venues.forum.accounts.account import Member
 from modtool.venues.forum.accounts.read_back import letters
+from modtool.venues.venue import Member
 
 KEY = "other-copy"  # what the moderator ticks off to go on
 FOR_A_LATER_PHASE = "it may have been written for a later phase, before the game went back"

@@ -23,15 +23,7 @@ from modtool.game.events.seats import Replace
 from modtool.notes import Note, fix, info, warning
 from modtool.venues.forum import is_url
 from modtool.venues.forum.accounts import account_for
-from modtool.venues.forum.accounts.account import (
-    Account,
-    BoxFull,
-    CannotTell,
-    Member,
-    NotSent,
-    RecipientRefused,
-    SessionExpired,
-)
+from modtool.venues.venue import Account, BoxFull, CannotTell, Member, NotSent, RecipientRefused, SessionExpired
 
 _TEST = "test-pm"
 _MAY_BE_HELD_BACK = (

@@ -22,7 +22,7 @@ from modtool.submissions.lines import read_submissions
 from modtool.submissions.quoted_text import quoted_if_needed
 from modtool.submissions.submission import moderator_names
 from modtool.variants.roulette.night import RULINGS
-from modtool.venues.forum.accounts.account import SessionExpired
+from modtool.venues.venue import SessionExpired
 
 
 def ruling_kinds(game: Game) -> Sequence[str]:

@@ -12,7 +12,7 @@ from modtool.desk.core.routes import desk_page, game_page, here
 from modtool.desk.core.state import desk
 from modtool.notes import Note, info
 from modtool.venues.forum import is_url
-from modtool.venues.forum.accounts.account import LoginRefused
+from modtool.venues.venue import LoginRefused
 
 _AGAIN = "Type your password again too, since it was not kept."
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from modtool.venues.forum.accounts.account import Account
 from modtool.venues.forum.accounts.sessions import session_for
+from modtool.venues.venue import Account
 
 
 def account_for(url: str, now: Callable[[], datetime] = lambda: datetime.now(UTC)) -> Account:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import TypeVar
 
-from modtool.venues.forum.accounts.account import InboxRow, SentPm
+from modtool.venues.venue import InboxRow, SentPm
 
 Row = TypeVar("Row", bound=InboxRow | SentPm)
 

@@ -7,7 +7,14 @@ from typing import Any
 from urllib.parse import quote
 
 from modtool.venues.forum.accounts import read_back
-from modtool.venues.forum.accounts.account import (
+from modtool.venues.forum.accounts.connection import PASTE_ROUTE, WebPage, quotable
+from modtool.venues.forum.accounts.conversations import newest_first
+from modtool.venues.forum.accounts.local_times import TimeSpan
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
+from modtool.venues.forum.accounts.session_account import MAX_LIST_PAGES, Flooded
+from modtool.venues.forum.engines.discourse import DISCOURSE
+from modtool.venues.forum.lookups import value
+from modtool.venues.venue import (
     CannotTell,
     ForumCopy,
     InboxRow,
@@ -20,13 +27,6 @@ from modtool.venues.forum.accounts.account import (
     SentPm,
     TooSoon,
 )
-from modtool.venues.forum.accounts.connection import PASTE_ROUTE, WebPage, quotable
-from modtool.venues.forum.accounts.conversations import newest_first
-from modtool.venues.forum.accounts.local_times import TimeSpan
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
-from modtool.venues.forum.accounts.session_account import MAX_LIST_PAGES, Flooded
-from modtool.venues.forum.engines.discourse import DISCOURSE
-from modtool.venues.forum.lookups import value
 
 _POSTS_AT_ONCE = 20
 _DAILY_LIMIT_SECONDS = 300  # a longer wait is no flood limit

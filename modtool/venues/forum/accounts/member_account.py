@@ -12,12 +12,12 @@ from itertools import chain, islice, takewhile
 from modtool.errors import ModtoolError
 from modtool.times import zone_named
 from modtool.venues.forum.accounts import read_back
-from modtool.venues.forum.accounts.account import CannotTell, ForumCopy, Member, RecipientRefused, SentPm, TooSoon
 from modtool.venues.forum.accounts.connection import WebPage
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan
 from modtool.venues.forum.accounts.session_account import Flooded, SessionAccount
 from modtool.venues.forum.accounts.sessions import ForumSession
 from modtool.venues.forum.lookups import value
+from modtool.venues.venue import CannotTell, ForumCopy, Member, RecipientRefused, SentPm, TooSoon
 
 MAX_POSTS_SEARCHED = 100  # for a name that the forum's own search does not find
 _ABOUT = timedelta(minutes=1)  # how much earlier than `since` is still "about then"

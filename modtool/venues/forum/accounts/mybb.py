@@ -14,7 +14,14 @@ from bs4 import Tag
 
 from modtool.errors import ModtoolError
 from modtool.venues.forum.accounts import read_back
-from modtool.venues.forum.accounts.account import (
+from modtool.venues.forum.accounts.connection import WebPage
+from modtool.venues.forum.accounts.forms import WebForm, form_with
+from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
+from modtool.venues.forum.accounts.session_account import Flooded
+from modtool.venues.forum.engines.mybb import MYBB, time_in
+from modtool.venues.forum.lookups import text_of, value
+from modtool.venues.venue import (
     BoxFull,
     CannotTell,
     ForumCopy,
@@ -27,13 +34,6 @@ from modtool.venues.forum.accounts.account import (
     SentPm,
     SessionExpired,
 )
-from modtool.venues.forum.accounts.connection import WebPage
-from modtool.venues.forum.accounts.forms import WebForm, form_with
-from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
-from modtool.venues.forum.accounts.session_account import Flooded
-from modtool.venues.forum.engines.mybb import MYBB, time_in
-from modtool.venues.forum.lookups import text_of, value
 
 _USUAL_QUOTA = 200  # a page shows only how many percent are used
 _INBOX, _SENT = 0, 2

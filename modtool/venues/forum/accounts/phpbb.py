@@ -12,16 +12,6 @@ from urllib.parse import quote
 from bs4 import Tag
 
 from modtool.times import zone_named
-from modtool.venues.forum.accounts.account import (
-    ForumCopy,
-    InboxRow,
-    Limits,
-    Member,
-    NotSent,
-    PmText,
-    RecipientRefused,
-    SentPm,
-)
 from modtool.venues.forum.accounts.connection import WebPage
 from modtool.venues.forum.accounts.forms import WebForm, form_with
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, order_in
@@ -29,6 +19,7 @@ from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
 from modtool.venues.forum.accounts.session_account import Flooded
 from modtool.venues.forum.engines.phpbb import PHPBB
 from modtool.venues.forum.lookups import text_of, value
+from modtool.venues.venue import ForumCopy, InboxRow, Limits, Member, NotSent, PmText, RecipientRefused, SentPm
 
 _COMPOSE = "ucp.php?i=pm&mode=compose"
 _NAMES = ".username, .username-coloured"

@@ -10,7 +10,6 @@ from typing import ClassVar, Literal
 from modtool.errors import ModtoolError
 from modtool.notes import fix
 from modtool.venues.forum.accounts import passwords
-from modtool.venues.forum.accounts.account import Account, CannotTell, LoginRefused, NotSent, SessionExpired, TooSoon
 from modtool.venues.forum.accounts.connection import PASTE_ROUTE, Connection, WebPage
 from modtool.venues.forum.accounts.flood import FloodTimer
 from modtool.venues.forum.accounts.forms import WebForm, form_with
@@ -19,6 +18,7 @@ from modtool.venues.forum.addresses import address_of, same_site
 from modtool.venues.forum.clock import ForumClock
 from modtool.venues.forum.engines.engine import Engine
 from modtool.venues.forum.lookups import value
+from modtool.venues.venue import Account, CannotTell, LoginRefused, NotSent, SessionExpired, TooSoon
 
 MAX_LIST_PAGES = 200
 _LONGEST_GUESSED_SECONDS = 60  # a refusal that cannot be read is no flood limit if it outlasts this

@@ -10,7 +10,14 @@ from urllib.parse import quote
 from bs4 import Tag
 
 from modtool.errors import ModtoolError
-from modtool.venues.forum.accounts.account import (
+from modtool.venues.forum.accounts.connection import PASTE_ROUTE, WebPage
+from modtool.venues.forum.accounts.forms import WebForm, form_with
+from modtool.venues.forum.accounts.local_times import MemberClock, clock_shown, order_in
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in
+from modtool.venues.forum.accounts.session_account import Flooded
+from modtool.venues.forum.engines.smf import SMF
+from modtool.venues.forum.lookups import member_id, text_of, value
+from modtool.venues.venue import (
     BoxFull,
     CannotTell,
     ForumCopy,
@@ -23,13 +30,6 @@ from modtool.venues.forum.accounts.account import (
     SentPm,
     TooSoon,
 )
-from modtool.venues.forum.accounts.connection import PASTE_ROUTE, WebPage
-from modtool.venues.forum.accounts.forms import WebForm, form_with
-from modtool.venues.forum.accounts.local_times import MemberClock, clock_shown, order_in
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in
-from modtool.venues.forum.accounts.session_account import Flooded
-from modtool.venues.forum.engines.smf import SMF
-from modtool.venues.forum.lookups import member_id, text_of, value
 
 _SECONDS_BETWEEN_LOGINS = 3.2
 _HOURLY_LIMIT_SECONDS = 600  # the forum does not say when the hour is up

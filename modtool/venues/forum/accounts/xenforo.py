@@ -10,7 +10,15 @@ from urllib.parse import quote
 
 from bs4 import Tag
 
-from modtool.venues.forum.accounts.account import (
+from modtool.venues.forum.accounts.connection import WebPage
+from modtool.venues.forum.accounts.conversations import newest_first
+from modtool.venues.forum.accounts.forms import WebForm, form_with
+from modtool.venues.forum.accounts.local_times import TimeSpan, unreadable_time
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
+from modtool.venues.forum.accounts.session_account import Flooded
+from modtool.venues.forum.engines.xenforo import XENFORO_2
+from modtool.venues.forum.lookups import integer, member_id, text_of, value
+from modtool.venues.venue import (
     CannotTell,
     ForumCopy,
     InboxRow,
@@ -21,14 +29,6 @@ from modtool.venues.forum.accounts.account import (
     RecipientRefused,
     SentPm,
 )
-from modtool.venues.forum.accounts.connection import WebPage
-from modtool.venues.forum.accounts.conversations import newest_first
-from modtool.venues.forum.accounts.forms import WebForm, form_with
-from modtool.venues.forum.accounts.local_times import TimeSpan, unreadable_time
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
-from modtool.venues.forum.accounts.session_account import Flooded
-from modtool.venues.forum.engines.xenforo import XENFORO_2
-from modtool.venues.forum.lookups import integer, member_id, text_of, value
 
 _BODY = ".message-body .bbWrapper"
 _NEXT = "a.pageNav-jump--next"

@@ -6,8 +6,8 @@ import pytest
 
 from modtool.errors import ModtoolError
 from modtool.venues.forum.accounts import account_for
-from modtool.venues.forum.accounts.account import BoxFull, CannotTell, InboxRow, NotSent, SessionExpired, TooSoon
 from modtool.venues.forum.accounts.conversations import newest_first
+from modtool.venues.venue import BoxFull, CannotTell, InboxRow, NotSent, SessionExpired, TooSoon
 from tests.venues.forum.stand_in_forum import Response
 from tests.venues.forum.stand_ins import STAND_INS
 

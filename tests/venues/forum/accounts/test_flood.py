@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modtool.venues.forum.accounts import account_for
-from modtool.venues.forum.accounts.account import TooSoon
 from modtool.venues.forum.accounts.flood import FloodTimer
+from modtool.venues.venue import TooSoon
 from tests.played import HeldClock
 from tests.venues.forum.stand_ins import STAND_INS
 
