@@ -10,7 +10,7 @@ from modtool.app.mail.inbox import read_inbox
 from modtool.app.mail.sending import send
 from modtool.host.timetable import SendingPace
 from modtool.notes import Note
-from modtool.venues.venue import Account
+from modtool.venues import venue
 
 REQUEST_SECONDS = 5  # for the requests that send one text and read it back
 
@@ -37,7 +37,7 @@ class Venue(Protocol):
 
 @dataclass(frozen=True)
 class ForumVenue:
-    account: Account
+    account: venue.Venue
     is_on_this_computer: bool
 
     @property

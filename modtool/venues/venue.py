@@ -99,7 +99,7 @@ class Limits:
     subject: int
 
 
-class Account(ABC):
+class Venue(ABC):
     """A logged-in member. No method waits out a flood limit or repeats a POST: that is for the caller to decide."""
 
     engine: ClassVar[str]

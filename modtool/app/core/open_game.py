@@ -35,7 +35,7 @@ from modtool.venues.forum.reading.store import file_stem
 
 if TYPE_CHECKING:
     from modtool.infer import Corrections
-    from modtool.venues.venue import Account
+    from modtool.venues.venue import Venue
 
 DEFAULT_GAME = Path("game.toml")
 SAVED_PAGES = "saved-pages"
@@ -54,7 +54,7 @@ class OpenGame:
     corrections: "Corrections | None" = None  # for a game with no file
     progress: Progress = field(default_factory=Progress)
     sleep: Callable[[float], None] = time.sleep
-    account: "Account | None" = None  # set when the job's texts are to be sent, or the inbox read
+    account: "Venue | None" = None  # set when the job's texts are to be sent, or the inbox read
     inbox: bool = False  # the players' PMs that are kept beside the game count as submissions
     is_bare: bool = False  # only a thread is counted, whatever `path` names
     uses_saved_pages: bool = False  # pages that are kept beside the game stand in for their thread on the forum
@@ -109,7 +109,7 @@ class OpenGame:
         vars(self).pop("game", None)
 
     @property
-    def logged_in(self) -> "Account":
+    def logged_in(self) -> "Venue":
         if self.account is None:
             raise ModtoolError("This needs your forum account.", fix("Log in", "login", url=self.game.thread))
         return self.account

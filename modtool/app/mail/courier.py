@@ -13,7 +13,7 @@ from modtool.app.mail import other_copy
 from modtool.app.texts import owed
 from modtool.errors import ModtoolError
 from modtool.render.splitting import parts_of, shortened
-from modtool.venues.venue import Account, CannotTell, ForumCopy, Member, NotSent, SessionExpired, TooSoon
+from modtool.venues.venue import CannotTell, ForumCopy, Member, NotSent, SessionExpired, TooSoon, Venue
 
 MAX_FLOOD_WAITS = 30  # for one text
 MAX_FLOOD_SECONDS = 3700  # SMF's cap on PMs is by the hour
@@ -39,7 +39,7 @@ class _Part:
 @dataclass(frozen=True)
 class Courier:
     opened: OpenGame
-    account: Account
+    account: Venue
 
     def carry(self, receipt: Receipt, to: Member | None) -> Receipt | None:
         """Gives the receipt as it then stands. Raises where it did not all go."""

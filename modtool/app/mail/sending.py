@@ -23,7 +23,7 @@ from modtool.game.events.seats import Replace
 from modtool.notes import Note, fix, info, warning
 from modtool.venues.forum import is_url
 from modtool.venues.forum.accounts import account_for
-from modtool.venues.venue import Account, BoxFull, CannotTell, Member, NotSent, RecipientRefused, SessionExpired
+from modtool.venues.venue import BoxFull, CannotTell, Member, NotSent, RecipientRefused, SessionExpired, Venue
 
 _TEST = "test-pm"
 _MAY_BE_HELD_BACK = (
@@ -278,7 +278,7 @@ def _outcome(receipt: Receipt) -> Note:
 
 def _test_an_untried_engine(courier: Courier, report: SendReport) -> None:
     """Where the code has never met the real software, its first try must not be a role PM."""
-    account: Account = courier.account
+    account: Venue = courier.account
     if account.is_tried:
         return
     test = Outgoing(key=_TEST, recipient=account.name, subject="A test from modtool", body=_TEST_TEXT)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from modtool.venues.forum.accounts.sessions import session_for
-from modtool.venues.venue import Account
+from modtool.venues.venue import Venue
 
 
-def account_for(url: str, now: Callable[[], datetime] = lambda: datetime.now(UTC)) -> Account:
+def account_for(url: str, now: Callable[[], datetime] = lambda: datetime.now(UTC)) -> Venue:
     """The account that is logged in at the forum of this URL. `now` is the clock that `since` is told by."""
     # Imported late: the thread reader needs only the sessions, and the engines need the thread reader.
     from modtool.venues.forum.accounts import engines

@@ -18,7 +18,7 @@ from modtool.venues.forum.addresses import address_of, same_site
 from modtool.venues.forum.clock import ForumClock
 from modtool.venues.forum.engines.engine import Engine
 from modtool.venues.forum.lookups import value
-from modtool.venues.venue import Account, CannotTell, LoginRefused, NotSent, SessionExpired, TooSoon
+from modtool.venues.venue import CannotTell, LoginRefused, NotSent, SessionExpired, TooSoon, Venue
 
 MAX_LIST_PAGES = 200
 _LONGEST_GUESSED_SECONDS = 60  # a refusal that cannot be read is no flood limit if it outlasts this
@@ -39,7 +39,7 @@ class _Unread(NotSent):
     """A refusal in another language than English, which may be the flood limit."""
 
 
-class SessionAccount(Account):
+class SessionAccount(Venue):
     title: ClassVar[str]  # the engine's name, as its makers spell it
     reader: ClassVar[Engine]
     mark: ClassVar[str]  # a pattern that every page of the engine matches
