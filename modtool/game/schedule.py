@@ -36,7 +36,7 @@ def usual_deadline(rules: Rules, phase: PhaseName, start: datetime) -> datetime 
     if phase == "day" and rules.vote_length:
         length += rules.vote_length
     exact = after_playing(length, start, rules)
-    if rules.live:
+    if rules.venue.is_timed_to_the_second:
         return (exact + timedelta(microseconds=999_999)).replace(microsecond=0)
     end = exact.replace(second=0, microsecond=0)
     if end < exact and length < timedelta(hours=1):

@@ -40,7 +40,7 @@ def decide(situation: Situation) -> Decision:
     if isinstance(upcoming, Question):
         upcoming = questions.as_it_stands(situation, upcoming)
     question = upcoming if isinstance(upcoming, Question) else None
-    if question and situation.game.rules.live:
+    if question and not situation.game.rules.venue.has_moderator:
         return _with_nobody_to_ask(question)
     move = steering.move(situation, upcoming) or next(_moves(situation, upcoming), None)
     if isinstance(upcoming, Question):
@@ -118,7 +118,7 @@ def _in_the_way(situation: Situation) -> NextAction | None:
 def _underway(situation: Situation) -> list[Receipt]:
     """What the players must have before the game goes on."""
     waiting = [receipt for receipt in situation.unsent if is_ours_to_send(receipt)]
-    if situation.game.rules.live:  # a PM waits for a player who has left the chat, and the game does not
+    if not situation.game.rules.venue.keeps_messages:  # a PM waits for a player who has left, and the game does not
         return [receipt for receipt in waiting if receipt.recipient is None]
     return [one for one in waiting if (notices.holds_the_game(one) if one.is_stuck else one.urgency == "needed")]
 

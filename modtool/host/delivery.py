@@ -40,7 +40,7 @@ class Deliverer:
         """All but the texts that can wait. Says whether any of it was a post."""
         waiting = self.waiting()
         has_post = any(text.recipient is None for text in waiting)
-        if self.opened.game.rules.live:
+        if self.opened.game.rules.venue.is_timed_to_the_second:
             self._send(waiting)
             return has_post
         if any(text.kind in (Kind.DAWN, Kind.RESULT) for text in waiting):

@@ -1,7 +1,24 @@
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from modtool.settings.setting import setting
+
+
+class Capabilities(NamedTuple):
+    """What a venue can do, and how games go there."""
+
+    has_markup: bool = False
+    has_long_texts: bool = False  # rules, counts, reminders and a history can be posted there
+    has_moderator: bool = False  # somebody rules on doubts, and is passed the players' words
+    has_lobby: bool = False  # it takes its own sign-ups, and limits commands as they come
+    is_timed_to_the_second: bool = False  # so each PM is answered at once, and none waits for a turn
+    keeps_messages: bool = False  # a PM waits there for a reader who is away, and what was sent can be found again
+    edits_posts: bool = False
+
+
+FORUM = Capabilities(has_markup=True, has_long_texts=True, has_moderator=True, keeps_messages=True, edits_posts=True)
+CHAT = Capabilities(has_lobby=True, is_timed_to_the_second=True)
 
 
 @dataclass(frozen=True)
@@ -31,3 +48,8 @@ class HostSettings:
         "The host does without you: it waits for no confirmations, and ignores an unclear PM. "
         "It waits confirm_within for your word on an unclear sign-up.",
     )
+
+    @property
+    def venue(self) -> Capabilities:
+        """What the game's venue can do. The game file tells it, so no connection is needed."""
+        return CHAT if self.live else FORUM

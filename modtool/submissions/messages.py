@@ -33,7 +33,7 @@ def submission_of_message(
 ) -> Submission:
     """`sender` is an exact forum name. `line` is where the message starts, if it came in a file."""
     plain = without_invisible(unix_lines(text[:MAX_MESSAGE]))
-    if game.rules.live:  # a chat has no markup, and a nick may look like some
+    if not game.rules.venue.has_markup:  # a nick may look like some
         words = SortedWords(plain, "", is_guess=False)
     else:
         words = sorted_words(plain, lambda author: same_name(author) in moderator_names(game))

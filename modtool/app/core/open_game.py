@@ -221,15 +221,15 @@ class OpenGame:
     def renderer(self, format: str | None = None, engine: str | None = None, game: Game | None = None) -> Renderer:
         """Templates in the dialect of the game's forum, with the moderator's overrides."""
         game = game or self.game
-        if game.rules.live:
-            return Renderer(dialect_for(None, format or "text"), self.path.parent, game.rules.story, live_view(game))
+        format = format or (None if game.rules.venue.has_markup else "text")
+        live = None if game.rules.venue.has_long_texts else live_view(game)
         engine = self.account.engine if self.account else engine
         days = days_of(game)
         named = game.thread or (thread_of(game, days[-1]) if days else None)
         # Telling the engine may mean reading every saved page, and only BBCode differs by engine.
         if engine is None and named and format in (None, "bbcode"):
             engine = self._reader.known_engine(self.located(named))
-        return Renderer(dialect_for(engine, format), self.path.parent, game.rules.story)
+        return Renderer(dialect_for(engine, format), self.path.parent, game.rules.story, live)
 
     def pm_renderer(self, format: str | None = None) -> Renderer:
         """The forum's dialect, or plain text in a game by e-mail."""

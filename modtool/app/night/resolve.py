@@ -96,7 +96,7 @@ def end_night(
 
 def announced_tonight(opened: OpenGame) -> Note | None:
     """Another deadline for the night, which a moderator has posted and the game file lacks."""
-    if opened.game.state.deadline is None or opened.game.rules.live:
+    if opened.game.state.deadline is None or not opened.game.rules.venue.has_moderator:
         return None
     return announced_for_the_night(opened.game, placement(opened, None).posts)
 

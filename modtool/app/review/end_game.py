@@ -37,7 +37,7 @@ def end_game(
 def _every_vote(opened: OpenGame, format: str | None) -> tuple[str, list[Note]]:
     """A game can end without its history, so a thread that cannot be read is only a warning."""
     game = opened.game
-    if game.rules.live or not game.events_of(Day):
+    if not game.rules.venue.has_long_texts or not game.events_of(Day):
         return "", []
     try:
         return vote_history(opened, format=format, secrets=True)

@@ -58,7 +58,7 @@ def make_up_for_delay(situation: Situation) -> HostMove | None:
     begun = latest_start(game)
     if not (begun and begun.time and game.state.deadline) or game.state.ended or key in situation.keys:
         return None
-    start, least = begun.time.timestamp(), LEAST_LIVE_DELAY if game.rules.live else LEAST_DELAY
+    start, least = begun.time.timestamp(), LEAST_LIVE_DELAY if game.rules.venue.is_timed_to_the_second else LEAST_DELAY
     own = [
         one for one in situation.receipts_by_key.values() if one.step and abs(one.made - start) < least.total_seconds()
     ]
@@ -66,7 +66,7 @@ def make_up_for_delay(situation: Situation) -> HostMove | None:
     if delay <= max(least, (game.state.deadline - begun.time) / 20):
         return None
     due = game.state.deadline + delay
-    if not game.rules.live:  # players are told the minute
+    if not game.rules.venue.is_timed_to_the_second:  # players are told the minute
         due = (due + timedelta(seconds=59)).replace(second=0, microsecond=0)
     later = Deadline(deadline=due, time=situation.now)
     move = announced(situation, recording(situation.opened, [later], "the deadline moves by a delay"), "delay", key)

@@ -58,7 +58,7 @@ class Readings:
     def _action(self, message: KeptMessage, seat: Seat, text: str) -> PmReading:
         id = str(message.number)
         verdict, reply = self._night.verdicts.get(id), self._night.text(id)
-        if self._game.rules.live:
+        if not self._game.rules.venue.has_moderator:
             return PmReading(NOT_ACCEPTED if reply.startswith(PASSED_ON) else reply, has_more=False)
         is_for_the_moderator = verdict is not None and verdict.reply == PASSED_ON
         has_more = is_for_the_moderator or bool(other_words(self._game, seat, text, verdict.words if verdict else ""))
@@ -80,7 +80,7 @@ class Readings:
         if not ballot.counted or ballot.doubt:
             return PmReading(f"That does not count as it stands: {ballot.reason.rstrip('.')}. {HOW_TO_VOTE}", has_more)
         last = [one for one in own if one.counted and not one.doubt][-1]
-        if self._game.rules.live or ever_two_votes(self._game):
+        if self._game.rules.venue.is_timed_to_the_second or ever_two_votes(self._game):
             last = ballot
         elif last is not ballot and any(is_ballot_of(last, one) for one in self._situation.open_mail):
             return PmReading(None, has_more)

@@ -42,7 +42,7 @@ def moves(situation: Situation) -> Iterator[HostMove]:
     if state.phase not in ("day", "night") or state.ended:
         return
     yield from _call_to_vote(situation) if state.phase == "day" else ()
-    if situation.game.rules.live:
+    if not situation.game.rules.venue.has_long_texts:
         return
     yield from _going_on(situation)
     yield from _write_by_pm(situation)

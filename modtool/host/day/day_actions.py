@@ -56,7 +56,11 @@ def sent_by_pm(situation: Situation, message: KeptMessage, seat: Seat) -> HostMo
     if not is_pardon and count and (earlier := next(made_in_the_thread(situation, _place_of(count, message)), None)):
         return earlier
     side = against_the_end(situation, message, is_pardon)
-    if side == "unknown" and not (situation.game.rules.live or situation.times_answered(_in_time(message))):
+    if (
+        side == "unknown"
+        and situation.game.rules.venue.has_moderator
+        and not situation.times_answered(_in_time(message))
+    ):
         return None
     if side == "after":
         return _too_late(situation, message)

@@ -33,7 +33,7 @@ class _Written:
 def unheeded_power(situation: Situation, count: Count) -> Question | None:
     """Only what may have come in time is asked about, so a player cannot hold the day by writing again."""
     game = situation.game
-    for seat in game.state.living if game.state.has_roles and not game.rules.live else ():
+    for seat in game.state.living if game.state.has_roles and game.rules.venue.has_moderator else ():
         abilities = unused_today(game, seat)
         votes_twice = game.rules.voting == "thread" and has_secret_vote(game, seat)
         posts = _in_the_thread(situation, seat, count) if may_act_in_the_open(game, seat) else ()

@@ -58,7 +58,7 @@ def _no_longer_late(situation: Situation) -> Iterator[HostMove]:
 
 def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[HostMove]:
     """All in one move, up to a PM that changes the game: those after it are read in the game as it then is."""
-    readings, is_live = Readings(situation, mail), situation.game.rules.live
+    readings, venue = Readings(situation, mail), situation.game.rules.venue
     answered, passed_before = _recent_answers(situation), _recently_passed_on(situation)
     texts: list[Outgoing] = []
     settled: list[KeptMessage] = []
@@ -66,14 +66,14 @@ def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[H
     for message in mail:
         if (handling := handling_of(situation, message, readings)) is None:
             continue
-        move, is_for_moderators = handling.move, handling.is_for_moderators and not is_live
+        move, is_for_moderators = handling.move, handling.is_for_moderators and venue.has_moderator
         if move and move.plan.events:
             if settled:
                 break
             own = move.adding(*_passed_on(situation, [message] if is_for_moderators else []))
             yield own if handling.must_wait else own.for_message(message)
             return
-        if move and not is_live and answered[message.sender] >= MAX_ANSWERS_EACH:  # a chat limits commands as they come
+        if move and not venue.has_lobby and answered[message.sender] >= MAX_ANSWERS_EACH:
             move, is_for_moderators = None, True
         if is_for_moderators and passed_before[message.sender] >= (1 if message.is_unopened else MAX_PASSED_ON_EACH):
             continue

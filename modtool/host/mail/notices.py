@@ -21,7 +21,7 @@ from modtool.posts import Post
 
 
 def moves(situation: Situation) -> Iterator[HostMove]:
-    if situation.game.rules.live:
+    if not situation.game.rules.venue.has_moderator:
         return
     yield from _requests_in_the_thread(situation)
     news = [(f"told/name/{one.key}", "a player's name", one.text) for one in name_changes(situation.opened)]

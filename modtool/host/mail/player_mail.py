@@ -64,7 +64,7 @@ def handling_of(situation: Situation, message: KeptMessage, readings: Readings) 
         return Handling(None, is_for_moderators=True)
     if message.period != situation.period and handler not in (_role, _alive, _count, _help):
         # If it was not set aside, it counted for whatever it was worth when the moderator ended its phase.
-        is_told = message.is_set_aside or situation.game.rules.live
+        is_told = message.is_set_aside or not situation.game.rules.venue.has_moderator
         return _passed_on(situation, message, worded(situation.opened, "earlier")) if is_told else Handling(None, True)
     if seat is None:
         return _from_an_outsider(situation, message)
@@ -142,7 +142,7 @@ def _answered(situation: Situation, message: KeptMessage, text: str, has_more: b
 
 def _passed_on(situation: Situation, message: KeptMessage, why: str) -> Handling:
     """Only this says that a PM is passed on, and `mail` puts both texts in the outbox at once."""
-    passing = "" if situation.game.rules.live else worded(situation.opened, "passing-on")
+    passing = worded(situation.opened, "passing-on") if situation.game.rules.venue.has_moderator else ""
     return Handling(_saying(situation, message, f"{why} {passing}".strip()), is_for_moderators=True)
 
 

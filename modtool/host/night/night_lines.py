@@ -15,7 +15,9 @@ _AT_A_KEYBOARD = " Correct it or remove it."
 
 def can_ask(situation: Situation) -> bool:
     game = situation.game
-    return game.state.takes_night_actions and game.state.has_roles and not (game.rules.live or paused(game))
+    return (
+        game.state.takes_night_actions and game.state.has_roles and game.rules.venue.has_moderator and not paused(game)
+    )
 
 
 def faults_of(situation: Situation, typed: KeptMessage) -> list[str]:

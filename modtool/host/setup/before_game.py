@@ -41,7 +41,7 @@ def next_action(situation: Situation) -> NextAction:
         return Waiting("Waiting for you to start the game.")
     if not situation.game.state.has_roles:
         return _filling_the_table(situation)
-    if situation.game.rules.live:
+    if situation.game.rules.venue.has_lobby:
         return _straight_to_the_game(situation)
     if _CONFIRM not in situation.receipts_by_key:
         return _roles_sent(situation)
@@ -129,7 +129,7 @@ def _has_its_players(situation: Situation) -> bool:
 def _signups(situation: Situation, entrants: tuple[str, ...] = ()) -> Signups:
     """A chat's lobby has taken its own."""
     opened, game = situation.opened, situation.game
-    if game.rules.live:
+    if game.rules.venue.has_lobby:
         return signups_in(replace(opened, inbox=False), (), game.moderators)
     posts = opened.read(opened.source_of(game), game.rules).posts
     return signups_in(opened, posts, game.moderators, entrants=entrants)

@@ -17,7 +17,7 @@ TWILIGHTS = ("2 hours", "12 hours")
 
 def open_caution(situation: Situation) -> Question | None:
     """The first that has no answer. They come at the first look, while the moderator is still there."""
-    if not situation.auto or situation.game.rules.live:
+    if not situation.auto or not situation.game.rules.venue.has_moderator:
         return None
     cautions = (*_before_the_deal(situation), *_before_the_role_pms(situation), *_twilight(situation))
     return next((question for question in cautions if not situation.times_answered(question.about)), None)
