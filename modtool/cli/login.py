@@ -7,8 +7,8 @@ from functools import partial
 
 import click
 
-from modtool.app.mail.login import NeedsConsent, log_in, log_out
 from modtool.cli.output import say, tell
+from modtool.venues.logins import NeedsConsent, log_in, log_out
 
 
 @click.command()

@@ -9,10 +9,10 @@ import pytest
 from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
-from modtool.app.mail.login import NeedsCode, log_in
 from modtool.errors import ModtoolError
 from modtool.venues.forum.accounts import account_for
 from modtool.venues.forum.accounts.sessions import ForumSession, Login, session_for
+from modtool.venues.logins import NeedsCode, log_in
 from modtool.venues.venue import SessionExpired
 from tests.venues.forum.stand_in import StandIn
 from tests.venues.forum.stand_in_forum import PASSWORD, Response, redirect, set_cookie
@@ -180,7 +180,7 @@ def test_two_forums_on_one_host_keep_their_own_logins():
 
 
 def test_plain_http_off_this_computer_needs_consent(forum, login, monkeypatch):
-    monkeypatch.setattr("modtool.app.mail.login.is_loopback", lambda url: False)
+    monkeypatch.setattr("modtool.venues.logins.is_loopback", lambda url: False)
     assert "--allow-http" in login(status=1) and forum.requests == []
     assert "Logged in" in login("--allow-http")
 

@@ -4,13 +4,13 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.mail import login as accounts
 from modtool.desk.core.edit_forms import typed_url
 from modtool.desk.core.flow import go
 from modtool.desk.core.forms import FieldMistake, beside, posted, required, ticked, typed
 from modtool.desk.core.routes import desk_page, game_page, here
 from modtool.desk.core.state import desk
 from modtool.notes import Note, info
+from modtool.venues import logins as accounts
 from modtool.venues.forum import is_url
 from modtool.venues.venue import LoginRefused
 

@@ -15,7 +15,7 @@ def test_logging_in_asks_for_consent_and_a_code_and_never_shows_the_password(cli
         return client.text
 
     keyring.set_keyring(ring := MemoryKeyring())
-    monkeypatch.setattr("modtool.app.mail.login.is_loopback", lambda url: False)
+    monkeypatch.setattr("modtool.venues.logins.is_loopback", lambda url: False)
     with STAND_INS["smf"]("Mod", "Ann") as forum:
         forum.users["Mod"].code = "123456"
         modtool.game(thread=forum.start_thread("Mod"))

@@ -17,8 +17,8 @@ from itertools import count
 from urllib.parse import parse_qsl, urlsplit
 from zoneinfo import ZoneInfo
 
-from modtool.app.mail.login import log_in
 from modtool.venues.forum.accounts import account_for
+from modtool.venues.logins import log_in
 
 PASSWORD = "tallow-wick-7"
 

@@ -12,9 +12,9 @@ from itertools import islice
 
 import pytest
 
-from modtool.app.mail.login import log_in, log_out
 from modtool.venues.forum.accounts import account_for
 from modtool.venues.forum.accounts.sessions import session_for
+from modtool.venues.logins import log_in, log_out
 from modtool.venues.venue import CannotTell, RecipientRefused, TooSoon
 from tests.venues.forum.stand_in_forum import PASSWORD
 from tests.venues.forum.stand_ins import STAND_INS
