@@ -16,7 +16,7 @@ from modtool.cli.options import FILE, NUMBER, copy_option, format_option, opens_
 from modtool.cli.output import carry_out, paste, paste_json, switch, tell
 from modtool.files import MAX_TYPED_BYTES, decode, read_text
 from modtool.notes import warning
-from modtool.venues.forum.reading.jsonl import to_lines
+from modtool.venues import to_lines
 
 
 @click.command()

@@ -17,7 +17,7 @@ from modtool.cli.output import GAME_PATH, switch, tell
 from modtool.cli.progress import TerminalProgress
 from modtool.errors import ModtoolError, NoAccounts
 from modtool.files import read_text
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

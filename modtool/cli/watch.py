@@ -16,7 +16,7 @@ from modtool.cli.output import paste, say, tell, worded
 from modtool.errors import ModtoolError, Outage
 from modtool.notes import warning
 from modtool.render.count import count_view
-from modtool.venues.forum import is_loopback, is_url
+from modtool.venues import is_loopback, is_url
 
 LEAST_PAUSE_SECONDS = 30.0  # between looks at a forum on another computer
 MAX_PAUSE_SECONDS = 600.0  # while it cannot be reached

@@ -13,7 +13,7 @@ from modtool.desk.core.state import Desk
 from modtool.desk.server import serving, wait_until_closed
 from modtool.errors import ModtoolError
 from modtool.files import read_text, write_file
-from modtool.venues.forum.accounts import sessions
+from modtool.venues import sessions
 
 _FAILURE = Markup('<!doctype html><meta charset="utf-8"><title>modtool</title><h1>The desk did not open</h1><p>{}</p>')
 

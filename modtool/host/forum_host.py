@@ -8,7 +8,7 @@ from modtool.app.mail.sending import with_account
 from modtool.host.log import HostLog
 from modtool.host.loop import Host
 from modtool.host.venues import ForumVenue
-from modtool.venues.forum import is_loopback
+from modtool.venues import is_loopback
 
 LOOK_SECONDS = 60.0
 LOOPBACK_LOOK_SECONDS = 2.0

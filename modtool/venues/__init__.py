@@ -1,1 +1,27 @@
-"""Where games are played. Nothing above this package knows a protocol."""
+"""Where games are played. Nothing above this package knows a protocol.
+
+`venue` has the interface, and `logins` logs in. What is named here works on an address or a file, with no login.
+"""
+
+from modtool.venues.forum import blank_compose_url, compose_url, known_engine
+from modtool.venues.forum.accounts import account_for, sessions
+from modtool.venues.forum.addresses import address_of, checked, forum_of, is_loopback, is_url, same_thread, thread_key
+from modtool.venues.forum.clock import ForumClock
+from modtool.venues.forum.reading import saved
+from modtool.venues.forum.reading.jsonl import to_lines
+from modtool.venues.forum.reading.page import Page
+from modtool.venues.forum.reading.post_links import linked_post, names_a_post
+from modtool.venues.forum.reading.reader import ThreadReader
+from modtool.venues.forum.reading.store import file_stem
+from modtool.venues.forum.reading.wanted import Reading
+
+__all__ = [
+    "ForumClock", "Page", "Reading", "ThreadReader", "account_for", "address_of", "blank_compose_url", "checked",
+    "compose_url", "file_stem", "forum_of", "is_loopback", "is_remote", "is_url", "known_engine", "linked_post",
+    "names_a_post", "same_thread", "saved", "sessions", "thread_key", "to_lines",
+]  # fmt: skip
+
+
+def is_remote(source: str | None) -> bool:
+    """True for an address on another computer, where requests are paced."""
+    return source is not None and is_url(source) and not is_loopback(source)

@@ -9,7 +9,7 @@ from modtool.errors import ModtoolError
 from modtool.game.events.phases import Day
 from modtool.game.timeline import lay_out, thread_of
 from modtool.posts import Post
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 
 
 def day_links(opened: OpenGame) -> dict[int, str | None]:

@@ -87,7 +87,7 @@ def name_in_the_game(opened: "OpenGame", typed: str) -> str:
 
 def notice_new_name(opened: "OpenGame", typed: str) -> None:
     """Ask the forum about a name that fits no player: one who has not written since may have taken it."""
-    if opened.account and not match_name(typed, opened.game.state.seats).sure:
+    if opened.venue and not match_name(typed, opened.game.state.seats).sure:
         with suppress(Outage, SessionExpired):
             if member := _holder_of(opened, typed.strip()):
                 register = _with_past_recipients(opened)
@@ -97,7 +97,7 @@ def notice_new_name(opened: "OpenGame", typed: str) -> None:
 
 def notice_pasted_senders(opened: "OpenGame", pasted: Iterable["Submission"]) -> bool:
     """Ask the forum, once, about each sender of this phase who fits no player. True if any was asked about."""
-    if opened.account is None or opened.offline:
+    if opened.venue is None or opened.offline:
         return False
     unseated = (one for one in pasted if one.is_message and not (one.seat or one.by_moderator))
     names = list(dict.fromkeys(one.sender for one in unseated if not one.is_early(opened.game)))
@@ -106,7 +106,7 @@ def notice_pasted_senders(opened: "OpenGame", pasted: Iterable["Submission"]) ->
 
 def notice_voted_names(opened: "OpenGame", ballots: Sequence[Ballot]) -> None:
     """Ask the forum, once, about each name in a vote that is no player's own: one of them may have taken it."""
-    if opened.account is None or opened.offline:
+    if opened.venue is None or opened.offline:
         return
     game = opened.game
     standing = {one.voter: one for one in ballots if one.counted}.values()

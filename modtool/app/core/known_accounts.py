@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import same_name
-from modtool.venues.forum.addresses import forum_of
+from modtool.venues import forum_of
 from modtool.venues.venue import Member
 
 if TYPE_CHECKING:

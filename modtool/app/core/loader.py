@@ -19,7 +19,7 @@ from modtool.notes import Note, fix, info, warning
 from modtool.posts import Thread
 from modtool.render.templates import Renderer
 from modtool.settings import Rules
-from modtool.venues.forum import is_url, same_thread
+from modtool.venues import is_url, same_thread
 
 # A recount needs neither the chronicle nor the night's code, so those are imported where they are used.
 if TYPE_CHECKING:

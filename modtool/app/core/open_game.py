@@ -28,10 +28,7 @@ from modtool.render.live import live_view
 from modtool.render.templates import Renderer
 from modtool.settings import Rules
 from modtool.times import show_duration
-from modtool.venues.forum import Reading, ThreadReader, is_url
-from modtool.venues.forum.addresses import thread_key
-from modtool.venues.forum.clock import ForumClock
-from modtool.venues.forum.reading.store import file_stem
+from modtool.venues import ForumClock, Reading, ThreadReader, file_stem, is_url, thread_key
 
 if TYPE_CHECKING:
     from modtool.infer import Corrections
@@ -54,7 +51,7 @@ class OpenGame:
     corrections: "Corrections | None" = None  # for a game with no file
     progress: Progress = field(default_factory=Progress)
     sleep: Callable[[float], None] = time.sleep
-    account: "Venue | None" = None  # set when the job's texts are to be sent, or the inbox read
+    venue: "Venue | None" = None  # set when the job's texts are to be sent, or the inbox read
     inbox: bool = False  # the players' PMs that are kept beside the game count as submissions
     is_bare: bool = False  # only a thread is counted, whatever `path` names
     uses_saved_pages: bool = False  # pages that are kept beside the game stand in for their thread on the forum
@@ -110,9 +107,9 @@ class OpenGame:
 
     @property
     def logged_in(self) -> "Venue":
-        if self.account is None:
+        if self.venue is None:
             raise ModtoolError("This needs your forum account.", fix("Log in", "login", url=self.game.thread))
-        return self.account
+        return self.venue
 
     @property
     def game_or_blank(self) -> Game:
@@ -130,7 +127,7 @@ class OpenGame:
     def _timekeeper(self) -> str | None:
         """A forum for which saved pages stand in is not asked for anything."""
         url = self.forum_url
-        return None if url and self.account is None and self._has_saved_pages(url) else url
+        return None if url and self.venue is None and self._has_saved_pages(url) else url
 
     def _has_saved_pages(self, url: str) -> bool:
         return self.uses_saved_pages and self.saved_pages_of(url).is_dir()
@@ -223,7 +220,7 @@ class OpenGame:
         game = game or self.game
         format = format or (None if game.rules.venue.has_markup else "text")
         live = None if game.rules.venue.has_long_texts else live_view(game)
-        engine = self.account.engine if self.account else engine
+        engine = self.venue.engine if self.venue else engine
         days = days_of(game)
         named = game.thread or (thread_of(game, days[-1]) if days else None)
         # Telling the engine may mean reading every saved page, and only BBCode differs by engine.
@@ -233,5 +230,5 @@ class OpenGame:
 
     def pm_renderer(self, format: str | None = None) -> Renderer:
         """The forum's dialect, or plain text in a game by e-mail."""
-        by_email = self.game.rules.messages_by == "email" and self.account is None
+        by_email = self.game.rules.messages_by == "email" and self.venue is None
         return self.renderer(format or ("text" if by_email else None))

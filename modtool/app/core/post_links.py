@@ -5,7 +5,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.errors import ModtoolError
 from modtool.game.events.phases import Day
 from modtool.game.timeline import days_of, find_day
-from modtool.venues.forum.reading.post_links import linked_post, names_a_post
+from modtool.venues import linked_post, names_a_post
 
 
 def post_number(opened: OpenGame, link: str, day: int | None = None, *, opens_a_day: bool = False) -> int:

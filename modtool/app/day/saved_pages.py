@@ -12,10 +12,7 @@ from modtool.errors import ModtoolError
 from modtool.files import write_file
 from modtool.game.timeline import days_of
 from modtool.posts import Thread
-from modtool.venues.forum import Reading, is_url
-from modtool.venues.forum.addresses import address_of
-from modtool.venues.forum.reading import saved
-from modtool.venues.forum.reading.page import Page
+from modtool.venues import Page, Reading, address_of, is_url, saved
 
 _ARCHIVES = (".mht", ".mhtml", ".json")
 

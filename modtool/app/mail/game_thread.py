@@ -12,7 +12,7 @@ from modtool.app.texts.role_texts import first_post
 from modtool.errors import ModtoolError, Outage
 from modtool.notes import Note, fix, info, warning
 from modtool.render.story import one_post
-from modtool.venues.forum import same_thread
+from modtool.venues import same_thread
 from modtool.venues.venue import NotSent, SessionExpired
 
 _THREAD = "thread"

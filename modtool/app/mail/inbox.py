@@ -136,7 +136,7 @@ def _require_orders_carried_out(opened: OpenGame, rows: Sequence[InboxRow]) -> N
 def may_lack_pms(opened: OpenGame) -> bool:
     """Whether the inbox is full, and may have held back or turned away an action or a vote that was sent in time."""
     game = opened.game
-    if not (takes_submissions(game) and opened.account and opened.account.inbox_room() == 0):
+    if not (takes_submissions(game) and opened.venue and opened.venue.inbox_room() == 0):
         return False
     return not any(_is_after_the_deadline(game, mark.whole) for mark in opened.records.read(_MARK, _InboxMark))
 

@@ -21,8 +21,7 @@ from modtool.errors import ModtoolError, Outage
 from modtool.game.events.deal import Deal
 from modtool.game.events.seats import Replace
 from modtool.notes import Note, fix, info, warning
-from modtool.venues.forum import is_url
-from modtool.venues.forum.accounts import account_for
+from modtool.venues import account_for, is_url
 from modtool.venues.venue import BoxFull, CannotTell, Member, NotSent, RecipientRefused, SessionExpired, Venue
 
 _TEST = "test-pm"
@@ -49,7 +48,7 @@ def with_account(opened: OpenGame) -> OpenGame:
     url = opened.forum_url
     if url is None:
         raise ModtoolError(f'{opened.path} names no thread on a forum. Add at its top: thread = "URL"')
-    return replace(opened, account=account_for(url, opened.now))
+    return replace(opened, venue=account_for(url, opened.now))
 
 
 def send(opened: OpenGame, keys: Collection[str] | None = None, *, has_looked: bool = False) -> SendReport:

@@ -12,8 +12,7 @@ from modtool.errors import ModtoolError
 from modtool.files import read_text, write_file
 from modtool.game.model import Game
 from modtool.game.state import same_name
-from modtool.venues.forum.accounts import sessions
-from modtool.venues.forum.addresses import forum_of, same_thread
+from modtool.venues import forum_of, same_thread, sessions
 
 # The subject of a reply to a PM that modtool wrote for a game with a title.
 _REPLY = re.compile(r"(?i)(?:\w{2,4}: *)+(.+): (?:role for |night \d+ for |a prod$)")

@@ -29,7 +29,7 @@ from modtool.order import When, order
 from modtool.posts import Post
 from modtool.render.announcements import render_deaths
 from modtool.times import parse_moment, show_time
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 from modtool.venues.forum.accounts.read_back import letters, shows
 from modtool.venues.venue import SentPm, SessionExpired
 

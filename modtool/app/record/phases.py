@@ -114,7 +114,7 @@ def _begin(
 def _roles_untold(opened: OpenGame) -> Iterator[Note]:
     """The moderator may have written their own role PMs, or `pms` may have been cut off before it stored any."""
     state = opened.game.state
-    begins = opened.account and state.phase == "setup" and state.has_roles
+    begins = opened.venue and state.phase == "setup" and state.has_roles
     if begins and not any(text.states == "role" for text in outbox.receipts(opened.records)):
         yield objection("modtool has made no role PMs.", fix("Unless you have sent your own", "pms", send=True))
 

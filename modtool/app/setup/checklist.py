@@ -14,7 +14,7 @@ from modtool.render.opening import is_open
 from modtool.roles.deal import setup_problems
 from modtool.roles.setups import last_deal, setup_of
 from modtool.variants import mechanics_of
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,8 @@ def _thread(game: Game) -> Preparation:
 
 
 def _account(opened: OpenGame) -> Preparation:
-    if opened.account:
-        return Preparation("account", True, f"modtool posts and sends PMs as {opened.account.name}.")
+    if opened.venue:
+        return Preparation("account", True, f"modtool posts and sends PMs as {opened.venue.name}.")
     advice = "Log in, and modtool sends the posts and PMs for you. Otherwise you copy and paste them."
     is_a_file = opened.game.thread and not is_url(opened.game.thread)
     return Preparation("account", False, "The thread is a file, so nothing is sent." if is_a_file else advice, True)

@@ -44,7 +44,7 @@ def deal(
     return replace(
         recording(opened, [event], f"deal {event.number}"),
         outgoing=(post(f"deal-{event.number}/commitment", text, game),),
-        once_committed=(*_notes(after, event, chosen, seed, bool(opened.account)), _what_follows(opened)),
+        once_committed=(*_notes(after, event, chosen, seed, bool(opened.venue)), _what_follows(opened)),
         voids=(ROLE_PMS, ROLE_PM),
     )
 
@@ -112,7 +112,7 @@ def _notes(game: Game, event: Deal, setup: Setup, seed: str, is_sent: bool) -> I
 
 
 def _what_follows(opened: OpenGame) -> Note:
-    if opened.account:
+    if opened.venue:
         return info("", fix(NEXT, "pms", send=True), fix("Then post the opening", "opening", send=True))
     return info("", fix(NEXT, "pms"), fix("Then write the opening post", "opening"))
 

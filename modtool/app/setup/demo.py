@@ -8,7 +8,7 @@ from modtool.errors import ModtoolError
 from modtool.files import read_text, write_file
 from modtool.game.draws import new_seed
 from modtool.posts import Post, Thread
-from modtool.venues.forum.reading.jsonl import to_lines
+from modtool.venues import to_lines
 
 _SHIPPED = Path(__file__).with_name("demo_game")
 _BETWEEN_POSTS = timedelta(minutes=47)

@@ -19,7 +19,7 @@ from modtool.notes import NEXT, Blank, Note, Objection, fix, info, objection, wa
 from modtool.posts import Thread
 from modtool.roles.setups import setup_for
 from modtool.settings import rules_for
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 
 
 def new_game(

@@ -17,7 +17,7 @@ from modtool.game.events.phases import Phase
 from modtool.game.journal import lost_steps
 from modtool.game.state import same_name
 from modtool.notes import fix
-from modtool.venues.forum import is_url, same_thread
+from modtool.venues import is_url, same_thread
 
 
 def follow_ledger(opened: OpenGame) -> None:

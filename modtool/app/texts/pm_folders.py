@@ -15,7 +15,7 @@ from modtool.files import read_text, write_file
 from modtool.game.model import Game
 from modtool.notes import Note, info, warning
 from modtool.render.messages import SHEET, Compose, Message, file_name, message_files
-from modtool.venues.forum import blank_compose_url, compose_url, is_url, known_engine
+from modtool.venues import blank_compose_url, compose_url, is_url, known_engine
 
 _CONTENTS = ".modtool"  # names the game and lists what was written, so that nothing else is ever deleted
 _LITTER = {_CONTENTS, ".DS_Store", "Thumbs.db", "desktop.ini"}

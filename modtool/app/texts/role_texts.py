@@ -56,4 +56,4 @@ def role_key(game: Game, seat: Seat) -> str:
 
 def _as_sent(opened: OpenGame, game: Game) -> Game:
     """What goes out from the forum account asks for answers by PM, since only those can be read."""
-    return replace(game, rules=replace(game.rules, messages_by="pm")) if opened.account else game
+    return replace(game, rules=replace(game.rules, messages_by="pm")) if opened.venue else game

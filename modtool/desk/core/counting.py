@@ -32,7 +32,7 @@ from modtool.notes import Fix, Note, fix, secret
 from modtool.render.charts import chart_of
 from modtool.render.count import count_view
 from modtool.render.dialects import dialect_for
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 from modtool.votes.ballot import Ballot
 
 FORMATS = (("bbcode", "BBCode"), ("markdown", "Markdown"), ("text", "Plain text"))
@@ -99,7 +99,7 @@ def chosen(name: str, options: Iterable[tuple[str, str]]) -> str | None:
 
 def may_choose_format(opened: OpenGame) -> bool:
     """A text in another markup than its forum's must never wait in the outbox."""
-    return not (opened.account or is_url(opened.game.thread or ""))
+    return not (opened.venue or is_url(opened.game.thread or ""))
 
 
 def uploaded_pages() -> dict[str, bytes]:

@@ -9,8 +9,7 @@ from modtool.desk.core.flow import require_fresh
 from modtool.desk.core.forms import FieldMistake, beside, typed
 from modtool.errors import ModtoolError
 from modtool.game.name_lists import may_be_several, names_in
-from modtool.venues.forum import is_url
-from modtool.venues.forum.addresses import checked
+from modtool.venues import checked, is_url
 
 
 @contextmanager
@@ -30,7 +29,7 @@ def typed_lines(name: str) -> list[str]:
 def typed_members(name: str, opened: OpenGame, listed: Sequence[str]) -> list[str]:
     """Names on the game's forum, in place of those `listed`. Its thread is read only to tell what a comma means."""
     game, lines = opened.game, typed_lines(name)
-    known = [*listed, *game.moderators, *game.state.names, *([opened.account.name] if opened.account else [])]
+    known = [*listed, *game.moderators, *game.state.names, *([opened.venue.name] if opened.venue else [])]
     if game.thread and any(may_be_several(line) for line in lines if line not in known):
         with suppress(ModtoolError):
             known += {post.author for post in opened.read(opened.located(game.thread), game.rules).posts}

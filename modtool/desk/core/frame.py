@@ -94,7 +94,7 @@ def _game_frame() -> dict[str, Any]:
         opened = open_game(path)
         frame |= {"title": opened.game.title or path.parent.name, "phase": phase_of(opened.game)}
         frame |= {"notes": [] if section == "check" else [_LOST_STEPS for _ in opened.notes()]}
-        frame |= {"waiting": open_outbox(opened).waiting, "account": opened.account and opened.account.name}
+        frame |= {"waiting": open_outbox(opened).waiting, "account": opened.venue and opened.venue.name}
         frame |= {"game": public_game(opened.game)}
         request.environ["desk.opened"] = opened
         mechanics = mechanics_of(opened.game)

@@ -16,7 +16,7 @@ from modtool.desk.core.work import progress
 from modtool.errors import ModtoolError
 from modtool.files import read_text, require_inside
 from modtool.game.ledger import undone_path
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 
 _GAME_KEY = re.compile(r"^\s*(format\s*=|moderators\s*=|\[\[players\]\])", re.MULTILINE)
 

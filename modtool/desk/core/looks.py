@@ -12,8 +12,7 @@ from modtool.desk.core.versions import version_of
 from modtool.desk.core.work import is_live_update
 from modtool.errors import ModtoolError
 from modtool.posts import Thread
-from modtool.venues.forum import ThreadReader, is_loopback, is_url
-from modtool.venues.forum.reading.wanted import Reading
+from modtool.venues import Reading, ThreadReader, is_loopback, is_url
 
 LOOK_SECONDS = 60  # between looks at a forum, for pages that nobody has touched
 POLL_SECONDS = 20  # between a page's questions to the desk, which also bring changes to the game file

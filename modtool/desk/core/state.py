@@ -16,7 +16,7 @@ from flask import current_app
 
 from modtool.desk.core.hosting import DeskHost
 from modtool.notes import Note
-from modtool.venues.forum.clock import ForumClock
+from modtool.venues import ForumClock
 
 T = TypeVar("T")
 

@@ -39,7 +39,7 @@ from modtool.errors import ModtoolError
 from modtool.game.name_lists import words_in
 from modtool.infer import Corrections
 from modtool.notes import info
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 
 _CORRECTIONS = ("moderators", "day", "start", "alive", "dead", "replaced")
 _FIELDS = ("thread", "saved", *_CORRECTIONS, "until", "format", "changes")

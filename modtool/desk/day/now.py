@@ -90,7 +90,7 @@ def _outbox_step(opened: OpenGame, outbox: OpenOutbox) -> str | None:
     if outbox.private == "Correction" or any(text.needs_approval and text.is_correction for text in outbox.unsent):
         return "Something that players were told is no longer true. Its correction waits for you."
     waits = "The players have yet to get what waits in the outbox."
-    if not opened.account:
+    if not opened.venue:
         return f"{waits} Paste it, and tick it off." if outbox.waiting else None
     is_behind = outbox.private == "Waiting" or any(not (text.offered or text.is_stuck) for text in outbox.unsent)
     return waits if is_behind else None

@@ -10,7 +10,7 @@ from modtool.desk.core.flow import asked_first, go
 from modtool.desk.core.forms import beside, posted, ticked
 from modtool.desk.core.routes import game_page, here
 from modtool.notes import info
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 
 
 @game_page("day/saved", jobs=["fetch"])

@@ -10,8 +10,8 @@ from modtool.desk.core.forms import FieldMistake, beside, posted, required, tick
 from modtool.desk.core.routes import desk_page, game_page, here
 from modtool.desk.core.state import desk
 from modtool.notes import Note, info
+from modtool.venues import is_url
 from modtool.venues import logins as accounts
-from modtool.venues.forum import is_url
 from modtool.venues.venue import LoginRefused
 
 _AGAIN = "Type your password again too, since it was not kept."
@@ -30,7 +30,7 @@ def game_login(opened: OpenGame) -> ResponseReturnValue:
         return go(here("login"), _done())
     thread = opened.game.thread if is_url(opened.game.thread or "") else None
     logins = accounts.logins(thread)
-    return render_template("login.html", logins=logins, thread=thread, is_in=bool(opened.account))
+    return render_template("login.html", logins=logins, thread=thread, is_in=bool(opened.venue))
 
 
 def _done() -> list[Note]:

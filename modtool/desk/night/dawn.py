@@ -72,7 +72,7 @@ def again(opened: OpenGame) -> ResponseReturnValue:
 def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
     if typed("period") != period_of(opened.game):
         raise Stale("That night, or that round of it, is over, so the button did nothing.")
-    reads_inbox = opened.account and not ticked("offline")
+    reads_inbox = opened.venue and not ticked("offline")
     notes = read_inbox(replace(opened, inbox=True), thorough=True) if reads_inbox else []
     game, report = opened.game, tonight(opened).report
     deadline = typed("deadline") if ticked("open_day") else None

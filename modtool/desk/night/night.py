@@ -121,7 +121,7 @@ def closed_night(opened: OpenGame, *, is_stale: bool = False) -> str:
 def look_in_inbox(opened: OpenGame) -> list[Note]:
     """A forum that is down must not keep the moderator from what is already kept."""
     try:
-        return read_inbox(replace(opened, inbox=True)) if opened.account else []
+        return read_inbox(replace(opened, inbox=True)) if opened.venue else []
     except ModtoolError as error:
         return [warning(f"Your inbox could not be read, so newer PMs may be missing here.\n{error}", *error.fixes)]
 

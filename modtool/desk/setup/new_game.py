@@ -21,7 +21,7 @@ from modtool.game.roster import parse_roster
 from modtool.infer import Corrections
 from modtool.notes import info
 from modtool.settings import rules_for
-from modtool.venues.forum import is_url
+from modtool.venues import is_url
 
 _DEMO = (
     "This game is invented, and nothing that you do here reaches a forum. You are its moderator.\n"

@@ -14,7 +14,7 @@ from modtool.game.model import Game
 from modtool.game.schedule import next_phase
 from modtool.game.timeline import days_of, thread_of
 from modtool.host.core.situation import HostMove, Situation
-from modtool.venues.forum import same_thread
+from modtool.venues import same_thread
 
 # phpBB shows a link to itself without the forum's own address.
 _ADDRESS = re.compile(r"(?i)(?:thread:? +)?(https?://\S+|\w+\.php\?\S+)")

@@ -184,7 +184,7 @@ class Situation:
 
     @property
     def inbox_room(self) -> int | None:
-        return self.opened.account.inbox_room() if self.opened.account else None
+        return self.opened.venue.inbox_room() if self.opened.venue else None
 
     @cached_property
     def period(self) -> str:

@@ -237,7 +237,7 @@ def _with_deadline(situation: Situation, when: str) -> HostMove:
 
 def _replaced(situation: Situation, player: str, substitute: str) -> HostMove:
     opened = situation.opened
-    if opened.account:  # a slip of the thumb must not hand a seat to nobody
+    if opened.venue:  # a slip of the thumb must not hand a seat to nobody
         substitute = name_in_the_game(opened, substitute.strip())
     plan = with_substitutes_pm(opened, players.replacement(opened, player, substitute))
     return HostMove(plan.summary, plan)
