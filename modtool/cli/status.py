@@ -11,8 +11,9 @@ from modtool.app.core.remarks import Section, section
 from modtool.app.day import activity as posting
 from modtool.app.review import status as standing
 from modtool.cli.options import FILE, POST, opens_game, secrets_option
-from modtool.cli.output import paste, tell, worded
+from modtool.cli.output import PHRASEBOOK, paste, tell, worded
 from modtool.notes import Note, info
+from modtool.phrasebook import Phrase, verbatim
 
 MAX_BREACHES_SHOWN = 30
 
@@ -38,7 +39,7 @@ def status(opened: OpenGame, secrets: bool, actions: Path | None) -> None:
         lines += ["", "SECRETS, for moderators only", *(line for part in found.secrets for line in _lines(part))]
     *others, step = found.next_step.fixes
     tell(found.notes)
-    paste("\n".join([*lines, "", worded(info(found.next_step.text, *others)), worded(info("", step))]))
+    paste("\n".join([*lines, "", worded(info(found.next_step, *others)), worded(info(verbatim(""), step))]))
 
 
 @click.command()
@@ -60,16 +61,16 @@ def activity(opened: OpenGame, until: int | None, everything: bool, refresh: boo
     found = posting.activity(opened, until=until, refresh=refresh)
     shown = list(found.breaches if everything else found.breaches[-MAX_BREACHES_SHOWN:])
     if left_out := len(found.breaches) - len(shown):
-        shown.append(f"To see {left_out} earlier ones, add --all.")
-    breaches = _lines(section("Possible breaches, for you to judge", shown)) or ["No breaches found."]
-    parts = [[found.title], _columns(found.table), *map(_lines, found.sections), breaches]
+        shown.append(verbatim(f"To see {left_out} earlier ones, add --all."))
+    breaches = _lines(section("day.breaches", shown)) or ["No breaches found."]
+    parts = [_lines(found.title), _columns(found.table), *map(_lines, found.sections), breaches]
     paste("\n\n".join("\n".join(part) for part in parts if part))
     tell(found.notes)
 
 
-def _lines(fact: str | Note | Section) -> list[str]:
+def _lines(fact: Phrase | Section) -> list[str]:
     if not isinstance(fact, Section):
-        return [fact if isinstance(fact, str) else worded(fact)]
+        return [worded(fact) if isinstance(fact, Note) else PHRASEBOOK.words(fact)]
     lines = [f"  {line}" for entry in fact.entries for line in worded(entry).split("\n")]
     return [f"{fact.title}:", *lines] if lines else []
 
@@ -81,5 +82,5 @@ def _columns(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _width(text: str) -> int:
-    """In a terminal's columns."""
+    """How many of a terminal's columns the text takes."""
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") - bool(unicodedata.combining(c)) for c in text)

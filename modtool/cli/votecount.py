@@ -80,6 +80,6 @@ def votecount(
     if format == "json":
         paste_json(count_json(count, explained))
     else:
-        lines = [described(ballot, count) for ballot in explained or ()]
+        lines = [str(described(ballot, count)) for ballot in explained or ()]
         paste("\n".join(lines) or f"{explain or f'Day {count.day.number}'} has no vote-like line today.", copy)
     tell(count_notes(loaded))

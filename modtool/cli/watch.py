@@ -93,13 +93,14 @@ class _Watcher:
         say(f"Watching {source} every {self.every:g} seconds. Stop with Ctrl-C.")
         if today and today.count and loaded.game.rules.public_votes:
             view = count_view(today.count)
-            say(f"So far: {', '.join(standing(wagon, view) for wagon in view.wagons) or 'no votes'}.")
+            say(f"So far: {', '.join(str(standing(wagon, view)) for wagon in view.wagons) or 'no votes'}.")
 
     def _tell(self, news: Iterable[News], loaded: Loaded) -> None:
         clock = f"{self.opened.now().astimezone(loaded.game.rules.zone):%H:%M}"
         for one in (one for one in news if one.key not in self.told):
             self.told.add(one.key)
-            paste(f"{clock} {'!! ' if one.is_alert else ''}{worded(one.note)}".replace("\n", "\n      "))
+            words = worded(one.note)
+            paste(f"{clock} {'!! ' if one.is_alert else ''}{words[0].upper()}{words[1:]}".replace("\n", "\n      "))
             if one.is_alert and sys.stderr.isatty():
                 click.echo("\a", err=True, nl=False)
 

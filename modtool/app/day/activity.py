@@ -10,27 +10,22 @@ from modtool.activity.chronicle import Chronicle
 from modtool.activity.prods import PlayerActivity, activity_of_players, who_may_replace
 from modtool.app.core.loader import Loaded, Scope, load_what_there_is
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.remarks import Section, heading, overdue, quoted, section, so_many, what_is_due
+from modtool.app.core.remarks import Section, heading, overdue, quoted, section, what_is_due
 from modtool.day.outcome import Outcome
 from modtool.notes import Blank, Fix, Note, fix, info, warning
+from modtool.phrasebook import Phrase, phrase
 from modtool.render.count import count_view
 from modtool.render.prod import render_prod
 from modtool.times import show_duration, show_time
 
-_SUBSTITUTES = {
-    "anyone": "Anyone may replace in.",
-    "no-spectator": "By now, no spectator may replace in.",
-    "nobody": "By now, the rules allow no replacement. A modkill is for you to judge.",
-}
-
 
 @dataclass(frozen=True)
 class ActivityReport:
-    title: str
+    title: Phrase
     table: tuple[tuple[str, ...], ...]  # the column headings, then a row for each living player
     last_links: dict[str, str | None]  # to each player's last post, by their name
     sections: tuple[Section, ...]
-    breaches: tuple[str, ...]
+    breaches: tuple[Phrase, ...]
     notes: tuple[Note, ...]
 
 
@@ -41,37 +36,41 @@ def activity(
     loaded.require_thread()
     chronicle, rules = loaded.chronicle, loaded.game.rules
     players = activity_of_players(chronicle)
-    short = (f"Day {day}: {name}, {so_many(posts, 'post')}" for day, name, posts in short_of_posts(chronicle))
+    short = (phrase("day.short-of-posts", day=day, player=who, posts=n) for day, who, n in short_of_posts(chronicle))
     notes = [*loaded.notes(), *limits_of_times(chronicle, players)]
     if loaded.inferred and any(player.needs_moderator for player in players):
-        notes.append(info("", fix("To record prods and absences, first save the game", "new", given=[opened.thread])))
+        save = fix("To record prods and absences, first save the game", "new", given=[opened.thread])
+        notes.append(info("core.only-fixes", save))
     return ActivityReport(
-        title=f"Activity on {show_time(chronicle.now, rules.zone)}. Silence leaves out nights and absences.",
+        title=phrase("day.activity", time=show_time(chronicle.now, rules.zone)),
         table=tuple(_table(chronicle, players)),
         last_links={player.seat.name: player.last.url if player.last else None for player in players},
         sections=(
-            section("Due", (_due(loaded, player) for player in players if player.needs_moderator)),
-            section("Absences that are not recorded", _unrecorded_absences(loaded, players)),
-            section("Enough votes to claim a role", _claims(chronicle)),
-            section(f"Under the minimum of {rules.min_posts} posts", short),
+            section("day.all-that-is-due", (_due(loaded, player) for player in players if player.needs_moderator)),
+            section("day.absences", _unrecorded_absences(loaded, players)),
+            section("day.claims", _claims(chronicle)),
+            section("day.under-the-minimum", short, posts=rules.min_posts),
         ),
-        breaches=tuple(f"{one.phase.title()}, {heading(one.post)}\n  {one.what}" for one in breaches(chronicle)),
+        breaches=tuple(
+            phrase("day.breach", phase=one.phase.title(), heading=heading(one.post), what=one.what)
+            for one in breaches(chronicle)
+        ),
         notes=tuple(notes),
     )
 
 
 def limits_of_times(chronicle: Chronicle, players: Sequence[PlayerActivity]) -> Iterator[Note]:
+    """Warnings where the posts' times do not show for certain who has been silent."""
     thread = chronicle.threads[-1]
-    if untimed := ", ".join(player.seat.name for player in players if player.silence is None):
-        yield warning(f"some posts have no time, so it is not known how long these have been silent: {untimed}.")
+    if untimed := [player.seat.name for player in players if player.silence is None]:
+        yield warning("day.silence-unknown", players=untimed)
     if not any(player.needs_moderator for player in players):
         return
     if thread.time_advice:
-        yield warning(f"times may be hours off, so check before you prod. {thread.time_advice}")
+        yield warning("day.times-off", advice=thread.time_advice)
     last = thread.posts[-1] if thread.posts else None
     if not thread.read_at and last and last.time and chronicle.now - last.time > timedelta(days=1):
-        ends = f"the saved thread ends {show_duration(chronicle.now - last.time)} ago, at post {last.number}."
-        yield warning(f"{ends} Be sure that it is complete before you prod.")
+        yield warning("day.saved-thread-ends", time=show_duration(chronicle.now - last.time), post=last.number)
 
 
 def _table(chronicle: Chronicle, players: Sequence[PlayerActivity]) -> Iterator[tuple[str, ...]]:
@@ -80,39 +79,37 @@ def _table(chronicle: Chronicle, players: Sequence[PlayerActivity]) -> Iterator[
     for player in players:
         last = f"#{player.last.number}" if player.last else "none"
         silence = "unknown" if player.silence is None else show_duration(player.silence)
-        remarks = "; ".join(_remarks(chronicle, player))
+        remarks = "; ".join(map(str, _remarks(chronicle, player)))
         yield player.seat.name, str(player.today), str(player.posts), last, silence, remarks
 
 
-def _remarks(chronicle: Chronicle, player: PlayerActivity) -> Iterator[str]:
+def _remarks(chronicle: Chronicle, player: PlayerActivity) -> Iterator[Phrase]:
     rules = chronicle.game.rules
     if player.due:
         yield what_is_due(player)
     if player.away_until:
-        yield f"away until {show_time(player.away_until, rules.zone)}"
+        yield phrase("day.away-until", time=show_time(player.away_until, rules.zone))
     if player.prods and player.due != "replace-prodded":
         is_last = rules.max_prods is not None and player.prods >= rules.max_prods
-        yield f"{so_many(player.prods, 'prod')} so far" + (", so may be replaced without notice" if is_last else "")
+        yield phrase("day.last-prod" if is_last else "day.prods-so-far", prods=player.prods)
     if rules.min_posts and chronicle.today and player.today < rules.min_posts:
-        yield f"owes {so_many(rules.min_posts - player.today, 'post')} today"
+        yield phrase("day.owes-posts", posts=rules.min_posts - player.today)
     if rules.max_posts and chronicle.today and player.today >= rules.max_posts:
-        yield f"{'over' if player.today > rules.max_posts else 'at'} the cap of {rules.max_posts}"
+        yield phrase("day.over-the-cap" if player.today > rules.max_posts else "day.at-the-cap", cap=rules.max_posts)
 
 
 def _due(loaded: Loaded, player: PlayerActivity) -> Note:
     game, name = loaded.game, player.seat.name
-    substitutes = who_may_replace(game.rules, loaded.chronicle.state.number)
     if player.due == "prod":
-        prod = render_prod(game, name, player.prods + 1, loaded.renderer("text"))
-        advice = "".join(f"\n  | {line}" for line in prod.splitlines())
-        remedy = fix("Record it", "record prod", player=name)
-    elif substitutes == "nobody":
-        advice = f"\n  {_SUBSTITUTES[substitutes]}"
+        prod = render_prod(game, name, player.prods + 1, loaded.renderer("text")).splitlines()
+        record = _if_saved(loaded, fix("Record it", "record prod", player=name))
+        return info("day.with-prod", *record, overdue=overdue(player), lines="\n  | ".join(prod))
+    substitutes = who_may_replace(game.rules, loaded.chronicle.state.number)
+    if substitutes == "nobody":
         remedy = fix("Record one", "record death", player=name, cause="modkill")
     else:
-        advice = f"\n  {_SUBSTITUTES[substitutes]}"
         remedy = fix("Record it", "record replace", player=name, substitute=Blank("SUBSTITUTE"))
-    return info(f"{overdue(player)}.{advice}", *_if_saved(loaded, remedy))
+    return info(f"day.substitutes-{substitutes}", *_if_saved(loaded, remedy), overdue=overdue(player))
 
 
 def _unrecorded_absences(loaded: Loaded, players: Sequence[PlayerActivity]) -> Iterator[Note]:
@@ -132,11 +129,11 @@ def _unrecorded_absences(loaded: Loaded, players: Sequence[PlayerActivity]) -> I
 
 
 def _if_saved(loaded: Loaded, remedy: Fix) -> list[Fix]:
-    """Nothing can be recorded for a game that has no file."""
+    """The remedy, unless the game has no file to record it in."""
     return [] if loaded.inferred else [remedy]
 
 
-def _claims(chronicle: Chronicle) -> Iterator[str]:
+def _claims(chronicle: Chronicle) -> Iterator[Phrase]:
     if chronicle.today and chronicle.today.count:
-        wagons = count_view(chronicle.today.count).wagons
-        yield from (f"{wagon.target} ({so_many(wagon.votes, 'vote')})" for wagon in wagons if wagon.may_claim)
+        for wagon in (wagon for wagon in count_view(chronicle.today.count).wagons if wagon.may_claim):
+            yield phrase("day.wagon", target=wagon.target, marks=phrase("day.votes", votes=wagon.votes))

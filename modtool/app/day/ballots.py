@@ -41,7 +41,7 @@ def ballot_entries(opened: OpenGame) -> list[BallotEntry]:
     for message, submission in reversed(kept_tonight(opened)):
         ballot = ballots.get(submission.id)
         is_ruling = not ballot and submission.id in {one.id for one in sent}
-        verdict = verdict_on(ballot, count) if ballot else "Your ruling." if is_ruling else None
+        verdict = str(verdict_on(ballot, count)) if ballot else "Your ruling." if is_ruling else None
         entries.append(BallotEntry(message, submission, verdict, is_doubt=bool(ballot and ballot.doubt)))
     return sorted(entries, key=lambda entry: not entry.is_doubt)
 

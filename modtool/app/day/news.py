@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from modtool.activity.requests import requests_in, unanswered
 from modtool.app.core.loader import Loaded
-from modtool.app.core.remarks import ending, heading, quoted
+from modtool.app.core.remarks import ending, heading, link_to, quoted
 from modtool.day.count import Count
 from modtool.game.schedule import paused
 from modtool.game.state import NO_LYNCH
@@ -28,8 +28,10 @@ class News:
 def news_of(loaded: Loaded) -> Iterator[News]:
     """All that is true now. The caller tells only what was not true at its last look."""
     chronicle, state = loaded.chronicle, loaded.chronicle.state
-    phase = "The game is over" if state.phase == "over" else f"{state.phase.title()} {state.number}"
-    yield News(phase, info(phase), is_alert=False)
+    phase = info(
+        "day.game-over" if state.phase == "over" else "review.phase", phase=state.phase.title(), number=state.number
+    )
+    yield News(phase, phase, is_alert=False)
     today = chronicle.today
     count = today.count.shown(loaded.scope.secrets) if today and today.count else None
     if count and loaded.game.rules.public_votes:
@@ -46,20 +48,21 @@ def news_of_the_clock(loaded: Loaded, now: datetime) -> Iterator[News]:
     if state.deadline is None or state.ended or paused(game):
         return
     if state.deadline < now:
-        passed = f"The deadline has passed: {show_time(state.deadline, game.rules.zone)}"
-        yield News(("deadline", state.deadline), info(passed))
+        passed = info("day.deadline-passed", time=show_time(state.deadline, game.rules.zone))
+        yield News(("deadline", state.deadline), passed)
     elif state.deadline - now <= LAST_CALL:
-        yield News(("last call", state.deadline), info(f"The deadline is in {show_duration(state.deadline - now)}"))
+        yield News(("last call", state.deadline), info("day.deadline-near", left=show_duration(state.deadline - now)))
 
 
 def _votes(count: Count) -> Iterator[News]:
     for ballot in count.ballots:
         if ballot.counted and ballot.voter:
-            does = f"votes {count.name(ballot.target)}" if ballot.target else "unvotes"
-            does += f" {count.name(ballot.takes_back)}" if ballot.takes_back else ""
-            link = f"  {ballot.post.url}" if ballot.post.url else ""
-            text = f"#{ballot.post.number} {ballot.post.author} {does}{link}"
-            yield News(("vote", ballot.post.id, ballot.target), info(text), is_alert=False, is_history=True)
+            post, key = ballot.post, ballot.target or ballot.takes_back
+            code = "day.news-of-vote" if ballot.target else "day.news-of-unvote-of" if key else "day.news-of-unvote"
+            note = info(
+                code, post=post.number, author=post.author, target=key and count.name(key), link=link_to(post.url)
+            )
+            yield News(("vote", post.id, ballot.target), note, is_alert=False, is_history=True)
 
 
 def _near_hammers(count: Count, secrets: bool) -> Iterator[News]:
@@ -74,8 +77,8 @@ def _near_hammers(count: Count, secrets: bool) -> Iterator[News]:
         if secrets and (needed := _needed(count, wagon.target)):
             needs = needed - wagon.votes - list(count.secret_votes.values()).count(wagon.target)
         if needs == 1:
-            text = f"{view.words.lynch[0].upper()}-1: one more vote on {public.target} ends the day"
-            yield News(("near hammer", count.day.number, wagon.target), info(text))
+            note = info("day.near-hammer", letter=view.words.lynch[0].upper(), target=public.target)
+            yield News(("near hammer", count.day.number, wagon.target), note)
 
 
 def _needed(count: Count, target: str) -> int | None:
@@ -86,7 +89,7 @@ def _requests(loaded: Loaded) -> Iterator[News]:
     waiting = {(ask.post.id, ask.text) for ask in unanswered(loaded.chronicle)}
     for post in (one.post for one in loaded.chronicle.recent_posts if not one.by_moderator):
         for ask in requests_in(post, loaded.game):
-            note = info(f"Request in {quoted(post, ask.text)}")
+            note = info("day.request", post=quoted(post, ask.text))
             yield News(("request", post.id, ask.text), note, is_history=(post.id, ask.text) not in waiting)
 
 
@@ -95,10 +98,11 @@ def _for_a_ruling(loaded: Loaded, count: Count) -> Iterator[News]:
     for ballot in count.doubts:
         about = quoted(ballot.post, ballot.text) if loaded.game.rules.public_votes else heading(ballot.post)
         review = fix("Rule on it", "votecount", thread=thread, review=True)
-        yield News(("doubt", ballot.post.id, ballot.text), info(f"Doubt in {about}", review))
+        yield News(("doubt", ballot.post.id, ballot.text), info("day.doubt-in", review, post=about))
     for edit in count.edits:
-        text = f"A vote was {'deleted' if edit.after is None else 'edited'} in {heading(edit.post)}"
-        yield News(("edit", edit.post.id, edit.after), info(text, fix("See how", "votecount", thread=thread)))
+        code = "day.vote-deleted" if edit.after is None else "day.vote-edited"
+        note = info(code, fix("See how", "votecount", thread=thread), post=heading(edit.post))
+        yield News(("edit", edit.post.id, edit.after), note)
     if ended := ending(count_view(count)):
         following = fix(NEXT, "end-day" if count.settled and not loaded.inferred else "votecount", thread=thread)
-        yield News(("result", count.day.number, ended), info(ended[0].upper() + ended[1:], following))
+        yield News(("result", count.day.number, ended), info(ended, following))

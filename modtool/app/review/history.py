@@ -6,7 +6,6 @@ from pathlib import Path
 
 from modtool.app.core.loader import Loaded, Scope, load
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.remarks import so_many
 from modtool.errors import ModtoolError
 from modtool.files import read_bytes, write_file
 from modtool.notes import Note, fix, info, warning
@@ -93,5 +92,5 @@ def _notes(loaded: Loaded) -> Iterator[Note]:
             yield warning(unsettled, fix("See why", "votecount", **look))
         elif count.doubts:
             yield info(
-                f"Day {day} has {so_many(len(count.doubts), 'open doubt')}.", fix("See the doubts", "votecount", **look)
+                "review.day-has-doubts", fix("See the doubts", "votecount", **look), day=day, doubts=len(count.doubts)
             )

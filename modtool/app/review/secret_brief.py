@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.remarks import Section, section, so_many
+from modtool.app.core.remarks import Section, section
 from modtool.app.core.submissions import submissions_in
 from modtool.day.thresholds import thresholds
 from modtool.errors import ModtoolError
@@ -13,54 +13,54 @@ from modtool.game.state import HeldMark, Seat
 from modtool.night.history import PastNight, past_nights, uses_left
 from modtool.night.report import Report
 from modtool.notes import Note, warning
+from modtool.phrasebook import Phrase, phrase
 from modtool.roles.catalogue import chats_of, lovers_of, team_title, title_of, vote_weight
 from modtool.variants import mechanics_of
-
-NO_ACTIONS_FILE = "Night actions: to see what is missing, add --actions FILE"
 
 
 def night_actions(
     opened: OpenGame, game: Game, actions: Path | None, secrets: bool
-) -> tuple[list[str | Section], list[Note]]:
+) -> tuple[list[Phrase | Section], list[Note]]:
     """Facts about tonight's actions, and warnings."""
     state = game.state
     if not state.takes_night_actions:
-        return [], [warning(f"no night is waiting for actions, so {actions} was not read.")] if actions else []
+        return [], [warning("review.actions-not-read", file=actions)] if actions else []
     if actions is None and not (secrets and state.number):
-        return [NO_ACTIONS_FILE] if state.number else [], []
+        return [phrase("review.no-actions-file")] if state.number else [], []
     try:
         report = mechanics_of(game).night(game, submissions_in(opened, actions) if actions else [])
     except ModtoolError as error:
-        return ["Night actions: not known"], [warning(str(error), *error.fixes)]
+        return [phrase("review.actions-unknown")], [warning("core.error", *error.fixes, error=error.message)]
     return list(_missing_and_refused(report, actions, secrets)), []
 
 
-def _missing_and_refused(report: Report, actions: Path | None, secrets: bool) -> Iterator[str | Section]:
-    """Who owes an action, and even how many do, would give roles away."""
-    if not report.silent:
-        yield "Night actions: none is missing"
-    elif secrets:
-        yield f"Night actions {'missing from' if actions else 'expected from'}: {', '.join(report.silent)}"
+def _missing_and_refused(report: Report, actions: Path | None, secrets: bool) -> Iterator[Phrase | Section]:
+    """Whether actions are missing or refused. Who owes one, and even how many do, would give roles away."""
+    if report.silent and secrets:
+        yield phrase(
+            "review.actions-missing-from" if actions else "review.actions-expected-from", players=report.silent
+        )
     else:
-        yield "Night actions: some are missing (add --secrets to see whose)"
+        yield phrase("review.actions-missing" if report.silent else "review.no-action-missing")
     refused = [verdict for verdict in report.verdicts if verdict.status == "refused"]
     if secrets:
-        yield section("Refused", (f"line {verdict.line}: {verdict.reason}" for verdict in refused))
+        lines = (phrase("review.refused-line", line=one.line, reason=one.reason) for one in refused)
+        yield section("review.refused", lines)
     elif refused:
-        yield f"Refused: {so_many(len(refused), 'line')} of {actions}"
+        yield phrase("review.refused-lines", lines=len(refused), file=actions)
 
 
 def secret_brief(game: Game) -> Iterator[Section]:
-    yield section("Roles", (_seat(game, seat) for seat in game.state.seats))
+    yield section("review.roles", (_seat(game, seat) for seat in game.state.seats))
     for night in past_nights(game):
-        yield section(f"Night {night.number}", _night(night))
+        yield section("review.phase", _night(night), phase="Night", number=night.number)
 
 
-def _seat(game: Game, seat: Seat) -> str:
+def _seat(game: Game, seat: Seat) -> Phrase:
     title = title_of(game, seat) or team_title(game, seat.team or "") or "no role recorded"
-    facts = _facts(game, seat) if seat.alive else ["dead"]
-    earlier = f" (replaced {', '.join(seat.names[1:])})" if seat.names[1:] else ""
-    return f"{seat.name}{earlier}: {'; '.join([title, *facts])}"
+    facts = "; ".join([title, *(_facts(game, seat) if seat.alive else ["dead"])])
+    code = "review.seat-of-substitute" if seat.names[1:] else "review.seat"
+    return phrase(code, player=seat.name, earlier=seat.names[1:], facts=facts)
 
 
 def _facts(game: Game, seat: Seat) -> Iterator[str]:
@@ -83,12 +83,13 @@ def _mark(held: HeldMark) -> str:
     return f"marked with {held.name}" + ("" if held.kills_on is None else f", dies on night {held.kills_on}")
 
 
-def _night(night: PastNight) -> Iterator[str]:
+def _night(night: PastNight) -> Iterator[Phrase]:
     for deed in night.dawn.actions:
-        outcome = "" if deed.worked else f" (failed{f': {deed.why}' if deed.why else ''})"
-        yield f"{deed.player}: {deed.verb} {' and '.join(deed.targets)}".rstrip() + outcome
+        code = "review.deed" if deed.worked else "review.deed-failed-because" if deed.why else "review.deed-failed"
+        action = f"{deed.verb} {' and '.join(deed.targets)}".rstrip()
+        yield phrase(code, player=deed.player, action=action, why=deed.why)
     for told in night.dawn.results:
-        learned = told.result if isinstance(told.result, str) else ", ".join(told.result) or "nothing"
-        yield f"{told.player} learned{f' of {told.target}' if told.target else ''}: {learned}"
-    yield from (f"Ruled: {ruling}" for ruling in night.dawn.rulings)
-    yield f"Died: {', '.join(night.state[key].name for key in night.deaths) or 'nobody'}"
+        code = "review.learned-of" if told.target else "review.learned"
+        yield phrase(code, player=told.player, target=told.target, result=told.result or phrase("core.nothing"))
+    yield from (phrase("review.ruled", ruling=ruling) for ruling in night.dawn.rulings)
+    yield phrase("review.died", players=[night.state[key].name for key in night.deaths] or phrase("core.nobody"))

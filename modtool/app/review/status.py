@@ -9,7 +9,7 @@ from modtool.activity.prods import PlayerActivity, activity_of_players
 from modtool.activity.requests import unanswered
 from modtool.app.core.loader import Loaded, Scope, load_what_there_is
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.remarks import Section, ending, overdue, quoted, section, so_many, standing
+from modtool.app.core.remarks import Section, ending, overdue, quoted, section, standing
 from modtool.app.day.activity import limits_of_times
 from modtool.app.review.next_step import next_step
 from modtool.app.review.secret_brief import night_actions, secret_brief
@@ -20,17 +20,16 @@ from modtool.game.model import Game
 from modtool.game.schedule import paused, voting_opens
 from modtool.game.state import Seat, State
 from modtool.notes import NEXT, Blank, Note, fix, info, warning
+from modtool.phrasebook import Phrase, phrase
 from modtool.render.count import count_view, deadline_view
 from modtool.times import show_duration, show_time
 from modtool.variants import mechanics_of
 from modtool.votes.commands import vote_lines
 
-SECRET_VOTES = "Votes: secret (add --secrets)"
-
 
 @dataclass(frozen=True)
 class Status:
-    facts: tuple[str | Section | Note, ...]
+    facts: tuple[Phrase | Section, ...]
     next_step: Note
     secrets: tuple[Section, ...] = ()
     notes: tuple[Note, ...] = ()
@@ -38,12 +37,13 @@ class Status:
     loaded: Loaded | None = None
     count: Count | None = None
     waiting: tuple[Section, ...] = ()
+    needs_prod: bool = False
 
 
 def status(
     opened: OpenGame, *, secrets: bool = False, actions: Path | None = None, checked: Outcome | None = None
 ) -> Status:
-    """`actions` is tonight's file, to say what is missing from it. `checked` is as in a `Scope`."""
+    """The game's overview. `actions` is tonight's file, to say what it lacks. `checked` is as in a `Scope`."""
     if not opened.has_file and not opened.thread:
         return _no_game()
     game, loaded, notes = _what_is_known(opened, Scope(secrets=secrets, checked=checked))
@@ -54,7 +54,11 @@ def status(
     state = loaded.chronicle.state if loaded else game.state
     players = activity_of_players(loaded.chronicle) if loaded and loaded.chronicle.posts else []
 
-    facts: list[str | Section | Note] = [*_phase(game, state, opened.now()), *_players(game, state, secrets)]
+    phase = phase_title(game, state)
+    facts: list[Phrase | Section] = [phrase("review.titled", title=game.title, phase=phase) if game.title else phase]
+    facts += _clock(game, state, opened.now())
+    for label, seats in seat_lists(game, state, secrets).items():
+        facts.append(phrase("review.seats", label=label, number=len(seats), players=[seat.name for seat in seats]))
     if state.phase == "day" and not state.ended:
         facts += _votes(game, count)
     night_facts, night_notes = night_actions(opened, game, actions, secrets)
@@ -67,57 +71,52 @@ def status(
     needs_prod = any(player.needs_moderator for player in players)
     following = next_step(opened, game, count, actions, needs_prod=needs_prod, secrets=secrets)
     brief = tuple(secret_brief(game)) if secrets else ()
-    return Status((*facts, *waiting), following, brief, tuple(notes), loaded, count, waiting)
+    return Status((*facts, *waiting), following, brief, tuple(notes), loaded, count, waiting, needs_prod)
 
 
 def _no_game() -> Status:
-    count = info("", fix("Count a game that is already running", "votecount", thread=Blank("URL")))
-    start = info("To start one, give its thread or its players' names.", fix(NEXT, "new", given=[Blank("URL")]))
-    return Status(("There is no game in this folder.", count), start)
+    count = info("core.only-fixes", fix("Count a game that is already running", "votecount", thread=Blank("URL")))
+    start = info("review.how-to-start", fix(NEXT, "new", given=[Blank("URL")]))
+    return Status((phrase("review.no-game"), count), start)
 
 
 def _what_is_known(opened: OpenGame, scope: Scope) -> tuple[Game, Loaded | None, list[Note]]:
-    """What the game file knows is worth saying even when the thread cannot be read."""
+    """The game with its thread, or with a warning where the thread cannot be read."""
     if not opened.has_file:
         loaded = load_what_there_is(opened, Scope())
         return loaded.game, loaded, []
     try:
         game = opened.game
     except FileProblems as problems:
-        raise ModtoolError(f"{problems}\nMend that.", fix(NEXT, "check")) from None
+        raise ModtoolError(phrase("review.mend-that", problems=problems.message), fix(NEXT, "check")) from None
     if not game.players or game.state.phase == "over":
         return game, None, []
     try:
         return game, load_what_there_is(opened, scope), []
     except ModtoolError as error:
-        limit = "So this is only what the game file knows: no votes, prods or requests."
-        return game, None, [warning(f"{error}\n{limit}", *error.fixes)]
+        return game, None, [warning("review.only-the-file", *error.fixes, error=error.message)]
 
 
-def _phase(game: Game, state: State, now: datetime) -> Iterator[str]:
-    title = f"{game.title}: " if game.title else ""
+def phase_title(game: Game, state: State) -> Phrase:
     if state.phase in ("setup", "over"):
-        yield title + ("The game is over." if state.phase == "over" else "The game has not begun.")
-        return
+        return phrase("review.game-over" if state.phase == "over" else "review.not-begun")
     stage = mechanics_of(game).stage(game)
-    yield f"{title}{state.phase.title()} {state.number}{' is over' if state.ended else f', {stage}' if stage else ''}"
-    deadline = deadline_view(state.deadline, now, game.rules)
-    if state.ended:
+    code = "review.phase-over" if state.ended else "review.phase-at-stage" if stage else "review.phase"
+    return phrase(code, phase=state.phase.title(), number=state.number, stage=stage)
+
+
+def _clock(game: Game, state: State, now: datetime) -> Iterator[Phrase]:
+    if state.phase in ("setup", "over") or state.ended:
         return
     if pause := paused(game):
-        yield f"Deadline: the clock is paused with {show_duration(pause.left)} left"
-    elif deadline:
-        yield f"Deadline: {deadline.time} ({f'{deadline.left} left' if deadline.left else 'it has passed'})"
+        yield phrase("review.clock-paused", left=show_duration(pause.left))
+    elif due := deadline_view(state.deadline, now, game.rules):
+        yield phrase("review.deadline" if due.left else "review.deadline-passed", time=due.time, left=due.left)
     else:
-        yield "Deadline: none"
+        yield phrase("review.no-deadline")
     opens = voting_opens(game.rules, state.deadline) if state.phase == "day" else None
     if opens and opens > now:
-        yield f"Voting opens: {show_time(opens, game.rules.zone)}"
-
-
-def _players(game: Game, state: State, secrets: bool) -> Iterator[str]:
-    for label, seats in seat_lists(game, state, secrets).items():
-        yield f"{label} ({len(seats)}): {', '.join(seat.name for seat in seats)}"
+        yield phrase("review.voting-opens", time=show_time(opens, game.rules.zone))
 
 
 def seat_lists(game: Game, state: State, secrets: bool) -> dict[str, tuple[Seat, ...]]:
@@ -135,46 +134,43 @@ def seat_lists(game: Game, state: State, secrets: bool) -> dict[str, tuple[Seat,
     return {label: seats for label, seats in lists.items() if seats}
 
 
-def _votes(game: Game, count: Count | None) -> Iterator[str | Section]:
+def _votes(game: Game, count: Count | None) -> Iterator[Phrase | Section]:
     if count is None:
-        yield "Votes: sent in private" if game.rules.voting == "private" else "Votes: not known without the thread"
+        yield phrase("review.private-votes" if game.rules.voting == "private" else "review.votes-unknown")
         return
     view = count_view(count)
-    as_of = f", as of post {view.last_post.number}" if view.last_post else ""
+    as_of = view.last_post and phrase("review.as-of", post=view.last_post.number)
     if view.secret:
-        yield SECRET_VOTES
-    elif view.wagons:
-        leaders = [standing(wagon, view) for wagon in view.wagons if wagon.votes == view.wagons[0].votes]
-        yield f"Leading: {' and '.join(leaders)}{as_of}"
+        yield phrase("review.secret-votes")
     else:
-        yield f"Leading: nobody has a vote{as_of}"
+        leaders = [standing(wagon, view) for wagon in view.wagons if wagon.votes == view.wagons[0].votes]
+        yield phrase("review.leading" if leaders else "review.nobody-leads", wagons=leaders, as_of=as_of)
     if ended := ending(view):
-        yield f"Result: {ended}"
+        yield phrase("review.result", ending=ended)
     if count.doubts and view.secret:
-        yield f"Open doubts: {len(count.doubts)}"
+        yield phrase("review.secret-doubts", number=len(count.doubts))
     elif count.doubts:
-        yield section(f"Open doubts ({len(count.doubts)})", (quoted(b.post, b.text) for b in count.doubts))
+        yield section("review.doubts", (quoted(one.post, one.text) for one in count.doubts), number=len(count.doubts))
     if count.edits:
-        yield f"Changed after posting: {so_many(len(count.edits), 'vote')} (votecount shows how)"
+        yield phrase("review.changed-votes", votes=len(count.edits))
 
 
 def _waiting(loaded: Loaded, players: list[PlayerActivity]) -> Iterator[Section]:
-    zone = loaded.game.rules.zone
-    away = (f"{one.seat.name}, until {show_time(one.away_until, zone)}" for one in players if one.away_until)
-    yield section("Prods", (overdue(player) for player in players if player.needs_moderator))
-    yield section("Votes outside the voting thread, not counted", _stray_votes(loaded))
-    yield section("Away", away)
-    yield section("Requests without an answer", (quoted(ask.post, ask.text) for ask in unanswered(loaded.chronicle)))
+    away = {one.seat.name: show_time(one.away_until, loaded.game.rules.zone) for one in players if one.away_until}
+    yield section("review.prods", (overdue(player) for player in players if player.needs_moderator))
+    yield section("review.stray-votes", _stray_votes(loaded))
+    yield section("review.away", (phrase("review.away-until", player=name, time=time) for name, time in away.items()))
+    yield section("review.requests", (quoted(ask.post, ask.text) for ask in unanswered(loaded.chronicle)))
 
 
-def _stray_votes(loaded: Loaded) -> Iterator[str]:
+def _stray_votes(loaded: Loaded) -> Iterator[Phrase]:
     """Today's votes in the thread for talk, where their author has not voted in the right one since."""
     today = loaded.chronicle.today
     if not (loaded.talk and today and today.count):
         return
     talk = {id(post) for post in loaded.talk.posts}
-    latest: dict[str, str] = {}
+    latest: dict[str, Phrase | None] = {}
     for post in (entry.post for entry in today.posts if entry.seat and entry.seat.alive):
         if lines := vote_lines(post.html, loaded.game.rules):
-            latest[post.author] = quoted(post, lines[-1]) if id(post) in talk else ""
+            latest[post.author] = quoted(post, lines[-1]) if id(post) in talk else None
     yield from filter(None, latest.values())

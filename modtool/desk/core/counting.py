@@ -29,6 +29,7 @@ from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
 from modtool.notes import Fix, Note, fix, secret
+from modtool.phrasebook import Phrase
 from modtool.render.charts import chart_of
 from modtool.render.count import count_view
 from modtool.render.dialects import dialect_for
@@ -49,7 +50,7 @@ SECRET_VOTES = Gate(
 @dataclass(frozen=True)
 class DoubtCard:
     ballot: Ballot
-    verdict: str
+    verdict: Phrase
     buttons: list[Fix]  # the answers that need nothing more
     pickers: list[tuple[Fix, str]]  # those that need a player, with the name of that argument
 

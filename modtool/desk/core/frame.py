@@ -1,6 +1,5 @@
 """What every page has around its own content, and the functions that templates call."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -23,7 +22,7 @@ from modtool.desk.core.work import is_live_update
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.notes import Fix, Note, fix, warning
-from modtool.phrasebook import Words
+from modtool.phrasebook import Words, verbatim
 from modtool.render.dialects import safe_url
 from modtool.times import show_time
 from modtool.variants import mechanics_of
@@ -43,12 +42,12 @@ NAVIGATION = (
     ("login", "Account", ()),
 )
 # The job's own note names the steps, and one may be secret.
-_LOST_STEPS = warning("Some recorded steps are gone from the game file.", fix("See which", "check"))
+_LOST_STEPS = warning(verbatim("Some recorded steps are gone from the game file."), fix("See which", "check"))
 
 
 def furnish(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(note=_note_html, sentence=showing.sentence, link=showing.link)
+    app.jinja_env.filters.update(note=showing.note_html, sentence=_capitalised, link=showing.link)
     app.jinja_env.filters.update(post_html=showing.post_html, forum_html=_forum_html, when=_when)
     app.jinja_env.filters.update(without_fixes=lambda note: replace(note, fixes=()))
     app.jinja_env.filters.update(web_address=safe_url, shown=forms.shown_value)
@@ -123,11 +122,13 @@ def _when(moment: float | datetime) -> str:
     return show_time(time, _frame()["game"].rules.zone if "game" in _frame() else UTC)
 
 
-def _note_html(said: Words | ModtoolError) -> Markup:
-    """Files are named from the desk's folder. An event's line would tell how long the secrets above it are."""
-    text = showing.PHRASEBOOK.words(said.message if isinstance(said, ModtoolError) else said)
-    text = text if secrecy.in_sight() else re.sub(r" on line \d+ of the game file", "", text)
-    return showing.note_html(text.replace(str(desk().folder / "_")[:-1], ""))
+def _capitalised(said: Words) -> Markup:
+    """A label or a step's stored summary with a capital, unless it begins with a player's name."""
+    if not isinstance(said, str):
+        return showing.note_html(said)
+    seats = _frame()["game"].state.seats if "game" in _frame() else ()
+    is_name = any(said.startswith((f"{name} ", f"{name}'")) for seat in seats for name in seat.names)
+    return showing.note_html(said if is_name else said[:1].upper() + said[1:])
 
 
 def _told() -> list[Note]:

@@ -1,6 +1,7 @@
 """Notes, texts and players' posts as HTML. Only the tags that are named here ever reach a page."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,27 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from modtool.app.core.house_rules import label_of
+from modtool.desk.core.secrecy import in_sight
 from modtool.desk.core.setup_words import without_toml
+from modtool.desk.core.state import desk
+from modtool.errors import ModtoolError
 from modtool.markup import styled_lines
-from modtool.phrasebook import Phrasebook, SettingKey
+from modtool.phrasebook import Link, Phrasebook, SettingKey, Words
 from modtool.render.dialects import Dialect, printable, safe_url
 
 
+class _Value(str):
+    """Text that an entry was given, such as a name. It never gains a capital."""
+
+
 class _DeskPhrasebook(Phrasebook):
+    def pieces(self, value: Any, form: str = "") -> Iterator[Any]:
+        return super().pieces(_Value(value) if type(value) is str else value, form)
+
+    def entry(self, code: str) -> str:
+        # An event's line would tell how long the secrets above it are.
+        return "" if code == "core.on-line" and not in_sight() else super().entry(code)
+
     def shown(self, piece: Any) -> str:
         return f'"{label_of(piece)}"' if isinstance(piece, SettingKey) else super().shown(piece)
 
@@ -23,8 +38,6 @@ class _DeskPhrasebook(Phrasebook):
 PHRASEBOOK = _DeskPhrasebook(Path(__file__).parent.with_name("phrasebook"))
 
 _LINK = Markup('<a href="{}" class="{}" target="_blank" rel="noreferrer">{}</a>')
-# A job puts two spaces before a post's link, and quotes a player's words with single ones.
-_POST_LINK = re.compile(r"  (https?://\S+)")
 # The jobs name the command line's flags, where the desk has a field or a button.
 _DESK_WORDS = {
     "with --post N": "with the number of its post",
@@ -78,24 +91,28 @@ _PLAIN_TAGS = {"b": "b", "i": "i", "u": "u", "s": "s", "quote": "blockquote", "s
 _LITERAL_TAGS = ("nobbc", "plain", "noparse", "noubbc")
 
 
-def note_html(text: str) -> Markup:
+def note_html(said: Words | ModtoolError) -> Markup:
+    """A phrase or an error in the desk's words. It begins with a capital, unless it begins with a value."""
+    pieces = [one for one in PHRASEBOOK.pieces(said.message if isinstance(said, ModtoolError) else said) if one != ""]
+    if pieces and type(pieces[0]) is str:
+        pieces[0] = pieces[0][0].upper() + pieces[0][1:]
+    return Markup("").join(map(_piece_html, pieces))
+
+
+def _piece_html(piece: Any) -> Markup:
+    if isinstance(piece, Link):
+        return Markup(" ") + link("open", piece)
+    text = PHRASEBOOK.shown(piece)
     for flag, words in _DESK_WORDS.items():
         text = text.replace(flag, words)
     text = _CORRECTION.sub(_correction_field, _IF_NOT.sub("", without_toml(text)))
-    pieces = _POST_LINK.split(printable(sentence(text)))
-    links = (Markup(" ") + link("open", piece) if place % 2 else piece for place, piece in enumerate(pieces))
-    return Markup("").join(links)
+    # A file is named from the desk's folder, also in an error that is only text.
+    return escape(printable(text.replace(str(desk().folder / "_")[:-1], "")))
 
 
 def _correction_field(found: re.Match[str]) -> str:
     lead = {"with ": "under ", "give ": "fill in ", "Give ": "Fill in ", "": ""}[found[1] or ""]
     return f"{lead}“{_CORRECTION_FIELDS[found[2]]}”"
-
-
-def sentence(text: str) -> str:
-    """A capital for a first word that is plainly not a name."""
-    starts = r"(a|an|the|this|that|these|it|no|nobody|some|your|votes|times|post|day|night|by|if|count|let|ignore) "
-    return text[0].upper() + text[1:] if re.match(starts, text) else text
 
 
 def link(text: object, url: str | None, kind: str = "") -> Markup:

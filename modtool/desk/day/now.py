@@ -8,18 +8,19 @@ from flask.typing import ResponseReturnValue
 from modtool.app.core.open_game import OpenGame
 from modtool.app.review.next_step import step_of_play
 from modtool.app.review.secret_brief import secret_brief
-from modtool.app.review.status import Status, seat_lists, status
+from modtool.app.review.status import Status, phase_title, seat_lists, status
 from modtool.desk.core.counting import as_asked, board, doubt_cards, has_secret_votes
 from modtool.desk.core.looks import looking
 from modtool.desk.core.open_outbox import OpenOutbox, open_outbox
 from modtool.desk.core.routes import game_page
+from modtool.desk.core.showing import PHRASEBOOK
 from modtool.game.model import Game
 from modtool.game.schedule import paused, voting_opens
 from modtool.game.state import State
 from modtool.notes import NEXT, Fix, Note, fix, info
+from modtool.phrasebook import verbatim
 from modtool.render.count import deadline_view
 from modtool.times import show_duration, show_time
-from modtool.variants import mechanics_of
 
 MAX_DOUBTS_HERE = 3
 
@@ -52,7 +53,7 @@ def now(opened: OpenGame) -> ResponseReturnValue:
     *other_steps, step = following.fixes
     return render_template(
         "now.html",
-        title=_title(game, state),
+        title=PHRASEBOOK.words(phase_title(game, state)),
         game=game,
         phase=state.phase,
         is_counting=state.phase == "day" and not state.ended,
@@ -60,7 +61,7 @@ def now(opened: OpenGame) -> ResponseReturnValue:
         clock=_clock(opened, state),
         notes=found.notes,
         is_unread=found.notes and not found.loaded,
-        following=following.text,
+        following=following,
         outbox_step=_outbox_step(opened, outbox),
         is_stuck=outbox.private == "Needs a look" or any(text.is_stuck for text in outbox.unsent),
         forum_notes=opened.forum_notes(),
@@ -76,12 +77,11 @@ def now(opened: OpenGame) -> ResponseReturnValue:
 
 
 def _step_of_play(opened: OpenGame, found: Status) -> Note:
-    needs_prod = any(section.title == "Prods" and section.entries for section in found.waiting)
     game, count = opened.game, found.count
-    step = step_of_play(opened, game, count, None, needs_prod=needs_prod, secrets=False)
+    step = step_of_play(opened, game, count, None, needs_prod=found.needs_prod, secrets=False)
     is_secret = count and game.rules.voting == "thread" and not game.rules.public_votes
     if is_secret and step.fixes[-1].job in ("votecount", "end-day", "activity"):
-        return info("The votes are secret. The count says how they stand.", fix(NEXT, "votecount"))
+        return info(verbatim("The votes are secret. The count says how they stand."), fix(NEXT, "votecount"))
     return step
 
 
@@ -94,13 +94,6 @@ def _outbox_step(opened: OpenGame, outbox: OpenOutbox) -> str | None:
         return f"{waits} Paste it, and tick it off." if outbox.waiting else None
     is_behind = outbox.private == "Waiting" or any(not (text.offered or text.is_stuck) for text in outbox.unsent)
     return waits if is_behind else None
-
-
-def _title(game: Game, state: State) -> str:
-    if state.phase in ("setup", "over"):
-        return "The game is over" if state.phase == "over" else "The game has not begun"
-    stage = mechanics_of(game).stage(game)
-    return f"{state.phase.title()} {state.number}{' is over' if state.ended else f', {stage}' if stage else ''}"
 
 
 def _clock(opened: OpenGame, state: State) -> tuple[str, str] | None:

@@ -91,5 +91,5 @@ def _unsettled(situation: Situation, loaded: Loaded) -> Question:
         text += '\nOr reply with the vote as it should stand, such as "Ann: vote Bob".'
     options = options or ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
     about = f"{situation.period}/{text}"
-    link = next((ballot.post.url for ballot in loaded.count.doubts if heading(ballot.post) + "\n" in text), None)
+    link = next((ballot.post.url for ballot in loaded.count.doubts if f"{heading(ballot.post)}\n" in text), None)
     return Question(about, "the count is not settled.", lambda: text, tuple(options), fallback=ignore, link=link)

@@ -13,8 +13,7 @@ from modtool.app.core.remarks import Section
 from modtool.app.mail import other_copy
 from modtool.app.record import phases, players
 from modtool.app.record.effects import changes_outcome
-from modtool.app.review.secret_brief import NO_ACTIONS_FILE
-from modtool.app.review.status import SECRET_VOTES, status
+from modtool.app.review.status import status
 from modtool.app.setup.pms import with_substitutes_pm
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.seats import Replace
@@ -315,9 +314,9 @@ def _status(situation: Situation, upcoming: NextAction) -> str:
     lines = []
     for fact in status(situation.opened).facts:
         if isinstance(fact, Section):
-            lines += [f"{fact.title}:", *(entry.text for entry in fact.entries)] if fact.entries else []
-        elif isinstance(fact, str) and fact != NO_ACTIONS_FILE:
-            lines.append("Votes: secret" if fact == SECRET_VOTES else fact)
+            lines += [f"{fact.title}:", *map(str, fact.entries)] if fact.entries else []
+        elif words := str(fact):
+            lines.append(words)
     if isinstance(upcoming, Question):
         lines.append(f"Waiting for your answer: {upcoming.summary}")
     elif isinstance(upcoming, Waiting):
