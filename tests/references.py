@@ -5,7 +5,6 @@ import pkgutil
 from dataclasses import fields, is_dataclass
 
 import click
-from jinja2 import meta, nodes
 
 import modtool.render
 from modtool.app.setup.rewording import FIRST_SENTENCE
@@ -82,17 +81,10 @@ def events():
 
 
 def templates():
-    environment, rows = Renderer(dialect_for(None))._forum, []
-    for path in shipped_templates().values():
-        source = path.read_text(encoding="utf-8")
-        tree = environment.parse(source)
-        own = {
-            node.name for node in tree.find_all((nodes.Name, nodes.Macro)) if getattr(node, "ctx", "store") != "load"
-        }
-        about = FIRST_SENTENCE.match(source)
-        rows.append(
-            [f"`{path.stem}`", " ".join(about[1].split()), code(sorted(meta.find_undeclared_variables(tree) - own))]
-        )
+    renderer, rows = Renderer(dialect_for(None)), []
+    for file, path in shipped_templates().items():
+        about = FIRST_SENTENCE.match(path.read_text(encoding="utf-8"))
+        rows.append([f"`{path.stem}`", " ".join(about[1].split()), code(sorted(renderer.variables_of(file)))])
     modules = [
         importlib.import_module(found.name)
         for found in pkgutil.walk_packages(modtool.render.__path__, "modtool.render.")

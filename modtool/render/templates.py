@@ -16,6 +16,7 @@ from jinja2 import (
     TemplateSyntaxError,
     Undefined,
     meta,
+    nodes,
 )
 from jinja2.bccache import Bucket, BytecodeCache
 from jinja2.exceptions import SecurityError
@@ -42,7 +43,7 @@ SHIPPED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACK
 
 @cache
 def shipped_templates() -> dict[str, Path]:
-    """Each shipped template by its file's name. They lie in folders by stage; a moderator's overrides lie flat."""
+    """Gives each shipped template by its file's name. They lie in folders by stage, and overrides lie flat."""
     return {path.name: path for path in sorted(SHIPPED.glob("*/*.j2"), key=lambda path: path.name)}
 
 
@@ -57,14 +58,14 @@ class TemplateMistake(ModtoolError):
 
 
 class Renderer:
-    """`folder` is the game file's; a template in it, or in its templates/, overrides the shipped one."""
+    """Fills in templates. One in `folder`, which is the game file's, or in its templates/ overrides the shipped one."""
 
     def __init__(
         self, dialect: Dialect, folder: Path | None = None, story: str | None = None, live: LiveView | None = None
     ) -> None:
         self.dialect, self._story = dialect, story
         self._escape = lru_cache(maxsize=1024)(dialect.escape)  # the same names come up on every line
-        self._loader = _TemplateLoader([folder / "templates", folder] if folder else [])
+        self._loader = _TemplateLoader([folder / "templates", folder] if folder else [], dialect)
         self._forum = _ForumSandbox(loader=self._loader, finalize=self._escaped, **_OPTIONS)
         self._forum.bytecode_cache = _compiled_for(dialect)
         self._forum.filters.update(self._filters())
@@ -72,25 +73,31 @@ class Renderer:
         self._web = LimitedSandbox(loader=self._loader, autoescape=True, bytecode_cache=_compiled_for(None), **_OPTIONS)
 
     def render(self, name: str, /, **view: Any) -> Marked:
-        """NAME.FORMAT.j2 where there is one, else NAME.j2, which suits every dialect through the filters."""
+        """Fills in NAME.FORMAT.j2 where there is one, and otherwise NAME.j2, which suits every dialect."""
+        self._forum.turns = 0
+        return Marked(self.part(name, **view) + "\n")
+
+    def part(self, name: str, /, **view: Any) -> Marked:
+        """Fills in a template that is a piece of another text. The result has no line end."""
         return Marked(self._run(self._forum, [f"{name}.{self.dialect.format}.j2", f"{name}.j2"], view))
 
     def page(self, name: str, /, **view: Any) -> str:
-        """NAME.html.j2, a web page."""
-        return self._run(self._web, [f"{name}.html.j2"], view)
+        """Fills in NAME.html.j2, a web page."""
+        self._web.turns = 0
+        return self._run(self._web, [f"{name}.html.j2"], view) + "\n"
 
     def link(self, text: Any, url: str | None) -> Marked:
-        """Only the text, where `url` is no web address."""
+        """Makes a link of the text, unless `url` is no web address."""
         address, escaped = safe_url(url), self._escaped(text)
         return Marked(self.dialect.link(escaped, address) if address else escaped)
 
     def look_first_in(self, folder: Path) -> set[str]:
-        """For trying a draft. The set that it returns grows by the path of each template that is then used."""
+        """Prefers the drafts in a folder. The set that it returns grows by the path of each template that is used."""
         self._loader.folders.insert(0, folder)
         return self._loader.loaded
 
-    def try_without_values(self, file: str) -> set[str]:
-        """Raises at the mistakes that a template makes whatever it is given. Gives the values that it asks for."""
+    def try_without_values(self, file: str) -> None:
+        """Raises at the mistakes that a template makes whatever it is given."""
         self._forum.undefined = ChainableUndefined
         try:
             self._run(self._forum, [file], {})
@@ -99,15 +106,24 @@ class Renderer:
                 raise
         finally:
             self._forum.undefined = StrictUndefined
-        source, _, _ = self._loader.get_source(self._forum, file)
-        return meta.find_undeclared_variables(self._forum.parse(source))
+
+    def parsed(self, file: str) -> nodes.Template:
+        return self._forum.parse(self._loader.get_source(self._forum, file)[0])
+
+    def variables_of(self, file: str) -> set[str]:
+        """Gives the names of the values that a template must be handed."""
+        tree = self.parsed(file)
+        own = {name.name for name in tree.find_all(nodes.Name) if name.ctx != "load"}
+        return meta.find_undeclared_variables(tree) - own - {macro.name for macro in tree.find_all(nodes.Macro)}
+
+    def outline(self, file: str) -> str:
+        """Gives every sentence of a template, whatever its condition, with each blank's name in capitals."""
+        return _tidied(_outline(self.parsed(file)))
 
     def _run(self, environment: LimitedSandbox, names: list[str], view: dict[str, Any]) -> str:
-        if not names[-1].startswith("story-"):  # narration is made in the middle of another text
-            environment.turns = 0
         try:
             template = environment.select_template(names)
-            text = _within_limit(cast("Generator[str, None, None]", template.generate(view)))
+            return _tidied(_within_limit(cast("Generator[str, None, None]", template.generate(view))))
         except ModtoolError:
             raise
         except TemplateSyntaxError as error:
@@ -120,12 +136,10 @@ class Renderer:
                 raise
             message = f"there is no template {error}" if isinstance(error, TemplateNotFound) else str(error)
             raise TemplateMistake(frames[-1].filename, frames[-1].lineno, message) from None
-        text = text.replace("\n" + _CONTINUATION, "")
-        return printable(text).strip("\n") + "\n"
 
     def _narration(self, moment: str | None) -> Marked:
-        """The story's sentence for this moment, with a leading space; empty where it has none."""
-        told = self.render(f"story-{self._story}", moment=moment).strip() if self._story else ""
+        """Gives the story's sentence for this moment, with a leading space, or nothing if it has none."""
+        told = self.part(f"story-{self._story}", moment=moment).strip() if self._story else ""
         return Marked(f" {self.dialect.italic.format(text=told)}" if told else "")
 
     def _escaped(self, value: Any) -> str:
@@ -156,6 +170,25 @@ class Renderer:
         }
 
 
+def _tidied(text: str) -> str:
+    return printable(text.replace("\n" + _CONTINUATION, "")).strip("\n")
+
+
+def _outline(node: nodes.Node) -> str:
+    if isinstance(node, nodes.TemplateData):
+        return node.data
+    if isinstance(node, nodes.Const):
+        return str(node.value)
+    if isinstance(node, nodes.Name | nodes.Getattr):
+        return (node.name if isinstance(node, nodes.Name) else node.attr).upper()
+    if isinstance(node, nodes.Dict):
+        return "\n".join(_outline(pair.value) for pair in node.items)
+    if isinstance(node, nodes.Include):
+        return "…\n"
+    parts = map(_outline, node.iter_child_nodes(only=("body", "elif_", "else_", "nodes", "node", "expr1", "left")))
+    return "" if isinstance(node, nodes.Assign | nodes.Macro) else "".join(parts)
+
+
 def _within_limit(pieces: Generator[str, None, None]) -> str:
     kept, size = [], 0
     for piece in pieces:
@@ -168,7 +201,7 @@ def _within_limit(pieces: Generator[str, None, None]) -> str:
 
 class _ForumSandbox(LimitedSandbox):
     def concat(self, pieces: Iterable[str]) -> str:
-        """What a macro or a {% set %} block puts together was escaped piece by piece."""
+        """Joins the output of a macro or a {% set %} block, which was escaped piece by piece."""
         return Marked(super().concat(pieces))
 
     def call(self, context: Context, callee: Any, /, *arguments: Any, **named: Any) -> Any:
@@ -177,7 +210,7 @@ class _ForumSandbox(LimitedSandbox):
 
 
 class CompiledTemplates(BytecodeCache):
-    """Compiling takes far longer than rendering, and the host and the desk render all day. Jinja sees an edit."""
+    """Keeps compiled templates in memory, since compiling takes far longer than rendering. Jinja sees an edit."""
 
     def __init__(self) -> None:
         self._code: dict[str, bytes] = {}
@@ -191,13 +224,14 @@ class CompiledTemplates(BytecodeCache):
 
 @lru_cache(maxsize=16)
 def _compiled_for(dialect: Dialect | None) -> CompiledTemplates:
-    """A dialect's markup is worked into the compiled code. None stands for web pages."""
+    """Gives a dialect's own cache, since its markup is worked into the code. None stands for web pages."""
     return CompiledTemplates()
 
 
 class _TemplateLoader(BaseLoader):
-    def __init__(self, folders: list[Path]) -> None:
+    def __init__(self, folders: list[Path], dialect: Dialect) -> None:
         self.folders = folders
+        self._bold_on, self._bold_off = dialect.bold.split("{text}")
         self.loaded: set[str] = set()
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
@@ -207,5 +241,5 @@ class _TemplateLoader(BaseLoader):
                 if path and path.is_file():
                     self.loaded.add(str(path))
                     source = _CONTINUATION_SIGN.sub(_CONTINUATION, read_text(path))
-                    return source, str(path), None
+                    return source.replace("{b}", self._bold_on).replace("{/b}", self._bold_off), str(path), None
         raise TemplateNotFound(template)

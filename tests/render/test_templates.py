@@ -3,12 +3,12 @@
 import re
 
 import pytest
-from jinja2 import meta, nodes
 
 from modtool.render.dialects import dialect_for
 from modtool.render.templates import Renderer, shipped_templates
 
 LONGEST_LINE = 120
+RENDERER = Renderer(dialect_for(None))
 each_template = pytest.mark.parametrize("path", shipped_templates().values(), ids=lambda path: path.stem)
 
 
@@ -22,11 +22,7 @@ def test_no_line_is_too_long(path):
 def test_the_first_comment_names_every_variable(path):
     source = path.read_text(encoding="utf-8")
     comment = re.match(r"(?s)\{# .*?Variables: (.*?)#\}", source)
-    tree = Renderer(dialect_for(None))._forum.parse(source)
-    macros = {macro.name for macro in tree.find_all(nodes.Macro)}
-    assigned = {name.name for name in tree.find_all(nodes.Name) if name.ctx != "load"}
-    given = meta.find_undeclared_variables(tree) - macros - assigned
-    assert given <= set(re.findall(r"\w+", comment[1]))
+    assert RENDERER.variables_of(path.name) <= set(re.findall(r"\w+", comment[1]))
 
 
 @pytest.mark.parametrize(
@@ -44,6 +40,12 @@ def test_the_first_comment_names_every_variable(path):
 def test_a_marked_line_continues_the_line_before_it(tmp_path, source, text):
     (tmp_path / "mine.j2").write_bytes(source.encode())
     assert Renderer(dialect_for(None), tmp_path).render("mine") == text
+
+
+@pytest.mark.parametrize(("format", "text"), [("bbcode", "[b]A {b}[/b]"), ("markdown", "**A {b}**"), ("text", "A {b}")])
+def test_bold_signs_become_the_forums_own_but_not_in_a_players_text(tmp_path, format, text):
+    (tmp_path / "mine.j2").write_text("{b}A {{ name }}{/b}")
+    assert Renderer(dialect_for(None, format), tmp_path).render("mine", name="{b}") == text + "\n"
 
 
 def test_a_players_text_cannot_join_lines():

@@ -39,6 +39,12 @@ class Sample:
 
 
 @dataclass(frozen=True)
+class Preview:
+    outline: str  # every sentence of the draft, with the names of its blanks
+    sample: Sample | None  # None if the game has no such text yet
+
+
+@dataclass(frozen=True)
 class _WithDraft(OpenGame):
     drafts: Path = Path()
     used: list[set[str]] = field(default_factory=list)  # the templates that each renderer has loaded
@@ -50,25 +56,25 @@ class _WithDraft(OpenGame):
 
 
 def rewordable() -> dict[str, str]:
-    """What each template of a post or PM is, by its name."""
+    """Describes each template of a post or PM, by its name."""
     texts = {name: path for name, path in templates_by_name().items() if not name.endswith((".html", ".css"))}
     about = {name: FIRST_SENTENCE.match(read_text(path)) for name, path in texts.items()}
     return {name: _without_code(found[1]) if found else name for name, found in about.items()}
 
 
 def _without_code(sentence: str) -> str:
-    """A last clause that names a variable or a command is for programmers."""
+    """Drops a last clause that names a variable or a command."""
     return re.sub(r", and [^,]*`.*", "", " ".join(sentence.split())).replace("rules.j2", "the rules")
 
 
 def template_text(opened: OpenGame, name: str) -> str:
-    """The text in force, without the comment that it was shipped with. It is also the basis of a save."""
+    """Gives the text in force, without the comment that it was shipped with."""
     text = read_text(next(iter(_own_copies(opened, name)), _shipped(name)))
     return text.removeprefix(f"{{#{explanation(name)}#}}\n")
 
 
 def explanation(name: str) -> str:
-    """The comment at the top of the shipped template, which names its values."""
+    """Gives the comment at the top of the shipped template, which names its values."""
     return read_text(_shipped(name)).removeprefix("{#").partition("#}")[0]
 
 
@@ -77,26 +83,27 @@ def reworded(opened: OpenGame) -> set[str]:
     return {path.stem for path in own}
 
 
-def preview_template(opened: OpenGame, name: str, text: str) -> Sample | None:
-    """None if the game has no such text yet. Raises at a mistake in the draft."""
+def preview_template(opened: OpenGame, name: str, text: str) -> Preview:
+    """Tries a draft, and raises at a mistake in it."""
     if len(text) > MAX_TEMPLATE:
         raise ModtoolError(f"A template may have at most {MAX_TEMPLATE:,} characters.")
     with TemporaryDirectory() as folder:
         draft = Path(folder) / _shipped(name).name
         draft.write_text(text, encoding="utf-8", errors="replace")
+        renderer = Renderer(dialect_for(None, "text"), draft.parent)
         try:
-            asked_for = Renderer(dialect_for(None), draft.parent).try_without_values(draft.name)
+            renderer.try_without_values(draft.name)
             sample = _sample(opened, name, draft)
         except TemplateMistake as mistake:
             where = _line_of(text, mistake.line) if mistake.file == str(draft) else f"In {Path(mistake.file).stem}"
             raise ModtoolError(f"{where}: {mistake.reason}") from None
-    if sample is None:
-        _require_known(asked_for, name)
-    return sample
+        if sample is None:
+            _require_known(renderer.variables_of(draft.name), name)
+        return Preview(renderer.outline(draft.name), sample)
 
 
 def save_template(opened: OpenGame, name: str, text: str, basis: str) -> None:
-    """`basis` is the text that the draft began from."""
+    """Saves a draft, unless it has a mistake or the text in force is no longer `basis`, which it began from."""
     preview_template(opened, name, text)
     with opened.records.locked():
         if template_text(opened, name) != basis:
@@ -106,7 +113,7 @@ def save_template(opened: OpenGame, name: str, text: str, basis: str) -> None:
 
 
 def reset_template(opened: OpenGame, name: str) -> None:
-    """The moderator's wording is kept beside it, as NAME.j2.old."""
+    """Goes back to the shipped template, and keeps the moderator's as NAME.j2.old."""
     with opened.records.locked():
         for own in _own_copies(opened, name):
             own.replace(own.with_name(f"{own.name}.old"))
@@ -128,13 +135,13 @@ def _own_copies(opened: OpenGame, name: str) -> list[Path]:
 
 
 def _line_of(text: str, number: int | None) -> str:
-    """With its first words, since a box on a page has no line numbers."""
+    """Names a line with its first words, since a box on a page has no line numbers."""
     words = dict(enumerate(text.split("\n"), 1)).get(number or 0, "").strip()
     return f"Line {number}, which begins “{words[:50]}”" if words else f"Line {number}"
 
 
 def _require_known(asked_for: set[str], name: str) -> None:
-    """With no sample to try it on, a misspelt value would only show when the text is needed."""
+    """Refuses a value that the shipped template does not name. With no sample, nothing else would find it."""
     known = set(re.findall(r"\w+", read_text(_shipped(name))))
     for unknown in sorted(asked_for - known):
         raise ModtoolError(f'This text has no value called "{unknown}".{did_you_mean(unknown, known)}')
@@ -161,7 +168,7 @@ def _sample(opened: OpenGame, name: str, draft: Path) -> Sample | None:
 
 
 def _jobs(name: str) -> Iterator[Callable[[OpenGame], tuple[Outgoing, ...]]]:
-    """Each only plans, and so changes nothing."""
+    """Gives the jobs that make the commonest texts. Each only plans, and so changes nothing."""
     format = name.partition(".")[2] or None
     yield lambda trial: role_pms(trial).outgoing
     yield lambda trial: opening(trial).outgoing

@@ -14,7 +14,7 @@ def templates_by_name() -> dict[str, Path]:
 
 
 def copy_template(opened: OpenGame, name: str) -> list[Note]:
-    """A name without its format copies the template of every format."""
+    """Copies a shipped template beside the game file. A name without its format copies that of every format."""
     shipped, wanted = templates_by_name(), name.lower().removesuffix(".j2")
     chosen = [path for known, path in shipped.items() if wanted in (known, known.split(".")[0])]
     if not chosen:
@@ -25,4 +25,4 @@ def copy_template(opened: OpenGame, name: str) -> list[Note]:
             raise ModtoolError(f"{copy} is already there. Edit it, or delete it to get a fresh copy.")
     for path, copy in copies.items():
         write_file(copy, path.read_bytes())
-    return [info(f"Edit {copy}; it is used from now on.") for copy in copies.values()]
+    return [info("texts.template-copied", file=copy) for copy in copies.values()]

@@ -17,6 +17,7 @@ from modtool.game.events.phases import Phase
 from modtool.game.journal import lost_steps
 from modtool.game.state import same_name
 from modtool.notes import fix
+from modtool.phrasebook import phrase
 from modtool.venues import is_url, same_thread
 
 
@@ -34,7 +35,7 @@ def require_followed(opened: OpenGame) -> None:
     with opened.records.locked():
         problems = follow_ledger_locked(opened)
     for problem in (problems[text.key] for text in known if text.has_left and text.key in problems):
-        raise ModtoolError(f"What players have been told may no longer be true. {problem}", *problem.fixes)
+        raise ModtoolError(phrase("texts.may-be-untrue", problem=problem.message), *problem.fixes)
 
 
 def follow_ledger_locked(opened: OpenGame, *, has_just_filled: bool = False) -> dict[str, ModtoolError]:

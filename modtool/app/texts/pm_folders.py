@@ -14,6 +14,7 @@ from modtool.errors import ModtoolError
 from modtool.files import read_text, write_file
 from modtool.game.model import Game
 from modtool.notes import Note, info, warning
+from modtool.phrasebook import SettingKey
 from modtool.render.messages import SHEET, Compose, Message, file_name, message_files
 from modtool.venues import blank_compose_url, compose_url, is_url, known_engine
 
@@ -34,7 +35,7 @@ def write_folder(opened: OpenGame, name: str, outgoing: Sequence[Outgoing]) -> l
     messages = [Message(text.recipient, text.subject, text.body, text.email) for text in outgoing if text.recipient]
     if not messages:
         discard_folder(opened, name)
-        return [info("There are no messages to send.")]
+        return [info("texts.no-messages")]
     files = message_files(messages, name, opened.game, opened.pm_renderer("text"), compose_links(opened.game))
     with opened.records.locked():
         if not opened.records.read("identity", _Identity):
@@ -42,9 +43,8 @@ def write_folder(opened: OpenGame, name: str, outgoing: Sequence[Outgoing]) -> l
         folder = folder_named(opened, name)
         _refuse_strangers(folder)
         _swap(folder, files | {_CONTENTS: "\n".join([*_owner_lines(opened), *files]).encode()})
-    ready = "1 message is" if len(messages) == 1 else f"{len(messages)} messages are"
-    where = f"{ready} ready. Open this in your browser, and send from there:\n  {(folder / SHEET).resolve()}"
-    return [*_email_notes(opened.game, messages), info(where)]
+    ready = info("texts.messages-ready", count=len(messages), sheet=(folder / SHEET).resolve())
+    return [*_email_notes(opened.game, messages), ready]
 
 
 def folder_named(opened: OpenGame, name: str) -> Path:
@@ -80,9 +80,9 @@ def compose_links(game: Game) -> Compose:
 def _email_notes(game: Game, messages: Sequence[Message]) -> Iterator[Note]:
     without_address = [message.recipient for message in messages if not message.email]
     if game.rules.messages_by == "email" and without_address:
-        yield warning(f"There is no e-mail address for {', '.join(without_address)}. Address those drafts yourself.")
+        yield warning("texts.no-address", players=without_address)
     if game.rules.messages_by != "email" and len(without_address) < len(messages):
-        yield info('For e-mail drafts instead of forum PMs, add under [rules]: messages_by = "email"')
+        yield info("texts.drafts-instead", setting=SettingKey("messages_by"))
 
 
 def _written(folder: Path) -> set[str]:

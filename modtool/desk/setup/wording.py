@@ -35,13 +35,13 @@ def reword(opened: OpenGame, name: str) -> ResponseReturnValue:
         if typed("basis") != basis:
             raise Stale("This wording was changed after you opened it, so your button did nothing.")
         return _change(opened, name, in_force)
-    sample, fault = None, None
+    preview, fault = None, None
     if posted():
         with beside("text"):
-            sample = rewording.preview_template(opened, name, _draft())
+            preview = rewording.preview_template(opened, name, _draft())
     elif not mistake():
         try:
-            sample = rewording.preview_template(opened, name, in_force)
+            preview = rewording.preview_template(opened, name, in_force)
         except ModtoolError as error:  # it must still open, so that it can be mended
             fault = error
     return render_template(
@@ -52,7 +52,7 @@ def reword(opened: OpenGame, name: str) -> ResponseReturnValue:
         basis=typed("basis") if posted() else basis,
         is_own=name in rewording.reworded(opened),
         is_draft=posted(),
-        sample=sample,
+        preview=preview,
         fault=fault,
     )
 
@@ -63,13 +63,13 @@ def _change(opened: OpenGame, name: str, in_force: str) -> ResponseReturnValue:
         if question := asked_first(opened, "Put the original back?", loss, "Put it back"):
             return question
         rewording.reset_template(opened, name)
-        return go(here(f"wording/{name}"), [info(f"The original is back. Yours is kept in the file {name}.j2.old.")])
+        return go(here(f"wording/{name}"), [info("texts.original-back", name=name)])
     with beside("text"):
         rewording.save_template(opened, name, _draft(), in_force)
-    return go(here(f"wording/{name}"), [info("Saved. Texts that already wait in the outbox keep their words.")])
+    return go(here(f"wording/{name}"), [info("texts.wording-saved")])
 
 
 def _draft() -> str:
-    """As it was typed, since a template's spaces matter."""
+    """Gives the draft as it was typed, since a template's spaces matter."""
     required("text")
     return request.form.get("text", "").replace("\r\n", "\n")

@@ -23,6 +23,13 @@ def test_a_text_is_previewed_saved_and_put_back(client, game):
     assert "Cop" in client.reveal("Show the preview").text
 
 
+def test_a_text_that_the_game_has_not_needed_is_previewed_with_its_blanks(client, game):
+    game.file()
+    draft = "{% if hit %}\n{{ player | bold }} <hits>\n{+} {{ target }}.\n{% else %}\n{b}A miss.{/b}\n{% endif %}"
+    client.open("wording/day-attack").fill(text=draft).press("Preview")
+    assert client.find("details[open] #outline").text == "PLAYER <hits> TARGET.\nA miss."
+
+
 @pytest.mark.parametrize("name", ["opening", "howl"])  # this game has a sample of the first only
 @pytest.mark.parametrize(
     ("draft", "reason"),
@@ -53,6 +60,8 @@ def test_a_template_that_cannot_work_is_not_saved(modtool, name, draft, reason):
 def test_every_shipped_template_passes_as_a_draft(modtool):
     modtool.thread("Ann: <b>Vote: Bob</b>")
     game = opened(modtool.game(CAST))
-    samples = {name: preview_template(game, name, template_text(game, name)) for name in rewordable()}
+    previews = {name: preview_template(game, name, template_text(game, name)) for name in rewordable()}
+    assert all(preview.outline.strip() for preview in previews.values())
+    samples = {name: preview.sample for name, preview in previews.items()}
     assert all(samples[name].is_secret for name in ("role-pm", "deaths", "game-over"))
     assert not any(samples[name].is_secret for name in ("opening", "rules", "day", "votecount.bbcode", "history"))
