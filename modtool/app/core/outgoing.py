@@ -98,6 +98,11 @@ class Outgoing:
         return _read_key(self.key)[1]
 
     @property
+    def holds(self) -> list[str]:
+        """For an answer, or for what is passed on: the ids of the PMs or requests that it deals with."""
+        return self.about[0].split("+")
+
+    @property
     def night(self) -> str:
         """For a dawn or a result: the name of its night or round, which is that of its folder of PMs too."""
         return f"night-{''.join(self.about)}"

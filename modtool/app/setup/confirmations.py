@@ -10,7 +10,7 @@ from modtool.app.core.submissions import messages_now
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.render.role_pm import role_script
-from modtool.words.agreeing import confirms, only_confirms, says_done, speaks_of_confirming
+from modtool.words.agreeing import confirms, only_confirms, says_done
 from modtool.words.small_talk import words_of
 
 _SMALL_TALK = {"a", "am", "an", "as", "card", "confirm", "confirming", "i", "im", "is", "my", "role", "the"}
@@ -31,7 +31,7 @@ def only_confirms_role(game: Game, seat: Seat, text: str) -> bool:
 
 
 def names_role(game: Game, seat: Seat, words: str) -> bool:
-    """As their role PM gives it, which may not be the whole truth, and is all that an answer may bear out."""
+    """Whether the words name the role that their PM shows. An answer must not bear out more than that."""
     said = set(_words(words)) - _SMALL_TALK - set(_words(seat.name))
     return any(said <= whole and said & own for whole, own in _titles(game, seat))
 
@@ -46,15 +46,6 @@ def confirmed_by_pm(opened: OpenGame) -> list[str]:
         seat.key for seat, one in held if seat and confirms_role(game, seat, "\n".join(one.own_lines) or one.subject)
     }
     return [seat.name for seat in game.state.living if seat.key in keys]
-
-
-def how_to_confirm(opened: OpenGame, seat: Seat, text: str) -> str:
-    """For the sender of a PM that is not taken as a confirmation."""
-    if seat.name in confirmed_by_pm(opened):
-        return "You have confirmed in another PM."
-    if speaks_of_confirming(text):
-        return 'I am not sure of that PM, so I have not counted it yet. When you are ready, send just "confirm".'
-    return 'To confirm your role, write "confirm".'
 
 
 def newly_done(opened: OpenGame, players: Sequence[str]) -> list[str]:

@@ -70,7 +70,7 @@ def worded(opened: OpenGame, kind: str, **view: Any) -> str:
 
 def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str, link: str | None = None) -> Outgoing:
     """`text` is plain, and may hold what a player wrote. `link` is the one address in it that can be followed."""
-    about = f"{opened.game.title}: {subject}" if opened.game.title else subject[0].upper() + subject[1:]
+    about = f"{opened.game.title}: {subject}" if opened.game.title else subject[:1].upper() + subject[1:]
     renderer = opened.pm_renderer()
     lines = [
         renderer.link(line.removesuffix(link).rstrip(), link) if link and line.endswith(link) else line

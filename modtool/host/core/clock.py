@@ -11,7 +11,8 @@ from modtool.game.events.phases import Deadline, Pause
 from modtool.game.model import Game
 from modtool.game.schedule import PhaseName, paused, rules_of_next
 from modtool.game.timeline import latest_start
-from modtool.host.core.situation import HostMove, Situation
+from modtool.host.core.keys import Key
+from modtool.host.core.situation import HostMove, Situation, moment
 from modtool.render.live import in_seconds
 from modtool.times import show_time
 
@@ -23,7 +24,7 @@ LONGEST_TURN = timedelta(minutes=1)
 
 
 def deadline_for(game: Game, phase: PhaseName) -> str | None:
-    """For a phase that the rules give no length, and that only a clock can end. None leaves it to the rules."""
+    """The usual length, for a phase that only a clock can end and that the rules give no length. Otherwise None."""
     is_running = game.state.phase == phase and not game.state.ended
     rules = game.rules_at(game.state) if is_running else rules_of_next(game, phase)
     if phase == "night":
@@ -32,7 +33,7 @@ def deadline_for(game: Game, phase: PhaseName) -> str | None:
 
 
 def changed(situation: Situation, when: str) -> HostMove:
-    """`when` is as `record deadline` takes it. Players are told."""
+    """Moves the deadline, and tells the players. `when` is a time, a length, "pause" or "resume"."""
     pause = paused(situation.game)
     running = phases.running_deadline(situation.opened) if when == "pause" else None
     if when == "pause" and not (running and running > situation.now):
@@ -46,27 +47,26 @@ def changed(situation: Situation, when: str) -> HostMove:
 
 def announced(situation: Situation, plan: Plan, kind: str, key: str | None = None) -> HostMove:
     due = situation.opened.ledger.preview(plan.events).state.deadline
-    key = key or f"{situation.period}/clock/{len(situation.game.events)}"
+    key = key or situation.key(Key.CLOCK, len(situation.game.events))
     left = due and in_seconds(due - situation.now)
     notice = situation.notice(key, kind, deadline=due and show_time(due, situation.game.rules.zone), left=left)
     return HostMove(plan.summary, replace(plan, outgoing=(notice,)))
 
 
 def make_up_for_delay(situation: Situation) -> HostMove | None:
-    """Players get the whole of a phase, even if an outage kept its opening from them."""
-    game, key = situation.game, f"{situation.period}/delay"
+    """Moves the deadline by as long as an outage kept the phase's opening from the players."""
+    game, key = situation.game, situation.key(Key.DELAY)
     begun = latest_start(game)
     if not (begun and begun.time and game.state.deadline) or game.state.ended or key in situation.keys:
         return None
-    start, least = begun.time.timestamp(), LEAST_LIVE_DELAY if game.rules.venue.is_timed_to_the_second else LEAST_DELAY
-    own = [
-        one for one in situation.receipts_by_key.values() if one.step and abs(one.made - start) < least.total_seconds()
-    ]
-    delay = _delay_of(situation, own)
+    is_to_the_second = game.rules.venue.is_timed_to_the_second
+    least = LEAST_LIVE_DELAY if is_to_the_second else LEAST_DELAY
+    of_steps = (one for one in situation.receipts_by_key.values() if one.step)
+    delay = _delay_of(situation, [one for one in of_steps if abs(moment(one.made) - begun.time) < least])
     if delay <= max(least, (game.state.deadline - begun.time) / 20):
         return None
     due = game.state.deadline + delay
-    if not game.rules.venue.is_timed_to_the_second:  # players are told the minute
+    if not is_to_the_second:  # players are told the minute
         due = (due + timedelta(seconds=59)).replace(second=0, microsecond=0)
     later = Deadline(deadline=due, time=situation.now)
     move = announced(situation, recording(situation.opened, [later], "the deadline moves by a delay"), "delay", key)
@@ -74,7 +74,7 @@ def make_up_for_delay(situation: Situation) -> HostMove | None:
 
 
 def _delay_of(situation: Situation, opening: list[Receipt]) -> timedelta:
-    """An outage delays every PM. One that only waited its turn, or was refused, must not show in the deadline."""
+    """How late these texts arrived. Of PMs only the first counts, since the others may only have waited their turn."""
     sent = [one for one in opening if one.tried and not one.offered and one.has_arrived]
     delays = {one.key: timedelta(seconds=(one.tried or 0) - one.made) for one in sent}
     posts = [delays[one.key] for one in sent if one.recipient is None]

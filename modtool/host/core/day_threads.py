@@ -13,12 +13,13 @@ from modtool.game.events.phases import Day
 from modtool.game.model import Game
 from modtool.game.schedule import next_phase
 from modtool.game.timeline import days_of, thread_of
+from modtool.host.core.keys import Key
 from modtool.host.core.situation import HostMove, Situation
 from modtool.venues import same_thread
 
 # phpBB shows a link to itself without the forum's own address.
 _ADDRESS = re.compile(r"(?i)(?:thread:? +)?(https?://\S+|\w+\.php\?\S+)")
-_THREAD = "the next day's thread"
+_THREAD = "the next day's thread"  # it is stored too, as what a PM answers
 _ASKING = (
     "Open the next day's thread, and send me its address alone on the first line of a PM. "
     "If your forum shows a link as its page's title, format the address as code."
@@ -31,7 +32,7 @@ def address_in(game: Game, message: KeptMessage) -> str | None:
 
 
 def accepted(situation: Situation, message: KeptMessage, address: str) -> HostMove:
-    """It is read at once, so that a slip shows now and not at dawn."""
+    """Takes an address for the next day's thread. It is read at once, so that a slip shows now and not at dawn."""
     game = situation.game
     if not _is_needed(game):
         raise ModtoolError("No new thread is needed now.")
@@ -41,13 +42,13 @@ def accepted(situation: Situation, message: KeptMessage, address: str) -> HostMo
     if any(same_thread(address, thread) for thread in used):
         raise ModtoolError("The game has used that thread already.")
     situation.opened.read(address, game.rules)
-    noted = situation.to_moderators(_key(message.number), "the next day's thread", f"The next day is in {address}")
+    noted = situation.to_moderators(_key(message), _THREAD, f"The next day is in {address}")
     texts = [*noted, situation.answer(message, "Done.")]
-    return situation.sending("the next day's thread", texts, settles=(replace(message, answers=_THREAD),))
+    return situation.sending(_THREAD, texts, settles=(replace(message, answers=_THREAD),))
 
 
 def in_next_days_thread(opened: OpenGame) -> OpenGame:
-    """The game as the job that begins a day must be handed it."""
+    """The open game with the next day's thread, where one is needed. Raises if none has been given."""
     if not _is_needed(opened.game):
         return opened
     if address := _given(opened):
@@ -56,10 +57,9 @@ def in_next_days_thread(opened: OpenGame) -> OpenGame:
 
 
 def asking_ahead(situation: Situation) -> Iterator[HostMove]:
-    """So that dawn need not wait for it."""
-    key = f"told/{situation.period}/thread"
-    if _is_needed(situation.game) and key not in situation.receipts_by_key and not _given(situation.opened):
-        yield situation.sending("asking for a thread", situation.to_moderators(key, "the next day's thread", _ASKING))
+    """Asks for the next day's thread, so that dawn need not wait for it."""
+    if _is_needed(situation.game) and not _given(situation.opened):
+        yield from situation.telling_once("asking for a thread", situation.key(Key.THREAD_WANTED), _THREAD, _ASKING)
 
 
 def _is_needed(game: Game) -> bool:
@@ -72,9 +72,9 @@ def _given(opened: OpenGame) -> str | None:
     taken = [one for one in mail if one.answers == _THREAD]
     if mail and not taken:
         keys = {receipt.key for receipt in receipts(opened.records)}  # all that format 1 kept of it
-        taken = [one for one in mail if _key(one.number) in keys]
+        taken = [one for one in mail if _key(one) in keys]
     return address_in(game, taken[-1]) if taken else None
 
 
-def _key(number: int) -> str:
-    return f"told/thread/{number}"
+def _key(message: KeptMessage) -> str:
+    return Key.THREAD_GIVEN.value.format(message.number)

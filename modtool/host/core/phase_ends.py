@@ -4,17 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.plans import Plan, followed_by, sending
+from modtool.app.plans import Plan, followed_by
 from modtool.app.record import phases, players
 from modtool.app.review.end_game import end_game
 from modtool.app.setup.pms import role_pms
-from modtool.app.texts.replies import reply_to
 from modtool.game.events.night import Become
 from modtool.game.schedule import next_phase
 from modtool.game.state import Seat
 from modtool.host.core.clock import deadline_for
 from modtool.host.core.day_threads import in_next_days_thread
-from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting
+from modtool.host.core.keys import Key
+from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting, final_move
 from modtool.host.core.ways_on import full_inbox
 from modtool.roles.wins import shots_owed
 from modtool.variants import mechanics_of
@@ -23,12 +23,11 @@ Ending = Callable[[OpenGame, str | None], Plan]  # the job that ends something, 
 
 
 def final(situation: Situation, ending: Ending) -> HostMove:
-    plan = ending(situation.opened, None)
-    return HostMove(plan.summary, plan, is_final=True)
+    return final_move(ending(situation.opened, None))
 
 
 def on_approval(situation: Situation, what: str, about: object, ending: Ending) -> NextAction:
-    """With --auto it is done. Otherwise it is prepared, and waits for the moderator's word."""
+    """Ends something at once if the host runs by itself, and otherwise asks the moderator to approve."""
     if question := full_inbox(situation):
         return question
     if situation.auto:
@@ -37,7 +36,7 @@ def on_approval(situation: Situation, what: str, about: object, ending: Ending) 
     def prepared() -> str:
         plan = ending(situation.opened, "text")
         pms = [f"PM to {text.recipient}:\n{text.body.strip()}" for text in plan.outgoing if text.recipient]
-        told = [note.text for note in plan.objections]
+        told = map(str, plan.objections)
         return "\n\n".join([f"{what.capitalize()} is ready. This would be posted:", plan.post.strip(), *pms, *told])
 
     if situation.game.rules.day_threads:
@@ -48,14 +47,14 @@ def on_approval(situation: Situation, what: str, about: object, ending: Ending) 
 
 
 def with_new_roles(opened: OpenGame, plan: Plan) -> Plan:
-    """A role that changes by day needs a PM of its own. A night's messages already say it."""
+    """The plan, with a role PM for each player whose role it changes. A night's results need none."""
     for name in dict.fromkeys(event.player for event in plan.events if isinstance(event, Become)):
         plan = followed_by(opened, plan, partial(role_pms, player=name))
     return plan
 
 
 def between_phases(situation: Situation) -> NextAction | None:
-    """None while a day or a night is simply running."""
+    """The next action for an owed shot, a win or a phase that has ended. None while a phase is running."""
     game = situation.game
     if owed := shots_owed(game):
         return _owed_shot(situation, owed[0])
@@ -79,24 +78,18 @@ def begin_next_phase(opened: OpenGame, format: str | None = None) -> Plan:
 
 
 def shot(situation: Situation, shooter: Seat, target: str | None) -> HostMove:
-    opened = situation.opened
-    plan = with_new_roles(opened, players.shot(opened, shooter.name, target))
-    return HostMove(plan.summary, plan, is_final=True)
+    return final_move(with_new_roles(situation.opened, players.shot(situation.opened, shooter.name, target)))
 
 
 def _owed_shot(situation: Situation, shooter: Seat) -> NextAction:
-    key = f"{situation.period}/shot/{shooter.name}"
+    key = situation.key(Key.CALL_TO_SHOOT, shooter.name)
     if key not in situation.receipts_by_key:
-        text = 'You may take one player with you. Reply with "shoot NAME", or with "pass".'
-        asking = reply_to(situation.opened, key, shooter.name, "your last shot", text)
-        return HostMove("a shot is owed", sending(situation.opened, [asking]))
+        return situation.sending("a shot is owed", [situation.to_player(key, shooter.name, "last-shot")])
     due = situation.receipts_by_key[key].made + situation.game.rules.confirm_within.total_seconds()
     if situation.now.timestamp() <= due:
         return Waiting("Waiting for a player's last action.")
-    options = [
-        Option(f"They shoot {seat.name}", partial(shot, situation, shooter, seat.name))
-        for seat in situation.game.state.living
-    ]
+    living = situation.game.state.living
+    options = [Option(f"They shoot {seat.name}", partial(shot, situation, shooter, seat.name)) for seat in living]
     passing = Option("They pass", partial(shot, situation, shooter, None))
     text = f"{shooter.name} may take someone with them, and has not answered."
     return Question(key, "a last action is missing.", lambda: text, (passing, *options), fallback=passing)

@@ -20,8 +20,6 @@ from modtool.submissions.verdicts import NOT_ACCEPTED, PASSED_ON
 from modtool.submissions.wording import without_title
 from modtool.votes.ballot import Ballot
 
-HOW_TO_VOTE = "To vote, write: vote NAME"
-
 
 @dataclass(frozen=True)
 class PmReading:
@@ -35,7 +33,7 @@ class Readings:
         self._open = [str(message.number) for message in mail]
 
     def of(self, message: KeptMessage, seat: Seat) -> PmReading | None:
-        """None while no action or ballot is taken."""
+        """What the PM counts as. None while no action or ballot is taken."""
         if not takes_submissions(self._game):
             return None
         text = message.subject if message.is_request else "\n".join(message.own_lines)
@@ -73,23 +71,24 @@ class Readings:
         ballot = next((one for one in own if is_ballot_of(one, message)), None)
         is_vote = ballot is not None and not ballot.doubt and ballot.verdict != "not-a-vote"
         has_more = len(other_words(self._game, seat, text)) > is_vote
+        words = self._situation.words
         if not seat.alive:
-            return PmReading("You are dead, so that does not count.", has_more)
+            return PmReading(words("dead"), has_more)
         if ballot is None:
-            return PmReading(f"I found no vote in that. {HOW_TO_VOTE}", has_more)
+            return PmReading(words("no-vote", "how-to-vote"), has_more)
         if not ballot.counted or ballot.doubt:
-            return PmReading(f"That does not count as it stands: {ballot.reason.rstrip('.')}. {HOW_TO_VOTE}", has_more)
+            return PmReading(words("vote-refused", "how-to-vote", reason=ballot.reason.rstrip(".")), has_more)
         last = [one for one in own if one.counted and not one.doubt][-1]
         if self._game.rules.venue.is_timed_to_the_second or ever_two_votes(self._game):
             last = ballot
         elif last is not ballot and any(is_ballot_of(last, one) for one in self._situation.open_mail):
             return PmReading(None, has_more)
-        vote = f"vote for {self._count.name(last.target)}" if last.target else "do not vote"
-        return PmReading(f"Understood: you {vote}.", has_more)
+        reply = words("voted", name=self._count.name(last.target)) if last.target else words("unvoted")
+        return PmReading(reply, has_more)
 
 
 def is_ballot_of(ballot: Ballot, message: KeptMessage) -> bool:
-    """A typed line's number may be that of a PM too."""
+    """Whether the ballot was read from that PM. The time is compared too, since a typed line may have its number."""
     return (ballot.post.number, ballot.post.time) == (message.number, message.sent)
 
 

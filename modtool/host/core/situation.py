@@ -1,10 +1,11 @@
 """All that the host knows at one look, and the kinds of thing that it can decide."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from modtool.app.core.kept import KeptMessage, Outcome, kept_messages, period_of
@@ -18,13 +19,15 @@ from modtool.game.ledger import headings_in
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.game.timeline import days_of, latest_start, thread_of
+from modtool.host.core.keys import Key
+from modtool.render.templates import Renderer
 
 _BY_PM = re.compile(r"(?m) \(PM (\S+)\)$")  # ends the heading of a step that a PM asked for
 
 
 @dataclass(frozen=True)
 class HostMove:
-    """One thing to do. Its messages, ticks and job come first, and doing that twice does no harm."""
+    """One thing to do. Its messages, receipts and job come before its plan, and repeating those does no harm."""
 
     what: str  # for the log
     plan: Plan
@@ -39,11 +42,16 @@ class HostMove:
         return replace(self, plan=replace(self.plan, outgoing=(*self.plan.outgoing, *outgoing)))
 
     def for_message(self, message: KeptMessage, outcome: Outcome = "answered") -> "HostMove":
-        """The step names the PM, so the game file alone shows that it has been carried out."""
+        """The same move, which settles that PM. Its step names the PM, so that the game file alone shows this."""
         plan = replace(self.plan, summary=f"{self.plan.summary} (PM {message.id})") if self.plan.events else self.plan
         settles = {one.id: one for one in (message, *self.settles)}
         settles[message.id] = replace(settles[message.id], outcome=outcome)
         return replace(self, plan=plan, settles=tuple(settles.values()))
+
+
+def final_move(plan: Plan, what: str | None = None) -> HostMove:
+    """A move that records a step which cannot be taken back."""
+    return HostMove(what or plan.summary, plan, is_final=True)
 
 
 @dataclass(frozen=True)
@@ -54,7 +62,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Question:
-    """The game goes no further until the moderator answers, or the question goes away."""
+    """What the moderator is asked. The game goes no further until they answer, or the question goes away."""
 
     about: str  # the same for as long as the same options mean the same
     summary: str  # it gives away no secret
@@ -109,8 +117,12 @@ class Situation:
 
     @cached_property
     def receipts_by_key(self) -> dict[str, Receipt]:
-        """By key, without those that were taken back."""
+        """The receipts of the texts that have not been taken back."""
         return {receipt.key: receipt for receipt in self.receipts if not receipt.void}
+
+    def standing(self, kind: Kind) -> list[Receipt]:
+        """The texts of that kind that have not been taken back."""
+        return [one for one in self.receipts_by_key.values() if one.kind is kind]
 
     @cached_property
     def kept(self) -> list[KeptMessage]:
@@ -118,7 +130,7 @@ class Situation:
 
     @cached_property
     def messages(self) -> list[KeptMessage]:
-        """This phase's."""
+        """The PMs and typed lines of this phase."""
         return [message for message in self.kept if message.period == self.period]
 
     @cached_property
@@ -133,31 +145,40 @@ class Situation:
         return tuple(replace(one, outcome=outcome) for one, outcome in shown if outcome)
 
     def _is_unsettled(self, message: KeptMessage) -> bool:
-        """A player's that format 1 kept in an earlier phase is left alone."""
+        """True for a PM with no outcome yet, unless it is a player's that format 1 kept in an earlier phase."""
         is_current = message.period == self.period or self.game.is_moderator(message.sender)
         return not message.is_typed and (message.outcome == "open" or (message.outcome is None and is_current))
 
     def shown_outcome(self, message: KeptMessage) -> Outcome | None:
-        """Even where its step was taken back: a PM is acted on once."""
-        if f"answer/{message.number}" in self.keys or message.id in self._pms_in_steps:
-            return "answered"
-        return "passed on" if str(message.number) in self._passed_on else None
+        """What the outbox or the game file shows was done with a PM, even if that was taken back since."""
+        return "answered" if message.id in self._pms_in_steps else self._outcomes.get(str(message.number))
 
     @cached_property
     def _pms_in_steps(self) -> set[str]:
         return set(_BY_PM.findall("\n".join(headings_in(self.opened.ledger.content.text))))
 
     @cached_property
-    def _passed_on(self) -> set[str]:
-        return {number for one in self.receipts if one.kind is Kind.PMS_PASSED_ON for number in one.about[0].split("+")}
+    def _outcomes(self) -> dict[str, Outcome]:
+        passed_on: dict[str, Outcome] = dict.fromkeys(self.dealt_with(Kind.PMS_PASSED_ON), "passed on")
+        return passed_on | dict.fromkeys(self.dealt_with(Kind.ANSWER), "answered")
+
+    def dealt_with(self, kind: Kind) -> set[str]:
+        """The ids of the PMs or requests that texts of that kind have answered or passed on."""
+        return {id for one in self.receipts if one.kind is kind for id in one.holds}
+
+    def lately_passed_on(self, kind: Kind, authors: Mapping[str, str]) -> Counter[str]:
+        """How many forwards of the last hour held each author's words. `authors` is by the id of a PM or request."""
+        forwards = {tuple(one.holds) for one in self.made_lately(kind)}
+        return Counter(author for ids in forwards for author in {authors.get(id, "") for id in ids})
 
     def times_answered(self, about: str) -> int:
         """How often the moderator has chosen at a question about this."""
         wanted = digest(about)
         return sum(message.answers == wanted for message in self.kept)
 
-    def made_within(self, length: timedelta, kind: Kind | None = None) -> list[Receipt]:
-        since = (self.now - length).timestamp()
+    def made_lately(self, kind: Kind | None = None) -> list[Receipt]:
+        """The texts that were made within the last hour."""
+        since = (self.now - timedelta(hours=1)).timestamp()
         return [one for one in self.receipts if one.made > since and kind in (None, one.kind)]
 
     @property
@@ -168,23 +189,13 @@ class Situation:
 
     @property
     def hold_key(self) -> str:
-        return f"{self.period}/hold/{len(self.game.state.living)}"
-
-    @property
-    def vote_over(self) -> str:
-        """How the key of a post that announces the end of today's vote begins."""
-        return f"{self.period}/vote-over/{len(self.game.state.living)}/"
+        return self.key(Key.HOLD)
 
     @property
     def final_counts(self) -> list[Receipt]:
         """The posts that announce the end of today's vote."""
         today = (str(self.game.state.number), str(len(self.game.state.living)))
-        counts = [one for one in self.receipts_by_key.values() if one.kind is Kind.FINAL_COUNT and one.about == today]
-        return counts if self.game.state.phase == "day" else []
-
-    @property
-    def inbox_room(self) -> int | None:
-        return self.opened.venue.inbox_room() if self.opened.venue else None
+        return [one for one in self.standing(Kind.FINAL_COUNT) if one.about == today and self.game.state.phase == "day"]
 
     @cached_property
     def period(self) -> str:
@@ -192,7 +203,7 @@ class Situation:
 
     @cached_property
     def loaded(self) -> Loaded:
-        """Earlier days tell how long a player has been silent, but not at the price of more threads to read."""
+        """Today's posts and count, and those of earlier days if they are in the same thread: they show silence."""
         in_one_thread = len({thread_of(self.game, day) for day in days_of(self.game)}) == 1
         return load(self.opened, Scope(every_day=in_one_thread, recheck=self.thorough))
 
@@ -208,25 +219,45 @@ class Situation:
 
     @property
     def requests(self) -> str:
-        """What any player can write to the host, in a sentence or two."""
-        rules, more = self.game.rules, []
-        more += ['"done" once you are ready for a phase to end'] if rules.confirmations != "off" else []
-        more += ['"surrender" to give up'] if rules.surrender != "off" else []
-        more += ['"howl" and a message if you are a wolf'] if rules.howls else []
-        asking = 'You can ask me for your "role", who is "alive", or the "count".'
-        if rules.voting == "private" or not rules.public_votes:
-            asking = 'You can ask me for your "role", or who is "alive".'
-        return f"{asking} In a PM of its own, write {'; '.join(more)}." if more else asking
+        """The sentences that say what any player can write to the host."""
+        rules = self.game.rules
+        is_offered = {
+            "you-can-ask" if self.has_public_count else "you-can-ask-with-no-count": True,
+            "how-to-be-done": rules.confirmations != "off",
+            "how-to-surrender": rules.surrender != "off",
+            "how-to-howl": rules.howls,
+        }
+        return self.words(*(kind for kind in is_offered if is_offered[kind]))
+
+    @property
+    def has_public_count(self) -> bool:
+        return self.game.rules.public_votes and self.game.rules.voting != "private"
 
     @property
     def may_chatter(self) -> bool:
         """Whether there is room under the cap for a post that the game could do without."""
-        return sum(one.is_chatter for one in self.made_within(timedelta(hours=1))) < self.game.rules.posts_per_hour
+        return sum(one.is_chatter for one in self.made_lately()) < self.game.rules.posts_per_hour
 
     @cached_property
     def keys(self) -> set[str]:
-        """With those of the texts that were taken back."""
+        """The keys of all texts, also of those that were taken back."""
         return {receipt.key for receipt in self.receipts}
+
+    def key(self, key: Key, *about: object) -> str:
+        return key.value.format(*about, period=self.period, living=len(self.game.state.living))
+
+    @cached_property
+    def _plain(self) -> Renderer:
+        return self.opened.pm_renderer("text")
+
+    def words(self, *kinds: str, **view: Any) -> str:
+        """These sentences of host-pm.j2, one after another, as plain text."""
+        return " ".join(self._plain.render("host-pm", kind=kind, **view).strip() for kind in kinds)
+
+    def to_player(self, key: str, player: str, kind: str, **view: Any) -> Outgoing:
+        """A PM that answers no PM, and so has a subject of its own."""
+        subject = self._plain.render("host-pm-subject", kind=kind).strip()
+        return reply_to(self.opened, key, player, subject, self.words(kind, **view))
 
     def answer(self, message: KeptMessage, text: str) -> Outgoing:
         return answer_to(self.opened, message, text)
@@ -244,6 +275,23 @@ class Situation:
 
     def sending(self, what: str, outgoing: Sequence[Outgoing] = (), **more: Any) -> HostMove:
         return HostMove(what, sending(self.opened, outgoing), **more)
+
+    def answering(self, message: KeptMessage, text: str) -> HostMove:
+        return self.sending(f"an answer to {message.sender}", [self.answer(message, text)])
+
+    def posting_once(self, what: str, key: str, kind: str, **view: Any) -> Iterator[HostMove]:
+        """The move that posts a notice, unless one with that key stands."""
+        if key not in self.receipts_by_key:
+            yield self.sending(what, [self.notice(key, kind, **view)])
+
+    def telling_once(self, what: str, key: str, subject: str, text: str) -> Iterator[HostMove]:
+        """The move that writes to the moderators, unless a PM with that key stands."""
+        if key not in self.receipts_by_key:
+            yield self.sending(what, self.to_moderators(key, subject, text))
+
+    def option(self, label: str, what: str, **more: Any) -> Option:
+        """An option that records no step. `more` are the other fields of its move."""
+        return Option(label, partial(self.sending, what, **more))
 
 
 def moment(seconds: float) -> datetime:

@@ -6,8 +6,7 @@ from functools import partial
 from modtool.app.core.flow import possible_endings, why_unsure
 from modtool.app.core.open_game import OpenGame
 from modtool.app.review.end_game import end_game
-from modtool.host.core.phase_ends import final
-from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation
+from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, final_move
 from modtool.variants import mechanics_of
 
 _PLAYED_ON = "played-on"
@@ -21,7 +20,7 @@ class _PlayedOn:
 
 
 def before(situation: Situation, upcoming: NextAction) -> NextAction:
-    """It is asked aside: the phase runs as in any game, and only a step that cannot be taken back waits."""
+    """Asks who has won in place of the upcoming action. Moves that can be taken back go ahead meanwhile."""
     game, state = situation.game, situation.game.state
     unsure = mechanics_of(game).unsure_win(game)
     if unsure is None or (isinstance(upcoming, HostMove) and not (upcoming.is_final and upcoming.plan.events)):
@@ -33,15 +32,15 @@ def before(situation: Situation, upcoming: NextAction) -> NextAction:
     def remember(opened: OpenGame) -> None:
         opened.records.write(_PLAYED_ON, [now])
 
-    go_on = Option("Nobody has won yet: go on", partial(situation.sending, "the game goes on", job=remember))
+    go_on = situation.option("Nobody has won yet: go on", "the game goes on", job=remember)
     endings = [
         Option(f"End the game: {label}", partial(_ended, situation, winners))
         for label, winners in possible_endings(game, unsure).items()
     ]
-    text = why_unsure(game, unsure)
+    text = str(why_unsure(game, unsure))
     options = (go_on, *endings)
     return Question(text + now.seats, "a ruling is needed.", lambda: text, options, is_hold=False, is_aside=True)
 
 
 def _ended(situation: Situation, winners: list[str]) -> HostMove:
-    return final(situation, lambda opened, format: end_game(opened, winners, format))
+    return final_move(end_game(situation.opened, winners))

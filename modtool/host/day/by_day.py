@@ -1,15 +1,16 @@
 """A running day: ending it when the vote is settled, and asking when it is not."""
 
+from dataclasses import replace
+
 from modtool.app.core.loader import Loaded, Scope, load_count
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outbox import post
 from modtool.app.core.outgoing import digest
-from modtool.app.core.remarks import heading
 from modtool.app.day.doubts import count_notes
 from modtool.app.day.end_day import end_day
 from modtool.app.plans import Plan
 from modtool.game.schedule import next_phase
 from modtool.host.core import clock, ways_on
+from modtool.host.core.keys import Key
 from modtool.host.core.phase_ends import on_approval, with_new_roles
 from modtool.host.core.readings import is_ballot_of
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting, moment
@@ -26,12 +27,8 @@ def next_action(situation: Situation) -> NextAction:
     is_private = game.rules.voting == "private"
     loaded = load_count(situation.opened, Scope()) if is_private else situation.loaded
     count = loaded.count
-    if (
-        situation.auto
-        and situation.game.state.has_roles
-        and not is_private
-        and (action := next(made_in_the_thread(situation), None))
-    ):
+    reads_bold_actions = situation.auto and state.has_roles and not is_private
+    if reads_bold_actions and (action := next(made_in_the_thread(situation), None)):
         return action
     if situation.auto and (question := unsure_order(situation)):
         return question
@@ -47,15 +44,14 @@ def next_action(situation: Situation) -> NextAction:
     if question := unheeded_power(situation, count):
         return question
     result = (count.outcome.by, count.outcome.targets)
-    key = situation.vote_over + digest(result)
-    twilight = game.rules.pardon_time
-    if (twilight or not situation.auto) and key not in situation.receipts_by_key:
+    key = situation.key(Key.FINAL_COUNT, digest(result))
+    twilight, final_count = game.rules.pardon_time, situation.receipts_by_key.get(key)
+    if (twilight or not situation.auto) and final_count is None:
         return _vote_is_over(situation, loaded, key)
-    # It lasts as long whether or not anyone could pardon, and whether or not they have.
-    if twilight and situation.now <= (
-        dusk := moment(situation.receipts_by_key[key].tried or situation.receipts_by_key[key].made) + twilight
-    ):
-        return Waiting(f"It is twilight until {show_time(dusk, game.rules.zone)}.", dusk)
+    if twilight and final_count:  # it lasts as long whether or not anyone could pardon, or has
+        dusk = moment(final_count.tried or final_count.made) + twilight
+        if situation.now <= dusk:
+            return Waiting(f"It is twilight until {show_time(dusk, game.rules.zone)}.", dusk)
     return on_approval(situation, "the end of the day", result, ended_day)
 
 
@@ -65,22 +61,19 @@ def ended_day(opened: OpenGame, format: str | None = None, *, early: bool = Fals
 
 
 def _vote_is_over(situation: Situation, loaded: Loaded, key: str) -> HostMove:
-    final_count = render_count(loaded.count, loaded.renderer(None))
     stop = situation.notice(key, "stop")
-    return situation.sending(
-        "the vote is over", [post(key, f"{final_count}\n{stop.body}", situation.game)], is_final=True
-    )
+    body = f"{render_count(loaded.count, loaded.renderer(None))}\n{stop.body}"
+    return situation.sending("the vote is over", [replace(stop, body=body)], is_final=True)
 
 
 def _unsettled(situation: Situation, loaded: Loaded) -> Question:
-    """One doubt at a time, the latest first, since each answer may settle the count."""
+    """Asks about the latest doubt alone, since its answer may settle the count."""
     notes = list(count_notes(loaded))
-    asked = [note for note in notes if note.level == "question"][-1:] or [
-        one for one in notes if one.level == "warning"
-    ]
+    questions = [note for note in notes if note.level == "question"]
+    asked = questions[-1:] or [note for note in notes if note.level == "warning"]
     if any(fix.job == "record deadline" for note in asked for fix in note.fixes):
         return ways_on.of_deadline(situation, asked[-1])
-    text = "\n".join(note.text for note in asked)
+    text = "\n".join(map(str, asked))
     options = [option for note in asked for fix in note.fixes for option in ways_on.of_fix(situation, fix)]
     ignore = None
     if situation.game.rules.voting == "private":
@@ -91,5 +84,6 @@ def _unsettled(situation: Situation, loaded: Loaded) -> Question:
         text += '\nOr reply with the vote as it should stand, such as "Ann: vote Bob".'
     options = options or ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
     about = f"{situation.period}/{text}"
-    link = next((ballot.post.url for ballot in loaded.count.doubts if f"{heading(ballot.post)}\n" in text), None)
+    ruled_on = {fix.arguments.get("post") for note in asked for fix in note.fixes}
+    link = next((ballot.post.url for ballot in loaded.count.doubts if ballot.post.number in ruled_on), None)
     return Question(about, "the count is not settled.", lambda: text, tuple(options), fallback=ignore, link=link)

@@ -12,12 +12,11 @@ from modtool.app.core.outgoing import Kind, digest
 from modtool.app.core.remarks import overdue
 from modtool.app.record import activity
 from modtool.app.record.taken_back import taken_back_like
-from modtool.app.texts.replies import reply_to, worded
 from modtool.game.events.phases import Phase
-from modtool.game.model import Game
 from modtool.game.schedule import voting_opens
 from modtool.game.timeline import find_day
 from modtool.host.core import day_threads
+from modtool.host.core.keys import Key
 from modtool.host.core.situation import HostMove, Situation, moment
 from modtool.markup import spoken_text
 from modtool.order import When, order
@@ -41,7 +40,8 @@ def moves(situation: Situation) -> Iterator[HostMove]:
     state = situation.game.state
     if state.phase not in ("day", "night") or state.ended:
         return
-    yield from _call_to_vote(situation) if state.phase == "day" else ()
+    if state.phase == "day":
+        yield from _call_to_vote(situation)
     if not situation.game.rules.venue.has_long_texts:
         return
     yield from _going_on(situation)
@@ -56,19 +56,19 @@ def moves(situation: Situation) -> Iterator[HostMove]:
 
 
 def _call_to_vote(situation: Situation) -> Iterator[HostMove]:
-    game, key = situation.game, f"{situation.period}/voting"
+    game = situation.game
     opens = voting_opens(game.rules, find_day(game).deadline)
-    if opens and game.state.deadline and situation.now >= opens and key not in situation.receipts_by_key:
+    if opens and game.state.deadline and situation.now >= opens:
         left, due = in_seconds(game.state.deadline - situation.now), show_time(game.state.deadline, game.rules.zone)
-        notice = situation.notice(key, "voting", left=left, deadline=due)
-        yield situation.sending("the vote is open", [notice])
+        key = situation.key(Key.CALL_TO_VOTE)
+        yield from situation.posting_once("the vote is open", key, "voting", left=left, deadline=due)
 
 
 def _going_on(situation: Situation) -> Iterator[HostMove]:
-    """Players who were told to wait or to stop are told when there is no more reason to."""
+    """Tells the players to carry on, if they were told to wait or to stop and there is no more reason to."""
     final_counts = {one.key for one in situation.final_counts}
     told = [key for key in situation.receipts_by_key if key == situation.hold_key or key in final_counts]
-    key = f"{situation.period}/goes-on/{digest(told)}"
+    key = situation.key(Key.GOES_ON, digest(told))
     if not told or key in situation.receipts_by_key or situation.is_overdue or situation.game.state.all_done:
         return
     count = situation.loaded.last_count if situation.game.state.phase == "day" else None
@@ -77,17 +77,18 @@ def _going_on(situation: Situation) -> Iterator[HostMove]:
 
 
 def _write_by_pm(situation: Situation) -> Iterator[HostMove]:
-    """The host reads no e-mail, and a game that it did not start has told its players to use that."""
-    began_by_pm = any(one.state == "sent" for one in situation.receipts_by_key.values() if one.kind is Kind.ROLE_PM)
-    if situation.game.rules.messages_by == "email" and not began_by_pm and "by-pm" not in situation.receipts_by_key:
-        yield situation.sending("players are to write by PM", [situation.notice("by-pm", "by-pm")])
+    """Tells the players to write by PM, if role PMs that the host did not send told them to use e-mail."""
+    began_by_pm = any(one.state == "sent" for one in situation.standing(Kind.ROLE_PM))
+    if situation.game.rules.messages_by == "email" and not began_by_pm:
+        yield from situation.posting_once("players are to write by PM", situation.key(Key.BY_PM), "by-pm")
 
 
 def _inbox_filling(situation: Situation) -> Iterator[HostMove]:
-    room, key = situation.inbox_room, f"told/{situation.period}/inbox"
-    if room is not None and room < 2 * len(situation.game.state.living) and key not in situation.receipts_by_key:
+    venue, key = situation.opened.venue, situation.key(Key.INBOX_FILLING)
+    room = venue.inbox_room() if venue else None
+    if room is not None and room < 2 * len(situation.game.state.living):
         text = f"{situation.name}'s inbox has room for {max(room, 0)} more PMs. Please delete its old ones."
-        yield situation.sending("the inbox is nearly full", situation.to_moderators(key, "a full inbox", text))
+        yield from situation.telling_once("the inbox is nearly full", key, "a full inbox", text)
 
 
 def _reminder(situation: Situation) -> Iterator[HostMove]:
@@ -97,12 +98,10 @@ def _reminder(situation: Situation) -> Iterator[HostMove]:
     if deadline is None or not timedelta(0) < deadline - situation.now <= game.rules.remind_before:
         return
     begun = game.events_of(Phase)[-1].time
-    is_short_phase = begun is not None and deadline - begun < 2 * game.rules.remind_before
-    key = f"{situation.period}/reminder/{deadline.timestamp():.0f}"
-    if key not in situation.receipts_by_key and not is_short_phase:
-        left, when = show_duration(deadline - situation.now), show_time(deadline, game.rules.zone)
-        notice = situation.notice(key, "reminder", phase=game.state.phase, left=left, deadline=when)
-        yield situation.sending("a reminder of the deadline", [notice])
+    if begun is None or deadline - begun >= 2 * game.rules.remind_before:  # a short phase needs none
+        key = situation.key(Key.REMINDER, round(deadline.timestamp()))
+        view = {"left": show_duration(deadline - situation.now), "deadline": show_time(deadline, game.rules.zone)}
+        yield from situation.posting_once("a reminder of the deadline", key, "reminder", phase=game.state.phase, **view)
 
 
 def _count(situation: Situation) -> Iterator[HostMove]:
@@ -111,7 +110,7 @@ def _count(situation: Situation) -> Iterator[HostMove]:
     if count is None or not rules.public_votes or count.outcome or not count.last_post:
         return
     day = str(situation.game.state.number)
-    earlier = [one for one in situation.receipts_by_key.values() if one.kind is Kind.COUNT and one.about[0] == day]
+    earlier = [one for one in situation.standing(Kind.COUNT) if one.about[0] == day]
     standing = digest(len(count.state.living), count_view(count).wagons)
     own = [one for one in earlier if one.about[2]]  # the others are the moderator's, and name no post
     counted_to = max((int(one.about[1]) for one in own), default=0)
@@ -123,18 +122,17 @@ def _count(situation: Situation) -> Iterator[HostMove]:
     is_due = len(since) >= rules.count_every_posts or bool(last_time and situation.now - last_time >= rules.count_every)
     if (is_due and count.votes) or any(_asks_for_a_count(situation, one) for one in since):
         text = render_count(count, loaded.renderer(None))
-        key = f"{situation.period}/count/{count.last_post.number}/{standing}"
+        key = situation.key(Key.COUNT, count.last_post.number, standing)
         yield situation.sending("a vote count", [post(key, text, situation.game)])
 
 
 def _count_by_pm(situation: Situation, posts: list[Post], standing: str) -> Iterator[HostMove]:
-    """The thread never gets the same count twice, so whoever asks for it again is sent it."""
-    opened = situation.opened
+    """Sends the count to whoever asks for it again, since the thread never gets the same count twice."""
     for name in dict.fromkeys(one.author for one in posts if _asks_for_a_count(situation, one)):
-        key = f"answer/count/{situation.period}/{standing}/{name}"
+        key = situation.key(Key.COUNT_BY_PM, standing, name)
         if key not in situation.keys and situation.game.state.seat_held_by(name):
-            answer = reply_to(opened, key, name, "the vote count", worded(opened, "count-stands"))
-            body = f"{answer.body}\n{render_count(situation.loaded.count, opened.pm_renderer())}"
+            answer = situation.to_player(key, name, "count-stands")
+            body = f"{answer.body}\n{render_count(situation.loaded.count, situation.opened.pm_renderer())}"
             yield situation.sending(f"a count for {name}", [replace(answer, body=body)])
 
 
@@ -146,12 +144,8 @@ def is_left_to_the_host(situation: Situation, request: Request) -> bool:
         prods = prods_of(game, seat.name) if seat else []
         return any(order(request.post.when, When.at(time)) != "after" for time in prods)
     is_by_day = game.state.phase == "day" or order(request.post.when, situation.begun or situation.now) != "after"
-    gives_counts = is_by_day and game.rules.public_votes and game.rules.voting != "private"
-    return gives_counts and _ONLY_THE_COUNT.fullmatch(_without_moderators(request.text, game)) is not None
-
-
-def _without_moderators(text: str, game: Game) -> str:
-    return re.sub("|".join(map(re.escape, game.moderators)), "", text, flags=re.IGNORECASE)
+    without_moderators = re.sub("|".join(map(re.escape, game.moderators)), "", request.text, flags=re.IGNORECASE)
+    return is_by_day and situation.has_public_count and bool(_ONLY_THE_COUNT.fullmatch(without_moderators))
 
 
 def _asks_for_a_count(situation: Situation, asking: Post) -> bool:
@@ -166,15 +160,16 @@ def _prods(situation: Situation) -> Iterator[HostMove]:
         return
     for player in activity_of_players(loaded.chronicle):
         name = player.seat.name
-        key = f"told/replace/{name}/{player.last.id if player.last else 0}"
+        key = situation.key(Key.SILENT_PLAYER, name, player.last.id if player.last else 0)
         if player.due == "prod" or (player.due == "prod-on-request" and _prod_was_asked_for(situation, player)):
             prod = activity.prod(situation.opened, name)
-            yield from [] if taken_back_like(situation.opened, prod) else [HostMove(f"a prod for {name}", prod)]
-        elif player.needs_moderator and key not in situation.receipts_by_key:
+            if not taken_back_like(situation.opened, prod):
+                yield HostMove(f"a prod for {name}", prod)
+        elif player.needs_moderator:
             may_replace = who_may_replace(rules, situation.game.state.number) != "nobody"
             how = f'Reply with "replace {name} with NAME".' if may_replace else "The rules allow no more replacements."
-            told = situation.to_moderators(key, "a silent player", f"{overdue(player)}.\n{how}")
-            yield situation.sending(f"{name} is due a replacement", told)
+            text = f"{overdue(player)}.\n{how}"
+            yield from situation.telling_once(f"{name} is due a replacement", key, "a silent player", text)
 
 
 def _prod_was_asked_for(situation: Situation, player: PlayerActivity) -> bool:

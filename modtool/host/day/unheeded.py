@@ -13,7 +13,8 @@ from modtool.day.privileges import has_secret_vote
 from modtool.errors import ModtoolError
 from modtool.game.events.votes import SecondVote
 from modtool.game.state import NO_LYNCH, Seat
-from modtool.host.core.situation import HostMove, Option, Question, Situation
+from modtool.host.core.keys import Key
+from modtool.host.core.situation import HostMove, Option, Question, Situation, final_move
 from modtool.host.day.day_actions import against_the_end, place_in_the_vote, resolved
 from modtool.night.by_day import read_day_action
 from modtool.order import order
@@ -31,7 +32,7 @@ class _Written:
 
 
 def unheeded_power(situation: Situation, count: Count) -> Question | None:
-    """Only what may have come in time is asked about, so a player cannot hold the day by writing again."""
+    """Asks about a player's words that may use a power. Late ones do not count, so nobody can hold the day."""
     game = situation.game
     for seat in game.state.living if game.state.has_roles and game.rules.venue.has_moderator else ():
         abilities = unused_today(game, seat)
@@ -42,23 +43,22 @@ def unheeded_power(situation: Situation, count: Count) -> Question | None:
         if words and not situation.times_answered(about):
             post = words[-1].post
             votes = _second_votes(situation, seat, post) if votes_twice else ()
-            return _question(
-                situation, seat, about, words, [*_actions(situation, seat, abilities, count, post), *votes]
-            )
+            actions = _actions(situation, seat, abilities, count, post)
+            return _question(situation, seat, about, words, [*actions, *votes])
     return None
 
 
 def _question(situation: Situation, seat: Seat, about: str, words: list[_Written], uses: list[Option]) -> Question:
     quoted = "\n".join(f"> {shorten(one.text, MAX_QUOTED)}" for one in words[-MAX_SHOWN:])
     text = f"The vote is over. {seat.name} has a power by day, and nothing has been done about this:\n{quoted}"
-    going_on = Option("That uses no power: go on", partial(situation.sending, "I go on"))
+    going_on = situation.option("That uses no power: go on", "I go on")
     summary = "a player's words may change the day."
     return Question(about, summary, lambda: text, (going_on, *uses), is_hold=False, fallback=going_on)
 
 
 def _in_the_thread(situation: Situation, seat: Seat, count: Count) -> Iterator[_Written]:
     for post, words in commands_of(situation.game, seat, posts_of_the_vote(situation.opened, count)):
-        if f"answer/post/{post.id}" not in situation.receipts_by_key:
+        if situation.key(Key.ANSWER_TO_A_POST, post.id) not in situation.receipts_by_key:
             yield _Written(f"post {post.id}", words, post.number)
 
 
@@ -90,15 +90,13 @@ def _actions(
             words = f"{ability.verb} {target.name}"
             with suppress(ModtoolError):
                 read_day_action(game, seat, words)
-                yield Option(
-                    f"It means: {words}", partial(resolved, situation, seat, words, None if is_pardon else post)
-                )
+                move = partial(resolved, situation, seat, words, None if is_pardon else post)
+                yield Option(f"It means: {words}", move)
 
 
 def _second_votes(situation: Situation, seat: Seat, post: int | None) -> Iterator[Option]:
     def recording(target: str | None) -> HostMove:
-        plan = second_vote(situation.opened, seat.name, target, post=post)
-        return HostMove(plan.summary, plan, is_final=True)
+        return final_move(second_vote(situation.opened, seat.name, target, post=post))
 
     state = situation.game.state
     no_lynch = [NO_LYNCH] if situation.game.rules_at(state).no_lynch else []

@@ -6,13 +6,12 @@ A PM stays open, through any change of phase, until one of those is in the outbo
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import timedelta
 
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.mail import other_copy
 from modtool.app.mail.inbox import MAX_SHOWN
-from modtool.app.texts.replies import worded
+from modtool.host.core.keys import Key
 from modtool.host.core.readings import Readings
 from modtool.host.core.situation import HostMove, Situation
 from modtool.host.mail.player_mail import as_request, handling_of
@@ -26,9 +25,9 @@ MAX_PASSED_ON_EACH = 12  # PMs to the moderators; each may hold many of the send
 
 
 def moves(situation: Situation) -> Iterator[HostMove]:
-    """Requests are marked first, so that none is taken for a night action or a ballot.
+    """Marks the requests, so that none is taken for an action or a ballot, and then answers the open PMs.
 
-    An order that moves the deadline comes before any answer, which may say that a PM was late.
+    Answers wait for an order that moves the deadline, since they may say that a PM was late.
     """
     mail = [one for one in situation.open_mail if not situation.game.is_moderator(one.sender)]
     if requests := tuple(filter(None, (as_request(situation, message) for message in mail))):
@@ -40,26 +39,27 @@ def moves(situation: Situation) -> Iterator[HostMove]:
 
 
 def _no_longer_late(situation: Situation) -> Iterator[HostMove]:
-    """Whoever was told that an action came too late is told when an extension lets it count."""
+    """Tells whoever was told that an action came too late that an extension has let it count."""
     answers = (one for one in situation.receipts_by_key.values() if one.kind is Kind.ANSWER and TOO_LATE in one.body)
-    late = {one.about[0] for one in answers if f"{one.key}/in-time" not in situation.keys}
+    late = {one.about[0] for one in answers if situation.key(Key.IN_TIME, *one.about) not in situation.keys}
     deadline, state = situation.game.state.deadline, situation.game.state
     mail = [one for one in situation.messages if str(one.number) in late and not one.is_set_aside]
     if not (mail := [one for one in mail if deadline is None or order(one.when, deadline) == "before"]):
         return
     readings, texts = Readings(situation, []), []
     for message in mail if state.takes_night_actions else ():
-        words = f"{worded(situation.opened, 'in-time')} {readings.action_that_counts(message)}"
-        answer = situation.answer(message, words)
-        texts.append(replace(answer, key=f"{answer.key}/in-time"))
+        answer = situation.answer(message, f"{situation.words('in-time')} {readings.action_that_counts(message)}")
+        texts.append(replace(answer, key=situation.key(Key.IN_TIME, message.number)))
     if texts:
         yield situation.sending("answers to PMs", texts)
 
 
 def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[HostMove]:
-    """All in one move, up to a PM that changes the game: those after it are read in the game as it then is."""
+    """One move for these PMs, up to one that changes the game: the rest are read in the game as it then is."""
     readings, venue = Readings(situation, mail), situation.game.rules.venue
-    answered, passed_before = _recent_answers(situation), _recently_passed_on(situation)
+    answered = Counter(one.recipient for one in situation.made_lately(Kind.ANSWER))
+    senders = {str(message.number): message.sender for message in situation.kept}
+    passed_before = situation.lately_passed_on(Kind.PMS_PASSED_ON, senders)
     texts: list[Outgoing] = []
     settled: list[KeptMessage] = []
     passed_on: list[KeptMessage] = []
@@ -80,26 +80,15 @@ def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[H
         texts += move.plan.outgoing if move else ()
         answered[message.sender] += bool(move)
         passed_on += [message] if is_for_moderators else []
-        if not handling.must_wait:
-            settled.append(replace(message, outcome="passed on" if is_for_moderators else "answered"))
-        else:
+        if handling.must_wait:
             break
+        settled.append(replace(message, outcome="passed on" if is_for_moderators else "answered"))
     if settled or texts:
         yield situation.sending("answers to PMs", [*_passed_on(situation, passed_on), *texts], settles=tuple(settled))
 
 
-def _recent_answers(situation: Situation) -> Counter[str]:
-    return Counter(one.recipient or "" for one in situation.made_within(timedelta(hours=1), Kind.ANSWER))
-
-
-def _recently_passed_on(situation: Situation) -> Counter[str]:
-    senders = {str(message.number): message.sender for message in situation.kept}
-    batches = {one.about[0] for one in situation.made_within(timedelta(hours=1), Kind.PMS_PASSED_ON)}
-    return Counter(sender for batch in batches for sender in {senders.get(one, "") for one in batch.split("+")})
-
-
 def _passed_on(situation: Situation, mail: Sequence[KeptMessage]) -> list[Outgoing]:
-    """One PM for them all. A moderator who shares the account needs it too, for what the host has marked as read."""
+    """One PM with them all for each moderator, even one who shares the account: the host has marked them as read."""
     mail = [one for one in mail if not (one.is_unopened and situation.moderators == [situation.name])]
     is_forwarded = other_copy.forwarded(situation.opened)
     if not (mail := [one for one in mail if not is_forwarded(_quoted(situation, one), one.when)]):
@@ -107,7 +96,8 @@ def _passed_on(situation: Situation, mail: Sequence[KeptMessage]) -> list[Outgoi
     senders = list(dict.fromkeys(message.sender for message in mail))
     subject = f"a PM from {senders[0]}" if len(senders) == 1 else "PMs passed on"
     text = "\n\n".join(dict.fromkeys(_quoted(situation, message) for message in mail))
-    return situation.to_moderators(f"told/pm/{'+'.join(str(one.number) for one in mail)}", subject, text)
+    key = situation.key(Key.PMS_PASSED_ON, "+".join(str(one.number) for one in mail))
+    return situation.to_moderators(key, subject, text)
 
 
 def _quoted(situation: Situation, message: KeptMessage) -> str:

@@ -1,6 +1,5 @@
 """What the moderators are told once, though the game need not wait: requests in the thread, and what went wrong."""
 
-from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import takewhile
@@ -13,6 +12,7 @@ from modtool.app.mail import other_copy
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.phases import Phase
 from modtool.game.timeline import days_of, thread_of
+from modtool.host.core.keys import Key
 from modtool.host.core.situation import HostMove, Situation
 from modtool.host.day.chores import is_left_to_the_host
 from modtool.host.mail.answering import MAX_PASSED_ON_EACH
@@ -24,36 +24,37 @@ def moves(situation: Situation) -> Iterator[HostMove]:
     if not situation.game.rules.venue.has_moderator:
         return
     yield from _requests_in_the_thread(situation)
-    news = [(f"told/name/{one.key}", "a player's name", one.text) for one in name_changes(situation.opened)]
+    for change in name_changes(situation.opened):
+        yield from _telling(situation, situation.key(Key.NEW_NAME, change.key), "a player's name", str(change.note))
     if wrong_clock := situation.opened.clock_note():
-        news.append(("told/clock", "the computer's clock", wrong_clock.text[0].upper() + wrong_clock.text[1:]))
-    news += [_undelivered(one) for one in situation.unsent if one.is_stuck and _is_told_of(one)]
-    for key, subject, text in news:
-        if key not in situation.receipts_by_key:
-            yield situation.sending(f"a word to the moderators: {subject}", situation.to_moderators(key, subject, text))
+        key = situation.key(Key.WRONG_CLOCK)
+        yield from _telling(situation, key, "the computer's clock", f"Warning: {wrong_clock}")
+    for stuck in situation.unsent:
+        if stuck.is_stuck and stuck.problem and stuck.audience == "seat" and not holds_the_game(stuck):
+            yield from _undelivered(situation, stuck)
+
+
+def _telling(situation: Situation, key: str, subject: str, text: str) -> Iterator[HostMove]:
+    return situation.telling_once(f"a word to the moderators: {subject}", key, subject, text)
 
 
 def holds_the_game(stuck: Receipt) -> bool:
-    """A player who refuses PMs must not be able to stop the game, or show by that who was sent a result."""
+    """True for a needed post or a role PM. Holding for any other PM would let a player stop the game."""
     return stuck.urgency == "needed" and (stuck.recipient is None or stuck.kind is Kind.ROLE_PM)
 
 
 def is_tried_again(stuck: Receipt) -> bool:
-    """It certainly did not arrive, and is worth another try without the moderator's word."""
+    """True if it certainly did not arrive, and is worth another try without the moderator's word."""
     is_wanted = stuck.urgency == "needed" or stuck.audience == "moderators"
     return stuck.state == "failed" and is_wanted and not holds_the_game(stuck)
 
 
-def _is_told_of(stuck: Receipt) -> bool:
-    return stuck.audience == "seat" and not holds_the_game(stuck) and stuck.problem is not None
-
-
-def _undelivered(stuck: Receipt) -> tuple[str, str, str]:
-    """Of answers, only the first to each player in a phase."""
+def _undelivered(situation: Situation, stuck: Receipt) -> Iterator[HostMove]:
+    """Tells of a PM that did not reach a player. Of answers, only of the first to each player in a phase."""
     about = stuck.key if stuck.urgency == "needed" else (stuck.recipient, stuck.phase)
     again = " I try again every hour." if is_tried_again(stuck) else ""
     text = f"I could not deliver {stuck.title}.\n{stuck.problem}\nThe game goes on. That PM is in the outbox.{again}"
-    return f"told/undelivered/{digest(about)}", "not delivered", text
+    return _telling(situation, situation.key(Key.UNDELIVERED, digest(about)), "not delivered", text)
 
 
 def _requests_in_the_thread(situation: Situation) -> Iterator[HostMove]:
@@ -62,10 +63,8 @@ def _requests_in_the_thread(situation: Situation) -> Iterator[HostMove]:
         for post in _recent_posts(situation)
         for request in words_for_the_moderator(post, situation.game)
     }
-    told = {id for one in situation.receipts if one.kind is Kind.REQUESTS_PASSED_ON for id in one.about[0].split("+")}
-    batches = {one.about[0] for one in situation.made_within(timedelta(hours=1), Kind.REQUESTS_PASSED_ON)}
-    askers = ({asked[id].post.author for id in batch.split("+") if id in asked} for batch in batches)
-    lately = Counter(name for names in askers for name in names)
+    told = situation.dealt_with(Kind.REQUESTS_PASSED_ON)
+    lately = situation.lately_passed_on(Kind.REQUESTS_PASSED_ON, {id: one.post.author for id, one in asked.items()})
     is_forwarded = other_copy.forwarded(situation.opened)
     due = {
         id: request
@@ -77,7 +76,9 @@ def _requests_in_the_thread(situation: Situation) -> Iterator[HostMove]:
     }
     if due:
         text = "\n\n".join(map(_quoted, due.values()))
-        texts = situation.to_moderators(f"told/post/{'+'.join(due)}", "asked in the thread", text)
+        texts = situation.to_moderators(
+            situation.key(Key.REQUESTS_PASSED_ON, "+".join(due)), "asked in the thread", text
+        )
         yield situation.sending("requests in the thread are passed on", texts)
 
 
@@ -86,7 +87,7 @@ def _quoted(request: Request) -> str:
 
 
 def _recent_posts(situation: Situation) -> Iterator[Post]:
-    """Those of this phase and the last, since one may have come just as that ended."""
+    """The players' posts of this phase and the last: one may have come just as that ended."""
     opened, game = situation.opened, situation.game
     since = next((one.time for one in game.events_of(Phase)[-2:-1] if one.time), None)
     has_just_begun = situation.begun is not None and situation.now - situation.begun < timedelta(minutes=10)

@@ -13,8 +13,9 @@ from modtool.app.setup.signup_doubts import signups_in, time_of_deal
 from modtool.app.setup.signups import add_players, ticked_off
 from modtool.errors import ModtoolError, Outage
 from modtool.game.state import same_name
+from modtool.host.core.keys import Key
 from modtool.host.core.phase_ends import next_phase_begun
-from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting, moment
+from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting, final_move, moment
 from modtool.host.setup.signup_questions import about_signups, about_the_start, time_asked
 from modtool.order import order
 from modtool.roles.setups import last_deal, setup_of
@@ -22,7 +23,7 @@ from modtool.signups import Signups, UnclearSignup
 from modtool.times import show_time
 from modtool.variants import mechanics_of
 
-_CONFIRM = "setup/confirm"
+_CONFIRM = Key.CALL_TO_CONFIRM.value
 _TOLD_TO_START = "told-to-start"
 
 
@@ -35,7 +36,7 @@ class _ToldToStart:
 
 def next_action(situation: Situation) -> NextAction:
     is_told = _ToldToStart(_stage(situation)) in situation.opened.records.read(_TOLD_TO_START, _ToldToStart)
-    if is_told and (next_step := _as_told(situation)):
+    if is_told and (next_step := _before_starting(situation) or _if_possible(situation)):
         return next_step
     if not situation.auto:
         return Waiting("Waiting for you to start the game.")
@@ -67,12 +68,8 @@ def _stage(situation: Situation) -> str:
     return f"{situation.game.state.has_roles}/{dealt.commitment if dealt else ''}"
 
 
-def _as_told(situation: Situation) -> NextAction | None:
-    """None where the answers have left too few players."""
-    return _before_starting(situation) or _if_possible(situation)
-
-
 def _if_possible(situation: Situation) -> HostMove | None:
+    """The move that deals or starts. None where it cannot be made, as when too few players are left."""
     try:
         return _started(situation)
     except Outage:
@@ -88,12 +85,10 @@ def _started(situation: Situation) -> HostMove:
 
 
 def _before_starting(situation: Situation) -> Question | None:
-    """About the posts and PMs that could change who plays."""
+    """Asks about the posts and PMs that could change who plays."""
     if not situation.game.state.has_roles:
         names, queries = _table(situation)
-        if not queries:
-            return None
-        return about_signups(situation, queries, names, _if_possible(situation))
+        return about_signups(situation, queries, names, _if_possible(situation)) if queries else None
     if _CONFIRM not in situation.receipts_by_key:
         return None
     missing, queries = _unconfirmed(situation)
@@ -103,14 +98,14 @@ def _before_starting(situation: Situation) -> Question | None:
 def _filling_the_table(situation: Situation) -> NextAction:
     game, places = situation.game, _places(situation)
     if not _has_its_players(situation):
-        if "setup/sign-ups" not in situation.receipts_by_key:
-            notice = situation.notice("setup/sign-ups", "sign-ups", places=places, by_code=bool(game.rules.entry_code))
-            return situation.sending("sign-ups are open", [notice])
+        key, view = situation.key(Key.SIGN_UPS), {"places": places, "by_code": bool(game.rules.entry_code)}
+        if opening_them := next(situation.posting_once("sign-ups are open", key, "sign-ups", **view), None):
+            return opening_them
         names, queries = _table(situation)
-        if places is None or len({*map(same_name, names), *(same_name(one.said.author) for one in queries)}) < places:
-            return Waiting(
-                f"Taking sign-ups: {len(names)} so far. It deals when the table is full, or when you say start."
-            )
+        possible = {*map(same_name, names), *(same_name(one.said.author) for one in queries)}
+        if places is None or len(possible) < places:
+            until = "It deals when the table is full, or when you say start."
+            return Waiting(f"Taking sign-ups: {len(names)} so far. {until}")
     return _before_starting(situation) or _started(situation)
 
 
@@ -127,7 +122,7 @@ def _has_its_players(situation: Situation) -> bool:
 
 
 def _signups(situation: Situation, entrants: tuple[str, ...] = ()) -> Signups:
-    """A chat's lobby has taken its own."""
+    """The sign-ups in the thread and by PM. There are none where a lobby has taken its own."""
     opened, game = situation.opened, situation.game
     if game.rules.venue.has_lobby:
         return signups_in(replace(opened, inbox=False), (), game.moderators)
@@ -152,16 +147,14 @@ def _table(situation: Situation) -> tuple[list[str], list[UnclearSignup]]:
 
 def _dealt(situation: Situation, names: list[str]) -> HostMove:
     opened = situation.opened
-    if len(names) > len(situation.game.players):
-        plan = followed_by(opened, add_players(opened, names), deal)
-    else:
-        plan = deal(opened)
-    return HostMove("the roles are dealt", plan, is_final=True)
+    has_new_players = len(names) > len(situation.game.players)
+    plan = followed_by(opened, add_players(opened, names), deal) if has_new_players else deal(opened)
+    return final_move(plan, "the roles are dealt")
 
 
 def _straight_to_the_game(situation: Situation) -> HostMove:
-    """In a chat everyone is present, so there is no opening post and nothing to confirm."""
-    if any(one.kind is Kind.ROLE_PM for one in situation.receipts_by_key.values()):
+    """Sends the roles, and then starts. In a chat everyone is present, so there is nothing to confirm."""
+    if situation.standing(Kind.ROLE_PM):
         return next_phase_begun(situation)
     return situation.sending("the role PMs", role_pms(situation.opened).outgoing)
 
@@ -192,7 +185,7 @@ def _gathering_confirmations(situation: Situation) -> NextAction:
     missing, queries = _unconfirmed(situation)
     if not (missing or queries):
         return next_phase_begun(situation)
-    asking = (one for one in situation.receipts_by_key.values() if one.kind is Kind.ROLE_PM or one.key == _CONFIRM)
+    asking = [*situation.standing(Kind.ROLE_PM), situation.receipts_by_key[_CONFIRM]]
     due = moment(max(one.tried or one.made for one in asking)) + situation.game.rules.confirm_within
     is_all_in = {*map(same_name, missing)} <= {same_name(one.said.author) for one in queries}
     if situation.now <= due and not is_all_in:

@@ -19,7 +19,7 @@ _MOST_SHOWN = 30  # the rest are asked about once these are settled
 def about_signups(
     situation: Situation, queries: Sequence[UnclearSignup], names: Sequence[str], deal: HostMove | None
 ) -> Question:
-    """`names` would be dealt to. `deal` is None while they are too few."""
+    """Asks about unclear sign-ups. `names` would be dealt to, and `deal` is None while they are too few."""
 
     def about(shown: Sequence[UnclearSignup]) -> Question:
         text = f"The players so far: {', '.join(names) or 'nobody'}.\n{_listed(shown)}"
@@ -53,7 +53,7 @@ def about_the_start(
 def _as_first_asked(
     situation: Situation, queries: Sequence[UnclearSignup], about: Callable[[Sequence[UnclearSignup]], Question]
 ) -> Question:
-    """Later posts wait for the next question. So the moderator gets no PM for each, and an answer stays good."""
+    """The question as it was first asked. Later posts wait for the next one, so that an answer stays good."""
     most = min(len(queries), _MOST_SHOWN)
     earlier = (about(queries[:count]) for count in range(1, most))
     return next((question for question in earlier if time_asked(situation, question)), about(queries[:most]))
@@ -80,10 +80,8 @@ def _changes(situation: Situation, queries: Sequence[UnclearSignup], names: Sequ
 
 def _left_as_taken(situation: Situation, queries: Sequence[UnclearSignup]) -> HostMove:
     rulings = [SignupRuling(query.said.key) for query in queries]
-    return situation.sending(
-        "those posts and PMs stand as they were taken",
-        job=lambda opened: keep_signup_rulings(opened, rulings),
-    )
+    keeping = partial(keep_signup_rulings, rulings=rulings)
+    return situation.sending("those posts and PMs stand as they were taken", job=keeping)
 
 
 def _ruled(situation: Situation, queries: Sequence[UnclearSignup], kind: SignupKind) -> HostMove:
