@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from modtool.app.core import outbox
 from modtool.app.core.checks import require_sound_roles
+from modtool.app.core.migration import up_to_date
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Outgoing
 from modtool.app.texts.pm_folders import discard_folder
@@ -106,7 +107,7 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
     if plan.events:
         require_sound_roles(opened)
     with records.locked():
-        ledger = Ledger.open(opened.path)
+        ledger = up_to_date(Ledger.open(opened.path))
         if _digest(ledger, plan.decision) != plan.basis:
             raise Stale(f"{opened.path} was changed while this command ran. Nothing was recorded; run it again.")
         _hold_to_preview(opened, plan)

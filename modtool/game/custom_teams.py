@@ -9,7 +9,7 @@ WayToWin = Literal["numbers", "half", "alone", "voted-out", "target-voted-out", 
 @dataclass(frozen=True, kw_only=True)
 class CustomTeam:
     name: str
-    like: str | None = None  # a shipped team that gives whatever this one leaves out
+    like: str | None = None  # a shipped team that gives whatever this one leaves out, or "none"
     chat: bool | None = None  # its members know each other, and talk in private
     kill: bool | None = None  # they share one kill a night
     wins: WayToWin | None = None

@@ -44,6 +44,12 @@ class Ledger:
     path: Path
     game: Game
     content: Decoded
+    migrated_from: Decoded | None = None
+
+    @property
+    def stored(self) -> Decoded:
+        """What the file holds. It differs from `content` while a migration waits to be saved."""
+        return self.migrated_from or self.content
 
     @classmethod
     def open(cls, path: Path) -> "Ledger":
@@ -62,7 +68,7 @@ class Ledger:
         """Hold the lock of the game's records, from before the file was opened."""
         text = self._with("".join(step.text for step in steps))
         self._checked(text)
-        _save(self.path, self.content, text)
+        _save(self.path, self.stored, text)
 
     def _with(self, added: str) -> str:
         text = self.content.text

@@ -63,7 +63,6 @@ class Game(Heading):
     roles: tuple[CustomRole, ...] = ()
     teams: tuple[CustomTeam, ...] = ()
     events: tuple[Event, ...] = ()  # in the order they happened
-    began_in_first_release: bool = False
     new_names: tuple[NewName, ...] = ()
     new_spellings: tuple[Spelling, ...] = ()  # what those names mean in a vote or an action
 

@@ -61,4 +61,6 @@ def _events(events: Sequence[Any]) -> list[str]:
 
 
 def settings_lines(rules: Rules) -> tuple[str, ...]:
-    return tuple(keys_text({"preset": rules.preset, **own_settings(rules)}).splitlines())
+    """The preset and the game's own settings as lines of [rules], without the two that only define roles."""
+    own = {key: value for key, value in own_settings(rules).items() if key not in ("limits", "cop_and_seer")}
+    return tuple(keys_text({"preset": rules.preset, **own}).splitlines())

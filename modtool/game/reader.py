@@ -15,7 +15,6 @@ from modtool.game.custom_teams import CustomTeam
 from modtool.game.events import Event, event_type, event_types
 from modtool.game.events.deal import Deal
 from modtool.game.events.phases import Night, Phase
-from modtool.game.first_release import began_in_first_release
 from modtool.game.lines import Lines
 from modtool.game.model import FORMAT, Game, Heading, Player
 from modtool.game.rule_problems import rule_problems
@@ -45,7 +44,6 @@ def inspect_game(text: str, file: str) -> tuple[Game, list[Problem]]:
     document, problems = _parse(text, file)
     reader = _Reader(document, Lines(text))
     game, impossible = _replayed(reader.game(), file)
-    game = replace(game, began_in_first_release=began_in_first_release(text, game.events))
     reader.mistakes += rule_problems(game)
     found = [Problem(file, reader.lines[mistake.path], mistake.message) for mistake in reader.mistakes]
     if problems:  # a broken line was left out, so whatever it held would be reported missing

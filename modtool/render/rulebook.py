@@ -18,7 +18,7 @@ from modtool.times import show_duration
 UNSTATED = frozenset(
     {"preset", "chats", "date_order", "language", "story", "shortest_phase", "longest_phase", "open_setup"}
     | {"werewolves", "detective", "joat_powers", "traitor_knows", "lone_traitor"}  # they would betray a role
-    | {"flip_sanity", "leaderless_cult", "poison_kills"}
+    | {"flip_sanity", "leaderless_cult", "poison_kills", "limits", "cop_and_seer"}
     | {"usual_setup", "min_players", "max_players", "changes", "night_start_from"}
     | {field.name for field in fields(HostSettings)}
 )

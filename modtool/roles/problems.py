@@ -19,7 +19,7 @@ from modtool.roles.definitions import (
     team_named,
 )
 from modtool.roles.seats import MARK_EFFECTS, SANITIES, SWITCHABLE, has, modifiers_of
-from modtool.roles.teams import WEREWOLF_PACK, declared_team, shipped_team, shipped_teams
+from modtool.roles.teams import LIKE_NONE, WEREWOLF_PACK, declared_team, own_table, shipped_team, shipped_teams
 
 _SWAYED = ("team", "werewolf", "mafia", "pack")
 _MOVING = {"swap", "redirect", "deflect", "commute", "count", "trigger", "activate"}
@@ -56,12 +56,11 @@ def _failure(look_up: Callable[[str], object], *names: str | None) -> Iterator[s
 
 
 def _in_own_team(game: Game, team: CustomTeam) -> Iterator[str]:
-    first = next(other for other in game.teams if squeezed(other.name) == squeezed(team.name))
-    if first is not team:
+    if (first := own_table(team.name, game.teams)) and first is not team:
         yield f'the team "{team.name}" is already defined, on line {first.line}.'
     if team_named(team.name) in (TOWN, MAFIA, SERIAL_KILLER):
         yield f'"{team.name}" means the {team_named(team.name)}. Choose another name, such as "{WEREWOLF_PACK}".'
-    if team.like and (not shipped_team(team.like) or squeezed(team.like) == TOWN):
+    if team.like and team.like != LIKE_NONE and (not shipped_team(team.like) or squeezed(team.like) == TOWN):
         yield f'a team cannot be like "{team.like}". Choose from {", ".join(list(shipped_teams())[1:])}.'
     if not (team.like or team.wins or shipped_team(team.name)):
         yield f'"{team.name}" has no way to win. Add like = "mafia", or a key such as wins = "numbers".'

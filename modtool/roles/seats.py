@@ -151,12 +151,13 @@ def abilities_of(game: Game, seat: Seat) -> tuple[Ability, ...]:
         own = (*own, _LONE_KILL)
     kills = shares_team_kill(game, seat)
     can_kill = kills or any("kill" in ability.does for ability in own)
-    rationed = _rationed(role, modifiers) if can_kill and not game.began_in_first_release else ()
+    limits_power = game.rules.limits == "power"
+    rationed = _rationed(role, modifiers) if can_kill and limits_power else ()
     modifiers = tuple(modifier for modifier in modifiers if modifier not in rationed)
     found: list[Ability] = []
     for written in own:
         binds: tuple[str, ...] = ("limit", "ability", "kill") if "kill" in written.does else ("limit", "ability")
-        if written is _LONE_KILL and len(own) > 1 and not game.began_in_first_release:
+        if written is _LONE_KILL and len(own) > 1 and limits_power:
             binds = ("kill",)  # a 1-shot commuter who is a serial killer kills every night
         ability = _ability(_timed(game, _sought(game, written)), tuple(m for m in modifiers if m.binds in binds))
         if written.team_kill:
@@ -178,7 +179,7 @@ def abilities_of(game: Game, seat: Seat) -> tuple[Ability, ...]:
 
 def _sought(game: Game, written: CustomAbility) -> CustomAbility:
     """Beside a werewolf pack, a seer finds only the pack, and a cop beside a seer only the mafia."""
-    if "investigate" not in written.does or game.began_in_first_release or not has_team(game, WEREWOLF_PACK):
+    if "investigate" not in written.does or game.rules.cop_and_seer == "alike" or not has_team(game, WEREWOLF_PACK):
         return written
     if written.reads == "werewolf":
         return replace(written, reads="pack")

@@ -6,9 +6,10 @@ from functools import cache
 
 from modtool.game.custom_teams import CustomTeam, WayToWin
 from modtool.game.model import Game
-from modtool.roles.definitions import MAFIA, SERIAL_KILLER, TOWN, shipped_tables, squeezed, titled
+from modtool.roles.definitions import shipped_tables, squeezed, titled
 
 WEREWOLF_PACK, CULT = "werewolf-pack", "cult"
+LIKE_NONE = "none"  # such a team takes nothing from a shipped one, even of its own name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,35 +37,35 @@ def shipped_team(name: str) -> Team | None:
     return next((team for team in shipped_teams().values() if squeezed(team.name) == squeezed(name)), None)
 
 
+def own_table(name: str, own: Sequence[CustomTeam]) -> CustomTeam | None:
+    return next((team for team in own if squeezed(team.name) == squeezed(name)), None)
+
+
 def declared_team(name: str, own: Sequence[CustomTeam] = ()) -> Team | None:
     """The game's own team of that name, else the shipped one."""
-    written = next((team for team in own if squeezed(team.name) == squeezed(name)), None)
-    return _own_team(written) if written else shipped_teams().get(name) or shipped_team(name)
+    written = own_table(name, own)
+    return _own_team(written, name) if written else shipped_teams().get(name) or shipped_team(name)
 
 
 def team_rules(name: str, own: Sequence[CustomTeam] = ()) -> Team:
-    """A team that nobody has declared has no chat and no kill, and the moderator judges its win."""
+    """The team of that name. One that nobody has declared has no chat and no kill, and the moderator judges its win."""
     return declared_team(name, own) or Team(name=name, title=titled(name))
 
 
 def team_in(game: Game, name: str) -> Team:
-    return team_rules(name, game.teams) if is_declared_in(game, name) else Team(name=name, title=titled(name))
+    return team_rules(name, game.teams)
 
 
-def is_declared_in(game: Game, name: str) -> bool:
-    """The first release knew three teams. In its games, a "cult" or a "jester" is the moderator's own."""
-    if game.began_in_first_release and name not in (TOWN, MAFIA, SERIAL_KILLER):
-        return any(squeezed(team.name) == squeezed(name) for team in game.teams)
-    return declared_team(name, game.teams) is not None
-
-
-def _own_team(written: CustomTeam) -> Team:
-    parent = team_rules(written.like or written.name)
+def _own_team(written: CustomTeam, called: str) -> Team:
+    if written.like == LIKE_NONE:
+        team = Team(name=called, title=titled(called))
+    else:
+        name = (shipped_team(written.name) or written).name.casefold()
+        title = written.name.title() if written.name.islower() else written.name
+        team = replace(team_rules(written.like or written.name), name=name, title=title)
     return replace(
-        parent,
-        name=(shipped_team(written.name) or written).name.casefold(),
-        title=written.name.title() if written.name.islower() else written.name,
-        chat=parent.chat if written.chat is None else written.chat,
-        kill=parent.kill if written.kill is None else written.kill,
-        wins=written.wins or parent.wins,
+        team,
+        chat=team.chat if written.chat is None else written.chat,
+        kill=team.kill if written.kill is None else written.kill,
+        wins=written.wins or team.wins,
     )

@@ -29,6 +29,14 @@ class DealingSettings:
         ("cop", "doctor", "roleblocker", "vigilante"),
         "The powers of a jack-of-all-trades for whom the setup lists none. With [], you are asked.",
     )
+    limits: Literal["power", "abilities"] = setting(
+        "power",
+        "What a limit such as 1-shot binds: the role's power, which may be a strongman's or a ninja's kill; "
+        "or only the player's own abilities, a serial killer's kill among them.",
+    )
+    cop_and_seer: Literal["apart", "alike"] = setting(
+        "apart", "Beside a werewolf pack, a seer finds only the pack and a cop only the mafia; or they read as usual."
+    )
     traitor_knows: Literal["nobody", "one", "team"] = setting("nobody", "Whom of their team a traitor is told of.")
     lone_traitor: Literal["plays-on", "dies"] = setting(
         "plays-on", "What becomes of a traitor once the rest of their team is dead."

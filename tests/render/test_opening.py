@@ -32,6 +32,8 @@ EXEMPT = {
     "traitor_knows": "it would betray a traitor, whose PM states it",
     "lone_traitor": "it would betray a traitor, whose PM states it",
     "flip_sanity": "it would betray a cop's sanity",
+    "limits": "it would betray a role, whose PM states its limits",
+    "cop_and_seer": "it would betray a seer or a werewolf pack",
     "leaderless_cult": "it would betray a cult, whose PMs state it",
     "poison_kills": "it would betray a poisoner, whose PM states it",
     "story": "it is flavour",

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from modtool.app.core import identity
+from modtool.app.core.migration import up_to_date
 from modtool.errors import ModtoolError, WrongUse
 from modtool.files import require_inside
 from modtool.game.events import Event
@@ -94,7 +95,7 @@ class OpenGame:
     @cached_property
     def ledger(self) -> Ledger:
         self.require_file()
-        ledger = Ledger.open(self.path)
+        ledger = up_to_date(Ledger.open(self.path))
         return ledger.assuming(self.assumed) if self.assumed else ledger
 
     @cached_property

@@ -51,7 +51,6 @@ def public_game(game: Game) -> Game:
             for one in game.players
         ),
         events=tuple(replace(event, line=0) for event in _public_events(game)),
-        began_in_first_release=game.began_in_first_release,
         new_names=game.new_names,
         new_spellings=game.new_spellings,
     )

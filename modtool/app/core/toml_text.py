@@ -11,6 +11,7 @@ from modtool.game.ledger import keys_text
 from modtool.schema import Path, plain_key
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+")
+_INLINE_TABLE = re.compile(r"[^.=]*=[ \t]*\{[ \t]*")
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,17 @@ class _Statement:
 
 
 def with_key(text: str, table: Path, key: str, value: Any) -> str:
-    """A value of None removes the key. A comment at the end of its line stays."""
-    own = [statement for statement in _statements(text) if statement.table == table]
+    """Sets a key of a table, or removes it if the value is None. A comment at the end of its line stays."""
+    statements = list(_statements(text))
+    own = [statement for statement in statements if statement.table == table]
     line = "" if value is None else keys_text({key: value}).rstrip("\n")
     for old in (statement for statement in own if statement.key == key):
         return _replaced(text, old, line)
     if not line:
         return text
     if table and not own:
+        for old in (statement for statement in statements if (*statement.table, statement.key) == table):
+            return _with_inner_key(text, old, line)
         return _with_lines(text, len(text), f"\n[{table[0]}]\n{line}\n")
     return _with_lines(text, own[-1].end if own else 0, f"{line}\n")
 
@@ -39,15 +43,29 @@ def has_key(text: str, table: Path, key: str) -> bool:
 
 
 def with_table(text: str, name: str, values: dict[str, Any]) -> str:
-    """One more [[name]], at the end."""
+    """Adds one more [[name]], at the end."""
     return _with_lines(text, len(text), f"\n[[{name}]]\n{keys_text(values)}")
 
 
+def with_comment(text: str, comment: str) -> str:
+    """Adds a line that starts with #, at the end."""
+    return _with_lines(text, len(text), f"\n{comment}\n")
+
+
 def without_table(text: str, table: Path) -> str:
-    """Its header, its keys and the tables within it go. Comments stay."""
+    """Removes a table's header, its keys and the tables within it. Comments stay."""
     for old in reversed([one for one in _statements(text) if one.table[: len(table)] == table]):
         text = _replaced(text, old, "")
     return text
+
+
+def _with_inner_key(text: str, old: _Statement, line: str) -> str:
+    """Adds a key to a table that has no header, but is written as `rules = { ... }` or `rules.preset = ...`."""
+    if opening := _INLINE_TABLE.match(text, old.start):
+        comma = "" if text[opening.end()] == "}" else ", "
+        return text[: opening.end()] + line + comma + text[opening.end() :]
+    name = text[old.start : old.end].partition(".")[0]
+    return _with_lines(text, old.end, f"{name}.{line}\n")
 
 
 def _replaced(text: str, old: _Statement, line: str) -> str:
@@ -58,14 +76,14 @@ def _replaced(text: str, old: _Statement, line: str) -> str:
 
 
 def _with_lines(text: str, place: int, lines: str) -> str:
-    """They get the line breaks that the text has."""
+    """Inserts lines at that place, with the line breaks that the text has."""
     if place and text[place - 1] not in "\r\n":
         lines = "\n" + lines
     return text[:place] + lines.replace("\n", "\r\n" if "\r\n" in text else "\n") + text[place:]
 
 
 def _statements(text: str) -> Iterator[_Statement]:
-    """The parser says where each ends: a statement is the fewest lines that it accepts."""
+    """Each header and key, with its place. A statement is the fewest lines that the parser accepts."""
     table: Path = ()
     seen: Counter[Path] = Counter()
     start = 0
@@ -78,8 +96,10 @@ def _statements(text: str) -> Iterator[_Statement]:
             first, *rest = _header_words(parsed)
             # [[roles.abilities]] belongs to the last [[roles]].
             name: Path = (first, seen[first,] - 1, *rest) if rest and seen[first,] else (first, *rest)
-            table = (*name, seen[name]) if typed.lstrip().startswith("[[") else name
-            seen[name] += table != name
+            table = name
+            if typed.lstrip().startswith("[["):
+                table = (*name, seen[name])
+                seen[name] += 1
             yield _Statement(table, None, start, line.end())
         elif parsed:
             yield _Statement(table, plain_key(next(iter(parsed))), start, line.end())

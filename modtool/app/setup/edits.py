@@ -116,7 +116,7 @@ def save(opened: OpenGame, text: str) -> None:
     if new := [message for message in _mistakes_in(text, opened) if message not in known]:
         raise ModtoolError(" ".join(new))
     with opened.records.locked():
-        if decode(read_bytes(opened.path), str(opened.path)) != old:
+        if decode(read_bytes(opened.path), str(opened.path)) != opened.ledger.stored:
             raise Stale("The game was changed just now, so nothing was saved. Try again.")
         write_file(opened.path, old.mark + _encoded(text, old.encoding))
 

@@ -59,7 +59,7 @@ class Statements:
 
     def __init__(self, opened: OpenGame) -> None:
         self._opened, self._game = opened, opened.game
-        self.basis = basis_of(opened.ledger.content.text)
+        self.basis = basis_of(opened.ledger.stored.text)
         self._lines = sorted(event.line for event in self._game.events)
         self._nights: dict[str, tuple[Game, NightScripts] | None] = {}
 
