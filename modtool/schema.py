@@ -11,7 +11,8 @@ from datetime import date, datetime, time, timedelta
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
-from modtool.errors import did_you_mean
+from modtool.errors import ModtoolError, did_you_mean
+from modtool.phrasebook import Words, phrase
 from modtool.times import parse_duration, show_duration
 
 MAX_NUMBER = 10**12
@@ -23,11 +24,8 @@ Path = tuple[str | int, ...]
 @dataclass(frozen=True)
 class Mistake:
     path: Path  # ("players", 2, "name"): the reader turns this into a line
-    message: str
-
-
-class _WrongValue(Exception):
-    pass
+    message: Words
+    is_missing: bool = False  # a key that is needed is not there
 
 
 def plain_key(key: str) -> str:
@@ -58,13 +56,13 @@ def read_values(kind: type, table: Mapping[str, Any], path: Path, mistakes: list
         else:
             try:
                 values[key] = _within(known[key], _convert(known[key].type, value, (*path, key), mistakes))
-            except _WrongValue as wrong:
-                mistakes.append(Mistake((*path, key), f"{key} {wrong}"))
+            except ModtoolError as wrong:
+                mistakes.append(Mistake((*path, key), wrong.message))
     return values
 
 
 def build(kind: type[T], table: Mapping[str, Any], path: Path, mistakes: list[Mistake], **extra: Any) -> T | None:
-    """None when a required key is missing or wrong; other wrong keys keep their defaults."""
+    """The table as a record, or None if a required key is missing or wrong. Other wrong keys keep their defaults."""
     values = read_values(kind, table, path, mistakes)
     given = {plain_key(key) for key in table}
     missing = [
@@ -72,8 +70,17 @@ def build(kind: type[T], table: Mapping[str, Any], path: Path, mistakes: list[Mi
         for name, field in keys_of(kind).items()
         if name not in values and field.default is MISSING and field.default_factory is MISSING
     ]
-    mistakes.extend(Mistake(path, f'"{name}" is missing. Add it.') for name in missing if name not in given)
+    mistakes += [Mistake(path, phrase("file.missing", name=name), True) for name in missing if name not in given]
     return None if missing else kind(**values, **extra)
+
+
+def shipped_values(kind: type, table: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of a table that modtool ships, where a mistake is a bug."""
+    mistakes: list[Mistake] = []
+    values = read_values(kind, table, (), mistakes)
+    if mistakes:
+        raise ValueError(f"{table}: {mistakes}")
+    return values
 
 
 def as_table(record: Any) -> dict[str, Any]:
@@ -115,9 +122,9 @@ def _within(field: Field[Any], value: Any) -> Any:
         least = field.metadata.get("least", type(value)(0))
         most = field.metadata.get("most", MAX_NUMBER if type(value) is int else timedelta(days=366))
         if value < least:
-            raise _WrongValue(f"must be at least {as_value(least)}.")
+            raise ModtoolError(phrase("file.at-least", key=field.name, least=as_value(least)))
         if value > most:
-            raise _WrongValue(f"must be at most {as_value(most)}.")
+            raise ModtoolError(phrase("file.at-most", key=field.name, most=as_value(most)))
     return value
 
 
@@ -128,7 +135,7 @@ def _convert(kind: Any, value: Any, path: Path, mistakes: list[Mistake]) -> Any:
         return tuple(_convert(get_args(kind)[0], item, (*path, n), mistakes) for n, item in enumerate(items))
     if is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
         if (record := build(kind, value, path, mistakes)) is None:
-            raise _WrongValue("has an incomplete entry.")
+            raise ModtoolError(phrase("file.incomplete", key=_key_of(path)))
         return record
     choices = [c for c in get_args(kind) if c is not NoneType] if origin in (Union, UnionType) else [kind]
     if len(choices) == 1 and choices[0] is not kind:
@@ -138,7 +145,12 @@ def _convert(kind: Any, value: Any, path: Path, mistakes: list[Mistake]) -> Any:
             return converted
     words = [word for choice in choices if get_origin(choice) is Literal for word in get_args(choice)]
     shown = f'"{value[:60]}"' if isinstance(value, str) else str(value)[:60]
-    raise _WrongValue(f"must be {describe(kind)}, not {shown}.{did_you_mean(str(value), words)}")
+    close = did_you_mean(str(value), words)
+    raise ModtoolError(phrase("file.wrong-kind", key=_key_of(path), kind=describe(kind), typed=shown, suggestion=close))
+
+
+def _key_of(path: Path) -> str:
+    return [part for part in path if isinstance(part, str)][-1]
 
 
 def _simple(kind: Any, value: Any) -> Any:

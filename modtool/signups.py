@@ -8,6 +8,7 @@ from hashlib import sha256
 from modtool.game.state import same_name
 from modtool.markup import spoken_text, styled_lines
 from modtool.order import When, order
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post
 from modtool.words.signing_up import SignupKind, SignupReading, is_in_the_net, read_words
 from modtool.words.small_talk import sentences_in, words_of
@@ -21,13 +22,13 @@ class Said:
 
     author: str
     id: str
-    where: str  # "post 5"
+    where: Phrase
     text: str
     when: When
 
     @property
     def key(self) -> str:
-        """An edit changes it."""
+        """A digest of its id and its text, so an edit changes it."""
         return sha256(f"{self.id}\n{self.text}".encode(errors="replace")).hexdigest()[:16]
 
     @property
@@ -81,7 +82,7 @@ def read_signups(
     letters: Iterable[Letter] = (),
     rulings: Iterable[SignupRuling] = (),
 ) -> Signups:
-    """Those past the last place wait among the reserves, and move up when someone leaves.
+    """Makes the lists. Those past the last place wait among the reserves, and move up when someone leaves.
 
     `roster` has those who have a seat whatever the thread says, so that their leaving is a query.
     """
@@ -150,7 +151,7 @@ class _Lists:
             self.confirmed.discard(key)
 
     def open_queries(self) -> tuple[UnclearSignup, ...]:
-        """Without those whose authors have since made themselves clear."""
+        """The queries, without those whose authors have since made themselves clear."""
         return tuple(query for query in self._queries if not self._is_cleared_up(query.said))
 
     def _is_cleared_up(self, said: Said) -> bool:
@@ -161,7 +162,7 @@ class _Lists:
 
 
 def _read_post(post: Post, names: Collection[str], is_listed: bool, is_dealt: bool) -> tuple[Said, SignupReading]:
-    """Marked words are watched like a player's. A command in a quote, in code or struck out may be meant too."""
+    """Reads one post. Marked words are watched like a player's. A command quoted, in code or struck out is a doubt."""
     runs = [run for line in styled_lines(post.html) for run in line.runs if run.text.strip()]
     text = spoken_text(post.html)
     is_marked = any(run.style.spoken and (run.style.bold or run.style.colour or run.style.vote_tag) for run in runs)
@@ -172,7 +173,7 @@ def _read_post(post: Post, names: Collection[str], is_listed: bool, is_dealt: bo
     if meant and not (reading.kind or reading.confirms):
         text, reading = "\n".join(filter(None, [*meant, text])), replace(reading, is_sure=False)
     when = post.when.placed("thread", post.number)
-    return Said(post.author, f"post/{post.id}", f"post {post.number}", text, when), reading
+    return Said(post.author, f"post/{post.id}", phrase("setup.said-in-post", number=post.number), text, when), reading
 
 
 def _read_letter(letter: Letter, names: Collection[str], lists: _Lists) -> SignupReading:

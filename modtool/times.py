@@ -17,7 +17,7 @@ CHANGING_ZONES = ("America/New_York", "Europe/Berlin", "Europe/London", "Europe/
 
 
 def parse_duration(text: str) -> timedelta | None:
-    """`96h`, `4 days`, `a day and 12 hours`; None for anything else."""
+    """Reads `96h`, `4 days`, `a day and 12 hours`; None for anything else."""
     text = _IN_WORDS.sub(lambda said: f"{_AMOUNTS[said[1]]} ", text.casefold())
     text = re.sub(r"(?<=\d) more ", " ", text)
     if not _PART.search(text) or _PART.sub("", text).replace("and", "").strip(" ,"):
@@ -28,7 +28,7 @@ def parse_duration(text: str) -> timedelta | None:
 
 
 def show_duration(length: timedelta, *, exact: bool = False) -> str:
-    """`2 days 3 hours`: the two largest units, or all of them."""
+    """Words such as `2 days 3 hours`, with the two largest units or all of them."""
     left = int(length.total_seconds())
     parts: list[str] = []
     for unit in ("day", "hour", "minute", "second") if exact else ("day", "hour", "minute"):
@@ -39,7 +39,7 @@ def show_duration(length: timedelta, *, exact: bool = False) -> str:
 
 
 def zone_named(name: str | None) -> tzinfo:
-    """`Europe/Berlin`, `UTC+3` or `-05:00`; UTC for None."""
+    """The zone for `Europe/Berlin`, `UTC+3` or `-05:00`; UTC for None."""
     if name is None or name.strip().upper() in ("UTC", "GMT", "Z"):
         return UTC
     if (offset := _OFFSET.fullmatch(name.strip())) and int(offset[2]) <= 14:
@@ -59,7 +59,7 @@ def zone_named(name: str | None) -> tzinfo:
 
 
 def show_time(moment: datetime, zone: tzinfo = UTC) -> str:
-    """`Mon 5 Jan 2026, 21:00 CET (UTC+01:00)`: an abbreviation alone can mean several zones."""
+    """Words such as `Mon 5 Jan 2026, 21:00 CET (UTC+01:00)`. An abbreviation alone can mean several zones."""
     local = moment.astimezone(zone)
     offset = f"UTC{local.isoformat()[-6:]}" if local.utcoffset() else "UTC"
     name = local.tzname() or ""
@@ -117,7 +117,7 @@ def typeable(moment: datetime) -> str:
 def parse_moment(
     text: str, zone: tzinfo, now: datetime, date_order: str | None = None, *, past: bool = False
 ) -> datetime:
-    """A time as people type it. A missing day or year is the next that fits, or with `past` the latest."""
+    """Reads a time as people type it. A missing day or year is the next that fits, or with `past` the latest."""
     typed = " ".join(text[:200].casefold().split())
     if length := parse_duration(typed.removeprefix("in ").removeprefix("+")):
         return (now + length).replace(second=0, microsecond=0).astimezone(zone)

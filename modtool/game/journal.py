@@ -44,7 +44,7 @@ def lost_steps(records: Records) -> list[RecordedStep]:
 
 
 def _not_in(text: str, steps: list[RecordedStep]) -> list[RecordedStep]:
-    """A step whose comment lines alone were removed still has its tables."""
+    """The steps whose tables are not in the text. One may have lost only its comment lines."""
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""The game file on disk. Commands only append marked steps to it, so every other byte stays as it was."""
+"""The game file on disk. Jobs only append marked steps to it, so every other byte stays as it was."""
 
 import re
 import sys
@@ -17,6 +17,7 @@ from modtool.files import Decoded, decode, read_bytes, unix_lines, write_file
 from modtool.game.events import Event
 from modtool.game.model import Game, Player
 from modtool.game.reader import read_game
+from modtool.phrasebook import phrase
 from modtool.schema import as_table
 
 MAX_UNDONE_BYTES = 100_000_000
@@ -29,7 +30,7 @@ _STEP_END = re.compile(rf"^{_END}[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
 
 @dataclass(frozen=True)
 class RecordedStep:
-    """What one command added to the game file, and what one `undo` takes back."""
+    """What one job added to the game file, and what one `undo` takes back."""
 
     heading: str  # when it was recorded, and its summary
     text: str
@@ -65,9 +66,13 @@ class Ledger:
         return Ledger(self.path, self._checked(text), replace(self.content, text=text))
 
     def append(self, *steps: RecordedStep) -> None:
-        """Hold the lock of the game's records, from before the file was opened."""
+        """Adds steps to the file. The caller holds the records' lock, from before the file was opened."""
         text = self._with("".join(step.text for step in steps))
         self._checked(text)
+        self.save(text)
+
+    def save(self, text: str) -> None:
+        """Writes an edited text over the file, under the same lock."""
         _save(self.path, self.stored, text)
 
     def _with(self, added: str) -> str:
@@ -85,9 +90,8 @@ class Ledger:
             if re.search(r"(?m)^(events|players)\s*=", self.content.text.split("\n[")[0]):
                 advice = 'Remove the line that starts "events =" or "players =", and use [[events]] and [[players]].'
                 raise ModtoolError(f"Cannot add to {self.path}. {advice}") from None
-            raise ModtoolError(
-                " ".join(str(p.message) for p in found.problems) + " Nothing was recorded.", *found.fixes
-            ) from None
+            mistakes = [problem.message for problem in found.problems]
+            raise ModtoolError(phrase("file.not-recorded", mistakes=mistakes), *found.fixes) from None
 
 
 def new_step(entries: Sequence[Event | Player], summary: str, now: datetime) -> RecordedStep:
@@ -103,7 +107,7 @@ def headings_in(text: str) -> tuple[str, ...]:
 
 
 def steps_in(text: str) -> list[RecordedStep]:
-    """Each runs to its end line, or where that is lost, to the next step."""
+    """The recorded steps. Each runs to its end line, or where that is lost, to the next step."""
     starts, steps = list(_STEP_START.finditer(text)), []
     for start, limit in zip(starts, [*(start.start() for start in starts[1:]), len(text)], strict=False):
         end = _STEP_END.search(text, start.end(), limit)
@@ -116,7 +120,7 @@ def summary_of(heading: str) -> str:
 
 
 def last_step(path: Path) -> RecordedStep:
-    """With whatever the moderator has typed inside it. It is found in a faulty file too."""
+    """The last recorded step, with whatever the moderator has typed inside it. It is found in a faulty file too."""
     text = decode(read_bytes(path), str(path)).text
     start, end = _last_step_in(text, path)
     return RecordedStep(_heading(start), text[start.start() : end])
@@ -141,14 +145,14 @@ def keep_undone(path: Path, steps: Sequence[RecordedStep]) -> None:
 
 
 def _heading(start: re.Match[str]) -> str:
-    """A Windows-1252 file holds other letters as escapes."""
+    """A step's heading, with the escapes of a Windows-1252 file turned back into letters."""
     return _ESCAPE.sub(lambda found: chr(min(int(found[1], 16), sys.maxunicode)), start[1]).rstrip()
 
 
 def _last_step_in(text: str, path: Path) -> tuple[re.Match[str], int]:
     starts = list(_STEP_START.finditer(text))
     if not starts:
-        raise ModtoolError(f"There is nothing to undo: no command has added to {path}.")
+        raise ModtoolError(f"There is nothing to undo: no step is recorded in {path}.")
     end = _STEP_END.search(text, starts[-1].end())
     if not end:
         line = text.count("\n", 0, starts[-1].end()) + 1
@@ -159,8 +163,10 @@ def _last_step_in(text: str, path: Path) -> tuple[re.Match[str], int]:
 def _save(path: Path, old: Decoded, text: str) -> None:
     # An editor takes no lock.
     if decode(read_bytes(path), str(path)) != old:
-        raise ModtoolError(f"{path} was changed while this command ran. Nothing was recorded; run it again.")
-    write_file(path, old.mark + text.encode(old.encoding))
+        raise ModtoolError(phrase("file.changed-meanwhile", path=path))
+    # A letter that the file's encoding lacks is written as TOML's escape.
+    escapes = {ord(one): f"\\U{ord(one):08X}" for one in set(text) if not one.encode(old.encoding, errors="ignore")}
+    write_file(path, old.mark + text.translate(escapes).encode(old.encoding))
 
 
 def entry_text(entry: Event | Player) -> str:
@@ -182,7 +188,7 @@ def comment_text(text: str) -> str:
 
 
 def _value_text(value: Any) -> str:
-    """Tables and lists are laid out here, since tomli-w would give them headers and a line to each name."""
+    """A value as TOML. Tables and lists are laid out here, since tomli-w would give them headers and many lines."""
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_value_text(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list):

@@ -106,7 +106,7 @@ class Game(Heading):
         return self.rules.on(state.number, len(state.living)) if self.rules.changes else self.rules
 
     def first_seat_of(self, name: str) -> Seat:
-        """For a name in the rules or the deal, which stays with the seat when its player dies and takes another."""
+        """The first seat that had this name. Names in the rules or the deal do not follow a player to another seat."""
         states = (state for state in self._states if same_name(name) in state.known_names)
         return self.state[next(states, self.state).seat_named(name).key]
 

@@ -17,7 +17,7 @@ _MOST_PARTS = 8  # of one name
 
 
 def may_be_several(text: str) -> bool:
-    """Whether it has a comma or the like."""
+    """Whether the text has a comma or the like."""
     return bool(_PLAIN_GAP.search(text))
 
 
@@ -44,7 +44,7 @@ def words_in(lines: Iterable[str], known: Iterable[str] = ()) -> list[str]:
 
 
 def pairs_in(lines: Iterable[str]) -> list[str]:
-    """Entries such as "Ann: 2" or "mafia: https://...". A name or an address may hold a comma of its own."""
+    """Finds entries such as "Ann: 2" or "mafia: https://...". A name or an address may hold a comma of its own."""
     pair = re.compile(rf"\s*(.+?:.+?)(?:(?:[{_MARKS}]\s+|(?<=: \d)[{_MARKS}])(?=.+:)|[\s{_MARKS}]*$)")
     return [entry for line in lines for entry in pair.findall(line) or [line]]
 

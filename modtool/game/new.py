@@ -1,6 +1,5 @@
 """The text of a new game file."""
 
-from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -14,7 +13,7 @@ _HEADING = {
     "vote_thread": 'Only if the votes go in a thread of their own: vote_thread = "https://..."',
     "moderators": "The forum names of the moderators. Their posts never vote.",
     "seed": "SECRET until the game is over. The deal and every random draw follow from it.",
-    "setup": 'The roles to deal: a name from `modtool setups`, or setup = "2 goon, cop, 6 vanilla-townie"',
+    "setup": 'The roles to deal: the name of a known setup, or setup = "2 goon, cop, 6 vanilla-townie"',
 }
 _OFTEN_CHANGED = {"timezone": "Europe/Berlin", "lynch_word": "eliminate", "at_deadline": "plurality", "flip": "team"}
 
@@ -24,7 +23,7 @@ def game_file_text(game: Game) -> str:
     return "\n".join(
         [
             "# A modtool game. It holds secrets: do not post it.\n"
-            "# Edit it in any text editor, then run `modtool check`. Text goes in double quotes.\n"
+            "# Edit it in any text editor. Text goes in double quotes. modtool tells you the line of any mistake.\n"
             + "".join(_commented(_HEADING.get(key), {key: value}) for key, value in heading.items()),
             "[rules]\n"
             + _commented(f"One of {', '.join(preset_names())}.", {"preset": game.rules.preset})
@@ -33,7 +32,8 @@ def game_file_text(game: Game) -> str:
             + "".join(f"# {keys_text({key: value})}" for key, value in _OFTEN_CHANGED.items()),
             '# One table for each player. Optional: aliases = ["Annie"], vote_weight = 2, modifiers = ["hated"]',
             *map(entry_text, game.players),
-            *_events(game.events),
+            "# What has happened, in order. modtool adds each step here, and can take the last one back.\n",
+            *map(entry_text, game.events),
         ]
     )
 
@@ -44,20 +44,13 @@ def own_settings(rules: Rules) -> dict[str, Any]:
 
 
 def as_setting(value: Any) -> Any:
-    """As [rules] has it. TOML has no null, so "" unsets."""
+    """The value as [rules] has it. TOML has no null, so "" unsets."""
     return "" if value is None else as_value(value)
 
 
 def _commented(comment: str | None, values: dict[str, Any]) -> str:
     given = {key: value for key, value in values.items() if value is not None}
     return (f"# {comment}\n" if comment else "") + keys_text(given)
-
-
-def _events(events: Sequence[Any]) -> list[str]:
-    return [
-        "# What has happened, in order. Commands add to this, and `modtool undo` takes the last addition back.\n",
-        *map(entry_text, events),
-    ]
 
 
 def settings_lines(rules: Rules) -> tuple[str, ...]:

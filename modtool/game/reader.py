@@ -1,4 +1,4 @@
-"""Text of a game file -> Game, with every mistake in it."""
+"""Reads the text of a game file, and finds every mistake in it."""
 
 import re
 import tomllib
@@ -19,6 +19,7 @@ from modtool.game.lines import Lines
 from modtool.game.model import FORMAT, Game, Heading, Player
 from modtool.game.rule_problems import rule_problems
 from modtool.game.state import NOT_PLAYERS, same_name
+from modtool.phrasebook import Words, phrase
 from modtool.schema import Mistake, build, keys_of, plain_key, read_values
 from modtool.settings import Rules, preset_names, rules_for
 from modtool.times import zone_named
@@ -45,9 +46,9 @@ def inspect_game(text: str, file: str) -> tuple[Game, list[Problem]]:
     reader = _Reader(document, Lines(text))
     game, impossible = _replayed(reader.game(), file)
     reader.mistakes += rule_problems(game)
-    found = [Problem(file, reader.lines[mistake.path], mistake.message) for mistake in reader.mistakes]
-    if problems:  # a broken line was left out, so whatever it held would be reported missing
-        found = [problem for problem in found if "is missing" not in str(problem.message)]
+    # Where a broken line was left out, whatever it held would be reported missing.
+    mistakes = [mistake for mistake in reader.mistakes if not (problems and mistake.is_missing)]
+    found = [Problem(file, reader.lines[mistake.path], mistake.message) for mistake in mistakes]
     return game, problems + found + impossible
 
 
@@ -94,8 +95,8 @@ class _Reader:
             if self.document.setdefault(plain_key(typed), value) is not value:
                 self.wrong(f'"{typed}" is also written in other letter case. Use small letters.', plain_key(typed))
 
-    def wrong(self, message: str, *path: str | int) -> None:
-        self.mistakes.append(Mistake(path, message))
+    def wrong(self, message: Words, *path: str | int, is_missing: bool = False) -> None:
+        self.mistakes.append(Mistake(path, message, is_missing))
 
     def game(self) -> Game:
         heading, players, events = self.heading(), list(self.records("players", Player)), list(self.events())
@@ -111,7 +112,7 @@ class _Reader:
         return Game(**heading, rules=rules, players=roster, roles=roles, teams=teams, events=_in_order(events))
 
     def is_too_small_for_a_night(self, rules: Rules, players: int, events: list[Event]) -> bool:
-        """The moderator's own `start` holds, and so does a first night that is already recorded."""
+        """Whether so few players must start by day. The moderator's own `start` holds, as does a recorded night."""
         if not 0 < players < (rules.night_start_from or 0):
             return False
         first = next((event for event in events if isinstance(event, Phase) and event.number), None)
@@ -126,15 +127,15 @@ class _Reader:
             del given[key]
         values = read_values(Heading, given, (), self.mistakes)
         if "format" not in given:
-            self.wrong(f'"format" is missing. Make the first line: format = {FORMAT}')
+            self.wrong(phrase("file.missing-format", format=FORMAT), is_missing=True)
         elif values.get("format", FORMAT) != FORMAT:
             self.wrong(f"this modtool reads format {FORMAT}, not {values['format']}. Upgrade modtool.", "format")
         if "moderators" not in given:
-            self.wrong('"moderators" is missing. Add near the top: moderators = ["Your forum name"]')
+            self.wrong(phrase("file.missing-moderators"), is_missing=True)
         return values
 
     def rules(self, deal: Deal | None) -> Rules:
-        """The preset, then the settings of the setup that was dealt, then the [rules] table."""
+        """The rules: the preset, overridden by the setup that was dealt, and both by the [rules] table."""
         table = self.document.get("rules", {})
         if not isinstance(table, dict):
             self.wrong("the settings go under a heading with single brackets: [rules]", "rules")
@@ -148,7 +149,7 @@ class _Reader:
         try:
             zone_named(values.get("timezone"))
         except ModtoolError as error:
-            self.wrong(str(error), "rules", "timezone")
+            self.wrong(error.message, "rules", "timezone")
             del values["timezone"]
         with suppress(ModtoolError):  # the replay reports it, with the deal's line
             values = (deal.rule_values() if deal else {}) | values
@@ -173,9 +174,11 @@ class _Reader:
             path = ("events", index)
             typed = next((str(value) for key, value in table.items() if plain_key(key) == "type"), "")
             rest = {key: value for key, value in table.items() if plain_key(key) != "type"}
-            if not (kind := event_type(plain_key(typed).replace("_", "-"))):
+            if not typed:
+                self.wrong(phrase("file.missing-type", types=sorted(event_types())), *path, "type", is_missing=True)
+            elif not (kind := event_type(plain_key(typed).replace("_", "-"))):
                 advice = did_you_mean(typed, event_types()) or f" Choose from {', '.join(sorted(event_types()))}."
-                self.wrong((f'unknown event "{typed}".' if typed else '"type" is missing.') + advice, *path, "type")
+                self.wrong(f'unknown event "{typed}".{advice}', *path, "type")
             elif event := build(kind, rest, path, self.mistakes, line=self.lines[path]):
                 yield event
 
@@ -211,7 +214,7 @@ def name_problem(name: str) -> str | None:
 
 
 def _zoned(event: Event, rules: Rules) -> Event:
-    """A time typed without a zone is in the game's zone."""
+    """Gives the game's zone to each time that was typed without one."""
     bare = {
         field.name: value.replace(tzinfo=rules.zone)
         for field in fields(event)
@@ -221,7 +224,7 @@ def _zoned(event: Event, rules: Rules) -> Event:
 
 
 def _in_order(events: list[Event]) -> tuple[Event, ...]:
-    """The file's order, except that an event recorded late moves back before those at later posts."""
+    """The events in the file's order, but with one recorded late moved back before those at later posts."""
     ordered: list[Event] = []
     placed: list[int] = []  # where the events that have a post stand
     for event in events:
@@ -252,5 +255,5 @@ def _replayed(game: Game, file: str) -> tuple[Game, list[Problem]]:
             state = event.apply(state)
             possible.append(event)
         except ModtoolError as error:
-            problems.append(Problem(file, event.line, str(error), error.fixes))
+            problems.append(Problem(file, event.line, error.message, error.fixes))
     return replace(game, events=tuple(possible)), problems

@@ -25,7 +25,7 @@ class Busy(ModtoolError):
 
 @dataclass(frozen=True)
 class Records:
-    """Each record is a JSON file with a list of one kind of frozen dataclass. Credentials never go here."""
+    """A game's records. Each is a JSON file with a list of one kind of frozen dataclass. Credentials never go here."""
 
     game_path: Path
 
@@ -35,7 +35,7 @@ class Records:
 
     @contextmanager
     def locked(self, name: str = "lock", seconds: float = LOCK_SECONDS) -> Iterator[None]:
-        """Whoever changes the game file or a record holds the usual lock. A lock ends if its holder is killed."""
+        """Holds a lock, which ends if its holder is killed. Changing the game file or a record needs the usual one."""
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.folder / name, timeout=seconds)
@@ -84,5 +84,5 @@ def _entries(path: Path, data: bytes, kind: Callable[..., Any]) -> tuple[Any, ..
 
 
 def _as_dict(entry: Any) -> dict[str, Any]:
-    """Unlike `asdict`, it copies no values: the outbox is written several times for each text that is sent."""
+    """A dataclass's fields by name. Unlike `asdict` it copies no values, since the outbox is written often."""
     return {name: getattr(entry, name) for name in entry.__dataclass_fields__}

@@ -122,7 +122,7 @@ def _rows(lines: list[Line], separator: str, headings: list[str], column: int) -
 
 
 def _players_section(lines: list[Line]) -> list[Line]:
-    """Without headings, what stands above the players' heading, and reserves and spectators."""
+    """The lines that name players: no headings, nothing above the players' heading, no reserves or spectators."""
     kept: list[Line] = []
     wanted, headed = True, False
     for number, text in lines:
@@ -159,7 +159,7 @@ def _list(lines: list[Line]) -> Iterator[Player]:
 
 
 def _items(number: int, text: str) -> list[str]:
-    """`Ann, Bob, and Cat`. An address stays with the name before it."""
+    """Splits a line such as `Ann, Bob, and Cat`. An address stays with the name before it."""
     items: list[str] = []
     text = text if '"' in text else _OTHER_COMMA.sub(",", text)
     for cell in filter(None, _cells(number, text, next((mark for mark in "\t;" if mark in text), ","))):
@@ -197,7 +197,7 @@ def _refuse_title(lines: list[Line]) -> None:
 
 
 def _lone_name(number: int, text: str) -> str:
-    """A row without a header holds a name, and may hold its number and an address."""
+    """The name, and any address, in a row that has no header. A number before them is dropped."""
     cells = [cell for cell in _cells(number, text, next((mark for mark in "\t;" if mark in text), ",")) if cell]
     names = [cell for cell in cells if not is_email(cell)]
     if len(names) == 2 and names[0].isdecimal():
@@ -209,7 +209,7 @@ def _lone_name(number: int, text: str) -> str:
 
 
 def _player(number: int, text: str) -> Player:
-    """`Ann`, `Ann ann@example.org` or `Ann <ann@example.org>`."""
+    """Reads `Ann`, `Ann ann@example.org` or `Ann <ann@example.org>`."""
     *_, last = re.split(r"[\s,;<(]", text.rstrip(">)"))
     name = text[: text.rfind(last)].rstrip(" \t,;:<(-–")
     if name and is_email(last):

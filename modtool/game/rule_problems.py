@@ -7,8 +7,9 @@ from typing import Any
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
+from modtool.phrasebook import Phrase, Words, phrase
 from modtool.schema import Mistake, Path, as_value
-from modtool.settings import Rules
+from modtool.settings import Rules, setting_phrase
 
 
 def rule_problems(game: Game) -> Iterator[Mistake]:
@@ -28,7 +29,7 @@ def _in_settings(game: Game, settings: dict[str, Any], path: Path) -> Iterator[M
             yield Mistake((*path, key), problem)
 
 
-def _problem(game: Game, key: str, value: Any) -> str | None:
+def _problem(game: Game, key: str, value: Any) -> Words | None:
     if key in ("day_length", "night_length") and value is not None:
         return _out_of_bounds(game.rules, key, value)
     if key == "two_votes" and value and game.rules.mechanics == "one-night":
@@ -36,7 +37,7 @@ def _problem(game: Game, key: str, value: Any) -> str | None:
     if key in ("two_votes", "lynchproof") and game.players:
         return _unknown_name(game, value)
     if key in ("end_day_votes", "extend_votes") and value != "off" and game.rules.voting == "private":
-        return f'{key} needs votes in the thread. With private votes, use confirmations = "private" instead.'
+        return phrase("file.needs-thread-votes", key=key, instead=setting_phrase('confirmations = "private"'))
     return None
 
 
@@ -48,24 +49,24 @@ def _out_of_bounds(rules: Rules, key: str, length: Any) -> str | None:
     return f"{key} must be {' and '.join(bounds)}."
 
 
-def _unknown_name(game: Game, names: tuple[str, ...]) -> str | None:
+def _unknown_name(game: Game, names: tuple[str, ...]) -> Words | None:
     try:
         for name in names:
             game.state.seat_named(name)
     except ModtoolError as error:
-        return str(error)
+        return error.message
     return None
 
 
-def unworkable_settings(rules: Rules) -> dict[str, str]:
+def unworkable_settings(rules: Rules) -> dict[str, Phrase]:
     """What is wrong with each value that no game can run on. A file with one still opens, so that it can be mended."""
     found = {}
     for field in fields(rules):
         value = getattr(rules, field.name)
         if field.metadata.get("is_needed") and not any(value):
-            found[field.name] = "must not be empty."
+            found[field.name] = phrase("file.empty", key=field.name)
         elif value == timedelta(0) and not field.metadata.get("may_be_zero"):
-            found[field.name] = "must be at least 1 second."
+            found[field.name] = phrase("file.no-length", key=field.name)
     if not (any(rules.vote_words) or rules.bare_name_votes or rules.voting == "private"):
-        found["vote_words"] = 'must not be empty, or no vote would count. Give a keyword, such as "vote".'
+        found["vote_words"] = phrase("file.no-vote-word", key="vote_words")
     return found

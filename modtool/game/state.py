@@ -15,7 +15,7 @@ NOT_PLAYERS = (NO_LYNCH, *MOTIONS)  # what else a vote can be for
 
 @lru_cache(maxsize=4096)
 def same_name(name: str) -> str:
-    """Forums tell user names apart by more than case, but no less than accents."""
+    """The form in which names are compared: case and spacing do not count, but accents do."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -75,7 +75,7 @@ class Seat:
 
     @property
     def present_names(self) -> tuple[str, ...]:
-        """Without those of earlier holders."""
+        """Its names, without those of earlier holders."""
         return tuple(one.typed for one in self.spellings if one.means in (self.name, *self.aliases))
 
     def is_called(self, name: str) -> bool:
@@ -120,7 +120,7 @@ class State:
 
     @cached_property
     def seats_by_holder(self) -> dict[str, list[Seat]]:
-        """By `same_name` of each author whose posts count for the seat."""
+        """The seats that each author's posts count for, by the author's `same_name`."""
         found: dict[str, list[Seat]] = {}
         for seat in self.seats:
             for name in (seat.name, *seat.formerly):
@@ -142,7 +142,7 @@ class State:
 
     @cached_property
     def shared_seats(self) -> tuple[Seat, ...]:
-        """Those that have changed hands with no record of when."""
+        """The seats that have changed hands with no record of when."""
         return tuple(seat for seat in self.seats if seat.formerly)
 
     @cached_property
@@ -152,7 +152,7 @@ class State:
 
     @cached_property
     def known_names(self) -> frozenset[str]:
-        """The `same_name` of each."""
+        """The `same_name` of every name and alias."""
         return frozenset(map(same_name, self.names))
 
     @property
@@ -176,7 +176,7 @@ class State:
         raise ModtoolError(f'"{name}" is not a player.{advice or " Use a name from the roster."}')
 
     def seat_held_by(self, name: str) -> Seat | None:
-        """By its present holder's exact name. Someone who died and then replaced in holds their latest seat."""
+        """The seat whose present holder has exactly this name. For someone who died and replaced in, the latest."""
         held = (seat for seat in self.seats if same_name(seat.name) == same_name(name))
         return min(held, key=_latest_first, default=None)
 

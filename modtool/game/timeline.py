@@ -34,7 +34,7 @@ class Timeline:
     number: int
     opening: State
     steps: tuple[Step, ...]
-    posts: tuple[Post, ...]  # this day's, up to `--until`
+    posts: tuple[Post, ...]  # this day's, up to the post asked for
     earlier: tuple[Post, ...]  # whatever was read of the posts before it
     rulings: dict[str, Ruling]  # by post id
     deadline: datetime | None
@@ -167,7 +167,7 @@ class _Places:
 
 
 def _start(game: Game, day: Day, index: int, places: _Places) -> int:
-    """A day with no post and no time starts with the event before it."""
+    """The number of the day's first post. A day with no post and no time starts with the event before it."""
     for event in reversed(game.events[: index + 1]):
         elsewhere = event is not day and (event.thread or game.vote_thread or game.thread) != thread_of(game, day)
         if event.happens_at_post and (place := places.of(event, elsewhere)) is not None:
@@ -221,13 +221,13 @@ def _steps(
 
 
 def _is_aftermath(event: Event, at_the_end: bool) -> bool:
-    """A death announced with the day's end is its result or the night's, and clears no votes. Nor does what follows."""
+    """Whether it is a death announced with the day's end. That, and what follows it, clears no votes."""
     with_the_end = at_the_end or (event.post, event.post_id, event.time) == (None, None, None)
     return with_the_end and isinstance(event, Death) and event.cause not in ("shot", "modkill", "left")
 
 
 def _may_name_the_hammer(event: Event) -> bool:
-    """A lynch or a night may be recorded at the hammering post, which must then be read first."""
+    """Whether its post may be the hammer itself, which must then be read before it takes effect."""
     return event.post is not None and event.after_id is None
 
 
@@ -243,7 +243,7 @@ def _with_every_alias(state: State, game: Game) -> State:
 
 
 def _rulings(game: Game, day: Day, places: _Places) -> dict[str, Ruling]:
-    """A ruling with an id stays with that post. If the post is gone, it must not pass to the next."""
+    """The rulings by post id. One that has an id stays with that post, and never passes to the next."""
     rulings, current = {}, None
     ids = {post.number: post.id for post in places.posts} if game.events_of(Ruling) else {}
     for event in game.events:

@@ -20,7 +20,7 @@ def weekends_from(start: datetime, rules: Rules) -> Iterator[tuple[datetime, dat
 
 
 def after_playing(length: timedelta, start: datetime, rules: Rules) -> datetime:
-    """When the clock has run for that long."""
+    """The moment at which the clock has run for that long."""
     end = start.astimezone(UTC) + length
     for begins, ends in weekends_from(start, rules):
         if end <= begins:
@@ -39,7 +39,7 @@ def time_played(start: datetime, end: datetime, rules: Rules) -> timedelta:
 
 
 def before_playing(length: timedelta, end: datetime, rules: Rules) -> datetime:
-    """When the clock had that long left to run."""
+    """The moment at which the clock had that long left to run."""
     start = end - length
     while missing := length - time_played(start, end, rules):
         start = start.astimezone(UTC) - missing

@@ -180,7 +180,7 @@ def _unused_kills(actions: list[Action], tonight: OpenNight) -> Iterator[str]:
 def _roster_notes(tonight: OpenNight) -> Iterator[str]:
     if unknown := [actor.name for actor in living(tonight.actors) if actor.role is None]:
         yield f"The game file gives no role to {', '.join(unknown)}. They are treated as having no ability."
-    yield from misread_modifiers(tonight.game)
+    yield from map(str, misread_modifiers(tonight.game))
     for actor in living(tonight.actors):
         for lover in lovers_of(tonight.game, actor.seat):
             if not lover.alive:

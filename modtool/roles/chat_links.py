@@ -22,7 +22,7 @@ def all_groups(game: Game) -> set[Group]:
 
 
 def chat_links(game: Game) -> dict[Group, str]:
-    """A link that could reach the wrong chat is an error."""
+    """Each chat's link. Raises for one that could reach the wrong chat."""
     groups = all_groups(game) if game.rules.chats else set()
     links: dict[Group, str] = {}
     for entry in game.rules.chats:

@@ -34,7 +34,7 @@ def lost_leader(game: Game, seat: Seat, also_dead: Sequence[str] = ()) -> Seat |
 
 
 def doomed_cultists(game: Game, also_dead: Sequence[str] = ()) -> list[Seat]:
-    """Those who die with their leader, once the seats with these keys are dead too."""
+    """The cultists who die with their leader, once the seats with these keys are dead too."""
     if game.rules.leaderless_cult != "dies":
         return []
     return [seat for seat in game.state.living if seat.key not in also_dead and lost_leader(game, seat, also_dead)]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
@@ -13,6 +13,7 @@ from modtool.game.events.deal import Deal, DealtSeat, setting_values
 from modtool.game.events.draws import Draw
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.phrasebook import Phrase, SettingKey, Words, phrase
 from modtool.roles.cards import Card, card_of, coded
 from modtool.roles.catalogue import (
     MAFIA,
@@ -31,12 +32,13 @@ from modtool.roles.local_words import LocalWords, local_words
 from modtool.roles.setups import Setup, last_deal, setup_of, variant_codes
 from modtool.roles.terms import Terms, commitment, dealt_cards
 from modtool.roles.typed_roles import find_team, has_bare_jack, parse_card
+from modtool.settings import setting_phrase
 
 _RANDOM_SEED = re.compile("[0-9a-f]{64}")
 
 
 def is_guessable(seed: str) -> bool:
-    """Anything that cannot have come from `new_seed`."""
+    """Whether the seed cannot have come from `new_seed`."""
     return not _RANDOM_SEED.fullmatch(seed) or len(set(seed)) < 8
 
 
@@ -102,14 +104,15 @@ def _fixed_seats(game: Game, setup: Setup, wishes: Mapping[str, str]) -> dict[st
         try:
             if typed := wishes.get(seat.key):
                 if seat.role or seat.team:
-                    raise ModtoolError("their seat is already fixed under [[players]]. Change it there.")
+                    raise ModtoolError(phrase("setup.already-fixed"))
                 fixed[seat.key] = _typed_wish(typed, game, setup)
             elif seat.role:
                 fixed[seat.key] = _written_wish(seat, game, setup)
             elif seat.team:
                 fixed[seat.key] = coded(_written_team(seat.team, game, setup))
         except ModtoolError as error:
-            raise ModtoolError(f"{game.state[seat.key].name}: {error}") from None
+            name = game.state[seat.key].name
+            raise ModtoolError(phrase("setup.about-player", player=name, message=error.message)) from None
     return fixed
 
 
@@ -129,8 +132,8 @@ def _typed_wish(typed: str, game: Game, setup: Setup) -> str:
         return coded(team)
     card = parse_card(typed, game.roles, local)
     words = typed.split()
-    phrases = (" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
-    return _meant(card, setup, team_given=any(find_team(phrase, game.roles, local) for phrase in phrases))
+    parts = (" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+    return _meant(card, setup, team_given=any(find_team(part, game.roles, local) for part in parts))
 
 
 def _written_wish(seat: Seat, game: Game, setup: Setup) -> str:
@@ -186,12 +189,12 @@ def target_draws(game: Game, deal: Deal) -> Iterator[Draw]:
             yield Draw(purpose=_of_target(seat.player, deal.number), options=townies, result=seat.target)
 
 
-def _misfits(game: Game, setup: Setup) -> Iterator[str]:
+def _misfits(game: Game, setup: Setup) -> Iterator[Words]:
     players, least, most = len(game.players), game.rules.min_players, game.rules.max_players
     if least and players < least:
-        yield f"These rules are for {least} players or more, but the roster has {players} (the setting is min_players)."
+        yield phrase("setup.too-few-players", least=least, players=players, key=SettingKey("min_players"))
     if most and players > most:
-        yield f"These rules are for up to {most} players, but the roster has {players} (the setting is max_players)."
+        yield phrase("setup.too-many-players", most=most, players=players, key=SettingKey("max_players"))
     if setup.players != len(game.players):
         name = setup.title or "The setup"
         if setup.spare:
@@ -200,7 +203,7 @@ def _misfits(game: Game, setup: Setup) -> Iterator[str]:
             yield f"{name} is for {setup.players} players, but the roster has {players}. Change one of them."
 
 
-def setup_problems(game: Game) -> list[str]:
+def setup_problems(game: Game) -> list[Words]:
     """What stands in the way of the deal; after it, whatever would make `verify` fail or a PM wrong."""
     try:
         if deal := last_deal(game):
@@ -210,10 +213,10 @@ def setup_problems(game: Game) -> list[str]:
             make_deal(game, setup, "a trial")
         return list(_misfits(game, setup)) if setup and game.players else []
     except ModtoolError as error:
-        return [str(error)]
+        return [error.message]
 
 
-def _changes_since(deal: Deal, game: Game) -> Iterator[str]:
+def _changes_since(deal: Deal, game: Game) -> Iterator[Words]:
     dealt = {game.first_seat_of(seat.player).key: seat for seat in deal.seats}
     for seat in game.start.seats:
         card = dealt.get(seat.key)
@@ -223,7 +226,7 @@ def _changes_since(deal: Deal, game: Game) -> Iterator[str]:
             continue
         other_role = seat.role and role_named(seat.role, game.roles) != role_named(card.role, game.roles)
         if other_role or (seat.team and card.team not in (team_named(seat.team), team_called(game, seat.team))):
-            yield f"{seat.name}'s role under [[players]] is not the one dealt. Remove it, or deal again."
+            yield phrase("setup.role-not-as-dealt", player=seat.name)
 
 
 def _broken_deal(deal: Deal, seed: str | None) -> Iterator[str]:
@@ -236,19 +239,19 @@ def _broken_deal(deal: Deal, seed: str | None) -> Iterator[str]:
         yield f"The roles in the deal on line {deal.line} are not those that the seed gives. {advice}"
 
 
-def setup_doubts(game: Game, setup: Setup) -> Iterator[str]:
+def setup_doubts(game: Game, setup: Setup) -> Iterator[Phrase]:
     """What can be dealt, but may not be what the moderator meant."""
-    if not setup.spare:
-        yield from balance_notes(setup.variants)
+    sizes = [] if setup.spare else [Counter(card.team for card in cards) for cards in setup.variants]
+    if any(len(teams) == 1 for teams in sizes):
+        yield phrase("setup.one-team")
+    elif any(teams[MAFIA] * 2 >= teams.total() for teams in sizes):
+        yield phrase("setup.mafia-is-half")
     if has_bare_jack(setup.name):
-        yield (
-            f"a jack-of-all-trades with no powers listed has these: {', '.join(game.rules.joat_powers)} "
-            '(the setting is joat_powers). For others, write a role such as "JOAT (tracker, doctor)".'
-        )
+        yield phrase("setup.usual-powers", powers=game.rules.joat_powers, key=SettingKey("joat_powers"))
 
 
 def may_have_governor(game: Game) -> bool:
-    """In any variant of the setup, so that what follows from it does not tell which one was dealt."""
+    """Whether any variant of the setup has a governor. So the answer does not tell which one was dealt."""
     seats = [*game.state.seats]
     with suppress(ModtoolError):  # a game with roles by hand goes on beside a setup that cannot be read
         if setup := setup_of(game):
@@ -256,16 +259,7 @@ def may_have_governor(game: Game) -> bool:
     return any("pardon" in ability.does for seat in seats for ability in day_abilities(game, seat))
 
 
-def balance_notes(variants: Sequence[Sequence[Card]]) -> list[str]:
-    """Setups that can be dealt, but were hardly meant."""
-    sizes = [Counter(card.team for card in cards) for cards in variants]
-    if any(len(teams) == 1 for teams in sizes):
-        return ["Everyone in this setup is on one team."]
-    if any(teams[MAFIA] * 2 >= teams.total() for teams in sizes):
-        return ["The mafia is half of this setup or more, so the game may be over as it starts."]
-    return []
-
-
-def unmet_settings(game: Game, setup: Setup) -> list[str]:
+def unmet_settings(game: Game, setup: Setup) -> list[Phrase]:
     """The setup's settings that the rules in force do not have."""
-    return [line for line in setup.settings if not setting_values((line,)).items() <= vars(game.rules).items()]
+    in_force = vars(game.rules).items()
+    return [setting_phrase(line) for line in setup.settings if not setting_values((line,)).items() <= in_force]

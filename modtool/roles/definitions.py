@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.custom_roles import CustomAbility, CustomRole
-from modtool.schema import Mistake, build
+from modtool.phrasebook import phrase
+from modtool.schema import shipped_values
 
 T = TypeVar("T")
 
@@ -54,7 +55,7 @@ class Modifier:
 
 @dataclass(frozen=True, kw_only=True)
 class Role(CustomRole):
-    """`name` goes in a game file, `title` is what players read, and `kind` is the shipped role underneath."""
+    """A whole role. `name` goes in a game file, `title` is for players, and `kind` is the shipped role underneath."""
 
     team: str = TOWN
     title: str = ""
@@ -68,7 +69,7 @@ class Role(CustomRole):
 
 @lru_cache(maxsize=4096)
 def squeezed(name: str) -> str:
-    """The same for "Role Cop", "role-cop" and "rolecop"."""
+    """The form in which names are compared, the same for "Role Cop", "role-cop" and "rolecop"."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 
@@ -83,11 +84,7 @@ def shipped_tables(file: str) -> dict[str, dict[str, Any]]:
 
 def _load(file: str, kind: type[T]) -> dict[str, T]:
     tables = shipped_tables(file)
-    mistakes: list[Mistake] = []
-    records = {name: build(kind, {"name": name, **table}, (name,), mistakes) for name, table in tables.items()}
-    if mistakes:
-        raise ValueError(f"{file}: {mistakes}")
-    return {name: record for name, record in records.items() if record}
+    return {name: kind(**shipped_values(kind, {"name": name, **table})) for name, table in tables.items()}
 
 
 @cache
@@ -226,12 +223,12 @@ def role_named(name: str, own: Sequence[CustomRole] = ()) -> Role:
         advice = f' Write role = "{rest}" and team = "{team_named(first)}".'
     else:
         advice = did_you_mean(name, [*(role.name for role in own), *shipped_roles()])
-    raise ModtoolError(f'there is no role "{name}".{advice or " Choose another, or define it under [[roles]]."}')
+    raise ModtoolError(f'there is no role "{name}".{advice}' if advice else phrase("setup.no-such-role", name=name))
 
 
 @cache
 def find_modifier(name: str) -> Modifier | None:
-    """Understands "2-shot", "Two Shot" and "night 3"."""
+    """The modifier of that name, in spellings such as "2-shot", "Two Shot" and "night 3"."""
     spelled = "|".join(_NUMBERS)
     wanted = re.sub(rf"^(?:{spelled})(?=shot)|(?<=^night)(?:{spelled})$", lambda n: _NUMBERS[n[0]], squeezed(name))
     wanted = wanted.replace("neighbour", "neighbor")

@@ -81,7 +81,7 @@ def _title(game: Game, role: Role, team: str, modifiers: Sequence[Modifier]) -> 
 
 
 def _names_its_team(role: str, team: str) -> bool:
-    """A Pirate names the Pirates, a Grey Wolf the Wolves, and a Spy the Spies."""
+    """Whether the role's name has the team's in it, as a Grey Wolf has the Wolves and a Spy the Spies."""
     role, team = role.casefold(), team.casefold().removeprefix("the ")
     singulars = {team.removesuffix(plural) + one for plural, one in _PLURALS if team.endswith(plural)}
     return role.startswith(team) or any(f" {singular} " in f" {role} " for singular in singulars)
@@ -115,7 +115,7 @@ def plain_role(game: Game) -> str:
 
 
 def known_to_holder(game: Game, seat: Seat) -> KnownRole | None:
-    """None before the deal. A miller, and a secret Loved or Hated, are left out."""
+    """The role as its holder is told it; None before the deal. A miller and a secret Loved or Hated are left out."""
     role, aware = role_of(game, seat), has(game, seat, "self-aware")
     if role is None:
         return None

@@ -10,14 +10,14 @@ from modtool.settings import Rules
 
 
 def town_win_rate(setup: Setup, rules: Rules) -> Fraction | None:
-    """Each day a random player is lynched, and each night a townie killed. None with a third party or spare cards."""
+    """The town's chance if lynches and kills are random. None with a third party or spare cards."""
     if setup.spare or any(card.team not in (TOWN, MAFIA) for cards in setup.variants for card in cards):
         return None
     return sum((_rate(cards, setup, rules) for cards in setup.variants), Fraction()) / len(setup.variants)
 
 
 def _rate(cards: tuple[Card, ...], setup: Setup, rules: Rules) -> Fraction:
-    """A table is counted as bosses (the mafia whose lynch wins the game), other mafia and town."""
+    """The chance with these cards, counted as bosses (the mafia whose lynch wins the game), other mafia and town."""
     lead = 0 if rules.mafia_wins == "parity" else 1
     last_counted = (setup.lynched_townie_shoots_on_day or 0) + 1  # later days are all alike
 

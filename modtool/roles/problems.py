@@ -7,6 +7,7 @@ from modtool.game.custom_roles import CustomAbility, CustomRole
 from modtool.game.custom_teams import CustomTeam
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.phrasebook import Words, phrase
 from modtool.roles.definitions import (
     MAFIA,
     SERIAL_KILLER,
@@ -20,12 +21,13 @@ from modtool.roles.definitions import (
 )
 from modtool.roles.seats import MARK_EFFECTS, SANITIES, SWITCHABLE, has, modifiers_of
 from modtool.roles.teams import LIKE_NONE, WEREWOLF_PACK, declared_team, own_table, shipped_team, shipped_teams
+from modtool.settings import setting_phrase
 
 _SWAYED = ("team", "werewolf", "mafia", "pack")
 _MOVING = {"swap", "redirect", "deflect", "commute", "count", "trigger", "activate"}
 
 
-def role_problems(game: Game) -> list[tuple[int, str]]:
+def role_problems(game: Game) -> list[tuple[int, Words]]:
     """Each mistake's line and message, including roles and modifiers that events gave."""
     found = [(role.line, problem) for role in game.roles for problem in _in_role(game, role)]
     found += [(team.line, problem) for team in game.teams for problem in _in_own_team(game, team)]
@@ -47,15 +49,15 @@ def _dealt(seat: Seat) -> tuple[object, ...]:
     return seat.role, seat.team, seat.modifiers, seat.marks
 
 
-def _failure(look_up: Callable[[str], object], *names: str | None) -> Iterator[str]:
+def _failure(look_up: Callable[[str], object], *names: str | None) -> Iterator[Words]:
     for name in filter(None, names):
         try:
             look_up(name)
         except ModtoolError as error:
-            yield str(error)
+            yield error.message
 
 
-def _in_own_team(game: Game, team: CustomTeam) -> Iterator[str]:
+def _in_own_team(game: Game, team: CustomTeam) -> Iterator[Words]:
     if (first := own_table(team.name, game.teams)) and first is not team:
         yield f'the team "{team.name}" is already defined, on line {first.line}.'
     if team_named(team.name) in (TOWN, MAFIA, SERIAL_KILLER):
@@ -63,23 +65,23 @@ def _in_own_team(game: Game, team: CustomTeam) -> Iterator[str]:
     if team.like and team.like != LIKE_NONE and (not shipped_team(team.like) or squeezed(team.like) == TOWN):
         yield f'a team cannot be like "{team.like}". Choose from {", ".join(list(shipped_teams())[1:])}.'
     if not (team.like or team.wins or shipped_team(team.name)):
-        yield f'"{team.name}" has no way to win. Add like = "mafia", or a key such as wins = "numbers".'
+        yield phrase("setup.team-cannot-win", name=team.name)
 
 
-def _in_team(game: Game, team: str | None) -> Iterator[str]:
-    """Any name can be a third party, so only a near miss of a usual team is a mistake."""
+def _in_team(game: Game, team: str | None) -> Iterator[Words]:
+    """Finds a near miss of a usual team's name. Any other name can be a third party."""
     usual = (TOWN, MAFIA, SERIAL_KILLER)
     if team and not declared_team(team_named(team), game.teams) and (advice := did_you_mean(team, usual)):
         yield f'the team "{team}" would be a third party.{advice} If it is one, give it a more distinct name.'
 
 
-def _in_seat(game: Game, seat: Seat) -> Iterator[str]:
+def _in_seat(game: Game, seat: Seat) -> Iterator[Words]:
     wrong_role = list(_failure(lambda name: role_named(name, game.roles), seat.role))
     yield from (*wrong_role, *_in_team(game, seat.team), *_failure(modifier_named, *seat.modifiers))
     yield from (problem for held in seat.marks if held.gives for problem in _in_gift(game, held.gives))
     role = role_named(seat.role, game.roles) if seat.role and not wrong_role else None
     if role and role.deck not in (None, game.rules.mechanics):
-        yield f'"{seat.role}" is a card for mechanics = "{role.deck}". For this game, define it under [[roles]].'
+        yield phrase("setup.card-of-other-game", name=seat.role, mechanics=setting_phrase(f'mechanics = "{role.deck}"'))
     if role and has(game, seat, "switched") and not any(m.name.endswith(SWITCHABLE) for m in modifiers_of(game, seat)):
         powers = ", ".join(SWITCHABLE)
         yield f'{seat.name} has no power to activate. Remove "activated" ("switched"), or add one of: {powers}.'
@@ -87,19 +89,19 @@ def _in_seat(game: Game, seat: Seat) -> Iterator[str]:
     if sanities and role and not any("investigate" in a.does and a.reads in _SWAYED for a in role.abilities):
         yield f'"{sanities[0]}" would do nothing for {seat.name}: only a cop or a seer has a sanity. Remove it.'
     if role and role.kind == "lyncher" and not role.line and not seat.target:
-        yield 'a lyncher needs a player to get voted out. Add one, as in target = "Bob".'
+        yield phrase("setup.lyncher-needs-target")
     if role and role.kind == "enabler" and not role.enables:
         yield 'an enabler needs the role that it enables. Write it like role = "cop-enabler".'
 
 
-def _in_role(game: Game, role: CustomRole) -> Iterator[str]:
+def _in_role(game: Game, role: CustomRole) -> Iterator[Words]:
     first = next(other for other in game.roles if squeezed(other.name) == squeezed(role.name))
     if first is not role:
         yield f'the role "{role.name}" is already defined, on line {first.line}.'
     if not role.name:
         yield "a role needs a name."
     if not (role.like or role.abilities or role.modifiers or role.text or role.enables or role.verb):
-        yield f'"{role.name}" does nothing. Add like = "vanilla-townie" or another role, abilities, or text.'
+        yield phrase("setup.role-does-nothing", name=role.name)
     yield from _failure(role_named, role.like)
     if not any(squeezed(other.name) == squeezed(role.enables or "") for other in game.roles):
         yield from _failure(role_named, role.enables)
@@ -113,7 +115,7 @@ def _in_role(game: Game, role: CustomRole) -> Iterator[str]:
         yield f'two abilities of "{role.name}" have the same verb. Give one a verb of its own.'
 
 
-def _in_ability(ability: CustomAbility) -> Iterator[str]:
+def _in_ability(ability: CustomAbility) -> Iterator[Words]:
     yield from _failure(modifier_named, *ability.modifiers)
     if not ability.does:
         yield 'an ability needs an effect, such as does = "block".'
@@ -129,7 +131,7 @@ def _in_ability(ability: CustomAbility) -> Iterator[str]:
         yield 'a team_kill needs does = "kill" and a verb of its own, such as verb = "ninja kill".'
 
 
-def _in_lasting_effects(game: Game, ability: CustomAbility) -> Iterator[str]:
+def _in_lasting_effects(game: Game, ability: CustomAbility) -> Iterator[Words]:
     if bool(ability.mark) != any(effect in MARK_EFFECTS for effect in ability.does):
         yield f'the effects {", ".join(MARK_EFFECTS)} need a name such as mark = "poison", and no others take one.'
     if (ability.kills_after or ability.gives) and "mark" not in ability.does:
@@ -141,11 +143,11 @@ def _in_lasting_effects(game: Game, ability: CustomAbility) -> Iterator[str]:
         yield from _in_gift(game, gift)
 
 
-def _in_gift(game: Game, name: str) -> Iterator[str]:
+def _in_gift(game: Game, name: str) -> Iterator[Words]:
     try:
         role = role_named(name, game.roles)
     except ModtoolError as error:
-        yield str(error)
+        yield error.message
         return
     if len(role.abilities) != 1 or "day" in (*role.modifiers, *role.abilities[0].modifiers):
         yield f'"{name}" cannot be a gift. Give a role that has exactly one ability, used by night.'

@@ -6,6 +6,7 @@ from modtool.errors import ModtoolError
 from modtool.game.custom_roles import CustomAbility
 from modtool.game.model import Game
 from modtool.game.state import HeldMark, Seat, same_name
+from modtool.phrasebook import phrase
 from modtool.roles.definitions import (
     JACK,
     KILL_STYLES,
@@ -82,13 +83,13 @@ class Ability:
 
 
 def role_of(game: Game, seat: Seat) -> Role | None:
-    """None before the deal. A seat with a team and no role is vanilla."""
+    """The seat's role; None before the deal. A seat with a team and no role is vanilla."""
     if seat.role:
         try:
             role = role_named(seat.role, game.roles)
             return deck_of(game.rules.mechanics).get(role.name, role)
         except ModtoolError as error:
-            raise ModtoolError(f"{seat.name}: {error}") from None
+            raise ModtoolError(phrase("setup.about-player", player=seat.name, message=error.message)) from None
     plain = team_in(game, team_named(seat.team)).plain_role if seat.team else None
     return shipped_roles()[plain] if plain else None
 
@@ -111,7 +112,7 @@ def has_team(game: Game, team: str) -> bool:
 
 
 def modifiers_of(game: Game, seat: Seat) -> tuple[Modifier, ...]:
-    """The role's and the seat's own. Only `loved` and `hated` can stand more than once."""
+    """The role's modifiers and the seat's own. Only `loved` and `hated` can stand more than once."""
     role = role_of(game, seat)
     own = _known_modifiers(seat.modifiers)
     names = {modifier.name for modifier in own}
@@ -178,7 +179,7 @@ def abilities_of(game: Game, seat: Seat) -> tuple[Ability, ...]:
 
 
 def _sought(game: Game, written: CustomAbility) -> CustomAbility:
-    """Beside a werewolf pack, a seer finds only the pack, and a cop beside a seer only the mafia."""
+    """Narrows an investigation beside a werewolf pack: a seer's to the pack, and then a cop's to the mafia."""
     if "investigate" not in written.does or game.rules.cop_and_seer == "alike" or not has_team(game, WEREWOLF_PACK):
         return written
     if written.reads == "werewolf":
@@ -197,7 +198,7 @@ def _timed(game: Game, written: CustomAbility) -> CustomAbility:
 
 
 def _without_shared_words(abilities: list[Ability]) -> list[Ability]:
-    """For one who is both cop and gunsmith, "check Bob" could be either, so it is neither."""
+    """Drops each word that several abilities share. For a cop and gunsmith, "check Bob" could be either."""
     words = [word for ability in abilities for word in ability.words]
     return [replace(a, words=tuple(word for word in a.words if words.count(word) == 1)) for a in abilities]
 
@@ -218,7 +219,7 @@ def _counted_styles(modifiers: tuple[Modifier, ...]) -> list[tuple[Modifier, ...
 
 
 def _special_kills(rationed: tuple[Modifier, ...], team_kill: bool) -> list[Ability]:
-    """A limited strongman or ninja has a second way to kill, so that the player says which kill uses it."""
+    """The second way to kill of a limited strongman or ninja, by which the player says which kill uses it."""
     limits = [modifier for modifier in rationed if modifier.binds == "limit"]
     kill = _ability(CustomAbility(does=("kill",), text="You may make this kill in place of an ordinary one."), ())
     kill = replace(kill, team_kill=team_kill)
@@ -277,7 +278,7 @@ def _ability(written: CustomAbility, modifiers: tuple[Modifier, ...]) -> Ability
 
 
 def passives_of(game: Game, seat: Seat) -> tuple[Ability, ...]:
-    """What works by itself. A seat's limits bind these only where the role has nothing else to limit."""
+    """The powers that work by themselves. A seat's limits bind these only where the role has nothing else to limit."""
     role, modifiers = role_of(game, seat), modifiers_of(game, seat)
     limits, switched = _limits_on_passives(role, modifiers), has(game, seat, "switched")
     return tuple(
@@ -293,7 +294,7 @@ def _limits_on_passives(role: Role | None, modifiers: tuple[Modifier, ...]) -> t
 
 
 def day_abilities(game: Game, seat: Seat) -> tuple[Ability, ...]:
-    """Those with `day`, and one named "vengeful" for the shot on being voted out."""
+    """The abilities with `day`, and one named "vengeful" for the shot on being voted out."""
     found = tuple(ability for ability in abilities_of(game, seat) if ability.has("day"))
     if not has(game, seat, "vengeful"):
         return found
@@ -302,7 +303,7 @@ def day_abilities(game: Game, seat: Seat) -> tuple[Ability, ...]:
 
 
 def vote_weight(game: Game, seat: Seat) -> int:
-    """A weight written in the game file wins over the role's. An unknown role does not stop a count."""
+    """The weight of the seat's vote: the one written, else the role's. An unknown role does not stop a count."""
     if seat.vote_weight != 1 or (seat.role and not find_role(seat.role, game.roles)):
         return seat.vote_weight
     return 2 if has(game, seat, "double-voter") else 1

@@ -51,7 +51,7 @@ class Setup:
 
     @property
     def codes(self) -> tuple[tuple[str, ...], ...]:
-        """Sorted, so that the order in which roles were typed changes nothing."""
+        """The codes of each variant's cards. They are sorted, so that the order of typing changes nothing."""
         return tuple(tuple(sorted(card.code for card in cards)) for cards in self.variants)
 
     @property

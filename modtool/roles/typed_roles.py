@@ -7,6 +7,7 @@ from dataclasses import replace
 from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.custom_roles import CustomRole
 from modtool.notes import fix
+from modtool.phrasebook import phrase
 from modtool.roles.cards import Card
 from modtool.roles.definitions import (
     DECKS,
@@ -27,6 +28,7 @@ from modtool.roles.definitions import (
 )
 from modtool.roles.local_words import WOLF_WORD, LocalWords
 from modtool.roles.teams import declared_team, team_rules
+from modtool.settings import setting_phrase
 
 MAX_WORDS = 20
 
@@ -53,7 +55,7 @@ def find_team(typed: str, own: Sequence[CustomRole] = (), local: LocalWords = _U
 
 
 def parse_card(typed: str, own: Sequence[CustomRole] = (), local: LocalWords = _USUAL) -> Card:
-    """A role with any team and modifiers around it. Without a role, the team's plain one."""
+    """Reads a role with any team and modifiers around it. A team alone means its plain role."""
     if not 0 < len(_WORD.findall(_POWERS.sub(r"\1", typed))) <= MAX_WORDS:
         raise ModtoolError(f'"{typed[:60]}" is not a role. Put commas between roles.')
     spelled = typed if any(squeezed(role.name) in squeezed(typed) for role in own) else respelled(typed)
@@ -68,8 +70,7 @@ def parse_card(typed: str, own: Sequence[CustomRole] = (), local: LocalWords = _
     if third_party and card.team in (TOWN, MAFIA):
         raise ModtoolError(f'"{typed[:60]}" does not say how it wins. Name its team, such as "survivor {card.role}".')
     if "paranoid" in card.modifiers and _has_sanity_elsewhere(find_role(card.role, own)):
-        advice = 'For one who shoots visitors, define it in [[roles]] with modifiers = ["paranoid"].'
-        raise ModtoolError(f'"{typed[:60]}": only a cop or a seer can be paranoid in what they learn. {advice}')
+        raise ModtoolError(phrase("setup.not-a-sanity", name=typed[:60]))
     if card.role == "cop" and _DETECTIVE.search(spelled):
         card = replace(card, role=_detective(typed, local))
     if card.role == JACK:
@@ -78,7 +79,7 @@ def parse_card(typed: str, own: Sequence[CustomRole] = (), local: LocalWords = _
 
 
 def _has_sanity_elsewhere(role: Role | None) -> bool:
-    """Some forums have paranoid doctors and gunsmiths, who are no gun owners."""
+    """Whether "paranoid" is a sanity of this role on some forums, as it is of a doctor or a gunsmith."""
     return role is not None and any({"investigate", "protect"} & {*ability.does} for ability in role.abilities)
 
 
@@ -102,7 +103,7 @@ def _without_powers(typed: str, own: Sequence[CustomRole], local: LocalWords) ->
 
 
 def _with_powers(card: Card, powers: Sequence[str], typed: str, own: Sequence[CustomRole]) -> Card:
-    """A limit on the shots of a jack-of-all-trades is that of each power."""
+    """Gives a jack-of-all-trades these powers. A limit on its shots becomes that of each power."""
     if not powers:
         raise ModtoolError(f'"{typed[:60]}" does not say what it can do. List its powers: "JOAT (cop, doctor)".')
     limits = [name for name in card.modifiers if name.endswith("-shot")]
@@ -128,7 +129,7 @@ def _power_name(power: str, limits: Sequence[str], typed: str, own: Sequence[Cus
 
 
 def _role_with_verb(verb: str) -> Role | None:
-    """Powers are often listed by what they do, as in "JOAT (Track/Roleblock)". The plainest role stands first."""
+    """The plainest role that does this. Powers are often listed by their verbs, as in "JOAT (Track/Roleblock)"."""
     plain = (role for role in all_roles() if len(role.abilities) == 1 and role.team == TOWN and not role.modifiers)
     nightly = (role for role in plain if not role.abilities[0].modifiers)
     return next((role for role in nightly if verb.casefold() in effects()[role.abilities[0].does[0]].words), None)
@@ -136,10 +137,8 @@ def _role_with_verb(verb: str) -> Role | None:
 
 def _detective(typed: str, local: LocalWords) -> str:
     if local.detective == "ask":
-        raise ModtoolError(
-            f'"{typed[:60]}": on some forums a detective is a cop, and on others finds those who have tried to kill. '
-            'Write "cop" or "kill-detective", or set one of those under [rules], as in detective = "cop".'
-        )
+        example = setting_phrase('detective = "cop"')
+        raise ModtoolError(phrase("setup.which-detective", name=typed[:60], example=example))
     return local.detective
 
 
@@ -162,8 +161,10 @@ def _no_such_role(typed: str, own: Sequence[CustomRole]) -> ModtoolError:
     strange = [word for word in typed.split() if not (_role(word, own) or find_modifier(word) or find_team(word, own))]
     advice = did_you_mean(typed, known) if len(strange) > 1 else ""
     advice = advice or (did_you_mean(strange[0], known) if strange else " Put commas between roles.")
-    advice = advice or " Choose another, or define it in [[roles]]: a name and a text will do, and you rule on it."
-    return ModtoolError(f'There is no role "{typed[:60]}".{advice}', fix("List the roles", "roles"))
+    said = (
+        f'There is no role "{typed[:60]}".{advice}' if advice else phrase("setup.no-such-typed-role", name=typed[:60])
+    )
+    return ModtoolError(said, fix("List the roles", "roles"))
 
 
 def _role(name: str, own: Sequence[CustomRole]) -> Role | None:
@@ -172,15 +173,15 @@ def _role(name: str, own: Sequence[CustomRole]) -> Role | None:
 
 
 def _card(role: Role | None, words: list[str], own: Sequence[CustomRole], local: LocalWords) -> Card | None:
-    """None unless every word is a modifier or the one team."""
+    """The card for a role and the words around it. None unless each word is a modifier or the one team."""
     teams, modifiers = [], []
     while words:
         for length in range(min(len(words), 3), 0, -1):
-            phrase = " ".join(words[:length])
-            if modifier := find_modifier(phrase) or find_modifier(phrase.removesuffix("s")):
+            said = " ".join(words[:length])
+            if modifier := find_modifier(said) or find_modifier(said.removesuffix("s")):
                 modifiers.append(modifier.name)
                 break
-            if named := find_team(phrase, own, local):
+            if named := find_team(said, own, local):
                 teams.append(named)
                 break
         else:
@@ -197,13 +198,13 @@ def _card(role: Role | None, words: list[str], own: Sequence[CustomRole], local:
 
 
 def _are_mafias(modifiers: list[str], role: Role | None) -> bool:
-    """A "Traitor Roleblocker" is no townie, and nor is a "1-Shot Strongman", who would have no kill."""
+    """Whether the modifiers imply the mafia, as in "Traitor Roleblocker" or "1-Shot Strongman"."""
     styles = KILL_STYLES if role is None else ()
     return any(name.endswith(("traitor", "godfather", *styles)) for name in modifiers)
 
 
 def _as_players_mean(modifiers: list[str], role: Role | None) -> list[str]:
-    """In a game file "paranoid" is a gun owner and "activated" a woken backup. Their other senses are renamed."""
+    """Renames "paranoid" and "activated" where they do not mean a gun owner and a woken backup."""
     senses = {}
     if role and any("investigate" in a.does and a.reads in ("team", "werewolf") for a in role.abilities):
         senses["paranoid"] = "suspicious"
@@ -213,7 +214,7 @@ def _as_players_mean(modifiers: list[str], role: Role | None) -> list[str]:
 
 
 def _parts(modifier: str, role: Role | None) -> list[str]:
-    """The shot of a "1-shot strongman roleblocker" is the strongman's alone. Elsewhere it binds the whole role."""
+    """Splits "1-shot-strongman" in two, unless the role has another ability that the shot must not bind."""
     limit, _, style = modifier.rpartition("-")
     has_other_ability = role is not None and any("kill" not in ability.does for ability in role.abilities)
     return [limit, style] if limit and style in KILL_STYLES and not has_other_ability else [modifier]

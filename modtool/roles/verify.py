@@ -44,7 +44,7 @@ class Reveal:
 
 
 def reveal_text(game: Game) -> str:
-    """It holds the seed and every role. Empty where nothing was left to chance."""
+    """The block to publish, with the seed and every role. Empty where nothing was left to chance."""
     seed, deals = game.seed, game.events_of(Deal)
     draws = [draw for deal in deals[-1:] for draw in target_draws(game, deal)]
     draws += [*traitor_draws(game), *game.events_of(Draw)]
@@ -131,7 +131,7 @@ def _deal(section: list[Statement], file: str) -> RevealedDeal:
 
 
 def failures(reveal: Reveal, posted: str | None = None) -> list[str]:
-    """Empty when everything follows from the seed. `posted` is the commitment from before the game."""
+    """What does not follow from the seed. `posted` is the commitment from before the game."""
     found = [failure for deal in reveal.deals for failure in _deal_failures(reveal.seed, deal)]
     if [deal.terms.number for deal in reveal.deals] != list(range(1, len(reveal.deals) + 1)):
         found.append("An earlier deal is left out.")

@@ -22,7 +22,7 @@ class Win:
 
 
 def win_of(game: Game) -> Win | None:
-    """None while the game goes on, where roles are not recorded, and while only the moderator can tell."""
+    """Who has won. None while the game goes on, where roles are not recorded, and while only the moderator can tell."""
     return None if unjudged(game) else _by_the_rules(game)
 
 
@@ -32,7 +32,7 @@ def unsure_win_of(game: Game) -> Win | None:
 
 
 def unjudged(game: Game) -> list[Seat]:
-    """Those in play whose team has no way to win that modtool knows."""
+    """The seats in play whose team has no way to win that modtool knows."""
     standing = (seat for seat in game.state.living if seat.key not in game.state.surrendered)
     teams = ((seat, team_in(game, team_of(game, seat) or TOWN)) for seat in standing)
     return [seat for seat, team in teams if team.name != TOWN and team.wins == "ruling"]

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from modtool.schema import Mistake, read_values
+from modtool.phrasebook import Phrase, SettingKey, phrase
+from modtool.schema import shipped_values
 from modtool.settings.activity import ActivitySettings
 from modtool.settings.changes import RuleChange
 from modtool.settings.counting import CountingSettings
@@ -43,7 +44,7 @@ class Rules(
     changes: tuple[RuleChange, ...] = ()
 
     def on(self, day: int, alive: int) -> "Rules":
-        """With the changes that hold on that day or its night. Where two differ, the later one wins."""
+        """The rules of that day and its night, with the changes that hold then. Of two, the later one wins."""
         changed = {key: value for one in self.changes if one.holds(day, alive) for key, value in one.settings.items()}
         return replace(self, **changed) if changed else self
 
@@ -61,11 +62,7 @@ def preset_names() -> list[str]:
 
 @cache
 def _preset_values(name: str) -> dict[str, Any]:
-    table = tomllib.loads((_PRESETS / f"{name}.toml").read_text(encoding="utf-8"))
-    mistakes: list[Mistake] = []
-    values = read_values(Rules, table, (), mistakes)
-    if mistakes:
-        raise ValueError(f"preset {name}: {mistakes}")
+    values = shipped_values(Rules, tomllib.loads((_PRESETS / f"{name}.toml").read_text(encoding="utf-8")))
     # A preset may name another to build on.
     return (_preset_values(values["preset"]) if "preset" in values else {}) | values
 
@@ -73,3 +70,10 @@ def _preset_values(name: str) -> dict[str, Any]:
 def rules_for(preset: str = "classic", **overrides: Any) -> Rules:
     values: dict[str, Any] = {**_preset_values(preset), **overrides, "preset": preset}
     return Rules(**values)
+
+
+def setting_phrase(line: str) -> Phrase:
+    """A line of [rules] as a value for a message. The desk gives it as a label and a plain value."""
+    key, value = next(iter(tomllib.loads(line).items()), ("", ""))
+    plain = ("yes" if value else "no") if isinstance(value, bool) else value
+    return phrase("file.setting", line=line, key=SettingKey(key), value=plain)

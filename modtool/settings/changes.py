@@ -43,6 +43,6 @@ class RuleChange:
         return any(getattr(self, key) is not None for key in CONDITIONS)
 
     def holds(self, day: int, alive: int) -> bool:
-        """Every condition that it has must be met."""
+        """Whether every condition that it has is met."""
         is_its_day = self.on_day in (None, day) and day >= (self.from_day or 0)
         return is_its_day and (self.from_alive is None or alive <= self.from_alive)

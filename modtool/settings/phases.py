@@ -40,7 +40,7 @@ class PhaseSettings:
     )
     howls: bool = setting(False, "The mafia may have the moderator post a message without a name.")
     story: str | None = setting(None, "Narration for the announcements, from the template story-NAME.j2.")
-    fixed_settings: bool = setting(False, "`modtool check` warns when a setting changes after the game has begun.")
+    fixed_settings: bool = setting(False, "You are warned when a setting changes after the game has begun.")
     mafia_wins: Literal["parity", "majority"] = setting(
         "parity", "The mafia wins when it is half of the living, or more than half."
     )

@@ -64,7 +64,7 @@ def test_an_impossible_event_changes_nothing(modtool):
 def test_a_write_does_not_lose_an_edit_made_meanwhile(modtool):
     ledger = Ledger.open(modtool.write("game.toml", game_text()))
     modtool.write("game.toml", game_text() + "# new\n")
-    with pytest.raises(ModtoolError, match="changed while"):
+    with pytest.raises(ModtoolError, match="has just changed"):
         ledger.append(new_step([Reset()], "reset", START))
     assert modtool.read("game.toml").endswith("# new\n")
 

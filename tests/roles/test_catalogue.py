@@ -55,7 +55,9 @@ def test_names_are_found_in_any_spelling():
     ],
 )
 def test_problems_give_advice(player, roles, message):
-    assert [message in said for _, said in role_problems(make_game([{"name": "Ann", **player}], roles=roles))] == [True]
+    assert [message in str(said) for _, said in role_problems(make_game([{"name": "Ann", **player}], roles=roles))] == [
+        True
+    ]
 
 
 @pytest.mark.parametrize(("flip", "text"), [("role", "Mafia 1-Shot Groupie"), ("team", "Mafia"), ("none", "")])

@@ -181,7 +181,7 @@ def test_named_families_from_the_deal_to_their_pms(modtool):
 )
 def test_mistakes_in_a_team(keys, problem):
     ((_, said),) = role_problems(read_game(f"{game_text()}[[teams]]\n{keys}\n", "game.toml"))
-    assert problem in said
+    assert problem in str(said)
 
 
 @pytest.mark.parametrize(("knows", "named"), [("nobody", 0), ("one", 1), ("team", 2)])

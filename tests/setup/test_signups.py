@@ -76,7 +76,7 @@ def test_a_later_post_of_someone_on_the_list(html, stays, queried):
 
 def test_a_doubt_ends_when_its_author_is_clear():
     found = read_signups(make_thread("Ann: I might /in", "Bob: /in", "Bob: Hm, exams", "Ann: /in").posts, ["Mod"])
-    assert [(query.said.author, query.said.where) for query in found.queries] == [("Bob", "post 4")]
+    assert [(query.said.author, str(query.said.where)) for query in found.queries] == [("Bob", "post 4")]
 
 
 PHRASES = {

@@ -67,7 +67,6 @@ _EXPLANATIONS = {
     "night_length": "Leave it empty to give each deadline by hand.",
     "chats": 'Each goes only into its members\' PMs. Write "mafia: https://..." or "masons: https://...".',
     "joat_powers": "The powers of a jack-of-all-trades for whom the setup lists none.",
-    "fixed_settings": "You are warned when a setting changes after the game has begun.",
     "story": 'The name of a set of ready-made sentences for the announcements, such as "village".',
     "subject_word": "The word that the subject of every e-mail must hold.",
     "prod_after": "The silence that earns a prod, without nights, pauses and absences. Leave it empty for no prods.",
@@ -98,7 +97,7 @@ class HouseRule:
 
 
 def house_rules(rules: Rules) -> list[HouseRule]:
-    """Those that bear on this kind of game, by group."""
+    """The settings that bear on this kind of game, by group."""
     groups = [group for group in Rules.__bases__ if _ONLY_FOR.get(group, rules.mechanics) == rules.mechanics]
     return [_described(field, group.__doc__ or "", rules) for group in groups for field in fields(group)]
 
@@ -122,12 +121,12 @@ def _described(field: Field[Any], group: str, rules: Rules) -> HouseRule:
 
 
 def changeable_rules(rules: Rules) -> list[HouseRule]:
-    """Those that can be different on some days."""
+    """The settings that can be different on some days."""
     return [rule for rule in house_rules(rules) if rule.key in keys_of(RuleChange)]
 
 
 def change_in_words(change: RuleChange) -> tuple[str, list[str]]:
-    """When it holds, and what is different then."""
+    """Says when a change holds, and what is different then."""
     when = [words.format(getattr(change, key)) for key, words in WHEN.items() if getattr(change, key)]
     return ", ".join(when).capitalize(), settings_in_words(change.settings)
 
@@ -161,7 +160,7 @@ def _typed(value: Any) -> Typed:
 
 
 def secret_settings(game: Game) -> set[str]:
-    """The links to the chats, and in a closed game each setting that would hint at a role if it were changed."""
+    """The keys of the settings to hide: the chats' links, and in a closed game those that could hint at a role."""
     with suppress(ModtoolError):  # a setup that cannot be read is told to nobody
         if is_open(game) or not (game.setup or game.rules.usual_setup or game.state.has_roles):
             return {"chats"}

@@ -65,7 +65,7 @@ def _problems_in_play(game: Game, text: str, file: str) -> Iterator[Problem]:
 
 
 def _warnings(game: Game) -> Iterator[str]:
-    yield from (f"{key} {why}" for key, why in unworkable_settings(game.rules).items())
+    yield from map(str, unworkable_settings(game.rules).values())
     if not game.moderators:
         yield 'no moderator is named. Write your forum name: moderators = ["Your name"]'
     for name in ("howls", "dead_may_post"):

@@ -29,7 +29,6 @@ from modtool.roles.teams import shipped_teams
 from modtool.roles.typed_roles import parse_card
 from modtool.settings import Rules
 
-_SETTING = "Setting: "
 RATE = "Town win rate under random play without powers"
 
 
@@ -44,7 +43,7 @@ class SetupOffer:
 
 
 def setups_for(game: Game) -> list[SetupOffer]:
-    """Those that this kind of game can be played with. The ones that fit the roster come first."""
+    """The setups that this kind of game can be played with. Those that fit the roster come first."""
     offers = []
     for name in [*(setup.name for setup in shipped_setups()), *mixes()]:
         with suppress(ModtoolError):  # a mix may need more players than there are
@@ -63,7 +62,7 @@ def _offer(game: Game, setup: Setup) -> SetupOffer:
         players=None if setup.fits_roster else setup.players,
         fits=setup.players == len(game.players),
         odds="" if rate is None else f"{float(rate):.0%}",
-        lines=setup_in_words(game, setup.name),
+        lines=describe_setup(game, setup.name, labelled=True),
     )
 
 
@@ -93,20 +92,14 @@ def describe_role(game: Game, typed: str) -> list[str]:
     return [title_of(game, card.seat()), f"Team: {card.team}", *_explained(card, game)]
 
 
-def setup_in_words(game: Game, typed: str) -> list[str]:
-    """With its settings as a form names them, and not as the game file spells them."""
-    lines = [line for line in describe_setup(game, typed) if not line.startswith(_SETTING)]
-    settings = settings_in_words(setup_for(game, typed).rule_values)
-    return [*lines, *(f"It brings a house rule. {words}" for words in settings)]
-
-
 def _rules_for_odds(game: Game, setup: Setup) -> Rules:
     # Only the day's order and the win come from the game: another setup may be in force there.
     rules = replace(Rules(start=game.rules.start, mafia_wins=game.rules.mafia_wins), **setup.rule_values)
     return rules if setup.title else replace(rules, nights=game.rules.nights)
 
 
-def describe_setup(game: Game, typed: str) -> list[str]:
+def describe_setup(game: Game, typed: str, *, labelled: bool = False) -> list[str]:
+    """Its size, roles, settings and odds. With `labelled`, settings are named as in a form, and not as in the file."""
     setup = setup_for(game, typed)
     rules = _rules_for_odds(game, setup)
     lines = [f"{setup.title or 'Setup'}: {setup.players} players"]
@@ -117,7 +110,10 @@ def describe_setup(game: Game, typed: str) -> list[str]:
         lines.append(f"The town wins by lynching the {setup.town_wins_on_lynch_of}.")
     if setup.lynched_townie_shoots_on_day:
         lines.append(f"A townie lynched on day {setup.lynched_townie_shoots_on_day} shoots a player.")
-    lines += [_SETTING + line for line in setup.settings]
+    if labelled:
+        lines += [f"It brings a house rule. {words}" for words in settings_in_words(setup.rule_values)]
+    else:
+        lines += [f"Setting: {line}" for line in setup.settings]
     if setup.spare or any(role_named(card.role, game.roles).deck for cards in setup.variants for card in cards):
         return lines
     rate = town_win_rate(setup, rules)

@@ -1,5 +1,6 @@
 """What must be done before a game starts, and how far the moderator has got. Nothing here gives a role away."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from modtool.app.core.outgoing import Kind
 from modtool.app.texts.owed import follow_ledger, seats_told_their_role
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
+from modtool.phrasebook import Words
 from modtool.render.opening import is_open
 from modtool.roles.deal import setup_problems
 from modtool.roles.setups import last_deal, setup_of
@@ -49,7 +51,7 @@ def everyone_has_a_role(game: Game) -> bool:
     return bool(game.players) and all(seat.role for seat in game.state.seats)
 
 
-def misfits(game: Game) -> list[str]:
+def misfits(game: Game) -> Sequence[Words]:
     """Why the roles cannot be played as they stand. These may name a role."""
     return setup_problems(game) or (mechanics_of(game).problems(game) if everyone_has_a_role(game) else [])
 

@@ -15,7 +15,7 @@ _BETWEEN_POSTS = timedelta(minutes=47)
 
 
 def copy_demo(folder: Path, now: datetime) -> Path:
-    """Returns the path of its game file. The posts are dated so that the last one is recent."""
+    """Writes the demo, and gives its game file's path. The posts are dated so that the last one is recent."""
     game, thread = folder / "game.toml", folder / "thread.jsonl"
     if game.exists() or thread.exists():
         raise ModtoolError(f"{folder} already holds a game. Choose another folder for the demo.")

@@ -11,12 +11,13 @@ from modtool.app.core.toml_text import has_key, with_key, with_table, without_ta
 from modtool.app.plans import Stale
 from modtool.app.review.game_file import game_and_problems
 from modtool.errors import ModtoolError
-from modtool.files import decode, read_bytes, unix_lines, write_file
+from modtool.files import decode, read_bytes, unix_lines
 from modtool.game.draws import new_seed
 from modtool.game.model import Game, Heading
 from modtool.game.new import as_setting
 from modtool.game.reader import inspect_game
 from modtool.game.rule_problems import unworkable_settings
+from modtool.phrasebook import Phrase, Words, phrase
 from modtool.roles.catalogue import role_problems
 from modtool.roles.setups import setup_for
 from modtool.schema import Mistake, as_table, as_value, keys_of, may_be_empty, read_values
@@ -28,15 +29,17 @@ _RULES, _CHANGES = ("rules",), ("rules", "changes")
 
 
 class WrongValue(ModtoolError):
-    """It has the value's key, so that a form can say so beside the field."""
+    """A mistake in the value of one key. A form shows it beside the field, so it says "This" for the key."""
 
-    def __init__(self, key: str, message: str) -> None:
+    def __init__(self, key: str, message: Words) -> None:
+        if isinstance(message, Phrase) and message.values.get("key") == key:
+            message = replace(message, values={**message.values, "key": phrase("file.this")})
         super().__init__(message)
         self.key = key
 
 
 def change_heading(opened: OpenGame, typed: Mapping[str, Any]) -> None:
-    """An empty value removes its key."""
+    """Changes keys above the first table. An empty value removes its key."""
     game, text = opened.game, opened.ledger.content.text
     values = converted(Heading, {key: value for key, value in typed.items() if value})
     if "moderators" in typed and not values.get("moderators"):
@@ -51,21 +54,21 @@ def change_heading(opened: OpenGame, typed: Mapping[str, Any]) -> None:
 
 
 def with_seed(opened: OpenGame) -> OpenGame:
-    """A deal can be previewed only once its seed is fixed, and a file that was typed by hand may have none."""
+    """Gives the game a seed if it has none, since a deal can be previewed only once its seed is fixed."""
     if not opened.game.seed:
         change_heading(opened, {"seed": new_seed()})
     return opened.reopened()
 
 
 def change_preset(opened: OpenGame, preset: str) -> None:
-    """The settings that the moderator has written stay, and override the new preset too."""
+    """Changes the preset. The settings that the moderator has written stay, and override the new preset too."""
     if preset not in preset_names():
         raise WrongValue("preset", f"Choose one of {', '.join(preset_names())}.")
     save(opened, with_key(opened.ledger.content.text, _RULES, "preset", preset))
 
 
 def change_settings(opened: OpenGame, typed: Mapping[str, Any]) -> None:
-    """Values may be text, as a form gives them. None unsets a setting, whatever the preset has."""
+    """Changes settings. Values may be text, as a form gives them. None unsets one, whatever the preset has."""
     known = keys_of(Rules)
     for key in (key for key, value in typed.items() if value is None and not may_be_empty(known[key])):
         usual = as_value(getattr(rules_for(opened.game.rules.preset), key))
@@ -86,7 +89,7 @@ def change_settings(opened: OpenGame, typed: Mapping[str, Any]) -> None:
     before = unworkable_settings(opened.game.rules)
     for key, why in unworkable_settings(_game_in(text).rules).items():
         if key not in before:
-            raise WrongValue(key, f"This {why}")
+            raise WrongValue(key, why)
     save(opened, text)
 
 
@@ -108,50 +111,43 @@ def remove_rule_change(opened: OpenGame, place: int) -> None:
 
 
 def save(opened: OpenGame, text: str) -> None:
-    """`text` is an edit of the file as it was opened. It is refused if it has a mistake that the file had not."""
-    old = opened.ledger.content
-    if text == old.text:
+    """Saves an edit of the file as it was opened, unless it has a mistake that the file had not."""
+    old = opened.ledger.content.text
+    if text == old:
         return
-    known = _mistakes_in(old.text, opened)
+    known = _mistakes_in(old, opened)
     if new := [message for message in _mistakes_in(text, opened) if message not in known]:
-        raise ModtoolError(" ".join(new))
+        raise ModtoolError(phrase("file.mistakes", mistakes=new))
     with opened.records.locked():
         if decode(read_bytes(opened.path), str(opened.path)) != opened.ledger.stored:
             raise Stale("The game was changed just now, so nothing was saved. Try again.")
-        write_file(opened.path, old.mark + _encoded(text, old.encoding))
+        opened.ledger.save(text)
 
 
 def converted(kind: type, typed: Mapping[str, Any]) -> dict[str, Any]:
     mistakes: list[Mistake] = []
     values = read_values(kind, typed, (), mistakes)
     if mistakes:
-        key = str(mistakes[0].path[0])
-        raise WrongValue(key, mistakes[0].message.replace(f"{key} must", "This must", 1))
+        raise WrongValue(str(mistakes[0].path[0]), mistakes[0].message)
     return values
 
 
 @contextmanager
 def about(key: str) -> Iterator[None]:
-    """An error in here is that key's."""
+    """Turns an error into a `WrongValue` of that key."""
     try:
         yield
     except ModtoolError as error:
-        raise WrongValue(key, str(error)) from None
+        raise WrongValue(key, error.message) from None
 
 
 def _game_in(text: str) -> Game:
     return inspect_game(unix_lines(text), "")[0]
 
 
-def _mistakes_in(text: str, opened: OpenGame) -> list[str]:
-    """Until the game starts, its roster, rules and setup need not fit, since they are chosen one after another."""
+def _mistakes_in(text: str, opened: OpenGame) -> list[Words]:
+    """The mistakes in a text. Before the game, roster, rules and setup need not fit: they are chosen one by one."""
     if opened.game.state.phase != "setup":
-        return [str(problem.message) for problem in game_and_problems(unix_lines(text), "")[1]]
+        return [problem.message for problem in game_and_problems(unix_lines(text), "")[1]]
     game, problems = inspect_game(unix_lines(text), "")
-    return [*(str(problem.message) for problem in problems), *(message for _, message in role_problems(game))]
-
-
-def _encoded(text: str, encoding: str) -> bytes:
-    """A letter that the file's encoding lacks is written as TOML's escape."""
-    lacking = {letter for letter in set(text) if not letter.encode(encoding, errors="ignore")}
-    return text.translate({ord(letter): f"\\U{ord(letter):08X}" for letter in lacking}).encode(encoding)
+    return [*(problem.message for problem in problems), *(message for _, message in role_problems(game))]

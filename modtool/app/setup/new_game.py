@@ -16,6 +16,7 @@ from modtool.game.reader import inspect_game
 from modtool.game.roster import parse_roster, read_roster
 from modtool.infer import Corrections, infer_game, listed_players
 from modtool.notes import NEXT, Blank, Note, Objection, fix, info, objection, warning
+from modtool.phrasebook import phrase
 from modtool.posts import Thread
 from modtool.roles.setups import setup_for
 from modtool.settings import rules_for
@@ -32,7 +33,7 @@ def new_game(
     title: str | None = None,
     ask: Callable[[list[Note]], None] | None = None,
 ) -> list[Note]:
-    """With a thread and no players, it saves the game as the thread shows it.
+    """Writes a game file. With a thread and no players, it saves the game as the thread shows it.
 
     Where that is not certain, `ask` is first given what was assumed, and may raise.
     """
@@ -46,7 +47,7 @@ def new_game(
         setup_for(game, setup)
     text = game_file_text(game)
     if problems := inspect_game(text, str(opened.path))[1]:
-        raise ModtoolError(" ".join(str(problem.message) for problem in problems) + " Nothing was written.")
+        raise ModtoolError(phrase("file.not-written", mistakes=[problem.message for problem in problems]))
     if ask and any(isinstance(note, Objection) for note in notes):
         ask(notes)
         notes = []
@@ -58,7 +59,7 @@ def new_game(
 
 
 def players_named(words: Sequence[str]) -> list[Player]:
-    """One word is a roster file or a whole list; several are a name each."""
+    """Reads the players. One word is a roster file or a whole list; several are a name each."""
     if len(words) != 1:
         return [Player(name=word.strip().removesuffix(",")) for word in words]
     is_file = re.search(r"(?i)\.(txt|csv|tsv)$", words[0]) or Path(words[0][:200]).is_file()
@@ -67,8 +68,7 @@ def players_named(words: Sequence[str]) -> list[Player]:
 
 def _refuse_to_replace(path: Path) -> None:
     if path.exists():
-        advice = "Use another folder, or --game NAME.toml"
-        raise ModtoolError(f"{path} already exists, and may hold a running game. {advice}")
+        raise ModtoolError(phrase("setup.file-exists", path=path))
 
 
 def _with_thread(opened: OpenGame, game: Game, source: str, corrections: Corrections) -> tuple[Game, list[Note]]:
@@ -92,27 +92,27 @@ def _worked_out(game: Game, thread: Thread, corrections: Corrections) -> tuple[G
             openers = tuple(post.author for post in thread.posts[:1])
             return replace(game, moderators=game.moderators or openers), []
         if not names:
-            advice = "Or give the players' names after the thread, or a setup if they have yet to sign up."
-            raise ModtoolError(f"{error}\n{advice}") from None
-        listed = warning(f"no running day was found, so the game file has the opening post's list: {', '.join(names)}.")
+            raise ModtoolError(phrase("setup.no-players-found", why=error.message)) from None
+        listed = warning("setup.players-from-list", names=names)
         players = tuple(Player(name=name) for name in names)
         return replace(game, moderators=game.moderators or moderators, players=players), [listed]
     notes = assumptions_of(inferred)
     if not inferred.sure:
-        notes.append(objection("some of that is not certain. Check it now: later counts will trust the game file."))
+        notes.append(objection("setup.unsure-of-game"))
     return inferred.game, notes
 
 
 def _notes(game: Game, path: Path) -> Iterator[Note]:
-    wrote = f"Wrote {path}: {game.rules.preset} rules, {len(game.players)} players."
-    yield info(f"{wrote} It holds the secret seed, so keep it to yourself.")
+    yield info("setup.wrote-game", path=path, preset=game.rules.preset, players=len(game.players))
     if not game.moderators:
-        yield warning(f'no moderator is named. In {path}, write your forum name: moderators = ["Your name"]')
+        yield warning("setup.no-moderator", path=path)
     if game.events:
-        yield info("", fix(NEXT, "votecount"))
+        yield info("core.only-fixes", fix(NEXT, "votecount"))
     elif not game.players:
-        yield info("", fix(NEXT, "signups", thread=None if game.thread else Blank("THREAD")))
+        yield info("core.only-fixes", fix(NEXT, "signups", thread=None if game.thread else Blank("THREAD")))
     elif game.rules.usual_setup:
-        yield info("", fix(NEXT, "deal"))
+        yield info("core.only-fixes", fix(NEXT, "deal"))
     else:
-        yield info("", fix(NEXT, "deal"), fix("Or, only to count votes, begin", "record day", post=Blank("N")))
+        yield info(
+            "core.only-fixes", fix(NEXT, "deal"), fix("Or, only to count votes, begin", "record day", post=Blank("N"))
+        )

@@ -13,6 +13,7 @@ from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.notes import Note, fix, info, objection, secret, warning
+from modtool.phrasebook import SettingKey
 from modtool.render.opening import is_open, withheld_settings
 from modtool.roles.catalogue import chats_of
 from modtool.roles.chat_links import chat_links, group_of
@@ -22,15 +23,15 @@ from modtool.roles.setups import last_deal, setup_of
 
 
 def role_pms(opened: OpenGame, player: str | None = None, format: str | None = None) -> Plan:
-    """For every living player, or for one. A substitute's has their uses left and their seat's earlier results."""
+    """Plans the role PMs of the living, or one player's. A substitute's has their uses left and earlier results."""
     notes, game = check_roles(opened), opened.game
     seats = game.state.living if player is None else (_holder(game, player),)
     outgoing = role_texts(opened, game, seats, format)
-    notes += [warning(f"{seat.name} is dead.") for seat in seats if not seat.alive]
+    notes += [warning("setup.pm-for-the-dead", player=seat.name) for seat in seats if not seat.alive]
     notes += _unlinked_chats(game, seats)
     notes += map(objection, written_doubts(game))
     if player is not None:
-        notes.append(info(f"This is for {seats[0].name} alone:"))
+        notes.append(info("setup.pm-for-one", player=seats[0].name))
     return replace(sending(opened, outgoing, notes), folder=ROLE_PMS if player is None else ROLE_PM)
 
 
@@ -39,7 +40,7 @@ def with_substitutes_pm(opened: OpenGame, replacement: Plan) -> Plan:
     substitute = next(event.by for event in replacement.events if isinstance(event, Replace))
     if not opened.game.state.has_roles:
         return replacement
-    told = tuple(note for note in replacement.once_committed if note.text)
+    told = tuple(note for note in replacement.once_committed if note.code != "core.only-fixes")
     return replace(followed_by(opened, replacement, partial(role_pms, player=substitute)), once_committed=told)
 
 
@@ -47,13 +48,13 @@ def opening(opened: OpenGame, format: str | None = None) -> Plan:
     notes = check_roles(opened)
     game, setup = opened.game, setup_of(opened.game)
     if setup and game.rules.open_setup is None and not is_open(game):
-        notes.append(info("This post keeps the setup secret. To show it, add under [rules]: open_setup = true"))
+        notes.append(info("setup.setup-kept-secret", key=SettingKey("open_setup"), line="open_setup = true"))
     if withheld := withheld_settings(game):
-        advice = "The role's own PM has it."
-        notes.append(secret(f"The post leaves out {', '.join(withheld)}, which would hint at a role. {advice}"))
+        notes.append(secret("setup.settings-left-out", keys=withheld))
     if setup and not last_deal(game):
-        later = "".join(f", and {line} is not yet in force" for line in unmet_settings(game, setup))
-        notes.append(warning(f"the roles are not dealt, so this post has no commitment{later}.", fix("Deal", "deal")))
+        later = unmet_settings(game, setup)
+        code = "setup.not-dealt-nor-in-force" if later else "setup.not-dealt"
+        notes.append(warning(code, fix("Deal", "deal"), settings=later, count=len(later)))
     return sending(opened, [first_post(opened, format)], notes)
 
 
@@ -69,4 +70,4 @@ def _unlinked_chats(game: Game, seats: Sequence[Seat]) -> Iterator[Note]:
     unlinked = {chat.kind for seat in seats for chat in chats_of(game, seat) if group_of(seat, chat) not in links}
     if unlinked and game.rules.messages_by != "email":
         entries = ", ".join(f'"{kind}: https://..."' for kind in sorted(unlinked))
-        yield warning(f"a private chat has no link. To put it in the PMs, add under [rules]: chats = [{entries}]")
+        yield warning("setup.chat-without-link", key=SettingKey("chats"), line=f"chats = [{entries}]")

@@ -15,7 +15,7 @@ Defined = Literal["roles", "teams"]
 
 
 def define(opened: OpenGame, kind: Defined, typed: Mapping[str, Any]) -> None:
-    """One that has this name already is changed, and keeps the keys that are not given."""
+    """Adds a role or a team. One that has this name already is changed, and keeps the keys that are not given."""
     given = {key: value for key, value in typed.items() if value}
     values = converted(CustomRole if kind == "roles" else CustomTeam, given)
     if not values.get("name"):

@@ -28,7 +28,7 @@ def add_to_roster(opened: OpenGame, players: Sequence[Player]) -> None:
 
 
 def correct_player(opened: OpenGame, name: str, typed: Mapping[str, Any]) -> None:
-    """An empty value removes its key. The name itself can change only until the deal."""
+    """Changes a player's keys. An empty value removes one. The name itself can change only until the deal."""
     if not typed.get("name", name):
         raise WrongValue("name", "A player needs a name.")
     if typed.get("name", name) != name:
@@ -42,12 +42,12 @@ def remove_player(opened: OpenGame, name: str) -> None:
 
 
 def written_role(player: Player) -> str:
-    """As `write_roles` takes it."""
+    """The player's team, modifiers and role as one text, as `write_roles` takes it."""
     return " ".join(filter(None, [player.team, *player.modifiers, player.role]))
 
 
 def write_roles(opened: OpenGame, typed: Mapping[str, Mapping[str, Any]]) -> None:
-    """By each player's name. `role` is as a setup has it, or only a team; the other keys are the roster's own."""
+    """Writes roles by each player's name. `role` is as in a setup, or only a team; other keys are the roster's."""
     game, text = opened.game, opened.ledger.content.text
     local = local_words(game).in_setup(", ".join(values["role"] or "" for values in typed.values()))
     for name, values in typed.items():

@@ -11,6 +11,7 @@ from modtool.game.events.phases import Phase
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.order import When
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post
 from modtool.roles.setups import last_deal
 from modtool.signups import Letter, Said, SignupRuling, Signups, UnclearSignup, read_signups
@@ -26,7 +27,7 @@ def signups_in(
     places: int | None = None,
     entrants: Iterable[str] = (),
 ) -> Signups:
-    """`entrants` have a place like those on the roster. Once the game has begun, the confirmed may post anything."""
+    """Reads the sign-ups. `entrants` count as on the roster. Once play has begun, the confirmed may post anything."""
     game = opened.game_or_blank
     found = read_signups(
         posts,
@@ -46,7 +47,7 @@ def signups_in(
 
 
 def time_of_deal(game: Game) -> When | None:
-    """Any time, where the roles were written in by hand."""
+    """When the roles were dealt: None before that, and any time if they were written in by hand."""
     if not game.state.has_roles:
         return None
     deal = last_deal(game)
@@ -62,10 +63,13 @@ def keep_signup_rulings(opened: OpenGame, rulings: Iterable[SignupRuling]) -> No
         opened.records.write(_RULINGS, [*signup_rulings(opened), *rulings])
 
 
-def pointed_out(query: UnclearSignup) -> str:
-    taken = [*([f"/{query.taken_as}"] if query.taken_as else []), *(["a confirmation"] if query.confirms else [])]
-    verdict = f"is taken as {' and '.join(taken) or 'talk, not as joining, leaving or confirming'}"
-    return f'{query.said.where}, by {query.said.author}: "{query.said.shown}" {verdict}.'
+def pointed_out(query: UnclearSignup) -> Phrase:
+    """Says how an unclear post or PM was taken."""
+    if query.taken_as:
+        code = "setup.taken-as-both" if query.confirms else "setup.taken-as-command"
+    else:
+        code = "setup.taken-as-confirming" if query.confirms else "setup.taken-as-talk"
+    return phrase(code, where=query.said.where, author=query.said.author, text=query.said.shown, command=query.taken_as)
 
 
 def _letters(opened: OpenGame) -> Iterator[Letter]:
@@ -80,6 +84,6 @@ def _letters(opened: OpenGame) -> Iterator[Letter]:
             entered.add(same_name(one.sender))
             continue
         is_plain = bool(seat and not one.problem and only_confirms_role(game, seat, text))
-        where = f"the PM of {show_time(one.sent, game.rules.zone)}"
+        where = phrase("setup.said-in-pm", time=show_time(one.sent, game.rules.zone))
         said = Said(one.sender, f"pm/{one.id}", where, text, one.when.placed("inbox", one.number))
         yield Letter(said, is_plain, bool(seat and not one.problem and confirms_role(game, seat, text)))

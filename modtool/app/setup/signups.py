@@ -19,6 +19,7 @@ from modtool.game.roster import parse_roster, read_roster, roster_text
 from modtool.game.state import same_name
 from modtool.notes import NEXT, Blank, Note, fix, info, secret, warning
 from modtool.order import When, order
+from modtool.phrasebook import phrase
 from modtool.roles.setups import last_deal, setup_of
 from modtool.signups import Signups, UnclearSignup
 from modtool.submissions.lines import read_submissions
@@ -75,7 +76,7 @@ def ticked_off(opened: OpenGame) -> list[str]:
 
 
 def tick_off(opened: OpenGame, players: Iterable[str]) -> None:
-    """They replace those who were marked before."""
+    """Marks these players as having confirmed, in place of those marked before."""
     seats = map(opened.game.state.seat_named, players)
     with opened.records.locked():
         opened.records.write(_CONFIRMED, [_Confirmation(seat.name, _commitment(opened)) for seat in seats])
@@ -86,7 +87,7 @@ def tick_off_pasted(opened: OpenGame, text: str) -> list[Note]:
     confirmed, unclear = _confirmed_in(opened, read_submissions(text, "what you pasted", opened.game, opened.now()))
     names = [seat.name for seat in opened.game.state.living if same_name(seat.name) in confirmed]
     tick_off(opened, dict.fromkeys([*ticked_off(opened), *names]))
-    return [info(f"Confirmed: {', '.join(names) or 'nobody'}."), *unclear]
+    return [info("setup.confirmed" if names else "setup.nobody-confirmed", names=names), *unclear]
 
 
 def _commitment(opened: OpenGame) -> str:
@@ -97,7 +98,7 @@ def _commitment(opened: OpenGame) -> str:
 def signup_list(
     opened: OpenGame, *, places: int | None = None, moderators: Sequence[str] = (), pms: Path | None = None
 ) -> SignupList:
-    """Once roles are dealt, the players are the game's, and only confirmations are read. `pms` may hold more."""
+    """Who has signed up and confirmed. Once roles are dealt only confirmations are read, and `pms` may hold more."""
     game = opened.game_or_blank
     if not (opened.thread or opened.has_file):
         raise WrongUse("Give the sign-up thread's URL.")
@@ -106,8 +107,7 @@ def signup_list(
     notes = [warning(text) for text in thread.notes]
     if not (moderators := (*game.moderators, *moderators)) and thread.posts:
         moderators = tuple(post.author for post in thread.posts[:1])
-        opener = ", ".join(moderators)
-        notes.append(info(f"{opener} opened the thread, so is taken for the moderator. If not, use --mod NAME."))
+        notes.append(info("setup.opener-is-moderator", opener=moderators[0]))
     if places is None and (setup := setup_of(game)):
         places = game.rules.max_players if setup.fits_roster else setup.players
     found = signups_in(opened, thread.posts, moderators, places)
@@ -116,7 +116,7 @@ def signup_list(
     if dealt or (game.players and not found.players):
         found = replace(found, players=tuple(seat.name for seat in game.state.living), reserves=(), spectators=())
     elif found.onlookers:
-        notes.append(info(f"Posted, but did not sign up: {', '.join(found.onlookers)}."))
+        notes.append(info("setup.onlookers", names=found.onlookers))
     if pms:
         confirmed, unclear = _confirmed_in(opened, submissions_in(opened, pms))
         found, notes = replace(found, confirmed=found.confirmed | confirmed), [*notes, *unclear]
@@ -128,12 +128,13 @@ def signup_list(
 
 
 def _check(query: UnclearSignup) -> Note:
-    """A PM may name a role."""
-    return (secret if query.said.id.startswith("pm/") else warning)(f"Check {pointed_out(query)}")
+    """The note for a query. It is secret for a PM, which may name a role."""
+    level = secret if query.said.id.startswith("pm/") else warning
+    return level("setup.check", what=pointed_out(query))
 
 
 def _confirmed_in(opened: OpenGame, sent: Iterable[Submission]) -> tuple[set[str], list[Note]]:
-    """An exported inbox may reach back to other games, so what came before the deal is left out."""
+    """Who confirms in these PMs, and notes on the unclear. What came before the deal may be of another game."""
     dealt = next((deal.time for deal in opened.game.events_of(Deal)), None)
     messages = [one for one in sent if not (one.from_outsider or one.by_moderator)]
     messages = [one for one in messages if not (dealt and order(one.when, When.at(dealt)) == "before")]
@@ -143,9 +144,9 @@ def _confirmed_in(opened: OpenGame, sent: Iterable[Submission]) -> tuple[set[str
         if one.seat and confirms_role(opened.game, one.seat, f"{one.subject}\n{one.text}"):
             confirmed.add(same_name(one.seat.name))
             if not only_confirms_role(opened.game, one.seat, text):
-                notes.append(secret(f'Check {one.origin}: "{one.origin.typed}" confirms, and says more.'))
+                notes.append(secret("setup.confirms-and-more", where=one.origin, text=one.origin.typed))
         else:
-            notes.append(secret(f'Check {one.origin}: "{one.origin.typed}" is not taken as a confirmation.'))
+            notes.append(secret("setup.no-confirmation", where=one.origin, text=one.origin.typed))
     return confirmed, notes
 
 
@@ -157,7 +158,7 @@ def _view(found: Signups, places: int | None, confirming: bool) -> dict[str, Any
 
 def add_players(opened: OpenGame, names: Sequence[str]) -> Plan:
     if not opened.has_file:
-        raise ModtoolError("There is no game file to add them to.", fix("Use --roster FILE, or start one", "new"))
+        raise ModtoolError(phrase("setup.no-game-for-players"), fix("Start a game", "new"))
     seats = opened.game.state.seats
     if opened.game.state.has_roles:
         raise ModtoolError("Roles are dealt, so the roster is closed.", fix("Bring in a substitute", "record replace"))
@@ -165,24 +166,23 @@ def add_players(opened: OpenGame, names: Sequence[str]) -> Plan:
         raise ModtoolError(f"{opened.path} has players who are not signed up: {', '.join(gone)}. Remove them first.")
     known = {same_name(seat.name) for seat in seats}
     added = [Player(name=name) for name in names if same_name(name) not in known]
-    told = info(f"Added {len(added)} players to {opened.path}.", fix(NEXT, "deal"))
+    told = info("setup.added-players", fix(NEXT, "deal"), players=len(added), path=opened.path)
     return replace(recording(opened, added, "sign-ups") if added else sending(opened, ()), once_committed=(told,))
 
 
 def write_roster(path: Path, names: Sequence[str]) -> Note:
     text = roster_text(names)
     if misread := set(names) - {player.name for player in parse_roster(text, str(path))}:
-        advice = fix("Add --commit instead, after you start a game", "new")
-        raise ModtoolError(f'A roster file cannot hold the name "{min(misread)}".', advice)
+        raise ModtoolError(phrase("setup.name-unfit-for-roster", name=min(misread)), fix("Start a game", "new"))
     if path.exists() and not _is_plain_roster(path):
         raise ModtoolError(f"{path} exists and holds more than a list of names. Choose another file.")
     write_file(path, text.encode())
     start = fix("Start the game", "new", given=[path], moderators=[Blank("YOUR_NAME")])
-    return info(f"Wrote {len(names)} players to {path}.", start)
+    return info("setup.wrote-roster", start, players=len(names), path=path)
 
 
 def _is_plain_roster(path: Path) -> bool:
-    """Only a file as `write_roster` writes it is written over."""
+    """Whether the file is just as `write_roster` would write it, and so may be written over."""
     try:
         return roster_text([player.name for player in read_roster(path)]).encode() == path.read_bytes()
     except ModtoolError:

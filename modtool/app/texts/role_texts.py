@@ -14,6 +14,7 @@ from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.notes import Note, warning
+from modtool.phrasebook import phrase
 from modtool.render.first_post import render_first_post
 from modtool.render.role_pm import role_message
 from modtool.roles.chat_links import chat_links
@@ -41,8 +42,8 @@ def check_roles(opened: OpenGame) -> list[Note]:
     if not problems:
         require_playable(opened.game)
     if problems and opened.game.state.phase == "setup":
-        raise ModtoolError("\n".join(problems), *another_deal(opened.game))
-    return [warning(problem) for problem in problems]
+        raise ModtoolError(phrase("core.problems", problems=problems), *another_deal(opened.game))
+    return [warning("core.error", error=problem) for problem in problems]
 
 
 def role_key(game: Game, seat: Seat) -> str:

@@ -19,7 +19,7 @@ def editing(opened: OpenGame) -> Iterator[None]:
     try:
         yield
     except WrongValue as wrong:
-        raise FieldMistake(wrong.key, str(wrong)) from None
+        raise FieldMistake(wrong.key, wrong.message) from None
 
 
 def typed_lines(name: str) -> list[str]:
@@ -45,4 +45,4 @@ def typed_url(name: str) -> str | None:
     try:
         return checked(url)
     except ModtoolError as error:
-        raise FieldMistake(name, str(error)) from None
+        raise FieldMistake(name, error.message) from None

@@ -72,7 +72,7 @@ def beside(field: str) -> Iterator[None]:
     except (FieldMistake, FileProblems, Outage):
         raise
     except ModtoolError as error:
-        blamed = FieldMistake(field, str(error))
+        blamed = FieldMistake(field, error.message)
         blamed.fixes, blamed.notes = error.fixes, error.notes
         raise blamed from None
 

@@ -11,7 +11,6 @@ from markupsafe import Markup, escape
 
 from modtool.app.core.house_rules import label_of
 from modtool.desk.core.secrecy import in_sight
-from modtool.desk.core.setup_words import without_toml
 from modtool.desk.core.state import desk
 from modtool.errors import ModtoolError
 from modtool.markup import styled_lines
@@ -105,7 +104,7 @@ def _piece_html(piece: Any) -> Markup:
     text = PHRASEBOOK.shown(piece)
     for flag, words in _DESK_WORDS.items():
         text = text.replace(flag, words)
-    text = _CORRECTION.sub(_correction_field, _IF_NOT.sub("", without_toml(text)))
+    text = _CORRECTION.sub(_correction_field, _IF_NOT.sub("", text))
     # A file is named from the desk's folder, also in an error that is only text.
     return escape(printable(text.replace(str(desk().folder / "_")[:-1], "")))
 

@@ -21,6 +21,7 @@ from modtool.desk.core.flow import attempted, go, in_secret, previewed
 from modtool.desk.core.forms import beside, posted, required, ticked, typed, uploaded
 from modtool.desk.core.routes import game_page, here
 from modtool.notes import Note, info
+from modtool.phrasebook import verbatim
 from modtool.roles.catalogue import title_of
 from modtool.roles.setups import last_deal
 
@@ -87,16 +88,16 @@ def opening(opened: OpenGame) -> ResponseReturnValue:
 
 def _take_confirmations(opened: OpenGame) -> list[Note]:
     if typed("do") == "inbox":
-        return [*read_inbox(opened), info("The inbox has been read.")]
+        return [*read_inbox(opened), info(verbatim("The inbox has been read."))]
     if typed("do") == "paste":
         with beside("pms"):
             return signups.tick_off_pasted(opened, uploaded("file") or required("pms"))
     signups.tick_off(opened, request.form.getlist("confirmed"))
-    return [info("Saved.")]
+    return [info(verbatim("Saved."))]
 
 
 def _dealing(opened: OpenGame) -> Plan:
-    """Of what the job says afterwards only the warnings matter, since the checklist says what is next."""
+    """Plans the deal, keeping only its warnings, since the checklist says what is next."""
     plan = dealing.deal(opened, opened.game.setup, again=ticked("again"))
     return replace(plan, once_committed=_warnings(plan.once_committed))
 

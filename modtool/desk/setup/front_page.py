@@ -14,6 +14,7 @@ from modtool.desk.core.state import desk
 from modtool.desk.shortcut import make_shortcut
 from modtool.errors import ModtoolError
 from modtool.notes import info, warning
+from modtool.phrasebook import verbatim
 
 
 @desk_page("")
@@ -27,9 +28,9 @@ def games() -> ResponseReturnValue:
 @desk_page("shortcut")
 def shortcut() -> ResponseReturnValue:
     if not posted():
-        return go("/?all=1", [warning(str(mistake()))] if mistake() else [])
+        return go("/?all=1", [warning("core.error", error=error.message)] if (error := mistake()) else [])
     made = make_shortcut(desk().folder)
-    return go("/?all=1", [info(f'"{made.stem}" is on your desktop. Double-click it to come back here.')])
+    return go("/?all=1", [info(verbatim(f'"{made.stem}" is on your desktop. Double-click it to come back here.'))])
 
 
 @desk_page("close")

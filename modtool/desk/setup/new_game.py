@@ -20,9 +20,11 @@ from modtool.desk.core.work import progress
 from modtool.game.roster import parse_roster
 from modtool.infer import Corrections
 from modtool.notes import info
+from modtool.phrasebook import verbatim
 from modtool.settings import rules_for
 from modtool.venues import is_url
 
+_ABOUT_THE_FILE = ("setup.wrote-game", "setup.no-moderator", "core.only-fixes")
 _DEMO = (
     "This game is invented, and nothing that you do here reaches a forum. You are its moderator.\n"
     "One vote is unclear. Settle it, end the day, and then go to Night and choose the actions.\n"
@@ -45,7 +47,7 @@ def demo() -> ResponseReturnValue:
         return go("/?all=1")
     folder = new_game_file("demo").parent
     copy_demo(folder, desk().now())
-    return go(here(game=folder.name), [info(_DEMO)])
+    return go(here(game=folder.name), [info(verbatim(_DEMO))])
 
 
 def _from_signups() -> ResponseReturnValue:
@@ -73,7 +75,7 @@ def _from_running_game() -> ResponseReturnValue:
         title = typed("title") or opened.read(url, rules_for(_preset())).title or ""
         opened = replace(opened.with_same_posts(), path=new_game_file(title))
         notes = new_game(opened, preset=_preset(), title=title)
-    about_the_thread = [note for note in notes if note.text and str(opened.path) not in note.text]
+    about_the_thread = [note for note in notes if note.code not in _ABOUT_THE_FILE]
     page = "setup" if opened.game.state.phase == "setup" else ""
     return go(here(page, game=opened.path.parent.name), about_the_thread)
 

@@ -17,6 +17,7 @@ from modtool.desk.core.secrecy import Gate
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.notes import info
+from modtool.phrasebook import verbatim
 from modtool.render.opening import is_open
 from modtool.roles.definitions import squeezed
 from modtool.roles.setups import find_setup, last_deal
@@ -43,7 +44,7 @@ def roles(opened: OpenGame) -> ResponseReturnValue:
                 edits.change_settings(opened, {"open_setup": typed("open_setup")})
             else:
                 edits.change_heading(opened, {"setup": typed("use")})
-        return go(here("roles"), [info("Saved.")])
+        return go(here("roles"), [info(verbatim("Saved."))])
     deal = last_deal(game)
     chosen = game.setup or (deal.setup if deal else game.rules.usual_setup)
     described = _described(game, chosen) if chosen else {}
@@ -70,7 +71,7 @@ def build(opened: OpenGame) -> ResponseReturnValue:
         required("setup")
         with editing(opened):
             edits.change_heading(opened, {"setup": setup})
-        return go(here("roles"), [info("Saved.")])
+        return go(here("roles"), [info(verbatim("Saved."))])
     own = _own_setup(game)
     shown = {"roles": catalogue.role_rows(game), "modifiers": catalogue.modifier_rows(), "teams": catalogue.teams(game)}
     return render_template("roles_build.html", game=game, lines=_COMMA_BETWEEN_ROLES.sub("\n", own), **shown)
@@ -96,8 +97,8 @@ def by_hand(opened: OpenGame) -> ResponseReturnValue:
             with editing(opened):
                 roster_edits.write_roles(opened, seats)
         except FieldMistake as wrong:
-            raise FieldMistake(f"role-{names.index(wrong.field)}", str(wrong)) from None
-        return go(here("setup"), [info("Saved.")])
+            raise FieldMistake(f"role-{names.index(wrong.field)}", wrong.message) from None
+        return go(here("setup"), [info(verbatim("Saved."))])
     written = [roster_edits.written_role(player) for player in game.players]
     suggestions = [*(name for name, _, _ in catalogue.role_rows(game)), *catalogue.teams(game)]
     return render_template("roles_by_hand.html", game=game, written=written, suggestions=suggestions)
@@ -114,7 +115,7 @@ def _definitions(opened: OpenGame, kind: role_edits.Defined, path: str) -> Respo
             else:
                 shared = {key: typed(key) for key in ("chat", "kill") if kind == "teams"}
                 role_edits.define(opened, kind, {key: typed(key) for key in _DEFINED_BY[kind]} | shared)
-        return go(here(path, secrets=True), [info("Saved.")])
+        return go(here(path, secrets=True), [info(verbatim("Saved."))])
     defined = getattr(game, kind)
     edited = next((one for one in defined if one.name == typed("edit")), None)
     shipped = [name for name, _, _ in catalogue.role_rows(Game(rules=game.rules))]
@@ -127,7 +128,7 @@ def _own_setup(game: Game) -> str:
 
 
 def _before_losing_a_definition(opened: OpenGame, kind: role_edits.Defined) -> str | None:
-    """One is lost by removing it, or by saving another under its name."""
+    """Asks first if the form removes a definition, or saves another under its name."""
     loss = "What you wrote for it is not kept anywhere else."
     if name := typed("remove"):
         return asked_first(opened, f"Remove {name}?", loss, "Remove it")
@@ -139,6 +140,6 @@ def _before_losing_a_definition(opened: OpenGame, kind: role_edits.Defined) -> s
 
 def _described(game: Game, setup: str) -> dict[str, Any]:
     try:
-        return {"lines": catalogue.setup_in_words(game, setup)}
+        return {"lines": catalogue.describe_setup(game, setup, labelled=True)}
     except ModtoolError as error:
-        return {"mistake": str(error)}
+        return {"mistake": error.message}

@@ -19,6 +19,7 @@ from modtool.game.name_lists import words_in
 from modtool.game.roster import parse_roster
 from modtool.game.state import same_name
 from modtool.notes import info
+from modtool.phrasebook import verbatim
 from modtool.roles.setups import last_deal
 from modtool.schema import as_table
 
@@ -31,12 +32,12 @@ def roster(opened: OpenGame) -> ResponseReturnValue:
             return question
         with editing(opened):
             roster_edits.remove_player(opened, leaver)
-        return go(here("roster"), [info(f"Removed {leaver}.")])
+        return go(here("roster"), [info(verbatim(f"Removed {leaver}."))])
     if posted():
         with editing(opened), beside("names"):
             players = parse_roster(uploaded("file") or required("names"), "The list")
             roster_edits.add_to_roster(opened, players)
-        return go(here("roster"), [info(f"Added {', '.join(player.name for player in players)}.")])
+        return go(here("roster"), [info(verbatim(f"Added {', '.join(player.name for player in players)}."))])
     seats = zip(opened.game.players, opened.game.state.seats, strict=True)
     return render_template("roster.html", seats=list(seats), is_open=not last_deal(opened.game))
 
@@ -51,7 +52,7 @@ def player(opened: OpenGame) -> ResponseReturnValue:
         }
         with editing(opened):
             roster_edits.correct_player(opened, player.name, {"name": typed("name"), "email": typed("email"), **lists})
-        return go(here("roster"), [info("Saved.")])
+        return go(here("roster"), [info(verbatim("Saved."))])
     return render_template("roster_player.html", player=player, is_open=not last_deal(opened.game))
 
 
@@ -80,7 +81,7 @@ def signups(opened: OpenGame) -> ResponseReturnValue:
 
 
 def _has_details(opened: OpenGame, name: str) -> bool:
-    """Anybody's role counts, so that the question does not tell whose seat is fixed."""
+    """Whether more than a name would be lost. Anybody's role counts, so that it does not tell whose seat is fixed."""
     players = opened.game.players
     has_more = any(one.name == name and len(as_table(one)) > 1 for one in players)
     return has_more or any(map(roster_edits.written_role, players))
@@ -104,4 +105,4 @@ def _add_ticked(opened: OpenGame) -> ResponseReturnValue:
         raise ModtoolError("Tick the players to add.")
     with editing(opened):
         roster_edits.add_to_roster(opened, [Player(name=name) for name in names])
-    return go(here("roster"), [info(f"Added {', '.join(names)}.")])
+    return go(here("roster"), [info(verbatim(f"Added {', '.join(names)}."))])

@@ -17,6 +17,7 @@ from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.name_lists import pairs_in, words_in
 from modtool.notes import info
+from modtool.phrasebook import verbatim
 
 
 @game_page("rules", knows_secrets=True)
@@ -28,7 +29,7 @@ def rules(opened: OpenGame) -> ResponseReturnValue:
         with editing(opened):
             edits.change_settings(opened, {rule.key: _value_of(rule, game) for rule in changed})
         labels = "; ".join(rule.label for rule in changed)
-        return go(here("rules"), [info(f"Saved: {labels}." if changed else "Nothing was changed.")])
+        return go(here("rules"), [info(verbatim(f"Saved: {labels}." if changed else "Nothing was changed."))])
     common = [by_key.pop(key) for key in house_rules.COMMON]
     groups: dict[str, list[HouseRule]] = {}
     for rule in by_key.values():
@@ -42,7 +43,7 @@ def preset(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         with editing(opened):
             edits.change_preset(opened, required("preset"))
-        return go(here("rules"), [info(f"The preset is now {typed('preset')}. Your own changes still hold.")])
+        return go(here("rules"), [info(verbatim(f"The preset is now {typed('preset')}. Your own changes still hold."))])
     return render_template("rules_preset.html", game=opened.game, presets=house_rules.PRESETS)
 
 
@@ -58,7 +59,7 @@ def changes(opened: OpenGame) -> ResponseReturnValue:
                 edits.add_rule_change(opened, _typed_change(changeable, opened.game))
             else:
                 edits.remove_rule_change(opened, place)
-        return go(here("rules/changes"), [info("Saved.")])
+        return go(here("rules/changes"), [info(verbatim("Saved."))])
     listed = [house_rules.change_in_words(change) for change in opened.game.rules.changes]
     return render_template("rules_changes.html", listed=listed, changeable=changeable)
 
@@ -73,7 +74,7 @@ def _typed_change(changeable: list[HouseRule], game: Game) -> dict[str, Any]:
 
 
 def _is_retyped(rule: HouseRule, game: Game) -> bool:
-    """A secret rule that was never shown is not in the form."""
+    """Whether the form changes the rule. A secret one that was never shown is not in the form."""
     if rule.key not in request.form:
         return False
     value = _value_of(rule, game)

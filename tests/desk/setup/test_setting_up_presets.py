@@ -6,7 +6,6 @@ import pytest
 import requests
 from bs4 import BeautifulSoup
 
-from modtool.desk.core.setup_words import without_toml
 from modtool.desk.core.state import Desk
 from modtool.desk.server import serving
 from modtool.settings import preset_names
@@ -79,12 +78,14 @@ def test_a_file_with_no_seed_can_be_dealt(forms, modtool):
     assert all(seat.role for seat in modtool.state.seats)
 
 
-def test_a_note_names_the_rule_as_its_form_does():
-    note = 'This game has no surrender. To allow it, set under [rules]: surrender = "private"'
-    assert (
-        without_toml(note) == 'This game has no surrender. To allow it, change "Surrender" under Set up, House rules.'
-    )
-    assert without_toml("Vengeful is played with nights = false.") == 'Vengeful is played with "Nights: no".'
+def test_a_note_names_the_rule_as_its_form_does(client, modtool):
+    modtool.game(["Ann", "Bob", "Cat", "Dan", "Eve"], (), {"nights": True}, setup="vengeful")
+    modtool.thread()
+    page = client.open("opening").text
+    assert 'To show it, change "Open setup" under Set up, House rules.' in page
+    assert '"Nights": no is not yet in force' in page
+    told = modtool("opening").stderr
+    assert "add under [rules]: open_setup = true" in told and "nights = false is not yet in force" in told
 
 
 def test_a_thread_with_no_game_gets_advice_for_the_desk(forms, game):
