@@ -52,6 +52,7 @@ class OutcomeView:
     spared: tuple[str, ...]  # voted out, and known to be lynchproof
     pardoned: tuple[str, ...]  # voted out, and saved by a governor
     early: bool  # the players voted to end the day
+    leader: str  # whom the vote fell on
 
 
 @dataclass(frozen=True)
@@ -215,9 +216,10 @@ class _PublicViews:
         hidden = hidden or not self.rules.public_votes
         hidden_reason = "awaited" if outcome.by == "tie" else "ended"
         hammer_post = outcome.post if outcome.by == "hammer" and not (hidden or outcome.is_between_posts) else None
+        dead = [key for key in outcome.targets if key not in (NO_LYNCH, *spared, *pardoned)]
         return OutcomeView(
             reason=hidden_reason if hidden else outcome.reason,
-            dead=tuple(self.name(key) for key in outcome.targets if key not in (NO_LYNCH, *spared, *pardoned)),
+            dead=tuple(map(self.name, dead)),
             no_lynch=outcome.targets == (NO_LYNCH,),
             tied=() if hidden else tuple(map(self.name, outcome.tied)),
             voter=self.name(outcome.voter) if outcome.voter and not hidden else None,
@@ -225,6 +227,7 @@ class _PublicViews:
             spared=tuple(map(self.name, spared)),
             pardoned=tuple(map(self.name, pardoned)),
             early=outcome.early,
+            leader=self.name(next(iter([*dead, *spared, *pardoned]), NO_LYNCH)),
         )
 
     def absences(self) -> tuple[AbsenceView, ...]:

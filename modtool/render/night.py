@@ -10,7 +10,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import NightMessages, PastNight, heard_on, past_nights, uses_left
 from modtool.render.messages import Message
-from modtool.render.role_pm import conditions_of
+from modtool.render.role_pm import ChatView, ability_view, conditions_of, render_private
 from modtool.render.templates import Renderer
 from modtool.render.words import words_for
 from modtool.roles.catalogue import KnownRole, known_to_holder
@@ -52,7 +52,12 @@ def night_scripts(game: Game) -> NightScripts:
 
 def night_message(game: Game, seat: Seat, script: Script, night: int, renderer: Renderer, plain: Renderer) -> Message:
     subject = plain.render("night-pm-subject", title=game.title, night=night, player=seat.name)
-    body = renderer.render(script.template, **{**script.view, "player": seat.name})
+    view = {**script.view, "player": seat.name}
+    if role := view.get("role"):
+        links = zip(role.chats, view["links"], strict=True)
+        view["chats"] = [ChatView(chat.kind, chat.members, chat.by_day, link, ()) for chat, link in links]
+        view["abilities"] = [ability_view(ability, view["uses_left"].get(ability.name)) for ability in role.abilities]
+    body = render_private(Script(script.template, view), renderer)
     return Message(seat.name, subject.strip(), body, seat.email)
 
 

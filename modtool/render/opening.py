@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from modtool.game.model import Game, Player
-from modtool.render.role_pm import conditions_of, pm_view
+from modtool.render.role_pm import conditions_of, pm_view, render_private
 from modtool.render.rulebook import ABOUT_ONE_ROLE, rules_text
 from modtool.render.templates import Marked, Renderer
 from modtool.roles.cards import Card
@@ -63,7 +63,7 @@ def opening_post(game: Game, renderer: Renderer) -> Marked:
     shown = setup if is_open(game) else None
     roles = sorted({card.role for cards in shown.variants for card in cards}) if shown else None
     scripts = _samples(game, shown.variants) if shown else _nobodys_sample(game)
-    samples = (renderer.render(sample.template, **sample.view) for sample in scripts)
+    samples = (Marked(render_private(sample, renderer).strip()) for sample in scripts)
     vote_thread = game.vote_thread and {"url": game.vote_thread if game.vote_thread.startswith("http") else None}
     # A closed game's rules are silent on the usual value of each, whether or not it was changed.
     closed = _has_secret_roles(game)

@@ -12,7 +12,7 @@ from modtool.night.history import earlier_results, uses_left
 from modtool.notes import fix
 from modtool.render.dialects import safe_url
 from modtool.render.messages import Message
-from modtool.render.templates import Renderer
+from modtool.render.templates import Marked, Renderer, TeamName
 from modtool.render.words import words_for
 from modtool.roles.catalogue import Ability, find_role, has, known_to_holder
 from modtool.roles.chat_links import Group, group_of
@@ -43,7 +43,16 @@ class AbilityView:
     team_kill: bool
     by_day: bool
     default: str
-    left: int | None  # only once a use is spent
+    left: int | None  # in a role PM, only once a use is spent
+
+    @property
+    def is_sent(self) -> bool:
+        """False for an ability that works by itself and has no target to choose."""
+        return self.default != "use" or self.targets > 0
+
+    @property
+    def text_says_default(self) -> bool:
+        return "send" in self.text
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,15 @@ class ChatView:
     by_day: bool
     link: str | None
     roles: tuple[str, ...]  # of the members in order; none where the holder is not told them
+
+    @property
+    def has_several(self) -> bool:
+        return len(self.members) > 1
+
+    @property
+    def partners(self) -> list[tuple[str, str]]:
+        """Pairs each member's name with their role, where the holder is told it."""
+        return list(zip(self.members, self.roles, strict=False))
 
 
 @dataclass(frozen=True)
@@ -74,11 +92,34 @@ def conditions_of(game: Game) -> WinConditions:
 
 
 def role_message(game: Game, seat: Seat, renderer: Renderer, plain: Renderer, links: Mapping[Group, str]) -> Message:
-    """`plain` renders the subject, where no forum reads markup."""
+    """Writes a seat's role PM. `plain` renders the subject, where no forum reads markup."""
     script = role_script(game, seat, links)
     # A subject shows in notifications and lists, so it is given no part of the role.
     subject = plain.render("role-pm-subject", title=game.title, player=seat.name)
-    return Message(seat.name, subject.strip(), renderer.render(script.template, **script.view), seat.email)
+    return Message(seat.name, subject.strip(), render_private(script, renderer), seat.email)
+
+
+def render_private(script: Script, renderer: Renderer) -> Marked:
+    """Fills in a PM, first working out what follows from its role, so that the template need not."""
+    view = _without_names(script.view, renderer) if script.view.get("sample") else {"sample": False, **script.view}
+    if role := view.get("role"):
+        by_night = [ability for ability in view["abilities"] if not ability.by_day]
+        view |= {
+            "role": replace(role, facts=tuple(renderer.part("role-fact", **fact._asdict()) for fact in role.facts)),
+            "team": role.team,
+            "acts_at_night": bool(by_night),
+            "has_kill_and_ability": {ability.team_kill for ability in by_night} == {True, False},
+        }
+    return renderer.render(script.template, **view)
+
+
+def _without_names(view: Mapping[str, Any], renderer: Renderer) -> dict[str, Any]:
+    """Turns the values of a role PM into those of a sample."""
+    sample, name = {**view, "player": renderer.term("sample", "player")}, renderer.term("sample", "other")
+    if role := view.get("role"):
+        sample["role"] = replace(role, facts=(), target=name, lovers=(name,) * len(role.lovers))
+        sample["chats"] = [replace(chat, members=(name,) * len(chat.members), roles=()) for chat in view["chats"]]
+    return sample
 
 
 def role_script(game: Game, seat: Seat, links: Mapping[Group, str]) -> Script:
@@ -98,7 +139,11 @@ def pm_view(game: Game, seat: Seat, links: Mapping[Group, str]) -> dict[str, Any
         "player": seat.name,
         "replaces": seat.replaced[0] if seat.replaced else None,
         "role": replace(known, abilities=(), chats=()),
-        "abilities": [_ability(a, left) for a in known.abilities if rules.nights or not a.team_kill],
+        "abilities": [
+            ability_view(ability, None if left.get(ability.name) == ability.shots else left.get(ability.name))
+            for ability in known.abilities
+            if rules.nights or not ability.team_kill
+        ],
         "multitasks": rules.multitasking or rules.team_kill == "no-carrier" or has(game, seat, "multitasking"),
         "chats": [view for chat in known.chats if (view := _chat(game, seat, chat, links)).members],
         "day_history": day_results(game, seat),
@@ -110,16 +155,17 @@ def pm_view(game: Game, seat: Seat, links: Mapping[Group, str]) -> dict[str, Any
 
 
 def _chat(game: Game, seat: Seat, chat: Chat, links: Mapping[Group, str]) -> ChatView:
-    """A partner's role is given as they know it themselves. Masons and neighbors learn none."""
-    is_told = game.rules.partner_roles and chat.kind not in ("mason", "neighbor")
+    """Describes a chat, with each partner's role as they know it themselves. Masons and neighbors learn none."""
+    kind = chat.kind if chat.kind in ("mason", "neighbor") else TeamName(chat.kind)
+    is_told = game.rules.partner_roles and isinstance(kind, TeamName)
     # One who has died, and now plays in another seat, is no partner.
     others = [other for key in chat.seats if game.state.seat_held_by((other := game.state[key]).name) is other]
     partners = [known_to_holder(game, other) for other in others] if is_told else []
     roles = tuple(partner.title if partner else "" for partner in partners)
-    return ChatView(chat.kind, tuple(one.name for one in others), chat.by_day, links.get(group_of(seat, chat)), roles)
+    return ChatView(kind, tuple(one.name for one in others), chat.by_day, links.get(group_of(seat, chat)), roles)
 
 
-def _ability(ability: Ability, left: Mapping[str, int]) -> AbilityView:
+def ability_view(ability: Ability, left: int | None) -> AbilityView:
     return AbilityView(
         verb=ability.verb,
         targets=ability.targets,
@@ -129,5 +175,5 @@ def _ability(ability: Ability, left: Mapping[str, int]) -> AbilityView:
         team_kill=ability.team_kill,
         by_day=ability.has("day"),
         default=ability.default,
-        left=None if left.get(ability.name) == ability.shots else left.get(ability.name),
+        left=left,
     )

@@ -43,20 +43,48 @@ class _WatchedRules:
         value = self._values[name]
         return _spelled(value) if isinstance(value, timedelta | time) else value
 
-    def unmentioned(self) -> Iterator[dict[str, str]]:
-        """Every changed setting that the template has not read so far."""
+    def unmentioned(self, renderer: Renderer) -> Iterator[dict[str, str]]:
+        """Gives every changed setting that the template has not read so far."""
         for field in fields(Rules):
             value = self._values.get(field.name, field.default)
             if field.name not in self._read and value != field.default:
                 name = field.name.replace("_", " ")
-                yield {"name": name, "meaning": field.metadata["meaning"], "value": _spelled(value)}
+                is_word = isinstance(value, bool) or value in (None, ())
+                spelled = renderer.term("setting", value) if is_word else _spelled(value)
+                yield {"name": name, "meaning": field.metadata["meaning"], "value": spelled}
+
+
+class _HowToVote:
+    """The ways to mark a vote, and each kind of vote as it is posted. To show one is to state its settings."""
+
+    def __init__(self, rules: _WatchedRules, marks: tuple[str, ...], renderer: Renderer) -> None:
+        self._rules, self._marks, self._renderer = rules, marks, renderer
+
+    def __getitem__(self, name: str) -> Marked | list[Marked]:
+        rules, dialect, term = self._rules, self._renderer.dialect, self._renderer.term
+        if name == "marks":
+            return [term("mark", mark) for mark in rules["vote_marks"] if mark in self._marks]
+        vote, unvote = (next(iter(rules[f"{word}_words"]), word).capitalize() for word in ("vote", "unvote"))
+        colon = "" if rules["vote_syntax"] == "keyword" else ":"
+        typed = {
+            "vote": f"{vote}{colon} {term('example')}",
+            "unvote": unvote,
+            "end_day": f"{vote}: End Day",
+            "unvote_end_day": f"{unvote}: End Day",
+            "extend": f"{vote}: Extend",
+            "unvote_extend": f"{unvote}: Extend",
+        }
+        mark = next((mark for mark in self._marks if mark not in ("tag", "heading")), "plain")
+        form = {"bold": dialect.bold, "plain": "{text}"}.get(mark, dialect.colour)
+        return Marked(form.format(text=dialect.escape(typed[name]), colour=mark))
 
 
 def rules_text(rules: Rules, renderer: Renderer, **view: Any) -> Marked:
     watched = _WatchedRules(rules)
     marks = _offered_marks(rules, renderer.dialect)
-    worded = renderer.render("rules", rules=watched, words=words_for(rules), vote_marks=marks, **view)
-    others = renderer.render("rules-other", others=list(watched.unmentioned()))
+    how_to = _HowToVote(watched, marks, renderer)
+    worded = renderer.render("rules", rules=watched, words=words_for(rules), vote_marks=marks, how_to=how_to, **view)
+    others = renderer.render("rules-other", others=list(watched.unmentioned(renderer)))
     if rules.changes:
         changes = renderer.render("rules-changes", changes=change_views(rules), words=words_for(rules))
         worded = Marked(f"{worded}\n{changes}")
@@ -73,11 +101,7 @@ def _offered_marks(rules: Rules, dialect: Dialect) -> tuple[str, ...]:
 
 def _spelled(value: Any) -> str:
     if isinstance(value, tuple):
-        return ", ".join(map(_spelled, value)) or "none"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
+        return ", ".join(map(_spelled, value))
     if isinstance(value, timedelta):
         return show_duration(value, exact=True)
-    if isinstance(value, time):
-        return f"{value:%H:%M}"
-    return "none" if value is None else str(value)
+    return f"{value:%H:%M}" if isinstance(value, time) else str(value)

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sized
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, cast
@@ -51,6 +51,10 @@ class Marked(str):
     """Text that is already in the dialect, and must not be escaped again."""
 
 
+class TeamName(str):
+    """A team's name. A table in a moderator's template that lacks it gives its entry for the mafia."""
+
+
 class TemplateMistake(ModtoolError):
     def __init__(self, file: str | None, line: int | None, reason: str | None) -> None:
         super().__init__(f"{file}, line {line}: {reason}\nMend the template, or delete it to use the shipped one.")
@@ -69,7 +73,7 @@ class Renderer:
         self._forum = _ForumSandbox(loader=self._loader, finalize=self._escaped, **_OPTIONS)
         self._forum.bytecode_cache = _compiled_for(dialect)
         self._forum.filters.update(self._filters())
-        self._forum.globals.update(story=self._narration, live=live)
+        self._forum.globals.update(story=self._narration, term=self.term, live=live)
         self._web = LimitedSandbox(loader=self._loader, autoescape=True, bytecode_cache=_compiled_for(None), **_OPTIONS)
 
     def render(self, name: str, /, **view: Any) -> Marked:
@@ -80,6 +84,10 @@ class Renderer:
     def part(self, name: str, /, **view: Any) -> Marked:
         """Fills in a template that is a piece of another text. The result has no line end."""
         return Marked(self._run(self._forum, [f"{name}.{self.dialect.format}.j2", f"{name}.j2"], view))
+
+    def term(self, kind: str, value: object = None) -> Marked:
+        """Gives the words that terms.j2 has for a value."""
+        return self.part("terms", kind=kind, value=value)
 
     def page(self, name: str, /, **view: Any) -> str:
         """Fills in NAME.html.j2, a web page."""
@@ -154,8 +162,11 @@ class Renderer:
             return Marked(between.join(escaped(self._forum.getitem(i, attribute) if attribute else i) for i in items))
 
         def listed(items: Iterable[Any], last: str = "and") -> Marked:
-            *others, final = [escaped(item) for item in items] or [""]
+            *others, final = [escaped(item) for item in ([items] if isinstance(items, str) else items)] or [""]
             return Marked(f"{', '.join(others)} {last} {final}" if others else final)
+
+        def counted(items: Sized, out_of: int | None = None) -> Marked:
+            return Marked(escaped(f"({len(items)}/{out_of})" if out_of else f"({len(items)})"))
 
         return {
             "bold": lambda text: Marked(dialect.bold.format(text=escaped(text))),
@@ -163,7 +174,9 @@ class Renderer:
             "colour": lambda text, colour: Marked(dialect.colour.format(text=escaped(text), colour=colour)),
             "spoiler": lambda text: Marked(dialect.spoiler.format(text=escaped(text))),
             "bracketed": lambda number: Marked(escaped(f"({number})")),  # "8)" is a smiley on some forums
+            "counted": counted,
             "link": self.link,
+            "numbered": lambda word, it: self.link(f"{word} {it.number}", it.url),
             "join": join,
             "listed": listed,
             "safe": Marked,
@@ -203,6 +216,10 @@ class _ForumSandbox(LimitedSandbox):
     def concat(self, pieces: Iterable[str]) -> str:
         """Joins the output of a macro or a {% set %} block, which was escaped piece by piece."""
         return Marked(super().concat(pieces))
+
+    def getitem(self, table: Any, key: Any) -> Any:
+        is_lacking = isinstance(key, TeamName) and isinstance(table, dict) and key not in table
+        return super().getitem(table, "mafia" if is_lacking else key)
 
     def call(self, context: Context, callee: Any, /, *arguments: Any, **named: Any) -> Any:
         result = super().call(context, callee, *arguments, **named)

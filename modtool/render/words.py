@@ -14,6 +14,9 @@ class Words:
     town: str  # village
     mafia: str  # wolf pack
 
+    def team(self, name: str) -> str:
+        return {"town": self.town, "mafia": self.mafia}.get(name, name)
+
 
 def words_for(rules: Rules) -> Words:
     """`lynch_word` is a verb; irregular ones give their forms too: "hang/hanged/hanging"."""

@@ -9,11 +9,6 @@ from modtool.roles.definitions import TOWN
 from modtool.roles.seats import abilities_of, team_of
 from modtool.roles.teams import team_in
 
-FATES = {
-    "heir": "If your team's leader dies, whoever has been in it longest takes over.",
-    "dies": "If your team's leader dies, so does all of your team.",
-}
-
 
 def is_cultist(game: Game, seat: Seat) -> bool:
     return team_in(game, team_of(game, seat) or TOWN).wins == "half"

@@ -1,65 +1,65 @@
 """What a role PM tells of the rest of the game: an informed player's fact, a traitor's team, a role's house rules."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from modtool.game.events.draws import Draw
 from modtool.game.events.night import Become
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.cults import FATES, is_cultist
+from modtool.roles.cults import is_cultist
 from modtool.roles.definitions import TOWN
 from modtool.roles.seats import abilities_of, has, joined_team, modifiers_of, role_of, team_of
+from modtool.settings import Rules
 
-# A closed game's rules are silent on these settings, so their holders are told: by effect or modifier, setting, value.
-_HOUSE_RULES: dict[tuple[str, str, object], str] = {
-    ("hide", "hider", "unreachable"): "While you hide, no action reaches you.",
-    ("hide", "hider", "classic"): "While you hide, no action reaches you, but you die behind anyone who is not town.",
-    ("protect", "doctor_capacity", "every"): "Your protection stops every kill on your target.",
-    ("guard", "guard_capacity", "every"): "You take every kill on your target.",
-    ("guard", "doctor_vs_guard", "guard"): "You take the kill even if a doctor protects the same player.",
-    ("guard", "guard_healable", False): "A doctor cannot save you from the kill that you take.",
-    ("jail", "jail_capacity", "one"): "Your jail keeps out only one kill.",
-    ("jail", "jail_scope", "all"): "Your jail keeps every action away from the prisoner.",
-    ("track", "tracked_target", "submitted"): "You see where an action was aimed, even if it was moved.",
-    **{
-        (effect, "loop_order", "redirect"): "Where a block and a redirect would each stop the other, the redirect wins."
-        for effect in ("block", "jail", "redirect")
-    },
-    **{
-        (effect, "block_vs_jail", "jail"): "Where a block and a jail would each stop the other, the jail wins."
-        for effect in ("block", "jail")
-    },
-    ("strongman", "strongman", "protection"): "A strongman's kill beats protection, but can be blocked.",
-    ("bulletproof", "vest_order", "vest"): "Your vest takes a kill even if a doctor protects you.",
-    ("weak", "weak_test", "cop"): "You die on reaching anyone whom a cop would see as not town.",
-    ("ninja", "ninja", "all"): "Unless your uses as a ninja are limited, none of your actions can be seen.",
-}
-_SHOT_BY_THE_TEAM = {
-    "fails": "If your own team's kill is aimed at you, it fails.",
-    "recruits": "If your own team's kill is aimed at you, you survive it and join them.",
+# A closed game's rules are silent on these settings, so the holders of these effects and modifiers are told.
+_TOLD_TO = {
+    "hider": {"hide"},
+    "doctor_capacity": {"protect"},
+    "guard_capacity": {"guard"},
+    "doctor_vs_guard": {"guard"},
+    "guard_healable": {"guard"},
+    "jail_capacity": {"jail"},
+    "jail_scope": {"jail"},
+    "tracked_target": {"track"},
+    "loop_order": {"block", "jail", "redirect"},
+    "block_vs_jail": {"block", "jail"},
+    "strongman": {"strongman"},
+    "vest_order": {"bulletproof"},
+    "weak_test": {"weak"},
+    "ninja": {"ninja"},
 }
 
 
-def facts_for(game: Game, seat: Seat) -> Iterator[str]:
+class Fact(NamedTuple):
+    """Something that a role's holder is told. role-fact.j2 has the words for each kind."""
+
+    kind: str  # for a house rule, its setting
+    value: object
+
+
+def written_fact(game: Game, seat: Seat) -> str | None:
+    """Gives what the moderator wrote that this player, or their role, knows."""
     role = role_of(game, seat)
     written = next((player.knows for player in game.players if player.name == seat.key), None)
-    if fact := written or (role and role.knows):
-        yield fact
+    return written or (role.knows if role else None)
+
+
+def facts_for(game: Game, seat: Seat) -> Iterator[Fact]:
+    if written := written_fact(game, seat):
+        yield Fact("written", written)
     elif has(game, seat, "informed"):
-        threats = sum(team_of(game, other) != TOWN for other in _as_dealt(game))
-        yield f"The number of players who began the game on a team other than the town is {threats}."
+        yield Fact("threats", sum(team_of(game, other) != TOWN for other in _as_dealt(game)))
     if has(game, seat, "traitor"):
         yield from _of_a_traitor(game, seat)
-    if game.rules.leaderless_cult in FATES and is_cultist(game, seat):
-        yield FATES[game.rules.leaderless_cult]
+    if game.rules.leaderless_cult in ("heir", "dies") and is_cultist(game, seat):
+        yield Fact("leaderless_cult", game.rules.leaderless_cult)
     does = {effect for ability in abilities_of(game, seat) for effect in ability.does}
     modifiers = [*modifiers_of(game, seat), *(one for ability in abilities_of(game, seat) for one in ability.modifiers)]
     does |= {modifier.name.rpartition("-shot-")[2] for modifier in modifiers if not modifier.hidden}
-    yield from dict.fromkeys(
-        rule
-        for (trait, setting, value), rule in _HOUSE_RULES.items()
-        if trait in does and getattr(game.rules, setting) == value
-    )
+    for setting, holders in _TOLD_TO.items():
+        if holders & does and (value := getattr(game.rules, setting)) != getattr(Rules, setting):
+            yield Fact(setting, value)
 
 
 def _as_dealt(game: Game) -> Sequence[Seat]:
@@ -81,26 +81,25 @@ def _one_known(game: Game, traitor: Seat) -> Draw:
 
 
 def traitor_draws(game: Game) -> list[Draw]:
-    """Whom each traitor was told of, where that was left to chance."""
+    """Gives the draws of whom each traitor was told of, where that was left to chance."""
     traitors = [seat for seat in _as_dealt(game) if has(game, seat, "traitor") and _team_of_traitor(game, seat)]
     return [_one_known(game, traitor) for traitor in traitors if game.rules.traitor_knows == "one"]
 
 
-def _of_a_traitor(game: Game, traitor: Seat) -> Iterator[str]:
-    keys = _team_of_traitor(game, traitor)
-    if keys and game.rules.traitor_knows == "one":
-        key = _one_known(game, traitor).result
-        yield f"{game.state[key].name} is on your team, and does not know you."
-    elif keys and game.rules.traitor_knows == "team":
-        yield f"Your team, which does not know you: {', '.join(game.state[key].name for key in keys)}."
-    if game.rules.traitor_shot in _SHOT_BY_THE_TEAM:
-        yield _SHOT_BY_THE_TEAM[game.rules.traitor_shot]
-    if game.rules.lone_traitor == "dies":
-        yield "You die once the rest of your team is dead."
+def _of_a_traitor(game: Game, traitor: Seat) -> Iterator[Fact]:
+    keys, rules = _team_of_traitor(game, traitor), game.rules
+    if keys and rules.traitor_knows == "one":
+        yield Fact("teammate", game.state[_one_known(game, traitor).result].name)
+    elif keys and rules.traitor_knows == "team":
+        yield Fact("teammates", tuple(game.state[key].name for key in keys))
+    if rules.traitor_shot in ("fails", "recruits"):
+        yield Fact("traitor_shot", rules.traitor_shot)
+    if rules.lone_traitor == "dies":
+        yield Fact("lone_traitor", rules.lone_traitor)
 
 
 def abandoned_traitors(game: Game, also_dead: Sequence[str] = ()) -> list[Seat]:
-    """The traitors who die for want of a team, once the seats with these keys are dead too."""
+    """Gives the traitors who die for want of a team, once the seats with these keys are dead too."""
     if game.rules.lone_traitor != "dies":
         return []
     living = [seat for seat in game.state.living if seat.key not in also_dead]

@@ -8,7 +8,7 @@ from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, find_role, role_named, titled
-from modtool.roles.facts import facts_for
+from modtool.roles.facts import Fact, facts_for
 from modtool.roles.seats import (
     SANITIES,
     VOTE_MODIFIERS,
@@ -46,7 +46,7 @@ class KnownRole:
     team_title: str
     wins: str  # the team's way to win
     target: str | None  # whom a lyncher wants voted out
-    facts: tuple[str, ...]  # what they are told of the rest of the game
+    facts: tuple[Fact, ...]  # what they are told of the rest of the game
     flavour: str | None
     text: str | None
     abilities: tuple[Ability, ...]  # each with the modifiers that bear on it

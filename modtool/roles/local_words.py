@@ -8,7 +8,7 @@ from modtool.game.custom_teams import CustomTeam
 from modtool.game.model import Game
 from modtool.phrasebook import Phrase, phrase
 from modtool.roles.definitions import MAFIA, TOWN, USUAL_POWERS
-from modtool.roles.facts import facts_for
+from modtool.roles.facts import written_fact
 from modtool.roles.seats import role_of, team_of
 from modtool.roles.teams import WEREWOLF_PACK, team_in
 
@@ -60,7 +60,7 @@ def _untold_wins(game: Game) -> Iterator[Phrase]:
     for seat in game.state.living:
         role, team = role_of(game, seat), team_in(game, team_of(game, seat) or TOWN)
         if role and not role.deck and team.name != TOWN and team.wins == "ruling":
-            told = filter(None, [role.text, role.flavour, *facts_for(game, seat)])
+            told = filter(None, [role.text, role.flavour, written_fact(game, seat)])
             if not any(map(_WINNING.search, told)):
                 untold.setdefault(team.name, {})[role.title] = None
     for name, titles in untold.items():

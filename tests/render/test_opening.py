@@ -11,7 +11,7 @@ from modtool.render.dialects import dialect_for
 from modtool.render.opening import opening_post
 from modtool.render.rulebook import ABOUT_ONE_ROLE
 from modtool.render.templates import Renderer
-from modtool.settings import Rules, rules_for
+from modtool.settings import Rules, preset_names, rules_for
 from modtool.settings.changes import RuleChange
 from modtool.settings.hosting import HostSettings
 from tests.helpers import make_game
@@ -44,6 +44,20 @@ NAMING_PLAYERS = {
     "hands": [("Ann: 2",), ("Bob: 2",)],
     "changes": [(RuleChange(from_day=2, hammer=False),), (RuleChange(from_alive=2, hammer=False),)],
 }
+ONE_NIGHT = """center_cards hand_size hands six_rounds seer_views lone_wolf artifacts curator_shows dagger
+    minion_must_live minion_is_prey tanner_denies_wolves tanner_denies_village tanner_denies_minion"""
+ROULETTE = "bullets bullets_traded bullets_per_hated loads_per_night guns_stay_loaded silent_townie"
+# What must hold for a setting to have any effect.
+MATTERS_WITH = {
+    **{name: {"mechanics": "one-night", "artifacts": ("dagger",)} for name in ONE_NIGHT.split()},
+    **{name: {"mechanics": "roulette"} for name in ROULETTE.split()},
+    **{name: {"at_deadline": "quorum"} for name in ["quorum", "no_lynch_at_deadline", "tie"]},
+    **{name: {"extend_votes": "majority"} for name in ["extension", "max_extensions"]},
+    **{name: {"open_setup": True} for name in ABOUT_ONE_ROLE},
+    "prod_answer": {"prod_after": timedelta(days=1)},
+    "attack_chance": {"attacks_from_day": 1},
+    "subject_word": {"messages_by": "email"},
+}
 GAME = make_game(setup="goon, cop, 3 vt")
 RENDERER = Renderer(dialect_for(None))
 HOSTS_OWN = {field.name for field in fields(HostSettings)}  # no rules for players, and the entry code is a secret
@@ -67,9 +81,17 @@ def post(rules):
 )
 def test_every_value_of_a_setting_gives_another_post(setting):
     for base in (Rules(), rules_for("red-vote")):
-        base = replace(base, open_setup=True) if setting.name in ABOUT_ONE_ROLE else base
+        base = replace(base, **MATTERS_WITH.get(setting.name, {}))
         values = {getattr(base, setting.name), *(NAMING_PLAYERS.get(setting.name) or values_of(setting.type))}
-        assert len({post(replace(base, **{setting.name: value})) for value in values}) == len(values)
+        posts = [post(replace(base, **{setting.name: value})) for value in values]
+        assert len({text.partition("[b]Further rules")[0].strip() for text in posts}) == len(values)
+        if base.preset == "classic":  # the other has settings that one such as `nights` leaves idle
+            assert not any("Further rules" in text for text in posts)
+
+
+@pytest.mark.parametrize("preset", preset_names())
+def test_the_shipped_templates_have_a_sentence_for_each_setting_of_a_preset(preset):
+    assert "Further rules" not in post(rules_for(preset))
 
 
 def test_a_closed_games_rules_hint_at_no_role(modtool):

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from jinja2 import nodes
 
 from modtool.render.dialects import dialect_for
 from modtool.render.templates import Renderer, shipped_templates
@@ -23,6 +24,17 @@ def test_the_first_comment_names_every_variable(path):
     source = path.read_text(encoding="utf-8")
     comment = re.match(r"(?s)\{# .*?Variables: (.*?)#\}", source)
     assert RENDERER.variables_of(path.name) <= set(re.findall(r"\w+", comment[1]))
+
+
+@pytest.mark.parametrize(
+    "name",
+    """role-pm role-ability role-chat role-fact win-condition night-pm night-news dawn deaths day nightfall opening
+    first-post rules rules-night votecount-footer game-over roulette-role-pm one-night-role-pm""".split(),  # noqa: SIM905
+)
+def test_what_players_read_most_is_plain_sentences_with_blanks(name):
+    tree = RENDERER.parsed(f"{name}.j2")
+    assert not tree.find((nodes.Macro, nodes.Assign, nodes.AssignBlock, nodes.Dict, nodes.Mod))
+    assert not any(isinstance(one.node, nodes.Filter | nodes.Concat) for one in tree.find_all(nodes.Filter))
 
 
 @pytest.mark.parametrize(

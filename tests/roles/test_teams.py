@@ -187,7 +187,7 @@ def test_mistakes_in_a_team(keys, problem):
 @pytest.mark.parametrize(("knows", "named"), [("nobody", 0), ("one", 1), ("team", 2)])
 def test_what_a_traitor_knows(knows, named):
     game = night_game(cast("Max goon, Ned goon, Oli traitor, Wes werewolf-pack goon"), traitor_knows=knows)
-    told = " ".join(known_to_holder(game, game.state["Oli"]).facts)
+    told = repr(known_to_holder(game, game.state["Oli"]).facts)
     assert sum(name in told for name in ("Max", "Ned")) == named and "Wes" not in told
     assert "Oli" not in repr(known_to_holder(game, game.state["Max"]))
 

@@ -59,12 +59,7 @@ def rewordable() -> dict[str, str]:
     """Describes each template of a post or PM, by its name."""
     texts = {name: path for name, path in templates_by_name().items() if not name.endswith((".html", ".css"))}
     about = {name: FIRST_SENTENCE.match(read_text(path)) for name, path in texts.items()}
-    return {name: _without_code(found[1]) if found else name for name, found in about.items()}
-
-
-def _without_code(sentence: str) -> str:
-    """Drops a last clause that names a variable or a command."""
-    return re.sub(r", and [^,]*`.*", "", " ".join(sentence.split())).replace("rules.j2", "the rules")
+    return {name: " ".join(found[1].split()) if found else name for name, found in about.items()}
 
 
 def template_text(opened: OpenGame, name: str) -> str:

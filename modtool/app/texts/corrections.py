@@ -56,12 +56,12 @@ class Proposals:
         return self._proposed(text, Statement(wrong.topic or "", "", None, seat=wrong.seat), is_correction=True)
 
     def preface(self, kind: str, earlier: Receipt, clears_votes: bool = False) -> str:
-        """`kind` is one of those that correction.j2 knows."""
+        """Writes what heads a correction. `kind` is one of those that correction.j2 knows."""
         renderer = self._opened.pm_renderer() if earlier.recipient else self._opened.renderer()
-        view = {"earlier": earlier.subject or earlier.public_title, "link": next(iter(earlier.links), None)}
-        return renderer.render(
-            "correction", kind=kind, is_pm=bool(earlier.recipient), clears_votes=clears_votes, **view
-        )
+        about = " ".join(earlier.about[: 2 if earlier.kind is Kind.PHASE_START else 1])
+        title = earlier.subject or renderer.part("correction-title", kind=earlier.kind.name.lower(), about=about)
+        view = {"earlier": title, "link": next(iter(earlier.links), None), "clears_votes": clears_votes}
+        return renderer.render("correction", kind=kind, is_pm=bool(earlier.recipient), **view)
 
     def _proposed(self, words: Outgoing, statement: Statement, **more: Any) -> Receipt:
         parts = {name: getattr(words, name) for name in ("key", "body", "subject", "recipient", "email", "thread")}
