@@ -11,7 +11,7 @@ from modtool.app.setup.new_game import new_game
 from modtool.game.events.phases import Deadline
 from modtool.game.model import Player
 from modtool.host.chat.floor import breaths_left, give_voices, may_speak, spend_breath
-from modtool.host.chat.venue import SEATS, ChannelVenue
+from modtool.venues.irc.venue import SEATS, ChannelVenue
 from modtool.host.core import clock
 from modtool.host.core.situation import Situation
 from modtool.host.log import HostLog

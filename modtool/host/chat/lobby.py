@@ -10,7 +10,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.errors import ModtoolError, Outage
 from modtool.host.chat.game import THREAD_FILE, ChannelGame, write_game
 from modtool.host.chat.settings import LENGTHS, MAX_PHASE_SECONDS, ChannelFolder, ChannelSettings, rules_of_preset
-from modtool.host.chat.venue import say_text, stored_seating
+from modtool.venues.irc.venue import say_text, stored_seating
 from modtool.render.dialects import Dialect
 from modtool.render.live import in_seconds
 from modtool.render.templates import Renderer
