@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from textwrap import indent, shorten
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from modtool.app.core.open_game import DEFAULT_GAME, OpenGame
-from modtool.app.core.outbox import already_sent, unsent
+from modtool.app.core.outbox import unsent
 from modtool.app.core.outgoing import Outgoing
 from modtool.app.plans import Plan, commit, remember_preview
 from modtool.app.texts.pm_folders import write_folder
@@ -21,6 +21,9 @@ from modtool.errors import ModtoolError
 from modtool.notes import NEXT, Fix, Note, fix, info, warning
 from modtool.phrasebook import Phrasebook, verbatim
 from modtool.render.dialects import printable
+
+if TYPE_CHECKING:
+    from modtool.app.mail.sending import SendReport
 
 GAME_PATH = "modtool.game_path"  # in the click context, for the commands that are suggested
 PHRASEBOOK = Phrasebook(Path(__file__).with_name("phrasebook"))
@@ -154,17 +157,12 @@ def _suits_the_forum(opened: OpenGame) -> bool:
 
 
 def commit_and_send(opened: OpenGame, plan: Plan) -> None:
-    from modtool.app.mail.sending import check_before_announcing, sent_before
-    from modtool.app.texts.owed import follow_ledger
+    from modtool.app.mail import sending
 
-    has_looked = check_before_announcing(opened, plan)
-    follow_ledger(opened)
-    sent = already_sent(opened, plan.outgoing, plan.folder) if not plan.events else []
-    ask_to_send(opened, [text for text in plan.outgoing if text not in sent])
-    commit(opened, plan)
-    tell(plan.once_committed)
-    tell(sent_before(opened, plan.outgoing))
-    send_now(opened, [text.key for text in plan.outgoing], has_looked=has_looked)
+    def once_committed(_: Plan) -> None:
+        tell([*plan.once_committed, *sending.sent_before(opened, plan.outgoing)])
+
+    tell_how_it_went(sending.commit_and_send(opened, plan, once_committed, lambda texts: ask_to_send(opened, texts)))
     if any(receipt.needs_approval for receipt in unsent(opened.with_same_posts())):
         tell([warning("the game file now calls for more to be told.", fix("See it, and send it", "send"))])
 
@@ -181,14 +179,11 @@ def ask_to_send(opened: OpenGame, texts: Sequence[Outgoing]) -> None:
         raise ModtoolError("Nothing was recorded or sent.")
 
 
-def send_now(opened: OpenGame, keys: Sequence[str] | None, *, has_looked: bool = False) -> None:
-    from modtool.app.mail.sending import send
-
-    report = send(opened, keys, has_looked=has_looked)
+def tell_how_it_went(report: "SendReport") -> None:
     tell(report.notes)
     cause = report.stopped_by
     if report.left:
-        left = f"Not sent yet: {', '.join(receipt.title for receipt in report.left)}."
+        left = f"Not sent yet: {', '.join(str(receipt.title) for receipt in report.left)}."
         go_on = fix("Nothing goes twice if you go on", "send")
         raise ModtoolError(f"{cause}\n{left}" if cause else left, *(cause.fixes if cause else ()), go_on)
     if cause:

@@ -4,10 +4,10 @@ import click
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import approve, unsent
-from modtool.app.mail.sending import tick_off, with_account
+from modtool.app.mail import sending
 from modtool.app.texts.owed import follow_ledger, require_followed
 from modtool.cli.options import opens_game, yes_option
-from modtool.cli.output import ask_to_send, say, send_now, tell
+from modtool.cli.output import ask_to_send, say, tell, tell_how_it_went
 
 
 @click.command()
@@ -25,10 +25,10 @@ def send(opened: OpenGame, done: tuple[str, ...], again: tuple[str, ...]) -> Non
     Example:
       modtool send
     """
-    tell(tick_off(opened, key, sent=key in done) for key in (*done, *again))
+    tell(sending.tick_off(opened, key, sent=key in done) for key in (*done, *again))
     if done:
         return
-    opened = with_account(opened)
+    opened = sending.with_account(opened)
     follow_ledger(opened)
     if waiting := unsent(opened):
         ask_to_send(opened, waiting)
@@ -36,4 +36,4 @@ def send(opened: OpenGame, done: tuple[str, ...], again: tuple[str, ...]) -> Non
     else:
         require_followed(opened)
         say("Nothing waits in the outbox.")
-    send_now(opened, None)
+    tell_how_it_went(sending.send(opened))

@@ -14,9 +14,10 @@ from modtool.app.day.news import News, news_of, news_of_the_clock
 from modtool.cli.options import opens_game, secrets_option
 from modtool.cli.output import paste, say, tell, worded
 from modtool.errors import ModtoolError, Outage
+from modtool.host.backing_off import backed_off
 from modtool.notes import warning
 from modtool.render.count import count_view
-from modtool.venues import is_loopback, is_url
+from modtool.venues import is_remote
 
 LEAST_PAUSE_SECONDS = 30.0  # between looks at a forum on another computer
 MAX_PAUSE_SECONDS = 600.0  # while it cannot be reached
@@ -87,7 +88,7 @@ class _Watcher:
     def _begin(self, loaded: Loaded) -> None:
         loaded.require_thread()
         source, today = loaded.thread.source, loaded.chronicle.today
-        if is_url(source) and not is_loopback(source):
+        if is_remote(source):
             self.every = max(self.every, LEAST_PAUSE_SECONDS)
         tell(loaded.notes())
         say(f"Watching {source} every {self.every:g} seconds. Stop with Ctrl-C.")
@@ -113,10 +114,9 @@ class _Watcher:
             tell([warning(f"{error}\n{watching if self.loaded else trying}", *error.fixes)])
         self.faults, self.fault = self.faults + 1, str(error)
         if self.loaded is None:
-            return max(self.every, min(2.0 ** min(self.faults, 10), MAX_PAUSE_SECONDS))
+            return max(self.every, backed_off(1, self.faults, MAX_PAUSE_SECONDS, doublings=10))
         self._tell(news_of_the_clock(self.loaded, self.opened.now()), self.loaded)
-        longer = min(self.every * 2.0 ** min(self.faults, 4), max(self.every, MAX_PAUSE_SECONDS))
-        return min(longer, self._until_deadline(self.loaded))
+        return min(backed_off(self.every, self.faults, MAX_PAUSE_SECONDS), self._until_deadline(self.loaded))
 
     def _until_deadline(self, loaded: Loaded) -> float:
         deadline = loaded.chronicle.state.deadline

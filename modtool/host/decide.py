@@ -86,7 +86,7 @@ def _unasked(situation: Situation, question: Question) -> list[HostMove]:
 
 def _next_action(situation: Situation) -> NextAction:
     if lost := situation.opened.notes():
-        return ways_on.lost_steps(situation, lost[0].text)
+        return ways_on.lost_steps(situation, str(lost[0]))
     proposed = [receipt for receipt in situation.unsent if receipt.needs_approval]
     owed = ways_on.corrections(situation, proposed) if proposed else None
     try:
@@ -139,7 +139,7 @@ def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
         )
 
     why = "It waits in the forum's moderation queue." if is_queued else first.problem
-    text = f"The host could not deliver {', '.join(one.title for one in alike)}.\n{why}"
+    text = f"The host could not deliver {', '.join(str(one.title) for one in alike)}.\n{why}"
     options = [ticking("That has arrived, or I have sent it myself", True)]
     options += [] if is_queued else [ticking("Try again", False)]
     return Question(first.key, "a text could not be sent.", lambda: text, tuple(options), is_hold=False)

@@ -9,10 +9,10 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind
 from modtool.app.mail import other_copy
+from modtool.app.mail.sending import send
 from modtool.host.decide import is_ours_to_send
 from modtool.host.mail.notices import is_tried_again
 from modtool.host.timetable import Timetable
-from modtool.host.venues import Venue
 from modtool.notes import Note
 
 ANSWERS_AT_ONCE = 3  # then it looks again, if a forum's flood limit has made them take a while
@@ -23,7 +23,6 @@ SECONDS_UNTIL_ANOTHER_TRY = 3600
 @dataclass(frozen=True)
 class Deliverer:
     opened: OpenGame
-    venue: Venue
     note: Callable[[Iterable[Note]], None]
 
     def waiting(self) -> list[Receipt]:
@@ -58,11 +57,11 @@ class Deliverer:
             waiting, size = waiting[size:], size * 2
 
     def seconds_until_the_turns_end(self) -> float:
-        return max(0, self._timetable().end - self._now())
+        return max(0, Timetable.of(self.opened).end - self._now())
 
     def _send_in_turns(self) -> None:
         """Where the forum's limit is not known yet, an answer goes first and meets it."""
-        timetable = self._timetable()
+        timetable = Timetable.of(self.opened)
         texts = timetable.with_a_turn(self.waiting())
         while texts:
             text = min(texts, key=timetable.turn_of)
@@ -73,7 +72,7 @@ class Deliverer:
 
     def _send_after_the_turns(self, texts: Sequence[Receipt]) -> None:
         if texts:
-            timetable = self._timetable()
+            timetable = Timetable.of(self.opened)
             wait = partial(self._wait, lambda: timetable.end)
             wait(0)
             self._send(texts, wait)
@@ -86,10 +85,11 @@ class Deliverer:
         """`wait` takes the place of a wait for the flood limit, which may have put the text's turn off."""
         if texts:
             opened = replace(self.opened.with_same_posts(), sleep=wait) if wait else self.opened
-            self.note(self.venue.deliver(opened, [text.key for text in texts]))
-
-    def _timetable(self) -> Timetable:
-        return Timetable.of(self.opened, self.venue.pace)
+            report = send(opened, [text.key for text in texts], has_looked=True)
+            # Where nobody moderates, whoever sees the log may be playing, and who is sent a PM can tell a role.
+            self.note(report.notes if opened.game.rules.venue.has_moderator else ())
+            if report.stopped_by:
+                raise report.stopped_by
 
     def _now(self) -> float:
         return self.opened.now().timestamp()

@@ -7,7 +7,6 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.mail.sending import with_account
 from modtool.host.log import HostLog
 from modtool.host.loop import Host
-from modtool.host.venues import ForumVenue
 from modtool.venues import is_loopback
 
 LOOK_SECONDS = 60.0
@@ -17,8 +16,7 @@ LOOPBACK_LOOK_SECONDS = 2.0
 def forum_host(opened: OpenGame, *, auto: bool, echo: Callable[[str], None] = lambda line: None) -> Host:
     opened.require_file()  # a game that was only worked out from its thread is never hosted
     opened = with_account(replace(opened, uses_saved_pages=False))  # those would never show it a new post
-    venue = ForumVenue(opened.logged_in, is_loopback(opened.game.thread or ""))
-    return Host(opened, venue, auto, HostLog(opened, echo))
+    return Host(opened, auto, HostLog(opened, echo))
 
 
 def seconds_between_looks(opened: OpenGame) -> float:

@@ -9,17 +9,19 @@ from datetime import datetime
 from modtool.app.core import outbox
 from modtool.app.core.kept import keep, settle
 from modtool.app.core.open_game import OpenGame
+from modtool.app.mail import other_copy
+from modtool.app.mail.inbox import read_inbox
 from modtool.app.mail.sending import tick_off
 from modtool.app.plans import Stale, commit, sending
 from modtool.app.texts.owed import follow_ledger
 from modtool.errors import ModtoolError
 from modtool.game.records import Busy
+from modtool.host.backing_off import backed_off
 from modtool.host.core.situation import HostMove, Situation
 from modtool.host.decide import Decision, decide
 from modtool.host.delivery import Deliverer
 from modtool.host.log import HostLog, is_asked_to_stop
 from modtool.host.open_question import store_question
-from modtool.host.venues import Venue
 from modtool.notes import Note
 
 MAX_MOVES = 200  # at one look
@@ -28,8 +30,7 @@ MAX_PAUSE_SECONDS = 900.0  # between looks, while the forum cannot be reached
 
 @dataclass(frozen=True)
 class Host:
-    opened: OpenGame
-    venue: Venue
+    opened: OpenGame  # with its venue
     auto: bool
     log: HostLog
 
@@ -37,9 +38,9 @@ class Host:
     def in_charge(self) -> Iterator[None]:
         """Two hosts cannot run one game."""
         self.opened.require_file()
-        if not self.opened.game.is_moderator(self.venue.name):
+        if not self.opened.game.is_moderator(name := self.opened.logged_in.name):
             raise ModtoolError(
-                f'The host acts as {self.venue.name}, whose posts must not count as votes. Add "{self.venue.name}" to '
+                f'The host acts as {name}, whose posts must not count as votes. Add "{name}" to '
                 f"the moderators in {self.opened.path}."
             )
         with ExitStack() as held:
@@ -64,19 +65,19 @@ class Host:
         self._deliverer(opened).try_again()
         # It costs requests, so an idle look does without it.
         if has_looked := bool(self._deliverer(opened).waiting()):
-            self.venue.shows_another_copy(opened)
+            other_copy.look(opened)
             self._deliverer(opened).send_what_is_pressing()
-        self._note(self.venue.collect(opened, thorough=False))
+        self._note(read_inbox(opened, as_host=True))
         for _ in range(MAX_MOVES):
-            decision = decide(Situation(opened, self.venue.name, self.auto, thorough))
+            decision = decide(Situation(opened, opened.logged_in.name, self.auto, thorough))
             if decision.move is None:
                 break
             if not has_looked:
                 has_looked = True
-                if self.venue.shows_another_copy(opened):
+                if other_copy.look(opened) or other_copy.last_acted(opened):
                     continue
             if decision.move.is_final and not thorough:
-                self._note(self.venue.collect(opened, thorough=True))
+                self._note(read_inbox(opened, as_host=True, thorough=True))
                 opened, thorough = opened.with_same_posts(), True
                 continue
             self._carry_out(opened, decision.move)
@@ -93,7 +94,7 @@ class Host:
         if not (before := {text.key for text in deliverer.waiting()}):
             return decision, False
         if not has_looked:
-            self.venue.shows_another_copy(opened)
+            other_copy.look(opened)
         deliverer.send_what_is_pressing()
         deliverer.send_answers()
         left = {text.key for text in deliverer.waiting()}
@@ -115,7 +116,7 @@ class Host:
                 self._note(error.notes if isinstance(error, ModtoolError) else ())
                 self.log.outlook(f"{error} Trying again.")
                 faults += 1
-                seconds = min(every * 2.0 ** min(faults, 4), max(every, MAX_PAUSE_SECONDS))
+                seconds = backed_off(every, faults, MAX_PAUSE_SECONDS)
             if pause(seconds) or self.log.is_told_to_stop():
                 return
 
@@ -144,8 +145,8 @@ class Host:
             settle(opened, move.settles)
 
     def _deliverer(self, opened: OpenGame) -> Deliverer:
-        return Deliverer(opened, self.venue, self._note)
+        return Deliverer(opened, self._note)
 
     def _note(self, notes: Iterable[Note]) -> None:
         for note in notes:
-            self.log.write(f"Warning: {note.text}" if note.level == "warning" else note.text)
+            self.log.write(f"Warning: {note}" if note.level == "warning" else str(note))

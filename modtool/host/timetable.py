@@ -4,7 +4,7 @@ A forum takes one text at a time. So every player has a turn, whether or not the
 waits until the last turn is over.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from modtool.app.core.open_game import OpenGame
@@ -12,18 +12,12 @@ from modtool.app.core.outbox import Receipt, receipts
 from modtool.app.core.outgoing import Kind, digest
 from modtool.game.events.night import Dawn
 from modtool.game.events.variants import Round
+from modtool.venues import is_remote
 
 USUAL_LIMIT = 15  # seconds: for a flood limit that is first met during the turns, and is still being learned
+REQUEST_SECONDS = 5  # for the requests that send one text to another computer, and read it back
 
 _RECORD = "turns"
-
-
-@dataclass(frozen=True)
-class SendingPace:
-    """In seconds."""
-
-    limit: float  # the flood limit, or 0 if none has been met
-    requests: float  # what sending one text takes besides
 
 
 @dataclass(frozen=True)
@@ -41,24 +35,24 @@ class Timetable:
     start: float
     turns: dict[str, int]  # by player, from 1
     limit: float
-    pace: Callable[[], SendingPace]
+    opened: OpenGame
 
     @classmethod
-    def of(cls, opened: OpenGame, pace: Callable[[], SendingPace]) -> "Timetable":
+    def of(cls, opened: OpenGame) -> "Timetable":
         """For the latest dawn, or round of One Night."""
         game, records = opened.game, opened.records
         dawn = next((event for event in reversed(game.events) if isinstance(event, Dawn | Round)), None)
         if dawn is None or dawn.time is None:
-            return cls(0, {}, 0, pace)
+            return cls(0, {}, 0, opened)
         kept = [one for one in records.read(_RECORD, _LimitAtDawn) if one.dawn == dawn.time.timestamp()]
         if not kept:
-            records.write(_RECORD, kept := [_LimitAtDawn(dawn.time.timestamp(), pace().limit)])
+            records.write(_RECORD, kept := [_LimitAtDawn(dawn.time.timestamp(), opened.logged_in.pace())])
         posted = [one.tried for one in receipts(records) if one.kind is Kind.DAWN and one.tried and not one.void]
         dead = [victim.player for victim in dawn.victims] if isinstance(dawn, Dawn) and game.rules.tell_dead else []
         lot = (game.seed, len(game.events_of(Dawn)), len(game.events_of(Round)))
         players = sorted({*(seat.name for seat in game.state.living), *dead}, key=lambda name: digest(lot, name))
         turns = {name: turn for turn, name in enumerate(players, 1)}
-        return cls(max([kept[0].dawn + 1, *posted]), turns, kept[0].seconds, pace)
+        return cls(max([kept[0].dawn + 1, *posted]), turns, kept[0].seconds, opened)
 
     @property
     def end(self) -> float:
@@ -77,7 +71,7 @@ class Timetable:
         return [*firsts.values(), *results]
 
     def _at(self, turn: int) -> float:
-        pace = self.pace()
-        limit = self.limit or (pace.limit and max(pace.limit, USUAL_LIMIT))
-        seconds = limit + max(pace.requests, bool(limit))  # a text that comes on the very second may be turned away
+        pace, requests = self.opened.logged_in.pace(), REQUEST_SECONDS if is_remote(self.opened.forum_url) else 0
+        limit = self.limit or (pace and max(pace, USUAL_LIMIT))
+        seconds = limit + max(requests, bool(limit))  # a text that comes on the very second may be turned away
         return self.start + turn * seconds if seconds and self.turns else 0

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from modtool.errors import ModtoolError, Outage
 from modtool.notes import Note, fix, info, warning
+from modtool.phrasebook import phrase
 from modtool.venues.forum.accounts import passwords
 from modtool.venues.forum.accounts.engines import account_of, forum_at, no_account
 from modtool.venues.forum.accounts.member_account import MemberAccount
@@ -60,20 +61,20 @@ def log_in(
         session.login.floods, session.login.own_copies = earlier.login.floods, earlier.login.own_copies
     kept = _replace_password(session, password if keep_password else None)
     session.keep()
-    welcome = info(f"Logged in as {account.name} at {session.login.root} ({account.title}).")
+    welcome = info("mail.logged-in", name=account.name, root=session.login.root, engine=account.title)
     return LoggedIn(account.name, session.login.root, (welcome, *kept, *_abilities(account, url)))
 
 
 def log_out(url: str, now: Callable[[], datetime]) -> tuple[Note, ...]:
     session = session_for(_forum_url(url))
     if session is None:
-        return (info("modtool is not logged in at this forum."),)
+        return (info("mail.not-logged-in"),)
     login = session.login
-    notes = [info(f"{login.name} is logged out of {login.root}, and the session is deleted from this computer.")]
+    notes = [info("mail.logged-out", name=login.name, root=login.root)]
     try:
         account_of(session, now).log_out()
     except ModtoolError as error:
-        notes.append(warning(f"The forum could not be told, so its side of the session lasts until it ends. {error}"))
+        notes.append(warning("mail.session-lasts", why=error.message))
     session.forget()
     if login.has_password:
         passwords.forget_password(login)
@@ -121,29 +122,24 @@ def _replace_password(session: ForumSession, password: str | None) -> list[Note]
             return []
         passwords.keep_password(session.login, password)
     except ModtoolError as error:
-        return [warning(str(error))]
+        return [warning("mail.keyring-failed", why=error.message)]
     session.login.has_password = True
-    return [info("The password is in this computer's keyring, for logging in again when the session ends.")]
+    return [info("mail.password-kept")]
 
 
 def _abilities(account: MemberAccount, url: str) -> list[Note]:
-    notes = [_tried("send PMs", account.pm_form), _tried("read back the PMs that it sends", account.check_sent_pms)]
+    notes = [_tried("mail.send-pms", account.pm_form), _tried("mail.read-back-pms", account.check_sent_pms)]
     if not account.listing_marks_read:
-        notes.append(_tried("read its inbox", lambda: next(account.inbox(), None)))
+        notes.append(_tried("mail.read-inbox", lambda: next(account.inbox(), None)))
     if (room := account.inbox_room()) is not None:
-        notes.append(info(f"The inbox has room for {room} more."))
+        notes.append(info("mail.inbox-room", room=room))
     if address_of(url, [account.reader]):
-        notes.append(_tried("post in this thread", lambda: account.reply_form(url)))
-        notes.append(_answered("keep the thread's first post current", lambda: _first_post_source(account, url)))
-        notes.append(_answered("lock and open the thread", lambda: account.may_lock(url)))
+        notes.append(_tried("mail.post", lambda: account.reply_form(url)))
+        notes.append(_answered("mail.edit-first-post", lambda: _first_post_source(account, url)))
+        notes.append(_answered("mail.lock", lambda: account.may_lock(url)))
     if not account.is_tried:
-        notes.append(
-            warning(
-                f"modtool's {account.title} support is untried: it has never run against a real {account.title} "
-                "forum. The first thing that it sends is a test to your own account."
-            )
-        )
-    return [*notes, *map(warning, account.caveats), info("Check that the forum's rules allow automated posting.")]
+        notes.append(warning("mail.untried", engine=account.title))
+    return [*notes, *map(warning, account.caveats), info("mail.automated-posting")]
 
 
 def _first_post_source(account: MemberAccount, thread: str) -> str | None:
@@ -158,8 +154,8 @@ def _tried(doing: str, attempt: Callable[[], object]) -> Note:
 
 def _answered(doing: str, question: Callable[[], object]) -> Note:
     try:
-        return info(f"This account {'can' if question() else 'cannot'} {doing}.")
+        return info("mail.can" if question() else "mail.cannot", doing=phrase(doing))
     except Outage as error:
-        return warning(f"It is not known whether this account can {doing}. {error}")
+        return warning("mail.may-be-able", doing=phrase(doing), why=error.message)
     except ModtoolError as error:
-        return warning(f"This account cannot {doing}. {error}")
+        return warning("mail.is-refused", doing=phrase(doing), why=error.message)

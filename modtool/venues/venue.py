@@ -1,29 +1,39 @@
-"""What an ordinary member's account can do on any forum. Each engine has one file that fills this in."""
+"""The interface of a place where a game is played. It takes values, and never the open game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from modtool.errors import ModtoolError
+from modtool.phrasebook import Words
+from modtool.posts import Thread
+from modtool.settings.hosting import FORUM, Capabilities
+
+if TYPE_CHECKING:
+    from modtool.venues import Reading, ThreadReader
 
 
 class NotSent(ModtoolError):
-    """The forum said no, so it is certain that nothing arrived. After any other error, that is not certain."""
+    """The venue said no, so it is certain that nothing arrived. After any other error, that is not certain."""
 
 
 class TooSoon(NotSent):
     """The forum's flood limit, or another that waiting ends."""
 
-    def __init__(self, message: str, seconds: float) -> None:
+    def __init__(self, message: Words, seconds: float) -> None:
         super().__init__(message)
         self.seconds = seconds
 
 
 class RecipientRefused(NotSent):
     """There is no such member, or they take no PMs from this account."""
+
+
+class Absent(NotSent):
+    """The recipient left during the sending. The text waits until they are back."""
 
 
 class BoxFull(NotSent):
@@ -80,7 +90,7 @@ class SentPm:
     text: Callable[[], str]  # may cost a request
 
     def is_for(self, member: Member) -> bool:
-        """To that account alone."""
+        """True if it went to that account alone."""
         return [one.id for one in self.to] == [member.id]
 
 
@@ -92,7 +102,7 @@ class PmText:
 
 @dataclass(frozen=True)
 class Limits:
-    """In characters."""
+    """The longest texts that a venue takes, in characters."""
 
     post: int
     pm: int
@@ -100,79 +110,109 @@ class Limits:
 
 
 class Venue(ABC):
-    """A logged-in member. No method waits out a flood limit or repeats a POST: that is for the caller to decide."""
+    """A member who is present at a venue. No method waits out a limit or sends twice: the caller decides that.
 
-    engine: ClassVar[str]
+    The defaults are those of a venue that keeps no messages, and can neither edit nor lock.
+    """
+
+    can: ClassVar[Capabilities] = FORUM
+    engine: ClassVar[str]  # its name, which chooses the markup
     is_tried: ClassVar[bool]  # it has been run against the real software
     limits: ClassVar[Limits]
     hides_full_boxes: ClassVar[bool] = False  # it takes a PM for a full inbox, holds it back, and tells no sender
-    name: str  # as the forum spelt it at the login
+    name: str  # the member's, as the venue spells it
+
+    def checking_last(self, check: Callable[[], None]) -> AbstractContextManager[None]:
+        """Have `check` called before anything in this block is sent. If it raises, nothing is.
+
+        A venue that takes a while to get ready for sending should call it after that.
+        """
+        check()
+        return nullcontext()
+
+    # Members
 
     @abstractmethod
     def find_member(self, name: str, thread: str | None) -> Member:
         """The one member of exactly this name, or who posted under it in `thread`. Else RecipientRefused."""
 
-    @abstractmethod
     def find_again(self, member: Member, thread: str | None) -> Member:
-        """The account of that id, under the name that it has now. Else RecipientRefused."""
+        """The member of that id, under the name that they have now. Else RecipientRefused."""
+        return member
 
-    @abstractmethod
-    def reply(self, thread: str, body: str) -> ForumCopy | None:
-        """Post in a thread. A copy is returned only where the forum's answer shows the post or says it is queued."""
+    def is_within_reach(self, member: Member) -> bool:
+        """False while a PM to this member must wait."""
+        return True
 
-    @abstractmethod
-    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> ForumCopy | None:
-        """This account's post with this text, made since about then, whose link is not in `ignore`.
+    # Reading
 
-        None means that it certainly did not arrive. Where that cannot be told, this raises ModtoolError.
-        """
-
-    @abstractmethod
-    def checking_last(self, check: Callable[[], None]) -> AbstractContextManager[None]:
-        """Within it, `check` is called just before each request that writes. If it raises, that is not made."""
-
-    @abstractmethod
-    def send_pm(self, to: Member, subject: str, body: str) -> None:
-        """To that member alone, keeping a copy."""
-
-    @abstractmethod
-    def find_pm(
-        self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
-    ) -> ForumCopy | None:
-        """As `find_post`, among the PMs that this account has sent."""
-
-    @abstractmethod
-    def sent(self) -> Iterator[SentPm]:
-        """Newest first, from whatever computer or browser. A page is asked for only when it is needed."""
-
-    @abstractmethod
-    def post_source(self, link: str) -> str:
-        """The markup of one of this account's posts, as its edit form shows it."""
-
-    @abstractmethod
-    def edit_post(self, link: str, body: str) -> None:
-        """Replace the text of one of this account's posts."""
-
-    @abstractmethod
-    def first_post(self, thread: str) -> str | None:
-        """The link of the thread's first post, if this account wrote it."""
-
-    @abstractmethod
-    def pace(self) -> float:
-        """The seconds between PMs that the forum's flood limit has been found to need. 0 if it has met none."""
-
-    def set_locked(self, thread: str, locked: bool) -> bool:
-        """Lock or open a thread. False, with nothing changed, where this account may not do both."""
-        return False
+    def read_posts(self, thread: str, wanted: "Reading", as_guest: "ThreadReader") -> Thread:
+        """The thread, from the post that `wanted` names or earlier. An address or a file is read as by anybody."""
+        return as_guest.read(thread, wanted)
 
     @abstractmethod
     def inbox(self) -> Iterator[InboxRow]:
-        """Newest first. A page is asked for only when its first row is wanted, and no PM is opened."""
+        """List the PMs that have come, newest first. It opens none, and asks only for as many as are taken."""
 
     @abstractmethod
     def open_pm(self, row: InboxRow) -> PmText | None:
-        """None if its sender has withdrawn it."""
+        """The text of a PM, or None if its sender has withdrawn it."""
 
     def inbox_room(self) -> int | None:
         """How many more PMs fit, as the last listing showed. None where there is no limit or it is not shown."""
         return None
+
+    def catch_up(self) -> None:
+        """Wait until all that has been written so far can be read. Raises Outage if some may have been lost."""
+        return
+
+    # Sending
+
+    @abstractmethod
+    def reply(self, thread: str, body: str) -> ForumCopy | None:
+        """Post in a thread. Gives the copy if the venue's answer shows it. Otherwise `find_post` must find it."""
+
+    @abstractmethod
+    def send_pm(self, to: Member, subject: str, body: str) -> ForumCopy | None:
+        """Send a PM to that member alone. Gives the copy if the answer shows it. Otherwise `find_pm` must find it."""
+
+    def pace(self) -> float:
+        """The seconds between PMs that a flood limit has been found to need. 0 if none has been met."""
+        return 0
+
+    # Where it `keeps_messages`
+
+    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> ForumCopy | None:
+        """Our post with this text, made since about then, whose link is not in `ignore`.
+
+        None means that it may be sent again. Where that cannot be told, this raises ModtoolError.
+        """
+        return None
+
+    def find_pm(
+        self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
+    ) -> ForumCopy | None:
+        """Do as `find_post` does, among the PMs that we have sent."""
+        return None
+
+    def sent(self) -> Iterator[SentPm]:
+        """List the PMs that we have sent from any computer, newest first. It asks only for as many as are taken."""
+        return iter(())
+
+    # Where it `edits_posts`
+
+    def first_post(self, thread: str) -> str | None:
+        """The link of the thread's first post, if we wrote it."""
+        return None
+
+    def post_source(self, link: str) -> str:
+        """The markup of one of our posts."""
+        raise NotSent("Posts cannot be edited here.")
+
+    def edit_post(self, link: str, body: str) -> None:
+        """Replace the text of one of our posts."""
+        raise NotSent("Posts cannot be edited here.")
+
+    def set_locked(self, thread: str, locked: bool) -> bool:
+        """Lock or open a thread. False, with nothing changed, where we may not do both."""
+        return False

@@ -2,7 +2,7 @@
 
 import pytest
 
-from modtool.host.venues import ForumVenue
+from modtool.app.mail.inbox import read_inbox
 from tests.host.test_host import auto, dead, look, start, tell
 
 
@@ -14,16 +14,14 @@ def test_a_pm_that_comes_as_the_phase_changes_is_obeyed(game, monkeypatch):
     start(game)
     hammer_cat(game)
 
-    collect = ForumVenue.collect
-
-    def collect_and_just_miss_a_pm(venue, opened, *, thorough):
-        notes = collect(venue, opened, thorough=thorough)
+    def collect_and_just_miss_a_pm(opened, *, as_host, thorough=False):
+        notes = read_inbox(opened, as_host=as_host, thorough=thorough)
         if thorough and not game.forum.all_pms:
             tell(game, "pause")
             game.clock.advance(minutes=2)
         return notes
 
-    monkeypatch.setattr(ForumVenue, "collect", collect_and_just_miss_a_pm)
+    monkeypatch.setattr("modtool.host.loop.read_inbox", collect_and_just_miss_a_pm)
     auto(game), auto(game)
     assert dead(game) == ["Cat"] and "paused" in game.posted[-1]
 

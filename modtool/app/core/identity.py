@@ -39,18 +39,6 @@ class _Search:
     name: str | None = None  # None for that of the sent PMs
 
 
-@dataclass(frozen=True)
-class NameChange:
-    """What the moderators must be told once."""
-
-    key: str
-    note: Note
-
-    @property
-    def text(self) -> str:
-        return self.note.text[0].upper() + self.note.text[1:]
-
-
 def member_for(opened: "OpenGame", name: str) -> Member:
     """The account that a PM for this player, moderator or outsider goes to. Raises RecipientRefused if none does."""
     account, thread = opened.logged_in, opened.game.thread
@@ -191,31 +179,19 @@ def _new_name(renamed: KnownAccount, known: Iterable[KnownAccount]) -> NewName:
     return NewName(renamed.name, renamed.called, datetime.fromtimestamp(renamed.renamed_by, UTC) if is_taken else None)
 
 
-def name_changes(opened: "OpenGame") -> list[NameChange]:
-    """Each account in the game that has a new name, and each outsider who has one of the game's names."""
+def name_changes(opened: "OpenGame") -> dict[str, Note]:
+    """A note of each player's new name, and of each outsider who has a player's, by a key for telling it once."""
     if not (opened.records.has(RECORD) and opened.forum_url):
-        return []
+        return {}
     register = Register(opened, opened.forum_url)
-    return [
-        NameChange(f"{one.id}/{same_name(one.called)}", _namesake_note(one) if one.is_namesake else _rename_note(one))
+    return {
+        f"{one.id}/{same_name(one.called)}": warning(
+            "game.namesake" if one.is_namesake else "game.renamed", name=one.name, called=one.called
+        )
         for one in register.known.values()
         if (one.is_namesake and register.is_in_game(one.called) and not register.accounts_with(one.id))
         or (one.is_renamed and register.accounts_with(one.id)[-1:] == [one])
-    ]
-
-
-def _rename_note(account: KnownAccount) -> Note:
-    return warning(
-        f"the account of {account.name} is now called {account.called}. Its posts and PMs still count as "
-        f"{account.name}'s, it gets {account.name}'s PMs, and the players may use either name."
-    )
-
-
-def _namesake_note(account: KnownAccount) -> Note:
-    return warning(
-        f"another account has taken the name {account.called}. It is an outsider to the game, which calls it "
-        f'"{account.name}": its votes and actions do not count, and it gets none of {account.called}\'s PMs.'
-    )
+    }
 
 
 def _with_past_recipients(opened: "OpenGame") -> Register:

@@ -16,6 +16,7 @@ from modtool.game.events.phases import Day
 from modtool.game.model import Game
 from modtool.game.timeline import days_of, find_day, thread_of
 from modtool.notes import Note, fix, info, warning
+from modtool.phrasebook import phrase
 from modtool.posts import Thread
 from modtool.render.templates import Renderer
 from modtool.settings import Rules
@@ -101,7 +102,7 @@ class Loaded:
             return []
         save = fix("Save the game", "new", given=[self.opened.thread])
         compare = fix("Compare the posted counts", "audit", thread=self.opened.thread)
-        return [info("", save) if self.inferred.sure else info("", compare, save)]
+        return [info("game.ways-to-correct", *([save] if self.inferred.sure else [compare, save]))]
 
 
 def load(opened: OpenGame, scope: Scope) -> Loaded:
@@ -131,8 +132,7 @@ def load_what_there_is(opened: OpenGame, scope: Scope) -> Loaded:
         raise
     except ModtoolError as error:
         loaded = load(opened, replace(scope, talk=True))
-        limit = "So only the latest day is used: a player may have been silent for longer than is shown."
-        return replace(loaded, warnings=(warning(f"{error}\n{limit}", *error.fixes),))
+        return replace(loaded, warnings=(warning("game.only-latest-day", *error.fixes, why=error.message),))
 
 
 def game_with_players(opened: OpenGame) -> Game:
@@ -151,8 +151,7 @@ def reading_from(day: Day) -> dict[str, Any]:
 def assumptions_of(inferred: "Inferred | None") -> list[Note]:
     if inferred is None:
         return []
-    heading = info("There is no game file, so this was worked out from the thread:")
-    return [heading, *(info(f"  {assumption}") for assumption in inferred.assumptions)]
+    return [info("game.worked-out"), *(info("game.listed", item=one) for one in inferred.assumptions)]
 
 
 def _under_todays_names(opened: OpenGame, scope: Scope) -> Loaded:
@@ -169,7 +168,7 @@ def _under_todays_names(opened: OpenGame, scope: Scope) -> Loaded:
 def _from_file(opened: OpenGame, scope: Scope) -> Loaded:
     game = game_with_players(opened)
     if opened.corrections:
-        raise WrongUse("Those flags are for a game with no file.", fix(f"Change {opened.path}", "record"))
+        raise WrongUse(phrase("game.needs-no-file"), fix(f"Change {opened.path}", "record"))
     if scope.secrets or (scope.talk and game.state.phase == "over"):
         game = _with_votes_shown(game)
     days = _wanted_days(game, scope)
@@ -238,7 +237,7 @@ def _read(opened: OpenGame, source: str, rules: Rules, **wanted: Any) -> Thread:
         return opened.read(source, rules, **wanted)
     except ModtoolError as error:
         if is_url(source) and not isinstance(error, Outage | WrongUse):
-            raise ForumRefusal(str(error), *error.fixes) from None
+            raise ForumRefusal(error.message, *error.fixes) from None
         raise
 
 
@@ -297,7 +296,7 @@ def _from_ballots(opened: OpenGame, scope: Scope) -> Loaded:
     if game.state.phase != "day" or scope.day not in (None, game.state.number) or scope.until is not None:
         raise ModtoolError(f"Private votes can be counted only for a running day. Earlier ones are in {opened.path}.")
     if (not opened.thread and not opened.inbox) or is_url(opened.thread or ""):
-        raise ModtoolError('This game\'s votes are private. Give a ballots file, with lines such as "Ann: vote Bob".')
+        raise ModtoolError(phrase("game.needs-ballots"))
     if scope.secrets:
         game = _with_votes_shown(game)
     file = Path(opened.thread) if opened.thread else None

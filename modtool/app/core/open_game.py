@@ -22,6 +22,7 @@ from modtool.game.model import Game, Player
 from modtool.game.records import Records
 from modtool.game.timeline import days_of, thread_of
 from modtool.notes import Note, fix, warning
+from modtool.phrasebook import phrase
 from modtool.posts import Thread
 from modtool.progress import Progress
 from modtool.render.dialects import dialect_for
@@ -145,24 +146,23 @@ class OpenGame:
         if abs(error) < LARGE_CLOCK_ERROR:
             return None
         length = show_duration(timedelta(minutes=round(abs(error) / timedelta(minutes=1))))
-        side = "ahead of" if error > timedelta(0) else "behind"
-        return warning(f"this computer's clock is {length} {side} the forum's. The game goes by the forum's.")
+        return warning("game.clock-ahead" if error > timedelta(0) else "game.clock-behind", length=length)
 
     def forum_notes(self) -> list[Note]:
         """What the forum has shown of the computer's clock and the players' names. It is not asked."""
         if not self.has_file:
             return []
-        return [*filter(None, [self.clock_note()]), *(change.note for change in identity.name_changes(self))]
+        return [*filter(None, [self.clock_note()]), *identity.name_changes(self).values()]
 
     def notes(self) -> list[Note]:
         """What every front shows, whatever the job."""
         lost = lost_steps(self.records)
         if not lost:
             return []
-        listed = "".join(f"\n  {step.heading}" for step in lost)
-        text = f"these recorded steps are gone from {self.path}. An editor may have saved an old copy over it.{listed}"
+        steps = [phrase("game.listed", item=step.heading) for step in lost]
         restore = fix("Put them back", "check", lost="restore")
-        return [warning(text, restore, fix("If you removed them yourself, say so", "check", lost="forget"))]
+        forget = fix("If you removed them yourself, say so", "check", lost="forget")
+        return [warning("game.steps-gone", restore, forget, file=self.path, steps=steps)]
 
     @cached_property
     def _reader(self) -> ThreadReader:
@@ -184,13 +184,16 @@ class OpenGame:
 
     def _read(self, source: str, rules: Rules, **wanted: Any) -> Thread:
         if self.offline and wanted.get("refresh"):
-            raise WrongUse("--refresh asks the forum and --offline does not. Choose one.")
+            raise WrongUse(phrase("game.refresh-or-offline"))
         reading = Reading(timezone=rules.timezone, date_order=rules.date_order, language=rules.language, **wanted)
         if is_url(source) and self._has_saved_pages(source):
             thread = self._reader.read(self._allowed(str(self.saved_pages_of(source))), reading)
-            limit = f"The forum is not asked: this is from your saved pages, up to post {thread.posts[-1].number}."
+            limit = phrase("game.from-saved-pages", post=thread.posts[-1].number)
             return replace(thread, notes=(limit, *thread.notes))
-        return self._reader.read(self._allowed(source), replace(reading, cookies=self.cookies, offline=self.offline))
+        source, reading = self._allowed(source), replace(reading, cookies=self.cookies, offline=self.offline)
+        return (
+            self.venue.read_posts(source, reading, self._reader) if self.venue else self._reader.read(source, reading)
+        )
 
     def source_of(self, game: Game, day: Day | None = None) -> str:
         """The thread that was given, else that day's, else the game's."""
@@ -198,7 +201,7 @@ class OpenGame:
             return self.thread
         if named := thread_of(game, day) if day else game.thread:
             return self.located(named)
-        raise ModtoolError(f'No thread is given, and {self.path} names none. Add at its top: thread = "URL"')
+        raise ModtoolError(phrase("game.no-thread", file=self.path))
 
     def located(self, named: str) -> str:
         """A thread as the game file names it: a URL as it is, a file relative to the game file."""

@@ -8,6 +8,8 @@ from enum import Enum
 from functools import lru_cache
 from typing import Literal
 
+from modtool.phrasebook import Phrase, phrase
+
 Audience = Literal["thread", "seat", "moderators"]
 # The game waits for a "needed" text. A "soon" one only goes before those that may go "later".
 Urgency = Literal["needed", "soon", "later"]
@@ -135,9 +137,11 @@ class Outgoing:
         return self.kind.value.is_chatter
 
     @property
-    def title(self) -> str:
+    def title(self) -> Phrase:
         """What it is, without giving away what it says."""
-        return f'the PM "{self.subject}" to {self.recipient}' if self.recipient else f"the post {self.key}"
+        if self.recipient:
+            return phrase("mail.the-pm", subject=self.subject, recipient=self.recipient)
+        return phrase("mail.the-post", key=self.key, title=self.public_title[0].lower() + self.public_title[1:])
 
     @property
     def public_title(self) -> str:

@@ -12,8 +12,9 @@ from modtool.app.core.outbox import Receipt
 from modtool.app.mail import other_copy
 from modtool.app.texts import owed
 from modtool.errors import ModtoolError
+from modtool.phrasebook import phrase
 from modtool.render.splitting import parts_of, shortened
-from modtool.venues.venue import CannotTell, ForumCopy, Member, NotSent, SessionExpired, TooSoon, Venue
+from modtool.venues.venue import Absent, CannotTell, ForumCopy, Member, NotSent, SessionExpired, TooSoon, Venue
 
 MAX_FLOOD_WAITS = 30  # for one text
 MAX_FLOOD_SECONDS = 3700  # SMF's cap on PMs is by the hour
@@ -39,7 +40,10 @@ class _Part:
 @dataclass(frozen=True)
 class Courier:
     opened: OpenGame
-    account: Venue
+
+    @property
+    def venue(self) -> Venue:
+        return self.opened.logged_in
 
     def carry(self, receipt: Receipt, to: Member | None) -> Receipt | None:
         """Gives the receipt as it then stands. Raises where it did not all go."""
@@ -68,7 +72,7 @@ class Courier:
         records = self.opened.records
         with records.locked():
             if problem := owed.follow_ledger_locked(self.opened).get(receipt.key):
-                raise NotSent(f"It cannot be checked against the game file. {problem}", *problem.fixes)
+                raise NotSent(phrase("mail.unchecked", why=problem.message), *problem.fixes)
             known = outbox.receipts(records)
             place = max((place for place, one in enumerate(known) if one.is_the_same_text_as(receipt)), default=None)
             if place is None or known[place].void or known[place].has_arrived:
@@ -89,6 +93,8 @@ class Courier:
 
     def _settles_in(self, receipt: Receipt) -> float:
         """The seconds for which the forum may still be storing a text whose reply was lost."""
+        if not self.venue.can.keeps_messages:
+            return 0
         since = receipt.given_up or receipt.tried or receipt.made
         return min(since + SETTLING_SECONDS - self.opened.now().timestamp(), SETTLING_SECONDS)
 
@@ -99,16 +105,16 @@ class Courier:
         self.opened.sleep(flood.seconds)
 
     def _parts(self, receipt: Receipt, to: Member | None) -> list[_Part]:
-        account, limits = self.account, self.account.limits
+        venue, limits = self.venue, self.venue.limits
         bodies = parts_of(receipt.body.strip(), limits.pm if to else limits.post)
         if to is None:
             thread = receipt.thread or self.opened.game.thread or ""
-            return [_Part("", partial(account.reply, thread, b), partial(account.find_post, thread, b)) for b in bodies]
+            return [_Part("", partial(venue.reply, thread, b), partial(venue.find_post, thread, b)) for b in bodies]
         parts = []
         for number, body in enumerate(bodies, 1):
             subject = " ".join(receipt.subject.split()) + (f" ({number}/{len(bodies)})" if len(bodies) > 1 else "")
             message = (to, shortened(subject, limits.subject), body)
-            parts.append(_Part(message[1], partial(account.send_pm, *message), partial(account.find_pm, *message)))
+            parts.append(_Part(message[1], partial(venue.send_pm, *message), partial(venue.find_pm, *message)))
         return parts
 
     def _carry_part(self, part: _Part, receipt: Receipt, to: Member | None, is_last: bool) -> Receipt | None:
@@ -118,7 +124,7 @@ class Courier:
             started = self.opened.now().timestamp()
             copy = self._send(part, receipt) or self._look_for(part, started)
         if copy is None:
-            raise CannotTell(f"The forum took {receipt.title}, but shows no copy of it.")
+            raise CannotTell(phrase("mail.no-copy", text=receipt.title))
         state: outbox.Delivery = "held by the forum" if copy.is_queued else "sent" if is_last else "waiting"
         arrival = {"links": [*receipt.links, copy.link], "account": to and to.id, "problem": None}
         return outbox.update(self.opened, receipt, state, **arrival)
@@ -126,7 +132,7 @@ class Courier:
     def _send(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
         try:
             copy = self.patiently(partial(self._try, part, receipt))
-        except SessionExpired:  # no fault of this text, which goes once the account is logged in again
+        except (SessionExpired, Absent):  # no fault of this text, which goes once that has passed
             outbox.update(self.opened, receipt, "waiting")
             raise
         except NotSent as refusal:
@@ -147,7 +153,7 @@ class Courier:
                 is_marked = True
 
         try:
-            with self.account.checking_last(mark):
+            with self.venue.checking_last(mark):
                 return part.send()
         except TooSoon:
             if is_marked:
@@ -166,7 +172,7 @@ class Courier:
         if copy := self._look_for(part, tried):
             return copy
         if receipt.problem:
-            raise CannotTell(f"The forum took {receipt.title}, but shows no copy of it.")
+            raise CannotTell(phrase("mail.no-copy", text=receipt.title))
         left = self._settles_in(receipt)
         while copy is None and left > 0:
             self.opened.progress.wait(_SETTLING)

@@ -36,7 +36,7 @@ class ThreadUpkeep:
 
 def put_opening_first(courier: Courier, opening: Receipt) -> Receipt | None:
     """Add the opening to the thread's first post. None where this account may not edit it, or it has no room."""
-    account, upkeep = courier.account, _upkeep(courier)
+    account, upkeep = courier.venue, _upkeep(courier)
     link = account.first_post(opening.thread or "")
     if link is None or (source := _editable_source(courier, link)) is None:
         return None
@@ -78,7 +78,7 @@ def tend(courier: Courier) -> Iterator[Note]:
     except ModtoolError as error:
         if not _upkeep(courier).was_refused:
             own_copy = fix("Get its text, to post as a reply", "opening")
-            yield warning(f"the first post could not be brought up to date. {error}", own_copy)
+            yield warning("mail.first-post-refused", own_copy, why=error.message)
         _keep(courier, replace(_upkeep(courier), was_refused=True))
     yield from _keep_lock_current(courier)
     _keep(courier, replace(_upkeep(courier), is_due=False))
@@ -87,7 +87,7 @@ def tend(courier: Courier) -> Iterator[Note]:
 def _editable_source(courier: Courier, link: str) -> str | None:
     """Many forums allow an edit only for some time after a post was made."""
     try:
-        return courier.account.post_source(link)
+        return courier.venue.post_source(link)
     except SessionExpired:
         raise
     except NotSent:
@@ -106,25 +106,25 @@ def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
     if _same(_whole(upkeep, body), upkeep.written) and upkeep.is_read_back and gone_on == upkeep.times_gone_on:
         return
     _unlock(courier)  # or not even the post's source is shown
-    source = courier.account.post_source(link)
+    source = courier.venue.post_source(link)
     upkeep = _with_merged_replies(courier, _upkeep(courier), source)
     if gone_on != upkeep.times_gone_on and source.count("[hr]") == upkeep.seen.count("[hr]"):  # no reply would be lost
         _keep(courier, upkeep := replace(upkeep, seen=source, times_gone_on=gone_on))
     wanted = _whole(upkeep, body)
     if not _is_ours(source, upkeep):
         _keep(courier, replace(upkeep, link=None))
-        yield warning(f"someone else has changed the first post, so it is left as it is from now on: {link}")
-    elif len(wanted) > courier.account.limits.post:
-        yield warning("the first post would be too long for this forum, so it was not brought up to date.")
+        yield warning("mail.first-post-changed", link=link)
+    elif len(wanted) > courier.venue.limits.post:
+        yield warning("mail.first-post-too-long")
     elif not _same(source, wanted):
         _edit(courier, replace(upkeep, seen=source), link, body)
-        yield info("The first post is up to date.")
+        yield info("mail.first-post-current")
 
 
 def _unlock(courier: Courier) -> None:
     """A locked thread refuses its starter's posts too."""
     if thread := _upkeep(courier).locked:
-        courier.account.set_locked(thread, False)
+        courier.venue.set_locked(thread, False)
         _keep(courier, replace(_upkeep(courier), locked=None))
 
 
@@ -134,11 +134,12 @@ def _keep_lock_current(courier: Courier) -> Iterator[Note]:
     # Night 0 is when players confirm in the thread.
     if game.state.phase != "night" or not game.state.number or game.state.ended or game.rules.night_posts:
         _unlock(courier)
-        yield from [info("The thread is open again.")] if upkeep.locked else []
+        if upkeep.locked:
+            yield info("mail.unlocked")
     elif upkeep.locked is None:
         _keep(courier, replace(upkeep, locked=thread))  # first, so that a crash cannot leave it locked for good
-        if courier.account.set_locked(thread, True):
-            yield info("The thread is locked for the night.")
+        if courier.venue.set_locked(thread, True):
+            yield info("mail.locked")
         else:
             _keep(courier, upkeep)
 
@@ -151,10 +152,10 @@ def _edit(
 
     def edit() -> None:
         check()
-        courier.account.edit_post(link, upkeep.written)
+        courier.venue.edit_post(link, upkeep.written)
 
     courier.patiently(edit)
-    _keep(courier, replace(upkeep, seen=courier.account.post_source(link), is_read_back=True, was_refused=False))
+    _keep(courier, replace(upkeep, seen=courier.venue.post_source(link), is_read_back=True, was_refused=False))
 
 
 def _with_merged_replies(courier: Courier, upkeep: ThreadUpkeep, source: str) -> ThreadUpkeep:

@@ -88,6 +88,8 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     inbox.
     """
     note_game(opened)
+    if thorough:
+        opened.logged_in.catch_up()
     notice_pasted_senders(opened, typed_now(opened))
     game, kept = opened.game, {message.id: message for message in kept_messages(opened)}
     last = next(iter(opened.records.read(_MARK, _InboxMark)), _InboxMark("", ""))
@@ -115,7 +117,10 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
         raise ModtoolError(f"{opened.logged_in.name}'s inbox is full, so PMs may be held back. Delete some old ones.")
     if thorough and not as_host and last.time:
         _require_orders_carried_out(opened, rows)
-    return [*([] if as_host else _not_shown_elsewhere(game, new)), *_room_warning(opened)]
+    notes = [] if as_host else list(_not_shown_elsewhere(game, new))
+    if (room := scarce_room(opened)) is not None:
+        notes.append(warning("mail.inbox-filling" if room else "mail.inbox-full", room=room))
+    return notes
 
 
 def _require_orders_carried_out(opened: OpenGame, rows: Sequence[InboxRow]) -> None:
@@ -157,15 +162,13 @@ def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Not
         is_confirmation = "?" not in message.text and only_confirms("\n".join(message.own_lines))
         if (message.is_set_aside or not are_submissions) and not is_confirmation:
             words = message.problem or " / ".join([message.subject, *message.text.split("\n")])
-            yield secret(f"A PM from {message.sender}: {words[:MAX_SHOWN]}")
+            yield secret("mail.pm-from", sender=message.sender, words=words[:MAX_SHOWN])
 
 
-def _room_warning(opened: OpenGame) -> Iterator[Note]:
+def scarce_room(opened: OpenGame) -> int | None:
+    """How many more PMs fit in the inbox, if that is too few for a night. Otherwise None."""
     room = opened.logged_in.inbox_room()
-    if room == 0:
-        yield warning("your inbox is full, so some of the players' PMs may be missing here. Delete some old ones.")
-    elif room is not None and room < 2 * len(opened.game.state.living):
-        yield warning(f"your inbox has room for {room} more PMs. Delete some, or players' PMs will not come.")
+    return max(room, 0) if room is not None and room < 2 * len(opened.game.state.living) else None
 
 
 def _period_start(opened: OpenGame, hosts_last: _InboxMark | None) -> datetime:

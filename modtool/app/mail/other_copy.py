@@ -72,6 +72,8 @@ class PlaceToLook:
 
 def look(opened: OpenGame) -> OtherCopy | None:
     """Ask the forum what the account has sent since the records last knew. It opens only the host's forwards."""
+    if not opened.logged_in.can.keeps_messages:
+        return None
     before, now = _findings(opened), opened.now().timestamp()
     posts, pms = unreceipted.own_posts(opened), unreceipted.pms_since(opened, _known_until(opened, before))
     looked = before.looked if pms is None else now

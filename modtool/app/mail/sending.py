@@ -1,7 +1,7 @@
 """Sending what waits in the outbox, from the moderator's forum account."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -21,22 +21,28 @@ from modtool.errors import ModtoolError, Outage
 from modtool.game.events.deal import Deal
 from modtool.game.events.seats import Replace
 from modtool.notes import Note, fix, info, warning
+from modtool.phrasebook import Link, phrase
 from modtool.venues import account_for, is_url
-from modtool.venues.venue import BoxFull, CannotTell, Member, NotSent, RecipientRefused, SessionExpired, Venue
+from modtool.venues.venue import Absent, BoxFull, CannotTell, Member, NotSent, RecipientRefused, SessionExpired
 
 _TEST = "test-pm"
-_MAY_BE_HELD_BACK = (
-    "This forum does not tell a sender when a full inbox holds a PM back, so only a player's answer shows that they "
-    "have their role. Whoever has none should make room in their inbox."
-)
 _TEST_TEXT = "This is a test from modtool. If you can read it, and it is not garbled, sending works on this forum."
 
 
 @dataclass
 class SendReport:
+    """How a sending went. A note about a PM has the value `pm_to`, and one that names members has `whose`."""
+
+    wanted: list[Receipt]
     notes: list[Note] = field(default_factory=list)
     left: list[Receipt] = field(default_factory=list)  # what was to go and has not
     stopped_by: ModtoolError | None = None  # an outage, or an expired session
+
+    @property
+    def may_name(self) -> list[str | None]:
+        """Whom `stopped_by` may name, since a refusal quotes the venue."""
+        is_refusal = isinstance(self.stopped_by, NotSent) and not isinstance(self.stopped_by, SessionExpired)
+        return [text.recipient for text in self.left if is_refusal and text.recipient]
 
 
 def with_account(opened: OpenGame) -> OpenGame:
@@ -47,7 +53,7 @@ def with_account(opened: OpenGame) -> OpenGame:
         )
     url = opened.forum_url
     if url is None:
-        raise ModtoolError(f'{opened.path} names no thread on a forum. Add at its top: thread = "URL"')
+        raise ModtoolError(phrase("game.no-forum", file=opened.path))
     return replace(opened, venue=account_for(url, opened.now))
 
 
@@ -56,12 +62,12 @@ def send(opened: OpenGame, keys: Collection[str] | None = None, *, has_looked: b
 
     `has_looked` says that `other_copy.look` has just been called.
     """
-    opened, report = opened.reopened(), SendReport()
-    courier = Courier(opened, opened.logged_in)
+    courier = Courier(opened := opened.reopened())
     with opened.records.locked("sending"):
         note_game(opened)
         follow_ledger(opened)
         wanted = [one for one in outbox.unsent(opened) if (keys is None or one.key in keys) and not one.needs_approval]
+        report = SendReport(wanted)
         try:
             if wanted and not has_looked:
                 other_copy.look(opened)
@@ -79,7 +85,22 @@ def send(opened: OpenGame, keys: Collection[str] | None = None, *, has_looked: b
     return report
 
 
-def check_before_announcing(opened: OpenGame, plan: Plan) -> bool:
+def commit_and_send(
+    opened: OpenGame,
+    plan: Plan,
+    once_committed: Callable[[Plan], None],
+    ask: Callable[[Sequence[Outgoing]], None] = lambda texts: None,
+) -> SendReport:
+    """Check a plan against the venue, record it, and send its texts. `ask` is shown those first, and may raise."""
+    has_looked = _check_before_announcing(opened, plan)
+    follow_ledger(opened)
+    sent = [] if plan.events else outbox.already_sent(opened, plan.outgoing, plan.folder)
+    ask([text for text in plan.outgoing if text not in sent])
+    once_committed(commit(opened, plan))
+    return send(opened, [text.key for text in plan.outgoing], has_looked=has_looked)
+
+
+def _check_before_announcing(opened: OpenGame, plan: Plan) -> bool:
     """Raises if the forum is further on than this folder, or lacks an account that the plan would announce.
 
     False if the forum could not be asked. The plan may then be recorded, and sending checks again.
@@ -98,25 +119,26 @@ def _require_accounts(opened: OpenGame, plan: Plan) -> None:
     names = [event.by for event in plan.events if isinstance(event, Replace)]
     if any(isinstance(event, Deal) for event in plan.events):
         names = [seat.name for seat in after.game.state.seats]
-    if refusals := _members(Courier(after, opened.logged_in), names)[1]:
-        raise ModtoolError(f"{' '.join(refusals.values())} Nothing was recorded or sent.")
+    if refusals := _members(Courier(after), names)[1]:
+        raise ModtoolError(phrase("mail.not-announced", why=[one.message for one in refusals.values()]))
 
 
 def sent_before(opened: OpenGame, outgoing: Sequence[Outgoing]) -> list[Note]:
     """Says why nothing goes for each of a committed plan's texts that its reader has had."""
-    return [
-        info(f"Already sent, so not sent again: {text.title}.", fix("Send it all the same", "send", again=[text.key]))
-        if len(outgoing) == 1
-        else info(f"Already sent, so not sent again: {text.title}.")
-        for text in outbox.already_sent(opened, outgoing)
-    ]
+    again = [fix("Send it all the same", "send", again=[outgoing[0].key])] if len(outgoing) == 1 else []
+    return [info("mail.sent-before", *again, **_about(text)) for text in outbox.already_sent(opened, outgoing)]
+
+
+def _about(text: Outgoing) -> dict[str, Any]:
+    """The values of a note about this text."""
+    return {"text": text.title, "pm_to": text.recipient}
 
 
 def tick_off(opened: OpenGame, key: str, *, sent: bool) -> Note:
     """The moderator's own word on a text: they have sent it by hand, or it did not arrive and may go again."""
     if key == other_copy.KEY and sent:
         other_copy.go_on(opened)
-        return info("Noted: the game goes on from this folder.")
+        return info("mail.goes-on-from-here")
     follow_ledger(opened)
     text = next((one for one in outbox.receipts(opened.records) if one.key == key and not one.void), None)
     if text is None:
@@ -124,11 +146,11 @@ def tick_off(opened: OpenGame, key: str, *, sent: bool) -> Note:
     settled: dict[str, Any] = {"problem": None, "offered": False, "was_offered": False, "needs_approval": False}
     if sent:
         outbox.update(opened, text, "sent by hand", **settled)
-        return info(f"Noted: {text.title} was sent by hand.")
+        return info("mail.sent-by-hand", **_about(text))
     if text.has_arrived:  # or no part would be left to send
         settled |= {"links": (), "earlier_links": [*text.earlier_links, *text.links], "is_correction": False}
     outbox.update(opened, text, "waiting", is_forced=True, **settled)
-    return info(f"Noted: {text.title} will be sent again.")
+    return info("mail.to-go-again", **_about(text))
 
 
 def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -> None:
@@ -139,7 +161,7 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
     for place, receipt in enumerate(posts, 1):
         first = outbox.unannounced(opened)[:1] if receipt.step else []
         if first and first[0].step != receipt.step and first[0].made <= receipt.made and first[0].is_stuck:
-            report.notes.append(warning(f"{receipt.title} waits for {first[0].title}, so that they are in order."))
+            report.notes.append(warning("mail.waits-its-turn", text=receipt.title, earlier=first[0].title))
             continue
         game_thread.prepare_for_a_post(courier)
         report.notes += _send_one(courier, receipt, None)
@@ -150,15 +172,15 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
     pms = [one for one in wanted if one.recipient and one.key not in problems]
     pms = [one for one in pms if one.step not in unannounced or opened.game.is_moderator(one.recipient or "")]
     found, refusals = _members(courier, [one.recipient or "" for one in pms if one.recipient not in members])
-    report.notes += map(warning, refusals.values())
+    report.notes += _refused(refusals)
     for place, receipt in enumerate(_shuffled(pms, opened.game.seed), 1):
         if (name := receipt.recipient or "") in refusals:
-            _fail(opened, receipt, refusals[name])
-        else:
-            report.notes += _send_one(courier, receipt, (members | found)[name])
+            _fail(opened, receipt, str(refusals[name]))
+        elif courier.venue.is_within_reach(member := (members | found)[name]):
+            report.notes += _send_one(courier, receipt, member)
         opened.progress.step("Sending", len(pms) - place)
-    if courier.account.hides_full_boxes and any(one.kind is Kind.ROLE_PM for one in pms):
-        report.notes.append(info(_MAY_BE_HELD_BACK))
+    if courier.venue.hides_full_boxes and any(one.kind is Kind.ROLE_PM for one in pms):
+        report.notes.append(info("mail.may-be-held-back"))
 
 
 def _shuffled(pms: Sequence[Receipt], seed: str | None) -> list[Receipt]:
@@ -182,11 +204,10 @@ def _checked_beforehand(
     announcing = {one.key: event.by for one in wanted if (event := replacement_in(one, game))}
     seated = [name for name in announcing.values() if game.state.seat_held_by(name)]
     members, refusals = _members(courier, [*(one.recipient or "" for one in role_pms), *seated])
-    report.notes += map(warning, refusals.values())
-    problems = {key: refusals[name] for key, name in announcing.items() if name in refusals}
-    if causes := [refusals[name] for name in dict.fromkeys(one.recipient for one in role_pms) if name in refusals]:
-        advice = f"Each name in {courier.opened.path} must be as the forum writes it, and its owner must take PMs."
-        report.notes.append(warning(f"no role PM was sent. {advice}"))
+    report.notes += _refused(refusals)
+    problems = {key: str(refusals[name]) for key, name in announcing.items() if name in refusals}
+    if causes := [str(refusals[name]) for name in dict.fromkeys(one.recipient for one in role_pms) if name in refusals]:
+        report.notes.append(warning("mail.no-role-pms", file=courier.opened.path))
         together = {one.made for one in role_pms}
         posts = [
             one for one in wanted if one.recipient is None and one.made in together and one.kind is not Kind.DAY_END
@@ -203,7 +224,7 @@ def _require_the_thread(courier: Courier) -> None:
     """Each role PM names it. One that has taken a post is known to be there."""
     thread, known = courier.opened.game.thread, outbox.receipts(courier.opened.records)
     if thread and is_url(thread) and not any(one.thread == thread and one.links for one in known):
-        courier.account.first_post(thread)
+        courier.venue.first_post(thread)
 
 
 def _fail(opened: OpenGame, receipt: Receipt, problem: str) -> None:
@@ -211,16 +232,20 @@ def _fail(opened: OpenGame, receipt: Receipt, problem: str) -> None:
         outbox.update(opened, receipt, "failed", problem=problem)
 
 
-def _members(courier: Courier, names: Iterable[str]) -> tuple[dict[str, Member], dict[str, str]]:
+def _members(courier: Courier, names: Iterable[str]) -> tuple[dict[str, Member], dict[str, NotSent]]:
     """The account of each name, and for each of the others why it has none."""
     members: dict[str, Member] = {}
-    refusals: dict[str, str] = {}
+    refusals: dict[str, NotSent] = {}
     for name in dict.fromkeys(names):
         try:
             members[name] = courier.patiently(partial(member_for, courier.opened, name))
         except RecipientRefused as refusal:
-            refusals[name] = str(refusal)
+            refusals[name] = refusal
     return members, refusals
+
+
+def _refused(refusals: dict[str, NotSent]) -> list[Note]:
+    return [warning("mail.no-pm-for", whose=[name], why=refusal.message) for name, refusal in refusals.items()]
 
 
 def _send_one(courier: Courier, receipt: Receipt, to: Member | None) -> Iterator[Note]:
@@ -229,15 +254,17 @@ def _send_one(courier: Courier, receipt: Receipt, to: Member | None) -> Iterator
         done = _carried(courier, receipt, to)
     except (SessionExpired, Outage):
         raise
+    except Absent:
+        return
     except NotSent as refusal:
-        room = " Send it again once there is room." if isinstance(refusal, BoxFull) else ""
+        code = "mail.no-room" if isinstance(refusal, BoxFull) else "mail.not-sent"
         by_hand = fix("If you send it by hand, tick it off", "send", done=[receipt.key])
-        yield warning(f"{receipt.title} was not sent. {refusal}{room}", by_hand)
+        yield warning(code, by_hand, why=refusal.message, **_about(receipt))
     except ModtoolError as error:
         is_there = fix("If it is there, or once you have pasted it, tick it off", "send", done=[receipt.key])
         again = fix("If it is not there, send it again", "send", again=[receipt.key])
         outbox.note_problem(courier.opened, receipt, str(error))
-        yield warning(f"it is not known whether {receipt.title} has arrived. {error}", is_there, again)
+        yield warning("mail.may-have-arrived", is_there, again, why=error.message, **_about(receipt))
     else:
         if done:
             yield _outcome(done)
@@ -257,7 +284,7 @@ def _carried(courier: Courier, receipt: Receipt, to: Member | None) -> Receipt |
 
 
 def _carried_as_it_is(courier: Courier, receipt: Receipt, to: Member | None) -> Receipt | None:
-    if receipt.kind is not Kind.OPENING:
+    if receipt.kind is not Kind.OPENING or not courier.venue.can.edits_posts:
         return courier.carry(receipt, to)
     if not receipt.has_left and (edited := game_thread.put_opening_first(courier, receipt)):
         return edited
@@ -269,15 +296,15 @@ def _carried_as_it_is(courier: Courier, receipt: Receipt, to: Member | None) -> 
 
 def _outcome(receipt: Receipt) -> Note:
     if receipt.state == "held by the forum":
-        return warning(f"{receipt.title} waits in the forum's moderation queue. Ask its staff to approve it.")
+        return warning("mail.queued", **_about(receipt))
     if receipt.state == "sent by hand" or (receipt.tried is None and receipt.kind is not Kind.OPENING):
-        return info(f"Already on the forum, so not sent again: {receipt.title}.")
-    return info(f"Sent: {receipt.title}." + ("" if receipt.recipient else f"  {receipt.links[0]}"))
+        return info("mail.found-there", **_about(receipt))
+    return info("mail.sent", link=None if receipt.recipient else Link(receipt.links[0]), **_about(receipt))
 
 
 def _test_an_untried_engine(courier: Courier, report: SendReport) -> None:
     """Where the code has never met the real software, its first try must not be a role PM."""
-    account: Venue = courier.account
+    account = courier.venue
     if account.is_tried:
         return
     test = Outgoing(key=_TEST, recipient=account.name, subject="A test from modtool", body=_TEST_TEXT)
@@ -288,7 +315,6 @@ def _test_an_untried_engine(courier: Courier, report: SendReport) -> None:
         except Overtaken:
             continue
         except (RecipientRefused, CannotTell) as error:
-            untried = "Sending is untried on this kind of forum, and a test PM to your own account did not work"
             go_on = fix("If the forum only allows no PMs to oneself, go on at your own risk", "send", done=[_TEST])
-            raise ModtoolError(f"{untried}, so nothing else was sent. {error}", go_on) from None
-        report.notes.append(info("Sending is untried on this kind of forum. A test PM to your own account arrived."))
+            raise ModtoolError(phrase("mail.test-failed", why=error.message), go_on) from None
+        report.notes.append(info("mail.test-arrived"))

@@ -22,7 +22,7 @@ def note_game(opened: OpenGame) -> None:
     """Leave word with the account that this game uses it. Only the game file's path is kept."""
     path = str(opened.path.resolve())
     note = _folder(opened) / hashlib.sha256(path.encode(errors="replace")).hexdigest()[:16]
-    if not note.exists():
+    if opened.forum_url and not note.exists():
         write_file(note, path.encode(errors="replace"))
 
 

@@ -1,12 +1,11 @@
 """The outbox as a list that others may see. Who is sent a PM can tell a role, so PMs stand in it as batches."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import ROLE_PMS, Receipt, receipts, unsent
-from modtool.app.core.outgoing import Kind, Outgoing
+from modtool.app.core.outgoing import Kind
 from modtool.game.events.phases import Phase
 from modtool.game.model import Game
 from modtool.game.state import same_name
@@ -47,14 +46,6 @@ def batches(opened: OpenGame) -> list[Batch]:
 def has_secret_recipient(receipt: Receipt) -> bool:
     """Everyone is sent a role."""
     return receipt.recipient is not None and receipt.folder != ROLE_PMS
-
-
-def in_plain_words(text: str, outgoing: Iterable[Outgoing]) -> str:
-    """A note with each post's title in place of its key."""
-    for post in sorted((one for one in outgoing if not one.recipient), key=lambda one: -len(one.key)):
-        title = post.public_title
-        text = text.replace(post.title, title[0].lower() + title[1:])
-    return text
 
 
 def _batch_name(receipt: Receipt) -> str:

@@ -10,12 +10,12 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outbox import Receipt, already_sent, receipts
-from modtool.app.mail.sending import check_before_announcing, send
+from modtool.app.core.outbox import Receipt, already_sent
+from modtool.app.mail.sending import SendReport, commit_and_send
 from modtool.app.plans import Plan, Stale, commit, remember_preview
 from modtool.app.record.effects import changes_outcome
 from modtool.app.review.steps import has_public_summary
-from modtool.app.texts.batches import has_secret_recipient, in_plain_words
+from modtool.app.texts.batches import has_secret_recipient
 from modtool.app.texts.pm_folders import write_folder
 from modtool.desk.core.forms import FieldMistake, typed
 from modtool.desk.core.routes import here
@@ -132,13 +132,12 @@ def require_fresh(opened: OpenGame) -> None:
         raise Stale(_what_changed(opened).text)
 
 
-def send_now(opened: OpenGame, keys: Sequence[str], *, has_looked: bool = False) -> bool:
-    """Tells how it went, and says whether everything has gone."""
-    report = send(opened, keys, has_looked=has_looked)
+def tell_how_it_went(report: SendReport) -> bool:
+    """Tell what sending did, and say whether everything has gone."""
     notes = list(report.notes)
     if cause := report.stopped_by:
-        notes.append(warning(f"{cause}\nWhat has not gone waits in the outbox, and nothing goes twice.", *cause.fixes))
-    tell(_discreet(notes, [receipt for receipt in receipts(opened.records) if receipt.key in keys]))
+        notes.append(warning("mail.stopped", *cause.fixes, why=cause.message, whose=report.may_name))
+    tell(_discreet(notes, report.wanted))
     if report.left and not cause:
         tell([warning("Not everything has gone. The outbox says why.")])
     elif not cause:
@@ -148,28 +147,29 @@ def send_now(opened: OpenGame, keys: Sequence[str], *, has_looked: bool = False)
 
 def _discreet(notes: Sequence[Note], texts: Sequence[Receipt]) -> Iterator[Note]:
     """What sending reports, without saying openly who was sent a PM, or that anyone was."""
-    private = [text for text in texts if has_secret_recipient(text) or (text.recipient and text.preface)]
+    private = {text.recipient for text in texts if has_secret_recipient(text) or text.preface}
     for note in notes:
-        names_one = note.level != "info" and any((text.recipient or "") in note.text for text in private)
-        is_secret = names_one or any(text.title in note.text for text in texts if text.recipient)
-        plain = replace(note, code="core.verbatim", values={"text": in_plain_words(note.text, texts)})
-        yield in_secret(note) if is_secret else plain
+        is_secret = note.values.get("pm_to") or private.intersection(note.values.get("whose", ()))
+        yield in_secret(note) if is_secret else note
 
 
 def _carry_out(
     plan: Plan, opened: OpenGame, then: str | None, told: Iterable[Note], *, sends: bool, is_hidden: bool
 ) -> ResponseReturnValue:
-    sends = sends and bool(opened.logged_in)
-    has_looked = sends and check_before_announcing(opened, plan)
     not_again = _sent_before(opened, plan)
     told = [*told, *(map(in_secret, not_again) if is_hidden else not_again)]
-    plan = commit(opened, plan, offered=not sends)
-    tell(told)
-    if plan.folder:
-        with suppress(ModtoolError):  # the folder is only a copy of what the outbox shows
-            write_folder(opened, plan.folder, plan.outgoing)
-    keys = [text.key for text in plan.outgoing]
-    is_done = send_now(opened, keys, has_looked=has_looked) if sends else not (keys or is_hidden)
+
+    def once_committed(plan: Plan) -> None:
+        tell(told)
+        if plan.folder:
+            with suppress(ModtoolError):  # the folder is only a copy of what the outbox shows
+                write_folder(opened, plan.folder, plan.outgoing)
+
+    if sends:
+        is_done = tell_how_it_went(commit_and_send(opened, plan, once_committed))
+    else:
+        once_committed(commit(opened, plan, offered=True))
+        is_done = not (plan.outgoing or is_hidden)
     # PMs with no post would be out of sight in the outbox.
     return go((then or here()) if is_done else here("outbox", secrets=secrets_asked() and not plan.post))
 

@@ -1,13 +1,10 @@
 """The host: what it did and will do next, its question, and starting and stopping it."""
 
-import re
-from collections.abc import Iterator
-
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outgoing import Outgoing
+from modtool.app.core.outbox import receipts
 from modtool.app.plans import Stale
 from modtool.desk.core.flow import go, require_fresh
 from modtool.desk.core.forms import number, posted, typed
@@ -17,9 +14,9 @@ from modtool.desk.core.state import desk
 from modtool.host.log import ask_to_stop, is_asked_to_stop, is_running, log_lines, outlook_of
 from modtool.host.open_question import answer, open_question
 from modtool.notes import Note, info
+from modtool.phrasebook import verbatim
 
 _SHOWN_LINES, _SHOWN_POSTS = 300, 12
-_SENT_POST = re.compile(r"(.+?)  Sent: the post (.+)\. (\S+)")
 
 
 @game_page("host", jobs=["host"], knows_secrets=True)
@@ -28,6 +25,7 @@ def host(opened: OpenGame) -> ResponseReturnValue:
         doing = {"start": _start, "answer": _answer}.get(typed("do") or "", _stop)
         return go(here("host"), [doing(opened)])
     own, lines = desk().hosts.get(opened.path), log_lines(opened.records)[::-1]
+    posts = [one for one in receipts(opened.records) if one.audience == "thread" and one.links]
     return render_template(
         "host.html",
         game=opened.game,
@@ -38,7 +36,7 @@ def host(opened: OpenGame) -> ResponseReturnValue:
         outlook=outlook_of(opened.records),
         question=open_question(opened),
         lines=lines[:_SHOWN_LINES],
-        posts=list(_posts_in(lines))[:_SHOWN_POSTS],
+        posts=posts[::-1][:_SHOWN_POSTS],
         live_seconds=3,
     )
 
@@ -46,7 +44,7 @@ def host(opened: OpenGame) -> ResponseReturnValue:
 def _start(opened: OpenGame) -> Note:
     require_fresh(opened)
     desk().hosts[opened.path] = DeskHost(opened, auto=typed("auto") == "1")
-    return info("The host has started. Leave the desk open and this computer awake.")
+    return info(verbatim("The host has started. Leave the desk open and this computer awake."))
 
 
 def _stop(opened: OpenGame) -> Note:
@@ -54,7 +52,7 @@ def _stop(opened: OpenGame) -> Note:
         own.stop(seconds=1)
     elif is_running(opened.records):
         ask_to_stop(opened.records)
-    return info("When you start it again, it carries on with nothing lost or sent twice.")
+    return info(verbatim("When you start it again, it carries on with nothing lost or sent twice."))
 
 
 def _answer(opened: OpenGame) -> Note:
@@ -64,10 +62,4 @@ def _answer(opened: OpenGame) -> Note:
     answer(opened, question, choice)
     if own := desk().hosts.get(opened.path):
         own.wake()
-    return info("Your answer is with the host.")
-
-
-def _posts_in(lines: list[str]) -> Iterator[tuple[str, str, str]]:
-    """The time, title and link of each post. The rest of the log can tell roles."""
-    for found in filter(None, map(_SENT_POST.fullmatch, lines)):
-        yield found[1], Outgoing(key=found[2], body="").public_title, found[3]
+    return info(verbatim("Your answer is with the host."))

@@ -64,6 +64,6 @@ def _code() -> str:
 
 
 def _in_one(notes: list[Note]) -> list[Note]:
-    """A dozen short lines read better together than in a box each."""
-    lines = "\n".join(note.text for note in notes if note.level == "info")
-    return [info(lines), *(note for note in notes if note.level != "info")]
+    """Join the plain notes into one, since a dozen short lines read better together than in a box each."""
+    together = info("mail.together", lines=[note for note in notes if note.level == "info"])
+    return [together, *(note for note in notes if note.level != "info")]

@@ -11,11 +11,11 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt, approve
 from modtool.app.mail import other_copy
 from modtool.app.mail.own_posts import add_story, own_post, with_story
-from modtool.app.mail.sending import tick_off
+from modtool.app.mail.sending import send, tick_off
 from modtool.app.plans import Stale
 from modtool.app.texts.batches import Batch, batches
 from modtool.app.texts.pm_folders import compose_links
-from modtool.desk.core.flow import go, previewed, require_fresh, send_now
+from modtool.desk.core.flow import go, previewed, require_fresh, tell_how_it_went
 from modtool.desk.core.forms import posted, required, ticked, typed
 from modtool.desk.core.games import current_name
 from modtool.desk.core.open_outbox import note_results_checked, open_outbox
@@ -23,6 +23,7 @@ from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import secrets_asked
 from modtool.desk.core.state import desk
 from modtool.notes import info
+from modtool.phrasebook import verbatim
 from modtool.render.messages import Message, SheetMessage, sheet_message
 
 _LATEST = 15  # batches that have gone out, shown until all are asked for
@@ -72,7 +73,7 @@ def story_for_a_post(opened: OpenGame) -> ResponseReturnValue:
         raise Stale(_STALE)
     if posted() and typed("do") == "add":
         add_story(opened, post, required("story"))
-        return go(here("outbox"), [info("Your story is added.")])
+        return go(here("outbox"), [info(verbatim("Your story is added."))])
     return render_template("outbox-story.html", name=post.public_title, body=with_story(post, typed("story")))
 
 
@@ -95,7 +96,7 @@ def _carry_out(opened: OpenGame, found: list[Batch]) -> ResponseReturnValue:
     texts = _chosen(opened, found)
     if typed("do") == "send":
         approve(opened, texts)
-        send_now(opened, [text.key for text in texts])
+        tell_how_it_went(send(opened, [text.key for text in texts]))
         if not typed("text"):
             note_results_checked(opened)
     else:

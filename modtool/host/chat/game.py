@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import Literal
 
 from modtool.app.core.open_game import OpenGame
@@ -10,8 +11,8 @@ from modtool.app.plans import commit, recording
 from modtool.app.setup.new_game import new_game
 from modtool.game.events.phases import Deadline
 from modtool.game.model import Player
+from modtool.game.state import same_name
 from modtool.host.chat.floor import breaths_left, give_voices, may_speak, spend_breath
-from modtool.venues.irc.venue import SEATS, ChannelVenue
 from modtool.host.core import clock
 from modtool.host.core.situation import Situation
 from modtool.host.log import HostLog
@@ -21,22 +22,28 @@ from modtool.venues.irc.connection import ChannelConnection
 from modtool.venues.irc.members import ChannelMember, ChatLine
 from modtool.venues.irc.seats import SeatClaim, SeatHolders
 from modtool.venues.irc.transcript import Transcript
+from modtool.venues.irc.venue import ChannelVenue
 
 THREAD_FILE = "thread.jsonl"
+_SEATS = "irc-seats"
 
 
 def write_game(
     opened: OpenGame, entrants: Sequence[ChannelMember], preset: str, settings: dict[str, object]
 ) -> SeatHolders:
-    """The thread file must be there, and start with a line of the host's. Each seat is named by its holder's nick."""
+    """Make the game file, with a seat named by each entrant's nick. The thread file must start with the host's line."""
     players = [Player(name=member.nick) for member in entrants]
     with_thread = replace(opened, thread=opened.located(THREAD_FILE))
     new_game(with_thread, players, preset=preset, setup=rules_for(preset).usual_setup, settings=settings)
     seating = SeatHolders(SeatClaim.of(member.nick, member) for member in entrants)
     for member in entrants:
         seating.seat(member.nick, member)
-    opened.records.write(SEATS, seating.claims.values())
+    opened.records.write(_SEATS, seating.claims.values())
     return seating
+
+
+def stored_seating(opened: OpenGame) -> SeatHolders:
+    return SeatHolders(opened.records.read(_SEATS, SeatClaim))
 
 
 class ChannelGame:
@@ -49,8 +56,11 @@ class ChannelGame:
         echo: Callable[[str], None],
     ) -> None:
         transcript = Transcript.resumed(opened.path.with_name(THREAD_FILE))
-        self.venue = ChannelVenue(connection, seating, transcript, read_lines)
-        self.host = Host(opened, self.venue, True, HostLog(opened, echo))
+        store_claims = partial(opened.records.write, _SEATS)
+        self.venue = ChannelVenue(
+            connection.nick, connection, seating, transcript, opened.now, read_lines, store_claims
+        )
+        self.host = Host(replace(opened, venue=self.venue), True, HostLog(opened, echo))
         self.opened = opened  # as of the last look, or of the lines being read
         self._reminded: set[str] = set()
 
@@ -60,19 +70,28 @@ class ChannelGame:
 
     def refresh(self) -> None:
         self.opened = self.opened.reopened()
-        self.venue.follow_seats(self.opened)
+        self.venue.follow_seats()
 
     def look(self) -> str | None:
-        """Gives what stands in the game's way, if it cannot go on."""
+        """Let the host look. Gives what stands in the game's way, if it cannot go on."""
         decision = self.host.look()
         self.refresh()
         give_voices(self.venue.connection, self.venue.seating, set() if self.is_over else may_speak(self.opened))
         return decision.outlook if decision.is_held else None
 
+    def hear_in_private(self, seat: str, line: ChatLine) -> None:
+        """Hand a command to the venue. In it a player may be named by a new nick, unless that is a seat's name."""
+        seating = self.venue.seating
+        seats = {same_name(claim.nick): name for name, claim in seating.claims.items() if seating.holder(name)}
+        seats |= {same_name(name): name for name in seating.claims}
+        verb, *names = line.text.split() or [""]
+        self.venue.receive(seat, " ".join([verb, *(seats.get(same_name(name), name) for name in names)]), line.time)
+
     def hear_in_channel(self, line: ChatLine) -> Literal["breath", "dead"] | None:
-        """Says whether it was a dying breath, or else the first line that a dead player should not have said."""
-        self.venue.transcript.add(self.venue.author_of(line), line.text, line.time)
+        """Add a line to the thread. Says whether it was a dying breath, or the first that a dead player said."""
         seat = self.venue.seating.seat_of(line.member)
+        is_borrowed = same_name(line.nick) in map(same_name, self.venue.seating.claims)  # a nick gives no seat
+        self.venue.transcript.add(seat or (f"{line.nick} (guest)" if is_borrowed else line.nick), line.text, line.time)
         if seat is None or self.opened.game.state.seat_named(seat).alive or seat in self._reminded:
             return None
         if self.venue.last_post_began and line.time < self.venue.last_post_began:
@@ -84,7 +103,7 @@ class ChannelGame:
         return "dead"
 
     def make_up_for_absence(self) -> None:
-        """A server keeps no messages for us, so players get their whole time to vote or act again."""
+        """Give the players their whole time to vote or act again, since a server keeps no messages for us."""
         self.refresh()
         opened, state, rules = self.opened, self.opened.game.state, self.opened.game.rules
         if state.deadline is None or state.ended or self.is_over:

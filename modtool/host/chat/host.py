@@ -8,6 +8,7 @@ from pathlib import Path
 
 from modtool.errors import ModtoolError, Outage
 from modtool.game.records import Busy
+from modtool.host.backing_off import backed_off
 from modtool.host.chat.lobby import Lobby
 from modtool.host.chat.settings import ChannelFolder
 from modtool.venues.irc.address import channel_address, checked_nick
@@ -35,18 +36,18 @@ def host_channel(
 
 
 def _stay(connection: ChannelConnection, lobby: Lobby, echo: Callable[[str], None]) -> None:
-    pause = 0.0
+    faults = 0
     while True:
         began = time.monotonic()
         try:
-            if pause:
+            if faults:
                 connection.open()
                 echo("Connected again.")
             _serve(connection, lobby)
         except (Outage, OSError) as outage:
             connection.close()
-            has_lasted = time.monotonic() - began > MAX_RETRY_SECONDS
-            pause = FIRST_RETRY_SECONDS if has_lasted or not pause else min(pause * 2, MAX_RETRY_SECONDS)
+            faults = 1 if time.monotonic() - began > MAX_RETRY_SECONDS else faults + 1
+            pause = backed_off(FIRST_RETRY_SECONDS, faults - 1, MAX_RETRY_SECONDS, doublings=10)
             echo(f"{outage} Trying again in {pause:.0f} s.")
             time.sleep(pause)
 

@@ -8,9 +8,8 @@ from typing import Any
 
 from modtool.app.core.open_game import OpenGame
 from modtool.errors import ModtoolError, Outage
-from modtool.host.chat.game import THREAD_FILE, ChannelGame, write_game
+from modtool.host.chat.game import THREAD_FILE, ChannelGame, stored_seating, write_game
 from modtool.host.chat.settings import LENGTHS, MAX_PHASE_SECONDS, ChannelFolder, ChannelSettings, rules_of_preset
-from modtool.venues.irc.venue import say_text, stored_seating
 from modtool.render.dialects import Dialect
 from modtool.render.live import in_seconds
 from modtool.render.templates import Renderer
@@ -18,6 +17,7 @@ from modtool.venues.irc.connection import ChannelConnection
 from modtool.venues.irc.members import ChannelMember, ChatLine
 from modtool.venues.irc.seats import SeatHolders
 from modtool.venues.irc.transcript import Transcript
+from modtool.venues.irc.venue import say_text
 from modtool.words.signing_up import read_words
 
 IDLE_AFTER = timedelta(minutes=15)
@@ -142,7 +142,7 @@ class Lobby:
             return
         seat = self._game.venue.seating.seat_of(line.member) if self._game else None
         if self._game and seat:
-            self._game.venue.keep_command(self._game.opened, seat, line)
+            self._game.hear_in_private(seat, line)
         elif self._game and line.text.lower() == "alive":
             self._say("alive", line.member, players=[seat.name for seat in self._game.opened.game.state.living])
         elif line.text.lower().removeprefix("!") == "help":
@@ -239,7 +239,7 @@ class Lobby:
     def _say(self, kind: str, to: ChannelMember | None = None, **view: Any) -> None:
         text = self._renderer.render("irc", kind=kind, **view)
         if self._game:
-            self._game.venue.say(self._game.opened, text, to)
+            self._game.venue.say(text, to)
         else:
             say_text(self._connection, text, to, lambda line: self._note_for_the_table(self._connection.nick, line))
 

@@ -10,6 +10,7 @@ from modtool.activity.requests import Request, requests_in, words_for_the_modera
 from modtool.app.core.outbox import post
 from modtool.app.core.outgoing import Kind, digest
 from modtool.app.core.remarks import overdue
+from modtool.app.mail.inbox import scarce_room
 from modtool.app.record import activity
 from modtool.app.record.taken_back import taken_back_like
 from modtool.game.events.phases import Phase
@@ -84,10 +85,9 @@ def _write_by_pm(situation: Situation) -> Iterator[HostMove]:
 
 
 def _inbox_filling(situation: Situation) -> Iterator[HostMove]:
-    venue, key = situation.opened.venue, situation.key(Key.INBOX_FILLING)
-    room = venue.inbox_room() if venue else None
-    if room is not None and room < 2 * len(situation.game.state.living):
-        text = f"{situation.name}'s inbox has room for {max(room, 0)} more PMs. Please delete its old ones."
+    if (room := scarce_room(situation.opened)) is not None:
+        key = situation.key(Key.INBOX_FILLING)
+        text = f"{situation.name}'s inbox has room for {room} more PMs. Please delete its old ones."
         yield from situation.telling_once("the inbox is nearly full", key, "a full inbox", text)
 
 

@@ -24,8 +24,8 @@ def moves(situation: Situation) -> Iterator[HostMove]:
     if not situation.game.rules.venue.has_moderator:
         return
     yield from _requests_in_the_thread(situation)
-    for change in name_changes(situation.opened):
-        yield from _telling(situation, situation.key(Key.NEW_NAME, change.key), "a player's name", str(change.note))
+    for name, note in name_changes(situation.opened).items():
+        yield from _telling(situation, situation.key(Key.NEW_NAME, name), "a player's name", str(note))
     if wrong_clock := situation.opened.clock_note():
         key = situation.key(Key.WRONG_CLOCK)
         yield from _telling(situation, key, "the computer's clock", f"Warning: {wrong_clock}")
