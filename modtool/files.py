@@ -14,14 +14,12 @@ from modtool.errors import ModtoolError, Outage
 MAX_TYPED_BYTES = 5_000_000
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
-# UTF-32's little-endian mark begins with UTF-16's, so it goes first.
-_UNICODE = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-_MARKS = {"\ufeff".encode(encoding): encoding for encoding in _UNICODE}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the library takes UTF-16 and UTF-32 only with their marks
 
 
 @dataclass(frozen=True)
 class Decoded:
-    """`mark + text.encode(encoding)` gives the file's bytes back."""
+    """A file's text. `mark + text.encode(encoding)` gives the file's bytes back."""
 
     text: str
     encoding: str
@@ -45,47 +43,32 @@ def read_bytes(path: Path, limit: int = MAX_TYPED_BYTES) -> bytes:
 
 
 def decode(data: bytes, name: str) -> Decoded:
+    """The text of a typed file, and what it takes to write it back. `name` is what messages call it."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")):
         raise ModtoolError(f"{name} is a document or a spreadsheet, not text. Save it as plain text or CSV.")
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS.get(mark) or _unmarked_encoding(data)
-    try:
-        text = data[len(mark) :].decode(encoding)
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\0" in text:
+    # With no sample to judge, the library takes valid UTF-8 for UTF-8, however odd the players' names look.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False).best()
+    # UTF-8 with one stray byte would pass for Windows-1252, with every accented name garbled.
+    is_mixed = found and found.encoding == "cp1252" and not data.decode("utf-8", "ignore").isascii()
+    if found is None or is_mixed or "\0" in str(found):
         raise ModtoolError(f"{name} is not text in one encoding that modtool knows. Save it again as UTF-8.")
-    if not mark and encoding != "utf-8":
-        _tell_guess(name, "Windows-1252" if encoding == "cp1252" else "UTF-16")
-    return Decoded(text, encoding, mark)
-
-
-def _unmarked_encoding(data: bytes) -> str:
-    """Only what is not UTF-8 is guessed at: given the choice, the library takes some short UTF-8 files for UTF-16."""
-    is_wide = b"\0" in data
-    if not is_wide and is_mostly_utf8(data):
-        return "utf-8"
-    guess = from_bytes(data, cp_isolation=["utf_16_le", "utf_16_be"] if is_wide else ["cp1252"]).best()
-    return guess.encoding if guess else "utf-8"
-
-
-def is_mostly_utf8(data: bytes) -> bool:
-    """A stray byte must not make every name in a UTF-8 text pass for another encoding."""
-    sound = data.decode("utf-8", "ignore")
-    stray_bytes = len(data) - len(sound.encode())
-    beyond_ascii = len(sound) - len(sound.encode("ascii", "ignore"))
-    return beyond_ascii >= stray_bytes
+    encoding = found.encoding
+    if encoding == "cp1252":
+        _tell_guess(name)
+    elif encoding != "utf_8":
+        encoding += "_le" if data[0] == 0xFF else "_be"
+    return Decoded(str(found), encoding, "\ufeff".encode(encoding) if found.bom else b"")
 
 
 @cache  # once, however often a job reads the file
-def _tell_guess(name: str, encoding: str) -> None:
-    """A Polish or Czech file passes for Windows-1252 too. Unless a front takes it, this goes to standard error."""
+def _tell_guess(name: str) -> None:
+    """Warns on standard error, since a Polish or Russian file passes for Windows-1252 too."""
     advice = "If a name looks wrong, save the file again as UTF-8."
-    logging.getLogger(__name__).warning(f"{name} was read in the {encoding} encoding, which is a guess. {advice}")
+    logging.getLogger(__name__).warning(f"{name} was read in the Windows-1252 encoding, which is a guess. {advice}")
 
 
 def without_invisible(text: str) -> str:
-    """Copying from a web page brings along characters that take no room."""
+    """Removes the characters that take no room, which copying from a web page brings along."""
     return text.translate(_INVISIBLE)
 
 

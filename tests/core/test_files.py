@@ -1,7 +1,7 @@
 """A file reads as it was typed, or its encoding is named as the cause."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from modtool.errors import ModtoolError
@@ -12,10 +12,18 @@ TEXTS = st.lists(st.sampled_from(WORDS), max_size=8).map("\n".join)
 MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
 
-@settings(derandomize=True)
-@given(TEXTS)
+@settings(derandomize=True, max_examples=500)
+@given(TEXTS | st.lists(st.sampled_from(WORDS) | st.text(st.characters(codec="utf-8", min_codepoint=1))).map("\n".join))
+@example("# coding: cp1252\nZoë")
 def test_utf_8_is_never_taken_for_anything_else(text):
-    assert decode(text.encode(), "players.txt").text == text
+    decoded = decode(text.encode(), "players.txt")
+    assert (decoded.text, decoded.encoding) == (text.removeprefix("\ufeff"), "utf_8")
+    assert decoded.mark + decoded.text.encode() == text.encode()
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Søren", "Renée\n", "Dan’s", "é"])
+def test_one_western_name_is_read_in_windows_1252(name):
+    assert decode(name.encode("cp1252"), "players.txt").text == name
 
 
 @settings(derandomize=True)
@@ -36,11 +44,18 @@ def test_only_a_guess_is_told_and_only_once(tmp_path, caplog):
     assert name in message and "Windows-1252" in message
 
 
+def test_another_code_page_is_never_read_in_silence(tmp_path, caplog):
+    decode("Борис\nГалина\nДмитрий\nDan".encode("cp1251"), str(tmp_path / "players.txt"))
+    assert "save the file again as UTF-8" in caplog.text
+
+
 @pytest.mark.parametrize(
     "data",
     [
         "Zoë\nSøren\n".encode() + "Renée".encode("cp1252"),
-        "Борис\nГалина\nДмитрий\nDan".encode("cp1251"),
+        "Zoë\nSøren".encode("utf-16-le"),
+        "Dan".encode("utf-16-be"),
+        b"\xef\xbb\xbfRen\xe9e, S\xf8ren",
         "さくら\nたけし\nひかり\nDan".encode("shift_jis"),
         "Zoë\nSøren".encode("utf-16")[:-1],
         b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0",

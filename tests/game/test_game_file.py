@@ -18,7 +18,7 @@ SAVED = {
     "bom": TEXT.encode("utf-8-sig"),
     "crlf": TEXT.replace("\n", "\r\n").encode(),
     "utf-16": TEXT.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16 without a mark": TEXT.encode("utf-16-be"),
+    "big-endian utf-16": f"\ufeff{TEXT}".encode("utf-16-be"),
     "windows-1252": TEXT.encode("cp1252"),
     "capitals": TEXT.replace("name", "Name").replace("players", "Players").replace('"day"', '"Day"').encode(),
     "quoted numbers": TEXT.replace("post = 1", 'post = "#1"').encode(),

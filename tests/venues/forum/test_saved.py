@@ -77,8 +77,9 @@ def single_file(html):
     [
         ("Zoë", lambda html: html.encode("utf-8-sig")),
         ("Zoë", lambda html: html.replace("\n", "\r\n").encode("utf-16")),
-        ("Zoë", lambda html: html.replace("<head>", '<head><meta charset="utf-8">').encode("cp1252")),
-        ("Zoë", lambda html: html.replace("<head>", '<head><meta charset="iso-8859-1">').encode()),
+        ("Zoë’s", lambda html: html.replace("<head>", '<head><meta charset="iso-8859-1">').encode("cp1252")),
+        ("Zoë", lambda html: html.replace("<head>", '<head><meta charset="no-such">').encode()),
+        ("Zoë", lambda html: html.replace("<head>", '<head><meta charset="utf-8">').encode() + b"\xff"),
         ("Zoë", lambda html: html.encode() + b"\xff"),
         ("Юля", lambda html: html.replace("<head>", '<head><meta charset="windows-1251">').encode("cp1251", "ignore")),
         ("Zoë", single_file),

@@ -1,18 +1,18 @@
 """A page's HTML in, its posts and paging out, for any engine."""
 
+import codecs
 import re
 import warnings
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-import webencodings
 from bs4 import BeautifulSoup, Tag
 from bs4.dammit import EncodingDetector
 
 from modtool.errors import ModtoolError
-from modtool.files import is_mostly_utf8
 from modtool.venues.forum import login_walls
 from modtool.venues.forum.addresses import Address, address_of, same_site, without_session
 from modtool.venues.forum.engines import marked_engines
@@ -47,12 +47,19 @@ class _Soup(BeautifulSoup):
 
 
 def page_text(data: bytes, charset: str | None = None) -> str:
-    """Bytes that look like UTF-8 are that, whatever the page declares: an editor may have saved it anew."""
-    labels = (charset, EncodingDetector.find_declared_encoding(data, is_html=True))
-    legacy = [label for label in labels if label and webencodings.lookup(label) and "utf" not in label.lower()]
-    encodings = ["utf-8"] if is_mostly_utf8(data) else [*legacy, "windows-1252"]
-    text: str = webencodings.decode(data, encodings[0])[0]  # as a browser does: a byte-order mark wins
-    return text
+    """Decodes a page as a browser does: by its byte-order mark, the header's `charset` or its own word, else as UTF-8.
+
+    A stray byte spoils only itself. bs4's own conversion would give up on the declared encoding, and garble every name.
+    """
+    page = EncodingDetector(
+        data, is_html=True, user_encodings=[charset] if charset else [], exclude_encodings=["utf-16"]
+    )
+    page.chardet_encoding = "utf-8"
+    for label in page.encodings:
+        with suppress(LookupError, ValueError):  # a name that Python does not know
+            is_western = codecs.lookup(label).name in ("iso8859-1", "ascii")  # on the web, these mean Windows-1252
+            return page.markup.decode("cp1252" if is_western else label, "replace")
+    return ""
 
 
 def is_cut_short(text: str) -> bool:
