@@ -7,12 +7,10 @@ from datetime import datetime
 from modtool.errors import ModtoolError, Outage
 from modtool.notes import Note, fix, info, warning
 from modtool.phrasebook import phrase
-from modtool.venues.forum.accounts import passwords
-from modtool.venues.forum.accounts.engines import account_of, forum_at, no_account
+from modtool.venues.forum.accounts import account_of, forum_at, no_account, passwords
 from modtool.venues.forum.accounts.member_account import MemberAccount
 from modtool.venues.forum.accounts.sessions import ForumSession, Login, kept_logins, session_for
 from modtool.venues.forum.addresses import address_of, checked, is_loopback, is_url
-from modtool.venues.venue import LoginRefused
 
 
 class NeedsConsent(ModtoolError):
@@ -103,10 +101,7 @@ def _forum_url(typed: str) -> str:
 def _enter(account: MemberAccount, user: str, password: str, ask_code: Callable[[], str]) -> str:
     if not user or not password:
         raise ModtoolError("Give both the account's name and its password. Nothing was sent.")
-    try:
-        return account.log_in(user, password, ask_code)
-    except LoginRefused as refusal:  # it quotes the forum, which might repeat what it was sent
-        raise LoginRefused(str(refusal).replace(password, "…")) from None
+    return account.log_in(user, password, ask_code)
 
 
 def _is_same_account(earlier: Login, login: Login) -> bool:

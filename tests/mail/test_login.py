@@ -191,7 +191,7 @@ def test_requests_off_this_computer_are_paced(forum, monkeypatch):
     monkeypatch.setattr("time.sleep", pauses.append)
     list(account.inbox())
     assert pauses == []
-    monkeypatch.setattr("modtool.venues.forum.accounts.connection.is_loopback", lambda url: False)
+    monkeypatch.setattr("modtool.venues.forum.client.is_loopback", lambda url: False)
     list(account.inbox())
     assert len(pauses) == 1
 

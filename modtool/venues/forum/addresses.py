@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlsplit, urlunsplit
 
 from modtool.errors import ModtoolError
+from modtool.phrasebook import phrase
 from modtool.venues.forum.engines import ENGINES
 from modtool.venues.forum.engines.engine import Engine
 
@@ -74,7 +75,7 @@ def checked(typed: str) -> str:
     if not sound:
         raise ModtoolError("The thread's URL is not a web address. Copy it again from the browser's address bar.")
     if "@" in parts.netloc:
-        raise ModtoolError("Take the name and password out of the thread's URL. To log in, use --cookies.")
+        raise ModtoolError(phrase("forum.password-in-url"))
     return without_session(urlunsplit((parts.scheme, parts.netloc.lower(), parts.path or "/", parts.query, "")))
 
 

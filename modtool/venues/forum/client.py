@@ -1,67 +1,48 @@
-"""Asking a forum for a page: politely, on its own host, and for a bounded time."""
+"""Every request to a forum, as a guest or a member: paced, on the forum's own host, and bounded in time and size."""
 
 import time
-from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing, nullcontext, suppress
+from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
+from http.cookiejar import Cookie
 from urllib.parse import urljoin
 
 import requests
-from urllib3.exceptions import HTTPError, MaxRetryError, NewConnectionError
-from urllib3.util import Retry
+from urllib3.exceptions import HTTPError, NewConnectionError
 
 from modtool import __version__
 from modtool.errors import ModtoolError, Outage
-from modtool.progress import Progress
+from modtool.phrasebook import phrase
 from modtool.venues.forum import caches, login_walls
-from modtool.venues.forum.accounts.sessions import session_for
-from modtool.venues.forum.addresses import is_loopback, same_site, without_session
+from modtool.venues.forum.accounts.sessions import ForumSession
+from modtool.venues.forum.addresses import is_loopback, same_site
 from modtool.venues.forum.clock import ForumClock, http_seconds
-from modtool.venues.forum.cookies import read_cookies
-from modtool.venues.forum.engines import marked_engines
 from modtool.venues.forum.reading.parse import MAX_PAGE_BYTES, is_cut_short, page_text
 from modtool.venues.forum.time_limit import TimeIsUp, finish_by
+from modtool.venues.forum.web_page import WebPage
 
 USER_AGENT = f"modtool/{__version__} (a vote counter for forum Mafia, run by a game's moderator)"
 PACE_SECONDS = 1.0
-MAX_TRIES = 4
 MAX_REDIRECTS = 8
 MAX_SILENCE_SECONDS = 15.0
 MAX_PAGE_SECONDS = 60.0  # for all of a page's tries and redirects, without the pauses between them
-MAX_WAIT_SECONDS = 60.0
-_NOTICEABLE_SECONDS = 5
-_REFUSALS = (400, 403, 404)  # how a server may answer a parameter that it does not know
+_CLOCK_SECONDS = 5  # for asking the time
+
+Headers = Mapping[str, str] | None
+Fields = Sequence[tuple[str, str]]
 
 
-@dataclass(frozen=True)
-class Answer:
-    url: str  # after redirects
-    text: str
-    date: float  # by the forum's clock
-    age: int  # how many seconds old it may be, if a cache sent it
+class PassingFault(Outage):
+    """A fault that may be gone in a moment, or after the `wait` that the forum asks for."""
 
-
-class NotFound(ModtoolError):
-    pass
-
-
-class NobodyThere(Outage):
-    """No computer has that name, or nothing listens there."""
-
-
-class _PassingFault(Exception):
-    """A fault that may be gone in a moment."""
-
-    def __init__(self, reason: str, wait: float = 0, kind: type[Outage] = Outage) -> None:
-        super().__init__(reason)
+    def __init__(self, fault: str, wait: float = 0) -> None:
+        super().__init__(f"{fault}. Try again {f'in {wait:.0f} seconds' if wait else 'in a moment'}.")
         self.wait = wait
-        self.kind = kind
 
-    def outage(self, name: str) -> Outage:
-        when = f"in {self.wait:.0f} seconds" if self.wait else "in a moment"
-        advice = f"Check the address and your connection, and try again {when}."
-        return self.kind(f"Cannot read {name}: {self}. {advice}")
+
+class NobodyThere(PassingFault):
+    """No computer has that name, or nothing listens there."""
 
 
 class _Session(requests.Session):
@@ -70,156 +51,148 @@ class _Session(requests.Session):
 
 
 class Client:
-    def __init__(self, url: str, cookies: Path | None, progress: Progress, clock: ForumClock) -> None:
-        self._home = url
-        self._clock = clock
-        self._loopback = is_loopback(url)
-        self._progress = progress
+    """Makes each request once. An account `is_acting`; a reader of threads is not, though it may have a `login`."""
+
+    def __init__(
+        self,
+        home: str,
+        clock: ForumClock,
+        login: ForumSession | None = None,
+        cookies: Iterable[Cookie] = (),
+        *,
+        is_acting: bool = False,
+    ) -> None:
+        self.home, self.clock = home, clock
+        self.posts_made = 0
+        self.forum_time: datetime | None = None  # of the last answer
+        self.before_posting: Callable[[], None] | None = None  # called after every wait, and may raise
+        self._login, self._is_acting = login, is_acting
         self._asked = float("-inf")
-        self._seconds_left = MAX_PAGE_SECONDS
-        self._takes_new_urls = True
-        self._session = _Session()
-        self._session.trust_env = not self._loopback
-        self._session.headers.update({"User-Agent": USER_AGENT, "Cache-Control": "no-cache"})
-        self._login = None if cookies else session_for(url)
-        if cookies:
-            for cookie in read_cookies(cookies, url):
-                self._session.cookies.set_cookie(cookie)
+        self._http = _Session()
+        self._http.trust_env = not is_loopback(home)
+        self._http.headers.update({"User-Agent": USER_AGENT, "Cache-Control": "no-cache"})
+        for cookie in cookies:
+            self._http.cookies.set_cookie(cookie)
+        self.begin(home)
 
     def close(self) -> None:
-        """Hang up. Asking again reconnects, with the same cookies and pace."""
-        self._session.close()
+        """Hangs up. Asking again reconnects, with the same cookies and pace."""
+        self._http.close()
 
-    def get(self, url: str, name: str, *, may_be_missing: bool = False) -> Answer:
-        """The page, from behind any cache that can be passed. `name` is what messages call it."""
-        self._seconds_left = MAX_PAGE_SECONDS
-        # Not mounted on the session: a page cut short needs another try too, and a bot challenge's 503 does not.
-        retry = Retry(total=MAX_TRIES - 1, backoff_factor=0.01 if self._loopback else 2)
-        while True:
-            try:
-                return self._follow(url, name, may_be_missing)
-            except _PassingFault as fault:
-                if fault.wait > MAX_WAIT_SECONDS:
-                    raise fault.outage(name) from None
-                try:
-                    retry = retry.increment("GET")
-                except MaxRetryError:
-                    raise fault.outage(name) from None
-                if fault.wait > _NOTICEABLE_SECONDS:
-                    self._progress.wait(f"The forum asks for a pause of {fault.wait:.0f} seconds.")
-                time.sleep(fault.wait or retry.get_backoff_time())
+    def get(self, link: str, headers: Headers = None) -> WebPage:
+        """A whole page, after any redirects. `link` may be relative to the forum's front."""
+        self.begin(self.home)
+        return self._whole(self.follow(urljoin(self.home, link), partial(self.ask, headers=headers)))
 
-    def _follow(self, url: str, name: str, may_be_missing: bool) -> Answer:
-        asked: set[str] = set()
+    def post(self, link: str, fields: Fields, headers: Headers = None, method: str = "POST") -> WebPage:
+        """Sends the fields. A redirect is not followed, so that nothing is ever sent a second time or anywhere else."""
+        self.begin(self.home)
+        return self._whole(self.ask(urljoin(self.home, link), headers, method, fields))
+
+    def begin(self, name: str, seconds: float | None = None) -> None:
+        """Starts the time limit of one page. `name` is what messages call it."""
+        self._name, self._seconds_left = name, seconds or MAX_PAGE_SECONDS
+
+    def follow(self, url: str, ask: Callable[[str], WebPage]) -> WebPage:
+        """Asks for the URL, and for those that it redirects to."""
         for _ in range(MAX_REDIRECTS + 1):
-            if not same_site(url, self._home):
-                raise ModtoolError(
-                    f"{name} leads to another host, where modtool does not follow: {_host(url)}. "
-                    "If the forum has moved, give the thread's new URL. If that is a login page, use --cookies."
-                )
-            if self._home.startswith("https:"):  # cookies never go back to plain HTTP
-                url = "https:" + url.partition(":")[2]
-            # A forum may redirect only to take our parameter off.
-            if self._takes_new_urls and url not in asked:
-                response, data = self._ask_past_caches(url, name, may_be_missing)
-            else:
-                response, data = self._ask(url, name)
-            asked.add(url)
-            if not response.is_redirect:
-                return _answer(response, data, without_session(url), name)
-            try:
-                url = caches.as_linked(urljoin(url, response.headers["Location"]).partition("#")[0])
-            except ValueError:
-                url = ""
-        raise ModtoolError(f"{name} redirects in a loop. Open it in a browser; if it works there, use --cookies.")
+            page = ask(url)
+            if page.location is None:
+                return page
+            url = caches.as_linked(page.location.partition("#")[0])
+        raise ModtoolError(phrase("forum.loop-acting" if self._is_acting else "forum.loop", page=self._name))
 
-    def _ask_past_caches(self, url: str, name: str, may_be_missing: bool) -> tuple[requests.Response, bytes]:
-        response, data = self._ask(caches.never_asked(url), name)
-        if response.status_code in _REFUSALS and not (may_be_missing and response.status_code == 404):
-            response, data = self._ask(url, name)
-            self._takes_new_urls = response.status_code in _REFUSALS
-        return response, data
-
-    def _ask(self, url: str, name: str) -> tuple[requests.Response, bytes]:
-        if not self._loopback:
+    def ask(
+        self, url: str, headers: Headers = None, method: str = "GET", fields: Fields = (), *, with_body: bool = True
+    ) -> WebPage:
+        """Makes one request, and gives its answer whatever the status."""
+        if not same_site(url, self.home):
+            code = "forum.other-host-acting" if self._is_acting else "forum.other-host"
+            raise ModtoolError(phrase(code, page=self._name, host=_host(url)))
+        if self.home.startswith("https:"):  # cookies never go back to plain HTTP
+            url = "https:" + url.partition(":")[2]
+        if not is_loopback(self.home):
             time.sleep(max(0, self._asked + PACE_SECONDS - time.monotonic()))
         self._asked = time.monotonic()
-        end = self._asked + self._seconds_left
-        try:
-            return finish_by(end, partial(self._download, url, name, end))
-        except TimeIsUp:
-            raise Outage(f"{name} took over {MAX_PAGE_SECONDS:.0f} seconds. Try again later.") from None
-        finally:
-            self._seconds_left = end - time.monotonic()
+        if is_writing := method != "GET":
+            if self.before_posting:
+                self.before_posting()
+            self.posts_made += 1
+        silence = MAX_PAGE_SECONDS if is_writing else MAX_SILENCE_SECONDS
+        request = partial(self._http.request, method, url, data=list(fields), headers=headers, timeout=silence)
+        with self._login.lent_to(self._http, url) if self._login else nullcontext():
+            end = time.monotonic() + self._seconds_left
+            exchange = partial(self._exchange, request, url, end, with_body)
+            try:
+                # A write is never left behind in a thread, where it could go out after it had been given up.
+                return exchange() if is_writing else finish_by(end, exchange)
+            except TimeIsUp:
+                raise Outage(f"{self._name} took over {MAX_PAGE_SECONDS:.0f} seconds. Try again later.") from None
+            finally:
+                self._seconds_left = end - time.monotonic()
+                if self._is_acting:  # an idle connection may be dropped, and a write gets no second try
+                    self.close()
 
-    def _download(self, url: str, name: str, end: float) -> tuple[requests.Response, bytes]:
-        data, asked = bytearray(), self._clock.computer()
+    def _exchange(self, request: Callable[..., requests.Response], url: str, end: float, with_body: bool) -> WebPage:
+        name, asked = self._name, self.clock.computer()
         try:
-            with (
-                self._login.lent_to(self._session, url) if self._login else nullcontext(),
-                self._session.get(url, stream=True, allow_redirects=False, timeout=MAX_SILENCE_SECONDS) as response,
-            ):
-                self._clock.hear(url, asked, response.status_code, response.headers, is_public=True)
-                while not response.is_redirect and (chunk := response.raw.read1(1 << 16, decode_content=True)):
-                    data += chunk
-                    if len(data) > MAX_PAGE_BYTES:
-                        raise ModtoolError(f"{name} is over the limit of {MAX_PAGE_BYTES // 10**6} MB a page.")
-                    if time.monotonic() > end:
-                        raise TimeIsUp
+            with request(stream=True, allow_redirects=False) as response:
+                self.clock.hear(url, asked, response.status_code, response.headers, is_public=not self._is_acting)
+                text = self._text(response, end) if with_body and not response.is_redirect else ""
         # The libraries' own messages can hold a URL's session id or a cookie, so none is shown.
         except requests.exceptions.SSLError:
-            raise ModtoolError(f"Cannot read {name}: no secure connection. Does a browser warn of it too?") from None
+            raise ModtoolError(f"There is no secure connection to {name}. Does a browser warn of it too?") from None
         except requests.Timeout:
-            raise _PassingFault("the forum did not answer in time") from None
+            raise PassingFault(f"{name} did not answer in time") from None
         except ValueError:
-            raise ModtoolError(f"Cannot read {name}: it is not a usable web address.") from None
+            raise self._unusable(f"{name} is not a usable web address.") from None
         except (OSError, HTTPError) as error:
             if error.args and isinstance(getattr(error.args[0], "reason", None), NewConnectionError):
-                raise _PassingFault("the forum cannot be reached", kind=NobodyThere) from None
-            raise _PassingFault("the forum cannot be reached, or dropped the connection") from None
-        return response, bytes(data)
+                raise NobodyThere(f"{name} cannot be reached. Check the address and your connection") from None
+            raise PassingFault(f"{name} cannot be reached, or dropped the connection") from None
+        date = http_seconds(response.headers.get("Date", ""))
+        self.forum_time = datetime.fromtimestamp(date, UTC) if date else self.clock.computer()
+        return WebPage(url, response.status_code, text, self.forum_time, response.headers)
+
+    def _text(self, response: requests.Response, end: float) -> str:
+        data = bytearray()
+        while chunk := response.raw.read1(1 << 16, decode_content=True):
+            data += chunk
+            if len(data) > MAX_PAGE_BYTES:
+                raise self._unusable(f"{self._name} is over the limit of {MAX_PAGE_BYTES // 10**6} MB a page.")
+            if time.monotonic() > end:
+                raise TimeIsUp
+        # Where the header names none, requests assumes Latin-1, which would overrule the page's own word.
+        names_charset = "charset" in response.headers.get("Content-Type", "").lower()
+        return page_text(bytes(data), response.encoding if names_charset else None)
+
+    def _unusable(self, message: str) -> ModtoolError:
+        """A reader has been given a wrong address. An account's forum has worked before, so it is waited for."""
+        return Outage(message) if self._is_acting else ModtoolError(message)
+
+    def check(self, page: WebPage) -> None:
+        """Raises if the answer is a bot challenge, or says that the forum is busy or broken."""
+        status = page.status
+        if page.headers.get("cf-mitigated") == "challenge" or (status != 200 and login_walls.is_challenge(page.text)):
+            raise login_walls.challenge(self._name, is_acting=self._is_acting)
+        if status >= 500 or (status in (408, 429) and not (self._is_acting and page.data)):  # JSON is a flood limit
+            after = page.headers.get("Retry-After", "").strip()
+            wait = float(after[:9]) if after.isdecimal() else max(0, (http_seconds(after) or 0) - page.date.timestamp())
+            raise PassingFault(f"{self._name} is busy or broken (HTTP {status})", wait)
+
+    def _whole(self, page: WebPage) -> WebPage:
+        self.check(page)
+        # Half a list would pass for a list without the PM that is looked for.
+        if page.status == 200 and not page.text.lstrip().startswith(("[", "<?xml")) and is_cut_short(page.text):
+            raise PassingFault(f"A page of {self.home} arrived cut short")
+        return page
 
 
 def ask_the_time(url: str, clock: ForumClock) -> None:
-    """One short try, as a guest. Any answer has a Date, so the page itself is not fetched."""
-    with _Session() as http, suppress(OSError, HTTPError, ValueError, TimeIsUp):
-        http.trust_env = not is_loopback(url)
-        http.headers.update({"User-Agent": USER_AGENT, "Cache-Control": "no-cache"})
-        fresh, asked = caches.never_asked(url.strip().partition("#")[0]), clock.computer()
-        ask = partial(http.get, fresh, stream=True, allow_redirects=False, timeout=_NOTICEABLE_SECONDS)
-        with finish_by(time.monotonic() + _NOTICEABLE_SECONDS, ask) as response:
-            clock.hear(url, asked, response.status_code, response.headers, is_public=True)
-
-
-def _answer(response: requests.Response, data: bytes, url: str, name: str) -> Answer:
-    status, headers = response.status_code, response.headers
-    text = page_text(data, _charset(response))
-    date = http_seconds(headers.get("Date", "")) or time.time()
-    if headers.get("cf-mitigated") == "challenge" or (status != 200 and login_walls.is_challenge(text)):
-        raise login_walls.challenge(name)
-    if status in (401, 403):
-        raise login_walls.login_wall(f"{name} (HTTP {status})")
-    if headers.get("Discourse-Logged-Out"):
-        raise login_walls.login_wall(name)
-    if status in (404, 410):
-        raise NotFound(
-            f"{name} was not found (HTTP {status}). Check the address; a members-only thread may need --cookies."
-        )
-    if status in (408, 429) or status >= 500:
-        after = headers.get("Retry-After", "").strip()
-        wait = float(after[:9]) if after.isdecimal() else max(0, (http_seconds(after) or 0) - date)
-        raise _PassingFault(f"the forum is busy or broken (HTTP {status})", wait)
-    if status != 200:
-        raise ModtoolError(f"Cannot read {name}: the forum answered HTTP {status}. Check the address.")
-    # A cut page comes with a good status when it is the forum's own script that died.
-    if is_cut_short(text) and (not text.strip() or text.lstrip()[0] == "{" or any(marked_engines(text))):
-        raise _PassingFault("the page arrives cut short")
-    return Answer(url, text, date, caches.age_of(headers))
-
-
-def _charset(response: requests.Response) -> str | None:
-    """Where the header names none, requests assumes Latin-1, which would overrule the page's own word."""
-    return response.encoding if "charset" in response.headers.get("Content-Type", "").lower() else None
+    """Lets the clock hear the forum's Date, in one short try as a guest. The page itself is not fetched."""
+    with closing(Client(url.strip(), clock)) as client, suppress(ModtoolError):
+        client.begin(url, _CLOCK_SECONDS)
+        client.ask(caches.never_asked(client.home.partition("#")[0]), with_body=False)
 
 
 def _host(url: str) -> str:

@@ -7,12 +7,9 @@ from bs4 import Tag
 
 from modtool.errors import ModtoolError
 from modtool.notes import Blank, fix
+from modtool.phrasebook import phrase
 from modtool.venues.forum.lookups import value
 
-_WAYS_ON = (
-    "Export your browser's cookies for the forum and give them with --cookies cookies.txt, "
-    "or save the thread's pages from the browser into a folder and give that folder."
-)
 _CHALLENGE = re.compile(
     r"(?i)<title>\s*(just a moment|attention required|checking your browser|ddos-guard|one moment|access denied"
     r"|making sure you|are you a (human|robot)|human verification)"
@@ -37,24 +34,16 @@ def is_challenge(html: str) -> bool:
     return bool(_CHALLENGE.search(html))
 
 
-def challenge(name: str) -> NoThread:
-    return NoThread(f"{name} is behind a bot challenge, which only a browser can pass. {_WAYS_ON}")
+def challenge(name: str, *, is_acting: bool = False) -> NoThread:
+    return NoThread(phrase("forum.challenge-acting" if is_acting else "forum.challenge", page=name))
 
 
 def login_wall(name: str) -> LoginWall:
-    return LoginWall(
-        f"{name} is behind a login wall: the thread is for members only, or the forum hides that it is gone. "
-        f"{_WAYS_ON}",
-        fix("Or log in", "login", url=Blank("URL")),
-    )
+    return LoginWall(phrase("forum.login-wall", page=name), fix("Or log in", "login", url=Blank("URL")))
 
 
 def turned_down(name: str, cookies: Path) -> ModtoolError:
-    return ModtoolError(
-        f"The forum turned down the cookies in {cookies}: it does not show {name} as to a member who may read it. "
-        "The login may have ended, or be tied to your browser, as phpBB's is. Log in again and export them anew, "
-        "leave out --cookies if guests can read the thread, or save its pages from the browser and give their folder."
-    )
+    return ModtoolError(phrase("forum.cookies-turned-down", page=name, file=cookies))
 
 
 def is_guest_view(frame: Tag) -> bool:

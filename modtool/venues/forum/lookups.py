@@ -11,7 +11,7 @@ def text_of(tag: Tag | None) -> str:
 
 
 def values(root: Tag, lookups: tuple[str, ...]) -> Iterator[str]:
-    """A look-up is a selector, for an element's text, or `selector@attribute`. Empty values are passed over."""
+    """What the look-ups find, if not empty. Each is a selector, for an element's text, or `selector@attribute`."""
     for lookup in lookups:
         selector, _, attribute = lookup.partition("@")
         for tag in root.css.iselect(selector) if selector else [root]:
@@ -33,3 +33,9 @@ def integer(text: str | None) -> int | None:
     """A number as a pager writes it: "12", "1,204", "[3]"."""
     found = re.fullmatch(r"\[?(\d[\d,. ]{0,10})]?", text or "")
     return int(re.sub(r"\D", "", found[1])) if found else None
+
+
+def number_in(link: object, parameter: str) -> str:
+    """The value of a URL's numeric parameter, or "" if it has none."""
+    found = re.search(rf"[?&;]{parameter}=(\d+)", str(link))
+    return found[1] if found else ""

@@ -9,7 +9,7 @@ import pytest
 
 from modtool.cli.progress import TerminalProgress
 from modtool.venues.forum import ThreadReader, client
-from modtool.venues.forum.reading import store
+from modtool.venues.forum.reading import fetcher, store
 from modtool.venues.forum.reading.parse import MAX_NESTING, MAX_PAGE_BYTES, MAX_TAGS
 from tests.venues.forum.board import NOW, Reply
 
@@ -42,14 +42,14 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_names_the_page(modtool, se
     board = serve(posts=13)
     board.meddle = lambda page: page == 2 and FAULTS[fault](board.html(2))
     assert "page 2 of" in refusal(modtool, board.url)
-    assert board.requests.count(2) == client.MAX_TRIES
+    assert board.requests.count(2) == 4
     board.requests.clear()
     board.meddle = lambda page: page == 2 and board.requests.count(2) < 3 and FAULTS[fault](board.html(2))
     assert modtool("fetch", board.url).stdout.count("\n") == 13
 
 
 def test_our_own_pause_is_not_laid_at_the_forums_door(modtool, serve, pauses, monkeypatch):
-    monkeypatch.setattr(client, "_NOTICEABLE_SECONDS", 0)
+    monkeypatch.setattr(fetcher, "_NOTICEABLE_SECONDS", 0)
     board = serve(posts=3)
     board.meddle = lambda page: len(board.requests) < 3 and Reply(status=503)
     assert "asks for a pause" not in modtool("fetch", board.url).stderr

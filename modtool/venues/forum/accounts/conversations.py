@@ -10,9 +10,9 @@ Row = TypeVar("Row", bound=InboxRow | SentPm)
 
 
 def newest_first(conversations: Iterable[tuple[datetime, Callable[[], list[Row]]]]) -> Iterator[Row]:
-    """Each conversation is the time of its last message and a way to get them all, and the latest comes first.
+    """Merges the conversations' messages, newest first. None is fetched until one of its messages may be the next.
 
-    None is asked for its messages until one of them may be the next.
+    The conversations come latest first, each as the time of its last message and a way to get them all.
     """
     waiting: list[Row] = []
     for last_time, messages in conversations:

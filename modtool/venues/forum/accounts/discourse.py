@@ -6,14 +6,15 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+from modtool.phrasebook import phrase
 from modtool.venues.forum.accounts import read_back
-from modtool.venues.forum.accounts.connection import PASTE_ROUTE, WebPage, quotable
 from modtool.venues.forum.accounts.conversations import newest_first
+from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.local_times import TimeSpan
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
-from modtool.venues.forum.accounts.session_account import MAX_LIST_PAGES, Flooded
+from modtool.venues.forum.accounts.member_account import MAX_LIST_PAGES, MemberAccount, SeenPost
 from modtool.venues.forum.engines.discourse import DISCOURSE
 from modtool.venues.forum.lookups import value
+from modtool.venues.forum.web_page import WebPage, quotable
 from modtool.venues.venue import (
     CannotTell,
     ForumCopy,
@@ -43,9 +44,7 @@ class DiscourseAccount(MemberAccount):
     is_tried = False
     limits = Limits(post=32_000, pm=32_000, subject=255)
     reader = DISCOURSE
-    mark = r"<meta [^<>]{0,80}content=.Discourse"
-    notices = ()
-    caveats = ("By default Discourse lets a member start 20 PMs a day, after which modtool replies in earlier ones.",)
+    caveats = (phrase("forum.discourse-daily-limit"),)
 
     @classmethod
     def root_of(cls, page: WebPage) -> str:
@@ -58,9 +57,8 @@ class DiscourseAccount(MemberAccount):
         if answer.data.get("reason") == "invalid_second_factor":  # said only once the password has proved right
             answer = self._request("session", fields | {"second_factor_token": ask_code(), "second_factor_method": "1"})
         if "user" not in answer.data or "error" in answer.data:
-            other_way = "" if "error" in answer.data else f" It may let members in by another site only. {PASTE_ROUTE}"
-            said = self._said(answer)
-            raise LoginRefused(f"The forum did not let you in, and modtool has not tried again.{said}{other_way}")
+            code = "forum.login-refused" if "error" in answer.data else "forum.login-elsewhere"
+            raise LoginRefused(phrase(code, said=self._said(answer, password)))
         return str(answer.data["user"]["username"])
 
     def _own_name(self, page: WebPage) -> str | None:
@@ -87,7 +85,7 @@ class DiscourseAccount(MemberAccount):
             if wait <= _DAILY_LIMIT_SECONDS:
                 raise Flooded(wait)
             raise TooSoon(f"The forum's rate limit asks for a pause.{self._said(answer)}", wait)
-        if answer.status == 422 and "too similar to what you recently posted" in self._said(answer):
+        if answer.status == 422 and "too similar to what you recently posted" in self._words(answer):
             raise TooSoon("The forum takes the same text only once in five minutes.", _SAME_TEXT_SECONDS)
         if 400 <= answer.status < 500:
             raise self._refusal(answer)
@@ -95,12 +93,11 @@ class DiscourseAccount(MemberAccount):
             raise CannotTell(f"{self._root} gave an answer that modtool does not know (HTTP {answer.status}).")
         return answer.data
 
-    def _said(self, page: WebPage) -> str:
-        said = quotable(" ".join(map(str, page.data.get("errors") or [page.data.get("error", "")])))
-        return f' It says: "{said}"' if said else ""
+    def _words(self, page: WebPage) -> str:
+        return quotable(" ".join(map(str, page.data.get("errors") or [page.data.get("error", "")])))
 
     def _json(self, link: str, key: str) -> Json:
-        """An answer that has this key."""
+        """The JSON at the link, which must have this key."""
         page = self._get(link)
         if page.status in (403, 404) and not link.startswith("session/"):
             self._me()  # a guest is told the same, and may be logged in again
@@ -121,7 +118,7 @@ class DiscourseAccount(MemberAccount):
         return self._json(f"t/{topic_id}.json?include_raw=true", "post_stream")
 
     def _topic_posts(self, topic: Json) -> Iterator[Json]:
-        """Newest first."""
+        """The topic's posts, newest first."""
         if "stream" not in topic["post_stream"]:
             raise CannotTell("This topic is too long for Discourse to list its posts.")
         known = {post["id"]: post for post in topic["post_stream"]["posts"]}
@@ -190,7 +187,7 @@ class DiscourseAccount(MemberAccount):
         return dict(user)
 
     def _member_numbered(self, member: Member) -> Member | None:
-        """Mostly the name is as it was. A hidden profile is found only so, and only that says who takes PMs."""
+        """Looks under the old name first: only that finds a hidden profile, and says who takes PMs."""
         user = self._user(member.name)
         if user and str(user["id"]) == member.id:
             return _if_it_takes_pms(Member(member.id, user["username"]), user)
@@ -209,7 +206,7 @@ class DiscourseAccount(MemberAccount):
             self._write("posts.json", {"topic_id": earlier, "raw": f"{_HEADING}{subject}\n\n{body}"})
 
     def _earlier_pm(self, to: Member, subject: str) -> str | None:
-        """One of the same game that nobody else can read: its members may have invited others."""
+        """The id of an earlier PM of the same game to that member, if they have invited nobody else to it."""
         for listed in self._listed("private-messages-sent"):
             is_theirs = [member.id for member in _recipients(listed)] == [to.id]
             if not is_theirs or _game_named(listed["title"]) != _game_named(subject):
@@ -254,7 +251,7 @@ class DiscourseAccount(MemberAccount):
         return newest_first((_time(topic, "bumped_at"), partial(self._messages, topic)) for topic in listed)
 
     def _messages(self, topic: Json) -> list[InboxRow]:
-        """Only a PM with replies has to be fetched."""
+        """What others wrote in a PM. Only one with replies has to be fetched."""
         starter = topic["last_poster_username"]
         starter_id = next((number for number, name in topic["names"].items() if name == starter), "")
         posts = [{"post_number": 1, "username": starter, "user_id": starter_id, "created_at": topic["created_at"]}]
@@ -301,5 +298,5 @@ def _recipients(listed: Json) -> tuple[Member, ...]:
 
 
 def _game_named(subject: str) -> str:
-    """A game with a title has it before the subject's last colon."""
+    """The letters of the game's title, which stands before the subject's last colon."""
     return read_back.letters(subject.rpartition(": ")[0])

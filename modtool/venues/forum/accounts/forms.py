@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bs4 import Tag
 
-from modtool.venues.forum.accounts.connection import WebPage
+from modtool.venues.forum.web_page import WebPage
 
 _NOT_SENT = ("submit", "button", "image", "reset", "file")
 _CAPTCHAS = (

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from modtool.errors import ModtoolError
-from modtool.venues.forum.accounts.connection import quotable
+from modtool.times import zone_named
+from modtool.venues.forum.accounts.sessions import ForumSession
 from modtool.venues.forum.dates import read_written
+from modtool.venues.forum.lookups import value
+from modtool.venues.forum.web_page import WebPage, quotable
 
 _QUARTER_HOUR = timedelta(minutes=15)
 _CLOCKS_DIFFER = timedelta(minutes=5)
+_DATE_ORDER_HOLDS_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class MemberClock:
     date_order: Callable[[], str | None]  # asked only for a date that reads in two ways
 
     def read(self, text: str) -> TimeSpan:
-        """Where the text can mean several times, as in the hour that autumn repeats, the span covers them all."""
+        """The span of all the times that the text can mean. In the hour that autumn repeats, there are two."""
         written = read_written(text, self.now.astimezone(self.zone).date(), self.language)
         if written is None or written.unread:
             raise unreadable_time(text)
@@ -46,6 +51,42 @@ class MemberClock:
             raise unreadable_time(text)
         unshown = timedelta(seconds=0 if re.search(r"\d:\d\d:\d\d", text) else 59)
         return TimeSpan(min(past) - written.slack, max(past) - min(past) + (2 * written.slack or unshown))
+
+
+class TimeSettings:
+    """An account's zone and order of day and month, kept with its session. `chosen_date_order` asks the forum."""
+
+    def __init__(self, session: ForumSession, chosen_date_order: Callable[[], str | None]) -> None:
+        self._session, self._chosen_date_order = session, chosen_date_order
+
+    def clock(self, page: WebPage, zone: tzinfo, shown_order: str | None = None) -> MemberClock:
+        language = value(page.soup, ("html@lang",))
+        if shown_order and shown_order != self._session.login.date_order:
+            self._keep_date_order(shown_order, page.date)
+        return MemberClock(page.date, zone, language, lambda: shown_order or self._date_order(page.date))
+
+    def zone(self, now: datetime, offset: tzinfo, shown_name: str | None = None) -> tzinfo:
+        """The named zone that has the page's offset today, else that offset. Only a name knows of summer time."""
+        for name in filter(None, (self._session.login.zone, shown_name)):
+            with suppress(ModtoolError):  # a name may be translated
+                if now.astimezone(zone := zone_named(name)).utcoffset() == offset.utcoffset(None):
+                    return zone
+        return offset
+
+    def keep_zone(self, name: str | None) -> None:
+        with self._session.changing():
+            self._session.login.zone = name
+
+    def _date_order(self, now: datetime) -> str | None:
+        login = self._session.login
+        if abs(now.timestamp() - login.date_order_seen) > _DATE_ORDER_HOLDS_SECONDS:
+            self._keep_date_order(self._chosen_date_order() or login.date_order, now)
+        return self._session.login.date_order
+
+    def _keep_date_order(self, order: str | None, now: datetime) -> None:
+        with self._session.changing():
+            self._session.login.date_order = order
+            self._session.login.date_order_seen = now.timestamp()
 
 
 def clock_shown(text: str, now: datetime, language: str | None) -> tuple[timezone, str | None]:

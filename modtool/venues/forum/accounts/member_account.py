@@ -1,27 +1,45 @@
-"""What every engine's account does alike: reading its times, and looking for what it has sent."""
+"""What a member's account does alike on every forum. Each engine's class fills in the rest."""
 
 import re
 import unicodedata
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, timedelta
 from itertools import chain, islice, takewhile
+from typing import ClassVar
 
 from modtool.errors import ModtoolError
-from modtool.times import zone_named
-from modtool.venues.forum.accounts import read_back
-from modtool.venues.forum.accounts.connection import WebPage
-from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan
-from modtool.venues.forum.accounts.session_account import Flooded, SessionAccount
+from modtool.notes import fix
+from modtool.phrasebook import Phrase, Words, phrase
+from modtool.venues.forum.accounts import passwords, read_back
+from modtool.venues.forum.accounts.flood import Flooded, ForeignRefusal, Pacer
+from modtool.venues.forum.accounts.forms import WebForm, form_with
+from modtool.venues.forum.accounts.local_times import TimeSettings, TimeSpan
 from modtool.venues.forum.accounts.sessions import ForumSession
+from modtool.venues.forum.addresses import address_of, same_site
+from modtool.venues.forum.client import Client
+from modtool.venues.forum.clock import ForumClock
+from modtool.venues.forum.engines.engine import Engine
 from modtool.venues.forum.lookups import value
-from modtool.venues.venue import CannotTell, ForumCopy, Member, RecipientRefused, SentPm, TooSoon
+from modtool.venues.forum.web_page import WebPage
+from modtool.venues.venue import (
+    CannotTell,
+    ForumCopy,
+    LoginRefused,
+    Member,
+    NotSent,
+    RecipientRefused,
+    SentPm,
+    SessionExpired,
+    TooSoon,
+    Venue,
+)
 
+MAX_LIST_PAGES = 200
 MAX_POSTS_SEARCHED = 100  # for a name that the forum's own search does not find
 _ABOUT = timedelta(minutes=1)  # how much earlier than `since` is still "about then"
-_DATE_ORDER_HOLDS_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -34,15 +52,201 @@ class SeenPost:
     author_id: str = ""
 
 
-class MemberAccount(SessionAccount):
+class MemberAccount(Venue):
+    title: ClassVar[str]  # the engine's name, as its makers spell it
+    reader: ClassVar[Engine]
+    own_name_at: ClassVar[tuple[str, ...]] = ()  # look-ups of the member's name on any page
+    logout_link: ClassVar[str]  # a selector. A page without it is a guest's
+    notices: ClassVar[tuple[str, ...]] = ()  # where its pages say why not
+    recipient_refusal: ClassVar[str] = ""  # a pattern of what they say of a member who cannot be written to
+    caveats: ClassVar[tuple[Phrase, ...]] = ()  # what the moderator is told on logging in
+    listing_marks_read: ClassVar[bool] = False
+    has_one_flood_timer: ClassVar[bool] = False  # for posts and PMs together
+
     def __init__(self, session: ForumSession, now: Callable[[], datetime]) -> None:
-        super().__init__(session, now)
+        self.name, self._root = session.login.name, session.login.root
+        self._session, self._now = session, now
+        self._web = Client(self._root, ForumClock.of(now), session, is_acting=True)
+        self._pacer = Pacer(session, self._web.clock.computer, self.has_one_flood_timer)
+        self._times = TimeSettings(session, self._chosen_date_order)
         self._just_found: Member | None = None
         self._room: int | None = None
         self._accepted_pm: tuple[Member, str, str] | None = None
 
+    # What each engine fills in, beside the methods of a Venue
+
+    @abstractmethod
+    def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
+        """Tries the password once. Gives the member's name as the forum shows it, or raises LoginRefused."""
+
+    @abstractmethod
+    def reply_form(self, thread: str) -> object:
+        """Opens the form for a reply. Raises NotSent, with the reason, if this account may not post there."""
+
+    @abstractmethod
+    def pm_form(self) -> object:
+        """Opens the form for a PM. Raises NotSent, with the reason, if this account may not send any."""
+
+    @abstractmethod
+    def _posts(self, thread: str) -> Iterator[SeenPost]:
+        """The thread's posts, newest first."""
+
+    @abstractmethod
+    def _member_numbered(self, member: Member) -> Member | None:
+        """The account of that id, under today's name."""
+
+    @abstractmethod
+    def _reply(self, thread: str, body: str) -> ForumCopy | None: ...
+
+    @abstractmethod
+    def _edit_post(self, link: str, body: str) -> None: ...
+
+    @abstractmethod
+    def _send_pm(self, to: Member, subject: str, body: str) -> None: ...
+
+    # Logging in and out
+
+    @classmethod
+    def root_of(cls, page: WebPage) -> str:
+        """The forum's front, from any of its pages."""
+        address = address_of(page.url, [cls.reader])
+        return address.root.partition("index.php")[0] if address else page.resolve(".")
+
+    def log_out(self) -> None:
+        """Ends the session on the forum's side."""
+        if link := self._web.get("index.php").link(self.logout_link):
+            self._web.get(link)
+
+    def _is_guest(self, page: WebPage) -> bool:
+        return not page.link(self.logout_link)
+
+    def _own_name(self, page: WebPage) -> str | None:
+        return value(page.soup, self.own_name_at)
+
+    def _get(self, link: str) -> WebPage:
+        """A page as the member sees it."""
+        page = self._web.get(link)
+        if self._is_guest(page) and self._log_in_again():
+            page = self._web.get(link)
+        if self._is_guest(page):
+            raise self._expired()
+        if (called := self._own_name(page)) and called != self._called:
+            with self._session.changing():
+                self._session.login.called = called
+        return page
+
+    @property
+    def _called(self) -> str:
+        """The account's name today."""
+        return self._session.login.called or self.name
+
+    def stay_logged_in(self) -> None:
+        """Asks for a members' page, which logs in again if the session has ended."""
+        try:
+            self.pm_form()
+        except SessionExpired:
+            raise
+        except NotSent:
+            return
+
+    def _log_in_again(self) -> bool:
+        try:
+            with self.checking_last(None):
+                return passwords.try_kept_password(self._session, self._web, self.log_in)
+        except LoginRefused:
+            raise self._expired(" The forum refused the password in the keyring, which is not tried again.") from None
+
+    def _expired(self, why: str = "") -> SessionExpired:
+        again = fix("Log in again", "login", url=self._root, user=self._session.login.user or None)
+        return SessionExpired(f"{self.name} is no longer logged in at {self._root}.{why}", again)
+
+    def _login_form(self, link: str, field: str) -> WebForm:
+        page = self._web.get(link)
+        form = form_with(page, field)
+        if form is None:
+            raise ModtoolError(phrase("forum.no-login-form", forum=self._root, said=self._said(page)))
+        if form.has_captcha:
+            raise NotSent(phrase("forum.captcha-to-log-in"))
+        return form
+
+    def _send_login(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
+        answer = self._web.post(form.action, form.filled(changes))
+        return answer if answer.location is None else self._web.get(answer.location)
+
+    def _name_after_login(self, page: WebPage, user: str, password: str, field: str = "password") -> str:
+        """The member's name on the page that the login led to. Raises LoginRefused if that is a guest's."""
+        if not self._is_guest(page):
+            return self._own_name(page) or user
+        if (form := form_with(page, field)) and form.has_captcha:
+            raise LoginRefused(phrase("forum.captcha-after-login"))
+        raise LoginRefused(phrase("forum.login-refused", said=self._said(page, password)))
+
+    # Forms and lists
+
+    def _form(self, link: str, field: str = "message") -> WebForm:
+        page = self._get(link)
+        form = form_with(page, field)
+        if form is None:
+            raise self._refusal(page)
+        if form.has_captcha:
+            raise NotSent(phrase("forum.captcha-to-write"))
+        return form
+
+    def _submit(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
+        """Sends the form, and gives the answer if it leads on, which is how these forums say yes."""
+        page = self._web.post(form.action, form.filled(changes))
+        if not page.leads_to and page.location is None and self._is_guest(page):
+            raise self._expired()
+        if page.leads_to and page.status not in (307, 308):
+            return page
+        if not self._words(page):
+            raise CannotTell(f"{self._root} gave an answer that modtool does not know (HTTP {page.status}).")
+        refusal = self._refusal(page)  # known by its English words
+        is_english = (value(page.soup, ("html@lang",)) or "en").lower().startswith("en")
+        raise refusal if is_english or type(refusal) is not NotSent else ForeignRefusal(refusal.message)
+
+    def _refusal(self, page: WebPage) -> NotSent:
+        if self.recipient_refusal and re.search(self.recipient_refusal, self._words(page)):
+            return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
+        return NotSent(f"The forum does not allow that.{self._said(page)}")
+
+    def _words(self, page: WebPage) -> str:
+        """The forum's own notice on the page."""
+        return page.says(*self.notices)
+
+    def _said(self, page: WebPage, password: str = "") -> Words:
+        """That notice as a quotation, if there is one. A forum might repeat the password that it was sent."""
+        words = self._words(page).replace(password, "…") if password else self._words(page)
+        return phrase("forum.it-says", words=words) if words else ""
+
+    def _unknown_page(self, page: WebPage, what: str) -> ModtoolError:
+        advice = self._said(page) or " If the account uses another theme than the forum's default, switch to that."
+        return ModtoolError(f"Cannot read {what} at {self._root}.{advice}")
+
+    def _thread_id(self, thread: str) -> str:
+        address = address_of(thread, [self.reader])
+        if address is None and same_site(thread, self._root):  # a link to one post, or a shape of the site's own
+            page = self._get(thread)
+            address = address_of(page.link("link[rel=canonical]") or page.url, [self.reader])
+        if address is None or address.id is None or not same_site(thread, self._root):
+            raise NotSent(f"That is not the address of a thread at {self._root}. Give that of the thread's first page.")
+        return address.id
+
+    def _pages(self, link: str, onward: Callable[[WebPage], str | None]) -> Iterator[WebPage]:
+        for _ in range(MAX_LIST_PAGES):
+            yield (page := self._get(link))
+            if not (link := onward(page) or ""):
+                return
+        raise ModtoolError(f"A list at {self._root} goes on past the limit of {MAX_LIST_PAGES} pages.")
+
+    def _chosen_date_order(self) -> str | None:
+        """The order of day and month in the account's settings."""
+        return None
+
+    # Members
+
     def _the_one(self, name: str, found: Iterable[Member], thread: str | None = None) -> Member:
-        """No forum lets two names differ in letter case alone, but its search may take Zoe for Zoë."""
+        """Picks the member of that name, in any letter case, from a search that may take Zoe for Zoë."""
         members = {member for member in found if same_name(member.name, name)}
         if len(members) != 1 and (poster := next((m for m in self._posters(thread) if same_name(m.name, name)), None)):
             members = {poster}
@@ -62,12 +266,8 @@ class MemberAccount(SessionAccount):
         self._just_found = found
         return found
 
-    @abstractmethod
-    def _member_numbered(self, member: Member) -> Member | None:
-        """The account of that id, under today's name."""
-
     def _name_for_sending(self, to: Member) -> str:
-        """Where a PM is addressed by name. After any wait, the name may be another's."""
+        """The name to address a PM to. It is looked up again after any wait, since it may be another's by then."""
         return (to if to is self._just_found else self.find_again(to, None)).name
 
     def _posters(self, thread: str | None) -> Iterator[Member]:
@@ -77,82 +277,46 @@ class MemberAccount(SessionAccount):
     def _is_me(self, name: str) -> bool:
         return same_name(name, self._called)
 
-    # Times
+    # Writing
 
-    def _clock(self, page: WebPage, zone: tzinfo, shown_order: str | None = None) -> MemberClock:
-        language = value(page.soup, ("html@lang",))
-        if shown_order and shown_order != self._session.login.date_order:
-            self._keep_date_order(shown_order, page.date)
-        return MemberClock(page.date, zone, language, lambda: shown_order or self._date_order(page.date))
+    @contextmanager
+    def checking_last(self, check: Callable[[], None] | None) -> Iterator[None]:
+        earlier, self._web.before_posting = self._web.before_posting, check
+        try:
+            yield
+        finally:
+            self._web.before_posting = earlier
 
-    def _zone(self, now: datetime, offset: tzinfo, shown_name: str | None = None) -> tzinfo:
-        """A page gives today's offset. Only the zone's name tells what it was before the clocks last changed."""
-        for name in filter(None, (self._session.login.zone, shown_name)):
-            with suppress(ModtoolError):  # a name may be translated
-                if now.astimezone(zone := zone_named(name)).utcoffset() == offset.utcoffset(None):
-                    return zone
-        return offset
+    def pace(self) -> float:
+        return self._pacer.pace()
 
-    def _keep_zone(self, name: str | None) -> None:
-        with self._session.changing():
-            self._session.login.zone = name
+    def may_lock(self, thread: str) -> bool:
+        return False
 
-    def _date_order(self, now: datetime) -> str | None:
-        login = self._session.login
-        if abs(now.timestamp() - login.date_order_seen) > _DATE_ORDER_HOLDS_SECONDS:
-            self._keep_date_order(self._chosen_date_order() or login.date_order, now)
-        return self._session.login.date_order
-
-    def _keep_date_order(self, order: str | None, now: datetime) -> None:
-        with self._session.changing():
-            self._session.login.date_order = order
-            self._session.login.date_order_seen = now.timestamp()
-
-    def _chosen_date_order(self) -> str | None:
-        """From the account's settings."""
-        return None
-
-    # Reading back
-
-    @abstractmethod
-    def _posts(self, thread: str) -> Iterator[SeenPost]:
-        """Newest first."""
-
-    @abstractmethod
-    def _send_pm(self, to: Member, subject: str, body: str) -> None: ...
-
-    def _places_for(self, thread: str, body: str, since: datetime) -> Iterator[SeenPost]:
-        """Where a text of this shape may stand, newest first."""
-        return self._posts(thread)
-
-    def _shows(self, text: str, body: str) -> bool:
-        return read_back.shows(text, body)
-
-    @abstractmethod
-    def _reply(self, thread: str, body: str) -> ForumCopy | None: ...
+    def inbox_room(self) -> int | None:
+        return self._room
 
     def reply(self, thread: str, body: str) -> ForumCopy | None:
         self._just_found = None
-        with self._paced("post"):
+        with self._pacer.writing("post"):
             return self._reply(thread, body)
-
-    @abstractmethod
-    def _edit_post(self, link: str, body: str) -> None: ...
 
     def edit_post(self, link: str, body: str) -> None:
         try:
             self._edit_post(link, body)
         except Flooded as flood:  # few forums limit edits, so nothing is learnt
-            raise TooSoon(str(flood), flood.left or max(1, self.pace())) from None
+            raise TooSoon(flood.message, flood.left or max(1, self.pace())) from None
 
     def send_pm(self, to: Member, subject: str, body: str) -> None:
         self._accepted_pm = None
         try:
-            with self._paced("pm"):
+            with self._pacer.writing("pm"):
                 self._send_pm(to, subject, body)
         finally:
             self._just_found = None
         self._accepted_pm = (to, subject, body)
+
+    # Finding what was sent
 
     def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> ForumCopy | None:
         alike = None
@@ -209,14 +373,14 @@ class MemberAccount(SessionAccount):
         return time.latest < since - forum_behind - _ABOUT
 
     def _is_subject(self, shown: str, sent: str) -> bool:
-        """A word filter leaves stars, and some forums cut a long subject."""
-        if "**" in shown or not read_back.letters(sent):
-            return True
-        is_cut = len(shown) >= self.limits.subject // 2 and read_back.letters(sent).startswith(read_back.letters(shown))
-        return read_back.letters(shown) == read_back.letters(sent) or (is_cut and len(sent) > self.limits.subject)
+        return read_back.is_subject(shown, sent, self.limits.subject)
 
-    def inbox_room(self) -> int | None:
-        return self._room
+    def _places_for(self, thread: str, body: str, since: datetime) -> Iterator[SeenPost]:
+        """Where a text of this shape may stand, newest first."""
+        return self._posts(thread)
+
+    def _shows(self, text: str, body: str) -> bool:
+        return read_back.shows(text, body)
 
 
 def _only_alike(link: str) -> CannotTell:
@@ -229,9 +393,3 @@ def same_name(one: str, other: str) -> bool:
 
 def _name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
-
-
-def number_in(link: object, parameter: str) -> str:
-    """The value of a URL's numeric parameter, or "" if it has none."""
-    found = re.search(rf"[?&;]{parameter}=(\d+)", str(link))
-    return found[1] if found else ""

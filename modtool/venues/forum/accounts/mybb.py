@@ -13,14 +13,15 @@ from urllib.parse import quote
 from bs4 import Tag
 
 from modtool.errors import ModtoolError
+from modtool.phrasebook import phrase
 from modtool.venues.forum.accounts import read_back
-from modtool.venues.forum.accounts.connection import WebPage
+from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import WebForm, form_with
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in, same_name
-from modtool.venues.forum.accounts.session_account import Flooded
-from modtool.venues.forum.engines.mybb import MYBB, time_in
-from modtool.venues.forum.lookups import text_of, value
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, same_name
+from modtool.venues.forum.engines.mybb import MYBB, root_in, time_in
+from modtool.venues.forum.lookups import number_in, text_of, value
+from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import (
     BoxFull,
     CannotTell,
@@ -37,7 +38,6 @@ from modtool.venues.venue import (
 
 _USUAL_QUOTA = 200  # a page shows only how many percent are used
 _INBOX, _SENT = 0, 2
-_LOGOUT = "a[href*='action=logout'][href*='logoutkey=']"
 _RULE = re.compile(r'<hr class="mycode_hr"/?>')
 # By the numbers of the choices in the member's options.
 _DATE_ORDERS = dict.fromkeys("1234", "mdy") | dict.fromkeys("5678", "dmy") | {"13": "ymd"}
@@ -47,7 +47,7 @@ _COPIES_SPARED = 30  # the newest, by which another copy of the game sees what h
 
 
 class _Repeated(NotSent):
-    """The same subject and text went there in the last five hours, or for a post in the last ten minutes."""
+    """A refusal because the same subject and text went in the last five hours (for a post, ten minutes)."""
 
 
 class MybbAccount(MemberAccount):
@@ -56,50 +56,33 @@ class MybbAccount(MemberAccount):
     is_tried = True
     limits = Limits(post=65_535, pm=16_000, subject=85)  # a PM has 65,535 bytes, and a character may take four
     reader = MYBB
-    mark = r"var my_post_key = "
+    own_name_at = (".welcome a[href*='uid='], .welcome a[href*='user-']",)
+    logout_link = "a[href*='action=logout'][href*='logoutkey=']"
     notices = ("div.error ul", "#content > .wrapper > table.tborder td.trow1", "#content > table.tborder td.trow1")
-    caveats = (
-        "By default MyBB wants a minute between PMs, and joins a post to your own post just before it.",
-        "When your PM folders are nearly full, modtool deletes the older copies of the PMs that it has sent.",
-    )
+    recipient_refusal = "recipients|cannot send (private )?messages to"
+    caveats = (phrase("forum.mybb-pace"), phrase("forum.mybb-deletes-copies"))
 
     @classmethod
     def root_of(cls, page: WebPage) -> str:
-        found = re.search(r'var rootpath = "([^"]+)"', page.text)
-        return page.resolve(f"{found[1]}/" if found else ".")
+        return page.resolve(root_in(page.text) or ".")
 
     def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
         form = self._login_form("member.php?action=login", "password")
         answer = self._web.post(form.action, form.filled({"username": user, "password": password, "remember": "yes"}))
-        page = self._web.get("index.php") if answer.leads_to else answer
-        if self._is_guest(page):
-            raise self._login_refused(page, "password")
-        return self._own_name(page) or user
-
-    def _own_name(self, page: WebPage) -> str | None:
-        return value(page.soup, (".welcome a[href*='uid='], .welcome a[href*='user-']",))
-
-    def log_out(self) -> None:
-        if link := self._web.get("index.php").link(_LOGOUT):
-            self._web.get(link)
-
-    def _is_guest(self, page: WebPage) -> bool:
-        return not page.link(_LOGOUT)
+        return self._name_after_login(self._web.get("index.php") if answer.leads_to else answer, user, password)
 
     def _refusal(self, page: WebPage) -> NotSent:
-        said = page.says(*self.notices)
+        said = self._words(page)
         if found := re.search(r"wait (\d+|one) more second", said):
             return Flooded(max(1, int(found[1].replace("one", "1"))))  # it adds a second of its own
         if re.search("already (submitted the same|posted this reply)", said):
             return _Repeated(f"The forum has just been sent the same text.{self._said(page)}")
         if "message quota" in said:
             return BoxFull(f"The recipient's box is full.{self._said(page)}")
-        if re.search("recipients|cannot send (private )?messages to", said):
-            return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
         return super()._refusal(page)
 
     def _submit_anew(self, form: WebForm, changes: dict[str, str]) -> WebPage:
-        """A text that is meant to go a second time, such as the same answer, gets the time of day in its subject."""
+        """Sends the form. If MyBB refuses it as a repeat, sends it with the time of day in its subject."""
         try:
             return self._submit(form, changes)
         except _Repeated:
@@ -136,7 +119,7 @@ class MybbAccount(MemberAccount):
         return None
 
     def _places_for(self, thread: str, body: str, since: datetime) -> Iterator[SeenPost]:
-        """A reply that follows the member's own is joined to it, under a rule, and the post keeps its first time."""
+        """Each post and each part below a rule: MyBB joins a reply to the member's last post, at that one's time."""
         length = body.lower().count("[hr]") + 1
         next_time = None
         for post in self._posts(thread):
@@ -152,7 +135,7 @@ class MybbAccount(MemberAccount):
             next_time = post.time.latest
 
     def _is_joined_another_way(self, post: SeenPost, body: str) -> bool:
-        """A board may choose its own separator."""
+        """Whether the text ends one of our posts, after a separator of the board's own."""
         if not self._is_me(post.author) or read_back.shows(post.text, body):
             return False
         return read_back.shows(post.text, body, after_other_text=True)
@@ -244,7 +227,7 @@ class MybbAccount(MemberAccount):
         return super()._found_copy(pm, is_just_sent)
 
     def _delete_old_copies(self) -> None:
-        """Copies count towards the box, and a full box turns players away. Only what modtool itself sent may go."""
+        """Deletes older copies of the PMs that modtool itself sent, since a full box turns players away."""
         old = set(self._session.login.own_copies[:-_COPIES_SPARED])
         if len(old) < (10 if self._room else 1):  # worth the requests
             return
@@ -279,7 +262,7 @@ class MybbAccount(MemberAccount):
         page = self._get(self._pm_link(row.id))
         if body := page.soup.select_one(".post_body"):
             return PmText(body.decode_contents().strip())
-        if page.says(*self.notices):
+        if self._words(page):
             return None
         raise self._unknown_page(page, "a PM")
 
@@ -300,11 +283,11 @@ class MybbAccount(MemberAccount):
                 yield str(pm_id), title, member, clock.read(_written_time(written))
 
     def _page_clock(self, page: WebPage) -> MemberClock:
-        """MyBB writes every time with today's offset, summer or winter."""
+        """The clock to read the page's times by. MyBB writes them all with today's offset, summer or winter."""
         if not (shown := value(page.soup, ("#current_time",))):
             raise self._unknown_page(page, "the forum's clock")
         offset, order = clock_shown(_undotted(shown.partition(":")[2]), page.date, value(page.soup, ("html@lang",)))
-        return self._clock(page, offset, order)
+        return self._times.clock(page, offset, order)
 
     def _chosen_date_order(self) -> str | None:
         form = form_with(self._get("usercp.php?action=options"), "dateformat")
@@ -312,7 +295,7 @@ class MybbAccount(MemberAccount):
 
 
 def _digest(pm: SentPm) -> str:
-    """More than the id, which the forum may give again once a PM is deleted."""
+    """Identifies a sent PM by more than its id, which the forum may give again once a PM is deleted."""
     return hashlib.sha256(repr((pm.link, [one.id for one in pm.to], pm.subject)).encode()).hexdigest()[:16]
 
 
@@ -334,7 +317,7 @@ def _written_time(cell: Tag | None) -> str:
 
 
 def _undotted(text: str) -> str:
-    """Elsewhere a date with dots has the day first, but MyBB offers it both ways."""
+    """Puts dashes for a date's dots. Elsewhere dots mean that the day is first, but MyBB offers both orders."""
     return re.sub(r"\b(\d\d)\.(\d\d)\.(\d\d)", r"\1-\2-\3", text)
 
 

@@ -11,19 +11,19 @@ from urllib.parse import quote
 
 from bs4 import Tag
 
+from modtool.phrasebook import phrase
 from modtool.times import zone_named
-from modtool.venues.forum.accounts.connection import WebPage
+from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import WebForm, form_with
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, order_in
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in
-from modtool.venues.forum.accounts.session_account import Flooded
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
 from modtool.venues.forum.engines.phpbb import PHPBB
-from modtool.venues.forum.lookups import text_of, value
+from modtool.venues.forum.lookups import number_in, text_of, value
+from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import ForumCopy, InboxRow, Limits, Member, NotSent, PmText, RecipientRefused, SentPm
 
 _COMPOSE = "ucp.php?i=pm&mode=compose"
 _NAMES = ".username, .username-coloured"
-_LOGOUT = "a[href*='mode=logout'][href*='sid=']"
 
 
 class PhpbbAccount(MemberAccount):
@@ -32,43 +32,28 @@ class PhpbbAccount(MemberAccount):
     is_tried = True
     limits = Limits(post=60_000, pm=60_000, subject=120)
     reader = PHPBB
-    mark = r"<body[^>]* id=.phpbb|href=.\./ucp\.php\?mode=login"
+    own_name_at = (f"#username_logged_in :is({_NAMES})",)
+    logout_link = "a[href*='mode=logout'][href*='sid=']"
     notices = ("form p.error", "form div.error", "#message p", "#viewfolder p > strong")
+    recipient_refusal = "be added"
     has_one_flood_timer = True
     hides_full_boxes = True
-    caveats = ("phpBB holds back a PM to a full inbox and tells no sender. Ask your players to keep room in theirs.",)
+    caveats = (phrase("forum.phpbb-full-inboxes"),)
 
     def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
         form = self._login_form("ucp.php?mode=login", "password")
         _let_age(form)
-        fields = form.filled({"username": user, "password": password, "autologin": "on", "login": "Login"})
-        page = self._web.follow(self._web.post(form.action, fields))
-        if self._is_guest(page):
-            raise self._login_refused(page, "password")
-        self._keep_zone(self._settings().get("tz"))
-        return self._own_name(page) or user
-
-    def _own_name(self, page: WebPage) -> str | None:
-        return value(page.soup, (f"#username_logged_in :is({_NAMES})",))
-
-    def log_out(self) -> None:
-        if link := self._web.get("index.php").link(_LOGOUT):
-            self._web.get(link)
-
-    def _is_guest(self, page: WebPage) -> bool:
-        return not page.link(_LOGOUT)
+        page = self._send_login(form, {"username": user, "password": password, "autologin": "on", "login": "Login"})
+        name = self._name_after_login(page, user, password)
+        self._times.keep_zone(self._settings().get("tz"))
+        return name
 
     def _submit(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
         _let_age(form)
         return super()._submit(form, {**changes, "post": "Submit"})
 
     def _refusal(self, page: WebPage) -> NotSent:
-        said = page.says(*self.notices)
-        if "so soon after" in said:
-            return Flooded()
-        if "be added" in said:
-            return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
-        return super()._refusal(page)
+        return Flooded() if "so soon after" in self._words(page) else super()._refusal(page)
 
     # Posts
 
@@ -100,7 +85,7 @@ class PhpbbAccount(MemberAccount):
         return f"{self._root}viewtopic.php?p={post_id}#p{post_id}"
 
     def _thread_page(self, thread: str, start: int) -> str:
-        """Oldest first and all days, whatever the member prefers. A start past the end gives the last page."""
+        """The link to a page, oldest first whatever the member prefers. A start past the end gives the last page."""
         return f"viewtopic.php?t={self._thread_id(thread)}&st=0&sk=t&sd=a&start={start}"
 
     def _posts(self, thread: str) -> Iterator[SeenPost]:
@@ -135,7 +120,7 @@ class PhpbbAccount(MemberAccount):
         return self._form(_COMPOSE)
 
     def find_member(self, name: str, thread: str | None) -> Member:
-        """A thread shows each member's present name, so it knows nobody whom the PM form does not."""
+        # A thread shows each member's present name, so it knows nobody whom the PM form does not.
         form = self._form(f"{_COMPOSE}&username={quote(name, safe='')}")
         if not _addressed(form):
             raise RecipientRefused(f'The forum does not take a PM to "{name}".{self._said(form.page)}')
@@ -154,7 +139,7 @@ class PhpbbAccount(MemberAccount):
         self._submit(self._form_for(to), {"subject": subject, "message": body})
 
     def sent(self) -> Iterator[SentPm]:
-        """A PM moves from the first folder to the second on delivery, so asked in this order none is missed."""
+        # A PM moves from the first folder to the second on delivery, so asked in this order none is missed.
         folders = map(self._sent_rows, ("outbox", "sentbox"))
         pms = heapq.merge(*folders, key=lambda pm: int(number_in(pm.link, "p")), reverse=True)
         return (next(same) for _, same in groupby(pms, key=lambda pm: pm.link))
@@ -208,7 +193,9 @@ class PhpbbAccount(MemberAccount):
         zones = [span for span in page.soup.select("span[title]") if text_of(span).startswith("UTC")]
         if not zones:
             raise self._unknown_page(page, "the account's time zone")
-        return self._clock(page, self._zone(page.date, zone_named(text_of(zones[-1])), str(zones[-1]["title"])))
+        return self._times.clock(
+            page, self._times.zone(page.date, zone_named(text_of(zones[-1])), str(zones[-1]["title"]))
+        )
 
     def _settings(self) -> dict[str, str]:
         form = form_with(self._web.get("ucp.php?i=ucp_prefs&mode=personal"), "dateformat")
@@ -219,14 +206,14 @@ class PhpbbAccount(MemberAccount):
 
 
 def _let_age(form: WebForm) -> None:
-    """phpBB refuses a form that comes back in the second in which it was made."""
+    """Waits if the form was made in this very second, since phpBB would refuse it."""
     made = form.fields.get("creation_time", "")
     if made.isdecimal() and int(made) >= form.page.date.timestamp():
         time.sleep(1.05)
 
 
 def _member(name: Tag | None) -> Member:
-    """A guest, or a member who has been deleted, has no link and so no id."""
+    """The member whom a name links to. A guest or a deleted member has no link, and so no id."""
     return Member(number_in(name and name.get("href"), "u"), text_of(name))
 
 
@@ -240,7 +227,7 @@ def _addressed(form: WebForm) -> list[str]:
 
 
 def _room(page: WebPage) -> int | None:
-    """From "Folder is 4% full (2 out of 50 stored)". New PMs that do not all fit are all held back."""
+    """The free places, from "Folder is 4% full (2 out of 50 stored)". 0 while any PMs are held back."""
     if page.link("#viewfolder .notice a[href*='release=1']"):
         return 0
     for line in page.soup.select("#viewfolder p"):

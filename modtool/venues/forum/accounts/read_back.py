@@ -53,9 +53,17 @@ def shows(html: str, bbcode: str, *, after_other_text: bool = False) -> bool:
 
 
 def resembles(html: str, bbcode: str) -> bool:
-    """A word filter, or a tag of the forum's own, may have made the one out of the other."""
+    """Whether the two are much alike, as a word filter or a tag of the forum's own would leave them."""
     sent = "".join(stretch.letters for stretch in _stretches(bbcode) if not stretch.is_optional)
     return fuzz.ratio(_shown_letters(html), sent, score_cutoff=ALIKE_PERCENT) > 0
+
+
+def is_subject(shown: str, sent: str, longest: int) -> bool:
+    """Whether a listed subject may be the one sent. A word filter leaves stars, and some forums cut a long subject."""
+    if "**" in shown or not letters(sent):
+        return True
+    is_cut = len(sent) > longest and len(shown) >= longest // 2 and letters(sent).startswith(letters(shown))
+    return is_cut or letters(shown) == letters(sent)
 
 
 def replaced_words(sent: str, shown: str) -> dict[str, str]:

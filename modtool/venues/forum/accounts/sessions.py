@@ -25,7 +25,7 @@ MAX_LOCK_SECONDS = 120
 
 @dataclass
 class Login:
-    """The fields are the stored format."""
+    """What is kept of a login. The fields are the stored format."""
 
     root: str  # the forum's front, ending in "/"
     engine: str = ""
@@ -80,7 +80,7 @@ class ForumSession:
 
     @contextmanager
     def lent_to(self, http: requests.Session, url: str) -> Iterator[None]:
-        """For one request. Forums replace a cookie as it is used, so no two requests may overlap."""
+        """Lends the cookies for one request. Forums replace a cookie as it is used, so no two may overlap."""
         if not self.may_go_to(url):
             yield
             return
@@ -95,7 +95,7 @@ class ForumSession:
                 http.cookies = own
 
     def may_go_to(self, url: str) -> bool:
-        """Secrets stay on the forum's own host, and never go back from HTTPS to plain HTTP."""
+        """Whether the cookies may go there: on the forum's own host, and never back from HTTPS to plain HTTP."""
         root = self.login.root
         return same_site(url, root) and (url.startswith("https:") or root.startswith("http:"))
 
@@ -121,7 +121,7 @@ def kept_logins() -> list[Login]:
 
 
 def session_for(url: str) -> ForumSession | None:
-    """One host may hold several forums, each in a folder of its own."""
+    """The kept session of the forum at this URL. One host may hold several forums, each in a folder of its own."""
     holding = [login for login in kept_logins() if _holds(login.root, url.strip())]
     if not holding:
         return None
@@ -133,7 +133,7 @@ def _holds(root: str, url: str) -> bool:
 
 
 def _read(path: Path) -> Login | None:
-    """A damaged file is no login, and logging in again replaces it."""
+    """The login in the file, or None if that is damaged. Logging in again replaces it."""
     try:
         fields = dict(json.loads(path.read_bytes()))
         return Login(**fields) if fields.pop("format", None) == FORMAT else None

@@ -10,13 +10,14 @@ from urllib.parse import quote
 from bs4 import Tag
 
 from modtool.errors import ModtoolError
-from modtool.venues.forum.accounts.connection import PASTE_ROUTE, WebPage
+from modtool.phrasebook import phrase
+from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import WebForm, form_with
 from modtool.venues.forum.accounts.local_times import MemberClock, clock_shown, order_in
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, number_in
-from modtool.venues.forum.accounts.session_account import Flooded
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
 from modtool.venues.forum.engines.smf import SMF
-from modtool.venues.forum.lookups import member_id, text_of, value
+from modtool.venues.forum.lookups import member_id, number_in, text_of, value
+from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import (
     BoxFull,
     CannotTell,
@@ -33,7 +34,6 @@ from modtool.venues.venue import (
 
 _SECONDS_BETWEEN_LOGINS = 3.2
 _HOURLY_LIMIT_SECONDS = 600  # the forum does not say when the hour is up
-_LOGOUT = "a[href*='action=logout']"
 _EARLIER, _LATER = "a.nav_page:has(.previous_page)", "a.nav_page:has(.next_page)"
 
 
@@ -43,17 +43,16 @@ class SmfAccount(MemberAccount):
     is_tried = True
     limits = Limits(post=20_000, pm=20_000, subject=100)
     reader = SMF
-    mark = r'var smf_scripturl = "'
+    own_name_at = ("#profile_menu_top .textmenu", "#profile_menu_top")
+    logout_link = "a[href*='action=logout']"
     notices = ("#fatal_error .padding", ".errorbox #error_list", ".errorbox", ".windowbg > span.error", ".login .error")
     listing_marks_read = True
-    caveats = (
-        "SMF marks the whole inbox as read when it is listed, and by default lets a member send 20 PMs an hour.",
-    )
+    caveats = (phrase("forum.smf-inbox-and-limit"),)
 
     @classmethod
     def root_of(cls, page: WebPage) -> str:
         if re.search(r">SMF (1\.|2\.0)[^<]*(&copy;|©|</a>)", page.text):
-            raise ModtoolError(f"modtool can log in to SMF 2.1, and this forum runs an earlier version. {PASTE_ROUTE}")
+            raise ModtoolError(phrase("forum.earlier-version", engine="SMF 2.1"))
         return page.resolve(_variable(page, "smf_scripturl")).rpartition("/")[0] + "/"
 
     def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
@@ -62,31 +61,21 @@ class SmfAccount(MemberAccount):
             time.sleep(_SECONDS_BETWEEN_LOGINS)
             page = self._try_password(user, password)
         if form := form_with(page, "tfa_code"):
-            fields = form.filled({"tfa_code": ask_code(), "tfa_backup": None, "submit": "Log in"})
-            page = self._web.follow(self._web.post(form.action, fields))
-        if self._is_guest(page):
-            raise self._login_refused(page, "passwrd")
-        self._keep_zone(self._settings().get("timezone"))
-        return self._own_name(page) or user
-
-    def _own_name(self, page: WebPage) -> str | None:
-        return value(page.soup, ("#profile_menu_top .textmenu", "#profile_menu_top"))
+            page = self._send_login(form, {"tfa_code": ask_code(), "tfa_backup": None, "submit": "Log in"})
+        name = self._name_after_login(page, user, password, "passwrd")
+        self._times.keep_zone(self._settings().get("timezone"))
+        return name
 
     def _try_password(self, user: str, password: str) -> WebPage:
         form = self._login_form("index.php?action=login", "passwrd")
-        fields = form.filled({"user": user, "passwrd": password, "cookielength": "3153600"})
-        return self._web.follow(self._web.post(form.action, fields))
-
-    def log_out(self) -> None:
-        if link := self._web.get("index.php").link(_LOGOUT):
-            self._web.get(link)
+        return self._send_login(form, {"user": user, "passwrd": password, "cookielength": "3153600"})
 
     def _is_guest(self, page: WebPage) -> bool:
         member = re.search(r"var smf_member_id = (\d+)", page.text)
-        return member[1] == "0" if member else not page.link(_LOGOUT)
+        return member[1] == "0" if member else super()._is_guest(page)
 
     def _refusal(self, page: WebPage) -> NotSent:
-        said = page.says(*self.notices)
+        said = self._words(page)
         if page.soup.select_one("[id$=_WaitTime_broken]"):
             # It counts whole seconds, and a refusal starts the wait anew.
             seconds = re.search(r"\d+", said)
@@ -157,7 +146,7 @@ class SmfAccount(MemberAccount):
                 yield from self._posts_on(page, topic)
 
     def _posts_on(self, page: WebPage, topic: str) -> list[SeenPost]:
-        """Newest first."""
+        """The posts of one page, newest first."""
         found = sorted(SMF.posts(page.soup), key=lambda pair: -int(pair[0]))
         if not found:
             raise self._unknown_page(page, "the thread")
@@ -239,7 +228,7 @@ class SmfAccount(MemberAccount):
         if not (shown := value(page.soup, ("time[datetime]",))):
             raise self._unknown_page(page, "the forum's clock")
         offset, order = clock_shown(shown, page.date, value(page.soup, ("html@lang",)))
-        return self._clock(page, self._zone(page.date, offset), order)
+        return self._times.clock(page, self._times.zone(page.date, offset), order)
 
     def _settings(self) -> dict[str, str]:
         form = form_with(self._web.get("index.php?action=profile;area=theme"), "timezone")
@@ -265,7 +254,7 @@ def _subject(row: Tag) -> str:
 
 
 def _room(page: WebPage) -> int | None:
-    """From "12 messages, 24% full."."""
+    """The free places, from "12 messages, 24% full."."""
     found = re.search(r"(\d+)\D+([\d.]+)%", text_of(page.soup.select_one(".capacity_bar + span")))
     if not found or not float(found[2]):
         return None

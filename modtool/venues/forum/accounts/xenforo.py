@@ -10,14 +10,15 @@ from urllib.parse import quote
 
 from bs4 import Tag
 
-from modtool.venues.forum.accounts.connection import WebPage
+from modtool.phrasebook import phrase
 from modtool.venues.forum.accounts.conversations import newest_first
+from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import WebForm, form_with
 from modtool.venues.forum.accounts.local_times import TimeSpan, unreadable_time
 from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
-from modtool.venues.forum.accounts.session_account import Flooded
 from modtool.venues.forum.engines.xenforo import XENFORO_2
 from modtool.venues.forum.lookups import integer, member_id, text_of, value
+from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import (
     CannotTell,
     ForumCopy,
@@ -40,10 +41,11 @@ class XenforoAccount(MemberAccount):
     is_tried = False
     limits = Limits(post=10_000, pm=10_000, subject=100)
     reader = XENFORO_2
-    mark = r"<html[^>]* id=.XF\b"
+    own_name_at = (".p-navgroup-link--user .p-navgroup-linkText",)
     notices = (".blockMessage--error", ".p-body-pageContent > .blockMessage")
+    recipient_refusal = "following recipients|valid recipient"
     listing_marks_read = True
-    caveats = ("To find replies, modtool opens each recent conversation that has any, which marks it read.",)
+    caveats = (phrase("forum.xenforo-marks-read"),)
 
     @classmethod
     def root_of(cls, page: WebPage) -> str:
@@ -52,17 +54,10 @@ class XenforoAccount(MemberAccount):
 
     def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
         form = self._login_form("login/", "password")
-        fields = form.filled({"login": user, "password": password, "remember": "1"})
-        page = self._web.follow(self._web.post(form.action, fields))
+        page = self._send_login(form, {"login": user, "password": password, "remember": "1"})
         if "two-step" in page.url and (second := form_with(page, "code")):
-            fields = second.filled({"code": ask_code(), "trust": "1", "confirm": "1"})
-            page = self._web.follow(self._web.post(second.action, fields))
-        if self._is_guest(page):
-            raise self._login_refused(page, "password")
-        return self._own_name(page) or user
-
-    def _own_name(self, page: WebPage) -> str | None:
-        return value(page.soup, (".p-navgroup-link--user .p-navgroup-linkText",))
+            page = self._send_login(second, {"code": ask_code(), "trust": "1", "confirm": "1"})
+        return self._name_after_login(page, user, password)
 
     def log_out(self) -> None:
         token = value(self._web.get("").soup, ("html@data-csrf",))
@@ -72,15 +67,11 @@ class XenforoAccount(MemberAccount):
         return not page.soup.select_one("html[data-logged-in=true]")
 
     def _refusal(self, page: WebPage) -> NotSent:
-        said = page.says(*self.notices)
-        if found := re.search(r"wait at least (\d+) second", said):
-            return Flooded(int(found[1]) + 1)
-        if re.search("following recipients|valid recipient", said):
-            return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
-        return super()._refusal(page)
+        found = re.search(r"wait at least (\d+) second", self._words(page))
+        return Flooded(int(found[1]) + 1) if found else super()._refusal(page)
 
     def _write(self, form: WebForm, body: str, **changes: str) -> str:
-        """Gives the URL that the forum leads on to. Without the editor's HTML, it takes the BBCode."""
+        """Sends the form, and gives the URL that it leads on to. Without the editor's HTML, it takes the BBCode."""
         onward = self._submit(form, {**changes, "message": body, "message_html": None}).leads_to or ""
         if re.search(r"/login(/|$)", onward):
             raise CannotTell(f"{self._root} answered with its login page.")
@@ -142,7 +133,7 @@ class XenforoAccount(MemberAccount):
         return next((one for one in self._profile(f"members/{member.id}/") if one.id == member.id), None)
 
     def _profile(self, link: str) -> list[Member]:
-        """Nobody, if the member shows it to nobody."""
+        """The member whose profile this is, unless it is hidden."""
         return [_member(tag) for tag in self._get(link).soup.select(".memberHeader-name .username[data-user-id]")]
 
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
@@ -163,7 +154,7 @@ class XenforoAccount(MemberAccount):
         return self._sent_since(datetime.fromtimestamp(0, UTC))
 
     def _sent_since(self, since: datetime) -> Iterator[SentPm]:
-        """The list holds the players' conversations too, so it is left as soon as any is too old."""
+        """The PMs sent since then. The list has the players' conversations too, and is left at the first old one."""
         dated = ((_time(row, "time.structItem-latestDate"), link, row) for link, row in self._conversations())
         recent = takewhile(lambda one: not self._is_before(TimeSpan(one[0]), since), dated)
         pms = newest_first((latest, partial(self._started, link, row)) for latest, link, row in recent)
@@ -188,7 +179,7 @@ class XenforoAccount(MemberAccount):
         )
 
     def _received(self, link: str, row: Tag) -> list[InboxRow]:
-        """A message's id is its conversation's and its place there."""
+        """What others wrote in a conversation. A message's id is the conversation's, and its place there."""
         number = re.search(r"(\d+)/$", link)
         subject, started = text_of(row.select_one("a.structItem-title")), _time(row, ".structItem-startDate time")
         starter = str(row.get("data-author"))

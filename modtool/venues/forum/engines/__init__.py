@@ -1,4 +1,4 @@
-"""The forum engines. A page belongs to the first whose mark it bears and whose posts it holds."""
+"""The one list of forum engines. A page belongs to the first whose mark it bears and whose posts it holds."""
 
 import re
 from collections.abc import Iterator

@@ -8,7 +8,7 @@ from modtool.venues.forum.engines.engine import Engine, with_id
 
 
 def _posts(page: Tag) -> Iterator[tuple[str, Tag]]:
-    """The crawlers' view has no ids, so there a post's number, which never changes, stands in."""
+    """Each post's id and element. The crawlers' view has no ids, so the number, which never changes, stands in."""
     posts = list(with_id(r"post_(\d+)")(page))
     drawn = [(str(tag["data-post-id"]), tag) for _, tag in posts if tag.has_attr("data-post-id")]
     return iter(drawn or posts)
@@ -17,6 +17,7 @@ def _posts(page: Tag) -> Iterator[tuple[str, Tag]]:
 DISCOURSE = Engine(
     name="discourse",
     mark=r"<meta [^<>]{0,80}content=.Discourse|data-preloaded|crawler-post",
+    account="modtool.venues.forum.accounts.discourse:DiscourseAccount",
     posts=_posts,
     body=("div.post[itemprop]", ".cooked", "div.post"),
     author=(".creator [itemprop=name]", ".names [data-user-card]@data-user-card", ".creator"),

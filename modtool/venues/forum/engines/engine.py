@@ -15,7 +15,8 @@ class Engine:
 
     name: str
     version: str = ""  # tells apart engines of one name
-    mark: str  # a pattern that its pages match
+    mark: str  # a pattern that its threads match; if it has an account, one that any of its pages match
+    account: str = ""  # the class that logs in and writes, as "module:Class". It is imported only when it is needed
 
     posts: PostFinder  # each post's id and element
     body: tuple[str, ...]  # selectors; the rest are looked up with the body and the signature taken out

@@ -18,6 +18,7 @@ FORUMOTION = replace(
     PHPBB,
     name="forumotion",
     mark=r"class=.post [^<>]{0,80}post--\d",
+    account="",
     author=(".postprofile dt strong", ".author a[href^='/u']", ".postprofile dt"),
     written_time=_byline_time,
     page_mark=r"/t\d+p(\d+)-",

@@ -13,7 +13,7 @@ def _written_time(post: Tag) -> str:
 
 
 def time_in(date: Tag | None) -> str:
-    """A title holds the date behind "Yesterday", and the date and time behind "12 minutes ago"."""
+    """The written time, with "Yesterday" or "12 minutes ago" replaced by the date that its title holds."""
     if not date:
         return ""
     for note in date.select(".post_edit, .edited_post"):
@@ -24,14 +24,15 @@ def time_in(date: Tag | None) -> str:
     return title if ":" in title else text_of(date).replace(text_of(relative), title, 1)
 
 
-def _root(html: str) -> str | None:
+def root_in(html: str) -> str | None:
     found = re.search(r'var rootpath = "([^"]+)"', html)
     return f"{found[1]}/" if found else None
 
 
 MYBB = Engine(
     name="mybb",
-    mark=r"id=.pid_\d",
+    mark=r"var my_post_key = |id=.pid_\d",
+    account="modtool.venues.forum.accounts.mybb:MybbAccount",
     posts=with_id(r"post_(\d+)"),
     body=("[id^=pid_]",),
     author=(".author_information .largetext", ".post_author .largetext", ".largetext", "a[href*='action=profile']"),
@@ -50,7 +51,7 @@ MYBB = Engine(
         (r"showthread\.php\?(?:[^#]*&)?tid=(?P<id>\d+)", "showthread.php?tid={id}"),
         (r"thread-(?P<id>\d+)(?:-[a-z]+(?:-\d+)?)?\.html", "thread-{id}.html"),
     ),
-    root=_root,
+    root=root_in,
     post_url="{root}showthread.php?tid={thread}&pid={id}#pid{id}",
     compose="private.php?action=send",
 )

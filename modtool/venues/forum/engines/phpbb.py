@@ -23,7 +23,8 @@ def _cell_time(post: Tag) -> str:
 
 PHPBB = Engine(
     name="phpbb",
-    mark=r"viewtopic\.php|id=.phpbb",
+    mark=r"viewtopic\.php|id=.phpbb|ucp\.php\?mode=login",
+    account="modtool.venues.forum.accounts.phpbb:PhpbbAccount",
     posts=with_id(r"p(\d+)"),
     body=(".postbody div.content", "div.content"),
     author=(

@@ -18,6 +18,7 @@ def _written_time(post: Tag) -> str:
 SMF = Engine(
     name="smf",
     mark=r"smf_scripturl|id=.forumposts",
+    account="modtool.venues.forum.accounts.smf:SmfAccount",
     posts=around(r"msg_(\d+)", ".poster, .poster_info"),
     body=(".inner[id^=msg_]", "div[id^=msg_]"),
     author=(".poster h4 a[href*=profile]", ".poster h4", ":is(.poster, .poster_info) a[href*=profile]"),

@@ -9,6 +9,7 @@ TAPATALK = replace(
     PHPBB,
     name="tapatalk",
     mark=r"id=.p_\d",
+    account="",
     posts=with_id(r"p_(\d+)"),
     author=(".postprofile [itemprop=name]", ".postprofile .username, .postprofile .username-coloured"),
     merges_authors=True,

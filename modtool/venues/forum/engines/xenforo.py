@@ -7,7 +7,8 @@ from modtool.venues.forum.engines.engine import Engine, with_id
 XENFORO_2 = Engine(
     name="xenforo",
     version="2",
-    mark=r"id=.js-post-\d",
+    mark=r"<html[^<>]{0,400} id=.XF\b|id=.js-post-\d",
+    account="modtool.venues.forum.accounts.xenforo:XenforoAccount",
     posts=with_id(r"js-post-(\d+)"),
     body=(".message-body .bbWrapper", ".message-body", ".message-userContent .bbWrapper"),
     author=("@data-author", ".message-name", "[class*=user-info__name]", ".username", "[itemprop=name]@content"),
@@ -36,6 +37,7 @@ XENFORO_1 = replace(
     XENFORO_2,
     version="1",
     mark=r"id=.post-\d",
+    account="",
     posts=with_id(r"post-(\d+)"),
     body=("blockquote.messageText", ".messageContent .messageText"),
     author=("@data-author", ".messageUserInfo .username"),

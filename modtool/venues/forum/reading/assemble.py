@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Gap, Post, listed
 from modtool.venues.forum.addresses import Address
 from modtool.venues.forum.engines.engine import Engine
@@ -18,7 +19,7 @@ _SECONDS = re.compile(r"\d:\d\d:\d\d")
 
 def to_posts(
     entries: Sequence[PagePost], engine: Engine, address: Address | None, reading: Reading
-) -> tuple[tuple[Post, ...], str | None]:
+) -> tuple[tuple[Post, ...], Phrase | None]:
     """The posts that have a body, and advice on any doubt about their times."""
     shown = [entry for entry in entries if entry.html is not None]
     times, advice = _times(shown, reading)
@@ -40,7 +41,7 @@ def to_posts(
     return posts, advice
 
 
-def _times(entries: list[PagePost], reading: Reading) -> tuple[list[Time], str | None]:
+def _times(entries: list[PagePost], reading: Reading) -> tuple[list[Time], Phrase | None]:
     texts = [(entry.time or "", entry.clock) for entry in entries if entry.clock]
     written, advice = read_times(texts, reading)
     in_order = iter(written)
@@ -52,7 +53,7 @@ def _exact_time(entry: PagePost) -> Time:
 
 
 def gaps_among(entries: Sequence[PagePost], *, all_listed: bool) -> tuple[Gap, ...]:
-    """Where the forum has listed all of its posts, a number that is skipped is known to be a deleted one."""
+    """The posts that could not be read. Where the forum has listed them all, a skipped number is a deleted post."""
     withheld = [Gap(entry.number, entry.number) for entry in entries if entry.is_withheld]
     skipped = () if all_listed else skipped_numbers(entries)
     return tuple(sorted([*withheld, *skipped], key=lambda gap: gap.first))
@@ -63,6 +64,6 @@ def skipped_numbers(posts: Sequence[Post] | Sequence[PagePost]) -> tuple[Gap, ..
     return tuple(Gap(before + 1, after - 1) for before, after in pairwise(numbers) if after > before + 1)
 
 
-def gap_notes(posts: Sequence[Post]) -> tuple[str, ...]:
+def gap_notes(posts: Sequence[Post]) -> tuple[Phrase, ...]:
     gaps = skipped_numbers(posts)
-    return (f"There is a gap in the post numbers (deleted, hidden or missing): {listed(gaps)}.",) if gaps else ()
+    return (phrase("forum.gap", posts=listed(gaps)),) if gaps else ()

@@ -9,15 +9,19 @@ from itertools import takewhile
 from pathlib import Path
 
 from modtool.errors import ModtoolError
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post, Revision, Thread
 from modtool.progress import Progress
 from modtool.times import show_duration, show_time
+from modtool.venues.forum.accounts.sessions import session_for
 from modtool.venues.forum.addresses import address_of, at_its_largest, engine_by_shape
 from modtool.venues.forum.client import Client, NobodyThere
 from modtool.venues.forum.clock import ForumClock
+from modtool.venues.forum.cookies import read_cookies
 from modtool.venues.forum.engines.discourse import DISCOURSE
 from modtool.venues.forum.reading import evidence, store
 from modtool.venues.forum.reading.assemble import gap_notes, gaps_among, to_posts
+from modtool.venues.forum.reading.fetcher import Fetcher
 from modtool.venues.forum.reading.page import Page
 from modtool.venues.forum.reading.redrawn import is_edit
 from modtool.venues.forum.reading.store import PostRange, StoredThread
@@ -38,14 +42,15 @@ class LiveThread:
         self._visit: Visit | None = None
         self._updated: StoredThread | None = None
         self._looked_at = 0.0
-        self._notes: list[str] = []
+        self._notes: list[Phrase] = []
 
     def read(self, reading: Reading) -> Thread:
         if reading.offline:
             return self._read_offline(reading)
         if self._visit is None:
-            client = Client(self._url, reading.cookies, self._progress, self._clock)
-            self._visit = Visit(client, self._progress, self._notes, reading.cookies)
+            cookies = read_cookies(reading.cookies, self._url) if reading.cookies else ()
+            client = Client(self._url, self._clock, None if cookies else session_for(self._url), cookies)
+            self._visit = Visit(Fetcher(client, self._progress), self._progress, self._notes, reading.cookies)
         if not (self._updated and _is_fresh(self._updated, self._visit, reading)):
             self._looked_at = time.time()
             with closing(self._visit):
@@ -58,8 +63,7 @@ class LiveThread:
     def _update(self, visit: Visit, reading: Reading) -> StoredThread:
         stored, damaged = (self._updated, False) if self._updated else store.load(self._url)
         if damaged:
-            forgotten = "" if self._evidence_folder else " Earlier edits are forgotten."
-            self._notes.append(f"The stored posts were damaged and have been fetched again.{forgotten}")
+            self._notes.append(phrase("forum.store-mended" if self._evidence_folder else "forum.store-lost"))
         first_page = None
         if not stored:
             stored, first_page = _first_look(visit, self._url)
@@ -69,9 +73,10 @@ class LiveThread:
     def _read_offline(self, reading: Reading) -> Thread:
         stored, damaged = store.load(self._url)
         covering = [posts for posts in stored.ranges if _covers(stored, posts, reading)] if stored else []
-        if not stored or not covering:
-            state = "are damaged" if damaged else "do not reach back far enough" if stored else "are none"
-            raise ModtoolError(f"The stored posts of {self._url} {state}. Run this once without --offline.")
+        if not stored:
+            raise ModtoolError(phrase("forum.stored-damaged" if damaged else "forum.stored-none", thread=self._url))
+        if not covering:
+            raise ModtoolError(phrase("forum.stored-too-few", thread=self._url))
         thread = self._thread(stored, covering[-1], reading, store.saved_at(stored))
         now = replace(self._clock, may_ask=False)()
         return replace(thread, is_offline=True, notes=(_offline_note(covering[-1], now), *thread.notes))
@@ -98,25 +103,17 @@ class LiveThread:
         try:
             evidence.record(path, stored)
         except (OSError, sqlite3.Error):
-            self._notes.append(_evidence_note("write", path))
+            self._notes.append(phrase("forum.cannot-write-evidence", file=path))
         try:
             return evidence.with_first_versions(path, stored, wanted, looked_at)
         except (sqlite3.Error, ValueError, TypeError, LookupError):
-            self._notes.append(_evidence_note("read", path))
+            self._notes.append(phrase("forum.cannot-read-evidence", file=path))
             return stored
 
 
-def _evidence_note(verb: str, path: Path) -> str:
-    return (
-        f"Cannot {verb} the posts' first versions in {path}, so an edited or deleted vote may go unnoticed. "
-        "Check that you can write in its folder. If the file is damaged, put back a copy or move it away."
-    )
-
-
-def _offline_note(posts: PostRange, now: datetime) -> str:
+def _offline_note(posts: PostRange, now: datetime) -> Phrase:
     read_at = datetime.fromtimestamp(posts.read_at or 0, UTC)
-    age = show_duration(max(now, read_at) - read_at)
-    return f"Offline: these posts are {age} old, read on {show_time(read_at)}. Later posts and edits are not counted."
+    return phrase("forum.offline", age=show_duration(max(now, read_at) - read_at), time=show_time(read_at))
 
 
 def _covers(stored: StoredThread, posts: PostRange, reading: Reading) -> bool:

@@ -80,14 +80,14 @@ def parse_page(html: str, name: str, url: str | None, clock: PageClock) -> Page:
     """`url` is where the page came from, None for a saved one; `name` is what messages call it."""
     if html.lstrip().startswith("{"):
         return topic_page(html, name, address_of(url, [DISCOURSE]) if url else None)
-    soup = _soup(html, name)
+    soup = soup_of(html, name)
     for engine in marked_engines(html):
         if page := _read(engine, soup, html, name, url, clock):
             return page
     raise login_walls.no_thread(soup, html, name)
 
 
-def _soup(html: str, name: str) -> Tag:
+def soup_of(html: str, name: str) -> Tag:
     if html.count("<") > MAX_TAGS:
         raise ModtoolError(f"{name} is over the limit of {MAX_TAGS:,} tags a page. Is it a thread?")
     try:

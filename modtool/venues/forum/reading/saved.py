@@ -8,6 +8,7 @@ from pathlib import Path
 
 from modtool.errors import ModtoolError
 from modtool.files import read_bytes
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Thread
 from modtool.venues.forum.login_walls import NoThread
 from modtool.venues.forum.reading.assemble import gap_notes, gaps_among, to_posts
@@ -22,7 +23,7 @@ _PAGE_SUFFIXES = re.compile(r"(?i)|\.([sx]?html?|mht(ml)?|php.*|json|txt|\d.*)")
 @dataclass(frozen=True)
 class _MissingPages:
     at: int  # how many entries come before it
-    what: str
+    what: Phrase
 
 
 @dataclass(frozen=True)
@@ -38,23 +39,19 @@ def load_pages(path: Path) -> SavedPages:
 
 def to_thread(saved: SavedPages, reading: Reading) -> Thread:
     path, pages = saved.path, list(saved.pages.values())
-    notes = [
-        f"{file} is cut short, so posts may be missing. Let the page load fully and save it again."
-        for file, page in saved.pages.items()
-        if page.is_cut_short
-    ]
+    notes = [phrase("forum.saved-cut-short", file=file) for file, page in saved.pages.items() if page.is_cut_short]
     if notes and not reading.allow_gaps:
         raise ModtoolError(notes[0])
-    notes += [f"Skipped {file}, which holds no posts." for file in saved.skipped]
+    notes += [phrase("forum.saved-skipped", file=file) for file in saved.skipped]
     address = next((page.address for page in pages if page.address and "://" in page.address.home), None)
     all_listed = any(page.stream for page in pages)
     entries, gaps = _by_stream(pages) if all_listed else _by_pages(pages)
     if entries and entries[-1].number < max(page.least_posts for page in pages):
-        gaps.append(_MissingPages(len(entries), f"the page after post {entries[-1].number} is missing"))
+        gaps.append(_MissingPages(len(entries), phrase("forum.missing-after", post=entries[-1].number)))
     if len(pages) == 1 and pages[0].is_adrift:
-        notes.append(f"{path} does not show its posts' numbers, so they may be wrong. Save the page before it too.")
+        notes.append(phrase("forum.saved-unnumbered", file=path))
     if reading.allow_gaps:
-        notes += [f"{path} is not the whole thread: {gap.what}." for gap in gaps]
+        notes += [phrase("forum.not-whole", file=path, missing=gap.what) for gap in gaps]
     else:
         entries = _needed(entries, gaps, reading, path)
     posts, advice = to_posts(entries, pages[0].engine, address, reading)
@@ -111,7 +108,7 @@ def _folder(folder: Path) -> SavedPages:
 
 
 def _latest_copies(saved: list[Page]) -> dict[int, Page]:
-    """By page number. Of two copies, the one that knows of more of the thread is the later; else the newer file."""
+    """The latest copy of each page, by its number: the one that knows of more of the thread, else the newer file."""
     ranked = sorted(saved, key=lambda page: (page.paging.last, max(int(entry.id) for entry in page.entries)))
     latest = {page.paging.number: page for page in ranked}
     return dict(sorted(latest.items()))
@@ -147,9 +144,9 @@ def _by_pages(saved: list[Page]) -> tuple[list[PagePost], list[_MissingPages]]:
         if skips and number > previous + 1:
             gaps.append(_MissingPages(len(entries), _missing(previous + 1, number - 1)))
         elif not previous and found[0].number > first + 1:
-            gaps.append(_MissingPages(0, f"the page before post {found[0].number} is missing"))
+            gaps.append(_MissingPages(0, phrase("forum.missing-before", post=found[0].number)))
         elif skips and previous and (not page.engine.hides_posts or pages[previous].paging.last == previous):
-            gaps.append(_MissingPages(len(entries), f"page {previous} was saved before it was full"))
+            gaps.append(_MissingPages(len(entries), phrase("forum.saved-early", page=previous)))
         tail = entries[-len(found) :]
         entries[len(entries) - len(tail) :] = joined(tail, found)
         previous, moved = number, moved + min(0, entries[-1].number - found[-1].number)
@@ -162,8 +159,8 @@ def _by_pages(saved: list[Page]) -> tuple[list[PagePost], list[_MissingPages]]:
     return entries, gaps
 
 
-def _missing(first: int, last: int) -> str:
-    return f"page {first} is missing" if first == last else f"everything from page {first} to page {last} is missing"
+def _missing(first: int, last: int) -> Phrase:
+    return phrase("forum.missing-page" if first == last else "forum.missing-pages", first=first, last=last)
 
 
 def _by_stream(pages: list[Page]) -> tuple[list[PagePost], list[_MissingPages]]:
@@ -175,8 +172,8 @@ def _by_stream(pages: list[Page]) -> tuple[list[PagePost], list[_MissingPages]]:
         if post_id in found:
             entries.append(found[post_id])
         elif not gaps or gaps[-1].at < len(entries):
-            where = f"after post {entries[-1].number}" if entries else "at the start"
-            gaps.append(_MissingPages(len(entries), f"the page {where} is missing"))
+            what = phrase("forum.missing-after", post=entries[-1].number) if entries else phrase("forum.missing-start")
+            gaps.append(_MissingPages(len(entries), what))
     return entries, gaps
 
 
@@ -189,8 +186,5 @@ def _needed(entries: list[PagePost], gaps: list[_MissingPages], reading: Reading
         elif gap.at and reading.until_number is not None and entries[gap.at - 1].number >= reading.until_number:
             end = min(end, gap.at)
         else:
-            raise ModtoolError(
-                f"{path} is not the whole thread: {gap.what}. "
-                "Save every page of the day into one folder and give that folder, or give the thread's URL."
-            )
+            raise ModtoolError(phrase("forum.pages-needed", file=path, missing=gap.what))
     return entries[start:end] or entries[start:]

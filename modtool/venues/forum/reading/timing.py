@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from modtool.errors import ModtoolError
+from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.times import CHANGING_ZONES, zone_named
 from modtool.venues.forum.dates import ORDERS, WrittenTime, read_written
 from modtool.venues.forum.reading.page import PageClock
@@ -16,13 +17,10 @@ from modtool.venues.forum.reading.wanted import Reading
 UNKNOWN_ZONE = timedelta(hours=14)  # no zone is further from UTC
 _NONE, _HOUR, _DAY = timedelta(0), timedelta(hours=1), timedelta(days=1)
 
-_ZONE = 'Post times name no zone, so they were read as UTC. Set `timezone` under [rules], like "Europe/Berlin".'
-_ORDER = 'The dates may be day first or month first. Set `date_order` under [rules] to "dmy" or "mdy".'
-_SUMMER = "The forum gives only today's offset, and clocks may have changed since. Set `timezone` under [rules]."
-_COARSE = 'Some posts show only a rough time, like "3 hours ago". Count again later with --refresh.'
-_SAVED = 'A saved page says "Today" or "ago" but not when it was saved. Save it again once it shows dates.'
-_UNREAD = 'Some post times could not be read. If the forum is not in English, set `language` under [rules], like "de".'
-_OTHER_FORMAT = "Pages saved with a numeric, 24-hour date format (see your forum profile) can be read."
+_ZONE = phrase("forum.no-zone", key=SettingKey("timezone"))
+_ORDER = phrase("forum.day-or-month-first", key=SettingKey("date_order"))
+_SUMMER = phrase("forum.only-todays-offset", key=SettingKey("timezone"))
+_COARSE, _SAVED = phrase("forum.rough-times"), phrase("forum.saved-when")
 
 Time = tuple[datetime | None, timedelta]
 
@@ -50,18 +48,18 @@ class _BoardTime:
         return local is not None and (not self.exact or abs(local.date() - self.now.date()) <= _DAY)
 
 
-def read_times(texts: Sequence[tuple[str, PageClock]], reading: Reading) -> tuple[list[Time], str | None]:
+def read_times(texts: Sequence[tuple[str, PageClock]], reading: Reading) -> tuple[list[Time], Phrase | None]:
     """The time of each text and how far off it may be, and what would remove the doubt."""
     boards = {clock: _board(clock, reading) for clock in {clock for _, clock in texts}}
     written = [(boards[clock].read(text), boards[clock]) for text, clock in texts]
     orders = [reading.date_order] if reading.date_order else _orders(written, list(boards.values()))
-    advice: dict[str, None] = {}
+    advice: dict[Phrase, None] = {}
     times: list[Time] = []
     for text, board in written:
         time, doubts = _moment(text, board, orders)
         times.append((time, sum(doubts.values(), _NONE)))
         advice |= dict.fromkeys(reason for reason, slack in doubts.items() if slack or not time)
-    return times, " ".join(advice) or None
+    return times, phrase("forum.time-advice", advice=list(advice)) if advice else None
 
 
 def _board(clock: PageClock, reading: Reading) -> _BoardTime:
@@ -88,7 +86,7 @@ def _stated_zone(name: str | None) -> tzinfo | None:
 
 
 def _clock_offset(shown: WrittenTime, now: datetime) -> tzinfo | None:
-    """The forum's clock against the true time. One that is far from any zone's proves nothing."""
+    """The zone that the forum's clock implies. A clock that is far from any zone's proves nothing."""
     for local in shown.local.values():
         minutes = (local.replace(tzinfo=UTC) - now) / timedelta(minutes=1)
         offset = round(minutes / 15) * 15
@@ -117,10 +115,10 @@ def _orders(written: list[tuple[WrittenTime | None, _BoardTime]], boards: list[_
 
 def _moment(
     text: WrittenTime | None, board: _BoardTime, orders: list[str]
-) -> tuple[datetime | None, dict[str, timedelta]]:
+) -> tuple[datetime | None, dict[Phrase, timedelta]]:
     if not text:
-        foreign = f'Some post times could not be read as `language` "{board.language}". {_OTHER_FORMAT}'
-        return None, {_UNREAD if board.language in (None, "en") else foreign: _NONE}
+        code = "forum.times-unread" if board.language in (None, "en") else "forum.times-unread-in-language"
+        return None, {phrase(code, key=SettingKey("language"), language=board.language): _NONE}
     doubts = {_COARSE: text.slack, _SAVED: _DAY if text.relative and not board.today_known else _NONE}
     if text.ago is not None:
         unknown = UNKNOWN_ZONE if not board.exact and not board.zone_known else _NONE
@@ -130,14 +128,13 @@ def _moment(
     doubts[_ORDER] = max(abs(other - readings[0]) for other in readings)
     zone_names = {str(local.tzname()).casefold(), *(() if local.utcoffset() else ("utc", "gmt"))}
     for word in sorted(set(text.unread) - zone_names):
-        advice = f'"{word}" beside a time was not understood. If it is a zone, set `timezone` under [rules].'
-        doubts[f"{advice} {_OTHER_FORMAT}"] = UNKNOWN_ZONE
+        doubts[phrase("forum.word-beside-time", word=word, key=SettingKey("timezone"))] = UNKNOWN_ZONE
     if not board.zone_known:
         doubts[_ZONE] = UNKNOWN_ZONE + (_DAY if text.relative else _NONE)
     elif board.offset_only and _clocks_changed(local.date().toordinal(), board.now):
         doubts[_SUMMER] = _HOUR
     elif local.utcoffset() != local.replace(fold=1).utcoffset():  # the hour that comes twice
-        doubts["A post falls in the hour when the clocks changed."] = _HOUR
+        doubts[phrase("forum.clocks-changed")] = _HOUR
     return local.astimezone(UTC), doubts
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from modtool.errors import ModtoolError, Outage
+from modtool.phrasebook import Phrase, phrase
 from modtool.progress import Progress
-from modtool.venues.forum import login_walls
+from modtool.venues.forum import caches, login_walls
 from modtool.venues.forum.accounts import renew_session
-from modtool.venues.forum.addresses import Address
-from modtool.venues.forum.client import Answer, Client
+from modtool.venues.forum.addresses import Address, without_session
 from modtool.venues.forum.cookies import passes_a_challenge
 from modtool.venues.forum.reading import store
+from modtool.venues.forum.reading.fetcher import Fetcher
 from modtool.venues.forum.reading.page import Page, PageClock
 from modtool.venues.forum.reading.parse import parse_page
 from modtool.venues.forum.reading.store import StoredThread
@@ -21,9 +22,9 @@ _CLOCK_SLACK_SECONDS = 60  # between the servers of one forum
 
 @dataclass
 class Visit:
-    client: Client
+    fetcher: Fetcher
     progress: Progress
-    notes: list[str]
+    notes: list[Phrase]
     cookies: Path | None = None
     fresh: set[str] = field(default_factory=set)  # ids of the posts that this job has fetched
     _has_renewed: bool = False
@@ -34,8 +35,9 @@ class Visit:
     def page(self, url: str, name: str, *, may_be_missing: bool = False) -> tuple[Page, float]:
         """The page, and the forum's time when it was read."""
         try:
-            answer = self.client.get(url, name, may_be_missing=may_be_missing)
-            page = parse_page(answer.text, name, answer.url, PageClock(answer.date, exact=answer.age < 60))
+            answer = self.fetcher.get(url, name, may_be_missing)
+            date, age = answer.date.timestamp(), caches.age_of(answer.headers)
+            page = parse_page(answer.text, name, without_session(answer.url), PageClock(date, age < 60))
         except login_walls.LoginWall:
             if self.cookies:
                 raise login_walls.turned_down(name, self.cookies) from None
@@ -47,18 +49,18 @@ class Visit:
             raise Outage(f"Cannot read {name}: the page arrives cut short. Try again in a moment.")
         if self.cookies and page.is_guest_view:
             self._as_a_guest(self.cookies, url, name)
-        self._note_age(answer)
+        self._note_age(date, age)
         self._next_save = self._next_save or time.monotonic() + 1
-        return page, answer.date
+        return page, date
 
     def _as_a_guest(self, cookies: Path, url: str, name: str) -> None:
         if not passes_a_challenge(cookies, url):
             raise login_walls.turned_down(name, cookies)
-        self.notes.append(f"The cookies in {cookies} do not log you in, so the thread was read as a guest sees it.")
+        self.notes.append(phrase("forum.read-as-guest", file=cookies))
 
-    def _note_age(self, answer: Answer) -> None:
-        self._oldest = max(self._oldest, answer.age)
-        clocks = [*self._clocks, answer.date - time.monotonic()]
+    def _note_age(self, date: float, age: int) -> None:
+        self._oldest = max(self._oldest, age)
+        clocks = [*self._clocks, date - time.monotonic()]
         self._clocks = [min(clocks), max(clocks)]
 
     @property
@@ -68,7 +70,7 @@ class Visit:
         return max(self._oldest, behind if behind > _CLOCK_SLACK_SECONDS else 0)
 
     def step(self, left: int) -> None:
-        """One more request is done, and about `left` remain."""
+        """Reports that one more request is done, and about `left` remain."""
         self.progress.step("Reading the thread", left)
 
     @property
@@ -82,7 +84,7 @@ class Visit:
         try:
             store.save(stored)
         except ModtoolError:
-            self._cannot_store()
+            self.notes.append(phrase("forum.cannot-store", folder=store.folder()))
         # However long the thread, saving takes a small share of the time.
         self._next_save = time.monotonic() + max(1, 30 * (time.monotonic() - started))
 
@@ -90,14 +92,8 @@ class Visit:
         try:
             store.save_link(url, address)
         except ModtoolError:
-            self._cannot_store()
-
-    def _cannot_store(self) -> None:
-        self.notes.append(
-            f"Cannot keep the posts in {store.folder()}, so the next count will fetch them again. "
-            "Set MODTOOL_CACHE_DIR to a folder that you can write in."
-        )
+            self.notes.append(phrase("forum.cannot-store", folder=store.folder()))
 
     def close(self) -> None:
         self.progress.finish()
-        self.client.close()
+        self.fetcher.client.close()

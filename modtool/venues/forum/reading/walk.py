@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from modtool.errors import ModtoolError
 from modtool.venues.forum.addresses import at_its_largest
-from modtool.venues.forum.client import NotFound
 from modtool.venues.forum.login_walls import NoThread
+from modtool.venues.forum.reading.fetcher import NotFound
 from modtool.venues.forum.reading.page import Page, PagePost, joined
 from modtool.venues.forum.reading.store import PostRange, StoredThread
 from modtool.venues.forum.reading.visit import Visit
