@@ -195,3 +195,7 @@ def test_a_password_in_the_url_is_refused_unseen(modtool, serve):
     board = serve()
     assert "hush" not in refusal(modtool, board.url.replace("//", "//ann:hush@"))
     assert board.requests == []
+
+
+def test_offline_with_nothing_stored_names_the_flag(modtool, serve):
+    assert "without --offline" in refusal(modtool, serve().url, "--offline")

@@ -1,5 +1,9 @@
 """The contract that every engine keeps."""
 
+import subprocess
+import sys
+from pkgutil import resolve_name
+
 import pytest
 
 from modtool.venues.forum import Reading, blank_compose_url, compose_url, known_engine, read_thread
@@ -7,6 +11,7 @@ from modtool.venues.forum.engines import ENGINES
 from modtool.venues.forum.reading.page import PageClock
 from modtool.venues.forum.reading.parse import parse_page
 from tests.venues.forum.board import PAGES, SESSION, SITES, ids_of, numbers_of
+from tests.venues.forum.stand_ins import STAND_INS
 
 every_engine = pytest.mark.parametrize("dress", SITES)
 IN_ZONE = Reading(timezone="America/New_York")
@@ -117,3 +122,13 @@ def test_a_pm_is_addressed_only_where_a_name_will_do():
     assert compose_url("smf", smf, "Ann") is None
     assert compose_url(None, "thread.jsonl", "Ann") is None
     assert blank_compose_url("smf", smf) == "https://a.example/f/index.php?action=pm;sa=send"
+
+
+def test_every_engine_that_writes_has_a_stand_in():
+    assert {resolve_name(engine.account).engine for engine in ENGINES if engine.account} == set(STAND_INS)
+
+
+def test_reading_a_thread_loads_no_account(serve):
+    code = "import sys, modtool.venues.forum as f; f.ThreadReader().read(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, serve(posts=3).url], text=True).split()
+    assert [name.rpartition(".")[2] for name in loaded if ".forum.accounts." in name] == ["sessions"]

@@ -119,7 +119,7 @@ def test_a_damaged_file_is_named_and_left_alone(serve, look, folder):
     (file,) = folder.iterdir()
     file.write_bytes(b"not a database")
     thread = look(board.url)
-    assert ids_of(thread) == board.ids and file.name in thread.notes[0]
+    assert ids_of(thread) == board.ids and file.name in str(thread.notes[0])
     assert file.read_bytes() == b"not a database"
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from modtool.errors import ModtoolError, Outage
 from modtool.venues.forum import Reading, client, read_thread
+from modtool.venues.forum.accounts import forum_at
 from tests.venues.forum.board import NOW, SITES, Reply, ids_of
 
 ERROR_PAGE = "<!DOCTYPE html><html><body><h1>Error</h1><a href='/'>Home</a></body></html>"
@@ -99,7 +100,8 @@ def test_a_body_in_a_script_or_a_comment_is_no_second_page(serve):
     ],
     ids=["status", "headers", "body", "chunk size"],
 )
-def test_one_limit_covers_an_answer_however_it_drips(monkeypatch, start):
+@pytest.mark.parametrize("ask", [read_thread, forum_at], ids=["reading", "logging in"])
+def test_one_limit_covers_an_answer_however_it_drips(monkeypatch, start, ask):
     monkeypatch.setattr(client, "MAX_PAGE_SECONDS", 0.2)
     done = threading.Event()
 
@@ -112,7 +114,7 @@ def test_one_limit_covers_an_answer_however_it_drips(monkeypatch, start):
     with socket.create_server(("127.0.0.1", 0)) as server:
         threading.Thread(target=drip, args=(server,), daemon=True).start()
         with pytest.raises(Outage, match="took over"):
-            read_thread(f"http://127.0.0.1:{server.getsockname()[1]}/viewtopic.php?t=1")
+            ask(f"http://127.0.0.1:{server.getsockname()[1]}/viewtopic.php?t=1")
         done.set()
 
 

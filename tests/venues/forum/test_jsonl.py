@@ -66,7 +66,7 @@ def test_a_bad_line_is_named(tmp_path, line):
 
 def test_a_gap_in_the_numbers_is_a_note(tmp_path):
     thread = read(tmp_path, "\n".join(json.dumps(ROWS[0] | {"number": n, "id": n}) for n in (1, 2, 4, 8)))
-    assert numbers_of(thread) == [1, 2, 4, 8] and thread.notes[0].endswith(": 3, 5-7.")
+    assert numbers_of(thread) == [1, 2, 4, 8] and str(thread.notes[0]).endswith(": 3, 5-7.")
 
 
 def test_a_time_with_no_zone_is_in_doubt_until_one_is_set(tmp_path):

@@ -14,7 +14,7 @@ def test_a_missing_page_is_named(serve, tmp_path, dress, missing):
     folder = serve(dress, 13).save(tmp_path, *{1, 2, 3} - {missing})
     with pytest.raises(ModtoolError, match=f"page {missing} is missing"):
         read_thread(folder)
-    assert f"page {missing} is missing" in read_thread(folder, Reading(allow_gaps=True)).notes[0]
+    assert f"page {missing} is missing" in str(read_thread(folder, Reading(allow_gaps=True)).notes[0])
 
 
 def test_pages_outside_the_day_may_be_missing(serve, tmp_path):
@@ -51,7 +51,7 @@ def test_other_files_are_passed_over_but_another_thread_is_refused(serve, tmp_pa
     (tmp_path / "game.toml").write_text("format = 1", encoding="utf-8")
     (tmp_path / "index.html").write_text("<html>Welcome</html>", encoding="utf-8")
     thread = read_thread(board.save(tmp_path, 1, 2))
-    assert ids_of(thread) == board.ids and "index.html" in thread.notes[0]
+    assert ids_of(thread) == board.ids and "index.html" in str(thread.notes[0])
     (tmp_path / "other.html").write_text(board.html(2).replace("t=7", "t=8"), encoding="utf-8")
     with pytest.raises(ModtoolError, match="different threads"):
         read_thread(str(tmp_path))
@@ -59,7 +59,7 @@ def test_other_files_are_passed_over_but_another_thread_is_refused(serve, tmp_pa
 
 def test_a_lone_page_that_cannot_be_numbered_says_so(serve, tmp_path):
     folder = serve("phpbb-tables", 8).save(tmp_path, 2)
-    assert "may be wrong" in read_thread(folder, Reading(allow_gaps=True)).notes[0]
+    assert "may be wrong" in str(read_thread(folder, Reading(allow_gaps=True)).notes[0])
 
 
 def single_file(html):

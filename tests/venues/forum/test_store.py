@@ -22,7 +22,7 @@ def test_a_damaged_store_is_rebuilt(serve, damage):
     with pytest.raises(ModtoolError, match="damaged"):
         read_thread(board.url, Reading(offline=True))
     again = read_thread(board.url)
-    assert again.posts == whole.posts and "damaged" in again.notes[0]
+    assert again.posts == whole.posts and "damaged" in str(again.notes[0])
     assert read_thread(board.url).notes == ()
 
 
@@ -31,7 +31,7 @@ def test_a_store_that_cannot_be_written_is_only_a_warning(serve, tmp_path, monke
     monkeypatch.setenv("MODTOOL_CACHE_DIR", str(tmp_path / "file"))
     board = serve(posts=8)
     thread = read_thread(board.url)
-    assert ids_of(thread) == board.ids and "MODTOOL_CACHE_DIR" in thread.notes[0]
+    assert ids_of(thread) == board.ids and "MODTOOL_CACHE_DIR" in str(thread.notes[0])
 
 
 def test_runs_at_once_do_no_harm(serve):
@@ -43,12 +43,12 @@ def test_runs_at_once_do_no_harm(serve):
 
 def test_offline_asks_nothing_and_says_how_old_it_is(serve):
     board = serve()
-    with pytest.raises(ModtoolError, match="without --offline"):
+    with pytest.raises(ModtoolError, match="once from the forum"):
         read_thread(board.url, Reading(offline=True))
     read_thread(board.url, Reading(since_number=17))
     board.requests.clear()
     thread = read_thread(board.url, Reading(offline=True, since_number=17))
-    assert thread.read_at == NOW and "old, read on Tue 20 Jan 2026, 18:00 UTC" in thread.notes[0]
+    assert thread.read_at == NOW and "old, read on Tue 20 Jan 2026, 18:00 UTC" in str(thread.notes[0])
     with pytest.raises(ModtoolError, match="far enough"):
         read_thread(board.url, Reading(offline=True, since_number=3))
     assert board.requests == []

@@ -77,7 +77,7 @@ def test_today_on_a_saved_page_needs_the_pages_own_clock():
 
 def test_the_order_of_day_and_month_comes_from_the_thread_or_the_setting():
     time, slack, advice = read("03-04-2026, 10:00")
-    assert (time, slack) == ("2026-03-04 10:00", timedelta(days=30)) and "`date_order`" in advice
+    assert (time, slack) == ("2026-03-04 10:00", timedelta(days=30)) and "`date_order`" in str(advice)
     settled = ("2026-04-03 10:00", timedelta(0), "")
     assert read("03-04-2026, 10:00", "13-04-2026, 10:00") == settled
     assert read("03-04-2026, 10:00", shown="20-12-2026, 01:30") == settled
@@ -97,7 +97,7 @@ def test_the_pages_zone_wins_over_a_setting_that_differs():
 @pytest.mark.parametrize("text", ["whenever", "31 February 2026, 10:00", "1 May 2026, 25:61", "9" * 500])
 def test_an_unreadable_time_is_none_with_advice(text):
     time, _, advice = read(text)
-    assert time is None and "`language`" in advice
+    assert time is None and "`language`" in str(advice)
 
 
 @pytest.mark.parametrize(
@@ -136,12 +136,12 @@ def test_a_harmless_word_beside_the_clock_raises_no_doubt(text):
 
 
 def test_the_advice_does_not_ask_for_a_language_that_is_set():
-    assert "set `language`" not in read("whenever", reading=Reading(language="sv"))[2]
+    assert "set `language`" not in str(read("whenever", reading=Reading(language="sv"))[2])
 
 
 def test_setting_the_zone_takes_effect_on_stored_posts(serve):
     board = serve("smf-2.0", 3)
     unknown = read_thread(board.url)
-    assert unknown.posts[0].time_slack == timedelta(hours=14) and "`timezone`" in unknown.time_advice
+    assert unknown.posts[0].time_slack == timedelta(hours=14) and "`timezone`" in str(unknown.time_advice)
     known = read_thread(board.url, Reading(offline=True, timezone="UTC-5"))
     assert (known.posts[0].time, known.time_advice) == (board.posts[0].time, None)
