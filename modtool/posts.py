@@ -22,6 +22,7 @@ class Post:
     time_slack: timedelta = timedelta(0)  # how far off `time` may be: an unknown zone, "3 hours ago"
     author_id: str = ""  # the forum's id of the author's account, where the page shows it
     to_the_minute: bool = False  # the forum shows no seconds
+    generated: tuple[str, ...] = field(default=(), compare=False)  # the texts of modtool's own that it may hold
 
     @property
     def when(self) -> When:

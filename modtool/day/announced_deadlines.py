@@ -1,7 +1,6 @@
 """A deadline that the moderator has announced in the thread, and that the game file lacks."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -14,17 +13,18 @@ from modtool.game.model import Game
 from modtool.game.timeline import Timeline
 from modtool.notes import Blank, Note, fix, warning
 from modtool.order import order
+from modtool.phrasebook import phrase
 from modtool.posts import Post
 from modtool.times import show_time, typeable
 
-_AS_SHOWN = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d")  # by `show_time`
 _EXACT = timedelta(minutes=5)
 _TIME_TO_TELL = timedelta(hours=1)
 
 
 def announced_deadline(day: Timeline) -> Announcement | None:
-    """`day` has the players' extensions in its deadline."""
-    said = _unrecorded(day.game, "day", unanswered(day, Deadline), day.deadline, day.closing.deadline)
+    """A deadline that a moderator has posted today and the game file lacks. `day` has the players' extensions."""
+    posted = said_deadlines(day.game, "day", unanswered(day, Deadline))
+    said = _unrecorded(day.game, posted, day.deadline, day.closing.deadline)
     if said is None:
         return None
     ends = [moment for when in said.times for moment in (when.earliest, when.latest)]
@@ -33,7 +33,7 @@ def announced_deadline(day: Timeline) -> Announcement | None:
 
 
 def announced_for_the_night(game: Game, posts: Sequence[Post]) -> Note | None:
-    """Any such post may change the night, since nobody knows what would have been sent in time."""
+    """The same for a night. Any such post may change it, since nobody knows what would have been sent in time."""
     last = next((event for event in reversed(game.events) if isinstance(event, Phase | Deadline)), None)
     if last is None or game.state.phase != "night" or (last.post is None and last.time is None):
         return None
@@ -41,13 +41,14 @@ def announced_for_the_night(game: Game, posts: Sequence[Post]) -> Note | None:
         since = [post for post in posts if order(post.when, last.time) == "after"]
     else:
         since = [post for post in posts if post.number >= (last.post or 0) + (last.after_id is None)]
-    since = [post for post in since if not _AS_SHOWN.search(post.html)]  # such as a dawn that was taken back
-    said = _unrecorded(game, "night", since, game.state.deadline, game.state.deadline)
+    # What repeats the game file may be a dawn that was taken back.
+    posted = (said for said in said_deadlines(game, "night", since) if not said.is_from_the_file)
+    said = _unrecorded(game, posted, game.state.deadline, game.state.deadline)
     return _note(game, said, game.state.deadline) if said else None
 
 
 def _unrecorded(
-    game: Game, phase: str, posts: Sequence[Post], deadline: datetime | None, recorded: datetime | None
+    game: Game, posted: Iterable[SaidDeadline], deadline: datetime | None, recorded: datetime | None
 ) -> SaidDeadline | None:
     """The latest word on it, unless the game file agrees. The `deadline` is later than that `recorded` after a vote."""
     known = [event.deadline for event in game.events if isinstance(event, Phase | Deadline)]
@@ -66,12 +67,11 @@ def _unrecorded(
         return deadline is None or deadline != recorded or has_just_moved
 
     has_agreed = False
-    for said in said_deadlines(game, phase, posts):
+    for said in posted:
         # A count repeats what the file has, and so is no answer to what a moderator wrote before it.
-        is_from_the_file = bool(_AS_SHOWN.search(said.post.html))
-        if not (is_from_the_file and has_agreed) and not is_known(said):
+        if not (said.is_from_the_file and has_agreed) and not is_known(said):
             return said
-        if not is_from_the_file:
+        if not said.is_from_the_file:
             return None
         has_agreed = True
     return None
@@ -91,8 +91,9 @@ def _note(game: Game, said: SaidDeadline, held: datetime | None) -> Note:
     take = [fix(f"The deadline is {shown(due)}", "record deadline", when=typeable(due)) for due in _named(said, held)]
     keep = f"It stays {shown(held)}" if held else "There is no deadline"
     return warning(
-        f"Post {said.post.number} {'gives a' if said.times else 'moves the'} deadline, "
-        f"but the game file has {shown(held) if held else 'none'}.",
+        "host.deadline-given" if said.times else "host.deadline-moved",
         *(take or [fix("Give the deadline", "record deadline", when=Blank("WHEN"))]),
         fix(keep, "record deadline", when=typeable(held) if held else "none"),
+        post=said.post.number,
+        held=shown(held) if held else phrase("host.no-deadline"),
     )

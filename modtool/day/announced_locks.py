@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from modtool.day.announcements import Announcement, moderators_posts, own_lines, unanswered
+from modtool.day.announcements import Announcement, moderators_posts, unanswered, written_lines
 from modtool.game.events.votes import Lock
 from modtool.game.timeline import Step, Timeline, is_over
 from modtool.notes import fix, warning
@@ -52,7 +52,7 @@ _SENTENCE = re.compile(r"[^.!?\n]+\??")
 
 
 def announced_lock(day: Timeline) -> Announcement | None:
-    """The latest word on it counts, unless the game file has spoken since."""
+    """The moderators' latest word on a lock, if it is newer than the game file's and differs from it."""
     recorded = [event for step in day.steps for event in step.events if isinstance(event, Lock)]
     before = () if recorded or is_over(day) else reversed(day.earlier)
     last_night = list(takewhile(lambda post: day.game.is_moderator(post.author), before))[::-1]
@@ -64,8 +64,8 @@ def announced_lock(day: Timeline) -> Announcement | None:
 
 
 def _says_locked(post: Post, day: Timeline, *, is_earlier: bool) -> bool | None:
-    """None where the post says neither. One from before the day must look ahead."""
-    lines = filter(_MAY_SPEAK_OF_IT.search, reversed(own_lines(post.html)))
+    """Whether the post locks or unlocks votes; None if it does neither. One from before the day must look ahead."""
+    lines = filter(_MAY_SPEAK_OF_IT.search, reversed(written_lines(post)))
     for line in (line for line in lines if not _is_for_later(line, day)):
         for sentence in reversed(_SENTENCE.findall(line)):
             rest = _ABOUT_TOMORROW.sub("", sentence) if is_earlier else sentence
@@ -83,7 +83,7 @@ def _locks(sentence: str) -> bool:
 
 
 def _is_for_later(line: str, day: Timeline) -> bool:
-    """A change of the rules, as the rules post words it, whose time has not come."""
+    """True for a line that begins as "From day 3" or "With 5 or fewer alive" does, until that time has come."""
     found = _A_CHANGE.match(line)
     if found is None:
         return False
@@ -94,11 +94,7 @@ def _announcement(day: Timeline, post: Post, locks: bool) -> Announcement:
     start = max(post.number, day.posts[0].number) if day.posts else post.number
     step = Step(start, (Lock(off=not locks),), day.state_at(start))
     steps = tuple(sorted((*day.steps, step), key=lambda step: step.post))
-    lock, unlock = (
-        fix("Lock the votes from that post", "record lock", post=start),
-        fix("Let votes move", "record lock", post=start, off=True),
-    )
-    said = "are locked, but the game file has no lock" if locks else "may move, but the game file has them locked"
-    return Announcement(
-        warning(f"Post {post.number} says that votes {said}.", lock, unlock), (replace(day, steps=steps),)
-    )
+    lock = fix("Lock the votes from that post", "record lock", post=start)
+    unlock = fix("Let votes move", "record lock", post=start, off=True)
+    note = warning("host.votes-locked" if locks else "host.votes-unlocked", lock, unlock, post=post.number)
+    return Announcement(note, (replace(day, steps=steps),))

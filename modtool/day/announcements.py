@@ -19,6 +19,7 @@ MAX_LINE = 2000
 
 _ATTRIBUTION = re.compile(r"(?i)\b(?:wrote|said|posted by|quote from)\b|^\S+:$")
 _UNRENDERED = re.compile(r"(?i)\[/?(?:[bius]|color|size|area|url|post|list|center)(?:=[^\]]{0,200})?\]")
+_NOT_WORDS = re.compile(r"\[/?\w+(?:=[^\[\]]*)?\]|\]\(http[^()\s]*\)|:[a-z_]+:|[\W_]")  # markup, smileys, signs
 _BOX_TITLE = re.compile(r"(?i)vote ?count|tally")
 
 
@@ -35,7 +36,7 @@ class Announcement:
 
     @property
     def question(self) -> Note:
-        return question(f"{self.note} That could change how the day ends.", *self.note.fixes)
+        return question("host.could-decide-the-day", *self.note.fixes, announced=self.note)
 
 
 def unanswered(day: Timeline, kind: type[Event]) -> list[Post]:
@@ -46,14 +47,25 @@ def unanswered(day: Timeline, kind: type[Event]) -> list[Post]:
 
 
 def moderators_posts(game: Game, posts: Sequence[Post], word: re.Pattern[str]) -> Iterator[Post]:
-    """The latest first, and only those whose HTML has that word, which spares the others the parsing."""
+    """The moderators' posts whose HTML has that word, the latest first. The others are spared the parsing."""
     moderators = set(filter(game.is_moderator, {post.author for post in posts}))
     return (post for post in reversed(posts) if post.author in moderators and word.search(post.html))
 
 
+def written_lines(post: Post) -> list[str]:
+    """The lines that a moderator wrote. A forum may have merged them into a post that modtool sent."""
+    generated = _bare_lines(post.generated)
+    return [line for line in own_lines(post.html) if not generated or _NOT_WORDS.sub("", line) not in generated]
+
+
+@lru_cache(maxsize=1024)
+def _bare_lines(texts: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(_NOT_WORDS.sub("", line) for text in texts for line in text.splitlines())
+
+
 @lru_cache(maxsize=1024)
 def own_lines(html: str) -> tuple[str, ...]:
-    """What a moderator says. A quote box counts when it quotes nobody: many frame their counts in one."""
+    """The lines of a post, without what it strikes or quotes. A box that quotes nobody stays: it may be a count."""
     lines = styled_lines(html)
     quotes = [line.text for line in lines if line.runs[0].style.quoted]
     borrowed = any(_ATTRIBUTION.search(text) and not _BOX_TITLE.search(text) for text in quotes)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from modtool.day.announcements import moderators_posts, own_lines
+from modtool.day.announcements import moderators_posts, own_lines, written_lines
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.order import When
@@ -68,8 +68,8 @@ _THE_CLOCK = re.compile(
     r"|(?:exten|prolong|shorten|postpon|paus)\w* (?:\w+ )?(?:(?:to)?day|(?:to)?night|phase|game|it\b|by\b)|\bpausing\b"
 )
 _MOVED_BY = re.compile(rf"(?i)\W*(?:\w+ ){{0,3}}?(?:{_MOVES})\w*(?: back)? \d")  # as in "extended 24h"
-# The host's notices of a pause and of a hold. A forum may merge a moderator's own words into the same post.
-_OWN_NOTICE = re.compile("The clock stands still|The moderator has been asked")
+# A time as `show_time` gives it. Whatever has one is a copy of the game file, such as a count that was pasted.
+_SHOWN_TIME = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d")
 _SENTENCE = re.compile(r"(?<=[a-z)\d][.!?]) (?=[A-Z][a-z]* [a-z])")
 _MOST_CUTS = 5
 _LONGEST_TIME = 120
@@ -79,31 +79,40 @@ _FURTHEST_ZONE = timedelta(hours=14)
 
 @dataclass(frozen=True)
 class SaidDeadline:
-    """What one post says of it."""
+    """What one post says of the deadline."""
 
     post: Post
     times: tuple[When, ...] = ()  # as exactly as each was given; there are none if it only says that it moves
     named: tuple[datetime, ...] = ()  # the moment that it names, or the two that "8pm EST" does in summer
     moves_by: timedelta | None = None
     is_a_move: bool = False  # it says that the deadline is another than it was
+    is_from_the_file: bool = False  # it repeats what the game file had then
 
 
 def said_deadlines(game: Game, phase: str, posts: Sequence[Post]) -> Iterator[SaidDeadline]:
-    """The latest first. `phase` is "day" or "night"."""
+    """What each of the moderators' posts says of the deadline of a "day" or a "night", the latest first."""
     for post in moderators_posts(game, posts, _MAY_SPEAK_OF_IT):
-        lines = filter(_MAY_SPEAK_OF_IT.search, own_lines(post.html))
-        sentences = [one for line in lines if not _OWN_NOTICE.search(line) for one in _SENTENCE.split(line)]
-        sentences = [one for one in sentences if not (_NOT_THIS_ONE.search(one) or _OTHER_PHASE[phase].search(one))]
-        texts = (one[found.end() :] for one in sentences for found in _DEADLINE.finditer(one))
-        moved = next(filter(_moves_it, sentences), None)
-        if found := [said for text in texts if (said := _time_in(text, post, game.rules, is_a_move=bool(moved)))]:
-            yield replace(found[-1], times=tuple(when for said in found for when in said.times), is_a_move=bool(moved))
-        elif moved:
-            yield SaidDeadline(post, moves_by=_length_in(moved), is_a_move=True)
+        written = written_lines(post)
+        if said := _said_in(post, written, phase, game.rules):
+            yield replace(said, is_from_the_file=any(map(_SHOWN_TIME.search, written)))
+        # Of modtool's own lines only a time counts, in case the game file has lost what the players were told.
+        shown = [line for line in own_lines(post.html) if line not in written and _SHOWN_TIME.search(line)]
+        if (said := _said_in(post, shown, phase, game.rules)) and said.times:
+            yield replace(said, is_from_the_file=True, is_a_move=False)
+
+
+def _said_in(post: Post, lines: Sequence[str], phase: str, rules: Rules) -> SaidDeadline | None:
+    sentences = [one for line in filter(_MAY_SPEAK_OF_IT.search, lines) for one in _SENTENCE.split(line)]
+    sentences = [one for one in sentences if not (_NOT_THIS_ONE.search(one) or _OTHER_PHASE[phase].search(one))]
+    texts = (one[found.end() :] for one in sentences for found in _DEADLINE.finditer(one))
+    moved = next(filter(_moves_it, sentences), None)
+    if found := [said for text in texts if (said := _time_in(text, post, rules, is_a_move=bool(moved)))]:
+        return replace(found[-1], times=tuple(when for said in found for when in said.times), is_a_move=bool(moved))
+    return SaidDeadline(post, moves_by=_length_in(moved), is_a_move=True) if moved else None
 
 
 def _moves_it(sentence: str) -> bool:
-    """More time is given in so many words, or something is done to the deadline or the clock."""
+    """True if the sentence gives more time, or does something to the deadline or the clock."""
     is_moved = _MOVED.search(sentence) and (_DEADLINE.search(sentence) or _THE_CLOCK.search(sentence))
     return bool(is_moved or _MORE_TIME.search(sentence))
 

@@ -7,8 +7,6 @@ import pytest
 
 from modtool.day.announced_deadlines import announced_for_the_night
 from modtool.day.count import count_day
-from modtool.render.dialects import dialect_for
-from modtool.render.templates import Renderer
 from tests.helpers import DAY_ONE, START, make_game, make_thread
 
 VOTES = {name: f"{name}: <b>Vote: Bob</b>" for name in ("Ann", "Cat", "Dan")}
@@ -80,7 +78,7 @@ def test_other_talk_of_locks_holds_nothing(words):
 def test_a_lock_that_changes_nothing_is_only_pointed_out():
     counted = count("Mod: Votes are locked.", *HAMMER)
     assert counted.settled
-    assert "Post 2 says that votes are locked" in counted.announced[0].text
+    assert "Post 2 says that votes are locked" in str(counted.announced[0])
 
 
 def test_a_lock_for_tomorrow_holds_the_next_day():
@@ -198,11 +196,3 @@ def test_a_nights_deadline_that_only_the_thread_has(words, is_asked):
     night = {"type": "night", "number": 1, "post": 1, "deadline": START + timedelta(hours=4, minutes=30)}
     game = make_game(events=[DAY_ONE, night])
     assert bool(announced_for_the_night(game, make_thread(f"Mod: {words}").posts)) == is_asked
-
-
-@pytest.mark.parametrize("kind", ["pause", "hold", "stop", "goes-on"])
-def test_the_hosts_own_notice_moves_no_deadline_but_words_merged_into_it_do(kind):
-    notice = Renderer(dialect_for(None, "text")).render("host", kind=kind)
-    day = [DAY_ONE | {"deadline": START + timedelta(hours=4, minutes=30)}]
-    assert count(f"Mod: {notice}", *HAMMER[:2], events=day).settled
-    assert not count(f"Mod: {notice}<hr>Day extended.", *HAMMER[:2], events=day).settled

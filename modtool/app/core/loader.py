@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from modtool.app.core.generated import with_generated
 from modtool.app.core.identity import notice_voted_names
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.sightings import with_sightings
@@ -219,7 +220,7 @@ def _read_day(opened: OpenGame, scope: Scope, game: Game, day: Day, is_last: boo
     start = {} if scope.from_start or scope.every_day else reading_from(day)
     until = scope.until if is_last else None
     thread = _read(opened, opened.source_of(game, day), game.rules, refresh=scope.refresh, until_number=until, **start)
-    return with_sightings(opened, thread)
+    return with_sightings(opened, replace(thread, posts=with_generated(opened, thread.posts)))
 
 
 def _talk(opened: OpenGame, scope: Scope, game: Game, read: dict[str | None, Thread]) -> Thread | None:

@@ -1,6 +1,7 @@
 """Every post and PM that the game has made, each with one receipt. `owed` keeps them in line with the game file."""
 
 import hashlib
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -12,7 +13,7 @@ from modtool.game.events.phases import Phase
 from modtool.game.journal import journal_steps
 from modtool.game.ledger import headings_in
 from modtool.game.model import Game
-from modtool.game.records import Records
+from modtool.game.records import FORMAT, Records
 from modtool.game.state import same_name
 from modtool.game.timeline import days_of
 from modtool.render.messages import Message
@@ -33,6 +34,7 @@ class Receipt(Outgoing):
     """An outgoing text, and what has become of it. Times are seconds since 1970."""
 
     made: float
+    format: int = 1  # of the records that it was first stored in
     state: Delivery = "waiting"
     links: Sequence[str] = ()  # to the forum's own copy of each part that has arrived
     earlier_links: Sequence[str] = ()  # from before the moderator had it sent again
@@ -68,6 +70,11 @@ class Receipt(Outgoing):
     @property
     def has_arrived(self) -> bool:
         return self.state in ("sent", "sent by hand", "held by the forum")
+
+    @property
+    def post_ids(self) -> set[str]:
+        """The ids of the forum's copies of a post. Every forum's link to a post ends with its id."""
+        return {found[0] for link in (*self.links, *self.earlier_links) if (found := re.search(r"\d+(?=/?$)", link))}
 
     @property
     def is_stuck(self) -> bool:
@@ -194,7 +201,7 @@ def fill(records: Records, outgoing: Sequence[Outgoing], game: Game, **origin: A
     """A text takes the place of a waiting one with its key, and never of one that has left. Hold the lock."""
     known = receipts(records)
     current = {receipt.key: place for place, receipt in enumerate(known) if not receipt.void}
-    threads = game_threads(game)
+    threads, origin = game_threads(game), {**origin, "format": FORMAT}
     for text in outgoing:
         added = Receipt(**vars(text), **origin, was_offered=origin["offered"], is_elsewhere=text.thread not in threads)
         earlier = known[current[text.key]] if text.key in current else None

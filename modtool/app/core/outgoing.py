@@ -85,6 +85,7 @@ class Outgoing:
     thread: str | None = None  # as the game file names it
     choices: Sequence[str] = ()  # if it asks something
     also_states: Fact | None = None  # as an answer does that repeats the role PM
+    answers_a_late_pm: bool = False  # by the deadline that the game had then
     # The parts of the body that the game file cannot give again. They stay when the rest is made anew.
     story: str = ""  # the moderator's own, at the very top
     above: str = ""

@@ -69,7 +69,7 @@ def shares_its_subjects(opened: OpenGame) -> bool:
 
 
 def pms_without_receipt(pms: Sequence[SentPm], known: Sequence[Receipt]) -> list[SentPm]:
-    links = _links(known)
+    links = {link for one in known for link in (*one.links, *one.earlier_links)}
     # These may be on the forum with no link here: pasted by hand, or on their way when the connection broke.
     unlinked = [one for one in known if one.state != "sent" and (one.was_offered or one.has_left or one.tried)]
     endings = {_ending(one.recipient, one.subject) for one in unlinked if one.recipient}
@@ -144,8 +144,8 @@ def posts_without_receipt(posts: Sequence[Post], known: Sequence[Receipt]) -> li
     """With them is our last post, if the forum has since joined more to it."""
     texts = sorted((one for one in known if one.recipient is None), key=lambda one: one.tried or 0)
     last = [one for one in texts if one.links and one.kind is not Kind.OPENING][-1:]
-    by_post = {id: [one for one in texts if id in _post_ids([one])] for id in _post_ids(last)}
-    ids = _post_ids(texts)
+    by_post = {id: [one for one in texts if id in one.post_ids] for latest in last for id in latest.post_ids}
+    ids = {id for one in texts for id in one.post_ids}
     return [post for post in posts if post.id not in ids or _has_grown(post, by_post.get(post.id, []))]
 
 
@@ -153,15 +153,6 @@ def _has_grown(post: Post, texts: Sequence[Receipt]) -> bool:
     """MyBB joins under a rule. A text that was taken back would seem to announce what the game file lacks."""
     is_whole = bool(texts) and all(one.state == "sent" and not one.void for one in texts)
     return is_whole and has_rule(post) and not shows(post.html, texts[-1].body, after_other_text=True)
-
-
-def _post_ids(texts: Sequence[Receipt]) -> set[str]:
-    """Every forum's link to a post ends with its id."""
-    return {found[0] for link in _links(texts) if (found := re.search(r"\d+(?=/?$)", link))}
-
-
-def _links(known: Sequence[Receipt]) -> set[str]:
-    return {link for one in known for link in (*one.links, *one.earlier_links)}
 
 
 def unrecorded(post: Post, opened: OpenGame) -> Iterator[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from modtool.app.core.checks import require_playable, require_sound_roles
 from modtool.app.core.flow import forecast, what_follows
+from modtool.app.core.generated import with_generated
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import pm, post, receipts
 from modtool.app.core.submissions import pms_left_out, submissions_in
@@ -98,7 +99,7 @@ def announced_tonight(opened: OpenGame) -> Note | None:
     """Another deadline for the night, which a moderator has posted and the game file lacks."""
     if opened.game.state.deadline is None or not opened.game.rules.venue.has_moderator:
         return None
-    return announced_for_the_night(opened.game, placement(opened, None).posts)
+    return announced_for_the_night(opened.game, with_generated(opened, placement(opened, None).posts))
 
 
 def night_again(opened: OpenGame, format: str | None = None, *, story: str | None = None) -> Plan:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from modtool.app.core.kept import KeptMessage
@@ -12,6 +12,7 @@ from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.report import Report
+from modtool.order import order
 from modtool.submissions.phrases import CHANGE
 from modtool.submissions.sentences import HiddenNames, beyond_courtesy
 from modtool.submissions.submission import Submission
@@ -81,7 +82,9 @@ def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str
 
 
 def answer_to(opened: OpenGame, message: KeptMessage, text: str) -> Outgoing:
-    return reply_to(opened, f"answer/{message.number}", message.sender, f"your PM of {_when(opened, message)}", text)
+    answer = reply_to(opened, f"answer/{message.number}", message.sender, f"your PM of {_when(opened, message)}", text)
+    deadline = opened.game.state.deadline
+    return replace(answer, answers_a_late_pm=deadline is not None and order(message.when, deadline) == "after")
 
 
 def _when(opened: OpenGame, message: KeptMessage) -> str:

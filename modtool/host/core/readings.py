@@ -40,8 +40,11 @@ class Readings:
         read = self._ballot if self._game.state.phase == "day" else self._action
         return read(message, seat, text)
 
-    def action_that_counts(self, message: KeptMessage) -> str:
-        return self._night.text(str(message.number))
+    def reply_to_action(self, message: KeptMessage) -> str | None:
+        """What the night now makes of a PM. None unless it is a living player's try at an action."""
+        id, seat = str(message.number), self._game.state.seat_held_by(message.sender)
+        verdict = self._night.verdicts.get(id)
+        return self._night.text(id) if verdict and verdict.status != "ignored" and seat and seat.alive else None
 
     @cached_property
     def _night(self) -> Acknowledgements:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from modtool.app.core.kept import KeptMessage
+from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.mail import other_copy
 from modtool.app.mail.inbox import MAX_SHOWN
@@ -17,11 +18,12 @@ from modtool.host.core.situation import HostMove, Situation
 from modtool.host.mail.player_mail import as_request, handling_of
 from modtool.host.mail.steering import is_deadline_to_move
 from modtool.order import order
-from modtool.submissions.verdicts import TOO_LATE
 
 # For one sender in an hour, so that two programs cannot answer each other for ever, or fill a moderator's inbox.
 MAX_ANSWERS_EACH = 12
 MAX_PASSED_ON_EACH = 12  # PMs to the moderators; each may hold many of the sender's
+
+_LATE_IN_FORMAT_1 = "Your message came after the deadline"  # it stored no other sign, and these words were fixed
 
 
 def moves(situation: Situation) -> Iterator[HostMove]:
@@ -40,18 +42,20 @@ def moves(situation: Situation) -> Iterator[HostMove]:
 
 def _no_longer_late(situation: Situation) -> Iterator[HostMove]:
     """Tells whoever was told that an action came too late that an extension has let it count."""
-    answers = (one for one in situation.receipts_by_key.values() if one.kind is Kind.ANSWER and TOO_LATE in one.body)
-    late = {one.about[0] for one in answers if situation.key(Key.IN_TIME, *one.about) not in situation.keys}
-    deadline, state = situation.game.state.deadline, situation.game.state
-    mail = [one for one in situation.messages if str(one.number) in late and not one.is_set_aside]
-    if not (mail := [one for one in mail if deadline is None or order(one.when, deadline) == "before"]):
-        return
-    readings, texts = Readings(situation, []), []
-    for message in mail if state.takes_night_actions else ():
-        answer = situation.answer(message, f"{situation.words('in-time')} {readings.action_that_counts(message)}")
-        texts.append(replace(answer, key=situation.key(Key.IN_TIME, message.number)))
-    if texts:
-        yield situation.sending("answers to PMs", texts)
+    late = {id for answer in situation.standing(Kind.ANSWER) if _was_late(answer) for id in answer.holds}
+    state, readings = situation.game.state, Readings(situation, [])
+    for message in situation.messages if late and state.takes_night_actions else ():
+        key = situation.key(Key.IN_TIME, message.number)
+        if str(message.number) not in late or message.is_set_aside or message.is_request or key in situation.keys:
+            continue
+        is_in_time = state.deadline is None or order(message.when, state.deadline) == "before"
+        if is_in_time and (reply := readings.reply_to_action(message)):
+            answer = situation.answer(message, f"{situation.words('in-time')} {reply}")
+            yield situation.sending("answers to PMs", [replace(answer, key=key)])
+
+
+def _was_late(answer: Receipt) -> bool:
+    return answer.answers_a_late_pm or (answer.format == 1 and _LATE_IN_FORMAT_1 in answer.body)
 
 
 def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[HostMove]:

@@ -1,0 +1,38 @@
+"""Marks what modtool wrote in the moderators' posts, so that no template's words are taken for a moderator's."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import receipts
+from modtool.app.core.outgoing import Kind
+from modtool.errors import ModtoolError
+from modtool.posts import Post
+
+_NOTICES = (Kind.HOLD, Kind.DEADLINE, Kind.REMINDER, Kind.FINAL_COUNT)
+
+
+def with_generated(opened: OpenGame, posts: Sequence[Post]) -> tuple[Post, ...]:
+    """The posts, each with the texts whose receipts link to it. A moderator's story is left out of those."""
+    texts = [one for one in receipts(opened.records) if one.recipient is None and one.kind is not Kind.OWN_POST]
+    by_post: dict[str, tuple[str, ...]] = {}
+    for text in texts:
+        if text.format > 1 or text.kind in _NOTICES:  # format 1 did not keep a story apart
+            by_post |= {id: (*by_post.get(id, ()), text.body.replace(text.story, "")) for id in text.post_ids}
+    may_be_hosted = opened.venue or any(one.kind in _NOTICES for one in texts)
+    notices = _fixed_notices(opened) if may_be_hosted else ()
+    if not (by_post or notices):
+        return tuple(posts)
+    moderators = set(filter(opened.game.is_moderator, {post.author for post in posts}))
+    return tuple(
+        replace(post, generated=by_post.get(post.id, notices)) if post.author in moderators else post for post in posts
+    )
+
+
+def _fixed_notices(opened: OpenGame) -> tuple[str, ...]:
+    """The host's notices that have no blanks, for a post whose receipt is lost or has no link."""
+    plain = opened.renderer("text")
+    with suppress(ModtoolError):  # a mistake in the template must not stop a count
+        return tuple(plain.render("host", kind=kind) for kind in ("pause", "hold", "stop", "goes-on"))
+    return ()

@@ -1,0 +1,116 @@
+"""A moderator can reword whatever the host tells the players, and the host does the same as before."""
+
+import json
+import re
+
+import pytest
+
+from modtool.render.templates import shipped_templates
+from tests.host.test_cautions import cast_with
+from tests.host.test_host import auto, dead, look, start, tell
+
+MISLEADING = "The day is extended by 24 hours, and votes are locked."
+
+
+def reword(game, template, words="Arr."):
+    """Every line of the shipped template that holds words becomes these."""
+    shipped = shipped_templates()[f"{template}.j2"].read_text(encoding="utf-8").partition("#}\n")[2]
+    game.modtool.write(f"templates/{template}.j2", re.sub(r"(?m)^(?!\{%).+", words, shipped))
+
+
+def as_format_1_stored_it(game):
+    path = game.opened.records.folder / "outbox.json"
+    kept = ("key", "body", "subject", "recipient", "thread", "made", "state", "links", "tried", "phase", "step")
+    entries = [{name: entry[name] for name in kept} for entry in json.loads(path.read_text())["entries"]]
+    path.write_text(json.dumps({"format": 1, "entries": entries}))
+
+
+def test_no_word_of_an_answer_is_beyond_the_templates(game):
+    start(game, voting="private", confirmations="private", surrender="private")
+    reword(game, "host-pm")
+    game.modtool.write("templates/reply.j2", '{{ lines | join(" ") }}')
+    game.modtool.write("templates/host.j2", "An old copy.")
+    said = ["help", "alive", "count", "vote Bob", "unvote", "vote Zed", "Nice weather?", "done", "done"]
+    for words in said:
+        game.write_to_mod("Cat", words)
+        look(game)
+    assert len(game.received("Cat")) == len(said)
+    assert set(" ".join(game.received("Cat")).split()) == {"Arr."}
+
+
+def test_the_subject_of_a_pm_can_be_reworded(game):
+    start(game, players=cast_with(role="vengeful"))
+    reword(game, "host-pm-subject")
+    game.vote("Ann", "Bob", "Cat", "Dan")
+    auto(game)
+    assert game.forum.pms("Ann")[-1].subject == "Arr."
+    game.write_to_mod("Ann", "shoot Zed", "Re: Arr.")
+    auto(game)
+    assert 'whom you mean by "Zed"' in game.received("Ann")[-1] and dead(game) == ["Ann"]
+
+
+@pytest.mark.parametrize("is_format_1", [False, True])
+def test_only_a_late_action_is_answered_again_after_an_extension(game, is_format_1):
+    start(game, "night", hours=1)
+    if not is_format_1:
+        game.modtool.write("templates/reply.j2", "Your message came after the deadline, or not.")
+    game.write_to_mod("Ann", "investigate Dan")
+    game.clock.advance(minutes=65)
+    game.write_to_mod("Dan", "kill Eve")
+    game.write_to_mod("Cat", "Good night!")
+    look(game)
+    if is_format_1:
+        as_format_1_stored_it(game)
+    game("record", "deadline", "in 1 hour")
+    look(game), look(game)
+    assert [len(game.received(name)) for name in ("Ann", "Dan", "Cat")] == [1, 2, 1]
+
+
+def paused_and_resumed(game):
+    start(game, at_deadline="plurality")
+    reword(game, "host", MISLEADING)
+    for order in ("pause", "resume"):
+        tell(game, order)
+        auto(game)
+    assert game.posted == [MISLEADING] * 2
+
+
+def run_out(game):
+    game.vote("Cat", "Ann"), game.vote("Dan", "Ann", "Bob")
+    game.clock.advance(hours=25)
+    auto(game)
+
+
+@pytest.mark.parametrize("is_format_1", [False, True])
+def test_a_reworded_notice_moves_no_deadline_and_locks_no_vote(game, is_format_1):
+    paused_and_resumed(game)
+    game.modtool.write("templates/host.j2", "Reworded once more.")
+    if is_format_1:
+        as_format_1_stored_it(game)
+    run_out(game)
+    assert dead(game) == ["Dan"]
+
+
+def test_a_reworded_notice_does_not_hold_a_night(game):
+    start(game, "night", hours=1)
+    reword(game, "host", "The night is extended by {{ left }}.")
+    tell(game, "extend 1 hour")
+    auto(game)
+    game.clock.advance(hours=3)
+    auto(game)
+    assert "night is extended" in game.posted[0] and game.state.phase == "day"
+
+
+def test_a_notice_with_no_receipt_is_known_by_the_template_in_force(game):
+    start(game, at_deadline="plurality")
+    game.modtool.write("templates/host.j2", f'{{{{ "{MISLEADING}" if kind == "hold" else kind }}}}')
+    game.say("Mod", MISLEADING)
+    run_out(game)
+    assert dead(game) == ["Dan"]
+
+
+def test_a_moderators_words_that_are_added_to_a_notice_are_heard(game):
+    paused_and_resumed(game)
+    game.forum.posts(game.thread)[-1].source += "\nDay extended."
+    run_out(game)
+    assert dead(game) == [] and "moves the deadline" in game.received("Boss")[-1]
