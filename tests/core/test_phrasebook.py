@@ -19,7 +19,9 @@ def entries(folder):
 
 
 ENTRIES = entries(PLAIN.folders[0])
-CODE = re.compile(rf"({'|'.join({code.split('.')[0] for code in ENTRIES})})\.(?!(html|toml|j2|json|txt)$)[a-z0-9-]+")
+CODE = re.compile(
+    rf"({'|'.join({code.split('.')[0] for code in ENTRIES})})\.(?!(html|toml|j2|json|txt|log)$)[a-z0-9-]+"
+)
 
 
 @cache

@@ -5,9 +5,11 @@ import re
 
 import pytest
 
+from modtool.phrasebook import PLAIN, entries_in
 from modtool.render.templates import shipped_templates
 from tests.host.test_cautions import cast_with
-from tests.host.test_host import auto, dead, look, start, tell
+from tests.host.test_host import BOSS, auto, dead, look, start, tell
+from tests.played import ROLES
 
 MISLEADING = "The day is extended by 24 hours, and votes are locked."
 
@@ -114,3 +116,13 @@ def test_a_moderators_words_that_are_added_to_a_notice_are_heard(game):
     game.forum.posts(game.thread)[-1].source += "\nDay extended."
     run_out(game)
     assert dead(game) == [] and "moves the deadline" in game.received("Boss")[-1]
+
+
+def test_an_answer_to_a_caution_holds_when_a_new_version_rewords_it(game, monkeypatch):
+    game.forum.add_member("Boss")
+    game.file(list(ROLES), moderators=BOSS, setup="3 goon, 2 townie")
+    assert "there is something to check" in auto(game)
+    tell(game, "1")
+    monkeypatch.setitem(entries_in(PLAIN.folders[0] / "setup.toml"), "mafia-is-half", "Too many goons.")
+    auto(game)
+    assert all(game.received(name) for name in ROLES)
