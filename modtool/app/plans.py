@@ -18,6 +18,7 @@ from modtool.game.journal import add_step
 from modtool.game.ledger import Ledger, new_step
 from modtool.game.model import Game, Player
 from modtool.notes import Note, Objection, info, objection, secret
+from modtool.phrasebook import phrase
 from modtool.roles.catalogue import flip_of
 from modtool.schema import as_table
 
@@ -66,7 +67,7 @@ def recording(opened: OpenGame, events: Iterable[Event | Player], summary: str, 
     events = tuple(events)
     opened.ledger.preview(events)
     decision = tuple(line for event in events for line in _in_words(event, opened.game))
-    told = (info(f"Recorded: {summary}."), *afterwards)
+    told = (info("core.recorded", summary=summary), *afterwards)
     basis = _digest(opened.ledger, decision)
     return Plan(events=events, summary=summary, once_committed=told, basis=basis, decision=decision)
 
@@ -86,8 +87,8 @@ def followed_by(opened: OpenGame, plan: Plan, job: Callable[[OpenGame], Plan]) -
 
 
 def if_steps_are_gone(opened: OpenGame) -> list[Note]:
-    """For a plan that ends a day, a night or the game. Every front has already listed the steps."""
-    return [objection("the result may depend on the steps that are gone.", *lost.fixes) for lost in opened.notes()]
+    """An objection to ending a day, a night or the game while recorded steps are gone from its file."""
+    return [objection("core.steps-gone", *lost.fixes) for lost in opened.notes()]
 
 
 def remember_preview(opened: OpenGame, plan: Plan) -> None:
@@ -109,7 +110,7 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
     with records.locked():
         ledger = up_to_date(Ledger.open(opened.path))
         if _digest(ledger, plan.decision) != plan.basis:
-            raise Stale(f"{opened.path} was changed while this command ran. Nothing was recorded; run it again.")
+            raise Stale(phrase("core.file-changed", file=opened.path))
         _hold_to_preview(opened, plan)
         follow_ledger_locked(opened)
         for name in plan.voids:
@@ -129,16 +130,17 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
     return replace(plan, outgoing=tuple(queued.get(text.key, text) for text in plan.outgoing))
 
 
+def differences(previewed: Sequence[str], decision: Sequence[str]) -> list[Note]:
+    """A secret note of how a plan's decision differs from the one that was previewed, if it does."""
+    lines = [phrase("core.was-previewed", line=line) for line in previewed if line not in decision]
+    lines += [phrase("core.is-now", line=line) for line in decision if line not in previewed]
+    return [secret("core.differences", lines=lines)] if lines else []
+
+
 def _hold_to_preview(opened: OpenGame, plan: Plan) -> None:
     for preview in opened.records.read(_PREVIEWS, _Preview):
-        was = [f"  previewed: {line}" for line in preview.decision if line not in plan.decision]
-        now = [f"  now:       {line}" for line in plan.decision if line not in preview.decision]
-        if preview.about == plan.about and (was or now):
-            raise Stale(
-                f"{plan.about} has changed since your preview, so nothing was recorded. "
-                "Preview it again, and commit if it is right.",
-                notes=[secret("\n".join(["What differs from the preview:", *was, *now]))],
-            )
+        if preview.about == plan.about and (notes := differences(preview.decision, plan.decision)):
+            raise Stale(phrase("core.not-as-previewed", about=plan.about), notes=notes)
 
 
 def _digest(ledger: Ledger, decision: Sequence[str]) -> str:

@@ -16,10 +16,11 @@ from modtool.game.timeline import Timeline, find_day, is_lynch
 from modtool.markup import spoken_text, untagged
 from modtool.notes import Note, fix, warning
 from modtool.order import When, order
+from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.posts import Post, Thread
 from modtool.votes.ballot import Ballot
+from modtool.votes.english import NUMBER_WORDS
 
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MAY_BE_ABOUT_A_DAY = re.compile("begins|starts|begun|started|goes back|stands")
 
 
@@ -36,20 +37,17 @@ def mismatches(day: Timeline, thread: Thread, ballots: Sequence[Ballot], outcome
 
 
 def powerless_majority(game: Game, state: State, wagons: Sequence[Wagon]) -> Iterator[Note]:
-    """Turning off the hammer and nothing else leaves no way to lynch, which players who still vote do not expect."""
+    """A warning where a player has a majority, but the rules leave no way to lynch anyone."""
     rules = game.rules_at(state)
     if rules.hammer or rules.at_deadline != "nobody":
         return
     if any(wagon.target not in NOT_PLAYERS and wagon.votes * 2 > len(state.living) for wagon in wagons):
-        yield warning(
-            'A player has a majority, but with hammer = false and at_deadline = "nobody" no vote can lynch anyone. '
-            'Set at_deadline to "plurality" or "quorum".',
-            fix("If nobody is to die today, start the night", "record night"),
-        )
+        night = fix("If nobody is to die today, start the night", "record night")
+        yield warning("day.powerless-majority", night, hammer=SettingKey("hammer"), key=SettingKey("at_deadline"))
 
 
-def _named(event: Event) -> str:
-    return f'The "{event.type}" event' + (f" on line {event.line} of the game file" if event.line else "")
+def _named(event: Event) -> Phrase:
+    return phrase("day.event-on-line" if event.line else "day.event", type=event.type, line=event.line)
 
 
 def _is_placed(event: Event) -> bool:
@@ -62,7 +60,7 @@ def _no_start(day: Timeline) -> Iterator[Note]:
     phases = [event for event in before if isinstance(event, Day | Dusk | Night)]
     in_a_day = phases and isinstance(phases[-1], Day) and not isinstance(before[-1], Death)
     if in_a_day and not (_is_placed(start) or start.thread):
-        yield warning(f"{_named(start)} has no post, so the votes of the day before count too. Add: post = NUMBER")
+        yield warning("day.no-start", event=_named(start))
 
 
 def _unsure_start(day: Timeline) -> Iterator[Note]:
@@ -71,31 +69,25 @@ def _unsure_start(day: Timeline) -> Iterator[Note]:
         return
     beside = (*day.earlier[-1:], *day.posts[:1])
     if any(order(When.around(post.time, post.time_slack), start.time) == "unknown" for post in beside):
-        yield warning(
-            f"{_named(start)} has only a time, and the posts' times are too unsure to place it. Add: post = NUMBER"
-        )
+        yield warning("day.start-unsure", event=_named(start))
     elif day.earlier and not day.posts and not day.closed:
-        yield warning(
-            f"{_named(start)} has only a time, after every post. If the day began earlier, add: post = NUMBER"
-        )
+        yield warning("day.start-after-all", event=_named(start))
 
 
 def _unplaced_death(day: Timeline, ballots: Sequence[Ballot], outcome: Outcome | None) -> Iterator[Note]:
-    """It holds from the event before it. That was too soon if its player votes later, or others vote past a hammer."""
+    """A death with no post that is placed too soon: its player votes later, or others vote past a hammer."""
     hammer = outcome.post if outcome and outcome.by == "hammer" and outcome.post else inf
     for step in day.steps:
         for death in (one for one in step.events if isinstance(one, Death) and not (_is_placed(one) or is_lynch(one))):
             later = [one.post for one in ballots if one.post.number > step.post]
             if any(post.number > hammer or same_name(post.author) == same_name(death.player) for post in later):
-                yield warning(f"{_named(death)} has no post, and the votes say that it came later. Add: post = NUMBER")
+                yield warning("day.death-came-later", event=_named(death))
 
 
 def _past_the_end(day: Timeline, thread: Thread) -> Iterator[Note]:
     for step in day.steps:
         if thread.posts and step.post > thread.posts[-1].number + 2:
-            yield warning(
-                f"{_named(step.events[0])} is at post {step.post}, which the thread does not have. Correct it."
-            )
+            yield warning("day.past-the-end", event=_named(step.events[0]), post=step.post)
 
 
 def _renumbered(day: Timeline, thread: Thread) -> Iterator[Note]:
@@ -104,15 +96,14 @@ def _renumbered(day: Timeline, thread: Thread) -> Iterator[Note]:
     events = (find_day(day.game, day.number), *(e for step in day.steps for e in step.events), *day.rulings.values())
     for event in events:
         if event.post is not None and event.post > first_deleted and not (event.post_id or event.after_id):
-            shifted = f"{_named(event)} names only a post's number, and a deletion has shifted the numbers. Check it."
-            post = next((post for post in thread.posts if post.number == event.post), None)
-            if post:
-                shifted += f' If post {post.number}, by {post.author}, is still the one, add: post_id = "{post.id}"'
-            yield warning(shifted)
+            if post := next((post for post in thread.posts if post.number == event.post), None):
+                yield warning("day.renumbered-to", event=_named(event), post=post.number, by=post.author, id=post.id)
+            else:
+                yield warning("day.renumbered", event=_named(event))
 
 
 def _unrecorded_day(day: Timeline, votes: Sequence[int]) -> Iterator[Note]:
-    following = "|".join([str(day.number + 1), *_NUMBERS[day.number + 1 : day.number + 2]])
+    following = "|".join([str(day.number + 1), *NUMBER_WORDS[day.number + 1 : day.number + 2]])
     opens = re.compile(
         rf"(?i)\bday (?:{following}) (?:begins|starts|has begun|has started)(?: now)?\s*(?:[.!]|$)", re.M
     )
@@ -127,17 +118,13 @@ def _unrecorded_day(day: Timeline, votes: Sequence[int]) -> Iterator[Note]:
         openers = [] if taken_back else openers
         openers += [post] if votes and votes[0] < post.number < votes[-1] and opens.search(text) else []
     for post in openers:
-        yield warning(
-            f"Post {post.number} opens day {day.number + 1}, but the votes after it are counted in day {day.number}.",
-            fix("Record any deaths, then the day", "record day", post=post.number),
-        )
+        record = fix("Record any deaths, then the day", "record day", post=post.number)
+        yield warning("day.next-not-recorded", record, post=post.number, next=day.number + 1, day=day.number)
 
 
 def _reset_after_hammer(day: Timeline, outcome: Outcome | None) -> Iterator[Note]:
     for step in day.steps:
         resets = [event for event in step.events if isinstance(event, Reset)]
         if resets and outcome and outcome.by == "hammer" and step.post > (outcome.post or 0):
-            yield warning(
-                f"{_named(resets[0])} comes after the hammer, which locks the count.",
-                fix("Remove it, or set the hammer aside", "record reset", pardon=True),
-            )
+            pardon = fix("Remove it, or set the hammer aside", "record reset", pardon=True)
+            yield warning("day.reset-after-hammer", pardon, event=_named(resets[0]))

@@ -11,6 +11,7 @@ from modtool.game.events.phases import Day
 from modtool.game.events.votes import Whole
 from modtool.game.timeline import Timeline, find_day, is_over
 from modtool.notes import Fix, Note, warning
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Gap, Thread, listed
 from modtool.times import show_duration
 
@@ -18,16 +19,18 @@ MAX_CACHE_AGE = timedelta(minutes=1)
 
 
 def shortfalls(count: Count, thread: Thread, now: datetime, overrule: tuple[Fix, ...]) -> tuple[Note, ...]:
-    """`overrule` is how the moderator says that nothing is missing. A day whose end is recorded has none."""
+    """Warnings that posts of a running day may be missing. `overrule` is how the moderator says that none is."""
     if is_over(count.day):
         return ()
-    missing = "\nAlso, ".join((*_open_gaps(count, thread), *_early_end(count, thread, now)))
+    missing = [*_open_gaps(count, thread), *_early_end(count, thread, now)]
+    if len(missing) == 2:
+        missing = [phrase("day.both", first=missing[0], second=missing[1])]
     stale = (*_offline(count, thread, now), *_cached(count, thread, now))
-    return (*([warning(missing, *overrule)] if missing else []), *map(warning, stale))
+    return (*(warning(one, *overrule) for one in missing), *map(warning, stale))
 
 
 def gaps_in(count: Count, thread: Thread) -> list[Gap]:
-    """Those that could hold a vote which counts."""
+    """The thread's gaps that could hold a vote which counts."""
     start, end = _first_number(count.day), _last_number(count, thread)
     gaps = [gap for gap in thread.gaps if gap.last >= start and gap.first <= end]
     if thread.read_at is None and thread.posts and start < thread.posts[0].number:
@@ -58,17 +61,14 @@ def _overrulings(day: Timeline) -> list[Whole]:
     return [event for event in since_it_began if isinstance(event, Whole)]
 
 
-def _open_gaps(count: Count, thread: Thread) -> Iterator[str]:
+def _open_gaps(count: Count, thread: Thread) -> Iterator[Phrase]:
     accepted = {gap for event in _overrulings(count.day) for gap in event.gaps}
     gaps = [gap for gap in gaps_in(count, thread) if str(gap) not in accepted]
     if gaps:
-        yield (
-            f"posts of this day are missing or hidden from modtool, and may hold votes: {listed(gaps)}. "
-            "Look at them on the forum."
-        )
+        yield phrase("day.posts-missing", gaps=listed(gaps))
 
 
-def _early_end(count: Count, thread: Thread, now: datetime) -> Iterator[str]:
+def _early_end(count: Count, thread: Thread, now: datetime) -> Iterator[Phrase]:
     deadline, outcome = count.day.deadline, count.outcome
     if thread.read_at or not thread.posts or not outcome or outcome.by == "hammer" or count.day.called:
         return
@@ -76,28 +76,21 @@ def _early_end(count: Count, thread: Thread, now: datetime) -> Iterator[str]:
         return
     last = thread.posts[-1].number
     if not any(one.time and one.time >= deadline and (one.post or 0) <= last for one in _overrulings(count.day)):
-        yield (
-            f"the saved thread ends at post {last}, and nothing in it shows that no later post came before the "
-            "deadline. Save it again once it has a post from after the deadline, or give its URL."
-        )
+        yield phrase("day.may-end-early", post=last)
 
 
-def _offline(count: Count, thread: Thread, now: datetime) -> Iterator[str]:
+def _offline(count: Count, thread: Thread, now: datetime) -> Iterator[Phrase]:
     if thread.is_offline and (count.outcome or _is_overdue(count.day, now)):
-        yield "stored posts cannot end a day, since the thread may have changed. Run this again without --offline."
+        yield phrase("day.offline")
 
 
-def _cached(count: Count, thread: Thread, now: datetime) -> Iterator[str]:
+def _cached(count: Count, thread: Thread, now: datetime) -> Iterator[Phrase]:
     if not (thread.cache_age and thread.read_at):
         return
     decided_at = _decided_at(count, now)
     made_at = thread.read_at - thread.cache_age
     if thread.cache_age > MAX_CACHE_AGE or (decided_at and made_at <= decided_at):
-        age = show_duration(max(thread.cache_age, MAX_CACHE_AGE))
-        yield (
-            f"a cache answered in the forum's place, with a page that may be {age} old, so votes may be missing. "
-            "Try again in a few minutes. If it lasts, use --cookies or saved pages: members are seldom sent old copies."
-        )
+        yield phrase("day.cached", age=show_duration(max(thread.cache_age, MAX_CACHE_AGE)))
 
 
 def _decided_at(count: Count, now: datetime) -> datetime | None:

@@ -17,6 +17,7 @@ from modtool.infer.living import LivingFinder
 from modtool.infer.player_list import FEWEST_PLAYERS
 from modtool.infer.seats import find_seats
 from modtool.notes import fix
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post
 from modtool.settings import Rules
 
@@ -28,7 +29,7 @@ _INSTEAD = fix("Or start a game file", "new")
 @dataclass(frozen=True)
 class Inferred:
     game: Game
-    assumptions: tuple[str, ...]  # for the moderator: each with its evidence and the flag that corrects it
+    assumptions: tuple[Phrase, ...]  # for the moderator: each with its evidence and how to correct it
     sure: bool  # False when the evidence conflicts in a way that could change the outcome
 
 
@@ -36,33 +37,21 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
     if not posts:
         raise ModtoolError("The thread has no posts to work the game out from.")
     if posts[0].number > 1 and not corrections.moderators:
-        raise ModtoolError(
-            f"The posts begin at number {posts[0].number}, so who moderates cannot be told. "
-            f"Give the whole thread, or name the moderator with --mod NAME.",
-            _INSTEAD,
-        )
+        raise ModtoolError(phrase("infer.first-posts-missing", post=posts[0].number), _INSTEAD)
     told = spelled_out(name_by_name(corrections, _known_names(posts, corrections)), posts)
     evidence = gather(posts, rules, told.moderators, told.players)
     evidence = replace(evidence, rules=house_rules(evidence))
     if not (evidence.counts or evidence.listed or told.alive):
-        raise ModtoolError(
-            f"Who plays cannot be told: {' and '.join(evidence.moderators)} posted no list of players and no vote "
-            f"count. Name the moderator with --mod NAME or each player with --alive NAME.",
-            _INSTEAD,
-        )
+        raise ModtoolError(phrase("infer.no-players", moderators=list(evidence.moderators)), _INSTEAD)
     days, chosen = corrected_days(find_days(posts, evidence.notices, evidence.vote_like), told, posts)
     if not _has_begun(evidence) and told.start is None and told.day is None:
-        raise ModtoolError("The game does not seem to have begun. If it has, give --start POST.", _INSTEAD)
+        raise ModtoolError(phrase("infer.not-begun"), _INSTEAD)
     seating = find_seats(evidence, told.replaced, told.alive)
     told = replace(told, dead=tuple(told.known_dead(evidence.people)))
     rosters = LivingFinder(evidence, seating, days).rosters(chosen, told.alive, told.dead)
     roster = next(roster for roster in rosters if roster.day.number == chosen)
     if len(roster.living) < FEWEST_PLAYERS - 1:
-        raise ModtoolError(
-            f"Who is alive on day {chosen} cannot be told. Choose another day with --day N, or "
-            f"name each living player with --alive NAME.",
-            _INSTEAD,
-        )
+        raise ModtoolError(phrase("infer.living-unknown", day=chosen), _INSTEAD)
     game = game_of(evidence, seating, rosters)
     doubts = tuple(conflicts(evidence, seating, game, roster, told))
     return Inferred(game, (*assumptions(evidence, seating, roster, game), *doubts), not doubts)

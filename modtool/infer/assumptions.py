@@ -1,4 +1,4 @@
-"""Tells the moderator what was assumed, on what evidence, and which flag corrects it."""
+"""Tells the moderator what was assumed, on what evidence, and how to correct it."""
 
 from collections.abc import Iterator
 
@@ -6,42 +6,48 @@ from modtool.game.model import Game
 from modtool.infer.evidence import Evidence
 from modtool.infer.living import DayRoster
 from modtool.infer.seats import Seating
+from modtool.phrasebook import Phrase, phrase
 from modtool.settings import Rules
 from modtool.votes.marks import marks_in_words
 
 
-def assumptions(evidence: Evidence, seating: Seating, roster: DayRoster, game: Game) -> Iterator[str]:
-    moderators = ", ".join(f"{name} ({why})" for name, why in evidence.moderators.items())
-    yield f"Moderated by {moderators}. If not: --mod NAME"
-    day = roster.day
-    yield f"Day {day.number} starts at post {day.start}: {day.why}. If not: --day N, --start POST"
+def assumptions(evidence: Evidence, seating: Seating, roster: DayRoster, game: Game) -> Iterator[Phrase]:
+    moderators = [phrase("infer.because", name=name, why=why) for name, why in evidence.moderators.items()]
+    yield _correctable(phrase("infer.moderated-by", moderators=moderators), "infer.mod-name")
+    starts = phrase("infer.day-starts", day=roster.day.number, post=roster.day.start, why=roster.day.why)
+    yield _correctable(starts, "infer.day-n", "infer.start-post")
     if roster.dusk is not None:
-        yield f"The moderator ends the day in post {roster.dusk}, so later votes are not counted."
+        yield phrase("infer.day-ends", post=roster.dusk)
     if evidence.later and evidence.later[-1].ends_game and evidence.later[-1].ends_day:
-        yield f"The game is over, by post {evidence.later[-1].number}."
-    agreeing = f", as post {roster.stated.number} has it" if roster.stated and roster.agrees else ""
-    yield f"{len(roster.living)} alive{agreeing}: {', '.join(roster.living)}. If not: --alive NAME, --dead NAME"
-    for title, deaths in (("Dead since the day before", roster.before), ("Dead during the day", roster.during)):
-        if deaths:
-            yield f"{title}: {', '.join(f'{death.seat} ({death.why})' for death in deaths)}. If not: --alive NAME"
-    for post in roster.resets:
-        yield f"The votes were reset in post {post}."
+        yield phrase("infer.game-over", post=evidence.later[-1].number)
+    post = roster.stated.number if roster.stated and roster.agrees else None
+    code = "infer.living" if post is None else "infer.living-as-stated"
+    living = phrase(code, number=len(roster.living), players=roster.living, post=post)
+    yield _correctable(living, "infer.alive-name", "infer.dead-name")
+    for code, deaths in (("infer.died-before", roster.before), ("infer.died-today", roster.during)):
+        if dead := [phrase("infer.because", name=death.seat, why=death.why) for death in deaths]:
+            yield _correctable(phrase(code, players=dead), "infer.alive-name")
+    yield from (phrase("infer.reset", post=post) for post in roster.resets)
     for handover in (*seating.handovers, *seating.returns):
         if (seat := seating.seat_of(handover.leaver)) and seat[-1] in roster.living:
-            yield f"{handover.substitute} replaced {handover.leaver} ({handover.why}). If not: --replaced OLD NEW"
+            yield _correctable(phrase("infer.handover", **vars(handover)), "infer.replaced-names")
     for player in game.players:
         if player.vote_weight > 1 and player.name in roster.living:
-            yield f"{player.name}'s vote counts twice, as in the posted counts."
-    yield f"Rules: {'; '.join(_rules_in_words(game.rules))}. If not, save the game and edit its file."
+            yield phrase("infer.double-vote", player=player.name)
+    yield _rules(game.rules)
 
 
-def _rules_in_words(rules: Rules) -> Iterator[str]:
-    written = [f'"{word} Name"' for word in rules.vote_words] + ["a name alone"] * rules.bare_name_votes
-    marks = "marked or not" if "plain" in rules.vote_marks else marks_in_words(rules)
-    yield f"a vote is {' or '.join(written)}, {marks}"
-    yield "a majority ends the day at once" if rules.hammer else "there is no hammer"
-    if rules.no_lynch_majority == "half":
-        yield "half the living are enough for No Lynch"
-    if rules.at_deadline != "nobody":
-        yield "the leader dies when the day ends"
-    yield "no deadline is applied"
+def _correctable(assumed: Phrase, *corrections: str) -> Phrase:
+    return phrase("infer.correctable", assumed=assumed, corrections=[phrase(code) for code in corrections])
+
+
+def _rules(rules: Rules) -> Phrase:
+    forms = [phrase("infer.keyword-vote", word=word) for word in rules.vote_words]
+    return phrase(
+        "infer.rules",
+        forms=forms + [phrase("infer.bare-vote")] * rules.bare_name_votes,
+        marks=phrase("infer.any-mark") if "plain" in rules.vote_marks else marks_in_words(rules),
+        hammer=phrase("infer.hammer" if rules.hammer else "infer.no-hammer"),
+        no_lynch=phrase("infer.half-is-enough") if rules.no_lynch_majority == "half" else None,
+        leader=phrase("infer.leader-dies") if rules.at_deadline != "nobody" else None,
+    )

@@ -16,19 +16,19 @@ from modtool.infer.missed_news import missed_news
 from modtool.infer.mod_notices import ModNotice
 from modtool.infer.other_rules import other_rules
 from modtool.infer.seats import Seating
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Thread
 
 
-def conflicts(evidence: Evidence, seating: Seating, game: Game, roster: DayRoster, told: Corrections) -> Iterator[str]:
+def conflicts(
+    evidence: Evidence, seating: Seating, game: Game, roster: DayRoster, told: Corrections
+) -> Iterator[Phrase]:
     if roster.stated and not roster.agrees and not (told.alive or told.dead):
-        figure = f"{roster.stated.alive} alive" if roster.stated.alive else f"{roster.stated.majority} votes needed"
-        yield (
-            f"Post {roster.stated.number} has {figure}, but {len(roster.living)} seem to be alive. "
-            "Correct the list with --alive NAME or --dead NAME."
-        )
+        code = "infer.other-number-alive" if roster.stated.alive else "infer.other-majority"
+        figure = roster.stated.alive or roster.stated.majority
+        yield phrase(code, post=roster.stated.number, figure=figure, alive=len(roster.living))
     if roster.guessed:
-        unsure = " or ".join(roster.guessed)
-        yield f"It is not clear whether {unsure} is alive. Say so with --alive NAME or --dead NAME."
+        yield phrase("infer.maybe-alive", players=roster.guessed)
     # No deadline is ever worked out, so the time of day does not matter.
     count = count_day(
         game, Thread(tuple(evidence.posts), ""), datetime.min.replace(tzinfo=UTC), roster.day.number, is_inferred=True
@@ -51,38 +51,32 @@ def conflicts(evidence: Evidence, seating: Seating, game: Game, roster: DayRoste
     yield from other_rules(count, evidence)
 
 
-def _dead_voters(count: Count, evidence: Evidence, told: Corrections) -> Iterator[str]:
+def _dead_voters(count: Count, evidence: Evidence, told: Corrections) -> Iterator[Phrase]:
     """The dead may say goodbye, but a vote suggests that a death was misread."""
     for ballot in count.ballots:
         unconfirmed = ballot.post.number > evidence.last_whole_count and ballot.post.author not in told.dead
         if ballot.verdict == "dead-voter" and ballot.target and unconfirmed:
-            yield (
-                f"{ballot.post.author} is taken for dead, but votes in post {ballot.post.number}. "
-                "Say which with --alive NAME or --dead NAME."
-            )
+            yield phrase("infer.dead-voter", player=ballot.post.author, post=ballot.post.number)
             return
 
 
-def _play_went_on(count: Count, hammer: Outcome, notices: list[ModNotice]) -> Iterator[str]:
+def _play_went_on(count: Count, hammer: Outcome, notices: list[ModNotice]) -> Iterator[Phrase]:
     """The rules may have no hammer, or a vote was not accepted, or a dawn was missed."""
     for notice in takewhile(lambda n: not n.ends_day, (n for n in notices if n.number > (hammer.post or 0))):
         if notice.count and _majority_on(notice, count) not in hammer.targets:
-            yield (
-                f"The votes make a hammer in post {hammer.post}, but the count in post {notice.number} does not show "
-                "one. If a new day has begun, give --day N --start POST."
-            )
+            yield phrase("infer.hammer-not-shown", hammer=hammer.post, post=notice.number)
             return
 
 
-def _another_result(count: Count, notices: list[ModNotice]) -> Iterator[str]:
+def _another_result(count: Count, notices: list[ModNotice]) -> Iterator[Phrase]:
     """The hammer comes from the votes alone, but a count that shows another is a reason to look."""
     last = next((notice for notice in reversed(notices) if notice.shows_votes), None)
     target = last and _majority_on(last, count)
     if last and target and target not in (count.outcome.targets if count.outcome else ()):
-        yield (f"The count in post {last.number} has a majority on {count.name(target)}, but the votes do not.")
+        yield phrase("infer.other-hammer", post=last.number, target=count.name(target))
 
 
-def _count_disagrees(count: Count, notices: list[ModNotice]) -> Iterator[str]:
+def _count_disagrees(count: Count, notices: list[ModNotice]) -> Iterator[Phrase]:
     """Either side may be wrong. A player who has voted again since has put their own part of it beyond doubt."""
     last = next((notice for notice in reversed(notices) if notice.count), None)
     if not last:
@@ -91,39 +85,32 @@ def _count_disagrees(count: Count, notices: list[ModNotice]) -> Iterator[str]:
     differences = differences_in(last.post, count)
     about_votes = (d for d in differences if d.kind in ("vote", "left-out", "total") and d.posted != d.counted)
     if players := [d.player for d in about_votes if d.player and (d.kind == "total" or d.player not in moved)]:
-        yield (
-            f"The count in post {last.number} and the votes in the thread disagree about {', '.join(players)}. "
-            "Compare them, and save the game to rule on it."
-        )
+        yield phrase("infer.count-disagrees", post=last.number, players=players)
 
 
-def _roster_unconfirmed(count: Count, evidence: Evidence) -> Iterator[str]:
+def _roster_unconfirmed(count: Count, evidence: Evidence) -> Iterator[Phrase]:
     """No count or figure bears the list of players out, so a line too many or too few would move the majority."""
-    advice = "Name each player who is missing with --alive NAME, and whoever does not play with --dead NAME."
     strangers = sorted({ballot.post.author for ballot in count.ballots if ballot.possible_voters})
     voted_for = {vote.target for vote in count.votes}
     loose = {seat.name for seat in evidence.listed if not (seat.authors or seat.shape[0])} - evidence.counted_in.keys()
     unheard = [seat.name for seat in count.state.living if seat.name in loose and seat.key not in voted_for]
     if not evidence.listed:
-        yield f"There is no list of players, so some may be missing. {advice}"
+        yield phrase("infer.no-roster")
     elif strangers and (count.outcome or len(strangers) > 1):
-        yield f"The list of players may be incomplete, as it lacks {' and '.join(strangers)}. {advice}"
+        yield phrase("infer.roster-lacks", players=strangers)
     elif unheard and not count.outcome and 2 * count.most_votes > len(count.state.living) - len(unheard):
-        yield f"The votes make a hammer if {' or '.join(unheard)}, who never posted, is no player. {advice}"
+        yield phrase("infer.hammer-without", players=unheard)
 
 
-def _leavers_play_on(count: Count, evidence: Evidence, seating: Seating) -> Iterator[str]:
+def _leavers_play_on(count: Count, evidence: Evidence, seating: Seating) -> Iterator[Phrase]:
     """A new name in a count, which never posts, may be only a nickname."""
     last_posts = {post.author: post.number for post in count.day.posts}
     for handover in seating.handovers:
-        is_a_guess = handover.post is None and handover.why != "--replaced"
+        is_a_guess = handover.post is None and handover.why.code != "infer.replaced"
         never_posted = handover.substitute not in evidence.posts_by
         plays_on = last_posts.get(handover.leaver, -1) > seating.first_seen([handover.substitute])
         if is_a_guess and never_posted and plays_on:
-            yield (
-                f"{handover.leaver} plays on, so {handover.substitute} may be a nickname and no substitute. "
-                "If so, give --alive NAME for the one and --dead NAME for the other."
-            )
+            yield phrase("infer.maybe-nickname", leaver=handover.leaver, substitute=handover.substitute)
 
 
 def _majority_on(notice: ModNotice, count: Count) -> str | None:
@@ -138,22 +125,17 @@ def _majority_on(notice: ModNotice, count: Count) -> str | None:
     return next(seats, NO_LYNCH if leader.target == NO_LYNCH else None)
 
 
-def _outsiders(count: Count, evidence: Evidence, told: Corrections) -> Iterator[str]:
+def _outsiders(count: Count, evidence: Evidence, told: Corrections) -> Iterator[Phrase]:
     """Someone who votes, and whom no later count passes over, may be a substitute or a player's other account."""
     last_count = evidence.last_whole_count
     voting = {b.post.author for b in count.ballots if b.verdict == "not-a-player" and b.post.number > last_count}
     unknown = sorted(voting.difference(told.dead))
     majority = count.thresholds.majority
     if unknown and majority and count.most_votes + len(unknown) >= majority:
-        yield (
-            f"A vote by {' or '.join(unknown)} could hammer, but is not a known player's. "
-            "Say whose with --replaced OLD NEW, or that it is nobody's with --dead NAME."
-        )
+        yield phrase("infer.outsider-may-hammer", voters=unknown)
 
 
-def _half_for_no_lynch(count: Count) -> Iterator[str]:
+def _half_for_no_lynch(count: Count) -> Iterator[Phrase]:
     votes = next((wagon.votes for wagon in count.wagons if wagon.target == NO_LYNCH), 0)
     if count.thresholds.no_lynch and 2 * votes == len(count.state.living):
-        yield (
-            "Exactly half vote No Lynch, which ends the day under some rules. To say which are yours, save the game."
-        )
+        yield phrase("infer.half-for-no-lynch")

@@ -1,4 +1,4 @@
-"""The moderator's word, given by flags, over what the thread suggests."""
+"""The moderator's word, which holds over what the thread suggests."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from modtool.game.reader import name_problem
 from modtool.game.state import same_name
 from modtool.infer.days import FoundDay
 from modtool.infer.mentions import People
+from modtool.phrasebook import phrase
 from modtool.posts import Post
 
 
@@ -29,7 +30,7 @@ class Corrections:
         known = {same_name(name): name for name in people.keys}
         for name in self.dead:
             if same_name(name) not in known:
-                raise ModtoolError(f'--dead: "{name}" is no player in this thread.{did_you_mean(name, people.keys)}')
+                raise ModtoolError(phrase("infer.no-such-player", name=name, guess=did_you_mean(name, people.keys)))
             yield known[same_name(name)]
 
 
@@ -44,27 +45,29 @@ def spelled_out(corrections: Corrections, posts: Sequence[Post]) -> Corrections:
     """With the names as the forum spells them. A player may not have posted yet; a moderator has."""
     authors = {same_name(post.author): post.author for post in posts}
 
-    def spelled(name: str, flag: str) -> str:
+    def spelled(name: str, correction: str) -> str:
         if problem := name_problem(name.strip()):
-            raise ModtoolError(f"{flag}: {problem}")
+            raise ModtoolError(phrase("infer.bad-name", correction=phrase(correction), problem=problem))
         if same_name(name) not in authors:
-            advice = did_you_mean(name, authors.values())
+            guess = did_you_mean(name, authors.values())
             written = any(name.casefold() in post.html.casefold() for post in posts)
-            if flag == "--mod" or (advice and not written):
-                raise ModtoolError(f'{flag}: nobody called "{name}" has posted in this thread.{advice}')
+            if correction == "infer.mod" or (guess and not written):
+                raise ModtoolError(phrase("infer.never-posted", correction=phrase(correction), name=name, guess=guess))
         return authors.setdefault(same_name(name), name.strip())
 
     told = replace(
         corrections,
-        moderators=tuple(spelled(name, "--mod") for name in corrections.moderators),
-        alive=tuple(spelled(name, "--alive") for name in corrections.alive),
-        replaced=tuple((spelled(old, "--replaced"), spelled(new, "--replaced")) for old, new in corrections.replaced),
+        moderators=tuple(spelled(name, "infer.mod") for name in corrections.moderators),
+        alive=tuple(spelled(name, "infer.alive") for name in corrections.alive),
+        replaced=tuple(
+            (spelled(old, "infer.replaced"), spelled(new, "infer.replaced")) for old, new in corrections.replaced
+        ),
     )
     for name in told.players:
         if name in told.moderators or (not told.moderators and name == posts[0].author):
-            raise ModtoolError(f"{name} cannot both moderate and play. Name the moderator with --mod NAME.")
+            raise ModtoolError(phrase("infer.moderates-and-plays", name=name))
         if name in told.alive and same_name(name) in map(same_name, told.dead):
-            raise ModtoolError(f"{name} is given as both --alive and --dead. Leave one out.")
+            raise ModtoolError(phrase("infer.alive-and-dead", name=name))
     return told
 
 
@@ -74,13 +77,12 @@ def corrected_days(days: list[FoundDay], told: Corrections, posts: Sequence[Post
     number = numbers[-1] if told.day is None else told.day
     if told.start is not None:
         if not posts[0].number <= told.start <= posts[-1].number:
-            raise ModtoolError(f"--start: choose a post from {posts[0].number} to {posts[-1].number}.")
+            raise ModtoolError(phrase("infer.no-such-start", first=posts[0].number, last=posts[-1].number))
         before = [day for day in days if day.number < number and day.start < told.start]
         after = [day for day in days if day.number > number and day.start > told.start]
-        return [*before, FoundDay(number, told.start, "--start"), *after], number
+        return [*before, FoundDay(number, told.start, phrase("infer.start")), *after], number
     if number in numbers:
         return days, number
     if number > numbers[-1] and not any(day.numbered for day in days):
         return [*days[:-1], replace(days[-1], number=number)], number
-    found = ", ".join(map(str, numbers))
-    raise ModtoolError(f"Day {number} was not found; the thread shows day {found}. Give its first post: --start POST")
+    raise ModtoolError(phrase("infer.no-such-day", day=number, days=numbers))

@@ -9,20 +9,21 @@ from itertools import dropwhile, groupby
 from modtool.errors import ModtoolError
 from modtool.infer.mod_notices import ModNotice
 from modtool.notes import fix
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post
 
 MAX_DAYS = 100
 NIGHT_SILENCE = timedelta(hours=18)
 
 _ENOUGH = 4  # the weight of signs that makes a dawn
-_SAYS_SO = "the moderator opens it there"
+_SAYS_SO = phrase("infer.opened-there")
 
 
 @dataclass(frozen=True)
 class FoundDay:
     number: int
     start: int
-    why: str
+    why: Phrase
     numbered: bool = False  # the moderator gave its number
     announced: bool = False  # the moderator said in words that it began here
 
@@ -125,7 +126,7 @@ def _first_day(first: Post, opening: Sequence[ModNotice], later: Sequence[ModNot
     for notice in reversed(opening[1:]):
         if notice.opens_day in (0, number or 1) or notice.heading == (number or 1):
             return FoundDay(number or 1, notice.number, _SAYS_SO, bool(number or notice.opens_day), announced=True)
-    return FoundDay(number or 1, first.number, "the thread begins there", bool(number))
+    return FoundDay(number or 1, first.number, phrase("infer.thread-begins"), bool(number))
 
 
 def _day_of_the_thread(opening: Sequence[ModNotice], later: Sequence[ModNotice]) -> int | None:
@@ -174,9 +175,9 @@ def _dawn(pause: _Pause, today: _Today) -> FoundDay | None:
         return None
     starts = (
         (numbered or opens, _SAYS_SO),
-        (morning, "the night's result is there"),
-        ([notice for notice in relabelled if not notice.shows_votes], "the moderator first gives its number there"),
-        (deaths or fewer, "fewer are alive from there"),
+        (morning, phrase("infer.nights-result")),
+        ([notice for notice in relabelled if not notice.shows_votes], phrase("infer.first-numbered")),
+        (deaths or fewer, phrase("infer.fewer-alive")),
     )
     for notices, why in starts:
         if notices:
@@ -207,7 +208,7 @@ def _after_a_night(pause: _Pause, today: _Today) -> FoundDay | None:
     night = _from_dusk(pause)[1:]
     news = any(n.daybreak or n.opens_day == 0 for n in night if not n.ends_day)
     if night and pause.played_on and (news or pause.silence >= NIGHT_SILENCE):
-        return FoundDay(today.day.number + 1, pause.notices[-1].number, "play goes on there after a night")
+        return FoundDay(today.day.number + 1, pause.notices[-1].number, phrase("infer.after-a-night"))
     return None
 
 
@@ -224,7 +225,7 @@ def _missed_dawn(pause: _Pause, today: _Today) -> FoundDay | None:
     if not ((relabelled and (dusk or smaller)) or (dusk and smaller and quiet)):
         return None
     start = (today.longest_pause if longest is pause and count.shows_votes else longest).notices[-1]
-    why = f"the count in post {count.number} is of a new day, and the thread was quietest there"
+    why = phrase("infer.quietest", post=count.number)
     return FoundDay(today.day.number + 1, start.number, why, relabelled)
 
 

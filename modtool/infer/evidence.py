@@ -15,6 +15,7 @@ from modtool.infer.moderators import announcers, counters, credited, inserted_co
 from modtool.infer.player_list import ListedSeat, listed_seats
 from modtool.infer.posted_counts import PostedCount
 from modtool.notes import Blank, fix
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post
 from modtool.settings import Rules
 from modtool.votes.commands import vote_lines
@@ -29,7 +30,7 @@ _POSTS_PER_COUNT = 100  # with fewer counts than this, they may be in other peop
 class Evidence:
     posts: Sequence[Post]
     rules: Rules
-    moderators: dict[str, str]  # each with the reason to think so
+    moderators: dict[str, Phrase]  # each with the reason to think so
     listed: Sequence[ListedSeat]
     opening: Sequence[ModNotice]  # edited as the game goes on, so not evidence of the moment they were posted
     notices: Sequence[ModNotice]  # with the opening ones
@@ -107,7 +108,7 @@ def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names
             fix("Start a game file from a roster", "new", given=[Blank("ROSTER_FILE")]),
         )
     names = [*authors, *more_names]
-    moderators = dict.fromkeys(given, "--mod") or {posts[0].author: "opened the thread"}
+    moderators = dict.fromkeys(given, phrase("infer.mod")) or {posts[0].author: phrase("infer.opened-thread")}
     evidence = _read(posts, rules, moderators, names)
     # One at a time, as each one's posts may show that the next is a player.
     while len(moderators) < MAX_MODERATORS and (other := next(_other_moderators(evidence, more_names), None)):
@@ -155,23 +156,23 @@ def _with_game_over(evidence: Evidence) -> Evidence:
     return replace(evidence, notices=(*earlier, game_over))
 
 
-def _other_moderators(evidence: Evidence, players: Collection[str]) -> Iterator[tuple[str, str]]:
+def _other_moderators(evidence: Evidence, players: Collection[str]) -> Iterator[tuple[str, Phrase]]:
     posts, people = evidence.posts, evidence.people
     voters = Counter(voter for count in evidence.counts for voter in count.votes)
     playing = {*players, *(name for name, times in voters.items() if times > 1 or len(evidence.counts) == 1)}
     playing.update(name for seat in evidence.listed for name in seat.authors)
     playing.update(name for notice in evidence.later for pair in notice.handovers for name in pair)
     outsiders = {name for name in evidence.posts_by if name in people and name not in playing}
-    found = dict.fromkeys(counters(posts, outsiders, people, evidence.rules), "posts counts")
+    found = dict.fromkeys(counters(posts, outsiders, people, evidence.rules), phrase("infer.posts-counts"))
     for name in credited(posts[0], people):
-        found.setdefault(name, "named in the opening post")
+        found.setdefault(name, phrase("infer.credited"))
     if playing:
         for name in announcers(posts, outsiders, people, evidence.rules):
-            found.setdefault(name, "announces deaths and days")
+            found.setdefault(name, phrase("infer.announces"))
     for name in rule_givers(posts):
-        found.setdefault(name, "posted the rules")
+        found.setdefault(name, phrase("infer.posted-rules"))
     if posts[0].number <= 1:
-        found.setdefault(posts[0].author, "opened the thread")
+        found.setdefault(posts[0].author, phrase("infer.opened-thread"))
     # A moderator's rules may show a vote as an example, but a moderator does not go on voting.
     for name, why in found.items():
         if name in outsiders and len(evidence.votes_by(name)) <= 1 + len(evidence.posts_by[name]) // 10:
@@ -181,7 +182,7 @@ def _other_moderators(evidence: Evidence, players: Collection[str]) -> Iterator[
 def _read(
     posts: Sequence[Post],
     rules: Rules,
-    moderators: dict[str, str],
+    moderators: dict[str, Phrase],
     names: Sequence[str],
     inserted: Collection[int] = (),
 ) -> Evidence:

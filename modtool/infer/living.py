@@ -10,6 +10,7 @@ from modtool.infer.days import FoundDay
 from modtool.infer.evidence import Evidence
 from modtool.infer.mod_notices import ModNotice
 from modtool.infer.seats import Seating
+from modtool.phrasebook import Phrase, phrase
 
 _POSTS_TO_TURN_UP = 10  # for each seat
 _PARTING_POSTS = 2  # the dead may say goodbye
@@ -34,7 +35,7 @@ class LifeSign(IntEnum):
 class FoundDeath:
     seat: str  # its last holder
     post: int
-    why: str
+    why: Phrase
     lynched: bool = False
 
 
@@ -168,13 +169,13 @@ class LivingFinder:
         for notice in reversed(notices):
             for death in notice.deaths:
                 if self._seat(death.name, notice.number) == seat:
-                    return FoundDeath(seat, notice.number, f"post {notice.number}", death.lynched)
+                    return FoundDeath(seat, notice.number, phrase("infer.in-post", post=notice.number), death.lynched)
         for notice in self._evidence.opening:
             for death in notice.deaths:
                 if self._holder.get(death.name) == seat and death.phase is not None and death.phase < day:
-                    return FoundDeath(seat, notice.number, "the opening post", death.lynched)
+                    return FoundDeath(seat, notice.number, phrase("infer.in-opening"), death.lynched)
         if seat in self._dead_by_now and self._days[0].number > 1 and not self._posts[seat]:
-            return FoundDeath(seat, self._days[0].start, "the opening post")  # of a thread for a later day
+            return FoundDeath(seat, self._days[0].start, phrase("infer.in-opening"))  # of a thread for a later day
         return None
 
     def _sign(self, seat: str, day: FoundDay, overnight: Sequence[ModNotice], today: Sequence[ModNotice]) -> LifeSign:
@@ -212,8 +213,8 @@ class LivingFinder:
 
     def _death_overnight(self, seat: str, sign: LifeSign, day: FoundDay, overnight: Sequence[ModNotice]) -> FoundDeath:
         if sign == LifeSign.TOLD_DEAD:
-            return FoundDeath(seat, day.start, "--dead")
-        why = "in none of the day's counts" if sign == LifeSign.LEFT_OUT else "silent since"
+            return FoundDeath(seat, day.start, phrase("infer.dead"))
+        why = phrase("infer.left-out" if sign == LifeSign.LEFT_OUT else "infer.silent")
         return self._announced_death(seat, overnight, day.number) or FoundDeath(seat, day.start, why)
 
     def _deaths_by_day(self, notices: Sequence[ModNotice], living: Sequence[str]) -> list[FoundDeath]:
@@ -232,7 +233,7 @@ class LivingFinder:
                 posts = sum(number > notice.number for number in self._posts[seat])
                 counts = sum(number > notice.number for number in self._counts[seat])
                 if was_there and posts <= _PARTING_POSTS and counts <= (0 if posts else 1):
-                    deaths[seat] = FoundDeath(seat, notice.number, f"post {notice.number}")
+                    deaths[seat] = FoundDeath(seat, notice.number, phrase("infer.in-post", post=notice.number))
         return list(deaths.values())
 
     def _start_of(self, post: int) -> int:

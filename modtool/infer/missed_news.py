@@ -14,6 +14,7 @@ from modtool.infer.living import DayRoster
 from modtool.infer.mod_notices import ModNotice, read_notice
 from modtool.infer.wording import deaths
 from modtool.markup import styled_lines
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post, Thread
 from modtool.votes.commands import vote_lines
 from modtool.votes.english import COMMON
@@ -37,7 +38,7 @@ _LOOKS_AHEAD = re.compile(r"(?i)\b(?:will|would|if|unless|or be|or get)\b|['’]
 _DISPLAY = re.compile(r"(?i)<h[1-6]\b|<img\b(?![^<>]*(?:smil|emoji|emoticon))")
 
 
-def missed_news(count: Count, evidence: Evidence, roster: DayRoster, told: Corrections) -> Iterator[str]:
+def missed_news(count: Count, evidence: Evidence, roster: DayRoster, told: Corrections) -> Iterator[Phrase]:
     hammer = count.outcome.post if count.outcome and count.outcome.by == "hammer" else None
     yield from _play_resumed(count, evidence, roster, hammer)
     yield from _not_understood(count, evidence, roster, told, hammer)
@@ -45,23 +46,22 @@ def missed_news(count: Count, evidence: Evidence, roster: DayRoster, told: Corre
         yield from _deaths_overnight(count, evidence, roster)
 
 
-def _deaths_overnight(count: Count, evidence: Evidence, roster: DayRoster) -> Iterator[str]:
+def _deaths_overnight(count: Count, evidence: Evidence, roster: DayRoster) -> Iterator[Phrase]:
     """With no count or figure for today, a death that was missed would go unnoticed."""
-    advice = "Say who is dead with --dead NAME, or confirm a living player with --alive NAME."
     dawn = next((notice for notice in evidence.later if notice.number == roster.day.start), None)
     nameless = dawn and any(deaths.is_nameless(sentence.text) for sentence in dawn.sentences)
     if dawn and nameless and all(death.post != dawn.number for death in roster.before) and not roster.guessed:
-        yield f"Post {dawn.number} tells of a death, but whose is not clear. {advice}"
+        yield phrase("infer.nameless-death", post=dawn.number)
     game = count.day.game
     if any(day.number == roster.day.number - 1 for day in days_of(game)) and not any(f.lynched for f in roster.before):
         before = count_day(game, Thread(tuple(evidence.posts), ""), count.now, roster.day.number - 1).outcome
         speakers = {post.author for post in count.day.posts}
         for seat in count.state.living:
             if before and seat.key in before.targets and speakers.isdisjoint(seat.names):
-                yield f"{seat.name} was voted out in post {before.post}, but no death was announced. {advice}"
+                yield phrase("infer.death-not-told", player=seat.name, post=before.post)
 
 
-def _play_resumed(count: Count, evidence: Evidence, roster: DayRoster, hammer: int | None) -> Iterator[str]:
+def _play_resumed(count: Count, evidence: Evidence, roster: DayRoster, hammer: int | None) -> Iterator[Phrase]:
     """After the day's end come a moderator's post or a night's silence, and then votes. Talk takes both."""
     end = hammer if hammer is not None else roster.dusk
     if end is None:
@@ -79,11 +79,7 @@ def _play_resumed(count: Count, evidence: Evidence, roster: DayRoster, hammer: i
             if announced and silence >= SHORT_NIGHT:
                 talkers.add(post.author)
             if vote_lines(post.html, evidence.rules) or 2 * len(talkers) > len(count.state.living):
-                yield (
-                    f"The day seems to end in post {end}, but play goes on in post {post.number}. "
-                    "If a new day has begun, give --day N --start POST. "
-                    f"To count the day that ended, give --until {end}."
-                )
+                yield phrase("infer.play-goes-on", post=end, later=post.number)
                 return
 
 
@@ -93,7 +89,7 @@ def _between(earlier: Post, later: Post) -> timedelta:
 
 def _not_understood(
     count: Count, evidence: Evidence, roster: DayRoster, told: Corrections, hammer: int | None
-) -> Iterator[str]:
+) -> Iterator[Phrase]:
     """Votes were cast before such a post, and no count since shows what became of them."""
     if not count.votes:
         return
@@ -103,12 +99,7 @@ def _not_understood(
     suspects = [notice for notice in evidence.later if notice.number in span and news.is_news(notice)]
     suspects += _by_outsiders(count, evidence, told, span)
     if suspects:
-        post = max(notice.number for notice in suspects)
-        yield (
-            f"Post {post} may announce something that was not understood, and votes from before it are counted. "
-            f"If it starts a day or clears the votes, give --start {post}; for a death or a replacement, "
-            "--dead NAME or --replaced OLD NEW. If it changes nothing, save the game."
-        )
+        yield phrase("infer.not-understood", post=max(notice.number for notice in suspects))
 
 
 def _by_outsiders(count: Count, evidence: Evidence, told: Corrections, span: range) -> Iterator[ModNotice]:

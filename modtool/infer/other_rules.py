@@ -10,10 +10,10 @@ from modtool.infer.evidence import Evidence
 from modtool.infer.house_rules import NO_HAMMER, PLURALITY, sentences_of
 from modtool.infer.mod_notices import ModNotice
 from modtool.infer.vote_habits import unread_habits
+from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post
 from modtool.votes.commands import vote_lines
 
-_YOUR_RULES = "To set your own rules, save the game."
 _MAJORITY = re.compile(r"(?i)(?<!informed )\bmajority|\bhammer|\bhalf\b|\b50 ?%")
 _ABOUT_THE_VOTE = re.compile(r"(?i)\b(?:vot|lynch|elim|execut|exil|hang|hammer|reach|ends?\b)")
 _NO_MAJORITY_NEEDED = re.compile(
@@ -47,7 +47,7 @@ _HEAVY_VOTE = re.compile(r"(?i)['’]s vote (?:now |will )?(?:counts?|is worth) 
 _NOT_THE_HAMMER = re.compile(r"(?i)deadline|exten|claim")
 
 
-def other_rules(count: Count, evidence: Evidence) -> Iterator[str]:
+def other_rules(count: Count, evidence: Evidence) -> Iterator[Phrase]:
     today = {post.number for post in count.day.posts}
     notices = [notice for notice in evidence.notices if notice.number in today]
     yield from _votes_in_another_form(count, evidence, notices)
@@ -59,19 +59,18 @@ def other_rules(count: Count, evidence: Evidence) -> Iterator[str]:
         yield from _hammer_ignored(count, count.outcome)
 
 
-def _votes_elsewhere(evidence: Evidence) -> Iterator[str]:
-    advice = "If votes are cast in another thread or in private, save the game and say so in its file."
+def _votes_elsewhere(evidence: Evidence) -> Iterator[Phrase]:
     for notice in evidence.notices:
         clauses = (clause for text in sentences_of([notice]) for clause in re.split("[,;]", text))
         if any(_NOT_HERE.search(c) or (_VOTES_ELSEWHERE.search(c) and not _RULED_OUT.search(c)) for c in clauses):
-            yield f"Post {notice.number} suggests that votes are not cast in this thread. {advice}"
+            yield phrase("infer.votes-elsewhere", post=notice.number)
             return
     voted_out = (n.number for n in evidence.later if n.shows_votes or any(death.lynched for death in n.deaths))
     if (post := next(voted_out, None)) and not any(vote_lines(p.html, evidence.rules) for p in evidence.players_posts):
-        yield f"Post {post} tells of votes, but this thread has none. {advice}"
+        yield phrase("infer.no-votes-here", post=post)
 
 
-def _another_threshold(count: Count, evidence: Evidence, today: Sequence[ModNotice]) -> Iterator[str]:
+def _another_threshold(count: Count, evidence: Evidence, today: Sequence[ModNotice]) -> Iterator[Phrase]:
     """The moderator's own figure for today is checked against the living, and outranks what the rules say."""
     if not count.votes or any(notice.majority for notice in today if notice not in evidence.opening[:1]):
         return
@@ -80,18 +79,18 @@ def _another_threshold(count: Count, evidence: Evidence, today: Sequence[ModNoti
         holds_today = notice in today or (notice in evidence.opening and count.day.number == 1)
         other_figure = holds_today and notice.majority not in (None, count.thresholds.majority)
         if other_figure or any(_OTHER_SHARE.search(text) or _HEAVY_VOTE.search(text) for text in about):
-            yield f"Post {notice.number} suggests that it takes another number of votes to end the day. {_YOUR_RULES}"
+            yield phrase("infer.other-threshold", post=notice.number)
             return
 
 
-def _hammer_ignored(count: Count, hammer: Outcome) -> Iterator[str]:
+def _hammer_ignored(count: Count, hammer: Outcome) -> Iterator[Phrase]:
     after = (ballot for ballot in count.ballots if ballot.verdict == "after-hammer")
     voters = {ballot.voter for ballot in after if ballot.target and ballot.target not in hammer.targets}
     if len(voters) >= max(3, len(count.state.living) // 3):
-        yield f"{len(voters)} players vote on after post {hammer.post}, as if it were no hammer. {_YOUR_RULES}"
+        yield phrase("infer.hammer-ignored", voters=len(voters), post=hammer.post)
 
 
-def _votes_in_another_form(count: Count, evidence: Evidence, notices: Sequence[ModNotice]) -> Iterator[str]:
+def _votes_in_another_form(count: Count, evidence: Evidence, notices: Sequence[ModNotice]) -> Iterator[Phrase]:
     """Many write it, or it says "lynch" or the like and could decide the day."""
     living = {name for seat in count.day.opening.living for name in seat.names}
     end = count.outcome.post if count.outcome else None
@@ -104,7 +103,8 @@ def _votes_in_another_form(count: Count, evidence: Evidence, notices: Sequence[M
         emphasis = habit.mark == "bold" and not habit.word  # people are often addressed so
         common = users > 1 + emphasis and 2 * users > len(voters) and (fresh or not voters)
         if common or (habit.is_unmistakable and (decisive or not voters)):
-            yield f"Post {shown[-1].number} has {habit}, which may be a vote but is not counted. {_YOUR_RULES}"
+            form = phrase("infer.keyword-vote" if habit.word else "infer.bare-vote", word=habit.word)
+            yield phrase("infer.other-form", post=shown[-1].number, form=form, mark=habit.mark)
             return
 
 
@@ -117,13 +117,13 @@ def _authors_not_superseded(posts: Sequence[Post], count: Count, notices: Sequen
     return {post.author for post in latest if post.number not in doubted}
 
 
-def _maybe_no_hammer(evidence: Evidence, today: Sequence[ModNotice]) -> Iterator[str]:
+def _maybe_no_hammer(evidence: Evidence, today: Sequence[ModNotice]) -> Iterator[Phrase]:
     by_majority = any(notice.majority for notice in evidence.notices)
     by_majority = by_majority or any(map(_tells_of_a_hammer, sentences_of(evidence.notices)))
     for notice in (*evidence.rules_posts, *today):
         signs = (NO_HAMMER, _RUNS_ON, *(() if by_majority else (PLURALITY, _NO_MAJORITY_NEEDED)))
         if any(sign.search(sentence.text) for sentence in notice.sentences for sign in signs):
-            yield f"Post {notice.number} suggests that a majority may not end the day. {_YOUR_RULES}"
+            yield phrase("infer.maybe-no-hammer", post=notice.number)
             return
 
 
@@ -131,13 +131,10 @@ def _tells_of_a_hammer(text: str) -> bool:
     return bool(_MAJORITY.search(text) and _ABOUT_THE_VOTE.search(text) and not _NO_MAJORITY_NEEDED.search(text))
 
 
-def _past_the_deadline(count: Count) -> Iterator[str]:
+def _past_the_deadline(count: Count) -> Iterator[Phrase]:
     """A deadline is never applied, as its zone or an extension could be misread. It is a reason to look."""
     vote = count.votes[-1].post if count.votes else -1
     cast = next((post.time for post in count.day.posts if post.number == vote), None)
     said = next(said_deadlines(count.day.game, "day", [post for post in count.day.posts if post.number < vote]), None)
     if said and said.named and cast and cast > said.named[0]:
-        yield (
-            f"The vote in post {vote} seems to come after the deadline in post {said.post.number}. "
-            "Count up to the last post in time with --until POST, or save the game."
-        )
+        yield phrase("infer.past-the-deadline", vote=vote, post=said.post.number)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from modtool.infer.evidence import Evidence
 from modtool.infer.posted_counts import PostedCount
+from modtool.phrasebook import Phrase, phrase
 
 _NEVER = 10**12
 _POSTS_TO_ANNOUNCE = 10  # a substitute may speak before the moderator does
@@ -16,7 +17,7 @@ class Handover:
     leaver: str
     substitute: str
     post: int | None
-    why: str
+    why: Phrase
 
 
 @dataclass
@@ -76,7 +77,7 @@ def find_seats(evidence: Evidence, replaced: Sequence[tuple[str, str]], alive: S
     for name in _players(evidence):
         seating.add(name)
     for leaver, substitute in replaced:
-        seating.join(Handover(leaver, substitute, None, "--replaced"))
+        seating.join(Handover(leaver, substitute, None, phrase("infer.replaced")))
     seated = {substitute for _, substitute in replaced}
     for rule in (_announced, _listed_together, _swapped_in_counts, _named_together, _filling_a_vacancy):
         for handover in rule(seating):
@@ -104,7 +105,7 @@ def _players(evidence: Evidence) -> list[str]:
 def _announced(seating: Seating) -> Iterator[Handover]:
     for notice in seating.evidence.later:
         for leaver, substitute in notice.handovers:
-            handover = Handover(leaver, substitute, notice.number, f"post {notice.number}")
+            handover = Handover(leaver, substitute, notice.number, phrase("infer.in-post", post=notice.number))
             died = seating.announced_dead([substitute], end=notice.number - 1)
             if died and seating.seat_of(leaver) and seating.played_together(leaver, substitute):
                 if all(known.substitute != substitute for known in seating.returns):
@@ -115,7 +116,7 @@ def _announced(seating: Seating) -> Iterator[Handover]:
 
 def _listed_together(seating: Seating) -> Iterator[Handover]:
     for line in seating.evidence.listed:
-        yield from _in_turn(seating, line.authors, "the opening post")
+        yield from _in_turn(seating, line.authors, phrase("infer.in-opening"))
 
 
 def _named_together(seating: Seating) -> Iterator[Handover]:
@@ -123,10 +124,10 @@ def _named_together(seating: Seating) -> Iterator[Handover]:
     for notice in seating.evidence.later:
         names = set(notice.leaving)
         if len(names) == 2 and any(seating.first_seen([name]) >= notice.number for name in names):
-            yield from _in_turn(seating, sorted(names), f"post {notice.number}")
+            yield from _in_turn(seating, sorted(names), phrase("infer.in-post", post=notice.number))
 
 
-def _in_turn(seating: Seating, names: Sequence[str], why: str) -> Iterator[Handover]:
+def _in_turn(seating: Seating, names: Sequence[str], why: Phrase) -> Iterator[Handover]:
     for earlier, later in pairwise(sorted(names, key=lambda name: seating.first_seen([name]))):
         old, new = seating.seat_of(earlier) or [earlier], seating.seat_of(later) or [later]
         if old is not new and not seating.played_together(earlier, later) and _took_turns(seating, old, new):
@@ -148,7 +149,7 @@ def _swapped_in_counts(seating: Seating) -> Iterator[Handover]:
                 leavers = [old for old in _gone(seating, before, after) if _took_turns(seating, old, new)]
                 if leavers:
                     old = min(leavers, key=lambda seat: _leaver_rank(seating, seat, after.post.number))
-                    why = f"the counts in posts {before.post.number} and {after.post.number}"
+                    why = phrase("infer.in-counts", before=before.post.number, after=after.post.number)
                     yield Handover(old[-1], new[0], None, why)
 
 
@@ -191,7 +192,7 @@ def _filling_a_vacancy(seating: Seating) -> Iterator[Handover]:
                 seat for seat in quiet if _replacement_sought(seating, seat, arrived + _POSTS_TO_ANNOUNCE)
             ]
         if len(vacant) == 1:
-            yield Handover(vacant[0][-1], name, None, f"joined in at post {arrived}, when that seat was idle")
+            yield Handover(vacant[0][-1], name, None, phrase("infer.joined-in", post=arrived))
 
 
 def _is_no_player(seat: Sequence[str], seating: Seating) -> bool:

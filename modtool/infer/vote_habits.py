@@ -40,9 +40,6 @@ class VoteHabit:
     def is_unmistakable(self) -> bool:
         return self.says_vote and (self.is_signed or self.mark != "plain")
 
-    def __str__(self) -> str:
-        return f'"{self.word} Name" ({self.mark})' if self.word else f"a name alone ({self.mark})"
-
 
 def unread_habits(posts: Sequence[Post], people: People, rules: Rules) -> tuple[dict[VoteHabit, list[Post]], set[str]]:
     """The latest posts that show each habit, and the authors of the votes that the rules do read."""

@@ -13,6 +13,7 @@ from modtool.game.new import settings_lines
 from modtool.game.schedule import PhaseName, next_number, next_phase, usual_deadline
 from modtool.night.history import uses_left
 from modtool.notes import NEXT, Blank, Fix, Note, fix, info, objection, secret, secret_objection
+from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.roles.catalogue import TOWN, day_abilities, team_of
 from modtool.roles.wins import Win, shots_owed, unjudged
 from modtool.settings import Rules
@@ -26,11 +27,13 @@ def typed_deadline(typed: str, rules: Rules, now: datetime) -> tuple[datetime | 
     due = parse_moment(typed, rules.zone, now, rules.date_order)
     longest, shortest = rules.longest_phase, rules.shortest_phase
     if longest and due > now + longest:
-        raise ModtoolError(f"A phase lasts at most {show_duration(longest)} (the setting is longest_phase).")
+        raise ModtoolError(
+            phrase("core.phase-too-long", length=show_duration(longest), key=SettingKey("longest_phase"))
+        )
     if due < now:
-        return due, [objection(f"{show_time(due, rules.zone)} has already passed.")]
+        return due, [objection("core.deadline-passed", time=show_time(due, rules.zone))]
     if shortest and due < now + shortest - timedelta(minutes=1):
-        return due, [objection(f"that leaves less than the {show_duration(shortest)} that a phase must last.")]
+        return due, [objection("core.phase-too-short", length=show_duration(shortest))]
     return due, []
 
 
@@ -54,13 +57,13 @@ def phase_events(
 def new_role_notes(events: Iterable[Event]) -> Iterator[Note]:
     for event in events:
         if isinstance(event, Become):
-            yield secret(f"{event.player}'s role has changed.", fix("Tell them", "pms", player=event.player))
+            yield secret("core.role-changed", fix("Tell them", "pms", player=event.player), player=event.player)
 
 
 def forecast(after: Game) -> tuple[Note, ...]:
     """What would be owed or decided, for a preview."""
     win = mechanics_of(after).win(after)
-    ending = [secret(f"This would end the game: {win.reason}.")] if win else []
+    ending = [secret("core.would-end-game", reason=win.reason)] if win else []
     return (*_owed_shots(after), *ending, *win_question(after))
 
 
@@ -71,21 +74,21 @@ def possible_pardons(game: Game, closing: Iterable[Event]) -> Iterator[Note]:
         left = uses_left(game, seat)
         if any("pardon" in ability.does and left.get(ability.name, 1) for ability in day_abilities(game, seat)):
             pardon = fix("If they do", "record action", player=seat.name, words=f"pardon {condemned[0]}")
-            yield secret_objection(f"{seat.name} can still pardon. Leave them time before you commit.", pardon)
+            yield secret_objection("core.may-pardon", pardon, player=seat.name)
 
 
 def win_question(game: Game) -> tuple[Note, ...]:
-    """Where a win rests on a team that only the moderator can judge. Nothing public waits for the answer."""
+    """Asks whether anyone has won, where only the moderator can judge. Nothing public waits for the answer."""
     if (unsure := mechanics_of(game).unsure_win(game)) is None:
         return ()
     endings = possible_endings(game, unsure).items()
     answers = (fix(f"If {label}, end it", "end-game", winners=winners) for label, winners in endings)
-    return (secret(f"{why_unsure(game, unsure)}\nIf nobody has, play on.", *answers),)
+    return (secret("core.else-play-on", *answers, question=why_unsure(game, unsure)),)
 
 
-def why_unsure(game: Game, unsure: Win) -> str:
-    lives = ", ".join(f'{seat.name} (team "{team_of(game, seat)}")' for seat in unjudged(game))
-    return f"Has anyone won? It may be that {unsure.reason}, but only you can judge these living players: {lives}."
+def why_unsure(game: Game, unsure: Win) -> Phrase:
+    players = [phrase("core.of-team", player=seat.name, team=team_of(game, seat)) for seat in unjudged(game)]
+    return phrase("core.has-anyone-won", reason=unsure.reason, players=players)
 
 
 def possible_endings(game: Game, unsure: Win) -> dict[str, list[str]]:
@@ -101,12 +104,11 @@ def possible_endings(game: Game, unsure: Win) -> dict[str, list[str]]:
 
 def what_follows(after: Game) -> tuple[Note, ...]:
     """What is owed or decided once a step is recorded, or else the phase that comes next."""
-    owed = _owed_shots(after)
+    owed = tuple(_owed_shots(after))
     if win := mechanics_of(after).win(after):
-        over = info(f"The game is over: {win.reason}.", fix("Close the game", "end-game"))
-        return (*owed, over)
+        return (*owed, info("core.game-over", fix("Close the game", "end-game"), reason=win.reason))
     if after.state.ended and not owed:
-        return (*win_question(after), info("", start_of_next_phase(after)))
+        return (*win_question(after), info("core.only-fixes", start_of_next_phase(after)))
     return (*owed, *win_question(after))
 
 
@@ -121,11 +123,7 @@ def start_of_next_phase(game: Game) -> Fix:
     return fix(NEXT, f"record {next_phase(game)}")
 
 
-def _owed_shots(game: Game) -> tuple[Note, ...]:
-    return tuple(
-        secret(
-            f"{seat.name} may take someone with them. Leave out TARGET if they pass.",
-            fix("Record it", "record shot", shooter=seat.name, target=Blank("TARGET")),
-        )
-        for seat in shots_owed(game)
-    )
+def _owed_shots(game: Game) -> Iterator[Note]:
+    for seat in shots_owed(game):
+        shot = fix("Record it", "record shot", shooter=seat.name, target=Blank("TARGET"))
+        yield secret("core.shot-owed", shot, player=seat.name)

@@ -1,6 +1,6 @@
 """What the moderator must know beside the count: doubts, edited votes, and whether the result is safe to post."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from modtool.app.core.loader import Loaded
@@ -13,6 +13,7 @@ from modtool.game.events.seats import Death
 from modtool.game.events.votes import Reset, SecondVote
 from modtool.game.state import NO_LYNCH
 from modtool.notes import Blank, Fix, Note, fix, info, question, secret, warning
+from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.votes.ballot import Ballot
 
 MAX_NICKNAME = 29
@@ -21,15 +22,10 @@ MAX_LATE_SHOWN = 5
 
 # The player may well think that these counted.
 _REFUSED_BY_A_RULE = ("self-vote", "no-lynch-banned", "barred", "voteless", "edited", "locked", "no-motion")
-_VERSION_COUNTED = {
-    "latest": "The post counts as it is now",
-    "first": "The post counts as first seen",
-    "void": "Neither version counts",
-}
 
 
 def count_notes(loaded: Loaded, *, with_doubts: bool = True) -> Iterator[Note]:
-    """The gravest come last, so that they stay on the screen. A page draws the doubts itself, beside their posts."""
+    """All notes on a count, the gravest last, where they stay on the screen. A page draws the doubts itself."""
     count = loaded.count
     yield from reading_notes(loaded)
     yield from _not_read_again(loaded)
@@ -42,18 +38,18 @@ def count_notes(loaded: Loaded, *, with_doubts: bool = True) -> Iterator[Note]:
     yield from _deciding_edits(loaded)
     yield from _if_it_may_be_late(loaded)
     yield from (question(str(one)) for one in count.time_questions if with_doubts)
-    yield from (secret(f"For your eyes only: {text}") for text in _secrets(count))
+    yield from (secret("day.eyes-only", secret=one) for one in _secrets(count))
     yield from _events_without_posts(count)
     yield from count.mismatches
     yield from _announced(count)
     yield from _strangers(count)
     if not count.settled:
-        why = why_unsettled(loaded)
-        yield warning(f"this count is NOT SETTLED, so it announces no result. {why.text}", *why.fixes)
+        why = _why_unsettled(loaded)
+        yield warning("day.not-settled", *why.fixes, why=why)
 
 
 def _announced(count: Count) -> tuple[Note, ...]:
-    """One that holds only the players' count needs an answer too, or that would stay provisional."""
+    """Notes on the moderator's announcements. One that holds up only the players' count needs an answer too."""
     return count.announced if _is_in_question(count) else count.for_players.announced
 
 
@@ -68,32 +64,28 @@ def reading_notes(loaded: Loaded) -> Iterator[Note]:
         yield warning(advice)
     yield from loaded.notes()
     if not loaded.game.events_of(Day):
-        yield info("No day is recorded, so day 1 is counted from the first post.", fix("Start it", "record day"))
+        yield info("day.none-recorded", fix("Start it", "record day"))
 
 
-def why_unsettled(loaded: Loaded) -> Note:
+def _why_unsettled(loaded: Loaded) -> Note:
     count = loaded.count
     if count.deciding_edits:
-        return info("The result rests on a post that was changed afterwards. Rule on it as shown above.")
+        return info("day.rests-on-edit")
     if count.time_questions:
-        return info("The result depends on when ballots were sent. Answer the question about that.")
+        return info("day.rests-on-ballot-times")
     if count.hangs_on_times:
-        hangs = "The result depends on which votes came before the deadline."
-        if advice := loaded.thread.time_advice:
-            return info(f"{hangs} {advice}")
-        return info(f"{hangs} Some posts have no time, or one that is not exact. Rule on the vote above.")
+        return info("day.rests-on-times", advice=loaded.thread.time_advice or phrase("day.inexact-times"))
     if count.outcome and count.outcome.by == "tie":
-        tied = " and ".join(map(count.name, count.outcome.tied))
         choose = fix("Choose", "record tiebreak", player=Blank("NAME"))
-        return info(f"{tied} are tied, and the game has no seed to draw from.", choose)
+        return info("day.tie-without-seed", choose, tied=[count.name(key) for key in count.outcome.tied])
     if count.mismatches or _is_in_question(count):
-        return info("Mend what is said above.")
+        return info("day.mend-the-above")
     if loaded.game.rules.voting == "private":
-        return info(f"Correct or delete those lines in {loaded.thread.source}.")
+        return info("day.ballots-in-doubt", source=loaded.thread.source)
     if loaded.inferred and not loaded.inferred.sure:
-        return info("What was assumed about the game is not certain. Check it, and correct it as shown above.")
+        return info("day.assumptions-unsure")
     review = fix("Rule on it as shown, or", "votecount", review=True)
-    return info("An open doubt could change how the day ends.", review)
+    return info("day.doubt-decides", review)
 
 
 def possible_targets(ballot: Ballot) -> list[str]:
@@ -140,51 +132,53 @@ def _doubts(loaded: Loaded) -> Iterator[Note]:
     takes_rulings = not loaded.inferred and loaded.game.rules.voting != "private"
     for ballot in count.doubts:
         fixes = tuple(answers(ballot, loaded)) if takes_rulings else ()
-        yield question(f"Doubt: {described(ballot, count)}", *fixes)
+        yield question("day.doubt", *fixes, vote=described(ballot, count))
     if count.doubts and loaded.inferred:
-        yield info("", fix("To rule on doubts, first save the game", "new", given=[loaded.thread.source]))
+        yield info(
+            "core.only-fixes", fix("To rule on doubts, first save the game", "new", given=[loaded.thread.source])
+        )
 
 
 def _edits(count: Count) -> Iterator[Note]:
     for edit in count.edits:
-        after = "the post was deleted" if edit.after is None else " / ".join(edit.after) or "no vote"
         yield warning(
-            f"a vote changed after it was first seen, in {heading(edit.post)}\n"
-            f"  before: {' / '.join(edit.before or ()) or 'no vote'}\n  after:  {after}\n"
-            f"  {_VERSION_COUNTED[count.day.game.rules.edited_votes]} (the setting is edited_votes)."
+            "day.vote-changed",
+            post=heading(edit.post),
+            before=_lines(edit.before),
+            after=phrase("day.post-deleted") if edit.after is None else _lines(edit.after),
+            counted=phrase(f"day.version-{count.day.game.rules.edited_votes}"),
+            key=SettingKey("edited_votes"),
         )
 
 
+def _lines(votes: Sequence[str] | None) -> str | Phrase:
+    return " / ".join(votes or ()) or phrase("day.no-vote")
+
+
 def _deciding_edits(loaded: Loaded) -> Iterator[Note]:
-    """Those that hold only the players' count need a ruling too, or it would stay provisional."""
+    """A question on each edit that the result rests on, if only in the players' count."""
     count = loaded.count if loaded.count.deciding_edits else loaded.count.for_players
     for edit in count.deciding_edits:
         yield question(_about_an_edit(edit), *(() if loaded.inferred else _rulings_on_an_edit(edit, count, loaded)))
     if count.deciding_edits and loaded.inferred:
-        yield info("", fix("To rule on it, first save the game", "new", given=[loaded.thread.source]))
+        yield info("core.only-fixes", fix("To rule on it, first save the game", "new", given=[loaded.thread.source]))
 
 
-def _about_an_edit(edit: EditedVote) -> str:
+def _about_an_edit(edit: EditedVote) -> Phrase:
     if not edit.may_be_late:
-        how = "deleted" if edit.after is None else "edited"
-        return f"The day ends as it does with a vote that was {how}, in {heading(edit.post)}"
-    was, now = "It was edited before it was first read.", " / ".join(edit.after or ()) or "It has no vote now."
-    if edit.before is not None:
-        was = f"It was edited, or a reply was merged into it. Before that: {' / '.join(edit.before) or 'no vote'}"
-    return (
-        f"The result depends on when a vote was written, in {heading(edit.post)}\n  {now}\n"
-        f"  {was}\n  The change may have come after the deadline, or after later votes. The forum may show when."
-    )
+        return phrase("day.ends-by-deletion" if edit.after is None else "day.ends-by-edit", post=heading(edit.post))
+    now = " / ".join(edit.after or ()) or phrase("day.no-vote-now")
+    was = phrase("day.edited-unseen" if edit.before is None else "day.edited-from", before=_lines(edit.before))
+    return phrase("day.when-written", post=heading(edit.post), now=now, was=was)
 
 
 def _if_it_may_be_late(loaded: Loaded) -> Iterator[Note]:
-    """One vote at a time, the last first: if that was in time, so were all before it."""
+    """A question on the last vote that may be late. If that was in time, so were all before it."""
     count = loaded.count if loaded.count.may_be_late else loaded.count.for_players
     if (ballot := count.may_be_late) and not (loaded.inferred or count.deciding_edits):
         ruling = partial(_ruling, loaded, ballot.post.number)
         answers = (_counting(ruling, "it was in time", ballot, count), ruling("it was late", ignore=True))
-        asked = f"The result depends on whether this came before the deadline, in {heading(ballot.post)}"
-        yield question(f"{asked}\n  {ballot.text}", *answers)
+        yield question("day.maybe-late", *answers, post=heading(ballot.post), words=ballot.text)
 
 
 def _counting(ruling: Callable[..., Fix], label: str, ballot: Ballot, count: Count) -> Fix:
@@ -214,13 +208,13 @@ def _rulings_on_an_edit(edit: EditedVote, count: Count, loaded: Loaded) -> Itera
 
 
 def _late_votes(count: Count) -> Iterator[Note]:
-    """Their authors will ask. Private ones are among the refusals."""
+    """The votes that came too late, since their authors will ask. Private ones are among the refusals."""
     if count.day.game.rules.voting == "private":
         return
     late = [ballot for ballot in count.ballots if ballot.verdict in ("late", "after-hammer") and not ballot.doubt]
     yield from (info(described(ballot, count)) for ballot in late[:MAX_LATE_SHOWN])
     if more := late[MAX_LATE_SHOWN:]:
-        yield info(f"And {len(more)} more came late, up to post {more[-1].post.number}.")
+        yield info("day.more-late", number=len(more), post=more[-1].post.number)
 
 
 def _refusals(count: Count) -> Iterator[Note]:
@@ -235,65 +229,61 @@ def _refusals(count: Count) -> Iterator[Note]:
 
 
 def _secret_tally(count: Count) -> Note:
-    lines = ["For your eyes only:"]
+    wagons = []
     for wagon in count.wagons:
-        voters = ", ".join(count.name(vote.voter) for vote in wagon.voters)
-        lines.append(f"  {count.name(wagon.target)} ({wagon.votes}): {voters}")
-    lines.append(f"  Not voting: {', '.join(map(count.name, count.not_voting)) or 'nobody'}")
-    return secret("\n".join(lines))
+        voters = [count.name(vote.voter) for vote in wagon.voters]
+        wagons.append(phrase("day.secret-wagon", target=count.name(wagon.target), votes=wagon.votes, voters=voters))
+    idle = [count.name(key) for key in count.not_voting] or phrase("core.nobody")
+    return secret("day.secret-tally", lines=[*wagons, phrase("day.not-voting", players=idle)])
 
 
-def _secrets(count: Count) -> Iterator[str]:
+def _secrets(count: Count) -> Iterator[str | Phrase]:
     majority, outcome = count.thresholds.majority, count.outcome
     if count.settled and not count.for_players.settled:
-        yield "the post calls the count provisional, as it would be but for a secret. Rule on the doubts as usual."
+        yield phrase("day.provisional-by-secret")
     if outcome:
         yield from outcome.secrets
     for key in outcome.spared if outcome else ():
         if not is_known_to_survive(count.day.game, count.state, key):
-            yield f"{count.name(key)} is lynchproof and survives. The count does not say so; the day's end does."
+            yield phrase("day.lynchproof", player=count.name(key))
     for voter, target in count.secret_votes.items():
-        yield f"{count.name(voter)}'s secret second vote is on {count.name(target)}."
+        yield phrase("day.second-vote", voter=count.name(voter), target=count.name(target))
     yield from _lapsed_second_votes(count)
     if outcome and outcome.by != "hammer" and count.day.game.rules.hated_at_deadline:
         extra = [f"{seat.name} +{seat.hated - seat.loved}" for seat in count.state.living if seat.hated > seat.loved]
-        yield f"Hated that count as votes at the deadline: {', '.join(extra) or 'none'}."
+        yield phrase("day.hated-votes", players=extra or phrase("core.none"))
     if outcome or not majority:
         return
     for wagon in count.wagons:
         needed = majority if wagon.target == NO_LYNCH else count.thresholds.to_lynch(count.state[wagon.target])
         if needed and majority <= wagon.votes < needed:
-            yield f"{count.name(wagon.target)} has a majority, but is Loved and takes {needed}."
+            yield phrase("day.loved", player=count.name(wagon.target), votes=needed)
 
 
-def _lapsed_second_votes(count: Count) -> Iterator[str]:
+def _lapsed_second_votes(count: Count) -> Iterator[Phrase]:
     recorded = [event for step in count.day.steps for event in step.events if isinstance(event, SecondVote)]
     seat_named = count.day.closing.seat_named
     for voter, vote in {seat_named(vote.player).key: vote for vote in recorded}.items():
         target = vote.target and (NO_LYNCH if vote.target.upper() == NO_LYNCH else seat_named(vote.target).key)
         if count.secret_votes.get(voter) != target:
-            yield (
-                f"the second vote on line {vote.line} of the game file has no effect: it came too late, was cleared, "
-                "or is against the rules. If it was sent in time, record it with the post that followed it."
-            )
+            yield phrase("day.second-vote-lapsed", line=vote.line)
 
 
 def _not_read_again(loaded: Loaded) -> Iterator[Note]:
     posts, stored_until = loaded.count.day.posts, loaded.thread.stored_until
     if posts and stored_until is not None and posts[0].number <= stored_until and not loaded.count.day.closed:
         again = fix("Look for late changes", "votecount", thread=loaded.opened.thread, refresh=True)
-        yield info(f"Posts up to {stored_until} are counted as they were last read.", again)
+        yield info("day.not-read-again", again, post=stored_until)
 
 
 def _events_without_posts(count: Count) -> Iterator[Note]:
     for event in (event for step in count.day.steps for event in step.events if isinstance(event, Death | Reset)):
         if (event.post, event.post_id, event.time) == (None, None, None):
-            which = f"the {event.type} on line {event.line}"
-            yield warning(f"{which} has no post, so it takes effect with the event before it.")
+            yield warning("day.event-unplaced", type=event.type, line=event.line)
 
 
 def _strangers(count: Count) -> Iterator[Note]:
     authors = {post.author for post in count.day.posts}
     players = [author for author in authors if not count.day.game.is_moderator(author)]
     if len(players) > 2 and count.ballots and not any(ballot.voter for ballot in count.ballots):
-        yield warning("nobody who votes here is on the roster. Is this the right thread for this game file?")
+        yield warning("day.wrong-thread")

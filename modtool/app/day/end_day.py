@@ -38,7 +38,7 @@ def end_day(
     story: str | None = None,
     has_asked: bool = False,
 ) -> Plan:
-    """`early` ends the day as its deadline would. `deadline` is the next phase's, as typed.
+    """The plan that ends the day. `early` ends it as its deadline would. `deadline` is the next phase's, as typed.
 
     `has_asked` says that the moderator has already been asked about actions in the thread.
     """

@@ -35,7 +35,7 @@ def bold_command(post: Post) -> re.Match[str] | None:
 
 
 def last_post_of_the_vote(count: Count) -> int | None:
-    """None unless a post ended it."""
+    """The number of the post that ended the vote, if one did."""
     outcome = count.outcome
     return outcome.post if outcome and (outcome.by == "hammer" or outcome.early) else None
 
@@ -57,7 +57,7 @@ def may_act_in_the_open(game: Game, seat: Seat) -> bool:
 
 
 def posts_of_the_vote(opened: OpenGame, count: Count) -> list[Post]:
-    """The day's, as long as its vote ran. A count of private votes has not read them."""
+    """The day's posts until its vote ended. They are read here if the votes are private."""
     game = opened.game
     posts: Sequence[Post] = count.day.posts
     if game.rules.voting == "private":
@@ -75,7 +75,7 @@ def commands_of(game: Game, seat: Seat, posts: Sequence[Post]) -> Iterator[tuple
 
 
 def unrecorded_actions(opened: OpenGame, count: Count) -> Iterator[Note]:
-    """An objection to the day's end for each. Anyone may pretend to shoot, so only those who could are looked at."""
+    """An objection for each posted action that is not recorded, by a player who could act. Others may pretend."""
     game = opened.game
     able = [seat for seat in game.state.living if may_act_in_the_open(game, seat)] if game.state.has_roles else []
     if not (able or (game.state.has_roles and game.rules.attacks_from_day is not None)):
@@ -83,7 +83,7 @@ def unrecorded_actions(opened: OpenGame, count: Count) -> Iterator[Note]:
     try:
         posts = posts_of_the_vote(opened, count)
     except ModtoolError as error:
-        yield secret_objection(f"The thread could not be searched for actions by day: {error}")
+        yield secret_objection("day.actions-unread", error=error.message)
         return
     for seat in game.state.living:
         for post, words in commands_of(game, seat, posts):
@@ -92,8 +92,9 @@ def unrecorded_actions(opened: OpenGame, count: Count) -> Iterator[Note]:
                 record = fix(
                     "If it counts, first record it", "record action", player=seat.name, words=meant, post=post.number
                 )
-                text = f'{seat.name} wrote "{words[:80]}" in post {post.number}, and no such action is recorded.'
-                yield secret_objection(text, record)
+                yield secret_objection(
+                    "day.action-unrecorded", record, player=seat.name, words=words[:80], post=post.number
+                )
 
 
 def _is_allowed(game: Game, seat: Seat, words: str) -> bool:

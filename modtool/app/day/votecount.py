@@ -13,13 +13,13 @@ from modtool.votes.names import match_name
 
 
 def votecount(loaded: Loaded, format: str | None = None, *, changes: bool = False) -> Plan:
-    """`changes` adds what has changed since the last count that the moderator posted."""
+    """The count as a post. `changes` adds what has changed since the last count that the moderator posted."""
     count, since, notes = loaded.count, None, []
     if changes:
         from modtool.infer.posted_counts import last_posted_count
 
         since = last_posted_count(count.day)
-        notes = [] if since else [info("No count has been posted today, so there are no changes to show.")]
+        notes = [] if since else [info("day.no-earlier-count")]
     kind, as_of = f"day-{count.day.number}/count", count.last_post.number if count.last_post else 0
     text = render_count(count, loaded.renderer(format), since)
     # A count of private votes reaches no post, so only its words tell it from the last.
@@ -29,7 +29,7 @@ def votecount(loaded: Loaded, format: str | None = None, *, changes: bool = Fals
 
 
 def ballots_by(player: str, count: Count) -> list[Ballot]:
-    """Everyone's, with no name. Outsiders ask too, so a name may be an author who holds no seat."""
+    """A player's or an outsider's vote-like lines, or everyone's if no name is given."""
     if not player:
         return list(count.ballots)
     outsiders = [ballot for ballot in count.ballots if ballot.voter is None]

@@ -27,7 +27,7 @@ class Audit:
 
 
 def audit(opened: OpenGame, day: int | None = None) -> Audit:
-    """With no day, every day."""
+    """Compares a day's posted counts with its votes; with no `day`, every day's."""
     loaded = load_count(opened, Scope(day=day, from_start=True, every_day=day is None))
     audited: list[AuditedCount] = []
     for number, thread in loaded.threads.items():
@@ -35,10 +35,9 @@ def audit(opened: OpenGame, day: int | None = None) -> Audit:
         count = loaded.count if is_last else count_day(loaded.game, thread, opened.now(), number)
         audited += audit_day(count.without_secrets or count, thread.posts)  # its text is for the players
     unread = [one.number for one in days_of(loaded.game) if day is None and one.number not in loaded.threads]
-    advice = "is in another thread, so it was not checked. Leave out THREAD to check it too."
-    notes = [*(info(f"Day {number} {advice}") for number in unread), *reading_notes(loaded)]
+    notes = [*(info("review.day-not-audited", day=number) for number in unread), *reading_notes(loaded)]
     if any(difference.uncounted for count in audited for difference in count.differences):
-        notes.append(info("", fix("If a line should have counted, rule on it", "record ruling")))
+        notes.append(info("core.only-fixes", fix("If a line should have counted, rule on it", "record ruling")))
     return Audit(loaded, [_count_view(count) for count in audited], tuple(notes))
 
 

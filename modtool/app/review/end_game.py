@@ -21,7 +21,7 @@ from modtool.variants import mechanics_of
 def end_game(
     opened: OpenGame, winners: Sequence[str] = (), format: str | None = None, *, story: str | None = None
 ) -> Plan:
-    """For a game that is over already, the plan has the post again and records nothing."""
+    """The plan that ends the game. If it is over already, the plan has the post again and records nothing."""
     game = opened.game
     win = _win(game, tuple(winners))
     votes, notes = _every_vote(opened, format)
@@ -35,14 +35,14 @@ def end_game(
 
 
 def _every_vote(opened: OpenGame, format: str | None) -> tuple[str, list[Note]]:
-    """A game can end without its history, so a thread that cannot be read is only a warning."""
+    """The vote history. A game can end without it, so a thread that cannot be read is only a warning."""
     game = opened.game
     if not game.rules.venue.has_long_texts or not game.events_of(Day):
         return "", []
     try:
         return vote_history(opened, format=format, secrets=True)
     except ModtoolError as error:
-        return "", [warning(f"{error}\nSo this post has no vote history.", fix("Write that later", "history"))]
+        return "", [warning("review.no-history", fix("Write that later", "history"), error=error.message)]
 
 
 def _win(game: Game, winners: tuple[str, ...]) -> Win:

@@ -26,6 +26,7 @@ from modtool.game.reader import inspect_game, read_game
 from modtool.game.rule_problems import unworkable_settings
 from modtool.night.history import past_nights
 from modtool.notes import Note, fix, info, warning
+from modtool.phrasebook import Link, SettingKey, phrase
 from modtool.roles.catalogue import role_problems
 from modtool.roles.chat_links import chat_links
 from modtool.roles.deal import setup_problems
@@ -33,20 +34,20 @@ from modtool.variants import mechanics_of
 
 
 def check(opened: OpenGame) -> list[Note]:
-    """Raises with every mistake in the game file."""
+    """Notes on the game file. Raises with all of its mistakes, if it has any."""
     opened.require_file()
     file = str(opened.path)
     game, problems = game_and_problems(read_text(opened.path), file)
-    notes = [warning(text) for text in _warnings(game)]
+    notes = list(_warnings(game))
     if problems:
         found = FileProblems(problems)
         found.notes = tuple(notes)
         raise found
     follow_ledger(opened)
     state = game.state
-    phase = {"setup": "not begun", "over": "over"}.get(state.phase, f"in {state.phase} {state.number}")
-    alive = f"{len(state.living)} of {len(state.seats)} alive"
-    return [*notes, info(f"{file} has no mistakes. The game is {phase}, with {alive}.")]
+    code = {"setup": "review.sound-not-begun", "over": "review.sound-over"}.get(state.phase, "review.sound-running")
+    numbers = {"number": state.number, "alive": len(state.living), "seats": len(state.seats)}
+    return [*notes, info(code, file=opened.path, phase=state.phase, **numbers)]
 
 
 def game_and_problems(text: str, file: str) -> tuple[Game, list[Problem]]:
@@ -61,21 +62,21 @@ def _problems_in_play(game: Game, text: str, file: str) -> Iterator[Problem]:
     try:
         chat_links(game)
     except ModtoolError as error:
-        yield Problem(file, Lines(text)["rules", "chats"], str(error))
+        yield Problem(file, Lines(text)["rules", "chats"], error.message)
 
 
-def _warnings(game: Game) -> Iterator[str]:
-    yield from map(str, unworkable_settings(game.rules).values())
+def _warnings(game: Game) -> Iterator[Note]:
+    yield from map(warning, unworkable_settings(game.rules).values())
     if not game.moderators:
-        yield 'no moderator is named. Write your forum name: moderators = ["Your name"]'
+        yield warning("review.no-moderator")
     for name in ("howls", "dead_may_post"):
         if getattr(game.rules, name) and not game.rules.public_talk:
-            yield f"{name} needs a thread that players may talk in. Set {name} = false, or public_talk = true."
+            yield warning("review.needs-talk", name=name, key=SettingKey(name), talk=SettingKey("public_talk"))
     for then in game.events_of(Settings)[:1]:
         before, after = set(then.lines), set(settings_lines(game.rules))
         for key in sorted({line.split(" = ")[0] for line in before ^ after}):
-            was = next((line for line in before if line.startswith(f"{key} = ")), "the preset's value")
-            yield f"{key} has changed since the game began, and this game's settings are fixed. It was: {was}"
+            was = next((line for line in before if line.startswith(f"{key} = ")), phrase("review.presets-value"))
+            yield warning("review.fixed-setting", key=key, was=was)
 
 
 @dataclass(frozen=True)
@@ -115,11 +116,10 @@ def undo(opened: OpenGame, previewed: UndoPreview | None = None) -> list[Note]:
             follow_ledger_locked(opened)
         for name in coming.folders:
             discard_folder(opened, name)
-    kept = f"The lines removed are in {opened.path}.undone. Anything already posted or sent is not taken back."
-    listed = "".join(f"\n  {receipt.title}  {' '.join(receipt.links)}".rstrip() for receipt in gone_out)
+    texts = [phrase("review.text-gone", title=one.title, links=[Link(url) for url in one.links]) for one in gone_out]
     put_right = fix("Record what is right, or else see the corrections that wait", "send")
-    sent = [warning(f"these have gone out, and cannot be called back.{listed}", put_right)] if gone_out else []
-    return [info(f"Taken back: {step.summary}."), info(kept), *sent]
+    sent = [warning("review.gone-out", put_right, texts=texts)] if texts else []
+    return [info("review.taken-back", step=step.summary), info("review.lines-kept", file=opened.path), *sent]
 
 
 def _pm_folders(game_text: str) -> set[tuple[str, int]]:
@@ -141,7 +141,7 @@ def restore_lost_steps(opened: OpenGame) -> list[Note]:
     with opened.records.locked():
         lost = lost_steps(opened.records)
         Ledger.open(opened.path).append(*lost)
-    return [info(f"Put back: {step.summary}.") for step in lost]
+    return [info("review.put-back", step=step.summary) for step in lost]
 
 
 def forget_lost_steps(opened: OpenGame) -> list[Note]:
@@ -151,4 +151,4 @@ def forget_lost_steps(opened: OpenGame) -> list[Note]:
         keep_undone(opened.path, lost)
         drop_steps(opened.records, lost)
         note_taken_back(opened, lost)
-    return [info(f"Taken back: {step.summary}. Its lines are in {opened.path}.undone.") for step in lost]
+    return [info("review.forgotten", step=step.summary, file=opened.path) for step in lost]

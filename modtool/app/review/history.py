@@ -9,6 +9,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.errors import ModtoolError
 from modtool.files import read_bytes, write_file
 from modtool.notes import Note, fix, info, warning
+from modtool.phrasebook import phrase
 from modtool.render.history import history_csv, render_history
 from modtool.render.report import render_report
 from modtool.votes.names import match_name
@@ -48,7 +49,7 @@ def load_votes(opened: OpenGame, *, day: int | None, player: str | None, secrets
     loaded = load(opened, Scope(day=day, every_day=day is None, talk=True, secrets=secrets))
     game, cycles = loaded.game, loaded.chronicle.cycles
     if not game.rules.public_votes:
-        raise ModtoolError("Votes are secret until this game is over. For your own eyes, add --secrets.")
+        raise ModtoolError(phrase("review.votes-are-secret"))
     if game.rules.voting == "thread":
         loaded.require_thread()
     if not cycles:
@@ -59,7 +60,7 @@ def load_votes(opened: OpenGame, *, day: int | None, player: str | None, secrets
         seats = [seat.key for seat in cycles[0].day.opening.living]
     notes = list(_notes(loaded))
     if game.rules.voting == "private" and loaded.chronicle.today:
-        notes.append(info("Today's private votes are recorded only when the day ends, so they are not listed yet."))
+        notes.append(info("review.today-not-listed"))
     return VoteHistory(loaded, seats, notes)
 
 
@@ -69,17 +70,17 @@ def report_page(opened: OpenGame, *, secrets: bool = False) -> tuple[str, list[N
     page = render_report(loaded.chronicle, loaded.renderer(None), votes=shows_votes, secrets=secrets)
     notes = list(_notes(loaded))
     if secrets and loaded.game.state.phase != "over":
-        notes.append(warning("it shows every role and night. Do not share it while the game runs."))
+        notes.append(warning("review.report-is-secret"))
     return page, notes
 
 
 def write_report(opened: OpenGame, out: Path | None = None, *, secrets: bool = False) -> list[Note]:
     path = out or opened.path.with_name("report-secrets.html" if secrets else "report.html")
     if path.exists() and _REPORT_MARK not in read_bytes(path, MAX_REPORT_BYTES)[:2000]:
-        raise ModtoolError(f"{path} exists and is not a report, so it stays as it is. Name another file with --out.")
+        raise ModtoolError(phrase("review.not-a-report", file=path))
     page, notes = report_page(opened, secrets=secrets)
     write_file(path, page.encode(errors="replace"))
-    return [info(f"Wrote {path}. Open it in a browser."), *notes]
+    return [info("review.wrote-report", file=path), *notes]
 
 
 def _notes(loaded: Loaded) -> Iterator[Note]:
@@ -88,8 +89,7 @@ def _notes(loaded: Loaded) -> Iterator[Note]:
         day = count.day.number
         look = {"thread": loaded.opened.thread, "day": day}
         if not count.settled:
-            unsettled = f"day {day} is not settled, so no result is shown for it."
-            yield warning(unsettled, fix("See why", "votecount", **look))
+            yield warning("review.day-unsettled", fix("See why", "votecount", **look), day=day)
         elif count.doubts:
             yield info(
                 "review.day-has-doubts", fix("See the doubts", "votecount", **look), day=day, doubts=len(count.doubts)
