@@ -41,7 +41,7 @@ def paste(text: str, copy: bool = False) -> None:
     if copied(str(text)):
         say("Copied to the clipboard.")
     else:
-        tell([warning("There is no clipboard here (on Linux, install xclip or wl-clipboard). Copy the text by hand.")])
+        say("Warning: There is no clipboard here (on Linux, install xclip or wl-clipboard). Copy the text by hand.")
 
 
 def paste_json(value: Any) -> None:
@@ -73,7 +73,7 @@ def worded(note: Note) -> str:
 def printable_error(error: ModtoolError) -> str:
     """Tells what led up to the error, and gives its last words."""
     tell(error.notes)
-    return printable(worded(info(verbatim(PHRASEBOOK.words(error.message)), *error.fixes)))
+    return printable(worded(info("core.error", *error.fixes, error=error.message)))
 
 
 def _command(fix: Fix) -> str:
@@ -102,8 +102,8 @@ def preview(opened: OpenGame, plan: Plan, *, text: str | None = None) -> None:
     remember_preview(opened, plan)
     if text := plan.post if text is None else text:
         paste(text)
-    unrecorded = "This is a preview: nothing is recorded, so do not post it yet. If it is right, add --commit."
-    tell([*plan.if_previewed, info(unrecorded)])
+    tell(plan.if_previewed)
+    say("This is a preview: nothing is recorded, so do not post it yet. If it is right, add --commit.")
 
 
 def carry_out(opened: OpenGame, plan: Plan, copy: bool = False, *, text: str | None = None) -> None:
@@ -164,7 +164,7 @@ def commit_and_send(opened: OpenGame, plan: Plan) -> None:
 
     tell_how_it_went(sending.commit_and_send(opened, plan, once_committed, lambda texts: ask_to_send(opened, texts)))
     if any(receipt.needs_approval for receipt in unsent(opened.with_same_posts())):
-        tell([warning("the game file now calls for more to be told.", fix("See it, and send it", "send"))])
+        tell([warning(verbatim("the game file now calls for more to be told."), fix("See it, and send it", "send"))])
 
 
 def ask_to_send(opened: OpenGame, texts: Sequence[Outgoing]) -> None:
@@ -185,7 +185,8 @@ def tell_how_it_went(report: "SendReport") -> None:
     if report.left:
         left = f"Not sent yet: {', '.join(str(receipt.title) for receipt in report.left)}."
         go_on = fix("Nothing goes twice if you go on", "send")
-        raise ModtoolError(f"{cause}\n{left}" if cause else left, *(cause.fixes if cause else ()), go_on)
+        why = f"{PHRASEBOOK.words(cause.message)}\n" if cause else ""
+        raise ModtoolError(why + left, *(cause.fixes if cause else ()), go_on)
     if cause:
         raise cause
 
@@ -196,4 +197,5 @@ def _write_pms(opened: OpenGame, plan: Plan, folder: str) -> None:
     except ModtoolError as error:
         if not plan.events:
             raise
-        raise ModtoolError(f"{error}\nThe night is recorded.", fix("Write its messages", "night", again=True)) from None
+        why = PHRASEBOOK.words(error.message)
+        raise ModtoolError(f"{why}\nThe night is recorded.", fix("Write its messages", "night", again=True)) from None

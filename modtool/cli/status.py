@@ -39,7 +39,7 @@ def status(opened: OpenGame, secrets: bool, actions: Path | None) -> None:
         lines += ["", "SECRETS, for moderators only", *(line for part in found.secrets for line in _lines(part))]
     *others, step = found.next_step.fixes
     tell(found.notes)
-    paste("\n".join([*lines, "", worded(info(found.next_step, *others)), worded(info(verbatim(""), step))]))
+    paste("\n".join([*lines, "", worded(info(found.next_step, *others)), worded(info("core.only-fixes", step))]))
 
 
 @click.command()

@@ -12,10 +12,11 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.remarks import standing
 from modtool.app.day.news import News, news_of, news_of_the_clock
 from modtool.cli.options import opens_game, secrets_option
-from modtool.cli.output import paste, say, tell, worded
+from modtool.cli.output import PHRASEBOOK, paste, say, tell, worded
 from modtool.errors import ModtoolError, Outage
 from modtool.host.backing_off import backed_off
 from modtool.notes import warning
+from modtool.phrasebook import verbatim
 from modtool.render.count import count_view
 from modtool.venues import is_remote
 
@@ -111,7 +112,8 @@ class _Watcher:
             if isinstance(error, ForumRefusal):
                 watching = f"This is no outage, and may not pass by itself: was the thread moved? {watching}"
             trying = "Nothing has been read yet. Trying again until Ctrl-C."
-            tell([warning(f"{error}\n{watching if self.loaded else trying}", *error.fixes)])
+            words = f"{PHRASEBOOK.words(error.message)}\n{watching if self.loaded else trying}"
+            tell([warning(verbatim(words), *error.fixes)])
         self.faults, self.fault = self.faults + 1, str(error)
         if self.loaded is None:
             return max(self.every, backed_off(1, self.faults, MAX_PAUSE_SECONDS, doublings=10))

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from modtool.cli.output import PHRASEBOOK
 from modtool.errors import ModtoolError
 from modtool.game.ledger import entry_text, keys_text
 from modtool.game.reader import read_game
@@ -208,8 +209,9 @@ def test_a_thread_that_is_no_game_is_refused_until_the_players_are_named(count):
 
 
 def test_a_thread_without_its_beginning_is_refused():
-    with pytest.raises(ModtoolError, match="--mod NAME"):
+    with pytest.raises(ModtoolError) as refusal:
         infer_game(posts_of(*DAY_ONE)[4:], Rules())
+    assert "name the moderator with --mod NAME" in PHRASEBOOK.words(refusal.value.message)
 
 
 def test_a_saved_game_goes_on_working(modtool):
@@ -261,7 +263,7 @@ def test_any_thread_gives_a_game_that_can_be_saved_or_a_refusal(lines):
     try:
         game = infer_game(posts_of(*lines), Rules()).game
     except ModtoolError as refusal:
-        assert "--" in str(refusal)
+        assert "--" in PHRASEBOOK.words(refusal.message)
         return
     text = keys_text({"format": 1, "moderators": list(game.moderators)})
     saved = read_game(text + "".join(map(entry_text, (*game.players, *game.events))), "game.toml")

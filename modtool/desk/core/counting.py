@@ -19,6 +19,7 @@ from modtool.app.day.votecount import votecount
 from modtool.app.plans import Plan
 from modtool.app.review.audit import Audit
 from modtool.day.count import Count
+from modtool.desk.core.flow import in_secret
 from modtool.desk.core.forms import FieldMistake, beside, number, posted, show_mistake, ticked, typed
 from modtool.desk.core.games import with_thread
 from modtool.desk.core.routes import View
@@ -28,7 +29,7 @@ from modtool.desk.core.work import is_live_update
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
-from modtool.notes import Fix, Note, fix, secret
+from modtool.notes import Fix, Note, fix
 from modtool.phrasebook import Phrase
 from modtool.render.charts import chart_of
 from modtool.render.count import count_view
@@ -159,7 +160,7 @@ def public_notes(loaded: Loaded) -> list[Note]:
     if loaded.count.for_players is loaded.count:
         return notes
     plain = list(count_notes(replace(loaded, last_count=loaded.count.for_players), with_doubts=False))
-    return [*plain, *(secret(note, *note.fixes) for note in notes if note not in plain)]
+    return [*plain, *(in_secret(note) for note in notes if note not in plain)]
 
 
 def by_urgency(notes: Iterable[Note]) -> tuple[Sequence[Note], Sequence[Note]]:

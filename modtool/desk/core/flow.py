@@ -12,7 +12,7 @@ from markupsafe import Markup
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt, already_sent
 from modtool.app.mail.sending import SendReport, commit_and_send
-from modtool.app.plans import Plan, Stale, commit, remember_preview
+from modtool.app.plans import Plan, Stale, commit, differences, remember_preview
 from modtool.app.record.effects import changes_outcome
 from modtool.app.review.steps import has_public_summary
 from modtool.app.texts.batches import has_secret_recipient
@@ -25,10 +25,11 @@ from modtool.desk.core.versions import circumstances, steps_since, version_of, v
 from modtool.errors import FileProblems, ModtoolError, Outage
 from modtool.game.events import Event
 from modtool.notes import Note, fix, info, secret, warning
+from modtool.phrasebook import verbatim
 
-_RECORDED = info("That is recorded. Read your secret notes: they say whether it leaves you anything to do.")
-_LOOK_FIRST = warning("Nothing is recorded yet. The preview has something for you to check first.")
-_NOT_AGAIN = info("A text that has gone out already is not sent again. Your secret notes say if there was one.")
+_RECORDED = "That is recorded. Read your secret notes: they say whether it leaves you anything to do."
+_NOT_AGAIN = "A text that has gone out already is not sent again. Your secret notes say if there was one."
+_LOOK_FIRST = warning(verbatim("Nothing is recorded yet. The preview has something for you to check first."))
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def previewed(
     page = partial(render_template, "preview.html", title=title, basis=basis, fields=_typed_fields())
     behind_a_button = partial(page, records=records, has_texts=True)
     if isinstance(plan, ModtoolError):
-        refused = [warning("That cannot be done yet, and the preview says why.")] if typed("commit") else []
+        refused = [warning(verbatim("That cannot be done yet, and the preview says why."))] if typed("commit") else []
         hidden = hide("preview", partial(render_template, "plan_refused.html", refusal=plan))
         return behind_a_button(notes=[*refused, *openly], hidden=hidden)
     changes: list[Note] = []
@@ -96,10 +97,12 @@ def previewed(
         elif earlier and is_as_previewed:
             # A plan with no events is only its texts, and those that were shown are the ones to go.
             agreed = plan if plan.events else earlier.plan
-            told = _once_committed(agreed, opened) if is_public else _told_in_secret(agreed, openly)
+            told = _afterwards(agreed, opened, is_public, () if is_public else openly)
             return _carry_out(agreed, opened, then, told, sends=typed("commit") == "send", is_hidden=is_hidden)
         else:
-            changes = [_what_changed(opened, reasons), *(_differences(earlier.plan, plan) if earlier else [])]
+            changes = [_what_changed(opened, reasons)]
+            if earlier and (differing := differences(earlier.plan.decision, plan.decision)):
+                changes += [warning(verbatim("The result is no longer the one that you previewed.")), *differing]
     desk().previews.put(basis, now)
     remember_preview(opened, plan)
     draw = partial(render_template, template, plan=plan, sent_before=_sent_before(opened, plan), **view)
@@ -122,14 +125,14 @@ def asked_first(opened: OpenGame, question: str, loss: str, button: str) -> str 
 def at_once(plan: Plan, opened: OpenGame, then: str | None = None) -> ResponseReturnValue:
     """For a step that has no text, and that undo takes back whole."""
     require_fresh(opened)
-    told = [*plan.notes, *_once_committed(plan, opened)]
+    told = [*plan.notes, *_afterwards(plan, opened, is_public=True)]
     return _carry_out(plan, opened, then, told, sends=False, is_hidden=False)
 
 
 def require_fresh(opened: OpenGame) -> None:
     """Refuses a form from a page that showed the game file otherwise than it is."""
     if version_seen(opened) != version_of(opened):
-        raise Stale(_what_changed(opened).text)
+        raise Stale(_what_changed(opened))
 
 
 def tell_how_it_went(report: SendReport) -> bool:
@@ -139,9 +142,9 @@ def tell_how_it_went(report: SendReport) -> bool:
         notes.append(warning("mail.stopped", *cause.fixes, why=cause.message, whose=report.may_name))
     tell(_discreet(notes, report.wanted))
     if report.left and not cause:
-        tell([warning("Not everything has gone. The outbox says why.")])
+        tell([warning(verbatim("Not everything has gone. The outbox says why."))])
     elif not cause:
-        tell([info("Nothing of this is left to send.")])
+        tell([info(verbatim("Nothing of this is left to send."))])
     return not (report.left or cause)
 
 
@@ -175,6 +178,7 @@ def _carry_out(
 
 
 def in_secret(note: Note) -> Note:
+    """The note as one that stays behind the page's button for secret notes."""
     return secret(note, *note.fixes)
 
 
@@ -186,20 +190,24 @@ def _sent_before(opened: OpenGame, plan: Plan) -> list[Note]:
     why = f"{which} gone out already and still stands, so it is not sent again."
     advice = 'If a text never arrived, find it in the outbox under "Earlier", and put it back.'
     names = ", ".join(text.recipient or text.public_title for text in sent)
-    return [warning(f"{why}\n{advice}", fix("Open the outbox", "send")), secret(f"Sent before: {names}.")]
+    return [
+        warning(verbatim(f"{why}\n{advice}"), fix("Open the outbox", "send")),
+        secret(verbatim(f"Sent before: {names}.")),
+    ]
 
 
-def _once_committed(plan: Plan, opened: OpenGame) -> Sequence[Note]:
+def _afterwards(plan: Plan, opened: OpenGame, is_public: bool, openly: Sequence[Note] = ()) -> Sequence[Note]:
+    """What to tell once a plan is committed.
+
+    Of a secret step, all but the notes in `openly` are secret: what it leaves to do can tell a role, and so can that
+    it leaves anything.
+    """
     types = [event.type for event in plan.events if isinstance(event, Event)]
-    is_public = has_public_summary(types, opened.game.rules)
-    return plan.once_committed if is_public else [info("Recorded."), *map(in_secret, plan.once_committed)]
-
-
-def _told_in_secret(plan: Plan, openly: Sequence[Note]) -> list[Note]:
-    """After a plan that was not public. What it leaves to be done can tell a role, and so can that it leaves any."""
-    still_true = [note for note in plan.once_committed if replace(note, fixes=()) in openly]
-    rest = (in_secret(note) for note in plan.once_committed if note not in still_true)
-    return [_RECORDED if plan.events else _NOT_AGAIN, *still_true, *rest]
+    if is_public and has_public_summary(types, opened.game.rules):
+        return plan.once_committed
+    done = "Recorded." if is_public else _RECORDED if plan.events else _NOT_AGAIN
+    notes = (note if replace(note, fixes=()) in openly else in_secret(note) for note in plan.once_committed)
+    return [info(verbatim(done)), *notes]
 
 
 def _typed_fields(own: Sequence[str] = ("basis", "commit")) -> list[tuple[str, str]]:
@@ -219,12 +227,4 @@ def _why_outdated(earlier: _Previewed, now: _Previewed) -> list[str]:
 
 def _what_changed(opened: OpenGame, otherwise: Sequence[str] = ()) -> Note:
     lines = steps_since(opened) or otherwise
-    return warning("\n".join(["That page was out of date, so its button did nothing.", *lines]))
-
-
-def _differences(earlier: Plan, plan: Plan) -> list[Note]:
-    if earlier.decision == plan.decision:
-        return []
-    was = [f"Previewed: {line}" for line in earlier.decision if line not in plan.decision]
-    now = [f"Now: {line}" for line in plan.decision if line not in earlier.decision]
-    return [warning("The result is no longer the one that you previewed."), secret("\n".join([*was, *now]))]
+    return warning(verbatim("\n".join(["That page was out of date, so its button did nothing.", *lines])))

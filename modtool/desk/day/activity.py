@@ -11,6 +11,7 @@ from modtool.desk.core.forms import ticked, typed
 from modtool.desk.core.looks import looking
 from modtool.desk.core.routes import game_page, here
 from modtool.notes import info
+from modtool.phrasebook import verbatim
 
 MAX_BREACHES_SHOWN = 10
 
@@ -21,6 +22,6 @@ def activity(opened: OpenGame) -> ResponseReturnValue:
     opened, look = looking(as_asked(opened))
     found = posting.activity(opened, until=typed_post(opened, "until"), refresh=ticked("refresh"), checked=look.checked)
     if ticked("refresh"):
-        return go(here("activity", thread=typed("thread")), [info("The whole thread has been read again.")])
+        return go(here("activity", thread=typed("thread")), [info(verbatim("The whole thread has been read again."))])
     breaches = found.breaches if ticked("everything") else found.breaches[-MAX_BREACHES_SHOWN:]
     return render_template("activity.html", found=found, breaches=breaches[::-1])

@@ -33,12 +33,14 @@ from modtool.desk.core.forms import FieldMistake, beside, mistake, number, poste
 from modtool.desk.core.games import new_game_file
 from modtool.desk.core.looks import looking
 from modtool.desk.core.routes import address, desk_page, here
+from modtool.desk.core.showing import PHRASEBOOK
 from modtool.desk.core.state import desk
 from modtool.desk.core.work import is_live_update, progress
 from modtool.errors import ModtoolError
 from modtool.game.name_lists import words_in
 from modtool.infer import Corrections
 from modtool.notes import info
+from modtool.phrasebook import verbatim
 from modtool.venues import is_url
 
 _CORRECTIONS = ("moderators", "day", "start", "alive", "dead", "replaced")
@@ -84,7 +86,7 @@ def _counted() -> dict[str, Any]:
     look.remember(loaded)
     assumed = assumptions_of(loaded.inferred)
     notes = [replace(note, fixes=()) for note in count_notes(loaded, with_doubts=False) if note not in assumed]
-    urgent, others = by_urgency(note for note in notes if note.text)
+    urgent, others = by_urgency(note for note in notes if PHRASEBOOK.words(note))
     return {
         "loaded": loaded,
         "board": board(loaded.count),
@@ -149,6 +151,5 @@ def _start_a_game(opened: OpenGame) -> ResponseReturnValue:
         source = str(shutil.copytree(source, path.parent / SAVED_PAGES))
     saving = replace(opened.with_same_posts(), path=path, thread=source, is_bare=False)
     notes = [note for note in new_game(saving) if note.level == "warning"]
-    return go(
-        here(game=path.parent.name), [info("The game is saved. From now on its count goes by what you record."), *notes]
-    )
+    saved = info(verbatim("The game is saved. From now on its count goes by what you record."))
+    return go(here(game=path.parent.name), [saved, *notes])

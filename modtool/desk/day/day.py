@@ -30,6 +30,7 @@ from modtool.desk.core.secrecy import secrets_asked
 from modtool.desk.core.work import is_live_update
 from modtool.game.timeline import days_of
 from modtool.notes import fix, info
+from modtool.phrasebook import verbatim
 
 LINES_A_PAGE = 200
 
@@ -48,7 +49,7 @@ def day(opened: OpenGame) -> ResponseReturnValue:
         return previewed(replace(plan, notes=warnings), opened, "Post the count", then=_address(), is_public=True)
     if ticked("refresh") and not is_live_update():
         load_count(opened, replace(_scope(opened), refresh=True))
-        return go(_address(), [info("The whole day has been read again.")])
+        return go(_address(), [info(verbatim("The whole day has been read again."))])
     loaded = _loaded(opened, look)
     urgent, others = by_urgency(public_notes(loaded))
     return render_template(

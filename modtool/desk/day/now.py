@@ -88,7 +88,7 @@ def _step_of_play(opened: OpenGame, found: Status) -> Note:
 def _outbox_step(opened: OpenGame, outbox: OpenOutbox) -> str | None:
     """What comes before the step of play. A text that the forum refuses must not hide that."""
     if outbox.private == "Correction" or any(text.needs_approval and text.is_correction for text in outbox.unsent):
-        return "Something that players were told is no longer true. Its correction waits for you."
+        return PHRASEBOOK.entry("review.correction-waits")
     waits = "The players have yet to get what waits in the outbox."
     if not opened.venue:
         return f"{waits} Paste it, and tick it off." if outbox.waiting else None

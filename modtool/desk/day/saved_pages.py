@@ -10,6 +10,7 @@ from modtool.desk.core.flow import asked_first, go
 from modtool.desk.core.forms import beside, posted, ticked
 from modtool.desk.core.routes import game_page, here
 from modtool.notes import info
+from modtool.phrasebook import verbatim
 from modtool.venues import is_url
 
 
@@ -22,9 +23,9 @@ def saved_pages(opened: OpenGame) -> ResponseReturnValue:
         if question := asked_first(opened, "Discard the saved pages?", loss, "Discard them"):
             return question
         discard_pages(opened, url)
-        return go(here("day"), [info("The saved pages are gone, and the forum is asked again.")])
+        return go(here("day"), [info(verbatim("The saved pages are gone, and the forum is asked again."))])
     if posted():
         with beside("pages"):
             add_pages(folder, uploaded_pages(), url)
-        return go(here("day"), [info("The pages are kept.")])
+        return go(here("day"), [info(verbatim("The pages are kept."))])
     return render_template("saved_pages.html", held=held_in(folder), url=url)

@@ -76,7 +76,7 @@ def verify() -> ResponseReturnValue:
     try:
         lines = verifying.verify(text, "what you gave", typed("commitment"))
     except WrongUse as error:
-        raise FieldMistake("commitment", str(error)) from None
+        raise FieldMistake("commitment", error.message) from None
     except ModtoolError as error:
         return render_template("verify.html", failure=error)
     return render_template("verify.html", lines=lines)
