@@ -11,30 +11,16 @@ from modtool.app.core.open_game import OpenGame
 from modtool.game.events import Event
 from modtool.game.events.deal import Deal
 from modtool.game.events.night import Dawn
-from modtool.game.events.phases import Dusk
+from modtool.game.events.phases import Done, Dusk
 from modtool.game.events.variants import Round
 from modtool.game.ledger import Ledger
 from modtool.game.model import Game, Player
 from modtool.game.records import Records
-from modtool.settings import Rules, rules_for
+from modtool.settings import rules_for
 
 T = TypeVar("T")
 
 _UNKNOWN_ROLE = "secret"
-_ANNOUNCED = {
-    "day", "night", "deadline", "pause", "game-over", "death", "replace", "away", "prod", "alias", "reset", "lock",
-    "whole",
-}  # fmt: skip
-
-
-def public_types(rules: Rules) -> set[str]:
-    """The types of event that players know in full."""
-    by_rule = {
-        "ruling": rules.public_votes,
-        "done": rules.confirmations == "public",
-        "surrender": rules.surrender == "public",
-    }
-    return _ANNOUNCED | {type for type, is_public in by_rule.items() if is_public}
 
 
 def public_game(game: Game) -> Game:
@@ -57,11 +43,10 @@ def public_game(game: Game) -> Game:
 
 
 def _public_events(game: Game) -> Iterator[Event]:
-    # A phase ends once everyone is done, so that much is known.
-    known = public_types(game.rules) | ({"done"} if game.state.all_done else set())
     for event in game.events:
         when = {one.name: getattr(event, one.name) for one in fields(Event)}
-        if event.type in known:
+        # A phase ends once everyone is done, so that much is known.
+        if event.is_public(game.rules) or (isinstance(event, Done) and game.state.all_done):
             yield event
         elif isinstance(event, Dawn | Dusk | Round):
             yield type(event)(**when)

@@ -4,13 +4,11 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from modtool.app.core.public_game import public_types
+from modtool.game.events import event_type
 from modtool.game.ledger import RecordedStep, steps_in
 from modtool.settings import Rules
 
 _TYPE = re.compile(r'^type = "([\w-]+)"', re.MULTILINE)
-# A step with one of these has a public summary, whatever else it holds.
-_SUMMED_UP_OPENLY = {"dawn", "dusk", "deal", "round", "howl"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class ListedStep:
 
 
 def listed_steps(game_text: str) -> list[ListedStep]:
-    """Oldest first. They are found in a faulty file too."""
+    """The steps in a game file, oldest first. They are found in a faulty file too."""
     return [listed(step) for step in steps_in(game_text)]
 
 
@@ -35,5 +33,6 @@ def listed(step: RecordedStep) -> ListedStep:
 
 
 def has_public_summary(event_types: Collection[str], rules: Rules) -> bool:
-    """A step with no event adds players."""
-    return not event_types or not (public_types(rules) | _SUMMED_UP_OPENLY).isdisjoint(event_types)
+    """True if the players know of one of a step's events, or it has none, as when it adds players."""
+    kinds = filter(None, map(event_type, event_types))
+    return not event_types or any(kind.secrecy == "summary" or kind.is_public(rules) for kind in kinds)

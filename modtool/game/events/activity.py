@@ -13,6 +13,7 @@ class Away(Event):
     """A declared absence. Where it overlaps an earlier one, it gives that one a new end."""
 
     type = "away"
+    secrecy = "public"
     happens_at_post = False
     player: str
     since: datetime
@@ -30,6 +31,7 @@ class Prod(Event):
     """A player was sent a prod, at its `time`."""
 
     type = "prod"
+    secrecy = "public"
     happens_at_post = False
     player: str
 

@@ -15,6 +15,7 @@ class DayAction(Event):
     """A player used an ability by day. Whoever it killed has a `death` just after this."""
 
     type = "day-action"
+    secrecy = "secret"
     player: str
     ability: str
     target: str

@@ -25,9 +25,10 @@ class DealtSeat:
 
 @dataclass(frozen=True, kw_only=True)
 class Deal(Event):
-    """Cards are written as docs/fairness.md has them, so that no later change to a setup can touch a deal."""
+    """The roles are dealt. Cards are written as docs/fairness.md has them, so no change to a setup can touch it."""
 
     type = "deal"
+    secrecy = "summary"
     number: int = field(default=1, metadata={"least": 1, "most": 1000})
     setup: str
     variants: tuple[str, ...]
@@ -63,6 +64,7 @@ class Deal(Event):
 
 
 def setting_values(lines: tuple[str, ...]) -> dict[str, Any]:
+    """Reads lines of [rules] into their values."""
     mistakes: list[Mistake] = []
     try:
         values = read_values(Rules, tomllib.loads("\n".join(lines)), (), mistakes)

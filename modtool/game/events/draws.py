@@ -9,9 +9,10 @@ from modtool.game.events import Event
 
 @dataclass(frozen=True, kw_only=True)
 class Draw(Event):
-    """`result` came from `draw_one(seed, purpose, options)`."""
+    """Something is drawn by lot: `result` came from `draw_one(seed, purpose, options)`."""
 
     type = "draw"
+    secrecy = "secret"
     purpose: str
     options: tuple[str, ...]
     result: str

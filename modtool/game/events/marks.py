@@ -12,6 +12,7 @@ class Mark(Event):
     """A player carries a mark. It may kill at the end of night `kills_on`, or give one use of a role's ability."""
 
     type = "mark"
+    secrecy = "secret"
     player: str
     mark: str
     kills_on: int | None = None
@@ -27,6 +28,7 @@ class Unmark(Event):
     """A player loses their oldest mark of this name. Of several gifts, `gives` says which."""
 
     type = "unmark"
+    secrecy = "secret"
     player: str
     mark: str
     gives: str | None = None

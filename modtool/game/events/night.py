@@ -61,6 +61,7 @@ class Dawn(Event):
     """The night is resolved. Whoever it killed has a `death` just before this."""
 
     type = "dawn"
+    secrecy = "summary"
     victims: tuple[Victim, ...] = ()
     actions: tuple[Deed, ...] = ()
     results: tuple[Result, ...] = ()
@@ -85,6 +86,7 @@ class Use(Event):
     """One use of a limited ability is spent, by night or by day."""
 
     type = "use"
+    secrecy = "secret"
     player: str
     ability: str
 
@@ -98,6 +100,7 @@ class Become(Event):
     """A player's role and modifiers are now these. `spent` lists the new role's uses that are already gone."""
 
     type = "become"
+    secrecy = "secret"
     player: str
     role: str
     team: str | None = None

@@ -5,13 +5,15 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from modtool.errors import ModtoolError
-from modtool.game.events import Event
+from modtool.game.events import Event, PublicIf
 from modtool.game.state import State
 from modtool.notes import fix
 
 
 @dataclass(frozen=True, kw_only=True)
 class Phase(Event):
+    """The start of a day or a night."""
+
     number: int = field(metadata={"most": 1000})
     deadline: datetime | None = None
 
@@ -30,6 +32,7 @@ class Day(Phase):
     """A day begins. Its `thread`, if it has one, is where that day's votes are."""
 
     type = "day"
+    secrecy = "public"
 
     def apply(self, state: State) -> State:
         if state.phase == "day":
@@ -42,6 +45,7 @@ class Night(Phase):
     """A night begins."""
 
     type = "night"
+    secrecy = "public"
 
     def apply(self, state: State) -> State:
         return self._begin(_without_vote_bars(state), "night")
@@ -58,6 +62,7 @@ class Deadline(Event):
     """The current phase gets another deadline, or none."""
 
     type = "deadline"
+    secrecy = "public"
     deadline: datetime | None = None
 
     def apply(self, state: State) -> State:
@@ -71,6 +76,7 @@ class Pause(Deadline):
     """The clock stops until the next `deadline` event."""
 
     type = "pause"
+    secrecy = "public"
     left: timedelta = field(metadata={"most": timedelta.max})
 
 
@@ -79,6 +85,7 @@ class Done(Event):
     """A player confirms that they have finished with this phase."""
 
     type = "done"
+    secrecy = PublicIf(lambda rules: rules.confirmations == "public")
     player: str
 
     def apply(self, state: State) -> State:
@@ -96,6 +103,7 @@ class Dusk(Event):
     """The day's vote is closed. Whoever it killed has a `death` just before this."""
 
     type = "dusk"
+    secrecy = "summary"
     votes: tuple[PrivateVote, ...] = ()  # where no thread holds them
     missed: tuple[str, ...] = ()  # who cast no vote, where the rules count that
     spared: tuple[str, ...] = ()  # who was voted out and survived, by their names on the roster
@@ -111,6 +119,7 @@ class GameOver(Event):
     """The game has ended."""
 
     type = "game-over"
+    secrecy = "public"
     teams: tuple[str, ...] = ()
     players: tuple[str, ...] = ()  # the winners, by their names on the roster; none for a draw
 
@@ -123,5 +132,6 @@ class Settings(Event):
     """The [rules] table as the game began, a line a setting, for games whose settings must not change."""
 
     type = "settings"
+    secrecy = "secret"
     happens_at_post = False
     lines: tuple[str, ...] = ()

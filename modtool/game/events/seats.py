@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from modtool.errors import ModtoolError
-from modtool.game.events import Event
+from modtool.game.events import Event, PublicIf
 from modtool.game.state import State, same_name
 
 Cause = Literal["lynch", "night", "shot", "modkill", "left", "missed-votes"]
@@ -15,6 +15,7 @@ class Death(Event):
     """A player dies. In mid-day, the votes by and on them are cleared."""
 
     type = "death"
+    secrecy = "public"
     player: str
     cause: Cause | None = None
 
@@ -27,6 +28,7 @@ class Replace(Event):
     """A substitute takes over a seat, with the votes by and on it."""
 
     type = "replace"
+    secrecy = "public"
     player: str
     by: str
 
@@ -47,6 +49,7 @@ class ModifierChange(Event):
     """A player gains or loses modifiers, such as one more Hated, or their vote changes weight."""
 
     type = "modifier"
+    secrecy = "secret"
     player: str
     add: tuple[str, ...] = ()
     remove: tuple[str, ...] = ()
@@ -68,6 +71,7 @@ class Surrender(Event):
     """A player gives up."""
 
     type = "surrender"
+    secrecy = PublicIf(lambda rules: rules.surrender == "public")
     player: str
 
     def apply(self, state: State) -> State:
@@ -79,5 +83,6 @@ class Howl(Event):
     """A message posted for a player without their name."""
 
     type = "howl"
+    secrecy = "summary"
     player: str
     text: str

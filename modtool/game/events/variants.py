@@ -12,6 +12,7 @@ class Guns(Event):
     """The mafia's bullets, and whose guns are loaded, as a night of Russian Roulette ends."""
 
     type = "guns"
+    secrecy = "secret"
     bullets: int
     loaded: tuple[str, ...] = ()
 
@@ -35,6 +36,7 @@ class Round(Event):
     """One round of One Night's choices is closed, and they can no longer change."""
 
     type = "round"
+    secrecy = "summary"
     choices: tuple[Choice, ...] = ()
     lines: tuple[str, ...] = ()  # those of the actions file that it used up
     file: str | None = None  # that file's name

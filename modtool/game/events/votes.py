@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from modtool.errors import ModtoolError
-from modtool.game.events import Event
+from modtool.game.events import Event, PublicIf
 from modtool.game.state import NO_LYNCH, NOT_PLAYERS, State, same_name
 
 
@@ -13,6 +13,7 @@ class Reset(Event):
     """All votes are cleared."""
 
     type = "reset"
+    secrecy = "public"
     pardon: bool = False  # it also sets aside a hammer before it
 
 
@@ -21,6 +22,7 @@ class Lock(Event):
     """For the rest of the day a vote is final, those that stand too; or, with `off`, votes may move again."""
 
     type = "lock"
+    secrecy = "public"
     off: bool = False
 
     def apply(self, state: State) -> State:
@@ -34,6 +36,7 @@ class SecondVote(Event):
     """A player places their secret second vote for today, or with no `target` takes it back."""
 
     type = "second-vote"
+    secrecy = "secret"
     player: str
     target: str | None = None
 
@@ -51,6 +54,7 @@ class Alias(Event):
     """A nickname. It holds for every post, earlier ones too."""
 
     type = "alias"
+    secrecy = "public"
     happens_at_post = False
     alias: str
     player: str
@@ -68,6 +72,7 @@ class Ruling(Event):
     """What a post does to its author's vote, whatever it says. The last ruling on a post holds."""
 
     type = "ruling"
+    secrecy = PublicIf(lambda rules: rules.public_votes)
     happens_at_post = False
     counts_as: Literal["vote", "unvote", "nothing"]
     target: str | None = None
@@ -90,6 +95,7 @@ class Tiebreak(Event):
     """Who dies if today ends in a tie that they are part of."""
 
     type = "tiebreak"
+    secrecy = "secret"
     target: str
 
     def apply(self, state: State) -> State:
@@ -103,5 +109,6 @@ class Whole(Event):
     """At this time today's thread ended at this post, and its gaps hold no vote."""
 
     type = "whole"
+    secrecy = "public"
     happens_at_post = False
     gaps: tuple[str, ...] = ()  # post numbers, such as "4" or "7-9"
