@@ -23,11 +23,15 @@ class Fix:
     label: str
     job: str  # named as its command is: "undo", "record ruling"
     arguments: Mapping[str, Any]
+    choice: str = ""  # its label in a numbered list, if that differs; {player} is whom that choice puts in its blank
 
     @property
     def blanks(self) -> list[str]:
         """The names of the arguments that the moderator must still fill in."""
         return [name for name, value in self.arguments.items() if isinstance(value, Blank)]
+
+    def as_choice(self, label: str) -> "Fix":
+        return Fix(self.label, self.job, self.arguments, label)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.browser import chromium, page  # noqa: F401
+from tests.fixes import only_sound_fixes  # noqa: F401
 from tests.helpers import Modtool
 from tests.played import ForumGame, HeldClock
 from tests.venues.forum.stand_in import StandIn

@@ -46,19 +46,18 @@ POST = _PostType()
 copy_option = click.option("--copy", is_flag=True, help="Also put the text on the clipboard.")
 commit_option = click.option("--commit", is_flag=True, help="Record the result. Without this, nothing changes.")
 secrets_option = click.option("--secrets", is_flag=True, help="Also show what players must not see.")
-post_option = click.option("--post", type=POST, help="The post where it takes effect: its number or its link.")
 deadline_option = click.option(
     "--deadline", metavar="WHEN", help='Such as "Friday 8pm ET", "in 4 days" or "none". [default: by the rules]'
 )
 
 
-def _story(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
-    """A story of several lines cannot be typed into every shell, so it may be in a file."""
+def read_story(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    """The story, or the text of the .txt file that it names. Not every shell can take several lines."""
     return read_text(Path(given)) if given and given.lower().endswith(".txt") else given
 
 
 story_option = click.option(
-    "--story", metavar="TEXT", callback=_story, help="Your own words for the post, or a .txt file that has them."
+    "--story", metavar="TEXT", callback=read_story, help="Your own words for the post, or a .txt file that has them."
 )
 
 
@@ -107,7 +106,7 @@ def now() -> datetime:
 
 
 def format_option(*more: str) -> Decorator:
-    """Passes `format`: None for the forum's own."""
+    """Adds --format. The command gets None for the forum's own."""
     choices = click.Choice(["bbcode", "markdown", "text", *more], case_sensitive=False)
     return click.option("--format", type=choices, help="[default: what the thread's forum uses]")
 
@@ -134,7 +133,7 @@ def opens_game(thread: Literal["argument", "option"] | None = None, *, correctio
                 if switch("inbox"):
                     raise
                 click.get_current_context().meta["modtool.send"], must_paste = False, True
-            given |= _post_numbers(opened, given, opens_a_day=command.__name__ == "day")
+            given |= _post_numbers(opened, given, opens_a_day=click.get_current_context().command.name == "day")
             flags = _corrections(given) if corrections else None
             command(replace(opened, corrections=flags) if flags else opened, **given)
             with suppress(ModtoolError):  # the job is done, and may have been to report a faulty game file
@@ -180,6 +179,7 @@ def _corrections(given: dict[str, Any]) -> Any:
 
 
 def names_a_thread(word: str) -> bool:
+    """True if the word is an address, a saved thread or a folder of saved pages."""
     if is_url(word) or word.lower().endswith(_SAVED_THREADS):
         return True
     # A folder may happen to have a player's name.

@@ -1,30 +1,49 @@
-"""modtool record: the group, and the events about days, nights and votes."""
+"""modtool record: a command for each job that is declared in app/record."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import click
 
-from modtool import app
 from modtool.app.core.open_game import OpenGame
-from modtool.cli import record_players
+from modtool.app.record import Job, Parameter, all_jobs, job_named
 from modtool.cli.options import (
-    NUMBER,
     POST,
+    Decorator,
     copy_option,
-    deadline_option,
     format_option,
     inbox_option,
     opens_game,
-    post_option,
+    read_story,
     send_option,
-    story_option,
 )
-from modtool.cli.output import carry_out, say
+from modtool.cli.output import carry_out, switch
+from modtool.cli.suggestions import command_line
+from modtool.notes import fix
 
-_number_option = click.option("--number", type=click.IntRange(0, 1000), metavar="N", help="[default: the next]")
+# How click takes each kind of parameter that is more than one piece of text.
+_KINDS: dict[str, dict[str, Any]] = {
+    "words": {"nargs": -1, "callback": lambda context, parameter, words: " ".join(words)},
+    "players": {"nargs": -1},
+    "story": {"callback": read_story},
+    "modifiers": {"multiple": True, "metavar": "MODIFIER"},
+    "tick": {"is_flag": True},
+    "post": {"type": POST},
+}
+_VALUES = {"deadline": "WHEN", "date": "WHEN", "number": "N"} | dict.fromkeys(
+    ["living", "seat", "target", "ballot"], "PLAYER"
+)
 
 
-@click.group(commands=record_players.COMMANDS)
+class _JobCommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(all_jobs())
+
+    def get_command(self, ctx: click.Context | None, cmd_name: str) -> click.Command | None:
+        return _command(job) if (job := job_named(cmd_name)) else None
+
+
+@click.group(cls=_JobCommands)
 def record() -> None:
     """Add what happened to the game file.
 
@@ -37,196 +56,44 @@ def record() -> None:
     """
 
 
-@record.command()
-@_number_option
-@deadline_option
-@story_option
-@format_option()
-@copy_option
-@post_option
-@send_option
-@opens_game("option")
-def day(opened: OpenGame, copy: bool, **given: Any) -> None:
-    """Start a day, and print its opening post.
+def _command(job: Job) -> click.Command:
+    def run(opened: OpenGame, copy: bool = False, **given: Any) -> None:
+        plan = job.plan(opened, given, only_one_text=not switch("send"))
+        carry_out(opened, plan, copy, text=None if plan.post else "".join(text.body for text in plan.outgoing))
 
-    With --thread, this day's votes are in that thread.
-
-    \b
-    Example:
-      modtool record day --post 64 --deadline "Friday 8pm ET"
-    """
-    carry_out(opened, app.phases.day(opened, **given), copy)
+    command: Callable[..., Any] = opens_game("option" if job.reads == "thread" else None)(run)
+    for decorator in reversed(list(_decorators(job))):
+        command = decorator(command)
+    return click.command(job.name, help=_help(job))(command)
 
 
-@record.command()
-@_number_option
-@deadline_option
-@story_option
-@format_option()
-@copy_option
-@post_option
-@send_option
-@opens_game("option")
-def night(opened: OpenGame, copy: bool, **given: Any) -> None:
-    """Start a night, and print its opening post.
-
-    After a vote, `modtool end-day` does this for you.
-
-    \b
-    Example:
-      modtool record night --deadline "in 24 hours"
-    """
-    carry_out(opened, app.phases.night(opened, **given), copy)
+def _decorators(job: Job) -> Iterator[Decorator]:
+    yield from map(_parameter, job.parameters)
+    if job.texts:
+        yield from [format_option(), copy_option, send_option] if job.can_be_copied else [format_option(), send_option]
+    if job.reads == "inbox":
+        yield inbox_option
 
 
-@record.command()
-@click.argument("when", nargs=-1, required=True)
-@post_option
-@opens_game("option")
-def deadline(opened: OpenGame, when: tuple[str, ...], post: int | None) -> None:
-    """Set, move, pause or remove the deadline.
-
-    WHEN is a time; or +LENGTH to extend the deadline; or `pause`, `resume` or `none`.
-
-    \b
-    Examples:
-      modtool record deadline Jan 5 8pm EST
-      modtool record deadline +24h
-    """
-    carry_out(opened, app.phases.deadline(opened, " ".join(when), post=post))
+def _parameter(one: Parameter) -> Decorator:
+    how = dict(_KINDS.get(one.kind, {}))
+    if one.kind == "number":
+        how["type"] = click.IntRange(0, one.most)
+    elif one.kind == "choice":
+        how["type"] = click.Choice(list(one.choices), case_sensitive=False)
+    if one.word is None:
+        return click.argument(one.name, required=one.place == "required", **how)
+    how.setdefault("metavar", _VALUES.get(one.kind))
+    in_a_file = " Or a .txt file that has them." if one.kind == "story" else ""
+    return click.option(f"--{one.word}", one.name, help=_explained(one.label, one) + in_a_file, **how)
 
 
-@record.command()
-@click.argument("players", nargs=-1)
-@inbox_option
-@opens_game()
-def done(opened: OpenGame, players: tuple[str, ...]) -> None:
-    """Note who has confirmed the phase.
-
-    For games with the setting `confirmations`: the phase ends once all the living have.
-
-    \b
-    Example:
-      modtool record done Ann Bob
-    """
-    if not (players or opened.inbox):
-        raise click.UsageError("Name the players, or add --inbox.")
-    if names := app.confirmations.newly_done(opened, players) or players:
-        carry_out(opened, app.phases.done(opened, names))
-    else:
-        say("Nobody else has confirmed by PM.")
+def _help(job: Job) -> str:
+    places = [_explained(one.name.upper(), one) for one in job.parameters if one.help and not one.word]
+    examples = (f"  {command_line(fix('', f'record {job.name}', **example))}" for example in job.examples)
+    heading = "Examples:" if len(job.examples) > 1 else "Example:"
+    return "\n\n".join([job.summary, job.help, *places, "\n".join(["\b", heading, *examples])])
 
 
-@record.command()
-@click.option("--pardon", is_flag=True, help="Also set aside a hammer, so that the day goes on.")
-@post_option
-@opens_game("option")
-def reset(opened: OpenGame, **given: Any) -> None:
-    """Clear all votes.
-
-    \b
-    Example:
-      modtool record reset --post 75
-    """
-    carry_out(opened, app.votes.reset(opened, **given))
-
-
-@record.command()
-@click.option("--off", is_flag=True, help="Let votes move again.")
-@post_option
-@opens_game("option")
-def lock(opened: OpenGame, **given: Any) -> None:
-    """Make votes final for the rest of the day.
-
-    The votes that stand can be neither moved nor taken back. Whoever has not voted may still vote once.
-
-    \b
-    Example:
-      modtool record lock --post 75
-    """
-    carry_out(opened, app.votes.lock(opened, **given))
-
-
-@record.command("second-vote")
-@click.argument("player")
-@click.argument("target", required=False)
-@post_option
-@opens_game("option")
-def second_vote(opened: OpenGame, **given: Any) -> None:
-    """Place a player's secret second vote.
-
-    It counts toward the hammer and at the deadline, and no count shows it. Leave out TARGET to take it back.
-
-    \b
-    Example:
-      modtool record second-vote Ann Bob
-    """
-    carry_out(opened, app.votes.second_vote(opened, **given))
-
-
-@record.command()
-@click.argument("post", type=POST)
-@click.option("--vote", metavar="PLAYER", help='Count it as a vote for that player, "no lynch", "end day" or "extend".')
-@click.option("--also", metavar="PLAYER", help="Count a further vote in it, after that.")
-@click.option("--unvote", is_flag=True, help="Count it as an unvote.")
-@click.option("--take-back", metavar="TARGET", help="Count it as an unvote of one of two votes, or of a motion.")
-@click.option("--ignore", is_flag=True, help="Count nothing in it.")
-@click.option("--deleted", metavar="ID", help="Rule on the deleted post with this id, as the count gives it.")
-@click.option("--day", type=NUMBER, metavar="N", help="The day that it is in, if not the latest.")
-@opens_game("option")
-def ruling(opened: OpenGame, **given: Any) -> None:
-    """Say how a post counts, whatever it says.
-
-    POST is its number or its link.
-
-    \b
-    Example:
-      modtool record ruling 17 --vote Bob
-    """
-    carry_out(opened, app.votes.ruling(opened, **given))
-
-
-@record.command()
-@opens_game("option")
-def whole(opened: OpenGame) -> None:
-    """Say that today's thread lacks no vote.
-
-    A count is not settled while posts are missing or hidden, or while a saved thread stops before the deadline.
-    Check on the forum, and then overrule it with this.
-
-    \b
-    Example:
-      modtool record whole --thread day-2
-    """
-    carry_out(opened, app.whole.whole(opened))
-
-
-@record.command()
-@click.argument("nickname")
-@click.argument("player")
-@opens_game()
-def alias(opened: OpenGame, nickname: str, player: str) -> None:
-    """Teach the count a nickname.
-
-    It holds for earlier posts too.
-
-    \b
-    Example:
-      modtool record alias Tugboat Bob
-    """
-    carry_out(opened, app.votes.alias(opened, nickname, player))
-
-
-@record.command()
-@click.argument("player")
-@opens_game()
-def tiebreak(opened: OpenGame, player: str) -> None:
-    """Break today's tie yourself.
-
-    This overrides the rule for ties, a random draw too. It has no effect unless PLAYER is one of those tied.
-
-    \b
-    Example:
-      modtool record tiebreak Bob
-    """
-    carry_out(opened, app.votes.tiebreak(opened, player))
+def _explained(name: str, one: Parameter) -> str:
+    return f"{name}: {one.help[0].lower()}{one.help[1:]}" if one.help else f"{name}."

@@ -22,42 +22,45 @@ _TYPED_BY_THE_MODERATOR = ("thread", "given", "game_path", "actions")  # address
 
 
 def command_line(fix: Fix, game_path: Path = DEFAULT_GAME) -> str:
-    """Safe to paste into cmd, PowerShell or a Unix shell. A fix names its arguments as the command's function does."""
-    parameters = {parameter.name: parameter for parameter in _command(fix.job).params}
-    arguments = dict(fix.arguments)
-    if game_path != DEFAULT_GAME and "game_path" in parameters:
+    """The fix's command, safe to paste into cmd, PowerShell or a Unix shell."""
+    flags = _flags_for(fix)
+    arguments = {name: value for name, value in fix.arguments.items() if not _is_left_to_the_post(name, fix)}
+    if game_path != DEFAULT_GAME and "game_path" in flags:
         arguments["game_path"] = game_path
-    given = [(parameters[name], value) for name, value in arguments.items() if not _is_left_to_the_post(name, fix)]
-    options = [word for one, value in given if isinstance(one, click.Option) for word in _words(one, value)]
-    places = [word for one, value in given if isinstance(one, click.Argument) for word in _words(one, value)]
+    options = [word for name, value in arguments.items() if flags[name] for word in _words(flags[name], name, value)]
+    places = [word for name, value in arguments.items() if not flags[name] for word in _words(None, name, value)]
     looks_like_an_option = any(word.startswith('"-') for word in places)
     words = [*options, "--", *places] if looks_like_an_option else [*places, *options]
     return " ".join(["modtool", fix.job, *words])
 
 
-def _command(job: str) -> click.Command:
-    command: Any = main
-    for name in job.split():
-        command = command.get_command(None, name)
-    found: click.Command = command
-    return found
+def _flags_for(fix: Fix) -> dict[str, str | None]:
+    """The flag for each argument that its job takes, or None for one that goes by its place."""
+    if fix.job.startswith("record "):
+        from modtool.app.record import job_of  # here, since most recounts suggest nothing
+
+        if job := job_of(fix):
+            shared = {"thread": "--thread", "game_path": "--game", "send": "--send", "inbox": "--inbox"}
+            return shared | {one.name: one.word and f"--{one.word}" for one in job.parameters}
+    parameters = main.get_command(None, fix.job).params  # type: ignore[union-attr]
+    return {one.name or "": one.opts[0] if isinstance(one, click.Option) else None for one in parameters}
 
 
 def _is_left_to_the_post(name: str, fix: Fix) -> bool:
-    """A substitute who is not named is the author of the post."""
+    """True for a substitute whose name cannot be quoted. One who is not named is the author of the post."""
     return name == "substitute" and "post" in fix.arguments and not _can_be_quoted(fix.arguments[name], name)
 
 
-def _words(parameter: click.Parameter, value: Any) -> Iterator[str]:
+def _words(flag: str | None, name: str, value: Any) -> Iterator[str]:
     for one in value if isinstance(value, list | tuple) else [value]:
-        if isinstance(parameter, click.Option) and one is not False:
-            yield parameter.opts[0]
+        if flag and one is not False:
+            yield flag
         if not isinstance(one, bool):
-            yield _quoted(str(one), parameter.name or "")
+            yield _quoted(str(one), name)
 
 
 def _quoted(word: str, argument: str) -> str:
-    """Text that no quoting makes safe is left for the moderator to fill in."""
+    """The word as a shell must get it. If no quoting makes it safe, a blank for the moderator to fill in."""
     if _PLAIN.fullmatch(word):
         return word
     return f'"{word}"' if _can_be_quoted(word, argument) else argument.upper()

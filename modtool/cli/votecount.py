@@ -20,7 +20,6 @@ from modtool.cli.options import (
     send_option,
 )
 from modtool.cli.output import paste, paste_json, show, switch, tell
-from modtool.cli.review import review_doubts
 from modtool.render.count_json import count_json
 
 
@@ -70,6 +69,8 @@ def votecount(
         opened, explain = replace(opened, thread=explain), ""
     loaded = load_count(opened, Scope(day=day, until=until, refresh=refresh))
     if review:
+        from modtool.cli.review import review_doubts  # here, so that a recount does not load the jobs
+
         review_doubts(loaded)
         loaded = load_count(opened.reopened(), Scope(day=day, until=until))
     if format != "json" and explain is None:

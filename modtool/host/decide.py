@@ -14,7 +14,7 @@ from modtool.game.schedule import paused
 from modtool.host.core import clock, phase_ends, questions, unsure_wins, ways_on
 from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting
 from modtool.host.day import by_day, chores
-from modtool.host.mail import answering, notices, steering
+from modtool.host.mail import answering, notices, orders, steering
 from modtool.host.night import by_night, night_lines
 from modtool.host.setup import before_game, cautions
 
@@ -97,7 +97,7 @@ def _next_action(situation: Situation) -> NextAction:
         upcoming = ways_on.mending(situation, error)
     if isinstance(upcoming, HostMove) and (question := ways_on.if_taken_back(situation, upcoming)):
         return ways_on.with_corrections(question, owed) if owed else question
-    return owed or upcoming
+    return owed or orders.asked_meanwhile(situation, upcoming)
 
 
 def _in_the_way(situation: Situation) -> NextAction | None:
@@ -108,7 +108,7 @@ def _in_the_way(situation: Situation) -> NextAction | None:
         return Waiting("Sending what is in the outbox.")
     if held := [receipt for receipt in situation.receipts_by_key.values() if receipt.state == "held by the forum"]:
         return _stuck(situation, held)
-    if question := steering.awaiting_approval(situation):
+    if (question := orders.awaiting_approval(situation)) and not question.is_aside:
         return question
     if paused(situation.game):
         return Waiting("The game is paused until you resume it.")

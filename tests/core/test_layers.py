@@ -8,8 +8,7 @@ from functools import cache
 import pytest
 
 from modtool.cli import STAGES
-from modtool.cli.suggestions import command_line
-from modtool.notes import Fix
+from tests.fixes import is_sound
 from tests.helpers import ROOT
 
 SOURCES = {path.relative_to(ROOT).as_posix(): path for path in sorted((ROOT / "modtool").rglob("*.py"))}
@@ -39,14 +38,13 @@ def test_only_the_command_line_spells_out_a_command():
     assert found == set()
 
 
-def test_every_fix_names_a_command_and_its_parameters():
+def test_a_fix_that_no_test_brings_about_is_sound_too():
+    """tests/fixes.py checks all the others as they are made."""
     calls = [node for tree in trees().values() for node in ast.walk(tree) if isinstance(node, ast.Call)]
     fixes = [call for call in calls if getattr(call.func, "id", None) in ("fix", "_step")]
-    named = [call for call in fixes if isinstance(call.args[1], ast.Constant)]
+    named = [(call.args[1].value, call.keywords) for call in fixes if isinstance(call.args[1], ast.Constant)]
     assert len(named) > 50
-    for call in named:
-        arguments = {keyword.arg: "x" for keyword in call.keywords if keyword.arg}
-        assert command_line(Fix("Do it", call.args[1].value, arguments)).startswith(f"modtool {call.args[1].value}")
+    assert [job for job, given in named if not is_sound(job, [one.arg for one in given if one.arg])] == []
 
 
 @pytest.mark.parametrize("command", ["votecount", "status", "history", "activity", "audit", "report", "end-day"])

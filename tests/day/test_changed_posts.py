@@ -9,8 +9,8 @@ import pytest
 from modtool.app.core.loader import Scope, load
 from modtool.app.core.open_game import OpenGame
 from modtool.app.day.doubts import count_notes
-from modtool.app.fixes import plan_for
 from modtool.app.plans import commit
+from modtool.app.record import job_of
 from modtool.app.record.votes import lock
 from modtool.day.count import count_day
 from tests.helpers import DAY_ONE, FIVE, START, make_game, make_thread
@@ -51,7 +51,7 @@ class Day:
         loaded = self.at_the_end()
         assert not loaded.count.settled
         [chosen] = [fix for note in count_notes(loaded) for fix in note.fixes if fix.label == label]
-        commit(loaded.opened, plan_for(loaded.opened, chosen))
+        commit(loaded.opened, job_of(chosen).plan(loaded.opened, chosen.arguments))
 
     @property
     def dead(self):

@@ -213,7 +213,7 @@ def test_a_day_kill_in_the_minute_of_the_hammer_is_asked_about(game, choice, die
     assert dead(game)[-1] == died and len(game.received("Ann")) == 1
 
 
-@pytest.mark.parametrize(("choice", "holder"), [("Make the replacement", "Uma"), ("Leave it", "Eve")])
+@pytest.mark.parametrize(("choice", "holder"), [("Approve it", "Uma"), ("Leave it", "Eve")])
 def test_a_replacement_that_changes_the_day_waits_for_approval(game, choice, holder):
     start(game)
     game.forum.add_member("Uma")

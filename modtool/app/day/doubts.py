@@ -114,11 +114,11 @@ def answers(ballot: Ballot, loaded: Loaded) -> Iterator[Fix]:
         if ballot.verdict != "unknown" or len(guesses) <= MAX_GUESSES:
             yield from guesses
     if ballot.voter and ballot.verdict == "unknown":
-        yield ruling("count it for someone", vote=Blank("PLAYER"), also=also)
+        yield ruling("count it for someone", vote=Blank("PLAYER"), also=also).as_choice("count it for {player}")
         if 0 < len(ballot.typed) <= MAX_NICKNAME:
             yield fix("it is a nickname", "record alias", nickname=ballot.typed, player=Blank("PLAYER"))
     rest = count.rest_of_post(ballot)
-    yield ruling("ignore it", vote=count.name(rest)) if rest else ruling("ignore it", ignore=True)
+    yield _for(ruling, "ignore it", count.name(rest)) if rest else ruling("ignore it", ignore=True)
 
 
 def _ruling(loaded: Loaded, post: int, label: str, **how: str | bool | None) -> Fix:
@@ -181,17 +181,22 @@ def _if_it_may_be_late(loaded: Loaded) -> Iterator[Note]:
         yield question("day.maybe-late", *answers, post=heading(ballot.post), words=ballot.text)
 
 
+def _for(ruling: Callable[..., Fix], label: str, name: str) -> Fix:
+    """The ruling that makes a post a vote for this player, whom its label does not name."""
+    return ruling(label, vote=name).as_choice(f"{label}: a vote for {name}")
+
+
 def _counting(ruling: Callable[..., Fix], label: str, ballot: Ballot, count: Count) -> Fix:
     """The ruling that makes a post count as this ballot."""
     if ballot.target:
-        return ruling(label, vote=count.name(ballot.target))
+        return _for(ruling, label, count.name(ballot.target))
     return ruling(label, take_back=count.name(ballot.takes_back)) if ballot.takes_back else ruling(label, unvote=True)
 
 
 def _rulings_on_an_edit(edit: EditedVote, count: Count, loaded: Loaded) -> Iterator[Fix]:
     outcome = count.outcome
     if edit.after is None and outcome and outcome.post and outcome.voter:
-        yield _ruling(loaded, outcome.post, "let the hammer stand", vote=count.name(outcome.targets[0]))
+        yield _for(partial(_ruling, loaded, outcome.post), "let the hammer stand", count.name(outcome.targets[0]))
         yield _ruling(loaded, outcome.post, "ignore the hammering vote", ignore=True)
         return
     ruling = partial(_ruling, loaded, edit.post.number, deleted=edit.post.id if edit.after is None else None)
@@ -203,7 +208,7 @@ def _rulings_on_an_edit(edit: EditedVote, count: Count, loaded: Loaded) -> Itera
     if edit.earlier_vote:
         yield _counting(ruling, "count it as it was before", edit.earlier_vote, count)
     if edit.after is not None or not edit.earlier_vote:
-        yield ruling("count it for someone else", vote=Blank("PLAYER"))
+        yield ruling("count it for someone else", vote=Blank("PLAYER")).as_choice("count it for {player}")
     yield ruling("ignore it", ignore=True)
 
 

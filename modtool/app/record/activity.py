@@ -10,6 +10,7 @@ from modtool.app.core.outbox import pm
 from modtool.app.plans import Plan, recording
 from modtool.errors import ModtoolError
 from modtool.game.events.activity import Away, Prod
+from modtool.phrasebook import phrase
 from modtool.render.messages import Message
 from modtool.render.prod import render_prod
 from modtool.settings import Rules
@@ -17,7 +18,7 @@ from modtool.times import show_time
 
 
 def away(opened: OpenGame, player: str, until: str, *, start: str | None = None) -> Plan:
-    """`until` is a day, a time or a length of time; or "back", to end an absence early."""
+    """Records an absence. `until` is a day, a time or a length of time; or "back", to end one early."""
     game, now = opened.game, opened.now().replace(microsecond=0)
     rules, name = game.rules, game.state.living_seat(player).name
     typed = until.strip().removeprefix("until ").removeprefix("for ")
@@ -28,13 +29,13 @@ def away(opened: OpenGame, player: str, until: str, *, start: str | None = None)
     since = _beginning(start, rules, now) if start else now
     end = read_when(typed, rules, since, end=True)
     if end <= since:
-        raise ModtoolError(f"{show_time(end, rules.zone)} is before the absence begins. If it is past, add --from.")
+        raise ModtoolError(phrase("record.absence-is-past", end=show_time(end, rules.zone)))
     summary = f"{name} is away from {show_time(since, rules.zone)} until {show_time(end, rules.zone)}"
     return recording(opened, [Away(player=name, since=since, until=end, time=now)], summary)
 
 
 def _beginning(typed: str, rules: Rules, now: datetime) -> datetime:
-    """A bare weekday may be the last or the next one: take the nearer."""
+    """When an absence begins. A bare weekday is the last or the next one, whichever is nearer."""
     since = read_when(typed, rules, now, end=False)
     is_weekday = typed.strip().isalpha() and since - now > timedelta(days=3.5)
     return since - timedelta(weeks=1) if is_weekday else since
@@ -45,6 +46,7 @@ def prod(opened: OpenGame, player: str, *, format: str | None = None) -> Plan:
     seat = game.state.living_seat(player)
     number = len(prods_of(game, seat.name)) + 1
     text = render_prod(game, seat.name, number, opened.renderer(format))
-    message = Message(seat.name, f"{game.title}: a prod" if game.title else "A prod", text, seat.email)
+    subject = opened.pm_renderer("text").render("prod-subject", title=game.title, player=seat.name)
+    message = Message(seat.name, " ".join(subject.split()), text, seat.email)
     plan = recording(opened, [Prod(player=seat.name, time=opened.now())], f"prod {number} for {seat.name}")
     return replace(plan, outgoing=(pm(f"prod/{seat.name}/{number}", message),))

@@ -14,13 +14,14 @@ from modtool.game.model import Game
 from modtool.night.actors import Action
 from modtool.night.by_day import ATTACK, actions_on, pardoned_today, read_day_action, resolve_day_action
 from modtool.notes import NEXT, fix, info, secret
+from modtool.phrasebook import phrase
 from modtool.render.night import day_message
 
 
 def day_action(
     opened: OpenGame, player: str, words: str, *, post: int | None = None, format: str | None = None
 ) -> Plan:
-    """`words` are the player's own, such as "investigate Bob". The plan has a post, a PM to the player, or neither."""
+    """Resolves a player's own `words`, such as "investigate Bob". The plan has a post, a PM to them, or neither."""
     game = opened.game
     require_running_day(game)
     require_sound_roles(opened)
@@ -28,12 +29,12 @@ def day_action(
     where = placement(opened, post)
     _require_right_moment(where, action)
     record, spent, death = resolve_day_action(game, action)
-    events, reason = [*spent, record], secret(f"{action}: {record.why}.")
+    events, reason = [*spent, record], secret("record.action-outcome", action=str(action), why=record.why)
     key = f"day-{game.state.number}/{record.ability}/{record.player}"
     if record.outcome == "pardoned":
-        return where.recording(events, str(action), info("The day's end announces it.", fix(NEXT, "end-day")))
+        return where.recording(events, str(action), info("record.announced-at-dusk", fix(NEXT, "end-day")))
     if record.outcome == "learned":
-        plan = where.recording(events, str(action), secret(f"That message is for {record.player} alone."))
+        plan = where.recording(events, str(action), secret("record.for-one-player", player=record.player))
         message = day_message(game, record, opened.pm_renderer(format), opened.pm_renderer("text"))
         return replace(plan, outgoing=(outbox.pm(key, message),))
     plan = killing(where, events, death, format) if death else where.recording(events, str(action))
@@ -49,7 +50,7 @@ def _require_right_moment(where: Placement, action: Action) -> None:
         if target.seat.key not in condemned or target.seat.key in pardoned_today(game):
             raise ModtoolError(f"{target.name} is not about to be voted out, so cannot be pardoned.")
     elif condemned and where.post is None:
-        raise ModtoolError("Today's vote is over. If the action came before that, say where with --post N.")
+        raise ModtoolError(phrase("record.vote-is-over"))
     if action.ability is ATTACK and where.post is not None and (later := _attack_after(game, where.post)):
         out_of_order = f"Attacks count in the order of their posts, and {later.player}'s later one is recorded."
         raise ModtoolError(out_of_order, fix("First take that back", "undo"))
@@ -61,7 +62,7 @@ def _attack_after(game: Game, post: int) -> DayAction | None:
 
 
 def _announcement(opened: OpenGame, action: Action, record: DayAction, format: str | None) -> str:
-    """Only an attack and a desperado's shot are made in the open. A hit that was absorbed reads as a miss."""
+    """The words for an attack or a desperado's shot, which are made in the open. An absorbed hit reads as a miss."""
     if action.ability is not ATTACK and not action.does("challenge"):
         return ""
     view = {"player": record.player, "target": record.target, "hit": record.outcome == "killed"}

@@ -8,47 +8,67 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.remarks import described
 from modtool.app.plans import Plan
 from modtool.day.count import Count
-from modtool.errors import ModtoolError
-from modtool.notes import Note, Objection, info, secret, warning
+from modtool.errors import ModtoolError, Outage
+from modtool.game.events import Event
+from modtool.game.events.phases import Phase
+from modtool.game.timeline import is_lynch
+from modtool.notes import Note, Objection, info, objection, secret, warning
+from modtool.phrasebook import Phrase, phrase
 
 
 class _NewOutcome(Objection):
     """A note that a plan makes or undoes a hammer, or changes who dies."""
 
 
+def outcome_notes(plan: Plan) -> list[Note]:
+    return [note for note in plan.notes if isinstance(note, _NewOutcome)]
+
+
 def changes_outcome(plan: Plan) -> bool:
-    """Then the moderator must see the plan's notes, and agree, before it is committed."""
-    return any(isinstance(note, _NewOutcome) for note in plan.notes)
+    """True if the plan changes how the day ends. The moderator must then see its notes, and agree."""
+    return bool(outcome_notes(plan))
 
 
-def with_its_effect(opened: OpenGame, plan: Plan) -> Plan:
-    """The plan with notes on how the count changes. What only a secret brings about is a secret note."""
+def with_its_effect(opened: OpenGame, plan: Plan, *, must_know: bool = False) -> Plan:
+    """The plan with notes on how the count changes. What only a secret brings about is a secret note.
+
+    `must_know` is for a front that ends the day by itself: it is also told if the count is settled, or unknown.
+    """
     state = opened.game.state
-    if state.phase != "day" or state.ended:
+    # A lynch is the count's own result, and the start of a phase leaves that count behind.
+    is_past_it = any(isinstance(one, Phase) or (isinstance(one, Event) and is_lynch(one)) for one in plan.events)
+    if state.phase != "day" or state.ended or is_past_it:
         return plan
     try:
         before, after = (_count(opened.with_same_posts([*opened.assumed, *more])) for more in ((), plan.events))
-    except ModtoolError:
-        return plan  # there is no count to change, and the next one will say why
-    notes: list[Note] = []
-    is_public = opened.game.rules.public_votes and opened.game.rules.voting == "thread"
-    plain_before, plain_after = before.without_secrets or before, after.without_secrets or after
-    if moves := list(_moves(plain_before, plain_after)):
-        notes.append((info if is_public else secret)("\n  ".join(["This changes the count:", *moves])))
-    known = {(doubt.post.id, doubt.reason) for doubt in before.doubts}
-    new_doubts = (doubt for doubt in plain_after.doubts if (doubt.post.id, doubt.reason) not in known)
-    for doubt in new_doubts if is_public else ():
-        notes.append(warning(f"this leaves a doubt for you to rule on: {described(doubt, plain_after)}"))
-    shown, true = _new_ending(plain_before, plain_after), _new_ending(before, after)
-    if shown:
-        notes.append(_NewOutcome(**vars(warning(shown))) if is_public else _in_secret(shown))
-    if true != shown:
-        notes.append(_in_secret(true or "with the secret modifiers, the result does not change."))
+    except ModtoolError as error:
+        if must_know and isinstance(error, Outage):
+            raise
+        return replace(plan, notes=(*plan.notes, objection("record.effect-unknown"))) if must_know else plan
+    notes = [note for note in _notes(opened, before, after, must_know) if note not in plan.notes]
     return replace(plan, notes=(*plan.notes, *notes))
 
 
-def _in_secret(text: str) -> Note:
-    return _NewOutcome(**vars(secret(f"For your eyes only: {text}")))
+def _notes(opened: OpenGame, before: Count, after: Count, must_know: bool) -> Iterator[Note]:
+    is_public = opened.game.rules.public_votes and opened.game.rules.voting == "thread"
+    plain_before, plain_after = before.without_secrets or before, after.without_secrets or after
+    if moves := list(_moves(plain_before, plain_after)):
+        yield (info if is_public else secret)("record.count-changes", moves=moves)
+    known = {(doubt.post.id, doubt.reason) for doubt in before.doubts}
+    for doubt in plain_after.doubts if is_public else ():
+        if (doubt.post.id, doubt.reason) not in known:
+            yield warning("record.leaves-a-doubt", doubt=described(doubt, plain_after))
+    shown, true = _new_ending(plain_before, plain_after), _new_ending(before, after)
+    if shown:
+        yield _NewOutcome(**vars(warning(shown))) if is_public else _in_secret(shown)
+    if true != shown:
+        yield _in_secret(true or phrase("record.same-with-secrets"))
+    elif must_know and not true and after.settled_outcome and not before.settled_outcome:
+        yield _in_secret(phrase("record.settles-the-day", now=_ending(after)))
+
+
+def _in_secret(change: Phrase) -> Note:
+    return _NewOutcome(**vars(secret("record.eyes-only", change=change)))
 
 
 def _count(opened: OpenGame) -> Count:
@@ -57,30 +77,30 @@ def _count(opened: OpenGame) -> Count:
     return load_count(opened, Scope(recheck=False)).count
 
 
-def _moves(before: Count, after: Count) -> Iterator[str]:
+def _moves(before: Count, after: Count) -> Iterator[Phrase]:
     was, now = ({wagon.target: wagon for wagon in count.wagons} for count in (before, after))
     for target in {**now, **was}:
         old, new = ([vote.voter for vote in wagons[target].voters] if target in wagons else [] for wagons in (was, now))
         if sorted(old) != sorted(new):
-            voters = f" ({', '.join(map(after.name, new))})" if new else ""
-            yield f"{after.name(target)}: from {len(old)} to {len(new)}{voters}"
+            code, voters = "record.wagon-changes" if new else "record.wagon-empties", list(map(after.name, new))
+            yield phrase(code, target=after.name(target), old=len(old), new=len(new), voters=voters)
     if after.thresholds.majority and after.thresholds.majority != before.thresholds.majority:
-        yield f"A majority is now {after.thresholds.majority} votes."
+        yield phrase("record.majority-changes", votes=after.thresholds.majority)
 
 
-def _new_ending(before: Count, after: Count) -> str | None:
+def _new_ending(before: Count, after: Count) -> Phrase | None:
     was, now = _ending(before), _ending(after)
     if was == now:
         return None
     if now is None:
-        return f"this undoes {was}, and the day goes on."
-    return f"this brings about {now}, in place of {was}." if was else f"this ends the day at once, with {now}."
+        return phrase("record.undoes-ending", was=was)
+    return phrase("record.changes-ending" if was else "record.ends-the-day", was=was, now=now)
 
 
-def _ending(count: Count) -> str | None:
+def _ending(count: Count) -> Phrase | None:
     if (outcome := count.outcome) is None:
         return None
-    names = " and ".join(map(count.name, outcome.targets or outcome.tied))
-    if outcome.by == "hammer":
-        return f"a hammer on {names}"
-    return f"a tie between {names}" if outcome.by == "tie" else f"a vote for {names if outcome.targets else 'nobody'}"
+    names = list(map(count.name, outcome.targets or outcome.tied))
+    if outcome.by in ("hammer", "tie"):
+        return phrase("record.hammer" if outcome.by == "hammer" else "record.tie", names=names)
+    return phrase("record.vote-for", names=names if outcome.targets else phrase("core.nobody"))

@@ -8,22 +8,26 @@ from modtool.app.core import outbox
 from modtool.app.core.flow import phase_deadline, phase_events, typed_deadline
 from modtool.app.core.loader import Scope, load
 from modtool.app.core.open_game import OpenGame
-from modtool.app.plans import Plan, recording
+from modtool.app.core.submissions import messages_now
+from modtool.app.plans import Plan, recording, sending
+from modtool.app.record import rule_to_set
 from modtool.app.record.places import Placement, placement, voted_out
-from modtool.errors import ModtoolError
+from modtool.errors import ModtoolError, WrongUse
 from modtool.game.events import Event
 from modtool.game.events.phases import Day, Deadline, Done, Pause
 from modtool.game.model import Game
 from modtool.game.schedule import PhaseName, paused, rules_of_next
-from modtool.game.state import Seat
+from modtool.game.state import Seat, same_name
 from modtool.game.timeline import days_of, is_lynch, thread_of
 from modtool.game.weekends import after_playing, time_played
 from modtool.notes import Blank, Fix, Note, fix, info, objection
+from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.render.announcements import render_phase
 from modtool.render.story import own_story
 from modtool.roles.wins import shots_owed
 from modtool.times import parse_duration, show_duration, show_time
 from modtool.variants import mechanics_of
+from modtool.words.agreeing import says_done
 
 
 def day(
@@ -35,7 +39,7 @@ def day(
     format: str | None = None,
     story: str | None = None,
 ) -> Plan:
-    """If the game was opened with another thread, this day's votes are in that one."""
+    """Starts a day. If the game was opened with another thread, this day's votes are in that one."""
     give_it = fix("Open it on the forum, and give its address", "record day", thread=Blank("NEW_THREAD"))
     elsewhere = _day_in_another_thread(opened, give_it)
     where = placement(opened, post, elsewhere)
@@ -44,8 +48,8 @@ def day(
     doomed = voted_out(replace(opened, thread=None) if elsewhere else opened)
     plan = _begin(where, "day", number, deadline, format, story, doomed, _own_thread(opened))
     if last := where.guessed_after:
-        lost = f"votes up to post {last.number} will not count. If the day began earlier, record it with --post N."
-        return replace(plan, once_committed=(*plan.once_committed, objection(lost, fix("First take it back", "undo"))))
+        lost = objection("record.votes-lost", fix("First take it back", "undo"), post=last.number)
+        return replace(plan, once_committed=(*plan.once_committed, lost))
     return plan
 
 
@@ -77,7 +81,7 @@ def _day_in_another_thread(opened: OpenGame, give_it: Fix) -> Day | None:
     today = Day(number=0, thread=_own_thread(opened))
     moves = not days or thread_of(game, days[-1]) != thread_of(game, today)
     if game.rules.day_threads and game.events_of(Day) and not (opened.thread and moves):
-        raise ModtoolError("Each day of this game has a new thread (the setting is day_threads).", give_it)
+        raise ModtoolError(phrase("record.needs-new-thread", setting=SettingKey("day_threads")), give_it)
     return today if moves else None
 
 
@@ -104,7 +108,7 @@ def _begin(
     events = phase_events(game, phase, due, number, thread)
     after = opened.ledger.preview(where.place.holding(events))
     text = render_phase(after, opened.renderer(format), opened.now())
-    told = [info(f"The deadline is {show_time(due, game.rules.zone)}.")] if due else []
+    told = [info("record.deadline-is", due=show_time(due, game.rules.zone))] if due else []
     told += _roles_untold(opened)
     plan = where.recording(events, f"{phase} {after.state.number} runs", *told, *_slips(game, phase, doomed))
     opening = outbox.post(f"{phase}-{after.state.number}/start", text, after, story=own_story(story))
@@ -112,40 +116,41 @@ def _begin(
 
 
 def _roles_untold(opened: OpenGame) -> Iterator[Note]:
-    """The moderator may have written their own role PMs, or `pms` may have been cut off before it stored any."""
+    """Objects to starting a game whose role PMs were never made. The moderator may have written their own."""
     state = opened.game.state
     begins = opened.venue and state.phase == "setup" and state.has_roles
     if begins and not any(text.states == "role" for text in outbox.receipts(opened.records)):
-        yield objection("modtool has made no role PMs.", fix("Unless you have sent your own", "pms", send=True))
+        yield objection("record.no-role-pms", fix("Unless you have sent your own", "pms", send=True))
 
 
 def _slips(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> Iterator[Note]:
-    if skipped := skipped_by(game, phase, doomed):
+    if skipped := _skipped_by(game, phase, doomed):
         what, job = skipped
         yield objection(
             what, fix("If this is a slip, do not post it, and take it back", "undo"), fix("Then go on", job)
         )
 
 
-def skipped_by(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> tuple[str, str] | None:
+def _skipped_by(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> tuple[Phrase, str] | None:
     """What starting this phase passes over, and the job for that. A moderator who only counts votes may skip."""
     state = game.state
     if doomed:
-        return f"{' and '.join(seat.name for seat in doomed)} was voted out, but is not recorded as dead.", "end-day"
+        return phrase("record.skips-lynch", players=[seat.name for seat in doomed], count=len(doomed)), "end-day"
     if shots_owed(game):
-        return "a shot is owed, and has been neither taken nor passed.", "record shot"
+        return phrase("record.skips-shot"), "record shot"
     if not state.has_roles:
         return None
     if state.phase != "setup" and mechanics_of(game).win(game):
-        return "the game is already decided.", "end-game"
+        return phrase("record.skips-win"), "end-game"
     lynched = any(is_lynch(event) and then.number == state.number for event, then in game.replay())
     if state.number and not state.ended and not (state.phase == "day" and phase == "night" and lynched):
-        return f"{state.phase} {state.number} was never resolved.", "night" if state.phase == "night" else "end-day"
+        unresolved = phrase("record.skips-phase", phase=state.phase, number=state.number)
+        return unresolved, "night" if state.phase == "night" else "end-day"
     return None
 
 
 def deadline(opened: OpenGame, when: str, *, post: int | None = None) -> Plan:
-    """`when` is a time; or +LENGTH to extend the deadline; or "pause", "resume" or "none"."""
+    """Changes the deadline. `when` is a time; or +LENGTH to extend it; or "pause", "resume" or "none"."""
     game, typed, now = opened.game, when.strip(), opened.now()
     if typed.lower() == "pause":
         running = running_deadline(opened)
@@ -160,7 +165,7 @@ def deadline(opened: OpenGame, when: str, *, post: int | None = None) -> Plan:
 
 
 def running_deadline(opened: OpenGame) -> datetime | None:
-    """Where players may vote to extend the day, only the thread tells it."""
+    """The deadline that holds now. Where players may vote to extend the day, only the thread tells it."""
     game = opened.game
     if game.state.phase == "day" and game.rules_at(game.state).extend_votes != "off":
         return load(opened, Scope()).count.day.deadline
@@ -181,13 +186,25 @@ def _new_deadline(opened: OpenGame, typed: str, now: datetime) -> tuple[datetime
     return after_playing(extension, running, game.rules), []
 
 
+def newly_done(opened: OpenGame, players: Sequence[str] = ()) -> Plan:
+    """Records as done these players, and those who have said so by PM in this phase."""
+    if not (players or opened.inbox):
+        raise WrongUse(phrase("record.name-who-is-done"))
+    state = opened.game.state
+    sent = (one for one in messages_now(opened) if not (one.problem or one.is_typed))
+    senders = {same_name(one.sender) for one in sent if says_done("\n".join(one.own_lines))}
+    seats = [*map(state.living_seat, players), *(seat for seat in state.living if same_name(seat.name) in senders)]
+    names = list(dict.fromkeys(seat.name for seat in seats if seat.key not in state.done)) or players
+    return done(opened, names) if names else sending(opened, [], [info("record.nobody-else-done")])
+
+
 def done(opened: OpenGame, players: Sequence[str]) -> Plan:
     if opened.game.rules.confirmations == "off":
-        raise ModtoolError('This game has no confirmations. To use them, set under [rules]: confirmations = "private"')
+        raise ModtoolError(phrase("record.no-confirmations", how=rule_to_set("confirmations", '"private"')))
     events = [Done(player=opened.game.state.living_seat(player).name, time=opened.now()) for player in players]
     state = opened.ledger.preview(events).state
     if state.all_done:
-        told = info("Everyone is done.", fix(f"End the {state.phase}", "end-day" if state.phase == "day" else "night"))
+        told = info("record.all-done", fix(f"End the {state.phase}", "end-day" if state.phase == "day" else "night"))
     else:
-        told = info(f"Waiting for: {', '.join(seat.name for seat in state.living if seat.key not in state.done)}")
+        told = info("record.not-yet-done", players=[seat.name for seat in state.living if seat.key not in state.done])
     return recording(opened, events, f"{', '.join(event.player for event in events)} confirmed", told)

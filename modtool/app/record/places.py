@@ -10,11 +10,11 @@ from modtool.app.plans import Plan, recording
 from modtool.app.record.effects import with_its_effect
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.phases import Day, Phase
+from modtool.game.events.phases import Day
 from modtool.game.events.seats import Death, Replace
 from modtool.game.events.votes import Lock, Reset
 from modtool.game.state import Seat
-from modtool.game.timeline import days_of, is_lynch, thread_of
+from modtool.game.timeline import days_of, thread_of
 from modtool.notes import Note, warning
 from modtool.posts import Post
 
@@ -76,20 +76,16 @@ class Placement:
         return None
 
     def recording(self, events: Sequence[Event], summary: str, *afterwards: Note) -> Plan:
+        """A plan that records the events at this place, and says what they do to the count."""
         place = self.place
         plan = recording(self.opened, place.holding(events), f"{summary}, {place}", *afterwards)
         plan = replace(plan, notes=self.notes)
-        return with_its_effect(self.opened, plan) if not self.notes and _moves_votes(events) else plan
-
-
-def _moves_votes(events: Sequence[Event]) -> bool:
-    """A lynch is the count's own result, and the start of a phase leaves that count behind."""
-    moves = any(isinstance(event, Replace | Lock | Reset | Death) for event in events)
-    return moves and not any(is_lynch(event) or isinstance(event, Phase) for event in events)
+        moves_votes = any(isinstance(event, Replace | Lock | Reset | Death) for event in events)
+        return with_its_effect(self.opened, plan) if moves_votes and not self.notes else plan
 
 
 def placement(opened: OpenGame, post: int | None, day: Day | None = None) -> Placement:
-    """`day` is whose thread the post is in, if not the latest day's. An event can be recorded without the thread."""
+    """Reads the posts around `post`, in the thread of `day` or of the latest day. It does without them if it must."""
     game = opened.game
     day = day or next(reversed(days_of(game)), Day(number=1))
     if not (opened.thread or thread_of(game, day)):
@@ -100,8 +96,7 @@ def placement(opened: OpenGame, post: int | None, day: Day | None = None) -> Pla
     try:
         return Placement(opened, post, opened.read(opened.source_of(game, day), game.rules, **start).posts)
     except ModtoolError as error:
-        limit = "The event is recorded all the same, but cannot follow its post if earlier ones are deleted."
-        return Placement(opened, post, notes=(warning(f"{error}\n{limit}"),))
+        return Placement(opened, post, notes=(warning("record.thread-unread", error=error.message),))
 
 
 def voted_out(opened: OpenGame) -> list[Seat]:

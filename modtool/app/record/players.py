@@ -9,7 +9,9 @@ from modtool.app.core.flow import new_role_notes, what_follows
 from modtool.app.core.identity import notice_new_name
 from modtool.app.core.open_game import OpenGame
 from modtool.app.plans import Plan, recording, sending
+from modtool.app.record import rule_to_set
 from modtool.app.record.places import Placement, placement, voted_out
+from modtool.app.texts.role_texts import check_roles, role_texts
 from modtool.errors import ModtoolError, WrongUse
 from modtool.game.events import Event
 from modtool.game.events.night import Use
@@ -18,6 +20,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.night.history import day_shot, follow_on
 from modtool.notes import Note, fix, info, objection
+from modtool.phrasebook import SettingKey, phrase
 from modtool.render.announcements import render_deaths
 from modtool.roles.catalogue import MAFIA, WEREWOLF_PACK, has_team, modifier_named, team_of
 from modtool.roles.wins import shots_owed
@@ -31,7 +34,7 @@ def death(
     seat = game.state.seat_named(player)
     if cause == "left" and not seat.alive:
         text = render_deaths(game, [Death(player=seat.name, cause=cause)], opened.renderer(format))
-        already = info(f"{seat.name} was already dead, so there is nothing to record.")
+        already = info("record.already-dead", player=seat.name)
         return sending(opened, [outbox.post(f"left/{seat.name}", text, game)], [already])
     if cause is None and seat in voted_out(opened):
         cause = "lynch"
@@ -41,7 +44,7 @@ def death(
 def shot(
     opened: OpenGame, shooter: str, target: str | None = None, *, post: int | None = None, format: str | None = None
 ) -> Plan:
-    """With no target, the shot is spent and nobody dies."""
+    """Spends a day kill or a vengeful shot. With no target, nobody dies."""
     game = opened.game
     seat = game.state.seat_named(shooter)
     if seat.key in (owed.key for owed in shots_owed(game)):
@@ -58,6 +61,7 @@ def shot(
 
 
 def killing(where: Placement, before: Sequence[Event], first: Death, format: str | None) -> Plan:
+    """Records the events `before`, then a death and those that follow from it, and announces the deaths."""
     opened, game = where.opened, where.opened.game
     events = [*before, first, *follow_on(game, [first])]
     dead = [event.player for event in events if isinstance(event, Death)]
@@ -71,7 +75,7 @@ def killing(where: Placement, before: Sequence[Event], first: Death, format: str
 def replacement(
     opened: OpenGame, player: str, substitute: str | None = None, *, post: int | None = None, format: str | None = None
 ) -> Plan:
-    """With no post it holds from now on, so that no vote which is already cast changes."""
+    """Gives a seat to a substitute. With no post it holds from now on, so no vote that is cast changes."""
     notice_new_name(opened, player)
     game = opened.game
     seat, where = game.state.living_seat(player), placement(opened, post)
@@ -86,28 +90,37 @@ def replacement(
     return _announced(plan, f"replacement/{len(game.events_of(Replace)) + 1}", text, game)
 
 
+def with_role_pm(opened: OpenGame, replacement: Plan) -> Plan:
+    """The replacement with the substitute's role PM, if the game has roles."""
+    if not opened.game.state.has_roles:
+        return replacement
+    after = opened.with_same_posts([*opened.assumed, *replacement.events])
+    check_roles(after)
+    role_pm = role_texts(after, after.game, [after.game.state.seat_named(after.game.events_of(Replace)[-1].by)])
+    told = tuple(note for note in replacement.once_committed if note.code != "core.only-fixes")
+    return replace(replacement, outgoing=(*replacement.outgoing, *role_pm), once_committed=told)
+
+
 def _author_at(where: Placement) -> str:
     author = next((post.author for post in where.posts if post.number == where.post), None)
     if author is None:
-        raise WrongUse("Name the substitute, or give one of their posts with --post.")
+        raise WrongUse(phrase("record.name-the-substitute"))
     return author
 
 
 def _substitute_notes(game: Game, seat: Seat, substitute: str) -> Iterator[Note]:
     elsewhere = {same_name(name) for other in game.state.seats if other.key != seat.key for name in other.names}
     if same_name(substitute) in elsewhere:
-        knows = f"{substitute} has held another seat in this game, and knows its secrets."
-        yield objection(knows, fix("If that is a slip, take it back", "undo"))
+        yield objection("record.second-seat", fix("If that is a slip, take it back", "undo"), substitute=substitute)
     allowed = who_may_replace(game.rules, game.state.number)
     if allowed == "nobody":
-        too_late = f"the rules allow no replacement after night {game.rules.replace_until} (replace_until)."
+        undo, night = fix("To keep to them, take it back", "undo"), game.rules.replace_until
         modkill = fix("Then remove the player", "record death", player=seat.name, cause="modkill")
-        yield objection(too_late, fix("To keep to them, take it back", "undo"), modkill)
+        yield objection("record.too-late-to-replace", undo, modkill, night=night, setting=SettingKey("replace_until"))
     elif allowed == "no-spectator":
-        barred = f"by now the rules let no spectator replace in. Be sure that {substitute} has not been one."
-        yield objection(barred, fix("If they have, take it back", "undo"))
+        yield objection("record.no-spectators", fix("If they have, take it back", "undo"), substitute=substitute)
     if seat.role:
-        yield info("", fix("Send their role", "pms", player=substitute))
+        yield info("core.only-fixes", fix("Send their role", "pms", player=substitute))
 
 
 def modifier(
@@ -120,7 +133,7 @@ def modifier(
     post: int | None = None,
 ) -> Plan:
     if not (add or remove or vote_weight is not None):
-        raise WrongUse("Give --add, --remove or --vote-weight.")
+        raise WrongUse(phrase("record.name-a-modifier"))
     seat = opened.game.state.living_seat(player)
     gained = tuple(modifier_named(name).name for name in add)
     lost = tuple(modifier_named(name).name for name in remove)
@@ -134,7 +147,7 @@ def modifier(
 def surrender(opened: OpenGame, player: str, *, format: str | None = None) -> Plan:
     game = opened.game
     if game.rules.surrender == "off":
-        raise ModtoolError('This game has no surrender. To allow it, set under [rules]: surrender = "private"')
+        raise ModtoolError(phrase("record.no-surrender", how=rule_to_set("surrender", '"private"')))
     name = game.state.living_seat(player).name
     events = [Surrender(player=name, time=opened.now())]
     plan = recording(opened, events, f"{name} has surrendered", *what_follows(opened.ledger.preview(events)))
@@ -146,7 +159,7 @@ def surrender(opened: OpenGame, player: str, *, format: str | None = None) -> Pl
 def howl(opened: OpenGame, player: str, message: str, *, format: str | None = None) -> Plan:
     game = opened.game
     if not game.rules.howls:
-        raise ModtoolError("This game has no howls. To allow them, set under [rules]: howls = true")
+        raise ModtoolError(phrase("record.no-howls", how=rule_to_set("howls", "true")))
     seat = game.state.living_seat(player)
     if team_of(game, seat) != (WEREWOLF_PACK if has_team(game, WEREWOLF_PACK) else MAFIA):
         raise ModtoolError(f"{seat.name} is no wolf, so cannot howl.")

@@ -28,7 +28,7 @@ class TakenBack:
 
 
 def note_taken_back(opened: OpenGame, steps: Sequence[RecordedStep]) -> None:
-    """Call it once they have left the game file. Hold the lock."""
+    """Remembers these steps. Call it under the lock, once they have left the game file."""
     phases, known = len(_PHASE.findall(read_text(opened.path))), opened.records.read(_RECORD, TakenBack)
     for step in steps:
         with suppress(tomllib.TOMLDecodeError):  # then nothing was ever made of it

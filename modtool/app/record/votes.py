@@ -2,18 +2,21 @@
 
 from dataclasses import replace
 
-from modtool.app.core.loader import reading_from, refuse_another_days_thread
+from modtool.app.core.loader import Scope, load, reading_from, refuse_another_days_thread
 from modtool.app.core.open_game import OpenGame
 from modtool.app.plans import Plan, recording
+from modtool.app.record import rule_to_set
 from modtool.app.record.places import placement
 from modtool.day.privileges import has_secret_vote
+from modtool.day.wholeness import gaps_in
 from modtool.errors import ModtoolError, WrongUse
-from modtool.game.events.votes import Alias, Lock, Reset, Ruling, SecondVote, Tiebreak
+from modtool.game.events.votes import Alias, Lock, Reset, Ruling, SecondVote, Tiebreak, Whole
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH, NOT_PLAYERS
 from modtool.game.timeline import find_day
 from modtool.notes import fix
-from modtool.posts import Post
+from modtool.phrasebook import phrase
+from modtool.posts import Post, listed
 from modtool.votes.motions import motion_named
 from modtool.votes.names import is_no_lynch
 
@@ -24,7 +27,7 @@ def reset(opened: OpenGame, *, pardon: bool = False, post: int | None = None) ->
 
 def lock(opened: OpenGame, *, off: bool = False, post: int | None = None) -> Plan:
     if opened.game.rules.voting == "private":
-        raise ModtoolError("Private votes have no post to be locked from. Set under [rules]: locked_votes = true")
+        raise ModtoolError(phrase("record.no-lock-in-private", how=rule_to_set("locked_votes", "true")))
     summary = "votes may move" if off else "votes are locked for the rest of the day"
     return placement(opened, post).recording([Lock(off=off)], summary)
 
@@ -52,12 +55,12 @@ def ruling(
     day: int | None = None,
     deleted: str | None = None,
 ) -> Plan:
-    """`deleted` is the id of a post that had this number, and is gone from the forum."""
+    """Says how a post counts. `deleted` is the id of a post that had this number, and is gone from the forum."""
     unvote = unvote or take_back is not None
     if (vote is not None) + unvote + ignore != 1:
-        raise WrongUse("Give one of --vote PLAYER, --unvote and --ignore.")
+        raise WrongUse(phrase("record.choose-a-ruling"))
     if also and ignore:
-        raise WrongUse("--also goes with --vote, --unvote or --take-back.")
+        raise WrongUse(phrase("record.further-vote"))
     game = opened.game
     its_day = find_day(game, day, None if day else post)
     refuse_another_days_thread(opened, game, its_day)
@@ -65,7 +68,7 @@ def ruling(
     gone = [revision.before for revision in thread.revisions if not revision.after and revision.before.id == deleted]
     found = next((candidate for candidate in (gone if deleted else thread.posts) if candidate.number == post), None)
     if found is None and deleted:
-        raise ModtoolError(f'No deleted post {post} has the id "{deleted}". Use the command that the count shows.')
+        raise ModtoolError(f'No deleted post {post} has the id "{deleted}". Use the id that the count shows.')
     if found is None:
         raise ModtoolError(f"Day {its_day.number} has no post {post}. Give the number that the count shows.")
     if not ignore and game.is_moderator(found.author):
@@ -83,7 +86,7 @@ def ruling_on(
     takes_back: str | None = None,
     also: str | None = None,
 ) -> Plan:
-    """`target` is a seat's key, which holds for good, whoever takes the seat later."""
+    """Records a ruling on this post. `target` is a seat's key, which holds whoever takes the seat later."""
     if target:
         event = Ruling(post=post.number, post_id=post.id, counts_as="vote", target=target)
         meaning = f"a vote for {_shown(opened.game, target)}"
@@ -107,8 +110,25 @@ def tiebreak(opened: OpenGame, player: str) -> Plan:
     return recording(opened, [Tiebreak(target=name)], f"a tie today falls on {name}")
 
 
+def whole(opened: OpenGame) -> Plan:
+    """Records that a thread with gaps, or a saved one that stops early, lacks no vote."""
+    state = opened.game.state
+    if state.phase not in ("setup", "day") or state.ended:
+        raise ModtoolError("No day is running.", fix("See what comes next", "status"))
+    loaded = load(opened, Scope())
+    loaded.require_thread()
+    if opened.game.rules.voting == "private":
+        raise ModtoolError("This game's votes are private, so no thread decides its days.")
+    if not loaded.thread.posts:
+        raise ModtoolError(f"No post of {loaded.thread.source} can be read. Check that it is the right thread.")
+    last, gaps = loaded.thread.posts[-1], gaps_in(loaded.count, loaded.thread)
+    event = Whole(post=last.number, post_id=last.id, time=opened.now(), gaps=tuple(map(str, gaps)))
+    without = f", without {listed(gaps)}" if gaps else ""
+    return recording(opened, [event], f"the thread is whole as it stands at post {last.number}{without}")
+
+
 def _target_or_motion(game: Game, typed: str) -> str:
-    """A player's name wins over a motion's, unless it is written in capitals as the count suggests it."""
+    """A seat's key, No Lynch or a motion. A player's name wins over a motion's, unless that is in capitals."""
     if typed in NOT_PLAYERS:
         return typed
     try:

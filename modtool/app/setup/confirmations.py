@@ -1,16 +1,15 @@
 """Who has confirmed their role by PM, and who has said that they are done with a phase."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from modtool.app.core.kept import kept_messages
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.submissions import messages_now
 from modtool.game.model import Game
-from modtool.game.state import Seat, same_name
+from modtool.game.state import Seat
 from modtool.render.role_pm import role_script
-from modtool.words.agreeing import confirms, only_confirms, says_done
+from modtool.words.agreeing import confirms, only_confirms
 from modtool.words.small_talk import words_of
 
 _SMALL_TALK = {"a", "am", "an", "as", "card", "confirm", "confirming", "i", "im", "is", "my", "role", "the"}
@@ -46,15 +45,6 @@ def confirmed_by_pm(opened: OpenGame) -> list[str]:
         seat.key for seat, one in held if seat and confirms_role(game, seat, "\n".join(one.own_lines) or one.subject)
     }
     return [seat.name for seat in game.state.living if seat.key in keys]
-
-
-def newly_done(opened: OpenGame, players: Sequence[str]) -> list[str]:
-    """Those of these players, and of those who have said so by PM in this phase, who are not yet recorded as done."""
-    state = opened.game.state
-    sent = (one for one in messages_now(opened) if not (one.problem or one.is_typed))
-    senders = {same_name(one.sender) for one in sent if says_done("\n".join(one.own_lines))}
-    seats = [*map(state.living_seat, players), *(seat for seat in state.living if same_name(seat.name) in senders)]
-    return list(dict.fromkeys(seat.name for seat in seats if seat.key not in state.done))
 
 
 def _titles(game: Game, seat: Seat) -> Iterator[tuple[set[str], set[str]]]:

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import ROLE_PM, ROLE_PMS
-from modtool.app.plans import Plan, followed_by, sending
+from modtool.app.plans import Plan, sending
 from modtool.app.texts.role_texts import check_roles, first_post, role_texts
 from modtool.errors import ModtoolError
-from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.notes import Note, fix, info, objection, secret, warning
@@ -33,15 +31,6 @@ def role_pms(opened: OpenGame, player: str | None = None, format: str | None = N
     if player is not None:
         notes.append(info("setup.pm-for-one", player=seats[0].name))
     return replace(sending(opened, outgoing, notes), folder=ROLE_PMS if player is None else ROLE_PM)
-
-
-def with_substitutes_pm(opened: OpenGame, replacement: Plan) -> Plan:
-    """A replacement that also sends the substitute their role, if the game has roles."""
-    substitute = next(event.by for event in replacement.events if isinstance(event, Replace))
-    if not opened.game.state.has_roles:
-        return replacement
-    told = tuple(note for note in replacement.once_committed if note.code != "core.only-fixes")
-    return replace(followed_by(opened, replacement, partial(role_pms, player=substitute)), once_committed=told)
 
 
 def opening(opened: OpenGame, format: str | None = None) -> Plan:

@@ -10,8 +10,6 @@ from modtool.errors import FileProblems, ModtoolError, Outage
 from modtool.files import decode, unix_lines
 from modtool.phrasebook import Words
 
-DEADLINE_HELP = 'Such as "Friday 8pm ET", "in 4 days" or "none". Leave it empty to go by the rules.'
-
 
 class FieldMistake(ModtoolError):
     """It is shown beside the field with this name."""

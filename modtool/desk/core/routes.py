@@ -81,7 +81,7 @@ def here(path: str = "", /, *, game: str | None = None, **query: Any) -> str:
 
 
 def address(path: str, /, **query: Any) -> str:
-    """With `secrets=True` it asks for them."""
+    """The path with its query. With `secrets=True` it asks for them."""
     pairs = query_pairs(query | ({"secrets": desk().showing} if query.get("secrets") else {}))
     return f"{path}?{urlencode(pairs)}" if pairs else path
 
@@ -104,6 +104,7 @@ def page_for(fix: Fix) -> str | None:
 
 
 def _answer(view: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
+    """Calls the view. If it refuses a form, it is called again to show that form with the mistake."""
     try:
         return view()
     except ModtoolError as error:

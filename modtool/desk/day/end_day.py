@@ -12,10 +12,11 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.day import end_day as day_ending
 from modtool.app.mail.inbox import read_inbox
 from modtool.app.plans import Plan
+from modtool.app.record.jobs import DEADLINE_HELP
 from modtool.day.count import Count
 from modtool.desk.core.counting import FORMATS, as_asked, board, chosen, has_secret_votes, may_choose_format
 from modtool.desk.core.flow import attempted, previewed
-from modtool.desk.core.forms import DEADLINE_HELP, FieldMistake, beside, posted, ticked, typed
+from modtool.desk.core.forms import FieldMistake, beside, posted, ticked, typed
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import secrets_asked
 from modtool.errors import ModtoolError

@@ -17,6 +17,7 @@ from modtool.files import read_text
 from modtool.game.journal import lost_steps
 from modtool.host.log import is_running
 from modtool.notes import info, warning
+from modtool.phrasebook import verbatim
 
 
 @game_page("steps", knows_secrets=True)
@@ -27,7 +28,7 @@ def steps(opened: OpenGame) -> ResponseReturnValue:
 @game_page("undo", jobs=["undo"], gate=Gate("Undo the last step", "It may be a secret one.", "Show the last step"))
 def undo(opened: OpenGame) -> ResponseReturnValue:
     if not listed_steps(read_text(opened.path)):
-        return go(here("steps"), [info("There is no step to undo.")])
+        return go(here("steps"), [info(verbatim("There is no step to undo."))])
     coming = game_file.undo_preview(opened)
     step = listed(coming.step)
     basis = desk().digest(repr(coming))
@@ -37,9 +38,11 @@ def undo(opened: OpenGame) -> ResponseReturnValue:
     if typed("basis") != basis:
         raise Stale("Some of this step's texts have been sent since you looked, so nothing was taken back.")
     game_file.undo(opened, previewed=coming)
-    told = [info(f"Taken back: {step.summary if is_public(step, opened) else 'a secret step'}.")]
+    told = [info(verbatim(f"Taken back: {step.summary if is_public(step, opened) else 'a secret step'}."))]
     if coming.gone_out:
-        told.append(warning("What had gone out cannot be called back. Tell the players. The outbox lists it."))
+        told.append(
+            warning(verbatim("What had gone out cannot be called back. Tell the players. The outbox lists it."))
+        )
     return go(here("steps"), told)
 
 
@@ -49,7 +52,7 @@ def check(opened: OpenGame) -> ResponseReturnValue:
         require_fresh(opened)
         mend = game_file.forget_lost_steps if typed("lost") == "forget" else game_file.restore_lost_steps
         mend(opened)
-        return go(here("check"), [info("Noted." if typed("lost") == "forget" else "The steps are back.")])
+        return go(here("check"), [info(verbatim("Noted." if typed("lost") == "forget" else "The steps are back."))])
     lost = [listed(step) for step in lost_steps(opened.records)]
     notes = [] if lost else game_file.check(opened)
     return render_template("check.html", has_lost=bool(lost), lost=_in_sight(lost, opened), notes=notes)

@@ -17,7 +17,7 @@ TIME_TO_NOTICE = timedelta(minutes=5)
 
 
 def as_it_stands(situation: Situation, question: Question) -> Question:
-    """The open question is always the last that was sent, so one that is back after another is sent again."""
+    """The question under its present key. One that is back after another gets a new key, and so is sent again."""
     question = replace(question, times_answered=situation.times_answered(question.about))
     displaced = {receipt.key for receipt in _asked(situation)[:-1]}
     while question.key in displaced:
@@ -26,11 +26,12 @@ def as_it_stands(situation: Situation, question: Question) -> Question:
 
 
 def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
-    """Ask once, and tell the players only that the game is held."""
+    """Sends the question once, and tells the players only that the game is held."""
     if question.key in situation.receipts_by_key:
         return
     choices = [f"{number}. {option.label}" for number, option in enumerate(question.options, 1)]
     how = ["", *choices, "", "Reply to this PM with a number."] if choices else []
+    how += ['To go ahead, you can also write "approve".'] if question.is_preview and len(choices) > 1 else []
     text = "\n".join([question.details(), *how, 'Write "help" to see what else you can tell me.'])
     texts = situation.to_moderators(question.key, f"question {_next_number(situation)}", text, question.link)
     texts = [replace(text, choices=tuple(option.label for option in question.options)) for text in texts]
@@ -41,7 +42,7 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
 
 
 def chosen(situation: Situation, message: KeptMessage, question: Question | None, number: int) -> HostMove:
-    """An answer holds only for the question that it was written to, and only while that is still the question."""
+    """The move for this choice. Raises unless the PM was written to the question that is still open."""
     answered = _written_to(situation, message)
     if question is None or answered is None or answered.key not in (question.key, *question.earlier_keys):
         numbers = [question_number(one.subject) for one in _asked(situation) if question and one.key == question.key]
@@ -54,7 +55,7 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
 
 
 def _written_to(situation: Situation, message: KeptMessage) -> Receipt | None:
-    """Another copy of the game may have given its number to another question, so it must not be older than this."""
+    """The question that a PM answers: the one in its subject, or else the last that was asked before it."""
     before = [one for one in _asked(situation) if order(message.when, moment(one.made - 1)) != "before"]
     if named := question_number(message.subject):
         return next((one for one in reversed(before) if question_number(one.subject) == named), None)
@@ -75,7 +76,7 @@ def is_reply_to_this_copy(situation: Situation, message: KeptMessage) -> bool:
 
 
 def _next_number(situation: Situation) -> int:
-    """No number is given twice, even where the records of earlier questions are lost."""
+    """The next question's number. None is given twice, even where the records of earlier ones are lost."""
     numbers = (question_number(one.subject) or 0 for one in _asked(situation))
     return max([other_copy.last_question(situation.opened), *numbers]) + 1
 

@@ -70,6 +70,7 @@ class Question:
     options: tuple[Option, ...] = ()
     is_hold: bool = True  # false where the moderator is only asked to approve
     is_aside: bool = False  # counts and reminders go on meanwhile, so that players cannot tell that it is open
+    is_preview: bool = False  # of a moderator's order: "approve" takes its first option
     fallback: Option | None = None  # what is done in a game that has nobody to ask
     link: str | None = None  # of the post that it is about
     times_answered: int = 0  # one that is still there after an answer, or is back, is asked anew

@@ -1,20 +1,21 @@
 """Choices for a question that the game is stuck on. Each question must have one that works."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from modtool.app.core import outbox
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt
-from modtool.app.fixes import JOBS, plan_for
 from modtool.app.mail.inbox import may_lack_pms
 from modtool.app.plans import Plan, followed_by
-from modtool.app.record import phases, players
+from modtool.app.record import Job, job_of, phases, players
 from modtool.app.record.taken_back import taken_back_like
 from modtool.app.review.game_file import forget_lost_steps, restore_lost_steps
 from modtool.errors import ModtoolError, Outage
+from modtool.game.events.phases import Day, Deadline
 from modtool.game.events.seats import Death
 from modtool.host.core import clock
 from modtool.host.core.day_threads import in_next_days_thread
@@ -26,7 +27,7 @@ from modtool.variants import mechanics_of
 
 
 def if_taken_back(situation: Situation, move: HostMove) -> Question | None:
-    """A step that the moderator has taken back is taken again only on their word."""
+    """Asks before the host takes a step again that the moderator has taken back."""
     if not (undone := taken_back_like(situation.opened, move.plan)):
         return None
     options = [Option("Do that now", lambda: move), *([move.instead] if move.instead else [])]
@@ -42,7 +43,7 @@ def if_taken_back(situation: Situation, move: HostMove) -> Question | None:
 
 
 def corrections(situation: Situation, proposed: Sequence[Receipt]) -> Question:
-    """What the players were told no longer agrees with the game file."""
+    """Asks whether to send the corrections that the players are owed."""
     shown = (f"{f'PM to {one.recipient}' if one.recipient else 'Post'}:\n{one.body.strip()}" for one in proposed)
     text = "\n\n".join(["The game has changed, so the players are owed these:", *shown])
     approving = partial(situation.sending, "they are being sent", job=partial(outbox.approve, shown=proposed))
@@ -84,7 +85,7 @@ def lost_steps(situation: Situation, text: str) -> Question:
 
 
 def mending(situation: Situation, error: ModtoolError) -> Question:
-    text = "\n".join([*(note.text for note in error.notes if note.level == "warning"), str(error)])
+    text = "\n".join([*(str(note) for note in error.notes if note.level == "warning"), str(error)])
     fixes = [option for fix in error.fixes for option in of_fix(situation, fix)]
     options = [looking_again(situation), *fixes, *by_hand(situation)]
     details = f"The host cannot go on until this is mended:\n{text}"
@@ -96,40 +97,39 @@ def looking_again(situation: Situation) -> Option:
 
 
 def of_fix(situation: Situation, fix: Fix) -> Iterator[Option]:
-    """A fix that needs a player's name becomes one option for each living player."""
-
-    def option(label: str, chosen: Fix) -> Option:
-        return Option(label, partial(_recording, situation, lambda opened: plan_for(opened, chosen)))
-
-    blanks, label = fix.blanks, fix.label.removesuffix(", say so")
-    is_whole = bool(fix.arguments) or fix.job == "record whole"
-    if fix.job not in JOBS or not is_whole or fix.job == "record alias" or len(blanks) > 1 or "thread" in blanks:
+    """The options that carry out a fix. One that lacks a living player becomes an option for each of them."""
+    job, label = job_of(fix), fix.choice or fix.label
+    if job is None or (job.parameters and not fix.arguments):  # it only points at a command or a page
         return
-    if fix.job == "record deadline":  # the players are told, and a time cannot be picked from a list
-        yield from [] if blanks else [Option(label, partial(clock.changed, situation, fix.arguments["when"]))]
-        return
-    if fix.job == "record day" and (endings := by_hand(situation)):  # one tap must not pass over a lynch unawares
-        yield from endings
+    if job.event_class is Day and not fix.blanks and (endings := by_hand(situation)):
+        yield from endings  # one tap must not pass over a lynch unawares
         label = "Skip to the next day, with no death and no night action"
-    if isinstance(vote := fix.arguments.get("vote"), str) and not blanks and vote not in label:
-        label += f": a vote for {vote}"
-    if not blanks:
-        yield option(label[:1].upper() + label[1:], fix)
-    for seat in situation.game.state.living if blanks else ():
-        named = replace(fix, arguments={**fix.arguments, blanks[0]: seat.name})
-        words, someone, _ = label.capitalize().partition(" someone")
-        yield option(f"{words} {seat.name}" if someone else f"{words}: {seat.name}", named)
+    label = label[:1].upper() + label[1:]
+    if not fix.blanks:
+        yield Option(label, partial(job_move, situation, job, fix.arguments))
+    elif fix.blanks in ([one.name] for one in job.parameters if one.kind in ("living", "target", "ballot")):
+        for seat in situation.game.state.living:
+            move = partial(job_move, situation, job, {**fix.arguments, fix.blanks[0]: seat.name})
+            yield Option(label.format(player=seat.name) if fix.choice else f"{label}: {seat.name}", move)
+
+
+def job_move(situation: Situation, job: Job, arguments: Mapping[str, Any], opened: OpenGame | None = None) -> HostMove:
+    """The move that does a declared job. The players are told of a new deadline."""
+    if job.event_class is Deadline:
+        return clock.changed(situation, arguments["when"])
+    plan = job.plan(opened or situation.opened, arguments)
+    return HostMove(plan.summary or job.title.lower(), plan, is_final=True)
 
 
 def of_deadline(situation: Situation, said: Note) -> Question:
-    """About a deadline that a moderator has posted, and the game file lacks."""
+    """Asks about a deadline that a moderator has posted, and the game file lacks."""
     options = tuple(option for fix in said.fixes for option in of_fix(situation, fix))
-    text = f'{said.text}\nYou can also reply with the deadline, such as "deadline Friday 20:00".'
-    return Question(f"{situation.period}/{said.text}", "the thread has another deadline.", lambda: text, options)
+    text = f'{said}\nYou can also reply with the deadline, such as "deadline Friday 20:00".'
+    return Question(f"{situation.period}/{said}", "the thread has another deadline.", lambda: text, options)
 
 
 def by_hand(situation: Situation) -> list[Option]:
-    """The last resort, where it can be done: the moderator says how the phase ends."""
+    """The options by which the moderator says how the phase ends, as a last resort."""
     state = situation.game.state
     if state.phase not in ("day", "night") or state.ended:
         return []
@@ -162,7 +162,7 @@ def ruling(situation: Situation, label: str, line: str) -> Option:
 
 
 def of_unclear_pms(situation: Situation, unclear: Sequence[KeptMessage]) -> Iterator[Option]:
-    """One choice settles all of a sender's, however many they have sent."""
+    """The options for PMs that could not be read. One choice settles all of a sender's."""
     senders = dict.fromkeys(message.sender for message in unclear)
     for sender in senders:
         theirs = tuple(replace(one, is_set_aside=True) for one in unclear if one.sender == sender)

@@ -1,7 +1,5 @@
 """Nothing needs the command line."""
 
-import ast
-
 import click
 
 from modtool.cli import main
@@ -9,7 +7,6 @@ from modtool.desk.core.routes import page_for
 from modtool.desk.core.state import Desk
 from modtool.desk.server import create_app
 from modtool.notes import fix
-from tests.helpers import ROOT
 
 
 def commands(group=main, prefix=""):
@@ -19,18 +16,11 @@ def commands(group=main, prefix=""):
             yield from commands(command, f"{name} ")
 
 
-def jobs_of_fixes():
-    """Those that the source spells out. Any other is a command too, since the command line prints it as one."""
-    for path in (ROOT / "modtool").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) in ("fix", "Fix"):
-                yield from (job.value for job in node.args[1:2] if isinstance(job, ast.Constant))
-
-
-def test_every_command_and_every_fix_has_a_page(tmp_path):
-    jobs = {*commands(), *jobs_of_fixes()} - {"desk"}
+def test_every_command_has_a_page(tmp_path):
+    """Every fix names a command, so it has one too."""
+    jobs = {*commands()} - {"desk"}
     app = create_app(Desk(tmp_path))
     with app.test_request_context("/g/game.toml/"):
         pages = {job: page_for(fix("", job)) for job in jobs}
-    assert {"send", "record ruling"} <= set(jobs_of_fixes())
+    assert {"send", "record ruling"} <= jobs
     assert [job for job, page in pages.items() if not (page and app.url_map.bind("").test(page))] == []

@@ -105,21 +105,22 @@ def test_werewolf_with_table_settings(client, game):
     mod.deal_and_open()
     [wolf], (victim, *_) = mod.holders("werewolf"), mod.holders("villager")
     mod.next_step("Go to the night").press("Post a howl").press("Show the form")
-    assert "is no wolf" in client.fill(player=victim, message="Sleep well.").press("Preview the howl").text
-    client.fill(player=wolf).press("Preview the howl")
+    assert "is no wolf" in client.fill(player=victim, message="Sleep well.").press("Continue").text
+    client.fill(player=wolf).press("Continue")
     mod.confirm()
     assert "Sleep well." in game.posted[-1] and wolf not in game.posted[-1]
 
     game.write_to_mod(wolf, f"kill {victim}")
     for name in NINE[:4]:
         game.write_to_mod(name, "done")
-    mod.go_to("Night").press("Who is done").press("Show who").tick("Eve")
-    client.press("Record them as done")
+    mod.go_to("Night").press("Who is done").press("Show the form").tick("Eve")
+    client.press("Record it")
     assert "Everyone has said that they are done" in mod.next_step("Go to the night").text
     mod.end_night()
     assert victim not in mod.living
 
-    mod.go_to("Record").press("A surrender").press("Show the form").fill(player=wolf).press("Record the surrender")
+    mod.go_to("Record").press("A surrender").press("Show the form").fill(player=wolf).press("Continue")
+    client.press("Record", within=".bar")
     assert "has surrendered" not in client.html
     assert wolf in mod.finish() and "Sleep well." in game.posted[-1]
 

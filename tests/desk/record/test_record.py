@@ -1,25 +1,13 @@
 """The forms under Record."""
 
 import re
-from typing import get_args
 
-from modtool.cli.record import record
-from modtool.desk.record.record_forms import CAUSES, FORMS
-from modtool.game.events.seats import Cause
+from modtool.app.record import all_jobs
 from tests.played import CAST
 
-ELSEWHERE = {"howl", "surrender", "done"}
-NO_FIELD = {"game_path", "cookies", "offline", "copy", "send", "yes"}
-
-
-def test_every_command_has_a_form_with_a_field_for_each_argument():
-    assert set(FORMS) == set(record.commands) - ELSEWHERE
-    for name, form in FORMS.items():
-        fields = {field.name for field in form.fields}
-        fields |= {"thread"} if form.thread else set()
-        fields |= {"format"} if form.has_text else set()
-        assert fields == {parameter.name for parameter in record.commands[name].params} - NO_FIELD, name
-    assert set(dict(CAUSES)) == set(get_args(Cause))
+SECRET = {"modifier", "second-vote", "action", "shot"}
+WITH_TEXTS = {"prod", "action", "shot", "replace", "death", "night", "day"}
+IN_OTHER_TESTS = {"howl", "surrender", "done"}
 
 
 def test_each_form_records_what_its_command_does(client, game):
@@ -49,15 +37,16 @@ def test_each_form_records_what_its_command_does(client, game):
         ("night", {}),
         ("day --deadline none", {"deadline": "none"}),
     ]
-    assert {command.split()[0] for command, _ in steps} == set(FORMS)
+    assert {command.split()[0] for command, _ in steps} == set(all_jobs()) - IN_OTHER_TESTS
     for command, values in steps:
         name = command.split()[0]
         game("record", *command.split(), "--game", "twin.toml")
         client.open(f"record/{name}")
-        if name in ("modifier", "second-vote", "action", "shot"):
+        assert ("Show the form" in client.text) == (name in SECRET), command
+        if name in SECRET:
             client.press("Show the form")
-        client.fill(**values).press("Continue" if FORMS[name].has_text else "Record it")
-        if FORMS[name].has_text:
+        client.fill(**values).press("Continue" if name in WITH_TEXTS else "Record it")
+        if name in WITH_TEXTS:
             client.press("paste it myself")
         elif "This changes the count" in client.text:
             client.press("Record", within=".bar")

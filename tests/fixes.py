@@ -1,0 +1,43 @@
+"""Every fix that any test brings about is held against the real commands, however the source came to make it."""
+
+from functools import cache
+
+import click
+import pytest
+
+from modtool.cli import main
+from modtool.notes import Fix
+
+_MADE = set()
+
+
+@cache
+def parameters_of(job):
+    """The names that its command takes. None if there is no such command."""
+    command = main
+    for word in job.split():
+        command = command.get_command(None, word) if isinstance(command, click.Group) else None
+    return command and {parameter.name for parameter in command.params}
+
+
+def is_sound(job, names):
+    return parameters_of(job) is not None and set(names) <= parameters_of(job)
+
+
+def _noted(make):
+    def making(fix, *given, **named):
+        make(fix, *given, **named)
+        _MADE.add((fix.job, tuple(fix.arguments)))
+
+    return making
+
+
+Fix.__init__ = _noted(Fix.__init__)
+
+
+@pytest.fixture(autouse=True)
+def only_sound_fixes():
+    yield
+    made = set(_MADE)
+    _MADE.clear()
+    assert [one for one in made if not is_sound(*one)] == [], "a fix names no command, or a parameter that it lacks"
