@@ -20,7 +20,7 @@ from modtool.cli.options import (
     send_option,
     story_option,
 )
-from modtool.cli.output import carry_out, commit_and_send, paste, paste_json, preview, say, tell
+from modtool.cli.output import PHRASEBOOK, carry_out, commit_and_send, paste, paste_json, preview, say, tell
 from modtool.night.report import Report
 from modtool.render.night_report import account, report_json
 
@@ -84,7 +84,7 @@ def night(
         tell(notes)
         report = night_report(opened, submissions)
         if answer:
-            say(account(report))
+            say(account(report, PHRASEBOOK.words))
             commit_and_send(opened, answers(opened, report))
         elif commit:
             _commit(opened, report, format, copy, dawn)
@@ -94,9 +94,9 @@ def night(
 
 def _preview(opened: OpenGame, report: Report, format: str | None, dawn: dict[str, Any]) -> None:
     if format == "json":
-        paste_json(report_json(report, committed=False))
+        paste_json(report_json(report, committed=False, words=PHRASEBOOK.words))
     else:
-        say(account(report))
+        say(account(report, PHRASEBOOK.words))
     if report.questions and opened.inbox:
         say('Put your rulings in an actions file, and run this again with it. A line such as "Ann: pass" settles a PM.')
     elif report.questions:
@@ -108,9 +108,9 @@ def _preview(opened: OpenGame, report: Report, format: str | None, dawn: dict[st
 
 
 def _commit(opened: OpenGame, report: Report, format: str | None, copy: bool, dawn: dict[str, Any]) -> None:
-    say(account(report))
+    say(account(report, PHRASEBOOK.words))
     if format == "json":
         carry_out(opened, end_night(opened, report, **dawn), text="")
-        paste_json(report_json(report, committed=True))
+        paste_json(report_json(report, committed=True, words=PHRASEBOOK.words))
     else:
         carry_out(opened, end_night(opened, report, format, **dawn), copy)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain
 from math import ceil
-from typing import TYPE_CHECKING
 
 from modtool.day.announced_deadlines import announced_deadline
 from modtool.day.announced_locks import announced_lock
@@ -41,9 +40,6 @@ from modtool.settings import Rules
 from modtool.votes.ballot import Ballot
 from modtool.votes.reading import read_ballots
 
-if TYPE_CHECKING:  # a count of a thread needs none of the code for submissions
-    from modtool.submissions.time_questions import TimeQuestion
-
 
 @dataclass(frozen=True)
 class Count:
@@ -68,7 +64,7 @@ class Count:
     secret_votes: dict[str, str] = field(default_factory=dict)  # second votes, by voter; no wagon holds them
     deciding_edits: tuple[EditedVote, ...] = ()  # unsettled because the outcome rests on these
     may_be_late: Ballot | None = None  # the vote to ask about, where the count hangs on times
-    time_questions: tuple["TimeQuestion", ...] = ()  # unsettled because private ballots may have come otherwise
+    time_questions: tuple[Note, ...] = ()  # unsettled because private ballots may have come otherwise
     announced: tuple[Note, ...] = ()  # by a moderator, and not in the game file; a question if it could decide the day
     without_secrets: "Count | None" = None  # the same day with no secret vote, weight, Loved or Hated, if it has any
 

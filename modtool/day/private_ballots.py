@@ -19,7 +19,7 @@ from modtool.game.events.votes import SecondVote, Tiebreak
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH, Seat, State
 from modtool.game.timeline import Step, Timeline, find_day
-from modtool.notes import warning
+from modtool.notes import Note, warning
 from modtool.posts import Post
 from modtool.submissions.clauses import Grammar
 from modtool.submissions.phrases import after_leads
@@ -76,7 +76,7 @@ def _count(game: Game, submissions: Sequence[Submission], now: datetime, close: 
     cast = played.ballots if played.thresholds.majority else _without_old_doubts(played.ballots, game)
     undecided = played.outcome is not None and played.outcome.by == "tie"
     stale = () if any(submission.names_phase for submission in submissions) else _if_yesterdays(ballots, game)
-    mismatched = (*map(warning, stale), *powerless_majority(day.game, played.state, played.tally.wagons()))
+    mismatched = (*stale, *powerless_majority(day.game, played.state, played.tally.wagons()))
     return Count(
         day=day,
         state=played.state,
@@ -109,14 +109,11 @@ def _without_old_doubts(ballots: Sequence[Ballot], game: Game) -> list[Ballot]:
     ]
 
 
-def _if_yesterdays(ballots: Sequence[Ballot], game: Game) -> tuple[str, ...]:
+def _if_yesterdays(ballots: Sequence[Ballot], game: Game) -> tuple[Note, ...]:
     last = {vote.voter: vote.target for dusk in game.events_of(Dusk)[-1:] for vote in dusk.votes}
     standing = {ballot.voter: ballot.target for ballot in ballots if ballot.counted}
-    if last and last.items() <= standing.items():
-        return (
-            f'These are the ballots of the day before. If they hold today, add a heading: "Day {game.state.number}"',
-        )
-    return ()
+    is_repeat = last and last.items() <= standing.items()
+    return (warning("night.yesterdays-ballots", day=game.state.number),) if is_repeat else ()
 
 
 def _recorded_today(game: Game, state: State) -> tuple[Step, ...]:
@@ -135,7 +132,7 @@ def _ballots(submissions: Sequence[Submission], game: Game) -> list[Ballot]:
             spoken[submission.seat] += 1
         ballots.append(ballot)
     pairs = zip(ballots, submissions, strict=True)
-    return [replace(ballot, doubt=True, reason=one.question) if one.question else ballot for ballot, one in pairs]
+    return [replace(ballot, doubt=True, reason=str(one.question)) if one.question else ballot for ballot, one in pairs]
 
 
 def _ballot(submission: Submission, earlier: int, game: Game) -> Ballot:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import used_on, uses_left
+from modtool.phrasebook import Phrase, phrase
 from modtool.roles.catalogue import (
     MAFIA,
     TOWN,
@@ -89,38 +90,32 @@ def in_roster_order(actions: Iterable[Action], actors: Actors) -> list[Action]:
     return sorted(actions, key=lambda action: (seating[action.actor], action.ability.name))
 
 
-def why_not_tonight(actor: Actor, ability: Ability, game: Game) -> str | None:
-    night, verb, rules = game.state.number, f'"{ability.verb}"', game.rules
+def why_not_tonight(actor: Actor, ability: Ability, game: Game) -> Phrase | None:
+    night, rules = game.state.number, game.rules
     nights = [modifier.number for modifier in ability.modifiers if modifier.name.startswith("night-")]
     closed = rules.night_zero == "no-actions" or (rules.night_zero == "no-kills" and ability.lethal)
-    refusals = (
-        (ability.has("day"), f"{verb} is used by day, not by night"),
-        (ability.has("backup"), f"{actor.name} is a backup, and no holder of the role has died"),
-        (actor.left.get(ability.name) == 0, f"{actor.name} has no uses left of {verb}"),
-        (night == 0 and closed and 0 not in nights and bool(ability.does), f"{verb} cannot be used on night 0"),
-        (ability.has("odd-night") and night % 2 == 0, f"wrong night: {verb} works on odd nights only"),
-        (ability.has("even-night") and night % 2 == 1, f"wrong night: {verb} works on even nights only"),
-        (ability.has("novice") and night < 2, f"wrong night: a novice cannot use {verb} before night 2"),
-        (
-            bool(nights) and night not in nights,
-            f"wrong night: {verb} works on night {' or '.join(map(str, nights))} only",
-        ),
-        (
-            ability.has("non-consecutive") and ability.name in actor.last_night,
-            f"wrong night: {verb} was used last night, and cannot be used two nights running",
-        ),
-    )
-    return next((reason for applies, reason in refusals if applies), None)
+    refusals = {
+        "night.day-ability": ability.has("day"),
+        "night.still-a-backup": ability.has("backup"),
+        "night.no-uses-left": actor.left.get(ability.name) == 0,
+        "night.not-on-night-zero": night == 0 and closed and 0 not in nights and ability.does,
+        "night.odd-nights": ability.has("odd-night") and night % 2 == 0,
+        "night.even-nights": ability.has("even-night") and night % 2 == 1,
+        "night.novice": ability.has("novice") and night < 2,
+        "night.other-nights": nights and night not in nights,
+        "night.two-nights-running": ability.has("non-consecutive") and ability.name in actor.last_night,
+    }
+    code = next((code for code, applies in refusals.items() if applies), None)
+    return phrase(code, player=actor.name, verb=ability.verb, nights=nights) if code else None
 
 
-def why_not_target(actor: Actor, ability: Ability, target: Actor, game: Game) -> str | None:
+def why_not_target(actor: Actor, ability: Ability, target: Actor, game: Game) -> Phrase | None:
     if target is actor and (ability.gives or (game.rules.self_target == "refused" and ability.default != "self")):
-        return f"{actor.name} may not self-target"
+        return phrase("night.self-target", player=actor.name)
     if ability.team_kill and game.rules.partner_target == "refused" and _are_partners(actor, target):
-        return f"{target.name} shares the kill, so cannot be its victim"
-    repeats = target.seat.key in actor.last_night.get(ability.name, ())
-    if repeats and _must_change_target(ability, game):
-        return f"{actor.name} targeted {target.name} last night, and may not do so two nights running"
+        return phrase("night.partner-target", target=target.name)
+    if target.seat.key in actor.last_night.get(ability.name, ()) and _must_change_target(ability, game):
+        return phrase("night.same-target", player=actor.name, target=target.name)
     return None
 
 

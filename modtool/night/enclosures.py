@@ -6,6 +6,7 @@ from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.actors import Actor
+from modtool.notes import Note, info
 from modtool.roles.catalogue import Ability, find_role
 from modtool.submissions.quoted_text import quoted, unquoted
 from modtool.submissions.submission import Origin, sure_seat
@@ -49,13 +50,12 @@ def _letter(text: str, game: Game) -> tuple[Seat, str] | None:
     return sure_seat(text[: gap.start()], game), unquoted(words)
 
 
-def if_cut_short(letter: str, origin: Origin) -> list[str]:
+def if_cut_short(letter: str, origin: Origin) -> list[Note]:
     """The reader of a file drops what looks like a comment, a time or formatting, and that may be part of the text."""
     endings = (letter, f'{letter}"', f"{letter}”", quoted(letter))
     if origin.unit != "line" or " ".join(origin.typed.split()).endswith(endings):
         return []
-    advice = 'If a "#" or a time belongs to it, put the text in quotation marks.'
-    return [f'The message on {origin} is delivered as "{letter}". {advice}']
+    return [info("night.letter-cut-short", origin=str(origin), letter=letter)]
 
 
 def _gift(text: str, ability: Ability, game: Game) -> tuple[Seat, str] | None:

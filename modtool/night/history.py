@@ -178,6 +178,10 @@ def role_changes(game: Game) -> list[Become]:
     return changes
 
 
+def with_roles_passed_on(game: Game) -> Game:
+    return with_events(game, role_changes(game))
+
+
 def _in_order_of_death(game: Game) -> list[Seat]:
     return [game.state[state.seat_named(e.player).key] for e, state in game.replay() if isinstance(e, Death)]
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from modtool.night.actors import Action, Actor, living
 from modtool.night.marks import Marks
 from modtool.night.results import reads_town
-from modtool.night.settled_actions import SettledActions, actor_names, overlooks, visited
+from modtool.night.settled_actions import SettledActions, overlooks, visited
+from modtool.notes import info
 from modtool.roles.catalogue import TOWN, lovers_of
 from modtool.roles.cults import doomed_cultists
 from modtool.roles.facts import abandoned_traitors
@@ -70,10 +71,7 @@ class Kills:
         shields = [shield for shield in on_killer if shield.actor is not victim and not overlooks(shield, kill)]
         shields.sort(key=lambda shield: not self.settled.forced(shield))
         if len(shields) > 1 and not self.settled.forced(shields[0]):
-            self.tonight.ask(
-                f"{actor_names(shields)} shield {kill.actor.name}, and only one is needed. "
-                f'Say who takes the kill with a line such as "mod: force {shields[0].actor.name}".'
-            )
+            self.tonight.ask_which(shields, "night.two-shields", killer=kill.actor.name)
         return shields[0].actor if shields else None
 
     def _set_off_marks(self) -> None:
@@ -104,7 +102,7 @@ class Kills:
         if hit.action:
             self.failed[hit.action] = why
         else:
-            self.tonight.notes.append(f"{hit} failed: {why}.")
+            self.tonight.notes.append(info("night.shot-failed", shot=str(hit), why=why))
 
     def _misses(self, hit: _Hit, victim: Actor) -> bool:
         if hit.passed or (hit.action and self.settled.forced(hit.action)):
@@ -142,10 +140,7 @@ class Kills:
                 self._stop(hit, f"{victim.name} was {how} by {helpers[0].actor.name}")
                 continue
             if place == 0 and len(helpers) > len(hits) and not self.settled.forced(helpers[0]):
-                self.tonight.ask(
-                    f"{actor_names(helpers)} guard {victim.name}, and not all are needed. "
-                    f'Say who takes the kill with a line such as "mod: force {helpers[0].actor.name}".'
-                )
+                self.tonight.ask_which(helpers, "night.two-guards", victim=victim.name)
             if hit.action:
                 self.taken[hit.action] = f"{helpers[0].actor.name} took it for {victim.name}"
             passed[helpers[0].actor].append(replace(hit, passed=(*hit.passed, victim)))

@@ -8,9 +8,14 @@ from modtool.game.events.draws import Draw
 from modtool.game.events.night import Dawn, Deed, Notice, Result, Victim
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.actors import actors_of
+from modtool.night.actors import Action, actors_of
 from modtool.night.rulings import KINDS, read_rulings
+from modtool.notes import Fix, info, question
+from modtool.phrasebook import phrase
 from modtool.roles.catalogue import flip_of
+from modtool.submissions.answers import (
+    rulings_on,
+)
 from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import NeedsRuling, Verdicts, as_late
@@ -24,13 +29,16 @@ class OpenNight:
         self.verdicts = Verdicts(submissions, self.require_in_time)
         # The night cannot be committed while there is a question.
         self.rulings, self.questions = read_rulings(submissions, self.actors, game, ruling_kinds)
-        self.notes = list(dict.fromkeys(one.caution for one in submissions if one.caution))
+        self.notes = list(map(info, dict.fromkeys(one.caution for one in submissions if one.caution)))
         self.draws: list[Draw] = []
 
     def require_in_time(self, submission: Submission, seat: Seat | None) -> None:
-        if submission.is_late(self.game) and not (seat and seat.key in self.rulings.seats("allow")):
-            accept = f'. To accept it, add "mod: allow {seat.name}"' if seat else ""
-            raise as_late(submission, self.game, f"it was sent after the deadline{accept}")
+        if not submission.is_late(self.game) or (seat and seat.key in self.rulings.seats("allow")):
+            return
+        if seat is None:
+            raise as_late(submission, self.game, phrase("night.late"))
+        reason = phrase("night.late-unless-allowed", player=seat.name)
+        raise as_late(submission, self.game, reason, *rulings_on([seat.name], "allow"))
 
     def wording(self, submission: Submission, seat: Seat, grammar: Grammar) -> OrdersFound:
         """The orders in a submission. Words that came too late, or for another phase, need not be clear."""
@@ -45,7 +53,7 @@ class OpenNight:
                 raise NoOrder("it was sent before the night began, and holds no action") from None
             raise
         if not is_allowed and submission.is_early(self.game):
-            raise NeedsRuling(f'it was sent before the night began. To accept it, add "mod: allow {seat.name}"')
+            raise NeedsRuling(phrase("night.early", player=seat.name), *rulings_on([seat.name], "allow"))
         return wording
 
     def dawn(
@@ -76,9 +84,14 @@ class OpenNight:
         flip = flip_of(self.game, seat).text or None
         return Victim(player=seat.name, flip=flip, cause=cause if self.rules.show_cause else None)
 
-    def ask(self, question: str) -> None:
-        if question not in self.questions:
-            self.questions.append(question)
+    def ask(self, code: str, /, *fixes: Fix, **values: object) -> None:
+        if (asked := question(code, *fixes, **values)) not in self.questions:
+            self.questions.append(asked)
+
+    def ask_which(self, among: Sequence[Action], code: str, /, **values: object) -> None:
+        """Asks the moderator to force or cancel one of these actions. The first is the example in the words."""
+        players = sorted({action.actor.name for action in among})
+        self.ask(code, *rulings_on(players, "force", "cancel"), players=players, player=among[0].actor.name, **values)
 
     def draw(self, what: str, options: Sequence[str]) -> str:
         """A fair pick that `verify` can check. `what` must not repeat within a night."""
@@ -86,10 +99,7 @@ class OpenNight:
         if len(options) == 1:
             return options[0]
         if not self.game.seed:
-            self.ask(
-                f"The {what} has to be drawn, but the game file has no seed. "
-                'Choose in the actions file yourself, or add a long random seed = "..." at the top of the game file.'
-            )
+            self.ask("night.no-seed", what=what)
             return options[0]
         self.draws.append(Draw.from_seed(self.game.seed, f"night {self.game.state.number}: {what}", options))
         return self.draws[-1].result

@@ -19,10 +19,14 @@ from modtool.night.recruiting import Recruiting
 from modtool.night.results import notices_of, results_of
 from modtool.night.settled_actions import SettledActions
 from modtool.night.standing_actions import standing_actions
+from modtool.notes import Note, info
 from modtool.roles.catalogue import lovers_of
 from modtool.roles.local_words import misread_modifiers
+from modtool.submissions.answers import (
+    rulings_on,
+    withdrawing,
+)
 from modtool.submissions.submission import Submission
-from modtool.submissions.time_questions import TimeQuestion
 from modtool.submissions.verdicts import SubmissionVerdict
 
 
@@ -36,15 +40,15 @@ class Report:
     deaths: dict[str, str]  # name -> why
     verdicts: tuple[SubmissionVerdict, ...]
     silent: tuple[str, ...]
-    other_questions: tuple[str, ...]
-    notes: tuple[str, ...]
-    time_questions: tuple[TimeQuestion, ...] = ()  # these have ready answers
+    other_questions: tuple[Note, ...]
+    notes: tuple[Note, ...]
+    time_questions: tuple[Note, ...] = ()
     loops: tuple[str, ...] = ()
     uses_left: tuple[tuple[str, str, int], ...] = ()  # player, ability, uses
 
     @property
-    def questions(self) -> tuple[str, ...]:
-        return (*self.other_questions, *map(str, self.time_questions))
+    def questions(self) -> tuple[Note, ...]:
+        return (*self.other_questions, *self.time_questions)
 
 
 def report_of(
@@ -126,10 +130,9 @@ def _deaths(kills: Kills, tonight: OpenNight) -> list[Death]:
     for heir in (actor for actor in living(tonight.actors) if actor not in kills.dead):
         sources = inheritable_seats(tonight.game, heir.seat, [actor.seat for actor in dead])
         if len(sources) > 1 and not tonight.rulings.on("first", tonight.actors[sources[0].key]):
-            tonight.ask(
-                f"{' and '.join(seat.name for seat in sources)} die together, and {heir.name} can take only one role. "
-                f'Say whose with a line such as "mod: first {sources[0].name}".'
-            )
+            names = [seat.name for seat in sources]
+            fixes = rulings_on(names, "first")
+            tonight.ask("night.two-roles-to-inherit", *fixes, players=names, player=names[0], heir=heir.name)
     return [Death(player=actor.name, cause="night") for actor in dead]
 
 
@@ -138,18 +141,13 @@ def _check_rulings(settled: SettledActions) -> None:
     tonight, rulings = settled.tonight, settled.tonight.rulings
     for ruling in (*rulings.of("force"), *rulings.of("cancel")):
         if not any(ruling.covers(action.actor, action.ability) for action in settled.actions):
-            tonight.ask(
-                f"The ruling on {ruling.origin} is about an action that {ruling.actor.name} is not taking. "
-                f'Remove it, or accept a refused line with "mod: allow {ruling.actor.name}".'
-            )
+            fixes = [withdrawing(ruling.submission), *rulings_on([ruling.actor.name], "allow")]
+            tonight.ask("night.idle-ruling", *fixes, origin=str(ruling.submission.origin), player=ruling.actor.name)
     for action in settled.worked("manual"):
         involved = (action.actor, *settled.outcomes[action].targets)
         if not any(r.actor in involved or (action.words and r.kind != "allow") for r in rulings.all):
-            name = action.actor.name
-            tonight.ask(
-                f'{action} needs your ruling. Add a line such as "mod: result {name}: your words", '
-                f'"mod: kill NAME", or "mod: force {name}" if there is nothing to tell.'
-            )
+            fixes = rulings_on([action.actor.name], "result", "force", "cancel")
+            tonight.ask("night.manual-action", *fixes, action=str(action), player=action.actor.name)
 
 
 def _check_if_last_nights(actions: list[Action], tonight: OpenNight) -> None:
@@ -165,27 +163,27 @@ def _check_if_last_nights(actions: list[Action], tonight: OpenNight) -> None:
     if len(undated) < 2 or not (repeated <= last if repeated else is_spent):
         return
     if all(one.is_message for one in undated):  # a heading says nothing of a message
-        tonight.notes.append(f"Every action here was also last night's. Be sure that they are for night {number}.")
+        tonight.notes.append(info("night.last-nights-messages", night=number))
     elif not any(one.names_phase and one.file for one in tonight.verdicts.submissions):
-        tonight.ask(f'These look like last night\'s actions. If they hold tonight, add a heading: "Night {number}"')
+        tonight.ask("night.last-nights-lines", night=number)
 
 
-def _unused_kills(actions: list[Action], tonight: OpenNight) -> Iterator[str]:
+def _unused_kills(actions: list[Action], tonight: OpenNight) -> Iterator[Note]:
     for action in (action for action in actions if action.does("kill")):
         for other in usable(action.actor, tonight.game):
             if other.name in ("strongman", "ninja") and not action.ability.has(other.name):
-                yield f'{action} is no {other.name} kill. For that, the line must say "{other.verb}".'
+                yield info("night.plain-kill", action=str(action), style=other.name, verb=other.verb)
 
 
-def _roster_notes(tonight: OpenNight) -> Iterator[str]:
+def _roster_notes(tonight: OpenNight) -> Iterator[Note]:
     if unknown := [actor.name for actor in living(tonight.actors) if actor.role is None]:
-        yield f"The game file gives no role to {', '.join(unknown)}. They are treated as having no ability."
-    yield from map(str, misread_modifiers(tonight.game))
+        yield info("night.no-role", players=unknown)
+    yield from map(info, misread_modifiers(tonight.game))
     for actor in living(tonight.actors):
         for lover in lovers_of(tonight.game, actor.seat):
             if not lover.alive:
-                yield f'{actor.name} outlives their lover {lover.name}. To mend that: "mod: kill {actor.name}".'
+                yield info("night.outlives-lover", player=actor.name, lover=lover.name)
         bound = {modifier for ability in (*actor.abilities, *actor.passives) for modifier in ability.modifiers}
         for name in sorted(actor.modifiers - {modifier.name for modifier in bound} - {"disabled"}):
             if name.endswith(("-shot", "-night")) and any(ability.team_kill for ability in actor.abilities):
-                yield f'{actor.name}\'s "{name}" has no effect: limits never bind the team kill.'
+                yield info("night.idle-limit", player=actor.name, modifier=name)

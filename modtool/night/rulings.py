@@ -3,14 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
-from modtool.errors import ModtoolError, did_you_mean
+from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.night.actors import Action, Actor, Actors
 from modtool.night.orders import ability_named
+from modtool.notes import Note, question
 from modtool.roles.catalogue import Ability
+from modtool.submissions.answers import (
+    withdrawing,
+)
 from modtool.submissions.quoted_text import unquoted_if_needed
-from modtool.submissions.submission import Origin, Submission, sure_seat
+from modtool.submissions.submission import Submission, sure_seat
 
 KINDS = ("force", "cancel", "allow", "kill", "save", "first", "result", "tell")
 _OPPOSITES = ({"force", "cancel"}, {"kill", "save"})
@@ -20,7 +25,7 @@ _OPPOSITES = ({"force", "cancel"}, {"kill", "save"})
 class NightRuling:
     kind: str
     actor: Actor
-    origin: Origin
+    submission: Submission
     ability: Ability | None = None  # None for all of the player's
     words: str = ""
 
@@ -50,7 +55,7 @@ class Rulings:
 
 def read_rulings(
     submissions: list[Submission], actors: Actors, game: Game, kinds: Sequence[str]
-) -> tuple[Rulings, list[str]]:
+) -> tuple[Rulings, list[Note]]:
     """The rulings, and a question for each that cannot be followed: none may be passed over."""
     rulings: list[NightRuling] = []
     questions = []
@@ -59,10 +64,11 @@ def read_rulings(
             ruling = _ruling(submission, actors, game, kinds)
             for other in rulings:
                 if {ruling.kind, other.kind} in _OPPOSITES and other.covers(ruling.actor, ruling.ability):
-                    raise ModtoolError(f"it contradicts {other.origin}")
+                    raise ModtoolError(f"it contradicts {other.submission.origin}", withdrawing(other.submission))
             rulings.append(ruling)
         except ModtoolError as error:
-            questions.append(f"The ruling on {submission.origin} cannot be followed: {error}. Correct it or remove it.")
+            fixes = (withdrawing(submission), *error.fixes)
+            questions.append(question("night.bad-ruling", *fixes, origin=str(submission.origin), reason=error.message))
     return Rulings(tuple(rulings)), questions
 
 
@@ -72,12 +78,12 @@ def _ruling(submission: Submission, actors: Actors, game: Game, kinds: Sequence[
     typed, _, rest = re.sub(r"[\s,:]+", " ", submission.text, count=1).partition(" ")
     kind = typed.casefold().removesuffix("s")
     if kind not in kinds:
-        advice = did_you_mean(typed, kinds).removesuffix("?")
+        close = get_close_matches(typed[:100].casefold(), kinds, n=1)
         known = f'"{typed}" is not among this game\'s rulings: {", ".join(kinds)}'
-        raise ModtoolError(known + (f" ({advice.strip()}?)" if advice else ""))
+        raise ModtoolError(f'{known} (Did you mean "{close[0]}"?)' if close else known)
     if kind in ("result", "tell"):
         actor, words = _name_and_words(rest, kind, actors, game)
-        return NightRuling(kind, actor, submission.origin, words=words)
+        return NightRuling(kind, actor, submission, words=words)
     if kind in ("force", "cancel", "allow"):
         for gap in list(re.finditer(r"(?:['’]s|,)? ", rest))[:12]:
             try:
@@ -85,8 +91,8 @@ def _ruling(submission: Submission, actors: Actors, game: Game, kinds: Sequence[
             except ModtoolError:
                 continue
             if ability := ability_named(rest[gap.end() :], actor):
-                return NightRuling(kind, actor, submission.origin, ability)
-    return NightRuling(kind, _living(rest, actors, game), submission.origin)
+                return NightRuling(kind, actor, submission, ability)
+    return NightRuling(kind, _living(rest, actors, game), submission)
 
 
 def _name_and_words(text: str, kind: str, actors: Actors, game: Game) -> tuple[Actor, str]:

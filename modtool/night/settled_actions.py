@@ -175,7 +175,7 @@ class SettledActions:
         met = [self.barrier(action, target) for target in visited(action, targets)]
         barriers = [why for why in met if why]
         if action.does("swap") and not self.forced(action) and (barriers or targets != action.targets):
-            self._ask_about([action], f"{action} has no agreed result, since {[*barriers, *reasons][0]}")
+            self.tonight.ask_which([action], "night.swap-disturbed", action=str(action), why=[*barriers, *reasons][0])
         forced = ["the moderator forced it"] if self.forced(action) else []
         return ActionOutcome("failed" if barriers else "worked", targets, (*forced, *reasons, *barriers))
 
@@ -201,22 +201,15 @@ class SettledActions:
         if self.forced(action) > self.forced(rival):
             self.redirects[targets[0]] = action
         elif self.outcomes[rival].targets != targets and not self.forced(rival):
-            self._ask_about([rival, action], f"{actor_names([rival, action])} both redirect {targets[0].name}")
+            self.tonight.ask_which([rival, action], "night.two-redirects", target=targets[0].name)
 
     def _add_mover(self, action: Action, targets: tuple[Actor, ...]) -> None:
         for rival in self.movers:
             theirs = self.outcomes[rival].targets
             overlap = {*moves_of(rival, theirs)} & {*targets} or {*moves_of(action, targets)} & {*theirs}
             if overlap and not (self.forced(rival) and self.forced(action)):
-                self.tonight.ask(
-                    f"{rival} overlaps with {action}, and the rules have no answer. Cancel one, as in "
-                    f'"mod: cancel {action.actor.name}", or force both, in the order that they should apply.'
-                )
+                self.tonight.ask_which([action, rival], "night.moves-overlap", action=str(action), other=str(rival))
         self.movers = sorted([*self.movers, action], key=self.forced)
-
-    def _ask_about(self, actions: list[Action], situation: str) -> None:
-        name = actions[0].actor.name
-        self.tonight.ask(f'{situation}. Rule on it with a line such as "mod: force {name}" or "mod: cancel {name}".')
 
     def is_spent(self, action: Action) -> bool:
         """Whether the action costs a limited use, or a gift."""

@@ -22,11 +22,16 @@ from modtool.night.actors import (
 from modtool.night.enclosures import has_enclosure, if_cut_short
 from modtool.night.open_night import OpenNight
 from modtool.night.orders import Order, grammar_of, read_orders
+from modtool.notes import info
+from modtool.phrasebook import Phrase, phrase
 from modtool.roles.catalogue import MAFIA, Ability
 from modtool.roles.seats import TEAM_KILL
+from modtool.submissions.answers import (
+    rulings_on,
+)
 from modtool.submissions.phrases import ADDING
 from modtool.submissions.submission import Submission
-from modtool.submissions.verdicts import Disallowed, as_late
+from modtool.submissions.verdicts import Disallowed, Reply, as_late
 from modtool.submissions.wording import OrdersFound
 from modtool.times import show_time
 
@@ -95,7 +100,7 @@ class _StandingActions:
         ability = order.ability
         for slot, action in list(self.standing.items()):
             if self.replaces(actor, order, action):
-                self.drop(slot, f"replaced by {submission.origin}")
+                self.drop(slot, "night.action-replaced", origin=str(submission.origin))
         if ability is None or order.declined:
             self.declined |= {(actor, own.name) for own in actor.abilities if _withdraws(ability, own)}
         else:
@@ -117,7 +122,7 @@ class _StandingActions:
             return
         left = [(earlier, slots - acted) for earlier, slots in self.passes.get(actor, [])]
         for earlier in (earlier for earlier, slots in left if not slots):
-            self.tonight.verdicts.supersede(earlier, f"it is replaced by {submission.origin}")
+            self.tonight.verdicts.supersede(earlier, phrase("night.replaced", origin=str(submission.origin)))
         self.passes[actor] = [(earlier, slots) for earlier, slots in left if slots]
 
     def replaces(self, actor: Actor, order: Order, earlier: Action) -> bool:
@@ -129,9 +134,8 @@ class _StandingActions:
             return earlier.actor is actor and _withdraws(ability, earlier.ability)
         return earlier.actor is actor and self.slot(actor, earlier.ability) == self.slot(actor, ability)
 
-    def drop(self, slot: Slot, reason: str) -> None:
-        action = self.standing.pop(slot)
-        self.tonight.verdicts.supersede(self.sent_in[slot], f"{action} is {reason}")
+    def drop(self, slot: Slot, code: str, **values: str) -> None:
+        self.tonight.verdicts.supersede(self.sent_in[slot], phrase(code, action=str(self.standing.pop(slot)), **values))
 
     def agree_on_victim(self, team: str) -> None:
         """A "no kill" is a choice like any other, but for that it loses a tie."""
@@ -140,17 +144,16 @@ class _StandingActions:
         if not picks or len(picks) + against < 2:
             return
         named = Counter(action.targets[0].name for action in picks.values())
-        chosen, reason = None, "void: the team did not agree"
+        chosen = None
         if against > max(named.values()) if rule == "majority" else against or len(named) > 1:
             self.divided.add(team)
         else:
             most_named = [name for name, times in named.items() if times == max(named.values())]
             victim = self.tonight.draw(f"{_in_draws(team)}'s victim", most_named)
             chosen = max((a for a in picks.values() if a.targets[0].name == victim), key=lambda action: action.place)
-            reason = f"part of the team's choice, which is {chosen}"
         for slot, action in picks.items():
             if action is not chosen:
-                self.drop(slot, reason)
+                self.drop(slot, "night.team-chose" if chosen else "night.team-divided", chosen=str(chosen))
 
     def fill_in(self, actor: Actor, ability: Ability) -> None:
         slot = self.slot(actor, ability)
@@ -169,7 +172,7 @@ class _StandingActions:
             carrier = free[self.tonight.draw(f"carrier of the {_in_draws(name)} kill", list(free))]
             self.fill_in(carrier, team[carrier])
         else:
-            self.tonight.notes.append(f"The {name.replace('-', ' ')} makes no kill tonight.")
+            self.tonight.notes.append(info("night.no-kill", team=name.replace("-", " ")))
 
 
 def _in_draws(team: str) -> str:
@@ -213,10 +216,13 @@ def _check(order: Order, actor: Actor, submission: Submission, tonight: OpenNigh
     if submission.is_late(tonight.game) and not allowed:
         moments = (submission.time, tonight.game.state.deadline)
         sent, deadline = (show_time(moment, tonight.rules.zone) for moment in moments if moment)
-        raise as_late(submission, tonight.game, f"late: sent {sent}, and the deadline was {deadline}")
+        late = phrase("night.late-by-the-clock", sent=sent, deadline=deadline)
+        raise as_late(submission, tonight.game, late, *rulings_on([actor.name], "allow"))
     for target in order.targets:
         if not target.seat.alive:
-            raise Disallowed(f"the target, {target.name}, is dead", f"{target.name} is dead: please choose another.")
+            raise Disallowed(
+                phrase("night.target-dead", player=target.name), reply=Reply("target-dead", player=target.name)
+            )
     if not allowed and (order.ability is None or order.declined):
         _require_optional(actor, order.ability, tonight)
     elif not allowed and order.ability and (reason := _why_not(actor, order.ability, order.targets, tonight.game)):
@@ -229,14 +235,14 @@ def _require_optional(actor: Actor, declined: Ability | None, tonight: OpenNight
     for holder in (actor, *team):
         for ability in usable(holder, tonight.game):
             if is_compulsory(ability, tonight.game) and (declined is None or declined.name == ability.name):
-                why = f"{holder.name} is compulsive" if ability.has("compulsive") else "the team has to kill"
-                reply = f'That does not count: "{ability.verb}" must be used tonight.'
-                raise Disallowed(f'{why}, so must use "{ability.verb}"', reply)
+                code = "night.compulsive" if ability.has("compulsive") else "night.team-must-kill"
+                reason = phrase(code, player=holder.name, verb=ability.verb)
+                raise Disallowed(reason, reply=Reply("must-act", action=ability.verb))
 
 
-def _why_not(actor: Actor, ability: Ability, targets: tuple[Actor, ...], game: Game) -> str | None:
+def _why_not(actor: Actor, ability: Ability, targets: tuple[Actor, ...], game: Game) -> Phrase | None:
     if len({*targets}) < len(targets) and "redirect" not in ability.does:
-        return f'"{ability.verb}" takes two different players'
+        return phrase("night.same-player-twice", verb=ability.verb)
     reasons = (why_not_target(actor, ability, target, game) for target in targets)
     return why_not_tonight(actor, ability, game) or next(filter(None, reasons), None)
 

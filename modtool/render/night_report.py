@@ -1,13 +1,15 @@
 """A night for the moderator's eyes: the account of it, the same as JSON, and a blank actions file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from modtool.game.events.night import Become, Deed, Notice, Result
 from modtool.game.model import Game
 from modtool.night.actors import Actor, actors_of, living, usable
 from modtool.night.report import Report, changes_in
+from modtool.phrasebook import Words
 from modtool.roles.catalogue import title_of
+from modtool.submissions.answers import with_lines
 from modtool.submissions.submission import Origin
 from modtool.submissions.verdicts import SubmissionVerdict
 from modtool.variants import mechanics_of
@@ -20,13 +22,15 @@ _CHANGES = {
     None: "is",
 }
 
+Worder = Callable[[Words], str]  # a front's phrasebook
 
-def account(report: Report) -> str:
-    blocks = ["\n  ".join([title, *lines]) for title, lines in account_sections(report).items()]
+
+def account(report: Report, words: Worder = str) -> str:
+    blocks = ["\n  ".join([title, *lines]) for title, lines in account_sections(report, words).items()]
     return "\n\n".join([f"Night {report.night}, for the moderator only", *blocks]) + "\n"
 
 
-def account_sections(report: Report) -> dict[str, list[str]]:
+def account_sections(report: Report, words: Worder) -> dict[str, list[str]]:
     """By their titles. While a question is open there is no outcome to show."""
     dawn = report.dawn
     outcome: dict[str, Iterable[str]] = {
@@ -42,19 +46,23 @@ def account_sections(report: Report) -> dict[str, list[str]]:
         "Your rulings": dawn.rulings,
         **({"Actions": map(_attempt, dawn.actions)} if report.questions else outcome),
         "Read from the players' words": [_reading(verdict) for verdict in _interpreted(report)],
-        "Passed over": _lines(report, "ignored"),
-        "Replaced lines": _lines(report, "replaced"),
-        "REFUSED LINES": _lines(report, "refused"),
+        "Passed over": _lines(report, "ignored", words),
+        "Replaced lines": _lines(report, "replaced", words),
+        "REFUSED LINES": _lines(report, "refused", words),
         "Not submitted": [", ".join(report.silent)] if report.silent else [],
-        "Notes": report.notes,
-        "THE NIGHT NEEDS YOUR RULING": report.questions,
+        "Notes": map(words, report.notes),
+        "THE NIGHT NEEDS YOUR RULING": _questions(report, words),
     }
     rows = {title: list(lines) for title, lines in sections.items()}
     return {title: lines for title, lines in rows.items() if lines}
 
 
-def _lines(report: Report, status: str) -> list[str]:
-    return [f"{_with_its_words(v.origin)}: {v.reason}." for v in report.verdicts if v.status == status]
+def _questions(report: Report, words: Worder) -> list[str]:
+    return [words(one) for one in (*report.other_questions, *map(with_lines, report.time_questions))]
+
+
+def _lines(report: Report, status: str, words: Worder) -> list[str]:
+    return [f"{_with_its_words(v.origin)}: {words(v.reason)}." for v in report.verdicts if v.status == status]
 
 
 def _with_its_words(origin: Origin) -> str:
@@ -92,19 +100,22 @@ def _change(change: Become) -> str:
     return f"{change.player} {_CHANGES[change.cause]} {change.role}."
 
 
-def report_json(report: Report, committed: bool) -> dict[str, Any]:
+def report_json(report: Report, committed: bool, words: Worder = str) -> dict[str, Any]:
+    def reasons(status: str) -> list[dict[str, Any]]:
+        return [{"line": v.line, "reason": words(v.reason)} for v in report.verdicts if v.status == status]
+
     dawn = report.dawn
     return {
         "night": report.night,
         "committed": committed,
         "settled": not report.questions,
-        "questions": report.questions,
+        "questions": _questions(report, words),
         "deaths": list(report.deaths),
         "results": [_picked(result, "player", "ability", "target", "result", "sent") for result in dawn.results],
         "notices": [{"player": n.player, "notice": _notice(n), "sent": n.sent} for n in dawn.notices],
-        "rejected": [_picked(v, "line", "reason") for v in report.verdicts if v.status == "refused"],
-        "replaced": [_picked(v, "line", "reason") for v in report.verdicts if v.status == "replaced"],
-        "ignored": [_picked(v, "line", "reason") for v in report.verdicts if v.status == "ignored"],
+        "rejected": reasons("refused"),
+        "replaced": reasons("replaced"),
+        "ignored": reasons("ignored"),
         "read": [_picked(v, "line", "sender", "understood", "words") for v in report.verdicts if v.status == "counted"],
         "not_submitted": report.silent,
         "actions": [_deed_json(deed) for deed in dawn.actions],
@@ -112,7 +123,7 @@ def report_json(report: Report, committed: bool) -> dict[str, Any]:
         "rulings": dawn.rulings,
         "becomes": [_picked(change, "player", "role", "cause") for change in changes_in(report)],
         "uses_left": [{"player": player, "ability": ability, "left": n} for player, ability, n in report.uses_left],
-        "notes": report.notes,
+        "notes": list(map(words, report.notes)),
     }
 
 

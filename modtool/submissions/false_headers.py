@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from modtool.phrasebook import phrase
 from modtool.submissions.pasted import FiledMessage
 from modtool.submissions.submission import Submission
 
@@ -20,13 +21,10 @@ def with_suspicions(
             continue
         is_odd = message.layout != messages[0].layout
         has_another = sent[one.seat] > 1
-        doubt = f"{one.origin.title} could be a part of the one above it, which {above.sender} wrote."
+        about = {"origin": one.origin.title, "sender": one.sender, "above": above.sender}
         if is_odd and (has_another or not message.time or not above.text):
-            advice = (
-                f'If {one.sender} did send it, put its words on a line "{one.sender}: ..." at the top, and remove it.'
-            )
-            yield replace(one, question=one.question or f"{doubt} Its header is unlike the first. {advice}")
+            yield replace(one, question=one.question or phrase("night.odd-header", **about))
         elif is_odd or has_another:
-            yield replace(one, caution=f"{doubt} Check in your inbox that {one.sender} sent it.")
+            yield replace(one, caution=phrase("night.check-sender", **about))
         else:
             yield one

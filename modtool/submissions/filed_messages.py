@@ -12,6 +12,7 @@ from modtool.game.events.phases import Dusk
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.order import When, is_repeated, order
+from modtool.phrasebook import Phrase, phrase
 from modtool.submissions.false_headers import with_suspicions
 from modtool.submissions.messages import submission_of_message
 from modtool.submissions.pasted import FiledMessage
@@ -114,11 +115,7 @@ def _in_conversation_order(submissions: list[Submission], messages: Sequence[Fil
     ]
 
 
-def _if_spoken_for(submission: Submission, game: Game) -> str | None:
-    """A line that the moderator typed below a pasted message cannot be told from one that the player wrote."""
-    if speaker := other_speaker(submission, game):
-        return (
-            f'{submission.origin.title} has a line that starts with "{speaker}:". '
-            "If you typed it, move it above the first message. If not, remove it."
-        )
-    return None
+def _if_spoken_for(submission: Submission, game: Game) -> Phrase | None:
+    """A question about another's line in a pasted message. Either the moderator or the player may have typed it."""
+    speaker = other_speaker(submission, game)
+    return phrase("night.other-speaker", origin=submission.origin.title, speaker=speaker) if speaker else None

@@ -92,7 +92,7 @@ def _typed_submissions(lines: list[str], file: str, game: Game, now: datetime) -
             time = sent_time(row.time, date_order, game, now) if row.time and not submission.problem else None
             submissions.append(replace(submission, time=time))
         except ModtoolError as error:
-            problems.append(Problem(file, row.number, str(error)))
+            problems.append(Problem(file, row.number, error.message))
     if problems:
         raise FileProblems(problems)
     return list(_without_echoes(submissions, _quoted_lines(lines)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from modtool.phrasebook import Phrase
 from modtool.submissions.sent_times import CLOCK
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -37,7 +38,7 @@ class FiledMessage:
     subject: str = ""
     text: str = ""
     is_threaded: bool = False  # from a conversation, which runs from oldest to newest
-    caution: str | None = None
+    caution: Phrase | None = None
     layout: str = ""  # the kind of header that it was pasted with
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from html import unescape
 
 from modtool.errors import ModtoolError
+from modtool.phrasebook import phrase
 from modtool.submissions.pasted import FiledMessage
 
 _STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d"
@@ -17,7 +18,7 @@ _RESAVED = re.compile(rf'([^,;\t]{{1,200}})([,;\t])[^,;\t]{{1,99}}\2 ?"?{_ANY_ST
 _XML = re.compile(r"^(?:<\?xml[^>\n]*>\s*)?<phpbb>", re.MULTILINE)
 _PRIVMSG = re.compile(r"<privmsg>([^<]*(?:<(?!/?privmsg>)[^<]*)*)</privmsg>")
 _TAG = re.compile(r"<(subject|sender|date|message)>([^<]*)</\1>")
-_FORGEABLE = 'In phpBB\'s plain CSV, a player could imitate another\'s message. "XML" and "CSV (Excel)" are safe.'
+_FORGEABLE = phrase("night.forgeable-export")
 
 
 def export_start(text: str) -> int | None:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
+from modtool.phrasebook import SettingKey, phrase
 from modtool.times import parse_moment
 
 CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d{1,6})?)?(?: ?[AaPp][Mm]\b)?|\d\d? ?[AaPp][Mm]\b")
@@ -44,9 +45,8 @@ def date_order_of(times: Sequence[str], game: Game) -> str | None:
 def sent_time(typed: str, date_order: str | None, game: Game, now: datetime) -> datetime:
     date = _day_and_month(typed)
     if date and date_order is None and min(date) < max(date) <= 12:
-        advice = "Write the dates like 2026-01-31"
-        advice += "" if game.rules.date_order else ', or put date_order = "dmy" or "mdy" under [rules] in the game file'
-        raise ModtoolError(f'in "{typed}", either the day or the month could be first. {advice}.')
+        code = "night.unsure-date" if game.rules.date_order else "night.no-date-order"
+        raise ModtoolError(phrase(code, typed=typed, key=SettingKey("date_order")))
     # A time without its day is taken to be the one near the deadline, however much later the file is read.
     deadline = game.state.deadline
     latest = min(now, deadline + timedelta(hours=12)) if deadline else now

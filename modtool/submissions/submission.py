@@ -10,6 +10,7 @@ from modtool.game.events.phases import Phase
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.order import ANY_TIME, Order, When, order
+from modtool.phrasebook import Phrase
 from modtool.submissions.sentences import HiddenNames
 from modtool.votes.name_rules import Fit
 from modtool.votes.names import Match, match_name
@@ -48,9 +49,9 @@ class Submission:
     quoted: str = ""  # what a message quotes; `text` has only the sender's own words
     quote_is_guess: bool = False  # the quote's end was not marked, so `quoted` may hold own words
     from_outsider: bool = False  # a message from someone who is clearly no player
-    question: str | None = None  # for the moderator, whatever becomes of the submission
+    question: Phrase | None = None  # for the moderator, whatever becomes of the submission
     file: str | None = None  # the name of the file that held it
-    caution: str | None = None  # a note for the moderator about its source
+    caution: Phrase | None = None  # a note for the moderator about its source
     names_phase: bool = False  # its source says that it is for this day or night
     names_round: bool = False  # its source holds nothing from an earlier round of One Night
     problem: str | None = None  # why it cannot count, whatever it says
@@ -116,7 +117,8 @@ def moderator_names(game: Game) -> set[str]:
 
 def moderator_line(game: Game, ruling: str) -> str:
     """The line of an actions file that makes this ruling. A player may be called Mod."""
-    return f"{min(moderator_names(game), key=lambda name: (name != 'mod', name))}: {ruling}"
+    names = moderator_names(game)
+    return f"{'mod' if 'mod' in names else min(names)}: {ruling}"
 
 
 def sure_seat(typed: str, game: Game) -> Seat:

@@ -13,7 +13,11 @@ from textwrap import shorten
 
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.notes import Fix, Note, question
 from modtool.order import Order
+from modtool.submissions.answers import (
+    entering,
+)
 from modtool.submissions.sequence import order_of
 from modtool.submissions.submission import Submission, moderator_line
 
@@ -21,21 +25,6 @@ from modtool.submissions.submission import Submission, moderator_line
 MAX_TRIED_ALONE, MAX_COMBINED = 60, 5
 
 _RULING = re.compile(r"(?i)(\d{5}) before (\d{5})\.?|(\d{5}|pasted) (in time|late)\.?")
-
-
-@dataclass(frozen=True)
-class TimeAnswer:
-    label: str
-    line: str  # the ruling that gives this answer
-
-
-@dataclass(frozen=True)
-class TimeQuestion:
-    text: str
-    answers: tuple[TimeAnswer, ...]
-
-    def __str__(self) -> str:
-        return "\n".join([self.text, *(f'  {answer.label}: add the line "{answer.line}"' for answer in self.answers)])
 
 
 @dataclass(frozen=True)
@@ -71,7 +60,7 @@ class Timing:
         rivals: Callable[[Seat], str],
         idle: Collection[str],
         refused: Collection[str],
-    ) -> tuple[TimeQuestion, ...]:
+    ) -> tuple[Note, ...]:
         """One for each thing that is not known and could change the outcome.
 
         Order is looked at only among seats for which `rivals` gives the same key. `idle` are the ids of submissions
@@ -97,7 +86,7 @@ class Timing:
             groups = chain.from_iterable(combinations(first, size) for size in range(2, len(first) + 1))
             everything = [tuple(unknowns)] if len(unknowns) > len(first) else []
             deciding = next((list(group) for group in chain(groups, everything) if matters(group)), [])
-        return tuple(self._worded(deciding))
+        return tuple(self._asked(deciding))
 
     def _put_in_order(self, earlier: str, later: str) -> None:
         for one, other in product(self._numbered(earlier), self._numbered(later)):
@@ -145,31 +134,30 @@ class Timing:
                 given = [replace(one, ruled=side) if one.id == unknown.one.id else one for one in given]
         return given
 
-    def _worded(self, deciding: Sequence[_Unknown]) -> Iterator[TimeQuestion]:
-        """One question of order for each player, the latest: its answer often settles the others."""
+    def _asked(self, deciding: Sequence[_Unknown]) -> Iterator[Note]:
+        """The questions. Of order there is one for each player, the latest: its answer often settles the others."""
         lateness = [unknown.one for unknown in deciding if unknown.other is None]
         pasted = list(filter(self._looks_in_time, lateness))
         if pasted:
             late = (self._answer(f"{_quoted(one)} was late", f"{_number_of(one)} late") for one in pasted)
-            text = "The pasted messages look in time, but their times name no zone. Did all come before the deadline?"
-            yield TimeQuestion(text, (self._answer("They were all in time", "pasted in time"), *late))
+            yield question("night.no-zones", self._answer("They were all in time", "pasted in time"), *late)
         for one in (one for one in lateness if one not in pasted):
-            why = "its time is not exact enough" if one.is_zone_known else "the zone of its time is not known"
+            code = "night.time-not-exact" if one.is_zone_known else "night.zone-not-known"
             answers = (self._answer(f"It was {side}", f"{_number_of(one)} {side}") for side in ("in time", "late"))
-            yield TimeQuestion(f"{_quoted(one)}, in {one.origin}, may be late: {why}. Was it in time?", (*answers,))
+            yield question(code, *answers, sent=_quoted(one), origin=str(one.origin))
         for unknown in {one.one.seat: one for one in reversed(deciding) if one.other}.values():
             yield self._which_came_last(unknown.one, unknown.other or unknown.one)
 
-    def _which_came_last(self, one: Submission, other: Submission) -> TimeQuestion:
-        both = f"{_quoted(one)}, in {one.origin}, and {_quoted(other)}, in {other.origin}"
+    def _which_came_last(self, one: Submission, other: Submission) -> Note:
         answers = (
             self._answer(f"{_quoted(last)} came last", f"{_number_of(first)} before {_number_of(last)}")
             for first, last in ((one, other), (other, one))
         )
-        return TimeQuestion(f"Nothing shows the order of {both}. Which came last?", (*answers,))
+        origins = {"origin": str(one.origin), "other_origin": str(other.origin)}
+        return question("night.which-came-last", *answers, sent=_quoted(one), other=_quoted(other), **origins)
 
-    def _answer(self, label: str, ruling: str) -> TimeAnswer:
-        return TimeAnswer(label, moderator_line(self._game, ruling))
+    def _answer(self, label: str, ruling: str) -> Fix:
+        return entering(label, moderator_line(self._game, ruling))
 
 
 def _unordered(sent: Sequence[Submission], rivals: Callable[[Seat], str]) -> Iterator[tuple[Submission, Submission]]:

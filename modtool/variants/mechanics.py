@@ -7,7 +7,9 @@ from typing import Any
 from modtool.day.count import Count
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.night.offers import Offer, ability_offers
 from modtool.night.report import Report, resolve_night
+from modtool.night.rulings import KINDS
 from modtool.night.unsure_times import with_time_questions
 from modtool.roles.wins import Win, unsure_win_of, win_of
 from modtool.submissions.submission import Submission
@@ -34,6 +36,8 @@ class Mechanics:
     acts_before_the_game = False  # on night 0, whatever the first phase
     plain_role = "vanilla-townie"  # whose PM is the sample in a closed game
     dealt_with: tuple[str, ...] = ()  # the settings that a deal records, since it rests on them
+    rulings: tuple[str, ...] = KINDS  # the kinds that its nights take
+    settings: type | None = None  # the group of house rules that only these mechanics have
 
     def problems(self, game: Game) -> list[str]:
         """What these mechanics cannot play."""
@@ -48,6 +52,10 @@ class Mechanics:
     def resolve(self, game: Game, submissions: list[Submission]) -> Report:
         """The night if the submissions came in just this order."""
         return resolve_night(game, submissions)
+
+    def offers(self, game: Game) -> list[Offer]:
+        """What each player may do now, for a moderator to pick from."""
+        return list(ability_offers(game))
 
     def prompts(self, game: Game) -> list[tuple[Seat, str]] | None:
         """Who is to act now, and what they may write. None where their roles' abilities say that."""

@@ -54,7 +54,7 @@ def learned(report):
 
 
 def refused(report):
-    return {verdict.line: verdict.reason for verdict in report.verdicts if verdict.status == "refused"}
+    return {verdict.line: str(verdict.reason) for verdict in report.verdicts if verdict.status == "refused"}
 
 
 def summary(report):

@@ -59,7 +59,7 @@ def reading(kind, sender, texts, typed=False):
         count = count_ballots(game, sent, START)
         return [wagon.target for wagon in count.wagons] if count.settled else "asks"
     report = mechanics_of(game).night(game, sent)
-    if any("is not clear" in question for question in report.questions):
+    if any(question.code == "night.unclear" for question in report.questions):
         return "asks"
     return [verdict.understood for verdict in report.verdicts if verdict.status == "counted"][-1:]
 

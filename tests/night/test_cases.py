@@ -4,7 +4,10 @@ from typing import Literal, get_args, get_origin, get_type_hints
 
 import pytest
 
+from modtool.cli import output
+from modtool.desk.core import showing
 from modtool.night.report import changes_in, resolve_night
+from modtool.render.night_report import account
 from modtool.roles.catalogue import abilities_of, passives_of
 from modtool.settings.night import NightSettings
 from modtool.submissions.lines import read_submissions
@@ -151,3 +154,24 @@ def test_shared_cases_depend_on_just_the_settings_that_they_list():
                 differences.add((case["id"], listed))
     # A kill that nobody carries brings no visitor for the gun owner to shoot, which that case leaves out.
     assert differences <= {("pgo-and-killer-both-die", "team-kill")}
+
+
+@pytest.mark.parametrize(
+    ("cast", "actions", "answer"),
+    [
+        ("Ann bodyguard, Bob bodyguard, Cat, Max goon", "Ann: guard Cat; Bob: guard Cat; Max: kill Cat", "force Bob"),
+        ("Ann shield, Bob shield, Cat, Max goon", "Ann: shield Max; Bob: shield Max; Max: kill Cat", "force Bob"),
+        ("Ann bus-driver, Bob bus-driver, Cat, Max goon", "Ann: swap Cat, Max; Bob: swap Max, Ann", "cancel Ann"),
+        ("Ann bus-driver, Bob, Cat ascetic, Max goon", "Ann: swap Cat, Max", "force Ann"),
+        ("Ann redirector, Bob redirector, Max goon", "Ann: redirect Max, Bob; Bob: redirect Max, Ann", "force Bob"),
+        ("Ann cop, Bob vigilante, Cat universal-backup, Max goon", "Bob: kill Ann; Max: kill Bob", "first Bob"),
+        ("Ann doctor, Max goon", "Ann: protect Ann; mod: force Ann", "allow Ann"),
+    ],
+)
+def test_a_question_offers_a_ruling_that_settles_it_and_each_front_words_it(cast, actions, answer):
+    report = play(cast, actions)
+    [question] = report.questions
+    assert answer in [" ".join(fix.arguments.values()) for fix in question.fixes]
+    assert not play(cast, f"{actions}; mod: {answer}").questions
+    assert f'"mod: {answer.split()[0]} ' in account(report, output.PHRASEBOOK.words)
+    assert "mod:" not in showing.PHRASEBOOK.words(question)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from modtool.app.texts.replies import Acknowledgements
 from modtool.variants import mechanics_of
-from tests.helpers import START
+from tests.helpers import START, opened
 from tests.night.nights import inbox, night_game, players, resolve
 
 CAST = "Ann doctor, Bob, Cat, Dan, Eve goon, Max mafia multitasking roleblocker, Bus bus-driver, Will, Bartholomew"
@@ -252,21 +253,33 @@ def test_lateness_is_not_guessed(hours, slack, expected):
     assert outcome("kill Bob", sender="Eve", **sent) == expected
 
 
-def reply_to(report, submission_id):
-    return next((verdict.reply for verdict in report.verdicts if verdict.id == submission_id), None)
+def replies(modtool, game, submissions):
+    """As the senders would read them."""
+    told = Acknowledgements.of(opened(modtool.game(["Ann"])), mechanics_of(game).night(game, submissions), submissions)
+    return [told.text(submission.id) for submission in submissions]
 
 
-def test_the_reply_tells_nothing_of_others():
+def test_the_reply_tells_nothing_of_others(modtool):
     submissions = inbox(GAME, "Eve", ["kill Dan"]) + inbox(GAME, "Max", ["kill Cat", "hm, the other", "kill Zoe", "ty"])
-    report = mechanics_of(GAME).night(GAME, submissions)
-    first, second, unclear, dead, thanks = (reply_to(report, submission.id) for submission in submissions)
+    first, second, *others = replies(modtool, GAME, submissions)
     assert (first, second) == ("Understood: you kill Dan.", "Understood: you kill Cat.")
-    assert (unclear[:16], dead[:11], thanks) == ("I could not tell", "Zoe is dead", None)
+    assert [reply[:11] for reply in others] == ["I could not", "Zoe is dead", "I found no "]
+    assert all(reply.endswith(". Your last accepted action: you kill Cat.") for reply in others)
 
 
-def test_the_reply_does_not_tell_of_a_lost_ability():
+def test_the_reply_does_not_tell_of_a_lost_ability(modtool):
     game = night_game("Ann disabled doctor, Bob, Eve goon")
-    assert reply_to(report_on("protect Bob", game=game), "Ann-0") == "Your message has been passed on to the moderator."
+    sent = inbox(game, "Ann", ["protect Bob"])
+    assert replies(modtool, game, sent) == ["Your message has been passed on to the moderator."]
+
+
+def test_replies_can_be_reworded_and_an_older_wording_hides_none(modtool):
+    older = '{% if kind == "last-accepted" %}Still: {{ action }}.{% endif %}'
+    modtool.write("answer.j2", older)
+    sent = inbox(GAME, "Max", ["kill Cat", "kill Zoe"])
+    assert replies(modtool, GAME, sent)[1] == "Zoe is dead: please choose another. Still: kill Cat."
+    modtool.write("action-answer.j2", "{{ kind }} {{ action }}{{ player }}!")
+    assert replies(modtool, GAME, sent) == ["understood kill Cat!", "target-dead Zoe! Still: kill Cat."]
 
 
 def test_free_text_is_not_cut():

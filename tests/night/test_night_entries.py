@@ -9,17 +9,28 @@ import pytest
 from modtool.app.core.kept import keep_typed, kept_messages, period_of
 from modtool.app.core.open_game import OpenGame
 from modtool.app.night.night_entries import keep_pasted, keep_picked, keep_ruling, withdraw
-from modtool.app.night.offers import offers, refusal_of
+from modtool.app.night.resolve import night_report
 from modtool.app.night.tonight import tonight
 from modtool.app.plans import Stale
 from modtool.errors import ModtoolError
 from modtool.game.events.variants import Round
 from modtool.roles.definitions import deck_of
+from modtool.submissions.lines import read_submissions
+from modtool.variants import mechanics_of
 from tests.helpers import opened
 from tests.played import CAST
 
 NIGHT = [{"type": "night", "number": 1}]
 NAMES = ["Ann", "Ann Lee", "no one", "x_X", "Mr. Kill", "Zoë", "R2-D2"]
+
+
+def offers(game):
+    return mechanics_of(game.game).offers(game.game)
+
+
+def would_count(game, line):
+    verdicts = night_report(game, read_submissions(line, "the action", game.game, game.now())).verdicts
+    return [verdict.status for verdict in verdicts] == ["counted"]
 
 
 def legal_lines(game):
@@ -33,7 +44,16 @@ def test_whatever_a_role_is_offered_would_count(modtool):
     for start in range(0, len(roles), len(NAMES)):
         players = [{"name": name, "role": role} for name, role in zip(NAMES, roles[start:] + roles, strict=False)]
         game = opened(modtool.game(players, NIGHT))
-        assert [line for line in legal_lines(game) if refusal_of(game.game, line, game.now())] == []
+        assert [line for line in legal_lines(game) if not would_count(game, line)] == []
+
+
+@pytest.mark.parametrize("night", [0, 1])
+def test_whatever_roulette_offers_would_count(modtool, night):
+    players = [{"name": name, "role": "goon" if name == "x_X" else "vanilla-townie"} for name in NAMES]
+    game = opened(modtool.game(players, [{"type": "night", "number": night}], {"mechanics": "roulette"}))
+    lines = list(legal_lines(game))
+    assert any(line.startswith(f"x_X: {'load' if night else 'hate'} Ann, ") for line in lines)
+    assert [line for line in lines if not would_count(game, line)] == []
 
 
 @pytest.mark.parametrize("seed", ["a", "b", "c"])
@@ -46,7 +66,7 @@ def test_one_night_can_be_picked_or_passed_round_after_round(modtool, seed):
     modtool("record", "night")
     while not modtool.state.ended:
         game = opened(path)
-        assert [line for line in legal_lines(game) if refusal_of(game.game, line, game.now())] == []
+        assert [line for line in legal_lines(game) if not would_count(game, line)] == []
         for offer in (offer for offer in offers(game) if offer.blanks):
             keep_picked(game, period_of(game.game), offer.player, offer.verb, [offer.blanks[0][-1]])
         keep_typed(game, "mod: allow Ann")

@@ -73,7 +73,9 @@ class Evening:
         return load_count(replace(self.opened, thread=file and str(file)), Scope()).count
 
     def answer(self, asked, label):
-        [line] = [one.line for question in asked.time_questions for one in question.answers if label in one.label]
+        [line] = [
+            one.arguments["line"] for question in asked.time_questions for one in question.fixes if label in one.label
+        ]
         self.enter(201, line)
 
 
@@ -138,7 +140,7 @@ def test_an_old_line_does_not_win_because_its_file_was_saved_again(modtool):
     night.file(10, "Ida", "protect Jon")
     night.inbox(20, "Ida", "protect Kim")
     night.file(30, "Lou", "kill Kim")
-    assert "Which came last?" in night.report().questions[0]
+    assert "Which came last?" in str(night.report().questions[0])
 
 
 def test_a_line_corrects_an_unclear_pm_without_a_question(modtool):

@@ -45,7 +45,7 @@ def test_a_night_reads_submissions_that_come_from_no_file():
     report = resolve_night(GAME, sent)
     assert list(report.deaths) == ["Bob"]
     assert [verdict.status for verdict in report.verdicts] == ["counted", "replaced", "refused"]
-    assert report.verdicts[1].reason == "Dan's kill on Cat is replaced by PM 1"
+    assert str(report.verdicts[1].reason) == "Dan's kill on Cat is replaced by PM 1"
 
 
 def test_a_day_counts_ballots_that_come_from_no_file():

@@ -35,7 +35,7 @@ def test_a_compulsory_kill_cannot_be_declined(rule, choice):
     for words in PASSES:
         report = play(TEAM, f"Max: kill Ann; Ned: {words}; Oli: block nobody", no_submission=rule, team_choice=choice)
         assert summary(report) == "Ann dies; line 2 refused"
-        assert "must be used" in report.verdicts[1].reply
+        assert report.verdicts[1].reply.kind == "must-act"
 
 
 def test_a_partner_who_must_kill_binds_the_team():

@@ -16,7 +16,7 @@ BALLOT = make_game(FIVE, rules={"preset": "village", "voting": "private"})
 
 def understood(game, sender, texts):
     report = mechanics_of(game).night(game, inbox(game, sender, texts))
-    if any("is not clear" in question for question in report.questions):
+    if any(question.code == "night.unclear" for question in report.questions):
         return "asks"
     return ", ".join(verdict.understood for verdict in report.verdicts if verdict.status == "counted")
 

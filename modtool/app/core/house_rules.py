@@ -15,7 +15,7 @@ from modtool.render.rulebook import ABOUT_ONE_ROLE
 from modtool.schema import as_value, keys_of
 from modtool.settings import Rules, rules_for
 from modtool.settings.changes import RuleChange
-from modtool.settings.mechanics import OneNightSettings, RouletteSettings
+from modtool.variants import foreign_settings
 
 COMMON = (
     "day_length", "night_length", "timezone", "start", "hammer", "at_deadline", "tie", "no_lynch", "flip",
@@ -31,7 +31,7 @@ PRESETS = {
     "one-night": "One Night: cards change hands in one night, and one secret vote decides.",
 }
 WHEN = {"on_day": "on day {}", "from_day": "from day {}", "from_alive": "with {} or fewer alive"}
-_ONLY_FOR = {RouletteSettings: "roulette", OneNightSettings: "one-night"}
+
 _LABELS = {
     "timezone": "Time zone",
     "start": "The game starts by",
@@ -98,7 +98,7 @@ class HouseRule:
 
 def house_rules(rules: Rules) -> list[HouseRule]:
     """The settings that bear on this kind of game, by group."""
-    groups = [group for group in Rules.__bases__ if _ONLY_FOR.get(group, rules.mechanics) == rules.mechanics]
+    groups = [group for group in Rules.__bases__ if group not in foreign_settings(rules.mechanics)]
     return [_described(field, group.__doc__ or "", rules) for group in groups for field in fields(group)]
 
 

@@ -42,8 +42,7 @@ def pms_left_out(opened: OpenGame, job: str, **arguments: str | None) -> list[No
     pms = [] if opened.inbox else [one for one in messages_now(replace(opened, inbox=True)) if not one.is_typed]
     if all(opened.game.is_moderator(one.sender) for one in pms):
         return []
-    text = "players' PMs of this phase are kept beside the game, and are left out."
-    return [warning(text, fix("Count them too", job, **arguments, inbox=True))]
+    return [warning("night.pms-left-out", fix("Count them too", job, **arguments, inbox=True))]
 
 
 def is_by_pm(message: KeptMessage) -> bool:

@@ -37,7 +37,10 @@ def count_notes(loaded: Loaded, *, with_doubts: bool = True) -> Iterator[Note]:
     yield from _doubts(loaded) if with_doubts else ()
     yield from _deciding_edits(loaded)
     yield from _if_it_may_be_late(loaded)
-    yield from (question(str(one)) for one in count.time_questions if with_doubts)
+    if count.time_questions and with_doubts:
+        from modtool.submissions.answers import with_lines  # here, so that a thread's count does not load it
+
+        yield from (question(with_lines(one)) for one in count.time_questions)
     yield from (secret("day.eyes-only", secret=one) for one in _secrets(count))
     yield from _events_without_posts(count)
     yield from count.mismatches

@@ -11,33 +11,36 @@ from modtool.app.core.identity import notice_pasted_senders
 from modtool.app.core.kept import keep, keep_typed, period_of
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.submissions import submissions_in
-from modtool.app.night.offers import offers, refusal_of
+from modtool.app.night.resolve import night_report
 from modtool.app.night.tonight import kept_tonight
 from modtool.app.plans import Stale
 from modtool.errors import ModtoolError, Outage
-from modtool.game.model import Game
 from modtool.night.actors import actors_of
-from modtool.night.rulings import KINDS, read_rulings
+from modtool.night.history import with_roles_passed_on
+from modtool.night.rulings import read_rulings
+from modtool.phrasebook import phrase
+from modtool.submissions.answers import (
+    withdrawn_by,
+)
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.quoted_text import quoted_if_needed
-from modtool.submissions.submission import moderator_names
-from modtool.variants.roulette.night import RULINGS
+from modtool.submissions.submission import moderator_line
+from modtool.variants import mechanics_of
 from modtool.venues.venue import SessionExpired
-
-
-def ruling_kinds(game: Game) -> Sequence[str]:
-    return {"roulette": RULINGS, "one-night": ("allow",)}.get(game.rules.mechanics, KINDS)
 
 
 def keep_picked(opened: OpenGame, period: str, player: str, verb: str, picked: Sequence[str], words: str = "") -> None:
     """One of a player's offers, filled in. It is kept only if the night would count it."""
     _require_period(opened, period)
-    fitting = [one for one in offers(opened) if (one.player, one.verb) == (player, verb) and one.allows(picked)]
+    offers = mechanics_of(opened.game).offers(with_roles_passed_on(opened.game))
+    fitting = [one for one in offers if (one.player, one.verb) == (player, verb) and one.allows(picked)]
     if not fitting:
         raise ModtoolError(f"Nothing was entered for {player}. Choose from each list first.")
     line = fitting[0].line(picked, words)
-    if reason := refusal_of(opened.game, line, opened.now()):
-        raise ModtoolError(f"Nothing was entered for {player}: {reason}.")
+    verdicts = night_report(opened, read_submissions(line, "the action", opened.game, opened.now())).verdicts
+    if not any(verdict.status == "counted" for verdict in verdicts):
+        reason = verdicts[0].reason if verdicts else "it holds no action"
+        raise ModtoolError(phrase("night.not-entered", player=player, reason=reason))
     keep_typed(opened, line)
 
 
@@ -63,18 +66,15 @@ def keep_ruling(opened: OpenGame, period: str, kind: str, player: str, verb: str
     if bool(words) != (kind in ("result", "tell")):
         raise ModtoolError("Only a result or a message takes words." if words else "Give the words to be read.")
     words = quoted_if_needed(words)
-    ruling = f"{kind} {player} {verb}".strip() + (f": {words}" if words else "")
-    line = f"{min(moderator_names(game), key=lambda name: name != 'mod')}: {ruling}"
+    line = moderator_line(game, f"{kind} {player} {verb}".strip() + (f": {words}" if words else ""))
     read = read_submissions(line, "The ruling", game, opened.now())
     if not read[0].text.endswith(words):
         raise ModtoolError(f'That would be read as "{read[0].text}". Word it another way.')
-    earlier = submissions_in(opened, None)
-    before, after = (
-        read_rulings(given, actors_of(game), game, ruling_kinds(game))[1] for given in (earlier, earlier + read)
+    _, questions = read_rulings(
+        [*submissions_in(opened, None), *read], actors_of(game), game, mechanics_of(game).rulings
     )
-    if len(after) > len(before):
-        reason = after[-1].partition(": ")[2].removesuffix(" Correct it or remove it.")
-        raise ModtoolError(f"That ruling cannot be followed: {reason}")
+    if read[0].id in withdrawn_by(questions):
+        raise ModtoolError(phrase("night.ruling-refused", reason=questions[-1].values["reason"]))
     keep_typed(opened, line)
 
 

@@ -18,7 +18,7 @@ from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
 from modtool.game.events.phases import Day
 from modtool.game.model import Game
-from modtool.night.history import past_nights, role_changes, with_events
+from modtool.night.history import past_nights, with_roles_passed_on
 from modtool.night.report import Report
 from modtool.notes import Note, fix, info, objection, warning
 from modtool.render.announcements import render_phase
@@ -33,7 +33,7 @@ from modtool.variants import mechanics_of
 def blank_actions(opened: OpenGame) -> str:
     """An actions file for tonight, to fill in."""
     _require_night(opened)
-    return blank_file(with_events(opened.game, role_changes(opened.game)))
+    return blank_file(with_roles_passed_on(opened.game))
 
 
 def read_actions(
@@ -45,8 +45,7 @@ def read_actions(
     if to_commit and left_out:
         raise ModtoolError("The night would lack those PMs, so nothing was recorded.", notes=left_out)
     if not submissions:
-        empty = f"{actions} holds no actions. If it should, save it and check its name."
-        return [], [warning(empty if actions else "no player has sent you a PM since the night began."), *left_out]
+        return [], [warning("night.empty-file" if actions else "night.no-pms", file=actions), *left_out]
     if to_commit and not any(submission.seat or submission.by_moderator for submission in submissions):
         raise ModtoolError(f"No line of {actions} starts with a player, so nothing was recorded. Is it the right file?")
     return submissions, left_out
@@ -75,8 +74,11 @@ def end_night(
     opens_day = (open_day or deadline is not None) and _day_may_begin(dawn)
     morning, notes = day_after(opened, dawn, deadline) if opens_day else ([], [])
     after = opened.ledger.preview([*events, *morning])
-    what = f"night {report.night}" if report.dawn in report.events else f"a round of night {report.night}"
+    is_over = report.dawn in report.events
+    what = f"night {report.night}" if is_over else f"a round of night {report.night}"
     and_day = f", and day {after.state.number} runs" if opens_day else ""
+    code = "night.recorded-with-day" if opens_day else "night.recorded" if is_over else "night.recorded-round"
+    recorded = info(code, night=report.night, day=after.state.number)
     texts = _texts(opened, dawn, format, story, after if opens_day else None)
     # The day is no part of what the night decides, so a commit may open it though its preview did not.
     return replace(
@@ -87,10 +89,10 @@ def end_night(
         notes=(
             *notes,
             *if_steps_are_gone(opened),
-            *([objection(said.text, *said.fixes)] if (said := announced_tonight(opened)) else []),
+            *([objection(said, *said.fixes)] if (said := announced_tonight(opened)) else []),
         ),
-        if_previewed=(*forecast(after), *_one_post_hint(after)),
-        once_committed=(info(f"Recorded: {what}{and_day}."), *_if_too_soon(opened, report), *what_follows(after)),
+        if_previewed=(*forecast(after), *([info("night.day-not-started")] if _day_may_begin(after) else [])),
+        once_committed=(recorded, *_if_too_soon(opened, report), *what_follows(after)),
         about=f"Night {report.night}",
     )
 
@@ -114,17 +116,13 @@ def _day_may_begin(game: Game) -> bool:
     return game.state.ended and not shots_owed(game) and not mechanics_of(game).win(game)
 
 
-def _one_post_hint(after: Game) -> list[Note]:
-    return [info("To start the day in the same post, add --open-day.")] if _day_may_begin(after) else []
-
-
 def _if_too_soon(opened: OpenGame, report: Report) -> list[Note]:
     deadline = opened.game.state.deadline
     is_overdue = deadline is not None and opened.now() >= deadline
     if not report.silent or (is_overdue and report.verdicts):
         return []
-    why = "there is no action at all." if is_overdue else "no deadline has passed, and not everyone has submitted."
-    return [objection(why, fix("If any is missing, take the night back", "undo"))]
+    take_back = fix("If any is missing, take the night back", "undo")
+    return [objection("night.no-actions" if is_overdue else "night.too-soon", take_back)]
 
 
 def _day_opened_at_dawn(opened: OpenGame) -> Game | None:

@@ -7,15 +7,16 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import unsent
 from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.core.submissions import messages_now, submissions_in, submissions_of
-from modtool.app.night.offers import Offer, offers
 from modtool.app.night.resolve import night_report
 from modtool.app.plans import Plan, sending
-from modtool.app.texts.replies import Acknowledgements, answer_to, answered_ids, reply_to
-from modtool.night.history import role_changes, with_events
+from modtool.app.texts.replies import Acknowledgements, answer_to, answered_ids, reply_to, worded
+from modtool.night.history import with_roles_passed_on
+from modtool.night.offers import Offer
 from modtool.night.report import Report
 from modtool.roles.catalogue import title_of
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import SubmissionVerdict
+from modtool.variants import mechanics_of
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def tonight(opened: OpenGame) -> Tonight:
     report = night_report(opened, submissions_in(replace(opened, inbox=True), None))
     verdicts = {verdict.id: verdict for verdict in report.verdicts}
     entries = [NightEntry(one, verdicts.get(one.id), message) for message, one in kept_tonight(opened)]
-    game, offered = with_events(opened.game, role_changes(opened.game)), offers(opened)
+    game = with_roles_passed_on(opened.game)
+    offered = mechanics_of(game).offers(game)
     seats = [
         NightSeat(
             name=seat.name,
@@ -107,7 +109,8 @@ def answers_due(opened: OpenGame, night: Tonight) -> list[Outgoing]:
 
 def _answer(opened: OpenGame, seat: NightSeat, entry: NightEntry, text: str) -> Outgoing:
     if entry.message.is_typed:
-        return reply_to(opened, f"answer/{entry.submission.id}", seat.name, "your night action", text)
+        subject = worded(opened, "subject-if-typed", "action-answer")
+        return reply_to(opened, f"answer/{entry.submission.id}", seat.name, subject, text)
     return answer_to(opened, entry.message, text)
 
 

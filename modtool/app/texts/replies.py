@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from modtool.app.core.kept import KeptMessage
@@ -16,7 +16,7 @@ from modtool.order import order
 from modtool.submissions.phrases import CHANGE
 from modtool.submissions.sentences import HiddenNames, beyond_courtesy
 from modtool.submissions.submission import Submission
-from modtool.submissions.verdicts import SubmissionVerdict
+from modtool.submissions.verdicts import PASSED_ON, Reply, SubmissionVerdict
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,18 @@ class Acknowledgements:
         verdict = self.verdicts.get(id)
         return self.accepted[verdict.sender][-1].id if verdict and verdict.status == "replaced" else id
 
-    def text(self, id: str) -> str:
+    def text(self, id: str, passed_on: Reply | None = PASSED_ON) -> str:
+        """The answer to a submission. `passed_on` is what to say of one that only the moderator can take further."""
         verdict = self.verdicts.get(self.counting_for(id))
-        reply = (verdict and verdict.reply) or worded(self.opened, "no-action")
+        if verdict is None or verdict.reply is None:
+            said = [worded(self.opened, "no-action")]
+        else:
+            reply = passed_on if verdict.reply == PASSED_ON else verdict.reply
+            said = [worded(self.opened, template="action-answer", **asdict(reply))] if reply else []
         if verdict and verdict.status in ("refused", "ignored") and verdict.sender in self.accepted:
-            action = self.accepted[verdict.sender][-1].understood.removesuffix(".")
-            return f"{reply} {worded(self.opened, 'last-accepted', action=action)}" if action else reply
-        return reply
+            last = self.accepted[verdict.sender][-1].reply
+            said += [worded(self.opened, "last-accepted", action=last.action)] if last and last.action else []
+        return " ".join(said)
 
     def worth_answering(self, ids: Sequence[str], answered: Collection[str]) -> list[str]:
         """Of these, those that need an answer of their own. A change of mind gets one, whichever ways it came."""
@@ -64,9 +69,9 @@ class Acknowledgements:
         return due[::-1]
 
 
-def worded(opened: OpenGame, kind: str, **view: Any) -> str:
+def worded(opened: OpenGame, kind: str, template: str = "answer", **view: Any) -> str:
     """One of the host's sentences to a player, as plain text."""
-    return opened.pm_renderer("text").render("answer", kind=kind, **view).strip()
+    return opened.pm_renderer("text").render(template, kind=kind, **view).strip()
 
 
 def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str, link: str | None = None) -> Outgoing:
@@ -82,16 +87,13 @@ def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str
 
 
 def answer_to(opened: OpenGame, message: KeptMessage, text: str) -> Outgoing:
-    answer = reply_to(opened, f"answer/{message.number}", message.sender, f"your PM of {_when(opened, message)}", text)
-    deadline = opened.game.state.deadline
-    return replace(answer, answers_a_late_pm=deadline is not None and order(message.when, deadline) == "after")
-
-
-def _when(opened: OpenGame, message: KeptMessage) -> str:
-    """Not its number, which would tell a player how many PMs the others have sent."""
+    """The answer to a PM. Its subject gives the PM's time, since its number would tell how many the others sent."""
     # In the hour that autumn repeats, one end is the time that the forum shows, and the other may be a look's.
     sent = message.when.latest if message.sent.second or message.sent.microsecond else message.sent
-    return f"{sent.astimezone(opened.game.rules.zone):%H:%M %Z}"
+    subject = worded(opened, "subject", "action-answer", time=f"{sent.astimezone(opened.game.rules.zone):%H:%M %Z}")
+    answer = reply_to(opened, f"answer/{message.number}", message.sender, subject, text)
+    deadline = opened.game.state.deadline
+    return replace(answer, answers_a_late_pm=deadline is not None and order(message.when, deadline) == "after")
 
 
 def answered_ids(opened: OpenGame) -> set[str]:

@@ -19,9 +19,9 @@ from modtool.desk.core.looks import LOOK_SECONDS
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate
 from modtool.desk.night.night import look_in_inbox
-from modtool.errors import ModtoolError
 from modtool.game.state import NO_LYNCH
 from modtool.notes import info
+from modtool.phrasebook import verbatim
 from modtool.render.words import words_for
 
 _NOBODY = "-"  # in place of a target, for an unvote
@@ -46,7 +46,7 @@ def ballots(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         require_fresh(opened)
         told = _enter(opened)
-        return go(here("ballots", secrets=True), [info(told)])
+        return go(here("ballots", secrets=True), [info(verbatim(told))])
     game, loaded = opened.game, load_count(opened, Scope())
     living = [(seat.name, seat.name) for seat in game.state.living]
     return render_template(
@@ -77,8 +77,6 @@ def _enter(opened: OpenGame) -> str:
         file = uploaded("file")
     if bool(file) == bool(typed("ballots")):
         raise FieldMistake("ballots", "Paste something or choose a file, one at a time.")
-    try:
+    with beside("file" if file else "ballots"):
         private.keep_ballots(opened, file or required("ballots"), "That file" if file else "What you pasted")
-    except ModtoolError as error:
-        raise FieldMistake("file" if file else "ballots", str(error)) from None
     return "That is kept. Check what was made of it."

@@ -17,11 +17,12 @@ from modtool.desk.core.flow import attempted, go, previewed
 from modtool.desk.core.forms import beside, posted, ticked, typed
 from modtool.desk.core.routes import game_page
 from modtool.desk.core.secrecy import secrets_asked
-from modtool.desk.night import night_words
+from modtool.desk.core.showing import PHRASEBOOK
 from modtool.desk.night.night import closed_night, look_in_inbox, night_gate, night_page, within_night
 from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
 from modtool.notes import fix, info, question
+from modtool.phrasebook import verbatim
 from modtool.render.night_report import account_sections
 from modtool.variants import mechanics_of
 
@@ -29,7 +30,7 @@ _ANSWERS = night_gate(
     "A short PM lets each player catch a mistake before dawn. It gives no result, but who gets one is a secret.",
     "Show the answers",
 )
-_TOO_SOON = info("No deadline has passed. The preview says whether anyone has yet to act.")
+_TOO_SOON = info(verbatim("No deadline has passed. The preview says whether anyone has yet to act."))
 
 
 @game_page("night/answers", gate=_ANSWERS)
@@ -82,7 +83,7 @@ def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
 
     def ending() -> Plan:
         if report.questions:
-            asked = (question(night_words.reworded(text)) for text in report.questions if not secrets_asked())
+            asked = (question(one) for one in report.questions if not secrets_asked())
             raise ModtoolError("The night needs you first.", fix("Go to the actions", "night"), notes=[*notes, *asked])
         plan = end_night(opened, report, format, open_day=ticked("open_day"), deadline=deadline, story=typed("story"))
         return replace(plan, notes=(*notes, *plan.notes))
@@ -95,8 +96,7 @@ def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
         openly=[*about_deadline, *([] if is_due else [_TOO_SOON])],
         template="night_plan.html",
         report=report,
-        sections=account_sections(report),
-        say=night_words,
+        sections=account_sections(report, PHRASEBOOK.words),
     )
 
 

@@ -16,12 +16,13 @@ from modtool.desk.core.flow import go
 from modtool.desk.core.forms import FieldMistake, beside, posted, required, ticked, typed, uploaded
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate, secrets_asked
-from modtool.desk.night import night_words
 from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.notes import Note, info, warning
+from modtool.phrasebook import verbatim
 from modtool.times import show_time
+from modtool.variants import mechanics_of
 
 RULINGS = {
     "force": ("Force", "Their action works on the target that they named, whatever stands in its way."),
@@ -68,7 +69,7 @@ def paste(opened: OpenGame) -> ResponseReturnValue:
         with beside("file" if file else "actions"):
             source = "That file" if file else "What you pasted"
             night_entries.keep_pasted(opened, _period(), file or required("actions"), source)
-        return go(within_night(), [info("That is kept. Check what was made of it.")])
+        return go(within_night(), [info(verbatim("That is kept. Check what was made of it."))])
     if not opened.game.state.takes_night_actions:
         return closed_night(opened)
     return render_template("night_paste.html", period=period_of(opened.game))
@@ -80,10 +81,10 @@ def rulings(opened: OpenGame) -> ResponseReturnValue:
         kind, player = required("kind"), required("player")
         with beside("words" if typed("words") or kind in ("result", "tell") else "player"):
             night_entries.keep_ruling(opened, _period(), kind, player, typed("verb") or "", typed("words") or "")
-        return go(within_night(), [info("Your ruling is kept.")])
+        return go(within_night(), [info(verbatim("Your ruling is kept."))])
     if not opened.game.state.takes_night_actions:
         return closed_night(opened)
-    kinds = [(kind, *RULINGS[kind]) for kind in RULINGS if kind in night_entries.ruling_kinds(opened.game)]
+    kinds = [(kind, *RULINGS[kind]) for kind in RULINGS if kind in mechanics_of(opened.game).rulings]
     return night_page("night_rulings.html", opened, tonight(opened), kinds=kinds)
 
 
@@ -97,13 +98,13 @@ def correct(opened: OpenGame) -> ResponseReturnValue:
             with beside("line"):
                 night_entries.keep_pasted(opened, _period(), required("line"), "That")
         night_entries.withdraw(opened, _period(), required("entry"))
-        return go(within_night(), [info("It is corrected. The old words are kept, and no longer count.")])
+        return go(within_night(), [info(verbatim("It is corrected. The old words are kept, and no longer count."))])
     if not opened.game.state.takes_night_actions:
         return go(within_night())
     now = tonight(opened)
     entry = next((entry for entry in now.entries if entry.submission.id == typed("entry")), None)
     if entry is None:
-        return go(within_night(), [warning("That is not among tonight's actions.")])
+        return go(within_night(), [warning(verbatim("That is not among tonight's actions."))])
     seat = next((seat for seat in now.seats if entry in seat.entries), None)
     return night_page("night_correct.html", opened, now, entry=entry, seat=seat)
 
@@ -123,7 +124,7 @@ def look_in_inbox(opened: OpenGame) -> list[Note]:
     try:
         return read_inbox(replace(opened, inbox=True)) if opened.venue else []
     except ModtoolError as error:
-        return [warning(f"Your inbox could not be read, so newer PMs may be missing here.\n{error}", *error.fixes)]
+        return [warning("night.inbox-unread", *error.fixes, error=error.message)]
 
 
 def night_page(template: str, opened: OpenGame, now: Tonight, **view: object) -> str:
@@ -136,7 +137,6 @@ def night_page(template: str, opened: OpenGame, now: Tonight, **view: object) ->
         period=period_of(game),
         living=[seat.name for seat in now.seats],
         within_night=within_night,
-        say=night_words,
         show_time=lambda time: show_time(time, game.rules.zone),
         **view,
     )

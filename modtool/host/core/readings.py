@@ -58,12 +58,12 @@ class Readings:
 
     def _action(self, message: KeptMessage, seat: Seat, text: str) -> PmReading:
         id = str(message.number)
-        verdict, reply = self._night.verdicts.get(id), self._night.text(id)
+        verdict = self._night.verdicts.get(id)
         if not self._game.rules.venue.has_moderator:
-            return PmReading(NOT_ACCEPTED if reply.startswith(PASSED_ON) else reply, has_more=False)
+            return PmReading(self._night.text(id, passed_on=NOT_ACCEPTED), has_more=False)
         is_for_the_moderator = verdict is not None and verdict.reply == PASSED_ON
         has_more = is_for_the_moderator or bool(other_words(self._game, seat, text, verdict.words if verdict else ""))
-        return PmReading(reply.removeprefix(PASSED_ON).strip() if id in self._worth_answering else None, has_more)
+        return PmReading(self._night.text(id, passed_on=None) if id in self._worth_answering else None, has_more)
 
     @cached_property
     def _count(self) -> Count:

@@ -22,7 +22,6 @@ from modtool.host.core.day_threads import in_next_days_thread
 from modtool.host.core.situation import HostMove, Option, Question, Situation
 from modtool.notes import Fix, Note
 from modtool.roles.wins import shots_owed
-from modtool.submissions.time_questions import TimeQuestion
 from modtool.variants import mechanics_of
 
 
@@ -147,10 +146,10 @@ def by_hand(situation: Situation) -> list[Option]:
     return [nobody, *(Option(label, partial(_recording, situation, job)) for label, job in jobs.items())]
 
 
-def of_time_question(situation: Situation, question: TimeQuestion) -> Question:
-    options = tuple(ruling(situation, answer.label, answer.line) for answer in question.answers)
-    about = f"{situation.period}/{[answer.line for answer in question.answers]}"
-    return Question(about, "it is not known when something was sent.", lambda: question.text, options)
+def of_time_question(situation: Situation, question: Note) -> Question:
+    options = tuple(ruling(situation, fix.label, fix.arguments["line"]) for fix in question.fixes)
+    about = f"{situation.period}/{[fix.arguments['line'] for fix in question.fixes]}"
+    return Question(about, "it is not known when something was sent.", lambda: str(question), options)
 
 
 def ruling(situation: Situation, label: str, line: str) -> Option:

@@ -1,15 +1,12 @@
 """A running night. It ends by the clock and never because every action is in, which would tell who has one."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
 
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.submissions import submissions_in
-from modtool.app.night.night_entries import ruling_kinds
 from modtool.app.night.resolve import announced_tonight, end_night, night_report
 from modtool.app.night.tonight import kept_tonight
 from modtool.app.plans import Plan
@@ -23,20 +20,11 @@ from modtool.host.core.phase_ends import begin_next_phase, next_phase_begun, on_
 from modtool.host.core.situation import NextAction, Option, Question, Situation, Waiting
 from modtool.night.report import Report
 from modtool.render.night_report import account
+from modtool.submissions.answers import RULE, withdrawn_by
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission, moderator_line
-from modtool.submissions.verdicts import TOO_LATE
 from modtool.times import show_duration, show_time
 from modtool.variants import mechanics_of
-
-MAX_PLAYERS_TRIED = 6
-
-_RULINGS = {
-    "allow": "Accept {}'s action",
-    "force": "Let {}'s action go ahead",
-    "cancel": "Cancel {}'s action",
-    "first": "Take {}'s role first",
-}
 
 
 def next_action(situation: Situation) -> NextAction:
@@ -102,29 +90,20 @@ def about_the_report(situation: Situation, report: Report) -> Question:
 def _needs_a_ruling(situation: Situation, report: Report) -> Question:
     """Nothing that came late is in its options, or a player could void each answer by writing again."""
     text = f'{account(report)}\nYou can also reply with actions or rulings, such as "Ann: protect Bob".'
-    verdicts, asked = {verdict.id: verdict for verdict in report.verdicts}, "\n".join(report.other_questions)
-    named = [
-        (message, one)
-        for message, one in kept_tonight(situation.opened)
-        if _mentions(asked, str(one.origin)) and not (message.is_set_aside or one.id in message.withdrawn)
-    ]
-    # A player's PMs of one minute go by the same name.
-    sent = [(message, verdicts[one.id]) for message, one in named if not message.is_typed and one.id in verdicts]
-    refused = [message for message, verdict in sent if verdict.status == "refused" and verdict.reply != TOO_LATE]
-    unclear = refused or [message for message, verdict in sent if verdict.status == "counted"][-1:]
+    kept, named = kept_tonight(situation.opened), withdrawn_by(report.other_questions)
+    senders = {message.sender for message, one in kept if one.id in named}
+    # Their other unclear PMs go too, or each would be asked about in turn.
+    doubted = named | {verdict.id for verdict in report.verdicts if verdict.is_unclear}
+    pms = [message for message, one in kept if one.id in doubted and message.sender in senders and not message.is_typed]
     options = [
-        *ways_on.of_unclear_pms(situation, unclear),
-        *(_leaving_out(situation, message, one) for message, one in named if message.is_typed),
+        *ways_on.of_unclear_pms(situation, pms),
+        *(_leaving_out(situation, message, one) for message, one in kept if message.is_typed and one.id in named),
         *_rulings_that_help(situation, report),
     ]
     fallback = next(iter(options), None)
     options = options or ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
-    about = f"{situation.period}/{report.other_questions}"
+    about = f"{situation.period}/{list(map(str, report.other_questions))}"
     return Question(about, "the night needs a ruling.", lambda: text, tuple(options), fallback=fallback)
-
-
-def _mentions(text: str, words: str) -> bool:
-    return re.search(rf"(?i)(?<!\w){re.escape(words)}(?!\w)", text) is not None
 
 
 def _leaving_out(situation: Situation, message: KeptMessage, line: Submission) -> Option:
@@ -133,11 +112,10 @@ def _leaving_out(situation: Situation, message: KeptMessage, line: Submission) -
 
 
 def _rulings_that_help(situation: Situation, report: Report) -> Iterator[Option]:
-    """Each ruling on a player whom the first question names is tried, and offered if it settles that question."""
-    game, question = situation.game, report.other_questions[0]
-    names = [seat.name for seat in game.state.living if _mentions(question, seat.name)][:MAX_PLAYERS_TRIED]
-    for name, kind in product(names, (kind for kind in _RULINGS if kind in ruling_kinds(game))):
-        line = moderator_line(game, f"{kind} {name}")
+    """Those of the first question's rulings that settle it when they are tried, and raise no other."""
+    question = report.other_questions[0]
+    for fix in (fix for fix in question.fixes if fix.job == RULE):
+        line = moderator_line(situation.game, f"{fix.arguments['kind']} {fix.arguments['player']}")
         left = last_report(situation.opened, line).other_questions
         if question not in left and len(left) < len(report.other_questions):
-            yield ways_on.ruling(situation, _RULINGS[kind].format(name), line)
+            yield ways_on.ruling(situation, fix.label, line)

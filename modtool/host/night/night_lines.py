@@ -8,9 +8,12 @@ from modtool.app.night.resolve import night_report
 from modtool.game.schedule import paused
 from modtool.host.core.situation import Question, Situation
 from modtool.host.night import by_night
+from modtool.notes import Note
+from modtool.phrasebook import Words
+from modtool.submissions.answers import (
+    withdrawn_by,
+)
 from modtool.submissions.submission import Submission
-
-_AT_A_KEYBOARD = " Correct it or remove it."
 
 
 def can_ask(situation: Situation) -> bool:
@@ -24,15 +27,15 @@ def faults_of(situation: Situation, typed: KeptMessage) -> list[str]:
     """Why lines that are about to be added will not count."""
     opened = situation.opened
     lines = [one for _, one in submissions_of(opened, [typed])]
-    reasons = {one.id: one.problem for one in lines if one.is_misnamed}
-    questions = []
+    reasons: dict[str, Words | None] = {one.id: one.problem for one in lines if one.is_misnamed}
+    questions: tuple[Note, ...] = ()
     if can_ask(situation):
         report = night_report(opened, [*submissions_in(opened, None), *lines])
         reasons = {one.id: one.reason for one in report.verdicts if one.status == "refused"} | reasons
         questions = _about([one for one in lines if one.by_moderator and one.id not in reasons], report.other_questions)
     refused = (one for one in lines if one.id in reasons)
     said = [f'"{one.origin.typed}" cannot count as it stands: {reasons[one.id]}.' for one in refused]
-    return [*said, *(text.removesuffix(_AT_A_KEYBOARD) for text in questions)]
+    return [*said, *map(str, questions)]
 
 
 def question(situation: Situation, closings: int) -> Question | None:
@@ -44,15 +47,14 @@ def question(situation: Situation, closings: int) -> Question | None:
     report = by_night.last_report(opened)
     if not closings:
         lines = [one for _, one in submissions_of(opened, [one for one in messages_now(opened) if one in typed])]
-        report = replace(report, other_questions=tuple(_about(lines, report.other_questions)), time_questions=())
+        report = replace(report, other_questions=_about(lines, report.other_questions), time_questions=())
     if not report.questions:
         return None
     asked = by_night.about_the_report(situation, report)
-    text = asked.details() if closings else "\n".join([*report.other_questions, "You can then send it anew."])
-    text = text.replace(_AT_A_KEYBOARD, " The night cannot end until that is settled.")
+    text = asked.details() if closings else "\n".join([*map(str, report.other_questions), "You can then send it anew."])
     about = f"{asked.about}/early/{closings}"
     return replace(asked, about=about, details=lambda: text, is_hold=False, is_aside=True, fallback=None)
 
 
-def _about(lines: list[Submission], questions: tuple[str, ...]) -> list[str]:
-    return [text for text in questions if any(str(one.origin).casefold() in text.casefold() for one in lines)]
+def _about(lines: list[Submission], questions: tuple[Note, ...]) -> tuple[Note, ...]:
+    return tuple(asked for asked in questions if withdrawn_by([asked]) & {one.id for one in lines})

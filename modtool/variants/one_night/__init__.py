@@ -9,6 +9,7 @@ from modtool.game.events.phases import Dusk
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.night.offers import Offer
 from modtool.night.report import Report
 from modtool.notes import fix
 from modtool.roles.cards import Card
@@ -17,10 +18,11 @@ from modtool.roles.deal import unmet_settings
 from modtool.roles.definitions import deck_of
 from modtool.roles.setups import hand_sizes, last_deal, setup_of
 from modtool.roles.wins import Win
+from modtool.settings.mechanics import OneNightSettings
 from modtool.submissions.submission import Submission
 from modtool.variants.mechanics import Bulletin, Mechanics, Script
 from modtool.variants.one_night.ending import after_powers, win_at
-from modtool.variants.one_night.orders import form_of
+from modtool.variants.one_night.orders import RULINGS, card_offers, form_of
 from modtool.variants.one_night.play import night_of
 from modtool.variants.one_night.rounds import close_round, open_round
 from modtool.variants.one_night.steps import night_plan
@@ -40,12 +42,17 @@ class OneNight(Mechanics):
         "curator_shows",
         "six_rounds",
     )
+    rulings = RULINGS
+    settings = OneNightSettings
 
     def problems(self, game: Game) -> list[str]:
         return list(_problems(game))
 
     def resolve(self, game: Game, submissions: list[Submission]) -> Report:
         return close_round(game, submissions)
+
+    def offers(self, game: Game) -> list[Offer]:
+        return list(card_offers(game, open_round(game)))
 
     def prompts(self, game: Game) -> list[tuple[Seat, str]]:
         return [(game.state[turn.player], form_of(turn)) for turn in open_round(game).turns]

@@ -1,12 +1,19 @@
 """Which line answers which turn of the open round."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.night.offers import Offer
 from modtool.night.open_night import OpenNight
+from modtool.notes import info
+from modtool.phrasebook import phrase
+from modtool.submissions.answers import (
+    withdrawing,
+)
 from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import Disallowed
@@ -17,6 +24,7 @@ from modtool.variants.one_night.steps import WakeStep
 from modtool.variants.one_night.table import CENTER, CENTER_WOLF, CardTable
 from modtool.variants.words import NOTHING, Word, has_verb, words_of
 
+RULINGS = ("allow",)
 _VERBS = {
     words[0]: words
     for words in map(
@@ -68,13 +76,13 @@ class RoundAnswers(OpenNight):
         again = sent_again(game, submissions, {turn.player for turn in night.turns})
         unread = {one.id for one in (*not_yet_read(game, submissions), *again)}
         self._fresh = [one for one in submissions if one.id in unread]
-        super().__init__(game, self._fresh, ["allow"])
+        super().__init__(game, self._fresh, RULINGS)
         self.night = night
         self.chosen: dict[Turn, tuple[Targets, Submission]] = {}
         self._loose: list[CardOrder] = []  # those whose verb names no turn of this round
-        if old := ", ".join(str(one.origin.number) for one in submissions if one not in self._fresh):
-            self.notes.append(f"Read in an earlier round: line {old}. To send the same again, add it again.")
-        self.notes += [f"{one.origin.title} repeats an earlier round's. In this new file it counts." for one in again]
+        if old := [one.origin.number for one in submissions if one.id not in unread]:
+            self.notes.append(info("night.read-before", lines=old))
+        self.notes += [info("night.sent-again", origin=one.origin.title) for one in again]
         to_choose = {*(turn.player for turn in night.turns), *(player for player, _ in night.later)}
         self.verdicts.take_each(self._take, lambda seat: seat.key in to_choose)
         unanswered = [turn for turn in night.turns if turn not in self.chosen]
@@ -98,10 +106,7 @@ class RoundAnswers(OpenNight):
             return
         comes_again = any(player == order.player and order.verb == step.verb for player, step in self.night.later)
         if comes_again and order.targets and all(map(self.targets_for, named)):
-            self.ask(
-                f"{submission.origin.title} may be a change of mind, or meant for a later round. "
-                "Remove the earlier line if it is the first, and this one until that round if it is the second."
-            )
+            self.ask("night.which-round", withdrawing(submission), origin=submission.origin.title)
         self._answer(order, named)
 
     def _read(self, submission: Submission, seat: Seat) -> CardOrder:
@@ -118,11 +123,11 @@ class RoundAnswers(OpenNight):
         if turns and not (can_wait and all(order.choice_for(turn) is None for turn in turns)):
             self._answer(order, turns)
         elif can_wait and (order.verb or not any(turn.player == order.player for turn in self.night.turns)):
-            advice = "It must be given again then." if order.submission.names_round else "Keep it in the file."
-            self.notes.append(f"{order.submission.origin.title} is for a later round. {advice}")
+            code = "night.send-later" if order.submission.names_round else "night.keep-for-later"
+            self.notes.append(info(code, origin=order.submission.origin.title))
         elif order.targets:
-            name = self.game.state[order.player].name
-            self.verdicts.refuse(order.submission, Disallowed(f"{name} has no such choice to make now"))
+            reason = phrase("night.no-such-choice", player=self.game.state[order.player].name)
+            self.verdicts.refuse(order.submission, Disallowed(reason))
 
     def _answer(self, order: CardOrder, turns: list[Turn]) -> None:
         legal = [turn for turn in turns if order.choice_for(turn) is not None]
@@ -132,7 +137,7 @@ class RoundAnswers(OpenNight):
             # A card too many may be a word that was meant otherwise, so the order is not clear.
             shapes = [_shape(option) for turn in turns for option in turn.options]
             is_clear = len(order.targets) == 1 or not shapes or _shape(order.targets) in shapes
-            reason = f'"{turns[0].step.verb}" cannot take that. It can take: {allowed}{more}'
+            reason = phrase("night.not-an-option", verb=turns[0].step.verb, options=allowed + more)
             self.verdicts.refuse(order.submission, Disallowed(reason) if is_clear else ModtoolError(reason))
             return
         if order.targets:  # of two cards that do the same, the one that has no choice yet
@@ -145,10 +150,24 @@ class RoundAnswers(OpenNight):
 
     def _in_words(self, order: CardOrder) -> str:
         """In the player's own verb, since the turn's could tell what card they hold."""
-        names = {seat.key: seat.name for seat in self.game.state.seats}
-        places = [target.partition(".") for target in order.targets if target != SHOWN]
-        targets = " and ".join(f"{names.get(holder, holder)} {card}".strip() for holder, _, card in places)
+        targets = " and ".join(_as_typed(self.game, target) for target in order.targets if target != SHOWN)
         return f"{order.verb or 'choose'} {targets}".strip() if order.targets else "take no action"
+
+
+def _as_typed(game: Game, place: str) -> str:
+    """A place as a player would write it: "Ann", "Ann 2" or "center 1"."""
+    names = {seat.key: seat.name for seat in game.state.seats}
+    holder, _, card = place.rpartition(".")
+    return names.get(place) or f"{names.get(holder, holder)} {card}".strip()
+
+
+def card_offers(game: Game, night: NightSoFar) -> Iterator[Offer]:
+    for turn in night.turns:
+        player, verb = game.state[turn.player].name, turn.step.verb or ""
+        yield Offer(
+            player, verb, (tuple(", ".join(_as_typed(game, one) for one in option) for option in turn.options),)
+        )
+        yield Offer(player, f"no {verb}")
 
 
 def _shape(targets: Targets) -> list[bool]:

@@ -10,7 +10,7 @@ from modtool.game.events.variants import Choice, Round
 from modtool.game.model import Game
 from modtool.night.history import with_events
 from modtool.night.report import Report, report_of
-from modtool.notes import fix
+from modtool.notes import Note, fix, info, question
 from modtool.roles.definitions import deck_of
 from modtool.submissions.submission import Submission
 from modtool.variants.one_night.actions import Targets, Turn
@@ -46,7 +46,7 @@ def close_round(game: Game, submissions: list[Submission]) -> Report:
     events = [*draws, *after.draws[len(night.draws) :], closing, *ending]
     answers.questions += answers.verdicts.questions(anyone_silent=False)
     answers.questions += [_waiting(game, turn) for turn in awaited]
-    answers.notes += [f"Drawn, {draw.purpose}: {draw.result}." for draw in draws]
+    answers.notes += [info("night.drawn", purpose=draw.purpose, result=draw.result) for draw in draws]
     answers.notes += _pace(game, after)
     return report_of(answers, dawn, events, deaths={}, silent=[game.state[turn.player] for turn in awaited])
 
@@ -58,17 +58,17 @@ def _forced(game: Game, turn: Turn, draws: list[Draw]) -> Targets:
     return (draws[-1].result,)
 
 
-def _waiting(game: Game, turn: Turn) -> str:
-    name, otherwise = game.state[turn.player].name, "to have it drawn" if turn.step.must else "to pass"
-    return f'Waiting for {name}: {form_of(turn)}. Add their line, or {otherwise}: "{name}: no {turn.step.verb}".'
+def _waiting(game: Game, turn: Turn) -> Note:
+    code = "night.awaited-or-drawn" if turn.step.must else "night.awaited"
+    return question(code, player=game.state[turn.player].name, form=form_of(turn), verb=turn.step.verb)
 
 
-def _pace(game: Game, after: NightSoFar) -> Iterator[str]:
-    yield f"This is round {after.closed} of {after.rounds}."
+def _pace(game: Game, after: NightSoFar) -> Iterator[Note]:
+    yield info("night.round", round=after.closed, rounds=after.rounds)
     if after.turns:
-        yield f"The next waits for: {', '.join(dict.fromkeys(game.state[turn.player].name for turn in after.turns))}."
+        yield info("night.next-round", players=list(dict.fromkeys(game.state[one.player].name for one in after.turns)))
     elif not after.is_over:
-        yield "The next waits for nobody. Give it as long as any other, or players will know."
+        yield info("night.idle-round")
 
 
 def _account(answers: RoundAnswers, table: CardTable) -> Dawn:

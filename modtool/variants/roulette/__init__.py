@@ -2,19 +2,23 @@
 
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.night.offers import Offer
 from modtool.night.report import Report
 from modtool.roles.catalogue import TOWN, abilities_of, passives_of, title_of
 from modtool.roles.wins import Win, declared_win
+from modtool.settings.mechanics import RouletteSettings
 from modtool.submissions.submission import Submission
 from modtool.variants.mechanics import Mechanics, Script
-from modtool.variants.roulette.night import resolve
-from modtool.variants.roulette.orders import form, is_goon, to_act
+from modtool.variants.roulette.night import RULINGS, resolve
+from modtool.variants.roulette.orders import form, gun_offers, is_goon, to_act
 
 _STATED = ("bullets", "bullets_traded", "bullets_per_hated", "loads_per_night", "guns_stay_loaded", "silent_townie")
 
 
 class Roulette(Mechanics):
     acts_before_the_game = True
+    rulings = RULINGS
+    settings = RouletteSettings
 
     def problems(self, game: Game) -> list[str]:
         unplayable = {
@@ -27,6 +31,9 @@ class Roulette(Mechanics):
 
     def resolve(self, game: Game, submissions: list[Submission]) -> Report:
         return resolve(game, submissions)
+
+    def offers(self, game: Game) -> list[Offer]:
+        return list(gun_offers(game))
 
     def prompts(self, game: Game) -> list[tuple[Seat, str]]:
         return [(seat, form(game, seat)) for seat in to_act(game)]

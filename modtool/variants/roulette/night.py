@@ -14,7 +14,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.open_night import OpenNight
 from modtool.night.report import Report, report_of
-from modtool.notes import fix
+from modtool.notes import Note, fix, info
 from modtool.roles.catalogue import lovers_of, team_of
 from modtool.submissions.submission import Submission
 from modtool.variants.roulette.orders import BOW_OUT, FIRE, HATE, LOAD, GunOrders, guns_of, is_goon, to_act
@@ -136,13 +136,13 @@ def _standing(hatred: int) -> str:
     return f"{'Hated' if hatred > 0 else 'Loved'} x{abs(hatred)}" if hatred else "neither Loved nor Hated"
 
 
-def _notes(night: _GunNight, orders: GunOrders, survivors: list[Seat], loaded: tuple[str, ...]) -> Iterator[str]:
+def _notes(night: _GunNight, orders: GunOrders, survivors: list[Seat], loaded: tuple[str, ...]) -> Iterator[Note]:
     rules, plan = night.game.rules, orders.plan
     unused = rules.loads_per_night - (len(plan.loads + plan.hates) if plan else 0)
     if night.game.state.number and unused:
-        yield f"The mafia named nobody for {unused} of its Hated, so that goes unused."
+        yield info("night.hated-unused", unused=unused)
     if plan and len(plan.submissions) > 1:
-        numbers = " and ".join(str(submission.origin.number) for submission in plan.submissions)
-        yield f"Lines {numbers} are taken together."
-    yield f"Bullets left: {night.bullets}. Guns still loaded: {', '.join(loaded) or 'none'}."
-    yield from (f"{seat.name} is {_standing(night.hatred(seat))}." for seat in survivors if night.hatred(seat))
+        yield info("night.taken-together", lines=[submission.origin.number for submission in plan.submissions])
+    yield info("night.guns", bullets=night.bullets, loaded=loaded or "none")
+    for seat in filter(night.hatred, survivors):
+        yield info("night.standing", player=seat.name, standing=_standing(night.hatred(seat)))

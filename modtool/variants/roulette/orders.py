@@ -1,5 +1,6 @@
 """What the mafia and each townie have asked for tonight."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,7 +8,9 @@ from modtool.errors import ModtoolError
 from modtool.game.events.variants import Guns
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.night.offers import Offer
 from modtool.night.open_night import OpenNight
+from modtool.phrasebook import Phrase, phrase
 from modtool.roles.catalogue import MAFIA, team_of
 from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Submission
@@ -47,7 +50,7 @@ class GunOrders:
         elif self.game.state.number:
             self._take_trigger(submission, seat)
         else:
-            raise Disallowed("only the mafia acts before the game", PASSED_ON)
+            raise Disallowed(phrase("night.only-mafia-acts"), reply=PASSED_ON)
 
     def _take_trigger(self, submission: Submission, seat: Seat) -> None:
         read = partial(_trigger, self.game, seat)
@@ -66,7 +69,8 @@ class GunOrders:
         is_partial = any(_shape(read(dropped)) != _shape(plan) for dropped in wording.dropped)
         if (is_partial or wording.amends) and any(_shape(plan)):
             raise ModtoolError("it is not clear how much of the plan it changes")
-        _check(self.game, plan)
+        if reason := why_not_plan(self.game, plan):
+            raise Disallowed(reason)
         self.tonight.verdicts.count(submission, replacing=self._adopt(plan, submission), understood=str(plan))
 
     def _adopt(self, plan: MafiaPlan, submission: Submission) -> tuple[Submission, ...]:
@@ -145,16 +149,27 @@ def _plan(game: Game, seat: Seat, submission: Submission, text: str) -> MafiaPla
     return MafiaPlan(seat, tuple(named[LOAD]), tuple(named[HATE]), (submission,))
 
 
-def _check(game: Game, plan: MafiaPlan) -> None:
-    bullets, named = guns_of(game).bullets, (*plan.loads, *plan.hates)
+def why_not_plan(game: Game, plan: MafiaPlan) -> Phrase | None:
+    bullets, named, allowed = guns_of(game).bullets, (*plan.loads, *plan.hates), allowance(game)
     dead = [seat.name for seat in named if not seat.alive]
-    for wrong, reason in (
-        (dead, f"{' and '.join(dead)} is dead"),
-        (plan.loads and not game.state.number, "no gun is loaded before the game"),
-        (any(is_goon(game, seat) for seat in plan.loads), "the mafia holds no guns to load"),
-        (len(set(plan.loads)) < len(plan.loads), "a gun takes one bullet"),
-        (len(plan.loads) > bullets, f"the mafia has too few bullets: {bullets}"),
-        (len(named) > allowance(game), f"that is {len(named)} names, and tonight allows {allowance(game)}"),
-    ):
-        if wrong:
-            raise Disallowed(reason)
+    refusals = (
+        (dead, phrase("night.dead", players=dead, count=len(dead))),
+        (plan.loads and not game.state.number, phrase("night.too-soon-to-load")),
+        (any(is_goon(game, seat) for seat in plan.loads), phrase("night.mafia-has-no-gun")),
+        (len(set(plan.loads)) < len(plan.loads), phrase("night.loaded-twice")),
+        (len(plan.loads) > bullets, phrase("night.too-few-bullets", bullets=bullets)),
+        (len(named) > allowed, phrase("night.too-many-names", names=len(named), allowed=allowed)),
+    )
+    return next((reason for applies, reason in refusals if applies), None)
+
+
+def gun_offers(game: Game) -> Iterator[Offer]:
+    for seat in to_act(game):
+        if not is_goon(game, seat):
+            yield from (Offer(seat.name, FIRE), Offer(seat.name, BOW_OUT))
+            continue
+        plans = [MafiaPlan(seat, loads=(target,)) for target in game.state.living]
+        plans += [MafiaPlan(seat, hates=(target,)) for target in game.state.living]
+        if legal := tuple(str(plan) for plan in plans if not why_not_plan(game, plan)):
+            yield Offer(seat.name, "", (legal, *[("", *legal)] * (allowance(game) - 1)))
+        yield Offer(seat.name, "no action")

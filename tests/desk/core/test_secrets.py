@@ -14,8 +14,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from modtool.app.core.kept import keep_typed, takes_submissions
-from modtool.app.night.offers import offers
 from modtool.desk.core.state import Desk
+from modtool.night.offers import offers
 from modtool.variants import mechanics_of
 from tests.desk.moderator import NINE
 from tests.desk.onlooker import Onlooker

@@ -95,3 +95,15 @@ def test_a_dawn_with_no_forum_comes_in_the_markup_that_is_chosen(client, modtool
     modtool.game(CAST, [{"type": "night", "number": 1}], thread=None)
     for path in ("night/dawn", "night/again"):
         assert 'name="format"' in client.open(path).html, path
+
+
+def test_a_questions_buttons_come_from_its_fixes_whatever_the_players_are_called(client, modtool):
+    guards = [{"name": name, "role": "bodyguard"} for name in ('Al "Tiny"', "remove it")]
+    modtool.game([*guards, *CAST[2:]], [{"type": "night", "number": 1}])
+    client.open("night").press("Show the actions")
+    paste(client, 'Al "Tiny": guard Eve\nremove it: guard Eve\nDan: kill Eve\nmod: svae Eve')
+    assert 'Al "Tiny" and remove it guard Eve' in client.text and "Correct it or withdraw it." in client.text
+    client.press("Withdraw line 4 of entry 1")
+    client.press("""Let Al "Tiny"'s action go ahead""").press("Keep the ruling")
+    night = modtool.json("night")
+    assert (night["settled"], night["deaths"]) == (True, ['Al "Tiny"'])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modtool.app.night.offers import Offer
+from modtool.night.offers import Offer
 from modtool.submissions.lines import read_submissions
 from modtool.variants import mechanics_of
 from tests.helpers import START, make_game
@@ -19,7 +19,7 @@ BITS = ['"', '""', "“", "”", "#", " # ", " // ", " ", "x", ": ", ",", ";", "
 
 def delivered(line):
     report = mechanics_of(GAME).night(GAME, read_submissions(line, "the line", GAME, START))
-    return [notice.about for notice in report.dawn.notices], [note for note in report.notes if "delivered" in note]
+    return [notice.about for notice in report.dawn.notices], [note for note in report.notes if "delivered" in str(note)]
 
 
 @given(st.lists(st.sampled_from(BITS), min_size=1, max_size=12).map("".join).filter(str.strip))
