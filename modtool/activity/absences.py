@@ -61,7 +61,7 @@ def absences_of(game: Game, name: str) -> list[Span]:
 
 
 def read_when(typed: str, rules: Rules, now: datetime, *, end: bool) -> datetime:
-    """A time, a length of time, or a day with no hour: then the whole of that day is meant."""
+    """Reads a time, a length of time, or a day with no hour, which means the whole of that day."""
     try:
         return parse_moment(typed, rules.zone, now, rules.date_order)
     except TwoTimes:
@@ -92,7 +92,7 @@ def find_notices(posts: Iterable[Post], rules: Rules) -> Iterator[AbsenceNotice]
 
 
 def is_recorded(notice: AbsenceNotice, game: Game) -> bool:
-    """An absence of theirs was recorded after the notice, or already reaches as far as it asks."""
+    """Whether an absence of theirs was recorded after the notice, or already reaches as far as it asks."""
     posted = notice.post.time
     needed = notice.until or posted
     return any(

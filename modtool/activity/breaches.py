@@ -80,7 +80,7 @@ def _with_last_words(game: Game) -> set[str]:
 
 
 def earns_last_words(game: Game, seat: Seat) -> bool:
-    """Leave to speak shows the team, so it can depend on the team only where that is shown anyway."""
+    """Whether the seat gets a last post. That shows its team, so it can rest on the team only where flips do too."""
     setting = game.rules.last_words
     return setting == "all" or (setting == "town" and (not flip_of(game, seat).text or team_of(game, seat) == TOWN))
 
@@ -139,7 +139,7 @@ def _hidden(run: Run, rules: Rules, has_white: bool) -> str | None:
 
 
 def _coloured(run: Run, rules: Rules, is_vote: bool) -> str | None:
-    """The forum itself colours mentions and vote tags."""
+    """What is wrong with the text's colour, if anything. The forum itself colours mentions and vote tags."""
     style = run.style
     if style.colour in (None, "grey", "transparent") or style.mention or style.vote_tag:
         return None

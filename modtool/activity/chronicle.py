@@ -102,7 +102,7 @@ def chronicle_of(
     until: int | None = None,
     counted: Count | None = None,
 ) -> Chronicle:
-    """`threads` has the thread of each day that is wanted. `talk` is the game's, where that is none of them.
+    """Lays the game over its posts. `threads` has each wanted day's thread; `talk` is the game's, if it is another.
 
     `counted` is a day that the caller has counted already.
     """
@@ -158,7 +158,7 @@ class _CycleBuilder:
         return cycles
 
     def with_talk(self, cycles: Sequence[Cycle], talk: Thread) -> list[Cycle]:
-        """The ledger's post numbers are the voting thread's, so the talk is placed by its times."""
+        """Adds the talk thread's posts, placed by their times, since the ledger's numbers are the voting thread's."""
         events = tuple(
             replace(event, post=None, post_id=None, after_id=None, thread=None, time=self.clock.when(event))
             if event.happens_at_post
@@ -267,7 +267,7 @@ class _CycleBuilder:
 
 
 def _posts_after(day: Timeline, posts: Sequence[Post], following: Timeline | None) -> list[Post]:
-    """Those between a day's end and the next day's start."""
+    """The posts between a day's end and the next day's start."""
     if not day.closed:
         return []
     taken = {post.id for post in (*day.earlier, *day.posts)}

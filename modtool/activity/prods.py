@@ -43,7 +43,7 @@ def prods_of(game: Game, name: str) -> list[datetime]:
 
 
 def activity_of_players(chronicle: Chronicle) -> list[PlayerActivity]:
-    """One for each living player, in the roster's order."""
+    """Each living player's activity, in the roster's order."""
     by_seat: dict[str, list[GamePost]] = defaultdict(list)
     for entry in chronicle.posts:
         if entry.seat:

@@ -79,13 +79,13 @@ def _wide_net(moderators: tuple[str, ...]) -> re.Pattern[str]:
 
 @cache
 def _may_ask(moderators: tuple[str, ...]) -> re.Pattern[str]:
-    """A quick look that spares most votes the parsing. A smiley may break up a name, so a piece will do."""
+    """Whether the post may hold a request, at a quick look. A smiley may break up a name, so a piece will do."""
     pieces = (piece for name in moderators for piece in re.split(r"\W+", name.lower()))
     return re.compile("|".join([*_STEMS, *pieces]))
 
 
 def unanswered(chronicle: Chronicle) -> list[Request]:
-    """Those of the latest day and its night."""
+    """The requests of the latest day and its night that no moderator has answered."""
     counts = cache(lambda: {count.post.id for cycle in chronicle.cycles[-1:] for count in posted_counts(cycle.day)})
     waiting: list[Request] = []
     for entry in chronicle.recent_posts:
@@ -97,7 +97,7 @@ def unanswered(chronicle: Chronicle) -> list[Request]:
 
 
 def _left_waiting(waiting: list[Request], reply: Post, is_count: bool) -> list[Request]:
-    """A reply that quotes or names some askers answers only those. A count names everyone, and answers little."""
+    """The requests that a reply leaves open. One that quotes or names some askers answers only those."""
     text = " ".join(line.text for line in styled_lines(reply.html)).casefold()
 
     def is_meant(request: Request) -> bool:

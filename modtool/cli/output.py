@@ -86,7 +86,7 @@ def switch(name: str) -> bool:
 
 
 def show(opened: OpenGame, plan: Plan, copy: bool = False) -> None:
-    """A plan that has only a post."""
+    """Prints a plan that has only a post, or sends it."""
     if switch("send"):
         carry_out(opened, plan)
     else:
@@ -95,7 +95,7 @@ def show(opened: OpenGame, plan: Plan, copy: bool = False) -> None:
 
 
 def preview(opened: OpenGame, plan: Plan, *, text: str | None = None) -> None:
-    """`text` is what to print, if not the plan's post."""
+    """Prints a plan without recording it. `text` is what to print, if not the plan's post."""
     if switch("send"):
         raise click.UsageError("Only what is recorded can be sent. Add --commit, or leave out --send.")
     tell(plan.notes)
@@ -151,7 +151,7 @@ def _after_objections(plan: Plan) -> Plan:
 
 
 def _suits_the_forum(opened: OpenGame) -> bool:
-    """Texts in another markup must not wait in the outbox: the players' words in them would not stay text."""
+    """Whether the texts may wait in the outbox. In another markup, the players' words would not stay text."""
     is_other_format = click.get_current_context().params.get("format") not in (None, "json")
     return not is_other_format and opened.game.rules.messages_by != "email"
 

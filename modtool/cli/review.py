@@ -20,7 +20,7 @@ _TARGET_KEYS = "123456789bcdefghjklmoprtvwxyz"
 
 
 def review_doubts(loaded: Loaded) -> None:
-    """Each answer is recorded at once."""
+    """Asks about each doubt in turn, and records each answer at once."""
     if loaded.inferred:
         raise ModtoolError("Rulings are kept in a game file, and there is none. Make it with: modtool new URL")
     if loaded.game.rules.voting == "private":

@@ -38,7 +38,7 @@ class ChangedPost:
 
 
 def lines_of(post: Post, rules: Rules) -> tuple[str, ...]:
-    """Its votes and motions, as written."""
+    """The post's votes and motions, as written."""
     votes = vote_lines(post.html, rules)
     return (*votes, *(line for line in motion_lines(post, rules) if line not in votes))
 
@@ -57,7 +57,7 @@ def is_merge(revision: Revision, rules: Rules) -> bool:
 
 
 def changed_posts(day: Timeline, thread: Thread, ballots: Sequence[Ballot], now: datetime) -> list[ChangedPost]:
-    """Those of a running day that have a vote, or had one, and no ruling."""
+    """The edited or merged posts of a running day that have a vote, or had one, and no ruling."""
     if is_over(day):
         return []
     first_versions = {revision.before.id: revision.before for revision in thread.revisions}
@@ -97,7 +97,7 @@ def deciding(
     changed: Sequence[ChangedPost],
     ends_otherwise: Callable[[list[Ballot]], bool],
 ) -> list[ChangedPost]:
-    """Those that could change how the day ends, had their votes been written as late as they may have been."""
+    """The changed posts that could change the day's end, had their votes been written as late as they may have been."""
     unsure = [one for one in changed if _may_be_out_of_place(one, day)]
     if not unsure:
         return []
@@ -125,7 +125,7 @@ def deciding_together(
     changed: Sequence[ChangedPost],
     ends_otherwise: Callable[[list[Ballot]], bool],
 ) -> list[ChangedPost]:
-    """Those that could change the day if all went one wagon's way at the deadline, with or without the doubts."""
+    """The changed posts that could change the day if all went one wagon's way at the deadline, doubts or no doubts."""
     late = [one for one in changed if _may_be_late(one, day)][-MAX_TRIED_ALONE:]
     cast = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
     if not late or len(late) + sum(ballot.doubt for ballot in cast) < 2:
@@ -147,7 +147,7 @@ def _best_for(wagon: str | None, versions: Sequence[list[Ballot]]) -> list[Ballo
 
 
 def with_their_times_in_doubt(ballots: Sequence[Ballot], changed: Sequence[ChangedPost], day: Timeline) -> list[Ballot]:
-    """A ruling on a doubt also settles when it was written, so the doubt must say where that is open."""
+    """Adds to a doubt's reason that it may have been written later, since a ruling settles that too."""
     by_post = {one.post.id: one for one in changed}
 
     def told(ballot: Ballot) -> Ballot:
@@ -207,7 +207,7 @@ def _latest_place(changed: ChangedPost, day: Timeline) -> int:
 def _written_later(
     day: Timeline, cast: Sequence[Ballot], earlier: Sequence[Ballot], group: Sequence[ChangedPost], too_late: bool
 ) -> list[Ballot]:
-    """Each post has its earlier votes in its own place, and its present ones as late as can be."""
+    """The ballots with each post's earlier votes in its own place, and its present ones as late as can be."""
     ids = {one.post.id for one in group}
     ballots = [*(one for one in cast if one.post.id not in ids), *(one for one in earlier if one.post.id in ids)]
     for changed in group:

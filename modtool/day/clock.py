@@ -41,7 +41,7 @@ class DayClock:
         return PlayedDay(day, ballots, self.late(deadline).likely, self.time_is_up(deadline))
 
     def deadline(self, ballots: Sequence[Ballot], cut: str = "likely") -> datetime | None:
-        """An extension must be carried in time, and then makes room for the next. `cut` names a field of `Lateness`."""
+        """The deadline after the extensions that were carried in time. `cut` names a field of `Lateness`."""
         deadline, granted, rules = self.day.deadline, 0, self.day.game.rules
         if deadline is None or not any(ballot.target == EXTEND and ballot.counted for ballot in ballots):
             return deadline
@@ -54,7 +54,7 @@ class DayClock:
         return self.deadline(ballots, "earliest") != self.deadline(ballots, "latest")
 
     def _extensions(self, ballots: Sequence[Ballot], late_from: int | None) -> int:
-        """A deadline that the moderator gives is final: it takes the place of the extensions before it."""
+        """How many extensions were carried since the moderator last gave a deadline, which replaces earlier ones."""
         given = [step.post for step in self.day.steps if any(isinstance(event, Deadline) for event in step.events)]
         carried = PlayedDay(self.day, ballots, late_from, time_is_up=False).motions.extended_at
         return sum(post >= max(given, default=0) for post in carried)

@@ -43,7 +43,7 @@ from modtool.votes.reading import read_ballots
 
 @dataclass(frozen=True)
 class Count:
-    """The moderator's view: it holds secrets. Seats are named by their keys; `name` gives the holder."""
+    """A day's count, with the moderator's secrets. Seats are named by their keys; `name` gives the holder."""
 
     day: Timeline
     state: State  # when the count ended or locked
@@ -70,7 +70,7 @@ class Count:
 
     @property
     def rules(self) -> Rules:
-        """Those in force when the count ended."""
+        """The rules in force when the count ended."""
         return self.day.game.rules_at(self.state)
 
     @property
@@ -82,12 +82,12 @@ class Count:
         return plain if _ending(self.settled_outcome) == _ending(plain.settled_outcome) else self
 
     def unsettled(self, *why: Note) -> "Count":
-        """For a cause that is no secret, so the players' count is unsettled too."""
+        """The count unsettled for a cause that is no secret, so the players' count is unsettled too."""
         plain = self.without_secrets and self.without_secrets.unsettled(*why)
         return replace(self, settled=False, mismatches=(*self.mismatches, *why), without_secrets=plain)
 
     def shown(self, secrets: bool) -> "Count":
-        """For an overview that has secrets only on request."""
+        """The count for an overview: with its secrets only on request."""
         return replace(self, without_secrets=None) if secrets else self.for_players
 
     @property
@@ -146,7 +146,7 @@ def count_day(
     public: bool = False,
     is_inferred: bool = False,
 ) -> Count:
-    """`close` ends the day as the deadline would, without waiting for it. `public` leaves the secrets out.
+    """Counts a day. `close` ends it as the deadline would, without waiting. `public` leaves the secrets out.
 
     `is_inferred` says that there is no game file, which could hold a deadline.
     """
@@ -186,7 +186,7 @@ def count_day(
         return any(result_of(other.outcome) != result_of(played.outcome) for other in plays(reading))
 
     def kills_otherwise(reading: list[Ballot]) -> bool:
-        """A hammer that the deadline would only confirm needs no ruling, unless players voted on past it."""
+        """Whether that reading changes who dies, or leaves fewer ballots after the hammer."""
         others = list(plays(reading))
         dies_otherwise = any(_result(other.outcome) != _result(played.outcome) for other in others)
         return dies_otherwise or _after_the_hammer(others[0]) < _after_the_hammer(played)
@@ -247,7 +247,7 @@ def _result(outcome: Outcome | None) -> frozenset[str] | None:
 
 
 def _after_the_last_post(outcome: Outcome, day: Timeline) -> Outcome:
-    """An event such as a modkill can end the vote between two posts, and the second may never be written."""
+    """Places an outcome after the last post where an event, such as a modkill, ended the vote between two."""
     step = next((step for step in day.steps if step.post == outcome.post), None)
     has_own_post = any(post.number == outcome.post for post in day.posts)
     if step is None or (has_own_post and not all(event.after_id for event in step.events)):
@@ -269,14 +269,14 @@ def _ending(outcome: Outcome | None) -> tuple[object, ...] | None:
 
 
 def _revisions_in(day: Timeline, thread: Thread) -> list[Revision]:
-    """An edited post is known by its id, and a deleted one by the number that it had."""
+    """The edits and deletions of the day's posts. A deleted post is known by the number that it had."""
     ids = {post.id for post in day.posts}
     span = range(day.posts[0].number, day.posts[-1].number + 2) if day.posts else range(0)
     return [r for r in thread.revisions if r.before.id in ids or (not r.after and r.before.number in span)]
 
 
 def _readings_that_may_matter(ballots: list[Ballot], played: PlayedDay) -> Iterable[list[Ballot]]:
-    """None where no wagon could reach a hammer. Each reading costs a whole playing of the day."""
+    """The other readings of the doubts, if a wagon could reach a hammer. Each costs a whole playing of the day."""
     short = _voters_short(played)
     if short and not played.locked:
         most = largest_possible_wagon(played.ballots) * max(seat.vote_weight for seat in played.state.seats)
@@ -320,7 +320,7 @@ def _other_cuts(ballots: list[Ballot], late: Lateness) -> list[int | None]:
 
 
 def _late_beyond_doubt(ballot: Ballot, late: Lateness) -> Ballot:
-    """Nobody needs to rule on a line that is late however it is read. Whoever rules on one that may be is told."""
+    """Refuses a doubtful line that is late however it is read, and notes on any other that it may be late."""
     if ballot.doubt and late.latest is not None and ballot.post.number >= late.latest:
         return replace(ballot, verdict="late", reason="it was posted after the deadline", doubt=False)
     if ballot.doubt and late.is_unsure_of(ballot.post.number):

@@ -19,7 +19,7 @@ def result_of(outcome: Outcome | None) -> tuple[str, frozenset[str]] | None:
 
 
 def largest_possible_wagon(ballots: Sequence[Ballot]) -> int:
-    """No reading of the doubts puts more voters than this on one wagon, where each has one vote and may move it."""
+    """The most voters that any reading of the doubts puts on one wagon, where each has one vote and may move it."""
     targets: dict[str, str | None] = {}
     sizes: Counter[str | None] = Counter()
     anywhere: set[str] = set()  # voters whose latest line is a doubt
@@ -77,14 +77,14 @@ def _with_doubts_reread(ballots: list[Ballot], unvoted: Sequence[str], singly: b
 
 
 def _may_be_refused(ballots: Sequence[Ballot], place: int) -> bool:
-    """A doubt may, and so may the unvote before it, since a moderator may ignore their post as a whole."""
+    """Whether that ballot is a doubt, or the unvote before one: a moderator may ignore their post as a whole."""
     ballot, following = ballots[place], ballots[place + 1 : place + 2]
     is_its_unvote = ballot.kind == "unvote" and any(one.doubt and one.post is ballot.post for one in following)
     return bool(ballot.voter) and (ballot.doubt or is_its_unvote)
 
 
 def _largest_wagons(ballots: Sequence[Ballot]) -> list[str]:
-    """The few that were ever largest, and those that are at the end: the day goes to one of them as it is read."""
+    """The few wagons that were ever largest, and those that are at the end. The day goes to one of them."""
     standing: dict[str | None, str | None] = {}
     sizes: Counter[str | None] = Counter()
     peaks: Counter[str] = Counter()
@@ -119,13 +119,13 @@ def _picks(
 
 
 def _seatings(outsiders: Mapping[str, Sequence[str]]) -> Iterator[dict[str, str]]:
-    """One outsider in one seat; everyone's likeliest seat comes before anyone's next."""
+    """Each way to put one outsider in one seat. Everyone's likeliest seat comes before anyone's next."""
     for seats in zip_longest(*outsiders.values()):
         yield from ({author: seat} for author, seat in zip(outsiders, seats, strict=True) if seat)
 
 
 def _each_in_a_seat(outsiders: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """Each takes the likeliest seat that is still free. Those with the least choice go first."""
+    """Gives each outsider the likeliest seat that is still free. Those with the least choice go first."""
     holders: dict[str, str] = {}
     for author, seats in sorted(outsiders.items(), key=lambda entry: len(entry[1])):
         holders.setdefault(next((seat for seat in seats if seat not in holders), seats[0]), author)
@@ -142,7 +142,7 @@ def _seated(ballots: Sequence[Ballot], seating: Mapping[str, str]) -> list[Ballo
 
 
 def readings_of(ballot: Ballot, voted: Sequence[str]) -> list[Ballot]:
-    """The reading in force first. A name that fits nobody may be anybody's nickname."""
+    """The ways to read a doubt, the one in force first. A name that fits nobody may be anybody's nickname."""
     targets = (*ballot.alternatives, *((*voted, None) if ballot.verdict == "unknown" else ()))
     takes_back = None if ballot.motion else ballot.takes_back  # an unvote may not be about the motion at all
     others = [replace(ballot, target=target, takes_back=takes_back, verdict="counted") for target in targets]

@@ -25,7 +25,7 @@ class EditedVote:
 
 
 def edits_among(revisions: Sequence[Revision], rules: Rules) -> list[Revision]:
-    """A merged reply is no edit."""
+    """The revisions that are edits or deletions, and not merged replies."""
     return [revision for revision in revisions if not is_merge(revision, rules)]
 
 
@@ -40,7 +40,7 @@ def edited_votes(revisions: Sequence[Revision], rules: Rules) -> list[EditedVote
 
 
 def posts_that_count(thread: Thread, game: Game) -> Sequence[Post]:
-    """A deleted post is back in its place once it has a ruling."""
+    """The posts in the versions that the rules count. A deleted post is back in its place once it has a ruling."""
     ruled = {ruling.post_id for ruling in game.events_of(Ruling)}
     undone = [revision for revision in thread.revisions if revision.after is None and revision.before.id in ruled]
     if game.rules.edited_votes == "first":
@@ -57,7 +57,7 @@ def _as_first_seen(posts: Sequence[Post], revisions: Sequence[Revision]) -> list
 
 
 def without_voided(ballots: Sequence[Ballot], revisions: Sequence[Revision], day: Timeline) -> list[Ballot]:
-    """Under `edited_votes = "void"`. A merge leaves an edit mark too, so a mark on a post with a rule is a doubt."""
+    """Refuses edited votes, for `edited_votes = "void"`. An edit mark that a merge may have left is a doubt."""
     edited = {revision.before.id for revision in edits_among(revisions, day.game.rules)}
     merged = {revision.before.id for revision in revisions if not revision.before.edited} - edited
 
@@ -93,7 +93,7 @@ def deciding_edits(
 
 
 def _awaits_ruling(revision: Revision, day: Timeline, played: PlayedDay) -> bool:
-    """A ruling on the hammer stands for one on a deleted post."""
+    """Whether the changed post has no ruling. A ruling on the hammer stands for one on a deleted post."""
     hammer = played.outcome.post if played.outcome and played.outcome.voter and not revision.after else None
     return not any(id in day.rulings for id in (revision.before.id, *(p.id for p in day.posts if p.number == hammer)))
 

@@ -20,13 +20,13 @@ class Lateness:
         return self.earliest is not None and self.earliest <= number and (self.latest is None or number < self.latest)
 
     def in_time_up_to(self, number: int) -> "Lateness":
-        """Once the moderator has said that this post was in time."""
+        """The lateness once the moderator has said that this post was in time."""
         earliest, likely = (first and max(first, number + 1) for first in (self.earliest, self.likely))
         return Lateness(earliest, likely, self.latest)
 
 
 def lateness(posts: Sequence[Post], deadline: datetime | None, now: datetime | None) -> Lateness:
-    """Posts are in the order they were made, so one with a sure time settles all on its side."""
+    """Finds the first late post. Posts are in order, so one with a sure time settles all on its side."""
     if deadline is None:
         return Lateness()
     likely = next((post.number for post in posts if post.time and post.time > deadline), None)

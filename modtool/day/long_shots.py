@@ -9,7 +9,7 @@ from modtool.votes.ballot import Ballot
 
 
 def with_deciding_long_shots(ballots: Sequence[Ballot], clock: DayClock) -> list[Ballot]:
-    """Makes a doubt of each that would change how the day has ended. None holds a day that is still open."""
+    """Makes a doubt of each long shot that would change how the day has ended. None holds a day that is open."""
     places = [place for place, ballot in enumerate(ballots) if ballot.long_shot and ballot.voter]
     outcome = clock.play(ballots).outcome if places else None
     if outcome is None:

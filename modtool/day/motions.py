@@ -20,7 +20,7 @@ class Motion:
 
 
 class Motions:
-    """Each living player counts once, whatever their vote weighs, so no secret bears on a motion."""
+    """The votes to end or extend the day. Each living player counts once, so no secret weight bears on them."""
 
     def __init__(self) -> None:
         self.extended_at: list[int] = []  # the post that carried each extension

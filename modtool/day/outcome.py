@@ -38,7 +38,7 @@ class Outcome:
 def at_deadline(
     game: Game, state: State, wagons: tuple[Wagon, ...], tiebreak: str | None, unseen: Sequence[str] = ()
 ) -> Outcome:
-    """`unseen` has the target of each secret second vote."""
+    """How the day ends when time is up. `unseen` has the target of each secret second vote."""
     rules = game.rules_at(state)
     if rules.at_deadline == "nobody":
         return Outcome("deadline", (), "no-majority")

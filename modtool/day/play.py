@@ -23,12 +23,12 @@ from modtool.votes.ballot import Ballot, Verdict
 
 
 def unit_of(rules: Rules) -> str:
-    """What a vote's number counts."""
+    """What a vote's number counts: posts, or the lines of a ballots file."""
     return "line" if rules.voting == "private" else "post"
 
 
 def _weighed(seat: Seat, game: Game) -> Seat:
-    """With the vote weight that its role gives."""
+    """The seat with the vote weight that its role gives."""
     if not seat.role and not seat.modifiers:
         return seat
     return replace(seat, vote_weight=vote_weight(game, seat))
@@ -42,7 +42,7 @@ def shown_weight(game: Game, seat: Seat) -> int:
 
 
 class PlayedDay:
-    """`ballots` are the ones given, with the verdicts that only the state of the count can give."""
+    """A day played through, ballot by ballot. `ballots` gain the verdicts that only the state of the count can give."""
 
     def __init__(self, day: Timeline, ballots: Iterable[Ballot], late_from: int | None, time_is_up: bool) -> None:
         self.day, self._rules, self._late_from = day, day.game.rules, late_from
@@ -105,7 +105,7 @@ class PlayedDay:
         return self._late_from is not None and post >= self._late_from
 
     def _comes_late(self, step: Step) -> bool:
-        """What was recorded in time is in time, though the next post may be the first that is late."""
+        """Whether the step is after the deadline. One recorded in time is not, though the next post may be late."""
         deadline = self.day.deadline
         between_posts = all(
             event.after_id and event.time and deadline and order(When.at(event.time), deadline) == "before"
@@ -157,7 +157,7 @@ class PlayedDay:
             self.secret_votes[voter.key] = target
 
     def _clear_votes(self, post: int, reset: bool) -> None:
-        """All of them on a reset; else those by or on the dead, and those of the voteless."""
+        """Clears every vote on a reset; else those by or on the dead, and those of the voteless."""
         gone = {seat.key for seat in self.state.seats if not seat.alive}
         for vote in self.tally.standing():
             if reset or vote.voter in gone or vote.target in gone or not self._seats[vote.voter].vote_weight:
@@ -193,7 +193,7 @@ class PlayedDay:
         return ballot
 
     def _vote(self, post: int, voter: str, target: str) -> None:
-        """Of two separate votes, a free one is used first, and then the older moves."""
+        """Casts a vote. Of two separate votes, a free one is used first, and then the older moves."""
         second = False
         if voter in self._two_votes and (held := self.tally.votes_of(voter)):
             second = held[0].second if len(held) == 2 else not held[0].second

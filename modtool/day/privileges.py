@@ -9,7 +9,7 @@ from modtool.roles.seats import modifiers_of
 
 
 def seats_named(game: Game, names: tuple[str, ...]) -> set[str]:
-    """The keys of their seats, so that a substitute inherits what the rules gave to the seat."""
+    """The keys of the named players' seats, so that a substitute inherits what the rules gave to the seat."""
     return {game.first_seat_of(name).key for name in names}
 
 
@@ -54,5 +54,5 @@ def survives_lynch(game: Game, state: State, seat: Seat) -> bool:
 
 
 def _modifiers(game: Game, seat: Seat) -> tuple[Modifier, ...]:
-    """An unknown role does not stop a count."""
+    """The seat's modifiers, or none if its role is unknown, which must not stop a count."""
     return () if seat.role and not find_role(seat.role, game.roles) else modifiers_of(game, seat)

@@ -32,7 +32,7 @@ class Tally:
         return self._standing[voter, second].target if (voter, second) in self._standing else None
 
     def votes_of(self, voter: str) -> list[Vote]:
-        """The older first."""
+        """The voter's standing votes, the older first."""
         return [vote for vote in self._standing.values() if vote.voter == voter]
 
     def renew(self, vote: Vote) -> None:
@@ -66,7 +66,7 @@ class Tally:
         return {target: len(reached) for target, reached in self._reached.items() if reached}
 
     def wagons(self) -> tuple[Wagon, ...]:
-        """Largest first; among equals, the one that has held its total longest."""
+        """The wagons, largest first. Among equals, first the one that has held its total longest."""
         order = sorted((-len(sizes), sizes[-1], target) for target, sizes in self._reached.items() if sizes)
         voters: dict[str | None, list[Vote]] = {}
         for vote in self._standing.values():

@@ -9,7 +9,7 @@ from modtool.settings import Rules
 
 @dataclass(frozen=True)
 class Thresholds:
-    """None where the rules have no such threshold."""
+    """How many votes each way of ending the day takes. None where the rules have no such way."""
 
     majority: int | None
     no_lynch: int | None

@@ -14,7 +14,7 @@ _BOTH = ("", "all", "both")
 
 
 def with_named_unvotes(day: Timeline, ballots: Sequence[Ballot]) -> list[Ballot]:
-    """From such a player, "Unvote: Bob" takes back only what is on Bob."""
+    """Reads "Unvote: Bob" from a player with two votes as taking back only what is on Bob."""
     doubled = ever_two_votes(day.game)
     return [_named(day, ballot) if ballot.voter in doubled else ballot for ballot in ballots]
 
@@ -32,7 +32,7 @@ def _named(day: Timeline, ballot: Ballot) -> Ballot:
 
 
 def unclear_pairs(day: Timeline, ballots: Sequence[Ballot]) -> bool:
-    """A doubtful line may move either vote or both, which is more ways than can be tried."""
+    """Whether a player with two votes has a doubtful line. It may move either or both: too many ways to try."""
     doubled = ever_two_votes(day.game)
     return any(ballot.doubt and ballot.voter in doubled for ballot in ballots)
 

@@ -58,7 +58,7 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
 
 
 def _known_names(posts: Sequence[Post], corrections: Corrections) -> set[str]:
-    """Who has posted. The opening post's list is read too, if a comma has to be explained."""
+    """The names of those who have posted, and those in the opening post's list if a comma has to be explained."""
     authors = {post.author for post in posts}
     is_unclear = any(may_be_several(entry) for entry in {*corrections.alive, *corrections.dead} - authors)
     return authors.union(listed_players(posts)[1] if is_unclear else ())

@@ -29,7 +29,7 @@ Kind = Literal["vote", "left-out", "listed-twice", "dead", "unknown-name", "tota
 
 @dataclass(frozen=True)
 class Difference:
-    """Players and targets go by the names they had when the count was posted."""
+    """One way in which a posted count differs from the thread, under the names that players had when it was posted."""
 
     kind: Kind
     player: str | None = None  # the voter; for a total, the wagon's target
@@ -47,7 +47,7 @@ class AuditedCount:
 
 
 def audit_day(count: Count, thread: Sequence[Post]) -> list[AuditedCount]:
-    """`thread` is needed for a final count in the post where the game file starts the next day."""
+    """Checks each count posted that day. `thread` is needed for a final count in the next day's first post."""
     day = count.day
     last = day.posts[-1].number if day.posts and day.closed else None
     following = [post for post in thread if last is not None and post.number > last][:1]
@@ -56,7 +56,7 @@ def audit_day(count: Count, thread: Sequence[Post]) -> list[AuditedCount]:
 
 
 def differences_in(post: Post, count: Count) -> tuple[Difference, ...]:
-    """Between the count in that post, whoever wrote it, and the thread."""
+    """The differences between the count in that post, whoever wrote it, and the thread."""
     day = count.day
     living = [seat.key for seat in day.state_at(post.number).living]
     posted = read_count(post, own_lines(post.html), People(day.closing.seats), day.game.rules, living)
@@ -99,12 +99,12 @@ class _Auditor:
         )
 
     def _holder(self, seat: Seat, post: int) -> str:
-        """Where handovers are not recorded, the last of the seat's holders to have turned up."""
+        """Who holds the seat at that post. Where handovers are not recorded, it is the last to have turned up."""
         arrivals = [(self._first_posts.get(same_name(name), post), name) for name in (seat.name, *seat.formerly)]
         return max((arrival for arrival in arrivals if arrival[0] < post), default=(0, seat.name))[1]
 
     def _moments(self, posted: PostedCount) -> Iterator[int]:
-        """The last post that the count may have been meant to cover: the latest first."""
+        """Each post up to which the count may have been meant to go, the latest first."""
         if posted.as_of is not None:
             yield posted.as_of
             return

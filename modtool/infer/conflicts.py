@@ -52,7 +52,7 @@ def conflicts(
 
 
 def _dead_voters(count: Count, evidence: Evidence, told: Corrections) -> Iterator[Phrase]:
-    """The dead may say goodbye, but a vote suggests that a death was misread."""
+    """A vote by someone taken for dead, which suggests that a death was misread."""
     for ballot in count.ballots:
         unconfirmed = ballot.post.number > evidence.last_whole_count and ballot.post.author not in told.dead
         if ballot.verdict == "dead-voter" and ballot.target and unconfirmed:
@@ -61,7 +61,7 @@ def _dead_voters(count: Count, evidence: Evidence, told: Corrections) -> Iterato
 
 
 def _play_went_on(count: Count, hammer: Outcome, notices: list[ModNotice]) -> Iterator[Phrase]:
-    """The rules may have no hammer, or a vote was not accepted, or a dawn was missed."""
+    """A count posted after the hammer that shows none: there may be no hammer, a refused vote or a missed dawn."""
     for notice in takewhile(lambda n: not n.ends_day, (n for n in notices if n.number > (hammer.post or 0))):
         if notice.count and _majority_on(notice, count) not in hammer.targets:
             yield phrase("infer.hammer-not-shown", hammer=hammer.post, post=notice.number)
@@ -69,7 +69,7 @@ def _play_went_on(count: Count, hammer: Outcome, notices: list[ModNotice]) -> It
 
 
 def _another_result(count: Count, notices: list[ModNotice]) -> Iterator[Phrase]:
-    """The hammer comes from the votes alone, but a count that shows another is a reason to look."""
+    """A posted count that shows a hammer which the votes do not make."""
     last = next((notice for notice in reversed(notices) if notice.shows_votes), None)
     target = last and _majority_on(last, count)
     if last and target and target not in (count.outcome.targets if count.outcome else ()):
@@ -77,7 +77,7 @@ def _another_result(count: Count, notices: list[ModNotice]) -> Iterator[Phrase]:
 
 
 def _count_disagrees(count: Count, notices: list[ModNotice]) -> Iterator[Phrase]:
-    """Either side may be wrong. A player who has voted again since has put their own part of it beyond doubt."""
+    """Where the last posted count differs from the votes, leaving out players who have voted again since."""
     last = next((notice for notice in reversed(notices) if notice.count), None)
     if not last:
         return
@@ -89,7 +89,7 @@ def _count_disagrees(count: Count, notices: list[ModNotice]) -> Iterator[Phrase]
 
 
 def _roster_unconfirmed(count: Count, evidence: Evidence) -> Iterator[Phrase]:
-    """No count or figure bears the list of players out, so a line too many or too few would move the majority."""
+    """Signs that a list of players which no count bears out has a name too many or too few."""
     strangers = sorted({ballot.post.author for ballot in count.ballots if ballot.possible_voters})
     voted_for = {vote.target for vote in count.votes}
     loose = {seat.name for seat in evidence.listed if not (seat.authors or seat.shape[0])} - evidence.counted_in.keys()
@@ -103,7 +103,7 @@ def _roster_unconfirmed(count: Count, evidence: Evidence) -> Iterator[Phrase]:
 
 
 def _leavers_play_on(count: Count, evidence: Evidence, seating: Seating) -> Iterator[Phrase]:
-    """A new name in a count, which never posts, may be only a nickname."""
+    """A replaced player who plays on. The new name in the counts, which never posts, may be only a nickname."""
     last_posts = {post.author: post.number for post in count.day.posts}
     for handover in seating.handovers:
         is_a_guess = handover.post is None and handover.why.code != "infer.replaced"
@@ -126,7 +126,7 @@ def _majority_on(notice: ModNotice, count: Count) -> str | None:
 
 
 def _outsiders(count: Count, evidence: Evidence, told: Corrections) -> Iterator[Phrase]:
-    """Someone who votes, and whom no later count passes over, may be a substitute or a player's other account."""
+    """Outsiders whose votes could hammer, and whom no later count passes over. They may be substitutes."""
     last_count = evidence.last_whole_count
     voting = {b.post.author for b in count.ballots if b.verdict == "not-a-player" and b.post.number > last_count}
     unknown = sorted(voting.difference(told.dead))

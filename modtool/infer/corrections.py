@@ -35,14 +35,14 @@ class Corrections:
 
 
 def name_by_name(corrections: Corrections, known: Collection[str]) -> Corrections:
-    """With each entry that lists several people, such as "Ann, Bob", taken apart."""
+    """The corrections with each entry that lists several people, such as "Ann, Bob", taken apart."""
     lists = (corrections.moderators, corrections.alive, corrections.dead)
     moderators, alive, dead = (tuple(names_in(entries, known)) for entries in lists)
     return replace(corrections, moderators=moderators, alive=alive, dead=dead)
 
 
 def spelled_out(corrections: Corrections, posts: Sequence[Post]) -> Corrections:
-    """With the names as the forum spells them. A player may not have posted yet; a moderator has."""
+    """The corrections with names as the forum spells them. A player may not have posted yet; a moderator has."""
     authors = {same_name(post.author): post.author for post in posts}
 
     def spelled(name: str, correction: str) -> str:

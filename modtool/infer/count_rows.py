@@ -106,7 +106,7 @@ def _sides(line: str, people: People) -> list[list[RowName]]:
 
 
 def _arrows_point_to_targets(lines: Sequence[str], people: People) -> bool:
-    """As in "Ann -> Bob", unless some line is like "Bob (1) -> Ann" or "Bob -> Ann, Cat"."""
+    """Whether rows read as "Ann -> Bob" does, and none as "Bob (1) -> Ann" or "Bob -> Ann, Cat"."""
     for line in filter(_ARROW.search, lines):
         first, second, *_ = _sides(line, people)
         head = people.mask(_ARROW.split(line)[0]).text
@@ -116,7 +116,7 @@ def _arrows_point_to_targets(lines: Sequence[str], people: People) -> bool:
 
 
 def _arrow_row(line: str, people: People, rules: Rules) -> PostedRow | None:
-    """In "Ann -> Bob -> Cat", Ann has moved her vote to Cat."""
+    """Reads a row of arrows. In "Ann -> Bob -> Cat", Ann has moved her vote to Cat."""
     voters, *_, last = _sides(line, people)
     if not voters or _NOT_VOTING.match(line):
         return _row(line, people, rules)
@@ -203,7 +203,7 @@ def _entries(text: str, names: Sequence[str]) -> list[RowName]:
 
 
 def _is_sentence(text: str, entries: Sequence[RowName]) -> bool:
-    """Words that run on from a name, or too many to be one."""
+    """Whether the words run on from a name, or are too many to be one."""
     plain = _DASH.sub(";", _FILLER.sub("", text.replace(NAME, f" {NAME} ")))
     too_long = any(not entry.key and entry.typed.count(" ") > 3 for entry in entries)
     return too_long or bool(_WORD_BESIDE_NAME.search(plain))

@@ -69,7 +69,7 @@ class _Today:
 
 
 def find_days(posts: Sequence[Post], notices: Sequence[ModNotice], votes: Sequence[int]) -> list[FoundDay]:
-    """`votes` are the numbers of the players' posts that may hold a vote."""
+    """The days that the thread shows. `votes` are the numbers of the players' posts that may hold a vote."""
     pauses = list(_pauses(posts, notices, votes))
     opening = pauses.pop(0).notices if notices and notices[0].post is posts[0] else ()
     days = [_first_day(posts[0], opening, notices[len(opening) :])]
@@ -94,7 +94,7 @@ def find_days(posts: Sequence[Post], notices: Sequence[ModNotice], votes: Sequen
 
 
 def _begun(day: FoundDay, pause: _Pause) -> _Today:
-    """Without what the day's first post says of the night, or of the day before."""
+    """A day that has just begun, without what its first post says of the night or of the day before."""
     first = [n for n in pause.notices if n.number == day.start and not (n.ends_day or n.shows_votes)]
     later = [notice for notice in pause.notices if notice.number > day.start]
     return _Today(day).after([*(replace(notice, at_night=False) for notice in first), *later])
@@ -118,7 +118,7 @@ def _longer(earlier: _Pause | None, later: _Pause) -> _Pause:
 
 
 def _first_day(first: Post, opening: Sequence[ModNotice], later: Sequence[ModNotice]) -> FoundDay:
-    """A thread may hold a later day alone. Its first counts tell; the opening post may have been edited since."""
+    """The thread's first day, which need not be day 1. Its first counts tell, as the opening post may be edited."""
     labels = [notice.label for notice in later if notice.count][:2]
     number = labels[0] if len(set(labels)) == 1 else None
     if not labels:
@@ -204,7 +204,7 @@ def _from_dusk(pause: _Pause) -> list[ModNotice]:
 
 
 def _after_a_night(pause: _Pause, today: _Today) -> FoundDay | None:
-    """The day ends, the moderator posts again after a silence or with news of a morning, and voting resumes."""
+    """A new day where one ends, the moderator posts after a silence or with news of a morning, and voting resumes."""
     night = _from_dusk(pause)[1:]
     news = any(n.daybreak or n.opens_day == 0 for n in night if not n.ends_day)
     if night and pause.played_on and (news or pause.silence >= NIGHT_SILENCE):
@@ -213,7 +213,7 @@ def _after_a_night(pause: _Pause, today: _Today) -> FoundDay | None:
 
 
 def _missed_dawn(pause: _Pause, today: _Today) -> FoundDay | None:
-    """A count is of a new day, which then began at the longest silence since the count before."""
+    """A new day that only a count shows. It began at the longest silence since the count before."""
     count, last = next((notice for notice in pause.notices if notice.count), None), today.last_count
     if not count or not today.longest_pause:
         return None

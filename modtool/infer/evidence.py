@@ -42,18 +42,18 @@ class Evidence:
 
     @cached_property
     def counts(self) -> list[PostedCount]:
-        """With a count of no votes that opens the game: it lists the players."""
+        """The posted counts, including one of no votes that opens the game, since it lists the players."""
         first = [notice.count for notice in self.opening[1:][-1:] if notice.count and not notice.count.has_votes]
         return [*first, *(notice.count for notice in self.later if notice.count)]
 
     @cached_property
     def whole_counts(self) -> list[PostedCount]:
-        """Those that name everyone alive, as they have a row for who is not voting."""
+        """The counts that name everyone alive, as they have a row for who is not voting."""
         return [count for count in self.counts if count.not_voting]
 
     @property
     def last_whole_count(self) -> int:
-        """Its post's number; -1 if there is none."""
+        """The number of the last whole count's post; -1 if there is none."""
         return self.whole_counts[-1].post.number if self.whole_counts else -1
 
     @cached_property
@@ -100,7 +100,7 @@ class Evidence:
 
 
 def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names: Sequence[str] = ()) -> Evidence:
-    """`given` are moderators for certain. `more_names` are players, who may never have posted."""
+    """Reads the thread for evidence. `given` are moderators for certain, and `more_names` are players."""
     authors = [author for author in dict.fromkeys(post.author for post in posts) if not name_problem(author)]
     if len(authors) > MAX_AUTHORS:
         raise ModtoolError(
@@ -129,7 +129,7 @@ def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names
 
 
 def _counts_in_players_posts(evidence: Evidence) -> set[int]:
-    """The numbers of those posts, where the moderators' own have few counts and these have more."""
+    """The numbers of players' posts with a count in them, if those have more counts than the moderators' own."""
     if len(evidence.counts) * _POSTS_PER_COUNT >= len(evidence.posts):
         return set()
     inserted = inserted_counts(evidence.players_posts, evidence.people, evidence.rules)
@@ -137,7 +137,7 @@ def _counts_in_players_posts(evidence: Evidence) -> set[int]:
 
 
 def _end_of_game(evidence: Evidence) -> int | None:
-    """After it the dead talk again, and the moderator retells every day and night."""
+    """The post that ends the game. After it the dead talk again, and the moderator retells every day and night."""
     if not any(notice.shows_votes for notice in evidence.later):
         return None
     in_play = max(n.number for n in evidence.later if n.shows_votes or (n.majority and not n.ends_game))
@@ -150,7 +150,7 @@ def _votes_go_on(evidence: Evidence, after: int) -> bool:
 
 
 def _with_game_over(evidence: Evidence) -> Evidence:
-    """The post that ends the game reveals everyone's role, which is no news of a death or a dawn."""
+    """The evidence with its last post taken only as the game's end: its roles are no news of a death or a dawn."""
     *earlier, last = evidence.notices
     game_over = ModNotice(last.post, last.count if last.shows_votes else None, ends_day=True, ends_game=True)
     return replace(evidence, notices=(*earlier, game_over))
@@ -199,7 +199,7 @@ def _read(
 
 
 def _in_full(listed: Sequence[ListedSeat], authors: People) -> Iterator[ListedSeat]:
-    """A list may call a player by a short name."""
+    """The listed seats, with a short name matched to the author whom it stands for."""
     unlisted = set(authors.keys).difference(name for seat in listed for name in seat.authors)
     for seat in listed:
         author = None if seat.authors else authors.meant(seat.name, unlisted, surely=True)

@@ -62,7 +62,7 @@ def _nightfall(roster: DayRoster, lynched: Sequence[str]) -> list[Event]:
 
 
 def _double_voters(evidence: Evidence) -> set[str]:
-    """Those who stand twice on a wagon in most of the counts that have them voting."""
+    """The players who stand twice on a wagon in most of the counts that have them voting."""
     listed = Counter(
         (voter, wagon.voters.count(voter) > 1)
         for count in evidence.counts

@@ -85,7 +85,7 @@ class LivingFinder:
                 self._counts.get(seat or "", []).append(count.post.number)
 
     def rosters(self, chosen: int, alive: Sequence[str], dead: Sequence[str]) -> list[DayRoster]:
-        """`alive` and `dead` are the moderator's word on the day of number `chosen`."""
+        """Each day's roster. `alive` and `dead` are the moderator's word on the day of number `chosen`."""
         rosters: list[DayRoster] = []
         living = list(self._posts)
         for index, day in enumerate(self._days):
@@ -132,7 +132,7 @@ class LivingFinder:
         return roster
 
     def _notices_around(self, index: int) -> tuple[list[ModNotice], list[ModNotice], list[ModNotice]]:
-        """Those from yesterday's start until a player speaks today; today's among them; and the rest of today's."""
+        """The notices from yesterday's start until a player speaks today; today's among them; and today's others."""
         start, end = self._days[index].start, self._end(index)
         since = self._days[index - 1].start + 1 if index else 0
         notices = [notice for notice in self._evidence.opening[1:] if notice.number == start]
@@ -161,7 +161,7 @@ class LivingFinder:
         return [seat for seat in ranked if ranked[seat] in (LifeSign.MENTIONED, LifeSign.DISPUTED) or seat in absent]
 
     def _never_turned_up(self, seat: str) -> bool:
-        """Known only from the opening post, long after the others have begun to play."""
+        """Whether the seat is known only from the opening post, long after the others have begun to play."""
         late = len(self._evidence.posts) > _POSTS_TO_TURN_UP * len(self._posts)
         return late and not self._posts[seat] and not self._counts[seat]
 
@@ -197,7 +197,7 @@ class LivingFinder:
         return LifeSign.SPOKE if posts else self._sign_of_silence(seat, day, overnight)
 
     def _sign_of_silence(self, seat: str, day: FoundDay, overnight: Sequence[ModNotice]) -> LifeSign:
-        """For a seat that has not posted today, and of which no count or announcement tells."""
+        """The sign of a seat that has not posted today, and of which no count or announcement tells."""
         unseen = not self._posts[seat] and not self._counts[seat]
         if unseen and self._evidence.counts and day is not self._days[0]:
             return LifeSign.LEFT_OUT
@@ -218,7 +218,7 @@ class LivingFinder:
         return self._announced_death(seat, overnight, day.number) or FoundDeath(seat, day.start, why)
 
     def _deaths_by_day(self, notices: Sequence[ModNotice], living: Sequence[str]) -> list[FoundDeath]:
-        """A death in the middle of a day: the victim was there, is not seen again, and the others play on."""
+        """The deaths in the middle of a day: the victim was there, is not seen again, and the others play on."""
         deaths: dict[str, FoundDeath] = {}
         first = notices[0].number if notices else 0
         for notice in notices:
@@ -251,7 +251,7 @@ def _dusk(today: Sequence[ModNotice], votes: Sequence[int], end: int) -> int | N
 
 
 def _stated(today: Sequence[ModNotice], start: int) -> ModNotice | None:
-    """Moderators copy yesterday's footer and mend it later, so the latest of the usual figures holds."""
+    """The notice that says how many live: the latest with the usual figure, as old footers get copied."""
     stating = [notice for notice in today if notice.number >= start and sizes_stated(notice)]
     stating = [notice for notice in stating if notice.count or not notice.ends_day or notice.number == start] or stating
     if not stating:
@@ -262,7 +262,7 @@ def _stated(today: Sequence[ModNotice], start: int) -> ModNotice | None:
 
 
 def _dead_among(ranked: dict[str, LifeSign], stated: ModNotice | None) -> list[str]:
-    """`ranked` is in order. The moderator's figure decides among the seats that leave room for doubt."""
+    """Picks the dead from `ranked`, which is in order. The moderator's figure decides among the doubtful seats."""
     signs = ranked.values()
     sizes = sizes_stated(stated) if stated else ()
     likely = sum(sign <= (LifeSign.DISPUTED if sizes else LifeSign.MENTIONED) for sign in signs)

@@ -47,7 +47,7 @@ def missed_news(count: Count, evidence: Evidence, roster: DayRoster, told: Corre
 
 
 def _deaths_overnight(count: Count, evidence: Evidence, roster: DayRoster) -> Iterator[Phrase]:
-    """With no count or figure for today, a death that was missed would go unnoticed."""
+    """Signs of a missed death, on a day that has no count or figure to reveal one."""
     dawn = next((notice for notice in evidence.later if notice.number == roster.day.start), None)
     nameless = dawn and any(deaths.is_nameless(sentence.text) for sentence in dawn.sentences)
     if dawn and nameless and all(death.post != dawn.number for death in roster.before) and not roster.guessed:
@@ -62,7 +62,7 @@ def _deaths_overnight(count: Count, evidence: Evidence, roster: DayRoster) -> It
 
 
 def _play_resumed(count: Count, evidence: Evidence, roster: DayRoster, hammer: int | None) -> Iterator[Phrase]:
-    """After the day's end come a moderator's post or a night's silence, and then votes. Talk takes both."""
+    """Signs of play after the day's end: a vote after a moderator's post or a night's silence, or talk after both."""
     end = hammer if hammer is not None else roster.dusk
     if end is None:
         return
@@ -90,7 +90,7 @@ def _between(earlier: Post, later: Post) -> timedelta:
 def _not_understood(
     count: Count, evidence: Evidence, roster: DayRoster, told: Corrections, hammer: int | None
 ) -> Iterator[Phrase]:
-    """Votes were cast before such a post, and no count since shows what became of them."""
+    """The last post that may hold news which was not understood, if no count shows what became of earlier votes."""
     if not count.votes:
         return
     checked = max((n.number for n in evidence.later if n.shows_votes and n.number < roster.until), default=-1)
@@ -103,7 +103,7 @@ def _not_understood(
 
 
 def _by_outsiders(count: Count, evidence: Evidence, told: Corrections, span: range) -> Iterator[ModNotice]:
-    """Someone who holds no seat may be standing in for the moderator."""
+    """Announcements by someone who holds no seat, and may be standing in for the moderator."""
     known = {*evidence.moderators, *told.dead, *(name for seat in count.state.seats for name in seat.names)}
     for post in count.day.posts:
         if post.number in span and post.author not in known:
@@ -113,7 +113,7 @@ def _by_outsiders(count: Count, evidence: Evidence, told: Corrections, span: ran
 
 
 class _NewsFilter:
-    """What is at stake in a count. The nearer it is to a death, the less it takes for a post to cast doubt on it."""
+    """Tells whether a post may be news. The nearer the count is to a death, the less that takes."""
 
     def __init__(self, count: Count, evidence: Evidence, roster: DayRoster, told: Corrections) -> None:
         self._count = count
@@ -156,7 +156,7 @@ class _NewsFilter:
         return (numbered or overnight) and not _is_routine(notice)
 
     def _stands_out(self, notice: ModNotice) -> bool:
-        """By a picture or a heading, by its length after a silence, or by being in another language."""
+        """Whether it has a picture or a heading, is long and follows a silence, or is in another language."""
         words = [word for sentence in notice.sentences for word in words_of(sentence.text) if word.isalpha()]
         foreign = len(words) > 2 and sum(word in COMMON for word in words) * 8 < len(words)
         story = notice.number in self._last_word and len(words) > _REMARK_WORDS
@@ -164,7 +164,7 @@ class _NewsFilter:
 
 
 def _is_routine(notice: ModNotice) -> bool:
-    """A count, a prod, an answer to a question."""
+    """Whether it is a count, a prod, an answer to a question or the like."""
     if notice.count or notice.handovers or any(_ROUTINE.search(sentence.text) for sentence in notice.sentences):
         return True
     return any(line.runs[0].style.quoted and "?" in line.text for line in styled_lines(notice.post.html))

@@ -60,7 +60,7 @@ class ModNotice:
 def read_notices(
     posts: Sequence[Post], moderators: Collection[str], inserted: Collection[int], people: People, rules: Rules
 ) -> Iterator[ModNotice]:
-    """`inserted` are players' posts with a moderator's count in them; nothing else in those is official."""
+    """Reads the moderators' posts, and only the count in each of the players' posts that are `inserted`."""
     likely: set[str] = set()  # those in the last whole count, and whoever has posted since
     rounds_are_days = True  # once a day is called a day, a round is something within one
     for post in posts:
@@ -138,7 +138,7 @@ def _with_short_names(sentence: MaskedLine, people: People, likely: set[str]) ->
 
 
 def _hammered(count: PostedCount | None, majority: int | None, most_alive: int) -> Iterator[AnnouncedDeath]:
-    """It tells who is dead on the days after, never who is hammered today."""
+    """The death that a count shows by a hammer. It tells who is dead on later days, never who is hammered today."""
     if not count or not (leader := count.leader) or leader.target not in count.named:
         return
     alive = len(count.named) if count.not_voting else max(most_alive, len(count.named))

@@ -29,7 +29,7 @@ def opening_posts(posts: Sequence[Post], moderators: Collection[str]) -> Sequenc
 
 
 def credited(opening: Post, people: People) -> Iterator[str]:
-    """Those whom the opening post calls a moderator."""
+    """The people whom the opening post calls a moderator."""
     for line in own_lines(opening.html):
         masked = people.mask(line)
         if _CREDIT.match(masked.text) and len(line) < 100:
@@ -37,7 +37,7 @@ def credited(opening: Post, people: People) -> Iterator[str]:
 
 
 def rule_givers(posts: Sequence[Post]) -> Iterator[str]:
-    """Someone may open the thread on behalf of the moderator, who then posts the rules."""
+    """Whoever gives the rules in the second post. Someone else may have opened the thread for them."""
     for post in posts[1:2]:
         lines = own_lines(post.html)
         if len(lines) > 5 and any(_RULES.fullmatch(line) for line in lines[:3]):
@@ -66,7 +66,7 @@ def announcers(posts: Sequence[Post], outsiders: Collection[str], people: People
 
 
 def inserted_counts(posts: Sequence[Post], people: People, rules: Rules) -> set[int]:
-    """Some moderators edit each count into the first post of a page, whoever wrote it."""
+    """The numbers of players' posts that hold a count. Some moderators edit one into each page's first post."""
     whole = [post for post in posts if _NOT_VOTING.search(post.html) and TITLE.search(post.html)]
     counts = [count for count in _counts_in(whole, people, rules) if count.not_voting]
     several_authors = len({count.post.author for count in counts}) > 2

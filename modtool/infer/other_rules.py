@@ -71,7 +71,7 @@ def _votes_elsewhere(evidence: Evidence) -> Iterator[Phrase]:
 
 
 def _another_threshold(count: Count, evidence: Evidence, today: Sequence[ModNotice]) -> Iterator[Phrase]:
-    """The moderator's own figure for today is checked against the living, and outranks what the rules say."""
+    """A post that suggests another number of votes. The moderator's own figure for today outranks the rules."""
     if not count.votes or any(notice.majority for notice in today if notice not in evidence.opening[:1]):
         return
     for notice in (*evidence.rules_posts, *today):
@@ -91,7 +91,7 @@ def _hammer_ignored(count: Count, hammer: Outcome) -> Iterator[Phrase]:
 
 
 def _votes_in_another_form(count: Count, evidence: Evidence, notices: Sequence[ModNotice]) -> Iterator[Phrase]:
-    """Many write it, or it says "lynch" or the like and could decide the day."""
+    """A way of voting that is not counted, if many use it, or it says "lynch" or the like and could decide the day."""
     living = {name for seat in count.day.opening.living for name in seat.names}
     end = count.outcome.post if count.outcome else None
     posts = [post for post in count.day.posts if post.author in living and (end is None or post.number <= end)]
@@ -109,7 +109,7 @@ def _votes_in_another_form(count: Count, evidence: Evidence, notices: Sequence[M
 
 
 def _authors_not_superseded(posts: Sequence[Post], count: Count, notices: Sequence[ModNotice]) -> set[str]:
-    """No posted count and no vote of their own has followed, and the post is not among the doubts already."""
+    """The authors of those posts that no posted count or vote of their own has followed, and that are no doubts."""
     last_count = max((notice.number for notice in notices if notice.count), default=-1)
     last_votes = {name: vote.post for vote in count.votes for name in count.state[vote.voter].names}
     doubted = {ballot.post.number for ballot in count.doubts}
@@ -132,7 +132,7 @@ def _tells_of_a_hammer(text: str) -> bool:
 
 
 def _past_the_deadline(count: Count) -> Iterator[Phrase]:
-    """A deadline is never applied, as its zone or an extension could be misread. It is a reason to look."""
+    """A vote after a deadline that the moderator posted. None is applied, as its zone could be misread."""
     vote = count.votes[-1].post if count.votes else -1
     cast = next((post.time for post in count.day.posts if post.number == vote), None)
     said = next(said_deadlines(count.day.game, "day", [post for post in count.day.posts if post.number < vote]), None)

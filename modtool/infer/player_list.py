@@ -70,7 +70,7 @@ class _Block:
         return bool(self.seats) and (self.heading is not None or unheaded)
 
     def alike(self) -> list[ListedSeat]:
-        """Words that are set out unlike the names, and are no author's, are a heading or a remark."""
+        """The seats without the lines that are set out unlike the names and are no author's: headings and remarks."""
         shapes = Counter(seat.shape for seat in self.seats if seat.authors) or Counter(s.shape for s in self.seats)
         usual = shapes.most_common(1)[0][0]
         bulleted = [seat for seat in self.seats if seat.shape[0]]
@@ -99,7 +99,7 @@ def listed_seats(opening: Sequence[Post], authors: People) -> list[ListedSeat]:
 
 
 def _lines(post: Post) -> Sequence[Line]:
-    """With a bar before each cell of a table, as people draw one in plain text."""
+    """The post's lines, with a bar before each cell of a table, as people draw one in plain text."""
     return styled_lines(_CELL.sub(r"\g<0>| ", post.html))
 
 
@@ -145,12 +145,12 @@ def _blocks(lines: Sequence[Line], authors: People) -> Iterator[_Block]:
 
 
 def _follows_a_title(block: _Block) -> bool:
-    """A numbered list has ended in a line with no number."""
+    """Whether a numbered list has ended in a line with no number."""
     return bool(block.seats[-2].shape[0] and not block.seats[-1].shape[0])
 
 
 def _seats_in_block(line: Line, block: _Block, by_author: bool, authors: People) -> list[ListedSeat]:
-    """The line is read as a table's row and, failing that, as an item of a list."""
+    """The seats on a line, which is read as a table's row and, failing that, as an item of a list."""
     text = line.text[:MAX_LINE]
     other_heading = _OTHER_HEADING.match(text)
     is_a_row = "|" in text if block.column is not None else text.startswith("|") and not other_heading

@@ -90,7 +90,7 @@ def _as_of(post: Post, lines: Sequence[str]) -> int | None:
 def _read_rows(
     rows: list[PostedRow], people: People, likely: Collection[str]
 ) -> Iterator[tuple[PostedRow, PostedWagon]]:
-    """Without the rows that turn out to be something else, such as a list of absences."""
+    """Reads a count's rows, without those that turn out to be something else, such as a list of absences."""
     in_full = {entry.key for row in rows for entry in row.voters if entry.key}
     circles = [{*likely, *in_full}, set(people.keys)]
 

@@ -62,7 +62,7 @@ class Seating:
         return max((*self.counts_of(names), *self.posts_of(names)), default=-1)
 
     def played_together(self, one: str, other: str) -> bool:
-        """A count that is copied and half corrected may name both holders of a seat, but not for long."""
+        """Whether the counts name both for long. One that is only half corrected may name two holders of a seat."""
         first, second = self.seat_of(one) or [one], self.seat_of(other) or [other]
         ours, theirs = self.counts_of(first), self.counts_of(second)
         shared = len(ours & theirs)
@@ -120,7 +120,7 @@ def _listed_together(seating: Seating) -> Iterator[Handover]:
 
 
 def _named_together(seating: Seating) -> Iterator[Handover]:
-    """Talk of replacement in words that are not known, about just two people, of whom one is new."""
+    """Handovers from talk of replacement in unknown words, about just two people, of whom one is new."""
     for notice in seating.evidence.later:
         names = set(notice.leaving)
         if len(names) == 2 and any(seating.first_seen([name]) >= notice.number for name in names):
@@ -135,13 +135,13 @@ def _in_turn(seating: Seating, names: Sequence[str], why: Phrase) -> Iterator[Ha
 
 
 def _took_turns(seating: Seating, old: Sequence[str], new: Sequence[str]) -> bool:
-    """The leaver may say goodbye, but does not play on beside the substitute."""
+    """Whether the leaver stopped posting, but for a goodbye, once the substitute had begun."""
     posts = seating.posts_of(new)
     return not posts or sum(number > posts[min(2, len(posts) - 1)] for number in seating.posts_of(old)) < 3
 
 
 def _swapped_in_counts(seating: Seating) -> Iterator[Handover]:
-    """One name leaves the counts for good, with no death, just as another enters them."""
+    """Handovers where one name leaves the counts for good, with no death, just as another enters them."""
     for before, after in pairwise(seating.evidence.whole_counts):
         for name in after.named:
             new = seating.seat_of(name) or []
@@ -162,7 +162,7 @@ def _gone(seating: Seating, before: PostedCount, after: PostedCount) -> Iterator
 
 
 def _leaver_rank(seating: Seating, seat: Sequence[str], until: int) -> tuple[bool, int]:
-    """Lowest for the likeliest leaver: one whose replacement was sought, then the one who has been quiet longest."""
+    """Ranks the likeliest leaver lowest: one whose replacement was sought, then the one quiet for longest."""
     return not _replacement_sought(seating, seat, until), max(seating.posts_of(seat), default=-1)
 
 
@@ -173,7 +173,7 @@ def _replacement_sought(seating: Seating, seat: Sequence[str], until: int) -> bo
 
 
 def _filling_a_vacancy(seating: Seating) -> Iterator[Handover]:
-    """Someone whom no count names plays on, while one seat is vacant or is held by a name that never posts."""
+    """Handovers where someone whom no count names plays on, while one seat is vacant or its holder never posts."""
     evidence = seating.evidence
     for name, posts in evidence.posts_by.items():
         is_outsider = name in evidence.people and not seating.seat_of(name)
@@ -196,7 +196,7 @@ def _filling_a_vacancy(seating: Seating) -> Iterator[Handover]:
 
 
 def _is_no_player(seat: Sequence[str], seating: Seating) -> bool:
-    """A name that never posts and that the counts soon drop was a remark or a misspelling."""
+    """Whether it never posts and the counts soon drop it. Such a name was a remark or a misspelling."""
     if seating.posts_of(seat) or seating.announced_dead(seat):
         return False
     whole, counted_in = seating.evidence.whole_counts, seating.counts_of(seat)

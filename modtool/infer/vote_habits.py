@@ -59,7 +59,7 @@ def _mark(style: Style) -> str | None:
 
 
 def _masked(text: str, people: People) -> str:
-    """A short command may end in a nickname."""
+    """The text with its names masked, and also a nickname that ends a short command."""
     masked = people.mask(text).text
     lead, space, last = masked.rpartition(" ")
     if NAME not in masked and " " not in lead and people.meant(last.strip(".!,"), people.keys, surely=True):

@@ -34,7 +34,7 @@ Verdict = Literal[
 
 @dataclass(frozen=True)
 class Ballot:
-    """Seats are named by their keys. A target is a seat, NO_LYNCH, or None for an unvote or an unknown name."""
+    """One vote-like line. Seats are named by their keys. A target is a seat, NO_LYNCH, or None for no known name."""
 
     post: Post
     voter: str | None  # None when the author holds no seat

@@ -19,7 +19,7 @@ _NEGATIONS = ("un", "de", "no")
 
 @dataclass(frozen=True)
 class CommandWords:
-    """Each set holds words as `fold` leaves them."""
+    """The words of commands that a phrase has. Each set holds them as `fold` leaves them."""
 
     text: str  # the phrase's words, each in one piece
     voting: frozenset[str]  # the rules' own keywords in any form, or a slip of one
@@ -29,7 +29,7 @@ class CommandWords:
 
     @property
     def keywords(self) -> frozenset[str]:
-        """Without the forms that mostly prose has."""
+        """The voting words, without the forms that mostly prose has."""
         return frozenset(word for word in self.voting if not word.endswith(("ing", "ed")))
 
     @property
@@ -60,7 +60,7 @@ def _stands_aside(words: str, rules: Rules) -> bool:
 
 @lru_cache(maxsize=4096)
 def _leaves(word: str, votes: frozenset[str], unvotes: frozenset[str]) -> bool:
-    """As "unvote" and "retract" do, and also "unlynch", "novote" and "nullvote"."""
+    """Whether the word takes a vote back, as "unvote", "retract", "unlynch", "novote" and "nullvote" do."""
     if _is_like(word, unvotes) or any(word.removesuffix(ending) in LEAVING for ending in ("", *votes)):
         return True
     return word[:2] in _NEGATIONS and (word[2:] in CASTING or word[2:] in votes) and not word.endswith("ed")
@@ -68,14 +68,14 @@ def _leaves(word: str, votes: frozenset[str], unvotes: frozenset[str]) -> bool:
 
 @lru_cache(maxsize=8)
 def _forms(keywords: tuple[str, ...]) -> frozenset[str]:
-    """Without the plural, which only prose has."""
+    """The keywords with their -ing and -ed forms. Only prose has the plural."""
     own = frozenset(filter(None, map(fold, keywords)))
     return own | {form for keyword in own for form in forms_of(keyword) if form.endswith(("ing", "ed"))}
 
 
 @lru_cache(maxsize=4096)
 def _is_like(word: str, keywords: frozenset[str]) -> bool:
-    """With one slip at most, and not as the start of another word: "vpte", but not "voter"."""
+    """Whether it is a keyword with one slip at most, and not the start of another word: "vpte", but not "voter"."""
     slips = (len(one) > 3 and OSA.distance(word, one) == 1 and not word.startswith(one) for one in keywords)
     return (
         "".join(letter for letter, _ in groupby(word.rstrip(digits))) in keywords
@@ -85,7 +85,7 @@ def _is_like(word: str, keywords: frozenset[str]) -> bool:
 
 
 def _whole_words(pieces: list[str], keywords: frozenset[str]) -> list[str]:
-    """With a command's word put together that was spaced out, and a keyword set apart from a name run into it."""
+    """Puts together a command's word that was spaced out, and sets a keyword apart from a name run into it."""
     words: list[str] = []
     known = _may_be_spaced_out(keywords)
     while pieces:

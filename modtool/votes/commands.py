@@ -57,7 +57,7 @@ def judged_commands(html: str, rules: Rules) -> Judged:
 
 
 def _with_phrases(read: list[tuple[int, VoteCommand, Wording]], caught: list[Phrase], rules: Rules) -> Judged:
-    """A phrase goes with the last command that was read in it, or else stands for itself."""
+    """Adds the net's phrases. Each goes with the last command that was read in it, or else stands for itself."""
     places = [place for place, _, _ in read]
     for phrase in caught:
         last, marked = bisect_left(places, phrase.end) - 1, is_marked(phrase.style, rules)
@@ -81,7 +81,7 @@ def command_reader(rules: Rules) -> Callable[[str], Judged]:
 
 
 def commands_in(posts: Sequence[str], rules: Rules) -> list[Judged]:
-    """Of each post of one thread. Where the forum shows some vote tags, one that is left as typed is broken."""
+    """The commands in each post of a thread. Where the forum shows some vote tags, one left as typed is broken."""
     found = list(map(command_reader(rules), posts))
     if not any(command.style.vote_tag for judged in found for command, _ in judged):
         return found
@@ -133,7 +133,7 @@ def _real_keywords(line: MarkedLine, found: list[Keyword]) -> list[Keyword]:
 
 
 def _stands_alone(text: str, keyword: Keyword) -> bool:
-    """Not "voter", "devoted", "@VoteBot" or "[/vote]". A word that ends in the keyword is judged by its start."""
+    """Whether the keyword is a word of its own, and not part of "voter", "devoted", "@VoteBot" or "[/vote]"."""
     last, after = text[keyword.end - 1], text[keyword.end : keyword.end + 1]
     has_spaces = last.lower() != last.upper()  # scripts without capitals often run their words together
     runs_on = last.isalnum() and after.isalnum() and has_spaces and not (last.islower() and after.isupper())
@@ -173,7 +173,7 @@ def _cut(line: MarkedLine, keyword: Keyword, floor: int, ceiling: int, rules: Ru
 
 
 def _as_vote_tag(command: VoteCommand, tag: str) -> VoteCommand:
-    """A forum with no vote tag shows it as text. If it is whole, it marks what it holds all the same."""
+    """Marks a command by a whole vote tag around it, which a forum with no such tag shows as text."""
     end = re.search(re.escape(f"[/{tag}"), command.typed, re.IGNORECASE)
     if not end:
         return command

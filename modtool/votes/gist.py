@@ -38,7 +38,7 @@ class Gist(NamedTuple):
 
 
 def gist_of(phrase: Phrase, rules: Rules) -> Gist | None:
-    """None where it is no command, whoever is playing."""
+    """What a phrase says as a command. None where it is no command, whoever is playing."""
     text = undressed(_OWN_TAG.sub(" ", _END_TAG.sub("", phrase.text)).lstrip("* ")).strip("]}* ")
     address = _ADDRESS.match(text)
     text = text[address.end() :] if address else text
@@ -64,7 +64,7 @@ def gist_of(phrase: Phrase, rules: Rules) -> Gist | None:
 
 
 def _is_personal(text: str, found: CommandWords, *, is_addressed: bool) -> bool:
-    """As "Bob gets my vote", "Put me on Bob" and "Unvote?" are."""
+    """Whether it is about its author's own vote, as "Bob gets my vote", "Put me on Bob" and "Unvote?" are."""
     words = words_of(found.text)
     if len(words) > _MOST_WORDS or not (TOPICS.isdisjoint(words) and (is_addressed or OTHER_PEOPLE.isdisjoint(words))):
         return False

@@ -21,7 +21,7 @@ _JUDGED = re.compile(r"\s*(?:was|wasn['’]t|looked|seemed|came)\b", re.IGNORECA
 
 
 def hearsay(command: VoteCommand) -> str | None:
-    """What suggests it. Real votes often stand in mid-sentence, so that alone is no sign."""
+    """Why the command may only be talk of a vote, if it may. Standing in mid-sentence is no sign by itself."""
     before, after = command.before, f"{command.typed} {command.rest}"
     if not (before or command.above or command.rest):
         return None

@@ -16,7 +16,7 @@ from modtool.votes.spelling import WORD
 
 @dataclass(frozen=True)
 class NameMatcher:
-    """Everyone whom a vote could name."""
+    """Matches typed names against everyone whom a vote could name."""
 
     seats: tuple[Seat, ...]
     moderators: tuple[Seat, ...]  # players vote for them in jest; they take part in matching as the dead do
@@ -60,7 +60,7 @@ class NameMatcher:
         return seats, others
 
     def seat_in_a_sentence(self, words: str) -> Seat | None:
-        """A short word, or one that commands use, must be the whole name."""
+        """The seat that words in a sentence name. A short word, or one that commands use, must be the whole name."""
         if words not in self._in_sentences:
             folded = fold(words)
             weakest = Fit.WHOLE if len(folded) < 3 or folded in COMMON or folded in COMMAND_WORDS else Fit.CLEAR

@@ -14,7 +14,7 @@ _TYPED_STRIKE = re.compile(r"\[(s|strike)\][^\[]*+(?:\[(?!/?(?:s|strike)\])[^\[]
 
 
 def is_marked(style: Style, rules: Rules) -> bool:
-    """By a mark that shows, that is: "plain" marks nothing."""
+    """Whether the style has one of the rules' marks that show. "plain" marks nothing."""
     marks = rules.vote_marks
     return (
         (style.bold and "bold" in marks)

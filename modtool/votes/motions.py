@@ -63,7 +63,7 @@ def with_bare_motions(ballots: list[Ballot], post: Post, voter: str | None, rule
 
 
 def _is_read_from(ballot: Ballot, bare: Ballot, may_be_part: bool) -> bool:
-    """The words of a withdrawal hold those of the vote that it takes back, but are not that vote."""
+    """Whether the ballot was read from the bare motion's words. A withdrawal is not the vote that it takes back."""
     words, line = fold(ballot.text), fold(bare.text)
     if bare.takes_back and ballot.target == bare.takes_back:
         return False
@@ -71,7 +71,7 @@ def _is_read_from(ballot: Ballot, bare: Ballot, may_be_part: bool) -> bool:
 
 
 def _whole_motions(ballots: list[Ballot]) -> list[Ballot]:
-    """Those that a line really says: "Vote: Extend" is only a piece of "Unvote: Extend"."""
+    """The motions that a line really says: "Vote: Extend" is only a piece of "Unvote: Extend"."""
     texts = {fold(ballot.text) for ballot in ballots}
     return [ballot for ballot in ballots if ballot.motion and sum(fold(ballot.text) in text for text in texts) == 1]
 

@@ -19,7 +19,7 @@ _DIGITS_AS_LETTERS = str.maketrans("0134579", "oieastg")
 
 
 class Fit(IntEnum):
-    """Rules of one grade are equally telling: a name that fits two players by them is ambiguous."""
+    """How well a name fits. Rules of one grade tell equally: a name that fits two players by them is ambiguous."""
 
     EXACT = 0
     WHOLE = 1
@@ -58,7 +58,7 @@ def _part(typed: str, name: str) -> bool:
 
 
 def _clipped(typed: str, name: str) -> bool:
-    """The starts of two of its words, in order."""
+    """Whether it is the starts of two of the name's words, in order."""
     if len(typed) < 4 or typed[:2] not in fold(name):
         return False
     cuts = [(typed[:place], typed[place:]) for place in range(2, min(len(typed) - 1, 20))]
@@ -84,7 +84,7 @@ def _abbreviation(typed: str, name: str) -> bool:
 
 
 def _near(typed: str, name: str) -> bool:
-    """Long enough, and so alike, that it is no accident."""
+    """Whether it is long enough, and so like the name, that this is no accident."""
     if len(typed) < 5 or (typed.startswith(fold(name)) and len(typed) > len(fold(name)) + 3):  # a longer word
         return False
     pieces = [piece for piece in _word_runs(name) if len(piece) > 4 and piece[0] == typed[0]]
@@ -115,7 +115,7 @@ def _pet_name(typed: str, name: str) -> bool:
 
 
 def _wrapped(typed: str, name: str) -> bool:
-    """It has the name, or a long word of the name, inside it."""
+    """Whether it has the name, or a long word of the name, inside it."""
     whole, words = fold(name), (stretch for stretch in _word_runs(name) if not stretch.isdigit())
     return any(len(s) > (3 if s == whole else 4) and s in typed and len(typed) < len(s) + 10 for s in words)
 
@@ -164,7 +164,7 @@ def _word_runs(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _sounded(text: str) -> str:
-    """Digits read as the letters that they look like, and repeated letters or syllables read once."""
+    """The text with digits read as the letters that they look like, and repeated letters or syllables read once."""
     return _REPEAT.sub(r"\1", fold(text).translate(_DIGITS_AS_LETTERS))
 
 

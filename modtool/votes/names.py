@@ -80,7 +80,7 @@ def _choose(typed: str, best: _Reading, others: list[_Reading]) -> Match:
 
 
 def _with_equally_near(match: Match, typed: str, seats: Sequence[Seat]) -> Match:
-    """A misspelt name may be anyone's that takes as few slips to reach, by whatever rule it was matched."""
+    """Makes a misspelt name unsure if another player's takes as few slips to reach."""
     if match.seat is None or match.fit is None or match.fit < Fit.LIKELY:
         return match
     folded = fold(typed)
@@ -94,7 +94,7 @@ def _with_equally_near(match: Match, typed: str, seats: Sequence[Seat]) -> Match
 
 
 def _is_no_accident(typed: str, reading: _Reading) -> bool:
-    """Hidden initials, or a name's start with a letter dropped or astray. Jokes do not look like that."""
+    """Whether it is hidden initials, or a name's start with a letter dropped or astray. Jokes are neither."""
     folded, rule = fold(typed), reading.rule.name
     if folded in COMMON or len(folded) < 2:
         return False
@@ -147,7 +147,7 @@ def _rule(typed: str, name: str, weakest: Fit) -> NameRule | None:
 
 
 def _is_rival(other: _Reading, best: _Reading, typed: str) -> bool:
-    """A living player who fits nearly as well. Nobody is a rival to a living player's full name."""
+    """Whether that is a living player who fits nearly as well. Nobody is a rival to a living player's full name."""
     if not other.seat.alive:
         return False
     if best.rule.fit <= Fit.WHOLE:

@@ -19,7 +19,7 @@ _MAY_OPEN_A_LINE = re.compile(rf">\s*+(?:{_OPENING})")
 
 
 def may_catch(html: str, rules: Rules) -> bool:
-    """A quick look that spares most posts the parsing."""
+    """Whether the post may hold a phrase. This quick look spares most posts the parsing."""
     if (
         len(html) < _SHORT_POST
         or "]" in html
@@ -41,12 +41,12 @@ def may_hold_phrase(line: Line, *, is_whole_post: bool) -> bool:
 
 
 def _opens_plainly(text: str, rules: Rules) -> bool:
-    """Where votes need no mark, a keyword that starts a line is all the dress that one has."""
+    """Whether the line starts with a keyword, in a game whose votes need no mark."""
     return "plain" in rules.vote_marks and text.lower().startswith((*rules.vote_words, *rules.unvote_words))
 
 
 def phrases(line: MarkedLine, rules: Rules, below: str, *, is_whole_post: bool) -> Iterator[Phrase]:
-    """Those of the author's own that are marked or emphasised, or dressed with a sign, a typed tag or an address."""
+    """The author's own phrases that are marked or emphasised, or have a sign, a typed tag or an address."""
     for start, end in line.stretches():
         style = line.style_at(start)
         dress = None if style.stands_out else _DRESS.search(line.text, start, end)

@@ -17,7 +17,7 @@ _PLAIN_WORD = re.compile(r"[a-z\d]+")
 
 
 class Outsiders:
-    """Judges by all the posts in hand, so a doubt that rests on a seat's silence ends when that seat posts."""
+    """Judges outsiders' votes by all posts in hand, so a doubt that rests on a seat's silence ends when it posts."""
 
     def __init__(self, day: Timeline) -> None:
         posts = (*day.earlier, *day.posts)
@@ -29,7 +29,7 @@ class Outsiders:
         self._named_in: dict[str, int | None] = {}
 
     def judged(self, ballot: Ballot, state: State) -> Ballot:
-        """It is a doubt unless every seat is seen to be in other hands, and nothing ties the author to the game."""
+        """Makes the vote a doubt, unless every seat is seen in other hands and nothing ties its author to the game."""
         author, named = ballot.post.author, self._naming(ballot.post.author)
         seats = sorted(state.living, key=lambda seat: (self._last_post(seat), seat.key))
         silent = [seat for seat in seats if self._last_post(seat) < self._first[author]]
@@ -61,7 +61,7 @@ class Outsiders:
 
 
 def _resembled(author: str, seats: list[Seat]) -> list[Seat]:
-    """Either name may be the short one. A slip in the roster may be in any letter, the first too."""
+    """The seats whose names are like the author's. Either may be the short one, and a slip may be in any letter."""
     as_seat = [Seat(author, author)]
     return [
         seat

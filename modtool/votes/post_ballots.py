@@ -54,7 +54,7 @@ def ballots_of(
 
 
 def _with_second_thoughts(ballots: list[Ballot]) -> list[Ballot]:
-    """A post's lines are read in order, but a vote that its own post goes back on is no sure hammer."""
+    """Makes a long shot of each vote that its own post goes back on, since that is no sure hammer."""
     last = next((ballot for ballot in reversed(ballots) if ballot.counted and not ballot.motion), None)
     return [
         replace(ballot, long_shot=True, reason=f"{ballot.reason}, but the same post goes back on it")
@@ -91,7 +91,7 @@ def _rival_on_its_line(place: int, judged: Judged, targets: list[Target]) -> str
 def _or_else(
     refused: Target, named: Target, wording: Wording, command: VoteCommand, caught: Target | None
 ) -> Target | None:
-    """A vote that lacks only what a house rule asks for is a long shot. Any other refused line is left to the net."""
+    """What a refused line stands as: a long shot if it lacks only what a house rule asks for, else the net's catch."""
     if command.form == "other":
         return caught
     if refused.doubt:
@@ -111,7 +111,7 @@ def _or_else(
 
 
 def _unvote(command: VoteCommand, earlier: list[Ballot], matcher: NameMatcher, rules: Rules) -> Target:
-    """After a vote in the same post, an unvote of someone else most likely takes back the vote before that."""
+    """Reads an unvote. After a vote in the same post, one of someone else most likely takes back an earlier vote."""
     typed = command.typed.strip(" ,;.")
     if spoken_to := len(command.before.split()) == 1 and matcher.seat_in_a_sentence(command.before.strip(" ,@")):
         return Target(typed, None, "counted", f"it may ask {spoken_to.name} to unvote", doubt=True)

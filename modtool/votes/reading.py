@@ -65,7 +65,7 @@ def _ruled(post: Post, voter: Seat | None, ruling: Ruling, judged: Judged, lates
 
 
 def _ruled_seat(name: str, state: State, latest: State) -> str:
-    """A ruling may call a seat by the name of a substitute who came after the post."""
+    """The key of the seat that a ruling names, perhaps by the name of a substitute who came after the post."""
     if name.upper() in NOT_PLAYERS:
         return name.upper()
     seated = any(same_name(name) in map(same_name, seat.names) for seat in state.living)
@@ -80,7 +80,7 @@ def _is_vacant(seat: Seat, post: Post, day: Timeline, earlier: list[Ballot]) -> 
 
 
 def _before_joining(ballot: Ballot, replacement: Replace, seat: Seat, is_vacant: bool) -> Ballot:
-    """Unless the moderator named a post, it may be a spectator's jest or the vote of someone told to start."""
+    """Judges a substitute's vote from before they joined. It may be a spectator's jest, or they were told to start."""
     if not (ballot.counted or ballot.doubt):
         return ballot
     reason = f"it came before {replacement.by} was recorded as replacing {seat.name}"
@@ -93,7 +93,7 @@ def _before_joining(ballot: Ballot, replacement: Replace, seat: Seat, is_vacant:
 
 
 def _if_voter_plays(ballot: Ballot, voter: Seat | None, state: State, outsiders: Callable[[], Outsiders]) -> Ballot:
-    """Only living players vote. An outsider may be one of them, misspelt, renamed or never recorded."""
+    """Refuses a vote unless its author is a living player. An outsider may be one, misspelt, renamed or unrecorded."""
     if (voter and voter.alive) or not (ballot.counted or ballot.doubt):
         return ballot
     ballot = replace(ballot, doubt=False, alternatives=())
@@ -106,7 +106,7 @@ def _if_voter_plays(ballot: Ballot, voter: Seat | None, state: State, outsiders:
 
 
 def _without_mended_doubts(ballots: list[Ballot]) -> list[Ballot]:
-    """A player who casts a doubtful vote again, clearly and before anyone else votes, has settled the matter."""
+    """Drops each doubt whose author cast the vote again, clearly and before anyone else voted."""
     mended: list[Ballot] = []
     repeat: Ballot | None = None
     for ballot in reversed(ballots):

@@ -67,7 +67,7 @@ def has_condition(command: VoteCommand) -> bool:
 
 
 def is_in_another_poll(command: VoteCommand) -> bool:
-    """As "Vig vote: Bob" and "Vote: Bob for mayor" are."""
+    """Whether it is a vote on something else, as "Vig vote: Bob" and "Vote: Bob for mayor" are."""
     label = words_of(_said_before(command))
     purpose = _PURPOSE.search(f"{command.typed}{command.rest[:30]}") if command.kind == "vote" else None
     is_a_poll = "poll" in words_of(command.before or command.above) or bool(_ASKS_FOR_A_WINNER.search(command.before))

@@ -60,7 +60,7 @@ def find_target(command: VoteCommand, voter: Seat | None, matcher: NameMatcher, 
 
 
 def _unless_a_command_word(target: Target, matcher: NameMatcher) -> Target:
-    """A vote for "end" is none for Brenda. It takes a player or an alias of just that name."""
+    """Makes a doubt of a name that is a command's word: a vote for "end" is none for Brenda."""
     is_command = target.key != NO_LYNCH and COMMAND_WORDS.issuperset(set(words_of(target.typed)) - {"the"} or {""})
     if not is_command or matcher.match(target.typed).fit in (Fit.EXACT, Fit.WHOLE):
         return target
@@ -130,7 +130,7 @@ def _runs_on(left: str) -> bool:
 
 
 def _leading_name(text: str, matcher: NameMatcher) -> Target | None:
-    """The longest opening that is a name decides, so "Big Jim" is not taken for a player called Big."""
+    """The target that the text opens with. The longest name decides, so "Big Jim" is not a player called Big."""
     found = _names_at_start(text, matcher)
     if not found:
         return None
@@ -159,7 +159,7 @@ def _names_at_start(text: str, matcher: NameMatcher) -> list[tuple[Match, str, s
 
 
 def _name(words: str, left: str, matcher: NameMatcher) -> Match | None:
-    """A phrase that breaks off at an everyday word is no name, unless it is one in full, or nearly."""
+    """Matches the words as a name. A phrase that breaks off at an everyday word must be one in full, or nearly."""
     last = fold(words.rpartition(" ")[2])
     breaks_off = (last in COMMON and (" " in words or fold(left))) or (len(fold(words)) == 1 and _runs_on(left))
     if not breaks_off:
@@ -179,7 +179,7 @@ def _questioned(match: Match, why: str) -> Match:
 
 
 def _unless_a_second_name(first: Target, words: str, command: VoteCommand, matcher: NameMatcher) -> Target:
-    """A vote holds one name. Another is in order only among the voter's reasons, or in a sentence of its own."""
+    """Makes a doubt of a vote with a second name, unless that is among its reasons or in another sentence."""
     if first.verdict not in ("counted", "dead-target"):
         return first
     left = words.partition(first.typed)[2]

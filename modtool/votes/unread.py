@@ -23,7 +23,7 @@ _REASON = "it looks like a command that the rules lack"
 
 
 def meanings(phrase: Phrase, voter: Seat | None, matcher: NameMatcher, rules: Rules) -> Target | None:
-    """A doubt if it is dressed and worded as a command, a long shot if it is nearly so, and else None."""
+    """What a phrase may mean: a doubt if it is dressed and worded as a command, a long shot if nearly, else None."""
     gist = gist_of(phrase, rules)
     if gist is None or (gist.addressee and not matcher.is_moderator(gist.addressee)):
         return None
@@ -97,7 +97,7 @@ class _Words:
 
     @cached_property
     def _before(self) -> list[str]:
-        """As typed, up to the first word of a command."""
+        """The words before the first word of a command, as typed."""
         return list(takewhile(lambda word: fold(word) not in self.found.all, self.found.text.split()))
 
     @property
@@ -110,7 +110,7 @@ class _Words:
 
     @cached_property
     def make_a_command(self) -> bool:
-        """A name, a pronoun, an owner or a "to" before the verb makes them a sentence about someone."""
+        """Whether the words make a command. A name, a pronoun, an owner or a "to" before the verb makes them prose."""
         before = list(map(fold, self._before))
         lead = [word for word in before if word not in FILLERS | SMALL_WORDS]
         if len(lead) > _MOST_BEFORE or not COMMON.isdisjoint(lead):
@@ -120,7 +120,7 @@ class _Words:
         return bool(self.found.leaving or self.found.standing_aside or (self.found.casting and self.named))
 
     def head_a_list(self, phrase: Phrase) -> bool:
-        """Of reads, as "Null" does, or of those not voting."""
+        """Whether they are the heading of a list of reads, as "Null" is, or of those not voting."""
         said = words_of(self.found.text)
         if not ((NOTHING & self.found.leaving and not self.found.casting) or said[:2] == ["not", "voting"]):
             return False
@@ -128,7 +128,7 @@ class _Words:
 
     @property
     def readings(self) -> tuple[str | None, ...]:
-        """One name after a word for leaving is that of the old vote, as in "Retract Bob"."""
+        """What the phrase may vote for. One name after a word for leaving is the old vote, as in "Retract Bob"."""
         moves = bool(self.unknown) or not {"to", "onto"}.isdisjoint(words_of(self.found.text))
         is_old_vote = self.leave and len(self.named) == 1 and not moves
         keys = [seat.key for seat in self.named if seat.alive and not is_old_vote]
@@ -137,7 +137,7 @@ class _Words:
 
 
 def _after_a_label(text: str, has_sign: bool, found: CommandWords, matcher: NameMatcher) -> str | None:
-    """Any one word before a name may be a keyword: "DOUBLE: Bob", "!v Bob", "[X] Bob"."""
+    """The name after a word that may be a keyword: "DOUBLE: Bob", "!v Bob", "[X] Bob"."""
     label, *rest = re.split(r"[\]}=: ]+(?:for )?" if has_sign else ": ?", text, maxsplit=1)
     is_word = len(words_of(label)) <= 2 and not any(map(str.isdigit, label))
     if not (is_word and rest and 0 < len(rest[0].split()) <= 4):

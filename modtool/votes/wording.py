@@ -57,7 +57,7 @@ BROKEN_TAG = Wording("counted", "a tag in it is broken", doubt=True)
 
 
 def judge(command: VoteCommand, rules: Rules) -> Wording | None:
-    """None for prose that merely has the keyword in it. Else the first objection that is final, or the gravest."""
+    """Judges a command's wording: the first objection that is final, or the gravest. None for mere prose."""
     if command.form == "other":
         return Wording("syntax", "it looks like a command that the rules lack", doubt=True)
     is_prose = len(_clause(command)) > _LONGEST_LEAD and not _is_formal(command)
@@ -70,12 +70,12 @@ def judge(command: VoteCommand, rules: Rules) -> Wording | None:
 
 
 def _is_mid_sentence(command: VoteCommand) -> bool:
-    """As in "Dan is unvoting early"."""
+    """Whether the keyword is in the middle of a sentence, as in "Dan is unvoting early"."""
     return not (command.starts_sentence or command.separator) or not command.marked
 
 
 def is_firm(command: VoteCommand) -> bool:
-    """Nobody writes this way but to vote, so what follows is meant as a name."""
+    """Whether it is written as only a vote is, so that what follows is meant as a name."""
     if command.form is None:
         return command.style.colour is not None and len(command.typed.split()) <= 3
     words = words_of(command.typed)
@@ -94,7 +94,7 @@ def _is_formal(command: VoteCommand) -> bool:
 
 
 def _is_signed(command: VoteCommand) -> bool:
-    """Not by the slash of "vote/unvote", nor by an address: "@Abbot" may be a player."""
+    """Whether it opens with a sign, other than the slash of "vote/unvote" or an address such as "@Abbot"."""
     return (
         is_signed(command.text)
         and not command.text.startswith("@")
@@ -152,7 +152,7 @@ def _mark(command: VoteCommand, rules: Rules) -> Wording | None:
 
 
 def _is_set_apart(command: VoteCommand) -> bool:
-    """From prose, in some way other than by the mark. A plain "vote Bob" is most often a plea to the others."""
+    """Whether more than its mark sets it apart from prose. A plain "vote Bob" is most often a plea to the others."""
     is_lone_unvote = command.kind == "unvote" and not (words_of(command.before) or words_of(command.typed))
     name_stands_out = not command.typed and bool(command.rest)
     is_dressed = _is_formal(command) or undressed(command.before) != command.before.strip()
@@ -189,7 +189,7 @@ def _lead(command: VoteCommand, rules: Rules) -> Wording | None:
 
 
 def _sentence(command: VoteCommand, rules: Rules) -> Wording | None:
-    """Without a vote's punctuation, the keyword may be just a word."""
+    """Why a keyword without a vote's punctuation may be just a word, if it may."""
     if command.form is None or _is_formal(command):
         return None
     words, is_vote = words_of(command.typed), command.kind == "vote"

@@ -24,7 +24,7 @@ _UNKNOWN_ROLE = "secret"
 
 
 def public_game(game: Game) -> Game:
-    """Once there are roles, every player has the same unknown one."""
+    """The game as players know it. Once there are roles, every player has the same unknown one."""
     role, preset = _UNKNOWN_ROLE if game.state.has_roles else None, rules_for(game.rules.preset)
     return Game(
         title=game.title,
@@ -67,7 +67,7 @@ class _PublicRecords(Records):
 
 @dataclass(frozen=True)
 class PublicGame(OpenGame):
-    """It can only be looked at, and has neither the game file's text, nor the outbox, nor the players' PMs."""
+    """An open game that can only be looked at. It has neither the file's text, nor the outbox, nor the players' PMs."""
 
     @classmethod
     def of(cls, opened: OpenGame) -> "PublicGame":

@@ -26,7 +26,7 @@ class News:
 
 
 def news_of(loaded: Loaded) -> Iterator[News]:
-    """All that is true now. The caller tells only what was not true at its last look."""
+    """All the news that is true now. The caller tells only what was not true at its last look."""
     chronicle, state = loaded.chronicle, loaded.chronicle.state
     phase = info(
         "day.game-over" if state.phase == "over" else "review.phase", phase=state.phase.title(), number=state.number

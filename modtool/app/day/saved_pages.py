@@ -31,7 +31,7 @@ def folder_for(opened: OpenGame, source: str) -> Path:
 
 
 def add_pages(folder: Path, files: Mapping[str, bytes], url: str | None = None) -> None:
-    """All of them or none. `files` are by their names, and `url` is the thread that they must be of."""
+    """Keeps all of the pages, or none. `files` are by their names, and `url` is the thread that they must be of."""
     named = {_file_name(name, data): data for name, data in files.items()}
     pages = [_page_in(name, data) for name, data in files.items()]
     earlier = saved.load_pages(folder).pages.values() if folder.is_dir() else ()
@@ -44,18 +44,18 @@ def add_pages(folder: Path, files: Mapping[str, bytes], url: str | None = None) 
 
 
 def held_in(folder: Path) -> Thread | None:
-    """With a note for each page that is missing."""
+    """The thread that the saved pages make, with a note for each page that is missing."""
     return saved.to_thread(saved.load_pages(folder), Reading(allow_gaps=True)) if folder.is_dir() else None
 
 
 def discard_pages(opened: OpenGame, url: str) -> None:
-    """The forum is asked again."""
+    """Deletes the saved pages, so that the forum is asked again."""
     if (folder := opened.saved_pages_of(url)).is_dir():
         shutil.rmtree(folder)
 
 
 def _file_name(name: str, data: bytes) -> str:
-    """Browsers give every page of a thread the same name, so its contents tell them apart."""
+    """A name for a saved page from its contents, since browsers give every page of a thread the same one."""
     suffix = PurePath(name).suffix.lower()
     stem = "-".join(re.findall(r"[A-Za-z0-9]+", PurePath(name).stem))[:40]
     return f"{hashlib.sha256(data).hexdigest()[:10]}-{stem}{suffix if suffix in _ARCHIVES else '.html'}"

@@ -57,13 +57,13 @@ class DoubtCard:
 
 
 def as_asked(opened: OpenGame) -> OpenGame:
-    """With the thread that the form or the address gives in place of the game's."""
+    """The game with the thread that the form or the address gives in place of its own."""
     with beside("thread"):
         return replace(with_thread(opened, typed("thread")), offline=ticked("offline"))
 
 
 def keeping_options(view: View) -> View:
-    """The options of a page are in its address. A mistake in one is shown beside it, as it is in a form."""
+    """Shows a mistake in the options of a page's address beside that option, as a form would."""
 
     @wraps(view)
     def forgiving(opened: OpenGame) -> ResponseReturnValue:
@@ -81,7 +81,7 @@ def keeping_options(view: View) -> View:
 
 
 def typed_post(opened: OpenGame, name: str, *, opens_a_day: bool = False) -> int | None:
-    """A post is given by its number or its link."""
+    """The number of the post that a field gives by its number or its link."""
     given = typed(name)
     if given and is_url(given):
         day = number("day")
@@ -100,12 +100,12 @@ def chosen(name: str, options: Iterable[tuple[str, str]]) -> str | None:
 
 
 def may_choose_format(opened: OpenGame) -> bool:
-    """A text in another markup than its forum's must never wait in the outbox."""
+    """Whether another markup may be chosen. A text in one that is not its forum's must never wait in the outbox."""
     return not (opened.venue or is_url(opened.game.thread or ""))
 
 
 def uploaded_pages() -> dict[str, bytes]:
-    """Several may have one name, so each is also numbered."""
+    """The uploaded files by their names, which are numbered because several may be alike."""
     files = [file for file in request.files.getlist("pages") if file.filename]
     if not files:
         raise FieldMistake("pages", "Choose the pages that you have saved.")
@@ -120,7 +120,7 @@ def count_post(loaded: Loaded) -> dict[str, Any]:
 
 
 def require_unposted(opened: OpenGame, plan: Plan) -> None:
-    """The outbox sends no text twice, so a preview would promise what does not happen."""
+    """Refuses a text that has been posted already, since the outbox would not send it again."""
     arrived = arrived_keys(opened)
     if plan.outgoing[0].key in arrived:
         raise ModtoolError("You have posted exactly this already.", fix("See the outbox", "send"))
@@ -131,7 +131,7 @@ def audit_html(audit: Audit) -> Markup:
 
 
 def board(count: Count) -> dict[str, Any]:
-    """For the macros of counting.html. It holds what players may know."""
+    """What players may know of the count, for the macros of counting.html."""
     view = count_view(count)
     has_chart = view.wagons or (count.votes and not view.secret)
     chart = chart_of(count.for_players) if has_chart and count.rules.voting == "thread" else None
@@ -164,7 +164,7 @@ def public_notes(loaded: Loaded) -> list[Note]:
 
 
 def by_urgency(notes: Iterable[Note]) -> tuple[Sequence[Note], Sequence[Note]]:
-    """Those that need the moderator, and those that only explain."""
+    """Splits notes into those that need the moderator and those that only explain."""
     notes = list(notes)
     urgent = [note for note in notes if note.level in ("warning", "question")]
     return urgent, [note for note in notes if note not in urgent]

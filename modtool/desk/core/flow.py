@@ -40,7 +40,7 @@ class _Previewed:
 
 
 def tell(notes: Iterable[Note]) -> None:
-    """For the top of the next page."""
+    """Keeps notes for the top of the next page."""
     desk().told.extend(notes)
 
 
@@ -73,7 +73,7 @@ def previewed(
     template: str = "plan.html",
     **view: object,
 ) -> ResponseReturnValue:
-    """The preview posts the same form again with the plan's basis, and the view makes the plan afresh.
+    """Shows a plan's preview, or commits it. The preview posts the same form again, and the view plans afresh.
 
     Unless the plan `is_public`, all of it stays behind one button. The page around that is told only the notes in
     `openly`, and whether the job `records` a step. `then` is where to go after a commit that leaves nothing to paste.
@@ -123,7 +123,7 @@ def asked_first(opened: OpenGame, question: str, loss: str, button: str) -> str 
 
 
 def at_once(plan: Plan, opened: OpenGame, then: str | None = None) -> ResponseReturnValue:
-    """For a step that has no text, and that undo takes back whole."""
+    """Commits with no preview a step that has no text, and that undo takes back whole."""
     require_fresh(opened)
     told = [*plan.notes, *_afterwards(plan, opened, is_public=True)]
     return _carry_out(plan, opened, then, told, sends=False, is_hidden=False)
@@ -211,7 +211,7 @@ def _afterwards(plan: Plan, opened: OpenGame, is_public: bool, openly: Sequence[
 
 
 def _typed_fields(own: Sequence[str] = ("basis", "commit")) -> list[tuple[str, str]]:
-    """For a page that posts the same form again, and adds its `own` fields."""
+    """What was typed, for a page that posts the same form again and adds its `own` fields."""
     added = ("token", "seen", "secrets", *own)
     return [(name, value) for name, value in request.form.items(multi=True) if name not in added]
 

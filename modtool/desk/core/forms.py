@@ -12,7 +12,7 @@ from modtool.phrasebook import Words
 
 
 class FieldMistake(ModtoolError):
-    """It is shown beside the field with this name."""
+    """An error that is shown beside the field with this name."""
 
     def __init__(self, field: str, message: Words) -> None:
         super().__init__(message)
@@ -20,7 +20,7 @@ class FieldMistake(ModtoolError):
 
 
 def posted() -> bool:
-    """False too when the form is being shown again."""
+    """Whether a form was sent to be acted on, and is not just being shown again."""
     return request.method == "POST" and mistake() is None and "change" not in request.form
 
 
@@ -33,7 +33,7 @@ def show_mistake(error: ModtoolError) -> None:
 
 
 def typed(name: str) -> str | None:
-    """From the form or the address. None if it is empty."""
+    """A field's text, from the form or the address. None if it is empty."""
     return unix_lines(request.form.get(name, request.args.get(name, ""))).strip() or None
 
 
@@ -64,7 +64,7 @@ def uploaded(name: str) -> str | None:
 
 @contextmanager
 def beside(field: str) -> Iterator[None]:
-    """An error in here is that field's, unless it is plainly the forum's or the game file's."""
+    """Makes an error in here that field's, unless it is plainly the forum's or the game file's."""
     try:
         yield
     except (FieldMistake, FileProblems, Outage):

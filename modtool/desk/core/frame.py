@@ -67,7 +67,7 @@ def phase_of(game: Game) -> str:
 
 
 def _note_version() -> None:
-    """Before the view reads the game, so that a page never claims to be newer than it is."""
+    """Notes the game's version before the view reads it, so that a page never claims to be newer than it is."""
     if path := game_files().get(current_name() or "") if current_name() and is_owner() else None:
         with suppress(ModtoolError):
             opened = open_game(path)
@@ -102,7 +102,7 @@ def _game_frame() -> dict[str, Any]:
 
 
 def _opened() -> OpenGame:
-    """For the filters here. No template is given it."""
+    """The open game, for the filters here. No template is given it."""
     _frame()
     opened: OpenGame = request.environ["desk.opened"]
     return opened
@@ -117,7 +117,7 @@ def _forum_html(text: str, is_pm: bool = False) -> Markup:
 
 
 def _when(moment: float | datetime) -> str:
-    """In the game's time zone, or in UTC while its file is faulty."""
+    """The time in the game's zone, or in UTC while its file is faulty."""
     time = moment if isinstance(moment, datetime) else datetime.fromtimestamp(moment, UTC)
     return show_time(time, _frame()["game"].rules.zone if "game" in _frame() else UTC)
 
@@ -146,11 +146,11 @@ def _set_aside(note: Note) -> str:
 
 
 def _notes_set_aside() -> list[Note]:
-    """An update of the page keeps those that it was told when it was opened."""
+    """The page's secret notes. An update of the page keeps those that it was told when it was opened."""
     told = desk().told_in_secret.get(request.full_path) if is_live_update() else None
     return [*(told or ()), *request.environ.get("desk.set_aside", ())]
 
 
 def _is_one_click(fix: Fix) -> bool:
-    """A ruling that needs nothing filled in is recorded by its button."""
+    """Whether its button records the fix at once, as with a ruling that needs nothing filled in."""
     return fix.job == "record ruling" and "post" in fix.arguments and not fix.blanks

@@ -41,13 +41,13 @@ def _admit() -> Response | None:
 
 
 def _is_own_host() -> bool:
-    """A web site that points its own name at this computer sends that name."""
+    """Whether the request names this computer. A web site that points its own name here sends that name."""
     port = request.environ["SERVER_PORT"]
     return request.headers.get("Host") in (f"127.0.0.1:{port}", f"localhost:{port}")
 
 
 def _cookie_name() -> str:
-    """Cookies do not tell ports apart, and two desks may be open."""
+    """The cookie's name, with the port in it: cookies do not tell ports apart, and two desks may be open."""
     return f"desk-{request.environ['SERVER_PORT']}"
 
 

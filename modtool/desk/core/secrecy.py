@@ -42,7 +42,7 @@ def keep_secrets(app: Flask) -> None:
 
 
 def secrets_asked() -> bool:
-    """An address or a form asks with the number of the showing, so none that is older than a hiding still does."""
+    """Whether this request asks for secrets. It gives the showing's number, so none from before a hiding does."""
     if "desk.asked" not in request.environ:
         request.environ["desk.asked"] = False
         with suppress(RequestEntityTooLarge):  # this is the page that says so
@@ -78,7 +78,7 @@ def hide(label: str, draw: Callable[[], str]) -> str:
 
 
 def _own_place() -> str:
-    """The answer to a form has no address, and another tab must not get its parts."""
+    """A name for the answer to a form, which has no address. Another tab must not get its parts."""
     if "desk.place" not in request.environ:
         request.environ["desk.place"] = desk().ticket()
     return str(request.environ["desk.place"])
@@ -93,7 +93,7 @@ def _hide_again() -> Response | None:
 
 
 def _with_the_public_game(app: Flask, context: dict[str, Any], **_: object) -> None:
-    """Whatever its view knows, a template gets no other game until the secrets are asked for."""
+    """Gives a template the public game in place of any other, until the secrets are asked for."""
     games = {name: value for name, value in context.items() if isinstance(value, Game)}
     if games and not in_sight():
         context.update({name: public_game(game) for name, game in games.items()})

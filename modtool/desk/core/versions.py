@@ -43,7 +43,7 @@ def note_look(opened: OpenGame) -> str:
 
 
 def version_seen(opened: OpenGame) -> str:
-    """That of the page from which this form was sent."""
+    """The version of the game file on the page from which this form was sent."""
     look = typed("seen") or ""
     number = int(look) if look.isdecimal() and len(look) < 18 else -1
     return next((version for since, version in reversed(desk().changes.get(opened.path, [])) if since <= number), "")
@@ -79,7 +79,7 @@ def steps_since(opened: OpenGame) -> list[str]:
 
 
 def is_public(step: ListedStep, opened: OpenGame) -> bool:
-    """While the game file is faulty its rules are not known, so they are taken to keep the votes secret."""
+    """Whether the step may be listed openly. A faulty game file's rules are taken to keep the votes secret."""
     try:
         return step.is_public(opened.game.rules)
     except FileProblems:

@@ -41,7 +41,7 @@ def progress() -> Progress:
 
 
 def is_live_update() -> bool:
-    """The page is open, and its script is asking what is new."""
+    """Whether the request is from an open page's script, asking what is new."""
     return "X-Live" in request.headers
 
 

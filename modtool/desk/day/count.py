@@ -143,7 +143,7 @@ def _replacements(line: str) -> list[tuple[str, str]]:
 
 
 def _start_a_game(opened: OpenGame) -> ResponseReturnValue:
-    """What is saved is what was counted, with its corrections."""
+    """Saves the game as it was counted, with its corrections."""
     opened = replace(opened, corrections=replace(opened.corrections or Corrections(), day=number("day")))
     thread = load_count(opened, Scope(day=number("day"), recheck=False)).thread
     path, source = new_game_file(thread.title or ""), opened.thread or ""

@@ -68,14 +68,14 @@ def _preview(opened: OpenGame, *, reads_inbox: bool) -> ResponseReturnValue:
 
 
 def _is_over(opened: OpenGame, count: Count) -> bool:
-    """As far as the players can tell. Secret votes may have hammered before they are told."""
+    """Whether the vote is over as far as the players can tell. Secret votes may hammer before they are told."""
     if not has_secret_votes(opened.game):
         return count.outcome is not None
     return opened.game.state.all_done or bool(count.day.deadline and count.day.deadline <= opened.now())
 
 
 def _for_the_form(error: ModtoolError, opened: OpenGame) -> ModtoolError:
-    """A day that is still open is for the tick to answer, and an unsettled one for the count's page."""
+    """The error with its way on: the tick for a day that is still open, and the count's page for an unsettled one."""
     if any(one.arguments.get("early") for one in error.fixes):
         advice = "Tick “End the day now” to end it all the same."
         is_secret = has_secret_votes(opened.game) and not secrets_asked()

@@ -75,7 +75,7 @@ def numbers_in(pattern: re.Pattern[str], texts: Iterable[str]) -> list[int]:
 
 
 def reported(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """What follows a comma may look ahead ("Day 2 begins, and will end on Friday") without undoing the report."""
+    """The match, if the text tells of it as done. It may look ahead later: "Day 2 begins, and will end on Friday"."""
     found = pattern.search(text)
     if not found or NOT_YET.search(text, 0, found.end()) or text.endswith("?"):
         return None

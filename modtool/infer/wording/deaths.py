@@ -32,7 +32,7 @@ def is_lynch(text: str) -> bool:
 
 
 def who_died(sentence: MaskedLine) -> tuple[str, ...]:
-    """In "Ann shot Bob" it is Bob; in "Ann and Bob were shot by Cat" it is Ann and Bob."""
+    """Who a sentence says is dead. In "Ann shot Bob" it is Bob; in "Ann and Bob were shot by Cat", Ann and Bob."""
     found = reported(_DEATH, sentence.text)
     if not found:
         return sentence.names[:1] if _FLIP.search(sentence.text) else ()
@@ -48,12 +48,12 @@ def who_died(sentence: MaskedLine) -> tuple[str, ...]:
 
 
 def is_nameless(text: str) -> bool:
-    """A death is reported, but of no name that is known."""
+    """Whether a death is reported, but of no name that is known."""
     return NAME not in text and bool(reported(_DEATH, text)) and not _NOBODY.search(text)
 
 
 def tells_a_role(text: str) -> bool:
-    """Of someone named just before: "He was a Villager"."""
+    """Whether it gives the role of someone named just before: "He was a Villager"."""
     return bool(reported(_FLIP_BY_PRONOUN, text))
 
 
@@ -62,12 +62,12 @@ def sounds_final(text: str) -> bool:
 
 
 def tells_of_escape(text: str) -> bool:
-    """Of the last person named, here or just before: "but the doctor saved him"."""
+    """Whether the last person named, here or just before, survived: "but the doctor saved him"."""
     after_name = text.rpartition(NAME)[2]
     found = _SPARED.search(after_name)
     return bool(found and not NOT_YET.search(found[0]) and not _NO_RESCUE.search(after_name))
 
 
 def phase_named(text: str) -> int | None:
-    """The latest, as a death is the last thing that happens to a player."""
+    """The latest day or night that the text names, as a death is the last thing that happens to a player."""
     return max((number_in(found) or 0 for found in _DATED.finditer(text)), default=None)
