@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from modtool.order import REST_OF_THE_MINUTE, When
-from modtool.phrasebook import Words
+from modtool.phrasebook import Phrase
 
 MAX_GAPS_LISTED = 8
 
@@ -71,8 +71,8 @@ class Thread:
     title: str | None = None
     read_at: datetime | None = None  # when the forum was last known to hold just these posts; None for files
     revisions: tuple[Revision, ...] = ()
-    time_advice: Words | None = None  # why times have slack, and the setting that removes it
-    notes: tuple[Words, ...] = ()  # warnings for the moderator
+    time_advice: Phrase | None = None  # why times have slack, and the setting that removes it
+    notes: tuple[Phrase, ...] = ()  # warnings for the moderator
     gaps: tuple[Gap, ...] = ()
     cache_age: timedelta = timedelta(0)  # how old the oldest page may be, where a cache answered for the forum
     is_offline: bool = False  # the forum was not asked

@@ -32,7 +32,7 @@ def colour_called(value: str) -> Colour | None:
 
 
 def rgb_of(value: str) -> Rgb | None:
-    """None also for a colour that lets most of what is behind it through."""
+    """The red, green and blue of a CSS colour. None if it lets most of what is behind it through."""
     channels = _channels(value[:60])
     return channels[:3] if channels and channels[3] > 0.5 else None
 

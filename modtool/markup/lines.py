@@ -148,7 +148,7 @@ class _Page:
 
 
 def _without_addresses(tag: str, attributes: str) -> str:
-    """No two links or quotes have the same address, so these would crowd the cache of styles."""
+    """The attributes without a link's or a quote's address, which would crowd the cache of styles."""
     if tag not in ("a", "blockquote"):
         return attributes
     return _ADDRESS.sub("", attributes)

@@ -40,7 +40,7 @@ class Style:
 
     @property
     def hard_to_see(self) -> bool:
-        """Most forums are pale, so text is taken to be on white where nothing else is said."""
+        """Whether it is tiny, or much like its background. That is taken to be white unless it is given."""
         return self.invisible or self.tiny or bool(self.ink and look_alike(self.ink, self.paper or WHITE))
 
     @property
@@ -50,7 +50,7 @@ class Style:
 
     @property
     def spoken(self) -> bool:
-        """The author says this, and stands by it."""
+        """Whether these are the author's own words: not quoted, code or struck out."""
         return not (self.quoted or self.code or self.struck)
 
 
@@ -122,7 +122,7 @@ def _declarations(css: str) -> dict[str, str]:
 
 
 def _plain_value(tokens: list[Any]) -> str:
-    """Without comments. Writing out brackets recurses, so a value with hundreds of them is passed over."""
+    """The value as text, without comments. Empty for one with hundreds of brackets, where tinycss2 recurses."""
     try:
         return str(tinycss2.serialize(token for token in tokens if token.type != "comment")).strip()
     except RecursionError:

@@ -3,9 +3,17 @@
 `venue` has the interface, and `logins` logs in. What is named here works on an address or a file, with no login.
 """
 
-from modtool.venues.forum import blank_compose_url, compose_url, known_engine
 from modtool.venues.forum.accounts import account_for, sessions
-from modtool.venues.forum.addresses import address_of, checked, forum_of, is_loopback, is_url, same_thread, thread_key
+from modtool.venues.forum.addresses import (
+    address_of,
+    checked,
+    compose_url,
+    forum_of,
+    is_loopback,
+    is_url,
+    same_thread,
+    thread_key,
+)
 from modtool.venues.forum.clock import ForumClock
 from modtool.venues.forum.reading import saved
 from modtool.venues.forum.reading.jsonl import to_lines
@@ -16,8 +24,8 @@ from modtool.venues.forum.reading.store import file_stem
 from modtool.venues.forum.reading.wanted import Reading
 
 __all__ = [
-    "ForumClock", "Page", "Reading", "ThreadReader", "account_for", "address_of", "blank_compose_url", "checked",
-    "compose_url", "file_stem", "forum_of", "is_loopback", "is_remote", "is_url", "known_engine", "linked_post",
+    "ForumClock", "Page", "Reading", "ThreadReader", "account_for", "address_of", "checked",
+    "compose_url", "file_stem", "forum_of", "is_loopback", "is_remote", "is_url", "linked_post",
     "names_a_post", "same_thread", "saved", "sessions", "thread_key", "to_lines",
 ]  # fmt: skip
 

@@ -16,7 +16,7 @@ from modtool.game.model import Game
 from modtool.notes import Note, info, warning
 from modtool.phrasebook import SettingKey
 from modtool.render.messages import SHEET, Compose, Message, file_name, message_files
-from modtool.venues import blank_compose_url, compose_url, is_url, known_engine
+from modtool.venues import ThreadReader, compose_url, is_url
 
 _CONTENTS = ".modtool"  # names the game and lists what was written, so that nothing else is ever deleted
 _LITTER = {_CONTENTS, ".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -73,8 +73,8 @@ def discard_folder(opened: OpenGame, name: str) -> None:
 
 def compose_links(game: Game) -> Compose:
     thread = game.thread or ""
-    engine = known_engine(thread) if is_url(thread) else None
-    return Compose(lambda recipient: compose_url(engine, thread, recipient), blank_compose_url(engine, thread))
+    engine = ThreadReader().known_engine(thread) if is_url(thread) else None
+    return Compose(lambda recipient: compose_url(engine, thread, recipient), compose_url(engine, thread))
 
 
 def _email_notes(game: Game, messages: Sequence[Message]) -> Iterator[Note]:

@@ -23,7 +23,7 @@ class Address:
 
     @property
     def key(self) -> str:
-        """The same for every URL of the thread, whatever its title has become."""
+        """A name that is the same for every URL of the thread, whatever its title has become."""
         named = f"{self.root.removesuffix('index.php?')}#{self.id}" if self.id else self.home
         return re.sub(r"^https?://(www\.)?", "", named)
 
@@ -41,7 +41,7 @@ def without_session(text: str) -> str:
 
 
 def with_parameter(url: str, parameter: str) -> str:
-    """With `parameter`, such as "ppp=200", at the end of the query, in place of any other of that name."""
+    """The URL with `parameter`, such as "ppp=200", at the end of the query, in place of any other of that name."""
     name = re.escape(parameter.partition("=")[0])
     url = re.sub(rf"([?&]){name}=[^&]*(&)?", lambda found: found[1] if found[2] else "", url)
     return f"{url}{'&' if '?' in url else '?'}{parameter}"
@@ -94,12 +94,12 @@ def same_site(one: str, other: str) -> bool:
 
 
 def site_of(url: str) -> str:
-    """The same for all URLs of one host and port."""
+    """The host and port, as a name for the site."""
     return "{}:{}".format(*_site(url.strip()) or (url, None))
 
 
 def forum_of(url: str) -> str:
-    """The same for all threads of one forum, and for its front. One site may hold several, each in a folder."""
+    """A name that a forum's front and all its threads share. One site may hold several, each in a folder."""
     address = address_of(url.strip())
     root = (address.root if address else url).partition("?")[0].partition("index.php")[0]
     return site_of(url) + "/" + root.partition("//")[2].partition("/")[2].rpartition("/")[0]
@@ -130,7 +130,8 @@ def engine_by_shape(url: str) -> Engine | None:
     return next((engine for engine in ENGINES if re.search(engine.site, url) and address_of(url, [engine])), None)
 
 
-def compose_page(name: str | None, thread_url: str, recipient: str | None) -> str | None:
+def compose_url(name: str | None, thread_url: str, recipient: str | None = None) -> str | None:
+    """The page for a new PM on the engine of that name. None if it has none, or cannot address one by a link."""
     engines = [engine for engine in ENGINES if engine.name == name]
     address = address_of(thread_url.strip(), engines)
     if not address or not address.root.startswith(("http://", "https://")) or not (path := engines[0].compose):

@@ -19,7 +19,7 @@ def never_asked(url: str) -> str:
 
 
 def as_linked(url: str) -> str:
-    """Without what `never_asked` added, which a redirect may hand back."""
+    """The URL without what `never_asked` added, which a redirect may hand back."""
     return re.sub(r"([?&])modtool=\w+(&)?", lambda found: found[1] if found[2] else "", url)
 
 

@@ -33,7 +33,7 @@ class _Lead:
 
     @property
     def seconds(self) -> float:
-        """A clock that may be right is left alone. One that is corrected never passes a deadline before the forum."""
+        """The correction: 0 if the clock may be right, else the least, so that no deadline passes too early."""
         return 0 if self.least <= 0 <= self.most else self.least
 
     def holds_at(self, moment: float) -> bool:
@@ -87,7 +87,7 @@ class ForumClock:
             _keep(url, lead)
 
     def _find_out(self, url: str) -> _Lead:
-        """Only a forum that has answered before is asked. If it is silent, what it said last stands."""
+        """Asks the forum for the time, if it has ever answered. If it is silent, what it said last stands."""
         from modtool.venues.forum.client import ask_the_time
 
         kept, before = _kept(url), self._leads.get(site_of(url))

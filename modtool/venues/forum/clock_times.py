@@ -28,7 +28,7 @@ class ClockTime:
 
 
 def find_clock(text: str) -> ClockTime | None:
-    """The text is in lower case, with single spaces."""
+    """Finds the time of day in a text, which must be in lower case with single spaces."""
     clock = _CLOCK.search(text)
     if not clock:
         return None

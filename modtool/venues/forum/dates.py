@@ -52,7 +52,7 @@ def read_written(text: str, today: date, language: str | None) -> WrittenTime | 
 
 @lru_cache(maxsize=256)
 def _leaves_the_time_alone(word: str, language: str | None) -> bool:
-    """Is it known as a weekday, a month or a word like "at"?"""
+    """Whether the word is known as a weekday, a month or one like "at"."""
     if word in ("today", "yesterday", "日", "일") or _is_english(word):
         return True
     probes = {at: _translated(f"{at:%H:%M} {word}", _ANY_MOMENT, language) for at in (time(1, 7), time(12, 7))}

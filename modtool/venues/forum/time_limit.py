@@ -16,7 +16,7 @@ class TimeIsUp(Exception):
 
 
 def finish_by(end: float, work: Callable[[], Result]) -> Result:
-    """`end` is a time of `time.monotonic`. Work that is not done by then is left behind."""
+    """Gives the work's result, or raises TimeIsUp at `end` (by `time.monotonic`) and leaves the work behind."""
     future: Future[Result] = Future()
 
     def run() -> None:

@@ -12,7 +12,7 @@ from irc.client import NickMask, Reactor, ServerConnectionError
 from jaraco.stream.buffer import LenientDecodingLineBuffer
 
 from modtool.errors import ModtoolError, Outage
-from modtool.venues.forum import is_loopback
+from modtool.venues.forum.addresses import is_loopback
 from modtool.venues.irc.address import ChannelAddress
 from modtool.venues.irc.lines import plain_line
 from modtool.venues.irc.members import ChannelMember, ChannelMembers, ChatLine

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 import jinja2
 
+from modtool.venues import Reading, ThreadReader
 from tests.helpers import FIXTURES
 
 PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader(FIXTURES / "forums"), autoescape=True)
@@ -204,6 +205,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data[: reply.sent])
+
+
+def read_thread(source, reading=Reading()):
+    return ThreadReader().read(source, reading)
 
 
 def ids_of(thread):

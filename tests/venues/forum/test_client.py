@@ -8,7 +8,8 @@ import time
 import pytest
 
 from modtool.cli.progress import TerminalProgress
-from modtool.venues.forum import ThreadReader, client
+from modtool.venues import ThreadReader
+from modtool.venues.forum import client
 from modtool.venues.forum.reading import fetcher, store
 from modtool.venues.forum.reading.parse import MAX_NESTING, MAX_PAGE_BYTES, MAX_TAGS
 from tests.venues.forum.board import NOW, Reply

@@ -6,11 +6,11 @@ from pkgutil import resolve_name
 
 import pytest
 
-from modtool.venues.forum import Reading, blank_compose_url, compose_url, known_engine, read_thread
+from modtool.venues import Reading, ThreadReader, compose_url
 from modtool.venues.forum.engines import ENGINES
 from modtool.venues.forum.reading.page import PageClock
 from modtool.venues.forum.reading.parse import parse_page
-from tests.venues.forum.board import PAGES, SESSION, SITES, ids_of, numbers_of
+from tests.venues.forum.board import PAGES, SESSION, SITES, ids_of, numbers_of, read_thread
 from tests.venues.forum.stand_ins import STAND_INS
 
 every_engine = pytest.mark.parametrize("dress", SITES)
@@ -39,7 +39,7 @@ def test_reads_every_post_through_several_pages(serve, dress):
     assert (thread.notes, thread.time_advice, thread.revisions) == ((), None, ())
     if dress == "discourse" or "post.edited" in PAGES.loader.get_source(PAGES, f"{dress}.html")[0]:
         assert [post.id for post in thread.posts if post.edited] == [board.posts[8].id]
-    assert known_engine(board.url) == board.site.engine
+    assert ThreadReader().known_engine(board.url) == board.site.engine
 
 
 @every_engine
@@ -90,7 +90,7 @@ def test_saved_pages_read_like_the_forum(serve, dress, tmp_path):
     thread = read_thread(board.save(tmp_path, 1, 2, 3), IN_ZONE)
     assert [(p.author, p.html, p.time) for p in thread.posts] == [(p.author, p.html, p.time) for p in board.posts]
     assert numbers_of(thread) == [board.site.first_number + place for place in range(12)]
-    assert known_engine(str(tmp_path)) == board.site.engine
+    assert ThreadReader().known_engine(str(tmp_path)) == board.site.engine
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_saved_pages_read_like_the_forum(serve, dress, tmp_path):
     ],
 )
 def test_an_engine_is_told_from_the_shape_of_a_url(url, engine):
-    assert known_engine(url) == engine
+    assert ThreadReader().known_engine(url) == engine
 
 
 def test_a_pm_is_addressed_only_where_a_name_will_do():
@@ -121,7 +121,7 @@ def test_a_pm_is_addressed_only_where_a_name_will_do():
     assert compose_url("xenforo", xenforo, "Ann, Bob") is None
     assert compose_url("smf", smf, "Ann") is None
     assert compose_url(None, "thread.jsonl", "Ann") is None
-    assert blank_compose_url("smf", smf) == "https://a.example/f/index.php?action=pm;sa=send"
+    assert compose_url("smf", smf) == "https://a.example/f/index.php?action=pm;sa=send"
 
 
 def test_every_engine_that_writes_has_a_stand_in():
@@ -129,6 +129,6 @@ def test_every_engine_that_writes_has_a_stand_in():
 
 
 def test_reading_a_thread_loads_no_account(serve):
-    code = "import sys, modtool.venues.forum as f; f.ThreadReader().read(sys.argv[1]); print(*sys.modules)"
+    code = "import sys, modtool.venues as f; f.ThreadReader().read(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, serve(posts=3).url], text=True).split()
     assert [name.rpartition(".")[2] for name in loaded if ".forum.accounts." in name] == ["sessions"]

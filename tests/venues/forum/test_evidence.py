@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from modtool.venues.forum import Reading, ThreadReader, read_thread
+from modtool.venues import Reading, ThreadReader
 from modtool.venues.forum.reading import store
 from tests.helpers import FIXTURES
-from tests.venues.forum.board import ids_of
+from tests.venues.forum.board import ids_of, read_thread
 
 
 @pytest.fixture
@@ -133,7 +133,7 @@ def test_no_cookie_is_kept(serve, look, folder, tmp_path):
 
 def test_processes_at_once_lose_nothing(serve, look, folder):
     board = serve()
-    code = "import sys, pathlib, modtool.venues.forum as f\n"
+    code = "import sys, pathlib, modtool.venues as f\n"
     code += "sys.exit(len(f.ThreadReader(evidence=pathlib.Path(sys.argv[2]))"
     command = [sys.executable, "-c", f"{code}.read(sys.argv[1]).notes))", board.url, str(folder)]
     processes = [subprocess.Popen(command) for _ in range(3)]

@@ -10,9 +10,10 @@ from email.utils import format_datetime
 import pytest
 
 from modtool.errors import ModtoolError, Outage
-from modtool.venues.forum import Reading, client, read_thread
+from modtool.venues import Reading
+from modtool.venues.forum import client
 from modtool.venues.forum.accounts import forum_at
-from tests.venues.forum.board import NOW, SITES, Reply, ids_of
+from tests.venues.forum.board import NOW, SITES, Reply, ids_of, read_thread
 
 ERROR_PAGE = "<!DOCTYPE html><html><body><h1>Error</h1><a href='/'>Home</a></body></html>"
 

@@ -8,8 +8,8 @@ from bs4 import BeautifulSoup
 
 from modtool.errors import ModtoolError
 from modtool.posts import Gap
-from modtool.venues.forum import Reading, read_thread
-from tests.venues.forum.board import Reply, ids_of
+from modtool.venues import Reading
+from tests.venues.forum.board import Reply, ids_of, read_thread
 
 # The second post's element, and the classes or the notice that it gets.
 STAFF_ONLY = [

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from modtool.errors import ModtoolError
 from modtool.posts import Post, Thread
-from modtool.venues.forum import Reading, read_thread
+from modtool.venues import Reading
 from modtool.venues.forum.reading.jsonl import to_lines
-from tests.venues.forum.board import numbers_of
+from tests.venues.forum.board import numbers_of, read_thread
 
 ROWS = [{"number": n, "id": f"{n}0", "author": "Zoë", "time": "2026-01-02T19:48:00+00:00", "html": "a"} for n in (1, 2)]
 LINES = [json.dumps(row, ensure_ascii=False) for row in ROWS]

@@ -3,9 +3,9 @@
 import pytest
 
 from modtool.posts import Post, Thread
-from modtool.venues.forum import Reading, read_thread
+from modtool.venues import Reading
 from modtool.venues.forum.reading.post_links import linked_post
-from tests.venues.forum.board import SITES
+from tests.venues.forum.board import SITES, read_thread
 
 HOME = "https://forum.example/t/harbour/4"
 

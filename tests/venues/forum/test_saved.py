@@ -4,8 +4,8 @@ import quopri
 import pytest
 
 from modtool.errors import ModtoolError
-from modtool.venues.forum import Reading, read_thread
-from tests.venues.forum.board import ids_of, numbers_of
+from modtool.venues import Reading
+from tests.venues.forum.board import ids_of, numbers_of, read_thread
 
 
 @pytest.mark.parametrize("dress", ["phpbb", "smf-2.0", "vbulletin-4", "invision-4", "discourse"])

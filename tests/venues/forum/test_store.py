@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from modtool.errors import ModtoolError
-from modtool.venues.forum import Reading, ThreadReader, read_thread
+from modtool.venues import Reading, ThreadReader
 from modtool.venues.forum.reading import store
 from tests.helpers import FIXTURES
-from tests.venues.forum.board import NOW, Reply, ids_of
+from tests.venues.forum.board import NOW, Reply, ids_of, read_thread
 
 
 @pytest.mark.parametrize(

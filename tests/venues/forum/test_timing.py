@@ -4,14 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modtool.venues.forum import Reading, read_thread
+from modtool.venues import Reading
 from modtool.venues.forum.reading.page import PageClock
 from modtool.venues.forum.reading.timing import read_times
+from tests.venues.forum.board import read_thread
 
 NOW = datetime(2026, 12, 20, 1, 30, tzinfo=UTC)  # a Sunday
 
 
-def read(*texts, reading=Reading(), **clock):  # noqa: B008
+def read(*texts, reading=Reading(), **clock):
     clock = PageClock(**{"now": NOW.timestamp(), "exact": True, "zone": "UTC"} | clock)
     times, advice = read_times([(text, clock) for text in texts], reading)
     time, slack = times[0]

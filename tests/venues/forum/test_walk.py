@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modtool.errors import ModtoolError
-from modtool.venues.forum import Reading, read_thread
-from tests.venues.forum.board import Reply, ids_of, numbers_of
+from modtool.venues import Reading
+from tests.venues.forum.board import Reply, ids_of, numbers_of, read_thread
 
 
 def before_request(board, count, change):

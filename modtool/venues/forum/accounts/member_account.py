@@ -10,6 +10,8 @@ from datetime import datetime, timedelta
 from itertools import chain, islice, takewhile
 from typing import ClassVar
 
+from bs4 import Tag
+
 from modtool.errors import ModtoolError
 from modtool.notes import fix
 from modtool.phrasebook import Phrase, Words, phrase
@@ -218,6 +220,15 @@ class MemberAccount(Venue):
         """That notice as a quotation, if there is one. A forum might repeat the password that it was sent."""
         words = self._words(page).replace(password, "…") if password else self._words(page)
         return phrase("forum.it-says", words=words) if words else ""
+
+    def _part(self, page: WebPage, selector: str, what: str) -> Tag:
+        """The element that the page must have to be `what` it is taken for."""
+        if (tag := page.soup.select_one(selector)) is None:
+            raise self._unknown_page(page, what)
+        return tag
+
+    def _sent_text(self, link: str, selector: str) -> str:
+        return self._part(self._get(link), selector, "a sent PM").decode_contents()
 
     def _unknown_page(self, page: WebPage, what: str) -> ModtoolError:
         advice = self._said(page) or " If the account uses another theme than the forum's default, switch to that."

@@ -244,13 +244,8 @@ class MybbAccount(MemberAccount):
         for pm_id, shown, member, sent in self._rows(_SENT):
             subject = _TIME_IN_SUBJECT.sub("", shown)
             to = tuple(Member(_member_id(link), text_of(link)) for link in member.select("a"))
-            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, partial(self._sent_text, pm_id))
-
-    def _sent_text(self, pm_id: str) -> str:
-        page = self._get(self._pm_link(pm_id))
-        if not (body := page.soup.select_one(".post_body")):
-            raise self._unknown_page(page, "a sent PM")
-        return body.decode_contents()
+            text = partial(self._sent_text, self._pm_link(pm_id), ".post_body")
+            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, text)
 
     def inbox(self) -> Iterator[InboxRow]:
         for pm_id, subject, member, sent in self._rows(_INBOX):
@@ -272,8 +267,7 @@ class MybbAccount(MemberAccount):
     def _rows(self, folder: int) -> Iterator[tuple[str, str, Tag, TimeSpan]]:
         """Each PM's id, subject, the cell that names the other member, and time."""
         for page in self._pages(f"private.php?fid={folder}", lambda page: page.link("a.pagination_next")):
-            if not page.soup.select_one("form[name=pmForm]"):
-                raise self._unknown_page(page, "the list of PMs")
+            self._part(page, "form[name=pmForm]", "the list of PMs")
             self._room = _room(page)
             clock = self._page_clock(page)
             rows = [box.find_parent("tr") for box in page.soup.select("form[name=pmForm] input[name^='check[']")]
@@ -284,8 +278,7 @@ class MybbAccount(MemberAccount):
 
     def _page_clock(self, page: WebPage) -> MemberClock:
         """The clock to read the page's times by. MyBB writes them all with today's offset, summer or winter."""
-        if not (shown := value(page.soup, ("#current_time",))):
-            raise self._unknown_page(page, "the forum's clock")
+        shown = text_of(self._part(page, "#current_time", "the forum's clock"))
         offset, order = clock_shown(_undotted(shown.partition(":")[2]), page.date, value(page.soup, ("html@lang",)))
         return self._times.clock(page, offset, order)
 

@@ -149,13 +149,8 @@ class PhpbbAccount(MemberAccount):
             to = tuple(map(_member, row.select(_NAMES)))
             sent = clock.read(text_of(row.select_one("dd.info")).partition(":")[2])
             subject = text_of(row.select_one("a.topictitle"))
-            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, partial(self._sent_text, pm_id))
-
-    def _sent_text(self, pm_id: str) -> str:
-        page = self._get(self._pm_link(pm_id))
-        if not (body := page.soup.select_one(f"#post-{pm_id} .content")):
-            raise self._unknown_page(page, "a sent PM")
-        return body.decode_contents()
+            text = partial(self._sent_text, self._pm_link(pm_id), f"#post-{pm_id} .content")
+            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, text)
 
     def inbox(self) -> Iterator[InboxRow]:
         # "release" lets in the PMs that were held back while the inbox was full.

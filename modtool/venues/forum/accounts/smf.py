@@ -190,13 +190,11 @@ class SmfAccount(MemberAccount):
             to = tuple(Member(number_in(a["href"], "u"), text_of(a)) for a in row.select(".pm_from_to a[href]"))
             sent = self._page_clock(page).read(text_of(row.select_one(".pm_time")))
             link = f"{self._root}index.php?action=pm;f=sent;pmid={pm_id}#msg{pm_id}"
-            yield SentPm(link, to, _subject(row), sent.earliest, sent.slack, partial(self._sent_text, pm_id, page))
+            text = partial(self._listed_text, page, pm_id, link)
+            yield SentPm(link, to, _subject(row), sent.earliest, sent.slack, text)
 
-    def _sent_text(self, pm_id: str, listing: WebPage) -> str:
-        text = _body(listing.soup, pm_id) or _body(self._get(f"index.php?action=pm;f=sent;pmid={pm_id}").soup, pm_id)
-        if text is None:
-            raise self._unknown_page(listing, "a sent PM")
-        return text
+    def _listed_text(self, listing: WebPage, pm_id: str, link: str) -> str:
+        return _body(listing.soup, pm_id) or self._sent_text(link.partition("#")[0], f"div#msg_{pm_id}").strip()
 
     def inbox(self) -> Iterator[InboxRow]:
         for pm_id, row, page in self._rows("inbox"):
@@ -206,9 +204,7 @@ class SmfAccount(MemberAccount):
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(f"index.php?action=pm;f=inbox;pmsg={row.id}")
-        if (text := _body(page.soup, row.id)) is None:
-            raise self._unknown_page(page, "a PM")
-        return PmText(text)
+        return PmText(self._part(page, f"div#msg_{row.id}", "a PM").decode_contents().strip())
 
     def _rows(self, folder: str) -> Iterator[tuple[str, Tag, WebPage]]:
         for page in self._pages(f"index.php?action=pm;f={folder};sort=date;desc;start=0", lambda at: at.link(_LATER)):
@@ -218,15 +214,13 @@ class SmfAccount(MemberAccount):
                     'On the forum, under My Messages and Change Settings, choose "All at once" or "One at a time".'
                 )
             rows = page.soup.select("#personal_messages tr:has(input[name='pms[]'])")
-            if not page.soup.select_one("#personal_messages th.pm_time"):
-                raise self._unknown_page(page, "the list of PMs")
+            self._part(page, "#personal_messages th.pm_time", "the list of PMs")
             self._room = _room(page)
             for row in rows:
                 yield value(row, ("input[name='pms[]']@value",)) or "", row, page
 
     def _page_clock(self, page: WebPage) -> MemberClock:
-        if not (shown := value(page.soup, ("time[datetime]",))):
-            raise self._unknown_page(page, "the forum's clock")
+        shown = text_of(self._part(page, "time[datetime]:not(:empty)", "the forum's clock"))
         offset, order = clock_shown(shown, page.date, value(page.soup, ("html@lang",)))
         return self._times.clock(page, self._times.zone(page.date, offset), order)
 

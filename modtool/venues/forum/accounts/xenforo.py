@@ -144,8 +144,7 @@ class XenforoAccount(MemberAccount):
     def _conversations(self) -> Iterator[tuple[str, Tag]]:
         """Each one's link and row, latest first."""
         for page in self._pages("conversations/", lambda page: page.link(_NEXT)):
-            if not page.soup.select_one("html[data-template=conversation_list]"):
-                raise self._unknown_page(page, "the list of conversations")
+            self._part(page, "html[data-template=conversation_list]", "the list of conversations")
             for row in page.soup.select(".structItem--conversation"):
                 link = page.resolve(value(row, ("a.structItem-title@href",)) or "")
                 yield link.removesuffix("unread"), row

@@ -11,7 +11,7 @@ PostFinder = Callable[[Tag], Iterator[tuple[str, Tag]]]
 
 @dataclass(frozen=True, kw_only=True)
 class Engine:
-    """A tuple of strings is a list of look-ups (see `lookups.values`), of which the first to find anything wins."""
+    """One forum engine. A tuple of strings lists look-ups (see `lookups.values`); the first to find anything wins."""
 
     name: str
     version: str = ""  # tells apart engines of one name

@@ -13,7 +13,7 @@ def _posts(page: Tag) -> Iterator[tuple[str, Tag]]:
 
 
 def _stated_paging(page: Tag) -> tuple[int | None, int | None]:
-    """A board that scrolls without end may show no pager, but its data has the count."""
+    """The last page, from the page's data, since a board that scrolls without end may show no pager."""
     data = page.select_one("script#ajaxify-data")
     found = re.search(r'(?<!\\)"pageCount": ?(\d{1,9})', data.string or "") if data else None
     return int(found[1]) if found else None, None

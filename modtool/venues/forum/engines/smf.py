@@ -7,7 +7,7 @@ from modtool.venues.forum.lookups import text_of
 
 
 def _written_time(post: Tag) -> str:
-    """2.1 has a link; 2.0 has "« Reply #3 on: January 05, 2026, 09:00:00 pm »", with the label in bold."""
+    """The post's time. 2.1 has a link; 2.0 has "« Reply #3 on: January 05, 2026, 09:00:00 pm »"."""
     if link := post.select_one(".postinfo a.smalltext"):
         return text_of(link)
     line = post.select_one(".keyinfo .smalltext") or post.select_one(".smalltext:-soup-contains('«')")

@@ -10,7 +10,7 @@ from modtool.venues.forum.lookups import integer, text_of, values
 
 
 def _header_time(post: Tag) -> str:
-    """Themes put the time anywhere, so take the first text with an hour in it, and its date if that stands apart."""
+    """The first text with an hour in it, and its date if that stands apart. Themes put the time anywhere."""
     for string in post.find_all(string=re.compile(r"\d:\d\d")):
         text = " ".join(string.split())
         if re.fullmatch(r"[\d:]+( ?[AaPp][Mm])?( Uhr)?", text) and string.parent:

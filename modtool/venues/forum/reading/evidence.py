@@ -61,7 +61,7 @@ def _connect(path: Path) -> closing[sqlite3.Connection]:
 
 
 def _html_bytes(post: PagePost) -> bytes:
-    """Bytes, since a forum's JSON may hold half of an emoji, which SQLite refuses as text."""
+    """The post's HTML as bytes, since a forum's JSON may hold half of an emoji, which SQLite refuses as text."""
     return (post.html or "").encode(errors="surrogatepass")
 
 

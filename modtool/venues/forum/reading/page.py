@@ -36,7 +36,7 @@ class PagePost(NamedTuple):
 
     @property
     def is_withheld(self) -> bool:
-        """The players may see it, and we do not. A post that is gone for them too keeps no author."""
+        """Whether the players may see it though we do not. A post that is gone for them too keeps no author."""
         return self.html is None and bool(self.author)
 
 

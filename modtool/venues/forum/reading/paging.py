@@ -127,7 +127,7 @@ def _page_at(engine: Engine, mark: int, size: int | None) -> int:
 
 
 def _unshown_number(engine: Engine, links: list[_Link], marks: list[int], size: int | None) -> int:
-    """With no page marked as current: by the link to the next, else by the page's own URL."""
+    """The page's number where none is marked as current: by the link to the next, else by its own URL."""
     if following := next((link.mark for link in links if "next" in link.rel and link.mark), None):
         return max(1, _page_at(engine, following, size) - 1)
     if not links and engine.current_page:  # no pager, so one page, whatever was asked for

@@ -69,7 +69,7 @@ def is_cut_short(text: str) -> bool:
 
 
 def _runs_into_another_page(html: str) -> bool:
-    """A server whose script dies may add its own error page, and so close the page that it broke off."""
+    """Whether a second page begins inside it, as when a server adds its error page to one that broke off."""
     if len(_BODY_START.findall(html)) < 2:
         return False
     tags = [found[1].lower() for found in _BODY_TAGS.finditer(html) if found[1]]
@@ -77,7 +77,7 @@ def _runs_into_another_page(html: str) -> bool:
 
 
 def parse_page(html: str, name: str, url: str | None, clock: PageClock) -> Page:
-    """`url` is where the page came from, None for a saved one; `name` is what messages call it."""
+    """Reads a page's posts and paging. `url` is None for a saved page, and `name` is what messages call it."""
     if html.lstrip().startswith("{"):
         return topic_page(html, name, address_of(url, [DISCOURSE]) if url else None)
     soup = soup_of(html, name)
@@ -126,7 +126,7 @@ def _read(engine: Engine, soup: Tag, html: str, name: str, url: str | None, cloc
 
 
 def _ends_among_the_posts(html: str, last_post: Tag) -> bool:
-    """A whole page has a footer with links. One that was cut and then closed has none, and leaves its boxes open."""
+    """Whether the page was cut and then closed: it has no footer with links, and leaves its boxes open."""
     later = (tag for holder in (last_post, *last_post.parents) for tag in holder.find_next_siblings(True))
     has_footer = any(tag.name == "a" or tag.find("a") for tag in later)
     return not has_footer and html.count("<div") > html.count("</div")

@@ -45,7 +45,7 @@ class StoredThread:
         return chain.from_iterable(posts.entries for posts in self.ranges)
 
     def settled(self, latest: PostRange, listed: Sequence[str] | None = None) -> "StoredThread":
-        """With `latest` as the truth from its first post on. `listed` is every id, where the engine lists them."""
+        """The thread with `latest` as the truth from its first post on. `listed` is every id, if they are known."""
         current = {entry.id: entry for entry in latest.entries}
         earlier = [self._part_before(old, latest, listed) for old in self.ranges]
         untouched = {entry.id for part in earlier for entry in part}
@@ -113,7 +113,7 @@ def load(url: str) -> tuple[StoredThread | None, bool]:
 
 
 def save(stored: StoredThread) -> None:
-    """One atomic write, so of two runs at once the later simply wins."""
+    """Stores the thread in one atomic write, so of two runs at once the later wins."""
     body = json.dumps(
         {
             "engine": stored.engine.label,

@@ -16,7 +16,7 @@ MAX_PASSES = 3
 def follow_stream(
     visit: Visit, stored: StoredThread, reading: Reading, first: tuple[Page, float] | None
 ) -> StoredThread:
-    """`first` is the topic, if it has just been read."""
+    """Brings the stored topic up to date. `first` is the topic's JSON, if it has just been read."""
     home = stored.address.home
     for _ in range(MAX_PASSES):
         topic, read_at = first if first and first[0].stream else visit.page(f"{home}.json", home)
@@ -32,7 +32,7 @@ def follow_stream(
 
 
 def _posts(visit: Visit, stored: StoredThread, reading: Reading, topic: Page) -> list[PagePost] | None:
-    """From the last back to the first one wanted; None if a listed post has vanished meanwhile."""
+    """The posts from the first one wanted to the last. None if a listed post has vanished meanwhile."""
     stream = list(dict.fromkeys(topic.stream or ()))
     known_posts = {entry.id: entry for posts in stored.ranges for entry in posts.entries}
     fetched = {entry.id: entry for entry in topic.entries}

@@ -35,7 +35,7 @@ def topic_page(text: str, name: str, address: Address | None) -> Page:
 
 
 def _every_id(post_stream: dict[str, Any]) -> tuple[str, ...] | None:
-    """The posts of members whom the reader ignores are not in the stream, but are listed beside their neighbours."""
+    """Every post's id, in order. Those by members whom the reader ignores are listed apart from the stream."""
     if post_stream.get("stream") is None:
         return None
     gaps = post_stream.get("gaps") or {}
@@ -55,7 +55,7 @@ def preloaded_page(frame: Tag, name: str, address: Address | None) -> Page | Non
 
 
 def with_drawn(topic: Page, drawn: Sequence[PagePost]) -> Page:
-    """The posts on the screen are newer than the data, which is as old as the tab."""
+    """The topic, brought up to date by the posts on the screen. Its data is as old as the tab."""
     entries = {entry.id: entry for entry in topic.entries}
     for entry in drawn:
         known = entries.get(entry.id)
@@ -67,7 +67,7 @@ def with_drawn(topic: Page, drawn: Sequence[PagePost]) -> Page:
 
 
 def least_posts(frame: Tag, page: Page) -> int:
-    """A browser draws only the posts near the screen, beside a timeline that reads "3 / 40"."""
+    """How many posts the topic is known to have. A browser draws only a few, beside a timeline: "3 / 40"."""
     timeline = value(frame, (".timeline-replies",)) or ""
     return max(page.least_posts, integer(timeline.rpartition("/")[2].strip()) or 0)
 

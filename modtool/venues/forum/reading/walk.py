@@ -24,7 +24,7 @@ class PagesDoNotFit(Exception):
 
 
 def walk(visit: Visit, stored: StoredThread, reading: Reading, first: tuple[Page, float] | None) -> StoredThread:
-    """`first` is the thread's first page, if it has just been read."""
+    """Brings the stored thread up to date. `first` is its first page, if that has just been read."""
     fault, from_home = "", False
     for _ in range(MAX_PASSES):
         one_pass = _Pass(visit, stored, reading)
@@ -167,7 +167,7 @@ class _Pass:
         return first.number <= self.stored.engine.first_number or self.reading.starts_by(first.number, first.id)
 
     def _join_stored(self) -> bool:
-        """A post that has kept its number has lost none before it, so the stored ones still hold."""
+        """Puts the stored posts in front, if they still hold: a post that has kept its number lost none before it."""
         joined_any = False
         for posts, places in zip(reversed(self.stored.ranges), reversed(self._places), strict=True):
             first = self._entries[0]
