@@ -29,7 +29,7 @@ class DeathView:
 
 
 def render_phase(game: Game, renderer: Renderer, now: datetime, *, goes_on: bool = False) -> Marked:
-    """The opening of the game's current day or night; with `goes_on`, of the same day after a lynch."""
+    """Writes the opening of the current day or night; with `goes_on`, of the same day after a lynch."""
     state, rules = game.state, game.rules
     opens = voting_opens(rules, state.deadline) if state.phase == "day" else None
     voting_thread = (thread_of(game, find_day(game)) if state.phase == "day" else None) or ""
@@ -45,7 +45,7 @@ def render_phase(game: Game, renderer: Renderer, now: datetime, *, goes_on: bool
 
 
 def render_deaths(game: Game, events: Sequence[Event], renderer: Renderer) -> Marked:
-    """`game` is as it stands before the events."""
+    """Announces the deaths among the events. `game` is as it stands before them."""
     deaths = [death_view(game, event) for event in events if isinstance(event, Death)]
     return renderer.render("deaths", deaths=deaths, words=words_for(game.rules)) if deaths else Marked("")
 
@@ -53,7 +53,7 @@ def render_deaths(game: Game, events: Sequence[Event], renderer: Renderer) -> Ma
 def render_day_end(
     before: Game, events: Sequence[Event], after: Game | None, renderer: Renderer, now: datetime
 ) -> Marked:
-    """What follows the final count: the pardons, the deaths, and the next phase if the game goes straight on."""
+    """Writes what follows the final count: the pardons, the deaths, and the next phase if it begins at once."""
     parts = [render_pardons(before, renderer), render_deaths(before, events, renderer)]
     if after and not after.state.ended and not mechanics_of(after).win(after):
         goes_on = (after.state.phase, after.state.number) == ("day", before.state.number)

@@ -63,7 +63,7 @@ class _Scale:
         return round(_TOP + _PLOT * (1 - votes / self.most), 1)
 
     def path(self, points: _Course, nudge: float = 0) -> str:
-        """A line of steps through (post, votes)."""
+        """Draws a line of steps through (post, votes)."""
         (post, votes), *rest = points
         steps = "".join(f"H{self.x(post)}V{self.y(votes) + nudge:g}" for post, votes in rest)
         return f"M{self.x(post)} {self.y(votes) + nudge:g}{steps}H100"
@@ -97,7 +97,7 @@ def chart_of(count: Count) -> dict[str, Any]:
 
 
 def _threshold_line(kind: str, course: _Course, scale: _Scale) -> dict[str, Any]:
-    """`kind` is "majority", "no_lynch" or "deadline"."""
+    """Draws the line of a threshold. `kind` is "majority", "no_lynch" or "deadline"."""
     _, opening_votes = course[0]
     return {"kind": kind, "votes": opening_votes, "path": scale.path(course), "y": scale.y(opening_votes)}
 
@@ -117,7 +117,7 @@ def _wagon_courses(moves: Sequence[MoveView], last: int, ending: dict[str, int])
 
 
 def _levels(count: Count, first: int, last: int) -> dict[str, _Course]:
-    """The thresholds that players are told. They go by the number alive, never by a secret Loved or Hated."""
+    """Gives the thresholds that players are told. They go by the number alive, never by a secret Loved or Hated."""
     day = count.day
     steps = [step for step in day.steps if step.post <= last and len(step.state.living) >= len(count.state.living)]
     every = [(first, day.opening), *((step.post, step.state) for step in steps)]
@@ -157,7 +157,7 @@ def _lines(
 
 
 def _spread(wanted: dict[str, float]) -> dict[str, float]:
-    """Labels as near their lines as they can be without touching."""
+    """Places labels as near their lines as they can be without touching."""
     keys = sorted(wanted, key=wanted.__getitem__)
     placed = dict(wanted)
     for above, below in pairwise(keys):

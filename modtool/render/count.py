@@ -138,7 +138,7 @@ def day_view(
 
 
 def render_count(count: Count, renderer: Renderer, changes_since: Post | None = None, *, final: bool = False) -> Marked:
-    """Only the `final` count, which closes the day, tells that a secretly lynchproof player survives."""
+    """Writes a vote count. Only the `final` one of a day tells that a secretly lynchproof player survives."""
     return renderer.render("votecount", **vars(count_view(count, changes_since, final=final)))
 
 

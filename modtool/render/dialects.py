@@ -11,7 +11,7 @@ _CLOCK = re.compile(r"\d:\d\d")
 
 
 def printable(text: str) -> str:
-    """Without the characters that steer a terminal or reverse the text around them."""
+    """Removes the characters that steer a terminal or reverse the text around them."""
     return _CONTROL.sub("", text)
 
 
@@ -47,7 +47,7 @@ class Markdown(Dialect):
 
 
 class BBCode(Dialect):
-    """For a board whose engine is not known: only what every engine has."""
+    """The BBCode that every engine has, for a board whose engine is not known."""
 
     format = "bbcode"
     bold = "[b]{text}[/b]"
@@ -66,7 +66,7 @@ class BBCode(Dialect):
 
 
 def _break_smiley(found: re.Match[str], text: str) -> str:
-    """phpBB and MyBB need white space or the start of the text before a smiley; `(c)` needs none."""
+    """Splits a smiley that phpBB or MyBB would draw: one after white space or at the start, and any like `(c)`."""
     glued = found.start() > 0 and not text[found.start() - 1].isspace() and not found[0].startswith("(")
     return found[0] if glued else f"{found[0][0]}[i][/i]{found[0][1:]}"
 
@@ -109,11 +109,11 @@ _BY_FORMAT = {dialect.format: dialect for dialect in (BBCode(), Markdown(), Dial
 
 
 def dialect_for(engine: str | None, format: str | None = None) -> Dialect:
-    """The engine's own dialect, unless another format is asked for."""
+    """Gives the engine's own dialect, unless another format is asked for."""
     own = _BY_ENGINE.get(engine, _BY_FORMAT["bbcode"])
     return own if format is None or format == own.format else _BY_FORMAT[format]
 
 
 def safe_url(url: str | None) -> str | None:
-    """A web address that cannot end its tag early; None for anything else."""
+    """Quotes a web address so that it cannot end its tag early. Gives None for anything else."""
     return quote(url, safe="/:?#&=;%@+,!$*~") if url and url.lower().startswith(("http://", "https://")) else None

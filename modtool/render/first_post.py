@@ -29,7 +29,7 @@ class DayLinkView:
 
 
 def render_first_post(game: Game, renderer: Renderer, day_links: Mapping[int, str | None]) -> Marked:
-    """Before the game it is the opening post alone."""
+    """Writes the first post as it should be now. Before the game it is the opening post alone."""
     opening, state = opening_post(game, renderer), game.state
     if state.phase == "setup":
         return opening
@@ -46,7 +46,7 @@ def render_first_post(game: Game, renderer: Renderer, day_links: Mapping[int, st
 
 
 def _graves(game: Game) -> Iterator[GraveView]:
-    """A phase's graves are held until it ends, since its dawn says what was shown of them and in what order."""
+    """Lists the dead as they were announced. For a night, its dawn says what was shown and in what order."""
     graves: dict[str, GraveView] = {}  # by seat, since a player may die in two
     for place, (event, state) in enumerate(game.replay()):
         if isinstance(event, Death):

@@ -60,7 +60,7 @@ def render_game_over(game: Game, win: Win, renderer: Renderer) -> Marked:
 
 
 def _as_code(reveal: str, renderer: Renderer) -> Marked:
-    """A forum leaves code alone. The reveal has no character that could end the block, so it needs no escaping."""
+    """Puts the reveal in a code block. It has no character that could end the block, so it needs no escaping."""
     return Marked(renderer.dialect.code.format(text=reveal.strip()) if reveal else "")
 
 

@@ -78,7 +78,7 @@ def moves_in(cycle: Cycle) -> list[MoveView]:
 
 
 def _private_moves(cycle: Cycle) -> Iterator[MoveView]:
-    """Only the votes that stood at the end are recorded."""
+    """Gives a day's private votes. Only those that stood at the end are recorded."""
     game, state = cycle.day.game, cycle.day.closing
     sizes: Counter[str] = Counter()
     for vote in cycle.private_votes:
@@ -90,7 +90,7 @@ def _private_moves(cycle: Cycle) -> Iterator[MoveView]:
 
 
 def render_history(cycles: Sequence[Cycle], seats: Sequence[str], by: str, renderer: Renderer) -> Marked:
-    """`seats` are the keys of the voters to show."""
+    """Writes the vote history of the seats with these keys."""
     days = {cycle.day.number: [move for move in moves_in(cycle) if move.seat in seats] for cycle in cycles}
     moves = [move for day in days.values() for move in day]
     return renderer.render(
@@ -120,5 +120,5 @@ def history_csv(cycles: Sequence[Cycle], seats: Sequence[str], by: str) -> str:
 
 
 def _as_text(cell: str | None) -> str | None:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Guards a cell that starts like a formula, which a spreadsheet would run."""
     return f"'{cell}" if cell and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -29,7 +29,7 @@ class RuleChangeView:
 
 
 def today_view(state: State, usual: Rules, locked: bool | None = None) -> TodayView:
-    """`locked` is the count's word on that, which allows for a lock from a post."""
+    """Gives the rules that are unusual today. `locked` comes from a count, which knows of a lock in a post."""
     rules = usual.on(state.number, len(state.living))
     rules = rules if locked is None else replace(rules, locked_votes=locked)
     stated = {key: value for key, value in rules.changed_from(usual).items() if key not in _SAID_ELSEWHERE}
@@ -43,10 +43,7 @@ def today_view(state: State, usual: Rules, locked: bool | None = None) -> TodayV
 
 
 def change_views(rules: Rules) -> list[RuleChangeView]:
-    views = []
-    for change in rules.changes:
-        views.append(RuleChangeView(change.on_day, change.from_day, change.from_alive, _spelled(change.settings)))
-    return views
+    return [RuleChangeView(one.on_day, one.from_day, one.from_alive, _spelled(one.settings)) for one in rules.changes]
 
 
 def _spelled(settings: dict[str, Any]) -> Stated:

@@ -44,7 +44,7 @@ class SheetMessage:
 def message_files(
     messages: Sequence[Message], name: str, game: Game, renderer: Renderer, compose: Compose
 ) -> dict[str, bytes]:
-    """Each file of a folder of messages, by its name."""
+    """Makes each file of a folder of messages, by its name."""
     files, cards = {}, []
     by_email = game.rules.messages_by == "email"
     digits = max(2, len(str(len(messages))))
@@ -65,7 +65,7 @@ def message_files(
 
 
 def sheet_message(message: Message, game: Game, compose: Compose) -> SheetMessage:
-    """A message with the links by which it is sent by hand."""
+    """Adds to a message the links by which it is sent by hand."""
     by_email = game.rules.messages_by == "email"
     message = _as_email(message, game.rules.subject_word) if by_email else replace(message, email=None)
     message = replace(message, recipient=_one_line(message.recipient), subject=_one_line(message.subject))
@@ -75,7 +75,7 @@ def sheet_message(message: Message, game: Game, compose: Compose) -> SheetMessag
 
 
 def file_name(name: str) -> str:
-    """A part of a file name that is legal everywhere. Two players can share one, so add a number."""
+    """Makes a part of a file name that is legal everywhere. Two players can share one, so add a number."""
     return re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFKC", name))[:40].strip("_") or "player"
 
 
@@ -113,5 +113,5 @@ def _draft(message: Message) -> bytes:
 
 
 def _header_text(text: str) -> str:
-    """`=?` would start an encoded word, which can hide a line break or another address."""
+    """Breaks up `=?`, which would start an encoded word that can hide a line break or another address."""
     return text.replace("=?", "= ?")

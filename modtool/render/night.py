@@ -34,7 +34,7 @@ class NightScripts:
 
 
 def night_texts(game: Game, public: Renderer, private: Renderer, plain: Renderer) -> NightTexts:
-    """Of the last night, or part of one, that was committed. `plain` renders the subjects."""
+    """Writes the texts of the last night, or part of one, that was committed. `plain` renders the subjects."""
     night = night_scripts(game)
     messages = [night_message(game, seat, script, night.number, private, plain) for seat, script in night.messages]
     return NightTexts(public.render(night.post.template, **night.post.view), messages, night.folder)
@@ -62,7 +62,7 @@ def night_message(game: Game, seat: Seat, script: Script, night: int, renderer: 
 
 
 def day_message(game: Game, action: DayAction, renderer: Renderer, plain: Renderer) -> Message:
-    """What an action by day has learned."""
+    """Writes the PM that tells what an action by day has learned."""
     day, player = game.state.number, action.player
     body = renderer.render("day-pm", player=player, day=day, heard=NightMessages(day, action.results, ()))
     subject = plain.render("day-pm-subject", title=game.title, day=day, player=player)
@@ -82,7 +82,7 @@ def _message_scripts(game: Game, night: PastNight) -> Iterator[tuple[Seat, Scrip
 
 
 def _new_win(game: Game, night: PastNight, seat: Seat) -> dict[str, Any]:
-    """What win-condition.j2 needs, for a player who has changed teams."""
+    """Gives what win-condition.j2 needs, for a player who has changed teams."""
     converts = {night.state.seat_named(change.player).key for change in night.changes if change.cause == "converted"}
     return {
         "converted": seat.key in converts,
@@ -93,7 +93,7 @@ def _new_win(game: Game, night: PastNight, seat: Seat) -> dict[str, Any]:
 
 
 def _new_role(game: Game, night: PastNight, seat: Seat) -> KnownRole | None:
-    """None unless the night changed it. A miller who does not know it is not told of losing it."""
+    """Gives a seat's role if the night changed it. A miller who does not know it is not told of losing it."""
     changes = [change for change in night.changes if night.state.seat_named(change.player).key == seat.key]
     if not changes or not seat.alive:
         return None

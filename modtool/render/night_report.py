@@ -31,7 +31,7 @@ def account(report: Report, words: Worder = str) -> str:
 
 
 def account_sections(report: Report, words: Worder) -> dict[str, list[str]]:
-    """By their titles. While a question is open there is no outcome to show."""
+    """Gives the account's sections by their titles. While a question is open there is no outcome to show."""
     dawn = report.dawn
     outcome: dict[str, Iterable[str]] = {
         "Actions": [_deed(deed) for deed in dawn.actions] or ["Nobody acts."],

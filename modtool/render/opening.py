@@ -39,7 +39,7 @@ def setup_view(setup: Setup, game: Game) -> SetupView:
 
 
 def is_open(game: Game) -> bool:
-    """Whether players are told the setup. A preset's own is part of its rules, so choosing the preset says so."""
+    """True if players are told the setup. A preset's own setup is open unless the rules say otherwise."""
     if game.rules.open_setup is not None:
         return game.rules.open_setup
     setup = setup_of(game)
@@ -51,7 +51,7 @@ def _has_secret_roles(game: Game) -> bool:
 
 
 def withheld_settings(game: Game) -> list[str]:
-    """The changed settings that a closed game's post leaves to the role PMs."""
+    """Lists the changed settings that a closed game's post leaves to the role PMs."""
     if not _has_secret_roles(game):
         return []
     preset = rules_for(game.rules.preset)
@@ -86,13 +86,13 @@ def opening_post(game: Game, renderer: Renderer) -> Marked:
 
 
 def _nobodys_sample(game: Game) -> list[Script]:
-    """A plain townie's PM as it is shipped, whatever roles and teams this game has or defines."""
+    """Makes a plain townie's PM as it is shipped, whatever roles and teams this game has or defines."""
     role = "villager" if "village" in game.rules.town_name.casefold() else mechanics_of(game).plain_role
     return _samples(game, [[Card(TOWN, role)]], roles=(), teams=())
 
 
 def _samples(game: Game, tables: Sequence[Sequence[Card]], **without: Any) -> list[Script]:
-    """Each card's PM, at an invented table."""
+    """Makes each card's PM, at an invented table."""
     samples: dict[str, Script] = {}
     rules = replace(game.rules, hands=(), usual_setup=None)  # those are about the real players
     for cards in tables:

@@ -8,7 +8,7 @@ from modtool.times import show_duration
 
 
 def render_prod(game: Game, player: str, number: int, renderer: Renderer) -> Marked:
-    """`number` counts this prod among that player's."""
+    """Writes a prod. `number` counts it among that player's."""
     rules = game.rules
     days = days_of(game)
     thread = days[-1].thread if days else None

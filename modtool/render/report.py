@@ -89,7 +89,7 @@ def _day(cycle: Cycle, is_open: bool, votes: bool) -> dict[str, Any]:
 
 
 def _deaths(chronicle: Chronicle) -> Iterator[ReportDeath]:
-    """A moderator who only counts records every death at the next day's start, without a cause."""
+    """Lists the deaths. One that is recorded without a cause gets that of its day's count, if it has one."""
     game, before = chronicle.game, chronicle.game.start
     lynched = {c.day.number: c.settled_outcome.dead for c in chronicle.counts if c.settled_outcome}
     dawns = {(day.post, day.thread): day.number for day in game.events_of(Day) if day.post}
@@ -104,6 +104,6 @@ def _deaths(chronicle: Chronicle) -> Iterator[ReportDeath]:
 
 
 def _roles(game: Game, seat: Seat) -> tuple[str, ...]:
-    """As dealt, then as it ended if that differs."""
+    """Gives a seat's role as dealt, and then as it ended if that differs."""
     titles = (title_of(game, it) or team_title(game, it.team or "") for it in (starting_seat(game, seat), seat))
     return tuple(filter(None, dict.fromkeys(titles)))

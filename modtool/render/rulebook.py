@@ -92,7 +92,7 @@ def rules_text(rules: Rules, renderer: Renderer, **view: Any) -> Marked:
 
 
 def _offered_marks(rules: Rules, dialect: Dialect) -> tuple[str, ...]:
-    """A preset's marks that this forum is not known to have are left out. The moderator's own choice stands."""
+    """Gives the vote marks to offer: the moderator's own, or those of the preset that this forum can show."""
     if rules.vote_marks != rules_for(rules.preset).vote_marks:
         return rules.vote_marks
     lacking = {*(() if dialect.has_vote_tag else ("tag",)), *(() if dialect.has_colour else ("red",))}

@@ -11,7 +11,7 @@ _BREAKS = ("\n\n", "\n", " ", "")
 
 
 def parts_of(text: str, limit: int) -> list[str]:
-    """It is cut between paragraphs if it can be. A tag that is open at a cut is closed there and opened again."""
+    """Cuts a text into parts, between paragraphs if it can. A tag that is open at a cut is closed and opened again."""
     paired = {found[2].lower() for found in _TAG.finditer(text) if found[1]} | {"```"}
     parts = []
     while len(text) > limit:
@@ -21,7 +21,7 @@ def parts_of(text: str, limit: int) -> list[str]:
 
 
 def shortened(subject: str, limit: int) -> str:
-    """The end of a subject names its player, so the middle gives way."""
+    """Shortens a subject in the middle, since its end names its player."""
     half = (limit - 3) // 2
     return subject if len(subject) <= limit else f"{subject[:half]}...{subject[-half:]}"
 
@@ -38,7 +38,7 @@ def _cut(text: str, limit: int, paired: set[str]) -> tuple[str, str]:
 
 
 def _places(text: str, limit: int) -> Iterator[int]:
-    """The best places to cut come first. None lies inside a tag's brackets."""
+    """Gives the places to cut, best first. None lies inside a tag's brackets."""
     tags = _TAG.finditer(text, 0, limit + 600)
     inside = {place for tag in tags for place in range(tag.start() + 1, tag.end())}
     for mark in _BREAKS:
@@ -47,7 +47,7 @@ def _places(text: str, limit: int) -> Iterator[int]:
 
 
 def _open_tags(text: str, paired: set[str]) -> list[tuple[str, str]]:
-    """The name and the opening tag of each, outermost first."""
+    """Gives the name and the opening tag of each tag that is still open, outermost first."""
     stack: list[tuple[str, str]] = []
     for found in _TAG.finditer(text):
         name, innermost = (found[2] or found[3]).lower(), stack[-1][0] if stack else None

@@ -5,11 +5,11 @@ from modtool.render.templates import Marked
 
 
 def own_story(story: str | None) -> Marked:
-    """It is the moderator's own markup, so nothing in it is escaped."""
+    """Takes the moderator's story as their own markup, so nothing in it is escaped."""
     told = printable(story or "").strip()
     return Marked(f"{told}\n" if told else "")
 
 
 def one_post(*parts: str) -> Marked:
-    """A blank line stands between the parts, and an empty part is left out."""
+    """Joins the parts that are not empty, with a blank line between them."""
     return Marked("\n".join(part for part in parts if part.strip()))

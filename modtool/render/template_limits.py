@@ -26,7 +26,7 @@ class Runaway(Exception):
 
 
 class _MeteringGenerator(CodeGenerator):
-    """Jinja has no hook for a loop or for `~`."""
+    """Compiles a template so that its loops and each `~` are metered. Jinja has no hook for them."""
 
     def visit_For(self, node: nodes.For, frame: Frame) -> None:
         meter = nodes.EnvironmentAttribute("metered_loop")

@@ -19,7 +19,7 @@ class Words:
 
 
 def words_for(rules: Rules) -> Words:
-    """`lynch_word` is a verb; irregular ones give their forms too: "hang/hanged/hanging"."""
+    """Derives the game's words from its rules. An irregular `lynch_word` gives its forms: "hang/hanged/hanging"."""
     verb, *given = (form.strip() for form in rules.lynch_word.split("/"))
     head, space, tail = verb.partition(" ")  # "vote out"
     regular_past = head.removesuffix("e") + "ed" + space + tail

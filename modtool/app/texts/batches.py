@@ -23,7 +23,7 @@ class Batch:
 
 
 def batches(opened: OpenGame) -> list[Batch]:
-    """Oldest first. The PMs of a batch are in the order of the alphabet."""
+    """Groups the outbox, oldest batch first. The PMs of a batch are in the order of the alphabet."""
     grouped: dict[str, list[Receipt]] = {}
     for receipt in receipts(opened.records):
         grouped.setdefault(_batch_name(receipt), []).append(receipt)
@@ -44,7 +44,7 @@ def batches(opened: OpenGame) -> list[Batch]:
 
 
 def has_secret_recipient(receipt: Receipt) -> bool:
-    """Everyone is sent a role."""
+    """True for a PM that not everyone gets, which is any but a role PM."""
     return receipt.recipient is not None and receipt.folder != ROLE_PMS
 
 

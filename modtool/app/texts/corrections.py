@@ -22,7 +22,7 @@ class Proposals:
         self._phase = len(opened.game.events_of(Phase))
 
     def headed(self, text: Receipt, wrong: Receipt | None) -> Receipt:
-        """With a preface while it takes the place of a text that has gone out. The first post is simply edited."""
+        """Gives a text a preface if it takes the place of one that has gone out. The first post is simply edited."""
         if wrong and text.kind is not Kind.OPENING and (text.recipient or text.thread == wrong.thread):
             clears_votes = text.opens_the_day and not text.is_correction and text.step is not None
             kind = "may-replace" if text.is_repeat else "replaces"
@@ -30,7 +30,7 @@ class Proposals:
         return text if text.was_offered else text.with_parts(preface="")
 
     def correction(self, wrong: Receipt) -> Receipt | None:
-        """The right text, or where the game file has none, one that takes the wrong one back."""
+        """Proposes the right text or, where the game file has none, one that takes the wrong one back."""
         statement = self._statements.of(wrong)
         if statement is None:
             return self._retraction(wrong)
@@ -73,7 +73,7 @@ class Proposals:
         return self._opened.now().timestamp()
 
     def never_made(self, known: list[Receipt]) -> Iterator[Receipt]:
-        """Once the table has been told its roles, or the thread of a dawn, nobody may be left out."""
+        """Proposes a role PM or a result for whoever was left out when the others got theirs."""
         standing = [text for text in known if not text.void and text.kind is not Kind.RETRACTION]
         keys, topics = {text.key for text in standing}, {text.topic for text in standing}
         for blank in self._owed_to_seats(standing):
@@ -84,7 +84,7 @@ class Proposals:
                 yield self._proposed(statement.words(), statement, folder=blank.folder)
 
     def _owed_a_role(self, standing: list[Receipt]) -> Sequence[Seat]:
-        """Everyone, once role PMs have been made for the table. Otherwise each announced substitute."""
+        """Gives everyone, once role PMs have been made for the table, and otherwise each announced substitute."""
         role_pms, living = [text for text in standing if text.kind is Kind.ROLE_PM], self._game.state.living
         are_made_together = len({text.made for text in role_pms}) < len(role_pms)
         if are_made_together or any(text.folder == ROLE_PMS for text in role_pms):

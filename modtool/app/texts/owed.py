@@ -22,7 +22,7 @@ from modtool.venues import is_url, same_thread
 
 
 def follow_ledger(opened: OpenGame) -> None:
-    """Make anew or withdraw each waiting text that the game file has overtaken, and propose each correction."""
+    """Makes anew or withdraws each waiting text that the game file has overtaken, and proposes each correction."""
     if _has_any_due(opened, outbox.receipts(opened.records)):
         with opened.records.locked():
             follow_ledger_locked(opened)
@@ -39,7 +39,7 @@ def require_followed(opened: OpenGame) -> None:
 
 
 def follow_ledger_locked(opened: OpenGame, *, has_just_filled: bool = False) -> dict[str, ModtoolError]:
-    """The same, for whoever holds the lock. Gives, by key, why the game file cannot say whether a text is right."""
+    """Follows the ledger for whoever holds the lock. Gives, by key, why a text could not be checked."""
     known = outbox.receipts(opened.records)
     if not _has_any_due(opened, known):
         return {}
@@ -57,7 +57,7 @@ def follow_ledger_locked(opened: OpenGame, *, has_just_filled: bool = False) -> 
 
 
 def seats_told_their_role(opened: OpenGame) -> set[str]:
-    """The keys of those whose present holder has a role PM that still stands."""
+    """Gives the keys of the seats whose present holder has a role PM that still stands."""
     told = (text for text in outbox.receipts(opened.records) if text.states == "role" and text.has_arrived)
     held = {(seat.key, same_name(seat.name)) for seat in opened.game.state.seats}
     return {
@@ -71,7 +71,7 @@ def _has_any_due(opened: OpenGame, known: list[Receipt]) -> bool:
 
 
 def _is_due_a_check(text: Receipt, basis: str) -> bool:
-    """A correction rests on the text that it corrects too, which may turn out never to have left."""
+    """True if the game file has changed since a text was checked. A waiting correction is always checked."""
     is_open_correction = text.is_correction and not text.has_left
     return is_open_correction or (text.basis != basis and (not text.has_left or text.tells_facts))
 
@@ -117,7 +117,7 @@ class _Follower:
     # One text
 
     def _read(self, text: Receipt) -> Receipt | None:
-        """A text that tells facts, with its topic. Any other as it should be now, or None if it is out of date."""
+        """Gives a text that tells facts its topic. Brings any other up to date, or gives None to withdraw it."""
         if text.topic or not _is_due_a_check(text, self._basis):
             return text
         if text.tells_facts:
@@ -131,7 +131,7 @@ class _Follower:
         return replace(text, basis=self._basis, thread=thread, is_elsewhere=is_elsewhere)
 
     def _with_its_topic(self, text: Receipt) -> Receipt | None:
-        """One that has left is taken to have been true. One that waits is trusted only as it is being made."""
+        """Finds a text's topic. Its facts are taken as true only if it has left, or has just been made."""
         statement = None if text.void else self._statements.of(text)
         if statement is None:
             is_kept = text.has_left or self._statements.has_lost_the_heading_of(text)
@@ -148,7 +148,7 @@ class _Follower:
         return known
 
     def _made_anew(self, text: Receipt) -> Receipt | None:
-        """A waiting text as the game file has it now."""
+        """Writes a waiting text again, as the game file has it now."""
         if text.basis == self._basis or self._statements.has_lost_the_heading_of(text):
             return replace(text, basis=self._basis)
         if text.recipient and text.was_offered and text.facts and (standing := self._if_it_stands(text)):
@@ -170,7 +170,7 @@ class _Follower:
         return self._statements.stamped(anew, statement)
 
     def _instead_of(self, text: Receipt) -> Receipt | None:
-        """For a waiting text that has nothing left to tell. Whoever asked for their role is still owed an answer."""
+        """Withdraws a text that has nothing left to tell, but still answers whoever asked for their role."""
         if text.kind is not Kind.ANSWER:
             return None
         words = reply_to(self._opened, text.key, text.recipient or "", text.subject, worded(self._opened, "no-role"))
@@ -180,7 +180,7 @@ class _Follower:
     # All the texts on one topic
 
     def _settled(self, texts: list[Receipt]) -> list[Receipt | None]:
-        """Each text as it should be now, or None to withdraw it, and then any new one."""
+        """Gives each text as it should be now, or None to withdraw it, and then any new one."""
         told = next((text for text in reversed(texts) if text.has_left), None)
         told = None if told and told.kind is Kind.RETRACTION else told
         standing = told and self._if_it_stands(told)
@@ -208,7 +208,7 @@ class _Follower:
         return [*(settled.get(place) for place in range(len(texts))), owed]
 
     def _if_it_stands(self, told: Receipt) -> Receipt | None:
-        """A text that has gone out, if the game file still bears it out."""
+        """Gives back a text that has gone out, if the game file still bears it out."""
         if (told.basis == self._basis and not told.void) or self._is_beyond_correction(told):
             return replace(told, basis=self._basis)
         as_of = min(told.as_of or 0, len(self._game.events))
@@ -225,13 +225,13 @@ class _Follower:
         return replace(told, void=False, step=step, facts=facts, as_of=as_of, basis=self._basis)
 
     def _is_beyond_correction(self, told: Receipt) -> bool:
-        """A player who has left is told no more of their seat."""
+        """True if its recipient has left the seat, or the game file no longer shows its step."""
         seat = next((seat for seat in self._game.state.seats if seat.key == told.seat), None)
         has_left = seat is not None and same_name(told.recipient or "") in map(same_name, seat.replaced)
         return has_left or self._statements.has_lost_the_heading_of(told)
 
     def _is_in_the_wrong_thread(self, told: Receipt, statement: Statement) -> bool:
-        """Only what the players need now is posted again."""
+        """True for a post that the players still need, and that went to another thread than the game's."""
         was, now = told.thread or "", statement.thread or ""
         is_needed = told.phase == self._phase or told.kind is Kind.OPENING
         return told.state == "sent" and is_needed and is_url(was) and is_url(now) and not same_thread(was, now)

@@ -31,7 +31,7 @@ class _Identity:
 
 
 def write_folder(opened: OpenGame, name: str, outgoing: Sequence[Outgoing]) -> list[Note]:
-    """Write the PMs among `outgoing`, and say what to open. With none, the folder is only removed."""
+    """Writes the PMs among `outgoing`, and says what to open. With none, the folder is only removed."""
     messages = [Message(text.recipient, text.subject, text.body, text.email) for text in outgoing if text.recipient]
     if not messages:
         discard_folder(opened, name)
@@ -48,7 +48,7 @@ def write_folder(opened: OpenGame, name: str, outgoing: Sequence[Outgoing]) -> l
 
 
 def folder_named(opened: OpenGame, name: str) -> Path:
-    """`name` beside the game file; or where another game has that, `name` with the game file's name after it."""
+    """Gives the folder `name` beside the game file. If another game has that, the game file's name is added."""
     longer = f"{name}-{file_name(opened.path.stem)}"
     folders = (opened.path.parent / f"{longer}{f'-{number}' if number > 1 else ''}" for number in count(1))
     plain = opened.path.parent / name
@@ -57,7 +57,7 @@ def folder_named(opened: OpenGame, name: str) -> Path:
 
 
 def discard_folder(opened: OpenGame, name: str) -> None:
-    """Remove the messages that were written there for this game, and nothing else."""
+    """Removes the messages that were written there for this game, and nothing else."""
     folder = folder_named(opened, name)
     if not (written := _written(folder)):
         return
@@ -90,7 +90,7 @@ def _written(folder: Path) -> set[str]:
 
 
 def _has_contents(folder: Path) -> bool:
-    """modtool makes no links, so what lies behind one is not its own."""
+    """True if modtool wrote the folder. It makes no links, so what lies behind one is not its own."""
     contents = folder / _CONTENTS
     return contents.is_file() and not folder.is_symlink() and not contents.is_symlink()
 

@@ -28,7 +28,7 @@ def role_texts(opened: OpenGame, game: Game, seats: Sequence[Seat], format: str 
 
 
 def first_post(opened: OpenGame, format: str | None = None) -> Outgoing:
-    """The opening post, and above it, once the game has begun, the living, the dead and a link to each day."""
+    """Writes the opening post. Once the game has begun, the living, the dead and links to the days stand above it."""
     check_roles(opened)
     links = day_links(opened)  # before the renderer, since reading the thread tells which forum it is on
     text = render_first_post(_as_sent(opened, opened.game), opened.renderer(format), links)
@@ -47,7 +47,7 @@ def check_roles(opened: OpenGame) -> list[Note]:
 
 
 def role_key(game: Game, seat: Seat) -> str:
-    """A changed role is a new PM, and so is a player's second seat."""
+    """Gives the key of a seat's role PM. A changed role gets a new key, and so does a player's second seat."""
     changed = [then.seat_named(event.player).key for event, then in game.replay() if isinstance(event, Become)]
     changes = changed.count(seat.key)
     takers = [*(player.name for player in game.players), *(event.by for event in game.events_of(Replace))]
@@ -56,5 +56,5 @@ def role_key(game: Game, seat: Seat) -> str:
 
 
 def _as_sent(opened: OpenGame, game: Game) -> Game:
-    """What goes out from the forum account asks for answers by PM, since only those can be read."""
+    """Gives the game as its texts tell it. With a forum account they ask for PMs, since only those can be read."""
     return replace(game, rules=replace(game.rules, messages_by="pm")) if opened.venue else game

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from modtool.app.core.open_game import OpenGame
@@ -50,7 +50,7 @@ class Statement:
     seat: str | None = None  # the key of the seat that it is for
 
     def bears_out(self, facts: str | None) -> bool:
-        """What was said of a phase no longer matters once it is over."""
+        """True if a text with this digest is still right. What it said of a phase that is over is not compared."""
         return facts is not None and self.facts in (facts, facts.partition("/")[0])
 
 
@@ -64,7 +64,7 @@ class Statements:
         self._nights: dict[str, tuple[Game, NightScripts] | None] = {}
 
     def of(self, text: Receipt, as_of: int | None = None) -> Statement | None:
-        """What belongs in that text, once `as_of` events were recorded or else now. None if nothing does."""
+        """Says what belongs in a text, now or once `as_of` events were recorded. Gives None if nothing does."""
         readers: dict[Fact | None, Callable[[Receipt, Game], Statement | None]] = {
             "role": self._role,
             "result": self._result,
@@ -85,7 +85,7 @@ class Statements:
         return readers[text.states](text, self._until(line))
 
     def stamped(self, text: Receipt, statement: Statement) -> Receipt:
-        """The text, noted as telling that statement's facts."""
+        """Notes on a text that it tells that statement's facts."""
         return replace(text, facts=statement.facts, as_of=len(self._game.events), basis=self.basis)
 
     @property
@@ -93,7 +93,7 @@ class Statements:
         return self._step_lines.keys()
 
     def results_of_the_last_night(self) -> Iterator[tuple[str, Seat]]:
-        """The name of its folder, with each seat that it has news for."""
+        """Gives the last night's folder name, with each seat that it has news for."""
         closed = [event for event in self._game.events if isinstance(event, Dawn | Round)]
         if closed:
             scripts = night_scripts(self._until(closed[-1].line))
@@ -103,13 +103,13 @@ class Statements:
         return any(deal.line in self._lines[events:] for deal in self._game.events_of(Deal))
 
     def has_lost_the_heading_of(self, text: Receipt) -> bool:
-        """Then the file no longer shows which events that text was about."""
+        """True if the file no longer shows which events a text was about."""
         return not text.void and text.states in ("day-end", "deaths", "day-action", "step") and not self._step(text)
 
     # Private
 
     def _role(self, text: Receipt, game: Game) -> Statement | None:
-        """A player who is back from the dead has only their new role."""
+        """States a role PM. A player who is back from the dead has only their new role."""
         seat = _seat_of(text, game)
         if seat is None or seat != game.state.seat_held_by(seat.name) or (role := role_of(game, seat)) is None:
             return None
@@ -213,17 +213,17 @@ class Statements:
         return _public(text, text.key, view, lambda: self._opened.renderer().render("replacement", **view), before)
 
     def _commitment(self, text: Receipt, game: Game) -> Statement | None:
-        """A deal that was thrown away has been posted for good, but is not worth posting now."""
+        """States a deal's commitment. That of a deal that was thrown away stands only if it has been posted."""
         deals = self._game.events_of(Deal)
         for deal in deals if text.has_left else deals[-1:]:
             if (str(deal.number),) == text.about:
                 view = {"commitment": deal.commitment, "deal": deal.number}
-                body = self._opened.renderer().render("commitment", **view)
-                return _public(text, text.key, view, body.__str__, self._until(deal.line))
+                body = partial(self._opened.renderer().render, "commitment", **view)
+                return _public(text, text.key, view, body, self._until(deal.line))
         return None
 
     def _opening(self, text: Receipt, game: Game) -> Statement:
-        """Its lists of the living and the dead only repeat what other posts have announced."""
+        """States the first post, but not its lists of the living and the dead, which other posts have announced."""
         game, deal = self._game, last_deal(self._game)
         unstated = {"chats", "date_order", "language", *withheld_settings(game)}
         rules = [line for line in settings_lines(game.rules) if line.split(" = ")[0] not in unstated]
@@ -246,25 +246,25 @@ class Statements:
     # Finding the place in the game file
 
     def _until(self, line: int) -> Game:
-        """The game as it stood when the file ended there."""
+        """Gives the game as it stood when the file ended at that line."""
         events = tuple(event for event in self._game.events if event.line <= line)
         return self._game if len(events) == len(self._game.events) else replace(self._game, events=events)
 
     def _with_its_deadline(self, begun: Event, game: Game) -> Game:
-        """The game as a phase began, but with the deadline that `game` has given that phase since."""
+        """Gives the game as a phase began, but with the deadline that `game` has given that phase since."""
         then, later = self._until(begun.line), [event for event in game.events if event.line > begun.line]
         end = next((place for place, event in enumerate(later) if isinstance(event, Phase | Round)), len(later))
         moved = [event for event in later[:end] if isinstance(event, Deadline | Pause)]
         return replace(then, events=(*then.events, *moved)) if moved else then
 
     def _if_running(self, then: Game | None) -> Game | None:
-        """The game as a phase began, unless that phase is over."""
+        """Gives back the game as a phase began, unless that phase is over."""
         now = self._game.state
         is_running = then and (then.state.phase, then.state.number) == (now.phase, now.number) and not now.ended
         return then if is_running else None
 
     def _night(self, text: Receipt) -> tuple[Game, NightScripts] | None:
-        """The game as that text's night, or round, was closed."""
+        """Gives the game and its texts as that text's night, or round, was closed."""
         folder = text.night
         if folder not in self._nights:
             closed = [
@@ -296,7 +296,7 @@ def basis_of(game_text: str) -> str:
 
 
 def replacement_in(text: Outgoing, game: Game) -> Replace | None:
-    """The one that a post announces. They are numbered as they were recorded, which need not be as they happened."""
+    """Finds the replacement that a post announces. They are numbered in the order in which they were recorded."""
     if text.kind is not Kind.REPLACEMENT:
         return None
     in_file_order = sorted(game.events_of(Replace), key=lambda event: event.line)
@@ -304,7 +304,7 @@ def replacement_in(text: Outgoing, game: Game) -> Replace | None:
 
 
 def _seat_of(text: Receipt, game: Game) -> Seat | None:
-    """The seat that a PM is for, if its recipient holds that."""
+    """Finds the seat that a PM is for, if its recipient holds that."""
     if text.seat is None:
         return game.state.seat_held_by(text.recipient or "")
     held = (seat for seat in game.state.seats if same_name(seat.name) == same_name(text.recipient or ""))
@@ -338,7 +338,7 @@ def _digest(*facts: object) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """As JSON takes it. What is empty is left out, so that a field added in a later version changes no digest."""
+    """Converts a value for JSON. What is empty is left out, so that a field added later changes no digest."""
     if is_dataclass(value):
         value = {one.name: getattr(value, one.name) for one in fields(value) if one.name not in _WHERE_AND_WHEN}
     if isinstance(value, dict):
