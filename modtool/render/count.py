@@ -24,6 +24,13 @@ class PostView:
     url: str | None
 
 
+class _PostBefore(PostView):
+    """The last post before a recorded event ended the vote. To `if` it is false, so the count cites no post."""
+
+    def __bool__(self) -> bool:
+        return False
+
+
 @dataclass(frozen=True)
 class VoterView:
     name: str
@@ -215,7 +222,7 @@ class _PublicViews:
         hidden = self.rules.hated_at_deadline and self.rules.loved_hated != "public" and outcome.by != "hammer"
         hidden = hidden or not self.rules.public_votes
         hidden_reason = "awaited" if outcome.by == "tie" else "ended"
-        hammer_post = outcome.post if outcome.by == "hammer" and not (hidden or outcome.is_between_posts) else None
+        post = self.post(outcome.post) if outcome.by == "hammer" and outcome.post is not None and not hidden else None
         dead = [key for key in outcome.targets if key not in (NO_LYNCH, *spared, *pardoned)]
         return OutcomeView(
             reason=hidden_reason if hidden else outcome.reason,
@@ -223,7 +230,7 @@ class _PublicViews:
             no_lynch=outcome.targets == (NO_LYNCH,),
             tied=() if hidden else tuple(map(self.name, outcome.tied)),
             voter=self.name(outcome.voter) if outcome.voter and not hidden else None,
-            post=None if hammer_post is None else self.post(hammer_post),
+            post=_PostBefore(post.number, post.url) if post and outcome.is_between_posts else post,
             spared=tuple(map(self.name, spared)),
             pardoned=tuple(map(self.name, pardoned)),
             early=outcome.early,

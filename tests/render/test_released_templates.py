@@ -52,3 +52,11 @@ def test_an_old_copy_tells_the_same_facts(modtool, copy):
     modtool.game()
     modtool.thread(*(f"{name}: <b>Vote: Bob</b>" for name in ("Ann", "Cat", "Dan")))
     assert "Bob is lynched. Dan hammered in post 4." in told("votecount")
+
+
+def test_an_old_footer_tells_of_a_hammer_that_no_post_made(modtool):
+    shutil.copy(RELEASED / "first/votecount-footer.j2", modtool.folder)
+    modtool.game([*"ABCDEF"])
+    modtool.thread(*(f"{name}: <b>Vote: A</b>" for name in "BCD"))
+    modtool("record", "death", "F", "--cause", "modkill")
+    assert "The votes on A became enough in post 4." in modtool("votecount").stdout
