@@ -32,12 +32,18 @@ def test_no_word_of_an_answer_is_beyond_the_templates(game):
     reword(game, "host-pm")
     game.modtool.write("templates/reply.j2", '{{ lines | join(" ") }}')
     game.modtool.write("templates/host.j2", "An old copy.")
-    said = ["help", "alive", "count", "vote Bob", "unvote", "vote Zed", "Nice weather?", "done", "done"]
-    for words in said:
-        game.write_to_mod("Cat", words)
-        look(game)
-    assert len(game.received("Cat")) == len(said)
-    assert set(" ".join(game.received("Cat")).split()) == {"Arr."}
+    said = {
+        "Ann": ["help", "vote Bob"],
+        "Bob": ["alive", "unvote"],
+        "Cat": ["count", "vote Zed"],
+        "Dan": ["done", "Hm?"],
+    }
+    for name, pms in said.items():
+        for words in pms:
+            game.write_to_mod(name, words)
+    look(game)
+    answers = [answer for name in said for answer in game.received(name)]
+    assert len(answers) == 8 and set(" ".join(answers).split()) == {"Arr."}
 
 
 def test_the_subject_of_a_pm_can_be_reworded(game):
@@ -55,7 +61,7 @@ def test_the_subject_of_a_pm_can_be_reworded(game):
 def test_only_a_late_action_is_answered_again_after_an_extension(game, is_format_1):
     start(game, "night", hours=1)
     if not is_format_1:
-        game.modtool.write("templates/reply.j2", "Your message came after the deadline, or not.")
+        reword(game, "action-answer")
     game.write_to_mod("Ann", "investigate Dan")
     game.clock.advance(minutes=65)
     game.write_to_mod("Dan", "kill Eve")
@@ -66,6 +72,14 @@ def test_only_a_late_action_is_answered_again_after_an_extension(game, is_format
     game("record", "deadline", "in 1 hour")
     look(game), look(game)
     assert [len(game.received(name)) for name in ("Ann", "Dan", "Cat")] == [1, 2, 1]
+
+
+def test_another_hosts_answer_is_noticed_under_a_reworded_subject(game):
+    start(game)
+    reword(game, "action-answer", "about {{ time }} (ahoy)")
+    game.forum.send_pm("Mod", "Cat", "About 12:01 UTC (ahoy)", "Noted.")
+    game.write_to_mod("Cat", "alive")
+    assert "further on than this folder" in auto(game)
 
 
 def paused_and_resumed(game):

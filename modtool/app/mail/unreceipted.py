@@ -14,6 +14,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind
 from modtool.app.mail.shared_account import other_games
+from modtool.app.texts.replies import worded
 from modtool.day.changed_posts import has_rule
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.night import Dawn
@@ -35,7 +36,7 @@ from modtool.venues.venue import SentPm, SessionExpired
 
 MAX_SENT_PMS = 2_000  # that are listed at one look
 _PART_NUMBER = re.compile(r" \(\d+/\d+\)$")
-_HOSTS_OWN = re.compile(r"(?i)(?:(.+): )?(?:your PM of \d\d:\d\d|question \d+)\b.*")  # subjects of the host's PMs
+_HOSTS_OWN = r"(?:your PM of \d\d:\d\d|question \d+)\b.*"  # the subjects that the host's PMs have unless reworded
 _SHOWN_TIME = re.compile(r"\d\d? \w{3} \d{4}, \d\d:\d\d")
 _FORWARD = re.compile(r"(?i)(?:(.+): )?(?:asked in the thread|a PM from |PMs passed on)")
 
@@ -84,13 +85,12 @@ def _ending(recipient: str, subject: str) -> tuple[str, str]:
 
 def is_a_hosts(pm: SentPm, opened: OpenGame) -> bool:
     """True for an answer or a question of this game's host. With no title, an earlier game's look the same."""
-    game, name = opened.game, pm.to[0].name
-    subject, title = _HOSTS_OWN.fullmatch(pm.subject), same_name(game.title or "")
-    if (
-        not subject
-        or same_name(subject[1] or "") != title
-        or not (game.is_moderator(name) or game.state.seat_held_by(name))
-    ):
+    game, name, title = opened.game, pm.to[0].name, same_name(opened.game.title or "")
+    in_force = worded(opened, "subject", "action-answer", time="{time}")
+    reworded = r"\d\d:\d\d \S+".join(map(re.escape, in_force.split("{time}")))
+    subject = re.fullmatch(f"(?i)(?:(.+): )?(?:{_HOSTS_OWN}|{reworded})", pm.subject)
+    is_to_the_game = game.is_moderator(name) or game.state.seat_held_by(name)
+    if not (subject and same_name(subject[1] or "") == title and is_to_the_game):
         return False
     begun = min((event.time for event in game.events if event.time), default=None)
     return bool(title or (begun and order(When.at(pm.time, pm.time_slack), begun) != "before"))
