@@ -156,7 +156,7 @@ def with_their_times_in_doubt(ballots: Sequence[Ballot], changed: Sequence[Chang
             return ballot
         when = "after the deadline" if _may_be_late(one, day) else "after later votes"
         also = f"Also, it may have been written {when}, since the post was edited or a reply was merged into it"
-        return replace(ballot, reason=f"{ballot.reason.rstrip('.')}. {also}. Count it only if it was in time")
+        return replace(ballot, reason=f"{ballot.reason}. {also}. Count it only if it was in time")
 
     return list(map(told, ballots))
 

@@ -325,5 +325,5 @@ def _late_beyond_doubt(ballot: Ballot, late: Lateness) -> Ballot:
         return replace(ballot, verdict="late", reason="it was posted after the deadline", doubt=False)
     if ballot.doubt and late.is_unsure_of(ballot.post.number):
         also = "Also, it may have been posted after the deadline. Count it only if it was in time"
-        return replace(ballot, reason=f"{ballot.reason.rstrip('.')}. {also}")
+        return replace(ballot, reason=f"{ballot.reason}. {also}")
     return ballot

@@ -62,10 +62,6 @@ class Keywords:
             yield Keyword(found.start(), found.end(), *self._known[found[0]])
 
 
-def mentions_a_lynch(lowered: str) -> bool:
-    return "lynch" in lowered or "elim" in lowered
-
-
 def is_set_off(text: str, keyword: Keyword) -> bool:
     """Is it set off from prose, by starting a sentence or by its punctuation?"""
     before = text[max(keyword.start - 4, 0) : keyword.start].rstrip(" ")

@@ -3,14 +3,15 @@
 import hashlib
 import re
 import shutil
+import time
 from collections.abc import Mapping
 from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
 
 from modtool.app.core.open_game import SAVED_PAGES, OpenGame
 from modtool.errors import ModtoolError
 from modtool.files import write_file
 from modtool.game.timeline import days_of
+from modtool.phrasebook import phrase
 from modtool.posts import Thread
 from modtool.venues import Page, Reading, address_of, is_url, saved
 
@@ -62,13 +63,10 @@ def _file_name(name: str, data: bytes) -> str:
 
 
 def _page_in(name: str, data: bytes) -> Page:
-    with TemporaryDirectory() as scratch:
-        path = Path(scratch, _file_name(name, data))
-        write_file(path, data)
-        try:
-            page = saved.load_pages(path).pages[path]
-        except ModtoolError as error:
-            raise ModtoolError(f"{str(error).replace(str(path), name)} No page was kept.") from None
+    try:
+        page = saved.page_of(data, name, time.time())
+    except ModtoolError as error:
+        raise ModtoolError(phrase("day.no-page-kept", error=error.message)) from None
     if page.is_cut_short:
         raise ModtoolError(f"{name} is cut short. Let the page load fully and save it again. No page was kept.")
     return page

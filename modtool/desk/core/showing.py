@@ -1,6 +1,5 @@
 """Notes, texts and players' posts as HTML. Only the tags that are named here ever reach a page."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -37,55 +36,6 @@ class _DeskPhrasebook(Phrasebook):
 PHRASEBOOK = _DeskPhrasebook(Path(__file__).parent.with_name("phrasebook"))
 
 _LINK = Markup('<a href="{}" class="{}" target="_blank" rel="noreferrer">{}</a>')
-# The jobs name the command line's flags, where the desk has a field or a button.
-_DESK_WORDS = {
-    "with --post N": "with the number of its post",
-    " with --post.": ".",
-    " (add --secrets)": "",
-    "add --secrets": "show the secrets",
-    "add --from": "say when it began",
-    " (votecount shows how)": "",
-    "Leave out TARGET": "Leave the target empty",
-    "Give one of --vote PLAYER, --unvote and --ignore": "Choose one: a vote, an unvote or nothing",
-    "Give --add, --remove or --vote-weight": "Give a modifier to add or remove, or a vote weight",
-    "with `record death PLAYER`": "under Record",
-    "Put the actions in a file (`night --blank` starts one).": "Collect the night's actions.",
-    "To start the day in the same post, add --open-day.": "This does not start the day.",
-    "save the game and edit its file": "start a game from the thread and change its rules",
-    "--day N --start POST": "--day and --start",
-    "Correct or delete those lines in the inbox.": "Withdraw the ballots that are in doubt.",
-    "Leave out THREAD to check it too.": "",
-    "Run this again without --offline.": "Count again from the forum.",
-    "Run this once without --offline.": "Count once from the forum.",
-    'Give it here, or add at its top: thread = "URL"': "Give its address under Set up.",
-    'Add at its top: thread = "URL"': "Give its address under Set up.",
-    "Count again later with --refresh.": "Read the whole day again later.",
-    "Export your browser's cookies for the forum and give them with --cookies cookies.txt": "Log in under Account",
-    "save the thread's pages from the browser into a folder and give that folder": "upload pages that you save",
-    "into one folder and give that folder, or give the thread's URL.": "and upload them.",
-    "use --cookies or saved pages": "log in or use saved pages",
-    "To log in, use --cookies.": "Log in under Account.",
-    "use --cookies": "log in under Account",
-    "may need --cookies": "may need you to log in",
-    "--also goes with --vote, --unvote or --take-back.": "A further vote goes only with a vote or an unvote.",
-    "Count the ballots file": "Count the ballots",
-    'Put the votes in a file as they come, a line each, such as "Ann: vote Bob".': "Enter the votes as they come.",
-    "was changed while this command ran. Nothing was recorded; run it again": "has just changed. Nothing was recorded",
-}
-# What is assumed of a thread with no game file is corrected by flags, and here by the fields with these labels.
-_CORRECTION_FIELDS = {
-    "mod": "Moderators",
-    "alive": "Alive",
-    "dead": "Dead",
-    "replaced": "Replacements",
-    "day": "Day",
-    "start": "First post",
-    "until": "Last post",
-}
-_CORRECTION = re.compile(
-    rf"(with |[gG]ive )?(?<![\w-])--({'|'.join(_CORRECTION_FIELDS)})\b(?: (?:NAME|N|POST|OLD NEW)\b)?"
-)
-_IF_NOT = re.compile(r" If not: --.*")
 _PLAIN_TAGS = {"b": "b", "i": "i", "u": "u", "s": "s", "quote": "blockquote", "spoiler": "blockquote"}
 _LITERAL_TAGS = ("nobbc", "plain", "noparse", "noubbc")
 
@@ -101,17 +51,8 @@ def note_html(said: Words | ModtoolError) -> Markup:
 def _piece_html(piece: Any) -> Markup:
     if isinstance(piece, Link):
         return Markup(" ") + link("open", piece)
-    text = PHRASEBOOK.shown(piece)
-    for flag, words in _DESK_WORDS.items():
-        text = text.replace(flag, words)
-    text = _CORRECTION.sub(_correction_field, _IF_NOT.sub("", text))
     # A file is named from the desk's folder, also in an error that is only text.
-    return escape(printable(text.replace(str(desk().folder / "_")[:-1], "")))
-
-
-def _correction_field(found: re.Match[str]) -> str:
-    lead = {"with ": "under ", "give ": "fill in ", "Give ": "Fill in ", "": ""}[found[1] or ""]
-    return f"{lead}“{_CORRECTION_FIELDS[found[2]]}”"
+    return escape(printable(PHRASEBOOK.shown(piece).replace(str(desk().folder / "_")[:-1], "")))
 
 
 def link(text: object, url: str | None, kind: str = "") -> Markup:

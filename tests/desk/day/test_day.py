@@ -1,5 +1,6 @@
 """The front page and the day's pages."""
 
+import json
 import re
 from html import unescape
 
@@ -8,7 +9,7 @@ from bs4 import BeautifulSoup
 
 from modtool.desk.core import looks
 from tests.desk.client import text_of
-from tests.helpers import FIVE, game_text
+from tests.helpers import DAY_ONE, FIVE, game_text
 from tests.venues.forum.board import Board, Reply
 
 
@@ -202,3 +203,31 @@ def test_earlier_days_and_activity(client, game):
     assert "Bob is away from" in client.open("activity").press("Record the absence").press("Record it").text
     game.modtool.write("game.toml", game_text(thread=game.thread, events=[{"type": "night", "number": 1}]))
     assert "Night 1" in client.open("").text and "--" not in client.text and "`" not in client.text
+
+
+def test_a_correction_is_called_by_its_field(client, board):
+    client.open("/count").fill(thread=board.url).press("Count the votes").unfold()
+    assert "If not:" not in client.text and "start a game from the thread and change its rules" in client.text
+    refusal = client.fill(alive="Ann", dead="Ann").press("Count again").text
+    assert "Ann is given as both “Alive” and “Dead”" in refusal
+    assert "Moderated by Mod (“Moderators”)" in client.fill(alive="", dead="", moderators="Mod").press("Count").text
+
+
+def test_a_note_links_only_its_post_and_leaves_names_and_quotations_as_they_are(client, modtool):
+    modtool.game(players=["ann", "Bob", "Cat"])
+    modtool.thread("Bob: <b>@Mod: is &lt;i&gt;this&lt;/i&gt;  https://evil.example/x --dead allowed?</b>")
+    rows = [json.loads(line) for line in modtool.read("thread.jsonl").splitlines()]
+    rows = [{**row, "url": f"https://forum.example/p{row['number']}"} for row in rows]
+    modtool.write("thread.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    waiting = client.open("").find("#waiting")
+    assert 'Post 2 by Bob open "@Mod: is <i>this</i> https://evil.example/x --dead allowed?"' in text_of(waiting)
+    assert [link["href"] for link in waiting.select("li p a")] == ["https://forum.example/p2"]
+    assert "ann is due" in text_of(waiting)
+
+
+def test_an_events_line_is_shown_only_with_the_secrets(client, modtool, _state):
+    modtool.game(events=[DAY_ONE, {"type": "reset", "post": 90}])
+    modtool.thread("Ann: <b>Vote: Bob</b>")
+    assert 'The "reset" event is at post 90' in client.open("day").text
+    shown = client.open(f"day?secrets={_state.showing}").text
+    assert re.search(r'The "reset" event on line \d+ of the game file is at post 90', shown)

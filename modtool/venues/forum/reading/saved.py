@@ -64,11 +64,15 @@ def to_thread(saved: SavedPages, reading: Reading) -> Thread:
 
 
 def _file(path: Path) -> Page:
-    data = read_bytes(path, MAX_PAGE_BYTES)
+    return page_of(read_bytes(path, MAX_PAGE_BYTES), str(path), path.stat().st_mtime)
+
+
+def page_of(data: bytes, name: str, saved_at: float) -> Page:
+    """The page in a saved file's bytes. `name` is what errors call the file."""
     text = _archived(data) if re.match(rb"(From|MIME-Version|Subject):", data) else page_text(data)
-    page = parse_page(text, str(path), None, PageClock(path.stat().st_mtime, exact=False))
+    page = parse_page(text, name, None, PageClock(saved_at, exact=False))
     if not page.entries:
-        raise NoThread(f"{path} holds no posts. Save the thread again.")
+        raise NoThread(f"{name} holds no posts. Save the thread again.")
     return replace(page, is_cut_short=page.is_cut_short or is_cut_short(text))
 
 
