@@ -87,7 +87,7 @@ def _why_unsettled(loaded: Loaded) -> Note:
         return info("day.ballots-in-doubt", source=loaded.thread.source)
     if loaded.inferred and not loaded.inferred.sure:
         return info("day.assumptions-unsure")
-    review = fix("Rule on it as shown, or", "votecount", review=True)
+    review = fix("Go through the doubts", "votecount", review=True)
     return info("day.doubt-decides", review)
 
 
