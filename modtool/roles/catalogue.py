@@ -1,5 +1,6 @@
 """The role catalogue as the rest of modtool uses it. The data is in the .toml files beside this one."""
 
+# ruff: noqa: F401
 from modtool.roles.definitions import (
     MAFIA,
     SERIAL_KILLER,
@@ -34,46 +35,3 @@ from modtool.roles.seats import (
     vote_weight,
 )
 from modtool.roles.teams import CULT, WEREWOLF_PACK, Team, team_rules
-
-__all__ = [
-    "CULT",
-    "MAFIA",
-    "SERIAL_KILLER",
-    "TOWN",
-    "WEREWOLF_PACK",
-    "Ability",
-    "Chat",
-    "Flip",
-    "KnownRole",
-    "Modifier",
-    "Role",
-    "Team",
-    "abilities_of",
-    "all_roles",
-    "chats_of",
-    "day_abilities",
-    "effects",
-    "find_modifier",
-    "find_role",
-    "flip_of",
-    "has",
-    "has_team",
-    "joined_team",
-    "known_to_holder",
-    "lovers_of",
-    "modifier_named",
-    "modifiers_of",
-    "passives_of",
-    "role_named",
-    "role_of",
-    "role_problems",
-    "shipped_modifiers",
-    "shipped_roles",
-    "team_called",
-    "team_named",
-    "team_of",
-    "team_rules",
-    "team_title",
-    "title_of",
-    "vote_weight",
-]  # fmt: skip

@@ -9,6 +9,7 @@ from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat
+from modtool.phrasebook import Phrase, Words, phrase
 from modtool.roles.catalogue import MAFIA, TOWN, abilities_of, has, role_of, team_called, team_of
 from modtool.roles.setups import setup_of
 from modtool.roles.teams import shipped_team, team_in
@@ -18,7 +19,7 @@ from modtool.roles.teams import shipped_team, team_in
 class Win:
     teams: tuple[str, ...]  # none for a draw
     players: tuple[str, ...]  # seats' keys
-    reason: str
+    reason: Words
 
 
 def win_of(game: Game) -> Win | None:
@@ -85,7 +86,7 @@ def declared_win(game: Game, names: Sequence[str]) -> Win:
             players += [seat.key for seat in seats if team_of(game, seat) == team]
         elif name.casefold() not in ("nobody", "draw"):
             players.append(game.state.seat_named(name).key)
-    return Win(tuple(teams), tuple(players), "the moderator has ruled so")
+    return Win(tuple(teams), tuple(players), phrase("setup.won-by-ruling"))
 
 
 Side = tuple[str, str]  # a team, and the seat of one who plays alone
@@ -107,38 +108,38 @@ def is_hostile(game: Game, team: str) -> bool:
     return any(ability.lethal or {"recruit", "challenge"} & {*ability.does} for ability in abilities)
 
 
-def _by_numbers(game: Game, standing: Counter[Side]) -> tuple[Side | None, str] | None:
+def _by_numbers(game: Game, standing: Counter[Side]) -> tuple[Side | None, Phrase] | None:
     if not game.state.living:
-        return None, "nobody is left alive, so it is a draw"
+        return None, phrase("setup.nobody-alive")
     threats = [side for side in standing if is_hostile(game, side[0])]
-    gone = "dead or has surrendered" if game.state.surrendered else "dead"
+    gone = phrase("setup.dead-or-surrendered" if game.state.surrendered else "setup.dead")
     if not threats:
-        return (_TOWN, f"every threat to the town is {gone}") if standing[_TOWN] else (None, "no side is left to win")
+        return (_TOWN, phrase("setup.town-safe", gone=gone)) if standing[_TOWN] else (None, phrase("setup.no-side"))
     if len(threats) > 1:
         return None
     side = threats[0]
     members, others = standing[side], standing.total() - standing[side]
     # A name of the moderator's own may be a plural.
     own = team_in(game, side[0]).title.removeprefix("The ")
-    name = f"the {side[0].replace('-', ' ')}" if shipped_team(side[0]) else f"the {own} team"
+    name = side[0].replace("-", " ") if shipped_team(side[0]) else phrase("setup.own-team", name=own)
     if members > others or not standing[_TOWN]:
-        return side, f"{name} outnumbers the rest" if standing[_TOWN] else f"everyone against {name} is {gone}"
+        return side, phrase("setup.outnumbers" if standing[_TOWN] else "setup.unopposed", team=name, gone=gone)
     half_will_do = game.rules.mafia_wins == "parity" or team_in(game, side[0]).wins == "half"
     if members == others and half_will_do:
-        return side, f"{name} is half of the living"
+        return side, phrase("setup.is-half", team=name)
     return None
 
 
-def _by_setup(game: Game, standing: Counter[Side]) -> tuple[Side | None, str] | None:
+def _by_setup(game: Game, standing: Counter[Side]) -> tuple[Side | None, Phrase] | None:
     setup = setup_of(game)
     if setup is None:
         return None
     if 0 < standing[_MAFIA] <= setup.town_wins_with_mafia_left:
-        return _TOWN, f"the mafia is down to {standing[_MAFIA]}"
+        return _TOWN, phrase("setup.mafia-down-to", count=standing[_MAFIA])
     for seat in _lynched(game):
         role = role_of(game, seat)
         if role and role.kind == setup.town_wins_on_lynch_of:
-            return _TOWN, f"the {role.title} was voted out"
+            return _TOWN, phrase("setup.role-voted-out", role=role.title)
     return None
 
 

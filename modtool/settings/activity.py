@@ -28,12 +28,12 @@ class ActivitySettings:
     min_posts: int | None = setting(None, "The posts that a player owes in each game day.", least=1)
     max_posts: int | None = setting(None, "The most that a player may post in a game day.", least=1)
     twilight: Literal["all", "living", "nobody"] = setting(
-        "all", "Who may post between the end of the vote and the night. `living` leaves out whoever was voted out."
+        "all", 'Who may post between the end of the vote and the night. "living" leaves out whoever was voted out.'
     )
     night_posts: bool = setting(False, "Players may post at night.")
     dead_may_post: bool = setting(False, "Dead players may go on posting.")
     edits: Literal["never", "quick", "allowed"] = setting(
-        "never", "Whether players may edit or delete a post. `quick` allows a correction before anyone else posts."
+        "never", 'Whether players may edit or delete a post. "quick" allows a correction before anyone else posts.'
     )
     colours: Literal["free", "not-bold", "votes-only"] = setting(
         "free", "Players may use colour freely, only in text that is not bold, or only to vote."

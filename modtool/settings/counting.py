@@ -18,7 +18,7 @@ class CountingSettings:
         "thread", "Votes are posted in the thread, or sent to the moderator and counted from a ballots file."
     )
     day_threads: bool = setting(False, "Each day has a new thread, which you give when you start the day.")
-    public_votes: bool = setting(True, "The count shows the wagons. False shows only the result.")
+    public_votes: bool = setting(True, "The count shows the wagons. If not, it shows only the result.")
     hammer: bool = setting(True, "A majority of the living ends the day at once, and locks the count.")
     no_lynch: bool = setting(True, "Players may vote No Lynch.")
     no_lynch_majority: Literal["majority", "half"] = setting(
@@ -49,7 +49,7 @@ class CountingSettings:
         "secret", "Who knows that a player is Loved or Hated: everyone, that player, or only the moderator."
     )
     shown_weights: Literal["written", "all", "none"] = setting(
-        "written", "Which vote weights players see: those given by `vote_weight` but not by a role, all, or none."
+        "written", 'Which vote weights players see: those given by "vote_weight" but not by a role, all, or none.'
     )
     hated_at_deadline: bool = setting(False, "At the deadline each Hated counts as a vote.")
     edited_votes: Literal["latest", "first", "void"] = setting(

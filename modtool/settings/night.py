@@ -47,11 +47,11 @@ class NightSettings:
         "blocks-and-protection", "What a strongman's kill beats."
     )
     doctor_vs_guard: Literal["doctor", "guard"] = setting(
-        "doctor", "Who meets a kill first. With `guard`, the bodyguard dies although a doctor was there."
+        "doctor", 'Who meets a kill first. With "guard", the bodyguard dies although a doctor was there.'
     )
     guard_healable: bool = setting(True, "A doctor on a bodyguard stops the kill that the bodyguard takes.")
     vest_order: Literal["doctor", "vest"] = setting(
-        "doctor", "What meets a kill first. With `vest`, it is spent although a doctor was there."
+        "doctor", 'What meets a kill first. With "vest", it is spent although a doctor was there.'
     )
     hider: Literal["dodges", "unreachable", "classic"] = setting(
         "dodges", "A hider dodges kills; is out of every action's reach; or is that and dies behind anyone not town."

@@ -17,7 +17,7 @@ class PhaseSettings:
     phase_hour: time | None = setting(
         None, "Deadlines worked out from those lengths move to the nearest such hour, UTC."
     )
-    weekends_count: bool = setting(True, "False stops the clock on Saturday and Sunday, for deadlines and prods.")
+    weekends_count: bool = setting(True, "The clock runs on Saturday and Sunday, for deadlines and prods.")
     shortest_phase: timedelta | None = setting(None, "The least that a day or a night may be set to.", may_be_zero=True)
     longest_phase: timedelta | None = setting(None, "The most that a day or a night may be set to.")
     confirmations: Literal["off", "private", "public"] = setting(
@@ -25,9 +25,9 @@ class PhaseSettings:
     )
     start: Literal["day", "night"] = setting("day", "The first phase.")
     night_start_from: int | None = setting(
-        None, "With fewer players than this the game starts by day, unless you set `start` yourself.", least=1
+        None, 'With fewer players than this the game starts by day, unless you set "start" yourself.', least=1
     )
-    nights: bool = setting(True, "False makes the game nightless.")
+    nights: bool = setting(True, "The game has nights. If not, it is nightless.")
     lynches_per_day: int = setting(1, "A day goes on, with the votes cleared, until this many lynches.", least=1)
     flip: Literal["role", "team", "none"] = setting("role", "What is revealed of a dead player.")
     leaver_flip: Literal["as-dead", "role", "none"] = setting(

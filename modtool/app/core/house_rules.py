@@ -1,7 +1,6 @@
 """Every setting, described for a form."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import Field, dataclass, fields
 from datetime import time, timedelta
@@ -73,6 +72,7 @@ _EXPLANATIONS = {
     "voting": "Votes are posted in the thread, or sent to the moderator in private.",
 }
 _EXAMPLES = {timedelta: "Such as 48 hours, or 5 days", time: "Such as 20:00", int: "A number"}
+_WORDS = {bool: ("yes", "no"), NoneType: ("",)}
 PAIRS = ("chats", "hands")  # lists of "name: value"
 OF_PLAYERS = ("two_votes", "lynchproof")
 
@@ -111,9 +111,9 @@ def _described(field: Field[Any], group: str, rules: Rules) -> HouseRule:
         key=field.name,
         group=group,
         label=label_of(field.name),
-        explanation=_EXPLANATIONS.get(field.name) or _plain(field.metadata["meaning"]),
+        explanation=_EXPLANATIONS.get(field.name) or field.metadata["meaning"],
         kind=("several" if is_closed else "lines") if is_list else ("choice" if is_closed else "text"),
-        choices=tuple(word for kind in kinds for word in _words(kind)) if is_closed else (),
+        choices=tuple(word for kind in kinds for word in _WORDS.get(kind, get_args(kind))) if is_closed else (),
         example=next((text for kind, text in _EXAMPLES.items() if kind in kinds), ""),
         value=_typed(getattr(rules, field.name)),
         usual=_typed(getattr(rules_for(rules.preset), field.name)),
@@ -139,14 +139,6 @@ def settings_in_words(settings: Mapping[str, Any]) -> list[str]:
 
 def label_of(key: str) -> str:
     return _LABELS.get(key, key.replace("_", " ").capitalize())
-
-
-def _plain(meaning: str) -> str:
-    return re.sub("`(.*?)`", r'"\1"', meaning).replace("False ", '"No" ')
-
-
-def _words(kind: Any) -> Iterator[str]:
-    yield from {bool: ("yes", "no"), NoneType: ("",)}.get(kind, get_args(kind))
 
 
 def _typed(value: Any) -> Typed:

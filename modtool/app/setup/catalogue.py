@@ -72,8 +72,8 @@ def teams(game: Game) -> list[str]:
 
 def setup_rows() -> list[tuple[str, str, str | None]]:
     """Each setup's name, size and town win rate. One that fits itself to the roster has no rate."""
-    rates = {setup.name: _shown(town_win_rate(setup, Rules(**setup.rule_values))) for setup in shipped_setups()}
-    fixed = [(setup.name, str(setup.players), rates[setup.name]) for setup in shipped_setups()]
+    rates = ((setup, town_win_rate(setup, Rules(**setup.rule_values))) for setup in shipped_setups())
+    fixed = [(setup.name, str(setup.players), _shown(rate)) for setup, rate in rates]
     return [*fixed, *((name, "any", None) for name in mixes())]
 
 
