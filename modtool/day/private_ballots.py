@@ -39,7 +39,7 @@ _WITHDRAWALS = ("unvote", "abstain", "no vote")
 def count_ballots(
     game: Game, submissions: Sequence[Submission], now: datetime, *, close: bool = False, public: bool = False
 ) -> Count:
-    """A ballot's `post` stands for its line. A doubt unsettles the count, since mending the line is quick."""
+    """Counts private ballots. A ballot's `post` stands for its line, and any doubt unsettles the count."""
     timing = Timing(submissions, game)
     count = _count(game, timing.submissions, now, close, public)
     # Only a hammer, or a tie that goes to the first wagon, makes anything of the order of two players' votes.
@@ -97,7 +97,7 @@ def _count(game: Game, submissions: Sequence[Submission], now: datetime, close: 
 
 
 def _without_old_doubts(ballots: Sequence[Ballot], game: Game) -> list[Ballot]:
-    """With no hammer and one vote each, only a voter's last clear ballot matters, whatever name came before it."""
+    """Clears the doubt from a name that its voter's later, clear ballot has overtaken. For days with no hammer."""
     last_clear = {one.voter: place for place, one in enumerate(ballots) if one.counted and not one.doubt}
     if game.rules.locked_votes or ever_two_votes(game):
         return list(ballots)
@@ -179,7 +179,7 @@ def _sure_choice(blank: Ballot, game: Game, text: str) -> str | None:
 
 
 def _read(blank: Ballot, text: str, game: Game) -> Ballot:
-    """A plain vote or unvote. After an unvote may come the old name, and then a new vote."""
+    """Reads a plain vote or unvote. After an unvote may come the old name, and then a new vote."""
     rules = game.rules
     typed = _without(text, _VERBS, rules.vote_words)
     ballot, match = replace(blank, typed=typed), match_name(typed, game.state.seats)

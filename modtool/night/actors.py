@@ -120,7 +120,7 @@ def why_not_target(actor: Actor, ability: Ability, target: Actor, game: Game) ->
 
 
 def _are_partners(actor: Actor, other: Actor) -> bool:
-    """A traitor is none: the team may not know them, and a refusal would tell."""
+    """Whether they share a kill. A traitor does not: the team may not know them, and a refusal would tell."""
     return other.team == actor.team and any(ability.team_kill for ability in other.abilities)
 
 
@@ -155,7 +155,7 @@ def killers(actors: Actors, team: str) -> list[Actor]:
 
 
 def slot_of(actor: Actor, ability: Ability, actors: Actors, game: Game) -> str:
-    """A player has one action in each slot, so a later one there replaces the earlier."""
+    """The slot that an action takes. A player has one action in each, so a later one replaces the earlier."""
     rules = game.rules
     both = rules.multitasking or "multitasking" in actor.modifiers or rules.team_kill == "no-carrier"
     if ability.team_kill and (both or (rules.last_mafia_multitasks and len(killers(actors, actor.team)) == 1)):

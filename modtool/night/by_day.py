@@ -31,7 +31,7 @@ ATTACK = Ability(name="attack", verb="attack", words=("ita",), does=("kill",), t
 
 
 def read_day_action(game: Game, seat: Seat, words: str) -> Action:
-    """Raises ModtoolError with the reason where the words ask for nothing that the player may do today."""
+    """The action that the words ask for. Raises ModtoolError unless the player may take it today."""
     actors = actors_of(game)
     actor = actors[seat.key]
     abilities = _by_day(actor, game).abilities
@@ -45,7 +45,7 @@ def read_day_action(game: Game, seat: Seat, words: str) -> Action:
 
 
 def day_wording(game: Game, message: Submission, seat: Seat) -> OrdersFound:
-    """Of a PM that asks for one action by day, with its verb. Raises ModtoolError for any other."""
+    """The order in a PM that asks for one action by day, with its verb. Raises ModtoolError for any other PM."""
     actors = actors_of(game)
     grammar = grammar_of(_by_day(actors[seat.key], game), actors, game)
     wording = wording_of(message, 0, grammar, game)
@@ -64,7 +64,7 @@ def _by_day(actor: Actor, game: Game) -> Actor:
 
 
 def actions_on(game: Game, day: int) -> Iterator[tuple[DayAction, str, str]]:
-    """Each with the keys of its player and its target."""
+    """That day's actions, each with the keys of its player and its target."""
     for event, state in game.replay():
         if isinstance(event, DayAction) and state.number == day:
             yield event, state.seat_named(event.player).key, state.seat_named(event.target).key
@@ -111,7 +111,7 @@ def _refusals(game: Game, action: Action) -> Iterator[str]:
 
 
 def _is_its_day(ability: Ability, day: int) -> bool:
-    """A limit that names nights binds the days with those numbers."""
+    """Whether the ability works that day. A limit that names nights binds the days with those numbers."""
     named = [modifier.number for modifier in ability.modifiers if modifier.name.startswith("night-")]
     wrong_parity = ability.has("even-night" if day % 2 else "odd-night")
     return not wrong_parity and not (ability.has("novice") and day < 2) and (not named or day in named)
@@ -153,7 +153,7 @@ def _cured(action: Action) -> list[HeldMark]:
 
 
 def dying_of_poison(game: Game, deaths: Sequence[Death]) -> list[Death]:
-    """Those whom last night's poison kills as the day ends, beside these deaths."""
+    """The deaths from last night's poison as the day ends, beside these deaths."""
     nights = game.events_of(Night)
     if game.rules.poison_kills != "next-day" or not nights:
         return []
@@ -169,7 +169,7 @@ def _number_of(game: Game, actor: Actor, kind: str) -> int | None:
 
 
 def _attack_draw(game: Game, attacker: Actor) -> Draw:
-    """Its purpose names no target, so taking an attack back and aiming again draws the same."""
+    """Draws a hit or a miss. Its purpose names no target, so taking it back and aiming again draws the same."""
     if not game.seed:
         raise ModtoolError('An attack needs a draw. Add a long random seed = "..." at the top of the game file.')
     own = _number_of(game, attacker, "accuracy")

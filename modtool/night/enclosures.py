@@ -26,7 +26,7 @@ def how_to_write(ability: Ability) -> str:
 
 
 def target_and_enclosure(text: str, ability: Ability, game: Game) -> tuple[Seat, str]:
-    """`text` is what follows the verb."""
+    """Reads the player and the message or gift from what follows the verb."""
     text = re.sub(r"(?i)^[:,]? ?(?:to )?", "", text)
     found = _gift(text, ability, game) if ability.gives else _letter(text, game)
     if not found:
@@ -42,7 +42,7 @@ def _seat(typed: str, game: Game) -> Seat | None:
 
 
 def _letter(text: str, game: Game) -> tuple[Seat, str] | None:
-    """The name ends at the first colon or quotation mark, unless a player's whole name holds one."""
+    """Reads a name and a text. The name ends at the first colon or quotation mark that is no part of it."""
     whole = [len(seat.name) for seat in game.state.seats if text.casefold().startswith(f"{seat.name.casefold()}:")]
     gap = _BEFORE_TEXT.search(text, max(whole, default=0))
     if not gap or not (words := text[gap.end() :].strip()):
@@ -51,7 +51,7 @@ def _letter(text: str, game: Game) -> tuple[Seat, str] | None:
 
 
 def if_cut_short(letter: str, origin: Origin) -> list[Note]:
-    """The reader of a file drops what looks like a comment, a time or formatting, and that may be part of the text."""
+    """A note if the text may have lost an end that looked like a comment, a time or formatting."""
     endings = (letter, f'{letter}"', f"{letter}”", quoted(letter))
     if origin.unit != "line" or " ".join(origin.typed.split()).endswith(endings):
         return []

@@ -93,7 +93,7 @@ def uses_spent(game: Game, seat: Seat) -> Counter[str]:
 
 
 def uses_left(game: Game, seat: Seat) -> dict[str, int]:
-    """By ability name, for those that are limited. A vest is "bulletproof"."""
+    """The uses left of each limited ability, by its name. A vest is "bulletproof"."""
     spent = uses_spent(game, seat)
     abilities = (*abilities_of(game, seat), *day_abilities(game, seat), *passives_of(game, seat))
     return {a.name: max(0, a.shots - spent[a.name]) for a in abilities if a.shots is not None}
@@ -200,7 +200,7 @@ def inheritable_seats(game: Game, heir: Seat, dead: Sequence[Seat]) -> list[Seat
 
 
 def _is_power_role(game: Game, seat: Seat) -> bool:
-    """A miller or a traitor has a handicap and a mason a chat: neither is a power to hand on."""
+    """Whether the role has a power to hand on. A miller's handicap and a mason's chat are none."""
     role = role_of(game, seat)
     others = ("miller", "traitor", "mason", "neighbor", "macho", "innocent-child")
     powers = [m for m in modifiers_of(game, seat) if m.binds in ("power", "kill") and m.name not in others]

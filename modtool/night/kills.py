@@ -34,7 +34,7 @@ class _Hit:
 
 
 class Kills:
-    """After construction: `dead`, why kills `failed` or were `taken`, passives `spent`, and traitors `recruited`."""
+    """Works out who is `dead`, why kills `failed` or were `taken`, passives `spent`, and traitors `recruited`."""
 
     def __init__(self, settled: SettledActions, marks: Marks) -> None:
         self.settled, self.tonight, self.rules = settled, settled.tonight, settled.rules
@@ -75,7 +75,7 @@ class Kills:
         return shields[0].actor if shields else None
 
     def _set_off_marks(self) -> None:
-        """No defence meets these kills."""
+        """Kills those whose marks were triggered. No defence meets these kills."""
         for victim, trigger in self.marks.triggered:
             if not self.tonight.rulings.on("save", victim):
                 self._struck[victim].append(_Hit(trigger.actor, trigger))
@@ -83,7 +83,7 @@ class Kills:
                 self.dead[victim] = NightDeath(cause, " and ".join(map(str, self._struck[victim])))
 
     def _land(self, hits: dict[Actor, list[_Hit]]) -> None:
-        """A round for the kills as aimed, then one for each time that bodyguards pass some on."""
+        """Lands the kills as aimed, and then again each time that bodyguards pass some on."""
         while hits:
             passed: dict[Actor, list[_Hit]] = defaultdict(list)
             for victim in living(self.tonight.actors):

@@ -13,7 +13,7 @@ from modtool.roles.seats import kills_by_day
 
 
 class Marks:
-    """After construction: who is `triggered` or `due` to die, why actions `failed`, and what they have `done`."""
+    """Works out who is `triggered` or `due` to die, why actions `failed`, and what they have `done`."""
 
     def __init__(self, settled: SettledActions) -> None:
         self.settled, self.game = settled, settled.tonight.game

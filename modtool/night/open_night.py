@@ -94,7 +94,7 @@ class OpenNight:
         self.ask(code, *rulings_on(players, "force", "cancel"), players=players, player=among[0].actor.name, **values)
 
     def draw(self, what: str, options: Sequence[str]) -> str:
-        """A fair pick that `verify` can check. `what` must not repeat within a night."""
+        """Makes a fair pick that `verify` can check. `what` must not repeat within a night."""
         options = sorted(options)
         if len(options) == 1:
             return options[0]

@@ -33,7 +33,7 @@ class Order:
     enclosure: str = ""
 
     def __str__(self) -> str:
-        """As it follows "you"."""
+        """The order as it follows "you", such as "protect Bob"."""
         if self.ability is None:
             return "take no action"
         if self.declined:
@@ -43,7 +43,7 @@ class Order:
 
 
 def read_orders(text: str, actor: Actor, actors: Actors, game: Game) -> list[Order]:
-    """Raises ModtoolError with the reason where the words cannot be taken. One line can hold two actions."""
+    """The one or two orders in the words. Raises ModtoolError with the reason if they cannot be read."""
     if actor.role and actor.role.manual and not _verb_in(text, actor.abilities) and not _passes(text):
         return [Order(_FREE, words=text)]
     if enclosed := enclosed_order(text, actor, actors, game):
@@ -78,7 +78,7 @@ def grammar_of(actor: Actor, actors: Actors, game: Game) -> Grammar:
 
 
 def enclosed_order(text: str, actor: Actor, actors: Actors, game: Game) -> Order | None:
-    """A message or a gift. It is read before anything else, so that no word of a message is taken for an order."""
+    """Reads a message or a gift. It comes first, so that no word of a message is taken for an order."""
     found = _verb_in(text, actor.abilities)
     if not found or not has_enclosure(found[0]) or is_nobody(_bare(found[1])):
         return None
@@ -158,7 +158,7 @@ def _verb_in(text: str, abilities: Sequence[Ability]) -> tuple[Ability, str] | N
 
 
 def _after_verb(text: str, verb: str) -> str | None:
-    """The second word of "take out" or "lock up" may follow the name."""
+    """What follows the verb, if the text starts with it. The "out" of "take out" may follow the name."""
     if found := re.match(verb_pattern(verb), text):
         return text[found.end() :].strip()
     head, _, particle = verb.partition(" ")

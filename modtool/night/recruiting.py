@@ -13,7 +13,7 @@ from modtool.roles.cults import lost_leader
 
 
 class Recruiting:
-    """After construction: the `changes` of role, the `notices` of them, and why the other attempts `failed`."""
+    """Works out the `changes` of role, the `notices` of them, and why the other attempts `failed`."""
 
     def __init__(self, settled: SettledActions, dead: Collection[Actor]) -> None:
         self.settled, self.game = settled, settled.tonight.game
@@ -54,6 +54,6 @@ class Recruiting:
 
 
 def _shares_chat(game: Game, actor: Actor, recruit: str) -> bool:
-    """Only those who share the recruit's chat may be told: a traitor does not."""
+    """Whether the actor shares the recruit's chat, and so may be told. A traitor does not."""
     chats = chats_of(game, game.state[actor.seat.key])
     return any(chat.kind == actor.team and recruit in chat.members for chat in chats)

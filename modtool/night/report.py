@@ -32,7 +32,7 @@ from modtool.submissions.verdicts import SubmissionVerdict
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """Plain values, for any kind of night. While there are `questions`, the outcome is only provisional."""
+    """What any kind of night came to. While there are `questions`, the outcome is only provisional."""
 
     night: int
     dawn: Dawn  # actions, results and notices; it is also the last of `events`
@@ -124,7 +124,7 @@ def _uses(settled: SettledActions, kills: Kills) -> Iterator[Use]:
 
 
 def _deaths(kills: Kills, tonight: OpenNight) -> list[Death]:
-    """In the roster's order, unless a ruling says who died first. That matters to a universal backup."""
+    """The deaths, in the roster's order unless a ruling says who died first. A universal backup goes by it."""
     dead = [actor for actor in tonight.actors.values() if actor in kills.dead]
     dead.sort(key=lambda actor: not tonight.rulings.on("first", actor))
     for heir in (actor for actor in living(tonight.actors) if actor not in kills.dead):
@@ -137,7 +137,7 @@ def _deaths(kills: Kills, tonight: OpenNight) -> list[Death]:
 
 
 def _check_rulings(settled: SettledActions) -> None:
-    """A ruling that changes nothing is a slip, and a manual action needs one."""
+    """Asks about a ruling that changes nothing, and about a manual action that has none."""
     tonight, rulings = settled.tonight, settled.tonight.rulings
     for ruling in (*rulings.of("force"), *rulings.of("cancel")):
         if not any(ruling.covers(action.actor, action.ability) for action in settled.actions):
@@ -151,7 +151,7 @@ def _check_rulings(settled: SettledActions) -> None:
 
 
 def _check_if_last_nights(actions: list[Action], tonight: OpenNight) -> None:
-    """Last night's file asks for nothing new. Its lines are taken again, or refused because of what they did."""
+    """Asks if the lines seem to be last night's: all are repeats, or are refused because of what they did then."""
     game, number = tonight.game, tonight.game.state.number
     undated = [one for one in tonight.verdicts.submissions if not (one.names_phase or (one.is_message and one.time))]
     senders = {one.seat.name for one in undated if one.seat}

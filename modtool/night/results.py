@@ -25,7 +25,7 @@ def reads_town(target: Actor, settled: SettledActions) -> bool:
 
 
 def _as_believed(finding: str, cop: Actor) -> str:
-    """A cop's sanity has the last word, after millers, framers and tailors."""
+    """The finding after the cop's sanity, which comes after millers, framers and tailors."""
     if "naive" in cop.modifiers:
         return "town"
     if "suspicious" in cop.modifiers:
@@ -36,7 +36,7 @@ def _as_believed(finding: str, cop: Actor) -> str:
 
 
 def _role_seen(game: Game, seat: Seat) -> str:
-    """A vanilla role with a power, such as a vest, shows that power."""
+    """What a role cop sees. A vanilla role with a power, such as a vest, shows that power."""
     role = role_of(game, seat)
     if role and not role.vanilla:
         return role.name
@@ -129,7 +129,7 @@ def _learned(action: Action, effect: str, settled: SettledActions, dead: Collect
 
 
 def results_of(actor: Actor, settled: SettledActions, dead: Collection[Actor]) -> list[Result]:
-    """A written result takes the place of whatever its player would have learned."""
+    """What the actor learns. A result that the moderator wrote takes the place of all of it."""
     done = [(action, effect) for action in settled.actions if action.actor is actor for effect in action.ability.does]
     results = [_result(action, effect, settled, dead) for action, effect in done if effects()[effect].learns]
     if written := settled.tonight.rulings.on("result", actor):

@@ -15,7 +15,7 @@ MOVERS = ("swap", "deflect")
 
 @dataclass(frozen=True)
 class ActionOutcome:
-    """`blocked` and `cancelled` never set out; `failed` did, and so is a visit."""
+    """How an action went. One that is `blocked` or `cancelled` never set out; one that `failed` is still a visit."""
 
     status: Literal["worked", "failed", "blocked", "cancelled"]
     targets: tuple[Actor, ...] = ()  # where it went
@@ -27,7 +27,7 @@ class ActionOutcome:
 
 
 def visited(action: Action, targets: tuple[Actor, ...]) -> tuple[Actor, ...]:
-    """A redirect or a deflect goes to its first player only."""
+    """Whom the action visits. A redirect or a deflect goes to its first player only."""
     return targets[:1] if action.does("redirect", "deflect") else targets
 
 
@@ -37,7 +37,7 @@ def moves_of(mover: Action, targets: tuple[Actor, ...]) -> dict[Actor, Actor]:
 
 
 def overlooks(action: Action, other: Action) -> bool:
-    """A personal action neither stops nor sees a team kill."""
+    """Whether the action passes over the other: a personal one neither stops nor sees a team kill."""
     return action.ability.has("personal") and other.ability.team_kill
 
 
@@ -76,7 +76,7 @@ class SettledActions:
         return ability if not idle and self._is_switched_on(actor) else None
 
     def _is_switched_on(self, actor: Actor) -> bool:
-        """Nothing can block a switch, so this is known before any action is settled."""
+        """Whether the actor's powers are on. Nothing blocks a switch, so this is known before any action is settled."""
         switches = (action for action in self.actions if action.actor is actor and action.does("activate"))
         return "switched" not in actor.modifiers or any(not self.called_off(action) for action in switches)
 
@@ -99,11 +99,11 @@ class SettledActions:
         return not (action.does(*MOVERS) or self.forced(action))
 
     def leaves(self, action: Action) -> bool:
-        """It takes its own actor out of reach."""
+        """Whether it takes its own actor out of reach."""
         return action.does("commute") or (action.does("hide") and self.rules.hider != "dodges")
 
     def shuts_out(self, action: Action) -> bool:
-        """It takes its target out of reach."""
+        """Whether it takes its target out of reach."""
         return action.does("rolestop") or (action.does("jail") and self.rules.jail_scope == "all")
 
     def stopped_by(self, action: Action, stop: Action) -> bool:
@@ -217,7 +217,7 @@ class SettledActions:
         return status != "cancelled" and not (status == "blocked" and self.rules.blocked_shot == "refunded")
 
     def worked(self, *effects: str) -> list[Action]:
-        """Those with one of the effects, or all, in the roster's order."""
+        """The actions that worked and have one of the effects, or any, in the roster's order."""
         worked = [action for action in self.actions if self.outcomes[action].status == "worked"]
         return [action for action in worked if not effects or action.does(*effects)]
 

@@ -86,7 +86,7 @@ class _StandingActions:
         return [order for text in texts for order in read_orders(text, actor, self.tonight.actors, self.tonight.game)]
 
     def require_clear_change(self, wording: OrdersFound, orders: list[Order], actor: Actor) -> None:
-        """A player with two actions may go back on one, or on both."""
+        """Refuses words that leave it open which of a player's two actions they go back on."""
         held = [action.ability for action in self.standing.values() if action.actor is actor and wording.takes_back]
         dropped = [order.ability for order in self.read(wording.dropped, actor) if order.ability]
         at_stake = {self.slot(actor, ability) for ability in (*held, *dropped)}
@@ -114,7 +114,7 @@ class _StandingActions:
                 self.tonight.notes += if_cut_short(order.enclosure, submission.origin)
 
     def follow_passes(self, actor: Actor, orders: list[Order], submission: Submission) -> None:
-        """A pass is replaced once an order has come for everything that it passed on."""
+        """Notes a pass, and marks it as replaced once an order has come for everything that it passed on."""
         acted = {self.slot(actor, order.ability) for order in orders if order.ability and not order.declined}
         if not acted:
             passed = (own for own in actor.abilities if any(_withdraws(order.ability, own) for order in orders))
@@ -138,7 +138,7 @@ class _StandingActions:
         self.tonight.verdicts.supersede(self.sent_in[slot], phrase(code, action=str(self.standing.pop(slot)), **values))
 
     def agree_on_victim(self, team: str) -> None:
-        """A "no kill" is a choice like any other, but for that it loses a tie."""
+        """Leaves at most one team kill standing. A "no kill" is a choice like any other, but it loses a tie."""
         picks, rule = self.team_kills(team), self.tonight.rules.team_choice
         against = 0 if rule == "last" else len(self.against_kill(team))
         if not picks or len(picks) + against < 2:
@@ -176,7 +176,7 @@ class _StandingActions:
 
 
 def _in_draws(team: str) -> str:
-    """Each team's draws need a purpose of their own."""
+    """The team's name in a draw's purpose, which must differ between teams."""
     return "team" if team == MAFIA else f"{team} team"
 
 
@@ -200,7 +200,7 @@ def standing_actions(tonight: OpenNight) -> tuple[list[Action], list[Seat]]:
 
 
 def _withdraws(declined: Ability | None, ability: Ability) -> bool:
-    """The words "no kill" withdraw a strongman or ninja kill too."""
+    """Whether declining the one withdraws the other. "No kill" withdraws a strongman or ninja kill too."""
     return declined in (None, ability) or (declined is not None and ability.verb.endswith(f" {declined.verb}"))
 
 
@@ -230,7 +230,7 @@ def _check(order: Order, actor: Actor, submission: Submission, tonight: OpenNigh
 
 
 def _require_optional(actor: Actor, declined: Ability | None, tonight: OpenNight) -> None:
-    """A "no kill" speaks for the whole team, so a partner who must kill rules it out too."""
+    """Refuses a pass on a compulsory action. "No kill" speaks for the team, so a partner's duty binds it too."""
     team = killers(tonight.actors, actor.team) if declined and declined.name == TEAM_KILL else []
     for holder in (actor, *team):
         for ability in usable(holder, tonight.game):

@@ -41,7 +41,7 @@ class ClauseReader:
         self.grammar, self.names = grammar, names
 
     def clauses(self, text: str) -> Iterator[Clause]:
-        """Courtesies are left out. An order may run over several clauses, as "swap Ann, Bob" does.
+        """The text's clauses, without courtesies. An order may run over several, as "swap Ann, Bob" does.
 
         A name alone is a target only where nothing else can be said of it, as "Sorry," or ", good game" would be.
         """
@@ -126,7 +126,7 @@ class ClauseReader:
 
 
 def _turn(words: str, number: int) -> Clause | None:
-    """Words that take back or change something, and name nothing new."""
+    """The clause, if its words take back or change something and name nothing new."""
     text, changes = without_tail(words)[0], words.casefold() == "no"
     leads_on = False
     while text and not phrases.TAKE_BACK.fullmatch(text) and not phrases.WITHDRAWAL.fullmatch(text):

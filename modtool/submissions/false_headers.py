@@ -12,7 +12,7 @@ from modtool.submissions.submission import Submission
 def with_suspicions(
     pasted: Sequence[Submission], messages: Sequence[FiledMessage], typed: Sequence[Submission]
 ) -> Iterator[Submission]:
-    """A header unlike those above it is asked about. A perfect one can only be pointed out, where it matters most."""
+    """Asks about a header unlike the first, and points out a perfect one where it matters most."""
     sent = Counter(one.seat for one in (*typed, *pasted))
     yield from pasted[:1]
     for above, one, message in zip(pasted, pasted[1:], messages[1:], strict=False):

@@ -28,7 +28,7 @@ _LINES = 10_000  # more than a file may have
 
 
 def from_export(messages: Sequence[FiledMessage], game: Game, now: datetime) -> list[Submission]:
-    """An export holds the whole inbox, so what came before the last night or day was settled is left out."""
+    """An export's submissions. It holds the whole inbox, so those from before the last dawn or dusk are left out."""
     ending = Dawn if game.state.phase == "night" else Dusk
     settled = next((event.time for event in reversed(game.events) if isinstance(event, ending)), None)
     submissions = [_submission(message, None, game, now) for message in messages]
@@ -38,7 +38,7 @@ def from_export(messages: Sequence[FiledMessage], game: Game, now: datetime) -> 
 def from_pasted(
     messages: Sequence[FiledMessage], typed: Sequence[Submission], game: Game, now: datetime
 ) -> list[Submission]:
-    """`typed` are the lines above the messages."""
+    """The submissions of pasted messages. `typed` are the lines above them."""
     date_order = date_order_of([message.time for message in messages], game)
     submissions = _in_conversation_order([_submission(one, date_order, game, now) for one in messages], messages)
     questioned = [replace(one, question=_if_spoken_for(one, game)) for one in submissions]
@@ -76,7 +76,7 @@ def _submission(message: FiledMessage, date_order: str | None, game: Game, now: 
 
 
 def _name_in_the_game(shown: str, game: Game) -> str:
-    """A page shows an account by today's name."""
+    """The game file's name for an account, which a page shows by today's name."""
     return next((one.player for one in game.new_names if same_name(one.called) == same_name(shown)), shown)
 
 
@@ -105,7 +105,7 @@ def _sent(message: FiledMessage, date_order: str | None, game: Game, now: dateti
 
 
 def _in_conversation_order(submissions: list[Submission], messages: Sequence[FiledMessage]) -> list[Submission]:
-    """A conversation runs from oldest to newest, which puts in order those of its messages that their times do not."""
+    """Orders a conversation's messages by their places, where their times do not. It runs from oldest to newest."""
     pairs = list(zip(submissions, messages, strict=True))
     if all(one.when.stream for one, message in pairs if message.is_threaded):
         return submissions

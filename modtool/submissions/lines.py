@@ -120,7 +120,7 @@ def _quoted_lines(lines: list[str]) -> set[int]:
 
 
 def _without_echoes(submissions: list[Submission], quoted: set[int]) -> Iterator[Submission]:
-    """A reply often quotes the order that it changes. A quoted line counts only if its sender has no other kind."""
+    """Refuses a quoted line whose sender has an unquoted one, since a reply often quotes the order that it changes."""
     unquoted = {submission.seat for submission in submissions if submission.origin.number not in quoted}
     for submission in submissions:
         if submission.seat and submission.seat in unquoted and submission.origin.number in quoted:
@@ -144,7 +144,7 @@ def _plain_lines(lines: list[str], game: Game) -> Iterator[TypedLine]:
 
 
 def _text_and_time(name: str, rest: str, game: Game) -> tuple[str, str]:
-    """A text in quotation marks is set aside, so that no part of it passes for a comment or a time."""
+    """Splits a line from its time. No part of a text in quotation marks passes for a comment or a time."""
     letter = quoted_part(rest)
     rest = rest.replace(letter, _STAND_IN, 1) if letter else rest
     rest = rest if not name and rest.startswith("#") else _COMMAND_SIGN.sub(r"\1", rest)
@@ -155,7 +155,7 @@ def _text_and_time(name: str, rest: str, game: Game) -> tuple[str, str]:
 
 
 def _without_comment(text: str, game: Game) -> str:
-    """A sign within a player's name, as in "Fan #one", begins none."""
+    """Cuts off a comment. A sign within a player's name, as in "Fan #one", begins none."""
     masked = text
     for name in (name for name in game.state.names if "#" in name or "//" in name):
         masked = re.sub(rf"{re.escape(name)}(?!\w)", "x" * len(name), masked, flags=re.IGNORECASE)
@@ -232,7 +232,7 @@ def _spoken(rows: list[TypedLine], game: Game) -> Iterator[tuple[TypedLine, Subm
 
 
 def _if_addressed(row: TypedLine, sender: str, game: Game) -> str | None:
-    """A player's "Mod, kill Cat" is no ruling. A spreadsheet's row has commas too, but no space after them."""
+    """Why a line such as "Mod, kill Cat" is no ruling. A spreadsheet's row has no space after its commas."""
     has_colon = re.search(rf"{re.escape(sender)} ?[:：]", row.text)
     if same_name(sender) in moderator_names(game) and row.sender is None and not has_colon and ", " in row.typed:
         return f'it reads as a player\'s words to you. Start it with their name, or a ruling with "{sender}:"'

@@ -31,7 +31,7 @@ def submission_of_message(
     text: str,
     line: int | None = None,
 ) -> Submission:
-    """`sender` is an exact forum name. `line` is where the message starts, if it came in a file."""
+    """Reads a whole message. `sender` is an exact forum name, and `line` is where it starts in a file."""
     plain = without_invisible(unix_lines(text[:MAX_MESSAGE]))
     if not game.rules.venue.has_markup:  # a nick may look like some
         words = SortedWords(plain, "", is_guess=False)
@@ -69,7 +69,7 @@ def seat_when_sent(game: Game, sender: str, when: When) -> tuple[Seat | None, st
 
 
 def only_its_subject(submission: Submission) -> Submission:
-    """For a message whose text is about something else."""
+    """The submission with its subject for its text, for a message whose text is about something else."""
     origin = replace(submission.origin, typed=submission.subject)
     return replace(submission, text=submission.subject, subject="", quoted="", origin=origin, may_be_title=True)
 

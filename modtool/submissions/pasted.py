@@ -50,7 +50,7 @@ class _Header:
 
 
 def pasted_messages(lines: list[str], is_member: Callable[[str], bool]) -> list[FiledMessage]:
-    """Each runs to the next header, or to the end of the file. `is_member` knows the players and the moderators."""
+    """The messages, each running to the next header. `is_member` knows the players and the moderators."""
     lines = [" ".join(line.split()) for line in lines]
     headers = list(_headers(lines, is_member))
     ends = [header.start for header in headers[1:]] + [len(lines)]
@@ -72,7 +72,7 @@ def _headers(lines: list[str], is_member: Callable[[str], bool]) -> Iterator[_He
 
 
 def _fields(lines: list[str], index: int, floor: int) -> _Header | None:
-    """phpBB's "Sent:" and "From:" under the subject, or the same lines of an e-mail."""
+    """Reads a header of phpBB's "Sent:" and "From:" under the subject, or the same lines of an e-mail."""
     fields, end = {}, index
     while end < len(lines) and (field := _FIELD.fullmatch(lines[end])) and field[1].lower() not in fields:
         fields[field[1].lower()] = field[2]
@@ -97,12 +97,12 @@ def _profile_start(lines: list[str], end: int, floor: int, name: str) -> int:
 
 
 def _may_be_subject(lines: list[str], index: int, floor: int) -> bool:
-    """Not if it is all that the message above says, or a line of the moderator's."""
+    """Whether a line may be a subject: not if it is all that the message above says, or the moderator's."""
     return any(lines[floor:index]) if floor else not re.match(r"(?!re:)[^:]{1,40}: ", lines[index], re.IGNORECASE)
 
 
 def _dated(lines: list[str], index: int, floor: int, is_member: Callable[[str], bool]) -> _Header | None:
-    """The other layouts have a name, perhaps a profile, and a date."""
+    """Reads a header of the other layouts: a name, perhaps a profile, and a date."""
     line = lines[index]
     byline = _BYLINE.fullmatch(line)
     if byline and _WHEN.fullmatch(byline[2]) and (is_member(byline[1]) or " — " in line):
@@ -129,7 +129,7 @@ def _dated(lines: list[str], index: int, floor: int, is_member: Callable[[str], 
 
 
 def _is_profile(lines: list[str]) -> bool:
-    """A rank, and counts such as "Posts: 212". More than that, and the name above was a signature."""
+    """Whether the lines are only a rank, and counts such as "Posts: 212". If not, the name above was a signature."""
     others = [line for line in lines if re.search(r"\w", line) and not _PROFILE.fullmatch(line)]
     others = [
         line for line in others if line.lower() not in ("online", "offline", "logged", "administrator", "moderator")

@@ -34,7 +34,7 @@ def export_start(text: str) -> int | None:
 
 
 def refuse_if_resaved(first_line: str, file: str, starts_with_name: Callable[[str], bool]) -> None:
-    """Its rows begin with a subject, which must not pass for a sender."""
+    """Refuses an export that a spreadsheet has changed, since each row's subject would pass for a sender."""
     if (row := _RESAVED.match(first_line)) and not starts_with_name(row[1].strip('"')):
         advice = "Export the inbox again, and give that file without saving it in another program."
         raise ModtoolError(f"{file} looks like phpBB's export, but a spreadsheet has changed it. {advice}")
@@ -62,8 +62,7 @@ def _from_xml(text: str, file: str) -> list[FiledMessage]:
 
 
 def _record(separator: str) -> re.Pattern[str]:
-    """No CSV library will do: the "Excel" form leaves some cells of several lines bare, and the other escapes its
-    own quotation marks."""
+    """The pattern of one row. No CSV library will do: one form leaves cells bare, and the other escapes its quotes."""
     sep = re.escape(separator)
     cell = rf'"[^"]*"|[^"\n{sep}]*|&quot;[^\n]{{0,800}}?&quot;'
     body = rf'"[^"]*"|[^"{sep}]*|&quot;[^"]*?&quot;'

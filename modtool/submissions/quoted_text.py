@@ -13,7 +13,7 @@ def quoted(words: str) -> str:
 
 
 def quoted_if_needed(words: str) -> str:
-    """For the moderator's own words, where marks that protect nothing are a part of the text."""
+    """Quotes the moderator's own words only if a part of them could pass for a comment or formatting."""
     return quoted(words) if _AT_RISK.search(words) else words
 
 

@@ -41,7 +41,7 @@ def sorted_words(text: str, is_moderator: Callable[[str], bool]) -> SortedWords:
 
 
 def unmarked(line: str) -> str:
-    """Without its formatting, and without the tags of a quote."""
+    """The line without its formatting and the tags of a quote."""
     return FORMATTING.sub("", _QUOTE_TAG.sub("", line))
 
 
@@ -82,6 +82,6 @@ def _split_at_head(lines: list[str], is_moderator: Callable[[str], bool]) -> tup
 
 
 def _end_of_moderators_words(lines: list[str]) -> int:
-    """A role PM speaks to its player, so it runs at least to the last line that does."""
+    """Where a quoted role PM ends: after the last line that speaks to its player."""
     spoken_to = [n for n, line in enumerate(lines) if _TO_THE_PLAYER.search(line) and not _BY_THE_PLAYER.search(line)]
     return max(spoken_to, default=0) + 1

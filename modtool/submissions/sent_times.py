@@ -34,7 +34,7 @@ def split_time(line: str) -> tuple[str, str]:
 
 
 def date_order_of(times: Sequence[str], game: Game) -> str | None:
-    """A date such as 13/01 shows how its whole file is written, which need not be the forum's way."""
+    """Whether a file puts the day or the month first. A date such as 13/01 shows it, whatever the forum does."""
     dates = [date for date in map(_day_and_month, times) if date]
     shown = {"dmy" if first > second else "mdy" for first, second in dates if max(first, second) > 12}
     if not shown or game.rules.date_order == "ymd":

@@ -61,7 +61,7 @@ class HiddenNames:
         return " ".join(PLAYER if self.players_in(word) else word for word in words) + " ?" * ("?" in text)
 
     def is_sender(self, text: str) -> bool:
-        """By their name, or by a short one that fits nobody else and is no word about the order."""
+        """Whether it is the sender's name, or a short one that fits nobody else and is no word about the order."""
         is_name = re.fullmatch(rf"{NAME}|\w+", text) and not any(one.match(text) for one in (HEDGE, CHANGE, TAKE_BACK))
         return bool(is_name and self.sender and self.players_in(text) == {self.sender.key})
 
@@ -97,7 +97,7 @@ def clauses_of(sentence: str) -> Iterator[tuple[int, int]]:
 
 
 def is_courtesy(clause: str, names: HiddenNames) -> bool:
-    """A greeting, thanks, a signature and the like."""
+    """Whether the clause is a greeting, thanks, a signature or the like."""
     clause = re.sub(r"(?i)^(?:and|&) ", "", clause.strip(MARKS))
     is_signature = names.is_sender(re.sub(r"(?i)^(?:this is|it'?s|from|i'?m|i am) | here$", "", clause))
     parts = re.split(r"(?i) (?:and|&) ", clause)
@@ -105,6 +105,6 @@ def is_courtesy(clause: str, names: HiddenNames) -> bool:
 
 
 def beyond_courtesy(hidden: str, names: HiddenNames) -> list[str]:
-    """The clauses that say more."""
+    """The clauses that are more than courtesy."""
     clauses = (one[start:end] for one in sentences_of(hidden) for start, end in clauses_of(one))
     return [clause.strip(MARKS) for clause in clauses if not is_courtesy(clause, names)]

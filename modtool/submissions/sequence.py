@@ -12,18 +12,18 @@ _PLACES = 10_000  # more than one entry has lines
 
 
 def in_the_inbox(sent: When) -> When:
-    """A PM's place leaves room for the lines of a moderator's PM, which stands in the same inbox."""
+    """Spaces out a PM's place, to leave room for the lines of a moderator's PM in the same inbox."""
     return replace(sent, place=sent.place * _PLACES)
 
 
 def in_an_entry(submissions: Sequence[Submission], entered: When) -> list[Submission]:
-    """What the moderator typed or pasted at one go. A line with no time of its own happens when it is entered."""
+    """Dates what the moderator entered at one go. A line with no time of its own happens when it is entered."""
     stream, first = entered.stream or "", entered.place * _PLACES
     return _dated(submissions, entered, lambda place: entered.placed(stream, first + place), f"{stream} {first}")
 
 
 def in_a_file(submissions: Sequence[Submission], saved: datetime) -> list[Submission]:
-    """A file shows only when it was last saved. Of its lines, only the last is known to be that new.
+    """Dates a file's lines by when it was last saved. Only the last line is known to be that new.
 
     Rulings and pasted messages may have been added anywhere, so beside those not even the last line is.
     """
@@ -40,7 +40,7 @@ def in_a_file(submissions: Sequence[Submission], saved: datetime) -> list[Submis
 def _dated(
     submissions: Sequence[Submission], entered: When, typed_at: Callable[[int], When], source: str
 ) -> list[Submission]:
-    """`submissions` are in their source's own order."""
+    """Gives each its `when`. `submissions` are in their source's own order."""
     has_times = any(one.time and not one.is_message for one in submissions)
     dated = []
     for place, one in enumerate(submissions):
@@ -56,7 +56,7 @@ def _dated(
 
 
 def order_of(one: Submission, other: Submission) -> Order:
-    """Two pastes may show different zones, so their clocks are believed only if they were pasted in that order too."""
+    """Which came first. Two pastes may show different zones, so their clocks must agree with the order of pasting."""
     known = order(one.when, other.when)
     if known != "unknown" or one.is_zone_known or other.is_zone_known or one.entered == other.entered:
         return known
@@ -67,7 +67,7 @@ def order_of(one: Submission, other: Submission) -> Order:
 
 
 def in_likely_order(submissions: Iterable[Submission]) -> list[Submission]:
-    """Oldest first, by all that is known. Where that is not enough, times are taken as they are shown."""
+    """Sorts them oldest first, by all that is known. Where that is not enough, times are taken as shown."""
     given = list(submissions)
     streams: dict[str | None, list[int]] = {}
     for index in sorted(range(len(given)), key=lambda index: given[index].when.place):

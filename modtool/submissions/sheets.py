@@ -59,7 +59,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def sheet_lines(lines: list[str], file: str, starts_with_name: Callable[[str], bool]) -> list[TypedLine] | None:
-    """None unless a row near the top names the columns."""
+    """The rows of a spreadsheet. None unless a row near the top names the columns."""
     filled = [index for index, line in enumerate(lines) if line.strip(" \t,;")]
     without_sender = None
     for index in filled[:_TITLE_ROWS]:

@@ -61,11 +61,11 @@ class Submission:
 
     @property
     def is_message(self) -> bool:
-        """A player's whole message, as against a line that the moderator typed."""
+        """Whether it is a player's whole message, and not a line that the moderator typed."""
         return self.origin.unit == "message"
 
     def against_deadline(self, game: Game) -> Order:
-        """What the moderator enters without a time is in time, and a time that they type is taken at their word."""
+        """Whether it came before the deadline. A typed line with no time did, and a typed time is believed."""
         deadline = game.state.deadline
         if deadline is None or self.time is None:
             return "before"
@@ -73,16 +73,16 @@ class Submission:
         return self.ruled or order(when, deadline)
 
     def looks_late(self, game: Game) -> bool:
-        """By its time as shown."""
+        """Whether the time that it shows is after the deadline."""
         return bool(self.time and game.state.deadline and order(When.at(self.time), game.state.deadline) == "after")
 
     def is_late(self, game: Game) -> bool:
-        """Where that is not known, it is as it looks, until the moderator is asked."""
+        """Whether it came after the deadline. Where that is not known it is as it looks, until the moderator says."""
         known = self.against_deadline(game)
         return known == "after" or (known == "unknown" and self.looks_late(game))
 
     def is_early(self, game: Game) -> bool:
-        """A message from before this day or night began may have been meant for it, or for the last."""
+        """Whether it is a message from before this phase began, which may have been meant for the last."""
         began = next((event.time for event in reversed(game.events) if isinstance(event, Phase)), None)
         return self.is_message and began is not None and order(self.when, When.at(began)) == "before"
 
@@ -122,7 +122,7 @@ def moderator_line(game: Game, ruling: str) -> str:
 
 
 def sure_seat(typed: str, game: Game) -> Seat:
-    """Names match as in votes, but what a count would only flag is refused here."""
+    """The seat that a name fits, as in votes. Raises ModtoolError where a count would only flag a doubt."""
     if not typed.strip():
         raise ModtoolError("a name is missing")
     match = match_name(typed, game.state.seats)
@@ -136,7 +136,7 @@ def sure_seat(typed: str, game: Game) -> Seat:
 
 
 def _stray_word(typed: str, match: Match) -> str | None:
-    """Names are matched loosely, so a short word or a question mark beside a long one could pass for a slip."""
+    """A short word or a question mark beside a name, which loose matching could take for a slip."""
     words = typed.split()
     if match.fit == Fit.EXACT:
         return None
@@ -147,7 +147,7 @@ def _stray_word(typed: str, match: Match) -> str | None:
 
 
 def oldest_first(submissions: Iterable[Submission]) -> list[Submission]:
-    """The order of one source's own submissions. One without a time comes after all that stand before it."""
+    """Sorts one source's submissions. One without a time comes after all that stand before it."""
     moments = {}
     latest = float("-inf")
     for submission in submissions:

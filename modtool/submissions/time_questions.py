@@ -29,7 +29,7 @@ _RULING = re.compile(r"(?i)(\d{5}) before (\d{5})\.?|(\d{5}|pasted) (in time|lat
 
 @dataclass(frozen=True)
 class _Unknown:
-    """Whether `one` came before `other` as it is taken to have; or with no other, on which side of the deadline."""
+    """What is not known: whether `one` came before `other`, or with no other, whether it was in time."""
 
     one: Submission
     other: Submission | None = None
@@ -40,7 +40,7 @@ def is_time_ruling(submission: Submission) -> bool:
 
 
 class Timing:
-    """`submissions` are those given, oldest first, with the rulings on times followed and taken out."""
+    """Follows the rulings on times. Its `submissions` are the others, oldest first."""
 
     def __init__(self, submissions: Sequence[Submission], game: Game) -> None:
         self._game = game
@@ -61,7 +61,7 @@ class Timing:
         idle: Collection[str],
         refused: Collection[str],
     ) -> tuple[Note, ...]:
-        """One for each thing that is not known and could change the outcome.
+        """A question for each thing that is not known and could change the outcome.
 
         Order is looked at only among seats for which `rivals` gives the same key. `idle` are the ids of submissions
         that ask for nothing, and `refused` of those that a later line of the moderator's is taken to correct.
@@ -102,7 +102,7 @@ class Timing:
         return [one for one in self.submissions if _number_of(one) == number]
 
     def _looks_in_time(self, one: Submission) -> bool:
-        """Pasted with no zone, and in time unless that zone is another."""
+        """Whether it was pasted with no zone, and is in time unless that zone is another."""
         return not one.is_zone_known and one.against_deadline(self._game) == "unknown" and not one.is_late(self._game)
 
     def _order(self, one: Submission, other: Submission) -> Order:
@@ -111,7 +111,7 @@ class Timing:
         return "after" if (other.id, one.id) in self._ruled else order_of(one, other)
 
     def _with_first(self, given: list[Submission], one: Submission, other: Submission) -> list[Submission] | None:
-        """With `other`, and all that is known to follow it, moved behind `one`. None if that cannot have been."""
+        """Moves `other`, and all that is known to follow it, behind `one`. None if that cannot have been."""
         ids = [each.id for each in given]
         start, end = ids.index(other.id), ids.index(one.id) + 1
         if end <= start + 1:
@@ -186,7 +186,7 @@ def _is_in_a_file(one: Submission) -> bool:
 
 
 def _number_of(one: Submission) -> str:
-    """Five digits that stay the same while lines are added above it."""
+    """Five digits to call it by, which stay the same while lines are added above it."""
     identity = f"{one.sender}\n{one.time}\n{one.text}" if one.is_message and one.file else one.id
     return f"{int(sha256(identity.encode(errors='replace')).hexdigest(), 16) % 90_000 + 10_000}"
 

@@ -32,7 +32,7 @@ class OrdersFound:
 
 
 def wording_of(submission: Submission, earlier: int, grammar: Grammar, game: Game) -> OrdersFound:
-    """`earlier` counts the same player's orders before it in this phase. Raises ModtoolError for any doubt."""
+    """Finds the orders, or raises ModtoolError for any doubt. `earlier` counts the player's orders before it."""
     reader = _WordingReader(submission, earlier, grammar, game)
     if submission.is_message:
         return reader.wording()
@@ -64,7 +64,7 @@ def other_speaker(submission: Submission, game: Game) -> str | None:
 
 
 def without_title(subject: str, game: Game) -> str:
-    """A game's title may hold a verb or a name."""
+    """The subject without the game's title, which may hold a verb or a name."""
     return re.sub(re.escape(game.title), " ", subject, flags=re.IGNORECASE) if game.title else subject
 
 
@@ -98,7 +98,7 @@ class _WordingReader:
         return self._outcome(clauses)
 
     def _require_more_than_title(self) -> None:
-        """A title has no order, no order's verb, and no other player's name."""
+        """Raises unless the subject has an order or an order's verb. If it names nobody else, it is only a title."""
         words = without_title(self.submission.text, self.game)
         clauses = self._clauses(words)
         asks = any(clause.kind not in ("remark", "change") and not clause.is_name for clause in clauses)
@@ -116,7 +116,7 @@ class _WordingReader:
         return [clause for clause in self.reader.clauses(text) if clause.kind != "chat"]
 
     def _with_subject(self, body: list[Clause]) -> list[Clause]:
-        """A subject is mostly a title. It counts if it holds an order or a condition, or if it is all there is."""
+        """The clauses that count. The subject's do if they hold an order or a condition, or are all there is."""
         words = without_title(self.submission.subject, self.game)
         subject = [replace(clause, sentence=-1) for clause in self._clauses(words)]
         return [*(clause for clause in subject if not body or self._is_more_than_title(clause)), *body]
@@ -154,7 +154,7 @@ class _WordingReader:
             raise ModtoolError(f'it does not say what is to be done with "{self.names.show(clause.words)}"')
 
     def _is_accounted_for(self, remark: Clause, before: list[Clause], follows: list[Clause]) -> bool:
-        """A label, as in "Old plan:", says something of the order. Another player's name may be a second one."""
+        """Whether a remark is harmless. A label such as "Old plan:" is not, nor is another player's name."""
         decided = [clause for clause in before if clause.kind not in ("remark", "change")]
         order, words = decided[-1] if decided else follows[0], self.names.plain(remark.words)
         targets = self.names.players_in(order.order)
@@ -189,7 +189,7 @@ class _WordingReader:
         return OrdersFound(orders, words, gone, takes_back=cancelled is not None and not dropped, amends=amends)
 
     def _amends(self, clause: Clause) -> bool:
-        """It adds to an order, or names the player whom it puts aside: "Eve instead of Dan"."""
+        """Whether it adds to an order, or names the player whom it puts aside: "Eve instead of Dan"."""
         aside = self.names.players_in(clause.words) - self.names.players_in(clause.order)
         return bool(phrases.ADDING.search(clause.words) or aside - {seat.key for seat in [self.names.sender] if seat})
 
@@ -205,7 +205,7 @@ class _WordingReader:
         return OrdersFound((self.grammar.nothing,), words, takes_back=clause.kind == "take-back" and not own_orders)
 
     def _unreadable(self, clauses: list[Clause]) -> ModtoolError:
-        """The game's own reason says most, where one clause looks like an order."""
+        """The error for words with no order. It is the game's own where one clause looks like an order."""
         likely = [clause for clause in clauses if self.grammar.has_verb(clause.words.split(" ")[0])]
         try:
             if len(likely) == 1:

@@ -74,7 +74,7 @@ class Mechanics:
         return []
 
     def bulletin(self, game: Game) -> Bulletin | None:
-        """None where the last night's record gives the usual dawn post and messages."""
+        """What the last night sends. None where its record gives the usual dawn post and messages."""
         return None
 
     def decided(self, count: Count) -> Count:
@@ -85,7 +85,7 @@ class Mechanics:
         return win_of(game)
 
     def unsure_win(self, game: Game) -> Win | None:
-        """One that the moderator must be asked about. Until then the game goes on."""
+        """A win that the moderator must be asked about. Until then the game goes on."""
         return unsure_win_of(game)
 
     def role_pm(self, game: Game, seat: Seat, usual: Script) -> Script:

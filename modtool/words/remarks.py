@@ -55,7 +55,7 @@ _ADJECTIVE = re.compile(r"[a-z]{3,}(?:[^laor]y|ous|ive|ful|ish|less|iest|able|ic
 
 
 def is_news(words: str) -> bool:
-    """Everyday talk for the moderator, which cannot point at a player or an order: "ill be on holiday".
+    """Whether it is everyday talk, which cannot point at a player or an order: "ill be on holiday".
 
     The words of a question end in " ?".
     """
@@ -102,7 +102,7 @@ def may_lead(words: str, targets: int, is_apart: bool) -> bool:
 
 
 def may_follow(words: str, targets: int, since_the_order: str) -> bool:
-    """Likewise after it. "Sorry, Cat!" may, but no news of the game that strikes only now: "Oh, he's the cop"."""
+    """Whether a clause is harmless after an order. "Sorry, Cat!" is, but not late news: "Oh, he's the cop"."""
     if _REALISING.search(since_the_order) and (PLAYERS | PLAY).intersection(words.split()):
         return False
     return is_remark(words, is_apart=False) or (words == PLAYER and targets == 1)

@@ -82,7 +82,7 @@ class SignupReading:
 
 
 def read_words(text: str, names: Collection[str], *, is_watched: bool, is_dealt: bool) -> SignupReading:
-    """`is_watched` doubts all but small talk, as for someone on the list. Before the deal "got it" confirms nothing."""
+    """What the words say of signing up. With `is_watched`, all but small talk is doubted; "got it" needs `is_dealt`."""
     sentences = list(sentences_in(_AS_A_TAG.sub(r" /\1 ", text)))
     clauses = [clause for sentence in sentences for clause in sentence]
     commands = {clause: kind for clause in clauses if (kind := _kind_of(clause))}

@@ -14,7 +14,7 @@ def is_signed(text: str) -> bool:
 
 
 def undressed(text: str) -> str:
-    """The words alone: with no sign before them, no tag that the forum left as typed, and single spaces."""
+    """The bare words: with no sign before them, no tag that the forum left as typed, and single spaces."""
     bare = " ".join(_TYPED_TAG.sub(" ", text).split())
     sign = _SIGN.match(bare)
     return bare[sign.end() :] if sign else bare

@@ -101,7 +101,7 @@ def words_of(text: str) -> str:
 
 
 def is_small_talk(clause: PlainClause, names: Collection[str] = ()) -> bool:
-    """A greeting, thanks, good cheer or a question about the start. `names` may be greeted, as `words_of` has them."""
+    """Whether it greets, thanks, cheers or asks about the start. `names` may be greeted, as `words_of` has them."""
     words = clause.words
     if clause.is_signed or len(words) > MAX_CLAUSE or _CONTINUING.match(words):
         return False

@@ -45,7 +45,7 @@ class KeptMessage:
 
     @property
     def is_unopened(self) -> bool:
-        """It is an outsider's, so only its sender and its time are kept."""
+        """Whether it is an outsider's, of which only the sender and the time are kept."""
         return self.id.startswith(UNOPENED)
 
     @property
@@ -54,7 +54,7 @@ class KeptMessage:
 
     @property
     def own_lines(self) -> list[str]:
-        """Those that are not quoted."""
+        """Its lines that are not quoted."""
         return [line.strip() for line in self.text.split("\n") if line.strip() and not line.startswith(">")]
 
 
@@ -87,7 +87,7 @@ def keep(opened: OpenGame, messages: Sequence[KeptMessage]) -> None:
 
 
 def keep_typed(opened: OpenGame, lines: str) -> None:
-    """Lines as in an actions file, from the moderator: a ruling, or an action on a player's behalf."""
+    """Keeps the moderator's lines, as in an actions file: rulings, or actions on a player's behalf."""
     now, period = opened.now().timestamp(), period_of(opened.game)
     keep(opened, [KeptMessage(id="", period=period, sender="", text=lines, time=now, is_typed=True)])
 

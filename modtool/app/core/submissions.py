@@ -31,7 +31,7 @@ def submissions_in(opened: OpenGame, file: Path | None) -> list[Submission]:
 
 
 def messages_now(opened: OpenGame) -> list[KeptMessage]:
-    """This phase's, oldest first: what the moderator typed, and the PMs if the game was opened with its inbox."""
+    """This phase's typed entries, and its PMs if the game was opened with its inbox. Oldest first."""
     period = period_of(opened.game)
     kept = [message for message in kept_messages(opened) if opened.inbox or message.is_typed]
     return [message for message in kept if message.period == period and not message.is_set_aside]
@@ -56,7 +56,7 @@ def typed_now(opened: OpenGame) -> list[Submission]:
 
 
 def submissions_of(opened: OpenGame, messages: Sequence[KeptMessage]) -> Iterator[tuple[KeptMessage, Submission]]:
-    """A PM that was pasted again, as in a newer export of the same inbox, is given only the first time."""
+    """Each message's submissions. A PM that was pasted twice, as in a newer export, is given once."""
     pasted = set()
     whens = _whens(messages)
     for message in messages:
@@ -79,7 +79,7 @@ def _in_file(opened: OpenGame, file: Path) -> list[Submission]:
 
 
 def _whens(messages: Sequence[KeptMessage]) -> dict[str, When]:
-    """By id. A PM that was already kept when the moderator made an entry came before that entry."""
+    """When each message came, by id. A PM that was already kept when an entry was made came before it."""
     whens, next_entry = {}, When().latest
     places = {one.id: place for place, one in enumerate(sorted(messages, key=lambda one: one.place or one.number))}
     for message in reversed(messages):
@@ -112,7 +112,7 @@ def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[
 
 
 def _in_entry(submission: Submission, message: KeptMessage, is_alone: bool) -> Submission:
-    """Every entry has a line 1, so a line's number alone would not find it."""
+    """Names a submission after its entry, since every entry has a line 1."""
     label = f"entry {message.number}" if is_alone else f"{submission.origin} of entry {message.number}"
     if is_by_pm(message):  # whoever writes by PM sees no numbers
         label = f'your line "{submission.origin.typed}"'

@@ -33,7 +33,7 @@ def require_private_vote(opened: OpenGame) -> None:
 
 
 def ballot_entries(opened: OpenGame) -> list[BallotEntry]:
-    """The doubts first, and then the newest."""
+    """Today's ballots and rulings: the doubts first, and then the newest."""
     sent = submissions_in(replace(opened, inbox=True), None)
     count, counted = count_ballots(opened.game, sent, opened.now()), Timing(sent, opened.game).submissions
     ballots = {submission.id: ballot for submission, ballot in zip(counted, count.ballots, strict=True)}
@@ -47,7 +47,7 @@ def ballot_entries(opened: OpenGame) -> list[BallotEntry]:
 
 
 def keep_vote(opened: OpenGame, voter: str, target: str | None) -> None:
-    """With no target, it takes their vote back. It is kept only if it would count."""
+    """Keeps a vote, or with no target an unvote, if it would count."""
     require_private_vote(opened)
     game = opened.game
     named = target if target in (None, NO_LYNCH) else game.state.living_seat(target or "").name

@@ -30,7 +30,7 @@ from modtool.venues.venue import SessionExpired
 
 
 def keep_picked(opened: OpenGame, period: str, player: str, verb: str, picked: Sequence[str], words: str = "") -> None:
-    """One of a player's offers, filled in. It is kept only if the night would count it."""
+    """Keeps one of a player's offers, filled in, if the night would count it."""
     _require_period(opened, period)
     offers = mechanics_of(opened.game).offers(with_roles_passed_on(opened.game))
     fitting = [one for one in offers if (one.player, one.verb) == (player, verb) and one.allows(picked)]
@@ -45,7 +45,7 @@ def keep_picked(opened: OpenGame, period: str, player: str, verb: str, picked: S
 
 
 def keep_pasted(opened: OpenGame, period: str, text: str, source: str = "What you pasted") -> None:
-    """Lines, rulings or whole PMs, as an actions file would hold them."""
+    """Keeps lines, rulings or whole PMs, as an actions file would hold them."""
     _require_period(opened, period)
     read = read_submissions(text, source, opened.game, opened.now())
     with suppress(Outage, SessionExpired):  # the next look at the inbox asks again
@@ -60,7 +60,7 @@ def keep_pasted(opened: OpenGame, period: str, text: str, source: str = "What yo
 
 
 def keep_ruling(opened: OpenGame, period: str, kind: str, player: str, verb: str = "", words: str = "") -> None:
-    """It is kept only if it can be followed, beside tonight's other rulings."""
+    """Keeps a ruling, if it can be followed beside tonight's others."""
     _require_period(opened, period)
     game, words = opened.game, " ".join(words.split())
     if bool(words) != (kind in ("result", "tell")):
@@ -79,7 +79,7 @@ def keep_ruling(opened: OpenGame, period: str, kind: str, player: str, verb: str
 
 
 def withdraw(opened: OpenGame, period: str, id: str, *, withdrawn: bool = True) -> None:
-    """One PM, line or ruling no longer counts. It stays kept, so that it can be put back."""
+    """Stops one PM, line or ruling from counting. It stays kept, so that it can be put back."""
     _require_period(opened, period)
     message = next((message for message, one in kept_tonight(opened) if one.id == id), None)
     if message is None:

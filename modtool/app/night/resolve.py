@@ -66,7 +66,7 @@ def end_night(
     deadline: str | None = None,
     story: str | None = None,
 ) -> Plan:
-    """With `open_day`, or a `deadline` for it, the same step and post start the day, if the game goes straight on."""
+    """Plans the dawn. With `open_day` or a `deadline`, the same step and post start the day, if one may begin."""
     if report.questions:
         raise ModtoolError("The night needs your ruling, so nothing was recorded. See the questions above.")
     events = [replace(event, time=opened.now()) for event in report.events]
@@ -112,7 +112,7 @@ def night_again(opened: OpenGame, format: str | None = None, *, story: str | Non
 
 
 def _day_may_begin(game: Game) -> bool:
-    """Not between two rounds, after a win, or while a shot is owed."""
+    """Whether the night is over, with no winner and no shot owed."""
     return game.state.ended and not shots_owed(game) and not mechanics_of(game).win(game)
 
 
@@ -144,7 +144,7 @@ def _dawn_and_day(night: int) -> str:
 
 
 def _texts(opened: OpenGame, game: Game, format: str | None, story: str | None, morning: Game | None) -> Plan:
-    """`morning` is the game as its day begins, if the same post opens that."""
+    """The night's post and PMs. `morning` is the game as its day begins, if the same post opens that."""
     renderer = opened.renderer(format)
     texts = night_texts(game, renderer, opened.pm_renderer(format), opened.pm_renderer("text"))
     results = [pm(f"{texts.folder}/result/{message.recipient}", message) for message in texts.messages]

@@ -62,13 +62,13 @@ class Tonight:
 
     @property
     def strays(self) -> list[NightEntry]:
-        """From the dead, from outsiders, or from nobody that could be made out."""
+        """The entries from the dead, from outsiders, or from nobody that could be made out."""
         spoken = [entry for entry in self.entries if not entry.submission.by_moderator]
         return [entry for entry in spoken if not (entry.submission.seat and entry.submission.seat.alive)]
 
 
 def tonight(opened: OpenGame) -> Tonight:
-    """From all that is kept beside the game. It does not look in the inbox."""
+    """The night by all that is kept beside the game. It does not look in the inbox."""
     report = night_report(opened, submissions_in(replace(opened, inbox=True), None))
     verdicts = {verdict.id: verdict for verdict in report.verdicts}
     entries = [NightEntry(one, verdicts.get(one.id), message) for message, one in kept_tonight(opened)]
@@ -88,14 +88,14 @@ def tonight(opened: OpenGame) -> Tonight:
 
 
 def kept_tonight(opened: OpenGame) -> list[tuple[KeptMessage, Submission]]:
-    """With those that are withdrawn."""
+    """This phase's submissions, withdrawn ones too, each with the message that holds it."""
     period = period_of(opened.game)
     kept = (message for message in kept_messages(opened) if message.period == period and not message.is_unopened)
     return list(submissions_of(opened, list(kept)))
 
 
 def answers_due(opened: OpenGame, night: Tonight) -> list[Outgoing]:
-    """What was understood of each living player's actions, unless they have been told."""
+    """The answers that tell living players what was understood, where they have not been told."""
     told = Acknowledgements.of(opened, night.report, submissions_in(replace(opened, inbox=True), None))
     answered, texts = answered_ids(opened), []
     for seat in night.seats:
@@ -115,7 +115,7 @@ def _answer(opened: OpenGame, seat: NightSeat, entry: NightEntry, text: str) -> 
 
 
 def answers(opened: OpenGame, report: Report) -> Plan:
-    """For tonight's PMs: what was understood of each."""
+    """Plans an answer to each of tonight's PMs, saying what was understood."""
     sent = {str(one.number): one for one in messages_now(opened) if opened.game.state.seat_held_by(one.sender)}
     told = Acknowledgements.of(opened, report, submissions_in(opened, None))
     waiting = {one.about[0] for one in unsent(opened) if one.kind is Kind.ANSWER}

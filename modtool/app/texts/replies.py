@@ -29,7 +29,7 @@ class Acknowledgements:
 
     @classmethod
     def of(cls, opened: OpenGame, report: Report, submissions: Sequence[Submission]) -> "Acknowledgements":
-        """`submissions` are oldest first."""
+        """Sorts the report's verdicts by player. `submissions` are oldest first."""
         verdicts, accepted = {verdict.id: verdict for verdict in report.verdicts}, defaultdict(list)
         known = (verdicts[one.id] for one in submissions if one.id in verdicts)
         for verdict in sorted(known, key=lambda verdict: verdict.status == "counted"):
@@ -59,7 +59,7 @@ class Acknowledgements:
         return " ".join(said)
 
     def worth_answering(self, ids: Sequence[str], answered: Collection[str]) -> list[str]:
-        """Of these, those that need an answer of their own. A change of mind gets one, whichever ways it came."""
+        """Those of the ids that need an answer of their own. A change of mind gets one, whichever ways it came."""
         named = {*answered, *ids}
         due = []
         for id in reversed([id for id in ids if id not in answered]):
@@ -70,12 +70,12 @@ class Acknowledgements:
 
 
 def worded(opened: OpenGame, kind: str, template: str = "answer", **view: Any) -> str:
-    """One of the host's sentences to a player, as plain text."""
+    """One of a template's sentences to a player, as plain text."""
     return opened.pm_renderer("text").render(template, kind=kind, **view).strip()
 
 
 def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str, link: str | None = None) -> Outgoing:
-    """`text` is plain, and may hold what a player wrote. `link` is the one address in it that can be followed."""
+    """A PM of plain `text`, which may hold a player's words. `link` is the one address that can be followed."""
     about = f"{opened.game.title}: {subject}" if opened.game.title else subject[:1].upper() + subject[1:]
     renderer = opened.pm_renderer()
     lines = [
@@ -97,7 +97,7 @@ def answer_to(opened: OpenGame, message: KeptMessage, text: str) -> Outgoing:
 
 
 def answered_ids(opened: OpenGame) -> set[str]:
-    """Of the submissions that have an answer in the outbox."""
+    """The ids of the submissions that have an answer in the outbox."""
     return {receipt.about[0] for receipt in receipts(opened.records) if receipt.kind is Kind.ANSWER}
 
 

@@ -64,7 +64,7 @@ def ballots(opened: OpenGame) -> ResponseReturnValue:
 
 
 def _enter(opened: OpenGame) -> str:
-    """Says what was done, without the vote."""
+    """Carries out the form, and says what was done without naming the vote."""
     if entry := typed("entry"):
         withdraw(opened, period_of(opened.game), entry, withdrawn=not ticked("put_back"))
         return "It is back." if ticked("put_back") else "It is withdrawn, and no longer counts."

@@ -90,7 +90,7 @@ def rulings(opened: OpenGame) -> ResponseReturnValue:
 
 @game_page("night/correct", gate=_ACTIONS)
 def correct(opened: OpenGame) -> ResponseReturnValue:
-    """The new action is kept first, so that a refused one withdraws nothing."""
+    """Puts another action in an entry's place. The new one is kept first, so a refused one withdraws nothing."""
     if posted():
         if ticked("pick"):
             _keep_picked(opened)
@@ -110,7 +110,7 @@ def correct(opened: OpenGame) -> ResponseReturnValue:
 
 
 def within_night(path: str = "night", **query: Any) -> str:
-    """Secrets that were asked for stay shown from one of the night's pages to the next."""
+    """The address of one of the night's pages. Secrets that were asked for stay shown there."""
     return here(path, secrets=secrets_asked(), **query)
 
 
@@ -120,7 +120,7 @@ def closed_night(opened: OpenGame, *, is_stale: bool = False) -> str:
 
 
 def look_in_inbox(opened: OpenGame) -> list[Note]:
-    """A forum that is down must not keep the moderator from what is already kept."""
+    """Reads new PMs. A failure is only a warning, so that what is already kept can still be seen."""
     try:
         return read_inbox(replace(opened, inbox=True)) if opened.venue else []
     except ModtoolError as error:
@@ -128,7 +128,7 @@ def look_in_inbox(opened: OpenGame) -> list[Note]:
 
 
 def night_page(template: str, opened: OpenGame, now: Tonight, **view: object) -> str:
-    """For a page whose secrets were asked for."""
+    """Draws a page of the night, once its secrets were asked for."""
     game = opened.game
     return render_template(
         template,
@@ -143,7 +143,7 @@ def night_page(template: str, opened: OpenGame, now: Tonight, **view: object) ->
 
 
 def _anchor(game: Game, player: str | None) -> str:
-    """Keeps the moderator's place in a long list."""
+    """The part of an address that scrolls to a player's row."""
     names = [seat.name for seat in game.state.living]
     return f"#seat-{names.index(player)}" if player in names else ""
 

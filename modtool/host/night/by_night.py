@@ -51,7 +51,7 @@ def next_action(situation: Situation) -> NextAction:
 
 
 def last_report(opened: OpenGame, ruling: str = "") -> Report:
-    """Once time is up, whoever was to answer and has not passes. `ruling` is a line to try."""
+    """The night once time is up, when whoever has not answered passes. `ruling` is a line to try."""
     passes = read_submissions("\n".join(mechanics_of(opened.game).passes(opened.game)), "", opened.game, opened.now())
     tried = read_submissions(ruling, "", opened.game, opened.now()) if ruling else []
     return night_report(opened, [*passes, *submissions_in(opened, None), *(replace(one, id="tried") for one in tried)])
@@ -77,7 +77,7 @@ def _is_only_for_confirming(game: Game) -> bool:
 
 
 def _round_has_no_deadline(game: Game) -> bool:
-    """Each of One Night's rounds gets as long as any other, whoever it waits for."""
+    """Whether a round of One Night has just begun. Each gets as long as any other, whoever it waits for."""
     return isinstance(next((one for one in reversed(game.events) if isinstance(one, Round | Deadline)), None), Round)
 
 
@@ -88,7 +88,7 @@ def about_the_report(situation: Situation, report: Report) -> Question:
 
 
 def _needs_a_ruling(situation: Situation, report: Report) -> Question:
-    """Nothing that came late is in its options, or a player could void each answer by writing again."""
+    """Offers the fixes of the report's questions. No late PM is among them, or a player could void each answer."""
     text = f'{account(report)}\nYou can also reply with actions or rulings, such as "Ann: protect Bob".'
     kept, named = kept_tonight(situation.opened), withdrawn_by(report.other_questions)
     senders = {message.sender for message, one in kept if one.id in named}

@@ -39,7 +39,7 @@ def faults_of(situation: Situation, typed: KeptMessage) -> list[str]:
 
 
 def question(situation: Situation, closings: int) -> Question | None:
-    """About the moderator's lines, or about anything once they have tried to close. The night runs on meanwhile."""
+    """Asks about the moderator's lines, or about anything once they have tried to close. The night runs on."""
     opened = situation.opened
     typed = [one for one in situation.messages if is_by_pm(one)]
     if not ((closings or typed) and can_ask(situation)):

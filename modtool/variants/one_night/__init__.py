@@ -97,7 +97,7 @@ class OneNight(Mechanics):
         return None  # the deck has every team
 
     def role_pm(self, game: Game, seat: Seat, usual: Script) -> Script:
-        """The usual view is of the role that the seat has now, which its holder may not know."""
+        """The PM for the cards as dealt. The usual view is of the seat's role now, which its holder may not know."""
         deck = deck_of(game.rules.mechanics)
         kept = ("sample", "title", "thread", "vote_thread", "player", "replaces", "rules", "words")
         view = {key: usual.view[key] for key in kept}

@@ -82,7 +82,7 @@ class WakingCard:
         return others
 
     def wake(self, step: WakeStep) -> None:
-        """A step with nothing to choose."""
+        """Plays a step that has nothing to choose."""
         table = self.table
         if step.name != "insomniac":
             kind, roles = ("masons", step.roles) if step.name == "mason" else ("wolves", WOLVES)
@@ -119,7 +119,7 @@ class WakingCard:
                 self._shift(1 if targets == (LEFT,) else -1)
 
     def _shift(self, by: int) -> None:
-        """First cards go round among themselves, and so do second cards."""
+        """Moves the others' cards along. First cards go round among themselves, and so do second cards."""
         table, rings = self.table, dict[int, list[str]]()
         for place in table.open_places(but=[self.player]):
             rings.setdefault(table.places_of(table.owners[place]).index(place), []).append(place)

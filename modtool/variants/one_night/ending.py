@@ -34,7 +34,7 @@ def roles_of(table: CardTable, player: str) -> list[str]:
 
 
 def final_role(table: CardTable, player: str) -> str:
-    """The one that decides the team."""
+    """The one of a player's roles that decides their team."""
     roles = roles_of(table, player)
     return next((role for role in _RANKS if role in roles), roles[0])
 
@@ -70,7 +70,7 @@ def after_powers(count: Count, table: CardTable) -> Count:
 
 
 def win_at(game: Game, table: CardTable) -> Win:
-    """Only the vote's dead count: a player who left is nobody's win."""
+    """Who has won. Only the vote's dead count: a player who left is nobody's win."""
     dead = {game.state.seat_named(death.player).key for death in game.events_of(Death) if death.cause == "lynch"}
     teams = {player: final_team(table, player) for player in table.players}
     by_team = _winners({player: final_role(table, player) for player in table.players}, teams, dead, game.rules)

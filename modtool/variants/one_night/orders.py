@@ -93,7 +93,7 @@ class RoundAnswers(OpenNight):
         return self.chosen[turn][0] if turn in self.chosen else ()
 
     def used_lines(self) -> tuple[str, ...]:
-        """Those that no later round may read."""
+        """The lines that no later round may read."""
         return tuple(as_recorded(one) for one in self._fresh if one.by_moderator or one.id in self.verdicts.by_id)
 
     def _take(self, submission: Submission, seat: Seat) -> None:
@@ -149,7 +149,7 @@ class RoundAnswers(OpenNight):
         self.verdicts.count(order.submission, replacing=replaced, understood=self._in_words(order))
 
     def _in_words(self, order: CardOrder) -> str:
-        """In the player's own verb, since the turn's could tell what card they hold."""
+        """The order in the player's own verb, since the turn's could tell what card they hold."""
         targets = " and ".join(_as_typed(self.game, target) for target in order.targets if target != SHOWN)
         return f"{order.verb or 'choose'} {targets}".strip() if order.targets else "take no action"
 

@@ -13,7 +13,7 @@ from modtool.variants.one_night.table import CENTER_WOLF, CardTable, Sight, deal
 
 @dataclass(frozen=True)
 class NightSoFar:
-    """As it stands between two rounds, or at dawn."""
+    """The night as it stands between two rounds, or at dawn."""
 
     table: CardTable
     closed: int  # rounds

@@ -28,7 +28,7 @@ def sent_again(game: Game, submissions: Sequence[Submission], choosers: Collecti
 
 
 def _is_kept(closed: Round, submissions: Sequence[Submission]) -> bool:
-    """Is this the file that the round was read from, or a copy? One line alike is too little to show a copy."""
+    """Whether this is the file that the round was read from, or a copy. One line alike does not show a copy."""
     has_every_line = Counter(closed.lines) <= Counter(map(as_recorded, submissions))
     has_another_name = closed.file is not None and any(one.file != closed.file for one in submissions)
     return has_every_line and not (has_another_name and len(closed.lines) == 1)

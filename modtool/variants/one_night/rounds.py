@@ -72,7 +72,7 @@ def _pace(game: Game, after: NightSoFar) -> Iterator[Note]:
 
 
 def _account(answers: RoundAnswers, table: CardTable) -> Dawn:
-    """The whole night so far."""
+    """The record of the whole night so far."""
     namer = PlaceNamer(answers.game, table)
     deeds, results = [], []
     for move in table.moves:

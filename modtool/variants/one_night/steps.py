@@ -116,9 +116,10 @@ def night_plan(deck: Collection[str], game: Game, several_cards: bool) -> tuple[
 
 
 def _one_of_six(step: WakeStep) -> int:
-    """Three steps leave their place: the wolves meet and the witch looks early, and a copied revealer acts late.
+    """The step's round, in a night that is held to six.
 
-    None of them passes a step that could change what it sees or does.
+    The wolves meet and the witch looks early, and a copied revealer acts late. None of them passes
+    a step that could change what it sees or does.
     """
     if step.copy:
         return _ROUND_OF_A_COPY.get(step.name, 3)

@@ -48,7 +48,7 @@ class Move:
 
 @dataclass
 class CardTable:
-    """Players go by their seats' keys."""
+    """The cards, the tokens and what each player has seen. Players go by their seats' keys."""
 
     owners: dict[str, str | None]  # each place's player, in seating order
     cards: dict[str, TableCard]
@@ -93,7 +93,7 @@ class CardTable:
 
 
 def dealt_table(game: Game) -> CardTable:
-    """The deal's spare cards fill the larger hands in the roster's order, and then the center."""
+    """The table as dealt. Spare cards fill the larger hands in the roster's order, and then the center."""
     if not (deal := last_deal(game)):
         raise ModtoolError("The cards are not dealt.", fix("Deal them", "deal"))
     sizes, spare = hand_sizes(game), [card_of(code).role for code in deal.spare]

@@ -31,7 +31,7 @@ class PlaceNamer:
 
 
 def private_view(game: Game, night: NightSoFar, player: str) -> dict[str, Any]:
-    """All that they have seen so far. What lies on the table shows only to a player who wakes to choose."""
+    """All that a player has seen so far. What lies on the table shows only to one who wakes to choose."""
     table, namer = night.table, PlaceNamer(game, night.table)
     turns = [turn for turn in night.turns if turn.player == player]
     return {
@@ -66,7 +66,7 @@ def _turn_view(turn: Turn, namer: PlaceNamer) -> dict[str, Any]:
 
 
 def table_view(game: Game, table: CardTable) -> dict[str, Any]:
-    """In seating order, which hides who acted first."""
+    """What lies on the table, in seating order, which hides who acted first."""
     namer = PlaceNamer(game, table)
     return {
         "shielded": [namer(place) for place in table.owners if place in table.shielded],

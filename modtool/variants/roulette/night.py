@@ -60,7 +60,7 @@ class _GunNight:
         return seat.hated + gained["hated"] - seat.loved - gained["loved"]
 
     def dead(self) -> dict[str, str]:
-        """With the cause. Each death lowers the majority, which may take someone else."""
+        """The dead, each with the cause. Each death lowers the majority, which may take someone else."""
         game, saved = self.game, self.rulings.seats("save")
         dead = dict.fromkeys(self.rulings.seats("kill"), "moderator") | dict.fromkeys(self.shot - saved, "gun")
         while True:

@@ -74,7 +74,7 @@ class GunOrders:
         self.tonight.verdicts.count(submission, replacing=self._adopt(plan, submission), understood=str(plan))
 
     def _adopt(self, plan: MafiaPlan, submission: Submission) -> tuple[Submission, ...]:
-        """Returns the submissions that it replaces."""
+        """Makes it the mafia's plan, or a part of it. Returns the submissions that it replaces."""
         seat, before = plan.goon, self.plan
         if before and _completes(plan, before, allowance(self.game)):
             submissions = (*before.submissions, submission)
@@ -112,7 +112,7 @@ def form(game: Game, seat: Seat) -> str:
 
 
 def _completes(plan: MafiaPlan, before: MafiaPlan, allowed: int) -> bool:
-    """The loads and the Hated may come on a line each."""
+    """Whether the plan adds to the one before, since the loads and the Hated may come on a line each."""
     loads, hates = (plan.loads, before.loads), (plan.hates, before.hates)
     apart = not all(loads) and not all(hates) and bool(plan.loads or plan.hates) and bool(before.loads or before.hates)
     return apart and sum(map(len, (*loads, *hates))) <= allowed
