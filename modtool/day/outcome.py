@@ -9,6 +9,7 @@ from modtool.day.thresholds import thresholds
 from modtool.game.events.draws import Draw
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH, State
+from modtool.phrasebook import Phrase
 
 Reason = Literal[
     "majority", "no-majority", "no-votes", "no-quorum", "plurality",
@@ -25,7 +26,7 @@ class Outcome:
     voter: str | None = None  # who hammered
     tied: tuple[str, ...] = ()
     draw: Draw | None = None
-    secrets: tuple[str, ...] = ()  # for the moderator: why the result is not what the wagons show
+    secrets: tuple[Phrase, ...] = ()  # for the moderator: why the result is not what the wagons show
     spared: tuple[str, ...] = ()  # those of the targets who are lynchproof
     early: bool = False  # the players voted to end the day
     is_between_posts: bool = False  # a recorded event ended the vote, after `post`

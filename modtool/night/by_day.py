@@ -21,6 +21,7 @@ from modtool.night.ordering import settle_all
 from modtool.night.orders import grammar_of, read_orders
 from modtool.night.results import results_of
 from modtool.night.settled_actions import SettledActions
+from modtool.phrasebook import Words, phrase
 from modtool.roles.catalogue import TOWN, Ability, modifiers_of
 from modtool.roles.seats import DAY_EFFECTS, POISON
 from modtool.submissions.submission import Submission
@@ -88,14 +89,14 @@ def _was_used(game: Game, action: Action, day: int) -> bool:
     return any((key, event.ability) == wanted for event, key, _ in actions_on(game, day))
 
 
-def _refusals(game: Game, action: Action) -> Iterator[str]:
+def _refusals(game: Game, action: Action) -> Iterator[Words]:
     actor, ability, target, day = action.actor, action.ability, action.targets[0], game.state.number
     if len(ability.does) != 1 or ability.does[0] not in DAY_EFFECTS:
         yield "modtool cannot resolve that by day, so rule on it yourself and record what follows"
     if not target.seat.alive:
         yield f"{target.name} is dead"
     if ability.has("backup"):
-        yield f"{actor.name} is a backup, and no holder of the role has died"
+        yield phrase("night.still-a-backup", player=actor.name)
     if ability is not ATTACK and actor.left.get(ability.name) == 0:
         yield "no uses are left"
     if _was_used(game, action, day):
@@ -107,7 +108,7 @@ def _refusals(game: Game, action: Action) -> Iterator[str]:
     if target is actor and action.does("pardon") and ability.shots is None:
         yield "only a governor with limited shots may save themselves"
     if target is actor and not action.does("pardon") and game.rules.self_target == "refused":
-        yield f"{actor.name} may not self-target"
+        yield phrase("night.self-target", player=actor.name)
 
 
 def _is_its_day(ability: Ability, day: int) -> bool:

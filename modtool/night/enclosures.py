@@ -9,7 +9,7 @@ from modtool.night.actors import Actor
 from modtool.notes import Note, info
 from modtool.roles.catalogue import Ability, find_role
 from modtool.submissions.quoted_text import quoted, unquoted
-from modtool.submissions.submission import Origin, sure_seat
+from modtool.submissions.submission import Origin, seat_if_sure, sure_seat
 
 _BEFORE_TEXT = re.compile(r' ?[:：] ?|,? (?=["“])')
 _GAP = re.compile(r"[,:]? (?:to )?", re.IGNORECASE)
@@ -32,13 +32,6 @@ def target_and_enclosure(text: str, ability: Ability, game: Game) -> tuple[Seat,
     if not found:
         raise ModtoolError(how_to_write(ability))
     return found
-
-
-def _seat(typed: str, game: Game) -> Seat | None:
-    try:
-        return sure_seat(typed, game)
-    except ModtoolError:
-        return None
 
 
 def _letter(text: str, game: Game) -> tuple[Seat, str] | None:
@@ -65,7 +58,7 @@ def _gift(text: str, ability: Ability, game: Game) -> tuple[Seat, str] | None:
     for gap in list(_GAP.finditer(text))[:_MAX_GAPS]:
         first, second = text[: gap.start()], text[gap.end() :]
         for name, present in ((first, second), (second, first)):
-            if (gift := _gift_named(present, ability, game)) and (seat := _seat(name, game)):
+            if (gift := _gift_named(present, ability, game)) and (seat := seat_if_sure(name, game)):
                 readings.add((seat, gift))
     if not readings and len(ability.gives) == 1:
         return sure_seat(text, game), ability.gives[0]

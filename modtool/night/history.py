@@ -28,7 +28,7 @@ from modtool.roles.cults import doomed_cultists, is_heir, lost_leader
 from modtool.roles.facts import abandoned_traitors
 
 STAY_WITH_PLAYER = ("lover", "loved", "hated", "recruited")  # modifiers that stay with a player when roles pass on
-CANCELLED = "the moderator cancelled it"
+CANCELLED = "the moderator cancelled it"  # a stored dawn has no other sign of that, so it must never change
 
 
 @dataclass(frozen=True)

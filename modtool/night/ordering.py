@@ -123,7 +123,8 @@ def _break(loop: list[Action], settled: SettledActions, number: int) -> str:
     best = [action for action in loop if ranks[action] == min(ranks.values())]
     account, rule = f"These wait for each other: {', '.join(map(str, loop))}.", settled.rules.tied_loop
     if len(best) > 1 and rule == "all-fail":
-        settled.add({action: ActionOutcome("blocked", reasons=("it was in a loop with its equal",)) for action in best})
+        failure = ActionOutcome("blocked", reasons=("it was in a loop with its equal",), is_from_a_loop=True)
+        settled.add(dict.fromkeys(best, failure))
         return f"{account} None outranks the others, so these fail: {', '.join(map(str, best))}."
     if len(best) == 1:
         winner, why = best[0], "it ranks highest"

@@ -40,8 +40,8 @@ def _cleared_the_way(action: Action, settled: SettledActions) -> Iterator[str]:
         on_target = not aimed.isdisjoint(targets) and other.does(*defences, "swap", "deflect")
         if other is action or not (on_actor or on_target):
             continue
-        if outcome.status == "blocked" and other.actor.name in outcome.reasons[0]:
-            yield outcome.reasons[0]
+        if outcome.status == "blocked" and len(outcome.reasons) == 1 and not outcome.is_from_a_loop:
+            yield outcome.reasons[0]  # it names whoever was blocked
         elif outcome.status != "worked":
             yield f"{other} failed ({outcome.reasons[-1]})"
         elif outcome.targets != other.targets and not {action.actor, *targets} & {*outcome.targets}:

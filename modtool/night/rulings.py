@@ -15,7 +15,7 @@ from modtool.submissions.answers import (
     withdrawing,
 )
 from modtool.submissions.quoted_text import unquoted_if_needed
-from modtool.submissions.submission import Submission, sure_seat
+from modtool.submissions.submission import Submission, seat_if_sure, sure_seat
 
 KINDS = ("force", "cancel", "allow", "kill", "save", "first", "result", "tell")
 _OPPOSITES = ({"force", "cancel"}, {"kill", "save"})
@@ -86,12 +86,9 @@ def _ruling(submission: Submission, actors: Actors, game: Game, kinds: Sequence[
         return NightRuling(kind, actor, submission, words=words)
     if kind in ("force", "cancel", "allow"):
         for gap in list(re.finditer(r"(?:['’]s|,)? ", rest))[:12]:
-            try:
-                actor = _living(rest[: gap.start()], actors, game)
-            except ModtoolError:
-                continue
-            if ability := ability_named(rest[gap.end() :], actor):
-                return NightRuling(kind, actor, submission, ability)
+            seat = seat_if_sure(rest[: gap.start()], game)
+            if seat and seat.alive and (ability := ability_named(rest[gap.end() :], actors[seat.key])):
+                return NightRuling(kind, actors[seat.key], submission, ability)
     return NightRuling(kind, _living(rest, actors, game), submission)
 
 

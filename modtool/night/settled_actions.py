@@ -20,6 +20,7 @@ class ActionOutcome:
     status: Literal["worked", "failed", "blocked", "cancelled"]
     targets: tuple[Actor, ...] = ()  # where it went
     reasons: tuple[str, ...] = ()
+    is_from_a_loop: bool = False
 
     @property
     def set_out(self) -> bool:

@@ -66,7 +66,7 @@ def _lines(report: Report, status: str, words: Worder) -> list[str]:
 
 
 def _with_its_words(origin: Origin) -> str:
-    return origin.title if origin.label.endswith(f'"{origin.typed}"') else f"{origin.title} ({origin.typed})"
+    return origin.title if origin.is_quoted else f"{origin.title} ({origin.typed})"
 
 
 def _interpreted(report: Report) -> list[SubmissionVerdict]:

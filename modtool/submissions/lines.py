@@ -50,17 +50,18 @@ def read_submissions(text: str, file: str, game: Game, now: datetime) -> list[Su
     if start is None:
         refuse_if_resaved(lines[0] if lines else "", file, lambda cell: _name_length(cell, game) > 0)
     typed = _typed_submissions(lines, file, game, now)
-    if pasted or start is None:
-        messages = from_pasted(_within_limit(pasted, file), typed, game, now)
-    else:
-        messages = from_export(_within_limit(exported_messages(text, start, file), file), game, now)
+    filed = pasted if pasted or start is None else exported_messages(text, start, file)
+    if len(filed) > MAX_MESSAGES:
+        raise ModtoolError(f"{file} has {len(filed)} messages; the limit is {MAX_MESSAGES}. Keep only the recent ones.")
+    messages = from_pasted(pasted, typed, game, now) if pasted else from_export(filed, game, now)
     return oldest_first([*typed, *messages])
 
 
 def _lines_and_pasted(text: str, file: str, game: Game) -> tuple[list[str], list[FiledMessage]]:
     """The lines above the first pasted message, and the messages."""
     lines = [without_invisible(line) for line in text.rstrip().split("\n")]
-    _check_length(lines, file)
+    if len(lines) > MAX_LINES:
+        raise ModtoolError(f"{file} has {len(lines)} lines; the limit is {MAX_LINES}. Is it the right file?")
 
     def is_member(line: str) -> bool:
         return 0 < _name_length(line, game) == len(line)
@@ -72,16 +73,10 @@ def _lines_and_pasted(text: str, file: str, game: Game) -> tuple[list[str], list
     return lines[: pasted[0].line - 1] if pasted else lines, pasted
 
 
-def _within_limit(messages: list[FiledMessage], file: str) -> list[FiledMessage]:
-    if len(messages) > MAX_MESSAGES:
-        raise ModtoolError(
-            f"{file} has {len(messages)} messages; the limit is {MAX_MESSAGES}. Keep only the recent ones."
-        )
-    return messages
-
-
 def _typed_submissions(lines: list[str], file: str, game: Game, now: datetime) -> list[Submission]:
-    _check_widths(lines, file)
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE:
+            raise ModtoolError(f"{file}, line {number}: the line is over {MAX_LINE} characters. Keep only the action.")
     rows = sheet_lines(lines, file, lambda line: _name_length(line, game) > 0)
     if rows is None:
         rows = list(_plain_lines(with_whole_cells(lines), game))
@@ -96,17 +91,6 @@ def _typed_submissions(lines: list[str], file: str, game: Game, now: datetime) -
     if problems:
         raise FileProblems(problems)
     return list(_without_echoes(submissions, _quoted_lines(lines)))
-
-
-def _check_length(lines: list[str], file: str) -> None:
-    if len(lines) > MAX_LINES:
-        raise ModtoolError(f"{file} has {len(lines)} lines; the limit is {MAX_LINES}. Is it the right file?")
-
-
-def _check_widths(lines: list[str], file: str) -> None:
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_LINE:
-            raise ModtoolError(f"{file}, line {number}: the line is over {MAX_LINE} characters. Keep only the action.")
 
 
 def _quoted_lines(lines: list[str]) -> set[int]:

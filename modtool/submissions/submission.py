@@ -24,6 +24,7 @@ class Origin:
     typed: str  # all that stands there
     unit: str = "line"
     label: str = ""  # what to call it, where its number would not help to find it
+    is_quoted: bool = False  # the label holds what was typed
 
     def __str__(self) -> str:
         return self.label or f"{self.unit} {self.number}"
@@ -133,6 +134,13 @@ def sure_seat(typed: str, game: Game) -> Seat:
     if match.seat:
         raise ModtoolError(f'"{typed}" may be {match.seat.name}, but that is a guess: write the name out')
     raise ModtoolError(match.reason + (": write the name out" if match.candidates else ""))
+
+
+def seat_if_sure(typed: str, game: Game) -> Seat | None:
+    try:
+        return sure_seat(typed, game)
+    except ModtoolError:
+        return None
 
 
 def _stray_word(typed: str, match: Match) -> str | None:

@@ -11,7 +11,9 @@ from modtool.night.offers import Offer, ability_offers
 from modtool.night.report import Report, resolve_night
 from modtool.night.rulings import KINDS
 from modtool.night.unsure_times import with_time_questions
+from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.roles.wins import Win, unsure_win_of, win_of
+from modtool.settings import setting_phrase
 from modtool.submissions.submission import Submission
 
 
@@ -39,10 +41,11 @@ class Mechanics:
     rulings: tuple[str, ...] = KINDS  # the kinds that its nights take
     settings: type | None = None  # the group of house rules that only these mechanics have
 
-    def problems(self, game: Game) -> list[str]:
+    def problems(self, game: Game) -> list[Phrase]:
         """What these mechanics cannot play."""
         if game.rules.hands or game.rules.hand_size != 1:
-            return ['hands and hand_size need mechanics = "one-night". Remove them from [rules].']
+            keys = [SettingKey("hands"), SettingKey("hand_size")]
+            return [phrase("night.needs-one-night", keys=keys, setting=setting_phrase('mechanics = "one-night"'))]
         return []
 
     def night(self, game: Game, submissions: list[Submission]) -> Report:

@@ -244,3 +244,14 @@ def test_courtesies_and_lengths_in_words_are_understood(game):
         auto(game)
         assert (game.state.deadline - before).total_seconds() == hours * 3600
     assert "Alive (5)" in game.received("Boss")[-1] and "--" not in game.received("Boss")[-1]
+
+
+@pytest.mark.parametrize(
+    ("vote", "answer"),
+    [("vote Bob or Cat", "I could not tell for sure"), ("vote Ann", "you may not vote for Ann today")],
+)
+def test_a_ballot_that_does_not_count_is_answered_from_the_template(game, vote, answer):
+    start(game, voting="private", self_votes=False)
+    game.write_to_mod("Ann", vote)
+    auto(game)
+    assert f"That does not count: {answer}" in game.received("Ann")[-1]

@@ -4,6 +4,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.errors import FileProblems, ModtoolError, Problem
 from modtool.game.model import Game
 from modtool.notes import Blank, Fix, fix
+from modtool.phrasebook import phrase
 from modtool.roles.catalogue import role_problems
 from modtool.roles.setups import last_deal
 
@@ -29,7 +30,7 @@ def require_playable(game: Game) -> None:
     from modtool.variants import mechanics_of  # here, so that a recount does not load the night's code
 
     if problems := mechanics_of(game).problems(game):
-        raise ModtoolError("\n".join(problems), *another_deal(game))
+        raise ModtoolError(phrase("core.problems", problems=problems), *another_deal(game))
 
 
 def another_deal(game: Game) -> tuple[Fix, ...]:

@@ -114,9 +114,10 @@ def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[
 def _in_entry(submission: Submission, message: KeptMessage, is_alone: bool) -> Submission:
     """Names a submission after its entry, since every entry has a line 1."""
     label = f"entry {message.number}" if is_alone else f"{submission.origin} of entry {message.number}"
+    origin = replace(submission.origin, label=label)
     if is_by_pm(message):  # whoever writes by PM sees no numbers
-        label = f'your line "{submission.origin.typed}"'
-    return replace(submission, id=f"{message.id}/{submission.id}", origin=replace(submission.origin, label=label))
+        origin = replace(origin, label=f'your line "{origin.typed}"', is_quoted=True)
+    return replace(submission, id=f"{message.id}/{submission.id}", origin=origin)
 
 
 def _problem(message: KeptMessage) -> str | None:

@@ -14,7 +14,7 @@ from modtool.game.state import NO_LYNCH
 from modtool.notes import fix
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission
-from modtool.submissions.time_questions import Timing, is_time_ruling
+from modtool.submissions.time_questions import Timing
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,3 @@ def keep_vote(opened: OpenGame, voter: str, target: str | None) -> None:
     if not typed or not ballots[-1].counted or ballots[-1].doubt:
         raise ModtoolError(f"That vote would not count: {ballots[-1].reason if typed else 'it cannot be read'}.")
     keep_typed(opened, line)
-
-
-def keep_ballots(opened: OpenGame, text: str, source: str) -> None:
-    """Lines or whole PMs, as a ballots file would hold them."""
-    require_private_vote(opened)
-    if not any(one.seat or is_time_ruling(one) for one in read_submissions(text, source, opened.game, opened.now())):
-        raise ModtoolError(
-            f'{source} has nothing from a player for today. Write lines such as "Ann: vote Bob", '
-            "or paste each PM with the header that names its sender."
-        )
-    keep_typed(opened, text)

@@ -1,4 +1,4 @@
-"""Keeping what the moderator picks, pastes or rules by night, and withdrawing it again.
+"""Keeping what the moderator picks, pastes or rules by night or in a private vote, and withdrawing it again.
 
 Each job takes the `period` that the moderator was looking at, so that nothing lands in a later night or round.
 """
@@ -25,6 +25,7 @@ from modtool.submissions.answers import (
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.quoted_text import quoted_if_needed
 from modtool.submissions.submission import moderator_line
+from modtool.submissions.time_questions import is_time_ruling
 from modtool.variants import mechanics_of
 from modtool.venues.venue import SessionExpired
 
@@ -45,15 +46,17 @@ def keep_picked(opened: OpenGame, period: str, player: str, verb: str, picked: S
 
 
 def keep_pasted(opened: OpenGame, period: str, text: str, source: str = "What you pasted") -> None:
-    """Keeps lines, rulings or whole PMs, as an actions file would hold them."""
+    """Keeps lines, rulings or whole PMs, as a file of actions or ballots would hold them."""
     _require_period(opened, period)
     read = read_submissions(text, source, opened.game, opened.now())
     with suppress(Outage, SessionExpired):  # the next look at the inbox asks again
         if notice_pasted_senders(opened, read):
             read = read_submissions(text, source, opened.game, opened.now())
-    if not any(one.seat or one.by_moderator for one in read):
+    is_night = opened.game.state.phase == "night"
+    if not any(one.seat or (one.by_moderator if is_night else is_time_ruling(one)) for one in read):
+        when, example = ("tonight", "protect") if is_night else ("today", "vote")
         raise ModtoolError(
-            f'{source} has nothing from a player for tonight. Write lines such as "Ann: protect Bob", '
+            f'{source} has nothing from a player for {when}. Write lines such as "Ann: {example} Bob", '
             "or paste each PM with the header that names its sender."
         )
     keep_typed(opened, text)

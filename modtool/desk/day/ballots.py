@@ -14,11 +14,11 @@ from modtool.app.day.votecount import votecount
 from modtool.app.night.night_entries import withdraw
 from modtool.desk.core.counting import board, require_unposted
 from modtool.desk.core.flow import go, previewed, require_fresh
-from modtool.desk.core.forms import FieldMistake, beside, posted, required, ticked, typed, uploaded
+from modtool.desk.core.forms import beside, posted, required, ticked, typed
 from modtool.desk.core.looks import LOOK_SECONDS
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate
-from modtool.desk.night.night import look_in_inbox
+from modtool.desk.night.night import keep_box_or_file, look_in_inbox
 from modtool.game.state import NO_LYNCH
 from modtool.notes import info
 from modtool.phrasebook import verbatim
@@ -73,10 +73,4 @@ def _enter(opened: OpenGame) -> str:
         with beside("target"):
             private.keep_vote(opened, voter, None if target == _NOBODY else target)
         return "That vote is entered."
-    with beside("file"):
-        file = uploaded("file")
-    if bool(file) == bool(typed("ballots")):
-        raise FieldMistake("ballots", "Paste something or choose a file, one at a time.")
-    with beside("file" if file else "ballots"):
-        private.keep_ballots(opened, file or required("ballots"), "That file" if file else "What you pasted")
-    return "That is kept. Check what was made of it."
+    return keep_box_or_file(opened, period_of(opened.game), "ballots")

@@ -51,7 +51,10 @@ def night(opened: OpenGame) -> ResponseReturnValue:
     if ticked("open_day"):
         return go(here("night/dawn"))
     if posted():
-        _act_on_entry(opened)
+        if ticked("pick"):
+            _keep_picked(opened)
+        else:
+            night_entries.withdraw(opened, _period(), required("entry"), withdrawn=not ticked("put_back"))
         return go(within_night() + _anchor(opened.game, typed("player")))
     if not opened.game.state.takes_night_actions:
         return closed_night(opened)
@@ -62,14 +65,7 @@ def night(opened: OpenGame) -> ResponseReturnValue:
 @game_page("night/paste")
 def paste(opened: OpenGame) -> ResponseReturnValue:
     if posted():
-        with beside("file"):
-            file = uploaded("file")
-        if bool(file) == bool(typed("actions")):
-            raise FieldMistake("actions", "Paste something or choose a file, one at a time.")
-        with beside("file" if file else "actions"):
-            source = "That file" if file else "What you pasted"
-            night_entries.keep_pasted(opened, _period(), file or required("actions"), source)
-        return go(within_night(), [info(verbatim("That is kept. Check what was made of it."))])
+        return go(within_night(), [info(verbatim(keep_box_or_file(opened, _period(), "actions")))])
     if not opened.game.state.takes_night_actions:
         return closed_night(opened)
     return render_template("night_paste.html", period=period_of(opened.game))
@@ -114,6 +110,17 @@ def within_night(path: str = "night", **query: Any) -> str:
     return here(path, secrets=secrets_asked(), **query)
 
 
+def keep_box_or_file(opened: OpenGame, period: str, box: str) -> str:
+    """Keeps what was pasted into that box, or uploaded beside it, and says so."""
+    with beside("file"):
+        file = uploaded("file")
+    if bool(file) == bool(typed(box)):
+        raise FieldMistake(box, "Paste something or choose a file, one at a time.")
+    with beside("file" if file else box):
+        night_entries.keep_pasted(opened, period, file or required(box), "That file" if file else "What you pasted")
+    return "That is kept. Check what was made of it."
+
+
 def closed_night(opened: OpenGame, *, is_stale: bool = False) -> str:
     game = opened.game
     return render_template("night_closed.html", game=game, is_stale=is_stale, has_dawned=bool(game.events_of(Dawn)))
@@ -152,13 +159,6 @@ def _period() -> str:
     if (period := typed("period")) is None:
         raise Stale("That page was out of date, so its button did nothing.")
     return period
-
-
-def _act_on_entry(opened: OpenGame) -> None:
-    if ticked("pick"):
-        _keep_picked(opened)
-    else:
-        night_entries.withdraw(opened, _period(), required("entry"), withdrawn=not ticked("put_back"))
 
 
 def _keep_picked(opened: OpenGame) -> None:

@@ -20,6 +20,16 @@ from modtool.submissions.verdicts import NOT_ACCEPTED, PASSED_ON
 from modtool.submissions.wording import without_title
 from modtool.votes.ballot import Ballot
 
+# The sentence of host-pm.j2 for each refusal. A ballot's own reason is the moderator's.
+_REFUSALS = {
+    "not-a-vote": "no-vote",
+    "dead-target": "vote-for-the-dead",
+    "locked": "vote-locked",
+    "voteless": "voteless",
+    **dict.fromkeys(("late", "after-hammer"), "vote-not-open"),
+    **dict.fromkeys(("self-vote", "no-lynch-banned", "barred"), "vote-not-allowed"),
+}
+
 
 @dataclass(frozen=True)
 class PmReading:
@@ -80,7 +90,8 @@ class Readings:
         if ballot is None:
             return PmReading(words("no-vote", "how-to-vote"), has_more)
         if not ballot.counted or ballot.doubt:
-            return PmReading(words("vote-refused", "how-to-vote", reason=ballot.reason.rstrip(".")), has_more)
+            why, name = _REFUSALS.get(ballot.verdict, "vote-unclear"), ballot.target and self._count.name(ballot.target)
+            return PmReading(words(why, "how-to-vote", name=name), has_more)
         last = [one for one in own if one.counted and not one.doubt][-1]
         if self._game.rules.venue.is_timed_to_the_second or ever_two_votes(self._game):
             last = ballot

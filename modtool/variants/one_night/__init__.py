@@ -12,12 +12,16 @@ from modtool.game.state import Seat
 from modtool.night.offers import Offer
 from modtool.night.report import Report
 from modtool.notes import fix
+from modtool.phrasebook import Phrase, phrase
+from modtool.phrasebook import SettingKey as SettingKey
+from modtool.phrasebook import Words as Words
 from modtool.roles.cards import Card
 from modtool.roles.catalogue import role_of
 from modtool.roles.deal import unmet_settings
 from modtool.roles.definitions import deck_of
 from modtool.roles.setups import hand_sizes, last_deal, setup_of
 from modtool.roles.wins import Win
+from modtool.settings import setting_phrase
 from modtool.settings.mechanics import OneNightSettings
 from modtool.submissions.submission import Submission
 from modtool.variants.mechanics import Bulletin, Mechanics, Script
@@ -45,7 +49,7 @@ class OneNight(Mechanics):
     rulings = RULINGS
     settings = OneNightSettings
 
-    def problems(self, game: Game) -> list[str]:
+    def problems(self, game: Game) -> list[Phrase]:
         return list(_problems(game))
 
     def resolve(self, game: Game, submissions: list[Submission]) -> Report:
@@ -133,17 +137,16 @@ def _cards(game: Game) -> set[Card]:
     return {card for cards in setup.variants for card in cards} if setup else set()
 
 
-def _problems(game: Game) -> Iterator[str]:
+def _problems(game: Game) -> Iterator[Phrase]:
     deck, setup = deck_of(game.rules.mechanics), setup_of(game)
     for card in sorted(_cards(game), key=lambda card: card.code):
         if card.role not in deck or card != Card(deck[card.role].team, card.role):
-            yield f'One Night has no card "{card.typed}". Choose one from its list of roles.'
+            yield phrase("night.no-such-card", card=card.typed)
     if setup and len(setup.variants) > 1:
-        yield "One Night is played with one deck that everyone knows. Give a setup without variants."
+        yield phrase("night.several-decks")
     if not game.rules.nights or game.rules.start != "night":
-        yield 'One Night needs nights = true and start = "night" under [rules].'
+        yield phrase("night.needs-a-night", settings=[*map(setting_phrase, ("nights = true", 'start = "night"'))])
     if setup and (deal := last_deal(game)):
-        advice = "Put that back under [rules], or deal again."
-        yield from (f"The cards were dealt with {line}. {advice}" for line in unmet_settings(game, setup))
+        yield from (phrase("night.dealt-otherwise", setting=line) for line in unmet_settings(game, setup))
         if len(deal.seats) != len(game.players):
-            yield "The roster has changed since the deal. Deal again."
+            yield phrase("night.roster-changed")

@@ -8,6 +8,7 @@ from modtool.day.privileges import survives_lynch
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
+from modtool.phrasebook import phrase
 from modtool.roles.catalogue import MAFIA, TOWN
 from modtool.roles.wins import Win
 from modtool.settings import Rules
@@ -54,14 +55,11 @@ def after_powers(count: Count, table: CardTable) -> Count:
     ruled = plain.targets[0] if plain.reason == "tie-ruled" else None
     outcome = plain if plain.by == "hammer" else at_deadline(count.day.game, count.state, wagons, ruled)
     dead = [target for target in outcome.targets if target not in safe]
-    notes = [
-        f"{count.name(player)} cannot die by the vote: a bodyguard or the cloak protects them."
-        for player in sorted(safe)
-    ]
+    notes = [phrase("night.guarded", player=count.name(player)) for player in sorted(safe)]
     for player in dead:  # grows as hunters fall
         if player in votes and "hunter" in roles_of(table, player) and votes[player] not in (*dead, *guarded):
             dead.append(votes[player])
-            notes.append(f"{count.name(player)} is a hunter, and takes {count.name(votes[player])} along.")
+            notes.append(phrase("night.hunter", player=count.name(player), target=count.name(votes[player])))
     in_order = tuple(key for key in (*table.players, NO_LYNCH) if key in dead)
     spared = tuple(
         s.key for s in count.state.living if s.key in dead and survives_lynch(count.day.game, count.state, s)

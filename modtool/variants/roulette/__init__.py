@@ -4,6 +4,9 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.offers import Offer
 from modtool.night.report import Report
+from modtool.phrasebook import Phrase, phrase
+from modtool.phrasebook import SettingKey as SettingKey
+from modtool.phrasebook import Words as Words
 from modtool.roles.catalogue import TOWN, abilities_of, passives_of, title_of
 from modtool.roles.wins import Win, declared_win
 from modtool.settings.mechanics import RouletteSettings
@@ -20,14 +23,13 @@ class Roulette(Mechanics):
     rulings = RULINGS
     settings = RouletteSettings
 
-    def problems(self, game: Game) -> list[str]:
+    def problems(self, game: Game) -> list[Phrase]:
         unplayable = {
             title_of(game, seat)
             for seat in game.state.seats
             if passives_of(game, seat) or any(not (a.team_kill or a.has("day")) for a in abilities_of(game, seat))
         }
-        advice = "works at night, and a night of Russian Roulette has only guns. Use another role."
-        return [*super().problems(game), *(f"A {title} {advice}" for title in sorted(unplayable))]
+        return [*super().problems(game), *(phrase("night.not-in-roulette", role=title) for title in sorted(unplayable))]
 
     def resolve(self, game: Game, submissions: list[Submission]) -> Report:
         return resolve(game, submissions)
