@@ -7,8 +7,11 @@ import pytest
 
 from modtool.cli import main
 from modtool.notes import Fix
+from modtool.submissions.answers import ENTER, RULE, WITHDRAW
 
 _MADE = set()
+# The answers to a question about what was sent have no command. The desk and the host read these arguments.
+_ANSWERS = {ENTER: {"line"}, RULE: {"kind", "player"}, WITHDRAW: {"entry"}}
 
 
 @cache
@@ -21,6 +24,8 @@ def parameters_of(job):
 
 
 def is_sound(job, names):
+    if job in _ANSWERS:
+        return set(names) == _ANSWERS[job]
     return parameters_of(job) is not None and set(names) <= parameters_of(job)
 
 
