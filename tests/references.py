@@ -35,7 +35,8 @@ def code(words):
 def help_of(command, name, parent):
     context = click.Context(command, info_name=name, parent=parent, terminal_width=100)
     text = f"\n### {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
-    return text + "".join(help_of(sub, word, context) for word, sub in getattr(command, "commands", {}).items())
+    words = command.list_commands(context) if isinstance(command, click.Group) else []
+    return text + "".join(help_of(command.get_command(context, word), word, context) for word in words)
 
 
 def commands():

@@ -40,7 +40,10 @@ class _JobCommands(click.Group):
         return sorted(all_jobs())
 
     def get_command(self, ctx: click.Context | None, cmd_name: str) -> click.Command | None:
-        return _command(job) if (job := job_named(cmd_name)) else None
+        if job := job_named(cmd_name):
+            return _command(job)
+        self.commands = {name: _command(job) for name, job in all_jobs().items()}  # for click to suggest one
+        return None
 
 
 @click.group(cls=_JobCommands)

@@ -97,7 +97,8 @@ def _next_action(situation: Situation) -> NextAction:
         upcoming = ways_on.mending(situation, error)
     if isinstance(upcoming, HostMove) and (question := ways_on.if_taken_back(situation, upcoming)):
         return ways_on.with_corrections(question, owed) if owed else question
-    return owed or orders.asked_meanwhile(situation, upcoming)
+    aside = orders.awaiting_approval(situation) if isinstance(upcoming, Waiting) else None
+    return owed or aside or upcoming
 
 
 def _in_the_way(situation: Situation) -> NextAction | None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.host.test_host import auto, dead, start, tell
+from tests.host.test_host import auto, dead, look, start, tell
 from tests.played import CAST
 
 
@@ -94,3 +94,13 @@ def test_a_substitute_who_is_chosen_at_a_question_gets_their_role(game):
     number = next(line for line in told(game).split("\n") if line.endswith("replaced in: Eve")).split(".")[0]
     order(game, number)
     assert "Vanilla Townie" in game.received("Uma")[0]
+
+
+def test_chat_does_not_take_the_place_of_a_question(game):
+    start(game)
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    look(game)
+    for text in ("night", "approve"):
+        tell(game, text, "Hello")
+        look(game)
+    assert dead(game) == ["Cat"]

@@ -34,7 +34,7 @@ def test_each_example_means_the_same_as_a_command_and_as_an_order(job):
 def test_a_function_takes_what_is_declared(job):
     function = getattr(job.function, "resolved", job.function)
     declared = {one.name for one in job.parameters} | ({"format"} if job.texts else set())
-    assert set(inspect.signature(function).parameters) == {"opened", *declared} and job.event in event_types()
+    assert set(inspect.signature(function).parameters) == {"opened", *declared} and job.event_class
 
 
 def test_every_cause_of_death_can_be_chosen():

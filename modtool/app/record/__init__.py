@@ -51,7 +51,7 @@ class Parameter(NamedTuple):
 class Job:
     name: str
     function: Callable[..., Plan]  # it is given the open game, and the parameters by name
-    event: str  # the type of the event that it records, whose secrecy is the job's
+    event: str = ""  # the type of the event that it records, if not its name. That event's secrecy is the job's.
     group: str  # the heading over its form
     title: str
     summary: str  # what it does, in a line
@@ -74,7 +74,7 @@ class Job:
 
     @property
     def event_class(self) -> type[Event]:
-        return event_types()[self.event]
+        return event_types()[self.event or self.name]
 
     def is_allowed(self, rules: Rules) -> bool:
         return self.only_if is None or self.only_if(rules)

@@ -50,7 +50,6 @@ _by_house_rule = partial(Job, group="Under this game's rules")
 _on_players(
     name="death",
     function=_Later("players:death"),
-    event="death",
     title="A death",
     summary="Record a death, and print its announcement.",
     help="A modkill, or any death that the vote and the night did not record. It clears the votes by and on them.",
@@ -67,7 +66,6 @@ _on_players(
 _on_players(
     name="replace",
     function=_Later("players:replacement"),
-    event="replace",
     title="A replacement",
     summary="Give a seat to a substitute.",
     help="A substitute takes over a seat, with its role and the votes by and on it.",
@@ -87,7 +85,6 @@ _on_players(
 _on_players(
     name="prod",
     function=_Later("activity:prod"),
-    event="prod",
     title="A prod",
     summary="Note a prod, and print the message to send.",
     help="A reminder to a silent player.",
@@ -99,14 +96,13 @@ _on_players(
 _on_players(
     name="away",
     function=_Later("activity:away"),
-    event="away",
     title="An absence",
     summary="Note an absence (V/LA).",
     help="A player who is away (V/LA) earns no prod.",
     parameters=(
         PLAYER,
         Parameter("until", "required", "words", "Until", 'A day, a time or a length of time; or "back" to end it.'),
-        Parameter("start", "named", "date", "From", "If it does not begin now.", called="from"),
+        Parameter("start", "named", "date", "From when", "Only if that is not now.", called="from"),
     ),
     examples=({"player": "Ann", "until": "Monday"}, {"player": "Ann", "until": "3 days", "start": "Jan 5"}),
     blamed="until",
@@ -144,7 +140,6 @@ _on_players(
 _on_players(
     name="modifier",
     function=_Later("players:modifier"),
-    event="modifier",
     title="A modifier",
     summary="Change a player's modifiers or vote weight.",
     help="Make a player Loved or Hated, or change what their vote counts.",
@@ -162,7 +157,6 @@ _on_players(
 _on_phases(
     name="day",
     function=_Later("phases:day"),
-    event="day",
     title="Start a day",
     summary="Start a day, and print its opening post.",
     help="The count begins afresh. If you give the day a thread of its own, its votes are in that one.",
@@ -174,7 +168,6 @@ _on_phases(
 _on_phases(
     name="night",
     function=_Later("phases:night"),
-    event="night",
     title="Start a night",
     summary="Start a night, and print its opening post.",
     help="After a vote you need not: ending the day starts the night.",
@@ -187,7 +180,6 @@ _WHEN = 'A time such as "Friday 8pm ET"; or "+24h" to extend it; or "pause", "re
 _on_phases(
     name="deadline",
     function=_Later("phases:deadline"),
-    event="deadline",
     title="The deadline",
     summary="Change the deadline.",
     help="Set, extend, pause or remove it.",
@@ -199,7 +191,6 @@ _on_phases(
 _on_votes(
     name="ruling",
     function=_Later("votes:ruling"),
-    event="ruling",
     title="A ruling on a post",
     summary="Rule on a post.",
     help="Say how a post counts, whatever it says.",
@@ -219,7 +210,6 @@ _on_votes(
 _on_votes(
     name="alias",
     function=_Later("votes:alias"),
-    event="alias",
     title="A nickname",
     summary="Teach the count a nickname.",
     help="Say what the players call someone. It holds for earlier posts too.",
@@ -234,7 +224,6 @@ _on_votes(
 _on_votes(
     name="reset",
     function=_Later("votes:reset"),
-    event="reset",
     title="Clear the votes",
     summary="Clear all votes.",
     help="Everyone goes back to not voting.",
@@ -244,7 +233,6 @@ _on_votes(
 _on_votes(
     name="lock",
     function=_Later("votes:lock"),
-    event="lock",
     title="Lock the votes",
     summary="Make votes final for the rest of the day.",
     help="Today's votes can be neither moved nor taken back. Whoever has not voted may still vote once.",
@@ -254,7 +242,6 @@ _on_votes(
 _on_votes(
     name="tiebreak",
     function=_Later("votes:tiebreak"),
-    event="tiebreak",
     title="Break a tie",
     summary="Break today's tie yourself.",
     help="It overrides the rule for ties today, a draw too. It has no effect unless your choice is one of those tied.",
@@ -267,7 +254,6 @@ _on_votes(
 _on_votes(
     name="second-vote",
     function=_Later("votes:second_vote"),
-    event="second-vote",
     title="A secret second vote",
     summary="Place a player's secret second vote.",
     help="It counts toward the hammer and at the deadline, and no count shows it.",
@@ -277,7 +263,6 @@ _on_votes(
 _on_votes(
     name="whole",
     function=_Later("votes:whole"),
-    event="whole",
     title="No vote is missing",
     summary="Say that today's thread lacks no vote.",
     help="A count is not settled while posts are hidden or saved pages stop early. Check the forum, then say so.",
@@ -288,7 +273,6 @@ _on_votes(
 _by_house_rule(
     name="done",
     function=_Later("phases:newly_done"),
-    event="done",
     title="Who is done",
     summary="Note who has confirmed the phase.",
     help="In a game with confirmations, a day or a night can end once all the living have said that they are done.",
@@ -302,7 +286,6 @@ _by_house_rule(
 _by_house_rule(
     name="surrender",
     function=_Later("players:surrender"),
-    event="surrender",
     title="A surrender",
     summary="Note that a player has given up.",
     help="In a game that allows it, a team loses once all its living members have surrendered.",
@@ -317,7 +300,6 @@ _by_house_rule(
 _by_house_rule(
     name="howl",
     function=_Later("players:howl"),
-    event="howl",
     title="A howl",
     summary="Print a wolf's message without their name.",
     help="In a game with howls, a living wolf's words are posted without their name. The last post says who howled.",

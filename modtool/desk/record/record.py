@@ -44,7 +44,8 @@ def record_form(job: Job, opened: OpenGame) -> ResponseReturnValue:
     game, formats = opened.game, FORMATS if job.texts and may_choose_format(opened) else ()
     if not posted():
         return render_template("record_form.html", job=job, game=game, options=_options(game), formats=formats)
-    opened = as_asked(opened) if job.reads == "thread" else replace(opened, inbox=ticked("inbox"))
+    if job.reads:
+        opened = as_asked(opened) if job.reads == "thread" else replace(opened, inbox=ticked("inbox"))
     of_the_inbox = [in_secret(note) for note in read_inbox(opened)] if opened.inbox else []
     given = {one.name: _value(one, job, opened) for one in job.parameters}
     if formats:

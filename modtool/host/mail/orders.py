@@ -16,7 +16,7 @@ from modtool.game.model import Game
 from modtool.host.core import clock, ways_on
 from modtool.host.core.day_threads import in_next_days_thread
 from modtool.host.core.phase_ends import with_new_roles
-from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting
+from modtool.host.core.situation import HostMove, Option, Question, Situation
 from modtool.host.mail.order_words import JobOrder, as_order, read_order
 from modtool.words.courtesy import HELLO, MODERATOR, PLEASE, THANKS, without_asking
 
@@ -79,19 +79,12 @@ def remarks_on(move: HostMove) -> list[str]:
 
 
 def awaiting_approval(situation: Situation) -> Question | None:
-    """The preview of this phase's latest order that waits. It is an aside unless one of them may decide something."""
+    """The preview of this phase's latest order that waits.
+
+    Unless one of them may decide something, it is an aside: the game, and the game's own questions, come first.
+    """
     asked = [_preview(situation, one) for one in situation.messages if one.outcome == "awaits approval"]
     return replace(asked[-1], is_aside=all(one.is_aside for one in asked)) if asked else None
-
-
-def asked_meanwhile(situation: Situation, upcoming: NextAction) -> NextAction:
-    """Puts such an aside in place of a wait or another question. It never keeps the game from going on."""
-    if isinstance(upcoming, HostMove) or (isinstance(upcoming, Question) and upcoming.is_preview):
-        return upcoming
-    goes_on_unasked = isinstance(upcoming, Question) and upcoming.fallback and situation.game.rules.unattended
-    if goes_on_unasked or not (question := awaiting_approval(situation)):
-        return upcoming
-    return replace(question, is_aside=isinstance(upcoming, Waiting) or upcoming.is_aside)
 
 
 def _preview(situation: Situation, message: KeptMessage) -> Question:

@@ -127,7 +127,7 @@ def _ordered(situation: Situation, message: KeptMessage) -> HostMove:
     if orders.needs_approval(message, ordered, move):
         if not situation.game.rules.venue.has_moderator:
             raise ModtoolError("That needs an approval, and this game has nobody to ask.")
-        waits = "Nothing is done yet. I show you what that would do, and it goes ahead once you approve."
+        waits = "Nothing is done yet. I first ask you to approve it, which may come after a question that is open."
         said = "\n".join([waits, *_not_done(situation, others)])
         return _saying(situation, message, said).for_message(message, "awaits approval")
     if not move.plan.events:
