@@ -45,4 +45,5 @@ def only_sound_fixes():
     yield
     made = set(_MADE)
     _MADE.clear()
-    assert [one for one in made if not is_sound(*one)] == [], "a fix names no command, or a parameter that it lacks"
+    unsound = [one for one in made if not is_sound(*one)]
+    assert not unsound, f"These fixes name no command, or a parameter that it lacks: {unsound}"

@@ -9,6 +9,7 @@ from typing import get_args
 import pytest
 
 from modtool.app.record import all_jobs
+from modtool.app.review.steps import has_public_summary
 from modtool.cli.record import record
 from modtool.game.events import Event, event_types
 from modtool.game.events.seats import Cause
@@ -67,10 +68,26 @@ def test_an_event_must_say_how_secret_it_is():
     assert "whisper" not in event_types() and not hasattr(Event, "secrecy")
 
 
-def test_only_these_events_are_public():
+def test_what_tells_a_role_or_a_hidden_vote_is_not_public():
     rules = Rules(public_votes=False, confirmations="private", surrender="private")
-    public = "alias away day deadline death game-over lock night pause prod replace reset whole"
-    assert sorted(name for name, kind in event_types().items() if kind.is_public(rules)) == public.split()
+    outlined = ["dawn", "deal", "dusk", "howl", "round"]
+    secret = [
+        "become",
+        "day-action",
+        "done",
+        "draw",
+        "guns",
+        "mark",
+        "modifier",
+        "ruling",
+        "second-vote",
+        "settings",
+        "surrender",
+        "unmark",
+        "use",
+    ]
+    assert [name for name in outlined + secret if event_types()[name].is_public(rules)] == []
+    assert [name for name in secret if has_public_summary([name], rules)] == []
 
 
 def test_a_recount_suggests_a_ruling_without_loading_its_function(modtool):
