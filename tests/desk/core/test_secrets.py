@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 
 from modtool.app.core.kept import keep_typed, takes_submissions
 from modtool.desk.core.state import Desk
-from modtool.night.offers import offers
 from modtool.variants import mechanics_of
 from tests.desk.moderator import NINE
 from tests.desk.onlooker import Onlooker
@@ -135,7 +134,8 @@ class Story:
     def act(self):
         """The team kills Ida. Whoever else can act does so or not, in a way that changes no death."""
         acted = set()
-        for offer in sorted(offers(self.game.opened), key=lambda offer: offer.verb != "kill"):
+        game = self.game.opened.game
+        for offer in sorted(mechanics_of(game).offers(game), key=lambda offer: offer.verb != "kill"):
             is_kill = offer.verb == "kill"
             if offer.player not in acted and offer.blanks and (is_kill or self.secret.random() < 0.6):
                 harmless = ([one for one in blank if not re.search("^$|Hal|Ida|load", one)] for blank in offer.blanks)
