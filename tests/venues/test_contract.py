@@ -1,23 +1,36 @@
-"""What every engine's account must do. It runs against each stand-in, and against a real forum if one is named.
+"""What every venue must do, by what it says that it can.
 
-docs/accounts.md says how to name one.
+It runs against each forum engine's stand-in, an IRC server and the venue in memory; or against a real forum, if one is
+named as the manual says.
 """
 
 import os
 import secrets
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import islice
 
 import pytest
 
-from modtool.venues.forum.accounts import account_for
+from modtool.host.chat.settings import ChannelSettings
+from modtool.markup import spoken_text
+from modtool.settings import rules_for
+from modtool.venues import Reading, ThreadReader, account_for
 from modtool.venues.forum.accounts.sessions import session_for
+from modtool.venues.irc.address import channel_address
+from modtool.venues.irc.connection import ChannelConnection
+from modtool.venues.irc.seats import SeatClaim, SeatHolders
+from modtool.venues.irc.transcript import Transcript
+from modtool.venues.irc.venue import ChannelVenue
 from modtool.venues.logins import log_in, log_out
-from modtool.venues.venue import CannotTell, RecipientRefused, TooSoon
+from modtool.venues.venue import Absent, CannotTell, NotSent, RecipientRefused, TooSoon, Venue
 from tests.venues.forum.stand_in_forum import PASSWORD
 from tests.venues.forum.stand_ins import STAND_INS
+from tests.venues.in_memory import Board, MemoryVenue
+from tests.venues.irc.ngircd import HOST, Network, needs_ngircd
 
 REAL_THREAD = os.environ.get("MODTOOL_TEST_THREAD")
 NAMES = ["Ann", "Anna", "Zoë", "Mr. O'Neil", "x_y"]
@@ -55,34 +68,153 @@ def is_found(find, *arguments):
         return False
 
 
+# A table is a venue with NAMES as its members, and with what a test needs to act as one of them.
+
+
 @dataclass
 class Table:
+    """Each member has a venue of their own, from `seat`."""
+
     thread: str
     user: str
-    password: str
-    folders: object
-    monkeypatch: object
+    seat: object
+    rules = rules_for()
+
+    def write_to(self, venue, sender, text):
+        player = self.seat(sender)
+        patiently(player.send_pm, player.find_member(venue.name, None), "Hello", text)
+
+    def last_pm_to(self, name):
+        player = self.seat(name)
+        return spoken_text(player.open_pm(next(player.inbox())).html)
+
+
+class Channel:
+    user, rules = HOST, rules_for(**ChannelSettings().for_a_game())
+
+    def __init__(self, network, folder):
+        self.thread, self.clients = str(folder / "thread.jsonl"), {name: network.client(name) for name in NAMES[:2]}
+        self.connection = ChannelConnection(channel_address(f"irc://127.0.0.1:{network.port}/village"), HOST, now)
+        self.connection.open()
+        # The other seats' holders are away.
+        seating = SeatHolders(SeatClaim(name, name, f"~{name.lower()}@127.0.0.1") for name in NAMES)
+        transcript = Transcript(folder / "thread.jsonl")
+        self.venue = ChannelVenue(HOST, self.connection, seating, transcript, now, self.read_lines, lambda claims: None)
+        self.venue.follow_seats()
 
     def seat(self, name):
-        self.monkeypatch.setenv("MODTOOL_CONFIG_DIR", str(self.folders.mktemp("config")))
-        log_in(self.thread, name, lambda: self.password, now)
-        return account_for(self.thread)
+        return self.venue
+
+    def read_lines(self):
+        while self.connection.unread:
+            line = self.connection.unread.popleft()
+            self.venue.receive(self.venue.seating.seat_of(line.member), line.text, line.time)
+
+    def write_to(self, venue, sender, text):
+        self.clients[sender].send(f"PRIVMSG {HOST} :{text}\r\nPING :sent")
+        self.clients[sender].expect("PONG")
+
+    def last_pm_to(self, name):
+        self.clients[name].send("PING :heard")
+        self.clients[name].expect("PONG")
+        return self.clients[name].from_the_host(private=True)
 
 
-@pytest.fixture(params=["real"] if REAL_THREAD else STAND_INS)
+def at_a_forum(thread, user, password, folders, monkeypatch):
+    def seat(name):
+        monkeypatch.setenv("MODTOOL_CONFIG_DIR", str(folders.mktemp("config")))
+        log_in(thread, name, lambda: password, now)
+        return account_for(thread)
+
+    return Table(thread, user, seat)
+
+
+@pytest.fixture
 def table(request, tmp_path_factory, monkeypatch):
-    if REAL_THREAD:
+    if request.param == "real":
         user, password = os.environ["MODTOOL_TEST_USER"], os.environ["MODTOOL_TEST_PASSWORD"]
-        yield Table(REAL_THREAD, user, password, tmp_path_factory, monkeypatch)
-        return
-    with STAND_INS[request.param]("Mod", "Closed", *NAMES) as forum:
-        forum.users["Closed"].takes_pms = False
-        thread = forum.start_thread("Mod")
-        for number in range(24):
-            forum.reply("Ann", thread, f"Post number {number}")
-        yield Table(thread, "Mod", PASSWORD, tmp_path_factory, monkeypatch)
+        yield at_a_forum(REAL_THREAD, user, password, tmp_path_factory, monkeypatch)
+    elif request.param == "memory":
+        board = Board(["Mod", *NAMES], now)
+        board.post("Mod", "Welcome.")
+        yield Table("the-board", "Mod", lambda name: MemoryVenue(board, name))
+    elif request.param == "irc":
+        folder = tmp_path_factory.mktemp("irc")
+        with Network(folder, folder) as network:
+            channel = Channel(network, folder)
+            with closing(channel.connection):
+                yield channel
+    else:
+        with STAND_INS[request.param]("Mod", "Closed", *NAMES) as forum:
+            forum.users["Closed"].takes_pms = False
+            thread = forum.start_thread("Mod")
+            for number in range(24):
+                forum.reply("Ann", thread, f"Post number {number}")
+            yield at_a_forum(thread, "Mod", PASSWORD, tmp_path_factory, monkeypatch)
 
 
+FORUMS = ["real"] if REAL_THREAD else list(STAND_INS)
+OTHERS = {} if REAL_THREAD else {"memory": MemoryVenue, "irc": ChannelVenue}
+
+
+def at_every_venue(**can):
+    """Run a test at each venue that says this of itself."""
+    kinds = dict.fromkeys(FORUMS, Venue) | OTHERS
+    names = [name for name, kind in kinds.items() if kind.can == kind.can._replace(**can)]
+    cases = [pytest.param(name, marks=[needs_ngircd] if name == "irc" else []) for name in names]
+    return pytest.mark.parametrize("table", cases, indirect=True)
+
+
+at_every_forum = pytest.mark.parametrize("table", FORUMS, indirect=True)
+
+
+@at_every_venue()
+def test_what_is_sent_reaches_its_readers_and_what_they_write_comes_in(table):
+    venue, since, mark = table.seat(table.user), now(), secrets.token_hex(4)
+    assert venue.can == table.rules.venue  # as a game's file tells it
+    ann, post, pm = venue.find_member("Ann", None), f"Day breaks over Zoë. {mark}", f"You are the cop. {mark}"
+    assert venue.find_again(ann, None) == ann and venue.is_within_reach(ann)
+
+    def object_to_it():
+        raise NotSent("It is no longer owed.")
+
+    for send in (partial(venue.reply, table.thread, f"Withdrawn {mark}"), partial(venue.send_pm, ann, "No", "Gone")):
+        with pytest.raises(NotSent, match="no longer owed"), venue.checking_last(object_to_it):
+            send()
+
+    assert patiently(venue.reply, table.thread, post) or venue.find_post(table.thread, post, since, ())
+    assert patiently(venue.send_pm, ann, "Your role", pm) or venue.find_pm(ann, "Your role", pm, since, ())
+    posts = venue.read_posts(table.thread, Reading(), ThreadReader()).posts
+    assert posts[-1].author == venue.name and post in posts[-1].html and f"Withdrawn {mark}" not in posts[-1].html
+    newest = Reading(since_number=posts[-1].number, since_id=posts[-1].id)
+    assert venue.read_posts(table.thread, newest, ThreadReader()).posts[-1].id == posts[-1].id
+    assert table.last_pm_to("Ann").strip() == pm
+
+    written = [("Ann", f"kill Bob {mark}"), ("Anna", f"protect Ann {mark}")]
+    for sender, text in written:
+        table.write_to(venue, sender, text)
+    venue = table.seat(table.user)
+    venue.catch_up()
+    rows = list(islice(venue.inbox(), 2))[::-1]
+    assert [row.sender for row in rows] == ["Ann", "Anna"] and rows[0].id != rows[1].id
+    assert all(mark in spoken_text(venue.open_pm(row).html) for row in rows)
+    assert all(since - timedelta(seconds=2) <= row.time + row.time_slack and row.time <= now() for row in rows)
+
+
+@at_every_venue(keeps_messages=False)
+def test_where_nothing_is_kept_a_pm_waits_for_its_reader_and_is_never_found_again(table):
+    venue, since = table.seat(table.user), now()
+    here, away = (venue.find_member(name, None) for name in ("Ann", "Zoë"))
+    assert not venue.is_within_reach(away)
+    with pytest.raises(Absent):
+        venue.send_pm(away, "Your role", "You are the cop.")
+    assert venue.send_pm(here, "Your role", "You are the doctor.") and venue.reply(table.thread, "Night falls.")
+    assert venue.find_pm(here, "Your role", "You are the doctor.", since, ()) is None
+    assert venue.find_post(table.thread, "Night falls.", since, ()) is None
+    assert "cop" not in table.last_pm_to("Ann") + table.last_pm_to("Anna")
+
+
+@at_every_venue()
 def test_members_are_found_by_their_exact_name(table):
     account = table.seat(table.user)
     members = [account.find_member(name, table.thread) for name in NAMES]
@@ -93,12 +225,14 @@ def test_members_are_found_by_their_exact_name(table):
             account.find_member(name, table.thread)
 
 
+@at_every_forum
 def test_a_member_who_takes_no_pms_is_refused(table):
     account = table.seat(table.user)
     with pytest.raises(RecipientRefused):
         patiently(account.send_pm, account.find_member("Closed", None), "Your role", "You are the doctor.")
 
 
+@at_every_venue(keeps_messages=True)
 def test_a_pm_reaches_its_member_and_is_read_back(table):
     account, since, mark = table.seat(table.user), now(), secrets.token_hex(4)
     ann, anna = (account.find_member(name, None) for name in ("Ann", "Anna"))
@@ -107,7 +241,7 @@ def test_a_pm_reaches_its_member_and_is_read_back(table):
     patiently(account.send_pm, ann, subject, body)
     sent_by = now()
 
-    account = account_for(table.thread)  # as after a crash
+    account = table.seat(table.user)  # as after a crash
     copy = account.find_pm(ann, subject, body, since, ())
     assert copy and not copy.is_queued
     assert account.find_pm(ann, subject, body, since, [copy.link]) is None
@@ -122,6 +256,7 @@ def test_a_pm_reaches_its_member_and_is_read_back(table):
     assert f"Your partner is Bob. {mark}" in player.open_pm(row).html
 
 
+@at_every_venue(keeps_messages=True)
 def test_sent_pms_are_listed_newest_first_under_the_links_of_their_copies(table):
     account, since, expected = table.seat(table.user), now(), []
     for name in ("Ann", "Zoë", "Anna"):
@@ -135,6 +270,7 @@ def test_sent_pms_are_listed_newest_first_under_the_links_of_their_copies(table)
 
 
 @pytest.mark.parametrize("name", ["Zoë", "Mr. O'Neil"])
+@at_every_venue(keeps_messages=True)
 def test_a_pm_reaches_a_member_with_an_awkward_name(table, name):
     account, since, body = table.seat(table.user), now(), f"You are the cop. {secrets.token_hex(4)}"
     member = account.find_member(name, None)
@@ -142,6 +278,7 @@ def test_a_pm_reaches_a_member_with_an_awkward_name(table, name):
     assert account.find_pm(member, "Your role", body, since, ())
 
 
+@at_every_venue(keeps_messages=True)
 def test_posts_are_read_back_each_under_its_own_link(table):
     account, since, links = table.seat(table.user), now(), []
     for body in (RICH.format(name="Bob", mark=secrets.token_hex(4)), f"Night falls. {secrets.token_hex(16)}"):
@@ -154,6 +291,7 @@ def test_posts_are_read_back_each_under_its_own_link(table):
     assert account.find_post(table.thread, "Something else entirely.", since, ()) is None
 
 
+@at_every_venue(edits_posts=True)
 def test_the_first_post_is_edited_by_its_author_alone(table):
     account, body = table.seat(table.user), f"[b]Alive:[/b] Zoë & O'Neil <3\n\n{secrets.token_hex(4)}"
     link = account.first_post(table.thread)
@@ -162,13 +300,15 @@ def test_the_first_post_is_edited_by_its_author_alone(table):
     assert table.seat("Ann").first_post(table.thread) is None
 
 
+@at_every_venue()
 def test_a_thread_is_locked_only_where_it_can_be_opened_again(table):
     account = table.seat(table.user)
     assert account.set_locked(table.thread, True) == (account.engine == "smf")
     assert account.set_locked(table.thread, False) == (account.engine == "smf")
-    account.reply_form(table.thread)
+    patiently(account.reply, table.thread, f"It is open. {secrets.token_hex(4)}")
 
 
+@at_every_forum
 def test_logging_out_ends_the_session(table):
     table.seat(table.user)
     assert [note.level for note in log_out(table.thread, now)] == ["info"]
