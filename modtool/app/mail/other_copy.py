@@ -21,7 +21,7 @@ from modtool.notes import fix
 from modtool.order import When, order
 from modtool.posts import Post
 from modtool.times import show_time
-from modtool.venues.forum.accounts.read_back import letters
+from modtool.venues.read_back import letters
 from modtool.venues.venue import Member
 
 KEY = "other-copy"  # what the moderator ticks off to go on

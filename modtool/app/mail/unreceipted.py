@@ -31,7 +31,7 @@ from modtool.posts import Post
 from modtool.render.announcements import render_deaths
 from modtool.times import parse_moment, show_time
 from modtool.venues import is_url
-from modtool.venues.forum.accounts.read_back import letters, shows
+from modtool.venues.read_back import letters, shows
 from modtool.venues.venue import SentPm, SessionExpired
 
 MAX_SENT_PMS = 2_000  # that are listed at one look

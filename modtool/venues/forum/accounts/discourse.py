@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from modtool.phrasebook import phrase
-from modtool.venues.forum.accounts import read_back
+from modtool.venues import read_back
 from modtool.venues.forum.accounts.conversations import newest_first
 from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.local_times import TimeSpan

@@ -15,7 +15,8 @@ from bs4 import Tag
 from modtool.errors import ModtoolError
 from modtool.notes import fix
 from modtool.phrasebook import Phrase, Words, phrase
-from modtool.venues.forum.accounts import passwords, read_back
+from modtool.venues import read_back
+from modtool.venues.forum.accounts import passwords
 from modtool.venues.forum.accounts.flood import Flooded, ForeignRefusal, Pacer
 from modtool.venues.forum.accounts.forms import WebForm, form_with
 from modtool.venues.forum.accounts.local_times import TimeSettings, TimeSpan

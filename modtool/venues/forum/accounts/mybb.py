@@ -14,7 +14,7 @@ from bs4 import Tag
 
 from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
-from modtool.venues.forum.accounts import read_back
+from modtool.venues import read_back
 from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import WebForm, form_with
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modtool.venues.forum.accounts.read_back import shows
+from modtool.venues.read_back import shows
 from tests.venues.forum.stand_in_forum import rendered
 
 LONG = "https://example.org/a/very/long/address/of/a/page"
