@@ -59,7 +59,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class ForumCopy:
+class SentCopy:
     """A post or a sent PM, as read back from the forum."""
 
     link: str  # of the post, the PM, or for a queued post the thread
@@ -82,7 +82,7 @@ class InboxRow:
 class SentPm:
     """A PM as its sender's folder lists it."""
 
-    link: str  # as in ForumCopy
+    link: str  # as in SentCopy
     to: tuple[Member, ...]
     subject: str
     time: datetime
@@ -169,11 +169,11 @@ class Venue(ABC):
     # Sending
 
     @abstractmethod
-    def reply(self, thread: str, body: str) -> ForumCopy | None:
+    def reply(self, thread: str, body: str) -> SentCopy | None:
         """Post in a thread. Gives the copy if the venue's answer shows it. Otherwise `find_post` must find it."""
 
     @abstractmethod
-    def send_pm(self, to: Member, subject: str, body: str) -> ForumCopy | None:
+    def send_pm(self, to: Member, subject: str, body: str) -> SentCopy | None:
         """Send a PM to that member alone. Gives the copy if the answer shows it. Otherwise `find_pm` must find it."""
 
     def pace(self) -> float:
@@ -182,16 +182,14 @@ class Venue(ABC):
 
     # Where it `keeps_messages`
 
-    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> ForumCopy | None:
+    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> SentCopy | None:
         """Our post with this text, made since about then, whose link is not in `ignore`.
 
         None means that it may be sent again. Where that cannot be told, this raises ModtoolError.
         """
         return None
 
-    def find_pm(
-        self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
-    ) -> ForumCopy | None:
+    def find_pm(self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]) -> SentCopy | None:
         """Do as `find_post` does, among the PMs that we have sent."""
         return None
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from html import escape, unescape
 
 from modtool.posts import Post, Thread
-from modtool.venues.venue import ForumCopy, InboxRow, Limits, Member, PmText, RecipientRefused, SentPm, Venue
+from modtool.venues.venue import InboxRow, Limits, Member, PmText, RecipientRefused, SentCopy, SentPm, Venue
 
 
 @dataclass(frozen=True)
@@ -55,18 +55,18 @@ class MemoryVenue(Venue):
         return next(PmText(escape(pm.body).replace("\n", "<br>")) for pm in self.board.pms if pm.id == row.id)
 
     def reply(self, thread, body):
-        return ForumCopy(self.board.post(self.name, escape(body)))
+        return SentCopy(self.board.post(self.name, escape(body)))
 
     def send_pm(self, to, subject, body):
         self.board.pms.append(Pm(f"pm-{len(self.board.pms)}", self.name, to.id, subject, body, self.board.now()))
 
     def find_post(self, thread, body, since, ignore):
         same = (post for post in self.board.posts if (post.author, post.html) == (self.name, escape(body)))
-        return next((ForumCopy(post.id) for post in same if post.time >= since and post.id not in ignore), None)
+        return next((SentCopy(post.id) for post in same if post.time >= since and post.id not in ignore), None)
 
     def find_pm(self, to, subject, body, since, ignore):
         same = (pm for pm in self.sent() if pm.is_for(to) and (pm.subject, pm.text()) == (subject, body))
-        return next((ForumCopy(pm.link) for pm in same if pm.time >= since and pm.link not in ignore), None)
+        return next((SentCopy(pm.link) for pm in same if pm.time >= since and pm.link not in ignore), None)
 
     def sent(self):
         for pm in (pm for pm in reversed(self.board.pms) if pm.sender == self.name):

@@ -14,7 +14,7 @@ from modtool.app.texts import owed
 from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
 from modtool.render.splitting import parts_of, shortened
-from modtool.venues.venue import Absent, CannotTell, ForumCopy, Member, NotSent, SessionExpired, TooSoon, Venue
+from modtool.venues.venue import Absent, CannotTell, Member, NotSent, SentCopy, SessionExpired, TooSoon, Venue
 
 MAX_FLOOD_WAITS = 30  # for one text
 MAX_FLOOD_SECONDS = 3700  # SMF's cap on PMs is by the hour
@@ -33,8 +33,8 @@ class Overtaken(Exception):
 @dataclass(frozen=True)
 class _Part:
     subject: str
-    send: Callable[[], ForumCopy | None]
-    find: Callable[[datetime, Sequence[str]], ForumCopy | None]
+    send: Callable[[], SentCopy | None]
+    find: Callable[[datetime, Sequence[str]], SentCopy | None]
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ class Courier:
         arrival = {"links": [*receipt.links, copy.link], "account": to and to.id, "problem": None}
         return outbox.update(self.opened, receipt, state, **arrival)
 
-    def _send(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
+    def _send(self, part: _Part, receipt: Receipt) -> SentCopy | None:
         try:
             copy = self.patiently(partial(self._try, part, receipt))
         except (SessionExpired, Absent):  # no fault of this text, which goes once that has passed
@@ -142,7 +142,7 @@ class Courier:
         outbox.update(self.opened, receipt, "sending", problem=outbox.NOT_READ_BACK)
         return copy
 
-    def _try(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
+    def _try(self, part: _Part, receipt: Receipt) -> SentCopy | None:
         """Getting the form takes seconds, so the text is checked and marked only when that is done."""
         is_marked = False
 
@@ -166,7 +166,7 @@ class Courier:
                 outbox.update(self.opened, receipt, "sending", given_up=self.opened.now().timestamp())
             raise
 
-    def _from_last_try(self, part: _Part, receipt: Receipt) -> ForumCopy | None:
+    def _from_last_try(self, part: _Part, receipt: Receipt) -> SentCopy | None:
         """After a crash or a lost reply: the copy if the text arrived, or None if it certainly did not."""
         tried = receipt.tried or receipt.made
         if copy := self._look_for(part, tried):
@@ -182,7 +182,7 @@ class Courier:
             raise CannotTell("Your last post there waited for the forum's staff. Ask them whether this one came.")
         return copy
 
-    def _from_another_copy(self, part: _Part, receipt: Receipt, to: Member | None) -> ForumCopy | None:
+    def _from_another_copy(self, part: _Part, receipt: Receipt, to: Member | None) -> SentCopy | None:
         """The copy of a text that was sent with no record of it here."""
         place = None if receipt.is_forced else other_copy.where_to_look(self.opened, receipt, to, part.subject)
         if place is None:
@@ -205,7 +205,7 @@ class Courier:
         latest = [one for one in posts if one.thread == receipt.thread and one.tried][-1:]
         return not receipt.recipient and any(one.state == "held by the forum" for one in latest)
 
-    def _look_for(self, part: _Part, since: float) -> ForumCopy | None:
+    def _look_for(self, part: _Part, since: float) -> SentCopy | None:
         """The copy of an earlier text is not this one, however alike."""
         earlier = outbox.receipts(self.opened.records)
         return part.find(datetime.fromtimestamp(since, UTC), [link for other in earlier for link in other.links])

@@ -12,7 +12,7 @@ from modtool.venues.irc.lines import chat_lines, room_for_text
 from modtool.venues.irc.members import ChannelMember
 from modtool.venues.irc.seats import SeatClaim, SeatHolders
 from modtool.venues.irc.transcript import Transcript
-from modtool.venues.venue import Absent, ForumCopy, InboxRow, Limits, Member, PmText, RecipientRefused, Venue
+from modtool.venues.venue import Absent, InboxRow, Limits, Member, PmText, RecipientRefused, SentCopy, Venue
 
 _LONGEST_NICK = "n" * 32  # a player may take a longer one between two lines of a text
 
@@ -62,24 +62,21 @@ class ChannelVenue(Venue):
     def catch_up(self) -> None:
         self.connection.catch_up()
 
-    def reply(self, thread: str, body: str) -> ForumCopy:
+    def reply(self, thread: str, body: str) -> SentCopy:
         self.last_post_began = self.now()
         self.say(body)
-        return self._confirmed()
+        self.catch_up()
+        return SentCopy(f"line {self.transcript.length}")
 
-    def send_pm(self, to: Member, subject: str, body: str) -> ForumCopy:
-        holder = self.seating.holder(to.id)
-        if holder and self.say(body, holder) and (copy := self._confirmed()) and holder.is_present:
-            return copy
+    def send_pm(self, to: Member, subject: str, body: str) -> SentCopy:
+        if (holder := self.seating.holder(to.id)) and self.say(body, holder):
+            self.catch_up()  # the server has taken it all, and has said whether they left meanwhile
+            if holder.is_present:
+                return SentCopy("in private")
         raise Absent(f"{to.name} has left the channel.")
 
     def say(self, text: str, to: ChannelMember | None = None) -> bool:
         return say_text(self.connection, text, to, lambda line: self.transcript.add(self.name, line, self.now()))
-
-    def _confirmed(self) -> ForumCopy:
-        """Wait for the server to have taken all that was said. It keeps no copy, so the link is the channel's."""
-        self.catch_up()
-        return ForumCopy(str(self.connection.address))
 
 
 def say_text(

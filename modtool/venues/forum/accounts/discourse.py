@@ -17,7 +17,6 @@ from modtool.venues.forum.lookups import value
 from modtool.venues.forum.web_page import WebPage, quotable
 from modtool.venues.venue import (
     CannotTell,
-    ForumCopy,
     InboxRow,
     Limits,
     LoginRefused,
@@ -25,6 +24,7 @@ from modtool.venues.venue import (
     NotSent,
     PmText,
     RecipientRefused,
+    SentCopy,
     SentPm,
     TooSoon,
 )
@@ -136,14 +136,14 @@ class DiscourseAccount(MemberAccount):
         if not self._topic(self._thread_id(thread)).get("details", {}).get("can_create_post"):
             raise NotSent("The topic is closed, or this account may not post in it.")
 
-    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+    def _reply(self, thread: str, body: str) -> SentCopy | None:
         self._me()
         topic_id = self._thread_id(thread)
         answer = self._write("posts.json", {"topic_id": topic_id, "raw": body})
         if answer.get("action") == "enqueued":
-            return ForumCopy(f"{self._root}t/{topic_id}", is_queued=True)
+            return SentCopy(f"{self._root}t/{topic_id}", is_queued=True)
         post_id = answer.get("post", answer).get("id")
-        return ForumCopy(f"{self._root}p/{post_id}") if post_id else None
+        return SentCopy(f"{self._root}p/{post_id}") if post_id else None
 
     def _posts(self, thread: str) -> Iterator[SeenPost]:
         self._me()  # a guest would not see what waits in the queue

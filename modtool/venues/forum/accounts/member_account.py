@@ -29,11 +29,11 @@ from modtool.venues.forum.lookups import value
 from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import (
     CannotTell,
-    ForumCopy,
     LoginRefused,
     Member,
     NotSent,
     RecipientRefused,
+    SentCopy,
     SentPm,
     SessionExpired,
     TooSoon,
@@ -99,7 +99,7 @@ class MemberAccount(Venue):
         """The account of that id, under today's name."""
 
     @abstractmethod
-    def _reply(self, thread: str, body: str) -> ForumCopy | None: ...
+    def _reply(self, thread: str, body: str) -> SentCopy | None: ...
 
     @abstractmethod
     def _edit_post(self, link: str, body: str) -> None: ...
@@ -308,7 +308,7 @@ class MemberAccount(Venue):
     def inbox_room(self) -> int | None:
         return self._room
 
-    def reply(self, thread: str, body: str) -> ForumCopy | None:
+    def reply(self, thread: str, body: str) -> SentCopy | None:
         self._just_found = None
         with self._pacer.writing("post"):
             return self._reply(thread, body)
@@ -330,7 +330,7 @@ class MemberAccount(Venue):
 
     # Finding what was sent
 
-    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> ForumCopy | None:
+    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> SentCopy | None:
         alike = None
         for post in self._places_for(thread, body, since):
             if self._is_before(post.time, since):
@@ -338,15 +338,13 @@ class MemberAccount(Venue):
             if post.link in ignore or not self._is_me(post.author):
                 continue
             if self._shows(post.text, body):
-                return ForumCopy(post.link, post.is_queued)
+                return SentCopy(post.link, post.is_queued)
             alike = alike or (post.link if read_back.resembles(post.text, body) else None)
         if alike:
             raise _only_alike(alike)
         return None
 
-    def find_pm(
-        self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
-    ) -> ForumCopy | None:
+    def find_pm(self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]) -> SentCopy | None:
         alike, ignored, was_accepted = None, False, self._accepted_pm == (to, subject, body)
         for row in self._sent_since(since):
             is_same = self._is_subject(row.subject, subject)
@@ -369,8 +367,8 @@ class MemberAccount(Venue):
             raise _only_alike(alike)
         return None
 
-    def _found_copy(self, pm: SentPm, is_just_sent: bool) -> ForumCopy:
-        return ForumCopy(pm.link)
+    def _found_copy(self, pm: SentPm, is_just_sent: bool) -> SentCopy:
+        return SentCopy(pm.link)
 
     def check_sent_pms(self) -> None:
         """Raises if the list of sent PMs cannot be read, so that nothing could be read back."""

@@ -25,13 +25,13 @@ from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import (
     BoxFull,
     CannotTell,
-    ForumCopy,
     InboxRow,
     Limits,
     Member,
     NotSent,
     PmText,
     RecipientRefused,
+    SentCopy,
     SentPm,
     SessionExpired,
 )
@@ -99,13 +99,13 @@ class MybbAccount(MemberAccount):
     def reply_form(self, thread: str) -> WebForm:
         return self._form(f"newreply.php?tid={self._thread_id(thread)}")
 
-    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+    def _reply(self, thread: str, body: str) -> SentCopy | None:
         answer = self._submit_anew(self.reply_form(thread), {"message": body, "submit": "Post Reply"})
         if "#pid" in (answer.leads_to or ""):
             return None  # it may be the id of an earlier post, to which this one was joined
-        return ForumCopy(f"{self._root}showthread.php?tid={self._thread_id(thread)}", is_queued=True)
+        return SentCopy(f"{self._root}showthread.php?tid={self._thread_id(thread)}", is_queued=True)
 
-    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> ForumCopy | None:
+    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> SentCopy | None:
         if copy := super().find_post(thread, body, since, ignore):
             return copy
         try:
@@ -211,15 +211,13 @@ class MybbAccount(MemberAccount):
         changes = {"to": name, "bcc": "", "subject": subject, "message": body, "options[savecopy]": "1"}
         self._submit_anew(form, changes | {"submit": "Send Message"})
 
-    def find_pm(
-        self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]
-    ) -> ForumCopy | None:
+    def find_pm(self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]) -> SentCopy | None:
         copy = super().find_pm(to, subject, body, since, ignore)
         if copy is None and self._room == 0:
             raise CannotTell(f"The PM folders of {self.name} are full, so no copy is kept. Ask {to.name} if it came.")
         return copy
 
-    def _found_copy(self, pm: SentPm, is_just_sent: bool) -> ForumCopy:
+    def _found_copy(self, pm: SentPm, is_just_sent: bool) -> SentCopy:
         if is_just_sent:
             with suppress(ModtoolError), self._session.changing():
                 login = self._session.login

@@ -20,7 +20,7 @@ from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
 from modtool.venues.forum.engines.phpbb import PHPBB
 from modtool.venues.forum.lookups import number_in, text_of, value
 from modtool.venues.forum.web_page import WebPage
-from modtool.venues.venue import ForumCopy, InboxRow, Limits, Member, NotSent, PmText, RecipientRefused, SentPm
+from modtool.venues.venue import InboxRow, Limits, Member, NotSent, PmText, RecipientRefused, SentCopy, SentPm
 
 _COMPOSE = "ucp.php?i=pm&mode=compose"
 _NAMES = ".username, .username-coloured"
@@ -60,13 +60,13 @@ class PhpbbAccount(MemberAccount):
     def reply_form(self, thread: str) -> WebForm:
         return self._form(f"posting.php?mode=reply&t={self._thread_id(thread)}")
 
-    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+    def _reply(self, thread: str, body: str) -> SentCopy | None:
         # With the id of the last post seen, a player posting meanwhile would bring the form back.
         answer = self._submit(self.reply_form(thread), {"message": body, "topic_cur_post_id": None})
         if answer.location is None:
-            return ForumCopy(f"{self._root}viewtopic.php?t={self._thread_id(thread)}", is_queued=True)
+            return SentCopy(f"{self._root}viewtopic.php?t={self._thread_id(thread)}", is_queued=True)
         post_id = number_in(answer.location, "p")
-        return ForumCopy(self._post_link(post_id)) if post_id else None
+        return SentCopy(self._post_link(post_id)) if post_id else None
 
     def post_source(self, link: str) -> str:
         return self._edit_form(link).fields["message"]

@@ -21,13 +21,13 @@ from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import (
     BoxFull,
     CannotTell,
-    ForumCopy,
     InboxRow,
     Limits,
     Member,
     NotSent,
     PmText,
     RecipientRefused,
+    SentCopy,
     SentPm,
     TooSoon,
 )
@@ -99,7 +99,7 @@ class SmfAccount(MemberAccount):
     def reply_form(self, thread: str) -> WebForm:
         return self._form(f"index.php?action=post;topic={self._thread_id(thread)}.0")
 
-    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+    def _reply(self, thread: str, body: str) -> SentCopy | None:
         self._write(self.reply_form(thread), {"message": body}, "topic|board")
         return None
 

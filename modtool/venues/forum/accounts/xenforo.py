@@ -21,13 +21,13 @@ from modtool.venues.forum.lookups import integer, member_id, text_of, value
 from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import (
     CannotTell,
-    ForumCopy,
     InboxRow,
     Limits,
     Member,
     NotSent,
     PmText,
     RecipientRefused,
+    SentCopy,
     SentPm,
 )
 
@@ -82,7 +82,7 @@ class XenforoAccount(MemberAccount):
     def reply_form(self, thread: str) -> WebForm:
         return self._form(f"threads/{self._thread_id(thread)}/reply")
 
-    def _reply(self, thread: str, body: str) -> ForumCopy | None:
+    def _reply(self, thread: str, body: str) -> SentCopy | None:
         self._write(self.reply_form(thread), body)
         return None
 
