@@ -81,11 +81,6 @@ def _on_a_forum(opened: OpenGame, auto: bool, once: bool) -> None:
             return
         say("Hosting the game. Stop with Ctrl-C.")
         try:
-            running.run(seconds_between_looks(opened), _pause)
+            running.run(seconds_between_looks(opened), time.sleep)
         except KeyboardInterrupt:
             say("\nStopped. Run this again to carry on: nothing is lost or sent twice.")
-
-
-def _pause(seconds: float) -> bool:
-    time.sleep(seconds)
-    return False

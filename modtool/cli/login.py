@@ -34,13 +34,13 @@ def login(url: str, user: str | None, keep_password: bool, allow_http: bool, log
     user = user or click.prompt("Your name on the forum", err=True)
     attempt = partial(log_in, url, user, _password, now, ask_code=_code, keep_password=keep_password)
     try:
-        tell(attempt(allow_http=allow_http).notes)
+        tell(attempt(allow_http=allow_http))
     except NeedsConsent as question:
         if not sys.stdin.isatty():
             raise
         say(str(question))
         click.confirm("Log in all the same?", abort=True, err=True)
-        tell(attempt(allow_http=True).notes)
+        tell(attempt(allow_http=True))
 
 
 def _password() -> str:

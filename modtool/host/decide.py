@@ -29,7 +29,7 @@ class Decision:
 
 
 def decide(situation: Situation) -> Decision:
-    """It writes and sends nothing, so a restart is only another look."""
+    """Choose the next move. It writes and sends nothing, so a restart is only another look."""
     if situation.settled_elsewhere:
         return Decision(situation.sending("", settles=situation.settled_elsewhere), "Answering the players.")
     if other := other_copy.found(situation.opened):
@@ -49,7 +49,7 @@ def decide(situation: Situation) -> Decision:
 
 
 def _with_another_copy(situation: Situation, other: other_copy.OtherCopy) -> Decision:
-    """Nothing is done but to ask the moderators, and to answer them."""
+    """Only ask the moderators what to do, and answer them."""
     option = Option("Go on from this folder", partial(situation.sending, "I go on", job=other_copy.go_on))
     about, summary = f"other-copy/{other.key}", "the forum is further on than this folder."
     question = Question(about, summary, lambda: other.text, (option,), is_hold=False)
@@ -59,7 +59,7 @@ def _with_another_copy(situation: Situation, other: other_copy.OtherCopy) -> Dec
 
 
 def _with_nobody_to_ask(question: Question) -> Decision:
-    """The first option lets the matter drop: an unclear PM is ignored, and a missing action is a pass."""
+    """Take the first option, which lets the matter drop: an unclear PM is ignored, and a missing action is a pass."""
     if question.options:
         return Decision(question.options[0].move(), "Going on without a ruling.")
     return Decision(None, question.details(), is_held=True)
@@ -77,7 +77,7 @@ def _moves(situation: Situation, upcoming: NextAction) -> Iterator[HostMove]:
 
 
 def _unasked(situation: Situation, question: Question) -> list[HostMove]:
-    """What is done in a game that has nobody to ask."""
+    """The question's fallback, in a game that is unattended."""
     if not (question.fallback and situation.auto and situation.game.rules.unattended):
         return []
     move = replace(question.fallback.move(), is_final=True)
@@ -125,12 +125,12 @@ def _underway(situation: Situation) -> list[Receipt]:
 
 
 def is_ours_to_send(receipt: Receipt) -> bool:
-    """What the moderator was given to paste is theirs, and so is a correction until they approve it."""
+    """False for what the moderator was given to paste, and for a correction that they have yet to approve."""
     return not (receipt.needs_approval or (receipt.offered and receipt.state == "waiting"))
 
 
 def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
-    """About all that share the first one's trouble, as role PMs do while one player cannot be reached."""
+    """Ask about all the texts that share the first one's trouble, as role PMs do while one player is not found."""
     first, is_queued = stuck[0], stuck[0].state == "held by the forum"
     alike = [receipt for receipt in stuck if receipt.problem == first.problem]
 

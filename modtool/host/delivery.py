@@ -30,13 +30,13 @@ class Deliverer:
         return other_copy.allowed_out(self.opened, texts)
 
     def try_again(self) -> None:
-        """A full inbox may have been emptied since."""
+        """Put back the PMs that were refused a while ago, since a full inbox may have been emptied."""
         for text in filter(is_tried_again, outbox.unsent(self.opened)):
             if (now := self._now()) - (text.tried or text.made) > SECONDS_UNTIL_ANOTHER_TRY:
                 outbox.update(self.opened, text, "waiting", problem=None, tried=now)
 
     def send_what_is_pressing(self) -> bool:
-        """All but the texts that can wait. Says whether any of it was a post."""
+        """Send all but the texts that can wait. Says whether any of it was a post."""
         waiting = self.waiting()
         has_post = any(text.recipient is None for text in waiting)
         if self.opened.game.rules.venue.is_timed_to_the_second:
@@ -50,7 +50,7 @@ class Deliverer:
         return has_post
 
     def send_answers(self) -> None:
-        """For as long as they leave quickly."""
+        """Send the texts that could wait, for as long as they leave quickly."""
         waiting, began, size = self.waiting(), self._now(), ANSWERS_AT_ONCE
         while waiting and self._now() - began < ANSWERING_SECONDS:
             self._send_after_the_turns(waiting[:size])
@@ -60,7 +60,7 @@ class Deliverer:
         return max(0, Timetable.of(self.opened).end - self._now())
 
     def _send_in_turns(self) -> None:
-        """Where the forum's limit is not known yet, an answer goes first and meets it."""
+        """Send each result at its turn. Where the forum's limit is not known yet, an answer goes first and meets it."""
         timetable = Timetable.of(self.opened)
         texts = timetable.with_a_turn(self.waiting())
         while texts:
@@ -82,7 +82,7 @@ class Deliverer:
             self.opened.sleep(seconds)
 
     def _send(self, texts: Sequence[Receipt], wait: Callable[[float], None] | None = None) -> None:
-        """`wait` takes the place of a wait for the flood limit, which may have put the text's turn off."""
+        """Send texts. `wait` takes the place of a wait for the flood limit, which may have put a text's turn off."""
         if texts:
             opened = replace(self.opened.with_same_posts(), sleep=wait) if wait else self.opened
             report = send(opened, [text.key for text in texts], has_looked=True)

@@ -15,7 +15,7 @@ LOOPBACK_LOOK_SECONDS = 2.0
 
 def forum_host(opened: OpenGame, *, auto: bool, echo: Callable[[str], None] = lambda line: None) -> Host:
     opened.require_file()  # a game that was only worked out from its thread is never hosted
-    opened = with_account(replace(opened, uses_saved_pages=False))  # those would never show it a new post
+    opened = with_account(replace(opened, uses_saved_pages=False))  # saved pages would never show a new post
     return Host(opened, auto, HostLog(opened, echo))
 
 

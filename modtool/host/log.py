@@ -1,12 +1,12 @@
 """What the host did and will do next, for the moderator to read. No decision depends on it."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from modtool.app.core.open_game import OpenGame
-from modtool.errors import Outage
+from modtool.errors import ModtoolError, Outage
 from modtool.files import read_text, write_file
 from modtool.game.records import Busy, Records
 from modtool.render.dialects import printable
@@ -21,7 +21,7 @@ class HostLog:
     _last: str = ""
 
     def write(self, text: str) -> None:
-        """The same line twice running is written once."""
+        """Add a line, unless it is the same as the last."""
         if text == self._last:
             return
         self._last, path = text, _log_path(self.opened.records)
@@ -41,7 +41,7 @@ class HostLog:
             self.write(text)
 
     def is_told_to_stop(self) -> bool:
-        """Says so once."""
+        """Take the request to stop, and say whether there was one."""
         request = self.opened.records.folder / "host-stop"
         asked = request.exists()
         request.unlink(missing_ok=True)
@@ -49,7 +49,7 @@ class HostLog:
 
 
 def log_lines(records: Records) -> list[str]:
-    """They name who was sent a PM, so they are as secret as the game file."""
+    """The log's lines. They name who was sent a PM, so they are as secret as the game file."""
     path = _log_path(records)  # a full disk may have cut a line in the middle of a letter
     return path.read_text(encoding="utf-8", errors="replace").splitlines() if path.exists() else []
 
@@ -57,6 +57,17 @@ def log_lines(records: Records) -> list[str]:
 def outlook_of(records: Records) -> str:
     path = records.folder / "host-next.txt"
     return read_text(path) if path.exists() else ""
+
+
+@contextmanager
+def sole_host(records: Records, what: str) -> Iterator[None]:
+    """Hold the lock that keeps a second host from running `what`."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(records.locked("host", seconds=0.2))
+        except Busy:
+            raise ModtoolError(f"Another host is running {what}. Stop that one first.") from None
+        yield
 
 
 def is_running(records: Records) -> bool:
@@ -70,7 +81,7 @@ def is_running(records: Records) -> bool:
 
 
 def ask_to_stop(records: Records) -> None:
-    """A host in any process stops after its next pause."""
+    """Have the host, in any process, stop after its next pause."""
     write_file(records.folder / "host-stop", b"")
 
 

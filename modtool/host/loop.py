@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -15,12 +15,11 @@ from modtool.app.mail.sending import tick_off
 from modtool.app.plans import Stale, commit, sending
 from modtool.app.texts.owed import follow_ledger
 from modtool.errors import ModtoolError
-from modtool.game.records import Busy
 from modtool.host.backing_off import backed_off
 from modtool.host.core.situation import HostMove, Situation
 from modtool.host.decide import Decision, decide
 from modtool.host.delivery import Deliverer
-from modtool.host.log import HostLog, is_asked_to_stop
+from modtool.host.log import HostLog, is_asked_to_stop, sole_host
 from modtool.host.open_question import store_question
 from modtool.notes import Note
 
@@ -36,18 +35,14 @@ class Host:
 
     @contextmanager
     def in_charge(self) -> Iterator[None]:
-        """Two hosts cannot run one game."""
+        """Take charge of the game for this block. Raises if another host has it."""
         self.opened.require_file()
         if not self.opened.game.is_moderator(name := self.opened.logged_in.name):
             raise ModtoolError(
                 f'The host acts as {name}, whose posts must not count as votes. Add "{name}" to '
                 f"the moderators in {self.opened.path}."
             )
-        with ExitStack() as held:
-            try:
-                held.enter_context(self.opened.records.locked("host", seconds=0.2))
-            except Busy:
-                raise ModtoolError("Another host is running this game. Stop that one first.") from None
+        with sole_host(self.opened.records, "this game"):
             self.log.is_told_to_stop()  # that was meant for an earlier host
             yield
 
@@ -101,7 +96,7 @@ class Host:
         has_failed = any(text.is_stuck and text.key in before for text in outbox.unsent(opened))
         return decision, has_failed or bool(left and before - left)
 
-    def run(self, every: float, pause: Callable[[float], bool]) -> None:
+    def run(self, every: float, pause: Callable[[float], bool | None]) -> None:
         """Look until the game is over. `pause` waits that many seconds, and says whether to stop."""
         faults = 0
         while True:
@@ -121,7 +116,7 @@ class Host:
                 return
 
     def _seconds_until(self, moment: datetime | None, every: float) -> float:
-        """Never exactly at a deadline, or the seconds until dawn would tell how many PMs there were to read."""
+        """The pause until the next look: never just to a deadline, or the wait for dawn would tell of the PMs."""
         left = (moment - self.opened.now()).total_seconds() if moment else -1
         return min(every, left + 1 + random.uniform(0, every / 2)) if left >= 0 else every
 

@@ -19,7 +19,7 @@ class _StoredQuestion:
 
 @dataclass(frozen=True)
 class OpenQuestion:
-    """Its PM and its choices are secret."""
+    """A question that waits. Its PM and its choices are secret."""
 
     pm: Receipt
     choices: list[str]
@@ -35,7 +35,7 @@ def store_question(opened: OpenGame, question: Question | None) -> None:
 
 
 def open_question(opened: OpenGame) -> OpenQuestion | None:
-    """None too once the game has moved on without the host."""
+    """The question that waits, unless the game has moved on without the host."""
     made = {receipt.key: receipt for receipt in receipts(opened.records)}
     for stored in opened.records.read(_RECORD, _StoredQuestion):
         if stored.key in made and stored.events == len(opened.game.events):
@@ -46,7 +46,7 @@ def open_question(opened: OpenGame) -> OpenQuestion | None:
 
 
 def answer(opened: OpenGame, question: OpenQuestion, choice: int) -> None:
-    """It is kept as a reply to the question's PM, so the host checks it as it does any other."""
+    """Keep a choice as a reply to the question's PM, so that the host checks it as it does any other."""
     reply = KeptMessage(
         id=f"desk/{question.pm.key}/{len(kept_messages(opened))}",
         period=period_of(opened.game),

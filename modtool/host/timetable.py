@@ -22,7 +22,7 @@ _RECORD = "turns"
 
 @dataclass(frozen=True)
 class _LimitAtDawn:
-    """What is learned of the limit later depends on how many results were sent, so this is kept."""
+    """The flood limit as known at a dawn. What is learned later depends on how many results were sent."""
 
     dawn: float
     seconds: float
@@ -30,7 +30,7 @@ class _LimitAtDawn:
 
 @dataclass(frozen=True)
 class Timetable:
-    """Times are seconds since 1970."""
+    """The players' turns. Times are seconds since 1970."""
 
     start: float
     turns: dict[str, int]  # by player, from 1
@@ -39,7 +39,7 @@ class Timetable:
 
     @classmethod
     def of(cls, opened: OpenGame) -> "Timetable":
-        """For the latest dawn, or round of One Night."""
+        """The timetable of the latest dawn, or round of One Night."""
         game, records = opened.game, opened.records
         dawn = next((event for event in reversed(game.events) if isinstance(event, Dawn | Round)), None)
         if dawn is None or dawn.time is None:

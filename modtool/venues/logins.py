@@ -1,7 +1,6 @@
 """Logging in to a forum as the moderator's account, and out again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 
 from modtool.errors import ModtoolError, Outage
@@ -21,13 +20,6 @@ class NeedsCode(ModtoolError):
     """The account has a second factor. Call again with an `ask_code` that gives the code."""
 
 
-@dataclass(frozen=True)
-class LoggedIn:
-    name: str  # as the forum spells it
-    root: str
-    notes: tuple[Note, ...]  # what the account can do there
-
-
 def _no_code() -> str:
     raise NeedsCode("The forum asks for the code from your authenticator app.")
 
@@ -41,8 +33,8 @@ def log_in(
     ask_code: Callable[[], str] = _no_code,
     allow_http: bool = False,
     keep_password: bool = False,
-) -> LoggedIn:
-    """`url` is any page of the forum. The password is asked for once the forum is known, and is tried once."""
+) -> tuple[Note, ...]:
+    """Log in at the forum of any of its pages, and tell what the account can do. The password is tried once."""
     url = _forum_url(url)
     if url.startswith("http:") and not is_loopback(url) and not allow_http:
         raise NeedsConsent(
@@ -54,13 +46,15 @@ def log_in(
     account = account_of(session, now)
     password = ask_password()
     session.login.user = user.strip()
-    session.login.name = account.name = _enter(account, session.login.user, password, ask_code)
+    if not (session.login.user and password):
+        raise ModtoolError("Give both the account's name and its password. Nothing was sent.")
+    session.login.name = account.name = account.log_in(session.login.user, password, ask_code)
     if (earlier := session_for(session.login.root)) and _is_same_account(earlier.login, session.login):
         session.login.floods, session.login.own_copies = earlier.login.floods, earlier.login.own_copies
     kept = _replace_password(session, password if keep_password else None)
     session.keep()
     welcome = info("mail.logged-in", name=account.name, root=session.login.root, engine=account.title)
-    return LoggedIn(account.name, session.login.root, (welcome, *kept, *_abilities(account, url)))
+    return (welcome, *kept, *_abilities(account, url))
 
 
 def log_out(url: str, now: Callable[[], datetime]) -> tuple[Note, ...]:
@@ -79,10 +73,10 @@ def log_out(url: str, now: Callable[[], datetime]) -> tuple[Note, ...]:
     return tuple(notes)
 
 
-def logins(url: str | None = None) -> list[LoggedIn]:
-    """The session that serves this address, if there is one. With no address, every session on this computer."""
+def logins(url: str | None = None) -> dict[str, str]:
+    """The name that is logged in for this address, by its forum's front. With no address, all on this computer."""
     kept = [session.login for session in [session_for(url)] if session] if url else kept_logins()
-    return [LoggedIn(login.name, login.root, ()) for login in kept]
+    return {login.root: login.name for login in kept}
 
 
 def abilities(url: str, now: Callable[[], datetime]) -> list[Note]:
@@ -96,12 +90,6 @@ def _forum_url(typed: str) -> str:
     if not is_url(typed):
         raise ModtoolError("Give the address of the game's thread or of the forum, beginning with https://.")
     return checked(typed)
-
-
-def _enter(account: MemberAccount, user: str, password: str, ask_code: Callable[[], str]) -> str:
-    if not user or not password:
-        raise ModtoolError("Give both the account's name and its password. Nothing was sent.")
-    return account.log_in(user, password, ask_code)
 
 
 def _is_same_account(earlier: Login, login: Login) -> bool:
@@ -138,7 +126,7 @@ def _abilities(account: MemberAccount, url: str) -> list[Note]:
 
 
 def _first_post_source(account: MemberAccount, thread: str) -> str | None:
-    """Only its edit form shows whether the time for editing it has passed."""
+    """The first post's markup, if it is ours. Only its edit form shows whether it may still be edited."""
     link = account.first_post(thread)
     return link and account.post_source(link)
 

@@ -157,10 +157,10 @@ FORUMS = ["real"] if REAL_THREAD else list(STAND_INS)
 OTHERS = {} if REAL_THREAD else {"memory": MemoryVenue, "irc": ChannelVenue}
 
 
-def at_every_venue(**can):
+def at_every_venue(but=(), **can):
     """Run a test at each venue that says this of itself."""
     kinds = dict.fromkeys(FORUMS, Venue) | OTHERS
-    names = [name for name, kind in kinds.items() if kind.can == kind.can._replace(**can)]
+    names = [name for name, kind in kinds.items() if kind.can == kind.can._replace(**can) and name not in but]
     cases = [pytest.param(name, marks=[needs_ngircd] if name == "irc" else []) for name in names]
     return pytest.mark.parametrize("table", cases, indirect=True)
 
@@ -182,12 +182,10 @@ def test_what_is_sent_reaches_its_readers_and_what_they_write_comes_in(table):
         with pytest.raises(NotSent, match="no longer owed"), venue.checking_last(object_to_it):
             send()
 
+    assert not is_found(venue.find_post, table.thread, f"Withdrawn {mark}", since, ())
+    assert venue.find_pm(ann, "No", "Gone", since, ()) is None
     assert patiently(venue.reply, table.thread, post) or venue.find_post(table.thread, post, since, ())
     assert patiently(venue.send_pm, ann, "Your role", pm) or venue.find_pm(ann, "Your role", pm, since, ())
-    posts = venue.read_posts(table.thread, Reading(), ThreadReader()).posts
-    assert posts[-1].author == venue.name and post in posts[-1].html and f"Withdrawn {mark}" not in posts[-1].html
-    newest = Reading(since_number=posts[-1].number, since_id=posts[-1].id)
-    assert venue.read_posts(table.thread, newest, ThreadReader()).posts[-1].id == posts[-1].id
     assert table.last_pm_to("Ann").strip() == pm
 
     written = [("Ann", f"kill Bob {mark}"), ("Anna", f"protect Ann {mark}")]
@@ -199,6 +197,19 @@ def test_what_is_sent_reaches_its_readers_and_what_they_write_comes_in(table):
     assert [row.sender for row in rows] == ["Ann", "Anna"] and rows[0].id != rows[1].id
     assert all(mark in spoken_text(venue.open_pm(row).html) for row in rows)
     assert all(since - timedelta(seconds=2) <= row.time + row.time_slack and row.time <= now() for row in rows)
+
+
+@at_every_venue(
+    but=["smf", "mybb", "discourse", "xenforo"]
+)  # their stand-ins have only the pages that an account reads
+def test_posts_are_given_from_a_mark(table):
+    venue, texts = table.seat(table.user), [f"Day {number} breaks. {secrets.token_hex(4)}" for number in (1, 2)]
+    patiently(venue.reply, table.thread, texts[0])
+    mark = venue.read_posts(table.thread, Reading(), ThreadReader()).posts[-1]
+    patiently(venue.reply, table.thread, texts[1])
+    posts = venue.read_posts(table.thread, Reading(since_number=mark.number, since_id=mark.id), ThreadReader()).posts
+    since = [(post.author, spoken_text(post.html).strip()) for post in posts if post.number >= mark.number]
+    assert since == [(venue.name, text) for text in texts]
 
 
 @at_every_venue(keeps_messages=False)

@@ -42,5 +42,5 @@ def test_a_whole_game_is_hosted_at_a_venue_that_the_product_has_never_met(modtoo
     then(hours=12)
     assert "Dan" in received("Ann")[-1] and [seat.name for seat in modtool.state.living] == ["Ann", "Bob", "Dan"]
     then(votes=[("Ann", "Dan"), ("Bob", "Dan")])
-    assert modtool.state.phase == "over" and "MODTOOL REVEAL" in board.posts[-1].html
+    assert modtool.state.phase == "over" and "won by the Town" in board.posts[-1].html
     assert len({(pm.to, pm.body) for pm in board.pms if pm.sender == "Mod"}) == sum(len(received(n)) for n in ROLES)

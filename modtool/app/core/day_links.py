@@ -13,7 +13,7 @@ from modtool.venues import is_url
 
 
 def day_links(opened: OpenGame) -> dict[int, str | None]:
-    """By each day's number. A day has none until its first post is up, unless it has a thread of its own."""
+    """A link for each day's number. A day has none until its first post is up, unless it has a thread of its own."""
     game = opened.game
     threads: dict[str | None, tuple[Post, ...]] = {}
     links = {}
@@ -27,7 +27,7 @@ def day_links(opened: OpenGame) -> dict[int, str | None]:
 
 
 def _posts_from(opened: OpenGame, day: Day) -> tuple[Post, ...]:
-    """The stored posts will do when the forum is down, so that an outage takes no link out of the first post."""
+    """The posts from a day on; the stored ones if the forum is down, so that an outage takes no link away."""
     game = opened.game
     source = opened.located(thread_of(game, day) or "")
     for reader in (opened, replace(opened, offline=True)):

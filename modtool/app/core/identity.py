@@ -110,7 +110,7 @@ def notice_voted_names(opened: "OpenGame", ballots: Sequence[Ballot]) -> None:
 
 
 def _names_voted(ballot: Ballot) -> list[str]:
-    """With the rest of its line, since a vote for Bob Ross is counted for Bob, as a doubt."""
+    """The name in a vote, alone and with the rest of its line: a vote for Bob Ross counts for Bob, as a doubt."""
     to_the_end = ballot.typed + ballot.text.rpartition(ballot.typed)[2].rstrip() if ballot.typed else ""
     return [name for name in (ballot.typed, to_the_end) if 0 < len(name) <= MAX_ACCOUNT_NAME]
 
@@ -195,7 +195,7 @@ def name_changes(opened: "OpenGame") -> dict[str, Note]:
 
 
 def _with_past_recipients(opened: "OpenGame") -> Register:
-    """Where PMs went out before their accounts were noted, the forum's copies say who got them, whatever the names."""
+    """The register, once it has learnt from the forum's copies who got the PMs that went before it was kept."""
     from modtool.app.core.outbox import receipts  # late: it needs the open game, which needs this
 
     register = Register(opened, opened.forum_url or "")
@@ -216,7 +216,7 @@ def _with_past_recipients(opened: "OpenGame") -> Register:
 
 
 def _look_up_the_rest(opened: "OpenGame", register: Register) -> None:
-    """Once for each name, so that someone who has never written cannot be replaced unnoticed by a namesake."""
+    """Look up each unknown player once, so that a namesake cannot take the place of one who has never written."""
     game = opened.game
     seated = [seat.name for seat in game.state.living] if game.state.phase != "setup" else []
     _look_up_once(opened, register, [name for name in (*game.moderators, *seated) if register.is_unknown(name)])

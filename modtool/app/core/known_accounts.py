@@ -49,11 +49,11 @@ class Register:
         return self.is_in_game(name) and same_name(name) not in self.known
 
     def accounts_with(self, member_id: str) -> list[KnownAccount]:
-        """One account has two names if it has come back, under a new one, in another seat. The earlier is first."""
+        """The entries for an account, earliest first. It has two if it came back, renamed, in another seat."""
         return [one for name in self._names if (one := self.known.get(name)) and one.id == member_id]
 
     def learn(self, member: Member, *, name: str | None = None, is_current: bool = True) -> None:
-        """`name` is the game's for it, if that is known otherwise. A stored post's name need not be current."""
+        """Note an account that was seen. `name` is the game's for it, if known. A stored post's need not be current."""
         key = same_name(name or member.name)
         if self.is_unknown(key) and all(self._may_share(key, one.name) for one in self.accounts_with(member.id)):
             self._put(KnownAccount(self.forum, self._names[key], member.id, self._names[key]))
@@ -80,7 +80,7 @@ class Register:
         return _namesake(member) if self.is_in_game(member.name) else member.name
 
     def _name_without_id(self, shown: str, time: datetime | None) -> str:
-        """Guests' posts have no id, and some forums show none to guests. The names that were last seen decide."""
+        """The game's name for an author with no id, such as a guest. The names that were last seen decide."""
         if not self.is_in_game(shown):
             renamed = (one for one in self.known.values() if one.is_renamed and self.is_in_game(one.name))
             return next((one.name for one in renamed if same_name(one.called) == same_name(shown)), shown)
@@ -98,7 +98,7 @@ class Register:
         return None
 
     def may_mean_another(self, name: str) -> bool:
-        """A substitute was recorded under the name of an earlier player, whose account had given that name up."""
+        """True if a substitute was recorded under a name that an earlier player's account had given up."""
         key = same_name(name)
         entry, one = self._entries.get(key), self.known.get(key)
         if not (entry and entry.time and one and one.is_renamed):
@@ -144,6 +144,6 @@ def _namesake(member: Member) -> str:
 
 
 def _names_in(game: Game) -> list[str]:
-    """In the order in which they came into the game."""
+    """The moderators' and players' names, in the order in which they came into the game."""
     first = (name for player in game.players for name in (*player.formerly, player.name))
     return [*game.moderators, *first, *(event.by for event in game.events_of(Replace))]

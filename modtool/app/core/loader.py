@@ -64,7 +64,7 @@ class Loaded:
 
     @property
     def thread(self) -> Thread:
-        """The last day's."""
+        """The last day's thread."""
         return next(reversed(self.threads.values()), self.talk or NO_THREAD)
 
     @property
@@ -117,7 +117,7 @@ def load(opened: OpenGame, scope: Scope) -> Loaded:
 
 
 def load_count(opened: OpenGame, scope: Scope) -> Loaded:
-    """For a job that needs the day's votes. Where those are private, the thread given is the ballots file."""
+    """Load for a job that needs the day's votes. Where those are private, the thread given is the ballots file."""
     if opened.has_file and game_with_players(opened).rules.voting == "private":
         return _from_ballots(opened, scope)
     loaded = load(opened, scope)
@@ -126,7 +126,7 @@ def load_count(opened: OpenGame, scope: Scope) -> Loaded:
 
 
 def load_what_there_is(opened: OpenGame, scope: Scope) -> Loaded:
-    """Every day; or the latest alone, for a moderator who has saved only that day's pages."""
+    """Load every day; or the latest alone, for a moderator who has saved only that day's pages."""
     try:
         return load(opened, replace(scope, every_day=True, talk=True))
     except (Outage, ForumRefusal):
@@ -156,7 +156,7 @@ def assumptions_of(inferred: "Inferred | None") -> list[Note]:
 
 
 def _under_todays_names(opened: OpenGame, scope: Scope) -> Loaded:
-    """Once the count matters, a name in it may turn out to be a player's new one."""
+    """Read and count; and once more if a name in the count turns out to be a player's new one."""
     if not opened.has_file:
         return _counted(_from_thread(opened, scope))
     loaded = _counted(_from_file(opened, scope))
@@ -266,7 +266,7 @@ def _counted(loaded: Loaded) -> Loaded:
 
 
 def _held_to_its_thread(count: Count, loaded: Loaded) -> Count:
-    """Unsettled, unless the thread is shown to be whole and fresh."""
+    """The count, made unsettled unless the thread is shown to be whole and fresh."""
     if count.without_secrets:  # its banner must come and go as it would in a game with no secrets
         count = replace(count, without_secrets=_held_to_its_thread(count.without_secrets, loaded))
     overrule = fix("If no vote is missing, say so", "record whole", thread=loaded.opened.thread)

@@ -43,7 +43,7 @@ LARGE_CLOCK_ERROR = timedelta(minutes=1)
 
 @dataclass(frozen=True)
 class OpenGame:
-    """It reads the file and each thread once, when first asked. `reopened` gives one that reads them again."""
+    """A game as a job sees it. It reads the file and each thread once; `reopened` gives one that reads them again."""
 
     path: Path
     now: Callable[[], datetime]  # given the computer's clock, it tells the time at the game's forum
@@ -71,7 +71,7 @@ class OpenGame:
         return replace(self, shared_reader=None, assumed=())
 
     def with_same_posts(self, assumed: Sequence[Event | Player] = ()) -> "OpenGame":
-        """It reads the game file again, but asks the forum for nothing that has been read."""
+        """A copy that reads the game file again, but asks the venue for nothing that has been read."""
         return replace(self, shared_reader=self._reader, assumed=tuple(assumed))
 
     @property
@@ -80,7 +80,7 @@ class OpenGame:
 
     @property
     def exists(self) -> bool:
-        """Notepad's "game.toml.txt" counts, so that reading it says what is wrong."""
+        """Whether the game file is there. Notepad's "game.toml.txt" counts, so that reading it says what is wrong."""
         return self.path.exists() or Path(f"{self.path}.txt").exists()
 
     @property
@@ -104,7 +104,7 @@ class OpenGame:
         return identity.with_new_names(self)
 
     def forget_names(self) -> None:
-        """The forum has shown something new of who is called what, so `game` is made again."""
+        """Have `game` made again, since the forum has shown something new of who is called what."""
         vars(self).pop("game", None)
 
     @property
@@ -127,7 +127,7 @@ class OpenGame:
         return next((thread for thread in (*named, self.thread) if thread and is_url(thread)), None)
 
     def _timekeeper(self) -> str | None:
-        """A forum for which saved pages stand in is not asked for anything."""
+        """The forum whose clock the game goes by. One for which saved pages stand in is not asked."""
         url = self.forum_url
         return None if url and self.venue is None and self._has_saved_pages(url) else url
 
@@ -141,7 +141,7 @@ class OpenGame:
         return lambda: self.now() - (computer() - then)
 
     def clock_note(self) -> Note | None:
-        """If the forum's answers so far have shown the computer's clock to be far off."""
+        """A warning, if the forum's answers so far have shown the computer's clock to be far off."""
         error = ForumClock.of(self.now).error
         if abs(error) < LARGE_CLOCK_ERROR:
             return None
@@ -155,7 +155,7 @@ class OpenGame:
         return [*filter(None, [self.clock_note()]), *identity.name_changes(self).values()]
 
     def notes(self) -> list[Note]:
-        """What every front shows, whatever the job."""
+        """The warning of lost steps, which every front shows whatever the job."""
         lost = lost_steps(self.records)
         if not lost:
             return []
@@ -213,7 +213,7 @@ class OpenGame:
         return source
 
     def as_stored(self, source: str) -> str:
-        """The inverse of `located`, so that a game's folder can be moved."""
+        """A thread as the game file should name it: a file relative to that, so that the game's folder can be moved."""
         if is_url(source):
             return source
         file, folder = Path(source).resolve(), self.path.resolve().parent

@@ -105,7 +105,7 @@ def thread_in_play(game: Game) -> str | None:
 
 
 def game_threads(game: Game) -> set[str | None]:
-    """With None, which is a PM's."""
+    """The game's threads, and None, which is a PM's."""
     return {None, game.thread, game.vote_thread, *(day.thread for day in days_of(game))}
 
 
@@ -127,7 +127,7 @@ def pm(key: str, message: Message) -> Outgoing:
 
 
 def receipts(records: Records) -> list[Receipt]:
-    """Oldest first. A text is stored just before its step, so one whose step is not recorded does not count."""
+    """Every text, oldest first. One is stored just before its step, and counts only if that is recorded."""
     stored = records.read(_OUTBOX, Receipt)
     if not any(receipt.step for receipt in stored):
         return stored
@@ -137,7 +137,7 @@ def receipts(records: Records) -> list[Receipt]:
 
 
 def store(records: Records, known: Sequence[Receipt]) -> None:
-    """Hold the lock, from before they were read."""
+    """Write the receipts. Hold the lock from before they were read."""
     records.write(_OUTBOX, known)
 
 
@@ -146,7 +146,7 @@ def arrived_keys(opened: OpenGame) -> set[str]:
 
 
 def unsent(opened: OpenGame) -> list[Receipt]:
-    """What was shown for pasting before the last phase is taken to have been pasted."""
+    """The texts that have yet to go. What was shown for pasting before the last phase is taken to have been pasted."""
     last_phase = len(opened.game.events_of(Phase)) - 1
     holders = {same_name(name) for name in (*(seat.name for seat in opened.game.state.seats), *opened.game.moderators)}
     return [
@@ -166,39 +166,30 @@ def unannounced(opened: OpenGame) -> list[Receipt]:
 
 
 def _is_for_a_seat(receipt: Receipt) -> bool:
-    """A seat's secrets are for whoever holds it, not for one who was replaced or whose name was put right."""
+    """True for a seat's secrets, which are for whoever holds it, and not for one who was replaced or renamed."""
     return bool(receipt.recipient and (receipt.folder or receipt.step or receipt.states == "role"))
 
 
-def update(opened: OpenGame, receipt: Receipt, state: Delivery, **changes: Any) -> Receipt | None:
+def update(opened: OpenGame, receipt: Receipt, state: Delivery | None = None, **changes: Any) -> Receipt | None:
     """Change this very text, even if it has been taken back meanwhile, and never another that has taken its key."""
-    return _changed(opened, receipt, state=state, **changes)
-
-
-def _changed(opened: OpenGame, receipt: Receipt, **changes: Any) -> Receipt | None:
     with opened.records.locked():
         known = receipts(opened.records)
         for place in reversed(range(len(known))):
             if receipt.is_the_same_text_as(known[place]):
-                known[place] = replace(known[place], **changes)
+                known[place] = replace(known[place], state=state or known[place].state, **changes)
                 store(opened.records, known)
                 return known[place]
     return None
 
 
-def note_problem(opened: OpenGame, receipt: Receipt, problem: str) -> None:
-    """The text stays as it is until the moderator has looked."""
-    _changed(opened, receipt, problem=problem)
-
-
 def approve(opened: OpenGame, shown: Collection[Receipt]) -> None:
-    """The moderator has seen these texts, and wants them sent. One that has changed since still waits."""
+    """Let these texts go, since the moderator has seen them. One that has changed since still waits."""
     for text in (text for text in shown if text.needs_approval):
-        _changed(opened, text, needs_approval=False)
+        update(opened, text, needs_approval=False)
 
 
 def fill(records: Records, outgoing: Sequence[Outgoing], game: Game, **origin: Any) -> None:
-    """A text takes the place of a waiting one with its key, and never of one that has left. Hold the lock."""
+    """Add texts to the outbox. Each replaces a waiting one with its key, and never one that has left. Hold the lock."""
     known = receipts(records)
     current = {receipt.key: place for place, receipt in enumerate(known) if not receipt.void}
     threads, origin = game_threads(game), {**origin, "format": FORMAT}
@@ -228,7 +219,7 @@ def _is_asked_for_again(sent: Receipt, text: Outgoing, folder: str | None) -> bo
 
 
 def _made_again(earlier: Receipt, added: Receipt) -> Receipt:
-    """Looking at a text again loses no story, and does not take it from a host that is to send it."""
+    """The new receipt for a waiting text. It keeps the story, and is still a host's to send if it was."""
     is_the_moderators = earlier.offered or earlier.is_stuck or earlier.needs_approval
     again = replace(
         added,

@@ -33,7 +33,7 @@ class _Traits:
 
 
 class Kind(Enum):
-    """The first whose pattern fits a key is that key's kind."""
+    """What a text is. The first whose pattern fits a key is that key's kind."""
 
     RETRACTION = _Traits(r"retraction/(.*)", "A correction")
     GOING_BACK = _Traits(r"goes-back/", "A correction")
@@ -151,7 +151,7 @@ class Outgoing:
 
 
 def question_number(subject: str) -> int | None:
-    """Of the host's question that a PM asks, or replies to."""
+    """The number of the host's question that a PM asks, or replies to."""
     found = re.search(r"(?i)\bquestion (\d{1,6})(?: \(\d+/\d+\))?\s*$", subject)
     return int(found[1]) if found else None
 

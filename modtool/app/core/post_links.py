@@ -9,7 +9,7 @@ from modtool.venues import linked_post, names_a_post
 
 
 def post_number(opened: OpenGame, link: str, day: int | None = None, *, opens_a_day: bool = False) -> int:
-    """The post is sought only in the thread that the job will read, since its number means nothing in another."""
+    """The number of a linked post. It is sought only in the thread that the job will read."""
     if not names_a_post(link):
         raise ModtoolError("That link leads to a page, not to one post. Copy the link on the post's title or date.")
     game = opened.game_or_blank

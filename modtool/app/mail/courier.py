@@ -46,7 +46,7 @@ class Courier:
         return self.opened.logged_in
 
     def carry(self, receipt: Receipt, to: Member | None) -> Receipt | None:
-        """Gives the receipt as it then stands. Raises where it did not all go."""
+        """Send a text, part by part, and give its receipt as it then stands. Raises where it did not all go."""
         parts = self._parts(receipt, to)
         if receipt.was_offered and not receipt.has_left and (pasted := self._look_for(parts[0], receipt.made)):
             return outbox.update(self.opened, receipt, "sent by hand", links=[pasted.link], account=to and to.id)
@@ -82,7 +82,7 @@ class Courier:
                 outbox.store(records, known)
 
     def _let_earlier_texts_land(self, receipt: Receipt) -> None:
-        """One that was taken back after its reply was lost may yet be stored, and must not follow its correction."""
+        """Wait for any text that was taken back after its reply was lost, so that it cannot follow its correction."""
         known = outbox.receipts(self.opened.records)
         in_the_air = (
             one for one in known if one.void and one.state == "sending" and one.recipient == receipt.recipient
@@ -143,7 +143,7 @@ class Courier:
         return copy
 
     def _try(self, part: _Part, receipt: Receipt) -> SentCopy | None:
-        """Getting the form takes seconds, so the text is checked and marked only when that is done."""
+        """Send a part once. It is checked and marked at the last moment, since getting a form takes seconds."""
         is_marked = False
 
         def mark() -> None:
@@ -167,7 +167,7 @@ class Courier:
             raise
 
     def _from_last_try(self, part: _Part, receipt: Receipt) -> SentCopy | None:
-        """After a crash or a lost reply: the copy if the text arrived, or None if it certainly did not."""
+        """Look for a text after a crash or a lost reply. None means that it certainly did not arrive."""
         tried = receipt.tried or receipt.made
         if copy := self._look_for(part, tried):
             return copy
@@ -200,12 +200,12 @@ class Courier:
         return copy
 
     def _may_be_queued(self, receipt: Receipt) -> bool:
-        """Some boards hide a queued post from its author too."""
+        """True if the last post there waited for the staff. Some boards hide such a post from its author too."""
         posts = [one for one in outbox.receipts(self.opened.records) if not one.recipient and one.has_arrived]
         latest = [one for one in posts if one.thread == receipt.thread and one.tried][-1:]
         return not receipt.recipient and any(one.state == "held by the forum" for one in latest)
 
     def _look_for(self, part: _Part, since: float) -> SentCopy | None:
-        """The copy of an earlier text is not this one, however alike."""
+        """Find the venue's copy of a part. One that another receipt has is not this one, however alike."""
         earlier = outbox.receipts(self.opened.records)
         return part.find(datetime.fromtimestamp(since, UTC), [link for other in earlier for link in other.links])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial, reduce
+from typing import Any
 
 from modtool.app.core import outbox
 from modtool.app.core.outbox import Receipt
@@ -36,7 +37,7 @@ class ThreadUpkeep:
 
 def put_opening_first(courier: Courier, opening: Receipt) -> Receipt | None:
     """Add the opening to the thread's first post. None where this account may not edit it, or it has no room."""
-    account, upkeep = courier.venue, _upkeep(courier)
+    account, upkeep = courier.venue, upkeep_of(courier)
     link = account.first_post(opening.thread or "")
     if link is None or (source := _editable_source(courier, link)) is None:
         return None
@@ -51,22 +52,18 @@ def put_opening_first(courier: Courier, opening: Receipt) -> Receipt | None:
 
 
 def adopt_opening(courier: Courier, opening: Receipt) -> None:
-    """An opening that went as a reply is kept current in its place."""
+    """Keep an opening that went as a reply current, in place of the first post."""
     if opening.state != "sent" or len(opening.links) != 1:
         return
     link = opening.links[0]
     if seen := _editable_source(courier, link):
         upkeep = ThreadUpkeep(link=link, thread=opening.thread, story=opening.story, written=opening.body, seen=seen)
-        _keep(courier, replace(upkeep, is_read_back=True, is_due=True))
+        _keep(courier, upkeep, is_read_back=True, is_due=True)
 
 
 def prepare_for_a_post(courier: Courier) -> None:
-    _keep(courier, replace(_upkeep(courier), is_due=True))
+    _keep(courier, upkeep_of(courier), is_due=True)
     _unlock(courier)
-
-
-def needs_tending(courier: Courier) -> bool:
-    return _upkeep(courier).is_due
 
 
 def tend(courier: Courier) -> Iterator[Note]:
@@ -76,16 +73,16 @@ def tend(courier: Courier) -> Iterator[Note]:
     except (SessionExpired, Outage):
         raise
     except ModtoolError as error:
-        if not _upkeep(courier).was_refused:
+        if not upkeep_of(courier).was_refused:
             own_copy = fix("Get its text, to post as a reply", "opening")
             yield warning("mail.first-post-refused", own_copy, why=error.message)
-        _keep(courier, replace(_upkeep(courier), was_refused=True))
+        _keep(courier, upkeep_of(courier), was_refused=True)
     yield from _keep_lock_current(courier)
-    _keep(courier, replace(_upkeep(courier), is_due=False))
+    _keep(courier, upkeep_of(courier), is_due=False)
 
 
 def _editable_source(courier: Courier, link: str) -> str | None:
-    """Many forums allow an edit only for some time after a post was made."""
+    """A post's markup, or None if it may not be edited. Many forums allow that only for some time."""
     try:
         return courier.venue.post_source(link)
     except SessionExpired:
@@ -95,7 +92,7 @@ def _editable_source(courier: Courier, link: str) -> str | None:
 
 
 def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
-    upkeep = _upkeep(courier)
+    upkeep = upkeep_of(courier)
     is_in_another_thread = upkeep.thread and not same_thread(upkeep.thread, courier.opened.game.thread or "")
     # What has yet to be approved or announced must not reach the players through the first post.
     is_early = any(one.needs_approval and one.recipient is None for one in outbox.unsent(courier.opened))
@@ -107,12 +104,12 @@ def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
         return
     _unlock(courier)  # or not even the post's source is shown
     source = courier.venue.post_source(link)
-    upkeep = _with_merged_replies(courier, _upkeep(courier), source)
+    upkeep = _with_merged_replies(courier, upkeep_of(courier), source)
     if gone_on != upkeep.times_gone_on and source.count("[hr]") == upkeep.seen.count("[hr]"):  # no reply would be lost
         _keep(courier, upkeep := replace(upkeep, seen=source, times_gone_on=gone_on))
     wanted = _whole(upkeep, body)
     if not _is_ours(source, upkeep):
-        _keep(courier, replace(upkeep, link=None))
+        _keep(courier, upkeep, link=None)
         yield warning("mail.first-post-changed", link=link)
     elif len(wanted) > courier.venue.limits.post:
         yield warning("mail.first-post-too-long")
@@ -122,14 +119,14 @@ def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
 
 
 def _unlock(courier: Courier) -> None:
-    """A locked thread refuses its starter's posts too."""
-    if thread := _upkeep(courier).locked:
+    """Open the thread if we have locked it, since a locked thread refuses its starter's posts too."""
+    if thread := upkeep_of(courier).locked:
         courier.venue.set_locked(thread, False)
-        _keep(courier, replace(_upkeep(courier), locked=None))
+        _keep(courier, upkeep_of(courier), locked=None)
 
 
 def _keep_lock_current(courier: Courier) -> Iterator[Note]:
-    game, upkeep = courier.opened.game, _upkeep(courier)
+    game, upkeep = courier.opened.game, upkeep_of(courier)
     thread = outbox.thread_in_play(game) or ""
     # Night 0 is when players confirm in the thread.
     if game.state.phase != "night" or not game.state.number or game.state.ended or game.rules.night_posts:
@@ -137,7 +134,7 @@ def _keep_lock_current(courier: Courier) -> Iterator[Note]:
         if upkeep.locked:
             yield info("mail.unlocked")
     elif upkeep.locked is None:
-        _keep(courier, replace(upkeep, locked=thread))  # first, so that a crash cannot leave it locked for good
+        _keep(courier, upkeep, locked=thread)  # first, so that a crash cannot leave it locked for good
         if courier.venue.set_locked(thread, True):
             yield info("mail.locked")
         else:
@@ -155,11 +152,11 @@ def _edit(
         courier.venue.edit_post(link, upkeep.written)
 
     courier.patiently(edit)
-    _keep(courier, replace(upkeep, seen=courier.venue.post_source(link), is_read_back=True, was_refused=False))
+    _keep(courier, upkeep, seen=courier.venue.post_source(link), is_read_back=True, was_refused=False)
 
 
 def _with_merged_replies(courier: Courier, upkeep: ThreadUpkeep, source: str) -> ThreadUpkeep:
-    """MyBB joins a reply to its author's post just before it. That is no change by someone else."""
+    """Note the replies of ours that MyBB has joined to the post. They are no change by someone else."""
     source, seen = source.replace("\r\n", "\n"), upkeep.seen.replace("\r\n", "\n").rstrip()
     added = source.removeprefix(seen)
     replies = [receipt.body.strip() for receipt in outbox.receipts(courier.opened.records) if not receipt.recipient]
@@ -181,9 +178,9 @@ def _same(one: str, other: str) -> bool:
     return one.split() == other.split()
 
 
-def _upkeep(courier: Courier) -> ThreadUpkeep:
+def upkeep_of(courier: Courier) -> ThreadUpkeep:
     return next(iter(courier.opened.records.read(_THREAD, ThreadUpkeep)), ThreadUpkeep())
 
 
-def _keep(courier: Courier, upkeep: ThreadUpkeep) -> None:
-    courier.opened.records.write(_THREAD, [upkeep])
+def _keep(courier: Courier, upkeep: ThreadUpkeep, **changes: Any) -> None:
+    courier.opened.records.write(_THREAD, [replace(upkeep, **changes)])

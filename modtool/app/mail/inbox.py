@@ -59,21 +59,21 @@ class _Look:
 
     @property
     def reaches_back_to(self) -> datetime:
-        """A PM may have come between the host's last look and a change of phase."""
+        """The time of the oldest PM that is wanted. One may have come between the last look and a change of phase."""
         if self.as_host and self.last.time:
             return min(self.start, datetime.fromtimestamp(self.last.time, UTC))
         is_first_look = self.as_host and self.opened.game.state.phase == "setup"
         return min(self.start, self.began() - FIRST_LOOK_BACK) if is_first_look else self.start
 
     def takes(self, row: InboxRow) -> bool:
-        """What a moderator wrote before any host looked was no order to one."""
+        """Whether this look keeps the PM. What a moderator wrote before any host looked was no order to one."""
         game = self.opened.game
         if not self.as_host:
             return seat_when_sent(game, row.sender, _as_listed(row))[0] is not None
         return not (game.is_moderator(row.sender) and not self.last.time and _is_before(row, self.start))
 
     def narrowed(self, row: InboxRow, listed: datetime) -> When:
-        """A forum may show only the minute, but the PM was not there at the last look, and is there now."""
+        """When a PM was sent. A forum may show only the minute, but it came between the last look and this one."""
         when = _as_listed(row).seen_by(listed + _CLOCK_ERROR)
         was_whole = self.last.time and self.last.whole == self.last.time and self.last.id != row.id
         is_new = was_whole and self.last.period == period_of(self.opened.game)
@@ -124,7 +124,7 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
 
 
 def _require_orders_carried_out(opened: OpenGame, rows: Sequence[InboxRow]) -> None:
-    """Ending a phase by hand must not overtake an action, a ruling or an extension that was sent to the host."""
+    """Refuse to end a phase by hand while an action, a ruling or an extension waits for the host."""
     done = {message.id for message in kept_messages(opened) if message.outcome != "open"}
     sent = {one.subject for one in receipts(opened.records) if one.audience == "moderators" or one.kind is Kind.ANSWER}
     for row in (row for row in rows if opened.game.is_moderator(row.sender) and row.id not in done):
@@ -156,7 +156,7 @@ def _is_after_the_deadline(game: Game, seconds: float) -> bool:
 
 
 def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Note]:
-    """Opening a PM marks it as read, so the moderator would miss one that no night or count goes on to show."""
+    """Show the PMs that no night or count will. Opening marked them as read, so the moderator would miss them."""
     are_submissions = takes_submissions(game)
     for message in new:
         is_confirmation = "?" not in message.text and only_confirms("\n".join(message.own_lines))
@@ -172,7 +172,7 @@ def scarce_room(opened: OpenGame) -> int | None:
 
 
 def _period_start(opened: OpenGame, hosts_last: _InboxMark | None) -> datetime:
-    """Before the game, PMs count from the first text that it made, or else from the host's last look."""
+    """When this phase began. Before the game, it is the first text that was made, or else the host's last look."""
     game = opened.game
     begun = latest_start(game)
     if begun is None and (made := [receipt.made for receipt in receipts(opened.records)]):
@@ -205,7 +205,7 @@ def _is_before(row: InboxRow, moment: datetime) -> bool:
 
 
 def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessage]) -> Iterator[KeptMessage]:
-    """An unopened PM is opened, and kept anew, once its sender has a seat."""
+    """The rows that are not kept yet, as messages. An unopened PM is opened once its sender has a seat."""
     opened, game, period = look.opened, look.opened.game, period_of(look.opened.game)
     rows = [row for row in rows if look.takes(row)]
     rows = [row for row in rows if row.id not in kept and (UNOPENED + row.id not in kept or _is_in_game(game, row))]
@@ -240,7 +240,7 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
 def _in_their_places(
     new: Sequence[KeptMessage], newest_first: Sequence[InboxRow], kept: dict[str, KeptMessage]
 ) -> list[KeptMessage]:
-    """A look by hand keeps only the players' PMs, so the host may come to keep older ones after those."""
+    """Give each new PM its place among the kept ones. A look by hand may have kept a later one already."""
     places: dict[str, float] = {}
     above: float | None = None
     for row in newest_first:
@@ -274,7 +274,7 @@ def _problem(look: _Look, text: PmText, place: int, is_ours: bool) -> str | None
 
 
 def _edited(opened: OpenGame, rows: dict[str, InboxRow], kept: Sequence[KeptMessage]) -> Iterator[KeptMessage]:
-    """A PM that is no longer listed may only have been tidied away by the moderator, so it stands."""
+    """The kept PMs whose text has changed. One that is no longer listed stands, since it may have been tidied away."""
     period = period_of(opened.game)
     for message in kept:
         counts = message.period == period and not (message.problem or message.is_set_aside)
@@ -286,7 +286,7 @@ def _edited(opened: OpenGame, rows: dict[str, InboxRow], kept: Sequence[KeptMess
 
 
 def plain_text(html: str) -> str:
-    """What is quoted or struck out gets a line of its own that starts with ">"."""
+    """A PM's HTML as text. What is quoted or struck out gets a line of its own that starts with ">"."""
     lines = []
     for line in styled_lines(html):
         cited = "".join(run.text for run in line.runs if run.style.quoted or run.style.struck).strip()

@@ -110,7 +110,7 @@ def look(opened: OpenGame) -> OtherCopy | None:
 
 
 def found(opened: OpenGame) -> OtherCopy | None:
-    """As the last look left it."""
+    """What the last look found. The venue is not asked."""
     return _other_copy(_findings(opened))
 
 
@@ -120,13 +120,13 @@ def require_none(opened: OpenGame) -> None:
 
 
 def allowed_out(opened: OpenGame, texts: Sequence[Receipt]) -> list[Receipt]:
-    """While the forum is further on than this folder, only the moderators are written to: they must hear why."""
+    """Those texts that may go. While the forum is further on than this folder, only the moderators are written to."""
     is_held = found(opened)
     return [text for text in texts if not is_held or opened.game.is_moderator(text.recipient or "")]
 
 
 def last_acted(opened: OpenGame) -> datetime | None:
-    """An order that was sent before this may have been carried out already."""
+    """When another host last acted. An order that was sent before then may have been carried out already."""
     acted = _findings(opened).last_acted
     return datetime.fromtimestamp(acted, UTC) if acted else None
 
@@ -142,7 +142,7 @@ def forwarded(opened: OpenGame) -> Callable[[str, When], bool]:
 
 
 def go_on(opened: OpenGame) -> None:
-    """The moderator's word that this folder is the game. If the thread is further on, it is told of the step back."""
+    """Take this folder as the game. If the thread is further on, it is told of the step back."""
     findings, state = _findings(opened), opened.game.state
     after = replace(findings, is_ahead_by_pm=False, accepted=sorted({*findings.accepted, *findings.announced}))
     for stuck in (one for one in outbox.unsent(opened) if one.is_stuck):  # the other copy may have sent it since
@@ -159,7 +159,7 @@ def go_on(opened: OpenGame) -> None:
 
 
 def _clock_as_announced(opened: OpenGame, clock: str) -> Plan:
-    """The players go by what they were told."""
+    """Plan to record the pause or deadline that the players were told of."""
     now, due = opened.now(), opened.game.state.deadline
     if clock == "pause":
         left = timedelta(seconds=max(0, int((due - now).total_seconds())) if due else 0)
@@ -173,7 +173,7 @@ def times_gone_on(opened: OpenGame) -> int:
 
 
 def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: str) -> PlaceToLook | None:
-    """None if the forum has nothing without a receipt that could be this text."""
+    """Where another copy of the game may have sent this text. None if nothing without a receipt could be it."""
     findings = _findings(opened)
     if to:
         newest = findings.pms.get(_pm_digest(to, subject))
@@ -199,7 +199,7 @@ def _is_gone_back_on(post: Post, findings: _Findings) -> bool:
 
 
 def _doubt_later_pms(opened: OpenGame, announced: float | None) -> None:
-    """What was written once the thread had moved on was not meant for the phase that the game goes back to."""
+    """Mark as doubtful the PMs that were written once the thread had moved on to a later phase."""
     since = When() if announced is None else datetime.fromtimestamp(announced, UTC)
     period = period_of(opened.game)
     mail = [
@@ -252,7 +252,7 @@ def _other_copy(findings: _Findings) -> OtherCopy | None:
 
 
 def _known_until(opened: OpenGame, findings: _Findings) -> datetime:
-    """With no record of any sending, it is when the game was being set up."""
+    """Up to when the records know what was sent. With no record of any sending, it is when the game was set up."""
     known = outbox.receipts(opened.records)
     latest = findings.looked or max((one.tried or 0 for one in known), default=0)
     if any(one.made <= latest for one in known):  # if none is that old, the outbox has been lost since

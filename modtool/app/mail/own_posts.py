@@ -11,18 +11,14 @@ def own_post(opened: OpenGame, story: str) -> Plan:
     return sending(opened, [outbox.listing("story", own_story(story), opened)])
 
 
-def with_story(post: Receipt, story: str | None) -> str:
-    return _with_story(post, story).body
-
-
 def add_story(opened: OpenGame, post: Receipt, story: str) -> None:
     # The lock on sending keeps a host from sending the old words meanwhile.
     with opened.records.locked("sending"):
         if post.has_left or post not in outbox.unsent(opened):
             raise Stale("That post has changed or gone out meanwhile, so no story was added.")
-        told = _with_story(post, story)
-        outbox.update(opened, post, post.state, body=told.body, story=told.story)
+        told = with_story(post, story)
+        outbox.update(opened, post, body=told.body, story=told.story)
 
 
-def _with_story(post: Receipt, story: str | None) -> Receipt:
+def with_story(post: Receipt, story: str | None) -> Receipt:
     return post.with_parts(story=one_post(own_story(story), post.story))

@@ -119,8 +119,8 @@ def _require_accounts(opened: OpenGame, plan: Plan) -> None:
     names = [event.by for event in plan.events if isinstance(event, Replace)]
     if any(isinstance(event, Deal) for event in plan.events):
         names = [seat.name for seat in after.game.state.seats]
-    if refusals := _members(Courier(after), names)[1]:
-        raise ModtoolError(phrase("mail.not-announced", why=[one.message for one in refusals.values()]))
+    if refusals := _members(Courier(after), names, [])[1]:
+        raise ModtoolError(phrase("mail.not-announced", why=list(refusals.values())))
 
 
 def sent_before(opened: OpenGame, outgoing: Sequence[Outgoing]) -> list[Note]:
@@ -135,7 +135,7 @@ def _about(text: Outgoing) -> dict[str, Any]:
 
 
 def tick_off(opened: OpenGame, key: str, *, sent: bool) -> Note:
-    """The moderator's own word on a text: they have sent it by hand, or it did not arrive and may go again."""
+    """Take the moderator's word on a text: they have sent it by hand, or it did not arrive and may go again."""
     if key == other_copy.KEY and sent:
         other_copy.go_on(opened)
         return info("mail.goes-on-from-here")
@@ -154,7 +154,7 @@ def tick_off(opened: OpenGame, key: str, *, sent: bool) -> Note:
 
 
 def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -> None:
-    """All that is public comes first, or its time would tell how many players were sent something."""
+    """Send the posts before the PMs, or the time of a post would tell how many players were sent something."""
     opened = courier.opened
     members, problems = _checked_beforehand(courier, wanted, report)
     posts = [receipt for receipt in wanted if receipt.recipient is None and receipt.key not in problems]
@@ -166,16 +166,17 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
         game_thread.prepare_for_a_post(courier)
         report.notes += _send_one(courier, receipt, None)
         opened.progress.step("Sending", len(wanted) - place)
-    if (game_thread.needs_tending(courier) or not wanted) and not other_copy.found(opened):
+    if (game_thread.upkeep_of(courier).is_due or not wanted) and not other_copy.found(opened):
         report.notes += game_thread.tend(courier)
     unannounced = {one.step for one in outbox.unannounced(opened)}
     pms = [one for one in wanted if one.recipient and one.key not in problems]
     pms = [one for one in pms if one.step not in unannounced or opened.game.is_moderator(one.recipient or "")]
-    found, refusals = _members(courier, [one.recipient or "" for one in pms if one.recipient not in members])
-    report.notes += _refused(refusals)
+    found, refusals = _members(
+        courier, [one.recipient or "" for one in pms if one.recipient not in members], report.notes
+    )
     for place, receipt in enumerate(_shuffled(pms, opened.game.seed), 1):
         if (name := receipt.recipient or "") in refusals:
-            _fail(opened, receipt, str(refusals[name]))
+            _fail(opened, receipt, refusals[name])
         elif courier.venue.is_within_reach(member := (members | found)[name]):
             report.notes += _send_one(courier, receipt, member)
         opened.progress.step("Sending", len(pms) - place)
@@ -184,7 +185,7 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
 
 
 def _shuffled(pms: Sequence[Receipt], seed: str | None) -> list[Receipt]:
-    """So that the wait for a PM does not tell who else has been sent one."""
+    """Put PMs in an order drawn by lot, so that the wait for one does not tell who else has been sent one."""
 
     def lot(receipt: Receipt) -> bytes:
         return hashlib.sha256(f"{seed}/{receipt.made}/{receipt.recipient}".encode()).digest()
@@ -203,28 +204,24 @@ def _checked_beforehand(
     role_pms = [one for one in wanted if one.kind is Kind.ROLE_PM]
     announcing = {one.key: event.by for one in wanted if (event := replacement_in(one, game))}
     seated = [name for name in announcing.values() if game.state.seat_held_by(name)]
-    members, refusals = _members(courier, [*(one.recipient or "" for one in role_pms), *seated])
-    report.notes += _refused(refusals)
-    problems = {key: str(refusals[name]) for key, name in announcing.items() if name in refusals}
-    if causes := [str(refusals[name]) for name in dict.fromkeys(one.recipient for one in role_pms) if name in refusals]:
+    members, refusals = _members(courier, [*(one.recipient or "" for one in role_pms), *seated], report.notes)
+    problems = {key: refusals[name] for key, name in announcing.items() if name in refusals}
+    if causes := [refusals[name] for name in dict.fromkeys(one.recipient for one in role_pms) if name in refusals]:
         report.notes.append(warning("mail.no-role-pms", file=courier.opened.path))
         together = {one.made for one in role_pms}
         posts = [
             one for one in wanted if one.recipient is None and one.made in together and one.kind is not Kind.DAY_END
         ]
         problems |= dict.fromkeys((one.key for one in (*role_pms, *posts)), " ".join(causes))
-    elif role_pms:
-        _require_the_thread(courier)
+    elif role_pms and is_url(thread := game.thread or "") and not _has_taken_a_post(courier.opened, thread):
+        courier.venue.first_post(thread)  # raises if it is not there, and each role PM names it
     for receipt in (receipt for receipt in wanted if receipt.key in problems):
         _fail(courier.opened, receipt, problems[receipt.key])
     return members, problems
 
 
-def _require_the_thread(courier: Courier) -> None:
-    """Each role PM names it. One that has taken a post is known to be there."""
-    thread, known = courier.opened.game.thread, outbox.receipts(courier.opened.records)
-    if thread and is_url(thread) and not any(one.thread == thread and one.links for one in known):
-        courier.venue.first_post(thread)
+def _has_taken_a_post(opened: OpenGame, thread: str) -> bool:
+    return any(one.thread == thread and one.links for one in outbox.receipts(opened.records))
 
 
 def _fail(opened: OpenGame, receipt: Receipt, problem: str) -> None:
@@ -232,24 +229,21 @@ def _fail(opened: OpenGame, receipt: Receipt, problem: str) -> None:
         outbox.update(opened, receipt, "failed", problem=problem)
 
 
-def _members(courier: Courier, names: Iterable[str]) -> tuple[dict[str, Member], dict[str, NotSent]]:
-    """The account of each name, and for each of the others why it has none."""
+def _members(courier: Courier, names: Iterable[str], notes: list[Note]) -> tuple[dict[str, Member], dict[str, str]]:
+    """Look up each name. Gives the accounts, and for each of the others why it has none, which it also notes."""
     members: dict[str, Member] = {}
-    refusals: dict[str, NotSent] = {}
+    refusals: dict[str, str] = {}
     for name in dict.fromkeys(names):
         try:
             members[name] = courier.patiently(partial(member_for, courier.opened, name))
         except RecipientRefused as refusal:
-            refusals[name] = refusal
+            refusals[name] = str(refusal)
+            notes.append(warning("mail.no-pm-for", whose=[name], why=refusal.message))
     return members, refusals
 
 
-def _refused(refusals: dict[str, NotSent]) -> list[Note]:
-    return [warning("mail.no-pm-for", whose=[name], why=refusal.message) for name, refusal in refusals.items()]
-
-
 def _send_one(courier: Courier, receipt: Receipt, to: Member | None) -> Iterator[Note]:
-    """What concerns this text alone is a note, and the others go on. What concerns them all is raised."""
+    """Send a text, and note how it went. A trouble that concerns all the texts is raised."""
     try:
         done = _carried(courier, receipt, to)
     except (SessionExpired, Outage):
@@ -263,7 +257,7 @@ def _send_one(courier: Courier, receipt: Receipt, to: Member | None) -> Iterator
     except ModtoolError as error:
         is_there = fix("If it is there, or once you have pasted it, tick it off", "send", done=[receipt.key])
         again = fix("If it is not there, send it again", "send", again=[receipt.key])
-        outbox.note_problem(courier.opened, receipt, str(error))
+        outbox.update(courier.opened, receipt, problem=str(error))
         yield warning("mail.may-have-arrived", is_there, again, why=error.message, **_about(receipt))
     else:
         if done:
@@ -271,7 +265,7 @@ def _send_one(courier: Courier, receipt: Receipt, to: Member | None) -> Iterator
 
 
 def _carried(courier: Courier, receipt: Receipt, to: Member | None) -> Receipt | None:
-    """A text that is made anew while it waits goes in its new words. None if it is withdrawn instead."""
+    """Carry a text, in its new words if it is made anew while it waits. None if it is withdrawn instead."""
     current: Receipt | None = receipt
     while current:
         try:
@@ -303,7 +297,7 @@ def _outcome(receipt: Receipt) -> Note:
 
 
 def _test_an_untried_engine(courier: Courier, report: SendReport) -> None:
-    """Where the code has never met the real software, its first try must not be a role PM."""
+    """Send a PM to the account itself, so that the first try on an untried engine is no role PM."""
     account = courier.venue
     if account.is_tried:
         return

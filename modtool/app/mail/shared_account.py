@@ -27,7 +27,7 @@ def note_game(opened: OpenGame) -> None:
 
 
 def other_games(opened: OpenGame) -> Iterator[Game]:
-    """Those that are running on the same account. An account of that name on another forum is another account."""
+    """The other games that are running on the same account of the same forum."""
     here = opened.forum_url or ""
     for note in sorted(_folder(opened).glob("*")):
         with suppress(ModtoolError):  # a game that has been moved or deleted
@@ -40,9 +40,9 @@ def other_games(opened: OpenGame) -> Iterator[Game]:
 
 
 def whose_message(game: Game, others: list[Game], sender: str, subject: str) -> Literal["ours", "theirs", "unclear"]:
-    """A player who is in two of the games must name one in the subject, as a reply to their role PM does.
+    """Which game a PM is for. It is "theirs" only if another of the games is sure to take it.
 
-    It is "theirs" only if another of the games is sure to take it.
+    A player who is in two of them must name one in the subject, as a reply to their role PM does.
     """
     rivals = [other for other in others if _takes_part(sender, other)]
     named = [one for one in (game, *others) if one.title and same_name(one.title) in same_name(subject)]

@@ -42,7 +42,7 @@ _FORWARD = re.compile(r"(?i)(?:(.+): )?(?:asked in the thread|a PM from |PMs pas
 
 
 class SecretPm(NamedTuple):
-    """By its subject it gave a night's result, or with no night, a role."""
+    """A sent PM that by its subject gave a night's result, or with no night, a role."""
 
     player: str
     subject: str
@@ -54,7 +54,7 @@ class SecretPm(NamedTuple):
 
 
 def pms_since(opened: OpenGame, since: datetime) -> list[SentPm] | None:
-    """None if the list cannot be read. A PM that is sent then cannot be read back, and is asked about."""
+    """The PMs that the account has sent since then. None if their list cannot be read."""
     try:
         newest = islice(opened.logged_in.sent(), MAX_SENT_PMS)
         return list(takewhile(lambda pm: order(When.at(pm.time, pm.time_slack), since) != "before", newest))
@@ -79,7 +79,7 @@ def pms_without_receipt(pms: Sequence[SentPm], known: Sequence[Receipt]) -> list
 
 
 def _ending(recipient: str, subject: str) -> tuple[str, str]:
-    """A long subject is shortened in the middle, and each part of a long PM has its number added."""
+    """A recipient, and the end of a subject without its part's number. A long subject is shortened in the middle."""
     return same_name(recipient), letters(_PART_NUMBER.sub("", subject))[-12:]
 
 
@@ -97,7 +97,7 @@ def is_a_hosts(pm: SentPm, opened: OpenGame) -> bool:
 
 
 def forwards_among(pms: Sequence[SentPm], opened: OpenGame) -> list[SentPm]:
-    """Those in which this game's host passed on what players had written."""
+    """The PMs in which this game's host passed on what players had written."""
     game, subjects = opened.game, ((pm, _FORWARD.match(pm.subject)) for pm in pms)
     ours = (pm for pm, subject in subjects if subject and same_name(subject[1] or "") == same_name(game.title or ""))
     return [pm for pm in ours if game.is_moderator(pm.to[0].name)]
@@ -118,7 +118,7 @@ def secrets_among(pms: Sequence[SentPm], opened: OpenGame) -> Iterator[SecretPm]
 
 
 def thread_posts(opened: OpenGame, thread: str | None, **wanted: Any) -> Sequence[Post]:
-    """A thread that cannot be read shows none, and sending to it says why."""
+    """A thread's posts. One that cannot be read shows none, and sending to it says why."""
     try:
         return opened.read(thread, opened.game.rules, **wanted).posts if thread and is_url(thread) else ()
     except Outage:
@@ -141,7 +141,7 @@ def own_posts(opened: OpenGame) -> list[Post]:
 
 
 def posts_without_receipt(posts: Sequence[Post], known: Sequence[Receipt]) -> list[Post]:
-    """With them is our last post, if the forum has since joined more to it."""
+    """The posts that no receipt links to, and our last one if the forum has since joined more to it."""
     texts = sorted((one for one in known if one.recipient is None), key=lambda one: one.tried or 0)
     last = [one for one in texts if one.links and one.kind is not Kind.OPENING][-1:]
     by_post = {id: [one for one in texts if id in one.post_ids] for latest in last for id in latest.post_ids}
@@ -150,7 +150,7 @@ def posts_without_receipt(posts: Sequence[Post], known: Sequence[Receipt]) -> li
 
 
 def _has_grown(post: Post, texts: Sequence[Receipt]) -> bool:
-    """MyBB joins under a rule. A text that was taken back would seem to announce what the game file lacks."""
+    """True if the forum has joined more to a post of ours, as MyBB does under a rule."""
     is_whole = bool(texts) and all(one.state == "sent" and not one.void for one in texts)
     return is_whole and has_rule(post) and not shows(post.html, texts[-1].body, after_other_text=True)
 
@@ -195,7 +195,7 @@ def unrecorded_clock(posts: Sequence[Post], opened: OpenGame) -> str | None:
 
 
 def _last_clock_in(text: str, opened: OpenGame) -> datetime | Literal["pause"] | None:
-    """As for a flip, only our own words count."""
+    """The last pause or deadline that the text announces in our own words."""
     plain, zone, shown = opened.renderer("text"), opened.game.rules.zone, letters(text)
     notices: dict[str, datetime | Literal["pause"]] = {plain.render("host", kind="pause"): "pause"}
     for time in _SHOWN_TIME.findall(text):
@@ -208,7 +208,7 @@ def _last_clock_in(text: str, opened: OpenGame) -> datetime | Literal["pause"] |
 
 
 def _replaced_in(post: Post, opened: OpenGame) -> Iterator[str]:
-    """As for a flip, only our own words count. One who is back in another seat was replaced in an earlier post."""
+    """Whom a post says, in our own words, to be replaced. One who is back in another seat is left out."""
     seats, shown, plain = opened.game.state.seats, letters(spoken_text(post.html)), opened.renderer("text")
     for name in (seat.name for seat in seats if not any(seat.name in other.replaced for other in seats)):
         if letters(plain.render("replacement", player=name, substitute="")) in shown:
@@ -216,7 +216,7 @@ def _replaced_in(post: Post, opened: OpenGame) -> Iterator[str]:
 
 
 def _is_a_flip(post: Post, seat: Seat, opened: OpenGame) -> bool:
-    """Only our own words count, since a moderator may well remark on a hammer before it is recorded."""
+    """True if the post has our own words for this death. A moderator may remark on a hammer before it is recorded."""
     shown, plain = letters(spoken_text(post.html)), opened.renderer("text")
     flips = (
         render_deaths(opened.game, [Death(player=seat.name, cause=cause)], plain) for cause in (None, *get_args(Cause))

@@ -22,7 +22,7 @@ _GAME_KEY = re.compile(r"^\s*(format\s*=|moderators\s*=|\[\[players\]\])", re.MU
 
 
 def game_files() -> dict[str, Path]:
-    """By the name in their address: the folder's own game files, and each folder in it that has a game.toml."""
+    """The folder's own game files, and each game.toml one folder down, by the name in their address."""
     folder = desk().folder
     own = {path.name: path for path in sorted(folder.glob("*.toml")) if _is_inside(path) and _is_a_game(path)}
     below = {path.parent.name: path for path in sorted(folder.glob(f"*/{DEFAULT_GAME}")) if _is_inside(path)}
@@ -30,12 +30,12 @@ def game_files() -> dict[str, Path]:
 
 
 def current_name() -> str | None:
-    """Of the game that this request is about."""
+    """The name of the game that this request is about."""
     return (request.view_args or {}).get("game")
 
 
 def open_game(path: Path) -> OpenGame:
-    """With the moderator's account, if they are logged in to its forum."""
+    """Open a game, with the moderator's account if they are logged in to its forum."""
     opened = OpenGame(
         path, desk().now, progress=progress(), sleep=desk().sleep, within=desk().folder, uses_saved_pages=True
     )
@@ -46,7 +46,7 @@ def open_game(path: Path) -> OpenGame:
 
 
 def new_game_file(title: str) -> Path:
-    """In a folder of its own, which does not exist yet. The folder's name is the game's name in addresses."""
+    """A path for a game in a new folder of its own, whose name is the game's in addresses."""
     stem = "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:40] or "game"
     stem += "-game" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem) else ""  # Windows keeps these for devices
     folders = (desk().folder / (stem if number == 1 else f"{stem}-{number}") for number in count(1))
@@ -54,7 +54,7 @@ def new_game_file(title: str) -> Path:
 
 
 def with_thread(opened: OpenGame, thread: str | None) -> OpenGame:
-    """`thread` is as typed: an address, or saved pages beside the game."""
+    """The game with a typed thread: an address, or saved pages beside the game."""
     if not thread:
         return opened
     if is_url(thread):
@@ -69,7 +69,7 @@ def with_thread(opened: OpenGame, thread: str | None) -> OpenGame:
 
 
 def _refuse_links_out(opened: OpenGame) -> None:
-    """Among the files that jobs find beside the game file by themselves."""
+    """Raise if a file that jobs find beside the game file leads out of the desk's folder."""
     folder, records = opened.path.parent, opened.records.folder
     own = [records, records / "threads", folder / "templates", undone_path(opened.path), *folder.glob("*.j2")]
     for path in own:

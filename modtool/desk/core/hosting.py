@@ -11,10 +11,9 @@ from modtool.progress import Progress
 
 class DeskHost:
     def __init__(self, opened: OpenGame, *, auto: bool) -> None:
-        """Raises what keeps the host from starting."""
+        """Start the host. Raises what keeps it from starting."""
         self.auto, self.is_stopping, self.has_crashed = auto, False, False
-        # Saved pages lack the latest posts, so a host must read the forum itself.
-        self._host = forum_host(replace(opened, progress=Progress(), uses_saved_pages=False), auto=auto)
+        self._host = forum_host(replace(opened, progress=Progress()), auto=auto)
         self._woken = threading.Event()
         self._started: Future[None] = Future()
         self._thread = threading.Thread(target=self._run, args=[seconds_between_looks(opened)], daemon=True)
@@ -29,7 +28,7 @@ class DeskHost:
         self._woken.set()
 
     def stop(self, seconds: float) -> None:
-        """It finishes the look that it is in, which may outlast these seconds."""
+        """Have it stop after the look that it is in, and wait up to these seconds for that."""
         self.is_stopping = True
         self.wake()
         self._thread.join(seconds)

@@ -20,7 +20,7 @@ LOOPBACK_SECONDS = 2  # for both, where the forum is on this computer
 
 
 class SharedReader(ThreadReader):
-    """Several requests may use it at once. A forum that has failed is not asked again."""
+    """A reader that several requests may use at once. It does not ask a forum again that has failed."""
 
     def __init__(self, opened: OpenGame) -> None:
         super().__init__(opened.progress, opened.evidence_folder)
@@ -56,13 +56,13 @@ class Look:
         return time.monotonic() - self.began < (LOOPBACK_SECONDS if self.is_loopback else LOOK_SECONDS)
 
     def remember(self, loaded: Loaded | None) -> None:
-        """Only for a reading that was free to look again at a day that seems over."""
+        """Note the outcome of a reading that was free to look again at a day that seems over."""
         if loaded and loaded.last_count and not loaded.thread.cache_age:
             self.checked = loaded.last_count.outcome
 
 
 def looking(opened: OpenGame) -> tuple[OpenGame, Look]:
-    """A page that the moderator opens always asks the forum. Its updates take the last look while that is recent."""
+    """The game with a shared reader: a new one for a page that is opened, and a recent one for its updates."""
     key = repr((opened.path, opened.thread))
     version = version_of(opened) if opened.has_file else ""
     look: Look | None = desk().looks.get(key)

@@ -28,7 +28,7 @@ class OpenOutbox:
 
 
 def open_outbox(opened: OpenGame) -> OpenOutbox:
-    """A PM shows only if it is stuck, corrects another, or follows from a step that the players know of."""
+    """What others may see. A PM shows only if it is stuck, corrects another, or follows from a public step."""
     found = batches(opened)
     shown = [batch for batch in found if not batch.is_secret]
     private = [text for batch in found if batch.is_secret for text in batch.unsent]
@@ -42,19 +42,19 @@ def open_outbox(opened: OpenGame) -> OpenOutbox:
 
 
 def note_results_checked(opened: OpenGame) -> None:
-    """The moderator has seen the PMs, or sent them all. From now on only those that do wait are said to."""
+    """Note that the moderator has seen or sent the PMs. From now on only those that do wait are said to."""
     for dawn in _latest_dawns(opened, batches(opened)):
         desk().unchecked[opened.path, dawn.key, dawn.made] = False
 
 
 def _latest_dawns(opened: OpenGame, found: list[Batch]) -> list[Receipt]:
-    """Those whose results could still wait to be pasted."""
+    """The dawns whose results could still wait to be pasted."""
     posts, since = (batch.texts[0] for batch in found), len(opened.game.events_of(Phase)) - 1
     return [post for post in posts if post.kind is Kind.DAWN and not post.void and post.phase >= since]
 
 
 def _is_unchecked(opened: OpenGame, dawn: Receipt) -> bool:
-    """A dawn that is left to the moderator is said to have results waiting, whether or not it has any."""
+    """True for a dawn that is left to the moderator. It is said to have results waiting, whether it has or not."""
     key = (opened.path, dawn.key, dawn.made)
     if dawn.state != "sent" and (dawn.was_offered or dawn.is_stuck or dawn.state == "sent by hand"):
         desk().unchecked.setdefault(key, True)

@@ -44,10 +44,10 @@ def _done() -> list[Note]:
     if not (password := request.form.get("password")):
         raise FieldMistake("password", "Fill this in.")
     with beside("url"):
-        return _in_one(list(_log_in(url, user, password).notes))
+        return _in_one(list(_log_in(url, user, password)))
 
 
-def _log_in(url: str, user: str, password: str) -> accounts.LoggedIn:
+def _log_in(url: str, user: str, password: str) -> tuple[Note, ...]:
     choices = {"allow_http": ticked("allow_http"), "keep_password": ticked("keep_password")}
     try:
         return accounts.log_in(url, user, lambda: password, desk().now, ask_code=_code, **choices)

@@ -60,7 +60,7 @@ def outbox(opened: OpenGame) -> ResponseReturnValue:
 
 @game_page("outbox/copy", is_for_script=True, knows_secrets=True)
 def words_to_copy(opened: OpenGame) -> ResponseReturnValue:
-    """Asked for as the button is pressed, so that a text which has changed meanwhile is never pasted."""
+    """A text's words, fetched as its button is pressed, so that one which has changed is never pasted."""
     text = _receipt(opened, required("text"))
     words = _sheet(opened, text).message.subject if ticked("subject") else text.body
     return words, {"Content-Type": "text/plain; charset=utf-8"}
@@ -74,7 +74,7 @@ def story_for_a_post(opened: OpenGame) -> ResponseReturnValue:
     if posted() and typed("do") == "add":
         add_story(opened, post, required("story"))
         return go(here("outbox"), [info(verbatim("Your story is added."))])
-    return render_template("outbox-story.html", name=post.public_title, body=with_story(post, typed("story")))
+    return render_template("outbox-story.html", name=post.public_title, body=with_story(post, typed("story")).body)
 
 
 @game_page("outbox/write")
@@ -109,7 +109,7 @@ def _carry_out(opened: OpenGame, found: list[Batch]) -> ResponseReturnValue:
 
 
 def _chosen(opened: OpenGame, found: list[Batch]) -> list[Receipt]:
-    """Only texts that are still as the page showed them."""
+    """The texts that the form names. Raises unless they are still as the page showed them."""
     if text := typed("text"):
         return [_receipt(opened, text)]
     waiting = {_handle(batch, batch.unsent): batch.unsent for batch in found}
@@ -136,14 +136,14 @@ def _sheet(opened: OpenGame, pm: Receipt) -> SheetMessage:
 
 
 def _asked_for(found: list[Batch]) -> Batch | None:
-    """By its own button, or by a note's, which names a text."""
+    """The batch to show open: by its own button, or by a note's, which names a text."""
     keys = {typed("done"), typed("again")}
     asked = (one for one in found if _anchor(one) == typed("open") or any(text.key in keys for text in one.texts))
     return next(asked, None)
 
 
 def _handle(batch: Batch, texts: Sequence[Receipt]) -> str:
-    """A check against the game file that finds nothing to change leaves it the same."""
+    """A name for texts as they now are. A check against the game file that changes nothing leaves it the same."""
     place = repr((current_name(), batch.name, [text.recipient and text.key for text in texts]))
     return desk().edition(place, [replace(text, basis=None, as_of=None) for text in texts])
 

@@ -34,14 +34,14 @@ def spend_breath(opened: OpenGame, player: str, text: str) -> None:
 
 
 def _lynched_last(game: Game) -> set[str]:
-    """A breath lasts until the next day begins."""
+    """Who has been lynched since the day began, and may have last words."""
     since_morning = takewhile(lambda event: not isinstance(event, Day), reversed(game.events))
     lynched = [event.player for event in since_morning if isinstance(event, Death) and event.cause == "lynch"]
     return {name for name in lynched if earns_last_words(game, game.state.seat_named(name))}
 
 
 def give_voices(connection: ChannelConnection, seating: SeatHolders, speakers: set[str]) -> None:
-    """If the host is an operator. It never sets +m itself: after a reconnection, that could silence it for good."""
+    """Voice the speakers, if the host is an operator. It never sets +m, which could silence it after a reconnection."""
     host = connection.members.named(connection.nick)
     holders = [(holder, name in speakers) for name in seating.claims if (holder := seating.holder(name))]
     changes = [(holder, "+v" if speaks else "-v") for holder, speaks in holders if speaks != ("v" in holder.modes)]

@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from modtool.errors import ModtoolError, Outage
-from modtool.game.records import Busy
+from modtool.errors import Outage
 from modtool.host.backing_off import backed_off
 from modtool.host.chat.lobby import Lobby
 from modtool.host.chat.settings import ChannelFolder
+from modtool.host.log import sole_host
 from modtool.venues.irc.address import channel_address, checked_nick
 from modtool.venues.irc.connection import ChannelConnection
 
@@ -20,16 +20,11 @@ FIRST_RETRY_SECONDS, MAX_RETRY_SECONDS = 1.0, 120.0
 def host_channel(
     url: str, nick: str, preset: str, signup_time: timedelta, now: Callable[[], datetime], echo: Callable[[str], None]
 ) -> None:
-    """Until it is interrupted. Only the first connection must succeed: a failure then is likely a slip."""
+    """Host a channel until interrupted. Only the first connection must succeed: a failure then is likely a slip."""
     address = channel_address(url)
     connection, folder = ChannelConnection(address, checked_nick(nick), now), ChannelFolder(Path(), address)
     lobby = Lobby(connection, folder, preset, signup_time, now, echo)
-    with ExitStack() as on_leaving:
-        try:
-            on_leaving.enter_context(folder.records.locked("host", seconds=0.2))
-        except Busy:
-            raise ModtoolError(f"Another host is running {address.channel} from here. Stop that one first.") from None
-        on_leaving.callback(connection.close)
+    with sole_host(folder.records, f"{address.channel} from here"), closing(connection):
         connection.open()
         echo(f"In {address.channel} as {nick}. Stop with Ctrl-C.")
         _stay(connection, lobby, echo)

@@ -57,7 +57,7 @@ class Lobby:
         self._commands: deque[ChatLine] = deque()  # the recent ones
 
     def arrive(self) -> None:
-        """After each connection. Sign-ups are lost with the last one, and a game is not."""
+        """Take up where the last connection ended. Sign-ups are lost with it, and a game is not."""
         was_signing_up, self._table = self._table is not None, None
         if self._settings.is_playing and self._game is None:
             self._or_abandon(self._resume)
@@ -79,7 +79,7 @@ class Lobby:
             self._quiet_since = None
 
     def _or_abandon(self, job: Callable[[], None]) -> None:
-        """Nobody is there to mend a game, so one that cannot go on makes way for the next."""
+        """Do a job, and call the game off if that fails, since nobody is there to mend it."""
         try:
             job()
         except Outage:
@@ -175,7 +175,7 @@ class Lobby:
             self._set(line, command, value.strip())
 
     def _read_for_the_table(self, table: OpenTable, line: ChatLine) -> None:
-        """There is no moderator to ask about an unclear sign-up, so its sender is asked."""
+        """Take a line as a sign-up. There is no moderator to ask about an unclear one, so its sender is asked."""
         reading = read_words(line.text, (), is_watched=False, is_dealt=False)
         is_entered = line.member in table.entrants
         if (reading.is_sure and not reading.kind) or self._is_flooding(line):
@@ -189,7 +189,7 @@ class Lobby:
             self._say("still-entered" if is_entered else "not-entered", line.member)
 
     def _is_flooding(self, line: ChatLine) -> bool:
-        """Every answer takes a turn from the game's own lines. Whoever asks too much is told so once."""
+        """True if its sender asks too much, which they are told once. Every answer delays the game's own lines."""
         while self._commands and line.time - self._commands[0].time > COMMANDS_WITHIN:
             self._commands.popleft()
         earlier = sum(one.member is line.member for one in self._commands)
@@ -220,7 +220,7 @@ class Lobby:
         return [member for member in self._table.entrants if member.is_present] if self._table else []
 
     def _set(self, line: ChatLine, command: str, value: str) -> None:
-        """With no value, anyone may ask."""
+        """Change a setting for an operator. With no value, say what it is, to anyone."""
         if value and not line.by_operator:
             self._say("operators-only", nick=line.nick)
             return

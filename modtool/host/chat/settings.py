@@ -19,7 +19,7 @@ _SETTINGS = "channel"
 
 @dataclass(frozen=True, kw_only=True)
 class ChannelSettings:
-    """Named as their commands are. Lengths are seconds."""
+    """A channel's settings, named as their commands are. Lengths are seconds."""
 
     daytime: int = 90
     nighttime: int = 60
@@ -30,7 +30,7 @@ class ChannelSettings:
     is_playing: bool = False  # that game is not over
 
     def changed(self, command: str, value: str) -> "ChannelSettings | None":
-        """None if the command takes no such value."""
+        """The settings after a command, or None if it takes no such value."""
         if command == "tie":
             return replace(self, tie=value.lower() == "on") if value.lower() in ("on", "off") else None
         if re.fullmatch(r"[0-9]{1,4}", value) and 1 <= int(value) <= MAX_PHASE_SECONDS:
@@ -39,7 +39,7 @@ class ChannelSettings:
         return None
 
     def for_a_game(self) -> dict[str, object]:
-        """Whatever the preset, votes are private and the clock is the channel's."""
+        """The rules that override the preset's: votes are private, and the clock is the channel's."""
         return {
             "live": True,
             "voting": "private",

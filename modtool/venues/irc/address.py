@@ -24,7 +24,7 @@ class ChannelAddress:
 
 
 def channel_address(url: str) -> ChannelAddress:
-    """The channel's "#" may be left out, since a shell can take it for a comment."""
+    """Read a channel's address. Its "#" may be left out, since a shell can take that for a comment."""
     mistake = WrongUse(f'"{url}" is not the address of a channel. Write it like ircs://irc.example.org:6697/werewolf')
     try:
         parts = urlsplit(url, allow_fragments=False)

@@ -33,7 +33,7 @@ _REFUSALS = {
 
 
 class Pace:
-    """A server drops a client that sends too fast."""
+    """Spaces out lines, since a server drops a client that sends too fast."""
 
     def __init__(self, seconds_per_line: float) -> None:
         self._each, self._busy_until = seconds_per_line, 0.0
@@ -45,7 +45,7 @@ class Pace:
 
 
 class ChannelConnection:
-    """Whatever waits here also listens, so `members` is always as the server last told it. Raises Outage once cut."""
+    """A client in one channel. It listens whenever it waits, so `members` is current. It raises Outage once cut."""
 
     def __init__(self, address: ChannelAddress, nick: str, now: Callable[[], datetime]) -> None:
         self.address, self.nick, self._now = address, nick, now
@@ -83,19 +83,19 @@ class ChannelConnection:
         self.members.forget_all()
 
     def listen(self, seconds: float) -> None:
-        """Returns as soon as anything has come."""
+        """Wait that long for something to come."""
         self._take_in(seconds)
         if time.monotonic() - self._last_heard > QUIET_SECONDS:
             self.catch_up()
 
     def catch_up(self) -> None:
-        """On return the server has taken all that we sent, and we have all that it sent before that."""
+        """Wait until the server has taken all that we sent, and we have all that it sent before that."""
         self._seen.discard("pong")
         self._send("PING :modtool")
         self._await("pong")
 
     def say(self, line: str, to: ChannelMember | None = None) -> bool:
-        """In the channel, or to a member. False if they have left, since their nick may be another's by now."""
+        """Say a line in the channel, or to a member. False if they have left, since their nick may be another's."""
         self._wait_for_turn()
         if to and not to.is_present:
             return False
@@ -199,5 +199,5 @@ class ChannelConnection:
 
 
 def _account(word: str) -> str | None:
-    """A JOIN says "*" for no account, and a WHO says "0"."""
+    """The account that a word names. For none, a JOIN says "*" and a WHO says "0"."""
     return None if word in ("*", "0") else word

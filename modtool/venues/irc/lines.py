@@ -13,17 +13,17 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udff
 
 
 def plain_line(text: str) -> str:
-    """With nothing left that could end the line, start a CTCP or set a colour."""
+    """The text with nothing left that could end the line, start a CTCP or set a colour."""
     return _CONTROL.sub("", _BREAK.sub(" ", _COLOUR.sub("", text))).strip()
 
 
 def room_for_text(nick: str, target: str) -> int:
-    """In bytes."""
+    """How many bytes of text fit in a line to this target."""
     return MAX_LINE_BYTES - _USER_AND_HOST_BYTES - len(f":{nick}!@ PRIVMSG {target} :\r\n".encode())
 
 
 def chat_lines(text: str, room: int) -> list[str]:
-    """Few lines, since a server lets through about one a second. None is over `room` bytes."""
+    """A text as few lines of at most `room` bytes, since a server lets through about one a second."""
     lines: list[str] = []
     for paragraph in filter(None, map(_run_together, text.split("\n\n"))):
         if lines and len(lines[-1]) + len(paragraph) < _SHORT_LINE:
@@ -41,7 +41,7 @@ def _run_together(paragraph: str) -> str:
 
 
 def _joined(first: str, second: str) -> str:
-    """A reveal must read back as it was, so nothing goes between its statements."""
+    """Two lines as one. Nothing goes between a reveal's statements, which must read back as they were."""
     is_closed = first.endswith((".", "!", "?", ":", ";")) or second.endswith(";")
     return f"{first} {second}" if is_closed else f"{first} | {second}"
 

@@ -51,7 +51,7 @@ class ChannelMembers:
             self._by_nick[new.lower()] = member
 
     def leave(self, nick: str) -> None:
-        """Once out of the channel, a nick can change hands unseen."""
+        """Forget a member, since outside the channel a nick can change hands unseen."""
         if member := self._by_nick.pop(nick.lower(), None):
             member.is_present = False
 
@@ -60,7 +60,7 @@ class ChannelMembers:
             self.leave(nick)
 
     def change_modes(self, change: Sequence[str], ranks: Mapping[str, str], kinds: Sequence[str]) -> None:
-        """`change` is like ["+ov", "Ann", "Bob"]. `ranks` and `kinds` are the server's PREFIX and CHANMODES."""
+        """Follow a `change` like ["+ov", "Ann", "Bob"]. `ranks` and `kinds` are the server's PREFIX and CHANMODES."""
         letters, values, is_added = change[0], iter(change[1:]), True
         for letter in letters:
             if letter in "+-":

@@ -17,7 +17,7 @@ class Transcript:
 
     @classmethod
     def resumed(cls, path: Path) -> "Transcript":
-        """A line that a crash cut short is dropped."""
+        """Open a transcript to add to. A line that a crash cut short is dropped."""
         stored = path.read_bytes() if path.exists() else b""
         whole = stored[: stored.rfind(b"\n") + 1]
         if whole != stored:
