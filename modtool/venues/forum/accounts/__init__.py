@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from modtool.errors import ModtoolError, NoAccounts
@@ -69,6 +68,8 @@ def no_account(url: str) -> ModtoolError:
 
 
 def _account_class(engine: Engine | None) -> type["MemberAccount"]:
+    from pkgutil import resolve_name  # late: a count needs no account
+
     if not (engine and engine.account):
         raise _other_engine()
     kind: type[MemberAccount] = resolve_name(engine.account)
