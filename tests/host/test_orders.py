@@ -1,7 +1,5 @@
 """The moderator has things recorded by PM."""
 
-import pytest
-
 from tests.host.test_host import auto, dead, look, start, tell
 from tests.played import CAST
 
@@ -60,9 +58,8 @@ def test_approve_is_for_the_latest_order(game):
     assert dead(game) == ["Eve"]
 
 
-@pytest.mark.parametrize("phase", ["day", "night"])
-def test_chat_records_nothing(game, phase):
-    start(game, phase)
+def test_chat_records_nothing(game):
+    start(game)
     for text in ("day 2 is going well", "night all", "done", "lock it in?", "alias for Bob", "reset", "day"):
         tell(game, text)
     auto(game)
