@@ -2,6 +2,7 @@
 
 import pytest
 
+from modtool.errors import Outage
 from tests.venues.irc.held_channel import NAMES, HeldChannel
 
 
@@ -227,3 +228,23 @@ def test_a_flood_of_commands_is_cut_off_for_its_sender_alone(channel):
     assert "Alive" in channel.msg("Bob", "alive")
     channel.wait(21)
     assert "Alive" in channel.msg("Ann", "alive")
+
+
+def test_a_result_that_a_cut_left_in_doubt_is_said_at_once_and_the_terminal_does_not_tell_whose(channel, monkeypatch):
+    channel.begin()
+    wolf, seer, _ = channel.cast()
+    channel.msg(seer, f"see {wolf}")
+    say = channel.say
+
+    def cut_off(line, to=None):
+        if to:
+            raise Outage("The connection was lost.")
+        return say(line, to)
+
+    with monkeypatch.context() as patch, pytest.raises(Outage):
+        patch.setattr(channel, "say", cut_off)
+        channel.end_phase()
+    monkeypatch.setattr("modtool.app.mail.courier.SETTLING_SECONDS", None)  # any use of it would raise
+    channel.wait(1), channel.wait(1)
+    assert channel.told(channel.members.named(seer)).count(f"{wolf} is a werewolf") == 1
+    assert not [line for line in channel.log if f"to {seer}" in line]
