@@ -1,11 +1,10 @@
 """What the moderator is told beside a result, and what they can do about it."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from modtool.phrasebook import Phrase, verbatim
+from modtool.phrasebook import Phrase
 
 Level = Literal["info", "secret", "warning", "question"]
 
@@ -40,10 +39,6 @@ class Note(Phrase):
 
     level: Level
     fixes: tuple[Fix, ...] = ()  # those of a question are its possible answers
-
-    @property
-    def text(self) -> str:
-        return str(self)
 
 
 class Objection(Note):
@@ -80,6 +75,4 @@ def secret_objection(said: str | Phrase, /, *fixes: Fix, **values: Any) -> Note:
 
 def _note(kind: type[Note], level: Level, said: str | Phrase, fixes: tuple[Fix, ...], values: dict[str, Any]) -> Note:
     """`said` is a code, or a phrase that has its values already."""
-    if isinstance(said, str) and not re.fullmatch(r"[a-z]+\.[a-z0-9-]+", said):
-        said = verbatim(said)
     return kind(said, values, level, fixes) if isinstance(said, str) else kind(said.code, said.values, level, fixes)

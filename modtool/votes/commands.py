@@ -15,7 +15,7 @@ from modtool.votes.keywords import Form, Keyword, is_set_off, keywords_of, vote_
 from modtool.votes.marks import MarkedLine, broken_quote, is_marked
 from modtool.votes.net import may_catch, may_hold_phrase, phrases
 from modtool.votes.paraphrases import with_usual_words
-from modtool.votes.vote_command import REACH, Phrase, VoteCommand
+from modtool.votes.vote_command import REACH, CaughtWords, VoteCommand
 from modtool.votes.wording import BROKEN_TAG, Wording, judge
 
 Judged = list[tuple[VoteCommand, Wording]]
@@ -56,7 +56,7 @@ def judged_commands(html: str, rules: Rules) -> Judged:
     return judged
 
 
-def _with_phrases(read: list[tuple[int, VoteCommand, Wording]], caught: list[Phrase], rules: Rules) -> Judged:
+def _with_phrases(read: list[tuple[int, VoteCommand, Wording]], caught: list[CaughtWords], rules: Rules) -> Judged:
     """Adds the net's phrases. Each goes with the last command that was read in it, or else stands for itself."""
     places = [place for place, _, _ in read]
     for phrase in caught:

@@ -9,7 +9,7 @@ from modtool.votes.english import FILLERS, FIRST_PERSON, OTHER_BUSINESS, OTHER_P
 from modtool.votes.marks import is_marked
 from modtool.votes.net import ASKED_FOR
 from modtool.votes.spelling import words_of
-from modtool.votes.vote_command import Phrase
+from modtool.votes.vote_command import CaughtWords
 from modtool.words.signs import is_signed, undressed
 
 _OWN_TAG = re.compile(r"(?i)[\[{](?:[/\\](?=\w{4}))?(?![/\\]|(?:[bius]|color|size|font|url|quote|spoiler|post)\b)")
@@ -37,7 +37,7 @@ class Gist(NamedTuple):
     is_personal: bool  # it is set off or asks for something, and may tell of its author's vote in any words
 
 
-def gist_of(phrase: Phrase, rules: Rules) -> Gist | None:
+def gist_of(phrase: CaughtWords, rules: Rules) -> Gist | None:
     """What a phrase says as a command. None where it is no command, whoever is playing."""
     text = undressed(_OWN_TAG.sub(" ", _END_TAG.sub("", phrase.text)).lstrip("* ")).strip("]}* ")
     address = _ADDRESS.match(text)

@@ -7,7 +7,7 @@ from modtool.markup import Line, styles_in
 from modtool.settings import Rules
 from modtool.votes.keywords import keywords_of
 from modtool.votes.marks import MarkedLine, is_marked
-from modtool.votes.vote_command import REACH, Phrase
+from modtool.votes.vote_command import REACH, CaughtWords
 from modtool.words.signs import SIGN, TO_A_BOT
 
 _SHORT_POST = 40  # characters; such a post may be a command and nothing else
@@ -45,7 +45,7 @@ def _opens_plainly(text: str, rules: Rules) -> bool:
     return "plain" in rules.vote_marks and text.lower().startswith((*rules.vote_words, *rules.unvote_words))
 
 
-def phrases(line: MarkedLine, rules: Rules, below: str, *, is_whole_post: bool) -> Iterator[Phrase]:
+def phrases(line: MarkedLine, rules: Rules, below: str, *, is_whole_post: bool) -> Iterator[CaughtWords]:
     """The author's own phrases that are marked or emphasised, or have a sign, a typed tag or an address."""
     for start, end in line.stretches():
         style = line.style_at(start)
@@ -62,6 +62,6 @@ def phrases(line: MarkedLine, rules: Rules, below: str, *, is_whole_post: bool) 
             end = len(line.text)
             text = line.spoken(start, start + REACH).strip()
         starts_sentence = dress is not None or not line.text[max(start - 2, 0) : start].rstrip()[-1:].isalnum()
-        yield Phrase(
+        yield CaughtWords(
             start, end, text, style, is_dressed, starts_sentence, f"{line.spoken(end, end + REACH)}\n{below}".strip()
         )

@@ -13,7 +13,7 @@ from modtool.votes.gist import Gist, gist_of
 from modtool.votes.holders import NameMatcher
 from modtool.votes.spelling import fold, words_of
 from modtool.votes.targets import Target
-from modtool.votes.vote_command import Phrase
+from modtool.votes.vote_command import CaughtWords
 from modtool.words.passing import is_nobody
 
 _MOST_UNKNOWN = 5  # words beside a keyword, in a phrase that is still more like a command than a sentence
@@ -22,7 +22,7 @@ _AWAY = frozenset(("off", "no", "not", "dont", "never"))
 _REASON = "it looks like a command that the rules lack"
 
 
-def meanings(phrase: Phrase, voter: Seat | None, matcher: NameMatcher, rules: Rules) -> Target | None:
+def meanings(phrase: CaughtWords, voter: Seat | None, matcher: NameMatcher, rules: Rules) -> Target | None:
     """What a phrase may mean: a doubt if it is dressed and worded as a command, a long shot if nearly, else None."""
     gist = gist_of(phrase, rules)
     if gist is None or (gist.addressee and not matcher.is_moderator(gist.addressee)):
@@ -48,7 +48,7 @@ def _as_own_vote(gist: Gist, words: "_Words") -> Target | None:
     return Target(gist.text, None, "syntax", "it may tell of its author's vote", False, (*keys, *[None] * may_leave))
 
 
-def _as_a_command(phrase: Phrase, gist: Gist, words: "_Words") -> Target | None:
+def _as_a_command(phrase: CaughtWords, gist: Gist, words: "_Words") -> Target | None:
     text, has_sign, is_sure_sign, is_set_off = gist.text, gist.has_sign, gist.is_sure_sign, gist.is_set_off
     said, matcher = gist.said, words.matcher
     labelled = _after_a_label(text, has_sign, words.found, matcher) if is_set_off else None
@@ -119,7 +119,7 @@ class _Words:
             return False
         return bool(self.found.leaving or self.found.standing_aside or (self.found.casting and self.named))
 
-    def head_a_list(self, phrase: Phrase) -> bool:
+    def head_a_list(self, phrase: CaughtWords) -> bool:
         """Whether they are the heading of a list of reads, as "Null" is, or of those not voting."""
         said = words_of(self.found.text)
         if not ((NOTHING & self.found.leaving and not self.found.casting) or said[:2] == ["not", "voting"]):

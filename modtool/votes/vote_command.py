@@ -9,7 +9,7 @@ REACH = 160  # characters: how far from its keyword a command is read
 
 
 @dataclass(frozen=True)
-class Phrase:
+class CaughtWords:
     """A part of a line that may be meant for the moderator."""
 
     start: int
@@ -43,6 +43,6 @@ class VoteCommand:
     starts_line: bool = True
     starts_sentence: bool = True
     line: int = -1  # its place among the post's lines
-    phrase: Phrase | None = None  # as the net caught it
+    phrase: CaughtWords | None = None  # as the net caught it
     in_broken_quote: bool = False
     after_open_quote: bool = False  # well below a quote tag that is never closed

@@ -11,31 +11,30 @@ from modtool.cli import STAGES
 from tests.fixes import is_sound
 from tests.helpers import ROOT
 
-SOURCES = {path.relative_to(ROOT).as_posix(): path for path in sorted((ROOT / "modtool").rglob("*.py"))}
-COMMAND = re.compile(rf"modtool ({'|'.join(name for stage in STAGES.values() for name in stage)})\b")
-# These write files and references for people to read, and suggest nothing.
-WRITE_MANUALS = ("modtool/cli/", "modtool/game/new.py", "modtool/settings/")
+SOURCES = sorted((ROOT / "modtool").rglob("*.py"))
+COMMANDS = "|".join(name for stage in STAGES.values() for name in stage)
+FLAG_OR_COMMAND = re.compile(rf"(?<![\w-])--[a-z]|`(modtool )?({COMMANDS}) |\bmodtool ({COMMANDS})\b")
 
 
 @cache
 def trees():
-    return {name: ast.parse(path.read_text(encoding="utf-8")) for name, path in SOURCES.items()}
+    return {path: ast.parse(path.read_text(encoding="utf-8")) for path in SOURCES}
 
 
-def texts_in(tree):
-    docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant) and id(node) not in docstrings)
+def texts_in(path):
+    """A module's strings without its docstrings, or the lines of any other file."""
+    if path.suffix != ".py":
+        return [line for line in path.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
+    nodes = list(ast.walk(trees()[path]))
+    docstrings = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
+    constants = (node for node in nodes if isinstance(node, ast.Constant) and id(node) not in docstrings)
     return [node.value for node in constants if isinstance(node.value, str)]
 
 
-def test_only_the_command_line_spells_out_a_command():
-    found = {
-        (name, text)
-        for name, tree in trees().items()
-        for text in texts_in(tree)
-        if COMMAND.search(text) and not name.startswith(WRITE_MANUALS) and "<meta" not in text
-    }
-    assert found == set()
+def test_only_the_command_line_names_a_flag_or_a_command():
+    files = (path for kind in ("py", "toml", "html") for path in (ROOT / "modtool").rglob(f"*.{kind}"))
+    below = [path for path in files if not path.is_relative_to(ROOT / "modtool/cli")]
+    assert [(path.name, text) for path in below for text in texts_in(path) if FLAG_OR_COMMAND.search(text)] == []
 
 
 def test_a_fix_that_no_test_brings_about_is_sound_too():
