@@ -104,19 +104,28 @@ def of_fix(situation: Situation, fix: Fix) -> Iterator[Option]:
         yield from endings  # one tap must not pass over a lynch unawares
         label = "Skip to the next day, with no death and no night action"
     label = label[:1].upper() + label[1:]
+    # A slip of one digit must not give a role away, so a substitute's role PM is left to be asked about.
+    doing = partial(job_move, situation, job, only_one_text=True)
     if not fix.blanks:
-        yield Option(label, partial(job_move, situation, job, fix.arguments))
+        yield Option(label, partial(doing, fix.arguments))
     elif fix.blanks in ([one.name] for one in job.parameters if one.kind in ("living", "target", "ballot")):
         for seat in situation.game.state.living:
-            move = partial(job_move, situation, job, {**fix.arguments, fix.blanks[0]: seat.name})
+            move = partial(doing, {**fix.arguments, fix.blanks[0]: seat.name})
             yield Option(label.format(player=seat.name) if fix.choice else f"{label}: {seat.name}", move)
 
 
-def job_move(situation: Situation, job: Job, arguments: Mapping[str, Any], opened: OpenGame | None = None) -> HostMove:
+def job_move(
+    situation: Situation,
+    job: Job,
+    arguments: Mapping[str, Any],
+    opened: OpenGame | None = None,
+    *,
+    only_one_text: bool = False,
+) -> HostMove:
     """The move that does a declared job. The players are told of a new deadline."""
     if job.event_class is Deadline:
         return clock.changed(situation, arguments["when"])
-    plan = job.plan(opened or situation.opened, arguments)
+    plan = job.plan(opened or situation.opened, arguments, only_one_text=only_one_text)
     return HostMove(plan.summary or job.title.lower(), plan, is_final=True)
 
 
