@@ -124,7 +124,7 @@ PAGES = {
     "roles.md": roles,
     "commands.md": commands,
     "settings.md": settings,
-    "game-file.md": events,
+    "formats.md": events,
     "templates.md": templates,
 }
 

@@ -1,7 +1,6 @@
 """The manual's commands run, its links lead somewhere, and its references match the code."""
 
 import json
-import pkgutil
 import re
 import shlex
 import shutil
@@ -17,7 +16,6 @@ from tests.venues.forum.board import Board
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WALKTHROUGH = ROOT / "docs/walkthrough.md"
-TERMINAL_GAME = ROOT / "docs/terminal.md"
 THREAD_URL = r"https://forum.example/viewtopic.php\?t=(\d)"
 PLAYERS = ["Ann", "Bob", "Dan", "Eve", "Rosalind", "Rosario", "Gus"]
 SEED = "5f2703a5211db19a9020f7443f6a440fbc95cda90b7c2d53912f5ce47d050056"
@@ -176,29 +174,21 @@ def reader(forum, monkeypatch, tmp_path_factory):
 
 
 def test_the_game_in_the_terminal_runs_to_its_end(reader):
-    reader.follow(TERMINAL_GAME)
+    reader.follow(WALKTHROUGH)
     assert reader.modtool.state.phase == "over"
     assert (reader.modtool.folder / "report.html").is_file()
 
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if "<!-- example" in text_of(page) and page != TERMINAL_GAME],
+    [page for page in PAGES if "<!-- example" in text_of(page) and page != WALKTHROUGH],
     ids=lambda page: page.name,
 )
 def test_the_examples_print_what_the_page_shows(reader, page):
     reader.follow(page)
 
 
-def test_the_walkthrough_names_only_buttons_that_the_desk_has():
-    desk = " ".join(text_of(file) for file in (ROOT / "modtool/desk").rglob("*") if file.suffix in (".py", ".html"))
-    buttons = re.findall(r"\*\*(.+?)\*\*", text_of(WALKTHROUGH).replace("\n", " "))
-    assert buttons
-    assert [button for button in buttons if button not in desk] == []
-
-
-def test_every_code_name_in_the_glossary_exists():
-    names = re.findall(r"`(modtool\.[\w.]+)`", text_of(ROOT / "docs/glossary.md"))
-    assert names
-    for name in names:
-        assert pkgutil.resolve_name(name), name
+def test_every_file_that_a_page_names_exists():
+    named = {name for page in PAGES for name in re.findall(r"`((?:modtool|tests|fixtures)/[a-z_/.]+)`", text_of(page))}
+    assert len(named) > 10
+    assert [name for name in named if not (ROOT / name).exists()] == []

@@ -1,1 +1,1 @@
-"""Whole games with people and faults that a seed drives, held against the five promises. See docs/simulation.md."""
+"""Whole games with people and faults that a seed drives, held against the five promises. See docs/architecture.md."""

@@ -2,7 +2,7 @@
 
 Every post is kept, and not only the changed ones: the cache may be deleted before a post is edited.
 SQLite writes atomically, makes a second process wait, and lets a long thread be compared without loading it.
-docs/forums.md describes the format.
+docs/formats.md describes the format.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""The posts already fetched, one file a thread. docs/forums.md describes the format."""
+"""The posts already fetched, one file a thread. docs/formats.md describes the format."""
 
 import hashlib
 import json
