@@ -176,7 +176,7 @@ def test_a_doubt_about_a_name_says_if_the_vote_may_also_be_late(modtool, board, 
     day.merge("<b>Vote: Zebedee</b>", marked=False)
     if is_seen_in_time:
         day.look()
-    (doubt,) = [note.text for note in count_notes(day.at_the_end()) if note.text.startswith("Doubt")]
+    (doubt,) = [str(note) for note in count_notes(day.at_the_end()) if str(note).startswith("Doubt")]
     assert "Zebedee" in doubt and ("after the deadline" in doubt) != is_seen_in_time
 
 

@@ -82,7 +82,7 @@ def test_an_order_at_night_is_no_night_action(game):
     assert recorded(game) == ["prod"] and len(game.received("Dan")) == 1
 
 
-def test_a_substitute_who_is_chosen_at_a_question_gets_their_role(game):
+def test_a_substitute_who_is_chosen_at_a_question_gets_their_role_once_that_is_confirmed(game):
     start(game)
     game.forum.add_member("Uma")
     game.vote("Cat", "Ann", "Bob", "Uma")
@@ -90,6 +90,8 @@ def test_a_substitute_who_is_chosen_at_a_question_gets_their_role(game):
     auto(game)
     number = next(line for line in told(game).split("\n") if line.endswith("replaced in: Eve")).split(".")[0]
     order(game, number)
+    assert game.received("Uma") == [] and "PM to Uma" in told(game)
+    order(game, "1")
     assert "Vanilla Townie" in game.received("Uma")[0]
 
 

@@ -77,7 +77,7 @@ def test_a_hammer_that_only_a_secret_makes_is_a_secret_note(modtool):
     path = modtool.game([{"name": "Ann", "modifiers": ["hated"]}, *SIX[1:]])
     modtool.thread(*votes("Bob Ann", "Cat Ann"))
     plan = players.death(opened(path), "Fay", cause="modkill")
-    assert changes_outcome(plan) and [note.level for note in plan.notes if "hammer" in note.text] == ["secret"]
+    assert changes_outcome(plan) and [note.level for note in plan.notes if "hammer" in str(note)] == ["secret"]
 
 
 def test_a_lock_from_an_earlier_post_shows_the_votes_that_it_puts_back(modtool):

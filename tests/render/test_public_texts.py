@@ -177,7 +177,7 @@ def test_with_secrets_the_alert_names_whom_one_more_vote_would_hammer(modtool):
     for lines in (on_bob + on_fay, on_fay + on_bob):
         modtool.thread(*lines)
         loaded = load(OpenGame(modtool.folder / "game.toml", lambda: NOW), Scope(talk=True, secrets=True))
-        alerts = [news.note.text for news in news_of(loaded) if "L-1" in news.note.text]
+        alerts = [str(news.note) for news in news_of(loaded) if "L-1" in str(news.note)]
         assert alerts == ["L-1: one more vote on Bob ends the day"]
 
 

@@ -106,9 +106,7 @@ def test_an_upload_has_a_limit(owner):
     assert upload(MAX_UPLOAD_BYTES - 1000).status_code == 200
     refusal = upload(MAX_UPLOAD_BYTES + 1)
     assert refusal.status_code == 413 and "up to 5 MB" in refusal.text
-    assert "| What is sent to the desk at once: a form with its files | 5 MB |" in (ROOT / "docs/formats.md").read_text(
-        encoding="utf-8"
-    )
+    assert "or a form at the desk | 5 MB |" in (ROOT / "docs/formats.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a symbolic link needs a privilege")

@@ -2,7 +2,6 @@
 
 import re
 
-from tests.desk.client import text_of
 from tests.helpers import ROOT
 
 
@@ -11,8 +10,8 @@ def test_the_manual_names_only_what_the_pages_show(client, game):
 
     def look_at(*paths):
         for path in paths:
-            controls = client.open(path).unfold().page.select("a, button, label, label b")
-            seen.update(re.split("[\n:]", text_of(one))[0] for one in controls)
+            controls = client.open(path).page.select("a, button, label > span")
+            seen.update(next(one.stripped_strings, "") for one in controls)
 
     look_at("/", "/login")
     game.file(phase="day")

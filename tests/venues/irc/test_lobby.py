@@ -52,7 +52,7 @@ def test_settings_outlast_the_host_and_time_its_games_to_the_second(channel):
     assert "from the next game" in channel.chat("Op", "!daytime 99")
     assert channel.wait(2) == ""
     assert "7 seconds to talk, and then 3 seconds to vote" in channel.wait(1)
-    assert "before voting opened" in channel.msg("Ann", "vote Bob")
+    assert "the vote was not open" in channel.msg("Ann", "vote Bob")
     assert channel.wait(6) == ""
     assert "The vote is open for 3 seconds" in channel.wait(1)
     assert channel.wait(3) == ""
