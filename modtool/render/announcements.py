@@ -1,17 +1,20 @@
-"""The public posts that move a game along: a phase begins, someone dies, the game ends."""
+"""The public posts that move a game along: a phase begins, someone dies, and the first post sums it up."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from modtool.activity.breaches import earns_last_words
 from modtool.game.events import Event
+from modtool.game.events.night import Dawn
+from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.schedule import voting_opens
 from modtool.game.timeline import find_day, thread_of
 from modtool.night.by_day import pardoned_today
 from modtool.render.count import day_view
+from modtool.render.opening import opening_post
 from modtool.render.story import one_post
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
@@ -72,3 +75,54 @@ def death_view(game: Game, death: Death) -> DeathView:
 def render_pardons(game: Game, renderer: Renderer) -> Marked:
     players = [game.state[key].name for key in pardoned_today(game)]
     return renderer.render("pardon", players=players, words=words_for(game.rules)) if players else Marked("")
+
+
+@dataclass(frozen=True)
+class GraveView:
+    name: str
+    flip: str  # as it was announced; empty where nothing was revealed
+    phase: str
+    number: int
+    cause: str | None  # None for a death that dawn told of
+
+
+@dataclass(frozen=True)
+class DayLinkView:
+    number: int
+    url: str | None
+
+
+def render_first_post(game: Game, renderer: Renderer, day_links: Mapping[int, str | None]) -> Marked:
+    """Writes the first post as it should be now, from what has been announced. Before the game it is the opening."""
+    opening, state = opening_post(game, renderer), game.state
+    if state.phase == "setup":
+        return opening
+    return renderer.render(
+        "first-post",
+        phase=state.phase,
+        number=state.number,
+        alive=[seat.name for seat in state.living],
+        dead=list(_graves(game)),
+        days=[DayLinkView(number, url) for number, url in day_links.items()],
+        opening=opening,
+        words=words_for(game.rules),
+    )
+
+
+def _graves(game: Game) -> Iterator[GraveView]:
+    """Lists the dead as they were announced. For a night, its dawn says what was shown and in what order."""
+    graves: dict[str, GraveView] = {}  # by seat, since a player may die in two
+    for place, (event, state) in enumerate(game.replay()):
+        if isinstance(event, Death):
+            before = replace(game, events=game.events[:place])
+            death = death_view(before, event)
+            grave = GraveView(death.name, death.flip, state.phase, state.number, death.cause)
+            graves[state.seat_named(event.player).key] = grave
+        elif isinstance(event, Dawn):
+            for victim in event.victims:
+                graves.pop(seat := state.seat_named(victim.player).key, None)
+                graves[seat] = GraveView(victim.player, victim.flip or "", "night", state.number, None)
+        elif isinstance(event, Phase):
+            yield from graves.values()
+            graves = {}
+    yield from graves.values()

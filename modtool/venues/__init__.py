@@ -11,17 +11,17 @@ from modtool.venues.forum.addresses import (
     forum_of,
     is_loopback,
     is_url,
+    linked_post,
+    names_a_post,
     same_thread,
     thread_key,
 )
 from modtool.venues.forum.clock import ForumClock
 from modtool.venues.forum.reading import saved
 from modtool.venues.forum.reading.jsonl import to_lines
-from modtool.venues.forum.reading.page import Page
-from modtool.venues.forum.reading.post_links import linked_post, names_a_post
+from modtool.venues.forum.reading.page import Page, Reading
 from modtool.venues.forum.reading.reader import ThreadReader
 from modtool.venues.forum.reading.store import file_stem
-from modtool.venues.forum.reading.wanted import Reading
 
 __all__ = [
     "ForumClock", "Page", "Reading", "ThreadReader", "account_for", "address_of", "checked",

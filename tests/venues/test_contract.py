@@ -22,9 +22,8 @@ from modtool.venues import Reading, ThreadReader, account_for
 from modtool.venues.forum.accounts.sessions import session_for
 from modtool.venues.irc.address import channel_address
 from modtool.venues.irc.connection import ChannelConnection
-from modtool.venues.irc.seats import SeatClaim, SeatHolders
-from modtool.venues.irc.transcript import Transcript
-from modtool.venues.irc.venue import ChannelVenue
+from modtool.venues.irc.members import SeatClaim, SeatHolders
+from modtool.venues.irc.venue import ChannelVenue, Transcript
 from modtool.venues.logins import log_in, log_out
 from modtool.venues.venue import Absent, CannotTell, NotSent, RecipientRefused, TooSoon, Venue
 from tests.venues.forum.stand_in_forum import PASSWORD

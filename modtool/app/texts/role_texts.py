@@ -15,7 +15,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.notes import Note, warning
 from modtool.phrasebook import phrase
-from modtool.render.first_post import render_first_post
+from modtool.render.announcements import render_first_post
 from modtool.render.role_pm import role_message
 from modtool.roles.chat_links import chat_links
 from modtool.roles.deal import setup_problems

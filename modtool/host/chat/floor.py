@@ -9,7 +9,7 @@ from modtool.game.events.phases import Day
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.venues.irc.connection import ChannelConnection
-from modtool.venues.irc.seats import SeatHolders
+from modtool.venues.irc.members import SeatHolders
 
 _BREATHS = "irc-breaths"
 _MODES_PER_COMMAND = 3  # RFC 2812

@@ -19,10 +19,8 @@ from modtool.host.log import HostLog
 from modtool.host.loop import Host
 from modtool.settings import rules_for
 from modtool.venues.irc.connection import ChannelConnection
-from modtool.venues.irc.members import ChannelMember, ChatLine
-from modtool.venues.irc.seats import SeatClaim, SeatHolders
-from modtool.venues.irc.transcript import Transcript
-from modtool.venues.irc.venue import ChannelVenue
+from modtool.venues.irc.members import ChannelMember, ChatLine, SeatClaim, SeatHolders
+from modtool.venues.irc.venue import ChannelVenue, Transcript
 
 THREAD_FILE = "thread.jsonl"
 _SEATS = "irc-seats"

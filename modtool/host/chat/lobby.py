@@ -14,10 +14,8 @@ from modtool.render.dialects import Dialect
 from modtool.render.live import in_seconds
 from modtool.render.templates import Renderer
 from modtool.venues.irc.connection import ChannelConnection
-from modtool.venues.irc.members import ChannelMember, ChatLine
-from modtool.venues.irc.seats import SeatHolders
-from modtool.venues.irc.transcript import Transcript
-from modtool.venues.irc.venue import say_text
+from modtool.venues.irc.members import ChannelMember, ChatLine, SeatHolders
+from modtool.venues.irc.venue import Transcript, say_text
 from modtool.words.signing_up import read_words
 
 IDLE_AFTER = timedelta(minutes=15)

@@ -1,4 +1,4 @@
-"""URLs: which thread one names, whether it stays on the forum, and links made from it."""
+"""URLs: which thread or post one names, whether it stays on the forum, and links made from it."""
 
 import ipaddress
 import re
@@ -8,11 +8,23 @@ from urllib.parse import quote, urlsplit, urlunsplit
 
 from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
+from modtool.posts import Post, Thread
 from modtool.venues.forum.engines import ENGINES
 from modtool.venues.forum.engines.engine import Engine
 
 MAX_URL_LENGTH = 2000
 _SESSION = re.compile(r"([?&;])(?:amp;)?(?:sid|s|PHPSESSID|csrfKey|modtool)=[\w,-]{16,}(&amp;|[&;])?")
+
+# The anchor comes first: it is where the browser lands, whatever post the page was opened by.
+_IDS = (
+    r"#(?:p|pid|msg|post[-_]?|(?:find)?comment-|entry)?(\d+)$",
+    r"[?&;](?:p|pid|msg|comment|scrollTo)=(\d+)",
+    r"[.=]msg(\d+)",
+    r"goto/post[?&]id=(\d+)",
+    r"(?:[/?]posts?/|[/-]post-|/node/|/p/)(\d+)(?!\w)",
+)
+# These engines put a post's number in its link, and not its id.
+_NUMBERS = {"discourse": r"/t/(?:[^/?#]+/)?\d+/(\d+)/?(?:[?#]|$)", "nodebb": r"/topic/\d+/[^/?#]+/(\d+)/?(?:[?#]|$)"}
 
 
 @dataclass(frozen=True)
@@ -142,3 +154,20 @@ def compose_url(name: str | None, thread_url: str, recipient: str | None = None)
     if not engines[0].compose_to or "," in recipient:  # a comma would make it two people
         return None
     return f"{url}{'&' if '?' in url else '?'}{engines[0].compose_to}={quote(recipient, safe='')}"
+
+
+def names_a_post(link: str) -> bool:
+    return any(re.search(pattern, link[:MAX_URL_LENGTH], re.IGNORECASE) for pattern in (*_IDS, *_NUMBERS.values()))
+
+
+def linked_post(link: str, thread: Thread) -> Post | None:
+    link = link.strip()[:MAX_URL_LENGTH]
+    home = thread.source if is_url(thread.source) else next((post.url for post in thread.posts if post.url), None)
+    if home and not same_site(link, home):
+        return None
+    numbered = re.search(_NUMBERS[thread.engine], link) if thread.engine in _NUMBERS else None
+    if numbered:
+        is_here = home is not None and same_thread(link, home)
+        return next((post for post in thread.posts if is_here and str(post.number) == numbered[1]), None)
+    named = next(filter(None, (re.search(pattern, link, re.IGNORECASE) for pattern in _IDS)), None)
+    return next((post for post in thread.posts if named and post.id == named[1]), None)

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future, wait
 from contextlib import closing, nullcontext, suppress
 from datetime import UTC, datetime
 from functools import partial
 from http.cookiejar import Cookie
+from threading import Thread
 from urllib.parse import urljoin
 
 import requests
@@ -19,7 +21,6 @@ from modtool.venues.forum.accounts.sessions import ForumSession
 from modtool.venues.forum.addresses import is_loopback, same_site
 from modtool.venues.forum.clock import ForumClock, http_seconds
 from modtool.venues.forum.reading.parse import MAX_PAGE_BYTES, is_cut_short, page_text
-from modtool.venues.forum.time_limit import TimeIsUp, finish_by
 from modtool.venues.forum.web_page import WebPage
 
 USER_AGENT = f"modtool/{__version__} (a vote counter for forum Mafia, run by a game's moderator)"
@@ -28,6 +29,7 @@ MAX_REDIRECTS = 8
 MAX_SILENCE_SECONDS = 15.0
 MAX_PAGE_SECONDS = 60.0  # for all of a page's tries and redirects, without the pauses between them
 _CLOCK_SECONDS = 5  # for asking the time
+_LOOK_SECONDS = 0.2  # on Windows, Ctrl-C is not noticed during a wait
 
 Headers = Mapping[str, str] | None
 Fields = Sequence[tuple[str, str]]
@@ -43,6 +45,10 @@ class PassingFault(Outage):
 
 class NobodyThere(PassingFault):
     """No computer has that name, or nothing listens there."""
+
+
+class TimeIsUp(Exception):
+    pass
 
 
 class _Session(requests.Session):
@@ -197,3 +203,22 @@ def ask_the_time(url: str, clock: ForumClock) -> None:
 
 def _host(url: str) -> str:
     return "".join(filter(str.isprintable, url.partition("//")[2].partition("/")[0].partition("?")[0][:100]))
+
+
+def finish_by(end: float, work: Callable[[], WebPage]) -> WebPage:
+    """Gives the work's result, or raises TimeIsUp at `end` (by `time.monotonic`) and leaves the work behind."""
+    # A socket's own timeout is no such limit, since it starts again with every byte.
+    future: Future[WebPage] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()  # an executor's thread would keep the program from ending
+    while not future.done():
+        if time.monotonic() > end:
+            raise TimeIsUp
+        wait([future], _LOOK_SECONDS)
+    return future.result()

@@ -4,17 +4,42 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from html import escape
+from pathlib import Path
 from uuid import uuid4
 
+from modtool.files import write_file
+from modtool.posts import Post, Thread
 from modtool.settings.hosting import CHAT
+from modtool.venues.forum.reading.jsonl import to_lines
 from modtool.venues.irc.connection import ChannelConnection
 from modtool.venues.irc.lines import chat_lines, room_for_text
-from modtool.venues.irc.members import ChannelMember
-from modtool.venues.irc.seats import SeatClaim, SeatHolders
-from modtool.venues.irc.transcript import Transcript
+from modtool.venues.irc.members import ChannelMember, SeatClaim, SeatHolders
 from modtool.venues.venue import Absent, InboxRow, Limits, Member, PmText, RecipientRefused, SentCopy, Venue
 
 _LONGEST_NICK = "n" * 32  # a player may take a longer one between two lines of a text
+
+
+@dataclass
+class Transcript:
+    """The channel's lines as a thread file, which every command reads like a forum's."""
+
+    path: Path
+    length: int = 0
+
+    @classmethod
+    def resumed(cls, path: Path) -> "Transcript":
+        """Open a transcript to add to. A line that a crash cut short is dropped."""
+        stored = path.read_bytes() if path.exists() else b""
+        whole = stored[: stored.rfind(b"\n") + 1]
+        if whole != stored:
+            write_file(path, whole)
+        return cls(path, whole.count(b"\n"))
+
+    def add(self, author: str, text: str, time: datetime) -> None:
+        self.length += 1
+        post = Post(self.length, str(self.length), author, time, escape(text, quote=False))
+        with self.path.open("a", encoding="utf-8", newline="\n") as file:
+            file.writelines(f"{line}\n" for line in to_lines(Thread((post,), "")))
 
 
 @dataclass(eq=False)

@@ -4,7 +4,7 @@ import pytest
 
 from modtool.posts import Post, Thread
 from modtool.venues import Reading
-from modtool.venues.forum.reading.post_links import linked_post
+from modtool.venues.forum.addresses import linked_post
 from tests.venues.forum.board import SITES, read_thread
 
 HOME = "https://forum.example/t/harbour/4"

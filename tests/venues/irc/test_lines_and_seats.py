@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from modtool.venues.irc.address import channel_address
 from modtool.venues.irc.connection import ChannelConnection, Pace
 from modtool.venues.irc.lines import chat_lines, plain_line
-from modtool.venues.irc.members import ChannelMember
-from modtool.venues.irc.seats import SeatClaim, SeatHolders
+from modtool.venues.irc.members import ChannelMember, SeatClaim, SeatHolders
 
 
 @given(st.text("a ü狼🐺\n\r\0\x01\x03\x10\u2028", max_size=600), st.integers(4, 400))

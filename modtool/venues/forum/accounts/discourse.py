@@ -8,10 +8,9 @@ from urllib.parse import quote
 
 from modtool.phrasebook import phrase
 from modtool.venues import read_back
-from modtool.venues.forum.accounts.conversations import newest_first
 from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.local_times import TimeSpan
-from modtool.venues.forum.accounts.member_account import MAX_LIST_PAGES, MemberAccount, SeenPost
+from modtool.venues.forum.accounts.member_account import MAX_LIST_PAGES, MemberAccount, SeenPost, newest_first
 from modtool.venues.forum.engines.discourse import DISCOURSE
 from modtool.venues.forum.lookups import value
 from modtool.venues.forum.web_page import WebPage, quotable

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import chain, islice, takewhile
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from bs4 import Tag
 
@@ -29,6 +29,7 @@ from modtool.venues.forum.lookups import value
 from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import (
     CannotTell,
+    InboxRow,
     LoginRefused,
     Member,
     NotSent,
@@ -43,6 +44,8 @@ from modtool.venues.venue import (
 MAX_LIST_PAGES = 200
 MAX_POSTS_SEARCHED = 100  # for a name that the forum's own search does not find
 _ABOUT = timedelta(minutes=1)  # how much earlier than `since` is still "about then"
+
+Row = TypeVar("Row", bound=InboxRow | SentPm)
 
 
 @dataclass(frozen=True)
@@ -391,6 +394,19 @@ class MemberAccount(Venue):
 
     def _shows(self, text: str, body: str) -> bool:
         return read_back.shows(text, body)
+
+
+def newest_first(conversations: Iterable[tuple[datetime, Callable[[], list[Row]]]]) -> Iterator[Row]:
+    """Merges the conversations' messages, newest first. None is fetched until one of its messages may be the next.
+
+    The conversations come latest first, each as the time of its last message and a way to get them all.
+    """
+    waiting: list[Row] = []
+    for last_time, messages in conversations:
+        while waiting and waiting[-1].time > last_time:
+            yield waiting.pop()
+        waiting = sorted([*messages(), *waiting], key=lambda row: row.time)
+    yield from reversed(waiting)
 
 
 def _only_alike(link: str) -> CannotTell:

@@ -11,11 +11,10 @@ from urllib.parse import quote
 from bs4 import Tag
 
 from modtool.phrasebook import phrase
-from modtool.venues.forum.accounts.conversations import newest_first
 from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import WebForm, form_with
 from modtool.venues.forum.accounts.local_times import TimeSpan, unreadable_time
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
+from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, newest_first
 from modtool.venues.forum.engines.xenforo import XENFORO_2
 from modtool.venues.forum.lookups import integer, member_id, text_of, value
 from modtool.venues.forum.web_page import WebPage

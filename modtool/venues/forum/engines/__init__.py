@@ -3,27 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from modtool.venues.forum.engines import (
-    discourse,
-    forumotion,
-    invision,
-    mybb,
-    nodebb,
-    phpbb,
-    proboards,
-    smf,
-    tapatalk,
-    vbulletin,
-    xenforo,
-)
+from modtool.venues.forum.engines import discourse, hosted, invision, mybb, nodebb, phpbb, smf, vbulletin, xenforo
 from modtool.venues.forum.engines.engine import Engine
 
 ENGINES = (
     phpbb.MAFIASCUM,
-    forumotion.FORUMOTION,
+    hosted.FORUMOTION,
     phpbb.PHPBB,
     phpbb.PHPBB_TABLES,
-    tapatalk.TAPATALK,
+    hosted.TAPATALK,
     smf.SMF,
     mybb.MYBB,
     xenforo.XENFORO_2,
@@ -33,7 +21,7 @@ ENGINES = (
     vbulletin.VBULLETIN_3,
     invision.INVISION,
     nodebb.NODEBB,
-    proboards.PROBOARDS,
+    hosted.PROBOARDS,
     discourse.DISCOURSE,
 )
 

@@ -9,9 +9,8 @@ from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Gap, Post, listed
 from modtool.venues.forum.addresses import Address
 from modtool.venues.forum.engines.engine import Engine
-from modtool.venues.forum.reading.page import PagePost
+from modtool.venues.forum.reading.page import PagePost, Reading
 from modtool.venues.forum.reading.timing import Time, read_times
-from modtool.venues.forum.reading.wanted import Reading
 
 _NO_SLACK = timedelta(0)
 _SECONDS = re.compile(r"\d:\d\d:\d\d")

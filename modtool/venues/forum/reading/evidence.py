@@ -10,7 +10,10 @@ import sqlite3
 import time
 from contextlib import closing
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
+
+from bs4 import BeautifulSoup
 
 from modtool.venues.forum.reading.page import PagePost
 from modtool.venues.forum.reading.store import PostRange, StoredThread, file_stem, post_from_row
@@ -18,6 +21,17 @@ from modtool.venues.forum.reading.store import PostRange, StoredThread, file_ste
 FORMAT = 1
 _LOCK_SECONDS = 30
 _CREATE = "CREATE TABLE IF NOT EXISTS posts (id TEXT PRIMARY KEY, seen_at REAL, details TEXT, html BLOB)"
+# The parts of a post that the forum draws anew for every view, so that a change in them is no edit.
+_REDRAWN = ", ".join(
+    [
+        ".countdown",  # MafiaScum
+        "time",
+        "blockquote cite",  # "5 minutes ago" or "Today" above a quote: MyBB, phpBB, SMF 2.1
+        ".quoteheader",  # SMF 2.0
+        ".ipsQuote_citation",
+        ".inline-attachment dd",  # phpBB's "Viewed 12 times"
+    ]
+)
 
 
 def path_of(folder: Path, stored: StoredThread) -> Path:
@@ -73,3 +87,16 @@ def _row(post: PagePost) -> tuple[str, float, str, bytes]:
 def _post(details: str, html: bytes) -> PagePost:
     post = post_from_row(json.loads(details))
     return post._replace(html=html.decode(errors="surrogatepass"))
+
+
+def is_edit(before: PagePost, after: PagePost) -> bool:
+    return _as_written(before.html or "") != _as_written(after.html or "")
+
+
+@lru_cache(maxsize=64)  # the host compares each version of the first post anew at every read
+def _as_written(html: str) -> str:
+    soup = BeautifulSoup(f"<div>{html.encode(errors='backslashreplace').decode()}</div>", "lxml")
+    for tag in soup.select(_REDRAWN):
+        tag.clear(decompose=False)
+        tag.attrs = {}
+    return soup.decode()

@@ -22,13 +22,11 @@ from modtool.venues.forum.engines.discourse import DISCOURSE
 from modtool.venues.forum.reading import evidence, store
 from modtool.venues.forum.reading.assemble import gap_notes, gaps_among, to_posts
 from modtool.venues.forum.reading.fetcher import Fetcher
-from modtool.venues.forum.reading.page import Page
-from modtool.venues.forum.reading.redrawn import is_edit
+from modtool.venues.forum.reading.page import Page, Reading
 from modtool.venues.forum.reading.store import PostRange, StoredThread
 from modtool.venues.forum.reading.stream import follow_stream
 from modtool.venues.forum.reading.visit import Visit
 from modtool.venues.forum.reading.walk import walk
-from modtool.venues.forum.reading.wanted import Reading
 
 
 class LiveThread:
@@ -154,7 +152,7 @@ def _first_look(visit: Visit, url: str) -> tuple[StoredThread, tuple[Page, float
 def _revisions(
     stored: StoredThread, wanted: PostRange, posts: tuple[Post, ...], reading: Reading
 ) -> tuple[Revision, ...]:
-    changes = [(old, new) for old, new in stored.changes(wanted) if not new or is_edit(old.html or "", new.html or "")]
+    changes = [(old, new) for old, new in stored.changes(wanted) if not new or evidence.is_edit(old, new)]
     if not changes:
         return ()
     # First versions are read among the others, whose dates may settle the order of day and month.

@@ -1,8 +1,9 @@
-"""What one page of a thread says, before its times are worked out."""
+"""The values of reading a thread: how much of it is wanted, and what one page says before its times are worked out."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from modtool.venues.forum.addresses import Address
@@ -10,6 +11,30 @@ from modtool.venues.forum.engines.engine import Engine
 
 UNNUMBERED = -1
 UNKNOWN_AUTHOR = "(unknown)"
+
+
+@dataclass(frozen=True)
+class Reading:
+    since_number: int | None = None  # the day's first post: earlier pages are not needed
+    since_id: str | None = None  # wins over the number; the post may have been deleted
+    until_number: int | None = None  # later pages of a saved thread are not needed
+    allow_gaps: bool = False  # a missing saved page is a note, not an error
+    refresh: bool = False  # read every page again, from `since`
+    offline: bool = False
+    cookies: Path | None = None
+    timezone: str | None = None
+    date_order: str | None = None
+    language: str | None = None
+
+    def starts_by(self, number: int, post_id: str) -> bool:
+        """Whether this post is at or before the first one wanted."""
+        if self.since_id == post_id:
+            return True
+        by_number = self.since_number is not None and number <= self.since_number
+        if self.since_id and self.since_id.isdecimal() and post_id.isdecimal():
+            # Ids rise with time, which places a deleted post too.
+            return int(post_id) < int(self.since_id) and (by_number or self.since_number is None)
+        return by_number
 
 
 class PageClock(NamedTuple):

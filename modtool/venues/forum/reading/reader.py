@@ -14,7 +14,7 @@ from modtool.venues.forum.addresses import is_url
 from modtool.venues.forum.clock import ForumClock, computer_time
 from modtool.venues.forum.reading import jsonl, saved, store
 from modtool.venues.forum.reading.live import LiveThread
-from modtool.venues.forum.reading.wanted import Reading
+from modtool.venues.forum.reading.page import Reading
 
 _ADDRESS_WITHOUT_SCHEME = re.compile(r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}/.")
 

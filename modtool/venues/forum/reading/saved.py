@@ -12,10 +12,9 @@ from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Thread
 from modtool.venues.forum.login_walls import NoThread
 from modtool.venues.forum.reading.assemble import gap_notes, gaps_among, to_posts
-from modtool.venues.forum.reading.page import Page, PageClock, PagePost, joined
+from modtool.venues.forum.reading.page import Page, PageClock, PagePost, Reading, joined
 from modtool.venues.forum.reading.paging import MAX_PAGES
 from modtool.venues.forum.reading.parse import MAX_PAGE_BYTES, is_cut_short, page_text, parse_page
-from modtool.venues.forum.reading.wanted import Reading
 
 _PAGE_SUFFIXES = re.compile(r"(?i)|\.([sx]?html?|mht(ml)?|php.*|json|txt|\d.*)")
 

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from modtool.errors import ModtoolError
-from modtool.venues.forum.reading.page import Page, PagePost
+from modtool.venues.forum.reading.page import Page, PagePost, Reading
 from modtool.venues.forum.reading.paging import MAX_PAGES
 from modtool.venues.forum.reading.store import PostRange, StoredThread
 from modtool.venues.forum.reading.visit import Visit
-from modtool.venues.forum.reading.wanted import Reading
 
 BATCH = 20
 MAX_PASSES = 3

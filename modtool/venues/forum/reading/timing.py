@@ -11,8 +11,7 @@ from modtool.errors import ModtoolError
 from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.times import CHANGING_ZONES, zone_named
 from modtool.venues.forum.dates import ORDERS, WrittenTime, read_written
-from modtool.venues.forum.reading.page import PageClock
-from modtool.venues.forum.reading.wanted import Reading
+from modtool.venues.forum.reading.page import PageClock, Reading
 
 UNKNOWN_ZONE = timedelta(hours=14)  # no zone is further from UTC
 _NONE, _HOUR, _DAY = timedelta(0), timedelta(hours=1), timedelta(days=1)

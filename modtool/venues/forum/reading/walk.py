@@ -11,10 +11,9 @@ from modtool.errors import ModtoolError
 from modtool.venues.forum.addresses import at_its_largest
 from modtool.venues.forum.login_walls import NoThread
 from modtool.venues.forum.reading.fetcher import NotFound
-from modtool.venues.forum.reading.page import Page, PagePost, joined
+from modtool.venues.forum.reading.page import Page, PagePost, Reading, joined
 from modtool.venues.forum.reading.store import PostRange, StoredThread
 from modtool.venues.forum.reading.visit import Visit
-from modtool.venues.forum.reading.wanted import Reading
 
 MAX_PASSES = 4
 

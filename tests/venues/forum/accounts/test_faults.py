@@ -6,7 +6,7 @@ import pytest
 
 from modtool.errors import ModtoolError
 from modtool.venues.forum.accounts import account_for
-from modtool.venues.forum.accounts.conversations import newest_first
+from modtool.venues.forum.accounts.member_account import newest_first
 from modtool.venues.venue import BoxFull, CannotTell, InboxRow, NotSent, SessionExpired, TooSoon
 from tests.venues.forum.stand_in_forum import Response
 from tests.venues.forum.stand_ins import STAND_INS
