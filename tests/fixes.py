@@ -7,7 +7,7 @@ import pytest
 
 from modtool.cli import main
 from modtool.notes import Fix
-from modtool.submissions.answers import ENTER, RULE, WITHDRAW
+from modtool.submissions.verdicts import ENTER, RULE, WITHDRAW
 
 _MADE = set()
 # The answers to a question about what was sent have no command. The desk and the host read these arguments.

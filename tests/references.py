@@ -15,7 +15,8 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.render.dialects import dialect_for
 from modtool.render.templates import Renderer, shipped_templates
-from modtool.roles.catalogue import abilities_of, effects, modifier_named, shipped_modifiers, shipped_roles
+from modtool.roles.definitions import effects, modifier_named, shipped_modifiers, shipped_roles
+from modtool.roles.seats import abilities_of
 from modtool.schema import as_value, describe, keys_of
 from modtool.settings import Rules, preset_names, rules_for
 from tests.helpers import ROOT

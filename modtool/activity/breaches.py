@@ -12,7 +12,9 @@ from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.markup import Run, styled_lines
 from modtool.posts import Post
-from modtool.roles.catalogue import TOWN, flip_of, team_of
+from modtool.roles.definitions import TOWN
+from modtool.roles.knowledge import flip_of
+from modtool.roles.seats import team_of
 from modtool.settings import Rules
 from modtool.votes.commands import command_reader
 from modtool.votes.holders import was_replaced

@@ -13,8 +13,8 @@ from modtool.game.events.activity import Prod
 from modtool.game.events.phases import Deadline, Pause, Phase
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
+from modtool.game.schedule import weekends_from
 from modtool.game.state import Seat, same_name
-from modtool.game.weekends import weekends_from
 from modtool.posts import Post
 from modtool.settings import Rules
 

@@ -19,7 +19,7 @@ from modtool.game.ledger import Ledger, new_step
 from modtool.game.model import Game, Player
 from modtool.notes import Note, Objection, info, objection, secret
 from modtool.phrasebook import phrase
-from modtool.roles.catalogue import flip_of
+from modtool.roles.knowledge import flip_of
 from modtool.schema import as_table
 
 _PREVIEWS = "previews"

@@ -7,9 +7,9 @@ from datetime import datetime
 from modtool.day.lateness import Lateness, lateness
 from modtool.day.play import PlayedDay
 from modtool.game.events.phases import Deadline
+from modtool.game.schedule import after_playing
 from modtool.game.state import EXTEND
 from modtool.game.timeline import Timeline
-from modtool.game.weekends import after_playing
 from modtool.votes.ballot import Ballot
 
 

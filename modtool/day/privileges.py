@@ -1,6 +1,6 @@
 """Who has two votes, and who cannot be lynched. The rules name the public ones; a secret one has a modifier."""
 
-from modtool.game.events.day_actions import DayAction
+from modtool.game.events.night import DayAction
 from modtool.game.events.phases import Dusk
 from modtool.game.model import Game
 from modtool.game.state import Seat, State

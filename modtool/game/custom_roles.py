@@ -1,4 +1,4 @@
-"""A role as a [[roles]] table defines it. The shipped roles are written the same way."""
+"""Roles and teams as [[roles]] and [[teams]] tables define them. The shipped ones are written the same way."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,6 +12,7 @@ Reading = Literal[
     "team", "werewolf", "role", "gun", "vanilla", "vanilla-townie", "tried-to-kill", "yet-to-kill", "contact", "chat",
     "arrival", "mafia", "pack",
 ]  # fmt: skip
+WayToWin = Literal["numbers", "half", "alone", "voted-out", "target-voted-out", "survival", "ruling"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,4 +45,14 @@ class CustomRole:
     knows: str | None = None  # what an informed holder is told
     enables: str | None = None
     gun: bool | None = None  # what a gunsmith finds, where the team does not settle it
+    line: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CustomTeam:
+    name: str
+    like: str | None = None  # a shipped team that gives whatever this one leaves out, or "none"
+    chat: bool | None = None  # its members know each other, and talk in private
+    kill: bool | None = None  # they share one kill a night
+    wins: WayToWin | None = None
     line: int = field(default=0, compare=False)

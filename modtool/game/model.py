@@ -7,8 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar
 
-from modtool.game.custom_roles import CustomRole
-from modtool.game.custom_teams import CustomTeam
+from modtool.game.custom_roles import CustomRole, CustomTeam
 from modtool.game.events import Event
 from modtool.game.state import Seat, Spelling, State, same_name
 from modtool.settings import Rules

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
@@ -10,17 +11,15 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from modtool.errors import FileProblems, ModtoolError, Problem, did_you_mean
-from modtool.game.custom_roles import CustomRole
-from modtool.game.custom_teams import CustomTeam
+from modtool.game.custom_roles import CustomRole, CustomTeam
 from modtool.game.events import Event, event_type, event_types
 from modtool.game.events.deal import Deal
 from modtool.game.events.phases import Night, Phase
-from modtool.game.lines import Lines
 from modtool.game.model import FORMAT, Game, Heading, Player
 from modtool.game.rule_problems import rule_problems
 from modtool.game.state import NOT_PLAYERS, same_name
 from modtool.phrasebook import Words, phrase
-from modtool.schema import Mistake, build, keys_of, plain_key, read_values
+from modtool.schema import Mistake, Path, build, keys_of, plain_key, read_values
 from modtool.settings import Rules, preset_names, rules_for
 from modtool.times import zone_named
 
@@ -30,6 +29,8 @@ MAX_NAME = 100
 
 T = TypeVar("T")
 _LIMITS = {"players": MAX_PLAYERS, "roles": MAX_PLAYERS, "teams": MAX_PLAYERS, "events": MAX_EVENTS}
+_HEADER = re.compile(r"""\s*(\[\[?)\s*["']?([\w .-]+)["']?\s*\]""")
+_KEY = re.compile(r"""\s*["']?([\w -]+)["']?\s*=""")
 
 
 @lru_cache(maxsize=4)  # a job opens the same text several times, and the host and the desk do so all day
@@ -84,6 +85,35 @@ def _syntax_advice(line: str, error: str) -> str:
         return "this is not of the form key = value. If it is a note, start the line with #."
     cause = error.split(" (at ")[0]
     return f'this cannot be read ({cause}). Text needs double quotes, as in name = "Ann"; a list needs [ ] and commas.'
+
+
+class Lines:
+    """Where each table and key stands in a TOML text, which the parser does not tell."""
+
+    def __init__(self, text: str) -> None:
+        self._lines: dict[Path, int] = {}
+        table: Path = ()
+        seen: Counter[Path] = Counter()
+        open_quote = None
+        for number, line in enumerate(text.split("\n"), 1):
+            line = line.strip()
+            if open_quote:
+                open_quote = None if open_quote in line else open_quote
+            elif header := _HEADER.match(line):
+                name = tuple(map(plain_key, header[2].split(".")))
+                table = (*name, seen[name]) if header[1] == "[[" else name
+                seen[name] += 1
+                self._lines.setdefault(name, number)
+                self._lines[table] = number
+            elif key := _KEY.match(line[:200]):
+                self._lines[(*table, plain_key(key[1]))] = number
+                open_quote = next((quote for quote in ('"""', "'''") if line.count(quote) == 1), None)
+
+    def __getitem__(self, path: Path) -> int:
+        """The line of the path, or of the nearest table around it."""
+        while path and path not in self._lines:
+            path = path[:-1]
+        return self._lines.get(path, 1)
 
 
 class _Reader:

@@ -9,7 +9,7 @@ from modtool.infer.evidence import Evidence
 from modtool.infer.mod_notices import ModNotice
 from modtool.infer.vote_habits import SIGNS, VoteHabit, unread_habits
 from modtool.settings import Rules
-from modtool.settings.reading import Mark
+from modtool.settings.day import Mark
 
 NO_HAMMER = re.compile(
     r"(?i)\bno (?:hammers?|hammering|maj(?:ority)? (?:lynch|elim|rule)\w*)\b(?! ?(?:test|yet|vote))"

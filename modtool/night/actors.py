@@ -1,24 +1,15 @@
 """The players as a night sees them, and what they may do in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import used_on, uses_left
 from modtool.phrasebook import Phrase, phrase
-from modtool.roles.catalogue import (
-    MAFIA,
-    TOWN,
-    Ability,
-    Role,
-    abilities_of,
-    modifiers_of,
-    passives_of,
-    role_of,
-    team_of,
-)
-from modtool.roles.seats import TEAM_KILL
+from modtool.roles.definitions import MAFIA, TOWN, Role
+from modtool.roles.seats import TEAM_KILL, Ability, abilities_of, modifiers_of, passives_of, role_of, team_of
+from modtool.submissions.quoted_text import quoted, quoted_if_needed
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,3 +152,39 @@ def slot_of(actor: Actor, ability: Ability, actors: Actors, game: Game) -> str:
     if ability.team_kill and (both or (rules.last_mafia_multitasks and len(killers(actors, actor.team)) == 1)):
         return MAFIA
     return ability.name if ability.has("extra-action") else ""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One thing that a player may do: a verb, and the legal ways to fill each of its blanks."""
+
+    player: str
+    verb: str
+    blanks: tuple[tuple[str, ...], ...] = ()  # a blank that has "" may be left empty
+    takes_words: bool = False  # such as a messenger's text
+
+    def allows(self, picked: Sequence[str]) -> bool:
+        pairs = zip(picked, self.blanks, strict=True)
+        return len(picked) == len(self.blanks) and all(one in blank for one, blank in pairs)
+
+    def line(self, picked: Sequence[str], words: str = "") -> str:
+        order = " ".join(filter(None, [self.verb, ", ".join(filter(None, picked))]))
+        said = " ".join(words.split()) if self.takes_words else ""
+        if not order:  # the whole action is in words, for the moderator to rule on
+            return f"{self.player}: {quoted_if_needed(said)}"
+        return f"{self.player}: {order}" + (f": {quoted(said)}" if said else "")
+
+
+def ability_offers(game: Game) -> Iterator[Offer]:
+    alive = living(actors_of(game))
+    for actor in alive:
+        abilities = usable(actor, game)
+        for ability in abilities:
+            targets = tuple(one.name for one in alive if not why_not_target(actor, ability, one, game))
+            blanks = (targets,) * ability.targets + ((ability.gives,) if ability.gives else ())
+            if all(blanks):
+                yield Offer(actor.name, ability.verb, blanks, takes_words=ability.tells == "message")
+        if actor.role and actor.role.manual:
+            yield Offer(actor.name, "", takes_words=True)
+        if abilities and not any(is_compulsory(ability, game) for ability in abilities):
+            yield Offer(actor.name, "no action")

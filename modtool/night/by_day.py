@@ -6,10 +6,9 @@ from math import gcd
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.day_actions import DayAction, DayOutcome
 from modtool.game.events.draws import Draw
 from modtool.game.events.marks import Unmark
-from modtool.game.events.night import Use
+from modtool.game.events.night import DayAction, DayOutcome, Use
 from modtool.game.events.phases import Night
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
@@ -22,8 +21,8 @@ from modtool.night.orders import grammar_of, read_orders
 from modtool.night.results import results_of
 from modtool.night.settled_actions import SettledActions
 from modtool.phrasebook import Words, phrase
-from modtool.roles.catalogue import TOWN, Ability, modifiers_of
-from modtool.roles.seats import DAY_EFFECTS, POISON
+from modtool.roles.definitions import TOWN
+from modtool.roles.seats import DAY_EFFECTS, POISON, Ability, modifiers_of
 from modtool.submissions.submission import Submission
 from modtool.submissions.wording import OrdersFound, wording_of
 

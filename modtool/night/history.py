@@ -11,21 +11,20 @@ from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat, State
-from modtool.roles.catalogue import (
+from modtool.roles.cults import doomed_cultists, is_heir, lost_leader
+from modtool.roles.definitions import Role, role_named
+from modtool.roles.facts import abandoned_traitors
+from modtool.roles.seats import (
     Ability,
-    Role,
     abilities_of,
     day_abilities,
     has,
     lovers_of,
     modifiers_of,
     passives_of,
-    role_named,
     role_of,
     team_of,
 )
-from modtool.roles.cults import doomed_cultists, is_heir, lost_leader
-from modtool.roles.facts import abandoned_traitors
 
 STAY_WITH_PLAYER = ("lover", "loved", "hated", "recruited")  # modifiers that stay with a player when roles pass on
 CANCELLED = "the moderator cancelled it"  # a stored dawn has no other sign of that, so it must never change

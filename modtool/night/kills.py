@@ -9,9 +9,10 @@ from modtool.night.marks import Marks
 from modtool.night.results import reads_town
 from modtool.night.settled_actions import SettledActions, overlooks, visited
 from modtool.notes import info
-from modtool.roles.catalogue import TOWN, lovers_of
 from modtool.roles.cults import doomed_cultists
+from modtool.roles.definitions import TOWN
 from modtool.roles.facts import abandoned_traitors
+from modtool.roles.seats import lovers_of
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from modtool.game.events.night import Notice
 from modtool.game.state import HeldMark
 from modtool.night.actors import Action, Actor, living
 from modtool.night.settled_actions import SettledActions, actor_names
-from modtool.roles.catalogue import abilities_of
-from modtool.roles.seats import kills_by_day
+from modtool.roles.seats import abilities_of, kills_by_day
 
 
 class Marks:

@@ -12,13 +12,10 @@ from modtool.night.actors import Action, actors_of
 from modtool.night.rulings import KINDS, read_rulings
 from modtool.notes import Fix, info, question
 from modtool.phrasebook import phrase
-from modtool.roles.catalogue import flip_of
-from modtool.submissions.answers import (
-    rulings_on,
-)
+from modtool.roles.knowledge import flip_of
 from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Submission
-from modtool.submissions.verdicts import NeedsRuling, Verdicts, as_late
+from modtool.submissions.verdicts import NeedsRuling, Verdicts, as_late, rulings_on
 from modtool.submissions.wording import NoOrder, OrdersFound
 
 

@@ -8,8 +8,9 @@ from modtool.game.model import Game
 from modtool.night.actors import Action, Actor, living
 from modtool.night.history import STAY_WITH_PLAYER, same_role, with_events
 from modtool.night.settled_actions import SettledActions, actor_names
-from modtool.roles.catalogue import TOWN, chats_of, role_named
 from modtool.roles.cults import lost_leader
+from modtool.roles.definitions import TOWN, role_named
+from modtool.roles.knowledge import chats_of
 
 
 class Recruiting:

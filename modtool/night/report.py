@@ -1,14 +1,16 @@
 """A whole night: from its submissions to a report for the moderator, and the events that would record it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from modtool.game.events import Event
+from modtool.game.events.draws import Draw
 from modtool.game.events.night import Become, Dawn, Notice, Use
 from modtool.game.events.seats import Death
+from modtool.game.events.variants import Round
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.actors import Action, Actor, killers, living, usable
+from modtool.night.actors import Action, Actor, actors_of, binds_the_next_night, killers, living, usable
 from modtool.night.history import inheritable_seats, role_changes, uses_left, with_events, with_modifier
 from modtool.night.kills import Kills
 from modtool.night.marks import Marks
@@ -20,14 +22,12 @@ from modtool.night.results import notices_of, results_of
 from modtool.night.settled_actions import SettledActions
 from modtool.night.standing_actions import standing_actions
 from modtool.notes import Note, info
-from modtool.roles.catalogue import lovers_of
+from modtool.roles.definitions import TOWN
 from modtool.roles.local_words import misread_modifiers
-from modtool.submissions.answers import (
-    rulings_on,
-    withdrawing,
-)
+from modtool.roles.seats import lovers_of, team_of
 from modtool.submissions.submission import Submission
-from modtool.submissions.verdicts import SubmissionVerdict
+from modtool.submissions.time_questions import Timing
+from modtool.submissions.verdicts import SubmissionVerdict, rulings_on, withdrawing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -187,3 +187,43 @@ def _roster_notes(tonight: OpenNight) -> Iterator[Note]:
         for name in sorted(actor.modifiers - {modifier.name for modifier in bound} - {"disabled"}):
             if name.endswith(("-shot", "-night")) and any(ability.team_kill for ability in actor.abilities):
                 yield info("night.idle-limit", player=actor.name, modifier=name)
+
+
+def with_time_questions(
+    game: Game, submissions: list[Submission], resolve: Callable[[Game, list[Submission]], Report]
+) -> Report:
+    """Resolves the night in the likeliest order, and again in any other that is possible."""
+    timing = Timing(submissions, game)
+    report = resolve(game, timing.submissions)
+
+    def rivals(seat: Seat) -> str:
+        if report.loops and game.rules.tied_loop == "first-submitted":
+            return ""
+        return seat.key if team_of(game, seat) == TOWN else f"team {team_of(game, seat)}"
+
+    asked = timing.questions(
+        lambda other: list(_outcome(game, resolve(game, other))) != list(_outcome(game, report)),
+        rivals=rivals,
+        idle={verdict.id for verdict in report.verdicts if verdict.status == "ignored"},
+        refused={verdict.id for verdict in report.verdicts if verdict.status == "refused"},
+    )
+    return replace(report, time_questions=asked)
+
+
+def _outcome(game: Game, report: Report) -> Iterator[object]:
+    """All that a player is told, or that a later phase rests on."""
+    yield bool(report.questions)
+    for event in report.events:
+        if isinstance(event, Round):
+            yield event.choices
+        elif isinstance(event, Dawn):
+            yield replace(event, actions=(), rulings=())
+        elif not isinstance(event, Draw):
+            yield event
+    binding = {
+        (actor.name, ability.name)
+        for actor in actors_of(game).values()
+        for ability in actor.abilities
+        if binds_the_next_night(ability, game)
+    }
+    yield [(deed.player, deed.targets) for deed in report.dawn.actions if (deed.player, deed.ability) in binding]

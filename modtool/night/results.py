@@ -1,17 +1,17 @@
 """What information actions learn, and what players are told unasked."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from modtool.game.events.night import Notice, Result
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.actors import Action, Actor, living
-from modtool.night.history import starting_seat
-from modtool.night.questions import QUESTIONS
+from modtool.night.history import past_kills, starting_seat
 from modtool.night.settled_actions import SettledActions, overlooks, visited
-from modtool.roles.catalogue import MAFIA, SERIAL_KILLER, TOWN, WEREWOLF_PACK, effects, has_team, modifiers_of, role_of
-from modtool.roles.seats import MARK_EFFECTS
+from modtool.roles.definitions import MAFIA, SERIAL_KILLER, TOWN, WEREWOLF_PACK, effects
+from modtool.roles.knowledge import chats_of
+from modtool.roles.seats import MARK_EFFECTS, Ability, has_team, modifiers_of, role_of
 
 NO_RESULT = "no-result"
 # Whom a cop or a seer can find where each seeks one team. A miller or a framed townie passes for mafia.
@@ -160,3 +160,43 @@ def notices_of(settled: SettledActions) -> Iterator[Notice]:
                 yield Notice(player=actor.name, kind="joined", about=target.name)
     for visitor, host in settled.visits_to_holders("bribing"):
         yield Notice(player=visitor.name, kind="cannot-vote", about=host.name)
+
+
+def _counts_as_kill(ability: Ability, asking: Action) -> bool:
+    return ability.lethal and not (ability.team_kill and asking.ability.has("personal"))
+
+
+def _tried_to_kill(asking: Action, target: Actor, settled: SettledActions) -> bool:
+    tonight = [a.ability for a, o in settled.outcomes.items() if a.actor is target and o.status != "cancelled"]
+    tried = [*past_kills(settled.tonight.game, target.seat), *tonight]
+    if settled.rules.team_kill == "no-carrier":
+        tried = [ability for ability in tried if not ability.team_kill]
+    return any(_counts_as_kill(ability, asking) for ability in tried)
+
+
+def _yet_to_kill(asking: Action, target: Actor, settled: SettledActions) -> bool:
+    able = any(_counts_as_kill(ability, asking) and not ability.has("backup") for ability in target.abilities)
+    return able and not _tried_to_kill(asking, target, settled)
+
+
+def _has_contact(asking: Action, target: Actor, settled: SettledActions) -> bool:
+    alive = {actor.seat.key for actor in living(settled.tonight.actors)}
+    talks = any(alive.intersection(chat.seats) for chat in chats_of(settled.tonight.game, target.seat))
+    return talks or any(ability.tells == "message" and target.left.get(ability.name, 1) for ability in target.abilities)
+
+
+def _has_chat(asking: Action, target: Actor, settled: SettledActions) -> bool:
+    return bool(chats_of(settled.tonight.game, target.seat))
+
+
+def _arrived(asking: Action, target: Actor, settled: SettledActions) -> bool:
+    return settled.outcomes[asking].status == "worked"
+
+
+QUESTIONS: dict[str, Callable[[Action, Actor, SettledActions], bool]] = {
+    "tried-to-kill": _tried_to_kill,
+    "yet-to-kill": _yet_to_kill,
+    "contact": _has_contact,
+    "chat": _has_chat,
+    "arrival": _arrived,
+}

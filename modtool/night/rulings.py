@@ -10,12 +10,10 @@ from modtool.game.model import Game
 from modtool.night.actors import Action, Actor, Actors
 from modtool.night.orders import ability_named
 from modtool.notes import Note, question
-from modtool.roles.catalogue import Ability
-from modtool.submissions.answers import (
-    withdrawing,
-)
+from modtool.roles.seats import Ability
 from modtool.submissions.quoted_text import unquoted_if_needed
 from modtool.submissions.submission import Submission, seat_if_sure, sure_seat
+from modtool.submissions.verdicts import withdrawing
 
 KINDS = ("force", "cancel", "allow", "kill", "save", "first", "result", "tell")
 _OPPOSITES = ({"force", "cancel"}, {"kill", "save"})

@@ -8,7 +8,8 @@ from typing import Literal
 from modtool.night.actors import Action, Actor, living, passive
 from modtool.night.history import CANCELLED, alive_as_phase_began
 from modtool.night.open_night import OpenNight
-from modtool.roles.catalogue import TOWN, Ability, team_of
+from modtool.roles.definitions import TOWN
+from modtool.roles.seats import Ability, team_of
 
 MOVERS = ("swap", "deflect")
 

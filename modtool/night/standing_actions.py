@@ -19,19 +19,15 @@ from modtool.night.actors import (
     why_not_target,
     why_not_tonight,
 )
-from modtool.night.enclosures import has_enclosure, if_cut_short
 from modtool.night.open_night import OpenNight
-from modtool.night.orders import Order, grammar_of, read_orders
+from modtool.night.orders import Order, grammar_of, has_enclosure, if_cut_short, read_orders
 from modtool.notes import info
 from modtool.phrasebook import Phrase, phrase
-from modtool.roles.catalogue import MAFIA, Ability
-from modtool.roles.seats import TEAM_KILL
-from modtool.submissions.answers import (
-    rulings_on,
-)
+from modtool.roles.definitions import MAFIA
+from modtool.roles.seats import TEAM_KILL, Ability
 from modtool.submissions.phrases import ADDING
 from modtool.submissions.submission import Submission
-from modtool.submissions.verdicts import Disallowed, Reply, as_late
+from modtool.submissions.verdicts import Disallowed, Reply, as_late, rulings_on
 from modtool.submissions.wording import OrdersFound
 from modtool.times import show_time
 

@@ -18,7 +18,7 @@ from modtool.render.opening import opening_post
 from modtool.render.story import one_post
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
-from modtool.roles.catalogue import flip_of, title_of
+from modtool.roles.knowledge import flip_of, title_of
 from modtool.times import show_time
 from modtool.variants import mechanics_of
 

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from modtool.game.events.day_actions import DayAction
-from modtool.game.events.night import Deed, Result
+from modtool.game.events.night import DayAction, Deed, Result
 from modtool.game.events.seats import Death, Howl
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import PastNight, past_nights, starting_seat
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
-from modtool.roles.catalogue import team_of, team_title, title_of
+from modtool.roles.knowledge import team_title, title_of
+from modtool.roles.seats import team_of
 from modtool.roles.verify import reveal_text
 from modtool.roles.wins import Win
 from modtool.variants import Script, mechanics_of

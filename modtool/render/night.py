@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from modtool.errors import ModtoolError
-from modtool.game.events.day_actions import DayAction
+from modtool.game.events.night import DayAction
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import NightMessages, PastNight, heard_on, past_nights, uses_left
@@ -13,8 +13,8 @@ from modtool.render.messages import Message
 from modtool.render.role_pm import ChatView, ability_view, conditions_of, render_private
 from modtool.render.templates import Renderer
 from modtool.render.words import words_for
-from modtool.roles.catalogue import KnownRole, known_to_holder
 from modtool.roles.chat_links import chat_links, group_of
+from modtool.roles.knowledge import KnownRole, known_to_holder
 from modtool.variants import Script, mechanics_of
 
 

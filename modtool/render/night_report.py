@@ -8,10 +8,9 @@ from modtool.game.model import Game
 from modtool.night.actors import Actor, actors_of, living, usable
 from modtool.night.report import Report, changes_in
 from modtool.phrasebook import Words
-from modtool.roles.catalogue import title_of
-from modtool.submissions.answers import with_lines
+from modtool.roles.knowledge import title_of
 from modtool.submissions.submission import Origin
-from modtool.submissions.verdicts import SubmissionVerdict
+from modtool.submissions.verdicts import SubmissionVerdict, with_lines
 from modtool.variants import mechanics_of
 
 _CHANGES = {

@@ -12,7 +12,8 @@ from modtool.render.role_pm import conditions_of, pm_view, render_private
 from modtool.render.rulebook import ABOUT_ONE_ROLE, rules_text
 from modtool.render.templates import Marked, Renderer
 from modtool.roles.cards import Card
-from modtool.roles.catalogue import TOWN, title_of
+from modtool.roles.definitions import TOWN
+from modtool.roles.knowledge import title_of
 from modtool.roles.setups import Setup, last_deal, setup_of
 from modtool.settings import Rules, rules_for
 from modtool.variants import Script, mechanics_of

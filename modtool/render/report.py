@@ -18,7 +18,7 @@ from modtool.render.game_over import night_view
 from modtool.render.history import moves_in
 from modtool.render.templates import Renderer
 from modtool.render.words import words_for
-from modtool.roles.catalogue import team_title, title_of
+from modtool.roles.knowledge import team_title, title_of
 from modtool.times import show_time
 
 

@@ -14,9 +14,10 @@ from modtool.render.dialects import safe_url
 from modtool.render.messages import Message
 from modtool.render.templates import Marked, Renderer, TeamName
 from modtool.render.words import words_for
-from modtool.roles.catalogue import Ability, find_role, has, known_to_holder
 from modtool.roles.chat_links import Group, group_of
-from modtool.roles.knowledge import Chat
+from modtool.roles.definitions import find_role
+from modtool.roles.knowledge import Chat, known_to_holder
+from modtool.roles.seats import Ability, has
 from modtool.roles.setups import setup_of
 from modtool.variants import Script, mechanics_of
 

@@ -5,7 +5,9 @@ import re
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.catalogue import CULT, MAFIA, Chat, chats_of, team_called, team_of
+from modtool.roles.definitions import CULT, MAFIA
+from modtool.roles.knowledge import Chat, chats_of
+from modtool.roles.seats import team_called, team_of
 
 _ENTRY = re.compile(r"(.{1,200}?) ?[:=] ?(https?://\S+)", re.IGNORECASE)
 _KINDS = (MAFIA, CULT, "mason", "neighbor")

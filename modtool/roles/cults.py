@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from modtool.game.events.night import Become
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.definitions import TOWN
+from modtool.roles.definitions import TOWN, team_in
 from modtool.roles.seats import abilities_of, team_of
-from modtool.roles.teams import team_in
 
 
 def is_cultist(game: Game, seat: Seat) -> bool:

@@ -15,20 +15,18 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.phrasebook import Phrase, SettingKey, Words, phrase
 from modtool.roles.cards import Card, card_of, coded
-from modtool.roles.catalogue import (
+from modtool.roles.definitions import (
     MAFIA,
     TOWN,
     WEREWOLF_PACK,
-    day_abilities,
     find_role,
-    has,
     modifier_named,
     role_named,
-    team_called,
     team_named,
     team_rules,
 )
 from modtool.roles.local_words import LocalWords, local_words
+from modtool.roles.seats import day_abilities, has, team_called
 from modtool.roles.setups import Setup, last_deal, setup_of, variant_codes
 from modtool.roles.terms import Terms, commitment, dealt_cards
 from modtool.roles.typed_roles import find_team, has_bare_jack, parse_card

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, find_role, role_named, titled
+from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, find_role, role_named, team_in, titled
 from modtool.roles.facts import Fact, facts_for
 from modtool.roles.seats import (
     SANITIES,
@@ -22,7 +22,6 @@ from modtool.roles.seats import (
     team_of,
 )
 from modtool.roles.setups import setup_of
-from modtool.roles.teams import team_in
 
 _UNTITLED = (*VOTE_MODIFIERS, "self-aware", "activated", "disabled", "recruited")
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))

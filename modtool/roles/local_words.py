@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from modtool.game.custom_teams import CustomTeam
+from modtool.game.custom_roles import CustomTeam
 from modtool.game.model import Game
 from modtool.phrasebook import Phrase, phrase
-from modtool.roles.definitions import MAFIA, TOWN, USUAL_POWERS
+from modtool.roles.definitions import MAFIA, TOWN, USUAL_POWERS, WEREWOLF_PACK, team_in
 from modtool.roles.facts import written_fact
 from modtool.roles.seats import role_of, team_of
-from modtool.roles.teams import WEREWOLF_PACK, team_in
 
 WOLF_WORD = re.compile(r"\b(?:were ?)?wol(?:f|ves)\b", re.IGNORECASE)
 _MAFIA_WORD = re.compile(r"\bmafi(?:a|osos?)\b|(?:^|[,;+|\n])[\s\dx]*goons?\s*(?:$|[,;+|\n])", re.IGNORECASE)

@@ -3,24 +3,28 @@
 from collections.abc import Callable, Iterator
 
 from modtool.errors import ModtoolError, did_you_mean
-from modtool.game.custom_roles import CustomAbility, CustomRole
-from modtool.game.custom_teams import CustomTeam
+from modtool.game.custom_roles import CustomAbility, CustomRole, CustomTeam
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.phrasebook import Words, phrase
 from modtool.roles.definitions import (
+    LIKE_NONE,
     MAFIA,
     SERIAL_KILLER,
     TOWN,
+    WEREWOLF_PACK,
+    declared_team,
     effects,
     modifier_named,
+    own_table,
     role_named,
     shipped_tables,
+    shipped_team,
+    shipped_teams,
     squeezed,
     team_named,
 )
 from modtool.roles.seats import MARK_EFFECTS, SANITIES, SWITCHABLE, has, modifiers_of
-from modtool.roles.teams import LIKE_NONE, WEREWOLF_PACK, declared_team, own_table, shipped_team, shipped_teams
 from modtool.settings import setting_phrase
 
 _SWAYED = ("team", "werewolf", "mafia", "pack")

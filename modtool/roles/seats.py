@@ -12,8 +12,10 @@ from modtool.roles.definitions import (
     KILL_STYLES,
     MAFIA,
     SERIAL_KILLER,
+    WEREWOLF_PACK,
     Modifier,
     Role,
+    Team,
     deck_of,
     effects,
     find_modifier,
@@ -23,9 +25,9 @@ from modtool.roles.definitions import (
     shipped_roles,
     shipped_tables,
     squeezed,
+    team_in,
     team_named,
 )
-from modtool.roles.teams import WEREWOLF_PACK, Team, team_in
 
 TEAM_KILL = "team-kill"
 _TEAM_KILL = CustomAbility(does=("kill",), text="One of your team may attack a player each night.")

@@ -1,9 +1,10 @@
-"""Setups: the shipped open ones, and those typed as a list of roles."""
+"""Setups: the shipped open ones, the mixes that size themselves to the roster, and those typed as a list of roles."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from typing import Any
 
 from modtool.errors import ModtoolError, did_you_mean
@@ -15,7 +16,6 @@ from modtool.notes import fix
 from modtool.roles.cards import Card, card_of
 from modtool.roles.definitions import shipped_tables, squeezed, titled
 from modtool.roles.local_words import LocalWords, local_words
-from modtool.roles.mixes import EXAMPLE_PLAYERS, find_mix, mixes
 from modtool.roles.typed_roles import parse_card
 
 MAX_SETUP = 10_000
@@ -30,6 +30,8 @@ _HAND = re.compile(r"(.{1,200})[:=] ?([1-9])")
 # In "2 shot vigilante" the number belongs to the modifier.
 _COUNT_BEFORE = re.compile(r"(\d{1,6}) ?[x×*]? (?!shot\b)(.+)", re.IGNORECASE)
 _COUNT_AFTER = re.compile(r"(.+) \(?[x×] ?(\d{1,6})\)?", re.IGNORECASE)
+MAX_MIX_PLAYERS = 50
+EXAMPLE_PLAYERS = 9  # for showing a mix where there is no roster
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,3 +155,50 @@ def setup_of(game: Game) -> Setup | None:
         return replace(setup, variants=variants, spare=len(deal.spare), settings=deal.settings)
     text = game.setup or game.rules.usual_setup
     return setup_for(game, text) if text else None
+
+
+@dataclass(frozen=True)
+class Part:
+    role: str
+    from_players: int = 0
+    one_in: int | None = None  # one for every so many players, and at least one
+    up_to_one_in: int | None = None  # the number is drawn, up to this share
+    maybe: bool = False  # there as often as not
+
+    def counts(self, players: int) -> range:
+        if players < self.from_players:
+            return range(1)
+        least = max(1, players // self.one_in) if self.one_in else 1
+        most = max(least, players // self.up_to_one_in) if self.up_to_one_in else least
+        return range(0 if self.maybe else least, most + 1)
+
+
+@dataclass(frozen=True)
+class Mix:
+    name: str
+    fill: str
+    parts: tuple[Part, ...]
+    about: str | None = None
+
+    def variants(self, players: int, extras: Sequence[Card] = ()) -> tuple[tuple[Card, ...], ...]:
+        """Every way to fill the table. `extras` take the seats of the `fill` role."""
+        if players > MAX_MIX_PLAYERS:
+            raise ModtoolError(f"The setup {self.name} is for up to {MAX_MIX_PLAYERS} players. List the roles instead.")
+        fill = parse_card(self.fill, ())
+        choices = [[(parse_card(part.role, ()),) * count for count in part.counts(players)] for part in self.parts]
+        tables = [sum(chosen, tuple(extras)) for chosen in product(*choices)]
+        if (needed := max(map(len, tables))) > players:
+            raise ModtoolError(f"That setup needs {needed} players or more, but the roster has {players}.")
+        return tuple(cards + (fill,) * (players - len(cards)) for cards in tables)
+
+
+@cache
+def mixes() -> dict[str, Mix]:
+    return {
+        name: Mix(name, table["fill"], tuple(Part(**part) for part in table["parts"]), table.get("about"))
+        for name, table in shipped_tables("mixes.toml").items()
+    }
+
+
+def find_mix(name: str) -> Mix | None:
+    return next((mix for mix in mixes().values() if squeezed(mix.name) == squeezed(name)), None)

@@ -19,15 +19,16 @@ from modtool.roles.definitions import (
     Role,
     all_roles,
     deck_of,
+    declared_team,
     effects,
     find_modifier,
     find_role,
     shipped_modifiers,
     squeezed,
     team_named,
+    team_rules,
 )
 from modtool.roles.local_words import WOLF_WORD, LocalWords
-from modtool.roles.teams import declared_team, team_rules
 from modtool.settings import setting_phrase
 
 MAX_WORDS = 20

@@ -10,9 +10,9 @@ from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.phrasebook import Phrase, Words, phrase
-from modtool.roles.catalogue import MAFIA, TOWN, abilities_of, has, role_of, team_called, team_of
+from modtool.roles.definitions import MAFIA, TOWN, shipped_team, team_in
+from modtool.roles.seats import abilities_of, has, role_of, team_called, team_of
 from modtool.roles.setups import setup_of
-from modtool.roles.teams import shipped_team, team_in
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,9 @@ from typing import Any
 
 from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.schema import shipped_values
-from modtool.settings.activity import ActivitySettings
-from modtool.settings.changes import RuleChange
-from modtool.settings.counting import CountingSettings
-from modtool.settings.dealing import DealingSettings
-from modtool.settings.forum import ForumSettings
-from modtool.settings.hosting import HostSettings
-from modtool.settings.mechanics import MechanicsSettings, OneNightSettings, RouletteSettings
-from modtool.settings.night import NightSettings
-from modtool.settings.phases import PhaseSettings
-from modtool.settings.reading import ReadingSettings
+from modtool.settings.day import CountingSettings, PhaseSettings, ReadingSettings, RuleChange
+from modtool.settings.hosting import ActivitySettings, ForumSettings, HostSettings
+from modtool.settings.roles import DealingSettings, MechanicsSettings, NightSettings, OneNightSettings, RouletteSettings
 from modtool.times import zone_named
 
 _PRESETS = Path(__file__).with_name("presets")

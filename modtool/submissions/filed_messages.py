@@ -1,7 +1,8 @@
 """The messages of a file, pasted or exported -> this phase's submissions."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from hashlib import sha256
@@ -13,7 +14,6 @@ from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.order import When, is_repeated, order
 from modtool.phrasebook import Phrase, phrase
-from modtool.submissions.false_headers import with_suspicions
 from modtool.submissions.messages import submission_of_message
 from modtool.submissions.pasted import FiledMessage
 from modtool.submissions.sent_times import CLOCK, date_order_of, sent_time
@@ -119,3 +119,24 @@ def _if_spoken_for(submission: Submission, game: Game) -> Phrase | None:
     """A question about another's line in a pasted message. Either the moderator or the player may have typed it."""
     speaker = other_speaker(submission, game)
     return phrase("night.other-speaker", origin=submission.origin.title, speaker=speaker) if speaker else None
+
+
+def with_suspicions(
+    pasted: Sequence[Submission], messages: Sequence[FiledMessage], typed: Sequence[Submission]
+) -> Iterator[Submission]:
+    """Asks about a header unlike the first, and points out a perfect one where it matters most."""
+    sent = Counter(one.seat for one in (*typed, *pasted))
+    yield from pasted[:1]
+    for above, one, message in zip(pasted, pasted[1:], messages[1:], strict=False):
+        if one.seat is None or one.seat == above.seat:
+            yield one
+            continue
+        is_odd = message.layout != messages[0].layout
+        has_another = sent[one.seat] > 1
+        about = {"origin": one.origin.title, "sender": one.sender, "above": above.sender}
+        if is_odd and (has_another or not message.time or not above.text):
+            yield replace(one, question=one.question or phrase("night.odd-header", **about))
+        elif is_odd or has_another:
+            yield replace(one, caution=phrase("night.check-sender", **about))
+        else:
+            yield one

@@ -11,7 +11,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.order import ANY_TIME, Order, When, order
 from modtool.phrasebook import Phrase
-from modtool.submissions.sentences import HiddenNames
+from modtool.submissions.clauses import HiddenNames
 from modtool.votes.name_rules import Fit
 from modtool.votes.names import Match, match_name
 

@@ -15,11 +15,9 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.notes import Fix, Note, question
 from modtool.order import Order
-from modtool.submissions.answers import (
-    entering,
-)
 from modtool.submissions.sequence import order_of
 from modtool.submissions.submission import Submission, moderator_line
+from modtool.submissions.verdicts import entering
 
 # Each trial plays the whole night or day again, so only so many unknowns are tried: alone, and in every combination.
 MAX_TRIED_ALONE, MAX_COMBINED = 60, 5

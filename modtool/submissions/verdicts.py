@@ -1,4 +1,7 @@
-"""What became of each submission of a night: it counts, a later one replaced it, or it was refused."""
+"""What became of each submission of a night, and the fixes that answer a question about one.
+
+No command does those fixes: each front offers them its own way.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +11,21 @@ from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.notes import Fix, Note, question
-from modtool.phrasebook import Words, phrase
-from modtool.submissions.answers import withdrawing
+from modtool.phrasebook import Phrase, Words, phrase
 from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Origin, Submission
 from modtool.submissions.wording import NoOrder, OrdersFound, wording_of
 
 Status = Literal["counted", "replaced", "refused", "ignored"]
+ENTER, RULE, WITHDRAW = "enter", "rule", "withdraw"
+
+_RULINGS = {
+    "allow": "Accept {}'s action",
+    "force": "Let {}'s action go ahead",
+    "cancel": "Cancel {}'s action",
+    "first": "Take {}'s role first",
+    "result": "Give a result to {}",
+}
 
 
 @dataclass(frozen=True)
@@ -179,3 +190,27 @@ def _living_sender(submission: Submission) -> Seat:
     if submission.problem or submission.seat is None:
         raise ModtoolError(submission.problem or "it names no player")
     return submission.seat
+
+
+def entering(label: str, line: str) -> Fix:
+    return Fix(label, ENTER, {"line": line})
+
+
+def rulings_on(players: Iterable[str], *kinds: str) -> list[Fix]:
+    """Each of these rulings on each of these players."""
+    return [Fix(_RULINGS[kind].format(one), RULE, {"kind": kind, "player": one}) for one in players for kind in kinds]
+
+
+def withdrawing(submission: Submission) -> Fix:
+    return Fix(f"Withdraw {submission.origin}", WITHDRAW, {"entry": submission.id})
+
+
+def withdrawn_by(questions: Iterable[Note]) -> set[str]:
+    """The ids of the submissions that these questions are about."""
+    return {fix.arguments["entry"] for question in questions for fix in question.fixes if fix.job == WITHDRAW}
+
+
+def with_lines(question: Note) -> Phrase:
+    """A question about times, followed by the line to type for each answer."""
+    answers = [phrase("night.answer-line", answer=fix.label, line=fix.arguments["line"]) for fix in question.fixes]
+    return phrase("night.with-answers", question=question, answers=answers)

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.submissions import phrases
-from modtool.submissions.clauses import Clause, ClauseReader, Grammar
+from modtool.submissions.clauses import Clause, ClauseReader, Grammar, HiddenNames, beyond_courtesy
 from modtool.submissions.phrases import MARKS
-from modtool.submissions.sentences import HiddenNames, beyond_courtesy
 from modtool.submissions.submission import Submission, names_a_player
 from modtool.words.courtesy import HEDGE
 from modtool.words.remarks import is_about_a_player, may_follow, may_lead

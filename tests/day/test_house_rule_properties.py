@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from modtool.day.count import count_day
 from modtool.day.dusk import closing_events
+from modtool.game.schedule import after_playing, before_playing, time_played
 from modtool.game.state import END_DAY, EXTEND, NO_LYNCH
-from modtool.game.weekends import after_playing, before_playing, time_played
 from modtool.render.count import render_count
 from modtool.render.count_json import count_json
 from modtool.render.dialects import dialect_for

@@ -10,7 +10,8 @@ from modtool.game.events.phases import Day
 from modtool.game.events.seats import Death
 from modtool.game.ledger import Ledger
 from modtool.night.by_day import ATTACK
-from modtool.roles.catalogue import abilities_of, title_of
+from modtool.roles.knowledge import title_of
+from modtool.roles.seats import abilities_of
 from tests.helpers import IS_THOROUGH
 
 NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida"]

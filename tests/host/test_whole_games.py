@@ -12,7 +12,7 @@ from modtool.game.events.night import Dawn
 from modtool.game.events.seats import Death
 from modtool.game.ledger import Ledger
 from modtool.game.records import Records
-from modtool.roles.catalogue import title_of
+from modtool.roles.knowledge import title_of
 from modtool.settings import preset_names
 from modtool.variants import mechanics_of
 from tests.helpers import game_text, make_thread

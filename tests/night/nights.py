@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from modtool.order import When
-from modtool.roles.catalogue import shipped_roles
+from modtool.roles.definitions import shipped_roles
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.messages import submission_of_message
 from modtool.variants import mechanics_of

@@ -8,8 +8,8 @@ from modtool.cli import output
 from modtool.desk.core import showing
 from modtool.night.report import changes_in, resolve_night
 from modtool.render.night_report import account
-from modtool.roles.catalogue import abilities_of, passives_of
-from modtool.settings.night import NightSettings
+from modtool.roles.seats import abilities_of, passives_of
+from modtool.settings.roles import NightSettings
 from modtool.submissions.lines import read_submissions
 from tests.helpers import SHARED, START, needs_shared
 from tests.night.nights import learned, night_game, play, refused, summary

@@ -12,8 +12,9 @@ from modtool.night.history import with_events
 from modtool.render.dialects import Dialect
 from modtool.render.night import night_texts
 from modtool.render.templates import Renderer
-from modtool.roles.catalogue import abilities_of, shipped_roles
-from modtool.settings.night import NightSettings
+from modtool.roles.definitions import shipped_roles
+from modtool.roles.seats import abilities_of
+from modtool.settings.roles import NightSettings
 from tests.helpers import game_text
 from tests.night.nights import night_game, players, resolve
 

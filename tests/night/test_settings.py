@@ -2,7 +2,7 @@ from dataclasses import fields
 
 import pytest
 
-from modtool.settings.night import NightSettings
+from modtool.settings.roles import NightSettings
 from tests.night.nights import play, refused, summary
 
 SHOTS = "Bob, Vic vigilante, Max goon | Max: kill Bob; Vic: kill Bob; Ann:"

@@ -12,7 +12,7 @@ from modtool.render.opening import opening_post
 from modtool.render.rulebook import ABOUT_ONE_ROLE
 from modtool.render.templates import Renderer
 from modtool.settings import Rules, preset_names, rules_for
-from modtool.settings.changes import RuleChange
+from modtool.settings.day import RuleChange
 from modtool.settings.hosting import HostSettings
 from tests.helpers import make_game
 

@@ -8,16 +8,10 @@ from modtool.game.custom_roles import Effect
 from modtool.game.events.seats import Death
 from modtool.game.reader import read_game
 from modtool.night.history import day_shot, follow_on, with_events
-from modtool.roles.catalogue import (
-    chats_of,
-    effects,
-    find_modifier,
-    flip_of,
-    known_to_holder,
-    role_named,
-    role_problems,
-    vote_weight,
-)
+from modtool.roles.definitions import effects, find_modifier, role_named
+from modtool.roles.knowledge import chats_of, flip_of, known_to_holder
+from modtool.roles.problems import role_problems
+from modtool.roles.seats import vote_weight
 from tests.helpers import ROOT, game_text, make_game
 from tests.night.nights import night_game, play, players, resolve, summary
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from modtool.errors import ModtoolError
 from modtool.roles.cards import Card, card_of
-from modtool.roles.catalogue import shipped_roles
+from modtool.roles.definitions import shipped_roles
 from modtool.roles.odds import town_win_rate
 from modtool.roles.setups import parse_setup, shipped_setups
 from modtool.roles.typed_roles import parse_card

@@ -6,7 +6,8 @@ from modtool.errors import ModtoolError
 from modtool.game.events.seats import Death
 from modtool.game.reader import read_game
 from modtool.night.history import follow_on, with_events
-from modtool.roles.catalogue import chats_of, flip_of, known_to_holder, role_problems, title_of
+from modtool.roles.knowledge import chats_of, flip_of, known_to_holder, title_of
+from modtool.roles.problems import role_problems
 from modtool.roles.setups import setup_for
 from modtool.roles.typed_roles import parse_card
 from modtool.roles.wins import win_of

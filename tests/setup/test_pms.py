@@ -1,6 +1,6 @@
 import pytest
 
-from modtool.roles.catalogue import shipped_modifiers, shipped_roles
+from modtool.roles.definitions import shipped_modifiers, shipped_roles
 
 CAST = [
     {"name": "Ann", "role": "cop", "modifiers": ["2-shot", "1-shot-bulletproof"], "email": "ann@example.org"},

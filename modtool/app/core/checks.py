@@ -5,7 +5,7 @@ from modtool.errors import FileProblems, ModtoolError, Problem
 from modtool.game.model import Game
 from modtool.notes import Blank, Fix, fix
 from modtool.phrasebook import phrase
-from modtool.roles.catalogue import role_problems
+from modtool.roles.problems import role_problems
 from modtool.roles.setups import last_deal
 
 

@@ -14,7 +14,8 @@ from modtool.game.schedule import PhaseName, next_number, next_phase, usual_dead
 from modtool.night.history import uses_left
 from modtool.notes import NEXT, Blank, Fix, Note, fix, info, objection, secret, secret_objection
 from modtool.phrasebook import Phrase, SettingKey, phrase
-from modtool.roles.catalogue import TOWN, day_abilities, team_of
+from modtool.roles.definitions import TOWN
+from modtool.roles.seats import day_abilities, team_of
 from modtool.roles.wins import Win, shots_owed, unjudged
 from modtool.settings import Rules
 from modtool.times import parse_moment, show_duration, show_time

@@ -13,7 +13,7 @@ from modtool.render.opening import is_open
 from modtool.render.rulebook import ABOUT_ONE_ROLE
 from modtool.schema import as_value, keys_of
 from modtool.settings import Rules, rules_for
-from modtool.settings.changes import RuleChange
+from modtool.settings.day import RuleChange
 from modtool.variants import foreign_settings
 
 COMMON = (

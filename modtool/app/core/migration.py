@@ -62,8 +62,8 @@ def _began_in_first_release(text: str, file: str) -> bool:
 
 def _undeclared_teams(game: Game) -> list[str]:
     """The game's teams that are shipped today, such as a cult, and were then only a name."""
+    from modtool.roles.definitions import own_table, shipped_team
     from modtool.roles.seats import team_of
-    from modtool.roles.teams import own_table, shipped_team
 
     named = {role.team for role in game.roles}
     for seat in {seat for state in (game.start, *(then for _, then in game.replay())) for seat in state.seats}:

@@ -38,7 +38,7 @@ def count_notes(loaded: Loaded, *, with_doubts: bool = True) -> Iterator[Note]:
     yield from _deciding_edits(loaded)
     yield from _if_it_may_be_late(loaded)
     if count.time_questions and with_doubts:
-        from modtool.submissions.answers import with_lines  # here, so that a thread's count does not load it
+        from modtool.submissions.verdicts import with_lines
 
         yield from (question(with_lines(one)) for one in count.time_questions)
     yield from (secret("day.eyes-only", secret=one) for one in _secrets(count))

@@ -18,7 +18,7 @@ from modtool.night.history import uses_left
 from modtool.notes import Blank, Note, fix, secret_objection
 from modtool.order import When, order
 from modtool.posts import Post
-from modtool.roles.catalogue import Ability, day_abilities
+from modtool.roles.seats import Ability, day_abilities
 from modtool.votes.holders import seat_of_author
 
 _IN_THE_OPEN = re.compile(r"(?i)\W*(attack|ita|shoot|kill|challenge)\b:? +[^?]+")

@@ -19,13 +19,11 @@ from modtool.night.actors import actors_of
 from modtool.night.history import with_roles_passed_on
 from modtool.night.rulings import read_rulings
 from modtool.phrasebook import phrase
-from modtool.submissions.answers import (
-    withdrawn_by,
-)
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.quoted_text import quoted_if_needed
 from modtool.submissions.submission import moderator_line
 from modtool.submissions.time_questions import is_time_ruling
+from modtool.submissions.verdicts import withdrawn_by
 from modtool.variants import mechanics_of
 from modtool.venues.venue import SessionExpired
 

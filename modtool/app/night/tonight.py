@@ -10,10 +10,10 @@ from modtool.app.core.submissions import messages_now, submissions_in, submissio
 from modtool.app.night.resolve import night_report
 from modtool.app.plans import Plan, sending
 from modtool.app.texts.replies import Acknowledgements, answer_to, answered_ids, reply_to, worded
+from modtool.night.actors import Offer
 from modtool.night.history import with_roles_passed_on
-from modtool.night.offers import Offer
 from modtool.night.report import Report
-from modtool.roles.catalogue import title_of
+from modtool.roles.knowledge import title_of
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import SubmissionVerdict
 from modtool.variants import mechanics_of

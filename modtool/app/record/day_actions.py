@@ -9,7 +9,7 @@ from modtool.app.plans import Plan
 from modtool.app.record.places import Placement, placement, voted_out
 from modtool.app.record.players import killing
 from modtool.errors import ModtoolError
-from modtool.game.events.day_actions import DayAction
+from modtool.game.events.night import DayAction
 from modtool.game.model import Game
 from modtool.night.actors import Action
 from modtool.night.by_day import ATTACK, actions_on, pardoned_today, read_day_action, resolve_day_action

@@ -16,10 +16,9 @@ from modtool.errors import ModtoolError, WrongUse
 from modtool.game.events import Event
 from modtool.game.events.phases import Day, Deadline, Done, Pause
 from modtool.game.model import Game
-from modtool.game.schedule import PhaseName, paused, rules_of_next
+from modtool.game.schedule import PhaseName, after_playing, paused, rules_of_next, time_played
 from modtool.game.state import Seat, same_name
 from modtool.game.timeline import days_of, is_lynch, thread_of
-from modtool.game.weekends import after_playing, time_played
 from modtool.notes import Blank, Fix, Note, fix, info, objection
 from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.render.announcements import render_phase

@@ -22,7 +22,8 @@ from modtool.night.history import day_shot, follow_on
 from modtool.notes import Note, fix, info, objection
 from modtool.phrasebook import SettingKey, phrase
 from modtool.render.announcements import render_deaths
-from modtool.roles.catalogue import MAFIA, WEREWOLF_PACK, has_team, modifier_named, team_of
+from modtool.roles.definitions import MAFIA, WEREWOLF_PACK, modifier_named
+from modtool.roles.seats import has_team, team_of
 from modtool.roles.wins import shots_owed
 
 

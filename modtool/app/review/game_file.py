@@ -19,17 +19,16 @@ from modtool.game.events.phases import Settings
 from modtool.game.events.seats import Replace
 from modtool.game.journal import drop_steps, lost_steps
 from modtool.game.ledger import Ledger, RecordedStep, keep_undone, last_step, remove_last_step
-from modtool.game.lines import Lines
 from modtool.game.model import Game
 from modtool.game.new import settings_lines
-from modtool.game.reader import inspect_game, read_game
+from modtool.game.reader import Lines, inspect_game, read_game
 from modtool.game.rule_problems import unworkable_settings
 from modtool.night.history import past_nights
 from modtool.notes import Note, fix, info, warning
 from modtool.phrasebook import Link, SettingKey, phrase
-from modtool.roles.catalogue import role_problems
 from modtool.roles.chat_links import chat_links
 from modtool.roles.deal import setup_problems
+from modtool.roles.problems import role_problems
 from modtool.variants import mechanics_of
 
 

@@ -14,7 +14,8 @@ from modtool.night.history import PastNight, past_nights, uses_left
 from modtool.night.report import Report
 from modtool.notes import Note, warning
 from modtool.phrasebook import Phrase, phrase
-from modtool.roles.catalogue import chats_of, lovers_of, team_title, title_of, vote_weight
+from modtool.roles.knowledge import chats_of, team_title, title_of
+from modtool.roles.seats import lovers_of, vote_weight
 from modtool.variants import mechanics_of
 
 

@@ -11,21 +11,12 @@ from modtool.render.dialects import dialect_for
 from modtool.render.opening import setup_view
 from modtool.render.templates import Renderer
 from modtool.roles.cards import Card
-from modtool.roles.catalogue import (
-    abilities_of,
-    all_roles,
-    modifiers_of,
-    role_named,
-    role_of,
-    shipped_modifiers,
-    title_of,
-)
-from modtool.roles.definitions import deck_of
+from modtool.roles.definitions import all_roles, deck_of, role_named, shipped_modifiers, shipped_teams
+from modtool.roles.knowledge import title_of
 from modtool.roles.local_words import local_words
-from modtool.roles.mixes import mixes
 from modtool.roles.odds import town_win_rate
-from modtool.roles.setups import Setup, setup_for, shipped_setups
-from modtool.roles.teams import shipped_teams
+from modtool.roles.seats import abilities_of, modifiers_of, role_of
+from modtool.roles.setups import Setup, mixes, setup_for, shipped_setups
 from modtool.roles.typed_roles import parse_card
 from modtool.settings import Rules
 

@@ -18,11 +18,11 @@ from modtool.game.new import as_setting
 from modtool.game.reader import inspect_game
 from modtool.game.rule_problems import unworkable_settings
 from modtool.phrasebook import Phrase, Words, phrase
-from modtool.roles.catalogue import role_problems
+from modtool.roles.problems import role_problems
 from modtool.roles.setups import setup_for
 from modtool.schema import Mistake, as_table, as_value, keys_of, may_be_empty, read_values
 from modtool.settings import Rules, preset_names, rules_for
-from modtool.settings.changes import RuleChange
+from modtool.settings.day import RuleChange
 from modtool.times import zone_named
 
 _RULES, _CHANGES = ("rules",), ("rules", "changes")

@@ -7,8 +7,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.toml_text import with_key, with_table, without_table
 from modtool.app.setup.edits import WrongValue, converted, save
 from modtool.errors import ModtoolError
-from modtool.game.custom_roles import CustomRole
-from modtool.game.custom_teams import CustomTeam
+from modtool.game.custom_roles import CustomRole, CustomTeam
 from modtool.roles.definitions import squeezed
 
 Defined = Literal["roles", "teams"]

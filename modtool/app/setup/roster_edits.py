@@ -10,7 +10,7 @@ from modtool.errors import ModtoolError
 from modtool.game.model import Game, Player
 from modtool.game.state import same_name
 from modtool.notes import fix
-from modtool.roles.catalogue import find_role, role_named
+from modtool.roles.definitions import find_role, role_named
 from modtool.roles.local_words import LocalWords, local_words
 from modtool.roles.setups import last_deal
 from modtool.roles.typed_roles import find_team, parse_card

@@ -13,8 +13,8 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.report import Report
 from modtool.order import order
+from modtool.submissions.clauses import HiddenNames, beyond_courtesy
 from modtool.submissions.phrases import CHANGE
-from modtool.submissions.sentences import HiddenNames, beyond_courtesy
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import PASSED_ON, Reply, SubmissionVerdict
 

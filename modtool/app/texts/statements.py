@@ -14,9 +14,8 @@ from modtool.app.core.outgoing import Fact, Kind, Outgoing
 from modtool.app.texts.role_texts import check_roles, first_post, role_texts
 from modtool.files import unix_lines
 from modtool.game.events import Event
-from modtool.game.events.day_actions import DayAction
 from modtool.game.events.deal import Deal
-from modtool.game.events.night import Dawn
+from modtool.game.events.night import Dawn, DayAction
 from modtool.game.events.phases import Day, Deadline, GameOver, Pause, Phase
 from modtool.game.events.seats import Death, Replace
 from modtool.game.events.variants import Round
@@ -31,8 +30,9 @@ from modtool.render.night import NightScripts, day_message, night_message, night
 from modtool.render.opening import withheld_settings
 from modtool.render.role_pm import role_script
 from modtool.render.story import one_post
-from modtool.roles.catalogue import role_of, title_of
 from modtool.roles.chat_links import chat_links
+from modtool.roles.knowledge import title_of
+from modtool.roles.seats import role_of
 from modtool.roles.setups import last_deal
 from modtool.roles.wins import Win
 

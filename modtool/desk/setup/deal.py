@@ -22,7 +22,7 @@ from modtool.desk.core.forms import beside, posted, required, ticked, typed, upl
 from modtool.desk.core.routes import game_page, here
 from modtool.notes import Note, info
 from modtool.phrasebook import verbatim
-from modtool.roles.catalogue import title_of
+from modtool.roles.knowledge import title_of
 from modtool.roles.setups import last_deal
 
 _MARKUPS = {"bbcode": "BBCode", "markdown": "Markdown", "text": "plain text"}

@@ -1,4 +1,4 @@
-"""What a night did. Outcomes are stored, never worked out again, so a later rule cannot change them."""
+"""What abilities did, by night or by day. Outcomes are stored, so a later rule cannot change them."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -6,6 +6,8 @@ from typing import Literal
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.state import State
+
+DayOutcome = Literal["killed", "backfired", "missed", "absorbed", "learned", "pardoned", "cured"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,3 +114,22 @@ class Become(Event):
         modifiers = tuple(map(str.casefold, self.modifiers))
         seat = state.seat_named(self.player)
         return state.changed(seat, role=self.role, team=self.team or seat.team, modifiers=modifiers)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DayAction(Event):
+    """A player used an ability by day. Whoever it killed has a `death` just after this."""
+
+    type = "day-action"
+    secrecy = "secret"
+    player: str
+    ability: str
+    target: str
+    outcome: DayOutcome
+    why: str = ""
+    results: tuple[Result, ...] = ()
+
+    def apply(self, state: State) -> State:
+        state.living_seat(self.player)
+        state.living_seat(self.target)
+        return state

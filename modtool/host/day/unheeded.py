@@ -18,7 +18,7 @@ from modtool.host.core.situation import HostMove, Option, Question, Situation, f
 from modtool.host.day.day_actions import against_the_end, place_in_the_vote, resolved
 from modtool.night.by_day import read_day_action
 from modtool.order import order
-from modtool.roles.catalogue import Ability
+from modtool.roles.seats import Ability
 
 MAX_QUOTED = 300  # characters of one PM or post
 MAX_SHOWN = 5  # of one player's

@@ -20,9 +20,9 @@ from modtool.host.core.phase_ends import begin_next_phase, next_phase_begun, on_
 from modtool.host.core.situation import NextAction, Option, Question, Situation, Waiting
 from modtool.night.report import Report
 from modtool.render.night_report import account
-from modtool.submissions.answers import RULE, withdrawn_by
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission, moderator_line
+from modtool.submissions.verdicts import RULE, withdrawn_by
 from modtool.times import show_duration, show_time
 from modtool.variants import mechanics_of
 

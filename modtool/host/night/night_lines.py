@@ -10,10 +10,8 @@ from modtool.host.core.situation import Question, Situation
 from modtool.host.night import by_night
 from modtool.notes import Note
 from modtool.phrasebook import Words
-from modtool.submissions.answers import (
-    withdrawn_by,
-)
 from modtool.submissions.submission import Submission
+from modtool.submissions.verdicts import withdrawn_by
 
 
 def can_ask(situation: Situation) -> bool:

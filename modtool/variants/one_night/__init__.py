@@ -9,20 +9,20 @@ from modtool.game.events.phases import Dusk
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.offers import Offer
+from modtool.night.actors import Offer
 from modtool.night.report import Report
 from modtool.notes import fix
 from modtool.phrasebook import Phrase, phrase
 from modtool.phrasebook import SettingKey as SettingKey
 from modtool.phrasebook import Words as Words
 from modtool.roles.cards import Card
-from modtool.roles.catalogue import role_of
 from modtool.roles.deal import unmet_settings
 from modtool.roles.definitions import deck_of
+from modtool.roles.seats import role_of
 from modtool.roles.setups import hand_sizes, last_deal, setup_of
 from modtool.roles.wins import Win
 from modtool.settings import setting_phrase
-from modtool.settings.mechanics import OneNightSettings
+from modtool.settings.roles import OneNightSettings
 from modtool.submissions.submission import Submission
 from modtool.variants.mechanics import Bulletin, Mechanics, Script
 from modtool.variants.one_night.ending import after_powers, win_at

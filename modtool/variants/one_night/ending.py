@@ -9,7 +9,7 @@ from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
 from modtool.phrasebook import phrase
-from modtool.roles.catalogue import MAFIA, TOWN
+from modtool.roles.definitions import MAFIA, TOWN
 from modtool.roles.wins import Win
 from modtool.settings import Rules
 from modtool.variants.one_night.table import WOLVES, CardTable

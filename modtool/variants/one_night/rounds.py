@@ -13,10 +13,9 @@ from modtool.night.report import Report, report_of
 from modtool.notes import Note, fix, info, question
 from modtool.roles.definitions import deck_of
 from modtool.submissions.submission import Submission
-from modtool.variants.one_night.actions import Targets, Turn
 from modtool.variants.one_night.ending import final_role
 from modtool.variants.one_night.orders import RoundAnswers, form_of
-from modtool.variants.one_night.play import NightSoFar, fair_draw, night_of
+from modtool.variants.one_night.play import NightSoFar, Targets, Turn, fair_draw, night_of
 from modtool.variants.one_night.table import CardTable
 from modtool.variants.one_night.views import PlaceNamer
 

@@ -7,8 +7,7 @@ from modtool.game.events.phases import Dusk
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
 from modtool.roles.definitions import deck_of
-from modtool.variants.one_night.actions import SHOWN, Turn
-from modtool.variants.one_night.play import NightSoFar
+from modtool.variants.one_night.play import SHOWN, NightSoFar, Turn
 from modtool.variants.one_night.table import CardTable
 
 

@@ -1,6 +1,6 @@
 """Texts that wait or have gone out: a story stays, the checklist follows the game, and nothing is left unexplained."""
 
-from modtool.roles.catalogue import title_of
+from modtool.roles.knowledge import title_of
 from tests.helpers import FIVE
 
 HEADED = "Welcome to the harbour.\n\nFog rolls in.\n"  # below what the moderator had posted by hand

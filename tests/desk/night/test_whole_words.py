@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modtool.night.offers import Offer
+from modtool.night.actors import Offer
 from modtool.submissions.lines import read_submissions
 from modtool.variants import mechanics_of
 from tests.helpers import START, make_game
