@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from modtool.errors import ModtoolError
 from modtool.files import read_bytes, write_file
 
-FORMAT = 2  # it added keys to format 1, which is read as it is
+FORMAT = 2  # it added keys to format 1
 MAX_RECORD_BYTES = 100_000_000
 LOCK_SECONDS = 20
 

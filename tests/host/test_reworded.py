@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from modtool.app.core.kept import kept_messages
 from modtool.phrasebook import PLAIN, entries_in
 from modtool.render.templates import shipped_templates
 from tests.host.test_cautions import cast_with
@@ -72,6 +73,22 @@ def test_only_a_late_action_is_answered_again_after_an_extension(game, is_format
     game("record", "deadline", "in 1 hour")
     look(game), look(game)
     assert [len(game.received(name)) for name in ("Ann", "Dan", "Cat")] == [1, 2, 1]
+
+
+def test_of_the_pms_that_format_1_kept_earlier_ones_are_closed_and_none_is_answered_twice(game):
+    start(game)
+    for name in ("Ann", "Bob"):
+        game.write_to_mod(name, "alive")
+    look(game)
+    records = game.opened.records.folder
+    kept = ("number", "id", "period", "sender", "subject", "text", "time")
+    stored = json.loads((records / "messages.json").read_text())["entries"]
+    entries = [{name: entry[name] for name in kept} for entry in stored]
+    entries[0]["period"] = "night-0"
+    (records / "messages.json").write_text(json.dumps({"format": 1, "entries": entries}))
+    assert [one.outcome for one in kept_messages(game.opened)] == ["answered", None]
+    look(game)
+    assert [len(game.received(name)) for name in ("Ann", "Bob")] == [1, 1]
 
 
 def test_another_hosts_answer_is_noticed_under_a_reworded_subject(game):

@@ -6,11 +6,9 @@ from dataclasses import replace
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import receipts
-from modtool.app.core.outgoing import Kind
+from modtool.app.core.outgoing import NOTICES, Kind
 from modtool.errors import ModtoolError
 from modtool.posts import Post
-
-_NOTICES = (Kind.HOLD, Kind.DEADLINE, Kind.REMINDER, Kind.FINAL_COUNT)
 
 
 def with_generated(opened: OpenGame, posts: Sequence[Post]) -> tuple[Post, ...]:
@@ -18,9 +16,9 @@ def with_generated(opened: OpenGame, posts: Sequence[Post]) -> tuple[Post, ...]:
     texts = [one for one in receipts(opened.records) if one.recipient is None and one.kind is not Kind.OWN_POST]
     by_post: dict[str, tuple[str, ...]] = {}
     for text in texts:
-        if text.format > 1 or text.kind in _NOTICES:  # format 1 did not keep a story apart
+        if not text.may_hold_a_story:
             by_post |= {id: (*by_post.get(id, ()), text.body.replace(text.story, "")) for id in text.post_ids}
-    may_be_hosted = opened.venue or any(one.kind in _NOTICES for one in texts)
+    may_be_hosted = opened.venue or any(one.kind in NOTICES for one in texts)
     notices = _fixed_notices(opened) if may_be_hosted else ()
     if not (by_post or notices):
         return tuple(posts)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
+from modtool.app.core.migration import message_up_to_date
 from modtool.app.core.open_game import OpenGame
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
@@ -35,7 +36,7 @@ class KeptMessage:
     withdrawn: Sequence[str] = ()  # the ids of those typed lines, or pasted messages, that no longer count
     problem: str | None = None  # why it cannot simply be read
     changed_to: str | None = None  # its text after an edit; empty once it is withdrawn
-    outcome: Outcome | None = None  # None for typed lines, and in format 1, where only the outbox knew
+    outcome: Outcome | None = None  # None for typed lines, and where only the outbox knows
     answers: str | None = None  # what the host's question was about, if this is the moderator's choice for it
     place: float | None = None  # among the others' numbers, if it is older than a PM that was kept before it
 
@@ -71,7 +72,10 @@ def takes_submissions(game: Game) -> bool:
 
 
 def kept_messages(opened: OpenGame) -> list[KeptMessage]:
-    return opened.records.read(_MESSAGES, KeptMessage)
+    return [
+        one if one.outcome or one.is_typed else message_up_to_date(one, opened.game, period_of(opened.game))
+        for one in opened.records.read(_MESSAGES, KeptMessage)
+    ]
 
 
 def keep(opened: OpenGame, messages: Sequence[KeptMessage]) -> None:

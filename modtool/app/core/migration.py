@@ -1,14 +1,15 @@
-"""Brings a game file that modtool's first release began up to date.
+"""Brings what earlier releases stored up to date: the first release's game file, and records of format 1.
 
-Its players have their PMs, so what its roles meant then is written down as house rules and [[teams]]. The new text is
-made when the file is opened, and is stored with the next change to it. So looking at a game never writes.
+Each is changed as it is read, and stored so with the next change to it. So looking at a game never writes.
 """
 
 import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
+from modtool.app.core.outgoing import NOTICES, Kind, Outgoing
 from modtool.errors import FileProblems, ModtoolError
 from modtool.files import unix_lines
 from modtool.game.events.deal import Deal
@@ -17,13 +18,37 @@ from modtool.game.ledger import Ledger
 from modtool.game.model import Game
 from modtool.game.reader import read_game
 
+if TYPE_CHECKING:
+    from modtool.app.core.kept import KeptMessage
+
 _ITS_STEP = re.compile(r"^# modtool \d{4}-\d\d-\d\d \d\d:\d\d UTC: ", re.MULTILINE)  # later ones name a version
 _DONE = "# Brought up to date: limits, cop_and_seer and any teams just below keep the roles as the players know them."
 _SETTINGS = {"limits": "abilities", "cop_and_seer": "alike"}
 
 
+def receipt_up_to_date(stored: dict[str, Any]) -> dict[str, Any]:
+    """A stored receipt's keys. Where they are of format 1, it gains those that its key and its words show."""
+    if "basis" in stored:
+        return stored
+    kind = Outgoing(key=stored["key"], body="").kind
+    return stored | {
+        "answers_a_late_pm": "Your message came after the deadline" in stored["body"],  # no template could change it
+        "is_elsewhere": kind in (Kind.SIGN_UPS, Kind.HISTORY),
+        "may_hold_a_story": kind not in NOTICES,
+    }
+
+
+def message_up_to_date(message: "KeptMessage", game: Game, period: str) -> "KeptMessage":
+    """A PM of format 1, which has no outcome. A player's from before this `period` needs no answer any more."""
+    is_over = message.period != period and not game.is_moderator(message.sender)
+    return replace(message, outcome="answered") if is_over else message
+
+
 def up_to_date(ledger: Ledger) -> Ledger:
-    """The ledger with the new text, if its file needs one. The file is left as it is."""
+    """The ledger with a new text, if the first release began it.
+
+    Its players have their PMs, so what its roles meant then is written down as house rules and [[teams]].
+    """
     text = _migrated(ledger.content.text, str(ledger.path))
     if text == ledger.content.text:
         return ledger

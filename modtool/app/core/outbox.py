@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from modtool.app.core.migration import receipt_up_to_date
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.files import read_text
@@ -13,7 +14,7 @@ from modtool.game.events.phases import Phase
 from modtool.game.journal import journal_steps
 from modtool.game.ledger import headings_in
 from modtool.game.model import Game
-from modtool.game.records import FORMAT, Records
+from modtool.game.records import Records
 from modtool.game.state import same_name
 from modtool.game.timeline import days_of
 from modtool.render.messages import Message
@@ -34,7 +35,6 @@ class Receipt(Outgoing):
     """An outgoing text, and what has become of it. Times are seconds since 1970."""
 
     made: float
-    format: int = 1  # of the records that it was first stored in
     state: Delivery = "waiting"
     links: Sequence[str] = ()  # to the forum's own copy of each part that has arrived
     earlier_links: Sequence[str] = ()  # from before the moderator had it sent again
@@ -53,6 +53,7 @@ class Receipt(Outgoing):
     is_forced: bool = False  # the moderator has said that the forum does not have it
     needs_approval: bool = False  # the game file calls for it, and nobody has asked for it
     is_correction: bool = False  # it is owed only while an earlier text is wrong
+    may_hold_a_story: bool = False  # somewhere in its body, and not kept apart
     preface: str = ""  # the start of its body, where that says that it replaces another
 
     # What it tells, as `Statement` has it, once `as_of` events were recorded.
@@ -126,9 +127,13 @@ def pm(key: str, message: Message) -> Outgoing:
     )
 
 
+def _stored_receipt(**keys: Any) -> Receipt:
+    return Receipt(**receipt_up_to_date(keys))
+
+
 def receipts(records: Records) -> list[Receipt]:
     """Every text, oldest first. One is stored just before its step, and counts only if that is recorded."""
-    stored = records.read(_OUTBOX, Receipt)
+    stored = records.read(_OUTBOX, _stored_receipt)
     if not any(receipt.step for receipt in stored):
         return stored
     recorded = {None, *headings_in(read_text(records.game_path)), *(step.heading for step in journal_steps(records))}
@@ -192,7 +197,7 @@ def fill(records: Records, outgoing: Sequence[Outgoing], game: Game, **origin: A
     """Add texts to the outbox. Each replaces a waiting one with its key, and never one that has left. Hold the lock."""
     known = receipts(records)
     current = {receipt.key: place for place, receipt in enumerate(known) if not receipt.void}
-    threads, origin = game_threads(game), {**origin, "format": FORMAT}
+    threads = game_threads(game)
     for text in outgoing:
         added = Receipt(**vars(text), **origin, was_offered=origin["offered"], is_elsewhere=text.thread not in threads)
         earlier = known[current[text.key]] if text.key in current else None

@@ -73,6 +73,9 @@ class Kind(Enum):
     OTHER = _Traits(r"")
 
 
+NOTICES = (Kind.HOLD, Kind.DEADLINE, Kind.REMINDER, Kind.FINAL_COUNT)  # posts that only the host makes
+
+
 @dataclass(frozen=True, kw_only=True)
 class Outgoing:
     """A PM if it has a recipient, and otherwise a post."""

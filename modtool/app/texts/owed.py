@@ -124,11 +124,8 @@ class _Follower:
             return self._with_its_topic(text)
         if text.states == "moment" and text.basis is not None:
             return None
-        game = self._game
-        is_elsewhere = text.is_elsewhere or (text.as_of is None and text.kind in (Kind.SIGN_UPS, Kind.HISTORY))
-        stays = is_elsewhere or text.thread in outbox.game_threads(game)
-        thread = text.thread if stays else outbox.thread_in_play(game)
-        return replace(text, basis=self._basis, thread=thread, is_elsewhere=is_elsewhere)
+        stays = text.is_elsewhere or text.thread in outbox.game_threads(self._game)
+        return replace(text, basis=self._basis, thread=text.thread if stays else outbox.thread_in_play(self._game))
 
     def _with_its_topic(self, text: Receipt) -> Receipt | None:
         """Finds a text's topic. Its facts are taken as true only if it has left, or has just been made."""
@@ -139,8 +136,7 @@ class _Follower:
         known = replace(text, topic=statement.topic, seat=statement.seat)
         if text.has_left or (self._has_just_filled and text.as_of is not None):
             return self._statements.stamped(known, statement)
-        if text.recipient is None and text.as_of is None and statement.words:
-            # Format 1 kept a post's story and count in its body alone.
+        if text.recipient is None and text.may_hold_a_story and statement.words:
             above, words, below = text.body.partition(statement.words().body)
             if not words:
                 return self._statements.stamped(known, statement)

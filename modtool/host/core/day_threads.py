@@ -71,7 +71,7 @@ def _given(opened: OpenGame) -> str | None:
     mail = [one for one in kept_messages(opened) if one.period == period]
     taken = [one for one in mail if one.answers == _THREAD]
     if mail and not taken:
-        keys = {receipt.key for receipt in receipts(opened.records)}  # all that format 1 kept of it
+        keys = {receipt.key for receipt in receipts(opened.records)}  # a crash may have left only the answer
         taken = [one for one in mail if _key(one) in keys]
     return address_in(game, taken[-1]) if taken else None
 

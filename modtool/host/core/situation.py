@@ -146,9 +146,7 @@ class Situation:
         return tuple(replace(one, outcome=outcome) for one, outcome in shown if outcome)
 
     def _is_unsettled(self, message: KeptMessage) -> bool:
-        """True for a PM with no outcome yet, unless it is a player's that format 1 kept in an earlier phase."""
-        is_current = message.period == self.period or self.game.is_moderator(message.sender)
-        return not message.is_typed and (message.outcome == "open" or (message.outcome is None and is_current))
+        return not message.is_typed and message.outcome in (None, "open")
 
     def shown_outcome(self, message: KeptMessage) -> Outcome | None:
         """What the outbox or the game file shows was done with a PM, even if that was taken back since."""

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from modtool.app.core.kept import KeptMessage
-from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.mail import other_copy
 from modtool.app.mail.inbox import MAX_SHOWN
@@ -22,8 +21,6 @@ from modtool.order import order
 # For one sender in an hour, so that two programs cannot answer each other for ever, or fill a moderator's inbox.
 MAX_ANSWERS_EACH = 12
 MAX_PASSED_ON_EACH = 12  # PMs to the moderators; each may hold many of the sender's
-
-_LATE_IN_FORMAT_1 = "Your message came after the deadline"  # it stored no other sign, and these words were fixed
 
 
 def moves(situation: Situation) -> Iterator[HostMove]:
@@ -42,7 +39,7 @@ def moves(situation: Situation) -> Iterator[HostMove]:
 
 def _no_longer_late(situation: Situation) -> Iterator[HostMove]:
     """Tells whoever was told that an action came too late that an extension has let it count."""
-    late = {id for answer in situation.standing(Kind.ANSWER) if _was_late(answer) for id in answer.holds}
+    late = {id for answer in situation.standing(Kind.ANSWER) if answer.answers_a_late_pm for id in answer.holds}
     state, readings = situation.game.state, Readings(situation, [])
     for message in situation.messages if late and state.takes_night_actions else ():
         key = situation.key(Key.IN_TIME, message.number)
@@ -52,10 +49,6 @@ def _no_longer_late(situation: Situation) -> Iterator[HostMove]:
         if is_in_time and (reply := readings.reply_to_action(message)):
             answer = situation.answer(message, f"{situation.words('in-time')} {reply}")
             yield situation.sending("answers to PMs", [replace(answer, key=key)])
-
-
-def _was_late(answer: Receipt) -> bool:
-    return answer.answers_a_late_pm or (answer.format == 1 and _LATE_IN_FORMAT_1 in answer.body)
 
 
 def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[HostMove]:
