@@ -14,8 +14,7 @@ from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Death
-from modtool.game.journal import add_step
-from modtool.game.ledger import Ledger, new_step
+from modtool.game.ledger import Ledger, add_step, new_step
 from modtool.game.model import Game, Player
 from modtool.notes import Note, Objection, info, objection, secret
 from modtool.phrasebook import phrase

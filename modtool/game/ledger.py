@@ -1,7 +1,12 @@
-"""The game file on disk. Jobs only append marked steps to it, so every other byte stays as it was."""
+"""The game file on disk. Jobs only append marked steps to it, so every other byte stays as it was.
+
+The journal is a second copy of each step. It shows when an editor has saved an old game file over a newer one.
+"""
 
 import re
 import sys
+import tomllib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -13,10 +18,11 @@ import tomli_w
 
 from modtool import __version__
 from modtool.errors import FileProblems, ModtoolError
-from modtool.files import Decoded, decode, read_bytes, unix_lines, write_file
+from modtool.files import Decoded, decode, read_bytes, read_text, unix_lines, write_file
 from modtool.game.events import Event
 from modtool.game.model import Game, Player
 from modtool.game.reader import read_game
+from modtool.game.records import Records
 from modtool.phrasebook import phrase
 from modtool.schema import as_table
 
@@ -26,6 +32,7 @@ _ESCAPE = re.compile(r"\\U([0-9A-F]{8})")
 _BEGIN, _END = "# modtool ", "# end"
 _STEP_START = re.compile(rf"(?:\r?\n)?^{_BEGIN}(?:\S+ )?(\d{{4}}-\d\d-\d\d \d\d:\d\d UTC: [^\r\n]*)", re.MULTILINE)
 _STEP_END = re.compile(rf"^{_END}[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+_JOURNAL = "journal"
 
 
 @dataclass(frozen=True)
@@ -200,3 +207,48 @@ def _value_text(value: Any) -> str:
     plain = value if isinstance(value, int) else str(value).encode(errors="replace").decode()
     text = tomli_w.dumps({"key": plain}).removeprefix("key = ").removesuffix("\n")
     return "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in text)  # what cannot be seen is spelled out
+
+
+def journal_steps(records: Records) -> list[RecordedStep]:
+    return records.read(_JOURNAL, RecordedStep)
+
+
+def add_step(records: Records, step: RecordedStep) -> None:
+    records.write(_JOURNAL, [*journal_steps(records), step])
+
+
+def drop_steps(records: Records, dropped: Sequence[RecordedStep]) -> None:
+    kept = journal_steps(records)[::-1]
+    for step in dropped:
+        if same := next((other for other in kept if other.heading == step.heading), None):
+            kept.remove(same)
+    records.write(_JOURNAL, kept[::-1])
+
+
+def lost_steps(records: Records) -> list[RecordedStep]:
+    """The steps that have left the game file without `undo`. One that was reworded or recorded again is not lost."""
+    # A commit writes the game file first, so reading the journal first never sees half of one.
+    steps = journal_steps(records)
+    if not steps or not records.game_path.exists():
+        return []
+    text = read_text(records.game_path)
+    headed = Counter(map(summary_of, headings_in(text)))
+    without_heading = []
+    for step in steps:
+        headed[step.summary] -= 1
+        if headed[step.summary] < 0:
+            without_heading.append(step)
+    return _not_in(text, without_heading) if without_heading else []
+
+
+def _not_in(text: str, steps: list[RecordedStep]) -> list[RecordedStep]:
+    """The steps whose tables are not in the text. One may have lost only its comment lines."""
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return steps
+
+    def is_there(step: RecordedStep) -> bool:
+        return all(table in document.get(name, []) for name, own in tomllib.loads(step.text).items() for table in own)
+
+    return [step for step in steps if not is_there(step)]

@@ -23,7 +23,7 @@ from modtool.night.settled_actions import SettledActions
 from modtool.night.standing_actions import standing_actions
 from modtool.notes import Note, info
 from modtool.roles.definitions import TOWN
-from modtool.roles.local_words import misread_modifiers
+from modtool.roles.problems import misread_modifiers
 from modtool.roles.seats import lovers_of, team_of
 from modtool.submissions.submission import Submission
 from modtool.submissions.time_questions import Timing

@@ -25,11 +25,10 @@ from modtool.roles.definitions import (
     team_named,
     team_rules,
 )
-from modtool.roles.local_words import LocalWords, local_words
 from modtool.roles.seats import day_abilities, has, team_called
 from modtool.roles.setups import Setup, last_deal, setup_of, variant_codes
 from modtool.roles.terms import Terms, commitment, dealt_cards
-from modtool.roles.typed_roles import find_team, has_bare_jack, parse_card
+from modtool.roles.typed_roles import LocalWords, find_team, has_bare_jack, local_words, parse_card
 from modtool.settings import setting_phrase
 
 _RANDOM_SEED = re.compile("[0-9a-f]{64}")

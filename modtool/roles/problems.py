@@ -1,12 +1,13 @@
-"""Mistakes in the roles of a game file."""
+"""Mistakes in the roles of a game file, and what they leave in doubt."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.custom_roles import CustomAbility, CustomRole, CustomTeam
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.phrasebook import Words, phrase
+from modtool.phrasebook import Phrase, Words, phrase
 from modtool.roles.definitions import (
     LIKE_NONE,
     MAFIA,
@@ -22,11 +23,15 @@ from modtool.roles.definitions import (
     shipped_team,
     shipped_teams,
     squeezed,
+    team_in,
     team_named,
 )
-from modtool.roles.seats import MARK_EFFECTS, SANITIES, SWITCHABLE, has, modifiers_of
+from modtool.roles.facts import written_fact
+from modtool.roles.seats import MARK_EFFECTS, SANITIES, SWITCHABLE, has, modifiers_of, role_of, team_of
+from modtool.roles.typed_roles import MAFIA_WORD, WOLF_WORD
 from modtool.settings import setting_phrase
 
+_WINNING = re.compile(r"\b(?:wins?|winn(?:er|ing)s?|wincon|won|victor\w*|goal|objective)\b", re.IGNORECASE)
 _SWAYED = ("team", "werewolf", "mafia", "pack")
 _MOVING = {"swap", "redirect", "deflect", "commute", "count", "trigger", "activate"}
 
@@ -155,3 +160,41 @@ def _in_gift(game: Game, name: str) -> Iterator[Words]:
         return
     if len(role.abilities) != 1 or "day" in (*role.modifiers, *role.abilities[0].modifiers):
         yield f'"{name}" cannot be a gift. Give a role that has exactly one ability, used by night.'
+
+
+def written_doubts(game: Game) -> Iterator[Phrase]:
+    """What the roles in the game file leave unsaid, or say in words that may have been meant otherwise."""
+    written = [f"{player.team or ''} {player.role or ''}" for player in game.players]
+    evil = [words for words, seat in zip(written, game.state.seats, strict=True) if team_of(game, seat) == MAFIA]
+    wolves = [words for words in evil if WOLF_WORD.search(words)]
+    if game.rules.werewolves == "own-team" and wolves and any(map(MAFIA_WORD.search, set(evil) - set(wolves))):
+        yield phrase("setup.wolves-with-mafia", team=WEREWOLF_PACK)
+    own = {role.name.casefold() for role in game.roles}
+    written_roles = {(player.role or "").casefold() for player in game.players} - own
+    if "detective" in written_roles and game.rules.detective != "cop":
+        yield phrase("setup.detective-is-cop")
+    yield from misread_modifiers(game)
+    yield from _untold_wins(game)
+
+
+def _untold_wins(game: Game) -> Iterator[Phrase]:
+    """Finds each team that the moderator judges, and whose roles do not say how it wins."""
+    untold: dict[str, dict[str, None]] = {}
+    for seat in game.state.living:
+        role, team = role_of(game, seat), team_in(game, team_of(game, seat) or TOWN)
+        if role and not role.deck and team.name != TOWN and team.wins == "ruling":
+            told = filter(None, [role.text, role.flavour, written_fact(game, seat)])
+            if not any(map(_WINNING.search, told)):
+                untold.setdefault(team.name, {})[role.title] = None
+    for name, titles in untold.items():
+        yield phrase("setup.win-untold", roles=" and the ".join(titles), team=name)
+
+
+def misread_modifiers(game: Game) -> Iterator[Phrase]:
+    """Modifiers that mean one thing in a setup, and another under [[players]]."""
+    for seat in game.state.living:
+        role, written = role_of(game, seat), game.start[seat.key].modifiers
+        if role and "activated" in written and not role.abilities:
+            yield phrase("setup.activated-is-backup", player=seat.name)
+        if role and "paranoid" in written and role.kind == "cop":
+            yield phrase("setup.paranoid-shoots", player=seat.name)

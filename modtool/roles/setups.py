@@ -15,8 +15,7 @@ from modtool.game.reader import MAX_PLAYERS
 from modtool.notes import fix
 from modtool.roles.cards import Card, card_of
 from modtool.roles.definitions import shipped_tables, squeezed, titled
-from modtool.roles.local_words import LocalWords, local_words
-from modtool.roles.typed_roles import parse_card
+from modtool.roles.typed_roles import LocalWords, local_words, parse_card
 
 MAX_SETUP = 10_000
 MAX_VARIANTS = 100

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from modtool.errors import ModtoolError, did_you_mean
-from modtool.game.custom_roles import CustomRole
+from modtool.game.custom_roles import CustomRole, CustomTeam
+from modtool.game.model import Game
 from modtool.notes import fix
 from modtool.phrasebook import phrase
 from modtool.roles.cards import Card
@@ -16,6 +17,7 @@ from modtool.roles.definitions import (
     MAFIA,
     TOWN,
     USUAL_POWERS,
+    WEREWOLF_PACK,
     Role,
     all_roles,
     deck_of,
@@ -28,13 +30,13 @@ from modtool.roles.definitions import (
     team_named,
     team_rules,
 )
-from modtool.roles.local_words import WOLF_WORD, LocalWords
 from modtool.settings import setting_phrase
 
+WOLF_WORD = re.compile(r"\b(?:were ?)?wol(?:f|ves)\b", re.IGNORECASE)
+MAFIA_WORD = re.compile(r"\bmafi(?:a|osos?)\b|(?:^|[,;+|\n])[\s\dx]*goons?\s*(?:$|[,;+|\n])", re.IGNORECASE)
 MAX_WORDS = 20
 
 _WORD = re.compile(r"[^\s()-]+")
-_USUAL = LocalWords()
 _JACK_WORDS = r"(?:joat|jack[ -]of[ -]all[ -]trades)s?"
 _POWERS = re.compile(rf"\b({_JACK_WORDS}) ?\(([^()]*)\)", re.IGNORECASE)
 _THIRD_PARTY = re.compile(r"\b(?:(?:third|3rd)[ -]party|neutral|self[ -]aligned)\b", re.IGNORECASE)
@@ -46,6 +48,31 @@ _SPELLINGS = {
     "poison doc": "poison doctor",
     "unlynchable": "lynchproof",
 }
+
+
+@dataclass(frozen=True)
+class LocalWords:
+    teams: tuple[CustomTeam, ...] = ()
+    detective: str = "cop"  # a role, or "ask"
+    joat_powers: tuple[str, ...] = USUAL_POWERS
+    may_have_pack: bool = False
+    wolves: str = MAFIA  # the team that "werewolf" means
+
+    def in_setup(self, text: str) -> "LocalWords":
+        """The words as this setup means them. Werewolves are a team of their own only beside a mafia."""
+        both = WOLF_WORD.search(text) and MAFIA_WORD.search(text)
+        return replace(self, wolves=WEREWOLF_PACK) if both and self.may_have_pack else self
+
+
+_USUAL = LocalWords()
+
+
+def local_words(game: Game) -> LocalWords:
+    rules = game.rules
+    # Under [[players]] a detective is a cop, and a setup that only describes such a roster must agree.
+    is_written = bool(game.players) and all(player.role or player.team for player in game.players)
+    detective = "cop" if is_written and rules.detective == "ask" else rules.detective
+    return LocalWords(game.teams, detective, rules.joat_powers, rules.werewolves == "own-team")
 
 
 def find_team(typed: str, own: Sequence[CustomRole] = (), local: LocalWords = _USUAL) -> str | None:

@@ -8,8 +8,8 @@ from modtool.day.count import Count
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.actors import Offer, ability_offers
+from modtool.night.open_night import KINDS
 from modtool.night.report import Report, resolve_night, with_time_questions
-from modtool.night.rulings import KINDS
 from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.roles.wins import Win, unsure_win_of, win_of
 from modtool.settings import setting_phrase

@@ -16,8 +16,7 @@ from modtool.errors import ModtoolError, WrongUse
 from modtool.files import require_inside
 from modtool.game.events import Event
 from modtool.game.events.phases import Day
-from modtool.game.journal import lost_steps
-from modtool.game.ledger import Ledger
+from modtool.game.ledger import Ledger, lost_steps
 from modtool.game.model import Game, Player
 from modtool.game.records import Records
 from modtool.game.timeline import days_of, thread_of

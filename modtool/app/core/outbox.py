@@ -11,8 +11,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.files import read_text
 from modtool.game.events.phases import Phase
-from modtool.game.journal import journal_steps
-from modtool.game.ledger import headings_in
+from modtool.game.ledger import headings_in, journal_steps
 from modtool.game.model import Game
 from modtool.game.records import Records
 from modtool.game.state import same_name

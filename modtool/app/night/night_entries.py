@@ -17,7 +17,7 @@ from modtool.app.plans import Stale
 from modtool.errors import ModtoolError, Outage
 from modtool.night.actors import actors_of
 from modtool.night.history import with_roles_passed_on
-from modtool.night.rulings import read_rulings
+from modtool.night.open_night import read_rulings
 from modtool.phrasebook import phrase
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.quoted_text import quoted_if_needed

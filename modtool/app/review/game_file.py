@@ -17,8 +17,7 @@ from modtool.files import read_text, unix_lines
 from modtool.game.events.deal import Deal
 from modtool.game.events.phases import Settings
 from modtool.game.events.seats import Replace
-from modtool.game.journal import drop_steps, lost_steps
-from modtool.game.ledger import Ledger, RecordedStep, keep_undone, last_step, remove_last_step
+from modtool.game.ledger import Ledger, RecordedStep, drop_steps, keep_undone, last_step, lost_steps, remove_last_step
 from modtool.game.model import Game
 from modtool.game.new import settings_lines
 from modtool.game.reader import Lines, inspect_game, read_game

@@ -13,11 +13,10 @@ from modtool.render.templates import Renderer
 from modtool.roles.cards import Card
 from modtool.roles.definitions import all_roles, deck_of, role_named, shipped_modifiers, shipped_teams
 from modtool.roles.knowledge import title_of
-from modtool.roles.local_words import local_words
 from modtool.roles.odds import town_win_rate
 from modtool.roles.seats import abilities_of, modifiers_of, role_of
 from modtool.roles.setups import Setup, mixes, setup_for, shipped_setups
-from modtool.roles.typed_roles import parse_card
+from modtool.roles.typed_roles import local_words, parse_card
 from modtool.settings import Rules
 
 RATE = "Town win rate under random play without powers"

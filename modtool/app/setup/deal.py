@@ -17,10 +17,10 @@ from modtool.notes import NEXT, Note, fix, info, objection, secret, warning
 from modtool.phrasebook import SettingKey, phrase
 from modtool.roles.deal import is_guessable, make_deal, may_have_governor, setup_doubts, unmet_settings
 from modtool.roles.definitions import WEREWOLF_PACK
-from modtool.roles.local_words import WOLF_WORD
 from modtool.roles.problems import role_problems
 from modtool.roles.seats import has_team
 from modtool.roles.setups import Setup, last_deal, setup_for
+from modtool.roles.typed_roles import WOLF_WORD
 from modtool.schema import as_value
 from modtool.variants import mechanics_of
 

@@ -16,7 +16,7 @@ from modtool.render.opening import is_open, withheld_settings
 from modtool.roles.chat_links import chat_links, group_of
 from modtool.roles.deal import unmet_settings
 from modtool.roles.knowledge import chats_of
-from modtool.roles.local_words import written_doubts
+from modtool.roles.problems import written_doubts
 from modtool.roles.setups import last_deal, setup_of
 
 

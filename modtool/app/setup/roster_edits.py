@@ -11,9 +11,8 @@ from modtool.game.model import Game, Player
 from modtool.game.state import same_name
 from modtool.notes import fix
 from modtool.roles.definitions import find_role, role_named
-from modtool.roles.local_words import LocalWords, local_words
 from modtool.roles.setups import last_deal
-from modtool.roles.typed_roles import find_team, parse_card
+from modtool.roles.typed_roles import LocalWords, find_team, local_words, parse_card
 from modtool.schema import as_table, as_value, keys_of
 
 

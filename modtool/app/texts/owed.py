@@ -14,7 +14,7 @@ from modtool.app.texts.statements import Statement, Statements, basis_of
 from modtool.errors import ModtoolError
 from modtool.files import read_text
 from modtool.game.events.phases import Phase
-from modtool.game.journal import lost_steps
+from modtool.game.ledger import lost_steps
 from modtool.game.state import same_name
 from modtool.notes import fix
 from modtool.phrasebook import phrase

@@ -14,7 +14,7 @@ from modtool.desk.core.secrecy import Gate, secrets_asked
 from modtool.desk.core.state import desk
 from modtool.desk.core.versions import is_public
 from modtool.files import read_text
-from modtool.game.journal import lost_steps
+from modtool.game.ledger import lost_steps
 from modtool.host.log import is_running
 from modtool.notes import info, warning
 from modtool.phrasebook import verbatim

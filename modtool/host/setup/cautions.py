@@ -9,7 +9,7 @@ from modtool.game.draws import new_seed
 from modtool.host.core.situation import Option, Question, Situation
 from modtool.phrasebook import Phrase, Words
 from modtool.roles.deal import may_have_governor, setup_doubts
-from modtool.roles.local_words import written_doubts
+from modtool.roles.problems import written_doubts
 from modtool.roles.setups import setup_of
 
 SHORTEST_SEED = 32  # characters; a shorter one is a word or a number that a player could hit on

@@ -26,9 +26,8 @@ from modtool.settings.roles import OneNightSettings
 from modtool.submissions.submission import Submission
 from modtool.variants.mechanics import Bulletin, Mechanics, Script
 from modtool.variants.one_night.ending import after_powers, win_at
-from modtool.variants.one_night.orders import RULINGS, card_offers, form_of
 from modtool.variants.one_night.play import night_of
-from modtool.variants.one_night.rounds import close_round, open_round
+from modtool.variants.one_night.rounds import RULINGS, card_offers, close_round, form_of, open_round
 from modtool.variants.one_night.steps import night_plan
 from modtool.variants.one_night.table import dealt_table
 from modtool.variants.one_night.views import PlaceNamer, final_view, private_view, table_view
