@@ -5,15 +5,13 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from modtool.errors import ModtoolError
 from modtool.phrasebook import Words
 from modtool.posts import Thread
 from modtool.settings.hosting import FORUM, Capabilities
-
-if TYPE_CHECKING:
-    from modtool.venues import Reading, ThreadReader
+from modtool.venues import Reading, ThreadReader
 
 
 class NotSent(ModtoolError):
@@ -146,7 +144,7 @@ class Venue(ABC):
 
     # Reading
 
-    def read_posts(self, thread: str, wanted: "Reading", as_guest: "ThreadReader") -> Thread:
+    def read_posts(self, thread: str, wanted: Reading, as_guest: ThreadReader) -> Thread:
         """The thread, from the post that `wanted` names or earlier. An address or a file is read as by anybody."""
         return as_guest.read(thread, wanted)
 

@@ -35,10 +35,9 @@ def account_of(session: ForumSession, now: Callable[[], datetime]) -> "MemberAcc
 
 def renew_session(url: str) -> bool:
     """Logs in again from the keyring if the session has ended, or raises SessionExpired. False if there is none."""
-    if session_for(url) is None:
-        return False
-    account_for(url).stay_logged_in()
-    return True
+    if session := session_for(url):
+        account_of(session, lambda: datetime.now(UTC)).stay_logged_in()
+    return session is not None
 
 
 def forum_at(url: str) -> Login:

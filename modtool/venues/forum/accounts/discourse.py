@@ -9,7 +9,6 @@ from urllib.parse import quote
 from modtool.phrasebook import phrase
 from modtool.venues import read_back
 from modtool.venues.forum.accounts.flood import Flooded
-from modtool.venues.forum.accounts.local_times import TimeSpan
 from modtool.venues.forum.accounts.member_account import MAX_LIST_PAGES, MemberAccount, SeenPost, newest_first
 from modtool.venues.forum.engines.discourse import DISCOURSE
 from modtool.venues.forum.lookups import value
@@ -147,14 +146,13 @@ class DiscourseAccount(MemberAccount):
     def _posts(self, thread: str) -> Iterator[SeenPost]:
         self._me()  # a guest would not see what waits in the queue
         topic = self._topic(self._thread_id(thread))
-        now = TimeSpan(self._web.forum_time or self._now())
+        now = self._web.forum_time or self._now()
         for queued in topic.get("pending_posts") or ():
-            yield SeenPost(
-                f"{self._root}t/{topic['id']}#{queued['id']}", self._called, now, queued["raw"], is_queued=True
-            )
+            link = f"{self._root}t/{topic['id']}#{queued['id']}"
+            yield SeenPost(link, self._called, now, queued["raw"], is_queued=True)
         for post in self._topic_posts(topic):
-            link, made, author_id = f"{self._root}p/{post['id']}", TimeSpan(_time(post)), str(post.get("user_id") or "")
-            yield SeenPost(link, post["username"], made, post.get("raw", ""), author_id=author_id)
+            link, author_id = f"{self._root}p/{post['id']}", str(post.get("user_id") or "")
+            yield SeenPost(link, post["username"], _time(post), post.get("raw", ""), author_id=author_id)
 
     def post_source(self, link: str) -> str:
         return str(self._json(f"posts/{link.rpartition('/')[2]}.json", "raw")["raw"])
@@ -256,18 +254,11 @@ class DiscourseAccount(MemberAccount):
         posts = [{"post_number": 1, "username": starter, "user_id": starter_id, "created_at": topic["created_at"]}]
         if topic["highest_post_number"] > 1:
             posts = list(self._topic_posts(self._topic(topic["id"])))[::-1]
-        return [
-            InboxRow(
-                f"{topic['id']}/{post['post_number']}",
-                post["username"],
-                topic["title"],
-                _time(post),
-                _EXACT,
-                str(post.get("user_id") or ""),
-            )
-            for post in posts
-            if not self._is_me(post["username"])
-        ]
+        rows = []
+        for post in posts:
+            pm_id, sender_id = f"{topic['id']}/{post['post_number']}", str(post.get("user_id") or "")
+            rows.append(InboxRow(pm_id, post["username"], topic["title"], _time(post), _EXACT, sender_id))
+        return [row for row in rows if not self._is_me(row.sender)]
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(f"posts/by_number/{row.id}.json")

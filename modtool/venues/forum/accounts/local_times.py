@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from typing import NamedTuple
 
 from modtool.errors import ModtoolError
 from modtool.times import zone_named
@@ -18,10 +19,9 @@ _CLOCKS_DIFFER = timedelta(minutes=5)
 _DATE_ORDER_HOLDS_SECONDS = 3600
 
 
-@dataclass(frozen=True)
-class TimeSpan:
+class TimeSpan(NamedTuple):
     earliest: datetime
-    slack: timedelta = timedelta(0)
+    slack: timedelta
 
     @property
     def latest(self) -> datetime:

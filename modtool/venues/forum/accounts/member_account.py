@@ -3,23 +3,20 @@
 import re
 import unicodedata
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import chain, islice, takewhile
 from typing import ClassVar, TypeVar
 
-from bs4 import Tag
-
 from modtool.errors import ModtoolError
 from modtool.notes import fix
 from modtool.phrasebook import Phrase, Words, phrase
 from modtool.venues import read_back
 from modtool.venues.forum.accounts import passwords
-from modtool.venues.forum.accounts.flood import Flooded, ForeignRefusal, Pacer
-from modtool.venues.forum.accounts.forms import WebForm, form_with
-from modtool.venues.forum.accounts.local_times import TimeSettings, TimeSpan
+from modtool.venues.forum.accounts.flood import Flooded, Pacer
+from modtool.venues.forum.accounts.local_times import TimeSettings
 from modtool.venues.forum.accounts.sessions import ForumSession
 from modtool.venues.forum.addresses import address_of, same_site
 from modtool.venues.forum.client import Client
@@ -52,7 +49,7 @@ Row = TypeVar("Row", bound=InboxRow | SentPm)
 class SeenPost:
     link: str
     author: str
-    time: TimeSpan
+    latest: datetime  # when it was made, at the latest
     text: str
     is_queued: bool = False
     author_id: str = ""
@@ -65,6 +62,7 @@ class MemberAccount(Venue):
     logout_link: ClassVar[str]  # a selector. A page without it is a guest's
     notices: ClassVar[tuple[str, ...]] = ()  # where its pages say why not
     recipient_refusal: ClassVar[str] = ""  # a pattern of what they say of a member who cannot be written to
+    recipient_notice: ClassVar[str] = ""  # a selector of a notice that says nothing else
     caveats: ClassVar[tuple[Phrase, ...]] = ()  # what the moderator is told on logging in
     listing_marks_read: ClassVar[bool] = False
     has_one_flood_timer: ClassVar[bool] = False  # for posts and PMs together
@@ -166,53 +164,11 @@ class MemberAccount(Venue):
         again = fix("Log in again", "login", url=self._root, user=self._session.login.user or None)
         return SessionExpired(f"{self.name} is no longer logged in at {self._root}.{why}", again)
 
-    def _login_form(self, link: str, field: str) -> WebForm:
-        page = self._web.get(link)
-        form = form_with(page, field)
-        if form is None:
-            raise ModtoolError(phrase("forum.no-login-form", forum=self._root, said=self._said(page)))
-        if form.has_captcha:
-            raise NotSent(phrase("forum.captcha-to-log-in"))
-        return form
-
-    def _send_login(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
-        answer = self._web.post(form.action, form.filled(changes))
-        return answer if answer.location is None else self._web.get(answer.location)
-
-    def _name_after_login(self, page: WebPage, user: str, password: str, field: str = "password") -> str:
-        """The member's name on the page that the login led to. Raises LoginRefused if that is a guest's."""
-        if not self._is_guest(page):
-            return self._own_name(page) or user
-        if (form := form_with(page, field)) and form.has_captcha:
-            raise LoginRefused(phrase("forum.captcha-after-login"))
-        raise LoginRefused(phrase("forum.login-refused", said=self._said(page, password)))
-
-    # Forms and lists
-
-    def _form(self, link: str, field: str = "message") -> WebForm:
-        page = self._get(link)
-        form = form_with(page, field)
-        if form is None:
-            raise self._refusal(page)
-        if form.has_captcha:
-            raise NotSent(phrase("forum.captcha-to-write"))
-        return form
-
-    def _submit(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
-        """Sends the form, and gives the answer if it leads on, which is how these forums say yes."""
-        page = self._web.post(form.action, form.filled(changes))
-        if not page.leads_to and page.location is None and self._is_guest(page):
-            raise self._expired()
-        if page.leads_to and page.status not in (307, 308):
-            return page
-        if not self._words(page):
-            raise CannotTell(f"{self._root} gave an answer that modtool does not know (HTTP {page.status}).")
-        refusal = self._refusal(page)  # known by its English words
-        is_english = (value(page.soup, ("html@lang",)) or "en").lower().startswith("en")
-        raise refusal if is_english or type(refusal) is not NotSent else ForeignRefusal(refusal.message)
+    # The forum's answers
 
     def _refusal(self, page: WebPage) -> NotSent:
-        if self.recipient_refusal and re.search(self.recipient_refusal, self._words(page)):
+        is_marked = self.recipient_notice and page.soup.select_one(self.recipient_notice)
+        if is_marked or (self.recipient_refusal and re.search(self.recipient_refusal, self._words(page))):
             return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
         return NotSent(f"The forum does not allow that.{self._said(page)}")
 
@@ -224,15 +180,6 @@ class MemberAccount(Venue):
         """That notice as a quotation, if there is one. A forum might repeat the password that it was sent."""
         words = self._words(page).replace(password, "…") if password else self._words(page)
         return phrase("forum.it-says", words=words) if words else ""
-
-    def _part(self, page: WebPage, selector: str, what: str) -> Tag:
-        """The element that the page must have to be `what` it is taken for."""
-        if (tag := page.soup.select_one(selector)) is None:
-            raise self._unknown_page(page, what)
-        return tag
-
-    def _sent_text(self, link: str, selector: str) -> str:
-        return self._part(self._get(link), selector, "a sent PM").decode_contents()
 
     def _unknown_page(self, page: WebPage, what: str) -> ModtoolError:
         advice = self._said(page) or " If the account uses another theme than the forum's default, switch to that."
@@ -246,13 +193,6 @@ class MemberAccount(Venue):
         if address is None or address.id is None or not same_site(thread, self._root):
             raise NotSent(f"That is not the address of a thread at {self._root}. Give that of the thread's first page.")
         return address.id
-
-    def _pages(self, link: str, onward: Callable[[WebPage], str | None]) -> Iterator[WebPage]:
-        for _ in range(MAX_LIST_PAGES):
-            yield (page := self._get(link))
-            if not (link := onward(page) or ""):
-                return
-        raise ModtoolError(f"A list at {self._root} goes on past the limit of {MAX_LIST_PAGES} pages.")
 
     def _chosen_date_order(self) -> str | None:
         """The order of day and month in the account's settings."""
@@ -336,7 +276,7 @@ class MemberAccount(Venue):
     def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> SentCopy | None:
         alike = None
         for post in self._places_for(thread, body, since):
-            if self._is_before(post.time, since):
+            if self._is_before(post.latest, since):
                 break
             if post.link in ignore or not self._is_me(post.author):
                 continue
@@ -378,12 +318,12 @@ class MemberAccount(Venue):
         next(self._sent_since(self._now()), None)
 
     def _sent_since(self, since: datetime) -> Iterator[SentPm]:
-        return takewhile(lambda pm: not self._is_before(TimeSpan(pm.time, pm.time_slack), since), self.sent())
+        return takewhile(lambda pm: not self._is_before(pm.time + pm.time_slack, since), self.sent())
 
-    def _is_before(self, time: TimeSpan, since: datetime) -> bool:
+    def _is_before(self, latest: datetime, since: datetime) -> bool:
         now = self._now()
         forum_behind = max(timedelta(0), now - (self._web.forum_time or now))
-        return time.latest < since - forum_behind - _ABOUT
+        return latest < since - forum_behind - _ABOUT
 
     def _is_subject(self, shown: str, sent: str) -> bool:
         return read_back.is_subject(shown, sent, self.limits.subject)

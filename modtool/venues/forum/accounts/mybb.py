@@ -16,9 +16,9 @@ from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
 from modtool.venues import read_back
 from modtool.venues.forum.accounts.flood import Flooded
-from modtool.venues.forum.accounts.forms import WebForm, form_with
+from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, same_name
+from modtool.venues.forum.accounts.member_account import SeenPost, same_name
 from modtool.venues.forum.engines.mybb import MYBB, root_in, time_in
 from modtool.venues.forum.lookups import number_in, text_of, value
 from modtool.venues.forum.web_page import WebPage
@@ -50,12 +50,18 @@ class _Repeated(NotSent):
     """A refusal because the same subject and text went in the last five hours (for a post, ten minutes)."""
 
 
-class MybbAccount(MemberAccount):
+class MybbAccount(FormAccount):
     engine = "mybb"
     title = "MyBB"
     is_tried = True
     limits = Limits(post=65_535, pm=16_000, subject=85)  # a PM has 65,535 bytes, and a character may take four
     reader = MYBB
+    pm_page = "private.php?action=send"
+    reply_page = "newreply.php?tid={}"
+    first_page = "showthread.php?tid={}&mode=linear"
+    last_page = "showthread.php?tid={}&mode=linear&page=last"
+    earlier_link = f"{MYBB.pager} a.pagination_previous"
+    queued_mark = ".unapproved_post"
     own_name_at = (".welcome a[href*='uid='], .welcome a[href*='user-']",)
     logout_link = "a[href*='action=logout'][href*='logoutkey=']"
     notices = ("div.error ul", "#content > .wrapper > table.tborder td.trow1", "#content > table.tborder td.trow1")
@@ -96,9 +102,6 @@ class MybbAccount(MemberAccount):
 
     # Posts
 
-    def reply_form(self, thread: str) -> WebForm:
-        return self._form(f"newreply.php?tid={self._thread_id(thread)}")
-
     def _reply(self, thread: str, body: str) -> SentCopy | None:
         answer = self._submit_anew(self.reply_form(thread), {"message": body, "submit": "Post Reply"})
         if "#pid" in (answer.leads_to or ""):
@@ -123,16 +126,15 @@ class MybbAccount(MemberAccount):
         length = body.lower().count("[hr]") + 1
         next_time = None
         for post in self._posts(thread):
-            until = next_time or self._web.forum_time or post.time.latest
-            joined = TimeSpan(post.time.earliest, max(post.time.slack, until - post.time.earliest))
+            joined = max(post.latest, next_time or self._web.forum_time or post.latest)
             parts = _RULE.split(post.text)
             for at in range(len(parts) - 1, 0, -1):
                 link = post.link.replace("#", f"&part={at + 1}#")
-                yield replace(post, link=link, time=joined, text="".join(parts[at : at + length]))
+                yield replace(post, link=link, latest=joined, text="".join(parts[at : at + length]))
             if len(parts) == 1 and self._is_joined_another_way(post, body) and not self._is_before(joined, since):
                 raise CannotTell(f"The forum may have joined this text to an earlier post. Look at {post.link}")
             yield replace(post, text="".join(parts[:length]))
-            next_time = post.time.latest
+            next_time = post.latest
 
     def _is_joined_another_way(self, post: SeenPost, body: str) -> bool:
         """Whether the text ends one of our posts, after a separator of the board's own."""
@@ -140,48 +142,24 @@ class MybbAccount(MemberAccount):
             return False
         return read_back.shows(post.text, body, after_other_text=True)
 
-    def post_source(self, link: str) -> str:
-        return self._edit_form(link).fields["message"]
-
     def _edit_post(self, link: str, body: str) -> None:
         self._submit(self._edit_form(link), {"message": body, "submitbutton": "Update Post"})
 
     def _edit_form(self, link: str) -> WebForm:
         return self._form(f"editpost.php?pid={number_in(link, 'pid')}")
 
-    def first_post(self, thread: str) -> str | None:
-        topic = self._thread_id(thread)
-        first = self._posts_on(self._get(f"showthread.php?tid={topic}&mode=linear"), topic)[0]
-        return first.link if self._is_me(first.author) else None
-
-    def _posts(self, thread: str) -> Iterator[SeenPost]:
-        topic = self._thread_id(thread)
-        last = f"showthread.php?tid={topic}&mode=linear&page=last"
-        for page in self._pages(last, lambda page: page.link(f"{MYBB.pager} a.pagination_previous")):
-            yield from reversed(self._posts_on(page, topic))
-
     def _posts_on(self, page: WebPage, topic: str) -> list[SeenPost]:
         found = [(post_id, post, post.select_one(".post_body")) for post_id, post in MYBB.posts(page.soup)]
         if not found:
             raise self._unknown_page(page, "the thread")
-        clock = self._page_clock(page)
-        return [
-            SeenPost(
-                f"{self._root}showthread.php?tid={topic}&pid={post_id}#pid{post_id}",
-                value(post, MYBB.author) or "",
-                clock.read(_written_time(post.select_one(".post_date"))),
-                body.decode_contents(),
-                is_queued="unapproved_post" in post.get_attribute_list("class"),
-                author_id=_member_id(post.select_one(".largetext a")),
-            )
-            for post_id, post, body in found
-            if body and "deleted_post" not in post.get_attribute_list("class")
-        ]
+        clock, posts = self._page_clock(page), []
+        for post_id, post, body in found:
+            if body and "deleted_post" not in post.get_attribute_list("class"):
+                made = clock.read(_written_time(post.select_one(".post_date")))
+                posts.append(self._seen(topic, post_id, post, made.latest, body.decode_contents()))
+        return posts
 
     # PMs
-
-    def pm_form(self) -> WebForm:
-        return self._form("private.php?action=send")
 
     def find_member(self, name: str, thread: str | None) -> Member:
         found = []
@@ -195,7 +173,7 @@ class MybbAccount(MemberAccount):
         return self._the_one(name, found, thread)
 
     def _member_numbered(self, member: Member) -> Member | None:
-        name = _addressee(self._form(f"private.php?action=send&uid={member.id}"))
+        name = _addressee(self._form(f"{self.pm_page}&uid={member.id}"))
         return Member(member.id, name) if name else None
 
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
@@ -205,7 +183,7 @@ class MybbAccount(MemberAccount):
             self._delete_old_copies()
         if self._room == 0:  # the PM would go, but without the copy that shows that it did
             raise BoxFull(f"The PM folders of {self.name} are full. Delete some PMs on the forum, also from its trash.")
-        form = self._form(f"private.php?action=send&uid={to.id}")
+        form = self._form(f"{self.pm_page}&uid={to.id}")
         if not (name := _addressee(form)) or "," in name:
             raise RecipientRefused(f"The account of {to.name} is gone, or the forum would take its name for two.")
         changes = {"to": name, "bcc": "", "subject": subject, "message": body, "options[savecopy]": "1"}
@@ -243,13 +221,11 @@ class MybbAccount(MemberAccount):
             subject = _TIME_IN_SUBJECT.sub("", shown)
             to = tuple(Member(_member_id(link), text_of(link)) for link in member.select("a"))
             text = partial(self._sent_text, self._pm_link(pm_id), ".post_body")
-            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, text)
+            yield SentPm(self._pm_link(pm_id), to, subject, *sent, text)
 
     def inbox(self) -> Iterator[InboxRow]:
         for pm_id, subject, member, sent in self._rows(_INBOX):
-            yield InboxRow(
-                pm_id, text_of(member), subject, sent.earliest, sent.slack, _member_id(member.select_one("a"))
-            )
+            yield InboxRow(pm_id, text_of(member), subject, *sent, _member_id(member.select_one("a")))
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(self._pm_link(row.id))
@@ -264,7 +240,7 @@ class MybbAccount(MemberAccount):
 
     def _rows(self, folder: int) -> Iterator[tuple[str, str, Tag, TimeSpan]]:
         """Each PM's id, subject, the cell that names the other member, and time."""
-        for page in self._pages(f"private.php?fid={folder}", lambda page: page.link("a.pagination_next")):
+        for page in self._pages(f"private.php?fid={folder}", "a.pagination_next"):
             self._part(page, "form[name=pmForm]", "the list of PMs")
             self._room = _room(page)
             clock = self._page_clock(page)

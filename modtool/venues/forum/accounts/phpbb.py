@@ -14,24 +14,29 @@ from bs4 import Tag
 from modtool.phrasebook import phrase
 from modtool.times import zone_named
 from modtool.venues.forum.accounts.flood import Flooded
-from modtool.venues.forum.accounts.forms import WebForm, form_with
-from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, order_in
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
+from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
+from modtool.venues.forum.accounts.local_times import MemberClock, order_in
+from modtool.venues.forum.accounts.member_account import SeenPost
 from modtool.venues.forum.engines.phpbb import PHPBB
 from modtool.venues.forum.lookups import number_in, text_of, value
 from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import InboxRow, Limits, Member, NotSent, PmText, RecipientRefused, SentCopy, SentPm
 
-_COMPOSE = "ucp.php?i=pm&mode=compose"
 _NAMES = ".username, .username-coloured"
 
 
-class PhpbbAccount(MemberAccount):
+class PhpbbAccount(FormAccount):
     engine = "phpbb"
     title = "phpBB"
     is_tried = True
     limits = Limits(post=60_000, pm=60_000, subject=120)
     reader = PHPBB
+    pm_page = "ucp.php?i=pm&mode=compose"
+    reply_page = "posting.php?mode=reply&t={}"
+    first_page = "viewtopic.php?t={}&st=0&sk=t&sd=a&start=0"  # oldest first, whatever the member prefers
+    last_page = "viewtopic.php?t={}&st=0&sk=t&sd=a&start=999999999"
+    earlier_link = ".pagination a[rel=prev]"
+    queued_mark = ".post-notice.unapproved"
     own_name_at = (f"#username_logged_in :is({_NAMES})",)
     logout_link = "a[href*='mode=logout'][href*='sid=']"
     notices = ("form p.error", "form div.error", "#message p", "#viewfolder p > strong")
@@ -57,51 +62,20 @@ class PhpbbAccount(MemberAccount):
 
     # Posts
 
-    def reply_form(self, thread: str) -> WebForm:
-        return self._form(f"posting.php?mode=reply&t={self._thread_id(thread)}")
-
     def _reply(self, thread: str, body: str) -> SentCopy | None:
         # With the id of the last post seen, a player posting meanwhile would bring the form back.
         answer = self._submit(self.reply_form(thread), {"message": body, "topic_cur_post_id": None})
         if answer.location is None:
             return SentCopy(f"{self._root}viewtopic.php?t={self._thread_id(thread)}", is_queued=True)
         post_id = number_in(answer.location, "p")
-        return SentCopy(self._post_link(post_id)) if post_id else None
-
-    def post_source(self, link: str) -> str:
-        return self._edit_form(link).fields["message"]
-
-    def _edit_post(self, link: str, body: str) -> None:
-        self._submit(self._edit_form(link), {"message": body})
-
-    def first_post(self, thread: str) -> str | None:
-        first = self._posts_on(self._get(self._thread_page(thread, 0)))[0]
-        return first.link if self._is_me(first.author) else None
+        return SentCopy(PHPBB.post_url.format(root=self._root, id=post_id)) if post_id else None
 
     def _edit_form(self, link: str) -> WebForm:
         return self._form(f"posting.php?mode=edit&p={number_in(link, 'p')}")
 
-    def _post_link(self, post_id: str) -> str:
-        return f"{self._root}viewtopic.php?p={post_id}#p{post_id}"
-
-    def _thread_page(self, thread: str, start: int) -> str:
-        """The link to a page, oldest first whatever the member prefers. A start past the end gives the last page."""
-        return f"viewtopic.php?t={self._thread_id(thread)}&st=0&sk=t&sd=a&start={start}"
-
-    def _posts(self, thread: str) -> Iterator[SeenPost]:
-        last = self._thread_page(thread, 999_999_999)
-        for page in self._pages(last, lambda page: page.link(".pagination a[rel=prev]")):
-            yield from reversed(self._posts_on(page))
-
-    def _posts_on(self, page: WebPage) -> list[SeenPost]:
+    def _posts_on(self, page: WebPage, topic: str) -> list[SeenPost]:
         posts = [
-            SeenPost(
-                self._post_link(post_id),
-                value(post, PHPBB.author) or "",
-                self._post_time(page, post),
-                body.decode_contents(),
-                is_queued=post.select_one(".post-notice.unapproved") is not None,
-            )
+            self._seen(topic, post_id, post, self._post_time(page, post), body.decode_contents())
             for post_id, post in PHPBB.posts(page.soup)
             if (body := post.select_one("div.content")) and "deleted" not in post.get_attribute_list("class")
         ]
@@ -109,19 +83,16 @@ class PhpbbAccount(MemberAccount):
             raise self._unknown_page(page, "the thread")
         return posts
 
-    def _post_time(self, page: WebPage, post: Tag) -> TimeSpan:
+    def _post_time(self, page: WebPage, post: Tag) -> datetime:
         if exact := value(post, (".author time@datetime",)):
-            return TimeSpan(datetime.fromisoformat(exact).astimezone(UTC))
-        return self._page_clock(page).read(text_of(post.select_one(".author")).rpartition("»")[2])
+            return datetime.fromisoformat(exact).astimezone(UTC)
+        return self._page_clock(page).read(text_of(post.select_one(".author")).rpartition("»")[2]).latest
 
     # PMs
 
-    def pm_form(self) -> WebForm:
-        return self._form(_COMPOSE)
-
     def find_member(self, name: str, thread: str | None) -> Member:
         # A thread shows each member's present name, so it knows nobody whom the PM form does not.
-        form = self._form(f"{_COMPOSE}&username={quote(name, safe='')}")
+        form = self._form(f"{self.pm_page}&username={quote(name, safe='')}")
         if not _addressed(form):
             raise RecipientRefused(f'The forum does not take a PM to "{name}".{self._said(form.page)}')
         return self._the_one(name, [_recipient(form)])
@@ -130,7 +101,7 @@ class PhpbbAccount(MemberAccount):
         return _recipient(self._form_for(member))
 
     def _form_for(self, to: Member) -> WebForm:
-        form = self._form(f"{_COMPOSE}&u={to.id}")
+        form = self._form(f"{self.pm_page}&u={to.id}")
         if _addressed(form) != [to.id]:
             raise RecipientRefused(f"The forum does not take a PM to {to.name}.{self._said(form.page)}")
         return form
@@ -150,7 +121,7 @@ class PhpbbAccount(MemberAccount):
             sent = clock.read(text_of(row.select_one("dd.info")).partition(":")[2])
             subject = text_of(row.select_one("a.topictitle"))
             text = partial(self._sent_text, self._pm_link(pm_id), f"#post-{pm_id} .content")
-            yield SentPm(self._pm_link(pm_id), to, subject, sent.earliest, sent.slack, text)
+            yield SentPm(self._pm_link(pm_id), to, subject, *sent, text)
 
     def inbox(self) -> Iterator[InboxRow]:
         # "release" lets in the PMs that were held back while the inbox was full.
@@ -158,7 +129,7 @@ class PhpbbAccount(MemberAccount):
             sent = clock.read(text_of(row.select_one(".list-inner")).rpartition("»")[2])
             subject = "" if row.select_one("span.error") else text_of(row.select_one("a.topictitle"))
             sender = _member(row.select_one(_NAMES))
-            yield InboxRow(pm_id, sender.name, subject, sent.earliest, sent.slack, sender.id)
+            yield InboxRow(pm_id, sender.name, subject, *sent, sender.id)
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(self._pm_link(row.id))
@@ -173,7 +144,7 @@ class PhpbbAccount(MemberAccount):
 
     def _rows(self, folder: str) -> Iterator[tuple[str, Tag, MemberClock]]:
         first = f"ucp.php?i=pm&folder={folder}&st=0&sk=t&sd=d"
-        for page in self._pages(first, lambda page: page.link(".pagination a[rel=next]")):
+        for page in self._pages(first, ".pagination a[rel=next]"):
             marks = page.soup.select("input[name='marked_msg_id[]']")
             rows = page.soup.select(".pmlist li.row")
             if not page.soup.select_one("form#viewfolder") or len(rows) != len(marks):
@@ -188,9 +159,8 @@ class PhpbbAccount(MemberAccount):
         zones = [span for span in page.soup.select("span[title]") if text_of(span).startswith("UTC")]
         if not zones:
             raise self._unknown_page(page, "the account's time zone")
-        return self._times.clock(
-            page, self._times.zone(page.date, zone_named(text_of(zones[-1])), str(zones[-1]["title"]))
-        )
+        zone = self._times.zone(page.date, zone_named(text_of(zones[-1])), str(zones[-1]["title"]))
+        return self._times.clock(page, zone)
 
     def _settings(self) -> dict[str, str]:
         form = form_with(self._web.get("ucp.php?i=ucp_prefs&mode=personal"), "dateformat")

@@ -3,7 +3,7 @@
 import html
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from urllib.parse import quote
 
@@ -12,40 +12,36 @@ from bs4 import Tag
 from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
 from modtool.venues.forum.accounts.flood import Flooded
-from modtool.venues.forum.accounts.forms import WebForm, form_with
-from modtool.venues.forum.accounts.local_times import MemberClock, clock_shown, order_in
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost
+from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
+from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown, order_in
+from modtool.venues.forum.accounts.member_account import SeenPost
 from modtool.venues.forum.engines.smf import SMF
 from modtool.venues.forum.lookups import member_id, number_in, text_of, value
 from modtool.venues.forum.web_page import WebPage
-from modtool.venues.venue import (
-    BoxFull,
-    CannotTell,
-    InboxRow,
-    Limits,
-    Member,
-    NotSent,
-    PmText,
-    RecipientRefused,
-    SentCopy,
-    SentPm,
-    TooSoon,
-)
+from modtool.venues.venue import BoxFull, CannotTell, InboxRow, Limits, Member, NotSent, PmText, SentPm, TooSoon
 
 _SECONDS_BETWEEN_LOGINS = 3.2
 _HOURLY_LIMIT_SECONDS = 600  # the forum does not say when the hour is up
-_EARLIER, _LATER = "a.nav_page:has(.previous_page)", "a.nav_page:has(.next_page)"
+_LATER = "a.nav_page:has(.next_page)"
 
 
-class SmfAccount(MemberAccount):
+class SmfAccount(FormAccount):
     engine = "smf"
     title = "SMF"
     is_tried = True
     limits = Limits(post=20_000, pm=20_000, subject=100)
     reader = SMF
+    pm_page = "index.php?action=pm;sa=send"
+    reply_page = "index.php?action=post;topic={}.0"
+    first_page = "index.php?topic={}.msg0"
+    last_page = "index.php?topic={}.999999999"
+    earlier_link = "a.nav_page:has(.previous_page)"
+    queued_mark = ".approvebg"
     own_name_at = ("#profile_menu_top .textmenu", "#profile_menu_top")
     logout_link = "a[href*='action=logout']"
     notices = ("#fatal_error .padding", ".errorbox #error_list", ".errorbox", ".windowbg > span.error", ".login .error")
+    recipient_refusal = "recipients"
+    recipient_notice = ".windowbg > span.error"
     listing_marks_read = True
     caveats = (phrase("forum.smf-inbox-and-limit"),)
 
@@ -84,38 +80,19 @@ class SmfAccount(MemberAccount):
             return TooSoon(f"The forum takes no more PMs for now.{self._said(page)}", _HOURLY_LIMIT_SECONDS)
         if "inbox is full" in said:
             return BoxFull(f"The recipient's inbox is full.{self._said(page)}")
-        if page.soup.select_one(".windowbg > span.error") or "recipients" in said:
-            return RecipientRefused(f"The forum does not take a PM to that member.{self._said(page)}")
         return super()._refusal(page)
 
-    def _write(self, form: WebForm, changes: dict[str, str | None], success: str) -> None:
+    def _submit(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
         # With "last_msg", a player posting meanwhile would bring the form back.
-        answer = self._submit(form, {**changes, "last_msg": None, "message_mode": "0"})
-        if not re.search(success, answer.leads_to or ""):
+        answer = super()._submit(form, {**changes, "last_msg": None, "message_mode": "0"})
+        if not re.search("done=sent" if "recipient_to[]" in changes else "topic|board", answer.leads_to or ""):
             raise CannotTell(f"{self._root} gave an answer that modtool does not know.")
+        return answer
 
     # Posts
 
-    def reply_form(self, thread: str) -> WebForm:
-        return self._form(f"index.php?action=post;topic={self._thread_id(thread)}.0")
-
-    def _reply(self, thread: str, body: str) -> SentCopy | None:
-        self._write(self.reply_form(thread), {"message": body}, "topic|board")
-        return None
-
-    def post_source(self, link: str) -> str:
-        return self._edit_form(link).fields["message"]
-
-    def _edit_post(self, link: str, body: str) -> None:
-        self._write(self._edit_form(link), {"message": body}, "topic|board")
-
     def _edit_form(self, link: str) -> WebForm:
         return self._form(f"index.php?action=post;msg={link.rpartition('msg')[2]};topic={number_in(link, 'topic')}.0")
-
-    def first_post(self, thread: str) -> str | None:
-        topic = self._thread_id(thread)
-        first = self._posts_on(self._get(f"index.php?topic={topic}.msg0"), topic)[-1]
-        return first.link if self._is_me(first.author) else None
 
     def may_lock(self, thread: str) -> bool:
         return self._lock_link(thread) is not None
@@ -136,37 +113,26 @@ class SmfAccount(MemberAccount):
 
     def _posts(self, thread: str) -> Iterator[SeenPost]:
         topic = self._thread_id(thread)
-        page, older = self._get(f"index.php?topic={topic}.999999999"), _EARLIER
-        if page.link(_EARLIER) and page.soup.select_one(".keyinfo:not(:has(.page_number))"):
+        page, older = self._get(self.last_page.format(topic)), self.earlier_link
+        if page.link(self.earlier_link) and page.soup.select_one(".keyinfo:not(:has(.page_number))"):
             # The opening post is on the last page: this member has the newest post shown first.
             page, older = self._get(f"index.php?topic={topic}.0"), _LATER
-        yield from self._posts_on(page, topic)
+        yield from reversed(self._posts_on(page, topic))
         if link := page.link(older):
-            for page in self._pages(link, lambda page: page.link(older)):
-                yield from self._posts_on(page, topic)
+            for page in self._pages(link, older):
+                yield from reversed(self._posts_on(page, topic))
 
     def _posts_on(self, page: WebPage, topic: str) -> list[SeenPost]:
-        """The posts of one page, newest first."""
-        found = sorted(SMF.posts(page.soup), key=lambda pair: -int(pair[0]))
+        found = sorted(SMF.posts(page.soup), key=lambda pair: int(pair[0]))
         if not found:
             raise self._unknown_page(page, "the thread")
-        clock = self._page_clock(page)
-        return [
-            SeenPost(
-                f"{self._root}index.php?topic={topic}.msg{post_id}#msg{post_id}",
-                value(post, SMF.author) or "",
-                clock.read(text_of(post.select_one(".postinfo a.smalltext"))),
-                _body(post, post_id) or "",
-                is_queued=post.css.closest(".approvebg") is not None,
-                author_id=member_id(post, SMF.author_id),
-            )
-            for post_id, post in found
-        ]
+        clock, posts = self._page_clock(page), []
+        for post_id, post in found:
+            made = clock.read(text_of(post.select_one(".postinfo a.smalltext")))
+            posts.append(self._seen(topic, post_id, post, made.latest, _body(post, post_id) or ""))
+        return posts
 
     # PMs
-
-    def pm_form(self) -> WebForm:
-        return self._form("index.php?action=pm;sa=send")
 
     def find_member(self, name: str, thread: str | None) -> Member:
         page = self._get("index.php?action=help")  # for its token
@@ -177,37 +143,35 @@ class SmfAccount(MemberAccount):
         return self._the_one(name, [Member(number, html.unescape(shown)) for number, shown in items], thread)
 
     def _member_numbered(self, member: Member) -> Member | None:
-        quoted = self._form(f"index.php?action=pm;sa=send;u={member.id}").fields.get("to", "")
+        quoted = self._form(f"{self.pm_page};u={member.id}").fields.get("to", "")
         return Member(member.id, quoted[1:-1]) if quoted else None
 
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
         # By id, since a name would be looked up among login names too.
         fields = {"to": "", "bcc": "", "recipient_to[]": to.id, "subject": subject, "message": body}
-        self._write(self.pm_form(), dict(fields), "done=sent")
+        self._submit(self.pm_form(), fields)
 
     def sent(self) -> Iterator[SentPm]:
-        for pm_id, row, page in self._rows("sent"):
+        for pm_id, row, sent, page in self._rows("sent"):
             to = tuple(Member(number_in(a["href"], "u"), text_of(a)) for a in row.select(".pm_from_to a[href]"))
-            sent = self._page_clock(page).read(text_of(row.select_one(".pm_time")))
             link = f"{self._root}index.php?action=pm;f=sent;pmid={pm_id}#msg{pm_id}"
             text = partial(self._listed_text, page, pm_id, link)
-            yield SentPm(link, to, _subject(row), sent.earliest, sent.slack, text)
+            yield SentPm(link, to, _subject(row), *sent, text)
 
     def _listed_text(self, listing: WebPage, pm_id: str, link: str) -> str:
         return _body(listing.soup, pm_id) or self._sent_text(link.partition("#")[0], f"div#msg_{pm_id}").strip()
 
     def inbox(self) -> Iterator[InboxRow]:
-        for pm_id, row, page in self._rows("inbox"):
-            sent = self._page_clock(page).read(text_of(row.select_one(".pm_time")))
+        for pm_id, row, sent, _ in self._rows("inbox"):
             sender, sender_id = text_of(row.select_one(".pm_from_to")), member_id(row, (".pm_from_to a@href",))
-            yield InboxRow(pm_id, sender, _subject(row), sent.earliest, sent.slack, sender_id)
+            yield InboxRow(pm_id, sender, _subject(row), *sent, sender_id)
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(f"index.php?action=pm;f=inbox;pmsg={row.id}")
         return PmText(self._part(page, f"div#msg_{row.id}", "a PM").decode_contents().strip())
 
-    def _rows(self, folder: str) -> Iterator[tuple[str, Tag, WebPage]]:
-        for page in self._pages(f"index.php?action=pm;f={folder};sort=date;desc;start=0", lambda at: at.link(_LATER)):
+    def _rows(self, folder: str) -> Iterator[tuple[str, Tag, TimeSpan, WebPage]]:
+        for page in self._pages(f"index.php?action=pm;f={folder};sort=date;desc;start=0", _LATER):
             if page.soup.select_one("form[action*='sa=pmactions;conversation']"):
                 raise ModtoolError(
                     "This account shows its PMs as conversations, which hides all but the last of each. "
@@ -217,7 +181,8 @@ class SmfAccount(MemberAccount):
             self._part(page, "#personal_messages th.pm_time", "the list of PMs")
             self._room = _room(page)
             for row in rows:
-                yield value(row, ("input[name='pms[]']@value",)) or "", row, page
+                sent = self._page_clock(page).read(text_of(row.select_one(".pm_time")))
+                yield value(row, ("input[name='pms[]']@value",)) or "", row, sent, page
 
     def _page_clock(self, page: WebPage) -> MemberClock:
         shown = text_of(self._part(page, "time[datetime]:not(:empty)", "the forum's clock"))

@@ -1,7 +1,7 @@
 """A member's account on XenForo 2, with its usual short URLs. Never run against the real software."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -12,34 +12,30 @@ from bs4 import Tag
 
 from modtool.phrasebook import phrase
 from modtool.venues.forum.accounts.flood import Flooded
-from modtool.venues.forum.accounts.forms import WebForm, form_with
-from modtool.venues.forum.accounts.local_times import TimeSpan, unreadable_time
-from modtool.venues.forum.accounts.member_account import MemberAccount, SeenPost, newest_first
+from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
+from modtool.venues.forum.accounts.local_times import unreadable_time
+from modtool.venues.forum.accounts.member_account import SeenPost, newest_first
 from modtool.venues.forum.engines.xenforo import XENFORO_2
 from modtool.venues.forum.lookups import integer, member_id, text_of, value
 from modtool.venues.forum.web_page import WebPage
-from modtool.venues.venue import (
-    CannotTell,
-    InboxRow,
-    Limits,
-    Member,
-    NotSent,
-    PmText,
-    RecipientRefused,
-    SentCopy,
-    SentPm,
-)
+from modtool.venues.venue import CannotTell, InboxRow, Limits, Member, NotSent, PmText, RecipientRefused, SentPm
 
 _BODY = ".message-body .bbWrapper"
 _NEXT = "a.pageNav-jump--next"
 
 
-class XenforoAccount(MemberAccount):
+class XenforoAccount(FormAccount):
     engine = "xenforo"
     title = "XenForo"
     is_tried = False
     limits = Limits(post=10_000, pm=10_000, subject=100)
     reader = XENFORO_2
+    pm_page = "conversations/add"
+    reply_page = "threads/{}/reply"
+    first_page = "threads/{}/"
+    last_page = "threads/{}/page-999999"
+    earlier_link = "a.pageNav-jump--prev"
+    queued_mark = ".messageNotice--moderated"
     own_name_at = (".p-navgroup-link--user .p-navgroup-linkText",)
     notices = (".blockMessage--error", ".p-body-pageContent > .blockMessage")
     recipient_refusal = "following recipients|valid recipient"
@@ -69,61 +65,29 @@ class XenforoAccount(MemberAccount):
         found = re.search(r"wait at least (\d+) second", self._words(page))
         return Flooded(int(found[1]) + 1) if found else super()._refusal(page)
 
-    def _write(self, form: WebForm, body: str, **changes: str) -> str:
-        """Sends the form, and gives the URL that it leads on to. Without the editor's HTML, it takes the BBCode."""
-        onward = self._submit(form, {**changes, "message": body, "message_html": None}).leads_to or ""
-        if re.search(r"/login(/|$)", onward):
+    def _submit(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
+        answer = super()._submit(form, {**changes, "message_html": None})  # without that, it takes the BBCode
+        if re.search(r"/login(/|$)", answer.leads_to or ""):
             raise CannotTell(f"{self._root} answered with its login page.")
-        return onward
+        return answer
 
     # Posts
 
-    def reply_form(self, thread: str) -> WebForm:
-        return self._form(f"threads/{self._thread_id(thread)}/reply")
+    def _edit_form(self, link: str) -> WebForm:
+        return self._form(f"{link}edit")
 
-    def _reply(self, thread: str, body: str) -> SentCopy | None:
-        self._write(self.reply_form(thread), body)
-        return None
-
-    def post_source(self, link: str) -> str:
-        return self._form(f"{link}edit").fields["message"]
-
-    def _edit_post(self, link: str, body: str) -> None:
-        self._write(self._form(f"{link}edit"), body)
-
-    def first_post(self, thread: str) -> str | None:
-        first = self._posts_on(self._get(f"threads/{self._thread_id(thread)}/"))[0]
-        return first.link if self._is_me(first.author) else None
-
-    def _posts(self, thread: str) -> Iterator[SeenPost]:
-        last = f"threads/{self._thread_id(thread)}/page-999999"  # leads to the last page
-        for page in self._pages(last, lambda page: page.link("a.pageNav-jump--prev")):
-            posts = self._posts_on(page)
-            # Some kinds of thread repeat their first post above every page.
-            is_later_page = page.link("a.pageNav-jump--prev") and page.soup.select_one(".message--article")
-            yield from reversed(posts[1:] if is_later_page else posts)
-
-    def _posts_on(self, page: WebPage) -> list[SeenPost]:
+    def _posts_on(self, page: WebPage, topic: str) -> list[SeenPost]:
         posts = [
-            SeenPost(
-                f"{self._root}posts/{post_id}/",
-                value(post, XENFORO_2.author) or "",
-                TimeSpan(_time(post, ".message-attribution time")),
-                body.decode_contents(),
-                is_queued=post.select_one(".messageNotice--moderated") is not None,
-                author_id=member_id(post, XENFORO_2.author_id),
-            )
+            self._seen(topic, post_id, post, _time(post, ".message-attribution time"), body.decode_contents())
             for post_id, post in XENFORO_2.posts(page.soup)
             if (body := post.select_one(_BODY))
         ]
         if not posts:
             raise self._unknown_page(page, "the thread")
-        return posts
+        # Some kinds of thread repeat their first post above every page.
+        return posts[1:] if page.link(self.earlier_link) and page.soup.select_one(".message--article") else posts
 
     # PMs
-
-    def pm_form(self) -> WebForm:
-        return self._form("conversations/add")
 
     def find_member(self, name: str, thread: str | None) -> Member:
         return self._the_one(name, self._profile(f"members/?username={quote(name, safe='')}"), thread)
@@ -138,25 +102,24 @@ class XenforoAccount(MemberAccount):
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
         if "," in (name := self._name_for_sending(to)):
             raise RecipientRefused(f'The forum would take "{name}" for two members.')
-        self._write(self.pm_form(), body, recipients=name, title=subject)
+        self._submit(self.pm_form(), {"recipients": name, "title": subject, "message": body})
 
-    def _conversations(self) -> Iterator[tuple[str, Tag]]:
-        """Each one's link and row, latest first."""
-        for page in self._pages("conversations/", lambda page: page.link(_NEXT)):
+    def _conversations(self) -> Iterator[tuple[datetime, str, Tag]]:
+        """Each one's last time, link and row, latest first."""
+        for page in self._pages("conversations/", _NEXT):
             self._part(page, "html[data-template=conversation_list]", "the list of conversations")
             for row in page.soup.select(".structItem--conversation"):
                 link = page.resolve(value(row, ("a.structItem-title@href",)) or "")
-                yield link.removesuffix("unread"), row
+                yield _time(row, "time.structItem-latestDate"), link.removesuffix("unread"), row
 
     def sent(self) -> Iterator[SentPm]:
         return self._sent_since(datetime.fromtimestamp(0, UTC))
 
     def _sent_since(self, since: datetime) -> Iterator[SentPm]:
         """The PMs sent since then. The list has the players' conversations too, and is left at the first old one."""
-        dated = ((_time(row, "time.structItem-latestDate"), link, row) for link, row in self._conversations())
-        recent = takewhile(lambda one: not self._is_before(TimeSpan(one[0]), since), dated)
+        recent = takewhile(lambda one: not self._is_before(one[0], since), self._conversations())
         pms = newest_first((latest, partial(self._started, link, row)) for latest, link, row in recent)
-        return takewhile(lambda pm: not self._is_before(TimeSpan(pm.time), since), pms)
+        return takewhile(lambda pm: not self._is_before(pm.time, since), pms)
 
     def _started(self, link: str, row: Tag) -> list[SentPm]:
         """The conversation's first message, if this account wrote it."""
@@ -171,10 +134,7 @@ class XenforoAccount(MemberAccount):
         return next(self._messages(link))[2].html
 
     def inbox(self) -> Iterator[InboxRow]:
-        return newest_first(
-            (_time(row, "time.structItem-latestDate"), partial(self._received, link, row))
-            for link, row in self._conversations()
-        )
+        return newest_first((latest, partial(self._received, link, row)) for latest, link, row in self._conversations())
 
     def _received(self, link: str, row: Tag) -> list[InboxRow]:
         """What others wrote in a conversation. A message's id is the conversation's, and its place there."""
@@ -198,7 +158,7 @@ class XenforoAccount(MemberAccount):
 
     def _messages(self, link: str) -> Iterator[tuple[Member, datetime, PmText]]:
         """Each one's sender, time and text, oldest first."""
-        for page in self._pages(link, lambda page: page.link(_NEXT)):
+        for page in self._pages(link, _NEXT):
             messages = page.soup.select("article.message[data-author]:has(.message-body)")
             if not messages:
                 raise self._unknown_page(page, "a conversation")
