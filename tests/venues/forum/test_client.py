@@ -10,7 +10,7 @@ import pytest
 from modtool.cli.progress import TerminalProgress
 from modtool.venues import ThreadReader
 from modtool.venues.forum import client
-from modtool.venues.forum.reading import fetcher, store
+from modtool.venues.forum.reading import store, visit
 from modtool.venues.forum.reading.parse import MAX_NESTING, MAX_PAGE_BYTES, MAX_TAGS
 from tests.venues.forum.board import NOW, Reply
 
@@ -50,7 +50,7 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_names_the_page(modtool, se
 
 
 def test_our_own_pause_is_not_laid_at_the_forums_door(modtool, serve, pauses, monkeypatch):
-    monkeypatch.setattr(fetcher, "_NOTICEABLE_SECONDS", 0)
+    monkeypatch.setattr(visit, "_NOTICEABLE_SECONDS", 0)
     board = serve(posts=3)
     board.meddle = lambda page: len(board.requests) < 3 and Reply(status=503)
     assert "asks for a pause" not in modtool("fetch", board.url).stderr

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modtool.venues import Reading
-from modtool.venues.forum.reading.page import PageClock
+from modtool.venues.forum.reading.page import PageClock, PagePost
 from modtool.venues.forum.reading.timing import read_times
 from tests.venues.forum.board import read_thread
 
@@ -14,7 +14,7 @@ NOW = datetime(2026, 12, 20, 1, 30, tzinfo=UTC)  # a Sunday
 
 def read(*texts, reading=Reading(), **clock):
     clock = PageClock(**{"now": NOW.timestamp(), "exact": True, "zone": "UTC"} | clock)
-    times, advice = read_times([(text, clock) for text in texts], reading)
+    times, advice = read_times([PagePost(1, "1", "Ann", "", text, clock=clock) for text in texts], reading)
     time, slack = times[0]
     return time and f"{time:%Y-%m-%d %H:%M}", slack, advice or ""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, timedelta
 from itertools import pairwise
 
 from modtool.phrasebook import Phrase, phrase
@@ -10,9 +9,8 @@ from modtool.posts import Gap, Post, listed
 from modtool.venues.forum.addresses import Address
 from modtool.venues.forum.engines.engine import Engine
 from modtool.venues.forum.reading.page import PagePost, Reading
-from modtool.venues.forum.reading.timing import Time, read_times
+from modtool.venues.forum.reading.timing import read_times
 
-_NO_SLACK = timedelta(0)
 _SECONDS = re.compile(r"\d:\d\d:\d\d")
 
 
@@ -21,7 +19,7 @@ def to_posts(
 ) -> tuple[tuple[Post, ...], Phrase | None]:
     """The posts that have a body, and advice on any doubt about their times."""
     shown = [entry for entry in entries if entry.html is not None]
-    times, advice = _times(shown, reading)
+    times, advice = read_times(shown, reading)
     posts = tuple(
         Post(
             entry.number,
@@ -38,17 +36,6 @@ def to_posts(
         for entry, (time, slack) in zip(shown, times, strict=True)
     )
     return posts, advice
-
-
-def _times(entries: list[PagePost], reading: Reading) -> tuple[list[Time], Phrase | None]:
-    texts = [(entry.time or "", entry.clock) for entry in entries if entry.clock]
-    written, advice = read_times(texts, reading)
-    in_order = iter(written)
-    return [next(in_order) if entry.clock else _exact_time(entry) for entry in entries], advice
-
-
-def _exact_time(entry: PagePost) -> Time:
-    return datetime.fromisoformat(entry.time) if entry.time else None, _NO_SLACK
 
 
 def gaps_among(entries: Sequence[PagePost], *, all_listed: bool) -> tuple[Gap, ...]:

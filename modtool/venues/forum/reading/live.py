@@ -21,7 +21,6 @@ from modtool.venues.forum.cookies import read_cookies
 from modtool.venues.forum.engines.discourse import DISCOURSE
 from modtool.venues.forum.reading import evidence, store
 from modtool.venues.forum.reading.assemble import gap_notes, gaps_among, to_posts
-from modtool.venues.forum.reading.fetcher import Fetcher
 from modtool.venues.forum.reading.page import Page, Reading
 from modtool.venues.forum.reading.store import PostRange, StoredThread
 from modtool.venues.forum.reading.stream import follow_stream
@@ -48,7 +47,7 @@ class LiveThread:
         if self._visit is None:
             cookies = read_cookies(reading.cookies, self._url) if reading.cookies else ()
             client = Client(self._url, self._clock, None if cookies else session_for(self._url), cookies)
-            self._visit = Visit(Fetcher(client, self._progress), self._progress, self._notes, reading.cookies)
+            self._visit = Visit(client, self._progress, self._notes, reading.cookies)
         if not (self._updated and _is_fresh(self._updated, self._visit, reading)):
             self._looked_at = time.time()
             with closing(self._visit):
@@ -70,9 +69,9 @@ class LiveThread:
 
     def _read_offline(self, reading: Reading) -> Thread:
         stored, damaged = store.load(self._url)
-        covering = [posts for posts in stored.ranges if _covers(stored, posts, reading)] if stored else []
         if not stored:
             raise ModtoolError(phrase("forum.stored-damaged" if damaged else "forum.stored-none", thread=self._url))
+        covering = [posts for posts in stored.ranges if posts.read_at and stored.reaches(posts.entries[0], reading)]
         if not covering:
             raise ModtoolError(phrase("forum.stored-too-few", thread=self._url))
         thread = self._thread(stored, covering[-1], reading, store.saved_at(stored))
@@ -114,29 +113,22 @@ def _offline_note(posts: PostRange, now: datetime) -> Phrase:
     return phrase("forum.offline", age=show_duration(max(now, read_at) - read_at), time=show_time(read_at))
 
 
-def _covers(stored: StoredThread, posts: PostRange, reading: Reading) -> bool:
-    """Whether the range reaches from the first post wanted to the end of the thread."""
-    first = posts.entries[0]
-    starts_in_time = first.number <= stored.engine.first_number or reading.starts_by(first.number, first.id)
-    return starts_in_time and bool(posts.read_at)
-
-
 def _is_fresh(stored: StoredThread, visit: Visit, reading: Reading) -> bool:
     """Whether this job has already fetched all that the reading asks for."""
     latest = stored.ranges[-1]
-    if not reading.refresh:
-        return _covers(stored, latest, reading)
-    fetched = list(takewhile(lambda entry: entry.id in visit.fresh, reversed(latest.entries)))
-    return bool(fetched) and _covers(stored, PostRange(fetched[::-1], latest.read_at), reading)
+    known = latest.entries
+    if reading.refresh:
+        known = list(takewhile(lambda entry: entry.id in visit.fresh, reversed(known)))[::-1]
+    return bool(known and latest.read_at) and stored.reaches(known[0], reading)
 
 
-def _first_look(visit: Visit, url: str) -> tuple[StoredThread, tuple[Page, float] | None]:
+def _first_look(visit: Visit, url: str) -> tuple[StoredThread, Page | None]:
     """Finds the engine and the thread. The URL as given may be of a later page, or sorted, or filtered."""
     named = address_of(url)
     asked = named.home if named else url
     likely = engine_by_shape(url)
     try:
-        page, read_at = visit.page(f"{asked}.json" if likely is DISCOURSE else at_its_largest(asked, likely), asked)
+        page = visit.page(f"{asked}.json" if likely is DISCOURSE else at_its_largest(asked, likely), asked)
     except NobodyThere as error:
         # Not an outage to wait out, since nothing shows that a forum has ever been there.
         raise ModtoolError(f"{error} modtool has never read a thread at this address, so it may be mistyped.") from None
@@ -146,7 +138,7 @@ def _first_look(visit: Visit, url: str) -> tuple[StoredThread, tuple[Page, float
     stored = store.load(page.address.home)[0] or StoredThread(page.engine, page.address, page.title)
     is_first = page.paging.number == 1 and (named or asked == page.address.home)
     is_largest = page.paging.last == 1 or page.engine.largest_page == (likely.largest_page if likely else "")
-    return stored, (page, read_at) if is_first and is_largest else None
+    return stored, page if is_first and is_largest else None
 
 
 def _revisions(

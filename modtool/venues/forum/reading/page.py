@@ -92,6 +92,7 @@ class Page:
     is_cut_short: bool = False
     is_guest_view: bool = False
     least_posts: int = 0  # how many the thread is known to have, where there is no pager or list to say so
+    read_at: float = 0  # by the forum's clock, if it has come from there
 
     @property
     def is_adrift(self) -> bool:

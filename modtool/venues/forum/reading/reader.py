@@ -28,10 +28,8 @@ class ThreadReader:
     def __init__(
         self, progress: Progress = Progress(), evidence: Path | None = None, now: Callable[[], datetime] = computer_time
     ) -> None:
-        self._clock = ForumClock.of(now)
-        self._progress = progress
-        self._evidence = evidence
-        self._live: dict[str, LiveThread] = {}
+        clock = ForumClock.of(now)
+        self._live_thread = cache(lambda url: LiveThread(url, progress, evidence, clock))
         self._holds_lines = cache(jsonl.holds_lines)
         self._read_lines = cache(jsonl.read_lines)
         self._load_pages = cache(saved.load_pages)
@@ -39,7 +37,7 @@ class ThreadReader:
     def read(self, source: str, reading: Reading = Reading()) -> Thread:
         """The posts of a URL, a saved page, a folder of them or a .jsonl file: all that are needed, or an error."""
         if is_url(source):
-            return self._live_thread(source).read(reading)
+            return self._live_thread(addresses.checked(source)).read(reading)
         path = Path(source)
         if _ADDRESS_WITHOUT_SCHEME.match(source) and not Path(path.parts[0]).exists():
             raise ModtoolError(f"There is no file {source}. If it is a web address, put https:// in front of it.")
@@ -58,9 +56,3 @@ class ThreadReader:
         stored, _ = store.load(url)
         engine = stored.engine if stored else addresses.engine_by_shape(url)
         return engine.name if engine else None
-
-    def _live_thread(self, source: str) -> LiveThread:
-        url = addresses.checked(source)
-        if url not in self._live:
-            self._live[url] = LiveThread(url, self._progress, self._evidence, self._clock)
-        return self._live[url]

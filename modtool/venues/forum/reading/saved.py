@@ -18,11 +18,7 @@ from modtool.venues.forum.reading.parse import MAX_PAGE_BYTES, is_cut_short, pag
 
 _PAGE_SUFFIXES = re.compile(r"(?i)|\.([sx]?html?|mht(ml)?|php.*|json|txt|\d.*)")
 
-
-@dataclass(frozen=True)
-class _MissingPages:
-    at: int  # how many entries come before it
-    what: Phrase
+_MissingPages = tuple[int, Phrase]  # how many entries come before them, and which they are
 
 
 @dataclass(frozen=True)
@@ -46,11 +42,11 @@ def to_thread(saved: SavedPages, reading: Reading) -> Thread:
     all_listed = any(page.stream for page in pages)
     entries, gaps = _by_stream(pages) if all_listed else _by_pages(pages)
     if entries and entries[-1].number < max(page.least_posts for page in pages):
-        gaps.append(_MissingPages(len(entries), phrase("forum.missing-after", post=entries[-1].number)))
+        gaps.append((len(entries), phrase("forum.missing-after", post=entries[-1].number)))
     if len(pages) == 1 and pages[0].is_adrift:
         notes.append(phrase("forum.saved-unnumbered", file=path))
     if reading.allow_gaps:
-        notes += [phrase("forum.not-whole", file=path, missing=gap.what) for gap in gaps]
+        notes += [phrase("forum.not-whole", file=path, missing=what) for _, what in gaps]
     else:
         entries = _needed(entries, gaps, reading, path)
     posts, advice = to_posts(entries, pages[0].engine, address, reading)
@@ -145,18 +141,18 @@ def _by_pages(saved: list[Page]) -> tuple[list[PagePost], list[_MissingPages]]:
         found = [entry._replace(number=entry.number + moved) for entry in found]
         skips = found[0].number > (entries[-1].number + 1 if entries else first)
         if skips and number > previous + 1:
-            gaps.append(_MissingPages(len(entries), _missing(previous + 1, number - 1)))
+            gaps.append((len(entries), _missing(previous + 1, number - 1)))
         elif not previous and found[0].number > first + 1:
-            gaps.append(_MissingPages(0, phrase("forum.missing-before", post=found[0].number)))
+            gaps.append((0, phrase("forum.missing-before", post=found[0].number)))
         elif skips and previous and (not page.engine.hides_posts or pages[previous].paging.last == previous):
-            gaps.append(_MissingPages(len(entries), phrase("forum.saved-early", page=previous)))
+            gaps.append((len(entries), phrase("forum.saved-early", page=previous)))
         tail = entries[-len(found) :]
         entries[len(entries) - len(tail) :] = joined(tail, found)
         previous, moved = number, moved + min(0, entries[-1].number - found[-1].number)
     last, size = max(page.paging.last for page in saved), pages[previous].paging.size
     shows_all = size and len(pages[previous].entries) > max(size + 1, (last - 1) * size)
     if last > previous and not shows_all:
-        gaps.append(_MissingPages(len(entries), _missing(previous + 1, last)))
+        gaps.append((len(entries), _missing(previous + 1, last)))
     if len({entry.id for entry in entries}) < len(entries):
         raise ModtoolError("The saved pages overlap, as if the thread changed while they were saved. Save them again.")
     return entries, gaps
@@ -174,20 +170,20 @@ def _by_stream(pages: list[Page]) -> tuple[list[PagePost], list[_MissingPages]]:
     for post_id in dict.fromkeys((*stream, *(post_id for post_id in found if int(post_id) > int(stream[-1])))):
         if post_id in found:
             entries.append(found[post_id])
-        elif not gaps or gaps[-1].at < len(entries):
+        elif not gaps or gaps[-1][0] < len(entries):
             what = phrase("forum.missing-after", post=entries[-1].number) if entries else phrase("forum.missing-start")
-            gaps.append(_MissingPages(len(entries), what))
+            gaps.append((len(entries), what))
     return entries, gaps
 
 
 def _needed(entries: list[PagePost], gaps: list[_MissingPages], reading: Reading, path: Path) -> list[PagePost]:
     """The unbroken stretch that holds the posts wanted."""
     start, end = 0, len(entries)
-    for gap in gaps:
-        if gap.at < len(entries) and reading.starts_by(entries[gap.at].number, entries[gap.at].id):
-            start = gap.at
-        elif gap.at and reading.until_number is not None and entries[gap.at - 1].number >= reading.until_number:
-            end = min(end, gap.at)
+    for at, what in gaps:
+        if at < len(entries) and reading.starts_by(entries[at].number, entries[at].id):
+            start = at
+        elif at and reading.until_number is not None and entries[at - 1].number >= reading.until_number:
+            end = min(end, at)
         else:
-            raise ModtoolError(phrase("forum.pages-needed", file=path, missing=gap.what))
+            raise ModtoolError(phrase("forum.pages-needed", file=path, missing=what))
     return entries[start:end] or entries[start:]

@@ -17,7 +17,7 @@ from modtool.files import write_file
 from modtool.venues.forum.addresses import Address, thread_key
 from modtool.venues.forum.engines import ENGINES
 from modtool.venues.forum.engines.engine import Engine
-from modtool.venues.forum.reading.page import PageClock, PagePost, Paging
+from modtool.venues.forum.reading.page import PageClock, PagePost, Paging, Reading
 
 FORMAT = 1
 
@@ -43,6 +43,10 @@ class StoredThread:
 
     def posts(self) -> Iterator[PagePost]:
         return chain.from_iterable(posts.entries for posts in self.ranges)
+
+    def reaches(self, first: PagePost, reading: Reading) -> bool:
+        """Whether posts that begin with `first` reach as far back as the reading asks."""
+        return first.number <= self.engine.first_number or reading.starts_by(first.number, first.id)
 
     def settled(self, latest: PostRange, listed: Sequence[str] | None = None) -> "StoredThread":
         """The thread with `latest` as the truth from its first post on. `listed` is every id, if they are known."""

@@ -12,18 +12,16 @@ BATCH = 20
 MAX_PASSES = 3
 
 
-def follow_stream(
-    visit: Visit, stored: StoredThread, reading: Reading, first: tuple[Page, float] | None
-) -> StoredThread:
+def follow_stream(visit: Visit, stored: StoredThread, reading: Reading, first: Page | None) -> StoredThread:
     """Brings the stored topic up to date. `first` is the topic's JSON, if it has just been read."""
     home = stored.address.home
     for _ in range(MAX_PASSES):
-        topic, read_at = first if first and first[0].stream else visit.page(f"{home}.json", home)
+        topic = first if first and first.stream else visit.page(f"{home}.json", home)
         if not topic.stream or len(topic.stream) > MAX_PAGES * BATCH:
             raise ModtoolError(f"{home} is too long for the forum to list its posts. Go on in a new thread.")
         stored = replace(stored, title=topic.title)
         if entries := _posts(visit, stored, reading, topic):
-            stored = stored.settled(PostRange(entries, read_at), topic.stream)
+            stored = stored.settled(PostRange(entries, topic.read_at), topic.stream)
             visit.save(stored)
             return stored
         first = None
@@ -33,7 +31,7 @@ def follow_stream(
 def _posts(visit: Visit, stored: StoredThread, reading: Reading, topic: Page) -> list[PagePost] | None:
     """The posts from the first one wanted to the last. None if a listed post has vanished meanwhile."""
     stream = list(dict.fromkeys(topic.stream or ()))
-    known_posts = {entry.id: entry for posts in stored.ranges for entry in posts.entries}
+    known_posts = {entry.id: entry for entry in stored.posts()}
     fetched = {entry.id: entry for entry in topic.entries}
     entries: list[PagePost] = []
     enough = False
@@ -49,11 +47,11 @@ def _posts(visit: Visit, stored: StoredThread, reading: Reading, topic: Page) ->
                 if stream[at] not in fetched:
                     return None
                 if visit.save_is_due:
-                    _save_so_far(visit, stored, fetched)
+                    visit.save_part(stored, PostRange(list(fetched.values()), None))
             entries.append(fetched.get(stream[at]) or known[stream[at]])
             enough = enough or reading.starts_by(entries[-1].number, entries[-1].id)
     except (ModtoolError, KeyboardInterrupt):
-        _save_so_far(visit, stored, fetched)
+        visit.save_part(stored, PostRange(list(fetched.values()), None))
         raise
     visit.fresh.update(fetched)
     return entries[::-1]
@@ -62,9 +60,5 @@ def _posts(visit: Visit, stored: StoredThread, reading: Reading, topic: Page) ->
 def _batch(visit: Visit, stored: StoredThread, ids: list[str]) -> dict[str, PagePost]:
     address = stored.address
     query = "&".join(f"post_ids[]={post_id}" for post_id in ids)
-    page, _ = visit.page(f"{address.root}t/{address.id}/posts.json?{query}", f"a batch of posts of {address.home}")
+    page = visit.page(f"{address.root}t/{address.id}/posts.json?{query}", f"a batch of posts of {address.home}")
     return {entry.id: entry for entry in page.entries}
-
-
-def _save_so_far(visit: Visit, stored: StoredThread, fetched: dict[str, PagePost]) -> None:
-    visit.save(replace(stored, ranges=(*stored.ranges, PostRange(list(fetched.values()), None))))

@@ -11,7 +11,7 @@ from modtool.errors import ModtoolError
 from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.times import CHANGING_ZONES, zone_named
 from modtool.venues.forum.dates import ORDERS, WrittenTime, read_written
-from modtool.venues.forum.reading.page import PageClock, Reading
+from modtool.venues.forum.reading.page import PageClock, PagePost, Reading
 
 UNKNOWN_ZONE = timedelta(hours=14)  # no zone is further from UTC
 _NONE, _HOUR, _DAY = timedelta(0), timedelta(hours=1), timedelta(days=1)
@@ -47,15 +47,20 @@ class _BoardTime:
         return local is not None and (not self.exact or abs(local.date() - self.now.date()) <= _DAY)
 
 
-def read_times(texts: Sequence[tuple[str, PageClock]], reading: Reading) -> tuple[list[Time], Phrase | None]:
-    """The time of each text and how far off it may be, and what would remove the doubt."""
+def read_times(entries: Sequence[PagePost], reading: Reading) -> tuple[list[Time], Phrase | None]:
+    """The time of each post and how far off it may be, and what would remove the doubt."""
+    texts = [(entry.time or "", entry.clock) for entry in entries if entry.clock]
     boards = {clock: _board(clock, reading) for clock in {clock for _, clock in texts}}
     written = [(boards[clock].read(text), boards[clock]) for text, clock in texts]
     orders = [reading.date_order] if reading.date_order else _orders(written, list(boards.values()))
+    moments = (_moment(text, board, orders) for text, board in written)
     advice: dict[Phrase, None] = {}
     times: list[Time] = []
-    for text, board in written:
-        time, doubts = _moment(text, board, orders)
+    for entry in entries:
+        if not entry.clock:
+            times.append((datetime.fromisoformat(entry.time) if entry.time else None, _NONE))
+            continue
+        time, doubts = next(moments)
         times.append((time, sum(doubts.values(), _NONE)))
         advice |= dict.fromkeys(reason for reason, slack in doubts.items() if slack or not time)
     return times, phrase("forum.time-advice", advice=list(advice)) if advice else None

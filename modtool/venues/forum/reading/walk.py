@@ -10,10 +10,9 @@ from dataclasses import replace
 from modtool.errors import ModtoolError
 from modtool.venues.forum.addresses import at_its_largest
 from modtool.venues.forum.login_walls import NoThread
-from modtool.venues.forum.reading.fetcher import NotFound
 from modtool.venues.forum.reading.page import Page, PagePost, Reading, joined
 from modtool.venues.forum.reading.store import PostRange, StoredThread
-from modtool.venues.forum.reading.visit import Visit
+from modtool.venues.forum.reading.visit import NotFound, Visit
 
 MAX_PASSES = 4
 
@@ -22,7 +21,7 @@ class PagesDoNotFit(Exception):
     """The pages do not fit together. The thread may have changed under us, so it is worth starting again."""
 
 
-def walk(visit: Visit, stored: StoredThread, reading: Reading, first: tuple[Page, float] | None) -> StoredThread:
+def walk(visit: Visit, stored: StoredThread, reading: Reading, first: Page | None) -> StoredThread:
     """Brings the stored thread up to date. `first` is its first page, if that has just been read."""
     fault, from_home = "", False
     for _ in range(MAX_PASSES):
@@ -55,71 +54,68 @@ class _Pass:
         self._front: set[str] = set()  # the ids on page 1, if it was read
         self._places = [{entry.id: at for at, entry in enumerate(posts.entries)} for posts in stored.ranges]
 
-    def read(self, first: tuple[Page, float] | None, *, from_home: bool) -> PostRange:
-        page, read_at = self._last_page(first or (self._get(1) if from_home else self._probe()))
+    def read(self, first: Page | None, *, from_home: bool) -> PostRange:
+        page = self._last_page(first or (self._get(1) if from_home else self._probe()))
         try:
             self._add(page)
             number = page.paging.number
             while (number := self._next_number(number)) > 0:
                 if self.visit.save_is_due:
-                    self._save_so_far(read_at)
+                    self.visit.save_part(self.stored, self._so_far(page))
                 self.visit.step(number - self._page_of(self.reading.since_number or 0) + 1)
-                self._add(self._get(number)[0])
+                self._add(self._get(number))
         except (ModtoolError, KeyboardInterrupt):
-            self._save_so_far(read_at)
+            self.visit.save_part(self.stored, self._so_far(page))
             raise
-        return PostRange(list(self._entries), read_at)
+        return self._so_far(page)
 
-    def _save_so_far(self, read_at: float) -> None:
-        if self._entries:
-            self.visit.save(replace(self.stored, ranges=(*self.stored.ranges, PostRange(list(self._entries), read_at))))
+    def _so_far(self, last_page: Page) -> PostRange:
+        return PostRange(list(self._entries), last_page.read_at)
 
-    def _probe(self) -> tuple[Page, float]:
+    def _probe(self) -> Page:
         """Asks for the page after the last one known: it is either the new last page, or the forum sends the old."""
         last, size = self.stored.paging.last, self.stored.paging.size
         if url := self.stored.paging.url(self.stored.engine, last + 1):
             try:
-                page, read_at = self._fetch(url, name=self.stored.address.home, may_be_missing=True)
+                page = self._fetch(url, name=self.stored.address.home, may_be_missing=True)
             except (NotFound, NoThread):
                 page = None
             if page and page.paging.number > 1 and page.paging.size in (None, size):
-                return page, read_at
+                return page
             try:
                 return self._get(min(last, page.paging.last) if page else last, exactly=False)
             except (NotFound, NoThread):
                 pass  # the thread may have shrunk
         return self._get(1)
 
-    def _last_page(self, start: tuple[Page, float]) -> tuple[Page, float]:
-        page, read_at = start
+    def _last_page(self, page: Page) -> Page:
         self._learn(page)
         while page.paging.last > page.paging.number:
             seen = {entry.id for entry in page.entries}
-            page, read_at = self._get(page.paging.last)
+            page = self._get(page.paging.last)
             if seen.issuperset(entry.id for entry in page.entries):
                 raise PagesDoNotFit(f"page {page.paging.number} repeats an earlier page")
-        self.stored = replace(
-            self.stored, paging=replace(self.stored.paging, number=page.paging.number, last=page.paging.last)
-        )
-        return page, read_at
+        paging = replace(self.stored.paging, number=page.paging.number, last=page.paging.last)
+        self.stored = replace(self.stored, paging=paging)
+        return page
 
-    def _get(self, number: int, *, exactly: bool = True) -> tuple[Page, float]:
+    def _get(self, number: int, *, exactly: bool = True) -> Page:
         home = self.stored.address.home
         url = home if number == 1 else self.stored.paging.url(self.stored.engine, number)
         if not url:
             raise PagesDoNotFit(f"there is no link to page {number}")
-        page, read_at = self._fetch(url, name=home if number == 1 else f"page {number} of {home}")
+        page = self._fetch(url, name=home if number == 1 else f"page {number} of {home}")
         if exactly and page.paging.number != number:
             raise PagesDoNotFit(f"asked for page {number}, the forum sent page {page.paging.number}")
-        return page, read_at
+        return page
 
-    def _fetch(self, url: str, name: str, *, may_be_missing: bool = False) -> tuple[Page, float]:
-        page, read_at = self.visit.page(at_its_largest(url, self.stored.engine), name, may_be_missing=may_be_missing)
+    def _fetch(self, url: str, name: str, *, may_be_missing: bool = False) -> Page:
+        page = self.visit.page(at_its_largest(url, self.stored.engine), name, may_be_missing=may_be_missing)
         ours, theirs = self.stored.address.id, page.address and page.address.id
         if not page.entries or (ours and theirs and ours != theirs):
             raise NoThread(f"{name} now leads to another thread. If the thread was merged, give its new URL.")
         self._learn(page)
-        return page, read_at
+        return page
 
     def _learn(self, page: Page) -> None:
         old, new = self.stored.paging, page.paging
@@ -156,14 +152,10 @@ class _Pass:
 
     def _next_number(self, number: int) -> int:
         """The page to read after page `number`; 0 when enough has been read."""
-        if (self._is_enough() or not self.reading.refresh) and self._join_stored():
+        if (self.stored.reaches(self._entries[0], self.reading) or not self.reading.refresh) and self._join_stored():
             first = self._entries[0].number
             number = self._page_of(first) if first > self.stored.engine.first_number else 1
-        return 0 if self._is_enough() else number - 1
-
-    def _is_enough(self) -> bool:
-        first = self._entries[0]
-        return first.number <= self.stored.engine.first_number or self.reading.starts_by(first.number, first.id)
+        return 0 if self.stored.reaches(self._entries[0], self.reading) else number - 1
 
     def _join_stored(self) -> bool:
         """Puts the stored posts in front, if they still hold: a post that has kept its number lost none before it."""
