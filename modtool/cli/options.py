@@ -164,7 +164,7 @@ def _post_numbers(opened: OpenGame, given: dict[str, Any], opens_a_day: bool) ->
     links = {name: value for name, value in given.items() if isinstance(value, PostLink)}
     if not links:
         return {}
-    from modtool.app.core.post_links import post_number
+    from modtool.app.core.links import post_number
 
     return {name: post_number(opened, link, given.get("day"), opens_a_day=opens_a_day) for name, link in links.items()}
 

@@ -6,7 +6,7 @@ from modtool.app.core import identity
 from modtool.app.core.kept import period_of
 from modtool.app.mail.sending import with_account
 from modtool.app.mail.shared_account import whose_message
-from modtool.app.night.night_entries import keep_pasted
+from modtool.app.night.tonight import keep_pasted
 from modtool.venues.venue import RecipientRefused
 from tests.helpers import make_game
 from tests.played import ForumGame

@@ -8,9 +8,8 @@ import pytest
 
 from modtool.app.core.kept import keep_typed, kept_messages, period_of
 from modtool.app.core.open_game import OpenGame
-from modtool.app.night.night_entries import keep_pasted, keep_picked, keep_ruling, withdraw
 from modtool.app.night.resolve import night_report
-from modtool.app.night.tonight import tonight
+from modtool.app.night.tonight import keep_pasted, keep_picked, keep_ruling, tonight, withdraw
 from modtool.app.plans import Stale
 from modtool.errors import ModtoolError
 from modtool.game.events.variants import Round

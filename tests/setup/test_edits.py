@@ -6,7 +6,7 @@ import pytest
 
 from modtool.app.core.house_rules import COMMON, PRESETS, change_in_words, house_rules
 from modtool.app.plans import Stale
-from modtool.app.setup import edits, role_edits, roster_edits
+from modtool.app.setup import edits
 from modtool.app.setup.checklist import checklist
 from modtool.app.setup.demo import copy_demo
 from modtool.errors import ModtoolError
@@ -47,12 +47,12 @@ def test_only_the_lines_concerned_change(tmp_path, encoding, ending):
     path.write_bytes(TYPED.replace("\n", ending).encode(encoding))
     edit(path, edits.change_heading, {"title": "New", "moderators": ["Mod"]})
     edit(path, edits.change_settings, {"lynch_word": "exile", "hammer": "no", "tie": "nobody"})
-    edit(path, roster_edits.remove_player, "ann")
-    edit(path, roster_edits.correct_player, "Cat", {"name": "Cat", "aliases": ["Kit"]})
+    edit(path, edits.remove_player, "ann")
+    edit(path, edits.correct_player, "Cat", {"name": "Cat", "aliases": ["Kit"]})
     wanted = TYPED.replace("Title = '''Old\n[rules]\n'''", 'title = "New"').replace('[[players]]\nname = "Ann"\n', "")
     wanted = wanted.replace('Lynch-Word = "a # b" # why', 'lynch_word = "exile" # why\nhammer = false')
     assert path.read_bytes() == f'{wanted}\naliases = ["Kit"]\n'.replace("\n", ending).encode(encoding)
-    edit(path, roster_edits.add_to_roster, [Player(name="Юля")])
+    edit(path, edits.add_to_roster, [Player(name="Юля")])
     assert [player.name for player in opened(path).game.players] == ["Bob", "Cat", "Юля"]
 
 
@@ -63,7 +63,7 @@ def test_a_wrong_or_stale_edit_changes_nothing(modtool):
         edit(path, edits.change_settings, {"day_length": "soon", "quorum": "200", "hammer": "no"})
     assert wrong.value.key == "day_length"
     with pytest.raises(ModtoolError, match="already a player"):
-        edit(path, roster_edits.correct_player, "Ann", {"name": "bob"})
+        edit(path, edits.correct_player, "Ann", {"name": "bob"})
     earlier = opened(path)
     assert earlier.game and path.read_bytes() == before
     path.write_bytes(before + b"# typed meanwhile")
@@ -76,7 +76,7 @@ def test_the_deal_closes_the_roster(modtool):
     modtool("new", *NAMES, "--mod", "Mod")
     modtool("deal", "--setup", "matrix6")
     with pytest.raises(ModtoolError, match="roster is closed"):
-        edit(modtool.folder / "game.toml", roster_edits.remove_player, "Ann")
+        edit(modtool.folder / "game.toml", edits.remove_player, "Ann")
 
 
 @pytest.mark.parametrize("preset", preset_names())
@@ -104,7 +104,7 @@ def test_the_setup_and_the_roster_can_be_chosen_in_either_order(modtool):
     edit(path, edits.change_heading, {"setup": "vengeful"})
     assert not next(step for step in checklist(opened(path)) if step.name == "roles").is_done
     for name in NAMES[2:5]:
-        edit(path, roster_edits.add_to_roster, [Player(name=name)])
+        edit(path, edits.add_to_roster, [Player(name=name)])
     assert next(step for step in checklist(opened(path)) if step.name == "roles").is_done
 
 
@@ -125,8 +125,8 @@ def test_a_role_is_removed_with_its_abilities_and_no_others(tmp_path):
     path = tmp_path / "game.toml"
     roles = [f'[[roles]]\nname = "{name}" # mine\n[[roles.abilities]]\ndoes = "{does}"\n' for name, does in OWN]
     path.write_text("\n".join([TYPED, *roles]), encoding="utf-8")
-    edit(path, role_edits.define, "roles", {"name": "Witch", "flavour": "Two\nlines", "team": None})
-    edit(path, role_edits.remove_definition, "roles", "hag")
+    edit(path, edits.define, "roles", {"name": "Witch", "flavour": "Two\nlines", "team": None})
+    edit(path, edits.remove_definition, "roles", "hag")
     [witch] = opened(path).game.roles
     assert (witch.flavour, [ability.does for ability in witch.abilities]) == ("Two\nlines", [("block",)])
     assert path.read_text(encoding="utf-8").count("# mine") == 3
@@ -136,8 +136,8 @@ def test_roles_dealt_elsewhere_are_read_as_a_setup_is(modtool):
     modtool("new", *NAMES[:5], "--mod", "Mod")
     path = modtool.folder / "game.toml"
     typed = ["Mafia 1-shot Roleblocker", "werewolf", "jester", "town", None]
-    edit(path, roster_edits.write_roles, {name: {"role": role} for name, role in zip(NAMES, typed, strict=False)})
-    written = [roster_edits.written_role(player) for player in opened(path).game.players]
+    edit(path, edits.write_roles, {name: {"role": role} for name, role in zip(NAMES, typed, strict=False)})
+    written = [edits.written_role(player) for player in opened(path).game.players]
     assert written == ["mafia 1-shot roleblocker", "werewolf-pack werewolf", "jester", "town", ""]
 
 

@@ -84,7 +84,7 @@ _on_players(
 )
 _on_players(
     name="prod",
-    function=_Later("activity:prod"),
+    function=_Later("players:prod"),
     title="A prod",
     summary="Note a prod, and print the message to send.",
     help="A reminder to a silent player.",
@@ -95,7 +95,7 @@ _on_players(
 )
 _on_players(
     name="away",
-    function=_Later("activity:away"),
+    function=_Later("players:away"),
     title="An absence",
     summary="Note an absence (V/LA).",
     help="A player who is away (V/LA) earns no prod.",
@@ -126,7 +126,7 @@ _on_players(
 )
 _on_players(
     name="action",
-    function=_Later("day_actions:day_action"),
+    function=_Later("players:day_action"),
     event="day-action",
     title="An action by day",
     summary="Resolve an action by day, and print its post or PM.",

@@ -1,10 +1,13 @@
-"""Recording what happens to players."""
+"""Recording what players do by day, and what happens to them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
 
-from modtool.activity.prods import who_may_replace
+from modtool.activity.absences import absences_of, read_when
+from modtool.activity.prods import prods_of, who_may_replace
 from modtool.app.core import outbox
+from modtool.app.core.checks import require_running_day, require_sound_roles
 from modtool.app.core.flow import new_role_notes, what_follows
 from modtool.app.core.identity import notice_new_name
 from modtool.app.core.open_game import OpenGame
@@ -14,17 +17,25 @@ from modtool.app.record.places import Placement, placement, voted_out
 from modtool.app.texts.role_texts import check_roles, role_texts
 from modtool.errors import ModtoolError, WrongUse
 from modtool.game.events import Event
-from modtool.game.events.night import Use
+from modtool.game.events.activity import Away, Prod
+from modtool.game.events.night import DayAction, Use
 from modtool.game.events.seats import Cause, Death, Howl, ModifierChange, Replace, Surrender
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
+from modtool.night.actors import Action
+from modtool.night.by_day import ATTACK, actions_on, pardoned_today, read_day_action, resolve_day_action
 from modtool.night.history import day_shot, follow_on
-from modtool.notes import Note, fix, info, objection
+from modtool.notes import NEXT, Note, fix, info, objection, secret
 from modtool.phrasebook import SettingKey, phrase
 from modtool.render.announcements import render_deaths
+from modtool.render.messages import Message
+from modtool.render.night import day_message
+from modtool.render.prod import render_prod
 from modtool.roles.definitions import MAFIA, WEREWOLF_PACK, modifier_named
 from modtool.roles.seats import has_team, team_of
 from modtool.roles.wins import shots_owed
+from modtool.settings import Rules
+from modtool.times import show_time
 
 
 def death(
@@ -171,3 +182,89 @@ def howl(opened: OpenGame, player: str, message: str, *, format: str | None = No
 
 def _announced(plan: Plan, key: str, text: str, game: Game) -> Plan:
     return replace(plan, outgoing=(outbox.post(key, text, game),))
+
+
+def day_action(
+    opened: OpenGame, player: str, words: str, *, post: int | None = None, format: str | None = None
+) -> Plan:
+    """Resolves a player's own `words`, such as "investigate Bob". The plan has a post, a PM to them, or neither."""
+    game = opened.game
+    require_running_day(game)
+    require_sound_roles(opened)
+    action = read_day_action(game, game.state.living_seat(player), words)
+    where = placement(opened, post)
+    _require_right_moment(where, action)
+    record, spent, death = resolve_day_action(game, action)
+    events, reason = [*spent, record], secret("record.action-outcome", action=str(action), why=record.why)
+    key = f"day-{game.state.number}/{record.ability}/{record.player}"
+    if record.outcome == "pardoned":
+        return where.recording(events, str(action), info("record.announced-at-dusk", fix(NEXT, "end-day")))
+    if record.outcome == "learned":
+        plan = where.recording(events, str(action), secret("record.for-one-player", player=record.player))
+        message = day_message(game, record, opened.pm_renderer(format), opened.pm_renderer("text"))
+        return replace(plan, outgoing=(outbox.pm(key, message),))
+    plan = killing(where, events, death, format) if death else where.recording(events, str(action))
+    text = outbox.post(key, plan.post, game, above=_announcement(opened, action, record, format))
+    outgoing = (text,) if text.body else ()
+    return replace(plan, outgoing=outgoing, once_committed=(reason, *plan.once_committed))
+
+
+def _require_right_moment(where: Placement, action: Action) -> None:
+    game, target = where.opened.game, action.targets[0]
+    condemned = [seat.key for seat in voted_out(where.opened)]
+    if action.does("pardon"):
+        if target.seat.key not in condemned or target.seat.key in pardoned_today(game):
+            raise ModtoolError(f"{target.name} is not about to be voted out, so cannot be pardoned.")
+    elif condemned and where.post is None:
+        raise ModtoolError(phrase("record.vote-is-over"))
+    if action.ability is ATTACK and where.post is not None and (later := _attack_after(game, where.post)):
+        out_of_order = f"Attacks count in the order of their posts, and {later.player}'s later one is recorded."
+        raise ModtoolError(out_of_order, fix("First take that back", "undo"))
+
+
+def _attack_after(game: Game, post: int) -> DayAction | None:
+    attacks = (event for event, _, _ in actions_on(game, game.state.number) if event.ability == ATTACK.name)
+    return next((attack for attack in attacks if (attack.post or 0) > post), None)
+
+
+def _announcement(opened: OpenGame, action: Action, record: DayAction, format: str | None) -> str:
+    """The words for an attack or a desperado's shot, which are made in the open. An absorbed hit reads as a miss."""
+    if action.ability is not ATTACK and not action.does("challenge"):
+        return ""
+    view = {"player": record.player, "target": record.target, "hit": record.outcome == "killed"}
+    return opened.renderer(format).render("day-attack", **view)
+
+
+def away(opened: OpenGame, player: str, until: str, *, start: str | None = None) -> Plan:
+    """Records an absence. `until` is a day, a time or a length of time; or "back", to end one early."""
+    game, now = opened.game, opened.now().replace(microsecond=0)
+    rules, name = game.rules, game.state.living_seat(player).name
+    typed = until.strip().removeprefix("until ").removeprefix("for ")
+    if typed.lower() == "back":
+        if not any(since <= now < end for since, end in absences_of(game, name)):
+            raise ModtoolError(f"{name} is not recorded as away, so there is no absence to end.")
+        return recording(opened, [Away(player=name, since=now, until=now, time=now)], f"{name} is back")
+    since = _beginning(start, rules, now) if start else now
+    end = read_when(typed, rules, since, end=True)
+    if end <= since:
+        raise ModtoolError(phrase("record.absence-is-past", end=show_time(end, rules.zone)))
+    summary = f"{name} is away from {show_time(since, rules.zone)} until {show_time(end, rules.zone)}"
+    return recording(opened, [Away(player=name, since=since, until=end, time=now)], summary)
+
+
+def _beginning(typed: str, rules: Rules, now: datetime) -> datetime:
+    """When an absence begins. A bare weekday is the last or the next one, whichever is nearer."""
+    since = read_when(typed, rules, now, end=False)
+    is_weekday = typed.strip().isalpha() and since - now > timedelta(days=3.5)
+    return since - timedelta(weeks=1) if is_weekday else since
+
+
+def prod(opened: OpenGame, player: str, *, format: str | None = None) -> Plan:
+    game = opened.game
+    seat = game.state.living_seat(player)
+    number = len(prods_of(game, seat.name)) + 1
+    text = render_prod(game, seat.name, number, opened.renderer(format))
+    subject = opened.pm_renderer("text").render("prod-subject", title=game.title, player=seat.name)
+    message = Message(seat.name, " ".join(subject.split()), text, seat.email)
+    plan = recording(opened, [Prod(player=seat.name, time=opened.now())], f"prod {number} for {seat.name}")
+    return replace(plan, outgoing=(outbox.pm(f"prod/{seat.name}/{number}", message),))

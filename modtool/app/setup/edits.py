@@ -1,10 +1,10 @@
-"""Changing the heading and the settings, for a moderator who does not edit the game file. Their comments stay."""
+"""Changing the game file's heading, settings, roster and roles, for a moderator who does not edit it. Comments stay."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, Literal
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.toml_text import has_key, with_key, with_table, without_table
@@ -12,20 +12,26 @@ from modtool.app.plans import Stale
 from modtool.app.review.game_file import game_and_problems
 from modtool.errors import ModtoolError
 from modtool.files import decode, read_bytes, unix_lines
+from modtool.game.custom_roles import CustomRole, CustomTeam
 from modtool.game.draws import new_seed
-from modtool.game.model import Game, Heading
+from modtool.game.model import Game, Heading, Player
 from modtool.game.new import as_setting
 from modtool.game.reader import inspect_game
 from modtool.game.rule_problems import unworkable_settings
+from modtool.game.state import same_name
+from modtool.notes import fix
 from modtool.phrasebook import Phrase, Words, phrase
+from modtool.roles.definitions import find_role, role_named, squeezed
 from modtool.roles.problems import role_problems
-from modtool.roles.setups import setup_for
+from modtool.roles.setups import last_deal, setup_for
+from modtool.roles.typed_roles import LocalWords, find_team, local_words, parse_card
 from modtool.schema import Mistake, as_table, as_value, keys_of, may_be_empty, read_values
 from modtool.settings import Rules, preset_names, rules_for
 from modtool.settings.day import RuleChange
 from modtool.times import zone_named
 
 _RULES, _CHANGES = ("rules",), ("rules", "changes")
+Defined = Literal["roles", "teams"]
 
 
 class WrongValue(ModtoolError):
@@ -151,3 +157,105 @@ def _mistakes_in(text: str, opened: OpenGame) -> list[Words]:
         return [problem.message for problem in game_and_problems(unix_lines(text), "")[1]]
     game, problems = inspect_game(unix_lines(text), "")
     return [*(problem.message for problem in problems), *(message for _, message in role_problems(game))]
+
+
+def add_to_roster(opened: OpenGame, players: Sequence[Player]) -> None:
+    _require_open_roster(opened.game)
+    text = opened.ledger.content.text
+    for player in players:
+        if opened.game.start.seats_by_holder.get(same_name(player.name)):
+            raise ModtoolError(f"{player.name} is already on the roster.")
+        text = with_table(text, "players", as_table(player))
+    save(opened, text)
+
+
+def correct_player(opened: OpenGame, name: str, typed: Mapping[str, Any]) -> None:
+    """Changes a player's keys. An empty value removes one. The name itself can change only until the deal."""
+    if not typed.get("name", name):
+        raise WrongValue("name", "A player needs a name.")
+    if typed.get("name", name) != name:
+        _require_open_roster(opened.game)
+    save(opened, _corrected(opened.ledger.content.text, opened.game, name, typed))
+
+
+def remove_player(opened: OpenGame, name: str) -> None:
+    _require_open_roster(opened.game)
+    save(opened, without_table(opened.ledger.content.text, ("players", _place_of(opened.game, name))))
+
+
+def written_role(player: Player) -> str:
+    """The player's team, modifiers and role as one text, as `write_roles` takes it."""
+    return " ".join(filter(None, [player.team, *player.modifiers, player.role]))
+
+
+def write_roles(opened: OpenGame, typed: Mapping[str, Mapping[str, Any]]) -> None:
+    """Writes roles by each player's name. `role` is as in a setup, or only a team; other keys are the roster's."""
+    game, text = opened.game, opened.ledger.content.text
+    local = local_words(game).in_setup(", ".join(values["role"] or "" for values in typed.values()))
+    for name, values in typed.items():
+        keys = {key: value for key, value in values.items() if key != "role"}
+        if (role := values["role"] or "") != written_role(game.players[_place_of(game, name)]):
+            with about(name):
+                keys |= _role_keys(role, game, local)
+        text = _corrected(text, game, name, keys)
+    save(opened, text)
+
+
+def _role_keys(typed: str, game: Game, local: LocalWords) -> dict[str, Any]:
+    team = find_team(typed, game.roles, local) if typed else None
+    if not typed or (team and not find_role(typed, game.roles)):
+        return {"role": None, "team": team, "modifiers": None}
+    card = parse_card(typed, game.roles, local)
+    is_usual = card.team == role_named(card.role, game.roles).team
+    return {"role": card.role, "team": None if is_usual else card.team, "modifiers": list(card.modifiers)}
+
+
+def _corrected(text: str, game: Game, name: str, typed: Mapping[str, Any]) -> str:
+    place = _place_of(game, name)
+    values = converted(Player, {key: value for key, value in typed.items() if value})
+    for key in typed:
+        default = keys_of(Player)[key].default
+        wanted = values.get(key, default)
+        if wanted != getattr(game.players[place], key):
+            text = with_key(text, ("players", place), key, None if wanted == default else as_value(wanted))
+    return text
+
+
+def _require_open_roster(game: Game) -> None:
+    if last_deal(game):
+        ways = fix("Bring in a substitute", "record replace"), fix("Take the deal back", "undo")
+        raise ModtoolError("The roster is closed, because the roles were dealt to these names.", *ways)
+
+
+def _place_of(game: Game, name: str) -> int:
+    for place, player in enumerate(game.players):
+        if same_name(player.name) == same_name(name):
+            return place
+    raise ModtoolError(f"{name} is not on the roster.")
+
+
+def define(opened: OpenGame, kind: Defined, typed: Mapping[str, Any]) -> None:
+    """Adds a role or a team. One that has this name already is changed, and keeps the keys that are not given."""
+    given = {key: value for key, value in typed.items() if value}
+    values = converted(CustomRole if kind == "roles" else CustomTeam, given)
+    if not values.get("name"):
+        raise WrongValue("name", "Give it a name.")
+    if kind == "roles" and any(mark in values["name"] for mark in ",;+|"):
+        raise WrongValue("name", "A setup puts , ; + and | between roles, so leave them out of a name.")
+    text, place = opened.ledger.content.text, _place_of_definition(getattr(opened.game, kind), values["name"])
+    if place is None:
+        text = with_table(text, kind, values)
+    else:
+        for key in typed:
+            text = with_key(text, (kind, place), key, values.get(key))
+    save(opened, text)
+
+
+def remove_definition(opened: OpenGame, kind: Defined, name: str) -> None:
+    if (place := _place_of_definition(getattr(opened.game, kind), name)) is None:
+        raise ModtoolError("That has been removed already.")
+    save(opened, without_table(opened.ledger.content.text, (kind, place)))
+
+
+def _place_of_definition(defined: Sequence[CustomRole | CustomTeam], name: str) -> int | None:
+    return next((place for place, one in enumerate(defined) if squeezed(one.name) == squeezed(name)), None)

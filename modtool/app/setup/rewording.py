@@ -13,7 +13,7 @@ from modtool.app.core.outgoing import Outgoing
 from modtool.app.day.votecount import votecount
 from modtool.app.night.resolve import night_again
 from modtool.app.plans import Stale
-from modtool.app.record import activity, players
+from modtool.app.record import players
 from modtool.app.review.end_game import end_game
 from modtool.app.review.history import vote_history
 from modtool.app.setup.pms import opening, role_pms
@@ -170,7 +170,7 @@ def _jobs(name: str) -> Iterator[Callable[[OpenGame], tuple[Outgoing, ...]]]:
     yield lambda trial: votecount(load_count(trial, Scope(recheck=False)), format).outgoing
     yield lambda trial: night_again(trial).outgoing
     yield _phase_post
-    yield lambda trial: activity.prod(trial, _someone(trial)).outgoing
+    yield lambda trial: players.prod(trial, _someone(trial)).outgoing
     yield lambda trial: players.replacement(trial, _someone(trial), "A Substitute").outgoing
     yield _a_death
     yield lambda trial: (post("history", vote_history(trial)[0], trial.game),)

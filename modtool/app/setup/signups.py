@@ -9,8 +9,7 @@ from modtool.app.core.loader import NO_THREAD
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.submissions import submissions_in
 from modtool.app.plans import Plan, recording, sending
-from modtool.app.setup.confirmations import confirms_role, only_confirms_role
-from modtool.app.setup.signup_doubts import pointed_out, signups_in
+from modtool.app.setup.confirmations import confirms_role, only_confirms_role, pointed_out, signups_in
 from modtool.errors import ModtoolError, WrongUse
 from modtool.files import write_file
 from modtool.game.events.deal import Deal

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from modtool.app.core.checks import another_deal, require_playable, require_roster
-from modtool.app.core.day_links import day_links
+from modtool.app.core.links import day_links
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import pm
 from modtool.app.core.outgoing import FIRST_POST, Outgoing

@@ -9,10 +9,10 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
+from modtool.app.core.links import post_number
 from modtool.app.core.loader import Loaded
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import arrived_keys
-from modtool.app.core.post_links import post_number
 from modtool.app.core.remarks import ending, verdict_on
 from modtool.app.day.doubts import answers, count_notes
 from modtool.app.day.votecount import votecount

@@ -11,7 +11,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.day import ballots as private
 from modtool.app.day.doubts import count_notes
 from modtool.app.day.votecount import votecount
-from modtool.app.night.night_entries import withdraw
+from modtool.app.night.tonight import withdraw
 from modtool.desk.core.counting import board, require_unposted
 from modtool.desk.core.flow import go, previewed, require_fresh
 from modtool.desk.core.forms import beside, posted, required, ticked, typed

@@ -7,8 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.review.next_step import step_of_play
-from modtool.app.review.secret_brief import secret_brief
-from modtool.app.review.status import Status, phase_title, seat_lists, status
+from modtool.app.review.status import Status, phase_title, seat_lists, secret_brief, status
 from modtool.desk.core.counting import as_asked, board, doubt_cards, has_secret_votes
 from modtool.desk.core.looks import looking
 from modtool.desk.core.open_outbox import OpenOutbox, open_outbox

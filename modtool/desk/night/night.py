@@ -9,8 +9,7 @@ from flask.typing import ResponseReturnValue
 from modtool.app.core.kept import period_of
 from modtool.app.core.open_game import OpenGame
 from modtool.app.mail.inbox import read_inbox
-from modtool.app.night import night_entries
-from modtool.app.night.tonight import Tonight, tonight
+from modtool.app.night.tonight import Tonight, keep_pasted, keep_picked, keep_ruling, tonight, withdraw
 from modtool.app.plans import Stale
 from modtool.desk.core.flow import go
 from modtool.desk.core.forms import FieldMistake, beside, posted, required, ticked, typed, uploaded
@@ -54,7 +53,7 @@ def night(opened: OpenGame) -> ResponseReturnValue:
         if ticked("pick"):
             _keep_picked(opened)
         else:
-            night_entries.withdraw(opened, _period(), required("entry"), withdrawn=not ticked("put_back"))
+            withdraw(opened, _period(), required("entry"), withdrawn=not ticked("put_back"))
         return go(within_night() + _anchor(opened.game, typed("player")))
     if not opened.game.state.takes_night_actions:
         return closed_night(opened)
@@ -76,7 +75,7 @@ def rulings(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         kind, player = required("kind"), required("player")
         with beside("words" if typed("words") or kind in ("result", "tell") else "player"):
-            night_entries.keep_ruling(opened, _period(), kind, player, typed("verb") or "", typed("words") or "")
+            keep_ruling(opened, _period(), kind, player, typed("verb") or "", typed("words") or "")
         return go(within_night(), [info(verbatim("Your ruling is kept."))])
     if not opened.game.state.takes_night_actions:
         return closed_night(opened)
@@ -92,8 +91,8 @@ def correct(opened: OpenGame) -> ResponseReturnValue:
             _keep_picked(opened)
         else:
             with beside("line"):
-                night_entries.keep_pasted(opened, _period(), required("line"), "That")
-        night_entries.withdraw(opened, _period(), required("entry"))
+                keep_pasted(opened, _period(), required("line"), "That")
+        withdraw(opened, _period(), required("entry"))
         return go(within_night(), [info(verbatim("It is corrected. The old words are kept, and no longer count."))])
     if not opened.game.state.takes_night_actions:
         return go(within_night())
@@ -117,7 +116,7 @@ def keep_box_or_file(opened: OpenGame, period: str, box: str) -> str:
     if bool(file) == bool(typed(box)):
         raise FieldMistake(box, "Paste something or choose a file, one at a time.")
     with beside("file" if file else box):
-        night_entries.keep_pasted(opened, period, file or required(box), "That file" if file else "What you pasted")
+        keep_pasted(opened, period, file or required(box), "That file" if file else "What you pasted")
     return "That is kept. Check what was made of it."
 
 
@@ -164,4 +163,4 @@ def _period() -> str:
 def _keep_picked(opened: OpenGame) -> None:
     look_in_inbox(opened)  # so that a PM which came before this cannot pass for a later one
     player, picked = request.form.get("player", ""), request.form.getlist("picked")
-    night_entries.keep_picked(opened, _period(), player, typed("verb") or "", picked, typed("words") or "")
+    keep_picked(opened, _period(), player, typed("verb") or "", picked, typed("words") or "")

@@ -7,7 +7,7 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.setup import catalogue, edits, role_edits, roster_edits
+from modtool.app.setup import catalogue, edits
 from modtool.app.setup.checklist import everyone_has_a_role, misfits
 from modtool.desk.core.edit_forms import editing, typed_lines
 from modtool.desk.core.flow import asked_first, go
@@ -95,26 +95,26 @@ def by_hand(opened: OpenGame) -> ResponseReturnValue:
         seats = {name: {key: typed(f"{key}-{place}") for key in _SEAT_KEYS} for place, name in enumerate(names)}
         try:
             with editing(opened):
-                roster_edits.write_roles(opened, seats)
+                edits.write_roles(opened, seats)
         except FieldMistake as wrong:
             raise FieldMistake(f"role-{names.index(wrong.field)}", wrong.message) from None
         return go(here("setup"), [info(verbatim("Saved."))])
-    written = [roster_edits.written_role(player) for player in game.players]
+    written = [edits.written_role(player) for player in game.players]
     suggestions = [*(name for name, _, _ in catalogue.role_rows(game)), *catalogue.teams(game)]
     return render_template("roles_by_hand.html", game=game, written=written, suggestions=suggestions)
 
 
-def _definitions(opened: OpenGame, kind: role_edits.Defined, path: str) -> ResponseReturnValue:
+def _definitions(opened: OpenGame, kind: edits.Defined, path: str) -> ResponseReturnValue:
     game = opened.game
     if posted():
         if question := _before_losing_a_definition(opened, kind):
             return question
         with editing(opened):
             if name := typed("remove"):
-                role_edits.remove_definition(opened, kind, name)
+                edits.remove_definition(opened, kind, name)
             else:
                 shared = {key: typed(key) for key in ("chat", "kill") if kind == "teams"}
-                role_edits.define(opened, kind, {key: typed(key) for key in _DEFINED_BY[kind]} | shared)
+                edits.define(opened, kind, {key: typed(key) for key in _DEFINED_BY[kind]} | shared)
         return go(here(path, secrets=True), [info(verbatim("Saved."))])
     defined = getattr(game, kind)
     edited = next((one for one in defined if one.name == typed("edit")), None)
@@ -127,7 +127,7 @@ def _own_setup(game: Game) -> str:
     return "" if find_setup(game.setup or "") else game.setup or ""
 
 
-def _before_losing_a_definition(opened: OpenGame, kind: role_edits.Defined) -> str | None:
+def _before_losing_a_definition(opened: OpenGame, kind: edits.Defined) -> str | None:
     """Asks first if the form removes a definition, or saves another under its name."""
     loss = "What you wrote for it is not kept anywhere else."
     if name := typed("remove"):

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import listing
 from modtool.app.plans import sending
-from modtool.app.setup import roster_edits
+from modtool.app.setup import edits
 from modtool.app.setup.signups import SignupList, SignupThread, keep_signup_thread, signup_list, signup_thread
 from modtool.desk.core.edit_forms import editing, typed_lines, typed_members, typed_url
 from modtool.desk.core.flow import asked_first, go, previewed
@@ -31,12 +31,12 @@ def roster(opened: OpenGame) -> ResponseReturnValue:
         if _has_details(opened, leaver) and (question := asked_first(opened, f"Remove {leaver}?", loss, "Remove them")):
             return question
         with editing(opened):
-            roster_edits.remove_player(opened, leaver)
+            edits.remove_player(opened, leaver)
         return go(here("roster"), [info(verbatim(f"Removed {leaver}."))])
     if posted():
         with editing(opened), beside("names"):
             players = parse_roster(uploaded("file") or required("names"), "The list")
-            roster_edits.add_to_roster(opened, players)
+            edits.add_to_roster(opened, players)
         return go(here("roster"), [info(verbatim(f"Added {', '.join(player.name for player in players)}."))])
     seats = zip(opened.game.players, opened.game.state.seats, strict=True)
     return render_template("roster.html", seats=list(seats), is_open=not last_deal(opened.game))
@@ -51,7 +51,7 @@ def player(opened: OpenGame) -> ResponseReturnValue:
             "formerly": typed_members("formerly", opened, player.formerly),
         }
         with editing(opened):
-            roster_edits.correct_player(opened, player.name, {"name": typed("name"), "email": typed("email"), **lists})
+            edits.correct_player(opened, player.name, {"name": typed("name"), "email": typed("email"), **lists})
         return go(here("roster"), [info(verbatim("Saved."))])
     return render_template("roster_player.html", player=player, is_open=not last_deal(opened.game))
 
@@ -84,7 +84,7 @@ def _has_details(opened: OpenGame, name: str) -> bool:
     """Whether more than a name would be lost. Anybody's role counts, so that it does not tell whose seat is fixed."""
     players = opened.game.players
     has_more = any(one.name == name and len(as_table(one)) > 1 for one in players)
-    return has_more or any(map(roster_edits.written_role, players))
+    return has_more or any(map(edits.written_role, players))
 
 
 def _read(opened: OpenGame, thread: SignupThread) -> SignupList:
@@ -104,5 +104,5 @@ def _add_ticked(opened: OpenGame) -> ResponseReturnValue:
     if not (names := request.form.getlist("add")):
         raise ModtoolError("Tick the players to add.")
     with editing(opened):
-        roster_edits.add_to_roster(opened, [Player(name=name) for name in names])
+        edits.add_to_roster(opened, [Player(name=name) for name in names])
     return go(here("roster"), [info(verbatim(f"Added {', '.join(names)}."))])

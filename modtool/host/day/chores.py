@@ -11,7 +11,7 @@ from modtool.app.core.outbox import post
 from modtool.app.core.outgoing import Kind, digest
 from modtool.app.core.remarks import overdue
 from modtool.app.mail.inbox import scarce_room
-from modtool.app.record import activity
+from modtool.app.record import players as record
 from modtool.app.record.taken_back import taken_back_like
 from modtool.game.events.phases import Phase
 from modtool.game.schedule import voting_opens
@@ -162,7 +162,7 @@ def _prods(situation: Situation) -> Iterator[HostMove]:
         name = player.seat.name
         key = situation.key(Key.SILENT_PLAYER, name, player.last.id if player.last else 0)
         if player.due == "prod" or (player.due == "prod-on-request" and _prod_was_asked_for(situation, player)):
-            prod = activity.prod(situation.opened, name)
+            prod = record.prod(situation.opened, name)
             if not taken_back_like(situation.opened, prod):
                 yield HostMove(f"a prod for {name}", prod)
         elif player.needs_moderator:

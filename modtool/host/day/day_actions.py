@@ -7,7 +7,7 @@ from dataclasses import replace
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outgoing import Kind
 from modtool.app.day.open_actions import bold_command, is_after_the_vote, last_post_of_the_vote
-from modtool.app.record.day_actions import day_action
+from modtool.app.record.players import day_action
 from modtool.app.texts.replies import other_words
 from modtool.day.count import Count
 from modtool.day.private_ballots import has_ballot_verb

@@ -6,7 +6,7 @@ from functools import partial
 
 from modtool.app.core.identity import name_in_the_game
 from modtool.app.core.kept import KeptMessage
-from modtool.app.core.post_links import post_number
+from modtool.app.core.links import post_number
 from modtool.app.record import all_jobs
 from modtool.app.record.effects import changes_outcome, outcome_notes, with_its_effect
 from modtool.errors import ModtoolError, Outage

@@ -7,9 +7,9 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Kind
 from modtool.app.mail.inbox import is_entry
 from modtool.app.plans import followed_by
+from modtool.app.setup.confirmations import signups_in, time_of_deal
 from modtool.app.setup.deal import deal
 from modtool.app.setup.pms import opening, role_pms
-from modtool.app.setup.signup_doubts import signups_in, time_of_deal
 from modtool.app.setup.signups import add_players, ticked_off
 from modtool.errors import ModtoolError, Outage
 from modtool.game.state import same_name

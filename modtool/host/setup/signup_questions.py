@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.setup.roster_edits import remove_player
-from modtool.app.setup.signup_doubts import keep_signup_rulings, pointed_out
+from modtool.app.setup.confirmations import keep_signup_rulings, pointed_out
+from modtool.app.setup.edits import remove_player
 from modtool.game.state import same_name
 from modtool.host.core.questions import as_it_stands
 from modtool.host.core.situation import HostMove, Option, Question, Situation, moment
