@@ -18,7 +18,7 @@ from modtool.roles.seats import team_of
 from modtool.settings import Rules
 from modtool.votes.commands import command_reader
 from modtool.votes.holders import was_replaced
-from modtool.votes.post_ballots import MAX_COMMANDS
+from modtool.votes.reading import MAX_COMMANDS
 
 _STYLED = re.compile(r"(?i)color|size|visibility|opacity")
 # The markup calls white and black alike grey, since neither marks a vote.

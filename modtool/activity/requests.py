@@ -11,7 +11,7 @@ from modtool.infer.posted_counts import posted_counts
 from modtool.markup import Line, styled_lines, untagged
 from modtool.posts import Post
 from modtool.votes.commands import vote_lines
-from modtool.votes.post_ballots import MAX_COMMANDS
+from modtool.votes.reading import MAX_COMMANDS
 
 _MOD = r"(?:mod(?:erator)?s?|gm|hosts?)"
 _COUNT = r"\b(?:vote ?counts?|vc|tally)\b"

@@ -8,28 +8,27 @@ from math import ceil
 
 from modtool.day.announced_deadlines import announced_deadline
 from modtool.day.announced_locks import announced_lock
-from modtool.day.changed_posts import changed_posts, deciding, deciding_together, with_their_times_in_doubt
-from modtool.day.clock import DayClock
-from modtool.day.doubts import largest_possible_wagon, other_readings, result_of
+from modtool.day.clock import DayClock, Lateness
+from modtool.day.doubts import largest_possible_wagon, other_readings, result_of, with_deciding_long_shots
 from modtool.day.edits import (
     EditedVote,
     as_edits,
+    changed_posts,
+    deciding,
     deciding_edits,
+    deciding_together,
     edited_votes,
     edits_among,
     posts_that_count,
+    with_their_times_in_doubt,
     without_voided,
 )
-from modtool.day.lateness import Lateness
-from modtool.day.long_shots import with_deciding_long_shots
 from modtool.day.mismatches import mismatches, powerless_majority
-from modtool.day.motions import Motion
-from modtool.day.outcome import Outcome
+from modtool.day.outcome import Outcome, Thresholds
 from modtool.day.play import PlayedDay, shown_weight
 from modtool.day.privileges import ever_two_votes
 from modtool.day.public import as_players_know, has_vote_secrets
-from modtool.day.tally import Vote, Wagon
-from modtool.day.thresholds import Thresholds
+from modtool.day.tally import Motion, Vote, Wagon
 from modtool.day.two_votes import read_as_both_votes, unclear_pairs, with_named_unvotes
 from modtool.game.model import Game
 from modtool.game.state import MOTIONS, NOT_PLAYERS, State

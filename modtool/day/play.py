@@ -5,11 +5,9 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
-from modtool.day.motions import Motion, Motions
-from modtool.day.outcome import Outcome, at_deadline
+from modtool.day.outcome import Outcome, at_deadline, thresholds
 from modtool.day.privileges import seats_named, survives_lynch
-from modtool.day.tally import Tally, Vote
-from modtool.day.thresholds import thresholds
+from modtool.day.tally import Motion, Motions, Tally, Vote
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Lock, Reset, SecondVote, Tiebreak
 from modtool.game.model import Game

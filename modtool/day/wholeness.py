@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 from math import inf
 
+from modtool.day.clock import lateness
 from modtool.day.count import Count
-from modtool.day.lateness import lateness
 from modtool.game.events.phases import Day
 from modtool.game.events.votes import Whole
 from modtool.game.timeline import Timeline, find_day, is_over

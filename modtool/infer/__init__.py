@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.name_lists import may_be_several
-from modtool.infer.assumptions import assumptions
 from modtool.infer.conflicts import conflicts
 from modtool.infer.corrections import Corrections, corrected_days, name_by_name, spelled_out
 from modtool.infer.days import find_days
 from modtool.infer.evidence import Evidence, gather
 from modtool.infer.house_rules import house_rules
-from modtool.infer.inferred_game import game_of
+from modtool.infer.inferred_game import assumptions, game_of
 from modtool.infer.living import LivingFinder
 from modtool.infer.player_list import FEWEST_PLAYERS
 from modtool.infer.seats import find_seats

@@ -9,9 +9,9 @@ from typing import Literal
 
 from modtool.day.announcements import own_lines
 from modtool.day.count import Count
+from modtool.day.outcome import thresholds
 from modtool.day.privileges import ever_two_votes
 from modtool.day.tally import Vote
-from modtool.day.thresholds import thresholds
 from modtool.game.state import Seat, State, same_name
 from modtool.infer.mentions import People
 from modtool.infer.posted_counts import PostedCount, posted_counts, read_count

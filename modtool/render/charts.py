@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from modtool.day.count import Count
-from modtool.day.thresholds import thresholds
+from modtool.day.outcome import thresholds
 from modtool.game.state import NO_LYNCH
 from modtool.render.count import count_view
 from modtool.render.history import MoveView, moves_of

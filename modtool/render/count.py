@@ -5,10 +5,9 @@ from datetime import datetime
 
 from modtool.activity.absences import absences_of
 from modtool.day.count import Count
-from modtool.day.outcome import Outcome
+from modtool.day.outcome import Outcome, Thresholds, thresholds
 from modtool.day.privileges import announced_pardons, is_known_to_survive
 from modtool.day.tally import Vote, Wagon
-from modtool.day.thresholds import Thresholds, thresholds
 from modtool.game.state import NO_LYNCH, State
 from modtool.posts import Post
 from modtool.render.house_rules import TodayView, today_view

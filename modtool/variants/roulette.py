@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from modtool.day.thresholds import thresholds
+from modtool.day.outcome import thresholds
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.events.night import Deed, Result

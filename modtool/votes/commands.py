@@ -10,11 +10,11 @@ from operator import itemgetter
 
 from modtool.markup import Line, styled_lines
 from modtool.settings import Rules
-from modtool.votes.gist import gist_of
+from modtool.votes.english import FILLERS, HEDGES, MOVES, WITHDRAWALS
 from modtool.votes.keywords import Form, Keyword, is_set_off, keywords_of, vote_tag_keywords
 from modtool.votes.marks import MarkedLine, broken_quote, is_marked
-from modtool.votes.net import may_catch, may_hold_phrase, phrases
-from modtool.votes.paraphrases import with_usual_words
+from modtool.votes.net import gist_of, may_catch, may_hold_phrase, phrases
+from modtool.votes.spelling import words_of
 from modtool.votes.vote_command import REACH, CaughtWords, VoteCommand
 from modtool.votes.wording import BROKEN_TAG, Wording, judge
 
@@ -25,6 +25,13 @@ _SEPARATOR = re.compile(r"\s*+([:：;=]|-++(?!\w))?[\s:,.]*+")
 _IN_A_HANDLE = re.compile(r"@[\w-]{0,40}$")
 _LEADS_ON = re.compile(r"(?i)(?::|\b(?:or|said|wrote|posted)\W*)$")
 _SENTENCE_END = re.compile(r".*(?:(?<=.)[.!?;]\s|(?<=.)[.!?;]$|\[b\])", re.IGNORECASE)
+
+_MOVE, _WITHDRAW = (
+    "|".join(sorted(form for form in verbs if not form.endswith(("ed", "s")))) for verbs in (MOVES, WITHDRAWALS)
+)
+_VERB = re.compile(rf"\b(?:(?P<move>{_MOVE})|{_WITHDRAW}|tak(?:e|ing) back) (?:my )?$", re.IGNORECASE)
+_NOUN = re.compile(r"(?:change|switch)\b[: ]*", re.IGNORECASE)  # "Vote change: Bob"
+_WHITHER = re.compile(r"(?:^|\s)(?:back )?(?:to|onto)\b[: ]*|\s*(?:[-=]{1,3}>|→)\s*", re.IGNORECASE)
 
 
 def judged_commands(html: str, rules: Rules) -> Judged:
@@ -180,3 +187,21 @@ def _as_vote_tag(command: VoteCommand, tag: str) -> VoteCommand:
     name, after = command.typed[: end.start()].strip(), command.typed[end.end() :]
     text = command.text.removeprefix(command.lead.lstrip(" ,;")).removesuffix(after.rstrip(" ,;"))
     return replace(command, text=text, marked=True, lead="", typed=name, rest=after + command.rest)
+
+
+def with_usual_words(command: VoteCommand) -> VoteCommand:
+    """The command as it would be with the usual words. Other words before it may make it a mere plan."""
+    if command.kind != "vote" or command.form != "proper" or not command.marked or "?" in command.typed:
+        return command
+    verb, noun = _VERB.search(command.lead), _NOUN.match(command.typed)
+    if not (verb or (noun and not command.separator)):
+        return command
+    lead = set(words_of(command.lead[: verb.start()] if verb else command.lead)) - FILLERS - {"im", "am"}
+    if not HEDGES.isdisjoint(lead - {"please"}):
+        return command
+    plain = replace(command, form="plan" if lead else "slip", lead="", separator=":")
+    if verb and not verb["move"]:
+        return replace(plain, kind="unvote")
+    words = command.typed[noun.end() :] if noun and not verb else command.typed
+    *whence, name = _WHITHER.split(words, maxsplit=1)
+    return replace(plain, typed=name) if whence or (noun and name) else command

@@ -1,8 +1,19 @@
-"""Words outside a vote's mark that may make it an example, a threat or a refusal."""
+"""Words outside a vote's mark that may make it an example, a threat, a refusal or someone else's."""
 
 import re
 
-from modtool.votes.english import COMMON, FILLERS, HEDGES, LINKS, MOVES, OTHER_TIMES, PLEAS, POLLS, WITHDRAWALS
+from modtool.votes.english import (
+    COMMON,
+    FILLERS,
+    HEDGES,
+    LINKS,
+    MOVES,
+    NOT_REPORTING,
+    OTHER_TIMES,
+    PLEAS,
+    POLLS,
+    WITHDRAWALS,
+)
 from modtool.votes.spelling import words_of
 from modtool.votes.vote_command import VoteCommand
 
@@ -50,6 +61,19 @@ _NOT_NOW = re.compile(
 )
 _A_NEW_CLAUSE = re.compile(r"(?i)\b(?:but|so|and|then|I)\b")
 _REST_OF_SENTENCE = re.compile(r"[^.!?]*\??")
+
+_ARROW = re.compile(r">+ ?(?![_.<>])")  # not a face such as ">_<"
+_OPENS_QUOTE = re.compile(r"""(?:^|[\s(:])(?:["„“«‘']|« )$|(?:^|[\s(:])["“][^\s"”][^"”]*$""")
+_CLOSES_QUOTE = re.compile(r"""["”“»]|['’](?!\w)""")
+_REPORTS = re.compile(
+    r"\b((?:\w+ )?\w+) (?:wrote|writes|said|posted|typed)(?: (?:this|earlier|in (?:post )?#?\d+))*[:,]? ?$"
+    r"|originally posted by .{1,40}$",
+    re.IGNORECASE,
+)
+_OWNER = re.compile(
+    r"(?:\b(?!(?:let|it|that|here|there|he|she|what|who)['’])\w+['’]s|\b(?:his|their|your)) $", re.IGNORECASE
+)
+_JUDGED = re.compile(r"\s*(?:was|wasn['’]t|looked|seemed|came)\b", re.IGNORECASE)
 
 
 def is_example(command: VoteCommand) -> bool:
@@ -120,3 +144,21 @@ def is_part_of_a_sentence(command: VoteCommand) -> bool:
 def _said_before(command: VoteCommand) -> str:
     """The start of the vote's own sentence."""
     return _EARLIER_SENTENCES.sub("", command.before or command.above)
+
+
+def hearsay(command: VoteCommand) -> str | None:
+    """Why the command may only be talk of a vote, if it may. Standing in mid-sentence is no sign by itself."""
+    before, after = command.before, f"{command.typed} {command.rest}"
+    if not (before or command.above or command.rest):
+        return None
+    if before.rstrip().endswith("~~") and "~~" in after:
+        return "it stands between tildes, so it may be struck through"
+    if _ARROW.match(before) and "<" not in after:
+        return 'its line starts with ">", so these may be someone else\'s words'
+    if _OPENS_QUOTE.search(before) and _CLOSES_QUOTE.search(after):
+        return "it is inside quotation marks, so these may be someone else's words"
+    report = _REPORTS.search(before or command.above)
+    reported = report is not None and NOT_REPORTING.isdisjoint(words_of(report[1] or ""))
+    if reported or _OWNER.search(before) or (command.typed and _JUDGED.match(command.rest)):
+        return "it may tell of someone else's vote"
+    return None

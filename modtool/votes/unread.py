@@ -9,8 +9,8 @@ from modtool.game.state import NO_LYNCH, Seat
 from modtool.settings import Rules
 from modtool.votes.command_words import CommandWords, command_words
 from modtool.votes.english import COMMON, FILLERS, FIRST_PERSON, NOTHING, OTHER_BUSINESS, SMALL_WORDS
-from modtool.votes.gist import Gist, gist_of
 from modtool.votes.holders import NameMatcher
+from modtool.votes.net import Gist, gist_of
 from modtool.votes.spelling import fold, words_of
 from modtool.votes.targets import Target
 from modtool.votes.vote_command import CaughtWords

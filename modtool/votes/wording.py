@@ -16,11 +16,11 @@ from modtool.votes.english import (
     OTHER_BUSINESS,
     TOPICS,
 )
-from modtool.votes.hearsay import hearsay
 from modtool.votes.marks import marks_in_words
 from modtool.votes.spelling import words_of
 from modtool.votes.surroundings import (
     has_condition,
+    hearsay,
     is_example,
     is_in_another_poll,
     is_labelled,

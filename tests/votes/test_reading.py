@@ -9,7 +9,7 @@ from modtool.game.state import NO_LYNCH
 from modtool.markup.lines import MAX_DEPTH
 from modtool.settings import rules_for
 from modtool.votes.commands import vote_lines
-from modtool.votes.post_ballots import MAX_COMMANDS
+from modtool.votes.reading import MAX_COMMANDS
 from tests.helpers import FIVE, START, make_game, make_thread
 
 TABLE = [*FIVE, "Big Tom", "Rob", "Robin"]

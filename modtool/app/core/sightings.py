@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from modtool.app.core.open_game import OpenGame
-from modtool.day.changed_posts import has_rule, lines_of
+from modtool.day.edits import has_rule, lines_of
 from modtool.errors import ModtoolError
 from modtool.posts import Post, Sighting, Thread
 

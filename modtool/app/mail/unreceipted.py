@@ -15,7 +15,7 @@ from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind
 from modtool.app.mail.shared_account import other_games
 from modtool.app.texts.replies import worded
-from modtool.day.changed_posts import has_rule
+from modtool.day.edits import has_rule
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.night import Dawn
 from modtool.game.events.phases import Day, Deadline, Night, Pause, Phase

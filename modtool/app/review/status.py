@@ -14,8 +14,7 @@ from modtool.app.core.submissions import submissions_in
 from modtool.app.day.activity import limits_of_times
 from modtool.app.review.next_step import next_step
 from modtool.day.count import Count
-from modtool.day.outcome import Outcome
-from modtool.day.thresholds import thresholds
+from modtool.day.outcome import Outcome, thresholds
 from modtool.errors import FileProblems, ModtoolError
 from modtool.game.model import Game
 from modtool.game.schedule import paused, voting_opens
