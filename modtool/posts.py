@@ -1,13 +1,18 @@
 """A thread's posts, as every layer above the forum reader sees them."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from modtool.order import REST_OF_THE_MINUTE, When
 from modtool.phrasebook import Phrase
 
 MAX_GAPS_LISTED = 8
+
+Key = TypeVar("Key")
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,3 +83,11 @@ class Thread:
     is_offline: bool = False  # the forum was not asked
     stored_until: int | None = None  # the last post that was taken from the store and not read again
     sightings: Mapping[str, Sequence[Sighting]] = field(default_factory=dict)  # by post id, oldest first
+
+
+def grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:
+    """The items under each key, in order: posts by their author, say."""
+    groups = defaultdict(list)
+    for key, item in pairs:
+        groups[key].append(item)
+    return dict(groups)

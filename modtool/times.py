@@ -8,8 +8,12 @@ from modtool.errors import ModtoolError, did_you_mean
 
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _PART = re.compile(r"(\d{1,7}(?:\.\d{1,3})?) ?(w|d|h|m|s)(?:eeks?|ays?|ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?(?![a-z])")
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_AMOUNTS = {"half an": 0.5, "half a": 0.5, "another": 1, "an": 1, "a": 1} | {w: n for n, w in enumerate(_NUMBERS, 1)}
+# Each stands at the place of its value.
+NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
+    *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
+)
+_AMOUNTS = {"half an": 0.5, "half a": 0.5, "another": 1, "an": 1, "a": 1} | {NUMBER_WORDS[n]: n for n in range(1, 13)}
 _IN_WORDS = re.compile(rf"\b({'|'.join(_AMOUNTS)}) (?=(?:more )?(?:{'|'.join(_UNITS)}))")
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]) ?(\d\d?)(?::?([0-5]\d))?", re.IGNORECASE)
 # Between them, these change their clocks at the hours at which most players' zones do.

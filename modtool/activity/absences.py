@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from modtool.day.announced_deadlines import moments_meant
 from modtool.errors import ModtoolError
 from modtool.game.events.activity import Away
 from modtool.game.model import Game
@@ -67,19 +68,17 @@ def read_when(typed: str, rules: Rules, now: datetime, *, end: bool) -> datetime
     except TwoTimes:
         raise
     except ModtoolError:
-        return _whole_day(typed, rules, now, end=end)
+        if moment := _whole_day(typed, rules, now, end=end):
+            return moment
+    raise ModtoolError(
+        f'Cannot read "{typed[:100]}" as a day. Write it like "Monday", "Jan 5", "2026-01-05 20:00" or "3 days".'
+    )
 
 
-def _whole_day(typed: str, rules: Rules, now: datetime, *, end: bool) -> datetime:
-    try:
-        day_end = parse_moment(f"{typed} 23:59", rules.zone, now, rules.date_order)
-    except TwoTimes as both:
-        day_end = both.later if end else both.earlier  # the whole day by either
-    except ModtoolError:
-        raise ModtoolError(
-            f'Cannot read "{typed[:100]}" as a day. Write it like "Monday", "Jan 5", "2026-01-05 20:00" or "3 days".'
-        ) from None
-    return day_end if end else day_end.replace(hour=0, minute=0)
+def _whole_day(typed: str, rules: Rules, now: datetime, *, end: bool) -> datetime | None:
+    if ends := moments_meant(f"{typed} 23:59", rules, now):
+        return ends[-1] if end else ends[0].replace(hour=0, minute=0)
+    return None
 
 
 def find_notices(posts: Iterable[Post], rules: Rules) -> Iterator[AbsenceNotice]:
@@ -131,10 +130,8 @@ def _named_moment(lead: re.Pattern[str], text: str, rules: Rules, now: datetime,
         for size in range(len(words), 0, -1):
             typed = _ARTICLE.sub("1 ", " ".join(words[:size]).rstrip(".,"))
             if _TIME_WORD.search(typed) and (end or not parse_duration(typed)):
-                try:
-                    return read_when(typed, rules, now, end=end)
-                except TwoTimes as both:
-                    return both.later if end else both.earlier  # a player's hour is not worth a question
-                except ModtoolError:
-                    continue
+                if named := moments_meant(typed, rules, now):
+                    return named[-1 if end else 0]  # a player's hour is not worth a question
+                if moment := _whole_day(typed, rules, now, end=end):
+                    return moment
     return None

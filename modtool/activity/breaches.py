@@ -20,6 +20,7 @@ from modtool.votes.commands import command_reader
 from modtool.votes.holders import was_replaced
 from modtool.votes.reading import MAX_COMMANDS
 
+_QUICK_EDIT = "edited the post (allowed only as a quick correction: see when)"
 _STYLED = re.compile(r"(?i)color|size|visibility|opacity")
 # The markup calls white and black alike grey, since neither marks a vote.
 _WHITE = re.compile(
@@ -46,7 +47,7 @@ def breaches(chronicle: Chronicle) -> list[Breach]:
         # Night 0 is for confirming roles, in the thread too.
         if entry.by_moderator or (entry.phase, entry.number) == ("night", 0):
             continue
-        seat, offences = entry.seat, []
+        post, seat, offences = entry.post, entry.seat, []
         if turn := _out_of_turn(entry, game):
             if seat and seat.key in last_words and (seat.key in entry.doomed or not seat.alive):
                 last_words.remove(seat.key)
@@ -57,9 +58,11 @@ def breaches(chronicle: Chronicle) -> list[Breach]:
             nth, cap = posted[seat.key, entry.number], game.rules.max_posts
             if cap and nth > cap:
                 offences.append(f"post {nth} of the day, over the cap of {cap}")
+        if seat and game.rules.edits != "allowed" and ((post.edited and post.id not in merged) or post.id in changed):
+            offences.append(_QUICK_EDIT if game.rules.edits == "quick" else "edited the post")
         if seat:
-            offences += [*_edit(entry.post, changed, merged, game.rules), *_styles(entry.post, game.rules)]
-        found += [Breach(entry.post, f"{entry.phase} {entry.number}", what) for what in offences]
+            offences += _styles(post, game.rules)
+        found += [Breach(post, f"{entry.phase} {entry.number}", what) for what in offences]
     deleted = [revision.before for revision in revisions if not revision.after]
     return [*found, *_deletions(deleted, chronicle)]
 
@@ -102,11 +105,6 @@ def _out_of_turn(entry: GamePost, game: Game) -> str | None:
     if entry.phase == "night" and not rules.night_posts:
         return "posted at night"
     return "posted after the vote had ended" if entry.twilight and rules.twilight == "nobody" else None
-
-
-def _edit(post: Post, changed: set[str], merged: set[str], rules: Rules) -> Iterator[str]:
-    if rules.edits != "allowed" and ((post.edited and post.id not in merged) or post.id in changed):
-        yield "edited the post" + (" (allowed only as a quick correction: see when)" if rules.edits == "quick" else "")
 
 
 def _deletions(deleted: list[Post], chronicle: Chronicle) -> Iterator[Breach]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import takewhile, zip_longest
 
 from modtool.day.count import Count, count_day
+from modtool.day.outcome import Outcome
 from modtool.game.events import Event
 from modtool.game.events.phases import Day, Done, Dusk, GameOver, Night, PrivateVote
 from modtool.game.events.seats import Death
@@ -148,11 +149,11 @@ class _CycleBuilder:
             shared = following and threads[following[0].number] is thread
             after = _posts_after(timeline, thread.posts, following[0] if shared else None)
             after = [post for post in after if until is None or following or post.number <= until]
-            start, end = self._start(day, timeline), self._end(day, timeline, count)
             outcome = count.settled_outcome if count else None
+            start, end = self._start(day, timeline), self._end(day, timeline, outcome)
             last = outcome.post if outcome else None
             twilight = {post.id for post in timeline.posts if last is not None and post.number > last}
-            entries = self._game_posts(day, timeline, after, twilight, outcome.dead if outcome else ())
+            entries = self._game_posts(day, timeline, after, twilight, outcome)
             sent = (vote for event, _ in self._following(day) if isinstance(event, Dusk) for vote in event.votes)
             cycles.append(Cycle(timeline, count, start, end, tuple(entries), tuple(sent)))
         return cycles
@@ -173,9 +174,7 @@ class _CycleBuilder:
             outcome = cycle.count.settled_outcome if cycle.count else None
             twilight = {post.id for post in timeline.posts if cycle.end and post.time and post.time > cycle.end}
             after = _posts_after(timeline, talk.posts, following)
-            entries = timed._game_posts(
-                days[timeline.number], timeline, after, twilight, outcome.dead if outcome else ()
-            )
+            entries = timed._game_posts(days[timeline.number], timeline, after, twilight, outcome)
             both = sorted([*cycle.posts, *entries], key=lambda entry: entry.post.time or self.now)
             merged.append(replace(cycle, posts=tuple(both)))
         return merged
@@ -221,8 +220,7 @@ class _CycleBuilder:
             return first.time
         return self.clock.when(day)
 
-    def _end(self, day: Day, timeline: Timeline, count: Count | None) -> datetime | None:
-        outcome = count.settled_outcome if count else None
+    def _end(self, day: Day, timeline: Timeline, outcome: Outcome | None) -> datetime | None:
         hammer = outcome.post if outcome and outcome.by == "hammer" else None
         ends = [post.time for post in timeline.posts if post.number == hammer]
         if closer := self._closing_event(day):
@@ -231,7 +229,7 @@ class _CycleBuilder:
         return min((end for end in (*ends, timeline.deadline) if end and end <= self.now), default=None)
 
     def _game_posts(
-        self, day: Day, timeline: Timeline, after: Sequence[Post], twilight: set[str], condemned: Sequence[str]
+        self, day: Day, timeline: Timeline, after: Sequence[Post], twilight: set[str], outcome: Outcome | None
     ) -> Iterator[GamePost]:
         following = self._following(day)
         lynched = {s.seat_named(e.player).key for e, s in following if isinstance(e, Death) and is_lynch(e)}
@@ -244,7 +242,7 @@ class _CycleBuilder:
             if by_moderator:
                 announced = timeline.state_at(post.number + 1) if state.phase == "day" else state
             doomed = {key for key in lynched if not state[key].alive and announced[key].alive and phase == "day"}
-            doomed |= {seat.key for seat in state.living if seat.key in condemned} if late else set()
+            doomed |= {seat.key for seat in state.living if seat.key in outcome.dead} if late and outcome else set()
             number = state.number if phase == "night" else timeline.number
             yield GamePost(post, phase, number, state, by_moderator, late or bool(doomed), frozenset(doomed))
 

@@ -1,6 +1,6 @@
 """How long each player has been silent, and what the rules make of that."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,14 +8,14 @@ from itertools import takewhile
 from typing import Literal
 
 from modtool.activity.absences import Span, absences_of
-from modtool.activity.chronicle import Chronicle, GamePost
+from modtool.activity.chronicle import Chronicle
 from modtool.game.events.activity import Prod
 from modtool.game.events.phases import Deadline, Pause, Phase
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.schedule import weekends_from
 from modtool.game.state import Seat, same_name
-from modtool.posts import Post
+from modtool.posts import Post, grouped
 from modtool.settings import Rules
 
 Due = Literal["prod-on-request", "prod", "answer", "replace-silent", "replace-unanswered", "replace-prodded"]
@@ -44,13 +44,11 @@ def prods_of(game: Game, name: str) -> list[datetime]:
 
 def activity_of_players(chronicle: Chronicle) -> list[PlayerActivity]:
     """Each living player's activity, in the roster's order."""
-    by_seat: dict[str, list[GamePost]] = defaultdict(list)
-    for entry in chronicle.posts:
-        if entry.seat:
-            by_seat[entry.seat.key].append(entry)
+    by_seat = grouped((entry.seat.key, entry.post) for entry in chronicle.posts if entry.seat)
     today = Counter(entry.seat.key for entry in chronicle.recent_posts if entry.seat and entry.phase == "day")
     hours = _day_hours(chronicle)
-    return [_activity(chronicle, seat, by_seat[seat.key], today[seat.key], hours) for seat in chronicle.state.living]
+    living = chronicle.state.living
+    return [_activity(chronicle, seat, by_seat.get(seat.key, []), today[seat.key], hours) for seat in living]
 
 
 def who_may_replace(rules: Rules, day: int) -> Literal["anyone", "no-spectator", "nobody"]:
@@ -60,12 +58,10 @@ def who_may_replace(rules: Rules, day: int) -> Literal["anyone", "no-spectator",
     return "no-spectator" if barred else "anyone"
 
 
-def _activity(
-    chronicle: Chronicle, seat: Seat, posted: list[GamePost], today: int, hours: list[Span]
-) -> PlayerActivity:
+def _activity(chronicle: Chronicle, seat: Seat, posted: list[Post], today: int, hours: list[Span]) -> PlayerActivity:
     game, now = chronicle.game, chronicle.now
     holders = set(map(same_name, (seat.name, *seat.formerly)))
-    posts = [entry.post for entry in posted if same_name(entry.post.author) in holders]
+    posts = [post for post in posted if same_name(post.author) in holders]
     last = posts[-1] if posts else None
     absences = absences_of(game, seat.name)
     owed = _without(hours, absences)

@@ -86,7 +86,8 @@ def _may_ask(moderators: tuple[str, ...]) -> re.Pattern[str]:
 
 def unanswered(chronicle: Chronicle) -> list[Request]:
     """The requests of the latest day and its night that no moderator has answered."""
-    counts = cache(lambda: {count.post.id for cycle in chronicle.cycles[-1:] for count in posted_counts(cycle.day)})
+    days = [cycle.day for cycle in chronicle.cycles[-1:]]
+    counts = cache(lambda: {count.post.id for day in days for count in posted_counts(day, day.posts)})
     waiting: list[Request] = []
     for entry in chronicle.recent_posts:
         if not entry.by_moderator:

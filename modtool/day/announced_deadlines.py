@@ -17,8 +17,7 @@ from modtool.order import When, order
 from modtool.phrasebook import phrase
 from modtool.posts import Post
 from modtool.settings import Rules
-from modtool.times import TwoTimes, has_zone, parse_duration, parse_moment, show_time, typeable
-from modtool.votes.english import NUMBER_WORDS
+from modtool.times import NUMBER_WORDS, TwoTimes, has_zone, parse_duration, parse_moment, show_time, typeable
 
 _MOVES = (
     r"exten[ds]|prolong|shorten|postpon|delay|push|paus|froze|freez|suspend|on hold|mov(?:ed|ing)|lift|remov|scrap"
@@ -145,15 +144,16 @@ def _time_in(text: str, post: Post, rules: Rules, *, is_a_move: bool) -> SaidDea
             return SaidDeadline(post, (When.around(post.time + length, slack),), (post.time + length,))
         slack = _MINUTE if is_a_move or has_zone(words) or rules.timezone else _FURTHEST_ZONE
         for typed, span in ((words, _MINUTE), (f"{words} 23:59", timedelta(days=1))):
-            named = _moments(typed, rules, post.time)
+            named = moments_meant(typed, rules, post.time)
             if named and named[-1] + slack > post.time:
-                first = min((*named, *_moments(typed, rules, post.time - slack)))  # elsewhere, "8pm" may be sooner
+                first = min((*named, *moments_meant(typed, rules, post.time - slack)))  # elsewhere, "8pm" may be sooner
                 when = When(max(first - span - slack, post.time), named[-1] + slack)
                 return SaidDeadline(post, (when,), named if typed == words else ())
     return None
 
 
-def _moments(typed: str, rules: Rules, now: datetime) -> tuple[datetime, ...]:
+def moments_meant(typed: str, rules: Rules, now: datetime) -> tuple[datetime, ...]:
+    """The moment that the words name, or the two that they may, in order. Empty if they name none."""
     try:
         return (parse_moment(typed, rules.zone, now, rules.date_order),)
     except TwoTimes as both:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from modtool.day.clock import DayClock
 from modtool.day.doubts import result_of
+from modtool.day.outcome import Outcome
 from modtool.game.events import Event
 from modtool.game.model import Game
 from modtool.game.timeline import Timeline, is_over
@@ -28,15 +29,12 @@ class Announcement:
     note: Note  # its fixes record it, or set it aside
     days: tuple[Timeline, ...]  # the day as it would be, in each way that the words can be taken
 
-    def decides(self, ballots: Sequence[Ballot], clock: DayClock) -> bool:
-        """Whether the day would end otherwise."""
-        result = result_of(clock.play(ballots).outcome)
+    def told(self, ballots: Sequence[Ballot], outcome: Outcome | None, clock: DayClock) -> Note:
+        """The note, as a question if the day would have ended otherwise."""
         clocks = (DayClock(day, clock.read_at, clock.now, clock.close) for day in self.days)
-        return any(result_of(other.play(ballots).outcome) != result for other in clocks)
-
-    @property
-    def question(self) -> Note:
-        return question("host.could-decide-the-day", *self.note.fixes, announced=self.note)
+        if any(result_of(other.play(ballots).outcome) != result_of(outcome) for other in clocks):
+            return question("host.could-decide-the-day", *self.note.fixes, announced=self.note)
+        return self.note
 
 
 def unanswered(day: Timeline, kind: type[Event]) -> list[Post]:

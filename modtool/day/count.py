@@ -1,27 +1,24 @@
 """One day's count, from a game and a thread."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from itertools import chain
 from math import ceil
 
 from modtool.day.announced_deadlines import announced_deadline
 from modtool.day.announced_locks import announced_lock
 from modtool.day.clock import DayClock, Lateness
-from modtool.day.doubts import largest_possible_wagon, other_readings, result_of, with_deciding_long_shots
+from modtool.day.doubts import deciding_long_shots, largest_possible_wagon, other_readings, result_of
 from modtool.day.edits import (
     EditedVote,
-    as_edits,
-    changed_posts,
-    deciding,
     deciding_edits,
-    deciding_together,
+    deciding_times,
     edited_votes,
-    edits_among,
     posts_that_count,
+    read_with_edits,
     with_their_times_in_doubt,
-    without_voided,
 )
 from modtool.day.mismatches import mismatches, powerless_majority
 from modtool.day.outcome import Outcome, Thresholds
@@ -29,15 +26,14 @@ from modtool.day.play import PlayedDay, shown_weight
 from modtool.day.privileges import ever_two_votes
 from modtool.day.public import as_players_know, has_vote_secrets
 from modtool.day.tally import Motion, Vote, Wagon
-from modtool.day.two_votes import read_as_both_votes, unclear_pairs, with_named_unvotes
+from modtool.day.two_votes import read_as_both_votes, unclear_pairs
 from modtool.game.model import Game
 from modtool.game.state import MOTIONS, NOT_PLAYERS, State
 from modtool.game.timeline import Timeline, find_day, lay_out
 from modtool.notes import Note
-from modtool.posts import Post, Revision, Thread
+from modtool.posts import Post, Thread, grouped
 from modtool.settings import Rules
 from modtool.votes.ballot import Ballot
-from modtool.votes.reading import read_ballots
 
 
 @dataclass(frozen=True)
@@ -49,23 +45,38 @@ class Count:
     thresholds: Thresholds
     votes: tuple[Vote, ...]
     wagons: tuple[Wagon, ...]
-    ballots: tuple[Ballot, ...]
     outcome: Outcome | None
-    settled: bool
-    hangs_on_times: bool  # unsettled because it is not sure which posts were late
-    mismatches: tuple[Note, ...]  # where the game file and the thread disagree
-    edits: tuple[EditedVote, ...]
-    last_post: Post | None
+    locked: bool
+    secret_votes: dict[str, str]  # second votes, by voter; no wagon holds them
     now: datetime
-    locked: bool = False
+    ballots: tuple[Ballot, ...] = ()
+    settled: bool = False
+    hangs_on_times: bool = False  # unsettled because it is not sure which posts were late
+    mismatches: tuple[Note, ...] = ()  # where the game file and the thread disagree
+    edits: tuple[EditedVote, ...] = ()
+    last_post: Post | None = None
     motions: tuple[Motion, ...] = ()  # those that can still be voted for
     extended_at: tuple[int, ...] = ()  # the post that carried each extension
-    secret_votes: dict[str, str] = field(default_factory=dict)  # second votes, by voter; no wagon holds them
     deciding_edits: tuple[EditedVote, ...] = ()  # unsettled because the outcome rests on these
     may_be_late: Ballot | None = None  # the vote to ask about, where the count hangs on times
     time_questions: tuple[Note, ...] = ()  # unsettled because private ballots may have come otherwise
     announced: tuple[Note, ...] = ()  # by a moderator, and not in the game file; a question if it could decide the day
     without_secrets: "Count | None" = None  # the same day with no secret vote, weight, Loved or Hated, if it has any
+
+    @classmethod
+    def of(cls, played: PlayedDay, now: datetime) -> "Count":
+        """The count as it was played, before anything is judged of it."""
+        return cls(
+            day=played.day,
+            state=played.state,
+            thresholds=played.thresholds,
+            votes=tuple(played.tally.changes),
+            wagons=played.tally.wagons(),
+            outcome=played.outcome,
+            locked=played.locked,
+            secret_votes=played.secret_votes,
+            now=now,
+        )
 
     @property
     def rules(self) -> Rules:
@@ -106,23 +117,28 @@ class Count:
     def most_votes(self) -> int:
         return self.wagons[0].votes if self.wagons else 0
 
+    @cached_property
+    def _by_post(self) -> dict[int, list[Ballot]]:
+        return grouped((id(ballot.post), ballot) for ballot in self.ballots)
+
+    def _clear_in(self, post: Post) -> list[Ballot]:
+        """The post's clear votes, the last first."""
+        return [one for one in reversed(self._by_post.get(id(post), [])) if one.counted and not one.doubt]
+
     def beside(self, doubt: Ballot) -> str | None:
         """The target of a clear vote in the same post that stands apart from the doubt. A ruling must keep it."""
         has_two = doubt.voter in ever_two_votes(self.day.game)
-        clear = (one for one in reversed(self.ballots) if one.post is doubt.post and one.counted and not one.doubt)
         is_motion = bool(doubt.motion or set(doubt.alternatives) & set(MOTIONS))
-        return next((one.target for one in clear if one.target and (has_two or is_motion or one.motion)), None)
+        apart = (one for one in self._clear_in(doubt.post) if has_two or is_motion or one.motion)
+        return next((one.target for one in apart if one.target), None)
 
     def rest_of_post(self, doubt: Ballot) -> str | None:
         """Whom its post clearly votes for if the doubt is ignored. A ruling is on the whole post, so must keep that."""
-        clear = [one for one in self.ballots if one.post is doubt.post and one.counted and not one.doubt]
-        return self.beside(doubt) or (clear[-1].target if clear else None)
+        return self.beside(doubt) or next((one.target for one in self._clear_in(doubt.post)), None)
 
     def has_unvote(self, post: Post) -> bool:
-        return any(
-            one.post is post and one.kind == "unvote" and not one.takes_back and (one.counted or one.doubt)
-            for one in self.ballots
-        )
+        ballots = self._by_post.get(id(post), [])
+        return any(one.kind == "unvote" and not one.takes_back and one.may_count for one in ballots)
 
     def shown_weight(self, key: str) -> int:
         return shown_weight(self.day.game, self.day.closing[key])
@@ -154,29 +170,22 @@ def count_day(
     day = as_players_know(day) if public else day
     has_secrets = not public and has_vote_secrets(day)
     plain = count_day(game, thread, now, number, until, close=close, public=True) if has_secrets else None
-    revisions = _revisions_in(day, thread)
-    edits = edits_among(revisions, game.rules)
-    ballots = with_named_unvotes(day, read_ballots(day))
-    if game.rules.edited_votes == "void":
-        ballots = without_voided(ballots, revisions, day)
-
-    # Under edited_votes = "first" an edit is not counted, so it is not asked about.
-    undone = {one.before.id for one in edits} if game.rules.edited_votes == "first" else set()
-    changed = [one for one in changed_posts(day, thread, ballots, now) if one.post.id not in undone]
+    ballots, edits, changed = read_with_edits(day, thread, now)
     now = day.clock or thread.read_at or now
     # Seen from a post that has no time, nothing says that the deadline had passed.
     knows_the_time = until is None or day.closed or bool(day.clock)
     clock = DayClock(day, thread.read_at, now if knows_the_time else None, close)
-    ballots = with_deciding_long_shots(ballots, clock)
     played = clock.play(ballots)
+    if long_shots := deciding_long_shots(ballots, played.outcome, clock):
+        ballots = [replace(one, doubt=True) if place in long_shots else one for place, one in enumerate(ballots)]
+        played = clock.play(ballots)
     day = played.day
     late = clock.late(day.deadline)
 
     hangs_on_times = _hangs_on_times(clock, ballots, played)
     # Votes that may be late can decide nothing alone, and yet decide the day together with a doubt or an edit.
-    cuts = (
-        {late.earliest, late.latest} - {late.likely} if clock.time_is_up(day.deadline) and not hangs_on_times else set()
-    )
+    tries_cuts = clock.time_is_up(day.deadline) and not hangs_on_times
+    cuts = {late.earliest, late.latest} - {late.likely} if tries_cuts else set()
 
     def plays(reading: list[Ballot]) -> Iterable[PlayedDay]:
         return chain([clock.play(reading)], (PlayedDay(day, reading, cut, time_is_up=True) for cut in cuts))
@@ -190,9 +199,8 @@ def count_day(
         dies_otherwise = any(_result(other.outcome) != _result(played.outcome) for other in others)
         return dies_otherwise or _after_the_hammer(others[0]) < _after_the_hammer(played)
 
-    judged = tuple(
-        _late_beyond_doubt(ballot, late) for ballot in with_their_times_in_doubt(played.ballots, changed, day)
-    )
+    timed = with_their_times_in_doubt(played.ballots, changed, day)
+    judged = tuple(_late_beyond_doubt(ballot, late) for ballot in timed)
     readings = chain(_readings_that_may_matter(ballots, played), read_as_both_votes(day, ballots))
     hangs_on_doubts = bool(played.outcome and unclear_pairs(day, judged)) or any(map(ends_otherwise, readings))
     outcome = played.outcome
@@ -201,23 +209,14 @@ def count_day(
         outcome = replace(outcome, post=on_time[-1] if on_time else None)
     elif outcome and outcome.voter is None:
         outcome = _after_the_last_post(outcome, day)
-    mismatched = (
-        *mismatches(day, thread, ballots, outcome),
-        *powerless_majority(day.game, played.state, played.tally.wagons()),
-    )
+    mismatched = (*mismatches(day, thread, ballots, outcome), *powerless_majority(played))
     said = (announced_lock(clock.day), None if is_inferred else announced_deadline(day))
-    announced = tuple(one.question if one.decides(ballots, clock) else one.note for one in said if one)
+    announced = tuple(one.told(ballots, played.outcome, clock) for one in said if one)
     is_in_question = hangs_on_times or hangs_on_doubts or any(note.level == "question" for note in announced)
-    unruled = deciding_edits(day, edits, played, ends_otherwise)
-    unruled = unruled or as_edits(day, deciding(day, ballots, changed, kills_otherwise))
-    if not (unruled or hangs_on_doubts):
-        unruled = as_edits(day, deciding_together(day, ballots, changed, kills_otherwise))
-    return Count(
-        day=day,
-        state=played.state,
-        thresholds=played.thresholds,
-        votes=tuple(played.tally.changes),
-        wagons=played.tally.wagons(),
+    unruled = deciding_edits(edits, played, ends_otherwise)
+    unruled = unruled or tuple(deciding_times(day, ballots, changed, kills_otherwise, with_doubts=not hangs_on_doubts))
+    return replace(
+        Count.of(played, now),
         ballots=judged,
         outcome=outcome,
         settled=not (unruled or is_in_question or (outcome and (outcome.by == "tie" or mismatched))),
@@ -225,11 +224,8 @@ def count_day(
         mismatches=mismatched,
         edits=tuple(edited_votes(edits, game.rules)),
         last_post=next(reversed(day.posts or day.earlier), None),
-        now=now,
-        locked=played.locked,
         motions=played.open_motions,
         extended_at=tuple(played.motions.extended_at),
-        secret_votes=played.secret_votes,
         deciding_edits=unruled,
         may_be_late=_last_that_may_be_late(ballots, late, day) if hangs_on_times else None,
         announced=announced,
@@ -267,13 +263,6 @@ def _ending(outcome: Outcome | None) -> tuple[object, ...] | None:
     return (outcome.by, outcome.targets, outcome.post, outcome.spared) if outcome else None
 
 
-def _revisions_in(day: Timeline, thread: Thread) -> list[Revision]:
-    """The edits and deletions of the day's posts. A deleted post is known by the number that it had."""
-    ids = {post.id for post in day.posts}
-    span = range(day.posts[0].number, day.posts[-1].number + 2) if day.posts else range(0)
-    return [r for r in thread.revisions if r.before.id in ids or (not r.after and r.before.number in span)]
-
-
 def _readings_that_may_matter(ballots: list[Ballot], played: PlayedDay) -> Iterable[list[Ballot]]:
     """The other readings of the doubts, if a wagon could reach a hammer. Each costs a whole playing of the day."""
     short = _voters_short(played)
@@ -303,19 +292,14 @@ def _voters_short(played: PlayedDay) -> int:
 
 
 def _hangs_on_times(clock: DayClock, ballots: list[Ballot], played: PlayedDay) -> bool:
-    deadline = played.day.deadline
-    cuts = _other_cuts(ballots, clock.late(deadline)) if clock.time_is_up(deadline) else []
+    """Whether the day would end otherwise, or be extended, if another post were the first late one."""
+    late, cuts = clock.late(played.day.deadline), []
+    if clock.time_is_up(played.day.deadline) and late.earliest not in (None, late.latest):
+        voted_in = sorted({ballot.post.number for ballot in ballots if ballot.counted})
+        unsure = list(filter(late.is_unsure_of, voted_in))
+        cuts = [*unsure[:: len(unsure) // 200 + 1], late.latest]
     endings = (result_of(PlayedDay(played.day, ballots, cut, time_is_up=True).outcome) for cut in cuts)
     return any(ending != result_of(played.outcome) for ending in endings) or clock.extension_hangs_on_times(ballots)
-
-
-def _other_cuts(ballots: list[Ballot], late: Lateness) -> list[int | None]:
-    """The other posts that could be the first late one, as far as that matters to a vote."""
-    if late.earliest is None or late.earliest == late.latest:
-        return []
-    numbers = sorted({ballot.post.number for ballot in ballots if ballot.counted})
-    unsure = [number for number in numbers if late.is_unsure_of(number)]
-    return [*unsure[:: len(unsure) // 200 + 1], late.latest]
 
 
 def _late_beyond_doubt(ballot: Ballot, late: Lateness) -> Ballot:

@@ -49,7 +49,7 @@ def other_readings(
     """
     if len({ballot.voter or ballot.post.author for ballot in ballots if ballot.doubt}) < voters_needed:
         return
-    ballots = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
+    ballots = [ballot for ballot in ballots if ballot.may_count]
     yield from _with_doubts_reread(ballots, unvoted, singly=voters_needed < 2)
     outsiders = {ballot.post.author: ballot.possible_voters for ballot in ballots if ballot.possible_voters}
     for seating in islice(_seatings(outsiders), MAX_TRIED_ALONE):
@@ -150,20 +150,21 @@ def readings_of(ballot: Ballot, voted: Sequence[str]) -> list[Ballot]:
     return [ballot, *others, *([replace(ballot, verdict="ruled-out")] if ballot.counted else [])]
 
 
-def with_deciding_long_shots(ballots: Sequence[Ballot], clock: DayClock) -> list[Ballot]:
-    """Makes a doubt of each long shot that would change how the day has ended. None holds a day that is open."""
-    places = [place for place, ballot in enumerate(ballots) if ballot.long_shot and ballot.voter]
-    outcome = clock.play(ballots).outcome if places else None
+def deciding_long_shots(ballots: Sequence[Ballot], outcome: Outcome | None, clock: DayClock) -> set[int]:
+    """The places of the long shots that would change how the day has ended. None holds a day that is open.
+
+    A long shot is a line that is hardly a vote, or that a house rule refuses.
+    """
     if outcome is None:
-        return list(ballots)
+        return set()
     in_time = [one for one in ballots if outcome.post is None or one.post.number <= outcome.post]
     # A later vote, plainly cast, shows what its player wants.
     latest = {one.voter: one.post.number for one in in_time if one.counted and not (one.doubt or one.motion)}
-    places = [p for p in places if p < len(in_time) and ballots[p].post.number >= latest.get(ballots[p].voter, 0)]
+    shots = [place for place, one in enumerate(ballots[: len(in_time)]) if one.long_shot and one.voter]
+    places = [place for place in shots if ballots[place].post.number >= latest.get(ballots[place].voter, 0)]
 
     def decides(place: int) -> bool:
         readings = ([*ballots[:place], one, *ballots[place + 1 :]] for one in readings_of(ballots[place], ())[1:])
         return any(result_of(clock.play(reading).outcome) != result_of(outcome) for reading in readings)
 
-    deciding = set(filter(decides, places[-MAX_TRIED_ALONE:]))
-    return [replace(one, doubt=True) if place in deciding else one for place, one in enumerate(ballots)]
+    return set(filter(decides, places[-MAX_TRIED_ALONE:]))

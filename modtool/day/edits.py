@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain, takewhile
 
-from modtool.day.doubts import other_readings
+from modtool.day.doubts import MAX_TRIED_ALONE, other_readings
+from modtool.day.outcome import Outcome
 from modtool.day.play import PlayedDay
-from modtool.day.two_votes import with_named_unvotes
+from modtool.day.two_votes import ballots_in
 from modtool.game.events.votes import Lock, Ruling
 from modtool.game.model import Game
 from modtool.game.timeline import Timeline, is_over
@@ -22,13 +23,12 @@ from modtool.settings import Rules
 from modtool.votes.ballot import Ballot
 from modtool.votes.commands import vote_lines
 from modtool.votes.motions import motion_lines
-from modtool.votes.reading import read_ballots
 
-# Beyond this many, changed posts are tried only in groups, so that time stays linear.
-MAX_TRIED_ALONE = 40
 MAX_RULES_TRIED = 10  # in one post
 
 _RULE = re.compile(r"<hr\b[^>]*>", re.IGNORECASE)
+
+Decides = Callable[[list[Ballot]], bool]  # whether the day would end otherwise with these ballots
 
 
 @dataclass(frozen=True)
@@ -58,19 +58,35 @@ def is_merge(revision: Revision, rules: Rules) -> bool:
     return bool(above and lines_of(above, rules) == lines_of(revision.before, rules))
 
 
-def changed_posts(day: Timeline, thread: Thread, ballots: Sequence[Ballot], now: datetime) -> list[ChangedPost]:
+def read_with_edits(
+    day: Timeline, thread: Thread, now: datetime
+) -> tuple[list[Ballot], list[Revision], list[ChangedPost]]:
+    """The day's ballots under the rule for edits, its edits and deletions, and the posts whose votes may be newer."""
+    rules, ids = day.game.rules, {post.id for post in day.posts}
+    span = range(day.posts[0].number, day.posts[-1].number + 2) if day.posts else range(0)
+    # A deleted post is known by the number that it had.
+    revisions = [r for r in thread.revisions if r.before.id in ids or (not r.after and r.before.number in span)]
+    edits, ballots = edits_among(revisions, rules), ballots_in(day)
+    edited = {edit.before.id for edit in edits}
+    if rules.edited_votes == "void":
+        merged = {revision.before.id for revision in revisions if not revision.before.edited} - edited
+        ballots = [_unless_voided(ballot, edited, merged, day) for ballot in ballots]
+    # Under edited_votes = "first" an edit is not counted, so it is not asked about.
+    undone = edited if rules.edited_votes == "first" else ()
+    return ballots, edits, [one for one in _changed_posts(day, thread, ballots, now) if one.post.id not in undone]
+
+
+def _changed_posts(day: Timeline, thread: Thread, ballots: Sequence[Ballot], now: datetime) -> Iterator[ChangedPost]:
     """The edited or merged posts of a running day that have a vote, or had one, and no ruling."""
     if is_over(day):
-        return []
+        return
     first_versions = {revision.before.id: revision.before for revision in thread.revisions}
-    voting = {ballot.post.id for ballot in ballots if ballot.counted or ballot.doubt} | thread.sightings.keys()
+    voting = {ballot.post.id for ballot in ballots if ballot.may_count} | thread.sightings.keys()
     voting -= day.rulings.keys()
-    changed: list[ChangedPost] = []
     for place, post in enumerate(day.posts):
         if post.id in voting and (post.edited or post.id in first_versions or has_rule(post)):
             following = day.posts[place + 1].when if place + 1 < len(day.posts) else When()
-            changed += _if_newer(post, first_versions.get(post.id), following, thread, now, day.game.rules)
-    return changed
+            yield from _if_newer(post, first_versions.get(post.id), following, thread, now, day.game.rules)
 
 
 def _if_newer(
@@ -93,26 +109,20 @@ def _if_newer(
         yield ChangedPost(post, written.seen_by(following.latest), opening, is_in_place=True)
 
 
-def deciding(
-    day: Timeline,
-    ballots: Sequence[Ballot],
-    changed: Sequence[ChangedPost],
-    ends_otherwise: Callable[[list[Ballot]], bool],
-) -> list[ChangedPost]:
+def _deciding(day: Timeline, cast: list[Ballot], changed: list[ChangedPost], decides: Decides) -> list[ChangedPost]:
     """The changed posts that could change the day's end, had their votes been written as late as they may have been."""
     unsure = [one for one in changed if _may_be_out_of_place(one, day)]
     if not unsure:
         return []
-    cast = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
     earlier = earlier_ballots(day, unsure)
 
     def matters(group: Sequence[ChangedPost]) -> bool:
         too_late = [True, False] if any(_may_be_late(one, day) for one in group) else [False]
-        return any(ends_otherwise(_written_later(day, cast, earlier, group, late)) for late in too_late)
+        return any(decides(_written_later(day, cast, earlier, group, late)) for late in too_late)
 
     def may_have_held_another(one: ChangedPost) -> bool:
         at_the_deadline = _unseen_versions(one, day, cast) if _may_be_late(one, day) else ()
-        return any(ends_otherwise(_written_later(day, cast, held, [one], too_late=True)) for held in at_the_deadline)
+        return any(decides(_written_later(day, cast, held, [one], too_late=True)) for held in at_the_deadline)
 
     if alone := [one for one in unsure[-MAX_TRIED_ALONE:] if matters([one]) or may_have_held_another(one)]:
         return alone
@@ -121,15 +131,9 @@ def deciding(
     return next((group for group in (*wagons, unsure) if len(group) > 1 and matters(group)), [])
 
 
-def deciding_together(
-    day: Timeline,
-    ballots: Sequence[Ballot],
-    changed: Sequence[ChangedPost],
-    ends_otherwise: Callable[[list[Ballot]], bool],
-) -> list[ChangedPost]:
+def _together(day: Timeline, cast: list[Ballot], changed: list[ChangedPost], decides: Decides) -> list[ChangedPost]:
     """The changed posts that could change the day if all went one wagon's way at the deadline, doubts or no doubts."""
     late = [one for one in changed if _may_be_late(one, day)][-MAX_TRIED_ALONE:]
-    cast = [ballot for ballot in ballots if ballot.counted or ballot.doubt]
     if not late or len(late) + sum(ballot.doubt for ballot in cast) < 2:
         return []
     targets = {ballot.post.id: ballot.target for ballot in cast}
@@ -139,7 +143,7 @@ def deciding_together(
         group = [one for one in late if targets.get(one.post.id) != wagon]
         held = [ballot for one in group for ballot in _best_for(wagon, versions[one.post.id])]
         reading = _written_later(day, cast, held, group, too_late=True)
-        if group and any(map(ends_otherwise, chain([reading], other_readings(reading)))):
+        if group and any(map(decides, chain([reading], other_readings(reading)))):
             return group
     return []
 
@@ -166,8 +170,7 @@ def with_their_times_in_doubt(ballots: Sequence[Ballot], changed: Sequence[Chang
 def earlier_ballots(day: Timeline, changed: Sequence[ChangedPost]) -> list[Ballot]:
     """What these posts are known to have held before."""
     posts = tuple(replace(one.post, html=one.earlier_html) for one in changed if one.earlier_html)
-    as_it_was = replace(day, posts=posts, earlier=())
-    return [ballot for ballot in with_named_unvotes(as_it_was, read_ballots(as_it_was)) if ballot.counted]
+    return [ballot for ballot in ballots_in(replace(day, posts=posts, earlier=())) if ballot.counted]
 
 
 def _unseen_versions(changed: ChangedPost, day: Timeline, cast: Sequence[Ballot]) -> Iterator[list[Ballot]]:
@@ -262,58 +265,45 @@ def _as_first_seen(posts: Sequence[Post], revisions: Sequence[Revision]) -> list
     return sorted([*deleted, *kept], key=lambda post: post.number)
 
 
-def without_voided(ballots: Sequence[Ballot], revisions: Sequence[Revision], day: Timeline) -> list[Ballot]:
-    """Refuses edited votes, for `edited_votes = "void"`. An edit mark that a merge may have left is a doubt."""
-    edited = {revision.before.id for revision in edits_among(revisions, day.game.rules)}
-    merged = {revision.before.id for revision in revisions if not revision.before.edited} - edited
-
-    def judged(ballot: Ballot) -> Ballot:
-        post = ballot.post
-        is_marked = post.edited and post.id not in merged
-        if not (ballot.counted or ballot.doubt) or post.id in day.rulings or not (is_marked or post.id in edited):
-            return ballot
-        if post.id in edited or not has_rule(post):
-            return replace(ballot, verdict="edited", reason="the post was edited, which voids its vote", doubt=False)
-        reason = "the post is marked as edited, which voids its vote, unless the forum only merged a reply into it"
-        meant = (ballot.target,) if ballot.counted else ()
-        return replace(ballot, verdict="edited", reason=reason, doubt=True, alternatives=meant + ballot.alternatives)
-
-    return list(map(judged, ballots))
+def _unless_voided(ballot: Ballot, edited: set[str], merged: set[str], day: Timeline) -> Ballot:
+    """Refuses an edited vote, for `edited_votes = "void"`. An edit mark that a merge may have left is a doubt."""
+    post = ballot.post
+    is_marked = post.edited and post.id not in merged
+    if not ballot.may_count or post.id in day.rulings or not (is_marked or post.id in edited):
+        return ballot
+    if post.id in edited or not has_rule(post):
+        return replace(ballot, verdict="edited", reason="the post was edited, which voids its vote", doubt=False)
+    reason = "the post is marked as edited, which voids its vote, unless the forum only merged a reply into it"
+    return replace(ballot, verdict="edited", reason=reason, doubt=True, alternatives=ballot.meant)
 
 
-def deciding_edits(
-    day: Timeline, revisions: Sequence[Revision], played: PlayedDay, ends_otherwise: Callable[[list[Ballot]], bool]
-) -> tuple[EditedVote, ...]:
+def deciding_edits(revisions: Sequence[Revision], played: PlayedDay, decides: Decides) -> tuple[EditedVote, ...]:
     """The edits that the day's outcome rests on, and that have no ruling. Players never saw that outcome come about."""
-    rules = day.game.rules
+    day, rules = played.day, played.day.game.rules
     if played.outcome is None or rules.edited_votes == "first":
         return ()
-    unruled = [revision for revision in revisions if _awaits_ruling(revision, day, played)]
-    edits = edited_votes(unruled, rules)
-    if edits:
-        unedited = replace(day, posts=tuple(_as_first_seen(day.posts, unruled)))
-        if ends_otherwise(ballots := with_named_unvotes(unedited, read_ballots(unedited))):
+    unruled = [revision for revision in revisions if _awaits_ruling(revision, day, played.outcome)]
+    if edits := edited_votes(unruled, rules):
+        ballots = ballots_in(replace(day, posts=tuple(_as_first_seen(day.posts, unruled))))
+        if decides(ballots):
             earlier = {ballot.post.id: ballot for ballot in ballots if ballot.counted}
             return tuple(replace(edit, earlier_vote=earlier.get(edit.post.id)) for edit in edits)
     return ()
 
 
-def _awaits_ruling(revision: Revision, day: Timeline, played: PlayedDay) -> bool:
+def _awaits_ruling(revision: Revision, day: Timeline, outcome: Outcome) -> bool:
     """Whether the changed post has no ruling. A ruling on the hammer stands for one on a deleted post."""
-    hammer = played.outcome.post if played.outcome and played.outcome.voter and not revision.after else None
+    hammer = outcome.post if outcome.voter and not revision.after else None
     return not any(id in day.rulings for id in (revision.before.id, *(p.id for p in day.posts if p.number == hammer)))
 
 
-def as_edits(day: Timeline, changed: Sequence[ChangedPost]) -> tuple[EditedVote, ...]:
-    """The changed posts on which the moderator must rule."""
-    rules, earlier = day.game.rules, {ballot.post.id: ballot for ballot in earlier_ballots(day, changed)}
-    return tuple(
-        EditedVote(
-            one.post,
-            None if one.earlier_html is None else lines_of(replace(one.post, html=one.earlier_html), rules),
-            lines_of(one.post, rules),
-            may_be_late=True,
-            earlier_vote=earlier.get(one.post.id),
-        )
-        for one in changed
-    )
+def deciding_times(
+    day: Timeline, ballots: Sequence[Ballot], changed: list[ChangedPost], decides: Decides, *, with_doubts: bool
+) -> Iterator[EditedVote]:
+    """The changed posts that need a ruling, since the outcome rests on when they were written."""
+    rules, cast = day.game.rules, [ballot for ballot in ballots if ballot.may_count]
+    unsure = _deciding(day, cast, changed, decides) or (_together(day, cast, changed, decides) if with_doubts else [])
+    earlier = {ballot.post.id: ballot for ballot in earlier_ballots(day, unsure)}
+    for one in unsure:
+        before = None if one.earlier_html is None else lines_of(replace(one.post, html=one.earlier_html), rules)
+        yield EditedVote(one.post, before, lines_of(one.post, rules), True, earlier.get(one.post.id))

@@ -5,43 +5,43 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from modtool.day.outcome import Outcome
-from modtool.day.tally import Wagon
+from modtool.day.play import PlayedDay
 from modtool.game.events import Event
 from modtool.game.events.phases import Day, Dusk, Night
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Reset
-from modtool.game.model import Game
-from modtool.game.state import NOT_PLAYERS, State, same_name
+from modtool.game.state import NOT_PLAYERS, same_name
 from modtool.game.timeline import Timeline, find_day, is_lynch
 from modtool.markup import spoken_text, untagged
 from modtool.notes import Note, fix, warning
 from modtool.order import When, order
 from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.posts import Post, Thread
+from modtool.times import NUMBER_WORDS
 from modtool.votes.ballot import Ballot
-from modtool.votes.english import NUMBER_WORDS
 
 _MAY_BE_ABOUT_A_DAY = re.compile("begins|starts|begun|started|goes back|stands")
 
 
 def mismatches(day: Timeline, thread: Thread, ballots: Sequence[Ballot], outcome: Outcome | None) -> tuple[Note, ...]:
+    start = find_day(day.game, day.number)
     return (
-        *_no_start(day),
-        *_unsure_start(day),
+        *_no_start(day.game.events, start),
+        *_unsure_start(day, start),
         *_unplaced_death(day, ballots, outcome),
         *_past_the_end(day, thread),
-        *_renumbered(day, thread),
+        *_renumbered(day, start, thread),
         *_unrecorded_day(day, [ballot.post.number for ballot in ballots if ballot.counted]),
         *_reset_after_hammer(day, outcome),
     )
 
 
-def powerless_majority(game: Game, state: State, wagons: Sequence[Wagon]) -> Iterator[Note]:
+def powerless_majority(played: PlayedDay) -> Iterator[Note]:
     """A warning where a player has a majority, but the rules leave no way to lynch anyone."""
-    rules = game.rules_at(state)
+    rules, alive = played.day.game.rules_at(played.state), len(played.state.living)
     if rules.hammer or rules.at_deadline != "nobody":
         return
-    if any(wagon.target not in NOT_PLAYERS and wagon.votes * 2 > len(state.living) for wagon in wagons):
+    if any(wagon.target not in NOT_PLAYERS and wagon.votes * 2 > alive for wagon in played.tally.wagons()):
         night = fix("If nobody is to die today, start the night", "record night")
         yield warning("day.powerless-majority", night, hammer=SettingKey("hammer"), key=SettingKey("at_deadline"))
 
@@ -54,8 +54,7 @@ def _is_placed(event: Event) -> bool:
     return any(key is not None for key in (event.post, event.post_id, event.after_id, event.time))
 
 
-def _no_start(day: Timeline) -> Iterator[Note]:
-    start, events = find_day(day.game, day.number), day.game.events
+def _no_start(events: Sequence[Event], start: Day) -> Iterator[Note]:
     before = [event for event in events[: events.index(start)] if _is_placed(event)] if start in events else []
     phases = [event for event in before if isinstance(event, Day | Dusk | Night)]
     in_a_day = phases and isinstance(phases[-1], Day) and not isinstance(before[-1], Death)
@@ -63,8 +62,7 @@ def _no_start(day: Timeline) -> Iterator[Note]:
         yield warning("day.no-start", event=_named(start))
 
 
-def _unsure_start(day: Timeline) -> Iterator[Note]:
-    start = find_day(day.game, day.number)
+def _unsure_start(day: Timeline, start: Day) -> Iterator[Note]:
     if start.time is None or start.post is not None or start.post_id:
         return
     beside = (*day.earlier[-1:], *day.posts[:1])
@@ -90,11 +88,10 @@ def _past_the_end(day: Timeline, thread: Thread) -> Iterator[Note]:
             yield warning("day.past-the-end", event=_named(step.events[0]), post=step.post)
 
 
-def _renumbered(day: Timeline, thread: Thread) -> Iterator[Note]:
+def _renumbered(day: Timeline, start: Day, thread: Thread) -> Iterator[Note]:
     deleted = [revision.before.number for revision in thread.revisions if not revision.after]
     first_deleted = min(deleted, default=inf)
-    events = (find_day(day.game, day.number), *(e for step in day.steps for e in step.events), *day.rulings.values())
-    for event in events:
+    for event in (start, *(event for step in day.steps for event in step.events), *day.rulings.values()):
         if event.post is not None and event.post > first_deleted and not (event.post_id or event.after_id):
             if post := next((post for post in thread.posts if post.number == event.post), None):
                 yield warning("day.renumbered-to", event=_named(event), post=post.number, by=post.author, id=post.id)

@@ -173,7 +173,7 @@ class PlayedDay:
         self.tally.cast(Vote(post, key, latest.target))
 
     def _cast(self, ballot: Ballot) -> Ballot:
-        if self.outcome and (ballot.counted or ballot.doubt):
+        if self.outcome and ballot.may_count:
             how = "by the players' vote" if self.outcome.early else "with the hammer"
             reason = f"the day ended {how} in {unit_of(self._rules)} {self.outcome.post}"
             return replace(ballot, verdict="after-hammer", reason=reason, doubt=False)
@@ -182,7 +182,8 @@ class PlayedDay:
         if refusal := self._refusal(ballot, ballot.voter):
             return replace(ballot, verdict=refusal[0], reason=refusal[1])
         if ballot.motion:
-            self._move(ballot, ballot.voter, ballot.motion)
+            self.motions.cast(ballot.motion, ballot.voter, in_favour=bool(ballot.target))
+            self._carry_motions(ballot.post.number)
         elif ballot.target:
             self._vote(ballot.post.number, ballot.voter, ballot.target)
         else:
@@ -205,13 +206,6 @@ class PlayedDay:
         if unvote.takes_back and voter in self._two_votes:
             return [vote for vote in held if vote.target == unvote.takes_back]
         return held
-
-    def _move(self, ballot: Ballot, voter: str, motion: str) -> None:
-        if ballot.target:
-            self.motions.support(motion, voter)
-        else:
-            self.motions.withdraw(motion, voter)
-        self._carry_motions(ballot.post.number)
 
     def _carry_motions(self, post: int) -> None:
         carried = [motion.name for motion in self.open_motions if motion.is_carried and not self.outcome]

@@ -76,24 +76,9 @@ def _count(game: Game, submissions: Sequence[Submission], now: datetime, close: 
     cast = played.ballots if played.thresholds.majority else _without_old_doubts(played.ballots, game)
     undecided = played.outcome is not None and played.outcome.by == "tie"
     stale = () if any(submission.names_phase for submission in submissions) else _if_yesterdays(ballots, game)
-    mismatched = (*stale, *powerless_majority(day.game, played.state, played.tally.wagons()))
-    return Count(
-        day=day,
-        state=played.state,
-        thresholds=played.thresholds,
-        votes=tuple(played.tally.changes),
-        wagons=played.tally.wagons(),
-        ballots=tuple(cast),
-        outcome=played.outcome,
-        settled=not (undecided or mismatched or any(ballot.doubt for ballot in cast)),
-        mismatches=mismatched,
-        hangs_on_times=False,
-        edits=(),
-        last_post=None,
-        now=now,
-        locked=played.locked,
-        secret_votes=played.secret_votes,
-    )
+    mismatched = (*stale, *powerless_majority(played))
+    settled = not (undecided or mismatched or any(ballot.doubt for ballot in cast))
+    return replace(Count.of(played, now), ballots=tuple(cast), settled=settled, mismatches=mismatched)
 
 
 def _without_old_doubts(ballots: Sequence[Ballot], game: Game) -> list[Ballot]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from modtool.game.state import EXTEND
+from modtool.posts import grouped
 from modtool.settings import Rules
 from modtool.votes.motions import allowed_motions
 
@@ -52,13 +53,14 @@ class Tally:
         self._standing.pop((vote.voter, vote.second), None)
         if vote.target is not None:
             self._standing[vote.voter, vote.second] = vote
-        for target in filter(None, (before, vote.target)):
-            self._resize(target)
+        for target, sign in ((before, -1), (vote.target, 1)):
+            if target:
+                self._resize(target, self.votes_on(target) + sign * self._weights[vote.voter])
 
     def weigh(self, weights: dict[str, int]) -> None:
         self._weights = weights
         for target in self._reached:
-            self._resize(target)
+            self._resize(target, sum(weights[vote.voter] for vote in self.standing() if vote.target == target))
 
     def votes_on(self, target: str) -> int:
         return len(self._reached.get(target, ()))
@@ -73,13 +75,10 @@ class Tally:
     def wagons(self) -> tuple[Wagon, ...]:
         """The wagons, largest first. Among equals, first the one that has held its total longest."""
         order = sorted((-len(sizes), sizes[-1], target) for target, sizes in self._reached.items() if sizes)
-        voters: dict[str | None, list[Vote]] = {}
-        for vote in self._standing.values():
-            voters.setdefault(vote.target, []).append(vote)
+        voters = grouped((vote.target, vote) for vote in self.standing())
         return tuple(Wagon(target, -size, tuple(voters[target])) for size, _, target in order)
 
-    def _resize(self, target: str) -> None:
-        total = sum(self._weights[vote.voter] for vote in self._standing.values() if vote.target == target)
+    def _resize(self, target: str, total: int) -> None:
         sizes = self._reached.setdefault(target, [])
         sizes[total:] = [len(self.changes)] * (total - len(sizes))
 
@@ -110,12 +109,12 @@ class Motions:
             if not (name == EXTEND and is_spent)
         )
 
-    def support(self, name: str, voter: str) -> None:
-        if voter not in self._voters.setdefault(name, []):
-            self._voters[name].append(voter)
-
-    def withdraw(self, name: str, voter: str) -> None:
-        self._voters[name] = [other for other in self._voters.get(name, ()) if other != voter]
+    def cast(self, name: str, voter: str, *, in_favour: bool) -> None:
+        voters = self._voters.setdefault(name, [])
+        if in_favour and voter not in voters:
+            voters.append(voter)
+        elif not in_favour and voter in voters:
+            voters.remove(voter)
 
     def keep_only(self, voters: set[str]) -> None:
         self._voters = {name: [voter for voter in held if voter in voters] for name, held in self._voters.items()}

@@ -8,9 +8,15 @@ from modtool.game.state import NO_LYNCH
 from modtool.game.timeline import Timeline
 from modtool.votes.ballot import Ballot
 from modtool.votes.names import match_name
+from modtool.votes.reading import read_ballots
 from modtool.votes.spelling import fold, is_no_lynch
 
 _BOTH = ("", "all", "both")
+
+
+def ballots_in(day: Timeline) -> list[Ballot]:
+    """The ballots of the day's posts, ready to be played."""
+    return with_named_unvotes(day, read_ballots(day))
 
 
 def with_named_unvotes(day: Timeline, ballots: Sequence[Ballot]) -> list[Ballot]:

@@ -1,6 +1,5 @@
 """Signs that the posts read are not all of the day's, or not as they now stand. Each unsettles the count."""
 
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import takewhile
 from math import inf
@@ -11,7 +10,7 @@ from modtool.game.events.phases import Day
 from modtool.game.events.votes import Whole
 from modtool.game.timeline import Timeline, find_day, is_over
 from modtool.notes import Fix, Note, warning
-from modtool.phrasebook import Phrase, phrase
+from modtool.phrasebook import phrase
 from modtool.posts import Gap, Thread, listed
 from modtool.times import show_duration
 
@@ -22,11 +21,18 @@ def shortfalls(count: Count, thread: Thread, now: datetime, overrule: tuple[Fix,
     """Warnings that posts of a running day may be missing. `overrule` is how the moderator says that none is."""
     if is_over(count.day):
         return ()
-    missing = [*_open_gaps(count, thread), *_early_end(count, thread, now)]
-    if len(missing) == 2:
-        missing = [phrase("day.both", first=missing[0], second=missing[1])]
-    stale = (*_offline(count, thread, now), *_cached(count, thread, now))
-    return (*(warning(one, *overrule) for one in missing), *map(warning, stale))
+    accepted = {gap for event in _overrulings(count.day) for gap in event.gaps}
+    gaps = [gap for gap in gaps_in(count, thread) if str(gap) not in accepted]
+    missing = phrase("day.posts-missing", gaps=listed(gaps)) if gaps else None
+    if _may_end_early(count, thread, now):
+        early = phrase("day.may-end-early", post=thread.posts[-1].number)
+        missing = phrase("day.both", first=missing, second=early) if missing else early
+    notes = [warning(missing, *overrule)] if missing else []
+    if thread.is_offline and (count.outcome or _is_overdue(count.day, now)):
+        notes.append(warning("day.offline"))
+    if _may_be_stale(count, thread, now):
+        notes.append(warning("day.cached", age=show_duration(max(thread.cache_age, MAX_CACHE_AGE))))
+    return tuple(notes)
 
 
 def gaps_in(count: Count, thread: Thread) -> list[Gap]:
@@ -61,36 +67,23 @@ def _overrulings(day: Timeline) -> list[Whole]:
     return [event for event in since_it_began if isinstance(event, Whole)]
 
 
-def _open_gaps(count: Count, thread: Thread) -> Iterator[Phrase]:
-    accepted = {gap for event in _overrulings(count.day) for gap in event.gaps}
-    gaps = [gap for gap in gaps_in(count, thread) if str(gap) not in accepted]
-    if gaps:
-        yield phrase("day.posts-missing", gaps=listed(gaps))
-
-
-def _early_end(count: Count, thread: Thread, now: datetime) -> Iterator[Phrase]:
+def _may_end_early(count: Count, thread: Thread, now: datetime) -> bool:
+    """Whether saved posts stop short of a deadline that has decided the day."""
     deadline, outcome = count.day.deadline, count.outcome
     if thread.read_at or not thread.posts or not outcome or outcome.by == "hammer" or count.day.called:
-        return
+        return False
     if deadline is None or now <= deadline or lateness(thread.posts, deadline, None).latest is not None:
-        return
+        return False
     last = thread.posts[-1].number
-    if not any(one.time and one.time >= deadline and (one.post or 0) <= last for one in _overrulings(count.day)):
-        yield phrase("day.may-end-early", post=last)
+    return not any(one.time and one.time >= deadline and (one.post or 0) <= last for one in _overrulings(count.day))
 
 
-def _offline(count: Count, thread: Thread, now: datetime) -> Iterator[Phrase]:
-    if thread.is_offline and (count.outcome or _is_overdue(count.day, now)):
-        yield phrase("day.offline")
-
-
-def _cached(count: Count, thread: Thread, now: datetime) -> Iterator[Phrase]:
+def _may_be_stale(count: Count, thread: Thread, now: datetime) -> bool:
+    """Whether a cache answered for the forum with a page that may be too old."""
     if not (thread.cache_age and thread.read_at):
-        return
+        return False
     decided_at = _decided_at(count, now)
-    made_at = thread.read_at - thread.cache_age
-    if thread.cache_age > MAX_CACHE_AGE or (decided_at and made_at <= decided_at):
-        yield phrase("day.cached", age=show_duration(max(thread.cache_age, MAX_CACHE_AGE)))
+    return thread.cache_age > MAX_CACHE_AGE or bool(decided_at and thread.read_at - thread.cache_age <= decided_at)
 
 
 def _decided_at(count: Count, now: datetime) -> datetime | None:

@@ -7,7 +7,7 @@ from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.name_lists import may_be_several
 from modtool.infer.conflicts import conflicts
-from modtool.infer.corrections import Corrections, corrected_days, name_by_name, spelled_out
+from modtool.infer.corrections import Corrections, corrected_days, spelled_out
 from modtool.infer.days import find_days
 from modtool.infer.evidence import Evidence, gather
 from modtool.infer.house_rules import house_rules
@@ -37,7 +37,7 @@ def infer_game(posts: Sequence[Post], rules: Rules, corrections: Corrections = C
         raise ModtoolError("The thread has no posts to work the game out from.")
     if posts[0].number > 1 and not corrections.moderators:
         raise ModtoolError(phrase("infer.first-posts-missing", post=posts[0].number), _INSTEAD)
-    told = spelled_out(name_by_name(corrections, _known_names(posts, corrections)), posts)
+    told = spelled_out(corrections, posts, _known_names(posts, corrections))
     evidence = gather(posts, rules, told.moderators, told.players)
     evidence = replace(evidence, rules=house_rules(evidence))
     if not (evidence.counts or evidence.listed or told.alive):

@@ -17,7 +17,7 @@ from modtool.infer.mentions import People
 from modtool.infer.posted_counts import PostedCount, posted_counts, read_count
 from modtool.infer.wording import figures
 from modtool.infer.wording.common import numbers_in
-from modtool.posts import Post
+from modtool.posts import Post, grouped
 from modtool.votes.ballot import Ballot
 
 TIME_TO_POST = timedelta(minutes=15)  # a count may miss a vote that was cast while it was being typed
@@ -51,8 +51,9 @@ def audit_day(count: Count, thread: Sequence[Post]) -> list[AuditedCount]:
     day = count.day
     last = day.posts[-1].number if day.posts and day.closed else None
     following = [post for post in thread if last is not None and post.number > last][:1]
+    counts = [*posted_counts(day, day.posts), *(final for final in posted_counts(day, following) if final.has_votes)]
     auditor = _Auditor(count)
-    return [AuditedCount(day.number, posted.post, auditor.compare(posted)) for posted in posted_counts(day, following)]
+    return [AuditedCount(day.number, posted.post, auditor.compare(posted)) for posted in counts]
 
 
 def differences_in(post: Post, count: Count) -> tuple[Difference, ...]:
@@ -70,14 +71,10 @@ class _Auditor:
         self._posts = {post.number: post for post in count.day.posts}
         everything = (*count.day.earlier, *count.day.posts)
         self._first_posts = {same_name(post.author): post.number for post in reversed(everything)}
-        self._votes: dict[str, list[Vote]] = {}
-        for vote in count.votes:
-            self._votes.setdefault(vote.voter, []).append(vote)
+        self._votes = grouped((vote.voter, vote) for vote in count.votes)
         self._changed_at = sorted({vote.post for vote in count.votes})
-        self._uncounted: dict[str | None, list[Ballot]] = {}
-        for ballot in count.ballots:
-            if not ballot.counted and ballot.verdict not in ("quoted", "code"):
-                self._uncounted.setdefault(ballot.voter, []).append(ballot)
+        uncounted = (ballot for ballot in count.ballots if ballot.verdict not in ("counted", "quoted", "code"))
+        self._uncounted = grouped((ballot.voter, ballot) for ballot in uncounted)
 
     def compare(self, posted: PostedCount) -> tuple[Difference, ...]:
         readings = []

@@ -65,10 +65,10 @@ def conflicts(
     if roster.guessed:
         yield phrase("infer.maybe-alive", players=roster.guessed)
     # No deadline is ever worked out, so the time of day does not matter.
-    count = count_day(
-        game, Thread(tuple(evidence.posts), ""), datetime.min.replace(tzinfo=UTC), roster.day.number, is_inferred=True
-    )
+    thread = Thread(tuple(evidence.posts), "")
+    count = count_day(game, thread, datetime.min.replace(tzinfo=UTC), roster.day.number, is_inferred=True)
     posts = {post.number for post in count.day.posts}
+    today = [notice for notice in evidence.notices if notice.number in posts]
     notices = [notice for notice in evidence.later if notice.number in posts and notice.number > roster.day.start]
     if count.outcome:
         yield from _play_went_on(count, count.outcome, notices)
@@ -83,7 +83,13 @@ def conflicts(
         yield from _roster_unconfirmed(count, evidence)
     yield from _dead_voters(count, evidence, told)
     yield from missed_news(count, evidence, roster, told)
-    yield from other_rules(count, evidence)
+    yield from _votes_in_another_form(count, evidence, today)
+    yield from _votes_elsewhere(evidence)
+    yield from _another_threshold(count, evidence, today)
+    yield from _past_the_deadline(count)
+    if count.outcome and count.outcome.by == "hammer":
+        yield from _maybe_no_hammer(evidence, today)
+        yield from _hammer_ignored(count, count.outcome)
 
 
 def _dead_voters(count: Count, evidence: Evidence, told: Corrections) -> Iterator[Phrase]:
@@ -176,18 +182,6 @@ def _half_for_no_lynch(count: Count) -> Iterator[Phrase]:
         yield phrase("infer.half-for-no-lynch")
 
 
-def other_rules(count: Count, evidence: Evidence) -> Iterator[Phrase]:
-    today = {post.number for post in count.day.posts}
-    notices = [notice for notice in evidence.notices if notice.number in today]
-    yield from _votes_in_another_form(count, evidence, notices)
-    yield from _votes_elsewhere(evidence)
-    yield from _another_threshold(count, evidence, notices)
-    yield from _past_the_deadline(count)
-    if count.outcome and count.outcome.by == "hammer":
-        yield from _maybe_no_hammer(evidence, notices)
-        yield from _hammer_ignored(count, count.outcome)
-
-
 def _votes_elsewhere(evidence: Evidence) -> Iterator[Phrase]:
     for notice in evidence.notices:
         clauses = (clause for text in sentences_of([notice]) for clause in re.split("[,;]", text))
@@ -251,7 +245,7 @@ def _maybe_no_hammer(evidence: Evidence, today: Sequence[ModNotice]) -> Iterator
     by_majority = by_majority or any(map(_tells_of_a_hammer, sentences_of(evidence.notices)))
     for notice in (*evidence.rules_posts, *today):
         signs = (NO_HAMMER, _RUNS_ON, *(() if by_majority else (PLURALITY, _NO_MAJORITY_NEEDED)))
-        if any(sign.search(sentence.text) for sentence in notice.sentences for sign in signs):
+        if any(sign.search(text) for text in sentences_of([notice]) for sign in signs):
             yield phrase("infer.maybe-no-hammer", post=notice.number)
             return
 

@@ -34,15 +34,13 @@ class Corrections:
             yield known[same_name(name)]
 
 
-def name_by_name(corrections: Corrections, known: Collection[str]) -> Corrections:
-    """The corrections with each entry that lists several people, such as "Ann, Bob", taken apart."""
+def spelled_out(corrections: Corrections, posts: Sequence[Post], known: Collection[str]) -> Corrections:
+    """The corrections with names as the forum spells them, and each entry such as "Ann, Bob" taken apart.
+
+    A player may not have posted yet; a moderator has.
+    """
     lists = (corrections.moderators, corrections.alive, corrections.dead)
     moderators, alive, dead = (tuple(names_in(entries, known)) for entries in lists)
-    return replace(corrections, moderators=moderators, alive=alive, dead=dead)
-
-
-def spelled_out(corrections: Corrections, posts: Sequence[Post]) -> Corrections:
-    """The corrections with names as the forum spells them. A player may not have posted yet; a moderator has."""
     authors = {same_name(post.author): post.author for post in posts}
 
     def spelled(name: str, correction: str) -> str:
@@ -57,8 +55,9 @@ def spelled_out(corrections: Corrections, posts: Sequence[Post]) -> Corrections:
 
     told = replace(
         corrections,
-        moderators=tuple(spelled(name, "infer.mod") for name in corrections.moderators),
-        alive=tuple(spelled(name, "infer.alive") for name in corrections.alive),
+        moderators=tuple(spelled(name, "infer.mod") for name in moderators),
+        alive=tuple(spelled(name, "infer.alive") for name in alive),
+        dead=dead,
         replaced=tuple(
             (spelled(old, "infer.replaced"), spelled(new, "infer.replaced")) for old, new in corrections.replaced
         ),

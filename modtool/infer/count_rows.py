@@ -137,8 +137,8 @@ def _begins_another(row: PostedRow, rows: list[PostedRow]) -> bool:
         return any(voter in earlier.voters for earlier in rows for voter in row.voters)
     if rows[-1].target.key == NOT_VOTING and (not row.voters or any(earlier.voters for earlier in rows[:-1])):
         return row.target.key != NO_LYNCH
-    repeated = any(row.target.key and row.target.key == earlier.target.key for earlier in rows)
-    return repeated and rows[-1].lines[-1] < row.lines[0] - 1
+    follows_a_gap = rows[-1].lines[-1] < row.lines[0] - 1
+    return follows_a_gap and any(row.target.key and row.target.key == earlier.target.key for earlier in rows)
 
 
 def _not_voting_row(heading: str, rest: MaskedLine) -> PostedRow | None:

@@ -37,7 +37,7 @@ class _Pause:
     played_on: bool  # a vote follows
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Today:
     """What has been seen of a day so far."""
 
@@ -49,20 +49,14 @@ class _Today:
     dusk_since_count: bool = False
     longest_pause: _Pause | None = None  # since the last count
 
-    def after(self, notices: Iterable[ModNotice]) -> "_Today":
-        today = self
+    def see(self, notices: Iterable[ModNotice]) -> None:
         for notice in notices:
-            today = replace(today, alive=notice.alive or today.alive)
+            self.alive = notice.alive or self.alive
             if notice.count:
-                counted = today.counted or notice.shows_votes
-                today = replace(today, counted=counted, last_count=notice, dusk_since_count=False, longest_pause=None)
+                self.counted |= notice.shows_votes
+                self.last_count, self.dusk_since_count, self.longest_pause = notice, False, None
             if notice.ends_day or notice.at_night:
-                today = replace(today, dusk=True, dusk_since_count=True)
-        return today
-
-    def after_pause(self, pause: _Pause) -> "_Today":
-        today = self.after(pause.notices)
-        return replace(today, longest_pause=_longer(today.longest_pause, pause))
+                self.dusk = self.dusk_since_count = True
 
     def has_more_alive_than(self, notice: ModNotice) -> bool:
         return bool(self.alive and notice.alive and notice.alive < self.alive)
@@ -81,7 +75,8 @@ def find_days(posts: Sequence[Post], notices: Sequence[ModNotice], votes: Sequen
         if not day and (voted or counted):
             day = _dawn(pause, today) or _after_a_night(pause, today) or _missed_dawn(pause, today)
         if not day:
-            today = today.after_pause(pause)
+            today.see(pause.notices)
+            today.longest_pause = _longer(today.longest_pause, pause)
             continue
         # With next to no play since the last dawn, that one was a step of the same night.
         if day.number == today.day.number or not (counted or voted > 2 or day.numbered or len(days) == 1):
@@ -89,15 +84,12 @@ def find_days(posts: Sequence[Post], notices: Sequence[ModNotice], votes: Sequen
         days.append(day)
         if len(days) > MAX_DAYS:
             raise ModtoolError(f"The thread seems to have over {MAX_DAYS} days.", fix("Start a game file", "new"))
-        today = _begun(day, pause)
+        today = _Today(day)
+        # What a day's first post says of the night or of the day before is no part of that day.
+        first = [n for n in pause.notices if n.number == day.start and not (n.ends_day or n.shows_votes)]
+        today.see(replace(notice, at_night=False) for notice in first)
+        today.see(notice for notice in pause.notices if notice.number > day.start)
     return days
-
-
-def _begun(day: FoundDay, pause: _Pause) -> _Today:
-    """A day that has just begun, without what its first post says of the night or of the day before."""
-    first = [n for n in pause.notices if n.number == day.start and not (n.ends_day or n.shows_votes)]
-    later = [notice for notice in pause.notices if notice.number > day.start]
-    return _Today(day).after([*(replace(notice, at_night=False) for notice in first), *later])
 
 
 def _pauses(posts: Sequence[Post], notices: Sequence[ModNotice], votes: Sequence[int]) -> Iterator[_Pause]:

@@ -19,7 +19,7 @@ from modtool.infer.posted_counts import PostedCount, read_count
 from modtool.markup import spoken_text
 from modtool.notes import Blank, fix
 from modtool.phrasebook import Phrase, phrase
-from modtool.posts import Post
+from modtool.posts import Post, grouped
 from modtool.settings import Rules
 from modtool.votes.commands import vote_lines
 
@@ -73,27 +73,16 @@ class Evidence:
 
     @cached_property
     def posts_by(self) -> dict[str, list[Post]]:
-        found: dict[str, list[Post]] = {}
-        for post in self.players_posts:
-            found.setdefault(post.author, []).append(post)
-        return found
+        return grouped((post.author, post) for post in self.players_posts)
 
     @cached_property
     def counted_in(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for count in self.counts:
-            for name in count.named:
-                found.setdefault(name, []).append(count.post.number)
-        return found
+        return grouped((name, count.post.number) for count in self.counts for name in count.named)
 
     @cached_property
     def death_posts(self) -> dict[str, list[int]]:
         """The posts that speak of each person as dead."""
-        found: dict[str, list[int]] = {}
-        for notice in self.later:
-            for death in notice.deaths:
-                found.setdefault(death.name, []).append(notice.number)
-        return found
+        return grouped((death.name, notice.number) for notice in self.later for death in notice.deaths)
 
     @cached_property
     def vote_like(self) -> list[int]:
@@ -140,11 +129,16 @@ def gather(posts: Sequence[Post], rules: Rules, given: Sequence[str], more_names
 
 
 def _counts_in_players_posts(evidence: Evidence) -> set[int]:
-    """The numbers of players' posts with a count in them, if those have more counts than the moderators' own."""
+    """The numbers of players' posts with a count in them, if those have more counts than the moderators' own.
+
+    Some moderators edit one into each page's first post.
+    """
     if len(evidence.counts) * _POSTS_PER_COUNT >= len(evidence.posts):
         return set()
-    inserted = inserted_counts(evidence.players_posts, evidence.people, evidence.rules)
-    return inserted if len(inserted) > len(evidence.counts) else set()
+    whole = [post for post in evidence.players_posts if _NOT_VOTING.search(post.html) and TITLE.search(post.html)]
+    posts = [count.post for count in _counts_in(whole, evidence) if count.not_voting]
+    numbers, authors = {post.number for post in posts}, {post.author for post in posts}
+    return numbers if len(authors) > 2 and len(numbers) > len(evidence.counts) else set()
 
 
 def _end_of_game(evidence: Evidence) -> int | None:
@@ -153,11 +147,8 @@ def _end_of_game(evidence: Evidence) -> int | None:
         return None
     in_play = max(n.number for n in evidence.later if n.shows_votes or (n.majority and not n.ends_game))
     end = next((n.number for n in evidence.later if n.ends_game and n.number >= in_play and not n.opens_day), None)
-    return None if end is None or _votes_go_on(evidence, end) else end
-
-
-def _votes_go_on(evidence: Evidence, after: int) -> bool:
-    return sum(bool(evidence.votes_by(name, after)) for name in evidence.counted_in) > 3
+    votes_go_on = end is not None and sum(bool(evidence.votes_by(name, end)) for name in evidence.counted_in) > 3
+    return None if votes_go_on else end
 
 
 def _with_game_over(evidence: Evidence) -> Evidence:
@@ -168,26 +159,24 @@ def _with_game_over(evidence: Evidence) -> Evidence:
 
 
 def _other_moderators(evidence: Evidence, players: Collection[str]) -> Iterator[tuple[str, Phrase]]:
-    posts, people = evidence.posts, evidence.people
+    first, people = evidence.posts[0], evidence.people
     voters = Counter(voter for count in evidence.counts for voter in count.votes)
     playing = {*players, *(name for name, times in voters.items() if times > 1 or len(evidence.counts) == 1)}
     playing.update(name for seat in evidence.listed for name in seat.authors)
     playing.update(name for notice in evidence.later for pair in notice.handovers for name in pair)
     outsiders = {name for name in evidence.posts_by if name in people and name not in playing}
-    found = dict.fromkeys(counters(posts, outsiders, people, evidence.rules), phrase("infer.posts-counts"))
-    for name in credited(posts[0], people):
-        found.setdefault(name, phrase("infer.credited"))
-    if playing:
-        for name in announcers(posts, outsiders, people, evidence.rules):
-            found.setdefault(name, phrase("infer.announces"))
-    for name in rule_givers(posts):
-        found.setdefault(name, phrase("infer.posted-rules"))
-    if posts[0].number <= 1:
-        found.setdefault(posts[0].author, phrase("infer.opened-thread"))
+    signs = {
+        "infer.posts-counts": _counters(evidence, outsiders),
+        "infer.credited": _credited(first, people),
+        "infer.announces": _announcers(evidence, outsiders) if playing else (),
+        "infer.posted-rules": [post.author for post in evidence.posts[1:2] if _gives_rules(post)],
+        "infer.opened-thread": [first.author] if first.number <= 1 else (),
+    }
     # A moderator's rules may show a vote as an example, but a moderator does not go on voting.
-    for name, why in found.items():
-        if name in outsiders and len(evidence.votes_by(name)) <= 1 + len(evidence.posts_by[name]) // 10:
-            yield name, why
+    for why, names in signs.items():
+        for name in names:
+            if name in outsiders and len(evidence.votes_by(name)) <= 1 + len(evidence.posts_by[name]) // 10:
+                yield name, phrase(why)
 
 
 def _read(
@@ -200,7 +189,7 @@ def _read(
     barred = set(map(same_name, moderators))
     spelled = {same_name(name): name for name in reversed(names) if same_name(name) not in barred}
     authors = People.named(sorted({post.author for post in posts}.intersection(spelled.values())))
-    opening = opening_posts(posts, moderators)
+    opening = list(takewhile(lambda post: post.author in moderators, posts))
     listed = listed_seats(opening or posts[:1], authors)
     listed = [replace(seat, name=seat.authors[0]) if seat.authors else seat for seat in _in_full(listed, authors)]
     listed = [seat for seat in listed if same_name(seat.name) not in barred]
@@ -228,12 +217,7 @@ def _never_posted(evidence: Evidence) -> list[str]:
     return [name for name in dict.fromkeys(names) if not name_problem(name)][:MAX_PLAYERS]
 
 
-def opening_posts(posts: Sequence[Post], moderators: Collection[str]) -> Sequence[Post]:
-    """The moderators' posts before anyone else's."""
-    return list(takewhile(lambda post: post.author in moderators, posts))
-
-
-def credited(opening: Post, people: People) -> Iterator[str]:
+def _credited(opening: Post, people: People) -> Iterator[str]:
     """The people whom the opening post calls a moderator."""
     for line in own_lines(opening.html):
         masked = people.mask(line)
@@ -241,46 +225,36 @@ def credited(opening: Post, people: People) -> Iterator[str]:
             yield from masked.names
 
 
-def rule_givers(posts: Sequence[Post]) -> Iterator[str]:
-    """Whoever gives the rules in the second post. Someone else may have opened the thread for them."""
-    for post in posts[1:2]:
-        lines = own_lines(post.html)
-        if len(lines) > 5 and any(_RULES.fullmatch(line) for line in lines[:3]):
-            yield post.author
+def _gives_rules(post: Post) -> bool:
+    """Whether the post has the rules. Someone else may have opened the thread for its author."""
+    lines = own_lines(post.html)
+    return len(lines) > 5 and any(_RULES.fullmatch(line) for line in lines[:3])
 
 
-def counters(posts: Sequence[Post], outsiders: Collection[str], people: People, rules: Rules) -> Iterator[str]:
+def _counters(evidence: Evidence, outsiders: Collection[str]) -> Iterator[str]:
     """Outsiders who post counts. A player who posts an unofficial one is a voter in it, or in the moderator's."""
     posted: Counter[str] = Counter()
     listed: Counter[str] = Counter()
-    for count in _counts_in([post for post in posts if post.author in outsiders], people, rules):
+    for count in _counts_in([post for post in evidence.posts if post.author in outsiders], evidence):
         posted[count.post.author] += 1
         listed.update(count.votes.keys())
     return (author for author, times in posted.most_common() if times > 2 * listed[author])
 
 
-def announcers(posts: Sequence[Post], outsiders: Collection[str], people: People, rules: Rules) -> Iterator[str]:
+def _announcers(evidence: Evidence, outsiders: Collection[str]) -> Iterator[str]:
     """Outsiders who open or close a day and tell of a death in the same post, after which the victim is silent."""
-    last_posts = {post.author: post.number for post in posts}
-    for post in posts:
+    last_posts = {post.author: post.number for post in evidence.posts}
+    for post in evidence.posts:
         if post.author in outsiders and _MAY_TURN_THE_DAY.search(post.html):
-            notice = read_notice(post, people, rules, set())
+            notice = read_notice(post, evidence.people, evidence.rules, set())
             gone = any(last_posts.get(death.name, -1) < post.number for death in notice.deaths)
             if gone and (notice.opens_day or notice.heading or notice.ends_day):
                 yield post.author
 
 
-def inserted_counts(posts: Sequence[Post], people: People, rules: Rules) -> set[int]:
-    """The numbers of players' posts that hold a count. Some moderators edit one into each page's first post."""
-    whole = [post for post in posts if _NOT_VOTING.search(post.html) and TITLE.search(post.html)]
-    counts = [count for count in _counts_in(whole, people, rules) if count.not_voting]
-    several_authors = len({count.post.author for count in counts}) > 2
-    return {count.post.number for count in counts} if several_authors else set()
-
-
-def _counts_in(posts: Sequence[Post], people: People, rules: Rules) -> Iterator[PostedCount]:
+def _counts_in(posts: Sequence[Post], evidence: Evidence) -> Iterator[PostedCount]:
     for post in posts:
         if _MAY_HOLD_COUNT.search(post.html):
-            count = read_count(post, spoken_text(post.html).split("\n"), people, rules, ())
+            count = read_count(post, spoken_text(post.html).split("\n"), evidence.people, evidence.rules, ())
             if count and len(count.named) > 2:
                 yield count

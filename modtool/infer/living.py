@@ -113,7 +113,10 @@ class LivingFinder:
         day = self._days[index]
         roster = DayRoster(day, until=self._end(index))
         overnight, at_dawn, in_play = self._notices_around(index)
-        self._follow_play(roster, in_play, [seat for seat in living if seat not in told])
+        roster.dusk = _dusk(in_play, self._evidence.vote_like, roster.until)
+        before_dusk = [notice for notice in in_play if roster.dusk is None or notice.number < roster.dusk]
+        roster.during = self._deaths_by_day(before_dusk, [seat for seat in living if seat not in told])
+        roster.resets = [notice.number for notice in before_dusk if notice.resets]
 
         first_death = min((death.post for death in roster.during), default=roster.until)
         before_deaths = [notice for notice in (*at_dawn, *in_play) if notice.number < first_death]
@@ -143,13 +146,6 @@ class LivingFinder:
         at_dawn = [notice for notice in overnight if notice.number >= start and not notice.shows_votes]
         return overnight, at_dawn, notices[len(overnight) :]
 
-    def _follow_play(self, roster: DayRoster, in_play: Sequence[ModNotice], mortal: Sequence[str]) -> None:
-        """Fills in the day's end, and the deaths and resets before it."""
-        roster.dusk = _dusk(in_play, self._evidence.vote_like, roster.until)
-        before_dusk = [notice for notice in in_play if roster.dusk is None or notice.number < roster.dusk]
-        roster.during = self._deaths_by_day(before_dusk, mortal)
-        roster.resets = [notice.number for notice in before_dusk if notice.resets]
-
     def _guessed(self, roster: DayRoster, ranked: dict[str, LifeSign], dead: int) -> list[str]:
         """Seats with the same sign on both sides of the line between dead and living; else any with a weak sign."""
         signs = list(ranked.values())
@@ -157,13 +153,13 @@ class LivingFinder:
             return [seat for seat, sign in ranked.items() if sign == signs[dead]]
         if roster.stated:
             return []
-        absent = [seat for seat in roster.living if ranked[seat] == LifeSign.SILENT and self._never_turned_up(seat)]
+        is_late = len(self._evidence.posts) > _POSTS_TO_TURN_UP * len(self._posts)
+        absent = [seat for seat in roster.living if is_late and ranked[seat] == LifeSign.SILENT and self._unseen(seat)]
         return [seat for seat in ranked if ranked[seat] in (LifeSign.MENTIONED, LifeSign.DISPUTED) or seat in absent]
 
-    def _never_turned_up(self, seat: str) -> bool:
-        """Whether the seat is known only from the opening post, long after the others have begun to play."""
-        late = len(self._evidence.posts) > _POSTS_TO_TURN_UP * len(self._posts)
-        return late and not self._posts[seat] and not self._counts[seat]
+    def _unseen(self, seat: str) -> bool:
+        """Whether the seat is known only from the opening post."""
+        return not self._posts[seat] and not self._counts[seat]
 
     def _announced_death(self, seat: str, notices: Sequence[ModNotice], day: int) -> FoundDeath | None:
         for notice in reversed(notices):
@@ -198,8 +194,7 @@ class LivingFinder:
 
     def _sign_of_silence(self, seat: str, day: FoundDay, overnight: Sequence[ModNotice]) -> LifeSign:
         """The sign of a seat that has not posted today, and of which no count or announcement tells."""
-        unseen = not self._posts[seat] and not self._counts[seat]
-        if unseen and self._evidence.counts and day is not self._days[0]:
+        if self._unseen(seat) and self._evidence.counts and day is not self._days[0]:
             return LifeSign.LEFT_OUT
         if seat in self._dead_by_now:
             return LifeSign.DISPUTED
@@ -221,13 +216,14 @@ class LivingFinder:
         """The deaths in the middle of a day: the victim was there, is not seen again, and the others play on."""
         deaths: dict[str, FoundDeath] = {}
         first = notices[0].number if notices else 0
+        start = max(day.start for day in self._days if day.start <= first or day is self._days[0])
         for notice in notices:
             for death in notice.deaths:
                 seat = self._seat(death.name, notice.number)
                 if seat not in living or not seat or seat in deaths or death.lynched:
                     continue
                 seen = (*self._posts[seat], *self._counts[seat])
-                was_there = any(self._start_of(first) <= number <= notice.number for number in seen)
+                was_there = any(start <= number <= notice.number for number in seen)
                 # One who has not been seen today may be removed for just that, unless the death is old news.
                 was_there |= not self._evidence.counts and self._evidence.death_posts[death.name][0] == notice.number
                 posts = sum(number > notice.number for number in self._posts[seat])
@@ -235,9 +231,6 @@ class LivingFinder:
                 if was_there and posts <= _PARTING_POSTS and counts <= (0 if posts else 1):
                     deaths[seat] = FoundDeath(seat, notice.number, phrase("infer.in-post", post=notice.number))
         return list(deaths.values())
-
-    def _start_of(self, post: int) -> int:
-        return max(day.start for day in self._days if day.start <= post or day is self._days[0])
 
 
 def _dusk(today: Sequence[ModNotice], votes: Sequence[int], end: int) -> int | None:

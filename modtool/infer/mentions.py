@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from modtool.game.state import Seat, same_name
+from modtool.posts import grouped
 from modtool.votes.names import Match, fold, match_name
 
 NAME = "\0"  # stands for a name in a masked line; no post's text holds one
@@ -27,10 +28,8 @@ class People:
 
     def __init__(self, seats: Iterable[Seat]) -> None:
         self._seats = {seat.key: seat for seat in sorted(seats, key=lambda seat: not seat.alive)}
-        self._spelled: dict[str, list[tuple[str, str]]] = {}
-        for seat in self._seats.values():
-            for name in seat.all_names:
-                self._spelled.setdefault(fold(name), []).append((name, seat.key))
+        names = ((name, seat.key) for seat in self._seats.values() for name in seat.all_names)
+        self._spelled = grouped((fold(name), (name, key)) for name, key in names)
         self._starts = {folded[:size] for folded in self._spelled for size in range(1, len(folded) + 1)}
         self._meant: dict[tuple[str, frozenset[str]], Match] = {}
         self._masked: dict[str, MaskedLine] = {}

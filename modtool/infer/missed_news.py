@@ -142,9 +142,8 @@ class _NewsFilter:
         return eventful or involved or bool(notice.count) or self._stands_out(notice)
 
     def _is_understood(self, notice: ModNotice) -> bool:
-        return bool(
-            notice.resets or notice.handovers or (notice.mentioned and self._explained.issuperset(notice.mentioned))
-        )
+        is_explained = notice.mentioned and self._explained.issuperset(notice.mentioned)
+        return bool(notice.resets or notice.handovers or is_explained)
 
     def _is_plain_news(self, notice: ModNotice) -> bool:
         tomorrow = self._count.day.number + 1

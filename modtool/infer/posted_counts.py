@@ -110,22 +110,17 @@ def _read_rows(
             yield row, PostedWagon(row.target.typed, target, row.total, voters, strangers)
 
 
-def posted_counts(day: Timeline, following: Sequence[Post] = ()) -> Iterator[PostedCount]:
-    """The moderators' counts of that day, and its final count if that is in the `following` posts."""
-    yield from _counts_in(day.posts, day)
-    yield from (count for count in _counts_in(following, day) if count.has_votes)
-
-
 def last_posted_count(day: Timeline) -> Post | None:
     """The post that the day's last count is current to: the one that it names, or else its own."""
-    count = next(_counts_in(reversed(day.posts), day), None)
+    count = next(posted_counts(day, reversed(day.posts)), None)
     if count is None:
         return None
     covered = count.post.number if count.as_of is None else count.as_of
     return next((post for post in reversed(day.posts) if post.number <= covered), day.posts[0])
 
 
-def _counts_in(posts: Iterable[Post], day: Timeline) -> Iterator[PostedCount]:
+def posted_counts(day: Timeline, posts: Iterable[Post]) -> Iterator[PostedCount]:
+    """The moderators' counts of that day among these posts."""
     people = People(day.closing.seats)
     dead = {seat.key for seat in day.opening.seats if not seat.alive}
     first_word = next((post.number for post in day.posts if not day.game.is_moderator(post.author)), None)

@@ -149,9 +149,7 @@ class _Page:
 
 def _without_addresses(tag: str, attributes: str) -> str:
     """The attributes without a link's or a quote's address, which would crowd the cache of styles."""
-    if tag not in ("a", "blockquote"):
-        return attributes
-    return _ADDRESS.sub("", attributes)
+    return _ADDRESS.sub("", attributes) if tag in ("a", "blockquote") else attributes
 
 
 @lru_cache(maxsize=1024)

@@ -59,3 +59,12 @@ class Ballot:
     @property
     def counted(self) -> bool:
         return self.verdict == "counted"
+
+    @property
+    def may_count(self) -> bool:
+        return self.counted or self.doubt
+
+    @property
+    def meant(self) -> tuple[str | None, ...]:
+        """Everything that it counts as, or may."""
+        return (self.target, *self.alternatives) if self.counted else self.alternatives

@@ -40,7 +40,7 @@ def judged_commands(html: str, rules: Rules) -> Judged:
         return []
     lines = styled_lines(html)
     broken = broken_quote(lines)
-    known, in_prose = keywords_of(rules), "plain" in rules.vote_marks
+    known, in_prose = keywords_of(rules.vote_words, rules.unvote_words), "plain" in rules.vote_marks
     judged: Judged = []
     for number, line in enumerate(lines):
         keywords = list(known.find(line.text))

@@ -44,9 +44,8 @@ class NameMatcher:
 
     def has_fit(self, typed: str, weakest: Fit) -> bool:
         """Could it be anyone's name, down to that grade? Far quicker than a match that finds nobody."""
-        names = (name for seat in self.seats + self.moderators for name in seat.all_names)
         folded = fold(typed)
-        return bool(typed) and any(rule_that_fits(folded, name, weakest) or name == typed for name in names)
+        return bool(typed) and (typed in self._names or any(rule_that_fits(folded, n, weakest) for n in self._names))
 
     def clear_seat(self, typed: str) -> Seat | None:
         """The seat that this names beyond doubt."""
@@ -78,6 +77,10 @@ class NameMatcher:
 
     def has_longer_name(self, start: str) -> bool:
         return fold(start) in self._starts
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return {name for seat in self.seats + self.moderators for name in seat.all_names}
 
     @cached_property
     def _starts(self) -> set[str]:
@@ -143,8 +146,7 @@ class Outsiders:
         self._first = {post.author: post.number for post in reversed(posts)}
         self._last = {same_name(post.author): post.number for post in posts}
         self._today = Counter(post.author for post in day.posts)
-        moderators = set(map(same_name, day.game.moderators))
-        self._announcements = [post for post in posts if same_name(post.author) in moderators]
+        self._announcements = [post for post in posts if day.game.is_moderator(post.author)]
         self._named_in: dict[str, int | None] = {}
 
     def judged(self, ballot: Ballot, state: State) -> Ballot:

@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import Literal
 
 from modtool.markup.lines import ANY_TAG, shown_text, untagged
-from modtool.settings import Rules
 
 Kind = Literal["vote", "unvote"]
 # The rules' own keyword; a slip of it, or it without its "##"; "about to move my vote"; a vote tag left as typed;
@@ -89,8 +88,4 @@ def _slips_of(word: str) -> Iterator[str]:
         yield from ("vot:", "vte:", "votte:", "rvs:")  # the last is a random vote, as cast in a game's first hours
 
 
-_keywords = lru_cache(maxsize=8)(Keywords)
-
-
-def keywords_of(rules: Rules) -> Keywords:
-    return _keywords(rules.vote_words, rules.unvote_words)
+keywords_of = lru_cache(maxsize=8)(Keywords)

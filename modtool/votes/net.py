@@ -47,7 +47,7 @@ def may_catch(html: str, rules: Rules) -> bool:
         return True
     if "<" in html and any(style.stands_out for style in styles_in(html)):
         return True
-    return keywords_of(rules).may_be_in(html, in_prose="plain" in rules.vote_marks)
+    return keywords_of(rules.vote_words, rules.unvote_words).may_be_in(html, in_prose="plain" in rules.vote_marks)
 
 
 def may_hold_phrase(line: Line, *, is_whole_post: bool) -> bool:

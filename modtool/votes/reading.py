@@ -27,12 +27,11 @@ def read_ballots(day: Timeline) -> list[Ballot]:
     """One ballot for every vote-like line, counted or not, in post order."""
     rules = day.game.rules
     ballots: list[Ballot] = []
-    moderators = set(map(same_name, day.game.moderators))
     attendance = Attendance(day.game.moderators, day.earlier)
     outsiders = cache(lambda: Outsiders(day))  # most days have none
     has_motions = any(allowed_motions(day.game.rules_at(at)) for at in (day.opening, *(s.state for s in day.steps)))
     has_pairs = rules.two_votes or any(change.two_votes for change in rules.changes)
-    posts = [post for post in day.posts if same_name(post.author) not in moderators]
+    posts = [post for post in day.posts if not day.game.is_moderator(post.author)]
     for post, judged in zip(posts, commands_in([post.html for post in posts], rules), strict=True):
         attendance.note(post)
         if judged or post.id in day.rulings or has_motions:
@@ -86,20 +85,19 @@ def _is_vacant(seat: Seat, post: Post, day: Timeline, earlier: list[Ballot]) -> 
 
 def _before_joining(ballot: Ballot, replacement: Replace, seat: Seat, is_vacant: bool) -> Ballot:
     """Judges a substitute's vote from before they joined. It may be a spectator's jest, or they were told to start."""
-    if not (ballot.counted or ballot.doubt):
+    if not ballot.may_count:
         return ballot
     reason = f"it came before {replacement.by} was recorded as replacing {seat.name}"
     if replacement.post_id:
         return replace(ballot, verdict="not-a-player", reason=reason, doubt=False, alternatives=())
     if is_vacant and ballot.counted:  # it takes the place of nobody's vote
         return replace(ballot, voter=seat.key, reason=reason, doubt=True)
-    meant = (*([ballot.target] if ballot.counted else []), *ballot.alternatives)
-    return replace(ballot, voter=seat.key, verdict="not-a-player", reason=reason, doubt=True, alternatives=meant)
+    return replace(ballot, voter=seat.key, verdict="not-a-player", reason=reason, doubt=True, alternatives=ballot.meant)
 
 
 def _if_voter_plays(ballot: Ballot, voter: Seat | None, state: State, outsiders: Callable[[], Outsiders]) -> Ballot:
     """Refuses a vote unless its author is a living player. An outsider may be one, misspelt, renamed or unrecorded."""
-    if (voter and voter.alive) or not (ballot.counted or ballot.doubt):
+    if (voter and voter.alive) or not ballot.may_count:
         return ballot
     ballot = replace(ballot, doubt=False, alternatives=())
     if voter:
@@ -115,8 +113,7 @@ def _without_mended_doubts(ballots: list[Ballot]) -> list[Ballot]:
     mended: list[Ballot] = []
     repeat: Ballot | None = None
     for ballot in reversed(ballots):
-        meant = {*ballot.alternatives, *([ballot.target] if ballot.counted else [])}
-        if ballot.doubt and repeat and repeat.voter == ballot.voter and meant == {repeat.target}:
+        if ballot.doubt and repeat and repeat.voter == ballot.voter and set(ballot.meant) == {repeat.target}:
             ballot = replace(ballot, doubt=False, alternatives=())
         elif ballot.counted and not (ballot.kind == "unvote" and repeat and repeat.post is ballot.post):
             repeat = None if ballot.doubt else ballot
@@ -207,11 +204,8 @@ def _or_else(
     if named.verdict == "counted" and wording.is_near_miss:
         return replace(refused, alternatives=(named.key, *named.alternatives))
     if caught and refused.verdict not in ("quoted", "dead-target") and not (wording.may_count and is_firm(command)):
-        return (
-            caught
-            if caught.verdict == "unknown"
-            else replace(refused, alternatives=caught.alternatives, doubt=caught.doubt)
-        )
+        is_unknown = caught.verdict == "unknown"
+        return caught if is_unknown else replace(refused, alternatives=caught.alternatives, doubt=caught.doubt)
     # Without a name, it takes a marked keyword or a vote's punctuation to make a line vote-like.
     has_name = named.verdict not in ("not-a-vote", "unknown")
     return refused if has_name or (command.marked and command.form) or is_firm(command) else None

@@ -95,9 +95,8 @@ def is_in_another_poll(command: VoteCommand) -> bool:
     label = words_of(_said_before(command))
     purpose = _PURPOSE.search(f"{command.typed}{command.rest[:30]}") if command.kind == "vote" else None
     is_a_poll = "poll" in words_of(command.before or command.above) or bool(_ASKS_FOR_A_WINNER.search(command.before))
-    return is_a_poll or not POLLS.isdisjoint(
-        [*(label if len(label) <= 3 else ()), *words_of(purpose[1] if purpose else "")]
-    )
+    beside = [*(label if len(label) <= 3 else ()), *words_of(purpose[1] if purpose else "")]
+    return is_a_poll or not POLLS.isdisjoint(beside)
 
 
 def is_labelled(command: VoteCommand) -> bool:
@@ -118,10 +117,6 @@ def is_taken_back(command: VoteCommand) -> bool:
         or (_POINTS_BACK.match(after) and not (OTHER_TIMES | HEDGES).isdisjoint(words_of(after)[:8]))
         or WITHDRAWALS & {*words_of(after_name)}
     )
-
-
-def is_one_of_two(command: VoteCommand) -> bool:
-    return words_of(command.above)[-1:] == ["or"]
 
 
 def is_part_of_a_sentence(command: VoteCommand) -> bool:

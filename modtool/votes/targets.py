@@ -115,9 +115,8 @@ def _no_lynch(text: str, matcher: NameMatcher, rules: Rules) -> Target | None:
         if match.fit == Fit.CLEAR and player.verdict == "counted":
             reason = f'"{words}" means No Lynch, unless {player.reason}'
             return Target(words, NO_LYNCH, "counted", reason, True, (player.key, *player.alternatives))
-    if (is_nobody(words.strip(" .!")) or fold(words) == "abstain") and fold(words) not in map(
-        fold, rules.no_lynch_words
-    ):
+    may_be_an_unvote = is_nobody(words.strip(" .!")) or fold(words) == "abstain"
+    if may_be_an_unvote and fold(words) not in map(fold, rules.no_lynch_words):
         return Target(words, NO_LYNCH, "counted", f'"{words}" is taken for No Lynch, not an unvote', True, (None,))
     if _runs_on(left):
         return Target(words, NO_LYNCH, "counted", f'"{words}" means No Lynch, but more words follow', doubt=True)

@@ -144,8 +144,5 @@ def _after_a_label(text: str, has_sign: bool, found: CommandWords, matcher: Name
         return None
     if fold(label).removesuffix("vote") in COMMON | OTHER_BUSINESS or matcher.clear_seat(label):
         return None
-    return (
-        rest[0]
-        if matcher.clear_seat(rest[0]) or fold(label) in (found.keywords if has_sign else found.casting)
-        else None
-    )
+    is_keyword = fold(label) in (found.keywords if has_sign else found.casting)
+    return rest[0] if is_keyword or matcher.clear_seat(rest[0]) else None

@@ -5,29 +5,11 @@ from dataclasses import dataclass, replace
 
 from modtool.markup.lines import MAX_DEPTH
 from modtool.settings import Rules
+from modtool.votes import surroundings
 from modtool.votes.ballot import Verdict
-from modtool.votes.english import (
-    COMMON,
-    CONCLUSIONS,
-    CONDITIONS,
-    FILLERS,
-    HEDGES,
-    LINKS,
-    OTHER_BUSINESS,
-    TOPICS,
-)
+from modtool.votes.english import COMMON, CONCLUSIONS, CONDITIONS, FILLERS, HEDGES, LINKS, OTHER_BUSINESS, TOPICS
 from modtool.votes.marks import marks_in_words
 from modtool.votes.spelling import words_of
-from modtool.votes.surroundings import (
-    has_condition,
-    hearsay,
-    is_example,
-    is_in_another_poll,
-    is_labelled,
-    is_one_of_two,
-    is_part_of_a_sentence,
-    is_taken_back,
-)
 from modtool.votes.vote_command import VoteCommand
 from modtool.words.signs import is_signed, undressed
 
@@ -61,17 +43,13 @@ def judge(command: VoteCommand, rules: Rules) -> Wording | None:
     if command.form == "other":
         return Wording("syntax", "it looks like a command that the rules lack", doubt=True)
     is_prose = len(_clause(command)) > _LONGEST_LEAD and not _is_formal(command)
-    is_prose = is_prose or (command.form == "slip" and command.kind == "unvote" and _is_mid_sentence(command))
+    if command.form == "slip" and command.kind == "unvote":  # "Dan is unvoting early"
+        is_prose = is_prose or not (command.marked and (command.starts_sentence or command.separator))
     if is_prose or not (command.marked or _looks_like_a_command(command)):
         return None
     objections = list(filter(None, (check(command, rules) for check in _CHECKS)))
     gravest = min(objections, key=lambda w: (w.may_count, w.verdict == "counted"), default=Wording())
     return replace(gravest, is_near_miss=bool(objections) and all(one.verdict in _BY_HOUSE_RULES for one in objections))
-
-
-def _is_mid_sentence(command: VoteCommand) -> bool:
-    """Whether the keyword is in the middle of a sentence, as in "Dan is unvoting early"."""
-    return not (command.starts_sentence or command.separator) or not command.marked
 
 
 def is_firm(command: VoteCommand) -> bool:
@@ -95,11 +73,8 @@ def _is_formal(command: VoteCommand) -> bool:
 
 def _is_signed(command: VoteCommand) -> bool:
     """Whether it opens with a sign, other than the slash of "vote/unvote" or an address such as "@Abbot"."""
-    return (
-        is_signed(command.text)
-        and not command.text.startswith("@")
-        and not command.before.removesuffix(command.lead)[-1:].isalnum()
-    )
+    follows_a_word = command.before.removesuffix(command.lead)[-1:].isalnum()
+    return is_signed(command.text) and not (follows_a_word or command.text.startswith("@"))
 
 
 def _looks_like_a_command(command: VoteCommand) -> bool:
@@ -127,11 +102,11 @@ def _place(command: VoteCommand, rules: Rules) -> Wording | None:
     if command.in_broken_quote:
         return Wording("quoted", "a quote tag is broken, so these may be someone else's words", doubt=True)
     would_count = command.marked or "plain" in rules.vote_marks or "[" in command.text
-    if sign := hearsay(command):
+    if sign := surroundings.hearsay(command):
         return Wording("quoted", sign, doubt=would_count)
-    if is_example(command):
+    if surroundings.is_example(command):
         return Wording("not-a-vote", "it may only show how to vote", doubt=would_count)
-    if is_in_another_poll(command):
+    if surroundings.is_in_another_poll(command):
         return Wording("not-a-vote", "it may be a vote in another poll", doubt=would_count)
     if command.after_open_quote:
         return Wording("counted", "a quote tag further up is never closed", doubt=True)
@@ -170,7 +145,7 @@ def _broken_tag(command: VoteCommand) -> str | None:
 def _lead(command: VoteCommand, rules: Rules) -> Wording | None:
     words = words_of(command.lead)
     if (command.style.vote_tag and command.separator == ":") or set(words) <= FILLERS:
-        has_label = command.kind == "vote" and is_labelled(command)
+        has_label = command.kind == "vote" and surroundings.is_labelled(command)
         return Wording("counted", "there is a word before the keyword", doubt=True) if has_label else None
     if command.lead[-1].isalnum() and words[-1] not in FILLERS:
         is_known = words[-1] in OTHER_BUSINESS or not HEDGES.isdisjoint(words)
@@ -207,15 +182,15 @@ def _sentence(command: VoteCommand, rules: Rules) -> Wording | None:
 
 def _afterthought(command: VoteCommand, rules: Rules) -> Wording | None:
     after_name = words_of(command.typed)[1:] if command.kind == "vote" else []
-    if command.kind == "vote" and is_taken_back(command):
+    if command.kind == "vote" and surroundings.is_taken_back(command):
         return Wording("counted", "it may have been taken back", doubt=True)
     if (command.form is None and COMMON.intersection(after_name)) or _is_asked(command):
         return Wording("counted", "it is more than a name", doubt=True)
-    if has_condition(command):
+    if surroundings.has_condition(command):
         return Wording("counted", "it comes with a condition", doubt=True)
-    if is_one_of_two(command):
+    if words_of(command.above)[-1:] == ["or"]:
         return Wording("counted", "it is offered as one of two", doubt=True)
-    if is_part_of_a_sentence(command):
+    if surroundings.is_part_of_a_sentence(command):
         return Wording("counted", "the words around it may make it mere talk of a vote", doubt=True)
     return None
 

@@ -5,6 +5,8 @@ Each pattern is a group in lower case, and matches with or without its apostroph
 
 import re
 
+from modtool.words.endings import word_set
+
 MODERATOR = r"(?:mods?|moderator|host|gm|narrator|boss)"
 HELLO = (
     r"(?:(?:hi+|hiya|hello|hey+|heya|yo|howdy|dear|greetings|welcome(?: back)?|(?:good )?(?:morning|evening|afternoon))"
@@ -48,11 +50,9 @@ CLOSING = (
     r"|(?:this|the) game is (?:a blast|(?:so |really )?(?:great|fun))|great|cool|perfect|awesome|nice|sounds good"
     r"|(?:please )?let me know (?:if (?:that|this)(?:'s| is| works)(?: ok(?:ay)?| fine| clear)?|(?:the|my) result))"
 )
-CHEER = frozenset(
-    """
-    yay wow woo woot hype hyped excited exciting glad happy love loving good great nice cool awesome perfect amazing
-    interesting fun luck
-    """.split()  # noqa: SIM905
+CHEER = word_set(
+    "yay wow woo woot hype hyped excited exciting glad happy love loving good great nice cool awesome perfect amazing "
+    "interesting fun luck"
 )
 
 # No list of these is whole, so none makes anything sure. They hold back what is taken on looser grounds.

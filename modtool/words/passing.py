@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from modtool.words.endings import forms_of
 
-_VERBS = ("pass", "skip", "idle", "holster", "abstain", "sleep")
-_FORMS = sorted(form for verb in _VERBS for form in forms_of(verb) if not form.endswith(("ed", "ion")))
+_FORMS = sorted(form for form in forms_of("pass skip idle holster abstain sleep") if not form.endswith(("ed", "ion")))
 _POWER = r"(?:my |an |any )?(?:(?:night )?(?:action|ability|power|role)s?|shot|bullet)"
 
 WILL_NOT = r"(?i:won'?t(?: be)?|not(?: going to| gonna)?|do(?:es)?(?:n'?t| not)(?: want to)?|rather not)"

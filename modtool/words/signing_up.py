@@ -13,7 +13,7 @@ SignupKind = Literal["in", "out", "reserve", "spectate"]
 
 
 def _forms(verbs: str) -> str:
-    return "|".join(sorted(form for verb in verbs.split() for form in forms_of(verb)))
+    return "|".join(sorted(forms_of(verbs)))
 
 
 _I_AM = r"(?:im |i am )"

@@ -20,6 +20,7 @@ from modtool.words.courtesy import (
     PLEASE,
     THANKS,
 )
+from modtool.words.endings import word_set
 from modtool.words.signs import SIGN, is_signed, undressed
 
 MAX_CLAUSE = 300  # characters; no longer one is accounted for
@@ -43,22 +44,18 @@ _SAYINGS = re.compile(
     r"|(?:one|\d|two|three) more(?: to go)?|how many more|my role(?: pm)?"
     r"|(?:who|whos)(?: else)?(?: is)? playing|who else|(?:excited|ready|happy|glad) to play|forward to playing)\b"
 )
-_HARMLESS = CHEER | frozenset(
-    """
-    there here again best much very so really too also just already finally
-    yes yeah yep yup sure definitely absolutely totally bump like hf ready looking forward
-    sounds looks seems hope should will be is are am its thats im i we you all everyone everybody guys
-    folks people a an the this that it to for and of on with have has what when whens how long who whos does do
-    game setup theme flavor flavour list lineup one players start starts starting begin begins soon
-    day days night nights deadline deadlines roles rules nearly almost full then now
-    """.split()  # noqa: SIM905
+_HARMLESS = CHEER | word_set(
+    "there here again best much very so really too also just already finally "
+    "yes yeah yep yup sure definitely absolutely totally bump like hf ready looking forward "
+    "sounds looks seems hope should will be is are am its thats im i we you all everyone everybody guys "
+    "folks people a an the this that it to for and of on with have has what when whens how long who whos does do "
+    "game setup theme flavor flavour list lineup one players start starts starting begin begins soon "
+    "day days night nights deadline deadlines roles rules nearly almost full then now"
 )
 # One of these must be there too, or "I was" and "that will be all" would pass.
-_FILLING = frozenset(
-    """
-    a an the this that it to for and of on with have has is are am be will should its thats im i we you all one
-    do does like game day days night nights now then just already almost nearly
-    """.split()  # noqa: SIM905
+_FILLING = word_set(
+    "a an the this that it to for and of on with have has is are am be will should its thats im i we you all one "
+    "do does like game day days night nights now then just already almost nearly"
 )
 _CONTINUING = re.compile(r"(?:for|to|of|on|with) (?!sure|course)")  # it goes on with the clause before
 
@@ -106,9 +103,8 @@ def is_small_talk(clause: PlainClause, names: Collection[str] = ()) -> bool:
     if clause.is_signed or len(words) > MAX_CLAUSE or _CONTINUING.match(words):
         return False
     words = f"hello {words}" if clause.follows_greeting else words
-    if (greeted := _ADDRESSING.search(words)) and (
-        greeted["name"] in names or re.fullmatch(MODERATOR, greeted["name"])
-    ):
+    greeted = _ADDRESSING.search(words)
+    if greeted and (greeted["name"] in names or re.fullmatch(MODERATOR, greeted["name"])):
         words = words[: greeted.start("name")]
     rest, sayings = _SAYINGS.subn(" ", words)
     return set(rest.split()) <= _HARMLESS and bool(sayings or set(rest.split()) - _FILLING)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from modtool.infer.mentions import NAME, MaskedLine
-from modtool.votes.english import NUMBER_WORDS
+from modtool.times import NUMBER_WORDS
 
 
 def any_of(*choices: str) -> re.Pattern[str]:
