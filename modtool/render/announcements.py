@@ -86,12 +86,6 @@ class GraveView:
     cause: str | None  # None for a death that dawn told of
 
 
-@dataclass(frozen=True)
-class DayLinkView:
-    number: int
-    url: str | None
-
-
 def render_first_post(game: Game, renderer: Renderer, day_links: Mapping[int, str | None]) -> Marked:
     """Writes the first post as it should be now, from what has been announced. Before the game it is the opening."""
     opening, state = opening_post(game, renderer), game.state
@@ -103,7 +97,7 @@ def render_first_post(game: Game, renderer: Renderer, day_links: Mapping[int, st
         number=state.number,
         alive=[seat.name for seat in state.living],
         dead=list(_graves(game)),
-        days=[DayLinkView(number, url) for number, url in day_links.items()],
+        days=[{"number": number, "url": url} for number, url in day_links.items()],
         opening=opening,
         words=words_for(game.rules),
     )

@@ -16,37 +16,7 @@ NAMED_WAGONS = 5  # more lines than this cannot be told apart; the rest are draw
 _TOP, _PLOT, _LABEL = 26, 200, 19
 
 _Course = list[tuple[int, int]]  # a number of votes, from each post that changed it: (post, votes)
-
-
-@dataclass(frozen=True)
-class VoteDot:
-    x: float
-    y: float
-    move: MoveView
-
-
-@dataclass(frozen=True)
-class VoteSpan:
-    """A vote, for as long as it stood."""
-
-    x: float
-    width: float
-    style: int
-    move: MoveView
-
-
-@dataclass(frozen=True)
-class VoterLane:
-    name: str
-    stretches: tuple[VoteSpan, ...]
-    last: VoteSpan | None  # the vote that stands
-
-
-@dataclass(frozen=True)
-class AxisTick:
-    x: float
-    post: int
-    date: str
+_Shape = dict[str, Any]  # something for the template to draw
 
 
 @dataclass(frozen=True)
@@ -96,7 +66,7 @@ def chart_of(count: Count) -> dict[str, Any]:
     }
 
 
-def _threshold_line(kind: str, course: _Course, scale: _Scale) -> dict[str, Any]:
+def _threshold_line(kind: str, course: _Course, scale: _Scale) -> _Shape:
     """Draws the line of a threshold. `kind` is "majority", "no_lynch" or "deadline"."""
     _, opening_votes = course[0]
     return {"kind": kind, "votes": opening_votes, "path": scale.path(course), "y": scale.y(opening_votes)}
@@ -136,7 +106,7 @@ def _levels(count: Count, first: int, last: int) -> dict[str, _Course]:
 
 def _lines(
     count: Count, courses: dict[str, _Course], styles: dict[str, int], moves: Sequence[MoveView], scale: _Scale
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[_Shape]:
     # Wagons of one size would hide each other, so each is drawn a little apart.
     nudges = {key: (0, 3, -3, 6, -6)[style - 1] for key, style in styles.items()}
     ends = {key: scale.y(points[-1][1]) + nudges.get(key, 0) for key, points in courses.items()}
@@ -148,7 +118,7 @@ def _lines(
             "name": words_for(count.day.game.rules).no_lynch if key == NO_LYNCH else count.name(key),
             "style": styles.get(key, 0),  # from 1, for its colour and its shape; 0 for a faint one
             "path": scale.path(points, nudge),
-            "dots": tuple(VoteDot(scale.x(move.place), scale.y(move.votes or 0) + nudge, move) for move in joins),
+            "dots": [{"x": scale.x(move.place), "y": scale.y(move.votes or 0) + nudge, "move": move} for move in joins],
             "peak": _peak(points),
             "votes": points[-1][1],
             "y": ends[key],  # where it ends
@@ -169,21 +139,23 @@ def _spread(wanted: dict[str, float]) -> dict[str, float]:
     return placed
 
 
-def _lanes(count: Count, styles: dict[str, int], moves: Sequence[MoveView], scale: _Scale) -> Iterator[VoterLane]:
+def _lanes(count: Count, styles: dict[str, int], moves: Sequence[MoveView], scale: _Scale) -> Iterator[_Shape]:
+    """Draws each voter's votes, for as long as they stood. `last` is the one that stands."""
     for seat in count.day.opening.living:
         own = [move for move in moves if move.seat == seat.key]
         edges = pairwise([*(scale.x(move.place) for move in own), 100])
         stretches = tuple(
-            VoteSpan(start, round(end - start, 2), styles.get(move.wagon, 0), move)
+            {"x": start, "width": round(end - start, 2), "style": styles.get(move.wagon, 0), "move": move}
             for move, (start, end) in zip(own, edges, strict=True)
             if move.wagon
         )
-        yield VoterLane(count.name(seat.key), stretches, stretches[-1] if own and own[-1].wagon else None)
+        last = stretches[-1] if own and own[-1].wagon else None
+        yield {"name": count.name(seat.key), "stretches": stretches, "last": last}
 
 
-def _ticks(count: Count, scale: _Scale) -> Iterator[AxisTick]:
+def _ticks(count: Count, scale: _Scale) -> Iterator[_Shape]:
     posts = [post for post in count.day.posts if post.number <= scale.last]
     for place in sorted({(len(posts) - 1) * quarter // 4 for quarter in range(5)}) if posts else ():
         post = posts[place]
         local = post.time and post.time.astimezone(count.day.game.rules.zone)
-        yield AxisTick(scale.x(post.number), post.number, f"{local.day} {local:%b}" if local else "")
+        yield {"x": scale.x(post.number), "post": post.number, "date": f"{local.day} {local:%b}" if local else ""}

@@ -83,12 +83,7 @@ class LiteralTag(BBCode):
 
     def escape(self, text: str) -> str:
         text = printable(text)
-        if (
-            "[" not in text
-            and "@" not in text
-            and not _ACTIVE.search(text)
-            and not _SMILEY.search(_CLOCK.sub("", text))
-        ):
+        if not ("[" in text or "@" in text or _ACTIVE.search(text) or _SMILEY.search(_CLOCK.sub("", text))):
             return text
         # The text may hold the closing tag itself; cut it in two there.
         pieces = re.split(rf"(?i)(?<=\[)(?=/?{self.tag})", text)

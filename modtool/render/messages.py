@@ -15,6 +15,8 @@ from modtool.render.templates import Renderer
 
 SHEET = "sheet.html"
 
+Compose = Callable[[str | None], str | None]  # the forum's page for a new PM, to that name or blank, if it has one
+
 
 @dataclass(frozen=True)
 class Message:
@@ -22,14 +24,6 @@ class Message:
     subject: str
     body: str
     email: str | None = None
-
-
-@dataclass(frozen=True)
-class Compose:
-    """The forum's page for a new PM."""
-
-    addressed: Callable[[str], str | None]  # None where the engine cannot address one by name
-    blank: str | None
 
 
 @dataclass(frozen=True)
@@ -69,8 +63,8 @@ def sheet_message(message: Message, game: Game, compose: Compose) -> SheetMessag
     by_email = game.rules.messages_by == "email"
     message = _as_email(message, game.rules.subject_word) if by_email else replace(message, email=None)
     message = replace(message, recipient=_one_line(message.recipient), subject=_one_line(message.subject))
-    addressed = compose.addressed(message.recipient)
-    link = None if by_email else safe_url(addressed or compose.blank)
+    addressed = compose(message.recipient)
+    link = None if by_email else safe_url(addressed or compose(None))
     return SheetMessage(message, link, bool(addressed), _mailto(message), None)
 
 

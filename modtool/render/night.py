@@ -15,7 +15,7 @@ from modtool.render.templates import Renderer
 from modtool.render.words import words_for
 from modtool.roles.chat_links import chat_links, group_of
 from modtool.roles.knowledge import KnownRole, known_to_holder
-from modtool.variants import Script, mechanics_of
+from modtool.variants import Bulletin, Script, mechanics_of
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,6 @@ class NightTexts:
     folder: str  # for the messages
 
 
-@dataclass(frozen=True)
-class NightScripts:
-    number: int
-    folder: str  # for the messages
-    post: Script
-    messages: list[tuple[Seat, Script]]  # one for each player who has something to be told
-
-
 def night_texts(game: Game, public: Renderer, private: Renderer, plain: Renderer) -> NightTexts:
     """Writes the texts of the last night, or part of one, that was committed. `plain` renders the subjects."""
     night = night_scripts(game)
@@ -40,14 +32,14 @@ def night_texts(game: Game, public: Renderer, private: Renderer, plain: Renderer
     return NightTexts(public.render(night.post.template, **night.post.view), messages, night.folder)
 
 
-def night_scripts(game: Game) -> NightScripts:
+def night_scripts(game: Game) -> Bulletin:
     if bulletin := mechanics_of(game).bulletin(game):
-        return NightScripts(game.state.number, bulletin.folder, bulletin.post, bulletin.messages)
+        return bulletin
     if not (nights := past_nights(game)):
         raise ModtoolError("No night has been committed yet.")
     last = nights[-1]
     dawn = Script("dawn", {"night": last.number, "victims": last.dawn.victims, "words": words_for(game.rules)})
-    return NightScripts(last.number, f"night-{last.number}", dawn, list(_message_scripts(game, last)))
+    return Bulletin(last.number, f"night-{last.number}", dawn, list(_message_scripts(game, last)))
 
 
 def night_message(game: Game, seat: Seat, script: Script, night: int, renderer: Renderer, plain: Renderer) -> Message:

@@ -32,6 +32,7 @@ def account(report: Report, words: Worder = str) -> str:
 def account_sections(report: Report, words: Worder) -> dict[str, list[str]]:
     """Gives the account's sections by their titles. While a question is open there is no outcome to show."""
     dawn = report.dawn
+    interpreted = [verdict for verdict in report.verdicts if verdict.status == "counted" and verdict.is_interpreted]
     outcome: dict[str, Iterable[str]] = {
         "Actions": [_deed(deed) for deed in dawn.actions] or ["Nobody acts."],
         "Loops that were broken": report.loops,
@@ -44,7 +45,7 @@ def account_sections(report: Report, words: Worder) -> dict[str, list[str]]:
     sections: dict[str, Iterable[str]] = {
         "Your rulings": dawn.rulings,
         **({"Actions": map(_attempt, dawn.actions)} if report.questions else outcome),
-        "Read from the players' words": [_reading(verdict) for verdict in _interpreted(report)],
+        "Read from the players' words": map(_reading, interpreted),
         "Passed over": _lines(report, "ignored", words),
         "Replaced lines": _lines(report, "replaced", words),
         "REFUSED LINES": _lines(report, "refused", words),
@@ -66,10 +67,6 @@ def _lines(report: Report, status: str, words: Worder) -> list[str]:
 
 def _with_its_words(origin: Origin) -> str:
     return origin.title if origin.is_quoted else f"{origin.title} ({origin.typed})"
-
-
-def _interpreted(report: Report) -> list[SubmissionVerdict]:
-    return [verdict for verdict in report.verdicts if verdict.status == "counted" and verdict.is_interpreted]
 
 
 def _reading(verdict: SubmissionVerdict) -> str:

@@ -73,7 +73,7 @@ class Renderer:
         self._forum = _ForumSandbox(loader=self._loader, finalize=self._escaped, **_OPTIONS)
         self._forum.bytecode_cache = _compiled_for(dialect)
         self._forum.filters.update(self._filters())
-        self._forum.globals.update(story=self._narration, term=self.term, live=live)
+        self._forum.globals.update(story=self._narration, term=self.term, live=live, has_links=dialect.format != "text")
         self._web = LimitedSandbox(loader=self._loader, autoescape=True, bytecode_cache=_compiled_for(None), **_OPTIONS)
 
     def render(self, name: str, /, **view: Any) -> Marked:

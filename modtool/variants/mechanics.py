@@ -28,6 +28,7 @@ class Script:
 class Bulletin:
     """What is posted and sent once a night, or a part of one, is committed."""
 
+    number: int  # of the night
     folder: str
     post: Script
     messages: list[tuple[Seat, Script]]

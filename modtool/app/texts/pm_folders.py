@@ -74,7 +74,7 @@ def discard_folder(opened: OpenGame, name: str) -> None:
 def compose_links(game: Game) -> Compose:
     thread = game.thread or ""
     engine = ThreadReader().known_engine(thread) if is_url(thread) else None
-    return Compose(lambda recipient: compose_url(engine, thread, recipient), compose_url(engine, thread))
+    return lambda recipient: compose_url(engine, thread, recipient)
 
 
 def _email_notes(game: Game, messages: Sequence[Message]) -> Iterator[Note]:

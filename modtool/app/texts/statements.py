@@ -26,7 +26,7 @@ from modtool.game.state import Seat, same_name
 from modtool.render.announcements import death_view, render_day_end, render_deaths, render_phase
 from modtool.render.count import day_view
 from modtool.render.game_over import render_game_over
-from modtool.render.night import NightScripts, day_message, night_message, night_scripts
+from modtool.render.night import day_message, night_message, night_scripts
 from modtool.render.opening import withheld_settings
 from modtool.render.role_pm import role_script
 from modtool.render.story import one_post
@@ -35,6 +35,7 @@ from modtool.roles.knowledge import title_of
 from modtool.roles.seats import role_of
 from modtool.roles.setups import last_deal
 from modtool.roles.wins import Win
+from modtool.variants import Bulletin
 
 # These parts of a template's values say how to word a fact, or where to answer. They are no facts of the game.
 _NOT_FACTS = {"about", "blanks", "limits", "line", "rules", "text", "thread", "vote_thread", "why", "words"}
@@ -61,7 +62,7 @@ class Statements:
         self._opened, self._game = opened, opened.game
         self.basis = basis_of(opened.ledger.stored.text)
         self._lines = sorted(event.line for event in self._game.events)
-        self._nights: dict[str, tuple[Game, NightScripts] | None] = {}
+        self._nights: dict[str, tuple[Game, Bulletin] | None] = {}
 
     def of(self, text: Receipt, as_of: int | None = None) -> Statement | None:
         """Says what belongs in a text, now or once `as_of` events were recorded. Gives None if nothing does."""
@@ -263,7 +264,7 @@ class Statements:
         is_running = then and (then.state.phase, then.state.number) == (now.phase, now.number) and not now.ended
         return then if is_running else None
 
-    def _night(self, text: Receipt) -> tuple[Game, NightScripts] | None:
+    def _night(self, text: Receipt) -> tuple[Game, Bulletin] | None:
         """Gives the game and its texts as that text's night, or round, was closed."""
         folder = text.night
         if folder not in self._nights:

@@ -83,9 +83,10 @@ class OneNight(Mechanics):
             if view["turns"] or night.table.seen_by(seat.key) != before.table.seen_by(seat.key):
                 messages.append((seat, Script("one-night-pm", {"player": seat.name, **view})))
         if night.is_over:
-            return Bulletin("night-1", Script("one-night-dawn", {"table": table_view(game, night.table)}), messages)
+            dawn = Script("one-night-dawn", {"table": table_view(game, night.table)})
+            return Bulletin(game.state.number, "night-1", dawn, messages)
         post = Script("one-night-round", {"round": night.closed + 1, "rounds": night.rounds})
-        return Bulletin(f"night-1-round-{night.closed + 1}", post, messages)
+        return Bulletin(game.state.number, f"night-1-round-{night.closed + 1}", post, messages)
 
     def decided(self, count: Count) -> Count:
         night = night_of(count.day.game)
