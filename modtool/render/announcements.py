@@ -13,10 +13,9 @@ from modtool.game.model import Game
 from modtool.game.schedule import voting_opens
 from modtool.game.timeline import find_day, thread_of
 from modtool.night.by_day import pardoned_today
-from modtool.render.count import day_view
+from modtool.render.count import PostView, day_view
 from modtool.render.opening import opening_post
-from modtool.render.story import one_post
-from modtool.render.templates import Marked, Renderer
+from modtool.render.templates import Marked, Renderer, one_post
 from modtool.render.words import words_for
 from modtool.roles.knowledge import flip_of, title_of
 from modtool.times import show_time
@@ -97,7 +96,7 @@ def render_first_post(game: Game, renderer: Renderer, day_links: Mapping[int, st
         number=state.number,
         alive=[seat.name for seat in state.living],
         dead=list(_graves(game)),
-        days=[{"number": number, "url": url} for number, url in day_links.items()],
+        days=[PostView(number, url) for number, url in day_links.items()],
         opening=opening,
         words=words_for(game.rules),
     )
