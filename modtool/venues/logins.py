@@ -49,9 +49,10 @@ def log_in(
     if not (session.login.user and password):
         raise ModtoolError("Give both the account's name and its password. Nothing was sent.")
     session.login.name = account.name = account.log_in(session.login.user, password, ask_code)
-    if (earlier := session_for(session.login.root)) and _is_same_account(earlier.login, session.login):
-        session.login.floods, session.login.own_copies = earlier.login.floods, earlier.login.own_copies
-    kept = _replace_password(session, password if keep_password else None)
+    earlier = next((login for login in kept_logins() if login.root == session.login.root), None)
+    if earlier and (earlier.called or earlier.name) == account.name:
+        session.login.floods, session.login.own_copies = earlier.floods, earlier.own_copies
+    kept = _replace_password(earlier, session.login, password if keep_password else None)
     session.keep()
     welcome = info("mail.logged-in", name=account.name, root=session.login.root, engine=account.title)
     return (welcome, *kept, *_abilities(account, url))
@@ -92,21 +93,16 @@ def _forum_url(typed: str) -> str:
     return checked(typed)
 
 
-def _is_same_account(earlier: Login, login: Login) -> bool:
-    return (earlier.root, earlier.called or earlier.name) == (login.root, login.name)
-
-
-def _replace_password(session: ForumSession, password: str | None) -> list[Note]:
-    earlier = session_for(session.login.root)
+def _replace_password(earlier: Login | None, login: Login, password: str | None) -> list[Note]:
     try:
-        if earlier and earlier.login.has_password and earlier.login.root == session.login.root:
-            passwords.forget_password(earlier.login)
+        if earlier and earlier.has_password:
+            passwords.forget_password(earlier)
         if password is None:
             return []
-        passwords.keep_password(session.login, password)
+        passwords.keep_password(login, password)
     except ModtoolError as error:
         return [warning("mail.keyring-failed", why=error.message)]
-    session.login.has_password = True
+    login.has_password = True
     return [info("mail.password-kept")]
 
 

@@ -17,7 +17,7 @@ from modtool.game.records import Records
 from modtool.game.state import same_name
 from modtool.game.timeline import days_of
 from modtool.render.messages import Message
-from modtool.render.story import one_post
+from modtool.render.templates import one_post
 from modtool.venues import is_url
 
 Delivery = Literal["waiting", "sending", "sent", "sent by hand", "held by the forum", "failed"]

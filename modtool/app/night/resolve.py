@@ -24,7 +24,7 @@ from modtool.notes import Note, fix, info, objection, warning
 from modtool.render.announcements import render_phase
 from modtool.render.night import night_texts
 from modtool.render.night_report import blank_file
-from modtool.render.story import one_post, own_story
+from modtool.render.templates import one_post, own_story
 from modtool.roles.wins import shots_owed
 from modtool.submissions.submission import Submission
 from modtool.variants import mechanics_of

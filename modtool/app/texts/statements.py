@@ -29,7 +29,7 @@ from modtool.render.game_over import render_game_over
 from modtool.render.night import day_message, night_message, night_scripts
 from modtool.render.opening import withheld_settings
 from modtool.render.role_pm import role_script
-from modtool.render.story import one_post
+from modtool.render.templates import one_post
 from modtool.roles.chat_links import chat_links
 from modtool.roles.knowledge import title_of
 from modtool.roles.seats import role_of
