@@ -11,7 +11,7 @@ from modtool.app.plans import sending
 from modtool.app.review import audit as auditing
 from modtool.app.review import fetch as fetching
 from modtool.app.review import verify as verifying
-from modtool.app.review.history import vote_history, write_report
+from modtool.app.review.history import load_votes, write_report
 from modtool.cli.options import FILE, NUMBER, copy_option, format_option, opens_game, secrets_option, send_option
 from modtool.cli.output import carry_out, paste, paste_json, switch, tell
 from modtool.files import MAX_TYPED_BYTES, decode, read_text
@@ -68,7 +68,8 @@ def history(
     """
     if secrets and switch("send"):
         raise click.UsageError("--secrets is for you alone, so it cannot be sent.")
-    text, notes = vote_history(opened, by=by, day=day, player=player, format=format, secrets=secrets)
+    votes = load_votes(opened, day=day, player=player, secrets=secrets)
+    text, notes = votes.text(by, format), votes.notes
     if switch("send"):
         carry_out(opened, sending(opened, [listing("history", text, opened)], notes))
         return

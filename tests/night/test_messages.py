@@ -255,7 +255,7 @@ def test_lateness_is_not_guessed(hours, slack, expected):
 
 def replies(modtool, game, submissions):
     """As the senders would read them."""
-    told = Acknowledgements.of(opened(modtool.game(["Ann"])), mechanics_of(game).night(game, submissions), submissions)
+    told = Acknowledgements(opened(modtool.game(["Ann"])), mechanics_of(game).night(game, submissions), submissions)
     return [told.text(submission.id) for submission in submissions]
 
 

@@ -33,7 +33,7 @@ def test_each_example_means_the_same_as_a_command_and_as_an_order(job):
 
 @pytest.mark.parametrize("job", all_jobs().values(), ids=lambda job: job.name)
 def test_a_function_takes_what_is_declared(job):
-    function = getattr(job.function, "resolved", job.function)
+    function = job.resolved(job.function)
     declared = {one.name for one in job.parameters} | ({"format"} if job.texts else set())
     assert set(inspect.signature(function).parameters) == {"opened", *declared} and job.event_class
 

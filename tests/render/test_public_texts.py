@@ -21,7 +21,7 @@ from modtool.app.day.votecount import votecount
 from modtool.app.night.resolve import end_night, night_report, read_actions
 from modtool.app.plans import commit, recording
 from modtool.app.record import phases
-from modtool.app.review.history import report_page, vote_history
+from modtool.app.review.history import load_votes, report_page
 from modtool.app.review.status import status
 from modtool.app.texts.role_texts import first_post
 from modtool.game.events.votes import SecondVote
@@ -87,7 +87,7 @@ def overviews(game):
         "count": [votecount(loaded, format).post for format in ("bbcode", "markdown", "text")],
         "status": (shown.facts, shown.next_step),
         "watch": [(news.note, news.is_alert) for news in news_of(loaded)],
-        "history": [vote_history(game, format=format)[0] for format in ("text", "csv")],
+        "history": [load_votes(game).text(format=format) for format in ("text", "csv")],
         "report": report_page(game)[0],
     }
 

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from modtool.app.core import identity
 from modtool.app.core.migration import up_to_date
@@ -65,6 +65,11 @@ class OpenGame:
         clock, bare = ForumClock.of(self.now), copy(self)
         vars(bare).update(now=clock.computer, shared_reader=None, assumed=())
         vars(self).update(now=replace(clock, forum=bare._timekeeper, may_ask=not self.offline))
+
+    @classmethod
+    def of(cls, opened: "OpenGame", **more: Any) -> Self:
+        """The same game, as one of a subclass."""
+        return cls(**{one.name: getattr(opened, one.name) for one in fields(opened)}, **more)
 
     def reopened(self) -> "OpenGame":
         return replace(self, shared_reader=None, assumed=())
@@ -229,7 +234,11 @@ class OpenGame:
         # Telling the engine may mean reading every saved page, and only BBCode differs by engine.
         if engine is None and named and format in (None, "bbcode"):
             engine = self._reader.known_engine(self.located(named))
-        return Renderer(dialect_for(engine, format), self.path.parent, game.rules.story, live)
+        return self._renderers(dialect_for(engine, format), self.path.parent, game.rules.story, live)
+
+    @cached_property
+    def _renderers(self) -> Callable[..., Renderer]:
+        return cache(Renderer)
 
     def pm_renderer(self, format: str | None = None) -> Renderer:
         """The forum's dialect, or plain text in a game by e-mail."""

@@ -69,10 +69,6 @@ class _PublicRecords(Records):
 class PublicGame(OpenGame):
     """An open game that can only be looked at. It has neither the file's text, nor the outbox, nor the players' PMs."""
 
-    @classmethod
-    def of(cls, opened: OpenGame) -> "PublicGame":
-        return cls(**{one.name: getattr(opened, one.name) for one in fields(opened)})
-
     @cached_property
     def ledger(self) -> Ledger:
         self.require_file()

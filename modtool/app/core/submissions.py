@@ -1,7 +1,7 @@
 """What players have sent in private during this phase, whichever way it came."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -26,8 +26,13 @@ def submissions_in(opened: OpenGame, file: Path | None) -> list[Submission]:
     typed = _in_file(opened, file) if file else []
     if notice_pasted_senders(opened, typed):
         return submissions_in(opened, file)
-    kept = [one for message, one in submissions_of(opened, messages_now(opened)) if one.id not in message.withdrawn]
-    return in_likely_order([*kept, *typed]) if kept else typed
+    return still_counting(submissions_of(opened, messages_now(opened)), typed)
+
+
+def still_counting(kept: Iterable[tuple[KeptMessage, Submission]], file: Sequence[Submission] = ()) -> list[Submission]:
+    """What is neither set aside nor withdrawn, with a file's lines, oldest first."""
+    counting = [one for message, one in kept if not (message.is_set_aside or one.id in message.withdrawn)]
+    return in_likely_order([*counting, *file]) if counting else list(file)
 
 
 def messages_now(opened: OpenGame) -> list[KeptMessage]:

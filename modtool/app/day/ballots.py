@@ -1,12 +1,12 @@
 """Today's private votes as they are kept beside the game: what became of each, and adding to them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from modtool.app.core.checks import require_running_day
 from modtool.app.core.kept import KeptMessage, keep_typed
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.remarks import verdict_on
-from modtool.app.core.submissions import submissions_in
+from modtool.app.core.submissions import still_counting, submissions_in
 from modtool.app.night.tonight import kept_tonight
 from modtool.day.private_ballots import count_ballots
 from modtool.errors import ModtoolError
@@ -34,11 +34,12 @@ def require_private_vote(opened: OpenGame) -> None:
 
 def ballot_entries(opened: OpenGame) -> list[BallotEntry]:
     """Today's ballots and rulings: the doubts first, and then the newest."""
-    sent = submissions_in(replace(opened, inbox=True), None)
+    kept = kept_tonight(opened)
+    sent = still_counting(kept)
     count, counted = count_ballots(opened.game, sent, opened.now()), Timing(sent, opened.game).submissions
     ballots = {submission.id: ballot for submission, ballot in zip(counted, count.ballots, strict=True)}
     entries = []
-    for message, submission in reversed(kept_tonight(opened)):
+    for message, submission in reversed(kept):
         ballot = ballots.get(submission.id)
         is_ruling = not ballot and submission.id in {one.id for one in sent}
         verdict = str(verdict_on(ballot, count)) if ballot else "Your ruling." if is_ruling else None

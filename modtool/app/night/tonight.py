@@ -12,7 +12,7 @@ from modtool.app.core.kept import KeptMessage, keep, keep_typed, kept_messages, 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import unsent
 from modtool.app.core.outgoing import Kind, Outgoing
-from modtool.app.core.submissions import messages_now, submissions_in, submissions_of
+from modtool.app.core.submissions import messages_now, still_counting, submissions_in, submissions_of
 from modtool.app.night.resolve import night_report
 from modtool.app.plans import Plan, Stale, sending
 from modtool.app.texts.replies import Acknowledgements, answer_to, answered_ids, reply_to, worded
@@ -66,6 +66,7 @@ class NightSeat:
 @dataclass(frozen=True)
 class Tonight:
     report: Report
+    submissions: list[Submission]  # that the report is of
     seats: list[NightSeat]  # the living
     entries: list[NightEntry]  # oldest first
 
@@ -82,9 +83,11 @@ class Tonight:
 
 def tonight(opened: OpenGame) -> Tonight:
     """The night by all that is kept beside the game. It does not look in the inbox."""
-    report = night_report(opened, submissions_in(replace(opened, inbox=True), None))
+    kept = kept_tonight(opened)
+    sent = still_counting(kept)
+    report = night_report(opened, sent)
     verdicts = {verdict.id: verdict for verdict in report.verdicts}
-    entries = [NightEntry(one, verdicts.get(one.id), message) for message, one in kept_tonight(opened)]
+    entries = [NightEntry(one, verdicts.get(one.id), message) for message, one in kept]
     game = with_roles_passed_on(opened.game)
     offered = mechanics_of(game).offers(game)
     seats = [
@@ -97,7 +100,7 @@ def tonight(opened: OpenGame) -> Tonight:
         )
         for seat in game.state.living
     ]
-    return Tonight(report, seats, entries)
+    return Tonight(report, sent, seats, entries)
 
 
 def kept_tonight(opened: OpenGame) -> list[tuple[KeptMessage, Submission]]:
@@ -109,7 +112,7 @@ def kept_tonight(opened: OpenGame) -> list[tuple[KeptMessage, Submission]]:
 
 def answers_due(opened: OpenGame, night: Tonight) -> list[Outgoing]:
     """The answers that tell living players what was understood, where they have not been told."""
-    told = Acknowledgements.of(opened, night.report, submissions_in(replace(opened, inbox=True), None))
+    told = Acknowledgements(opened, night.report, night.submissions)
     answered, texts = answered_ids(opened), []
     for seat in night.seats:
         judged = {entry.submission.id: entry for entry in seat.entries if entry.verdict}
@@ -130,7 +133,7 @@ def _answer(opened: OpenGame, seat: NightSeat, entry: NightEntry, text: str) -> 
 def answers(opened: OpenGame, report: Report) -> Plan:
     """Plans an answer to each of tonight's PMs, saying what was understood."""
     sent = {str(one.number): one for one in messages_now(opened) if opened.game.state.seat_held_by(one.sender)}
-    told = Acknowledgements.of(opened, report, submissions_in(opened, None))
+    told = Acknowledgements(opened, report, submissions_in(opened, None))
     waiting = {one.about[0] for one in unsent(opened) if one.kind is Kind.ANSWER}
     due = told.worth_answering(list(sent), answered_ids(opened) - waiting)
     return sending(opened, [answer_to(opened, sent[id], told.text(id)) for id in due])

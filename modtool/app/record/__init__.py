@@ -9,7 +9,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.plans import Plan
@@ -26,6 +26,8 @@ _JOBS: dict[str, "Job"] = {}
 TypedKind = Literal["text", "words", "message", "story", "deadline", "date", "modifiers", "tick", "number", "post"]
 # A "seat" may be dead. A "target" is living or No Lynch, and a "ballot" is any seat, No Lynch or a motion.
 ListedKind = Literal["living", "players", "seat", "target", "ballot", "choice"]
+# Text names one in this folder, to be imported when it is needed: "module:name", or "module" if it has the job's name.
+Function = Callable[..., Plan] | str
 
 
 class Parameter(NamedTuple):
@@ -50,7 +52,7 @@ class Parameter(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Job:
     name: str
-    function: Callable[..., Plan]  # it is given the open game, and the parameters by name
+    function: Function  # it is given the open game, and the parameters by name
     event: str = ""  # the type of the event that it records, if not its name. That event's secrecy is the job's.
     group: str  # the heading over its form
     title: str
@@ -60,7 +62,7 @@ class Job:
     examples: tuple[Mapping[str, Any], ...]  # of its arguments
     # Whether it writes a post or a PM, and so takes a `format`; and whether others may see the preview of that.
     texts: Literal["public", "secret"] | None = None
-    with_pms: Callable[..., Plan] | None = None  # given the open game and the plan, it adds the PMs that follow
+    with_pms: Function | None = None  # given the open game and the plan, it adds the PMs that follow
     reads: Literal["thread", "inbox"] | None = None
     can_be_copied: bool = False
     may_decide: bool = False  # it can decide a phase or the game in a way that no count shows
@@ -88,8 +90,15 @@ class Job:
         given = dict(arguments)
         if (thread := given.pop("thread", opened.thread)) != opened.thread:
             opened = replace(opened, thread=thread)
-        plan = self.function(opened, **given)
-        return self.with_pms(opened, plan) if self.with_pms and not only_one_text else plan
+        plan = self.resolved(self.function)(opened, **given)
+        return self.resolved(self.with_pms)(opened, plan) if self.with_pms and not only_one_text else plan
+
+    def resolved(self, function: Function) -> Callable[..., Plan]:
+        if callable(function):
+            return function
+        module, _, name = function.partition(":")
+        found = pkgutil.resolve_name(f"{__name__}.{module}:{name or self.name.replace('-', '_')}")
+        return cast(Callable[..., Plan], found)
 
 
 def rule_to_set(key: str, value: str) -> Phrase:

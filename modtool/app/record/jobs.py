@@ -1,11 +1,7 @@
 """The jobs' declarations. They stand apart from their functions, so that a recount can suggest one and stay quick."""
 
-from collections.abc import Callable
 from functools import partial
-from pkgutil import resolve_name
-from typing import Any, cast
 
-from modtool.app.plans import Plan
 from modtool.app.record import Job, Parameter
 
 DEADLINE_HELP = 'Such as "Friday 8pm ET", "in 4 days" or "none". With none given, it goes by the rules.'
@@ -28,28 +24,13 @@ _CAUSES = {
 _ANY_VOTE = 'A player, "no lynch", "end day" or "extend".'
 
 
-class _Later:
-    """A function of this folder, whose module is imported when it is first needed."""
-
-    def __init__(self, name: str) -> None:
-        self._name = f"{__package__}.{name}"
-
-    @property
-    def resolved(self) -> Callable[..., Plan]:
-        return cast(Callable[..., Plan], resolve_name(self._name))
-
-    def __call__(self, *given: Any, **named: Any) -> Plan:
-        return self.resolved(*given, **named)
-
-
-_on_players = partial(Job, group="Players")
-_on_phases = partial(Job, group="Days and nights", reads="thread")
-_on_votes = partial(Job, group="Votes", reads="thread")
-_by_house_rule = partial(Job, group="Under this game's rules")
+_on_players = partial(Job, group="Players", function="players")
+_on_phases = partial(Job, group="Days and nights", function="phases", reads="thread")
+_on_votes = partial(Job, group="Votes", function="votes", reads="thread")
+_by_house_rule = partial(Job, group="Under this game's rules", function="players")
 
 _on_players(
     name="death",
-    function=_Later("players:death"),
     title="A death",
     summary="Record a death, and print its announcement.",
     help="A modkill, or any death that the vote and the night did not record. It clears the votes by and on them.",
@@ -65,7 +46,7 @@ _on_players(
 )
 _on_players(
     name="replace",
-    function=_Later("players:replacement"),
+    function="players:replacement",
     title="A replacement",
     summary="Give a seat to a substitute.",
     help="A substitute takes over a seat, with its role and the votes by and on it.",
@@ -78,13 +59,12 @@ _on_players(
     ),
     examples=({"player": "Bob", "substitute": "Uma"},),
     texts="secret",
-    with_pms=_Later("players:with_role_pm"),
+    with_pms="players:with_role_pm",
     reads="thread",
     blamed="substitute",
 )
 _on_players(
     name="prod",
-    function=_Later("players:prod"),
     title="A prod",
     summary="Note a prod, and print the message to send.",
     help="A reminder to a silent player.",
@@ -95,7 +75,6 @@ _on_players(
 )
 _on_players(
     name="away",
-    function=_Later("players:away"),
     title="An absence",
     summary="Note an absence (V/LA).",
     help="A player who is away (V/LA) earns no prod.",
@@ -109,7 +88,6 @@ _on_players(
 )
 _on_players(
     name="shot",
-    function=_Later("players:shot"),
     event="use",
     title="A shot",
     summary="Record a day kill or a vengeful shot.",
@@ -126,7 +104,7 @@ _on_players(
 )
 _on_players(
     name="action",
-    function=_Later("players:day_action"),
+    function="players:day_action",
     event="day-action",
     title="An action by day",
     summary="Resolve an action by day, and print its post or PM.",
@@ -139,7 +117,6 @@ _on_players(
 )
 _on_players(
     name="modifier",
-    function=_Later("players:modifier"),
     title="A modifier",
     summary="Change a player's modifiers or vote weight.",
     help="Make a player Loved or Hated, or change what their vote counts.",
@@ -156,7 +133,6 @@ _on_players(
 
 _on_phases(
     name="day",
-    function=_Later("phases:day"),
     title="Start a day",
     summary="Start a day, and print its opening post.",
     help="The count begins afresh. If you give the day a thread of its own, its votes are in that one.",
@@ -167,7 +143,6 @@ _on_phases(
 )
 _on_phases(
     name="night",
-    function=_Later("phases:night"),
     title="Start a night",
     summary="Start a night, and print its opening post.",
     help="After a vote you need not: ending the day starts the night.",
@@ -179,7 +154,6 @@ _on_phases(
 _WHEN = 'A time such as "Friday 8pm ET"; or "+24h" to extend it; or "pause", "resume" or "none".'
 _on_phases(
     name="deadline",
-    function=_Later("phases:deadline"),
     title="The deadline",
     summary="Change the deadline.",
     help="Set, extend, pause or remove it.",
@@ -190,7 +164,6 @@ _on_phases(
 
 _on_votes(
     name="ruling",
-    function=_Later("votes:ruling"),
     title="A ruling on a post",
     summary="Rule on a post.",
     help="Say how a post counts, whatever it says.",
@@ -209,7 +182,6 @@ _on_votes(
 )
 _on_votes(
     name="alias",
-    function=_Later("votes:alias"),
     title="A nickname",
     summary="Teach the count a nickname.",
     help="Say what the players call someone. It holds for earlier posts too.",
@@ -223,7 +195,6 @@ _on_votes(
 )
 _on_votes(
     name="reset",
-    function=_Later("votes:reset"),
     title="Clear the votes",
     summary="Clear all votes.",
     help="Everyone goes back to not voting.",
@@ -232,7 +203,6 @@ _on_votes(
 )
 _on_votes(
     name="lock",
-    function=_Later("votes:lock"),
     title="Lock the votes",
     summary="Make votes final for the rest of the day.",
     help="Today's votes can be neither moved nor taken back. Whoever has not voted may still vote once.",
@@ -241,7 +211,6 @@ _on_votes(
 )
 _on_votes(
     name="tiebreak",
-    function=_Later("votes:tiebreak"),
     title="Break a tie",
     summary="Break today's tie yourself.",
     help="It overrides the rule for ties today, a draw too. It has no effect unless your choice is one of those tied.",
@@ -253,7 +222,6 @@ _on_votes(
 )
 _on_votes(
     name="second-vote",
-    function=_Later("votes:second_vote"),
     title="A secret second vote",
     summary="Place a player's secret second vote.",
     help="It counts toward the hammer and at the deadline, and no count shows it.",
@@ -262,7 +230,6 @@ _on_votes(
 )
 _on_votes(
     name="whole",
-    function=_Later("votes:whole"),
     title="No vote is missing",
     summary="Say that today's thread lacks no vote.",
     help="A count is not settled while posts are hidden or saved pages stop early. Check the forum, then say so.",
@@ -272,7 +239,7 @@ _on_votes(
 
 _by_house_rule(
     name="done",
-    function=_Later("phases:newly_done"),
+    function="phases:newly_done",
     title="Who is done",
     summary="Note who has confirmed the phase.",
     help="In a game with confirmations, a day or a night can end once all the living have said that they are done.",
@@ -285,7 +252,6 @@ _by_house_rule(
 )
 _by_house_rule(
     name="surrender",
-    function=_Later("players:surrender"),
     title="A surrender",
     summary="Note that a player has given up.",
     help="In a game that allows it, a team loses once all its living members have surrendered.",
@@ -299,7 +265,6 @@ _by_house_rule(
 )
 _by_house_rule(
     name="howl",
-    function=_Later("players:howl"),
     title="A howl",
     summary="Print a wolf's message without their name.",
     help="In a game with howls, a living wolf's words are posted without their name. The last post says who howled.",

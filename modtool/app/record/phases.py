@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from modtool.app.core import outbox
 from modtool.app.core.flow import phase_deadline, phase_events, typed_deadline
@@ -11,7 +12,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.submissions import messages_now
 from modtool.app.plans import Plan, recording, sending
 from modtool.app.record import rule_to_set
-from modtool.app.record.places import Placement, placement, voted_out
+from modtool.app.record.places import placement, voted_out
 from modtool.errors import ModtoolError, WrongUse
 from modtool.game.events import Event
 from modtool.game.events.phases import Day, Deadline, Done, Pause
@@ -19,7 +20,7 @@ from modtool.game.model import Game
 from modtool.game.schedule import PhaseName, after_playing, paused, rules_of_next, time_played
 from modtool.game.state import Seat, same_name
 from modtool.game.timeline import days_of, is_lynch, thread_of
-from modtool.notes import Blank, Fix, Note, fix, info, objection
+from modtool.notes import Blank, Note, fix, info, objection
 from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.render.announcements import render_phase
 from modtool.render.templates import own_story
@@ -29,7 +30,8 @@ from modtool.variants import mechanics_of
 from modtool.words.agreeing import says_done
 
 
-def day(
+def _begin(
+    phase: PhaseName,
     opened: OpenGame,
     *,
     number: int | None = None,
@@ -38,48 +40,49 @@ def day(
     format: str | None = None,
     story: str | None = None,
 ) -> Plan:
-    """Starts a day. If the game was opened with another thread, this day's votes are in that one."""
-    give_it = fix("Open it on the forum, and give its address", "record day", thread=Blank("NEW_THREAD"))
-    elsewhere = _day_in_another_thread(opened, give_it)
+    """Starts a day or a night. If the game was opened with another thread, a day's votes are in that one."""
+    elsewhere = _day_in_another_thread(opened, "record day") if phase == "day" else None
     where = placement(opened, post, elsewhere)
     if post is None and opened.game.rules.day_threads and where.posts and elsewhere:
         where = replace(where, post=where.posts[0].number)  # the whole of a new thread is its day's
     doomed = voted_out(replace(opened, thread=None) if elsewhere else opened)
-    plan = _begin(where, "day", number, deadline, format, story, doomed, _own_thread(opened))
-    if last := where.guessed_after:
-        lost = objection("record.votes-lost", fix("First take it back", "undo"), post=last.number)
-        return replace(plan, once_committed=(*plan.once_committed, lost))
-    return plan
+
+    game = opened.game
+    due, notes = phase_deadline(deadline, rules_of_next(game, phase, number), phase, where.place.time, opened.now())
+    events = phase_events(game, phase, due, number, _own_thread(opened) if phase == "day" else None)
+    after = opened.ledger.preview(where.place.holding(events))
+    text = render_phase(after, opened.renderer(format), opened.now())
+    told = [info("record.deadline-is", due=show_time(due, game.rules.zone))] if due else []
+    told += _roles_untold(opened)
+    if skipped := _skipped_by(game, phase, doomed):
+        what, job = skipped
+        undo = fix("If this is a slip, do not post it, and take it back", "undo")
+        told.append(objection(what, undo, fix("Then go on", job)))
+    if phase == "day" and (last := where.guessed_after):
+        told.append(objection("record.votes-lost", fix("First take it back", "undo"), post=last.number))
+    plan = where.recording(events, f"{phase} {after.state.number} runs", *told)
+    opening = outbox.post(f"{phase}-{after.state.number}/start", text, after, story=own_story(story))
+    return replace(plan, outgoing=(opening,), notes=(*plan.notes, *notes))
 
 
-def night(
-    opened: OpenGame,
-    *,
-    number: int | None = None,
-    deadline: str | None = None,
-    post: int | None = None,
-    format: str | None = None,
-    story: str | None = None,
-) -> Plan:
-    return _begin(placement(opened, post), "night", number, deadline, format, story, voted_out(opened))
+day, night = partial(_begin, "day"), partial(_begin, "night")
 
 
 def day_after(opened: OpenGame, dawn: Game, deadline: str | None) -> tuple[list[Event], list[Note]]:
     """The events that open the day, from the thread's next post. `dawn` is the game with its night resolved."""
-    again = {"actions": Blank("ACTIONS"), "open_day": True, "thread": Blank("NEW_THREAD")}
-    give_it = fix("Open it on the forum, and give its address", "night", **again)
-    where = placement(opened, None, _day_in_another_thread(opened, give_it))
+    where = placement(opened, None, _day_in_another_thread(opened, "night", actions=Blank("ACTIONS"), open_day=True))
     due, notes = phase_deadline(deadline, rules_of_next(dawn, "day"), "day", where.place.time, opened.now())
     events = phase_events(dawn, "day", due, thread=_own_thread(opened))
     return where.place.holding(events), [*where.notes, *notes]
 
 
-def _day_in_another_thread(opened: OpenGame, give_it: Fix) -> Day | None:
-    """The coming day, unless its votes are in the same thread as yesterday's."""
+def _day_in_another_thread(opened: OpenGame, job: str, **arguments: object) -> Day | None:
+    """The coming day, unless its votes are in the same thread as yesterday's. `job` is the one that starts it."""
     game, days = opened.game, days_of(opened.game)
     today = Day(number=0, thread=_own_thread(opened))
     moves = not days or thread_of(game, days[-1]) != thread_of(game, today)
     if game.rules.day_threads and game.events_of(Day) and not (opened.thread and moves):
+        give_it = fix("Open it on the forum, and give its address", job, **arguments, thread=Blank("NEW_THREAD"))
         raise ModtoolError(phrase("record.needs-new-thread", setting=SettingKey("day_threads")), give_it)
     return today if moves else None
 
@@ -92,42 +95,12 @@ def _own_thread(opened: OpenGame) -> str | None:
     return None if given or not days else days[-1].thread  # a game that names no thread stays in yesterday's
 
 
-def _begin(
-    where: Placement,
-    phase: PhaseName,
-    number: int | None,
-    deadline: str | None,
-    format: str | None,
-    story: str | None,
-    doomed: Sequence[Seat],
-    thread: str | None = None,
-) -> Plan:
-    opened, game = where.opened, where.opened.game
-    due, notes = phase_deadline(deadline, rules_of_next(game, phase, number), phase, where.place.time, opened.now())
-    events = phase_events(game, phase, due, number, thread)
-    after = opened.ledger.preview(where.place.holding(events))
-    text = render_phase(after, opened.renderer(format), opened.now())
-    told = [info("record.deadline-is", due=show_time(due, game.rules.zone))] if due else []
-    told += _roles_untold(opened)
-    plan = where.recording(events, f"{phase} {after.state.number} runs", *told, *_slips(game, phase, doomed))
-    opening = outbox.post(f"{phase}-{after.state.number}/start", text, after, story=own_story(story))
-    return replace(plan, outgoing=(opening,), notes=(*plan.notes, *notes))
-
-
 def _roles_untold(opened: OpenGame) -> Iterator[Note]:
     """Objects to starting a game whose role PMs were never made. The moderator may have written their own."""
     state = opened.game.state
     begins = opened.venue and state.phase == "setup" and state.has_roles
     if begins and not any(text.states == "role" for text in outbox.receipts(opened.records)):
         yield objection("record.no-role-pms", fix("Unless you have sent your own", "pms", send=True))
-
-
-def _slips(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> Iterator[Note]:
-    if skipped := _skipped_by(game, phase, doomed):
-        what, job = skipped
-        yield objection(
-            what, fix("If this is a slip, do not post it, and take it back", "undo"), fix("Then go on", job)
-        )
 
 
 def _skipped_by(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> tuple[Phrase, str] | None:

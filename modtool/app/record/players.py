@@ -91,7 +91,10 @@ def replacement(
     notice_new_name(opened, player)
     game = opened.game
     seat, where = game.state.living_seat(player), placement(opened, post)
-    substitute = _author_at(where) if substitute is None else substitute.strip()
+    author = next((one.author for one in where.posts if one.number == post), None)
+    substitute = author if substitute is None else substitute.strip()
+    if substitute is None:
+        raise WrongUse(phrase("record.name-the-substitute"))
     if game.is_moderator(substitute):
         raise ModtoolError(f"{substitute} is a moderator, so cannot take a seat.")
     if same_name(substitute) == same_name(seat.name):
@@ -111,13 +114,6 @@ def with_role_pm(opened: OpenGame, replacement: Plan) -> Plan:
     role_pm = role_texts(after, after.game, [after.game.state.seat_named(after.game.events_of(Replace)[-1].by)])
     told = tuple(note for note in replacement.once_committed if note.code != "core.only-fixes")
     return replace(replacement, outgoing=(*replacement.outgoing, *role_pm), once_committed=told)
-
-
-def _author_at(where: Placement) -> str:
-    author = next((post.author for post in where.posts if post.number == where.post), None)
-    if author is None:
-        raise WrongUse(phrase("record.name-the-substitute"))
-    return author
 
 
 def _substitute_notes(game: Game, seat: Seat, substitute: str) -> Iterator[Note]:
@@ -217,14 +213,12 @@ def _require_right_moment(where: Placement, action: Action) -> None:
             raise ModtoolError(f"{target.name} is not about to be voted out, so cannot be pardoned.")
     elif condemned and where.post is None:
         raise ModtoolError(phrase("record.vote-is-over"))
-    if action.ability is ATTACK and where.post is not None and (later := _attack_after(game, where.post)):
-        out_of_order = f"Attacks count in the order of their posts, and {later.player}'s later one is recorded."
-        raise ModtoolError(out_of_order, fix("First take that back", "undo"))
-
-
-def _attack_after(game: Game, post: int) -> DayAction | None:
-    attacks = (event for event, _, _ in actions_on(game, game.state.number) if event.ability == ATTACK.name)
-    return next((attack for attack in attacks if (attack.post or 0) > post), None)
+    if action.ability is not ATTACK or where.post is None:
+        return
+    for later, _, _ in actions_on(game, game.state.number):
+        if later.ability == ATTACK.name and (later.post or 0) > where.post:
+            out_of_order = f"Attacks count in the order of their posts, and {later.player}'s later one is recorded."
+            raise ModtoolError(out_of_order, fix("First take that back", "undo"))
 
 
 def _announcement(opened: OpenGame, action: Action, record: DayAction, format: str | None) -> str:

@@ -7,7 +7,7 @@ from modtool.app.core.flow import win_question
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import post
 from modtool.app.plans import Plan, if_steps_are_gone, recording, sending
-from modtool.app.review.history import vote_history
+from modtool.app.review.history import load_votes
 from modtool.errors import ModtoolError
 from modtool.game.events.phases import Day, GameOver
 from modtool.game.model import Game
@@ -40,7 +40,8 @@ def _every_vote(opened: OpenGame, format: str | None) -> tuple[str, list[Note]]:
     if not game.rules.venue.has_long_texts or not game.events_of(Day):
         return "", []
     try:
-        return vote_history(opened, format=format, secrets=True)
+        history = load_votes(opened, secrets=True)
+        return history.text(format=format), history.notes
     except ModtoolError as error:
         return "", [warning("review.no-history", fix("Write that later", "history"), error=error.message)]
 

@@ -25,27 +25,16 @@ class VoteHistory:
     seats: list[str]  # the keys of the voters to show
     notes: list[Note]
 
-    def text(self, by: str, format: str | None = None) -> str:
+    def text(self, by: str = "day", format: str | None = None) -> str:
         cycles = self.loaded.chronicle.cycles
         if format == "csv":
             return history_csv(cycles, self.seats, by)
         return render_history(cycles, self.seats, by, self.loaded.renderer(format))
 
 
-def vote_history(
-    opened: OpenGame,
-    *,
-    by: str = "day",
-    day: int | None = None,
-    player: str | None = None,
-    format: str | None = None,
-    secrets: bool = False,
-) -> tuple[str, list[Note]]:
-    history = load_votes(opened, day=day, player=player, secrets=secrets)
-    return history.text(by, format), history.notes
-
-
-def load_votes(opened: OpenGame, *, day: int | None, player: str | None, secrets: bool) -> VoteHistory:
+def load_votes(
+    opened: OpenGame, *, day: int | None = None, player: str | None = None, secrets: bool = False
+) -> VoteHistory:
     loaded = load(opened, Scope(day=day, every_day=day is None, talk=True, secrets=secrets))
     game, cycles = loaded.game, loaded.chronicle.cycles
     if not game.rules.public_votes:

@@ -80,7 +80,8 @@ def step_of_play(
         return _step("review.resume", "record deadline", when="resume")
     if state.phase == "night":
         return _by_night(game, actions)
-    return _by_ballots(opened, needs_prod) if game.rules.voting == "private" else _by_day(opened, count, needs_prod)
+    prod = _step("review.prod", "activity", thread=thread) if needs_prod else None
+    return _by_ballots(opened, prod) if game.rules.voting == "private" else _by_day(opened, count, prod)
 
 
 def _step(code: str, job: str, *others: Fix, **arguments: Any) -> Note:
@@ -116,17 +117,17 @@ def _by_night(game: Game, actions: Path | None) -> Note:
     return _step(code, "night", actions=actions or Blank("ACTIONS"))
 
 
-def _by_ballots(opened: OpenGame, needs_prod: bool) -> Note:
+def _by_ballots(opened: OpenGame, prod: Note | None) -> Note:
     state, ballots = opened.game.state, Blank("BALLOTS")
     if state.all_done or (state.deadline is not None and state.deadline < opened.now()):
         return _step("review.count-ballots", "end-day", thread=ballots)
-    if needs_prod:
-        return _prod(opened)
+    if prod:
+        return prod
     closing = [] if state.deadline else [fix("Once all are in, end the day", "end-day", thread=ballots, early=True)]
     return _step("review.collect-ballots", "votecount", *closing, thread=ballots)
 
 
-def _by_day(opened: OpenGame, count: Count | None, needs_prod: bool) -> Note:
+def _by_day(opened: OpenGame, count: Count | None, prod: Note | None) -> Note:
     game, thread = opened.game, opened.thread
     if not thread and not thread_of(game, days_of(game)[-1]):
         return _step("review.no-thread", "votecount", thread=Blank("THREAD"))
@@ -138,8 +139,4 @@ def _by_day(opened: OpenGame, count: Count | None, needs_prod: bool) -> Note:
         return _step("review.see-why", "votecount", thread=thread)
     if count.outcome:
         return _step("review.end-day", "end-day", thread=thread)
-    return _prod(opened) if needs_prod else _step("review.post-count", "votecount", thread=thread)
-
-
-def _prod(opened: OpenGame) -> Note:
-    return _step("review.prod", "activity", thread=opened.thread)
+    return prod or _step("review.post-count", "votecount", thread=thread)

@@ -121,8 +121,9 @@ def save(opened: OpenGame, text: str) -> None:
     old = opened.ledger.content.text
     if text == old:
         return
-    known = _mistakes_in(old, opened)
-    if new := [message for message in _mistakes_in(text, opened) if message not in known]:
+    found = _mistakes_in(text, opened)
+    known = _mistakes_in(old, opened) if found else []
+    if new := [message for message in found if message not in known]:
         raise ModtoolError(phrase("file.mistakes", mistakes=new))
     with opened.records.locked():
         if decode(read_bytes(opened.path), str(opened.path)) != opened.ledger.stored:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,10 +13,10 @@ from modtool.app.core.outbox import post
 from modtool.app.core.outgoing import Outgoing
 from modtool.app.day.votecount import votecount
 from modtool.app.night.resolve import night_again
-from modtool.app.plans import Stale
+from modtool.app.plans import Plan, Stale
 from modtool.app.record import players
 from modtool.app.review.end_game import end_game
-from modtool.app.review.history import vote_history
+from modtool.app.review.history import load_votes
 from modtool.app.setup.pms import opening, role_pms
 from modtool.app.setup.templates import templates_by_name
 from modtool.errors import ModtoolError, did_you_mean
@@ -54,6 +55,9 @@ class _WithDraft(OpenGame):
         self.used.append(renderer.look_first_in(self.drafts))
         return renderer
 
+    def has_used(self, draft: Path) -> bool:
+        return any(str(draft) in used for used in self.used)
+
 
 def rewordable() -> dict[str, str]:
     """Describes each template of a post or PM, by its name."""
@@ -74,8 +78,7 @@ def explanation(name: str) -> str:
 
 
 def reworded(opened: OpenGame) -> set[str]:
-    own = (path for folder in _folders(opened) for path in folder.glob("*.j2"))
-    return {path.stem for path in own}
+    return {path.stem for folder in _folders(opened) for path in folder.glob("*.j2")}
 
 
 def preview_template(opened: OpenGame, name: str, text: str) -> Preview:
@@ -143,53 +146,41 @@ def _require_known(asked_for: set[str], name: str) -> None:
 
 
 def _sample(opened: OpenGame, name: str, draft: Path) -> Sample | None:
-    offline = replace(opened, offline=True)
-    as_opened = {one.name: getattr(offline, one.name) for one in fields(offline)}
-    for job in _jobs(name):
-        trial = _WithDraft(**as_opened, drafts=draft.parent)
+    """Gives a text from the first job that uses the draft."""
+    try:
+        game = opened.game
+    except ModtoolError:  # a faulty game file has no texts
+        return None
+    for job, is_secret in _jobs(game, name.partition(".")[2] or None):
+        trial = _WithDraft.of(replace(opened, offline=True), drafts=draft.parent)
         try:
-            texts = job(trial)
-        except TemplateMistake:
-            if any(str(draft) in used for used in trial.used):
+            texts = job(trial).outgoing
+        except ModtoolError as error:
+            if isinstance(error, TemplateMistake) and trial.has_used(draft):
                 raise
-            continue
-        except ModtoolError:
             continue  # the game has not come that far
-        if texts and any(str(draft) in used for used in trial.used):
+        if texts and trial.has_used(draft):
             is_for_a_pm = "pm" in name.split("-") or name.endswith("news")
             text = next((one for one in texts if bool(one.recipient) == is_for_a_pm), texts[0])
-            return Sample(text, is_secret=bool(text.recipient) or job in (_a_death, _last_post))
+            return Sample(text, is_secret or bool(text.recipient))
     return None
 
 
-def _jobs(name: str) -> Iterator[Callable[[OpenGame], tuple[Outgoing, ...]]]:
-    """Gives the jobs that make the commonest texts. Each only plans, and so changes nothing."""
-    format = name.partition(".")[2] or None
-    yield lambda trial: role_pms(trial).outgoing
-    yield lambda trial: opening(trial).outgoing
-    yield lambda trial: votecount(load_count(trial, Scope(recheck=False)), format).outgoing
-    yield lambda trial: night_again(trial).outgoing
-    yield _phase_post
-    yield lambda trial: players.prod(trial, _someone(trial)).outgoing
-    yield lambda trial: players.replacement(trial, _someone(trial), "A Substitute").outgoing
-    yield _a_death
-    yield lambda trial: (post("history", vote_history(trial)[0], trial.game),)
-    yield _last_post
+def _jobs(game: Game, format: str | None) -> Iterator[tuple[Callable[[OpenGame], Plan], bool]]:
+    """Gives the jobs that make the commonest texts, and whether their posts are secret. Each only plans."""
+    someone = next((seat.name for seat in game.state.living), "")
+    yield role_pms, False
+    yield opening, False
+    yield lambda trial: votecount(load_count(trial, Scope(recheck=False)), format), False
+    yield night_again, False
+    if game.state.phase in ("day", "night"):
+        yield lambda trial: _posting(render_phase(game, trial.renderer(), trial.now()), game), False
+    yield partial(players.prod, player=someone), False
+    yield partial(players.replacement, player=someone, substitute="A Substitute"), False
+    yield partial(players.death, player=someone), True
+    yield lambda trial: _posting(load_votes(trial).text(), game), False
+    yield partial(end_game, winners=() if game.state.phase == "over" else ["nobody"]), True
 
 
-def _someone(opened: OpenGame) -> str:
-    return next((seat.name for seat in opened.game.state.living), "")
-
-
-def _phase_post(opened: OpenGame) -> tuple[Outgoing, ...]:
-    if opened.game.state.phase not in ("day", "night"):
-        return ()
-    return (post("phase", render_phase(opened.game, opened.renderer(), opened.now()), opened.game),)
-
-
-def _a_death(opened: OpenGame) -> tuple[Outgoing, ...]:
-    return players.death(opened, _someone(opened)).outgoing
-
-
-def _last_post(opened: OpenGame) -> tuple[Outgoing, ...]:
-    return end_game(opened, () if opened.game.state.phase == "over" else ["nobody"]).outgoing
+def _posting(text: str, game: Game) -> Plan:
+    return Plan(outgoing=(post("sample", text, game),))

@@ -20,7 +20,7 @@ from modtool.notes import NEXT, Blank, Note, fix, info, secret, warning
 from modtool.order import When, order
 from modtool.phrasebook import phrase
 from modtool.roles.setups import last_deal, setup_of
-from modtool.signups import Signups, UnclearSignup
+from modtool.signups import Signups
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission
 
@@ -119,17 +119,12 @@ def signup_list(
     if pms:
         confirmed, unclear = _confirmed_in(opened, submissions_in(opened, pms))
         found, notes = replace(found, confirmed=found.confirmed | confirmed), [*notes, *unclear]
-    notes += [_check(query) for query in found.queries]
+    for query in found.queries:  # a PM may name a role
+        notes.append((secret if query.said.id.startswith("pm/") else warning)("setup.check", what=pointed_out(query)))
     listed = set(map(same_name, (*found.players, *found.reserves, *found.spectators)))
     undecided = [query.said.author for query in found.queries if same_name(query.said.author) not in listed]
     view = _view(found, places, dealt or bool(found.confirmed))
     return SignupList(opened, thread.engine, view, tuple(notes), tuple(dict.fromkeys([*undecided, *found.onlookers])))
-
-
-def _check(query: UnclearSignup) -> Note:
-    """The note for a query. It is secret for a PM, which may name a role."""
-    level = secret if query.said.id.startswith("pm/") else warning
-    return level("setup.check", what=pointed_out(query))
 
 
 def _confirmed_in(opened: OpenGame, sent: Iterable[Submission]) -> tuple[set[str], list[Note]]:

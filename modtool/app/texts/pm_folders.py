@@ -86,13 +86,10 @@ def _email_notes(game: Game, messages: Sequence[Message]) -> Iterator[Note]:
 
 
 def _written(folder: Path) -> set[str]:
-    return set(read_text(folder / _CONTENTS).split("\n")) if _has_contents(folder) else set()
-
-
-def _has_contents(folder: Path) -> bool:
-    """True if modtool wrote the folder. It makes no links, so what lies behind one is not its own."""
+    """What modtool has listed in a folder. It makes no links, so what lies behind one is not its own."""
     contents = folder / _CONTENTS
-    return contents.is_file() and not folder.is_symlink() and not contents.is_symlink()
+    is_ours = contents.is_file() and not folder.is_symlink() and not contents.is_symlink()
+    return set(read_text(contents).split("\n")) if is_ours else set()
 
 
 def _owner_lines(opened: OpenGame) -> list[str]:

@@ -1,8 +1,7 @@
 """Answering players' PMs: which action counts, and what else a PM holds that a moderator must read."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from modtool.app.core.kept import KeptMessage
@@ -19,23 +18,16 @@ from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import PASSED_ON, Reply, SubmissionVerdict
 
 
-@dataclass(frozen=True)
 class Acknowledgements:
     """What each player may be told of what they sent tonight. Every front's answers come from here."""
 
-    opened: OpenGame
-    verdicts: dict[str, SubmissionVerdict]  # by id
-    accepted: dict[str, list[SubmissionVerdict]]  # by player, the one that counts last
-
-    @classmethod
-    def of(cls, opened: OpenGame, report: Report, submissions: Sequence[Submission]) -> "Acknowledgements":
-        """Sorts the report's verdicts by player. `submissions` are oldest first."""
-        verdicts, accepted = {verdict.id: verdict for verdict in report.verdicts}, defaultdict(list)
-        known = (verdicts[one.id] for one in submissions if one.id in verdicts)
+    def __init__(self, opened: OpenGame, report: Report, oldest_first: Sequence[Submission]) -> None:
+        self.opened, self.verdicts = opened, {verdict.id: verdict for verdict in report.verdicts}
+        self.accepted: dict[str, list[SubmissionVerdict]] = {}  # by player, the one that counts last
+        known = (self.verdicts[one.id] for one in oldest_first if one.id in self.verdicts)
         for verdict in sorted(known, key=lambda verdict: verdict.status == "counted"):
             if verdict.status in ("counted", "replaced"):
-                accepted[verdict.sender].append(verdict)
-        return cls(opened, verdicts, dict(accepted))
+                self.accepted.setdefault(verdict.sender, []).append(verdict)
 
     def counting_for(self, id: str) -> str:
         """The id of the submission that has taken this one's place, or else its own.

@@ -60,7 +60,7 @@ class Readings:
     def _night(self) -> Acknowledgements:
         opened = self._situation.opened
         submissions = submissions_in(opened, None)
-        return Acknowledgements.of(opened, night_report(opened, submissions), submissions)
+        return Acknowledgements(opened, night_report(opened, submissions), submissions)
 
     @cached_property
     def _worth_answering(self) -> set[str]:
