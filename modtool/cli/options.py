@@ -13,8 +13,7 @@ from typing import Any, Literal
 import click
 
 from modtool.app.core.open_game import DEFAULT_GAME, OpenGame
-from modtool.cli.output import GAME_PATH, switch, tell
-from modtool.cli.progress import TerminalProgress
+from modtool.cli.output import GAME_PATH, TerminalProgress, switch, tell
 from modtool.errors import ModtoolError, NoAccounts
 from modtool.files import read_text
 from modtool.venues import is_url

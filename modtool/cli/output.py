@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from textwrap import indent, shorten
@@ -20,6 +21,7 @@ from modtool.cli.suggestions import command_line
 from modtool.errors import ModtoolError
 from modtool.notes import NEXT, Fix, Note, fix, info, warning
 from modtool.phrasebook import Phrasebook, verbatim
+from modtool.progress import Progress
 from modtool.render.dialects import printable
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ PHRASEBOOK = Phrasebook(Path(__file__).with_name("phrasebook"))
 
 _GLIMPSE = 200  # characters of a PM that are shown before it is sent
 _BBCODE = re.compile(r"\[/?[a-z]+(?:=[^\]]*)?\]")
+_LONG_TASK = 4  # steps
 
 
 def paste(text: str, copy: bool = False) -> None:
@@ -199,3 +202,24 @@ def _write_pms(opened: OpenGame, plan: Plan, folder: str) -> None:
             raise
         why = PHRASEBOOK.words(error.message)
         raise ModtoolError(f"{why}\nThe night is recorded.", fix("Write its messages", "night", again=True)) from None
+
+
+class TerminalProgress(Progress):
+    def __init__(self) -> None:
+        self._bar: Any = None
+        self._open = ExitStack()
+
+    def step(self, task: str, left: int) -> None:
+        if self._bar:
+            self._bar.length = self._bar.pos + 1 + left
+            self._bar.update(1)
+        elif left >= _LONG_TASK and sys.stderr.isatty():
+            bar = click.progressbar(length=left, label=task, file=sys.stderr, show_pos=True)
+            self._bar = self._open.enter_context(bar)
+
+    def wait(self, why: str) -> None:
+        click.echo(why, err=True)
+
+    def finish(self) -> None:
+        self._open.close()
+        self._bar = None

@@ -11,11 +11,11 @@ from modtool.app.record.taken_back import taken_back_like
 from modtool.app.texts.owed import require_followed
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
-from modtool.host.core import clock, phase_ends, questions, unsure_wins, ways_on
+from modtool.host.core import clock, phase_ends, questions, ways_on
 from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting
 from modtool.host.day import by_day, chores
 from modtool.host.mail import answering, notices, orders, steering
-from modtool.host.night import by_night, night_lines
+from modtool.host.night import by_night
 from modtool.host.setup import before_game, cautions
 
 
@@ -155,6 +155,6 @@ def _by_phase(situation: Situation) -> NextAction:
     if state.phase == "setup":
         return before_game.next_action(situation)
     running = by_day if state.phase == "day" else by_night
-    upcoming = phase_ends.between_phases(situation) or unsure_wins.before(situation, running.next_action(situation))
+    upcoming = phase_ends.between_phases(situation) or phase_ends.unless_won(situation, running.next_action(situation))
     is_waiting = isinstance(upcoming, Waiting)
-    return (night_lines.question(situation, steering.closings(situation)) if is_waiting else None) or upcoming
+    return (by_night.early_question(situation, steering.closings(situation)) if is_waiting else None) or upcoming

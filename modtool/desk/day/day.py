@@ -1,4 +1,4 @@
-"""A day's count: its wagons, its doubts, its chart, and the post to copy or send."""
+"""A day's count: its wagons, doubts and chart, the post to copy or send, and saved pages to count from."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from modtool.app.core.loader import ForumRefusal, Loaded, Scope, load_count
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.remarks import verdict_on
+from modtool.app.day.saved_pages import add_pages, discard_pages, folder_for, held_in, todays_source
 from modtool.app.day.votecount import ballots_by, votecount
 from modtool.desk.core.counting import (
     FORMATS,
@@ -21,8 +22,9 @@ from modtool.desk.core.counting import (
     public_notes,
     require_unposted,
     typed_post,
+    uploaded_pages,
 )
-from modtool.desk.core.flow import go, previewed
+from modtool.desk.core.flow import asked_first, go, previewed
 from modtool.desk.core.forms import beside, number, posted, ticked, typed
 from modtool.desk.core.looks import Look, looking
 from modtool.desk.core.routes import game_page, here
@@ -31,6 +33,7 @@ from modtool.desk.core.work import is_live_update
 from modtool.game.timeline import days_of
 from modtool.notes import fix, info
 from modtool.phrasebook import verbatim
+from modtool.venues import is_url
 
 LINES_A_PAGE = 200
 
@@ -113,3 +116,20 @@ def _loaded(opened: OpenGame, look: Look) -> Loaded:
     if is_running:
         look.remember(loaded)
     return loaded
+
+
+@game_page("day/saved", jobs=["fetch"])
+def saved_pages(opened: OpenGame) -> ResponseReturnValue:
+    source = todays_source(opened)
+    folder, url = folder_for(opened, source), source if is_url(source) else None
+    if posted() and ticked("discard") and url:
+        loss = "To count from them again, you would have to upload them again."
+        if question := asked_first(opened, "Discard the saved pages?", loss, "Discard them"):
+            return question
+        discard_pages(opened, url)
+        return go(here("day"), [info(verbatim("The saved pages are gone, and the forum is asked again."))])
+    if posted():
+        with beside("pages"):
+            add_pages(folder, uploaded_pages(), url)
+        return go(here("day"), [info(verbatim("The pages are kept."))])
+    return render_template("saved_pages.html", held=held_in(folder), url=url)

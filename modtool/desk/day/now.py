@@ -1,4 +1,4 @@
-"""A game's front page: the phase and its clock, the count, what waits, and the next step."""
+"""A game's overviews: its front page, with the clock, the count and the next step, and who posts."""
 
 from typing import Any
 
@@ -6,12 +6,15 @@ from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from modtool.app.core.open_game import OpenGame
+from modtool.app.day import activity as posting
 from modtool.app.review.next_step import step_of_play
 from modtool.app.review.status import Status, phase_title, seat_lists, secret_brief, status
-from modtool.desk.core.counting import as_asked, board, doubt_cards, has_secret_votes
+from modtool.desk.core.counting import as_asked, board, doubt_cards, has_secret_votes, keeping_options, typed_post
+from modtool.desk.core.flow import go
+from modtool.desk.core.forms import ticked, typed
 from modtool.desk.core.looks import looking
 from modtool.desk.core.open_outbox import OpenOutbox, open_outbox
-from modtool.desk.core.routes import game_page
+from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.showing import PHRASEBOOK
 from modtool.game.model import Game
 from modtool.game.schedule import paused, voting_opens
@@ -39,6 +42,7 @@ _STEP_NAMES = {
     "signups": "Read the sign-ups",
     "votecount": "Open the count",
 }
+MAX_BREACHES_SHOWN = 10
 
 
 @game_page("", jobs=["status"], knows_secrets=True)
@@ -123,3 +127,14 @@ def _votes(found: Status) -> dict[str, Any]:
         return {}
     doubts = doubt_cards(found.loaded, MAX_DOUBTS_HERE)
     return {"board": board(found.count), "doubts": doubts, "mismatches": found.count.mismatches + found.count.announced}
+
+
+@game_page("activity", jobs=["activity"], knows_secrets=True)
+@keeping_options
+def activity(opened: OpenGame) -> ResponseReturnValue:
+    opened, look = looking(as_asked(opened))
+    found = posting.activity(opened, until=typed_post(opened, "until"), refresh=ticked("refresh"), checked=look.checked)
+    if ticked("refresh"):
+        return go(here("activity", thread=typed("thread")), [info(verbatim("The whole thread has been read again."))])
+    breaches = found.breaches if ticked("everything") else found.breaches[-MAX_BREACHES_SHOWN:]
+    return render_template("activity.html", found=found, breaches=breaches[::-1])

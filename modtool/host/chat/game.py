@@ -1,18 +1,20 @@
-"""One game in a channel: its folder, its host, and the lines that are meant for it."""
+"""One game in a channel: its folder, its host, the lines that are meant for it, and who may speak."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
+from itertools import takewhile
 from typing import Literal
 
+from modtool.activity.breaches import earns_last_words
 from modtool.app.core.open_game import OpenGame
 from modtool.app.plans import commit, recording
 from modtool.app.setup.new_game import new_game
-from modtool.game.events.phases import Deadline
-from modtool.game.model import Player
+from modtool.game.events.phases import Day, Deadline
+from modtool.game.events.seats import Death
+from modtool.game.model import Game, Player
 from modtool.game.state import same_name
-from modtool.host.chat.floor import breaths_left, give_voices, may_speak, spend_breath
 from modtool.host.core import clock
 from modtool.host.core.situation import Situation
 from modtool.host.log import HostLog
@@ -24,6 +26,8 @@ from modtool.venues.irc.venue import ChannelVenue, Transcript
 
 THREAD_FILE = "thread.jsonl"
 _SEATS = "irc-seats"
+_BREATHS = "irc-breaths"
+_MODES_PER_COMMAND = 3  # RFC 2812
 
 
 def write_game(
@@ -110,3 +114,41 @@ class ChannelGame:
         due = max(state.deadline, (opened.now() + length).replace(microsecond=0) + timedelta(seconds=1))
         plan = recording(opened, [Deadline(deadline=due, time=opened.now())], "the host was away")
         commit(opened, clock.announced(Situation(opened, self.venue.name, True), plan, "absence").plan)
+
+
+@dataclass(frozen=True)
+class DyingBreath:
+    player: str
+    text: str
+
+
+def may_speak(opened: OpenGame) -> set[str]:
+    return {seat.name for seat in opened.game.state.living} | breaths_left(opened)
+
+
+def breaths_left(opened: OpenGame) -> set[str]:
+    return _lynched_last(opened.game) - {breath.player for breath in opened.records.read(_BREATHS, DyingBreath)}
+
+
+def spend_breath(opened: OpenGame, player: str, text: str) -> None:
+    opened.records.write(_BREATHS, [*opened.records.read(_BREATHS, DyingBreath), DyingBreath(player, text)])
+
+
+def _lynched_last(game: Game) -> set[str]:
+    """Who has been lynched since the day began, and may have last words."""
+    since_morning = takewhile(lambda event: not isinstance(event, Day), reversed(game.events))
+    lynched = [event.player for event in since_morning if isinstance(event, Death) and event.cause == "lynch"]
+    return {name for name in lynched if earns_last_words(game, game.state.seat_named(name))}
+
+
+def give_voices(connection: ChannelConnection, seating: SeatHolders, speakers: set[str]) -> None:
+    """Voice the speakers, if the host is an operator. It never sets +m, which could silence it after a reconnection."""
+    host = connection.members.named(connection.nick)
+    holders = [(holder, name in speakers) for name in seating.claims if (holder := seating.holder(name))]
+    changes = [(holder, "+v" if speaks else "-v") for holder, speaks in holders if speaks != ("v" in holder.modes)]
+    if not (changes and host and host.is_operator):
+        return
+    for start in range(0, len(changes), _MODES_PER_COMMAND):
+        some = changes[start : start + _MODES_PER_COMMAND]
+        connection.set_modes(" ".join(["".join(mode for _, mode in some), *(holder.nick for holder, _ in some)]))
+    connection.catch_up()

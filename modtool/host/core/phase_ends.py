@@ -1,8 +1,10 @@
 """What ending any phase involves: the moderator's word where it is needed, owed shots, the win and the next phase."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
+from modtool.app.core.flow import possible_endings, why_unsure
 from modtool.app.core.open_game import OpenGame
 from modtool.app.plans import Plan, followed_by
 from modtool.app.record import phases, players
@@ -20,6 +22,7 @@ from modtool.roles.wins import shots_owed
 from modtool.variants import mechanics_of
 
 Ending = Callable[[OpenGame, str | None], Plan]  # the job that ends something, given the game and a format
+_PLAYED_ON = "played-on"
 
 
 def final(situation: Situation, ending: Ending) -> HostMove:
@@ -93,3 +96,37 @@ def _owed_shot(situation: Situation, shooter: Seat) -> NextAction:
     passing = Option("They pass", partial(shot, situation, shooter, None))
     text = f"{shooter.name} may take someone with them, and has not answered."
     return Question(key, "a last action is missing.", lambda: text, (passing, *options), fallback=passing)
+
+
+@dataclass(frozen=True)
+class _PlayedOn:
+    """The moderator has said that nobody has won while just these seats are in play."""
+
+    seats: str
+
+
+def unless_won(situation: Situation, upcoming: NextAction) -> NextAction:
+    """The upcoming action, or a question if only the moderator can judge a win. Moves that can be undone go ahead."""
+    game, state = situation.game, situation.game.state
+    unsure = mechanics_of(game).unsure_win(game)
+    if unsure is None or (isinstance(upcoming, HostMove) and not (upcoming.is_final and upcoming.plan.events)):
+        return upcoming
+    now = _PlayedOn(", ".join(seat.key for seat in state.living if seat.key not in state.surrendered))
+    if now in situation.opened.records.read(_PLAYED_ON, _PlayedOn):
+        return upcoming
+
+    def remember(opened: OpenGame) -> None:
+        opened.records.write(_PLAYED_ON, [now])
+
+    go_on = situation.option("Nobody has won yet: go on", "the game goes on", job=remember)
+    endings = [
+        Option(f"End the game: {label}", partial(_ended, situation, winners))
+        for label, winners in possible_endings(game, unsure).items()
+    ]
+    text = str(why_unsure(game, unsure))
+    options = (go_on, *endings)
+    return Question(text + now.seats, "a ruling is needed.", lambda: text, options, is_hold=False, is_aside=True)
+
+
+def _ended(situation: Situation, winners: list[str]) -> HostMove:
+    return final_move(end_game(situation.opened, winners))

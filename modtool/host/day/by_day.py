@@ -14,8 +14,7 @@ from modtool.host.core.keys import Key
 from modtool.host.core.phase_ends import on_approval, with_new_roles
 from modtool.host.core.readings import is_ballot_of
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting, moment
-from modtool.host.day.day_actions import made_in_the_thread, unsure_order
-from modtool.host.day.unheeded import unheeded_power
+from modtool.host.day.day_actions import made_in_the_thread, unheeded_power, unsure_order
 from modtool.render.count import render_count
 from modtool.times import show_time
 

@@ -25,7 +25,7 @@ from modtool.host.day import by_day
 from modtool.host.mail import orders
 from modtool.host.mail.order_words import as_order, job_in
 from modtool.host.mail.orders import REPLACEMENT, bare
-from modtool.host.night import by_night, night_lines
+from modtool.host.night import by_night
 from modtool.host.setup import before_game
 from modtool.order import REST_OF_THE_MINUTE, order
 from modtool.submissions.lines import read_submissions
@@ -237,7 +237,7 @@ def _closed(situation: Situation) -> HostMove:
     phase = situation.game.state.phase
     if phase == "setup":
         return before_game.start_now(situation)
-    if night_lines.can_ask(situation) and by_night.last_report(situation.opened).questions:
+    if by_night.can_ask(situation) and by_night.last_report(situation.opened).questions:
         raise ModtoolError('The night needs a ruling. Answer my question about that, and write "close night" again.')
     return final(situation, partial(by_day.ended_day, early=True) if phase == "day" else by_night.ended_night)
 
@@ -291,7 +291,7 @@ def _entered(situation: Situation, message: KeptMessage, entries: list[str], oth
     typed = replace(
         message, number=0, id=f"typed/{message.id}", sender="", text="\n".join(entries), is_typed=True, outcome=None
     )
-    faults = night_lines.faults_of(situation, typed)
+    faults = by_night.faults_of(situation, typed)
     left = [
         line for line in others if ":" in line or _is_command(line) or _is_choice(line) or _is_order(situation, line)
     ]

@@ -6,7 +6,7 @@ from functools import partial
 
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.submissions import submissions_in
+from modtool.app.core.submissions import is_by_pm, messages_now, submissions_in, submissions_of
 from modtool.app.night.resolve import announced_tonight, end_night, night_report
 from modtool.app.night.tonight import kept_tonight
 from modtool.app.plans import Plan
@@ -14,11 +14,14 @@ from modtool.errors import ModtoolError
 from modtool.game.events.phases import Deadline
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
+from modtool.game.schedule import paused
 from modtool.host.core import clock, ways_on
 from modtool.host.core.day_threads import in_next_days_thread
 from modtool.host.core.phase_ends import begin_next_phase, next_phase_begun, on_approval
 from modtool.host.core.situation import NextAction, Option, Question, Situation, Waiting
 from modtool.night.report import Report
+from modtool.notes import Note
+from modtool.phrasebook import Words
 from modtool.render.night_report import account
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission, moderator_line
@@ -119,3 +122,47 @@ def _rulings_that_help(situation: Situation, report: Report) -> Iterator[Option]
         left = last_report(situation.opened, line).other_questions
         if question not in left and len(left) < len(report.other_questions):
             yield ways_on.ruling(situation, fix.label, line)
+
+
+def can_ask(situation: Situation) -> bool:
+    game = situation.game
+    return (
+        game.state.takes_night_actions and game.state.has_roles and game.rules.venue.has_moderator and not paused(game)
+    )
+
+
+def faults_of(situation: Situation, typed: KeptMessage) -> list[str]:
+    """Why lines that are about to be added will not count."""
+    opened = situation.opened
+    lines = [one for _, one in submissions_of(opened, [typed])]
+    reasons: dict[str, Words | None] = {one.id: one.problem for one in lines if one.is_misnamed}
+    questions: tuple[Note, ...] = ()
+    if can_ask(situation):
+        report = night_report(opened, [*submissions_in(opened, None), *lines])
+        reasons = {one.id: one.reason for one in report.verdicts if one.status == "refused"} | reasons
+        questions = _about([one for one in lines if one.by_moderator and one.id not in reasons], report.other_questions)
+    refused = (one for one in lines if one.id in reasons)
+    said = [f'"{one.origin.typed}" cannot count as it stands: {reasons[one.id]}.' for one in refused]
+    return [*said, *map(str, questions)]
+
+
+def early_question(situation: Situation, closings: int) -> Question | None:
+    """Asks at once what would hold the night: of the moderator's lines, or of all once they have tried to close."""
+    opened = situation.opened
+    typed = [one for one in situation.messages if is_by_pm(one)]
+    if not ((closings or typed) and can_ask(situation)):
+        return None
+    report = last_report(opened)
+    if not closings:
+        lines = [one for _, one in submissions_of(opened, [one for one in messages_now(opened) if one in typed])]
+        report = replace(report, other_questions=_about(lines, report.other_questions), time_questions=())
+    if not report.questions:
+        return None
+    asked = about_the_report(situation, report)
+    text = asked.details() if closings else "\n".join([*map(str, report.other_questions), "You can then send it anew."])
+    about = f"{asked.about}/early/{closings}"
+    return replace(asked, about=about, details=lambda: text, is_hold=False, is_aside=True, fallback=None)
+
+
+def _about(lines: list[Submission], questions: tuple[Note, ...]) -> tuple[Note, ...]:
+    return tuple(asked for asked in questions if withdrawn_by([asked]) & {one.id for one in lines})

@@ -1,5 +1,6 @@
-"""From sign-ups to the first phase."""
+"""From sign-ups to the first phase. Before it deals or starts, the host asks about whatever may change who plays."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -7,24 +8,27 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Kind
 from modtool.app.mail.inbox import is_entry
 from modtool.app.plans import followed_by
-from modtool.app.setup.confirmations import signups_in, time_of_deal
+from modtool.app.setup.confirmations import keep_signup_rulings, pointed_out, signups_in, time_of_deal
 from modtool.app.setup.deal import deal
+from modtool.app.setup.edits import remove_player
 from modtool.app.setup.pms import opening, role_pms
 from modtool.app.setup.signups import add_players, ticked_off
 from modtool.errors import ModtoolError, Outage
 from modtool.game.state import same_name
 from modtool.host.core.keys import Key
 from modtool.host.core.phase_ends import next_phase_begun
-from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting, final_move, moment
-from modtool.host.setup.signup_questions import about_signups, about_the_start, time_asked
+from modtool.host.core.questions import as_it_stands
+from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting, final_move, moment
 from modtool.order import order
 from modtool.roles.setups import last_deal, setup_of
-from modtool.signups import Signups, UnclearSignup
+from modtool.signups import SignupRuling, Signups, UnclearSignup
 from modtool.times import show_time
 from modtool.variants import mechanics_of
+from modtool.words.signing_up import SignupKind
 
 _CONFIRM = Key.CALL_TO_CONFIRM.value
 _TOLD_TO_START = "told-to-start"
+_MOST_SHOWN = 30  # the rest are asked about once these are settled
 
 
 @dataclass(frozen=True)
@@ -191,3 +195,82 @@ def _gathering_confirmations(situation: Situation) -> NextAction:
     if situation.now <= due and not is_all_in:
         return Waiting(f"Waiting for these to confirm: {', '.join(missing)}.", due)
     return about_the_start(situation, queries, missing, partial(next_phase_begun, situation))
+
+
+def about_signups(
+    situation: Situation, queries: Sequence[UnclearSignup], names: Sequence[str], deal: HostMove | None
+) -> Question:
+    """Asks about unclear sign-ups. `names` would be dealt to, and `deal` is None while they are too few."""
+
+    def about(shown: Sequence[UnclearSignup]) -> Question:
+        text = f"The players so far: {', '.join(names) or 'nobody'}.\n{_listed(shown)}"
+        label = "Deal to these players" if deal else "Leave the list as it is"
+        left = _left_as_taken(situation, shown)
+        move = replace(deal, job=left.job) if deal and len(shown) == len(queries) else left
+        options = (Option(label, lambda: move), *_changes(situation, shown, names))
+        return Question(text, "a sign-up is not clear.", lambda: text, options, is_hold=False)
+
+    question = _as_first_asked(situation, queries, about)
+    asked = time_asked(situation, question)
+    if asked is None or situation.now <= moment(asked) + situation.game.rules.confirm_within:
+        return question
+    label = question.options[0].label
+    return replace(question, fallback=Option(label, lambda: deal or _left_as_taken(situation, queries)))
+
+
+def about_the_start(
+    situation: Situation, queries: Sequence[UnclearSignup], missing: Sequence[str], start: Callable[[], HostMove]
+) -> Question:
+    def about(shown: Sequence[UnclearSignup]) -> Question:
+        lines = [f"These have not confirmed their roles: {', '.join(missing)}." if missing else "All have confirmed."]
+        text = "\n".join(filter(None, [*lines, _listed(shown), "You can wait, or replace a player."]))
+        move = start if len(shown) == len(queries) else partial(_left_as_taken, situation, shown)
+        summary = "not everyone has confirmed." if missing else "a player's words are not clear."
+        return Question(text, summary, lambda: text, (Option("Start all the same", move),), is_hold=False)
+
+    return _as_first_asked(situation, queries, about)
+
+
+def _as_first_asked(
+    situation: Situation, queries: Sequence[UnclearSignup], about: Callable[[Sequence[UnclearSignup]], Question]
+) -> Question:
+    """The question as it was first asked. Later posts wait for the next one, so that an answer stays good."""
+    most = min(len(queries), _MOST_SHOWN)
+    earlier = (about(queries[:count]) for count in range(1, most))
+    return next((question for question in earlier if time_asked(situation, question)), about(queries[:most]))
+
+
+def time_asked(situation: Situation, question: Question) -> float | None:
+    receipt = situation.receipts_by_key.get(as_it_stands(situation, question).key)
+    return receipt.made if receipt else None
+
+
+def _listed(queries: Sequence[UnclearSignup]) -> str:
+    return "\n".join(f"Check {pointed_out(query)}" for query in queries)
+
+
+def _changes(situation: Situation, queries: Sequence[UnclearSignup], names: Sequence[str]) -> Iterator[Option]:
+    seated = set(map(same_name, names))
+    for key, name in {same_name(query.said.author): query.said.author for query in queries}.items():
+        theirs = [query for query in queries if same_name(query.said.author) == key]
+        if key in seated:
+            yield Option(f"Take {name} off the list", partial(_ruled, situation, theirs, "out"))
+        else:
+            yield Option(f"{name} has signed up", partial(_ruled, situation, theirs, "in"))
+
+
+def _left_as_taken(situation: Situation, queries: Sequence[UnclearSignup]) -> HostMove:
+    rulings = [SignupRuling(query.said.key) for query in queries]
+    keeping = partial(keep_signup_rulings, rulings=rulings)
+    return situation.sending("those posts and PMs stand as they were taken", job=keeping)
+
+
+def _ruled(situation: Situation, queries: Sequence[UnclearSignup], kind: SignupKind) -> HostMove:
+    name = queries[0].said.author
+
+    def rule(opened: OpenGame) -> None:
+        if kind == "out" and opened.game.state.seat_held_by(name):
+            remove_player(opened, name)
+        keep_signup_rulings(opened, [SignupRuling(query.said.key, kind) for query in queries])
+
+    return situation.sending(f"{name} is {'on' if kind == 'in' else 'off'} the list", job=rule)

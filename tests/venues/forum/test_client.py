@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from modtool.cli.progress import TerminalProgress
+from modtool.cli.output import TerminalProgress
 from modtool.venues import ThreadReader
 from modtool.venues.forum import client
 from modtool.venues.forum.reading import store, visit
