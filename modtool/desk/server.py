@@ -92,8 +92,7 @@ def _hidden_part(name: str) -> ResponseReturnValue:
 
 def _problem_page(error: ModtoolError) -> ResponseReturnValue:
     if isinstance(error, FileProblems):
-        title, advice = "The game file has a mistake", "Nothing is lost. The game waits until it is mended."
-        return render_template("broken.html", title=title, advice=advice, error=error), 409
+        return render_template("broken.html", title="The game file has a mistake", error=error), 409
     if isinstance(error, Outage):
         title, advice = "The forum is not answering", "Nothing is lost. Try again in a minute."
     else:

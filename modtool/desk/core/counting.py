@@ -12,24 +12,19 @@ from markupsafe import Markup
 from modtool.app.core.links import post_number
 from modtool.app.core.loader import Loaded
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outbox import arrived_keys
 from modtool.app.core.remarks import ending, verdict_on
-from modtool.app.day.doubts import answers, count_notes
+from modtool.app.day.doubts import answers
 from modtool.app.day.votecount import votecount
-from modtool.app.plans import Plan
 from modtool.app.review.audit import Audit
 from modtool.day.count import Count
-from modtool.desk.core.flow import in_secret
 from modtool.desk.core.forms import FieldMistake, beside, number, posted, show_mistake, ticked, typed
 from modtool.desk.core.games import with_thread
 from modtool.desk.core.routes import View
-from modtool.desk.core.secrecy import Gate
 from modtool.desk.core.showing import forum_html
 from modtool.desk.core.work import is_live_update
-from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH
-from modtool.notes import Fix, Note, fix
+from modtool.notes import Fix, Note
 from modtool.phrasebook import Phrase
 from modtool.render.charts import chart_of
 from modtool.render.count import count_view
@@ -39,13 +34,6 @@ from modtool.votes.ballot import Ballot
 
 FORMATS = (("bbcode", "BBCode"), ("markdown", "Markdown"), ("text", "Plain text"))
 MAX_DOUBTS_SHOWN = 20
-SECRET_VOTES = Gate(
-    "The votes",
-    "This game's votes are secret, and so are the doubts about them.",
-    "Show the votes",
-    "day_base.html",
-    when=lambda game: game.rules.voting == "thread" and not game.rules.public_votes,
-)
 
 
 @dataclass(frozen=True)
@@ -75,7 +63,7 @@ def keeping_options(view: View) -> View:
                 return view(opened)
         except FieldMistake as error:
             show_mistake(error)
-            return render_template("another_way.html", of_count=request.path.endswith("/day"), formats=FORMATS)
+            return render_template("another_way.html", of_count=request.path.endswith("/day"))
 
     return forgiving
 
@@ -99,9 +87,9 @@ def chosen(name: str, options: Iterable[tuple[str, str]]) -> str | None:
     return value
 
 
-def may_choose_format(opened: OpenGame) -> bool:
-    """Whether another markup may be chosen. A text in one that is not its forum's must never wait in the outbox."""
-    return not (opened.venue or is_url(opened.game.thread or ""))
+def formats_for(opened: OpenGame) -> Sequence[tuple[str, str]]:
+    """The markups to choose from. A forum has none, since a text in another must never wait in the outbox."""
+    return () if opened.venue or is_url(opened.game.thread or "") else FORMATS
 
 
 def uploaded_pages() -> dict[str, bytes]:
@@ -112,18 +100,18 @@ def uploaded_pages() -> dict[str, bytes]:
     return {f"File {place}, {file.filename}": file.read() for place, file in enumerate(files, 1)}
 
 
-def count_post(loaded: Loaded) -> dict[str, Any]:
-    """The text to copy, and how the forum will show it."""
+def count_parts(loaded: Loaded, notes: Sequence[Note]) -> dict[str, Any]:
+    """What a count's own page shows. Of the notes, some need the moderator and the others only explain."""
     format = chosen("format", FORMATS)
     text = votecount(loaded, format, changes=ticked("changes")).post
-    return {"text": text, "html": forum_html(text, loaded.renderer(format).dialect)}
-
-
-def require_unposted(opened: OpenGame, plan: Plan) -> None:
-    """Refuses a text that has been posted already, since the outbox would not send it again."""
-    arrived = arrived_keys(opened)
-    if plan.outgoing[0].key in arrived:
-        raise ModtoolError("You have posted exactly this already.", fix("See the outbox", "send"))
+    return {
+        "board": board(loaded.count.for_players),
+        "doubts": doubt_cards(loaded),
+        "text": text,
+        "html": forum_html(text, loaded.renderer(format).dialect),
+        "urgent": [note for note in notes if note.level in ("warning", "question")],
+        "others": [note for note in notes if note.level not in ("warning", "question")],
+    }
 
 
 def audit_html(audit: Audit) -> Markup:
@@ -152,22 +140,6 @@ def doubt_cards(loaded: Loaded, most: int = MAX_DOUBTS_SHOWN) -> dict[str, Any]:
 def has_secret_votes(game: Game) -> bool:
     """Whether a page must keep off it how today's vote stands, and what holds it up."""
     return game.rules.voting == "private" or not game.rules.public_votes
-
-
-def public_notes(loaded: Loaded) -> list[Note]:
-    """The count's notes, without its doubts. One that only a secret brings about is a secret note."""
-    notes = list(count_notes(loaded, with_doubts=False))
-    if loaded.count.for_players is loaded.count:
-        return notes
-    plain = list(count_notes(replace(loaded, last_count=loaded.count.for_players), with_doubts=False))
-    return [*plain, *(in_secret(note) for note in notes if note not in plain)]
-
-
-def by_urgency(notes: Iterable[Note]) -> tuple[Sequence[Note], Sequence[Note]]:
-    """Splits notes into those that need the moderator and those that only explain."""
-    notes = list(notes)
-    urgent = [note for note in notes if note.level in ("warning", "question")]
-    return urgent, [note for note in notes if note not in urgent]
 
 
 def _doubt_card(ballot: Ballot, loaded: Loaded) -> DoubtCard:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from flask import redirect, render_template, request
+from flask import abort, make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outbox import Receipt, already_sent
+from modtool.app.core.outbox import Receipt, already_sent, arrived_keys
 from modtool.app.mail.sending import SendReport, commit_and_send
 from modtool.app.plans import Plan, Stale, commit, differences, remember_preview
 from modtool.app.record.effects import changes_outcome
@@ -39,13 +39,13 @@ class _Previewed:
     must_open: str | None = None  # the address of the hidden preview, where a secret in it speaks against the step
 
 
-def tell(notes: Iterable[Note]) -> None:
-    """Keeps notes for the top of the next page."""
-    desk().told.extend(notes)
+def tell(*said: Note | str) -> None:
+    """Keeps notes, or the desk's own words, for the top of the next page."""
+    desk().told.extend(info(verbatim(one)) if isinstance(one, str) else one for one in said)
 
 
-def go(address: str, notes: Iterable[Note] = ()) -> ResponseReturnValue:
-    tell(notes)
+def go(address: str, *said: Note | str) -> ResponseReturnValue:
+    tell(*said)
     return redirect(address, 303)
 
 
@@ -114,12 +114,12 @@ def previewed(
     return page(notes=changes, shown=Markup(draw()), records=bool(plan.events), has_texts=bool(plan.outgoing))
 
 
-def asked_first(opened: OpenGame, question: str, loss: str, button: str) -> str | None:
-    """The page that asks before a form throws work away, or None once the moderator has said yes."""
+def ask_first(opened: OpenGame, question: str, loss: str, button: str) -> None:
+    """Stops a form that would throw work away with a page that asks, until the moderator has said yes."""
     require_fresh(opened)
-    if typed("sure"):
-        return None
-    return render_template("sure.html", title=question, loss=loss, button=button, fields=_typed_fields(["sure"]))
+    if not typed("sure"):
+        page = render_template("sure.html", title=question, loss=loss, button=button, fields=_typed_fields(["sure"]))
+        abort(make_response(page))
 
 
 def at_once(plan: Plan, opened: OpenGame, then: str | None = None) -> ResponseReturnValue:
@@ -135,16 +135,22 @@ def require_fresh(opened: OpenGame) -> None:
         raise Stale(_what_changed(opened))
 
 
+def require_unposted(opened: OpenGame, plan: Plan) -> None:
+    """Refuses a text that has been posted already, since the outbox would not send it again."""
+    if plan.outgoing[0].key in arrived_keys(opened):
+        raise ModtoolError("You have posted exactly this already.", fix("See the outbox", "send"))
+
+
 def tell_how_it_went(report: SendReport) -> bool:
     """Tell what sending did, and say whether everything has gone."""
     notes = list(report.notes)
     if cause := report.stopped_by:
         notes.append(warning("mail.stopped", *cause.fixes, why=cause.message, whose=report.may_name))
-    tell(_discreet(notes, report.wanted))
+    tell(*_discreet(notes, report.wanted))
     if report.left and not cause:
-        tell([warning(verbatim("Not everything has gone. The outbox says why."))])
+        tell(warning(verbatim("Not everything has gone. The outbox says why.")))
     elif not cause:
-        tell([info(verbatim("Nothing of this is left to send."))])
+        tell("Nothing of this is left to send.")
     return not (report.left or cause)
 
 
@@ -163,7 +169,7 @@ def _carry_out(
     told = [*told, *(map(in_secret, not_again) if is_hidden else not_again)]
 
     def once_committed(plan: Plan) -> None:
-        tell(told)
+        tell(*told)
         if plan.folder:
             with suppress(ModtoolError):  # the folder is only a copy of what the outbox shows
                 write_folder(opened, plan.folder, plan.outgoing)

@@ -12,6 +12,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.public_game import public_game
 from modtool.app.texts.owed import follow_ledger
 from modtool.desk.core import forms, secrecy, showing
+from modtool.desk.core.counting import FORMATS
 from modtool.desk.core.games import current_name, game_files, open_game
 from modtool.desk.core.guard import MAX_UPLOAD_BYTES, is_owner
 from modtool.desk.core.open_outbox import open_outbox
@@ -57,7 +58,7 @@ def furnish(app: Flask) -> None:
     app.jinja_env.globals.update(frame=_frame, told=_told, set_aside=_set_aside, notes_set_aside=_notes_set_aside)
     app.jinja_env.globals.update(showing=lambda: desk().showing, has_passed=lambda time: time <= _opened().now())
     app.jinja_env.globals.update(is_one_click=_is_one_click, max_upload=MAX_UPLOAD_BYTES)
-    app.jinja_env.globals.update(unsaved_fields=forms.unsaved_fields)
+    app.jinja_env.globals.update(unsaved_fields=forms.unsaved_fields, FORMATS=FORMATS)
     app.before_request(_note_version)
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from flask import abort, request
+from flask import abort
 from flask.typing import ResponseReturnValue
 
 from modtool.app.core.public_game import PublicGame
-from modtool.desk.core.forms import posted
+from modtool.desk.core.forms import posted, show_mistake
 from modtool.desk.core.games import current_name, game_files, open_game
 from modtool.desk.core.secrecy import Gate, secrets_asked
 from modtool.desk.core.state import desk
@@ -20,7 +20,6 @@ from modtool.notes import Blank, Fix
 
 View = Callable[..., ResponseReturnValue]
 RULES: dict[str, View] = {}
-
 
 # The path of each job's page. A job may have both.
 _IN_A_GAME: dict[str, str] = {}
@@ -110,5 +109,5 @@ def _answer(view: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
     except ModtoolError as error:
         if not posted():
             raise
-        request.environ["desk.mistake"] = error
+        show_mistake(error)
         return view()

@@ -55,7 +55,7 @@ def in_sight() -> bool:
     return bool(request.environ.get("desk.hiding")) or secrets_asked()
 
 
-def drawn_in_secret(draw: Callable[[], str]) -> Markup:
+def _drawn_in_secret(draw: Callable[[], str]) -> Markup:
     before, request.environ["desk.hiding"] = request.environ.get("desk.hiding"), True
     try:
         return Markup(draw())
@@ -73,7 +73,7 @@ def hide(label: str, draw: Callable[[], str]) -> str:
     kind = (label, bool(request.environ.get("desk.hiding")))
     seen[kind] += 1
     name = desk().digest(repr((place, kind, seen[kind])))
-    desk().hidden.put(name, drawn_in_secret(draw))
+    desk().hidden.put(name, _drawn_in_secret(draw))
     return f"/hidden/{name}"
 
 

@@ -57,7 +57,7 @@ class Desk:
     told_in_secret: Recent[list[Note]] = field(default_factory=lambda: Recent(100))  # by the page that was told
     hidden: Recent[str] = field(default_factory=lambda: Recent(1000))  # secret parts of pages
     opened: Recent[bool] = field(default_factory=lambda: Recent(1000))  # by the addresses of those that were shown
-    versions: Recent[Any] = field(default_factory=lambda: Recent(100))  # the steps of game files as seen
+    versions: Recent[tuple[str, int]] = field(default_factory=lambda: Recent(100))  # game files, and bytes undone
     changes: dict[Path, list[tuple[int, str]]] = field(default_factory=dict)  # each version, from which look on
     previews: Recent[Any] = field(default_factory=lambda: Recent(30))
     looks: Recent[Any] = field(default_factory=lambda: Recent(3))  # each holds a thread's posts

@@ -1,7 +1,6 @@
 """Telling whether a page still shows the game as it is, and saying what has happened since."""
 
 import threading
-from dataclasses import dataclass
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import receipts
@@ -17,18 +16,12 @@ from modtool.settings import Rules
 _LOOKING = threading.Lock()
 
 
-@dataclass(frozen=True)
-class _Seen:
-    steps: list[ListedStep]
-    undone: int  # the size of the file of steps that were taken back
-
-
 def version_of(opened: OpenGame) -> str:
     """A name for the game file as it is now. It never comes back, even if an undo brings the same text back."""
     text, undone = read_text(opened.path), undone_path(opened.path)
     size = undone.stat().st_size if undone.exists() else 0
     version = desk().digest(repr((text, opened.path.stat().st_mtime_ns, size)))
-    desk().versions.put(version, _Seen(listed_steps(text), size))
+    desk().versions.put(version, (text, size))
     return version
 
 
@@ -63,16 +56,17 @@ def circumstances(opened: OpenGame) -> dict[str, str]:
 def steps_since(opened: OpenGame) -> list[str]:
     """A sentence for each change to the game file that the players know of."""
     version = version_seen(opened)
-    seen: _Seen | None = desk().versions.get(version)
+    seen = desk().versions.get(version)
     if seen is None or version == version_of(opened):
         return []
-    now, undone = listed_steps(read_text(opened.path)), undone_path(opened.path)
-    added = read_bytes(undone, MAX_UNDONE_BYTES)[seen.undone :] if undone.exists() else b""
-    fleeting = [step for step in listed_steps(added.decode(errors="replace")) if step not in seen.steps]
+    text, undone_bytes = seen
+    before, now, undone = listed_steps(text), listed_steps(read_text(opened.path)), undone_path(opened.path)
+    added = read_bytes(undone, MAX_UNDONE_BYTES)[undone_bytes:] if undone.exists() else b""
+    fleeting = [step for step in listed_steps(added.decode(errors="replace")) if step not in before]
     changes = [
-        *(("Taken back since", step) for step in seen.steps if step not in now),
+        *(("Taken back since", step) for step in before if step not in now),
         *(("Recorded and taken back since", step) for step in fleeting),
-        *(("Recorded since", step) for step in now if step not in seen.steps),
+        *(("Recorded since", step) for step in now if step not in before),
     ]
     lines = [f"{what}: {step.summary}." for what, step in changes if is_public(step, opened)]
     return lines or ["The game file has changed."]

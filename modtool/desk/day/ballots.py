@@ -12,16 +12,14 @@ from modtool.app.day import ballots as private
 from modtool.app.day.doubts import count_notes
 from modtool.app.day.votecount import votecount
 from modtool.app.night.tonight import withdraw
-from modtool.desk.core.counting import board, require_unposted
-from modtool.desk.core.flow import go, previewed, require_fresh
+from modtool.desk.core.counting import board
+from modtool.desk.core.flow import go, previewed, require_fresh, require_unposted
 from modtool.desk.core.forms import beside, posted, required, ticked, typed
 from modtool.desk.core.looks import LOOK_SECONDS
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate
 from modtool.desk.night.night import keep_box_or_file, look_in_inbox
 from modtool.game.state import NO_LYNCH
-from modtool.notes import info
-from modtool.phrasebook import verbatim
 from modtool.render.words import words_for
 
 _NOBODY = "-"  # in place of a target, for an unvote
@@ -45,8 +43,7 @@ def ballots(opened: OpenGame) -> ResponseReturnValue:
         return previewed(plan, opened, "Post the count", then=here("ballots", secrets=True))
     if posted():
         require_fresh(opened)
-        told = _enter(opened)
-        return go(here("ballots", secrets=True), [info(verbatim(told))])
+        return go(here("ballots", secrets=True), _enter(opened))
     game, loaded = opened.game, load_count(opened, Scope())
     living = [(seat.name, seat.name) for seat in game.state.living]
     return render_template(

@@ -11,22 +11,13 @@ from typing import Any
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
-from modtool.app.core.loader import Loaded, Scope, assumptions_of, load_count
+from modtool.app.core.loader import Scope, assumptions_of, load_count
 from modtool.app.core.open_game import SAVED_PAGES, OpenGame
 from modtool.app.day.doubts import count_notes
 from modtool.app.day.saved_pages import add_pages
 from modtool.app.review import audit as auditing
 from modtool.app.setup.new_game import new_game
-from modtool.desk.core.counting import (
-    FORMATS,
-    audit_html,
-    board,
-    by_urgency,
-    count_post,
-    doubt_cards,
-    typed_post,
-    uploaded_pages,
-)
+from modtool.desk.core.counting import audit_html, count_parts, typed_post, uploaded_pages
 from modtool.desk.core.edit_forms import typed_lines
 from modtool.desk.core.flow import go
 from modtool.desk.core.forms import FieldMistake, beside, mistake, number, posted, show_mistake, ticked, typed
@@ -39,8 +30,6 @@ from modtool.desk.core.work import is_live_update, progress
 from modtool.errors import ModtoolError
 from modtool.game.name_lists import words_in
 from modtool.infer import Corrections
-from modtool.notes import info
-from modtool.phrasebook import verbatim
 from modtool.venues import is_url
 
 _CORRECTIONS = ("moderators", "day", "start", "alive", "dead", "replaced")
@@ -60,7 +49,7 @@ def count() -> ResponseReturnValue:
                 raise
             show_mistake(error)  # the form stays, since a correction may be the answer
     is_corrected = any(map(typed, (*_CORRECTIONS, "until")))
-    return render_template("count.html", asked=_asked(), is_corrected=is_corrected, formats=FORMATS, **counted)
+    return render_template("count.html", asked=_asked(), is_corrected=is_corrected, **counted)
 
 
 def _asked() -> dict[str, str | None]:
@@ -86,21 +75,13 @@ def _counted() -> dict[str, Any]:
     look.remember(loaded)
     assumed = assumptions_of(loaded.inferred)
     notes = [replace(note, fixes=()) for note in count_notes(loaded, with_doubts=False) if note not in assumed]
-    urgent, others = by_urgency(note for note in notes if PHRASEBOOK.words(note))
+    is_running = typed("thread") and not loaded.count.day.closed and scope.until is None
     return {
         "loaded": loaded,
-        "board": board(loaded.count),
-        "doubts": doubt_cards(loaded),
-        "urgent": urgent,
-        "others": others,
-        **count_post(loaded),
+        **count_parts(loaded, [note for note in notes if PHRASEBOOK.words(note)]),
         "audit": audit_html(auditing.audit(opened, loaded.count.day.number)) if ticked("audit") else None,
-        "live_seconds": _live_seconds(loaded, look.poll_seconds),
+        "live_seconds": look.poll_seconds if is_running else 0,
     }
-
-
-def _live_seconds(loaded: Loaded, usual: int) -> int:
-    return usual if typed("thread") and not loaded.count.day.closed and loaded.scope.until is None else 0
 
 
 def _opened() -> OpenGame:
@@ -151,5 +132,5 @@ def _start_a_game(opened: OpenGame) -> ResponseReturnValue:
         source = str(shutil.copytree(source, path.parent / SAVED_PAGES))
     saving = replace(opened.with_same_posts(), path=path, thread=source, is_bare=False)
     notes = [note for note in new_game(saving) if note.level == "warning"]
-    saved = info(verbatim("The game is saved. From now on its count goes by what you record."))
-    return go(here(game=path.parent.name), [saved, *notes])
+    saved = "The game is saved. From now on its count goes by what you record."
+    return go(here(game=path.parent.name), saved, *notes)

@@ -8,37 +8,31 @@ from flask.typing import ResponseReturnValue
 from modtool.app.core.loader import ForumRefusal, Loaded, Scope, load_count
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.remarks import verdict_on
+from modtool.app.day.doubts import count_notes
 from modtool.app.day.saved_pages import add_pages, discard_pages, folder_for, held_in, todays_source
 from modtool.app.day.votecount import ballots_by, votecount
-from modtool.desk.core.counting import (
-    FORMATS,
-    SECRET_VOTES,
-    as_asked,
-    board,
-    by_urgency,
-    count_post,
-    doubt_cards,
-    keeping_options,
-    public_notes,
-    require_unposted,
-    typed_post,
-    uploaded_pages,
-)
-from modtool.desk.core.flow import asked_first, go, previewed
+from modtool.desk.core.counting import as_asked, count_parts, keeping_options, typed_post, uploaded_pages
+from modtool.desk.core.flow import ask_first, go, in_secret, previewed, require_unposted
 from modtool.desk.core.forms import beside, number, posted, ticked, typed
 from modtool.desk.core.looks import Look, looking
 from modtool.desk.core.routes import game_page, here
-from modtool.desk.core.secrecy import secrets_asked
+from modtool.desk.core.secrecy import Gate, secrets_asked
 from modtool.desk.core.work import is_live_update
 from modtool.game.timeline import days_of
-from modtool.notes import fix, info
-from modtool.phrasebook import verbatim
+from modtool.notes import Note, fix
 from modtool.venues import is_url
 
 LINES_A_PAGE = 200
+_SECRET_VOTES = Gate(
+    "The votes",
+    "This game's votes are secret, and so are the doubts about them.",
+    "Show the votes",
+    "day_base.html",
+    when=lambda game: game.rules.voting == "thread" and not game.rules.public_votes,
+)
 
 
-@game_page("day", jobs=["votecount", "watch"], gate=SECRET_VOTES, knows_secrets=True)
+@game_page("day", jobs=["votecount", "watch"], gate=_SECRET_VOTES, knows_secrets=True)
 @keeping_options
 def day(opened: OpenGame) -> ResponseReturnValue:
     if opened.game.rules.voting == "private":
@@ -48,29 +42,24 @@ def day(opened: OpenGame) -> ResponseReturnValue:
         loaded = load_count(opened, _scope(opened))
         plan = votecount(loaded, changes=ticked("changes"))
         require_unposted(opened, plan)
-        warnings = tuple(note for note in public_notes(loaded) if note.level == "warning")
+        warnings = tuple(note for note in _public_notes(loaded) if note.level == "warning")
         return previewed(replace(plan, notes=warnings), opened, "Post the count", then=_address(), is_public=True)
     if ticked("refresh") and not is_live_update():
         load_count(opened, replace(_scope(opened), refresh=True))
-        return go(_address(), [info(verbatim("The whole day has been read again."))])
+        return go(_address(), "The whole day has been read again.")
     loaded = _loaded(opened, look)
-    urgent, others = by_urgency(public_notes(loaded))
+    is_running = _is_running(loaded.opened, loaded.scope)
     return render_template(
         "day.html",
         count=loaded.count.for_players,
         days=[one.number for one in days_of(opened.game)],
-        board=board(loaded.count.for_players),
-        doubts=doubt_cards(loaded),
-        urgent=urgent,
-        others=others,
-        **count_post(loaded),
-        formats=FORMATS,
-        is_running=_is_running(loaded.opened, loaded.scope),
-        live_seconds=look.poll_seconds if _is_running(loaded.opened, loaded.scope) else 0,
+        **count_parts(loaded, _public_notes(loaded)),
+        is_running=is_running,
+        live_seconds=look.poll_seconds if is_running else 0,
     )
 
 
-@game_page("day/lines", gate=SECRET_VOTES, knows_secrets=True)
+@game_page("day/lines", gate=_SECRET_VOTES, knows_secrets=True)
 def lines(opened: OpenGame) -> ResponseReturnValue:
     """What became of each vote-like line, the newest first."""
     if opened.game.rules.voting == "private":
@@ -87,6 +76,15 @@ def lines(opened: OpenGame) -> ResponseReturnValue:
         lines=[(ballot, verdict_on(ballot, count)) for ballot in ballots[skipped : skipped + LINES_A_PAGE]],
         earlier=skipped + LINES_A_PAGE if len(ballots) > skipped + LINES_A_PAGE else None,
     )
+
+
+def _public_notes(loaded: Loaded) -> list[Note]:
+    """The count's notes, without its doubts. One that only a secret brings about is a secret note."""
+    notes = list(count_notes(loaded, with_doubts=False))
+    if loaded.count.for_players is loaded.count:
+        return notes
+    plain = list(count_notes(replace(loaded, last_count=loaded.count.for_players), with_doubts=False))
+    return [*plain, *(in_secret(note) for note in notes if note not in plain)]
 
 
 def _address() -> str:
@@ -124,12 +122,11 @@ def saved_pages(opened: OpenGame) -> ResponseReturnValue:
     folder, url = folder_for(opened, source), source if is_url(source) else None
     if posted() and ticked("discard") and url:
         loss = "To count from them again, you would have to upload them again."
-        if question := asked_first(opened, "Discard the saved pages?", loss, "Discard them"):
-            return question
+        ask_first(opened, "Discard the saved pages?", loss, "Discard them")
         discard_pages(opened, url)
-        return go(here("day"), [info(verbatim("The saved pages are gone, and the forum is asked again."))])
+        return go(here("day"), "The saved pages are gone, and the forum is asked again.")
     if posted():
         with beside("pages"):
             add_pages(folder, uploaded_pages(), url)
-        return go(here("day"), [info(verbatim("The pages are kept."))])
+        return go(here("day"), "The pages are kept.")
     return render_template("saved_pages.html", held=held_in(folder), url=url)

@@ -14,7 +14,7 @@ from modtool.app.mail.inbox import read_inbox
 from modtool.app.plans import Plan
 from modtool.app.record.jobs import DEADLINE_HELP
 from modtool.day.count import Count
-from modtool.desk.core.counting import FORMATS, as_asked, board, chosen, has_secret_votes, may_choose_format
+from modtool.desk.core.counting import as_asked, board, chosen, formats_for, has_secret_votes
 from modtool.desk.core.flow import attempted, previewed
 from modtool.desk.core.forms import FieldMistake, beside, posted, ticked, typed
 from modtool.desk.core.routes import game_page, here
@@ -44,7 +44,7 @@ def end_day(opened: OpenGame) -> ResponseReturnValue:
         is_private=is_private,
         following=next_phase(game),
         deadline_help=DEADLINE_HELP,
-        formats=FORMATS if may_choose_format(opened) else (),
+        formats=formats_for(opened),
     )
 
 
@@ -53,7 +53,7 @@ def _preview(opened: OpenGame, *, reads_inbox: bool) -> ResponseReturnValue:
     with beside("deadline"):
         _, about_deadline = typed_deadline(deadline or "none", rules_of_next(game, next_phase(game)), opened.now())
     about_inbox = read_inbox(opened, thorough=True) if reads_inbox else []
-    format = chosen("format", FORMATS) if may_choose_format(opened) else None
+    format = chosen("format", formats) if (formats := formats_for(opened)) else None
     title, early = f"End day {game.state.number}", ticked("early")
 
     def ending() -> Plan:

@@ -135,6 +135,6 @@ def activity(opened: OpenGame) -> ResponseReturnValue:
     opened, look = looking(as_asked(opened))
     found = posting.activity(opened, until=typed_post(opened, "until"), refresh=ticked("refresh"), checked=look.checked)
     if ticked("refresh"):
-        return go(here("activity", thread=typed("thread")), [info(verbatim("The whole thread has been read again."))])
+        return go(here("activity", thread=typed("thread")), "The whole thread has been read again.")
     breaches = found.breaches if ticked("everything") else found.breaches[-MAX_BREACHES_SHOWN:]
     return render_template("activity.html", found=found, breaches=breaches[::-1])

@@ -13,8 +13,6 @@ from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.state import desk
 from modtool.host.log import ask_to_stop, is_asked_to_stop, is_running, log_lines, outlook_of
 from modtool.host.open_question import answer, open_question
-from modtool.notes import Note, info
-from modtool.phrasebook import verbatim
 
 _SHOWN_LINES, _SHOWN_POSTS = 300, 12
 
@@ -23,7 +21,7 @@ _SHOWN_LINES, _SHOWN_POSTS = 300, 12
 def host(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         doing = {"start": _start, "answer": _answer}.get(typed("do") or "", _stop)
-        return go(here("host"), [doing(opened)])
+        return go(here("host"), doing(opened))
     own, lines = desk().hosts.get(opened.path), log_lines(opened.records)[::-1]
     posts = [one for one in receipts(opened.records) if one.audience == "thread" and one.links]
     return render_template(
@@ -41,25 +39,25 @@ def host(opened: OpenGame) -> ResponseReturnValue:
     )
 
 
-def _start(opened: OpenGame) -> Note:
+def _start(opened: OpenGame) -> str:
     require_fresh(opened)
     desk().hosts[opened.path] = DeskHost(opened, auto=typed("auto") == "1")
-    return info(verbatim("The host has started. Leave the desk open and this computer awake."))
+    return "The host has started. Leave the desk open and this computer awake."
 
 
-def _stop(opened: OpenGame) -> Note:
+def _stop(opened: OpenGame) -> str:
     if (own := desk().hosts.get(opened.path)) and own.is_alive:
         own.stop(seconds=1)
     elif is_running(opened.records):
         ask_to_stop(opened.records)
-    return info(verbatim("When you start it again, it carries on with nothing lost or sent twice."))
+    return "When you start it again, it carries on with nothing lost or sent twice."
 
 
-def _answer(opened: OpenGame) -> Note:
+def _answer(opened: OpenGame) -> str:
     question, choice = open_question(opened), number("choice")
     if not (question and choice) or question.is_answered or question.pm.key != typed("question"):
         raise Stale("That question is no longer open, so your answer was not passed on.")
     answer(opened, question, choice)
     if own := desk().hosts.get(opened.path):
         own.wake()
-    return info(verbatim("Your answer is with the host."))
+    return "Your answer is with the host."

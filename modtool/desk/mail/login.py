@@ -20,14 +20,14 @@ _AGAIN = "Type your password again too, since it was not kept."
 @desk_page("login", jobs=["login"])
 def login() -> ResponseReturnValue:
     if posted():
-        return go("/login", _done())
+        return go("/login", *_done())
     return render_template("login.html", logins=accounts.logins(), thread=None, is_in=False)
 
 
 @game_page("login", jobs=["login"])
 def game_login(opened: OpenGame) -> ResponseReturnValue:
     if posted():
-        return go(here("login"), _done())
+        return go(here("login"), *_done())
     thread = opened.game.thread if is_url(opened.game.thread or "") else None
     logins = accounts.logins(thread)
     return render_template("login.html", logins=logins, thread=thread, is_in=bool(opened.venue))

@@ -22,8 +22,6 @@ from modtool.desk.core.open_outbox import note_results_checked, open_outbox
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import secrets_asked
 from modtool.desk.core.state import desk
-from modtool.notes import info
-from modtool.phrasebook import verbatim
 from modtool.render.messages import Message, SheetMessage, sheet_message
 
 _LATEST = 15  # batches that have gone out, shown until all are asked for
@@ -73,7 +71,7 @@ def story_for_a_post(opened: OpenGame) -> ResponseReturnValue:
         raise Stale(_STALE)
     if posted() and typed("do") == "add":
         add_story(opened, post, required("story"))
-        return go(here("outbox"), [info(verbatim("Your story is added."))])
+        return go(here("outbox"), "Your story is added.")
     return render_template("outbox-story.html", name=post.public_title, body=with_story(post, typed("story")).body)
 
 
@@ -89,7 +87,7 @@ def _go_on(opened: OpenGame) -> ResponseReturnValue:
     other = other_copy.found(opened)
     if other is None or other.key != typed("other_copy"):
         raise Stale("That page was out of date, so its button did nothing.")
-    return go(here("outbox"), [tick_off(opened, other_copy.KEY, sent=True)])
+    return go(here("outbox"), tick_off(opened, other_copy.KEY, sent=True))
 
 
 def _carry_out(opened: OpenGame, found: list[Batch]) -> ResponseReturnValue:

@@ -13,7 +13,7 @@ from modtool.app.mail.inbox import read_inbox
 from modtool.app.night.resolve import end_night, night_again
 from modtool.app.night.tonight import Tonight, answers_due, keep_pasted, keep_picked, keep_ruling, tonight, withdraw
 from modtool.app.plans import Plan, Stale, sending
-from modtool.desk.core.counting import FORMATS, as_asked, chosen, may_choose_format
+from modtool.desk.core.counting import as_asked, chosen, formats_for
 from modtool.desk.core.flow import attempted, go, previewed
 from modtool.desk.core.forms import FieldMistake, beside, posted, required, ticked, typed, uploaded
 from modtool.desk.core.routes import game_page, here
@@ -25,7 +25,6 @@ from modtool.game.model import Game
 from modtool.notes import Note, fix, info, question, warning
 from modtool.phrasebook import verbatim
 from modtool.render.night_report import account_sections
-from modtool.times import show_time
 from modtool.variants import mechanics_of
 
 RULINGS = {
@@ -41,13 +40,13 @@ RULINGS = {
 _TOO_SOON = info(verbatim("No deadline has passed. The preview says whether anyone has yet to act."))
 
 
-def night_gate(why: str, button: str) -> Gate:
+def _gate(why: str, button: str) -> Gate:
     return Gate("Night", why, button, "night_base.html", when=lambda game: game.state.takes_night_actions)
 
 
-_ACTIONS = night_gate("Even who has acted would give roles away, so nothing is here until you ask.", "Show the actions")
-_RULINGS = night_gate("What can be ruled on depends on the roles, and on what was sent.", "Show the rulings")
-_ANSWERS = night_gate(
+_ACTIONS = _gate("Even who has acted would give roles away, so nothing is here until you ask.", "Show the actions")
+_RULINGS = _gate("What can be ruled on depends on the roles, and on what was sent.", "Show the rulings")
+_ANSWERS = _gate(
     "A short PM lets each player catch a mistake before dawn. It gives no result, but who gets one is a secret.",
     "Show the answers",
 )
@@ -64,19 +63,19 @@ def night(opened: OpenGame) -> ResponseReturnValue:
             _keep_picked(opened)
         else:
             withdraw(opened, _period(), required("entry"), withdrawn=not ticked("put_back"))
-        return go(within_night() + _anchor(opened.game, typed("player")))
+        return go(_within_night() + _anchor(opened.game, typed("player")))
     if not opened.game.state.takes_night_actions:
-        return closed_night(opened)
+        return _closed_night(opened)
     notes = look_in_inbox(opened)
-    return night_page("night.html", opened, tonight(opened), notes=notes, live_seconds=60)
+    return _night_page("night.html", opened, tonight(opened), notes=notes, live_seconds=60)
 
 
 @game_page("night/paste")
 def paste(opened: OpenGame) -> ResponseReturnValue:
     if posted():
-        return go(within_night(), [info(verbatim(keep_box_or_file(opened, _period(), "actions")))])
+        return go(_within_night(), keep_box_or_file(opened, _period(), "actions"))
     if not opened.game.state.takes_night_actions:
-        return closed_night(opened)
+        return _closed_night(opened)
     return render_template("night_paste.html", period=period_of(opened.game))
 
 
@@ -86,11 +85,11 @@ def rulings(opened: OpenGame) -> ResponseReturnValue:
         kind, player = required("kind"), required("player")
         with beside("words" if typed("words") or kind in ("result", "tell") else "player"):
             keep_ruling(opened, _period(), kind, player, typed("verb") or "", typed("words") or "")
-        return go(within_night(), [info(verbatim("Your ruling is kept."))])
+        return go(_within_night(), "Your ruling is kept.")
     if not opened.game.state.takes_night_actions:
-        return closed_night(opened)
+        return _closed_night(opened)
     kinds = [(kind, *RULINGS[kind]) for kind in RULINGS if kind in mechanics_of(opened.game).rulings]
-    return night_page("night_rulings.html", opened, tonight(opened), kinds=kinds)
+    return _night_page("night_rulings.html", opened, tonight(opened), kinds=kinds)
 
 
 @game_page("night/correct", gate=_ACTIONS)
@@ -103,18 +102,18 @@ def correct(opened: OpenGame) -> ResponseReturnValue:
             with beside("line"):
                 keep_pasted(opened, _period(), required("line"), "That")
         withdraw(opened, _period(), required("entry"))
-        return go(within_night(), [info(verbatim("It is corrected. The old words are kept, and no longer count."))])
+        return go(_within_night(), "It is corrected. The old words are kept, and no longer count.")
     if not opened.game.state.takes_night_actions:
-        return go(within_night())
+        return go(_within_night())
     now = tonight(opened)
     entry = next((entry for entry in now.entries if entry.submission.id == typed("entry")), None)
     if entry is None:
-        return go(within_night(), [warning(verbatim("That is not among tonight's actions."))])
+        return go(_within_night(), warning(verbatim("That is not among tonight's actions.")))
     seat = next((seat for seat in now.seats if entry in seat.entries), None)
-    return night_page("night_correct.html", opened, now, entry=entry, seat=seat)
+    return _night_page("night_correct.html", opened, now, entry=entry, seat=seat)
 
 
-def within_night(path: str = "night", **query: Any) -> str:
+def _within_night(path: str = "night", **query: Any) -> str:
     """The address of one of the night's pages. Secrets that were asked for stay shown there."""
     return here(path, secrets=secrets_asked(), **query)
 
@@ -130,7 +129,7 @@ def keep_box_or_file(opened: OpenGame, period: str, box: str) -> str:
     return "That is kept. Check what was made of it."
 
 
-def closed_night(opened: OpenGame, *, is_stale: bool = False) -> str:
+def _closed_night(opened: OpenGame, *, is_stale: bool = False) -> str:
     game = opened.game
     return render_template("night_closed.html", game=game, is_stale=is_stale, has_dawned=bool(game.events_of(Dawn)))
 
@@ -143,7 +142,7 @@ def look_in_inbox(opened: OpenGame) -> list[Note]:
         return [warning("night.inbox-unread", *error.fixes, error=error.message)]
 
 
-def night_page(template: str, opened: OpenGame, now: Tonight, **view: object) -> str:
+def _night_page(template: str, opened: OpenGame, now: Tonight, **view: object) -> str:
     """Draws a page of the night, once its secrets were asked for."""
     game = opened.game
     return render_template(
@@ -152,8 +151,7 @@ def night_page(template: str, opened: OpenGame, now: Tonight, **view: object) ->
         now=now,
         period=period_of(game),
         living=[seat.name for seat in now.seats],
-        within_night=within_night,
-        show_time=lambda time: show_time(time, game.rules.zone),
+        within_night=_within_night,
         **view,
     )
 
@@ -179,7 +177,7 @@ def _keep_picked(opened: OpenGame) -> None:
 @game_page("night/answers", gate=_ANSWERS)
 def answers(opened: OpenGame) -> ResponseReturnValue:
     if not opened.game.state.takes_night_actions:
-        return closed_night(opened)
+        return _closed_night(opened)
     notes = [] if posted() else look_in_inbox(opened)
     now = tonight(opened)
     due = answers_due(opened, now)
@@ -187,30 +185,30 @@ def answers(opened: OpenGame) -> ResponseReturnValue:
         picked = [text for text in due if text.key in request.form.getlist("answer")]
         if not picked:
             raise ModtoolError("Tick at least one answer.")
-        return previewed(sending(opened, picked), opened, "Answer the players", then=within_night())
-    return night_page("night_answers.html", opened, now, due=due, notes=notes)
+        return previewed(sending(opened, picked), opened, "Answer the players", then=_within_night())
+    return _night_page("night_answers.html", opened, now, due=due, notes=notes)
 
 
 @game_page("night/dawn")
 def dawn(opened: OpenGame) -> ResponseReturnValue:
     if not opened.game.state.takes_night_actions:
-        return closed_night(opened, is_stale=request.method == "POST")
+        return _closed_night(opened, is_stale=request.method == "POST")
     if posted():
         return _preview_dawn(opened)
     if not secrets_asked():
-        return render_template("night_dawn.html", period=period_of(opened.game), formats=_formats(opened))
+        return render_template("night_dawn.html", period=period_of(opened.game), formats=formats_for(opened))
     notes = look_in_inbox(opened)
-    return night_page("night_dawn.html", opened, tonight(opened), notes=notes, formats=_formats(opened))
+    return _night_page("night_dawn.html", opened, tonight(opened), notes=notes, formats=formats_for(opened))
 
 
 @game_page("night/again")
 def again(opened: OpenGame) -> ResponseReturnValue:
     if not opened.game.events_of(Dawn) and not opened.game.state.takes_night_actions:
-        return go(within_night())
+        return go(_within_night())
     if posted():
-        plan = night_again(opened, chosen("format", _formats(opened)), story=typed("story"))
+        plan = night_again(opened, chosen("format", formats_for(opened)), story=typed("story"))
         return previewed(plan, opened, "The last night's texts", records=False)
-    return render_template("night_again.html", formats=_formats(opened))
+    return render_template("night_again.html", formats=formats_for(opened))
 
 
 def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
@@ -222,7 +220,7 @@ def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
     deadline = typed("deadline") if ticked("open_day") else None
     with beside("deadline"):
         _, about_deadline = typed_deadline(deadline or "none", game.rules, opened.now())
-    opened, format = as_asked(opened), chosen("format", _formats(opened))
+    opened, format = as_asked(opened), chosen("format", formats_for(opened))
 
     def ending() -> Plan:
         if report.questions:
@@ -241,7 +239,3 @@ def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
         report=report,
         sections=account_sections(report, PHRASEBOOK.words),
     )
-
-
-def _formats(opened: OpenGame) -> tuple[tuple[str, str], ...]:
-    return FORMATS if may_choose_format(opened) else ()

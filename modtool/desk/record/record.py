@@ -16,7 +16,7 @@ from modtool.app.plans import Plan
 from modtool.app.record import Job, Parameter, all_jobs
 from modtool.app.record.effects import changes_outcome
 from modtool.app.record.places import placement
-from modtool.desk.core.counting import FORMATS, as_asked, chosen, may_choose_format, typed_post
+from modtool.desk.core.counting import as_asked, chosen, formats_for, typed_post
 from modtool.desk.core.flow import at_once, go, in_secret, previewed
 from modtool.desk.core.forms import beside, number, posted, required, ticked, typed
 from modtool.desk.core.routes import game_page, here
@@ -41,7 +41,7 @@ def record(opened: OpenGame) -> ResponseReturnValue:
 
 
 def record_form(job: Job, opened: OpenGame) -> ResponseReturnValue:
-    game, formats = opened.game, FORMATS if job.texts and may_choose_format(opened) else ()
+    game, formats = opened.game, formats_for(opened) if job.texts else ()
     if not posted():
         return render_template("record_form.html", job=job, game=game, options=_options(game), formats=formats)
     if job.reads:
@@ -55,7 +55,7 @@ def record_form(job: Job, opened: OpenGame) -> ResponseReturnValue:
     plan = replace(plan, once_committed=(*plan.once_committed, *of_the_inbox))
     then = _page_after(job, opened, plan)
     if not (plan.events or plan.outgoing):
-        return go(then, [*plan.notes, *plan.once_committed])
+        return go(then, *plan.notes, *plan.once_committed)
     has_warning = changes_outcome(plan) or any(note.level != "secret" for note in plan.notes)
     if not (job.texts or plan.outgoing or plan.objections or has_warning):
         return at_once(plan, opened, then)

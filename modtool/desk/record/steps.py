@@ -7,7 +7,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.plans import Stale
 from modtool.app.review import game_file
 from modtool.app.review.steps import ListedStep, listed, listed_steps
-from modtool.desk.core.flow import go, require_fresh
+from modtool.desk.core.flow import go, require_fresh, tell
 from modtool.desk.core.forms import posted, typed
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate, secrets_asked
@@ -16,7 +16,7 @@ from modtool.desk.core.versions import is_public
 from modtool.files import read_text
 from modtool.game.ledger import lost_steps
 from modtool.host.log import is_running
-from modtool.notes import info, warning
+from modtool.notes import warning
 from modtool.phrasebook import verbatim
 
 
@@ -28,7 +28,7 @@ def steps(opened: OpenGame) -> ResponseReturnValue:
 @game_page("undo", jobs=["undo"], gate=Gate("Undo the last step", "It may be a secret one.", "Show the last step"))
 def undo(opened: OpenGame) -> ResponseReturnValue:
     if not listed_steps(read_text(opened.path)):
-        return go(here("steps"), [info(verbatim("There is no step to undo."))])
+        return go(here("steps"), "There is no step to undo.")
     coming = game_file.undo_preview(opened)
     step = listed(coming.step)
     basis = desk().digest(repr(coming))
@@ -38,12 +38,10 @@ def undo(opened: OpenGame) -> ResponseReturnValue:
     if typed("basis") != basis:
         raise Stale("Some of this step's texts have been sent since you looked, so nothing was taken back.")
     game_file.undo(opened, previewed=coming)
-    told = [info(verbatim(f"Taken back: {step.summary if is_public(step, opened) else 'a secret step'}."))]
+    tell(f"Taken back: {step.summary if is_public(step, opened) else 'a secret step'}.")
     if coming.gone_out:
-        told.append(
-            warning(verbatim("What had gone out cannot be called back. Tell the players. The outbox lists it."))
-        )
-    return go(here("steps"), told)
+        tell(warning(verbatim("What had gone out cannot be called back. Tell the players. The outbox lists it.")))
+    return go(here("steps"))
 
 
 @game_page("check", jobs=["check"], knows_secrets=True)
@@ -52,7 +50,7 @@ def check(opened: OpenGame) -> ResponseReturnValue:
         require_fresh(opened)
         mend = game_file.forget_lost_steps if typed("lost") == "forget" else game_file.restore_lost_steps
         mend(opened)
-        return go(here("check"), [info(verbatim("Noted." if typed("lost") == "forget" else "The steps are back."))])
+        return go(here("check"), "Noted." if typed("lost") == "forget" else "The steps are back.")
     lost = [listed(step) for step in lost_steps(opened.records)]
     notes = [] if lost else game_file.check(opened)
     return render_template("check.html", has_lost=bool(lost), lost=_in_sight(lost, opened), notes=notes)

@@ -8,8 +8,8 @@ from modtool.app.core.outbox import listing
 from modtool.app.plans import sending
 from modtool.app.review import audit as auditing
 from modtool.app.review.history import VoteHistory, load_votes
-from modtool.desk.core.counting import FORMATS, as_asked, audit_html, chosen, require_unposted
-from modtool.desk.core.flow import previewed
+from modtool.desk.core.counting import FORMATS, as_asked, audit_html, chosen
+from modtool.desk.core.flow import previewed, require_unposted
 from modtool.desk.core.forms import number, posted, ticked, typed
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate, secrets_asked
@@ -46,7 +46,6 @@ def votes(opened: OpenGame) -> ResponseReturnValue:
         by=by,
         text=history.text(by, chosen("format", FORMATS)),
         orders=_ORDERS,
-        formats=FORMATS,
         game=game,
         days=[(day.number, f"Day {day.number}") for day in days_of(game)],
     )
@@ -59,7 +58,7 @@ def audit(opened: OpenGame) -> ResponseReturnValue:
         return render_template("audit.html", found=None)
     found = auditing.audit(as_asked(opened), number("day"))
     text = found.text(chosen("format", FORMATS) or "text")
-    return render_template("audit.html", found=found, html=audit_html(found), text=text, days=days, formats=FORMATS)
+    return render_template("audit.html", found=found, html=audit_html(found), text=text, days=days)
 
 
 def _groups(history: VoteHistory, by: str) -> dict[str, list[MoveView]]:

@@ -11,8 +11,6 @@ from modtool.desk.core.edit_forms import editing, typed_members, typed_url
 from modtool.desk.core.flow import go
 from modtool.desk.core.forms import posted, typed
 from modtool.desk.core.routes import game_page, here
-from modtool.notes import info
-from modtool.phrasebook import verbatim
 
 # Each preparation's heading and page, and its button before and after it is done.
 _SHOWN = {
@@ -45,5 +43,5 @@ def details(opened: OpenGame) -> ResponseReturnValue:
         moderators = typed_members("moderators", opened, game.moderators)
         with editing(opened):
             change_heading(opened, {"title": typed("title"), "moderators": moderators, **threads})
-        return go(here("setup"), [info(verbatim("Saved."))])
+        return go(here("setup"), "Saved.")
     return render_template("setup_details.html", game=game)

@@ -1,5 +1,6 @@
 """The deal, the role PMs, who has confirmed, and the opening post."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -20,8 +21,7 @@ from modtool.app.texts.role_texts import first_post
 from modtool.desk.core.flow import attempted, go, in_secret, previewed
 from modtool.desk.core.forms import beside, posted, required, ticked, typed, uploaded
 from modtool.desk.core.routes import game_page, here
-from modtool.notes import Note, info
-from modtool.phrasebook import verbatim
+from modtool.notes import Note
 from modtool.roles.knowledge import title_of
 from modtool.roles.setups import last_deal
 
@@ -69,7 +69,7 @@ def confirmations(opened: OpenGame) -> ResponseReturnValue:
         plan = sending(opened, [listing("signups", signups.signup_list(opened).text(), opened)])
         return previewed(plan, opened, "Post who has yet to confirm", then=here("pms/confirmations"), is_public=True)
     if posted():
-        return go(here("pms/confirmations"), _take_confirmations(opened))
+        return go(here("pms/confirmations"), *_take_confirmations(opened))
     found = signups.signup_list(opened)
     notes = found.notes if opened.game.rules.public_votes else list(map(in_secret, found.notes))  # they quote posts
     return render_template("confirmations.html", found=found, notes=notes, ticked_off=signups.ticked_off(opened))
@@ -86,14 +86,14 @@ def opening(opened: OpenGame) -> ResponseReturnValue:
     return render_template("opening.html", game=opened.game, plan=plan, markups=markups)
 
 
-def _take_confirmations(opened: OpenGame) -> list[Note]:
+def _take_confirmations(opened: OpenGame) -> Sequence[Note | str]:
     if typed("do") == "inbox":
-        return [*read_inbox(opened), info(verbatim("The inbox has been read."))]
+        return [*read_inbox(opened), "The inbox has been read."]
     if typed("do") == "paste":
         with beside("pms"):
             return signups.tick_off_pasted(opened, uploaded("file") or required("pms"))
     signups.tick_off(opened, request.form.getlist("confirmed"))
-    return [info(verbatim("Saved."))]
+    return ["Saved."]
 
 
 def _dealing(opened: OpenGame) -> Plan:

@@ -23,8 +23,7 @@ from modtool.desk.shortcut import make_shortcut
 from modtool.errors import ModtoolError
 from modtool.game.roster import parse_roster
 from modtool.infer import Corrections
-from modtool.notes import info, warning
-from modtool.phrasebook import verbatim
+from modtool.notes import warning
 from modtool.settings import rules_for
 from modtool.venues import is_url
 
@@ -47,9 +46,9 @@ def games() -> ResponseReturnValue:
 @desk_page("shortcut")
 def shortcut() -> ResponseReturnValue:
     if not posted():
-        return go("/?all=1", [warning("core.error", error=error.message)] if (error := mistake()) else [])
+        return go("/?all=1", warning("core.error", error=error.message)) if (error := mistake()) else go("/?all=1")
     made = make_shortcut(desk().folder)
-    return go("/?all=1", [info(verbatim(f'"{made.stem}" is on your desktop. Double-click it to come back here.'))])
+    return go("/?all=1", f'"{made.stem}" is on your desktop. Double-click it to come back here.')
 
 
 @desk_page("close")
@@ -86,7 +85,7 @@ def demo() -> ResponseReturnValue:
         return go("/?all=1")
     folder = new_game_file("demo").parent
     copy_demo(folder, desk().now())
-    return go(here(game=folder.name), [info(verbatim(_DEMO))])
+    return go(here(game=folder.name), _DEMO)
 
 
 def _from_signups() -> ResponseReturnValue:
@@ -116,7 +115,7 @@ def _from_running_game() -> ResponseReturnValue:
         notes = new_game(opened, preset=_preset(), title=title)
     about_the_thread = [note for note in notes if note.code not in _ABOUT_THE_FILE]
     page = "setup" if opened.game.state.phase == "setup" else ""
-    return go(here(page, game=opened.path.parent.name), about_the_thread)
+    return go(here(page, game=opened.path.parent.name), *about_the_thread)
 
 
 def _unwritten(title: str, moderator: str | None) -> OpenGame:

@@ -10,20 +10,19 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.setup import catalogue, edits
 from modtool.app.setup.checklist import everyone_has_a_role, misfits
 from modtool.desk.core.edit_forms import editing, typed_lines
-from modtool.desk.core.flow import asked_first, go
+from modtool.desk.core.flow import ask_first, go
 from modtool.desk.core.forms import FieldMistake, posted, required, typed
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
-from modtool.notes import info
-from modtool.phrasebook import verbatim
 from modtool.render.opening import is_open
 from modtool.roles.definitions import squeezed
 from modtool.roles.setups import find_setup, last_deal
 
 _COMMA_BETWEEN_ROLES = re.compile(r", (?![^()]*\))")
-_DEFINED_BY = {"roles": ("name", "team", "like", "verb", "text", "flavour"), "teams": ("name", "like", "wins")}
+_ROLE_KEYS = ("name", "team", "like", "verb", "text", "flavour")
+_TEAM_KEYS = ("name", "like", "wins", "chat", "kill")
 _SEAT_KEYS = ("role", "partner", "target", "knows")
 
 
@@ -36,15 +35,14 @@ def roles(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     if posted():
         loss = "The setup that you built is not kept anywhere else."
-        replaces_own = _own_setup(game) and not typed("open_setup")
-        if replaces_own and (question := asked_first(opened, "Throw away your own setup?", loss, "Throw it away")):
-            return question
+        if _own_setup(game) and not typed("open_setup"):
+            ask_first(opened, "Throw away your own setup?", loss, "Throw it away")
         with editing(opened):
             if typed("open_setup"):
                 edits.change_settings(opened, {"open_setup": typed("open_setup")})
             else:
                 edits.change_heading(opened, {"setup": typed("use")})
-        return go(here("roles"), [info(verbatim("Saved."))])
+        return go(here("roles"), "Saved.")
     deal = last_deal(game)
     chosen = game.setup or (deal.setup if deal else game.rules.usual_setup)
     described = _described(game, chosen) if chosen else {}
@@ -71,7 +69,7 @@ def build(opened: OpenGame) -> ResponseReturnValue:
         required("setup")
         with editing(opened):
             edits.change_heading(opened, {"setup": setup})
-        return go(here("roles"), [info(verbatim("Saved."))])
+        return go(here("roles"), "Saved.")
     own = _own_setup(game)
     shown = {"roles": catalogue.role_rows(game), "modifiers": catalogue.modifier_rows(), "teams": catalogue.teams(game)}
     return render_template("roles_build.html", game=game, lines=_COMMA_BETWEEN_ROLES.sub("\n", own), **shown)
@@ -79,12 +77,12 @@ def build(opened: OpenGame) -> ResponseReturnValue:
 
 @game_page("roles/own", gate=_gate("Your own roles"))
 def own_roles(opened: OpenGame) -> ResponseReturnValue:
-    return _definitions(opened, "roles", "roles/own")
+    return _definitions(opened, "roles", _ROLE_KEYS, "roles/own")
 
 
 @game_page("roles/teams", gate=_gate("Your own teams"))
 def own_teams(opened: OpenGame) -> ResponseReturnValue:
-    return _definitions(opened, "teams", "roles/teams")
+    return _definitions(opened, "teams", _TEAM_KEYS, "roles/teams")
 
 
 @game_page("roles/by-hand", gate=_gate("Roles by hand"))
@@ -98,24 +96,22 @@ def by_hand(opened: OpenGame) -> ResponseReturnValue:
                 edits.write_roles(opened, seats)
         except FieldMistake as wrong:
             raise FieldMistake(f"role-{names.index(wrong.field)}", wrong.message) from None
-        return go(here("setup"), [info(verbatim("Saved."))])
+        return go(here("setup"), "Saved.")
     written = [edits.written_role(player) for player in game.players]
     suggestions = [*(name for name, _, _ in catalogue.role_rows(game)), *catalogue.teams(game)]
     return render_template("roles_by_hand.html", game=game, written=written, suggestions=suggestions)
 
 
-def _definitions(opened: OpenGame, kind: edits.Defined, path: str) -> ResponseReturnValue:
+def _definitions(opened: OpenGame, kind: edits.Defined, keys: tuple[str, ...], path: str) -> ResponseReturnValue:
     game = opened.game
     if posted():
-        if question := _before_losing_a_definition(opened, kind):
-            return question
+        _ask_before_losing_a_definition(opened, kind)
         with editing(opened):
             if name := typed("remove"):
                 edits.remove_definition(opened, kind, name)
             else:
-                shared = {key: typed(key) for key in ("chat", "kill") if kind == "teams"}
-                edits.define(opened, kind, {key: typed(key) for key in _DEFINED_BY[kind]} | shared)
-        return go(here(path, secrets=True), [info(verbatim("Saved."))])
+                edits.define(opened, kind, {key: typed(key) for key in keys})
+        return go(here(path, secrets=True), "Saved.")
     defined = getattr(game, kind)
     edited = next((one for one in defined if one.name == typed("edit")), None)
     shipped = [name for name, _, _ in catalogue.role_rows(Game(rules=game.rules))]
@@ -127,15 +123,14 @@ def _own_setup(game: Game) -> str:
     return "" if find_setup(game.setup or "") else game.setup or ""
 
 
-def _before_losing_a_definition(opened: OpenGame, kind: edits.Defined) -> str | None:
+def _ask_before_losing_a_definition(opened: OpenGame, kind: edits.Defined) -> None:
     """Asks first if the form removes a definition, or saves another under its name."""
     loss = "What you wrote for it is not kept anywhere else."
     if name := typed("remove"):
-        return asked_first(opened, f"Remove {name}?", loss, "Remove it")
+        ask_first(opened, f"Remove {name}?", loss, "Remove it")
     for one in getattr(opened.game, kind):
         if squeezed(one.name) == squeezed(typed("name") or "") and one.name != typed("edit"):
-            return asked_first(opened, f"Replace the {one.name} that you have?", loss, "Replace it")
-    return None
+            ask_first(opened, f"Replace the {one.name} that you have?", loss, "Replace it")
 
 
 def _described(game: Game, setup: str) -> dict[str, Any]:

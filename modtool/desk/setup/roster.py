@@ -9,7 +9,7 @@ from modtool.app.plans import sending
 from modtool.app.setup import edits
 from modtool.app.setup.signups import SignupList, SignupThread, keep_signup_thread, signup_list, signup_thread
 from modtool.desk.core.edit_forms import editing, typed_lines, typed_members, typed_url
-from modtool.desk.core.flow import asked_first, go, previewed
+from modtool.desk.core.flow import ask_first, go, previewed
 from modtool.desk.core.forms import beside, number, posted, required, typed, uploaded
 from modtool.desk.core.games import with_thread
 from modtool.desk.core.routes import game_page, here
@@ -18,8 +18,6 @@ from modtool.game.model import Player
 from modtool.game.name_lists import words_in
 from modtool.game.roster import parse_roster
 from modtool.game.state import same_name
-from modtool.notes import info
-from modtool.phrasebook import verbatim
 from modtool.roles.setups import last_deal
 from modtool.schema import as_table
 
@@ -28,16 +26,16 @@ from modtool.schema import as_table
 def roster(opened: OpenGame) -> ResponseReturnValue:
     if posted() and (leaver := typed("remove")):
         loss = "Whatever you have typed in for them goes too, such as nicknames, an address or a role."
-        if _has_details(opened, leaver) and (question := asked_first(opened, f"Remove {leaver}?", loss, "Remove them")):
-            return question
+        if _has_details(opened, leaver):
+            ask_first(opened, f"Remove {leaver}?", loss, "Remove them")
         with editing(opened):
             edits.remove_player(opened, leaver)
-        return go(here("roster"), [info(verbatim(f"Removed {leaver}."))])
+        return go(here("roster"), f"Removed {leaver}.")
     if posted():
         with editing(opened), beside("names"):
             players = parse_roster(uploaded("file") or required("names"), "The list")
             edits.add_to_roster(opened, players)
-        return go(here("roster"), [info(verbatim(f"Added {', '.join(player.name for player in players)}."))])
+        return go(here("roster"), f"Added {', '.join(player.name for player in players)}.")
     seats = zip(opened.game.players, opened.game.state.seats, strict=True)
     return render_template("roster.html", seats=list(seats), is_open=not last_deal(opened.game))
 
@@ -52,7 +50,7 @@ def player(opened: OpenGame) -> ResponseReturnValue:
         }
         with editing(opened):
             edits.correct_player(opened, player.name, {"name": typed("name"), "email": typed("email"), **lists})
-        return go(here("roster"), [info(verbatim("Saved."))])
+        return go(here("roster"), "Saved.")
     return render_template("roster_player.html", player=player, is_open=not last_deal(opened.game))
 
 
@@ -105,4 +103,4 @@ def _add_ticked(opened: OpenGame) -> ResponseReturnValue:
         raise ModtoolError("Tick the players to add.")
     with editing(opened):
         edits.add_to_roster(opened, [Player(name=name) for name in names])
-    return go(here("roster"), [info(verbatim(f"Added {', '.join(names)}."))])
+    return go(here("roster"), f"Added {', '.join(names)}.")

@@ -10,14 +10,12 @@ from modtool.app.core.house_rules import HouseRule
 from modtool.app.core.open_game import OpenGame
 from modtool.app.setup import edits
 from modtool.desk.core.edit_forms import editing, typed_lines
-from modtool.desk.core.flow import asked_first, go
+from modtool.desk.core.flow import ask_first, go
 from modtool.desk.core.forms import FieldMistake, number, posted, required, typed
 from modtool.desk.core.routes import game_page, here
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.name_lists import pairs_in, words_in
-from modtool.notes import info
-from modtool.phrasebook import verbatim
 
 
 @game_page("rules", knows_secrets=True)
@@ -29,7 +27,7 @@ def rules(opened: OpenGame) -> ResponseReturnValue:
         with editing(opened):
             edits.change_settings(opened, {rule.key: _value_of(rule, game) for rule in changed})
         labels = "; ".join(rule.label for rule in changed)
-        return go(here("rules"), [info(verbatim(f"Saved: {labels}." if changed else "Nothing was changed."))])
+        return go(here("rules"), f"Saved: {labels}." if changed else "Nothing was changed.")
     common = [by_key.pop(key) for key in house_rules.COMMON]
     groups: dict[str, list[HouseRule]] = {}
     for rule in by_key.values():
@@ -43,7 +41,7 @@ def preset(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         with editing(opened):
             edits.change_preset(opened, required("preset"))
-        return go(here("rules"), [info(verbatim(f"The preset is now {typed('preset')}. Your own changes still hold."))])
+        return go(here("rules"), f"The preset is now {typed('preset')}. Your own changes still hold.")
     return render_template("rules_preset.html", game=opened.game, presets=house_rules.PRESETS)
 
 
@@ -52,14 +50,14 @@ def changes(opened: OpenGame) -> ResponseReturnValue:
     changeable = house_rules.changeable_rules(opened.game.rules)
     if posted():
         loss = "To have it again, you would have to enter it again."
-        if typed("remove") and (question := asked_first(opened, "Remove this change?", loss, "Remove it")):
-            return question
+        if typed("remove"):
+            ask_first(opened, "Remove this change?", loss, "Remove it")
         with editing(opened):
             if (place := number("remove")) is None:
                 edits.add_rule_change(opened, _typed_change(changeable, opened.game))
             else:
                 edits.remove_rule_change(opened, place)
-        return go(here("rules/changes"), [info(verbatim("Saved."))])
+        return go(here("rules/changes"), "Saved.")
     listed = [house_rules.change_in_words(change) for change in opened.game.rules.changes]
     return render_template("rules_changes.html", listed=listed, changeable=changeable)
 

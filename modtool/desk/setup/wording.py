@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from modtool.app.core.open_game import OpenGame
 from modtool.app.plans import Stale
 from modtool.app.setup import rewording
-from modtool.desk.core.flow import asked_first, go
+from modtool.desk.core.flow import ask_first, go
 from modtool.desk.core.forms import beside, mistake, posted, required, typed
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.state import desk
@@ -60,13 +60,12 @@ def reword(opened: OpenGame, name: str) -> ResponseReturnValue:
 def _change(opened: OpenGame, name: str, in_force: str) -> ResponseReturnValue:
     if typed("do") == "reset":
         loss = f"Your saved wording is moved to the file {name}.j2.old. Changes that you have not saved are lost."
-        if question := asked_first(opened, "Put the original back?", loss, "Put it back"):
-            return question
+        ask_first(opened, "Put the original back?", loss, "Put it back")
         rewording.reset_template(opened, name)
-        return go(here(f"wording/{name}"), [info("texts.original-back", name=name)])
+        return go(here(f"wording/{name}"), info("texts.original-back", name=name))
     with beside("text"):
         rewording.save_template(opened, name, _draft(), in_force)
-    return go(here(f"wording/{name}"), [info("texts.wording-saved")])
+    return go(here(f"wording/{name}"), info("texts.wording-saved"))
 
 
 def _draft() -> str:
