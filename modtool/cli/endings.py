@@ -5,17 +5,8 @@ import click
 from modtool.app.core.open_game import OpenGame
 from modtool.app.day import end_day as day_ending
 from modtool.app.review import end_game as game_ending
-from modtool.cli.options import (
-    commit_option,
-    copy_option,
-    deadline_option,
-    format_option,
-    inbox_option,
-    opens_game,
-    send_option,
-    story_option,
-)
-from modtool.cli.output import carry_out, preview, show
+from modtool.cli.options import commit_option, deadline_option, inbox_option, opens_game, story_option, text_options
+from modtool.cli.output import conclude, show
 
 
 @click.command("end-day")
@@ -23,9 +14,7 @@ from modtool.cli.output import carry_out, preview, show
 @click.option("--now", "early", is_flag=True, help="End the day as its deadline would, without waiting for it.")
 @deadline_option
 @story_option
-@format_option()
-@copy_option
-@send_option
+@text_options()
 @inbox_option
 @opens_game("argument")
 def end_day(
@@ -42,10 +31,7 @@ def end_day(
       modtool end-day --commit --copy
     """
     plan = day_ending.end_day(opened, early=early, deadline=deadline, format=format, story=story)
-    if commit:
-        carry_out(opened, plan, copy)
-    else:
-        preview(opened, plan)
+    conclude(opened, plan, commit, copy)
 
 
 @click.command("end-game")
@@ -54,9 +40,7 @@ def end_day(
 )
 @commit_option
 @story_option
-@format_option()
-@copy_option
-@send_option
+@text_options()
 @opens_game("option")
 def end_game(
     opened: OpenGame, winners: tuple[str, ...], commit: bool, story: str | None, format: str | None, copy: bool
@@ -71,9 +55,7 @@ def end_game(
       modtool end-game --winner town --commit
     """
     plan = game_ending.end_game(opened, winners, format, story=story)
-    if not plan.events:
-        show(opened, plan, copy)
-    elif commit:
-        carry_out(opened, plan, copy)
+    if plan.events:
+        conclude(opened, plan, commit, copy)
     else:
-        preview(opened, plan)
+        show(opened, plan, copy)

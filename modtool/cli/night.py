@@ -12,16 +12,13 @@ from modtool.app.night.tonight import answers
 from modtool.cli.options import (
     FILE,
     commit_option,
-    copy_option,
     deadline_option,
-    format_option,
     inbox_option,
     opens_game,
-    send_option,
     story_option,
+    text_options,
 )
-from modtool.cli.output import PHRASEBOOK, carry_out, commit_and_send, paste, paste_json, preview, say, tell
-from modtool.night.report import Report
+from modtool.cli.output import PHRASEBOOK, carry_out, commit_and_send, conclude, paste, paste_json, say, tell
 from modtool.render.night_report import account, report_json
 
 
@@ -33,9 +30,7 @@ from modtool.render.night_report import account, report_json
 @click.option("--open-day", is_flag=True, help="Also start the day, in the same post. --deadline implies this.")
 @deadline_option
 @story_option
-@format_option("json")
-@copy_option
-@send_option
+@text_options("json")
 @inbox_option
 @click.option("--answer", is_flag=True, help="With --inbox: PM each player what was understood, and resolve nothing.")
 @opens_game("option")
@@ -77,40 +72,25 @@ def night(
         raise click.UsageError("--answer goes with --inbox, and without --commit or --offline.")
     if again:
         carry_out(opened, night_again(opened, format, story=dawn["story"]), copy)
-    elif blank:
+        return
+    if blank:
         paste(blank_actions(opened), copy)
-    else:
-        submissions, notes = read_actions(opened, actions, to_commit=commit)
-        tell(notes)
-        report = night_report(opened, submissions)
-        if answer:
-            say(account(report, PHRASEBOOK.words))
-            commit_and_send(opened, answers(opened, report))
-        elif commit:
-            _commit(opened, report, format, copy, dawn)
-        else:
-            _preview(opened, report, format, dawn)
-
-
-def _preview(opened: OpenGame, report: Report, format: str | None, dawn: dict[str, Any]) -> None:
-    if format == "json":
+        return
+    submissions, notes = read_actions(opened, actions, to_commit=commit)
+    tell(notes)
+    report, is_json = night_report(opened, submissions), format == "json"
+    if is_json and not (answer or commit):
         paste_json(report_json(report, committed=False, words=PHRASEBOOK.words))
     else:
         say(account(report, PHRASEBOOK.words))
-    if report.questions and opened.inbox:
+    if answer:
+        commit_and_send(opened, answers(opened, report))
+    elif commit or not report.questions:
+        plan = end_night(opened, report, None if is_json else format, **dawn)
+        conclude(opened, plan, commit, copy, text="" if is_json else None)
+        if commit and is_json:
+            paste_json(report_json(report, committed=True, words=PHRASEBOOK.words))
+    elif opened.inbox:
         say('Put your rulings in an actions file, and run this again with it. A line such as "Ann: pass" settles a PM.')
-    elif report.questions:
+    else:
         say("Add your rulings to the actions file, and run this again.")
-    elif format == "json":
-        preview(opened, end_night(opened, report, **dawn), text="")
-    else:
-        preview(opened, end_night(opened, report, format, **dawn))
-
-
-def _commit(opened: OpenGame, report: Report, format: str | None, copy: bool, dawn: dict[str, Any]) -> None:
-    say(account(report, PHRASEBOOK.words))
-    if format == "json":
-        carry_out(opened, end_night(opened, report, **dawn), text="")
-        paste_json(report_json(report, committed=True, words=PHRASEBOOK.words))
-    else:
-        carry_out(opened, end_night(opened, report, format, **dawn), copy)

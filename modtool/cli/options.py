@@ -60,6 +60,17 @@ story_option = click.option(
 )
 
 
+def together(*options: Decorator) -> Decorator:
+    """One decorator for these, which the help lists in this order."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
 def _remembered(context: click.Context, option: click.Parameter, value: bool) -> None:
     context.meta[f"modtool.{option.name}"] = value
 
@@ -70,12 +81,8 @@ def _switch(name: str, help: str) -> Decorator:
 
 
 yes_option = _switch("--yes", "Send without asking first.")
+send_option = together(_switch("--send", "Post and send it from your forum account."), yes_option)
 inbox_option = _switch("--inbox", "Read the players' PMs from your forum account's inbox.")
-
-
-def send_option(command: Callable[..., Any]) -> Callable[..., Any]:
-    return _switch("--send", "Post and send it from your forum account.")(yes_option(command))
-
 
 _MUST_PASTE = (
     "Nothing was sent, because modtool cannot log in to this kind of forum. The command has run as it does "
@@ -110,6 +117,11 @@ def format_option(*more: str) -> Decorator:
     return click.option("--format", type=choices, help="[default: what the thread's forum uses]")
 
 
+def text_options(*more_formats: str) -> Decorator:
+    """Adds the options of a command that writes a text: --format, --copy, --send and --yes."""
+    return together(format_option(*more_formats), copy_option, send_option)
+
+
 def opens_game(thread: Literal["argument", "option"] | None = None, *, corrections: bool = False) -> Decorator:
     """Adds --game to a command and, if it reads a thread, the options for that. The command gets them as `opened`."""
     reading = _READING if thread or corrections else []
@@ -140,9 +152,7 @@ def opens_game(thread: Literal["argument", "option"] | None = None, *, correctio
             if must_paste:
                 raise NoAccounts(_MUST_PASTE)
 
-        for option in reversed(options):
-            option(run)
-        return run
+        return together(*options)(run)
 
     return decorate
 

@@ -97,8 +97,11 @@ def show(opened: OpenGame, plan: Plan, copy: bool = False) -> None:
         tell(plan.notes)
 
 
-def preview(opened: OpenGame, plan: Plan, *, text: str | None = None) -> None:
-    """Prints a plan without recording it. `text` is what to print, if not the plan's post."""
+def conclude(opened: OpenGame, plan: Plan, records: bool, copy: bool, *, text: str | None = None) -> None:
+    """Carries a plan out, or prints it without recording it. `text` is what to print, if not the plan's post."""
+    if records:
+        carry_out(opened, plan, copy, text=text)
+        return
     if switch("send"):
         raise click.UsageError("Only what is recorded can be sent. Add --commit, or leave out --send.")
     tell(plan.notes)

@@ -1,22 +1,12 @@
 """modtool record: a command for each job that is declared in app/record."""
 
-from collections.abc import Callable, Iterator
 from typing import Any
 
 import click
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.record import Job, Parameter, all_jobs, job_named
-from modtool.cli.options import (
-    POST,
-    Decorator,
-    copy_option,
-    format_option,
-    inbox_option,
-    opens_game,
-    read_story,
-    send_option,
-)
+from modtool.cli import options
 from modtool.cli.output import carry_out, switch
 from modtool.cli.suggestions import command_line
 from modtool.notes import fix
@@ -25,10 +15,10 @@ from modtool.notes import fix
 _KINDS: dict[str, dict[str, Any]] = {
     "words": {"nargs": -1, "callback": lambda context, parameter, words: " ".join(words)},
     "players": {"nargs": -1},
-    "story": {"callback": read_story},
+    "story": {"callback": options.read_story},
     "modifiers": {"multiple": True, "metavar": "MODIFIER"},
     "tick": {"is_flag": True},
-    "post": {"type": POST},
+    "post": {"type": options.POST},
 }
 _VALUES = {"deadline": "WHEN", "date": "WHEN", "number": "N"} | dict.fromkeys(
     ["living", "seat", "target", "ballot"], "PLAYER"
@@ -64,21 +54,16 @@ def _command(job: Job) -> click.Command:
         plan = job.plan(opened, given, only_one_text=not switch("send"))
         carry_out(opened, plan, copy, text=None if plan.post else "".join(text.body for text in plan.outgoing))
 
-    command: Callable[..., Any] = opens_game("option" if job.reads == "thread" else None)(run)
-    for decorator in reversed(list(_decorators(job))):
-        command = decorator(command)
-    return click.command(job.name, help=_help(job))(command)
-
-
-def _decorators(job: Job) -> Iterator[Decorator]:
-    yield from map(_parameter, job.parameters)
+    decorators = [_parameter(one) for one in job.parameters]
     if job.texts:
-        yield from [format_option(), copy_option, send_option] if job.can_be_copied else [format_option(), send_option]
+        decorators += [options.text_options()] if job.can_be_copied else [options.format_option(), options.send_option]
     if job.reads == "inbox":
-        yield inbox_option
+        decorators.append(options.inbox_option)
+    decorators.append(options.opens_game("option" if job.reads == "thread" else None))
+    return click.command(job.name, help=_help(job))(options.together(*decorators)(run))
 
 
-def _parameter(one: Parameter) -> Decorator:
+def _parameter(one: Parameter) -> options.Decorator:
     how = dict(_KINDS.get(one.kind, {}))
     if one.kind == "number":
         how["type"] = click.IntRange(0, one.most)

@@ -12,7 +12,7 @@ from modtool.app.setup import deal as dealing
 from modtool.app.setup import pms as first_texts
 from modtool.app.setup.new_game import new_game, players_named
 from modtool.app.setup.signups import add_players, signup_list, write_roster
-from modtool.cli.options import FILE, copy_option, format_option, inbox_option, names_a_thread, opens_game, send_option
+from modtool.cli.options import FILE, inbox_option, names_a_thread, opens_game, text_options
 from modtool.cli.output import ask_if_anyone_is_there, carry_out, paste, paste_json, show, switch, tell
 from modtool.settings import preset_names
 
@@ -25,9 +25,7 @@ from modtool.settings import preset_names
 @click.option("--pms", type=FILE, metavar="FILE", help="Also read confirmations from these pasted or exported PMs.")
 @click.option("--roster", type=FILE, metavar="FILE", help="Write the players to this file.")
 @click.option("--commit", is_flag=True, help="Add the players to the game file.")
-@format_option("json")
-@copy_option
-@send_option
+@text_options("json")
 @inbox_option
 @opens_game("argument")
 def signups(
@@ -93,9 +91,7 @@ def new(opened: OpenGame, given: tuple[str, ...], preset: str, setup: str | None
 @click.option("--setup", metavar="SETUP", help="A name from `modtool setups`, or roles. [default: the game's]")
 @click.option("--fix", "fixed", multiple=True, metavar="PLAYER=ROLE", help="Give a player this role, or this team.")
 @click.option("--again", is_flag=True, help="Replace the deal. Players will see that you did.")
-@format_option()
-@copy_option
-@send_option
+@text_options()
 @opens_game()
 def deal(
     opened: OpenGame, setup: str | None, fixed: tuple[str, ...], again: bool, format: str | None, copy: bool
@@ -115,9 +111,7 @@ def deal(
 
 @click.command()
 @click.argument("player", required=False)
-@format_option()
-@copy_option
-@send_option
+@text_options()
 @opens_game()
 def pms(opened: OpenGame, player: str | None, format: str | None, copy: bool) -> None:
     """Write the role PMs, and a sheet to send them from.
@@ -136,9 +130,7 @@ def pms(opened: OpenGame, player: str | None, format: str | None, copy: bool) ->
 
 
 @click.command()
-@format_option()
-@copy_option
-@send_option
+@text_options()
 @opens_game()
 def opening(opened: OpenGame, format: str | None, copy: bool) -> None:
     """Write the opening post: players, setup, rules and sample PMs.
