@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
 
 from modtool.app.core.outbox import Receipt
 from modtool.app.mail import other_copy
@@ -12,7 +11,7 @@ from modtool.app.texts.owed import require_followed
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
 from modtool.host.core import clock, phase_ends, questions, ways_on
-from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting
+from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
 from modtool.host.day import by_day, chores
 from modtool.host.mail import answering, notices, orders, steering
 from modtool.host.night import by_night
@@ -50,7 +49,7 @@ def decide(situation: Situation) -> Decision:
 
 def _with_another_copy(situation: Situation, other: other_copy.OtherCopy) -> Decision:
     """Only ask the moderators what to do, and answer them."""
-    option = Option("Go on from this folder", partial(situation.sending, "I go on", job=other_copy.go_on))
+    option = situation.option("Go on from this folder", "I go on", job=other_copy.go_on)
     about, summary = f"other-copy/{other.key}", "the forum is further on than this folder."
     question = Question(about, summary, lambda: other.text, (option,), is_hold=False)
     question = questions.as_it_stands(situation, question)
@@ -133,16 +132,10 @@ def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
     """Ask about all the texts that share the first one's trouble, as role PMs do while one player is not found."""
     first, is_queued = stuck[0], stuck[0].state == "held by the forum"
     alike = [receipt for receipt in stuck if receipt.problem == first.problem]
-
-    def ticking(label: str, is_sent: bool) -> Option:
-        return Option(
-            label, partial(situation.sending, label, receipt_updates=tuple((one.key, is_sent) for one in alike))
-        )
-
     why = "It waits in the forum's moderation queue." if is_queued else first.problem
     text = f"The host could not deliver {', '.join(str(one.title) for one in alike)}.\n{why}"
-    options = [ticking("That has arrived, or I have sent it myself", True)]
-    options += [] if is_queued else [ticking("Try again", False)]
+    options = [ways_on.ticking(situation, alike, "That has arrived, or I have sent it myself")]
+    options += [] if is_queued else [ways_on.ticking(situation, alike, "Try again", is_sent=False)]
     return Question(first.key, "a text could not be sent.", lambda: text, tuple(options), is_hold=False)
 
 

@@ -78,7 +78,8 @@ class ChannelGame:
         """Let the host look. Gives what stands in the game's way, if it cannot go on."""
         decision = self.host.look()
         self.refresh()
-        give_voices(self.venue.connection, self.venue.seating, set() if self.is_over else may_speak(self.opened))
+        speakers = {seat.name for seat in self.opened.game.state.living} | _breaths_left(self.opened)
+        _give_voices(self.venue.connection, self.venue.seating, set() if self.is_over else speakers)
         return decision.outlook if decision.is_held else None
 
     def hear_in_private(self, seat: str, line: ChatLine) -> None:
@@ -98,8 +99,9 @@ class ChannelGame:
             return None
         if self.venue.last_post_began and line.time < self.venue.last_post_began:
             return None  # they may not have known that they were dead
-        if seat in breaths_left(self.opened):
-            spend_breath(self.opened, seat, line.text)
+        if seat in _breaths_left(self.opened):
+            records = self.opened.records
+            records.write(_BREATHS, [*records.read(_BREATHS, DyingBreath), DyingBreath(seat, line.text)])
             return "breath"
         self._reminded.add(seat)
         return "dead"
@@ -122,16 +124,8 @@ class DyingBreath:
     text: str
 
 
-def may_speak(opened: OpenGame) -> set[str]:
-    return {seat.name for seat in opened.game.state.living} | breaths_left(opened)
-
-
-def breaths_left(opened: OpenGame) -> set[str]:
+def _breaths_left(opened: OpenGame) -> set[str]:
     return _lynched_last(opened.game) - {breath.player for breath in opened.records.read(_BREATHS, DyingBreath)}
-
-
-def spend_breath(opened: OpenGame, player: str, text: str) -> None:
-    opened.records.write(_BREATHS, [*opened.records.read(_BREATHS, DyingBreath), DyingBreath(player, text)])
 
 
 def _lynched_last(game: Game) -> set[str]:
@@ -141,7 +135,7 @@ def _lynched_last(game: Game) -> set[str]:
     return {name for name in lynched if earns_last_words(game, game.state.seat_named(name))}
 
 
-def give_voices(connection: ChannelConnection, seating: SeatHolders, speakers: set[str]) -> None:
+def _give_voices(connection: ChannelConnection, seating: SeatHolders, speakers: set[str]) -> None:
     """Voice the speakers, if the host is an operator. It never sets +m, which could silence it after a reconnection."""
     host = connection.members.named(connection.nick)
     holders = [(holder, name in speakers) for name in seating.claims if (holder := seating.holder(name))]

@@ -38,18 +38,13 @@ def _stay(connection: ChannelConnection, lobby: Lobby, echo: Callable[[str], Non
             if faults:
                 connection.open()
                 echo("Connected again.")
-            _serve(connection, lobby)
+            lobby.arrive()
+            while True:
+                lobby.step()
+                connection.listen(0 if connection.unread else 1.01 - time.time() % 1)  # deadlines fall on whole seconds
         except (Outage, OSError) as outage:
             connection.close()
             faults = 1 if time.monotonic() - began > MAX_RETRY_SECONDS else faults + 1
             pause = backed_off(FIRST_RETRY_SECONDS, faults - 1, MAX_RETRY_SECONDS, doublings=10)
             echo(f"{outage} Trying again in {pause:.0f} s.")
             time.sleep(pause)
-
-
-def _serve(connection: ChannelConnection, lobby: Lobby) -> None:
-    lobby.arrive()
-    while True:
-        lobby.step()
-        # Deadlines fall on whole seconds.
-        connection.listen(0 if connection.unread else 1.01 - time.time() % 1)

@@ -25,16 +25,12 @@ Ending = Callable[[OpenGame, str | None], Plan]  # the job that ends something, 
 _PLAYED_ON = "played-on"
 
 
-def final(situation: Situation, ending: Ending) -> HostMove:
-    return final_move(ending(situation.opened, None))
-
-
 def on_approval(situation: Situation, what: str, about: object, ending: Ending) -> NextAction:
     """Ends something at once if the host runs by itself, and otherwise asks the moderator to approve."""
     if question := full_inbox(situation):
         return question
     if situation.auto:
-        return final(situation, ending)
+        return situation.final(ending, None)
 
     def prepared() -> str:
         plan = ending(situation.opened, "text")
@@ -44,7 +40,7 @@ def on_approval(situation: Situation, what: str, about: object, ending: Ending) 
 
     if situation.game.rules.day_threads:
         ending(situation.opened, None)  # it says so if the next day's thread is missing
-    option = Option("Approve it", partial(final, situation, ending))
+    option = Option("Approve it", partial(situation.final, ending, None))
     decided = f"{what}/{len(situation.game.events)}/{about}"
     return Question(decided, f"{what} is ready.", prepared, (option,), is_hold=False)
 
@@ -69,7 +65,7 @@ def between_phases(situation: Situation) -> NextAction | None:
 
 
 def next_phase_begun(situation: Situation) -> HostMove:
-    return final(situation, begin_next_phase)
+    return situation.final(begin_next_phase)
 
 
 def begin_next_phase(opened: OpenGame, format: str | None = None) -> Plan:
@@ -120,13 +116,9 @@ def unless_won(situation: Situation, upcoming: NextAction) -> NextAction:
 
     go_on = situation.option("Nobody has won yet: go on", "the game goes on", job=remember)
     endings = [
-        Option(f"End the game: {label}", partial(_ended, situation, winners))
+        Option(f"End the game: {label}", partial(situation.final, end_game, winners))
         for label, winners in possible_endings(game, unsure).items()
     ]
     text = str(why_unsure(game, unsure))
     options = (go_on, *endings)
     return Question(text + now.seats, "a ruling is needed.", lambda: text, options, is_hold=False, is_aside=True)
-
-
-def _ended(situation: Situation, winners: list[str]) -> HostMove:
-    return final_move(end_game(situation.opened, winners))

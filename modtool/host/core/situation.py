@@ -275,6 +275,10 @@ class Situation:
     def sending(self, what: str, outgoing: Sequence[Outgoing] = (), **more: Any) -> HostMove:
         return HostMove(what, sending(self.opened, outgoing), **more)
 
+    def final(self, job: Callable[..., Plan], *arguments: Any, **named: Any) -> HostMove:
+        """The move that does a job whose step cannot be taken back."""
+        return final_move(job(self.opened, *arguments, **named))
+
     def answering(self, message: KeptMessage, text: str) -> HostMove:
         return self.sending(f"an answer to {message.sender}", [self.answer(message, text)])
 
@@ -288,9 +292,9 @@ class Situation:
         if key not in self.receipts_by_key:
             yield self.sending(what, self.to_moderators(key, subject, text))
 
-    def option(self, label: str, what: str, **more: Any) -> Option:
-        """An option that records no step. `more` are the other fields of its move."""
-        return Option(label, partial(self.sending, what, **more))
+    def option(self, label: str, what: str = "", **more: Any) -> Option:
+        """An option that records no step. `what` is its label unless given, and `more` the rest of its move."""
+        return Option(label, partial(self.sending, what or label, **more))
 
 
 def moment(seconds: float) -> datetime:

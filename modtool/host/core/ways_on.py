@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from modtool.app.core import outbox
 from modtool.app.core.kept import KeptMessage
@@ -19,10 +19,22 @@ from modtool.game.events.phases import Day, Deadline
 from modtool.game.events.seats import Death
 from modtool.host.core import clock
 from modtool.host.core.day_threads import in_next_days_thread
-from modtool.host.core.situation import HostMove, Option, Question, Situation
+from modtool.host.core.situation import HostMove, Option, Question, Situation, final_move
 from modtool.notes import Fix, Note
 from modtool.roles.wins import shots_owed
 from modtool.variants import mechanics_of
+
+T = TypeVar("T")
+
+
+def if_possible(job: Callable[[], T]) -> T | None:
+    """What the job gives, or None if the game refuses it. An outage is no refusal."""
+    try:
+        return job()
+    except Outage:
+        raise
+    except ModtoolError:
+        return None
 
 
 def if_taken_back(situation: Situation, move: HostMove) -> Question | None:
@@ -45,12 +57,13 @@ def corrections(situation: Situation, proposed: Sequence[Receipt]) -> Question:
     """Asks whether to send the corrections that the players are owed."""
     shown = (f"{f'PM to {one.recipient}' if one.recipient else 'Post'}:\n{one.body.strip()}" for one in proposed)
     text = "\n\n".join(["The game has changed, so the players are owed these:", *shown])
-    approving = partial(situation.sending, "they are being sent", job=partial(outbox.approve, shown=proposed))
-    ticking = partial(
-        situation.sending, "they are ticked off", receipt_updates=tuple((one.key, True) for one in proposed)
-    )
-    options = (Option("Send these", approving), Option("I have told them myself", ticking))
+    approving = situation.option("Send these", "they are being sent", job=partial(outbox.approve, shown=proposed))
+    options = (approving, ticking(situation, proposed, "I have told them myself", "they are ticked off"))
     return Question(f"corrections/{text}", "a correction is owed.", lambda: text, options, is_hold=False)
+
+
+def ticking(situation: Situation, texts: Sequence[Receipt], label: str, what: str = "", is_sent: bool = True) -> Option:
+    return situation.option(label, what, receipt_updates=tuple((one.key, is_sent) for one in texts))
 
 
 def with_corrections(taken_back: Question, owed: Question) -> Question:
@@ -74,12 +87,12 @@ def full_inbox(situation: Situation) -> Question | None:
         "but the desk's Host page can."
     )
     label = "Go on with the PMs that have come"
-    return Question(about, "the inbox is full.", lambda: text, (Option(label, partial(situation.sending, label)),))
+    return Question(about, "the inbox is full.", lambda: text, (situation.option(label),))
 
 
 def lost_steps(situation: Situation, text: str) -> Question:
     jobs = {"Put them back": restore_lost_steps, "I removed them myself": forget_lost_steps}
-    options = (Option(label, partial(situation.sending, label, job=job)) for label, job in jobs.items())
+    options = (situation.option(label, job=job) for label, job in jobs.items())
     return Question(text, "steps are gone from the game file.", lambda: text, tuple(options))
 
 
@@ -92,7 +105,7 @@ def mending(situation: Situation, error: ModtoolError) -> Question:
 
 
 def looking_again(situation: Situation) -> Option:
-    return Option("I have mended it: look again", partial(situation.sending, "I look again"))
+    return situation.option("I have mended it: look again", "I look again")
 
 
 def of_fix(situation: Situation, fix: Fix) -> Iterator[Option]:
@@ -126,7 +139,7 @@ def job_move(
     if job.event_class is Deadline:
         return clock.changed(situation, arguments["when"])
     plan = job.plan(opened or situation.opened, arguments, only_one_text=only_one_text)
-    return HostMove(plan.summary or job.title.lower(), plan, is_final=True)
+    return final_move(plan, plan.summary or job.title.lower())
 
 
 def of_deadline(situation: Situation, said: Note) -> Question:
@@ -142,17 +155,14 @@ def by_hand(situation: Situation) -> list[Option]:
     if state.phase not in ("day", "night") or state.ended:
         return []
     ending = _start_the_night if state.phase == "day" else _start_the_day
-    try:
-        ending(situation.opened)
-    except Outage:
-        raise
-    except ModtoolError:
+    if not if_possible(partial(ending, situation.opened)):
         return []
     if state.phase == "night":
-        return [Option("End the night with no deaths and no results", partial(_recording, situation, ending))]
-    jobs = {f"End the day with {seat.name} voted out": partial(_vote_out, name=seat.name) for seat in state.living}
-    nobody = Option("End the day with nobody voted out", partial(_recording, situation, ending))
-    return [nobody, *(Option(label, partial(_recording, situation, job)) for label, job in jobs.items())]
+        return [Option("End the night with no deaths and no results", partial(situation.final, ending))]
+    voting_out = partial(situation.final, _vote_out)
+    moves = {f"End the day with {seat.name} voted out": partial(voting_out, seat.name) for seat in state.living}
+    nobody = Option("End the day with nobody voted out", partial(situation.final, ending))
+    return [nobody, *(Option(label, move) for label, move in moves.items())]
 
 
 def of_time_question(situation: Situation, question: Note) -> Question:
@@ -166,7 +176,7 @@ def ruling(situation: Situation, label: str, line: str) -> Option:
     typed = KeptMessage(
         id="", period=situation.period, sender="", text=line, time=situation.now.timestamp(), is_typed=True
     )
-    return Option(label, partial(situation.sending, label, messages_to_store=(typed,)))
+    return situation.option(label, messages_to_store=(typed,))
 
 
 def of_unclear_pms(situation: Situation, unclear: Sequence[KeptMessage]) -> Iterator[Option]:
@@ -175,18 +185,13 @@ def of_unclear_pms(situation: Situation, unclear: Sequence[KeptMessage]) -> Iter
     for sender in senders:
         theirs = tuple(replace(one, is_set_aside=True) for one in unclear if one.sender == sender)
         label = f"Ignore {'that PM' if len(theirs) == 1 else f'those {len(theirs)} PMs'} from {sender}"
-        yield Option(label, partial(situation.sending, label, messages_to_store=theirs))
+        yield situation.option(label, messages_to_store=theirs)
     # Before the deadline, the next look would only find the edit again.
     for sender in senders if situation.is_overdue else ():
         flagged = [one for one in unclear if one.sender == sender and (one.problem or one.changed_to is not None)]
         if as_read := tuple(replace(one, problem=None, changed_to=None) for one in flagged):
             label = f"Take what {sender} wrote as it was first read"
-            yield Option(label, partial(situation.sending, label, messages_to_store=as_read))
-
-
-def _recording(situation: Situation, job: Callable[[OpenGame], Plan]) -> HostMove:
-    plan = job(situation.opened)
-    return HostMove(plan.summary, plan, is_final=True)
+            yield situation.option(label, messages_to_store=as_read)
 
 
 def _start_the_night(opened: OpenGame) -> Plan:
@@ -200,6 +205,5 @@ def _start_the_day(opened: OpenGame) -> Plan:
 def _vote_out(opened: OpenGame, name: str) -> Plan:
     death = players.death(opened, name, cause="lynch")
     after = opened.ledger.preview(death.events)
-    return (
-        death if shots_owed(after) or mechanics_of(after).win(after) else followed_by(opened, death, _start_the_night)
-    )
+    goes_on = not (shots_owed(after) or mechanics_of(after).win(after))
+    return followed_by(opened, death, _start_the_night) if goes_on else death

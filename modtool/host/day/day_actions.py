@@ -8,15 +8,7 @@ from textwrap import shorten
 
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outgoing import Kind
-from modtool.app.day.open_actions import (
-    bold_command,
-    commands_of,
-    is_after_the_vote,
-    last_post_of_the_vote,
-    may_act_in_the_open,
-    posts_of_the_vote,
-    unused_today,
-)
+from modtool.app.day import open_actions
 from modtool.app.record.players import day_action
 from modtool.app.record.votes import second_vote
 from modtool.app.texts.replies import other_words
@@ -70,22 +62,23 @@ def sent_by_pm(situation: Situation, message: KeptMessage, seat: Seat) -> HostMo
     is_pardon = read_day_action(situation.game, seat, words).does("pardon")
     if not is_pardon and count and (earlier := next(made_in_the_thread(situation, _place_of(count, message)), None)):
         return earlier
-    side = against_the_end(situation, message, is_pardon)
+    side = _against_the_end(situation, message, is_pardon)
     must_ask = situation.game.rules.venue.has_moderator and not situation.times_answered(_in_time(message))
     if side == "unknown" and must_ask:
         return None
     if side == "after":
         return situation.answering(message, situation.words("too-late"))
-    move = resolved(situation, seat, words, None if is_pardon else place_in_the_vote(situation, message))
+    move = _resolved(situation, seat, words, None if is_pardon else _place_in_the_vote(situation, message))
     return move.adding(situation.answer(message, situation.words("carried-out")))
 
 
-def place_in_the_vote(situation: Situation, message: KeptMessage) -> int | None:
+def _place_in_the_vote(situation: Situation, message: KeptMessage) -> int | None:
     """The post from which a PM that was in time takes effect. None where the day has no posts to count."""
     count = situation.loaded.last_count
     if count is None or count.last_post is None:
         return None
-    place = min(_place_of(count, message), last_post_of_the_vote(count) or _place_of(count, message))
+    place = _place_of(count, message)
+    place = min(place, open_actions.last_post_of_the_vote(count) or place)
     deadline = count.day.deadline
     if deadline is None or situation.now <= deadline:
         return place
@@ -101,7 +94,7 @@ def unsure_order(situation: Situation) -> Question | None:
         seat = game.state.seat_held_by(message.sender)
         if seat and message.period == situation.period and is_day_action(situation, message, seat):
             words = _order_in(game, message, seat)
-            if against_the_end(situation, message, read_day_action(game, seat, words).does("pardon")) == "unknown":
+            if _against_the_end(situation, message, read_day_action(game, seat, words).does("pardon")) == "unknown":
                 return _was_it_in_time(situation, message, words)
     return None
 
@@ -124,14 +117,15 @@ def _place_of(count: Count, message: KeptMessage) -> int:
     return next(later, count.last_post.number + 1 if count.last_post else 0)
 
 
-def against_the_end(situation: Situation, message: KeptMessage, is_pardon: bool) -> Order:
+def _against_the_end(situation: Situation, message: KeptMessage, is_pardon: bool) -> Order:
     """Whether the PM came before the end of the vote, or for a pardon, of twilight."""
     if is_pardon:
         length, begun = situation.game.rules.pardon_time, [one.tried for one in situation.final_counts if one.tried]
         return order(message.when, moment(max(begun)) + length) if length and begun else "before"
     if (count := situation.loaded.last_count) is None:
         return "before"
-    if last := next((post for post in count.day.posts if post.number == last_post_of_the_vote(count)), None):
+    number = open_actions.last_post_of_the_vote(count)
+    if last := next((post for post in count.day.posts if post.number == number), None):
         return order(message.when, last.when)
     return order(message.when, count.day.deadline) if count.day.deadline else "before"
 
@@ -142,9 +136,9 @@ def made_in_the_thread(situation: Situation, before: int | None = None) -> Itera
     done = {(action.post or 0, player) for action, player, _ in actions_on(game, game.state.number)}
     last_done = max((number for number, _ in done), default=0)
     for post in count.day.posts:
-        if (before and post.number >= before) or is_after_the_vote(count, post):
+        if (before and post.number >= before) or open_actions.is_after_the_vote(count, post):
             return
-        if post.number < last_done or not (words := bold_command(post)):
+        if post.number < last_done or not (words := open_actions.bold_command(post)):
             continue
         key, seat = situation.key(Key.ANSWER_TO_A_POST, post.id), seat_of_author(post.author, game.state)
         if key in situation.receipts_by_key or not (seat and seat.alive) or (post.number, seat.key) in done:
@@ -152,7 +146,7 @@ def made_in_the_thread(situation: Situation, before: int | None = None) -> Itera
         ruled_out = situation.to_player(key, seat.name, "left-out")
         leaving_out = situation.option("Leave that action out", "it is left out", outgoing=[ruled_out])
         try:
-            yield replace(resolved(situation, seat, words[0], post.number), instead=leaving_out)
+            yield replace(_resolved(situation, seat, words[0], post.number), instead=leaving_out)
         except Outage:
             raise
         except ModtoolError:
@@ -169,7 +163,7 @@ def _refusals_today(situation: Situation, seat: Seat) -> int:
     return sum(one.kind is Kind.ANSWER_TO_A_POST for one in theirs)
 
 
-def resolved(situation: Situation, seat: Seat, words: str, post: int | None) -> HostMove:
+def _resolved(situation: Situation, seat: Seat, words: str, post: int | None) -> HostMove:
     plan = with_new_roles(situation.opened, day_action(situation.opened, seat.name, words, post=post))
     return final_move(plan, "an action by day")
 
@@ -185,9 +179,9 @@ def unheeded_power(situation: Situation, count: Count) -> Question | None:
     """Asks about a player's words that may use a power. Late ones do not count, so nobody can hold the day."""
     game = situation.game
     for seat in game.state.living if game.state.has_roles and game.rules.venue.has_moderator else ():
-        abilities = unused_today(game, seat)
+        abilities = open_actions.unused_today(game, seat)
         votes_twice = game.rules.voting == "thread" and has_secret_vote(game, seat)
-        posts = _in_the_thread(situation, seat, count) if may_act_in_the_open(game, seat) else ()
+        posts = _in_the_thread(situation, seat, count) if open_actions.may_act_in_the_open(game, seat) else ()
         words = [*posts, *_by_pm(situation, seat, abilities)] if abilities or votes_twice else []
         about = f"{situation.period}/unheeded/{seat.key}/{sorted({one.id for one in words})}"
         if words and not situation.times_answered(about):
@@ -207,7 +201,9 @@ def _question(situation: Situation, seat: Seat, about: str, words: list[_Written
 
 
 def _in_the_thread(situation: Situation, seat: Seat, count: Count) -> Iterator[_Written]:
-    for post, words in commands_of(situation.game, seat, posts_of_the_vote(situation.opened, count)):
+    for post, words in open_actions.commands_of(
+        situation.game, seat, open_actions.posts_of_the_vote(situation.opened, count)
+    ):
         if situation.key(Key.ANSWER_TO_A_POST, post.id) not in situation.receipts_by_key:
             yield _Written(f"post {post.id}", words, post.number)
 
@@ -223,11 +219,11 @@ def _by_pm(situation: Situation, seat: Seat, abilities: list[Ability]) -> Iterat
     for message in situation.messages:
         is_theirs = message.outcome == "passed on" and state.seat_held_by(message.sender) == seat
         is_open = is_theirs and not any(order(message.when, time) == "before" for time in recorded)
-        if is_open and against_the_end(situation, message, may_pardon) != "after":
+        if is_open and _against_the_end(situation, message, may_pardon) != "after":
             text = " / ".join([message.subject, *message.own_lines])
             # A twilight of no set length lasts until the answer, so there all of a player's PMs are one matter.
-            is_bounded = situation.game.rules.pardon_time or against_the_end(situation, message, False) != "after"
-            yield _Written(message.id if is_bounded else "twilight", text, place_in_the_vote(situation, message))
+            is_bounded = situation.game.rules.pardon_time or _against_the_end(situation, message, False) != "after"
+            yield _Written(message.id if is_bounded else "twilight", text, _place_in_the_vote(situation, message))
 
 
 def _actions(
@@ -240,14 +236,12 @@ def _actions(
             words = f"{ability.verb} {target.name}"
             with suppress(ModtoolError):
                 read_day_action(game, seat, words)
-                move = partial(resolved, situation, seat, words, None if is_pardon else post)
+                move = partial(_resolved, situation, seat, words, None if is_pardon else post)
                 yield Option(f"It means: {words}", move)
 
 
 def _second_votes(situation: Situation, seat: Seat, post: int | None) -> Iterator[Option]:
-    def recording(target: str | None) -> HostMove:
-        return final_move(second_vote(situation.opened, seat.name, target, post=post))
-
+    recording = partial(situation.final, second_vote, seat.name, post=post)
     state = situation.game.state
     no_lynch = [NO_LYNCH] if situation.game.rules_at(state).no_lynch else []
     for target in (*(one.name for one in state.living), *no_lynch, None):

@@ -90,7 +90,7 @@ def awaiting_approval(situation: Situation) -> Question | None:
 def _preview(situation: Situation, message: KeptMessage) -> Question:
     """Works the order out anew, so that an approval holds only for what it was shown."""
     closed, line = (replace(message, outcome="answered"),), message.own_lines[0]
-    leave = Option("Leave it", partial(situation.sending, "that order is dropped", messages_to_store=closed))
+    leave = situation.option("Leave it", "that order is dropped", messages_to_store=closed)
     asking = partial(Question, summary="an order needs your approval.", is_hold=False, is_preview=True)
     try:
         if (order := order_in(line, situation.game)) is None:

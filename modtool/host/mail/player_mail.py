@@ -51,17 +51,21 @@ class Handling:
 
 def as_request(situation: Situation, message: KeptMessage) -> KeptMessage | None:
     """The PM marked as a request, if it is a new one. It is set aside, unless its subject may be a submission."""
-    is_marked = message.is_set_aside or message.is_request or message.period != situation.period
-    if is_marked or not _handler(situation, message):
+    if _is_marked(situation, message) or not _handler(situation, message):
         return None
     request = replace(message, is_request=True)
     may_count = not _asked_for(situation, message.subject) and subject_may_count(situation, request)
     return replace(request, is_set_aside=not may_count)
 
 
+def _is_marked(situation: Situation, message: KeptMessage) -> bool:
+    return message.is_set_aside or message.is_request or message.period != situation.period
+
+
 def handling_of(situation: Situation, message: KeptMessage, readings: Readings) -> Handling | None:
-    """What to do with one PM. None puts it off."""
-    seat, handler = situation.game.state.seat_held_by(message.sender), _handler(situation, message)
+    """What to do with one PM, once every request is marked. None puts it off."""
+    seat = situation.game.state.seat_held_by(message.sender)
+    handler = _handler(situation, message) if _is_marked(situation, message) else None
     if message.is_unopened:
         return Handling(None, is_for_moderators=True)
     if message.period != situation.period and handler not in (_role, _alive, _count, _help):

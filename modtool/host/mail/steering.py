@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from datetime import timedelta
-from functools import partial
 from textwrap import shorten
 
 from modtool.app.core.kept import KeptMessage
@@ -18,7 +17,6 @@ from modtool.game.model import Game
 from modtool.game.schedule import paused
 from modtool.game.state import same_name
 from modtool.host.core import clock, day_threads
-from modtool.host.core.phase_ends import final
 from modtool.host.core.questions import TIME_TO_NOTICE, chosen, is_reply_to_this_copy
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
 from modtool.host.day import by_day
@@ -239,7 +237,7 @@ def _closed(situation: Situation) -> HostMove:
         return before_game.start_now(situation)
     if by_night.can_ask(situation) and by_night.last_report(situation.opened).questions:
         raise ModtoolError('The night needs a ruling. Answer my question about that, and write "close night" again.')
-    return final(situation, partial(by_day.ended_day, early=True) if phase == "day" else by_night.ended_night)
+    return situation.final(by_day.ended_day, early=True) if phase == "day" else situation.final(by_night.ended_night)
 
 
 def closings(situation: Situation) -> int:

@@ -49,7 +49,7 @@ def next_action(situation: Situation) -> NextAction:
         return on_approval(situation, "the start of the day", "", begin_next_phase)
     report = last_report(situation.opened)
     if report.questions:
-        return about_the_report(situation, report)
+        return _about_the_report(situation, report)
     return on_approval(situation, "the dawn", end_night(situation.opened, report).decision, ended_night)
 
 
@@ -84,7 +84,7 @@ def _round_has_no_deadline(game: Game) -> bool:
     return isinstance(next((one for one in reversed(game.events) if isinstance(one, Round | Deadline)), None), Round)
 
 
-def about_the_report(situation: Situation, report: Report) -> Question:
+def _about_the_report(situation: Situation, report: Report) -> Question:
     if report.other_questions:
         return _needs_a_ruling(situation, report)
     return ways_on.of_time_question(situation, report.time_questions[0])
@@ -111,7 +111,7 @@ def _needs_a_ruling(situation: Situation, report: Report) -> Question:
 
 def _leaving_out(situation: Situation, message: KeptMessage, line: Submission) -> Option:
     label, without = f'Leave out "{line.origin.typed}"', replace(message, withdrawn=(*message.withdrawn, line.id))
-    return Option(label, partial(situation.sending, label, messages_to_store=(without,)))
+    return situation.option(label, messages_to_store=(without,))
 
 
 def _rulings_that_help(situation: Situation, report: Report) -> Iterator[Option]:
@@ -126,9 +126,8 @@ def _rulings_that_help(situation: Situation, report: Report) -> Iterator[Option]
 
 def can_ask(situation: Situation) -> bool:
     game = situation.game
-    return (
-        game.state.takes_night_actions and game.state.has_roles and game.rules.venue.has_moderator and not paused(game)
-    )
+    is_running = game.state.takes_night_actions and game.state.has_roles and not paused(game)
+    return is_running and game.rules.venue.has_moderator
 
 
 def faults_of(situation: Situation, typed: KeptMessage) -> list[str]:
@@ -158,7 +157,7 @@ def early_question(situation: Situation, closings: int) -> Question | None:
         report = replace(report, other_questions=_about(lines, report.other_questions), time_questions=())
     if not report.questions:
         return None
-    asked = about_the_report(situation, report)
+    asked = _about_the_report(situation, report)
     text = asked.details() if closings else "\n".join([*map(str, report.other_questions), "You can then send it anew."])
     about = f"{asked.about}/early/{closings}"
     return replace(asked, about=about, details=lambda: text, is_hold=False, is_aside=True, fallback=None)

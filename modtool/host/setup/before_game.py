@@ -13,12 +13,13 @@ from modtool.app.setup.deal import deal
 from modtool.app.setup.edits import remove_player
 from modtool.app.setup.pms import opening, role_pms
 from modtool.app.setup.signups import add_players, ticked_off
-from modtool.errors import ModtoolError, Outage
+from modtool.errors import ModtoolError
 from modtool.game.state import same_name
 from modtool.host.core.keys import Key
 from modtool.host.core.phase_ends import next_phase_begun
 from modtool.host.core.questions import as_it_stands
 from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting, final_move, moment
+from modtool.host.core.ways_on import if_possible
 from modtool.order import order
 from modtool.roles.setups import last_deal, setup_of
 from modtool.signups import SignupRuling, Signups, UnclearSignup
@@ -40,7 +41,7 @@ class _ToldToStart:
 
 def next_action(situation: Situation) -> NextAction:
     is_told = _ToldToStart(_stage(situation)) in situation.opened.records.read(_TOLD_TO_START, _ToldToStart)
-    if is_told and (next_step := _before_starting(situation) or _if_possible(situation)):
+    if is_told and (next_step := _before_starting(situation) or if_possible(partial(_started, situation))):
         return next_step
     if not situation.auto:
         return Waiting("Waiting for you to start the game.")
@@ -56,9 +57,9 @@ def next_action(situation: Situation) -> NextAction:
 def start_now(situation: Situation) -> HostMove:
     """On the moderator's word: deal to those who have signed up, or begin without the last confirmations."""
     question = _before_starting(situation)
-    if question is None or (time_asked(situation, question) and situation.game.state.has_roles):
+    if question is None or (_time_asked(situation, question) and situation.game.state.has_roles):
         return _started(situation)
-    if time_asked(situation, question):  # "start" answers it as its first choice does
+    if _time_asked(situation, question):  # "start" answers it as its first choice does
         return replace(_started(situation), job=question.options[0].move().job)
 
     def remember(opened: OpenGame) -> None:
@@ -72,16 +73,6 @@ def _stage(situation: Situation) -> str:
     return f"{situation.game.state.has_roles}/{dealt.commitment if dealt else ''}"
 
 
-def _if_possible(situation: Situation) -> HostMove | None:
-    """The move that deals or starts. None where it cannot be made, as when too few players are left."""
-    try:
-        return _started(situation)
-    except Outage:
-        raise
-    except ModtoolError:
-        return None
-
-
 def _started(situation: Situation) -> HostMove:
     if not situation.game.state.has_roles:
         return _dealt(situation, _table(situation)[0])
@@ -92,11 +83,11 @@ def _before_starting(situation: Situation) -> Question | None:
     """Asks about the posts and PMs that could change who plays."""
     if not situation.game.state.has_roles:
         names, queries = _table(situation)
-        return about_signups(situation, queries, names, _if_possible(situation)) if queries else None
+        return _about_signups(situation, queries, names, if_possible(partial(_started, situation))) if queries else None
     if _CONFIRM not in situation.receipts_by_key:
         return None
     missing, queries = _unconfirmed(situation)
-    return about_the_start(situation, queries, missing, partial(next_phase_begun, situation)) if queries else None
+    return _about_the_start(situation, queries, missing) if queries else None
 
 
 def _filling_the_table(situation: Situation) -> NextAction:
@@ -194,10 +185,10 @@ def _gathering_confirmations(situation: Situation) -> NextAction:
     is_all_in = {*map(same_name, missing)} <= {same_name(one.said.author) for one in queries}
     if situation.now <= due and not is_all_in:
         return Waiting(f"Waiting for these to confirm: {', '.join(missing)}.", due)
-    return about_the_start(situation, queries, missing, partial(next_phase_begun, situation))
+    return _about_the_start(situation, queries, missing)
 
 
-def about_signups(
+def _about_signups(
     situation: Situation, queries: Sequence[UnclearSignup], names: Sequence[str], deal: HostMove | None
 ) -> Question:
     """Asks about unclear sign-ups. `names` would be dealt to, and `deal` is None while they are too few."""
@@ -211,16 +202,16 @@ def about_signups(
         return Question(text, "a sign-up is not clear.", lambda: text, options, is_hold=False)
 
     question = _as_first_asked(situation, queries, about)
-    asked = time_asked(situation, question)
+    asked = _time_asked(situation, question)
     if asked is None or situation.now <= moment(asked) + situation.game.rules.confirm_within:
         return question
     label = question.options[0].label
     return replace(question, fallback=Option(label, lambda: deal or _left_as_taken(situation, queries)))
 
 
-def about_the_start(
-    situation: Situation, queries: Sequence[UnclearSignup], missing: Sequence[str], start: Callable[[], HostMove]
-) -> Question:
+def _about_the_start(situation: Situation, queries: Sequence[UnclearSignup], missing: Sequence[str]) -> Question:
+    start = partial(next_phase_begun, situation)
+
     def about(shown: Sequence[UnclearSignup]) -> Question:
         lines = [f"These have not confirmed their roles: {', '.join(missing)}." if missing else "All have confirmed."]
         text = "\n".join(filter(None, [*lines, _listed(shown), "You can wait, or replace a player."]))
@@ -237,10 +228,10 @@ def _as_first_asked(
     """The question as it was first asked. Later posts wait for the next one, so that an answer stays good."""
     most = min(len(queries), _MOST_SHOWN)
     earlier = (about(queries[:count]) for count in range(1, most))
-    return next((question for question in earlier if time_asked(situation, question)), about(queries[:most]))
+    return next((question for question in earlier if _time_asked(situation, question)), about(queries[:most]))
 
 
-def time_asked(situation: Situation, question: Question) -> float | None:
+def _time_asked(situation: Situation, question: Question) -> float | None:
     receipt = situation.receipts_by_key.get(as_it_stands(situation, question).key)
     return receipt.made if receipt else None
 
