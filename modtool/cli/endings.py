@@ -5,17 +5,14 @@ import click
 from modtool.app.core.open_game import OpenGame
 from modtool.app.day import end_day as day_ending
 from modtool.app.review import end_game as game_ending
-from modtool.cli.options import commit_option, deadline_option, inbox_option, opens_game, story_option, text_options
+from modtool.cli.options import commit_option, opens_game, phase_end_options, story_option, text_options
 from modtool.cli.output import conclude, show
 
 
 @click.command("end-day")
 @commit_option
 @click.option("--now", "early", is_flag=True, help="End the day as its deadline would, without waiting for it.")
-@deadline_option
-@story_option
-@text_options()
-@inbox_option
+@phase_end_options()
 @opens_game("argument")
 def end_day(
     opened: OpenGame, commit: bool, early: bool, deadline: str | None, story: str | None, format: str | None, copy: bool

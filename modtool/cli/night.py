@@ -9,15 +9,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.submissions import messages_now
 from modtool.app.night.resolve import blank_actions, end_night, night_again, night_report, read_actions
 from modtool.app.night.tonight import answers
-from modtool.cli.options import (
-    FILE,
-    commit_option,
-    deadline_option,
-    inbox_option,
-    opens_game,
-    story_option,
-    text_options,
-)
+from modtool.cli.options import FILE, commit_option, opens_game, phase_end_options
 from modtool.cli.output import PHRASEBOOK, carry_out, commit_and_send, conclude, paste, paste_json, say, tell
 from modtool.render.night_report import account, report_json
 
@@ -28,10 +20,7 @@ from modtool.render.night_report import account, report_json
 @click.option("--blank", is_flag=True, help="Print an actions file for tonight, to fill in.")
 @click.option("--again", is_flag=True, help="Write the last committed night's post and messages again.")
 @click.option("--open-day", is_flag=True, help="Also start the day, in the same post. --deadline implies this.")
-@deadline_option
-@story_option
-@text_options("json")
-@inbox_option
+@phase_end_options("json")
 @click.option("--answer", is_flag=True, help="With --inbox: PM each player what was understood, and resolve nothing.")
 @opens_game("option")
 def night(

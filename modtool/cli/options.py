@@ -45,9 +45,6 @@ POST = _PostType()
 copy_option = click.option("--copy", is_flag=True, help="Also put the text on the clipboard.")
 commit_option = click.option("--commit", is_flag=True, help="Record the result. Without this, nothing changes.")
 secrets_option = click.option("--secrets", is_flag=True, help="Also show what players must not see.")
-deadline_option = click.option(
-    "--deadline", metavar="WHEN", help='Such as "Friday 8pm ET", "in 4 days" or "none". [default: by the rules]'
-)
 
 
 def read_story(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
@@ -120,6 +117,13 @@ def format_option(*more: str) -> Decorator:
 def text_options(*more_formats: str) -> Decorator:
     """Adds the options of a command that writes a text: --format, --copy, --send and --yes."""
     return together(format_option(*more_formats), copy_option, send_option)
+
+
+def phase_end_options(*more_formats: str) -> Decorator:
+    """Adds the options of a command that ends a phase: the next deadline, a story, those of its text, and --inbox."""
+    examples = 'Such as "Friday 8pm ET", "in 4 days" or "none". [default: by the rules]'
+    deadline_option = click.option("--deadline", metavar="WHEN", help=examples)
+    return together(deadline_option, story_option, text_options(*more_formats), inbox_option)
 
 
 def opens_game(thread: Literal["argument", "option"] | None = None, *, corrections: bool = False) -> Decorator:
