@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from flask import Flask, before_render_template, redirect, render_template, request
-from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.exceptions import RequestEntityTooLarge
 
@@ -55,14 +54,6 @@ def in_sight() -> bool:
     return bool(request.environ.get("desk.hiding")) or secrets_asked()
 
 
-def _drawn_in_secret(draw: Callable[[], str]) -> Markup:
-    before, request.environ["desk.hiding"] = request.environ.get("desk.hiding"), True
-    try:
-        return Markup(draw())
-    finally:
-        request.environ["desk.hiding"] = before
-
-
 def hide(label: str, draw: Callable[[], str]) -> str:
     """Keeps a part of a page here, and gives the address from which the page's script can ask for it.
 
@@ -70,10 +61,15 @@ def hide(label: str, draw: Callable[[], str]) -> str:
     """
     place = request.full_path if request.method == "GET" else _own_place()
     seen: Counter[tuple[str, bool]] = request.environ.setdefault("desk.parts", Counter())
-    kind = (label, bool(request.environ.get("desk.hiding")))
+    was_hiding = bool(request.environ.get("desk.hiding"))
+    kind = (label, was_hiding)
     seen[kind] += 1
     name = desk().digest(repr((place, kind, seen[kind])))
-    desk().hidden.put(name, _drawn_in_secret(draw))
+    request.environ["desk.hiding"] = True
+    try:
+        desk().hidden.put(name, draw())
+    finally:
+        request.environ["desk.hiding"] = was_hiding
     return f"/hidden/{name}"
 
 

@@ -201,9 +201,8 @@ def _question(situation: Situation, seat: Seat, about: str, words: list[_Written
 
 
 def _in_the_thread(situation: Situation, seat: Seat, count: Count) -> Iterator[_Written]:
-    for post, words in open_actions.commands_of(
-        situation.game, seat, open_actions.posts_of_the_vote(situation.opened, count)
-    ):
+    posts = open_actions.posts_of_the_vote(situation.opened, count)
+    for post, words in open_actions.commands_of(situation.game, seat, posts):
         if situation.key(Key.ANSWER_TO_A_POST, post.id) not in situation.receipts_by_key:
             yield _Written(f"post {post.id}", words, post.number)
 
