@@ -22,9 +22,8 @@ from modtool.day.edits import (
 )
 from modtool.day.mismatches import mismatches, powerless_majority
 from modtool.day.outcome import Outcome, Thresholds
-from modtool.day.play import PlayedDay, shown_weight
-from modtool.day.privileges import ever_two_votes
-from modtool.day.public import as_players_know, has_vote_secrets
+from modtool.day.play import PlayedDay
+from modtool.day.privileges import as_players_know, ever_two_votes, has_vote_secrets, shown_weight
 from modtool.day.tally import Motion, Vote, Wagon
 from modtool.day.two_votes import read_as_both_votes, unclear_pairs
 from modtool.game.model import Game

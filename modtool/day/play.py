@@ -6,16 +6,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from modtool.day.outcome import Outcome, at_deadline, thresholds
-from modtool.day.privileges import seats_named, survives_lynch
+from modtool.day.privileges import seats_named, survives_lynch, weighed
 from modtool.day.tally import Motion, Motions, Tally, Vote
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Lock, Reset, SecondVote, Tiebreak
-from modtool.game.model import Game
 from modtool.game.schedule import voting_opens
 from modtool.game.state import END_DAY, EXTEND, NO_LYNCH, Seat
 from modtool.game.timeline import Step, Timeline, is_lynch
 from modtool.order import When, order
-from modtool.roles.seats import vote_weight
 from modtool.settings import Rules
 from modtool.votes.ballot import Ballot, Verdict
 
@@ -23,20 +21,6 @@ from modtool.votes.ballot import Ballot, Verdict
 def unit_of(rules: Rules) -> str:
     """What a vote's number counts: posts, or the lines of a ballots file."""
     return "line" if rules.voting == "private" else "post"
-
-
-def _weighed(seat: Seat, game: Game) -> Seat:
-    """The seat with the vote weight that its role gives."""
-    if not seat.role and not seat.modifiers:
-        return seat
-    return replace(seat, vote_weight=vote_weight(game, seat))
-
-
-def shown_weight(game: Game, seat: Seat) -> int:
-    """What players may know a seat's vote to weigh. The seat is the ledger's, not a count's."""
-    if game.rules.shown_weights == "none":
-        return 1
-    return _weighed(seat, game).vote_weight if game.rules.shown_weights == "all" else seat.vote_weight
 
 
 class PlayedDay:
@@ -91,7 +75,7 @@ class PlayedDay:
 
     def _take_seats(self) -> None:
         self._as_recorded = self.state.seats
-        seats = tuple(_weighed(seat, self.day.game) for seat in self.state.seats)
+        seats = tuple(weighed(seat, self.day.game) for seat in self.state.seats)
         self.state = replace(self.state, seats=seats)
         self._seats = {seat.key: seat for seat in seats}
         self._rules = self.day.game.rules_at(self.state)

@@ -10,8 +10,7 @@ from functools import partial
 from modtool.day.count import Count
 from modtool.day.mismatches import powerless_majority
 from modtool.day.play import PlayedDay
-from modtool.day.privileges import ever_two_votes
-from modtool.day.public import as_players_know, has_vote_secrets
+from modtool.day.privileges import as_players_know, ever_two_votes, has_vote_secrets
 from modtool.day.two_votes import with_named_unvotes
 from modtool.errors import ModtoolError
 from modtool.game.events.phases import Dusk

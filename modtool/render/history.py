@@ -9,7 +9,7 @@ from datetime import datetime
 
 from modtool.activity.chronicle import Cycle
 from modtool.day.count import Count
-from modtool.day.play import shown_weight
+from modtool.day.privileges import shown_weight
 from modtool.day.tally import Tally
 from modtool.game.state import NO_LYNCH
 from modtool.render.count import PostView, count_view
