@@ -15,8 +15,9 @@ from modtool.posts import Post
 from modtool.settings import Rules
 from modtool.settings.day import Mark
 from modtool.votes.commands import vote_lines
+from modtool.votes.english import LYNCH_VERBS
 
-VOTING_VERBS = ("vote", "lynch", "eliminate", "elim", "execute", "exe", "exile", "hang", "banish", "yeet")
+VOTING_VERBS = ("vote", *sorted(LYNCH_VERBS))
 SIGNS = "#/!"
 _SAMPLE = 150  # posts: a habit shows in far fewer
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from modtool.game.state import Seat, same_name
 from modtool.posts import grouped
@@ -31,8 +32,7 @@ class People:
         names = ((name, seat.key) for seat in self._seats.values() for name in seat.all_names)
         self._spelled = grouped((fold(name), (name, key)) for name, key in names)
         self._starts = {folded[:size] for folded in self._spelled for size in range(1, len(folded) + 1)}
-        self._meant: dict[tuple[str, frozenset[str]], Match] = {}
-        self._masked: dict[str, MaskedLine] = {}
+        self.mask, self._matched = cache(self._mask), cache(self._match)
 
     @classmethod
     def named(cls, names: Iterable[str]) -> "People":
@@ -45,19 +45,20 @@ class People:
     def keys(self) -> Collection[str]:
         return self._seats.keys()
 
-    def mask(self, line: str) -> MaskedLine:
-        if line not in self._masked:
-            words = list(_WORD.finditer(line))
-            pieces, names, place, index = [], [], 0, 0
-            while index < len(words):
-                size, key = self._longest(line, words[index : index + MAX_NAME_WORDS])
-                if key:
-                    pieces.append(line[place : words[index].start()])
-                    names.append(key)
-                    place = words[index + size - 1].end()
-                index += size
-            self._masked[line] = MaskedLine(NAME.join([*pieces, line[place:]]), tuple(names))
-        return self._masked[line]
+    def _mask(self, line: str) -> MaskedLine:
+        words = list(_WORD.finditer(line))
+        pieces, names, place, index = [], [], 0, 0
+        while index < len(words):
+            size, key = self._longest(line, words[index : index + MAX_NAME_WORDS])
+            if key:
+                pieces.append(line[place : words[index].start()])
+                names.append(key)
+                place = words[index + size - 1].end()
+            index += size
+        return MaskedLine(NAME.join([*pieces, line[place:]]), tuple(names))
+
+    def _match(self, typed: str, among: frozenset[str]) -> Match:
+        return match_name(typed, [self._seats[key] for key in sorted(among)])
 
     def meant(self, typed: str, among: Iterable[str], *, surely: bool = False) -> str | None:
         """Who a shortened or misspelt name stands for, if just one of these.
@@ -65,10 +66,7 @@ class People:
         The best guess will do in a count, where each entry is some player's name. A word in prose may be no name at
         all, and a wrong guess there kills or replaces someone, so it must fit `surely`.
         """
-        question = (typed, frozenset(among))
-        if question not in self._meant:
-            self._meant[question] = match_name(typed, [self._seats[key] for key in sorted(question[1])])
-        match = self._meant[question]
+        match = self._matched(typed, frozenset(among))
         return match.seat.key if match.seat and (match.sure or not surely) else None
 
     def _longest(self, line: str, words: Sequence[re.Match[str]]) -> tuple[int, str | None]:

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 
 from rapidfuzz.distance import OSA
 
@@ -23,26 +23,24 @@ _POSTS_OF_A_PLAYER = 3  # in one day
 _PLAIN_WORD = re.compile(r"[a-z\d]+")
 
 
-@dataclass(frozen=True)
 class NameMatcher:
-    """Matches typed names against everyone whom a vote could name."""
+    """Matches typed names against everyone whom a vote could name. It remembers its answers."""
 
-    seats: tuple[Seat, ...]
-    moderators: tuple[Seat, ...]  # players vote for them in jest; they take part in matching as the dead do
-    gone: frozenset[str]
-    to_come: frozenset[str]
-    _matches: dict[str, Match] = field(default_factory=dict, compare=False)
-    _in_sentences: dict[str, Seat | None] = field(default_factory=dict, compare=False)
+    def __init__(
+        self, seats: tuple[Seat, ...], moderators: tuple[Seat, ...], gone: set[str], to_come: set[str]
+    ) -> None:
+        self.seats, self.gone, self.to_come = tuple(seats), gone, to_come
+        self.moderators = tuple(moderators)  # players vote for them in jest; they take part in matching as the dead do
+        self._names = {name for seat in (*seats, *moderators) for name in seat.all_names}
+        self.match, self.has_fit = cache(self._match), cache(self._has_fit)
 
-    def match(self, typed: str) -> Match:
-        if typed not in self._matches:
-            match = match_name(typed, self.seats + self.moderators, self.gone, self.to_come)
-            if match.seat in self.moderators and match.fit == Fit.GUESS:
-                match = match_name(typed, self.seats, self.gone, self.to_come)
-            self._matches[typed] = match
-        return self._matches[typed]
+    def _match(self, typed: str) -> Match:
+        match = match_name(typed, self.seats + self.moderators, self.gone, self.to_come)
+        if match.seat in self.moderators and match.fit == Fit.GUESS:
+            return match_name(typed, self.seats, self.gone, self.to_come)
+        return match
 
-    def has_fit(self, typed: str, weakest: Fit) -> bool:
+    def _has_fit(self, typed: str, weakest: Fit) -> bool:
         """Could it be anyone's name, down to that grade? Far quicker than a match that finds nobody."""
         folded = fold(typed)
         return bool(typed) and (typed in self._names or any(rule_that_fits(folded, n, weakest) for n in self._names))
@@ -69,18 +67,12 @@ class NameMatcher:
 
     def seat_in_a_sentence(self, words: str) -> Seat | None:
         """The seat that words in a sentence name. A short word, or one that commands use, must be the whole name."""
-        if words not in self._in_sentences:
-            folded = fold(words)
-            weakest = Fit.WHOLE if len(folded) < 3 or folded in COMMON or folded in COMMAND_WORDS else Fit.CLEAR
-            self._in_sentences[words] = self.clear_seat(words) if self.has_fit(words, weakest) else None
-        return self._in_sentences[words]
+        folded = fold(words)
+        weakest = Fit.WHOLE if len(folded) < 3 or folded in COMMON or folded in COMMAND_WORDS else Fit.CLEAR
+        return self.clear_seat(words) if self.has_fit(words, weakest) else None
 
     def has_longer_name(self, start: str) -> bool:
         return fold(start) in self._starts
-
-    @cached_property
-    def _names(self) -> set[str]:
-        return {name for seat in self.seats + self.moderators for name in seat.all_names}
 
     @cached_property
     def _starts(self) -> set[str]:
@@ -109,10 +101,10 @@ class Attendance:
             if seen:
                 gone |= seen.keys() - {max(seen, key=seen.__getitem__)}
                 to_come |= set(holders) - seen.keys()
-        matcher = NameMatcher(state.seats, self._moderators, frozenset(gone), frozenset(to_come))
-        if self._matcher is None or matcher != self._matcher:
-            self._matcher = matcher  # an unchanged matcher keeps the matches that it has made
-        return self._matcher
+        last = self._matcher  # an unchanged one is kept, with the matches that it has made
+        if last is None or (last.seats, last.gone, last.to_come) != (state.seats, gone, to_come):
+            last = self._matcher = NameMatcher(state.seats, self._moderators, gone, to_come)
+        return last
 
 
 def replacement_to_come(post: Post, day: Timeline) -> tuple[Replace, Seat] | None:
@@ -147,11 +139,11 @@ class Outsiders:
         self._last = {same_name(post.author): post.number for post in posts}
         self._today = Counter(post.author for post in day.posts)
         self._announcements = [post for post in posts if day.game.is_moderator(post.author)]
-        self._named_in: dict[str, int | None] = {}
+        self._named_in = cache(self._naming)
 
     def judged(self, ballot: Ballot, state: State) -> Ballot:
         """Makes the vote a doubt, unless every seat is seen in other hands and nothing ties its author to the game."""
-        author, named = ballot.post.author, self._naming(ballot.post.author)
+        author, named = ballot.post.author, self._named_in(ballot.post.author)
         seats = sorted(state.living, key=lambda seat: (self._last_post(seat), seat.key))
         silent = [seat for seat in seats if self._last_post(seat) < self._first[author]]
         if alike := _resembled(author, seats):
@@ -172,13 +164,10 @@ class Outsiders:
 
     def _naming(self, author: str) -> int | None:
         """The first post in which a moderator writes the author's name."""
-        if author not in self._named_in:
-            name = re.compile(rf"(?<!\w){re.escape(same_name(author))}(?!\w)")
-            word = max(_PLAIN_WORD.findall(author.lower()), key=len, default="")  # spares most posts the parsing
-            posts = (post for post in self._announcements if word in post.html.lower())
-            naming = (post.number for post in posts if name.search(spoken_text(post.html).casefold()))
-            self._named_in[author] = next(naming, None)
-        return self._named_in[author]
+        name = re.compile(rf"(?<!\w){re.escape(same_name(author))}(?!\w)")
+        word = max(_PLAIN_WORD.findall(author.lower()), key=len, default="")  # spares most posts the parsing
+        posts = (post for post in self._announcements if word in post.html.lower())
+        return next((post.number for post in posts if name.search(spoken_text(post.html).casefold())), None)
 
 
 def _resembled(author: str, seats: list[Seat]) -> list[Seat]:
