@@ -92,6 +92,10 @@ class Game(Heading):
         """Each event with the state just after it."""
         return zip(self.events, self._states[1:], strict=True)
 
+    def replay_of(self, kind: type[E]) -> list[tuple[E, State]]:
+        """Each event of that kind with the state just after it."""
+        return [(event, state) for event, state in self.replay() if isinstance(event, kind)]
+
     @cached_property
     def _states(self) -> tuple[State, ...]:
         return tuple(accumulate(self.events, lambda state, event: event.apply(state), initial=self.start))

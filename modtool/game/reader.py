@@ -279,6 +279,10 @@ def _is_before(event: Event, other: Event) -> bool:
 
 
 def _replayed(game: Game, file: str) -> tuple[Game, list[Problem]]:
+    """The game without the events that cannot have happened, and why they cannot."""
+    with suppress(ModtoolError):
+        game.replay()  # the game keeps the states, so a sound one is played only once
+        return game, []
     state, possible, problems = game.start, [], []
     for event in game.events:
         try:

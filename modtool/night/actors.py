@@ -1,6 +1,6 @@
 """The players as a night sees them, and what they may do in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from modtool.game.model import Game
@@ -26,6 +26,10 @@ class Actor:
     @property
     def name(self) -> str:
         return self.seat.name
+
+    @property
+    def shares_kill(self) -> bool:
+        return any(ability.team_kill for ability in self.abilities)
 
     def __repr__(self) -> str:
         return self.name
@@ -76,11 +80,6 @@ def living(actors: Actors) -> list[Actor]:
     return [actor for actor in actors.values() if actor.seat.alive]
 
 
-def in_roster_order(actions: Iterable[Action], actors: Actors) -> list[Action]:
-    seating = {actor: place for place, actor in enumerate(actors.values())}
-    return sorted(actions, key=lambda action: (seating[action.actor], action.ability.name))
-
-
 def why_not_tonight(actor: Actor, ability: Ability, game: Game) -> Phrase | None:
     night, rules = game.state.number, game.rules
     nights = [modifier.number for modifier in ability.modifiers if modifier.name.startswith("night-")]
@@ -103,16 +102,13 @@ def why_not_tonight(actor: Actor, ability: Ability, game: Game) -> Phrase | None
 def why_not_target(actor: Actor, ability: Ability, target: Actor, game: Game) -> Phrase | None:
     if target is actor and (ability.gives or (game.rules.self_target == "refused" and ability.default != "self")):
         return phrase("night.self-target", player=actor.name)
-    if ability.team_kill and game.rules.partner_target == "refused" and _are_partners(actor, target):
+    # A traitor is no partner here: the team may not know them, and a refusal would tell.
+    is_partner = target.team == actor.team and target.shares_kill
+    if ability.team_kill and game.rules.partner_target == "refused" and is_partner:
         return phrase("night.partner-target", target=target.name)
     if target.seat.key in actor.last_night.get(ability.name, ()) and _must_change_target(ability, game):
         return phrase("night.same-target", player=actor.name, target=target.name)
     return None
-
-
-def _are_partners(actor: Actor, other: Actor) -> bool:
-    """Whether they share a kill. A traitor does not: the team may not know them, and a refusal would tell."""
-    return other.team == actor.team and any(ability.team_kill for ability in other.abilities)
 
 
 def is_compulsory(ability: Ability, game: Game) -> bool:
@@ -134,15 +130,9 @@ def usable(actor: Actor, game: Game) -> list[Ability]:
     return [ability for ability in actor.abilities if not why_not_tonight(actor, ability, game)]
 
 
-def passive(actor: Actor, name: str, game: Game) -> Ability | None:
-    """That passive ability, if the actor has it and it works tonight."""
-    return next((a for a in actor.passives if a.name == name and not why_not_tonight(actor, a, game)), None)
-
-
 def killers(actors: Actors, team: str) -> list[Actor]:
     """The living who can carry that team's kill."""
-    members = (actor for actor in living(actors) if actor.team == team)
-    return [actor for actor in members if any(ability.team_kill for ability in actor.abilities)]
+    return [actor for actor in living(actors) if actor.team == team and actor.shares_kill]
 
 
 def slot_of(actor: Actor, ability: Ability, actors: Actors, game: Game) -> str:

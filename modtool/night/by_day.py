@@ -34,10 +34,10 @@ def read_day_action(game: Game, seat: Seat, words: str) -> Action:
     """The action that the words ask for. Raises ModtoolError unless the player may take it today."""
     actors = actors_of(game)
     actor = actors[seat.key]
-    abilities = _by_day(actor, game).abilities
-    order, *more = read_orders(words, _by_day(actor, game), actors, game)
-    if more or order.declined or order.ability not in abilities or len(order.targets) != 1:
-        raise ModtoolError(f'Give one action and its target, such as "{abilities[0].verb} Bob".')
+    by_day = _by_day(actor, game)
+    order, *more = read_orders(words, by_day, actors, game)
+    if more or order.declined or order.ability not in by_day.abilities or len(order.targets) != 1:
+        raise ModtoolError(f'Give one action and its target, such as "{by_day.abilities[0].verb} Bob".')
     action = Action(actor, order.ability, order.targets)
     if reason := next(_refusals(game, action), None):
         raise ModtoolError(f"{action} is not allowed: {reason}.")
@@ -65,8 +65,8 @@ def _by_day(actor: Actor, game: Game) -> Actor:
 
 def actions_on(game: Game, day: int) -> Iterator[tuple[DayAction, str, str]]:
     """That day's actions, each with the keys of its player and its target."""
-    for event, state in game.replay():
-        if isinstance(event, DayAction) and state.number == day:
+    for event, state in game.replay_of(DayAction):
+        if state.number == day:
             yield event, state.seat_named(event.player).key, state.seat_named(event.target).key
 
 
@@ -74,8 +74,8 @@ def day_results(game: Game, seat: Seat) -> list[NightMessages]:
     """What the seat has learned by day, for a substitute. Each has its day's number."""
     return [
         NightMessages(state.number, event.results, ())
-        for event, state in game.replay()
-        if isinstance(event, DayAction) and event.results and state.seat_named(event.player).key == seat.key
+        for event, state in game.replay_of(DayAction)
+        if event.results and state.seat_named(event.player).key == seat.key
     ]
 
 
@@ -182,12 +182,7 @@ def _attack_draw(game: Game, attacker: Actor) -> Draw:
 def _attack(game: Game, target: Actor, draw: Draw) -> tuple[DayOutcome, str]:
     if draw.result == "miss":
         return "missed", "the draw was a miss"
-    absorbed = sum(
-        isinstance(event, DayAction)
-        and event.outcome == "absorbed"
-        and state.seat_named(event.target).key == target.seat.key
-        for event, state in game.replay()
-    )
-    if absorbed < (_number_of(game, target, "armor") or 0):
+    absorbed = [then.seat_named(one.target).key for one, then in game.replay_of(DayAction) if one.outcome == "absorbed"]
+    if absorbed.count(target.seat.key) < (_number_of(game, target, "armor") or 0):
         return "absorbed", f"the draw was a hit, but {target.name}'s armor took it"
     return "killed", "the draw was a hit"

@@ -1,8 +1,9 @@
 """What the recorded nights say of a seat, and what follows from a death."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
@@ -38,6 +39,15 @@ class PastNight:
     changes: tuple[Become, ...]
     state: State  # just after it
 
+    @cached_property
+    def sent_to(self) -> dict[str, list[Result | Notice]]:
+        """What was sent to each seat, by its key."""
+        found = defaultdict(list)
+        for entry in self.dawn.results + self.dawn.notices:
+            if entry.sent:
+                found[self.state.seat_named(entry.player).key].append(entry)
+        return found
+
 
 @dataclass(frozen=True)
 class NightMessages:
@@ -67,11 +77,9 @@ def past_nights(game: Game) -> list[PastNight]:
 
 
 def heard_on(night: PastNight, seat: Seat) -> NightMessages:
-    def theirs(entry: Result | Notice) -> bool:
-        return entry.sent and night.state.seat_named(entry.player).key == seat.key
-
-    dawn = night.dawn
-    return NightMessages(night.number, tuple(filter(theirs, dawn.results)), tuple(filter(theirs, dawn.notices)))
+    sent = night.sent_to[seat.key]
+    results = tuple(entry for entry in sent if isinstance(entry, Result))
+    return NightMessages(night.number, results, tuple(entry for entry in sent if isinstance(entry, Notice)))
 
 
 def earlier_results(game: Game, seat: Seat) -> list[NightMessages]:
@@ -127,7 +135,7 @@ def past_kills(game: Game, seat: Seat) -> list[Ability]:
 
 
 def alive_as_phase_began(game: Game) -> tuple[Seat, ...]:
-    return [game.start, *(state for event, state in game.replay() if isinstance(event, Phase))][-1].living
+    return [game.start, *(state for _, state in game.replay_of(Phase))][-1].living
 
 
 def starting_seat(game: Game, seat: Seat) -> Seat:
@@ -150,7 +158,7 @@ def day_shot(game: Game, seat: Seat) -> Use:
 
 
 def with_events(game: Game, events: Sequence[Event]) -> Game:
-    return replace(game, events=(*game.events, *events))
+    return replace(game, events=(*game.events, *events)) if events else game
 
 
 def follow_on(game: Game, deaths: Sequence[Death]) -> list[Event]:
@@ -168,7 +176,8 @@ def follow_on(game: Game, deaths: Sequence[Death]) -> list[Event]:
 
 def role_changes(game: Game) -> list[Become]:
     """The changes that the deaths so far call for and the game does not have yet."""
-    dead = [seat for seat in _in_order_of_death(game) if role_of(game, seat)]
+    fallen = (game.state[then.seat_named(death.player).key] for death, then in game.replay_of(Death))
+    dead = [seat for seat in fallen if role_of(game, seat)]
     changes: list[Become] = []
     for step in (_inherited, _woken, _disabled, _promoted):
         found = list(filter(None, (step(game, seat, dead) for seat in game.state.living))) if dead else []
@@ -179,10 +188,6 @@ def role_changes(game: Game) -> list[Become]:
 
 def with_roles_passed_on(game: Game) -> Game:
     return with_events(game, role_changes(game))
-
-
-def _in_order_of_death(game: Game) -> list[Seat]:
-    return [game.state[state.seat_named(e.player).key] for e, state in game.replay() if isinstance(e, Death)]
 
 
 def inheritable_seats(game: Game, heir: Seat, dead: Sequence[Seat]) -> list[Seat]:
@@ -253,6 +258,4 @@ def _disabled(game: Game, seat: Seat, dead: list[Seat]) -> Become | None:
 
 def _promoted(game: Game, seat: Seat, dead: list[Seat]) -> Become | None:
     leader = lost_leader(game, seat) if game.rules.leaderless_cult == "heir" else None
-    if leader is None or not is_heir(game, seat):
-        return None
-    return _taken_over(game, seat, leader)
+    return _taken_over(game, seat, leader) if leader and is_heir(game, seat) else None

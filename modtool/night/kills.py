@@ -48,14 +48,14 @@ class Kills:
         self._struck: dict[Actor, list[_Hit]] = defaultdict(list)
         self._used: Counter[Action] = Counter()
         self._hiding = {action.actor: action for action in settled.worked("hide")}
-        self._cover = {effect: settled.worked_on(effect) for effect in ("jail", "protect", "guard", "charm")}
         self._land(self._first_hits())
         self._set_off_marks()
         self._follow_on()
+        self.recruited = [actor for actor in self.recruited if actor not in self.dead]
 
     def _first_hits(self) -> dict[Actor, list[_Hit]]:
         hits: dict[Actor, list[_Hit]] = defaultdict(list)
-        for victim, actions in self.settled.worked_on("kill").items():
+        for victim, actions in self.settled.by_target("kill").items():
             for action in actions:
                 if shield := self._shield_against(action, victim):
                     self.taken[action] = f"{shield.name} took it for {victim.name}, as a shield"
@@ -68,7 +68,7 @@ class Kills:
     def _shield_against(self, kill: Action, victim: Actor) -> Actor | None:
         if self._is_strong(_Hit(kill.actor, kill)) or not self.settled.is_carried(kill):
             return None
-        on_killer = self.settled.worked_on("shield")[kill.actor]
+        on_killer = self.settled.worked_on(kill.actor, "shield")
         shields = [shield for shield in on_killer if shield.actor is not victim and not overlooks(shield, kill)]
         shields.sort(key=lambda shield: not self.settled.forced(shield))
         if len(shields) > 1 and not self.settled.forced(shields[0]):
@@ -109,7 +109,8 @@ class Kills:
         if hit.passed or (hit.action and self.settled.forced(hit.action)):
             return False
         carried = hit.action is None or self.settled.is_carried(hit.action)
-        if carried and any(charm.actor is victim and hit.meets(charm) for charm in self._cover["charm"][hit.killer]):
+        charms = self.settled.worked_on(hit.killer, "charm")
+        if carried and any(charm.actor is victim and hit.meets(charm) for charm in charms):
             self._stop(hit, f"{victim.name} had charmed {hit.killer.name}")
         elif victim in self._hiding and hit.meets(self._hiding[victim]) and not self._is_strong(hit):
             self._stop(hit, f"{victim.name} was hiding")
@@ -153,8 +154,8 @@ class Kills:
         capacity = {"jail": rules.jail_capacity, "protect": rules.doctor_capacity, "guard": rules.guard_capacity}
         if hit.passed and defence == "protect" and not rules.guard_healable:
             return []
-        helpers = [a for a in self._cover[defence][victim] if capacity[defence] == "every" or not self._used[a]]
-        helpers = [action for action in helpers if hit.meets(action)]
+        helpers = [action for action in self.settled.worked_on(victim, defence) if hit.meets(action)]
+        helpers = [action for action in helpers if capacity[defence] == "every" or not self._used[action]]
         if defence == "guard":
             helpers = [action for action in helpers if action.actor not in (*hit.passed, victim)]
         return sorted(helpers, key=lambda action: (self._used[action], not self.settled.forced(action)))

@@ -8,6 +8,7 @@ from modtool.game.events.night import Notice
 from modtool.game.state import HeldMark
 from modtool.night.actors import Action, Actor, living
 from modtool.night.settled_actions import SettledActions, actor_names
+from modtool.roles.definitions import sentence
 from modtool.roles.seats import abilities_of, kills_by_day
 
 
@@ -46,7 +47,7 @@ class Marks:
                 self._remove(action.actor, action.ability.gift)
 
     def _clear(self) -> None:
-        for holder, actions in self.settled.worked_on("unmark").items():
+        for holder, actions in self.settled.by_target("unmark").items():
             for action in (action for action in actions if self._named(holder, action.ability.mark)):
                 self.done[action].append(f'it cleared the mark "{action.ability.mark}"')
                 self._remove_all(holder, action.ability.mark)
@@ -73,10 +74,10 @@ class Marks:
                 self._remove_all(holder, name)
 
     def _leave_new(self) -> None:
-        wards = self.settled.worked_on("ward")
         for action in self.settled.worked("mark"):
             target = self.settled.outcomes[action].targets[0]
-            guarding = [ward for ward in wards[target] if ward.ability.mark == action.ability.mark]
+            wards = self.settled.worked_on(target, "ward")
+            guarding = [ward for ward in wards if ward.ability.mark == action.ability.mark]
             if guarding and not self.settled.forced(action):
                 self.failed[action] = f"{actor_names(guarding)} kept it off {target.name}"
             else:
@@ -100,4 +101,4 @@ class Marks:
     def _instructions(self, holder: Actor, held: HeldMark) -> str:
         seat = replace(holder.seat, marks=tuple(self._held[holder]))
         gift = next(a for a in abilities_of(self.game, seat) if a.gift and a.gift.gives == held.gives)
-        return f"{gift.text} To use it, send: {gift.verb}{gift.blanks}"
+        return sentence("how-to-use", text=gift.text, order=gift.verb + gift.blanks)

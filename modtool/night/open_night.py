@@ -42,9 +42,24 @@ class NightRuling:
         return about + (f": {self.words}" if self.words else "")
 
 
-@dataclass(frozen=True)
 class Rulings:
-    all: tuple[NightRuling, ...] = ()
+    """The moderator's own lines among the submissions. None may be passed over, so a faulty one is a question."""
+
+    def __init__(self, submissions: list[Submission], actors: Actors, game: Game, kinds: Sequence[str]) -> None:
+        self.all: list[NightRuling] = []
+        self.questions: list[Note] = []
+        for line in (submission for submission in submissions if submission.by_moderator):
+            try:
+                self._add(_ruling(line, actors, game, kinds))
+            except ModtoolError as error:
+                about = {"origin": str(line.origin), "reason": error.message}
+                self.questions.append(question("night.bad-ruling", withdrawing(line), *error.fixes, **about))
+
+    def _add(self, ruling: NightRuling) -> None:
+        for other in self.all:
+            if {ruling.kind, other.kind} in _OPPOSITES and other.covers(ruling.actor, ruling.ability):
+                raise ModtoolError(f"it contradicts {other.submission.origin}", withdrawing(other.submission))
+        self.all.append(ruling)
 
     def on(self, kind: str, subject: Actor | Action) -> NightRuling | None:
         actor, ability = (subject.actor, subject.ability) if isinstance(subject, Action) else (subject, None)
@@ -56,25 +71,6 @@ class Rulings:
     def seats(self, kind: str) -> set[str]:
         """The keys of those whom such a ruling names."""
         return {ruling.actor.seat.key for ruling in self.of(kind)}
-
-
-def read_rulings(
-    submissions: list[Submission], actors: Actors, game: Game, kinds: Sequence[str]
-) -> tuple[Rulings, list[Note]]:
-    """The rulings, and a question for each that cannot be followed: none may be passed over."""
-    rulings: list[NightRuling] = []
-    questions = []
-    for submission in (submission for submission in submissions if submission.by_moderator):
-        try:
-            ruling = _ruling(submission, actors, game, kinds)
-            for other in rulings:
-                if {ruling.kind, other.kind} in _OPPOSITES and other.covers(ruling.actor, ruling.ability):
-                    raise ModtoolError(f"it contradicts {other.submission.origin}", withdrawing(other.submission))
-            rulings.append(ruling)
-        except ModtoolError as error:
-            fixes = (withdrawing(submission), *error.fixes)
-            questions.append(question("night.bad-ruling", *fixes, origin=str(submission.origin), reason=error.message))
-    return Rulings(tuple(rulings)), questions
 
 
 def _ruling(submission: Submission, actors: Actors, game: Game, kinds: Sequence[str]) -> NightRuling:
@@ -117,8 +113,8 @@ class OpenNight:
         self.game, self.rules = game, game.rules
         self.actors = actors_of(game)
         self.verdicts = Verdicts(submissions, self.require_in_time)
-        # The night cannot be committed while there is a question.
-        self.rulings, self.questions = read_rulings(submissions, self.actors, game, ruling_kinds)
+        self.rulings = Rulings(submissions, self.actors, game, ruling_kinds)
+        self.questions = list(self.rulings.questions)  # the night cannot be committed while there is one
         self.notes = list(map(info, dict.fromkeys(one.caution for one in submissions if one.caution)))
         self.draws: list[Draw] = []
 

@@ -33,7 +33,8 @@ def _cleared_the_way(action: Action, settled: SettledActions) -> Iterator[str]:
     """Why the things that might have stopped this action did not."""
     targets = settled.outcomes[action].targets
     defences = ("rolestop", "protect", "guard", "jail") if action.does("kill") else ("rolestop",)
-    for other in settled.actions:
+    near = {other for player in (action.actor, *targets) for other in settled.around[player]}
+    for other in sorted(near, key=settled.actions.index):
         outcome = settled.outcomes[other]
         aimed = {*other.targets, *outcome.targets}
         on_actor = action.actor in aimed and other.does("block", "jail", "redirect", "shield")

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from modtool.game.events.night import Become, Notice
-from modtool.game.model import Game
 from modtool.night.actors import Action, Actor, living
 from modtool.night.history import STAY_WITH_PLAYER, same_role, with_events
 from modtool.night.settled_actions import SettledActions, actor_names
@@ -21,7 +20,7 @@ class Recruiting:
         self.changes: list[Become] = []
         self.notices: list[Notice] = []
         self.failed: dict[Action, str] = {}
-        for target, attempts in settled.worked_on("recruit").items():
+        for target, attempts in settled.by_target("recruit").items():
             forced = [attempt for attempt in attempts if settled.forced(attempt)]
             self.failed |= {a: "the moderator forced another" for a in attempts if forced and a not in forced}
             if why := self._why_not(target, forced or attempts, dead):
@@ -49,12 +48,7 @@ class Recruiting:
             change = Become(player=target.name, role=role.name, modifiers=kept)
         self.changes.append(replace(change, team=team, cause="converted"))
         after = with_events(self.game, [replace(change, team=team)])
-        members = [actor for actor in living(self.settled.tonight.actors) if actor.team == team]
-        partners = [actor for actor in members if _shares_chat(after, actor, change.player)]
+        # Only those who share the recruit's chat may be told. A traitor does not.
+        told = {key for chat in chats_of(after, target.seat) if chat.kind == team for key in chat.seats}
+        partners = [a for a in living(self.settled.tonight.actors) if a.team == team and a.seat.key in told]
         self.notices += [Notice(player=partner.name, kind="joined", about=target.name) for partner in partners]
-
-
-def _shares_chat(game: Game, actor: Actor, recruit: str) -> bool:
-    """Whether the actor shares the recruit's chat, and so may be told. A traitor does not."""
-    chats = chats_of(game, game.state[actor.seat.key])
-    return any(chat.kind == actor.team and recruit in chat.members for chat in chats)

@@ -10,7 +10,7 @@ from modtool.game.events.seats import Death
 from modtool.game.events.variants import Round
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.night.actors import Action, Actor, actors_of, binds_the_next_night, killers, living, usable
+from modtool.night.actors import Action, actors_of, binds_the_next_night, killers, living, usable
 from modtool.night.history import inheritable_seats, role_changes, uses_left, with_events, with_modifier
 from modtool.night.kills import Kills
 from modtool.night.marks import Marks
@@ -80,7 +80,7 @@ def resolve_night(game: Game, submissions: list[Submission]) -> Report:
     _check_rulings(settled)
     dawn = _dawn(settled, kills, recruiting)
     events: list[Event] = [*_uses(settled, kills), *marks.events, *_deaths(kills, tonight), *recruiting.changes]
-    events += [replace(with_modifier(game, a.seat, "recruited"), cause="recruited") for a in _recruits(kills)]
+    events += [replace(with_modifier(game, a.seat, "recruited"), cause="recruited") for a in kills.recruited]
     events += role_changes(with_events(game, events))
     after = with_events(game, events)
     left = tuple((seat.name, *uses) for seat in after.state.seats for uses in uses_left(after, seat).items())
@@ -95,17 +95,13 @@ def changes_in(report: Report) -> list[Become]:
     return [event for event in report.events if isinstance(event, Become)]
 
 
-def _recruits(kills: Kills) -> list[Actor]:
-    return [actor for actor in kills.recruited if actor not in kills.dead]
-
-
 def _dawn(settled: SettledActions, kills: Kills, recruiting: Recruiting) -> Dawn:
     actors = settled.tonight.actors
     causes = {actor.seat.key: death.cause for actor, death in kills.dead.items()}
     deeds = [deed_of(action, settled, kills, recruiting) for action in settled.actions]
     results = [result for actor in living(actors) for result in results_of(actor, settled, kills.dead)]
     notices = [*notices_of(settled), *kills.marks.notices, *recruiting.notices]
-    for recruit in _recruits(kills):
+    for recruit in kills.recruited:
         partners = killers(actors, recruit.team)
         notices += [Notice(player=partner.name, kind="joined", about=recruit.name) for partner in partners]
     return settled.tonight.dawn(causes, deeds, results, notices)
@@ -185,7 +181,7 @@ def _roster_notes(tonight: OpenNight) -> Iterator[Note]:
                 yield info("night.outlives-lover", player=actor.name, lover=lover.name)
         bound = {modifier for ability in (*actor.abilities, *actor.passives) for modifier in ability.modifiers}
         for name in sorted(actor.modifiers - {modifier.name for modifier in bound} - {"disabled"}):
-            if name.endswith(("-shot", "-night")) and any(ability.team_kill for ability in actor.abilities):
+            if name.endswith(("-shot", "-night")) and actor.shares_kill:
                 yield info("night.idle-limit", player=actor.name, modifier=name)
 
 

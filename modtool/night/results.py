@@ -1,6 +1,6 @@
 """What information actions learn, and what players are told unasked."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from modtool.game.events.night import Notice, Result
@@ -19,9 +19,9 @@ _SOUGHT = {"mafia": (MAFIA, TOWN), "pack": (WEREWOLF_PACK,)}
 
 
 def reads_town(target: Actor, settled: SettledActions) -> bool:
-    guilty = "miller" in target.modifiers or settled.worked_on("frame")[target]
+    guilty = "miller" in target.modifiers or settled.worked_on(target, "frame")
     innocent = not guilty and (target.team == TOWN or settled.has_power(target, "godfather"))
-    return innocent != bool(settled.worked_on("tailor")[target])
+    return innocent != bool(settled.worked_on(target, "tailor"))
 
 
 def _as_believed(finding: str, cop: Actor) -> str:
@@ -47,7 +47,7 @@ def _has_gun(target: Actor) -> bool:
     stated = target.role.gun if target.role else None
     if target.team == SERIAL_KILLER:
         return False
-    in_mafia = target.team == MAFIA or (target.team != WEREWOLF_PACK and any(a.team_kill for a in target.abilities))
+    in_mafia = target.team == MAFIA or (target.team != WEREWOLF_PACK and target.shares_kill)
     return (in_mafia or "paranoid" in target.modifiers) if stated is None else stated
 
 
@@ -73,7 +73,8 @@ def _is_seen(action: Action, observation: Action, settled: SettledActions) -> bo
 
 
 def _observed(effect: str, observation: Action, target: Actor, settled: SettledActions) -> str | tuple[str, ...]:
-    seen = {a: visited(a, o.targets) for a, o in settled.outcomes.items() if _is_seen(a, observation, settled)}
+    near = settled.around[target]
+    seen = {a: visited(a, settled.outcomes[a].targets) for a in near if _is_seen(a, observation, settled)}
     own = [action for action in seen if action.actor is target]
     callers = [action for action, hosts in seen.items() if target in hosts]
     if effect == "detect":
@@ -118,8 +119,8 @@ def _learned(action: Action, effect: str, settled: SettledActions, dead: Collect
     if effect != "investigate":
         return _observed(effect, action, target, settled)
     reads = action.ability.reads
-    if reads in QUESTIONS:
-        return reads if QUESTIONS[reads](action, target, settled) else f"not-{reads}"
+    if (answer := _yes_or_no(action, target, settled)) is not None:
+        return reads if answer else f"not-{reads}"
     if reads in _SOUGHT:
         looks_guilty = not reads_town(target, settled) and target.team in _SOUGHT[reads]
         believed = _as_believed("not-town" if looks_guilty else "town", action.actor)
@@ -130,7 +131,7 @@ def _learned(action: Action, effect: str, settled: SettledActions, dead: Collect
 
 def results_of(actor: Actor, settled: SettledActions, dead: Collection[Actor]) -> list[Result]:
     """What the actor learns. A result that the moderator wrote takes the place of all of it."""
-    done = [(action, effect) for action in settled.actions if action.actor is actor for effect in action.ability.does]
+    done = [(a, effect) for a in settled.around[actor] if a.actor is actor for effect in a.ability.does]
     results = [_result(action, effect, settled, dead) for action, effect in done if effects()[effect].learns]
     if written := settled.tonight.rulings.on("result", actor):
         usual = results[0] if results else Result(player=actor.name, ability="manual", result="")
@@ -174,29 +175,20 @@ def _tried_to_kill(asking: Action, target: Actor, settled: SettledActions) -> bo
     return any(_counts_as_kill(ability, asking) for ability in tried)
 
 
-def _yet_to_kill(asking: Action, target: Actor, settled: SettledActions) -> bool:
-    able = any(_counts_as_kill(ability, asking) and not ability.has("backup") for ability in target.abilities)
-    return able and not _tried_to_kill(asking, target, settled)
-
-
-def _has_contact(asking: Action, target: Actor, settled: SettledActions) -> bool:
-    alive = {actor.seat.key for actor in living(settled.tonight.actors)}
-    talks = any(alive.intersection(chat.seats) for chat in chats_of(settled.tonight.game, target.seat))
-    return talks or any(ability.tells == "message" and target.left.get(ability.name, 1) for ability in target.abilities)
-
-
-def _has_chat(asking: Action, target: Actor, settled: SettledActions) -> bool:
-    return bool(chats_of(settled.tonight.game, target.seat))
-
-
-def _arrived(asking: Action, target: Actor, settled: SettledActions) -> bool:
-    return settled.outcomes[asking].status == "worked"
-
-
-QUESTIONS: dict[str, Callable[[Action, Actor, SettledActions], bool]] = {
-    "tried-to-kill": _tried_to_kill,
-    "yet-to-kill": _yet_to_kill,
-    "contact": _has_contact,
-    "chat": _has_chat,
-    "arrival": _arrived,
-}
+def _yes_or_no(asking: Action, target: Actor, settled: SettledActions) -> bool | None:
+    """The answer, if the investigation asks a question that no frame or sanity touches."""
+    game = settled.tonight.game
+    match asking.ability.reads:
+        case "tried-to-kill":
+            return _tried_to_kill(asking, target, settled)
+        case "yet-to-kill":
+            able = any(_counts_as_kill(ability, asking) and not ability.has("backup") for ability in target.abilities)
+            return able and not _tried_to_kill(asking, target, settled)
+        case "contact":
+            talks = any(game.state[key].alive for chat in chats_of(game, target.seat) for key in chat.seats)
+            return talks or any(a.tells == "message" and target.left.get(a.name, 1) for a in target.abilities)
+        case "chat":
+            return bool(chats_of(game, target.seat))
+        case "arrival":
+            return settled.outcomes[asking].status == "worked"
+    return None

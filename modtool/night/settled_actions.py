@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
-from modtool.night.actors import Action, Actor, living, passive
+from modtool.night.actors import Action, Actor, living, why_not_tonight
 from modtool.night.history import CANCELLED, alive_as_phase_began
 from modtool.night.open_night import OpenNight
 from modtool.roles.definitions import TOWN
@@ -73,7 +74,8 @@ class SettledActions:
 
     def passive(self, actor: Actor, name: str) -> Ability | None:
         """That passive ability, if the actor has it and it works tonight."""
-        ability = passive(actor, name, self.tonight.game)
+        game = self.tonight.game
+        ability = next((a for a in actor.passives if a.name == name and not why_not_tonight(actor, a, game)), None)
         idle = ability and ability.has("lazy") and self.lazy_night
         return ability if not idle and self._is_switched_on(actor) else None
 
@@ -223,9 +225,24 @@ class SettledActions:
         worked = [action for action in self.actions if self.outcomes[action].status == "worked"]
         return [action for action in worked if not effects or action.does(*effects)]
 
-    def worked_on(self, *effects: str) -> dict[Actor, list[Action]]:
+    @cached_property
+    def around(self) -> dict[Actor, list[Action]]:
+        """Once all is settled, each player's actions and those that were aimed at them or reached them."""
         found = defaultdict(list)
-        for action in self.worked(*effects):
+        for action in self.actions:
+            for player in {action.actor, *action.targets, *self.outcomes[action].targets}:
+                found[player].append(action)
+        return found
+
+    def worked_on(self, target: Actor, effect: str) -> list[Action]:
+        """The actions with that effect that worked on the player."""
+        near = (action for action in self.around[target] if action.does(effect))
+        return [a for a in near if self.outcomes[a].status == "worked" and self.outcomes[a].targets[0] is target]
+
+    def by_target(self, effect: str) -> dict[Actor, list[Action]]:
+        """The actions with that effect that worked, by whom they reached."""
+        found = defaultdict(list)
+        for action in self.worked(effect):
             found[self.outcomes[action].targets[0]].append(action)
         return found
 

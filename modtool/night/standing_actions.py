@@ -10,7 +10,6 @@ from modtool.game.state import Seat
 from modtool.night.actors import (
     Action,
     Actor,
-    in_roster_order,
     is_compulsory,
     killers,
     living,
@@ -38,7 +37,6 @@ class _StandingActions:
     def __init__(self, tonight: OpenNight) -> None:
         self.tonight = tonight
         self.standing: dict[Slot, Action] = {}
-        self.sent_in: dict[Slot, Submission] = {}
         self.declined: set[tuple[Actor, str]] = set()  # by ability name
         self.passes: dict[Actor, list[tuple[Submission, set[Slot]]]] = {}  # with what each still speaks for
         self.heard: set[Actor] = set()
@@ -55,7 +53,7 @@ class _StandingActions:
 
     def take(self, submission: Submission, seat: Seat) -> None:
         actor = self.tonight.actors[seat.key]
-        wording = self.wording(submission, actor)
+        wording = self.tonight.wording(submission, seat, grammar_of(actor, self.tonight.actors, self.tonight.game))
         orders = self.read(wording.orders, actor)
         for order in orders:
             _check(order, actor, submission, self.tonight)
@@ -73,10 +71,6 @@ class _StandingActions:
     def can_act(self, seat: Seat) -> bool:
         actor = self.tonight.actors[seat.key]
         return bool(usable(actor, self.tonight.game) or (actor.role and actor.role.manual))
-
-    def wording(self, submission: Submission, actor: Actor) -> OrdersFound:
-        grammar = grammar_of(actor, self.tonight.actors, self.tonight.game)
-        return self.tonight.wording(submission, actor.seat, grammar)
 
     def read(self, texts: Sequence[str], actor: Actor) -> list[Order]:
         return [order for text in texts for order in read_orders(text, actor, self.tonight.actors, self.tonight.game)]
@@ -104,7 +98,6 @@ class _StandingActions:
             self.standing[slot] = Action(
                 actor, ability, order.targets, place, words=order.words, enclosure=order.enclosure
             )
-            self.sent_in[slot] = submission
             self.declined -= {(actor, TEAM_KILL)} if ability.team_kill else set()
             if ability.tells == "message" and order.enclosure:
                 self.tonight.notes += if_cut_short(order.enclosure, submission.origin)
@@ -131,7 +124,8 @@ class _StandingActions:
         return earlier.actor is actor and self.slot(actor, earlier.ability) == self.slot(actor, ability)
 
     def drop(self, slot: Slot, code: str, **values: str) -> None:
-        self.tonight.verdicts.supersede(self.sent_in[slot], phrase(code, action=str(self.standing.pop(slot)), **values))
+        action, verdicts = self.standing.pop(slot), self.tonight.verdicts
+        verdicts.supersede(verdicts.submissions[action.place], phrase(code, action=str(action), **values))
 
     def agree_on_victim(self, team: str) -> None:
         """Leaves at most one team kill standing. A "no kill" is a choice like any other, but it loses a tie."""
@@ -192,7 +186,8 @@ def standing_actions(tonight: OpenNight) -> tuple[list[Action], list[Seat]]:
     for team in teams:
         actions.fill_in_team_kill(team)
     tonight.questions += tonight.verdicts.questions(anyone_silent=bool(silent))
-    return in_roster_order(actions.standing.values(), tonight.actors), silent
+    seating = {actor: place for place, actor in enumerate(tonight.actors.values())}
+    return sorted(actions.standing.values(), key=lambda action: (seating[action.actor], action.ability.name)), silent
 
 
 def _withdraws(declined: Ability | None, ability: Ability) -> bool:

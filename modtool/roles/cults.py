@@ -36,10 +36,7 @@ def doomed_cultists(game: Game, also_dead: Sequence[str] = ()) -> list[Seat]:
 
 def is_heir(game: Game, seat: Seat) -> bool:
     """Whether no living member joined before the seat. Of those who began in the cult, the roster's first."""
-    joined = {
-        state.seat_named(event.player).key: place
-        for place, (event, state) in enumerate(game.replay())
-        if isinstance(event, Become) and event.cause == "converted"
-    }
+    converts = (then.seat_named(one.player).key for one, then in game.replay_of(Become) if one.cause == "converted")
+    joined = {key: place for place, key in enumerate(converts)}
     members = [member for member in game.state.living if team_of(game, member) == team_of(game, seat)]
     return min(members, key=lambda member: joined.get(member.key, -1)).key == seat.key

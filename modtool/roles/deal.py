@@ -114,7 +114,7 @@ def _fixed_seats(game: Game, setup: Setup, wishes: Mapping[str, str]) -> dict[st
 
 
 def _words_in(setup: Setup, game: Game) -> LocalWords:
-    has_pack = any(card.team == WEREWOLF_PACK for cards in setup.variants for card in cards)
+    has_pack = any(card.team == WEREWOLF_PACK for card in setup.cards)
     return replace(local_words(game), wolves=WEREWOLF_PACK if has_pack else MAFIA)
 
 
@@ -125,7 +125,7 @@ def _written_team(team: str, game: Game, setup: Setup) -> str:
 def _typed_wish(typed: str, game: Game, setup: Setup) -> str:
     local = _words_in(setup, game)
     team, role = find_team(typed, game.roles, local), find_role(typed, game.roles)
-    if team and not (role and any(card.role == role.name for cards in setup.variants for card in cards)):
+    if team and not (role and any(card.role == role.name for card in setup.cards)):
         return coded(team)
     card = parse_card(typed, game.roles, local)
     words = typed.split()
@@ -136,7 +136,7 @@ def _typed_wish(typed: str, game: Game, setup: Setup) -> str:
 def _written_wish(seat: Seat, game: Game, setup: Setup) -> str:
     role = role_named(seat.role or "", game.roles)
     # A modifier that the setup never gives that role is the seat's own, and no part of the card.
-    dealt = {name for cards in setup.variants for card in cards if card.role == role.name for name in card.modifiers}
+    dealt = {name for card in setup.cards if card.role == role.name for name in card.modifiers}
     modifiers = sorted(modifier.name for modifier in map(modifier_named, seat.modifiers) if modifier.name in dealt)
     team = _written_team(seat.team or role.team, game, setup)
     return _meant(Card(team, role.name, tuple(modifiers)), setup, bool(seat.team))
@@ -144,7 +144,7 @@ def _written_wish(seat: Seat, game: Game, setup: Setup) -> str:
 
 def _meant(wish: Card, setup: Setup, team_given: bool) -> str:
     """The setup's card that is meant: "roleblocker" will do where the only one is mafia."""
-    cards = {card for variant in setup.variants for card in variant if card.role == wish.role}
+    cards = {card for card in setup.cards if card.role == wish.role}
     cards = {c for c in cards if set(wish.modifiers) <= set(c.modifiers) and (c.team == wish.team or not team_given)}
     if wish in cards and all(card.team == wish.team for card in cards):
         return wish.code
@@ -252,7 +252,7 @@ def may_have_governor(game: Game) -> bool:
     seats = [*game.state.seats]
     with suppress(ModtoolError):  # a game with roles by hand goes on beside a setup that cannot be read
         if setup := setup_of(game):
-            seats += [card.seat() for card in {card for cards in setup.variants for card in cards}]
+            seats += [card.seat() for card in setup.cards]
     return any("pardon" in ability.does for seat in seats for ability in day_abilities(game, seat))
 
 

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -76,6 +76,11 @@ def squeezed(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 
+def first_called(name: str, among: Iterable[T]) -> T | None:
+    """The first with that `name`, in any spelling."""
+    return next((one for one in among if squeezed(vars(one)["name"]) == squeezed(name)), None)
+
+
 def titled(name: str) -> str:
     return name.replace("-", " ").title()
 
@@ -85,25 +90,29 @@ def shipped_tables(file: str) -> dict[str, dict[str, Any]]:
     return tomllib.loads((Path(__file__).parent / file).read_text(encoding="utf-8"))
 
 
-def _load(file: str, kind: type[T]) -> dict[str, T]:
+def sentence(name: str, **values: object) -> str:
+    return str(shipped_tables("readings.toml")["sentences"][name].format(**values))
+
+
+def load_shipped(file: str, kind: type[T]) -> dict[str, T]:
     tables = shipped_tables(file)
     return {name: kind(**shipped_values(kind, {"name": name, **table})) for name, table in tables.items()}
 
 
 @cache
 def effects() -> dict[str, EffectKind]:
-    return _load("effects.toml", EffectKind)
+    return load_shipped("effects.toml", EffectKind)
 
 
 @cache
 def shipped_modifiers() -> dict[str, Modifier]:
-    return _load("modifiers.toml", Modifier)
+    return load_shipped("modifiers.toml", Modifier)
 
 
 @cache
 def shipped_roles() -> dict[str, Role]:
     roles: dict[str, Role] = {}
-    for name, role in _load("roles.toml", Role).items():
+    for name, role in load_shipped("roles.toml", Role).items():
         title = role.title or titled(name)
         whole = _derived(role, roles[role.like], title) if role.like else replace(role, title=title, kind=name)
         roles[name] = replace(whole, aliases=role.aliases)
@@ -113,7 +122,7 @@ def shipped_roles() -> dict[str, Role]:
 @cache
 def deck_of(mechanics: str) -> dict[str, Role]:
     """The cards of a game that has its own, and no others. They have no abilities: its mechanics play them."""
-    cards = _load(f"decks/{mechanics}.toml", Role) if mechanics in DECKS else {}
+    cards = load_shipped(f"decks/{mechanics}.toml", Role) if mechanics in DECKS else {}
     return {
         name: replace(card, title=titled(name), kind=name, vanilla=True, deck=mechanics) for name, card in cards.items()
     }
@@ -161,9 +170,8 @@ def _spellings() -> dict[str, Role]:
 
 def find_role(name: str, own: Sequence[CustomRole] = ()) -> Role | None:
     wanted = squeezed(name)
-    for role in own:
-        if squeezed(role.name) == wanted:
-            return own_role(role)
+    if own and (role := first_called(name, own)):
+        return own_role(role)
     if wanted in _spellings():
         return _spellings()[wanted]
     if found := _JACK_WITH_POWERS.fullmatch(name):
@@ -280,16 +288,12 @@ def shipped_teams() -> dict[str, Team]:
 
 
 def shipped_team(name: str) -> Team | None:
-    return next((team for team in shipped_teams().values() if squeezed(team.name) == squeezed(name)), None)
-
-
-def own_table(name: str, own: Sequence[CustomTeam]) -> CustomTeam | None:
-    return next((team for team in own if squeezed(team.name) == squeezed(name)), None)
+    return first_called(name, shipped_teams().values())
 
 
 def declared_team(name: str, own: Sequence[CustomTeam] = ()) -> Team | None:
     """The game's own team of that name, else the shipped one."""
-    written = own_table(name, own)
+    written = first_called(name, own)
     return _own_team(written, name) if written else shipped_teams().get(name) or shipped_team(name)
 
 

@@ -169,8 +169,8 @@ def _groups(game: Game) -> Iterator[tuple[str, list[Seat]]]:
         yield from ((kind, [members[key] for key in pair]) for pair in sorted(pairs))
         yield kind, [seat for key, seat in members.items() if not any(key in pair for pair in pairs)]
     gathered: dict[str, set[str]] = {}
-    for event, then in game.replay():
-        for notice in event.notices if isinstance(event, Dawn) else ():
+    for event, then in game.replay_of(Dawn):
+        for notice in event.notices:
             if notice.kind == "neighbor" and notice.about:
                 host = then.seat_named(notice.about).key
                 gathered.setdefault(host, {host}).add(then.seat_named(notice.player).key)

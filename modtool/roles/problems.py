@@ -16,8 +16,8 @@ from modtool.roles.definitions import (
     WEREWOLF_PACK,
     declared_team,
     effects,
+    first_called,
     modifier_named,
-    own_table,
     role_named,
     shipped_tables,
     shipped_team,
@@ -67,7 +67,7 @@ def _failure(look_up: Callable[[str], object], *names: str | None) -> Iterator[W
 
 
 def _in_own_team(game: Game, team: CustomTeam) -> Iterator[Words]:
-    if (first := own_table(team.name, game.teams)) and first is not team:
+    if (first := first_called(team.name, game.teams)) and first is not team:
         yield f'the team "{team.name}" is already defined, on line {first.line}.'
     if team_named(team.name) in (TOWN, MAFIA, SERIAL_KILLER):
         yield f'"{team.name}" means the {team_named(team.name)}. Choose another name, such as "{WEREWOLF_PACK}".'
@@ -104,15 +104,14 @@ def _in_seat(game: Game, seat: Seat) -> Iterator[Words]:
 
 
 def _in_role(game: Game, role: CustomRole) -> Iterator[Words]:
-    first = next(other for other in game.roles if squeezed(other.name) == squeezed(role.name))
-    if first is not role:
+    if (first := first_called(role.name, game.roles)) and first is not role:
         yield f'the role "{role.name}" is already defined, on line {first.line}.'
     if not role.name:
         yield "a role needs a name."
     if not (role.like or role.abilities or role.modifiers or role.text or role.enables or role.verb):
         yield phrase("setup.role-does-nothing", name=role.name)
     yield from _failure(role_named, role.like)
-    if not any(squeezed(other.name) == squeezed(role.enables or "") for other in game.roles):
+    if not first_called(role.enables or "", game.roles):
         yield from _failure(role_named, role.enables)
     yield from _in_team(game, role.team)
     yield from _failure(modifier_named, *role.modifiers)

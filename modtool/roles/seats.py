@@ -22,6 +22,7 @@ from modtool.roles.definitions import (
     find_role,
     modifier_named,
     role_named,
+    sentence,
     shipped_roles,
     shipped_tables,
     squeezed,
@@ -30,8 +31,7 @@ from modtool.roles.definitions import (
 )
 
 TEAM_KILL = "team-kill"
-_TEAM_KILL = CustomAbility(does=("kill",), text="One of your team may attack a player each night.")
-_LONE_KILL = CustomAbility(does=("kill",))
+_KILL = CustomAbility(does=("kill",))
 _PASSIVES = ("bulletproof", "paranoid", "bribing")
 SWITCHABLE = (*_PASSIVES, "ascetic", "godfather")
 SANITIES = ("sane", "insane", "naive", "suspicious")
@@ -39,7 +39,6 @@ VOTE_MODIFIERS = ("loved", "hated")
 DAY_EFFECTS = ("kill", "investigate", "challenge", "pardon", "unmark")  # those that can be resolved by day
 MARK_EFFECTS = ("mark", "ward", "unmark", "trigger")
 POISON = "poison"
-_DAY_POISON = "Poison a player, who is not told. They die at the end of the next day, and no ordinary doctor can help."
 _ON_A_LONE_TEAM_KILL = ("compulsive", "disloyal", "indecisive", "loud")  # where the role has no other ability
 
 
@@ -141,18 +140,14 @@ def joined_team(game: Game, seat: Seat) -> Team | None:
     return team_in(game, team)
 
 
-def shares_team_kill(game: Game, seat: Seat) -> bool:
-    team = joined_team(game, seat)
-    return team is not None and team.kill
-
-
 def abilities_of(game: Game, seat: Seat) -> tuple[Ability, ...]:
     """What the seat can submit, by night or (with `day`) by day. The team kill comes last."""
     role, modifiers = role_of(game, seat), modifiers_of(game, seat)
     own = role.abilities if role and not has(game, seat, "disabled") else ()
     if team_of(game, seat) == SERIAL_KILLER and not any(_ability(ability, ()).lethal for ability in own):
-        own = (*own, _LONE_KILL)
-    kills = shares_team_kill(game, seat)
+        own = (*own, _KILL)
+    team = joined_team(game, seat)
+    kills = team is not None and team.kill
     can_kill = kills or any("kill" in ability.does for ability in own)
     limits_power = game.rules.limits == "power"
     rationed = _rationed(role, modifiers) if can_kill and limits_power else ()
@@ -160,9 +155,11 @@ def abilities_of(game: Game, seat: Seat) -> tuple[Ability, ...]:
     found: list[Ability] = []
     for written in own:
         binds: tuple[str, ...] = ("limit", "ability", "kill") if "kill" in written.does else ("limit", "ability")
-        if written is _LONE_KILL and len(own) > 1 and limits_power:
+        if written is _KILL and len(own) > 1 and limits_power:
             binds = ("kill",)  # a 1-shot commuter who is a serial killer kills every night
-        ability = _ability(_timed(game, _sought(game, written)), tuple(m for m in modifiers if m.binds in binds))
+        ability = _ability(_sought(game, written), tuple(m for m in modifiers if m.binds in binds))
+        if kills_by_day(game, written):
+            ability = replace(ability, text=sentence("day-poison"))
         if written.team_kill:
             ability = replace(ability, name=ability.verb, words=(), team_kill=kills)
         if kills and ability.verb == "kill":
@@ -176,7 +173,7 @@ def abilities_of(game: Game, seat: Seat) -> tuple[Ability, ...]:
     found += _gifts(game, seat, {ability.verb for ability in found}, kills)
     if kills:
         bearing = tuple(m for m in modifiers if m.binds == "kill" or (m.name in _ON_A_LONE_TEAM_KILL and not own))
-        found.append(replace(_ability(_TEAM_KILL, bearing), name=TEAM_KILL, team_kill=True))
+        found.append(replace(_ability(_KILL, bearing), name=TEAM_KILL, text=sentence("team-kill"), team_kill=True))
     return tuple(found)
 
 
@@ -193,10 +190,6 @@ def _sought(game: Game, written: CustomAbility) -> CustomAbility:
 
 def kills_by_day(game: Game, ability: Ability | CustomAbility) -> bool:
     return game.rules.poison_kills == "next-day" and ability.mark == POISON and ability.kills_after == 1
-
-
-def _timed(game: Game, written: CustomAbility) -> CustomAbility:
-    return replace(written, text=_DAY_POISON) if kills_by_day(game, written) else written
 
 
 def _without_shared_words(abilities: list[Ability]) -> list[Ability]:
@@ -223,8 +216,7 @@ def _counted_styles(modifiers: tuple[Modifier, ...]) -> list[tuple[Modifier, ...
 def _special_kills(rationed: tuple[Modifier, ...], team_kill: bool) -> list[Ability]:
     """The second way to kill of a limited strongman or ninja, by which the player says which kill uses it."""
     limits = [modifier for modifier in rationed if modifier.binds == "limit"]
-    kill = _ability(CustomAbility(does=("kill",), text="You may make this kill in place of an ordinary one."), ())
-    kill = replace(kill, team_kill=team_kill)
+    kill = replace(_ability(_KILL, ()), text=sentence("special-kill"), team_kill=team_kill)
     return [
         replace(kill, name=style.name, verb=f"{style.name} kill", words=(style.name,), modifiers=(style, *limits))
         for style in rationed
@@ -249,7 +241,7 @@ def _gifts(game: Game, seat: Seat, verbs: set[str], shares_kill: bool) -> list[A
         for ability in (_ability(written, bearing) for written in role.abilities[:1]):
             verb = "shoot" if shares_kill and ability.verb == "kill" else ability.verb
             verb = f"gift {role.name}" if verb in {*verbs, *(gift.verb for gift in gifts)} else verb
-            text = f"{ability.text} It is a gift, and using it spends it."
+            text = sentence("gift", text=ability.text)
             gifts.append(replace(ability, name=f"gift-{role.name}", verb=verb, text=text, gift=held))
     return gifts
 
@@ -260,7 +252,7 @@ def _ability(written: CustomAbility, modifiers: tuple[Modifier, ...]) -> Ability
     by_verb = free or kinds[0].name in MARK_EFFECTS
     readings = shipped_tables("readings.toml")
     texts = [readings.get(kind.name, {}).get(written.reads, kind.text) for kind in kinds]
-    texts += [f"It kills them {written.kills_after} night(s) later."] if written.kills_after else []
+    texts += [sentence("kills-later", nights=written.kills_after)] if written.kills_after else []
     return Ability(
         name=(written.verb or kinds[0].words[0]).casefold() if by_verb else kinds[0].name,
         verb=written.verb or kinds[0].words[0],

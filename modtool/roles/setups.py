@@ -14,7 +14,7 @@ from modtool.game.model import Game
 from modtool.game.reader import MAX_PLAYERS
 from modtool.notes import fix
 from modtool.roles.cards import Card, card_of
-from modtool.roles.definitions import shipped_tables, squeezed, titled
+from modtool.roles.definitions import first_called, load_shipped, shipped_tables, squeezed, titled
 from modtool.roles.typed_roles import LocalWords, local_words, parse_card
 
 MAX_SETUP = 10_000
@@ -49,6 +49,11 @@ class Setup:
     @property
     def players(self) -> int:
         return len(self.variants[0]) - self.spare
+
+    @property
+    def cards(self) -> set[Card]:
+        """Those of every variant."""
+        return {card for cards in self.variants for card in cards}
 
     @property
     def codes(self) -> tuple[tuple[str, ...], ...]:
@@ -86,7 +91,7 @@ def parse_setup(text: str, own: Sequence[CustomRole] = (), players: int = 0, loc
     if shipped := find_setup(text):
         return shipped
     first, *extras = _AFTER_MIX.split(text, maxsplit=1)
-    if mix := find_mix(first):
+    if mix := first_called(first, mixes().values()):
         added = _cards("".join(extras), own, local)
         about = mix.about and mix.about + "".join(f" Also: {card.typed}." for card in added)
         tables = mix.variants(players or EXAMPLE_PLAYERS, added)
@@ -149,7 +154,7 @@ def setup_of(game: Game) -> Setup | None:
     if deal := last_deal(game):
         variants = tuple(tuple(map(card_of, codes)) for codes in variant_codes(deal))
         setup = find_setup(deal.setup) or Setup(name=deal.setup, variants=variants)
-        if find_mix(_AFTER_MIX.split(deal.setup)[0]):
+        if first_called(_AFTER_MIX.split(deal.setup)[0], mixes().values()):
             setup = parse_setup(deal.setup, game.roles, len(deal.seats) + len(deal.spare), LocalWords(game.teams))
         return replace(setup, variants=variants, spare=len(deal.spare), settings=deal.settings)
     text = game.setup or game.rules.usual_setup
@@ -193,11 +198,4 @@ class Mix:
 
 @cache
 def mixes() -> dict[str, Mix]:
-    return {
-        name: Mix(name, table["fill"], tuple(Part(**part) for part in table["parts"]), table.get("about"))
-        for name, table in shipped_tables("mixes.toml").items()
-    }
-
-
-def find_mix(name: str) -> Mix | None:
-    return next((mix for mix in mixes().values() if squeezed(mix.name) == squeezed(name)), None)
+    return load_shipped("mixes.toml", Mix)

@@ -8,7 +8,7 @@ from modtool.game.events.night import Use
 from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
-from modtool.game.state import Seat
+from modtool.game.state import Seat, State
 from modtool.phrasebook import Phrase, Words, phrase
 from modtool.roles.definitions import MAFIA, TOWN, shipped_team, team_in
 from modtool.roles.seats import abilities_of, has, role_of, team_called, team_of
@@ -63,15 +63,9 @@ def has_own_win(game: Game, seat: Seat) -> bool:
     if wins == "survival":
         return seat.alive and seat.key not in game.state.surrendered
     if wins == "voted-out":
-        return any(lynched.key == seat.key for lynched in _lynched(game))
-    return wins == "target-voted-out" and _saw_target_voted_out(game, seat)
-
-
-def _saw_target_voted_out(game: Game, seat: Seat) -> bool:
-    for event, state in game.replay():
-        if isinstance(event, Death) and event.cause == "lynch" and state.seat_named(event.player).key == seat.target:
-            return state[seat.key].alive
-    return False
+        return any(lynched.key == seat.key for lynched, _ in _lynchings(game))
+    saw_it = (then[seat.key].alive for lynched, then in _lynchings(game) if lynched.key == seat.target)
+    return wins == "target-voted-out" and next(saw_it, False)
 
 
 def declared_win(game: Game, names: Sequence[str]) -> Win:
@@ -136,34 +130,29 @@ def _by_setup(game: Game, standing: Counter[Side]) -> tuple[Side | None, Phrase]
         return None
     if 0 < standing[_MAFIA] <= setup.town_wins_with_mafia_left:
         return _TOWN, phrase("setup.mafia-down-to", count=standing[_MAFIA])
-    for seat in _lynched(game):
-        role = role_of(game, seat)
+    for seat, _ in _lynchings(game):
+        role = role_of(game, game.state[seat.key])
         if role and role.kind == setup.town_wins_on_lynch_of:
             return _TOWN, phrase("setup.role-voted-out", role=role.title)
     return None
 
 
-def _lynched(game: Game) -> list[Seat]:
-    deaths = ((event, then) for event, then in game.replay() if isinstance(event, Death) and event.cause == "lynch")
-    return [game.state[then.seat_named(death.player).key] for death, then in deaths]
+def _lynchings(game: Game) -> list[tuple[Seat, State]]:
+    """Each seat that was voted out, with the state just after."""
+    return [(then.seat_named(death.player), then) for death, then in game.replay_of(Death) if death.cause == "lynch"]
 
 
 def shots_owed(game: Game) -> list[Seat]:
     """The vengeful who were voted out today, and have neither shot nor passed."""
-    owed: dict[str, Seat] = {}
+    lynched: dict[str, Seat] = {}
     for event, state in game.replay():
         if isinstance(event, Death) and event.cause == "lynch":
             seat = state.seat_named(event.player)
-            if _is_vengeful(game, seat, state.number):
-                owed[seat.key] = seat
+            lynched[seat.key] = seat
         elif isinstance(event, Use) and event.ability == "vengeful":
-            owed.pop(state.seat_named(event.player).key, None)
+            lynched.pop(state.seat_named(event.player).key, None)
         elif isinstance(event, Phase):
-            owed.clear()
-    return list(owed.values())
-
-
-def _is_vengeful(game: Game, seat: Seat, day: int) -> bool:
-    setup = setup_of(game)
-    by_setup = setup is not None and setup.lynched_townie_shoots_on_day == day and team_of(game, seat) == TOWN
-    return by_setup or has(game, seat, "vengeful")
+            lynched.clear()
+    setup = setup_of(game) if lynched else None
+    townies_shoot = setup is not None and setup.lynched_townie_shoots_on_day == game.state.number
+    return [s for s in lynched.values() if (townies_shoot and team_of(game, s) == TOWN) or has(game, s, "vengeful")]

@@ -42,21 +42,15 @@ class FiledMessage:
     layout: str = ""  # the kind of header that it was pasted with
 
 
-@dataclass(frozen=True)
-class _Header:
-    start: int  # the indexes of its first line, and of the first after it
-    end: int
-    message: FiledMessage
+_Header = tuple[FiledMessage, int]  # a message without its text, and the index of the line where that starts
 
 
 def pasted_messages(lines: list[str], is_member: Callable[[str], bool]) -> list[FiledMessage]:
     """The messages, each running to the next header. `is_member` knows the players and the moderators."""
     lines = [" ".join(line.split()) for line in lines]
     headers = list(_headers(lines, is_member))
-    ends = [header.start for header in headers[1:]] + [len(lines)]
-    return [
-        replace(header.message, text=_body(lines[header.end : end])) for header, end in zip(headers, ends, strict=False)
-    ]
+    ends = [message.line - 1 for message, _ in headers[1:]] + [len(lines)]
+    return [replace(one, text=_body(lines[start:end])) for (one, start), end in zip(headers, ends, strict=False)]
 
 
 def _headers(lines: list[str], is_member: Callable[[str], bool]) -> Iterator[_Header]:
@@ -65,7 +59,7 @@ def _headers(lines: list[str], is_member: Callable[[str], bool]) -> Iterator[_He
         header = None if depth > 0 else _fields(lines, index, floor) or _dated(lines, index, floor, is_member)
         if header:
             yield header
-            index = floor = header.end
+            index = floor = header[1]
         else:
             depth = max(0, depth + lines[index].lower().count("[quote") - lines[index].lower().count("[/quote"))
             index += 1
@@ -86,7 +80,7 @@ def _fields(lines: list[str], index: int, floor: int) -> _Header | None:
     subject = fields.get("subject", lines[start] if start < index else "")
     start = _profile_start(lines, start, floor, fields["from"])
     time = fields.get("sent", fields.get("date", ""))
-    return _Header(start, end, FiledMessage(start + 1, fields["from"], time, subject, layout=" ".join(fields)))
+    return FiledMessage(start + 1, fields["from"], time, subject, layout=" ".join(fields)), end
 
 
 def _profile_start(lines: list[str], end: int, floor: int, name: str) -> int:
@@ -106,9 +100,7 @@ def _dated(lines: list[str], index: int, floor: int, is_member: Callable[[str], 
     line = lines[index]
     byline = _BYLINE.fullmatch(line)
     if byline and _WHEN.fullmatch(byline[2]) and (is_member(byline[1]) or " — " in line):
-        return _Header(
-            index, index + 1, FiledMessage(index + 1, byline[1], byline[2], is_threaded=True, layout="byline")
-        )
+        return FiledMessage(index + 1, byline[1], byline[2], is_threaded=True, layout="byline"), index + 1
     smf = _SMF.fullmatch(line)
     if not smf and not _WHEN.fullmatch(line):
         return None
@@ -118,14 +110,14 @@ def _dated(lines: list[str], index: int, floor: int, is_member: Callable[[str], 
     if name is None or not _is_profile(lines[name + 1 : index - bool(smf)]):
         # Somebody else's message must not pass for more of the one above.
         is_header = smf or is_mybb or floor
-        return _Header(index, index + 1, FiledMessage(index + 1, "", "")) if is_header else None
+        return (FiledMessage(index + 1, "", ""), index + 1) if is_header else None
     if smf:
-        return _Header(name, index + 1, FiledMessage(name + 1, lines[name], smf[1], lines[index - 1], layout="smf"))
+        return FiledMessage(name + 1, lines[name], smf[1], lines[index - 1], layout="smf"), index + 1
     if not is_mybb:
-        return _Header(name, index + 1, FiledMessage(name + 1, lines[name], line, is_threaded=True, layout="profile"))
+        return FiledMessage(name + 1, lines[name], line, is_threaded=True, layout="profile"), index + 1
     start = name - 1 if name > floor and lines[name - 1] and _may_be_subject(lines, name - 1, floor) else name
     subject = lines[start] if start < name else ""
-    return _Header(start, index + 2, FiledMessage(start + 1, lines[name], line, subject, layout="mybb"))
+    return FiledMessage(start + 1, lines[name], line, subject, layout="mybb"), index + 2
 
 
 def _is_profile(lines: list[str]) -> bool:

@@ -32,16 +32,17 @@ class OrdersFound:
 
 def wording_of(submission: Submission, earlier: int, grammar: Grammar, game: Game) -> OrdersFound:
     """Finds the orders, or raises ModtoolError for any doubt. `earlier` counts the player's orders before it."""
-    reader = _WordingReader(submission, earlier, grammar, game)
     if submission.is_message:
-        return reader.wording()
-    if label := phrases.PHASE.match(reader.names.hide(submission.text)):
+        return _WordingReader(submission, earlier, grammar, game).wording()
+    # What looks like "Night 2" may be a player's name.
+    text = HiddenNames(game, None).hide(submission.text) if phrases.PHASE.search(submission.text) else ""
+    if label := phrases.PHASE.match(text):
         _require_this_phase(label, game)
     try:
         grammar.read(submission.text)
     except ModtoolError as refusal:
         try:
-            return reader.wording()
+            return _WordingReader(submission, earlier, grammar, game).wording()
         except NoOrder:
             raise
         except ModtoolError:

@@ -23,11 +23,10 @@ from modtool.roles.knowledge import title_of
 from modtool.roles.seats import abilities_of, lovers_of, passives_of, team_of
 from modtool.roles.wins import Win, declared_win
 from modtool.settings.roles import RouletteSettings
-from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import PASSED_ON, Disallowed
 from modtool.variants.mechanics import Mechanics, Script
-from modtool.variants.words import NOTHING, has_verb, words_of
+from modtool.variants.words import NOTHING, wording_in_time, words_of
 
 FIRE, BOW_OUT, LOAD, HATE = "fire", "bow out", "load", "hate"
 _GOON_VERBS = {LOAD: ("load", "target"), HATE: ("hate", "trade", "exchange")}
@@ -74,16 +73,14 @@ class GunOrders:
 
     def _take_trigger(self, submission: Submission, seat: Seat) -> None:
         read = partial(_trigger, self.game, seat)
-        wording = self.tonight.wording(submission, seat, Grammar(read, partial(has_verb, verbs=_TOWN_VERBS)))
-        self.tonight.require_in_time(submission, seat)
+        wording = wording_in_time(self.tonight, submission, seat, read, _TOWN_VERBS)
         trigger, before = read(" ".join(wording.orders)), self.triggers.get(seat.key)
         self.triggers[seat.key] = trigger, submission
         self.tonight.verdicts.count(submission, replacing=before[1:] if before else (), understood=trigger)
 
     def _take_plan(self, submission: Submission, seat: Seat) -> None:
         read = partial(_plan, self.game, seat, submission)
-        wording = self.tonight.wording(submission, seat, Grammar(read, partial(has_verb, verbs=_GOON_VERBS)))
-        self.tonight.require_in_time(submission, seat)
+        wording = wording_in_time(self.tonight, submission, seat, read, _GOON_VERBS)
         plan = read(", ".join(wording.orders))
         # "Load Ann and Bob. Actually, load Cat" may change one name, or both.
         is_partial = any(_shape(read(dropped)) != _shape(plan) for dropped in wording.dropped)
@@ -183,18 +180,6 @@ def why_not_plan(game: Game, plan: MafiaPlan) -> Phrase | None:
     return next((reason for applies, reason in refusals if applies), None)
 
 
-def gun_offers(game: Game) -> Iterator[Offer]:
-    for seat in to_act(game):
-        if not is_goon(game, seat):
-            yield from (Offer(seat.name, FIRE), Offer(seat.name, BOW_OUT))
-            continue
-        plans = [MafiaPlan(seat, loads=(target,)) for target in game.state.living]
-        plans += [MafiaPlan(seat, hates=(target,)) for target in game.state.living]
-        if legal := tuple(str(plan) for plan in plans if not why_not_plan(game, plan)):
-            yield Offer(seat.name, "", (legal, *[("", *legal)] * (allowance(game) - 1)))
-        yield Offer(seat.name, "no action")
-
-
 class _GunNight:
     """Plays the orders. Seats go by their keys."""
 
@@ -206,9 +191,6 @@ class _GunNight:
         self.shot: set[str] = set()
         self.gains: list[tuple[str, str]] = []  # a seat, and "hated" or "loved"
         self.deeds: list[Deed] = []
-        self._play(orders)
-
-    def _play(self, orders: GunOrders) -> None:
         game, cancelled = self.game, self.rulings.seats("cancel")
         plan = None if any(is_goon(game, game.state[key]) for key in cancelled) else orders.plan
         if plan:
@@ -270,26 +252,6 @@ def _deed(goon: Seat, verb: str, target: Seat, failure: str | None) -> Deed:
     return Deed(player=goon.name, ability=verb, verb=verb, targets=(target.name,), worked=not failure, why=failure)
 
 
-def resolve(game: Game, submissions: list[Submission]) -> Report:
-    if not all(team_of(game, seat) for seat in game.state.seats):
-        raise ModtoolError("Not every player has a role.", fix("Deal them", "deal"))
-    tonight = OpenNight(game, submissions, RULINGS)
-    orders = GunOrders(tonight)
-    night = _GunNight(orders)
-    dead, rules = night.dead(), game.rules
-    victims = [seat for seat in game.state.living if seat.key in dead]
-    survivors = [seat for seat in game.state.living if seat.key not in dead]
-    dawn = tonight.dawn(dead, night.deeds, _results(night, survivors))
-    loaded = tuple(seat.name for seat in survivors if seat.key in night.loaded and rules.guns_stay_loaded)
-    events: list[Event] = [ModifierChange(player=game.state[key].name, add=(gain,)) for key, gain in night.gains]
-    events += [Death(player=seat.name, cause="night") for seat in victims]
-    silent = [s for s in to_act(game) if (not orders.plan if is_goon(game, s) else s.key not in orders.triggers)]
-    tonight.questions += tonight.verdicts.questions(anyone_silent=bool(silent))
-    tonight.notes += _notes(night, orders, survivors, loaded)
-    deaths = {seat.name: _WHY[dead[seat.key]] for seat in victims}
-    return report_of(tonight, dawn, [*events, Guns(bullets=night.bullets, loaded=loaded), dawn], deaths, silent)
-
-
 def _results(night: _GunNight, survivors: list[Seat]) -> Iterator[Result]:
     for seat in survivors:
         if is_goon(night.game, seat):
@@ -329,10 +291,36 @@ class Roulette(Mechanics):
         return [*super().problems(game), *(phrase("night.not-in-roulette", role=title) for title in sorted(unplayable))]
 
     def resolve(self, game: Game, submissions: list[Submission]) -> Report:
-        return resolve(game, submissions)
+        if not all(team_of(game, seat) for seat in game.state.seats):
+            raise ModtoolError("Not every player has a role.", fix("Deal them", "deal"))
+        tonight = OpenNight(game, submissions, RULINGS)
+        orders = GunOrders(tonight)
+        night = _GunNight(orders)
+        dead, rules = night.dead(), game.rules
+        victims = [seat for seat in game.state.living if seat.key in dead]
+        survivors = [seat for seat in game.state.living if seat.key not in dead]
+        dawn = tonight.dawn(dead, night.deeds, _results(night, survivors))
+        loaded = tuple(seat.name for seat in survivors if seat.key in night.loaded and rules.guns_stay_loaded)
+        events: list[Event] = [ModifierChange(player=game.state[key].name, add=(gain,)) for key, gain in night.gains]
+        events += [Death(player=seat.name, cause="night") for seat in victims]
+        silent = [s for s in to_act(game) if (not orders.plan if is_goon(game, s) else s.key not in orders.triggers)]
+        tonight.questions += tonight.verdicts.questions(anyone_silent=bool(silent))
+        tonight.notes += _notes(night, orders, survivors, loaded)
+        deaths = {seat.name: _WHY[dead[seat.key]] for seat in victims}
+        return report_of(tonight, dawn, [*events, Guns(bullets=night.bullets, loaded=loaded), dawn], deaths, silent)
 
     def offers(self, game: Game) -> list[Offer]:
-        return list(gun_offers(game))
+        offers = []
+        for seat in to_act(game):
+            if not is_goon(game, seat):
+                offers += [Offer(seat.name, FIRE), Offer(seat.name, BOW_OUT)]
+                continue
+            plans = [MafiaPlan(seat, loads=(target,)) for target in game.state.living]
+            plans += [MafiaPlan(seat, hates=(target,)) for target in game.state.living]
+            if legal := tuple(str(plan) for plan in plans if not why_not_plan(game, plan)):
+                offers.append(Offer(seat.name, "", (legal, *[("", *legal)] * (allowance(game) - 1))))
+            offers.append(Offer(seat.name, "no action"))
+        return offers
 
     def prompts(self, game: Game) -> list[tuple[Seat, str]]:
         return [(seat, form(game, seat)) for seat in to_act(game)]

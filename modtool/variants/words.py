@@ -1,12 +1,15 @@
 """The words of a line in an actions file, for games whose verbs are their own."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.submissions.submission import sure_seat
+from modtool.night.open_night import OpenNight
+from modtool.submissions.clauses import Grammar
+from modtool.submissions.submission import Submission, sure_seat
+from modtool.submissions.wording import OrdersFound
 from modtool.words.endings import has_any, verb_pattern
 from modtool.words.passing import PASS
 
@@ -19,8 +22,14 @@ Word = Seat | str | int
 Spellings = Mapping[str, Iterable[str]]
 
 
-def has_verb(text: str, verbs: Spellings) -> bool:
-    return has_any(text, (word for words in verbs.values() for word in words))
+def wording_in_time(
+    tonight: OpenNight, submission: Submission, seat: Seat, read: Callable[[str], object], verbs: Spellings
+) -> OrdersFound:
+    """The orders in a submission, each of which `read` can take. Raises for one that is unclear or late."""
+    spellings = [word for words in verbs.values() for word in words]
+    wording = tonight.wording(submission, seat, Grammar(read, lambda text: has_any(text, spellings)))
+    tonight.require_in_time(submission, seat)
+    return wording
 
 
 def words_of(text: str, game: Game, verbs: Spellings, others: Spellings) -> list[Word]:

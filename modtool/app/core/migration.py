@@ -87,7 +87,7 @@ def _began_in_first_release(text: str, file: str) -> bool:
 
 def _undeclared_teams(game: Game) -> list[str]:
     """The game's teams that are shipped today, such as a cult, and were then only a name."""
-    from modtool.roles.definitions import own_table, shipped_team
+    from modtool.roles.definitions import first_called, shipped_team
     from modtool.roles.seats import team_of
 
     named = {role.team for role in game.roles}
@@ -95,4 +95,4 @@ def _undeclared_teams(game: Game) -> list[str]:
         with suppress(ModtoolError):  # an unknown role has no team
             named.add(team_of(game, seat))
     shipped = {team.name for name in named if name and (team := shipped_team(name))}
-    return sorted(name for name in shipped - {"town", "mafia", "serial-killer"} if not own_table(name, game.teams))
+    return sorted(name for name in shipped - {"town", "mafia", "serial-killer"} if not first_called(name, game.teams))

@@ -17,9 +17,9 @@ from modtool.app.night.resolve import night_report
 from modtool.app.plans import Plan, Stale, sending
 from modtool.app.texts.replies import Acknowledgements, answer_to, answered_ids, reply_to, worded
 from modtool.errors import ModtoolError, Outage
-from modtool.night.actors import Offer, actors_of
+from modtool.night.actors import Offer
 from modtool.night.history import with_roles_passed_on
-from modtool.night.open_night import read_rulings
+from modtool.night.open_night import OpenNight
 from modtool.night.report import Report
 from modtool.phrasebook import phrase
 from modtool.roles.knowledge import title_of
@@ -182,9 +182,7 @@ def keep_ruling(opened: OpenGame, period: str, kind: str, player: str, verb: str
     read = read_submissions(line, "The ruling", game, opened.now())
     if not read[0].text.endswith(words):
         raise ModtoolError(f'That would be read as "{read[0].text}". Word it another way.')
-    _, questions = read_rulings(
-        [*submissions_in(opened, None), *read], actors_of(game), game, mechanics_of(game).rulings
-    )
+    questions = OpenNight(game, [*submissions_in(opened, None), *read], mechanics_of(game).rulings).questions
     if read[0].id in withdrawn_by(questions):
         raise ModtoolError(phrase("night.ruling-refused", reason=questions[-1].values["reason"]))
     keep_typed(opened, line)

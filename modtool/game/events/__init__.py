@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, dataclass_transform
 
 from modtool.game.state import State
 from modtool.settings import Rules
@@ -19,10 +19,12 @@ class PublicIf(NamedTuple):
     holds: Callable[[Rules], bool]
 
 
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """An entry of the ledger. A subclass that names its `type` is registered, and must declare its `secrecy`.
+    """An entry of the ledger. Each subclass is made a frozen dataclass.
 
+    One that names its `type` is registered, and must declare its `secrecy`.
     The fields are the keys of an [[events]] table, and a released format: add to them, never change them.
     """
 
@@ -39,6 +41,7 @@ class Event:
     line: int = field(default=0, compare=False)
 
     def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
         if "type" in vars(cls):
             if "secrecy" not in vars(cls):
                 raise TypeError(f"{cls.__name__} must declare its secrecy.")

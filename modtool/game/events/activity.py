@@ -1,6 +1,5 @@
 """Absences and prods. Both belong to the person and not the seat, so a substitute starts clean."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from modtool.errors import ModtoolError
@@ -8,7 +7,6 @@ from modtool.game.events import Event
 from modtool.game.state import State
 
 
-@dataclass(frozen=True, kw_only=True)
 class Away(Event):
     """A declared absence. Where it overlaps an earlier one, it gives that one a new end."""
 
@@ -26,7 +24,6 @@ class Away(Event):
         return state
 
 
-@dataclass(frozen=True, kw_only=True)
 class Prod(Event):
     """A player was sent a prod, at its `time`."""
 

@@ -23,7 +23,6 @@ class DealtSeat:
     loses: tuple[str, ...] = ()  # modifiers that an earlier deal gave
 
 
-@dataclass(frozen=True, kw_only=True)
 class Deal(Event):
     """The roles are dealt. Cards are written as docs/fairness.md has them, so no change to a setup can touch it."""
 

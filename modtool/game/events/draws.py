@@ -1,13 +1,11 @@
 """The record of chance, for `verify`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from modtool.game.draws import draw_one
 from modtool.game.events import Event
 
 
-@dataclass(frozen=True, kw_only=True)
 class Draw(Event):
     """Something is drawn by lot: `result` came from `draw_one(seed, purpose, options)`."""
 

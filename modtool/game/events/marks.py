@@ -1,13 +1,10 @@
 """What stays on a player from one night to a later one: poison, an arsonist's fuel, a gift."""
 
-from dataclasses import dataclass
-
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.state import HeldMark, State, same_name
 
 
-@dataclass(frozen=True, kw_only=True)
 class Mark(Event):
     """A player carries a mark. It may kill at the end of night `kills_on`, or give one use of a role's ability."""
 
@@ -23,7 +20,6 @@ class Mark(Event):
         return state.changed(seat, marks=(*seat.marks, HeldMark(same_name(self.mark), self.kills_on, self.gives)))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Unmark(Event):
     """A player loses their oldest mark of this name. Of several gifts, `gives` says which."""
 

@@ -58,7 +58,6 @@ class Victim:
     cause: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Dawn(Event):
     """The night is resolved. Whoever it killed has a `death` just before this."""
 
@@ -83,7 +82,6 @@ class Dawn(Event):
         return replace(state, ended=True)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Use(Event):
     """One use of a limited ability is spent, by night or by day."""
 
@@ -97,7 +95,6 @@ class Use(Event):
         return state
 
 
-@dataclass(frozen=True, kw_only=True)
 class Become(Event):
     """A player's role and modifiers are now these. `spent` lists the new role's uses that are already gone."""
 
@@ -116,7 +113,6 @@ class Become(Event):
         return state.changed(seat, role=self.role, team=self.team or seat.team, modifiers=modifiers)
 
 
-@dataclass(frozen=True, kw_only=True)
 class DayAction(Event):
     """A player used an ability by day. Whoever it killed has a `death` just after this."""
 

@@ -10,7 +10,6 @@ from modtool.game.state import State
 from modtool.notes import fix
 
 
-@dataclass(frozen=True, kw_only=True)
 class Phase(Event):
     """The start of a day or a night."""
 
@@ -27,7 +26,6 @@ class Phase(Event):
         return replace(state, phase=phase, number=self.number, deadline=self.deadline, ended=False, done=())
 
 
-@dataclass(frozen=True, kw_only=True)
 class Day(Phase):
     """A day begins. Its `thread`, if it has one, is where that day's votes are."""
 
@@ -40,7 +38,6 @@ class Day(Phase):
         return self._begin(state, "day")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Night(Phase):
     """A night begins."""
 
@@ -57,7 +54,6 @@ def _without_vote_bars(state: State) -> State:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Deadline(Event):
     """The current phase gets another deadline, or none."""
 
@@ -71,7 +67,6 @@ class Deadline(Event):
         return replace(state, deadline=self.deadline)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Pause(Deadline):
     """The clock stops until the next `deadline` event."""
 
@@ -80,7 +75,6 @@ class Pause(Deadline):
     left: timedelta = field(metadata={"most": timedelta.max})
 
 
-@dataclass(frozen=True, kw_only=True)
 class Done(Event):
     """A player confirms that they have finished with this phase."""
 
@@ -98,7 +92,6 @@ class PrivateVote:
     target: str
 
 
-@dataclass(frozen=True, kw_only=True)
 class Dusk(Event):
     """The day's vote is closed. Whoever it killed has a `death` just before this."""
 
@@ -114,7 +107,6 @@ class Dusk(Event):
         return replace(state, ended=True)
 
 
-@dataclass(frozen=True, kw_only=True)
 class GameOver(Event):
     """The game has ended."""
 
@@ -127,7 +119,6 @@ class GameOver(Event):
         return replace(state, phase="over", deadline=None, ended=True)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Settings(Event):
     """The [rules] table as the game began, a line a setting, for games whose settings must not change."""
 

@@ -1,6 +1,6 @@
 """What happens to a seat."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from modtool.errors import ModtoolError
@@ -10,7 +10,6 @@ from modtool.game.state import State, same_name
 Cause = Literal["lynch", "night", "shot", "modkill", "left", "missed-votes"]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Death(Event):
     """A player dies. In mid-day, the votes by and on them are cleared."""
 
@@ -23,7 +22,6 @@ class Death(Event):
         return state.changed(state.living_seat(self.player), alive=False)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Replace(Event):
     """A substitute takes over a seat, with the votes by and on it."""
 
@@ -44,7 +42,6 @@ class Replace(Event):
         return state.changed(seat, name=self.by, formerly=(), replaced=gone, handover=handover, email=None)
 
 
-@dataclass(frozen=True, kw_only=True)
 class ModifierChange(Event):
     """A player gains or loses modifiers, such as one more Hated, or their vote changes weight."""
 
@@ -66,7 +63,6 @@ class ModifierChange(Event):
         return state.changed(seat, modifiers=tuple(modifiers), vote_weight=weight)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Surrender(Event):
     """A player gives up."""
 
@@ -78,7 +74,6 @@ class Surrender(Event):
         return replace(state, surrendered=(*state.surrendered, state.living_seat(self.player).key))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Howl(Event):
     """A message posted for a player without their name."""
 

@@ -7,7 +7,6 @@ from modtool.game.events import Event
 from modtool.game.state import State
 
 
-@dataclass(frozen=True, kw_only=True)
 class Guns(Event):
     """The mafia's bullets, and whose guns are loaded, as a night of Russian Roulette ends."""
 
@@ -31,7 +30,6 @@ class Choice:
     targets: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
 class Round(Event):
     """One round of One Night's choices is closed, and they can no longer change."""
 

@@ -1,6 +1,5 @@
 """The moderator's word on votes."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from modtool.errors import ModtoolError
@@ -8,7 +7,6 @@ from modtool.game.events import Event, PublicIf
 from modtool.game.state import NO_LYNCH, NOT_PLAYERS, State, same_name
 
 
-@dataclass(frozen=True, kw_only=True)
 class Reset(Event):
     """All votes are cleared."""
 
@@ -17,7 +15,6 @@ class Reset(Event):
     pardon: bool = False  # it also sets aside a hammer before it
 
 
-@dataclass(frozen=True, kw_only=True)
 class Lock(Event):
     """For the rest of the day a vote is final, those that stand too; or, with `off`, votes may move again."""
 
@@ -31,7 +28,6 @@ class Lock(Event):
         return state
 
 
-@dataclass(frozen=True, kw_only=True)
 class SecondVote(Event):
     """A player places their secret second vote for today, or with no `target` takes it back."""
 
@@ -49,7 +45,6 @@ class SecondVote(Event):
         return state
 
 
-@dataclass(frozen=True, kw_only=True)
 class Alias(Event):
     """A nickname. It holds for every post, earlier ones too."""
 
@@ -67,7 +62,6 @@ class Alias(Event):
         return state.changed(seat, aliases=(*seat.aliases, self.alias))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Ruling(Event):
     """What a post does to its author's vote, whatever it says. The last ruling on a post holds."""
 
@@ -90,7 +84,6 @@ class Ruling(Event):
         return state
 
 
-@dataclass(frozen=True, kw_only=True)
 class Tiebreak(Event):
     """Who dies if today ends in a tie that they are part of."""
 
@@ -104,7 +97,6 @@ class Tiebreak(Event):
         return state
 
 
-@dataclass(frozen=True, kw_only=True)
 class Whole(Event):
     """At this time today's thread ended at this post, and its gaps hold no vote."""
 

@@ -113,7 +113,8 @@ class OneNight(Mechanics):
         return Script("one-night-role-pm", view | {"hand": hand} | private_view(game, night_of(game), seat.key))
 
     def opening(self, game: Game, usual: Script) -> Script:
-        deck, sizes = {card.role for card in _cards(game)}, hand_sizes(game)
+        setup, sizes = setup_of(game), hand_sizes(game)
+        deck = {card.role for card in setup.cards} if setup else set()
         several_cards = max(sizes.values()) > 1
         _, starts = night_plan(deck, game, several_cards)
         cards = [role for name, role in deck_of(game.rules.mechanics).items() if name in deck]
@@ -132,14 +133,9 @@ class OneNight(Mechanics):
         return Script("one-night-game-over", {**usual.view, "nights": [], **final_view(game, night_of(game).table)})
 
 
-def _cards(game: Game) -> set[Card]:
-    setup = setup_of(game)
-    return {card for cards in setup.variants for card in cards} if setup else set()
-
-
 def _problems(game: Game) -> Iterator[Phrase]:
     deck, setup = deck_of(game.rules.mechanics), setup_of(game)
-    for card in sorted(_cards(game), key=lambda card: card.code):
+    for card in sorted(setup.cards if setup else (), key=lambda card: card.code):
         if card.role not in deck or card != Card(deck[card.role].team, card.role):
             yield phrase("night.no-such-card", card=card.typed)
     if setup and len(setup.variants) > 1:

@@ -19,7 +19,6 @@ from modtool.night.report import Report, report_of
 from modtool.notes import Note, fix, info, question
 from modtool.phrasebook import phrase
 from modtool.roles.definitions import deck_of
-from modtool.submissions.clauses import Grammar
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import Disallowed, withdrawing
 from modtool.variants.one_night.ending import final_role
@@ -27,7 +26,7 @@ from modtool.variants.one_night.play import LEFT, RIGHT, SHOWN, NightSoFar, Targ
 from modtool.variants.one_night.steps import WakeStep
 from modtool.variants.one_night.table import CENTER, CENTER_WOLF, CardTable
 from modtool.variants.one_night.views import PlaceNamer
-from modtool.variants.words import NOTHING, Word, has_verb, words_of
+from modtool.variants.words import NOTHING, Word, wording_in_time, words_of
 
 RULINGS = ("allow",)
 _VERBS = {
@@ -116,8 +115,7 @@ class RoundAnswers(OpenNight):
 
     def _read(self, submission: Submission, seat: Seat) -> CardOrder:
         read = partial(_order, submission, seat, self.game, self.night.table)
-        wording = self.wording(submission, seat, Grammar(read, partial(has_verb, verbs=_VERBS)))
-        self.require_in_time(submission, seat)
+        wording = wording_in_time(self, submission, seat, read, _VERBS)
         if len(wording.orders) > 1:
             raise ModtoolError("it holds more than one choice. Give each a line of its own")
         return read(wording.orders[0])
