@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from modtool.day.announced_deadlines import moments_meant
 from modtool.errors import ModtoolError
-from modtool.game.events.activity import Away
+from modtool.game.events.seats import Away
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.markup import spoken_text

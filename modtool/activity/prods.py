@@ -9,9 +9,8 @@ from typing import Literal
 
 from modtool.activity.absences import Span, absences_of
 from modtool.activity.chronicle import Chronicle
-from modtool.game.events.activity import Prod
 from modtool.game.events.phases import Deadline, Pause, Phase
-from modtool.game.events.seats import Replace
+from modtool.game.events.seats import Prod, Replace
 from modtool.game.model import Game
 from modtool.game.schedule import weekends_from
 from modtool.game.state import Seat, same_name

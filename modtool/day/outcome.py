@@ -6,7 +6,7 @@ from math import ceil
 from typing import Literal
 
 from modtool.day.tally import Wagon
-from modtool.game.events.draws import Draw
+from modtool.game.events.deal import Draw
 from modtool.game.model import Game
 from modtool.game.state import NO_LYNCH, Seat, State
 from modtool.phrasebook import Phrase

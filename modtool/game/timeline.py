@@ -9,9 +9,9 @@ from itertools import groupby, takewhile
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
+from modtool.game.events.night import Round
 from modtool.game.events.phases import Day, Deadline, Done, Dusk, Night, Phase
 from modtool.game.events.seats import Death
-from modtool.game.events.variants import Round
 from modtool.game.events.votes import Ruling
 from modtool.game.model import Game
 from modtool.game.state import State

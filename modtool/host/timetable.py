@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt, receipts
 from modtool.app.core.outgoing import Kind, digest
-from modtool.game.events.night import Dawn
-from modtool.game.events.variants import Round
+from modtool.game.events.night import Dawn, Round
 from modtool.venues import is_remote
 
 USUAL_LIMIT = 15  # seconds: for a flood limit that is first met during the turns, and is still being learned

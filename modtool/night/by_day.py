@@ -6,7 +6,7 @@ from math import gcd
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.draws import Draw
+from modtool.game.events.deal import Draw
 from modtool.game.events.marks import Unmark
 from modtool.game.events.night import DayAction, DayOutcome, Use
 from modtool.game.events.phases import Night

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from modtool.errors import ModtoolError
-from modtool.game.events.draws import Draw
+from modtool.game.events.deal import Draw
 from modtool.game.events.night import Dawn, Deed, Notice, Result, Victim
 from modtool.game.model import Game
 from modtool.game.state import Seat

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from modtool.game.events import Event
-from modtool.game.events.draws import Draw
-from modtool.game.events.night import Become, Dawn, Notice, Use
+from modtool.game.events.deal import Draw
+from modtool.game.events.night import Become, Dawn, Deed, Notice, Round, Use
 from modtool.game.events.seats import Death
-from modtool.game.events.variants import Round
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.actors import Action, actors_of, binds_the_next_night, killers, living, usable
@@ -16,10 +15,9 @@ from modtool.night.kills import Kills
 from modtool.night.marks import Marks
 from modtool.night.open_night import OpenNight
 from modtool.night.ordering import settle_all
-from modtool.night.reasons import deed_of
 from modtool.night.recruiting import Recruiting
 from modtool.night.results import notices_of, results_of
-from modtool.night.settled_actions import SettledActions
+from modtool.night.settled_actions import SettledActions, overlooks
 from modtool.night.standing_actions import standing_actions
 from modtool.notes import Note, info
 from modtool.roles.definitions import TOWN
@@ -223,3 +221,58 @@ def _outcome(game: Game, report: Report) -> Iterator[object]:
         if binds_the_next_night(ability, game)
     }
     yield [(deed.player, deed.targets) for deed in report.dawn.actions if (deed.player, deed.ability) in binding]
+
+
+def deed_of(action: Action, settled: SettledActions, kills: Kills, recruiting: Recruiting) -> Deed:
+    outcome = settled.outcomes[action]
+    failure = kills.failed.get(action) or kills.marks.failed.get(action) or recruiting.failed.get(action)
+    worked = outcome.status == "worked" and not failure
+    origin = {"default": "nothing was sent, so it is the default", "drawn": "nothing was sent, so it was drawn"}
+    reasons = [origin.get(action.source), *outcome.reasons, kills.taken.get(action), failure]
+    reasons += kills.marks.done[action]
+    if worked:
+        reasons += _cleared_the_way(action, settled)
+    return Deed(
+        player=action.actor.name,
+        ability=action.ability.name,
+        verb=action.words or action.ability.verb,
+        targets=tuple(target.name for target in action.targets),
+        reached=tuple(target.name for target in outcome.targets) if outcome.targets != action.targets else (),
+        worked=worked,
+        why="; ".join(dict.fromkeys(filter(None, reasons))) or None,
+    )
+
+
+def _cleared_the_way(action: Action, settled: SettledActions) -> Iterator[str]:
+    """Why the things that might have stopped this action did not."""
+    targets = settled.outcomes[action].targets
+    defences = ("rolestop", "protect", "guard", "jail") if action.does("kill") else ("rolestop",)
+    near = {other for player in (action.actor, *targets) for other in settled.around[player]}
+    for other in sorted(near, key=settled.actions.index):
+        outcome = settled.outcomes[other]
+        aimed = {*other.targets, *outcome.targets}
+        on_actor = action.actor in aimed and other.does("block", "jail", "redirect", "shield")
+        on_target = not aimed.isdisjoint(targets) and other.does(*defences, "swap", "deflect")
+        if other is action or not (on_actor or on_target):
+            continue
+        if outcome.status == "blocked" and len(outcome.reasons) == 1 and not outcome.is_from_a_loop:
+            yield outcome.reasons[0]  # it names whoever was blocked
+        elif outcome.status != "worked":
+            yield f"{other} failed ({outcome.reasons[-1]})"
+        elif outcome.targets != other.targets and not {action.actor, *targets} & {*outcome.targets}:
+            yield f"{other} went elsewhere ({outcome.reasons[-1]})"
+        elif action.does("kill") and not other.does("swap", "deflect", "redirect") and not settled.forced(action):
+            yield from _despite(action, other, settled)
+
+
+def _despite(kill: Action, other: Action, settled: SettledActions) -> Iterator[str]:
+    victim = settled.outcomes[kill].targets[0]
+    if overlooks(other, kill):
+        yield f"{other} is personal, so it does not stop a team kill"
+    elif kill.ability.has("strongman"):
+        yield f"a strongman beats {other}"
+    elif settled.outcomes[other].targets[0] is victim and not other.does("block"):
+        if "macho" in victim.modifiers:
+            yield f"{victim.name} is macho, so {other} did nothing"
+        elif not other.does("guard"):
+            yield f"{other} was not enough"

@@ -13,8 +13,7 @@ from modtool.render.messages import Message
 from modtool.render.role_pm import ChatView, ability_view, conditions_of, render_private
 from modtool.render.templates import Renderer
 from modtool.render.words import words_for
-from modtool.roles.chat_links import chat_links, group_of
-from modtool.roles.knowledge import KnownRole, known_to_holder
+from modtool.roles.knowledge import KnownRole, chat_links, group_of, known_to_holder
 from modtool.variants import Bulletin, Script, mechanics_of
 
 

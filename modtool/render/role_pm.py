@@ -14,9 +14,8 @@ from modtool.render.dialects import safe_url
 from modtool.render.messages import Message
 from modtool.render.templates import Marked, Renderer, TeamName
 from modtool.render.words import words_for
-from modtool.roles.chat_links import Group, group_of
 from modtool.roles.definitions import find_role
-from modtool.roles.knowledge import Chat, known_to_holder
+from modtool.roles.knowledge import Chat, Group, group_of, known_to_holder
 from modtool.roles.seats import Ability, has
 from modtool.roles.setups import setup_of
 from modtool.variants import Script, mechanics_of

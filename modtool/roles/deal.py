@@ -9,8 +9,7 @@ from itertools import combinations
 
 from modtool.errors import ModtoolError
 from modtool.game.draws import Draws, draw_one
-from modtool.game.events.deal import Deal, DealtSeat, setting_values
-from modtool.game.events.draws import Draw
+from modtool.game.events.deal import Deal, DealtSeat, Draw, setting_values
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.phrasebook import Phrase, SettingKey, Words, phrase

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from modtool.game.events.draws import Draw
+from modtool.game.events.deal import Draw
 from modtool.game.events.night import Become
 from modtool.game.model import Game
 from modtool.game.state import Seat

@@ -1,13 +1,15 @@
-"""Who may know what of a role: its holder, their partners and, after a death, everyone."""
+"""Who may know what of a role: its holder, those in their chats and, after a death, everyone."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.definitions import MAFIA, TOWN, Modifier, Role, find_role, role_named, team_in, titled
+from modtool.roles.definitions import CULT, MAFIA, TOWN, Modifier, Role, find_role, role_named, team_in, titled
 from modtool.roles.facts import Fact, facts_for
 from modtool.roles.seats import (
     SANITIES,
@@ -19,12 +21,17 @@ from modtool.roles.seats import (
     lovers_of,
     modifiers_of,
     role_of,
+    team_called,
     team_of,
 )
 from modtool.roles.setups import setup_of
 
 _UNTITLED = (*VOTE_MODIFIERS, "self-aware", "activated", "disabled", "recruited")
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
+_ENTRY = re.compile(r"(.{1,200}?) ?[:=] ?(https?://\S+)", re.IGNORECASE)
+_KINDS = (MAFIA, CULT, "mason", "neighbor")
+
+Group = tuple[str, frozenset[str]]  # a chat's kind, and all its members
 
 
 @dataclass(frozen=True)
@@ -175,3 +182,40 @@ def _groups(game: Game) -> Iterator[tuple[str, list[Seat]]]:
                 host = then.seat_named(notice.about).key
                 gathered.setdefault(host, {host}).add(then.seat_named(notice.player).key)
     yield from (("neighbor", [seat for seat in state.seats if seat.key in keys]) for keys in gathered.values())
+
+
+def group_of(seat: Seat, chat: Chat) -> Group:
+    return chat.kind, frozenset((seat.name, *chat.members))
+
+
+def all_groups(game: Game) -> set[Group]:
+    return {(kind, frozenset(seat.name for seat in members)) for kind, members in _groups(game) if len(members) > 1}
+
+
+def chat_links(game: Game) -> dict[Group, str]:
+    """Each chat's link in the `chats` setting. Raises for one that could reach the wrong chat."""
+    groups = all_groups(game) if game.rules.chats else set()
+    links: dict[Group, str] = {}
+    for entry in game.rules.chats:
+        kind, member, url = _entry(game, entry)
+        meant = [group for group in groups if group[0] == kind and (member is None or member in group[1])]
+        if len(meant) > 1:
+            raise ModtoolError(f'chats: there are several {kind} chats. Name a member of each: "{kind} Ann: {url}".')
+        for group in meant:
+            if group in links or url in links.values():
+                raise ModtoolError(f'chats: "{entry}" repeats a chat or a link. Give each chat one link of its own.')
+            links[group] = url
+    return links
+
+
+def _entry(game: Game, entry: str) -> tuple[str, str | None, str]:
+    if found := _ENTRY.fullmatch(" ".join(entry.split())):
+        words = found[1].split()
+        kinds = {*_KINDS, *(team_of(game, seat) for seat in game.state.seats)} - {"town"}
+        for length in range(len(words), 0, -1):
+            named = team_called(game, " ".join(words[:length])).replace("neighbour", "neighbor")
+            member = " ".join(words[length:])
+            for kind in (named, named.removesuffix("s")):
+                if kind in kinds:
+                    return kind, game.state.seat_named(member).name if member else None, found[2]
+    raise ModtoolError(f'chats: write "{entry[:80]}" like "mafia: https://...", with a team, masons or neighbors.')

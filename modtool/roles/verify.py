@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from modtool.errors import ModtoolError
 from modtool.game.draws import draw_one
-from modtool.game.events.deal import Deal
-from modtool.game.events.draws import Draw
+from modtool.game.events.deal import Deal, Draw
 from modtool.game.model import Game
 from modtool.roles.cards import coded, decoded
 from modtool.roles.deal import recorded_cards, target_draws, terms_of

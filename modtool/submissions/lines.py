@@ -13,10 +13,10 @@ from modtool.files import without_invisible
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.submissions.filed_messages import from_export, from_pasted
+from modtool.submissions.messages import unmarked
 from modtool.submissions.pasted import FiledMessage, pasted_messages
 from modtool.submissions.phpbb_export import export_start, exported_messages, refuse_if_resaved
 from modtool.submissions.quoted_text import quoted_part
-from modtool.submissions.quotes import unmarked
 from modtool.submissions.sent_times import date_order_of, sent_time, split_time
 from modtool.submissions.sheets import TypedLine, cells_of, sheet_lines, with_whole_cells
 from modtool.submissions.submission import Origin, Submission, identified, moderator_names, oldest_first

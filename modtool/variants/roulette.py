@@ -8,9 +8,8 @@ from functools import partial
 from modtool.day.outcome import thresholds
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.night import Deed, Result
+from modtool.game.events.night import Deed, Guns, Result
 from modtool.game.events.seats import Death, ModifierChange
-from modtool.game.events.variants import Guns
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.actors import Offer

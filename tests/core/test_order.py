@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modtool.order import When, order
-from modtool.submissions.sequence import in_likely_order
 from modtool.submissions.submission import Origin, Submission
+from modtool.submissions.time_questions import in_likely_order
 
 NOON = datetime(2026, 5, 1, 12, tzinfo=UTC)
 

@@ -12,7 +12,7 @@ from modtool.app.night.resolve import night_report
 from modtool.app.night.tonight import keep_pasted, keep_picked, keep_ruling, tonight, withdraw
 from modtool.app.plans import Stale
 from modtool.errors import ModtoolError
-from modtool.game.events.variants import Round
+from modtool.game.events.night import Round
 from modtool.roles.definitions import deck_of
 from modtool.submissions.lines import read_submissions
 from modtool.variants import mechanics_of

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from modtool.day.count import count_day
 from modtool.game.draws import Draws
+from modtool.game.events.night import Choice, Round
 from modtool.game.events.phases import Day
 from modtool.game.events.seats import ModifierChange
-from modtool.game.events.variants import Choice, Round
 from modtool.night.history import with_events
 from modtool.render.announcements import render_phase
 from modtool.render.count import render_count
@@ -20,9 +20,9 @@ from modtool.render.night import night_texts
 from modtool.render.opening import opening_post
 from modtool.render.role_pm import role_message
 from modtool.render.templates import Renderer
-from modtool.roles.chat_links import chat_links
 from modtool.roles.deal import make_deal
 from modtool.roles.definitions import deck_of
+from modtool.roles.knowledge import chat_links
 from modtool.roles.setups import parse_setup, setup_of
 from modtool.submissions.lines import read_submissions
 from modtool.variants import mechanics_of

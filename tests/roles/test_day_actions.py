@@ -2,7 +2,7 @@
 
 import pytest
 
-from modtool.game.events.draws import Draw
+from modtool.game.events.deal import Draw
 from modtool.game.ledger import Ledger
 from modtool.roles.wins import win_of
 from tests.night.nights import SEED

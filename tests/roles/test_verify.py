@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from modtool.errors import ModtoolError
 from modtool.game.draws import draw_one
-from modtool.game.events.draws import Draw
+from modtool.game.events.deal import Draw
 from modtool.render.dialects import dialect_for
 from modtool.roles.deal import make_deal
 from modtool.roles.setups import parse_setup

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from modtool.game.events.variants import Choice, Round
+from modtool.game.events.night import Choice, Round
 from modtool.roles.definitions import deck_of
 from modtool.variants.one_night.play import night_of
 from tests.helpers import DAY_ONE, FIVE, make_game, make_thread

@@ -7,7 +7,7 @@ from typing import Literal
 
 from modtool.app.core.migration import message_up_to_date
 from modtool.app.core.open_game import OpenGame
-from modtool.game.events.variants import Round
+from modtool.game.events.night import Round
 from modtool.game.model import Game
 from modtool.order import When
 

@@ -10,9 +10,8 @@ from modtool.app.core.house_rules import secret_settings
 from modtool.app.core.open_game import OpenGame
 from modtool.game.events import Event
 from modtool.game.events.deal import Deal
-from modtool.game.events.night import Dawn
+from modtool.game.events.night import Dawn, Round
 from modtool.game.events.phases import Done, Dusk
-from modtool.game.events.variants import Round
 from modtool.game.ledger import Ledger
 from modtool.game.model import Game, Player
 from modtool.game.records import Records

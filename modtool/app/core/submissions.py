@@ -14,8 +14,8 @@ from modtool.notes import Note, fix, warning
 from modtool.order import When
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.messages import only_its_subject, submission_of_message
-from modtool.submissions.sequence import in_a_file, in_an_entry, in_likely_order, in_the_inbox
 from modtool.submissions.submission import Submission
+from modtool.submissions.time_questions import in_a_file, in_an_entry, in_likely_order, in_the_inbox
 
 _BY_PM = "typed/"  # before the id of the moderator's PM that typed lines were taken from
 _INSTANT = timedelta(microseconds=1)

@@ -17,9 +17,8 @@ from modtool.app.record.places import Placement, placement, voted_out
 from modtool.app.texts.role_texts import check_roles, role_texts
 from modtool.errors import ModtoolError, WrongUse
 from modtool.game.events import Event
-from modtool.game.events.activity import Away, Prod
 from modtool.game.events.night import DayAction, Use
-from modtool.game.events.seats import Cause, Death, Howl, ModifierChange, Replace, Surrender
+from modtool.game.events.seats import Away, Cause, Death, Howl, ModifierChange, Prod, Replace, Surrender
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.night.actors import Action

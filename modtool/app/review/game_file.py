@@ -25,8 +25,8 @@ from modtool.game.rule_problems import unworkable_settings
 from modtool.night.history import past_nights
 from modtool.notes import Note, fix, info, warning
 from modtool.phrasebook import Link, SettingKey, phrase
-from modtool.roles.chat_links import chat_links
 from modtool.roles.deal import setup_problems
+from modtool.roles.knowledge import chat_links
 from modtool.roles.problems import role_problems
 from modtool.variants import mechanics_of
 

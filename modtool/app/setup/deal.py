@@ -10,7 +10,7 @@ from modtool.app.plans import Plan, recording
 from modtool.errors import ModtoolError, WrongUse
 from modtool.game.draws import new_seed
 from modtool.game.events.deal import Deal
-from modtool.game.events.variants import Guns, Round
+from modtool.game.events.night import Guns, Round
 from modtool.game.ledger import keys_text
 from modtool.game.model import Game
 from modtool.notes import NEXT, Note, fix, info, objection, secret, warning

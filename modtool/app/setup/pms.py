@@ -13,9 +13,8 @@ from modtool.game.state import Seat, same_name
 from modtool.notes import Note, fix, info, objection, secret, warning
 from modtool.phrasebook import SettingKey
 from modtool.render.opening import is_open, withheld_settings
-from modtool.roles.chat_links import chat_links, group_of
 from modtool.roles.deal import unmet_settings
-from modtool.roles.knowledge import chats_of
+from modtool.roles.knowledge import chat_links, chats_of, group_of
 from modtool.roles.problems import written_doubts
 from modtool.roles.setups import last_deal, setup_of
 

@@ -17,8 +17,8 @@ from modtool.notes import Note, warning
 from modtool.phrasebook import phrase
 from modtool.render.announcements import render_first_post
 from modtool.render.role_pm import role_message
-from modtool.roles.chat_links import chat_links
 from modtool.roles.deal import setup_problems
+from modtool.roles.knowledge import chat_links
 
 
 def role_texts(opened: OpenGame, game: Game, seats: Sequence[Seat], format: str | None = None) -> list[Outgoing]:

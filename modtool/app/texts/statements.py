@@ -15,10 +15,9 @@ from modtool.app.texts.role_texts import check_roles, first_post, role_texts
 from modtool.files import unix_lines
 from modtool.game.events import Event
 from modtool.game.events.deal import Deal
-from modtool.game.events.night import Dawn, DayAction
+from modtool.game.events.night import Dawn, DayAction, Round
 from modtool.game.events.phases import Day, Deadline, GameOver, Pause, Phase
 from modtool.game.events.seats import Death, Replace
-from modtool.game.events.variants import Round
 from modtool.game.ledger import steps_in
 from modtool.game.model import Game
 from modtool.game.new import settings_lines
@@ -30,8 +29,7 @@ from modtool.render.night import day_message, night_message, night_scripts
 from modtool.render.opening import withheld_settings
 from modtool.render.role_pm import role_script
 from modtool.render.templates import one_post
-from modtool.roles.chat_links import chat_links
-from modtool.roles.knowledge import title_of
+from modtool.roles.knowledge import chat_links, title_of
 from modtool.roles.seats import role_of
 from modtool.roles.setups import last_deal
 from modtool.roles.wins import Win

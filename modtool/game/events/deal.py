@@ -1,10 +1,12 @@
-"""The deal: who got which role, and all that the commitment covers."""
+"""What chance decided, for `verify`: the deal, with all that its commitment covers, and each later draw."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from modtool.errors import ModtoolError
+from modtool.game.draws import draw_one
 from modtool.game.events import Event
 from modtool.game.state import State
 from modtool.schema import Mistake, read_values
@@ -72,3 +74,17 @@ def setting_values(lines: tuple[str, ...]) -> dict[str, Any]:
     if mistakes:
         raise ModtoolError(f"In the deal's settings, {mistakes[0].message}")
     return values
+
+
+class Draw(Event):
+    """Something is drawn by lot: `result` came from `draw_one(seed, purpose, options)`."""
+
+    type = "draw"
+    secrecy = "secret"
+    purpose: str
+    options: tuple[str, ...]
+    result: str
+
+    @classmethod
+    def from_seed(cls, seed: str, purpose: str, options: Sequence[str]) -> "Draw":
+        return cls(purpose=purpose, options=tuple(sorted(options)), result=draw_one(seed, purpose, options))

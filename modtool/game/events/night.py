@@ -1,4 +1,4 @@
-"""What abilities did, by night or by day. Outcomes are stored, so a later rule cannot change them."""
+"""What nights and abilities did, in any kind of game. Outcomes are stored, so a later rule cannot change them."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -128,4 +128,42 @@ class DayAction(Event):
     def apply(self, state: State) -> State:
         state.living_seat(self.player)
         state.living_seat(self.target)
+        return state
+
+
+class Guns(Event):
+    """The mafia's bullets, and whose guns are loaded, as a night of Russian Roulette ends."""
+
+    type = "guns"
+    secrecy = "secret"
+    bullets: int
+    loaded: tuple[str, ...] = ()
+
+    def apply(self, state: State) -> State:
+        for name in self.loaded:
+            state.seat_named(name)
+        return state
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """One turn's choice. Cards and players go by the roster's names."""
+
+    card: str  # where the card that acts was dealt
+    step: str
+    targets: tuple[str, ...] = ()
+
+
+class Round(Event):
+    """One round of One Night's choices is closed, and they can no longer change."""
+
+    type = "round"
+    secrecy = "summary"
+    choices: tuple[Choice, ...] = ()
+    lines: tuple[str, ...] = ()  # those of the actions file that it used up
+    file: str | None = None  # that file's name
+
+    def apply(self, state: State) -> State:
+        if state.phase != "night" or state.ended:
+            raise ModtoolError("A round belongs to a night that is running. Remove this entry or add the night.")
         return state

@@ -11,8 +11,8 @@ from modtool.app.night.resolve import announced_tonight, end_night, night_report
 from modtool.app.night.tonight import kept_tonight
 from modtool.app.plans import Plan
 from modtool.errors import ModtoolError
+from modtool.game.events.night import Round
 from modtool.game.events.phases import Deadline
-from modtool.game.events.variants import Round
 from modtool.game.model import Game
 from modtool.game.schedule import paused
 from modtool.host.core import clock, ways_on

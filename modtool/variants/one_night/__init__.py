@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from modtool.day.count import Count
 from modtool.errors import ModtoolError
+from modtool.game.events.night import Round
 from modtool.game.events.phases import Dusk
-from modtool.game.events.variants import Round
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.actors import Offer

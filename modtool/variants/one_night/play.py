@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from modtool.errors import ModtoolError
-from modtool.game.events.draws import Draw
-from modtool.game.events.variants import Round
+from modtool.game.events.deal import Draw
+from modtool.game.events.night import Round
 from modtool.game.model import Game
 from modtool.settings import Rules
 from modtool.variants.one_night.steps import WakeStep, night_plan

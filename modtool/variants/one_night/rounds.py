@@ -7,9 +7,8 @@ from functools import partial
 
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
-from modtool.game.events.draws import Draw
-from modtool.game.events.night import Become, Dawn, Deed, Result
-from modtool.game.events.variants import Choice, Round
+from modtool.game.events.deal import Draw
+from modtool.game.events.night import Become, Choice, Dawn, Deed, Result, Round
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.night.actors import Offer
