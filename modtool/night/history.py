@@ -1,4 +1,4 @@
-"""What the recorded nights say of a seat, and what follows from a death."""
+"""What the recorded nights say of a seat, and what follows from a death for lovers, traitors, cults and backups."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -12,14 +12,14 @@ from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.state import Seat, State
-from modtool.roles.cults import doomed_cultists, is_heir, lost_leader
 from modtool.roles.definitions import Role, role_named
-from modtool.roles.facts import abandoned_traitors
+from modtool.roles.facts import is_cultist
 from modtool.roles.seats import (
     Ability,
     abilities_of,
     day_abilities,
     has,
+    joined_team,
     lovers_of,
     modifiers_of,
     passives_of,
@@ -259,3 +259,41 @@ def _disabled(game: Game, seat: Seat, dead: list[Seat]) -> Become | None:
 def _promoted(game: Game, seat: Seat, dead: list[Seat]) -> Become | None:
     leader = lost_leader(game, seat) if game.rules.leaderless_cult == "heir" else None
     return _taken_over(game, seat, leader) if leader and is_heir(game, seat) else None
+
+
+def lost_leader(game: Game, seat: Seat, also_dead: Sequence[str] = ()) -> Seat | None:
+    """The leader of the seat's cult, if it had one and has none alive."""
+    if not is_cultist(game, seat):
+        return None
+    leaders = [
+        member
+        for member in game.state.seats
+        if team_of(game, member) == team_of(game, seat) and any("recruit" in a.does for a in abilities_of(game, member))
+    ]
+    if any(leader.alive and leader.key not in also_dead for leader in leaders):
+        return None
+    return next(iter(leaders), None)
+
+
+def doomed_cultists(game: Game, also_dead: Sequence[str] = ()) -> list[Seat]:
+    """The cultists who die with their leader, once the seats with these keys are dead too."""
+    if game.rules.leaderless_cult != "dies":
+        return []
+    return [seat for seat in game.state.living if seat.key not in also_dead and lost_leader(game, seat, also_dead)]
+
+
+def is_heir(game: Game, seat: Seat) -> bool:
+    """Whether no living member joined before the seat. Of those who began in the cult, the roster's first."""
+    converts = (then.seat_named(one.player).key for one, then in game.replay_of(Become) if one.cause == "converted")
+    joined = {key: place for place, key in enumerate(converts)}
+    members = [member for member in game.state.living if team_of(game, member) == team_of(game, seat)]
+    return min(members, key=lambda member: joined.get(member.key, -1)).key == seat.key
+
+
+def abandoned_traitors(game: Game, also_dead: Sequence[str] = ()) -> list[Seat]:
+    """The traitors who die for want of a team, once the seats with these keys are dead too."""
+    if game.rules.lone_traitor != "dies":
+        return []
+    living = [seat for seat in game.state.living if seat.key not in also_dead]
+    teams = {team.name for seat in living if (team := joined_team(game, seat))}
+    return [seat for seat in living if has(game, seat, "traitor") and team_of(game, seat) not in teams]

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from modtool.night.actors import Action, Actor, living
+from modtool.night.history import abandoned_traitors, doomed_cultists
 from modtool.night.marks import Marks
 from modtool.night.results import reads_town
 from modtool.night.settled_actions import SettledActions, overlooks, visited
 from modtool.notes import info
-from modtool.roles.cults import doomed_cultists
 from modtool.roles.definitions import TOWN
-from modtool.roles.facts import abandoned_traitors
 from modtool.roles.seats import lovers_of
 
 

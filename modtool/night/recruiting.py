@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from modtool.game.events.night import Become, Notice
 from modtool.night.actors import Action, Actor, living
-from modtool.night.history import STAY_WITH_PLAYER, same_role, with_events
+from modtool.night.history import STAY_WITH_PLAYER, lost_leader, same_role, with_events
 from modtool.night.settled_actions import SettledActions, actor_names
-from modtool.roles.cults import lost_leader
 from modtool.roles.definitions import TOWN, role_named
 from modtool.roles.knowledge import chats_of
 

@@ -7,8 +7,7 @@ from modtool.game.events.deal import Draw
 from modtool.game.events.night import Become
 from modtool.game.model import Game
 from modtool.game.state import Seat
-from modtool.roles.cults import is_cultist
-from modtool.roles.definitions import TOWN
+from modtool.roles.definitions import TOWN, team_in
 from modtool.roles.seats import abilities_of, has, joined_team, modifiers_of, role_of, team_of
 from modtool.settings import Rules
 
@@ -62,6 +61,10 @@ def facts_for(game: Game, seat: Seat) -> Iterator[Fact]:
             yield Fact(setting, value)
 
 
+def is_cultist(game: Game, seat: Seat) -> bool:
+    return team_in(game, team_of(game, seat) or TOWN).wins == "half"
+
+
 def _as_dealt(game: Game) -> Sequence[Seat]:
     seats = game.start.seats
     for event, state in game.replay():
@@ -96,12 +99,3 @@ def _of_a_traitor(game: Game, traitor: Seat) -> Iterator[Fact]:
         yield Fact("traitor_shot", rules.traitor_shot)
     if rules.lone_traitor == "dies":
         yield Fact("lone_traitor", rules.lone_traitor)
-
-
-def abandoned_traitors(game: Game, also_dead: Sequence[str] = ()) -> list[Seat]:
-    """Gives the traitors who die for want of a team, once the seats with these keys are dead too."""
-    if game.rules.lone_traitor != "dies":
-        return []
-    living = [seat for seat in game.state.living if seat.key not in also_dead]
-    teams = {team.name for seat in living if (team := joined_team(game, seat))}
-    return [seat for seat in living if has(game, seat, "traitor") and team_of(game, seat) not in teams]
