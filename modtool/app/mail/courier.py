@@ -33,6 +33,7 @@ class Overtaken(Exception):
 @dataclass(frozen=True)
 class _Part:
     subject: str
+    body: str
     send: Callable[[], SentCopy | None]
     find: Callable[[datetime, Sequence[str]], SentCopy | None]
 
@@ -109,12 +110,12 @@ class Courier:
         bodies = parts_of(receipt.body.strip(), limits.pm if to else limits.post)
         if to is None:
             thread = receipt.thread or self.opened.game.thread or ""
-            return [_Part("", partial(venue.reply, thread, b), partial(venue.find_post, thread, b)) for b in bodies]
+            return [_Part("", b, partial(venue.reply, thread, b), partial(venue.find_post, thread, b)) for b in bodies]
         parts = []
         for number, body in enumerate(bodies, 1):
             subject = " ".join(receipt.subject.split()) + (f" ({number}/{len(bodies)})" if len(bodies) > 1 else "")
             message = (to, shortened(subject, limits.subject), body)
-            parts.append(_Part(message[1], partial(venue.send_pm, *message), partial(venue.find_pm, *message)))
+            parts.append(_Part(message[1], body, partial(venue.send_pm, *message), partial(venue.find_pm, *message)))
         return parts
 
     def _carry_part(self, part: _Part, receipt: Receipt, to: Member | None, is_last: bool) -> Receipt | None:
@@ -184,7 +185,7 @@ class Courier:
 
     def _from_another_copy(self, part: _Part, receipt: Receipt, to: Member | None) -> SentCopy | None:
         """The copy of a text that was sent with no record of it here."""
-        place = None if receipt.is_forced else other_copy.where_to_look(self.opened, receipt, to, part.subject)
+        place = other_copy.where_to_look(self.opened, receipt, to, part.subject, part.body)
         if place is None:
             return None
         try:

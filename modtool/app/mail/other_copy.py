@@ -41,6 +41,7 @@ class _Findings:
     pms: dict[str, str] = field(default_factory=dict)
     pms_since: float | None = None
     posts_since: float | None = None  # the time of the first post that has no receipt
+    posts_from: int | None = None  # and its number
     secrets: Sequence[Sequence[Any]] = ()  # each a SecretPm
     forwards: dict[str, float] = field(default_factory=dict)  # the letters and time of each that passed words on
     last_acted: float | None = None  # when another host last answered or asked something
@@ -95,6 +96,7 @@ def look(opened: OpenGame) -> OtherCopy | None:
         looked=looked,
         pms=before.pms | {_pm_digest(pm.to[0], pm.subject): pm.link for pm in oldest_first},
         pms_since=_earliest(before.pms_since, *(pm.time.timestamp() for pm in pms)),
+        posts_from=posts[0].number if posts else None,
         posts_since=_earliest(*(post.time.timestamp() for post in posts if post.time)),
         secrets=list(dict.fromkeys([*map(tuple, before.secrets), *unreceipted.secrets_among(oldest_first, opened)])),
         forwards=before.forwards | forwards,
@@ -172,8 +174,10 @@ def times_gone_on(opened: OpenGame) -> int:
     return _findings(opened).times_gone_on
 
 
-def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: str) -> PlaceToLook | None:
+def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: str, body: str) -> PlaceToLook | None:
     """Where another copy of the game may have sent this text. None if nothing without a receipt could be it."""
+    if text.is_forced:
+        return None
     findings = _findings(opened)
     if to:
         newest = findings.pms.get(_pm_digest(to, subject))
@@ -189,7 +193,9 @@ def where_to_look(opened: OpenGame, text: Receipt, to: Member | None, subject: s
         return PlaceToLook(text.made, is_likely=bool(text.step))
     if text.step and findings.went_back:  # a copy would be one that no longer stands, and a joined one has no time
         return None
-    return PlaceToLook(max(findings.posts_since, findings.went_back or 0), False) if findings.posts_since else None
+    if not findings.posts_since or not unreceipted.has_post_like(opened, text.thread, findings.posts_from, body):
+        return None
+    return PlaceToLook(max(findings.posts_since, findings.went_back or 0), False)
 
 
 def _is_gone_back_on(post: Post, findings: _Findings) -> bool:

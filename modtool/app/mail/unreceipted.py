@@ -31,10 +31,11 @@ from modtool.posts import Post
 from modtool.render.announcements import render_deaths
 from modtool.times import parse_moment, show_time
 from modtool.venues import is_url
-from modtool.venues.read_back import letters, shows
+from modtool.venues.read_back import letters, resembles, shows
 from modtool.venues.venue import SentPm, SessionExpired
 
 MAX_SENT_PMS = 2_000  # that are listed at one look
+_MARKDOWN_ADDRESS = re.compile(r"(?<=\])\(http[^\s()]*\)")
 _PART_NUMBER = re.compile(r" \(\d+/\d+\)$")
 _HOSTS_OWN = r"(?:your PM of \d\d:\d\d|question \d+)\b.*"  # the subjects that the host's PMs have unless reworded
 _SHOWN_TIME = re.compile(r"\d\d? \w{3} \d{4}, \d\d:\d\d")
@@ -135,9 +136,21 @@ def own_posts(opened: OpenGame) -> list[Post]:
     begun = [one.post or 0 for one in game.events_of(Phase) if not game.vote_thread][-1:]
     # The first post is edited, and holds the rules. A phase's first text may be joined to the post before.
     first = max([2, *(number - 1 for number in begun)])
-    return [
-        post for post in posts if post.number >= first and same_name(post.author) == same_name(opened.logged_in.name)
-    ]
+    return [post for post in posts if post.number >= first and _is_the_accounts(post, opened)]
+
+
+def has_post_like(opened: OpenGame, thread: str | None, first: int | None, body: str) -> bool:
+    """Whether a post of the account's from that number on may be this text. The store spares reading them all again."""
+    words = _MARKDOWN_ADDRESS.sub("", body)
+    own = (post for post in thread_posts(opened, thread, since_number=first) if _is_the_accounts(post, opened))
+    unknown = posts_without_receipt(
+        [post for post in own if post.number >= (first or 0)], outbox.receipts(opened.records)
+    )
+    return any(has_rule(post) or resembles(post.html, words) or shows(post.html, body) for post in unknown)
+
+
+def _is_the_accounts(post: Post, opened: OpenGame) -> bool:
+    return same_name(post.author) == same_name(opened.logged_in.name)
 
 
 def posts_without_receipt(posts: Sequence[Post], known: Sequence[Receipt]) -> list[Post]:
