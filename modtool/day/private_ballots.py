@@ -27,7 +27,7 @@ from modtool.submissions.time_questions import Timing
 from modtool.submissions.wording import NoOrder, wording_of
 from modtool.votes.ballot import Ballot, Verdict
 from modtool.votes.name_rules import EXACT
-from modtool.votes.names import is_no_lynch, match_name
+from modtool.votes.names import is_no_lynch, match_in
 from modtool.words.endings import verb_pattern
 from modtool.words.passing import is_pass
 
@@ -166,14 +166,14 @@ def _read(blank: Ballot, text: str, game: Game) -> Ballot:
     """Reads a plain vote or unvote. After an unvote may come the old name, and then a new vote."""
     rules = game.rules
     typed = _without(text, _VERBS, rules.vote_words)
-    ballot, match = replace(blank, typed=typed), match_name(typed, game.state.seats)
+    ballot, match = replace(blank, typed=typed), match_in(game, typed)
     is_name = match.seat is not None and match.rule == EXACT.name
     rest = _without(text, _WITHDRAWALS, rules.unvote_words)
     if not is_name and rest != text.strip(" ."):
         old, *new = re.split(
             rf"(?i)(?:\b(?:and|then) )?(?<!\w)(?={_verbs(_VERBS, rules.vote_words)})", rest, maxsplit=1
         )
-        if (old := old.strip(" ,.;/!")) and not match_name(old, game.state.seats).sure:
+        if (old := old.strip(" ,.;/!")) and not match_in(game, old).sure:
             return replace(ballot, verdict="unknown", reason=f'"{old[:60]}" follows the unvote', doubt=True)
         return _read(blank, new[0], game) if new else replace(ballot, kind="unvote", reason="it takes the vote back")
     if not is_name and is_no_lynch(typed, rules):

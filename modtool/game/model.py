@@ -1,11 +1,11 @@
 """What a game file says."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import accumulate
-from typing import TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from modtool.game.custom_roles import CustomRole, CustomTeam
 from modtool.game.events import Event
@@ -15,6 +15,8 @@ from modtool.settings import Rules
 FORMAT = 1
 
 E = TypeVar("E", bound=Event)
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,3 +124,15 @@ class Game(Heading):
     @cached_property
     def _moderator_names(self) -> frozenset[str]:
         return frozenset(map(same_name, self.moderators))
+
+
+def once_per_game(function: Callable[Concatenate[Game, P], T]) -> Callable[Concatenate[Game, P], T]:
+    """Keeps a function's results for as long as the game that it was given, which never changes."""
+
+    def remembering(game: Game, /, *given: P.args, **named: P.kwargs) -> T:
+        results: dict[object, T] = vars(game).setdefault("_results", {})
+        if (key := (function, given, *named.items())) not in results:
+            results[key] = function(game, *given, **named)
+        return results[key]
+
+    return remembering

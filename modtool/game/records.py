@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from modtool.errors import ModtoolError
 from modtool.files import read_bytes, write_file
@@ -59,13 +59,13 @@ class Records:
         if not path.exists():
             return []
         try:
-            return list(_entries(path, read_bytes(path, MAX_RECORD_BYTES), kind))
+            return list(_memory_of(path).entries_in(read_bytes(path, MAX_RECORD_BYTES), kind))
         except (ValueError, LookupError, TypeError, RecursionError):
             raise ModtoolError(f"{path} is damaged. Put back a copy of it, or else delete it.") from None
 
     def write(self, name: str, entries: Iterable[Any]) -> None:
-        lines = ",\n".join(json.dumps(entry, default=_as_dict) for entry in entries)
-        write_file(self.folder / f"{name}.json", f'{{"format": {FORMAT}, "entries": [\n{lines}\n]}}'.encode())
+        path = self.folder / f"{name}.json"
+        write_file(path, _memory_of(path).data_for(entries))
 
     def set_aside(self, now: datetime) -> None:
         """Move an earlier game's records into a folder of their own, as a new game takes its file's name."""
@@ -75,12 +75,40 @@ class Records:
             path.rename(earlier / path.name)
 
 
-@lru_cache(maxsize=12)  # the host reads each record dozens of times at one look
-def _entries(path: Path, data: bytes, kind: Callable[..., Any]) -> tuple[Any, ...]:
-    stored = json.loads(data)
-    if stored["format"] not in range(1, FORMAT + 1):
-        raise ModtoolError(f"{path} was written by a newer modtool. Upgrade this one.")
-    return tuple(kind(**values) for values in stored["entries"])
+class _Version(NamedTuple):
+    data: bytes = b""
+    kind: Callable[..., Any] | None = None
+    entries: tuple[Any, ...] = ()
+    lines: tuple[str, ...] = ()  # of JSON, one for each entry
+
+
+class _Memory:
+    """A record as it was last read or written. Sending changes one receipt at a time, and must not convert them all."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._last = path, _Version()
+
+    def entries_in(self, data: bytes, kind: Callable[..., Any]) -> tuple[Any, ...]:
+        last = self._last
+        if (data, kind) != (last.data, last.kind):
+            stored = json.loads(data)
+            if stored["format"] not in range(1, FORMAT + 1):
+                raise ModtoolError(f"{self._path} was written by a newer modtool. Upgrade this one.")
+            self._last = last = _Version(data, kind, tuple(kind(**values) for values in stored["entries"]))
+        return last.entries
+
+    def data_for(self, entries: Iterable[Any]) -> bytes:
+        last, lines, as_read = self._last, [], []
+        unchanged = dict(zip(map(id, last.entries), last.lines, strict=False))
+        for entry in entries:
+            lines.append(unchanged.get(id(entry)) or json.dumps(entry, default=_as_dict))
+            as_read.append(entry if id(entry) in unchanged or not last.kind else last.kind(**json.loads(lines[-1])))
+        data = (f'{{"format": {FORMAT}, "entries": [\n' + ",\n".join(lines) + "\n]}").encode()
+        self._last = _Version(data, last.kind, tuple(as_read), tuple(lines)) if last.kind else last
+        return data
+
+
+_memory_of = lru_cache(maxsize=24)(_Memory)
 
 
 def _as_dict(entry: Any) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from modtool.submissions.clauses import Grammar
 from modtool.submissions.phrases import after_leads, without_tail
 from modtool.submissions.quoted_text import quoted, unquoted
 from modtool.submissions.submission import Origin, seat_if_sure, sure_seat
-from modtool.votes.names import fold, match_name
+from modtool.votes.names import fold, match_in
 from modtool.words.endings import has_any, verb_pattern
 from modtool.words.passing import is_nobody, is_pass
 
@@ -191,7 +191,7 @@ def _targets(text: str, ability: Ability, game: Game) -> tuple[str, ...]:
 
 
 def _is_name(text: str, game: Game) -> bool:
-    return match_name(text, game.state.seats).rule == "name"
+    return match_in(game, text).rule == "name"
 
 
 def _names_only(text: str, game: Game) -> str:

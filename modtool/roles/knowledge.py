@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
-from modtool.game.model import Game
+from modtool.game.model import Game, once_per_game
 from modtool.game.state import Seat
 from modtool.roles.definitions import CULT, MAFIA, TOWN, Modifier, Role, find_role, role_named, team_in, titled
 from modtool.roles.facts import Fact, facts_for
@@ -120,6 +120,7 @@ def plain_role(game: Game) -> str:
     return min(plain, default="vanilla-townie")
 
 
+@once_per_game
 def known_to_holder(game: Game, seat: Seat) -> KnownRole | None:
     """The role as its holder is told it; None before the deal. A miller and a secret Loved or Hated are left out."""
     role, aware = role_of(game, seat), has(game, seat, "self-aware")
@@ -157,9 +158,15 @@ def chats_of(game: Game, seat: Seat) -> tuple[Chat, ...]:
             tuple(member.key for member in members if member.key != seat.key),
             any(member.alive and has(game, member, "encryptor") for member in members),
         )
-        for kind, members in _groups(game)
-        if len(members) > 1 and any(member.key == seat.key for member in members)
+        for kind, members in _chats(game)
+        if any(member.key == seat.key for member in members)
     )
+
+
+@once_per_game
+def _chats(game: Game) -> list[tuple[str, list[Seat]]]:
+    """The kind and the members of each private chat."""
+    return [(kind, members) for kind, members in _groups(game) if len(members) > 1]
 
 
 def _groups(game: Game) -> Iterator[tuple[str, list[Seat]]]:
@@ -189,7 +196,7 @@ def group_of(seat: Seat, chat: Chat) -> Group:
 
 
 def all_groups(game: Game) -> set[Group]:
-    return {(kind, frozenset(seat.name for seat in members)) for kind, members in _groups(game) if len(members) > 1}
+    return {(kind, frozenset(seat.name for seat in members)) for kind, members in _chats(game)}
 
 
 def chat_links(game: Game) -> dict[Group, str]:

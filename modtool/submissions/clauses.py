@@ -10,12 +10,12 @@ from functools import lru_cache
 from typing import Literal
 
 from modtool.errors import ModtoolError
-from modtool.game.model import Game
+from modtool.game.model import Game, once_per_game
 from modtool.game.state import Seat
 from modtool.submissions import phrases
 from modtool.submissions.phrases import CHANGE, COURTESY, HOST, MARKS, NAME, TAKE_BACK, after_lead, without_tail
 from modtool.votes.english import COMMON
-from modtool.votes.names import fold, match_name
+from modtool.votes.names import fold, match_in
 from modtool.words.courtesy import FACE, HEDGE, POSTSCRIPT, without_asking
 from modtool.words.passing import is_pass
 from modtool.words.remarks import PLAYER, is_news
@@ -41,9 +41,7 @@ class HiddenNames:
 
     def __init__(self, game: Game, sender: Seat | None) -> None:
         self.game, self.sender = game, sender
-        named = [(name, seat) for seat in game.state.seats for name in seat.all_names]
-        self._names = sorted(((_tidy(name), seat) for name, seat in named), key=lambda pair: -len(pair[0]))
-        self._spelt = {_tidy(name): name for name, _ in named}
+        self._names, self._spelt = _names_in(game)
 
     def hide(self, text: str) -> str:
         text = re.sub(f"{NAME}|{HOST}", "", _tidy(text))
@@ -60,7 +58,7 @@ class HiddenNames:
         """The keys of all whom the text may name, by a nickname too."""
         keys = {self._behind(mask)[1].key for mask in re.findall(NAME, text)}
         for word in re.findall(r"\w{2,}", text):
-            if fold(word) not in COMMON and not (match := match_name(word, self.game.state.seats)).guessed:
+            if fold(word) not in COMMON and not (match := match_in(self.game, word)).guessed:
                 keys |= {seat.key for seat in match.candidates}
         return keys
 
@@ -76,6 +74,14 @@ class HiddenNames:
 
     def _behind(self, mask: str) -> tuple[str, Seat]:
         return self._names[ord(mask) - _FIRST_MASK]
+
+
+@once_per_game
+def _names_in(game: Game) -> tuple[list[tuple[str, Seat]], dict[str, str]]:
+    """Each tidied name with its seat, longest first; and how each is really spelt."""
+    named = [(name, seat) for seat in game.state.seats for name in seat.all_names]
+    longest_first = sorted(((_tidy(name), seat) for name, seat in named), key=lambda pair: -len(pair[0]))
+    return longest_first, {_tidy(name): name for name, _ in named}
 
 
 @lru_cache(maxsize=1024)

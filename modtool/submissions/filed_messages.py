@@ -20,7 +20,7 @@ from modtool.submissions.sent_times import CLOCK, date_order_of, sent_time
 from modtool.submissions.submission import Submission, identified, moderator_names
 from modtool.submissions.wording import other_speaker
 from modtool.times import CHANGING_ZONES, TwoTimes, has_zone, zone_named
-from modtool.votes.names import match_name
+from modtool.votes.names import match_in
 
 # A page shows times in the zone of the reader's account, and two zones can be this far apart.
 UNKNOWN_ZONE = timedelta(hours=26)
@@ -67,7 +67,7 @@ def _submission(message: FiledMessage, date_order: str | None, game: Game, now: 
     if not message.sender:
         return replace(submission, problem="its header names no player")
     # Someone with a name like a player's may be that player under another spelling, or may not.
-    match = match_name(message.sender, game.state.seats)
+    match = match_in(game, message.sender)
     if same_name(message.sender) in moderator_names(game) or not match.candidates or match.guessed:
         return replace(submission, from_outsider=True)
     if match.rule == "name" and (named := identified(replace(submission, problem=None), game)).problem:

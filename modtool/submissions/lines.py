@@ -20,7 +20,7 @@ from modtool.submissions.quoted_text import quoted_part
 from modtool.submissions.sent_times import date_order_of, sent_time, split_time
 from modtool.submissions.sheets import TypedLine, cells_of, sheet_lines, with_whole_cells
 from modtool.submissions.submission import Origin, Submission, identified, moderator_names, oldest_first
-from modtool.votes.names import match_name
+from modtool.votes.names import match_in
 
 MAX_LINES = 2_000
 MAX_LINE = 1_000
@@ -184,7 +184,7 @@ def _split(line: str, game: Game) -> tuple[str, str]:
     end = _name_length(line, game)
     mark = _SEPARATOR.search(line)
     if mark and mark.start() > end:
-        match = match_name(line[: mark.start()], game.state.seats)
+        match = match_in(game, line[: mark.start()])
         # "Ann Lee: ..." is not Ann's line if Ann Leeson plays too; "Ann swaps Bob, Cat" is.
         longer = match.rule in ("name", "word", "start")
         if longer or (not end and (match.candidates or mark[0].strip() in ":：")):

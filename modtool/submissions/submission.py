@@ -13,7 +13,7 @@ from modtool.order import ANY_TIME, Order, When, order
 from modtool.phrasebook import Phrase
 from modtool.submissions.clauses import HiddenNames
 from modtool.votes.name_rules import Fit
-from modtool.votes.names import Match, match_name
+from modtool.votes.names import Match, match_in, match_name
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def identified(submission: Submission, game: Game) -> Submission:
     try:
         seat = sure_seat(sender, game)
     except ModtoolError as doubt:
-        is_near = bool(match_name(sender, game.state.seats).candidates)
+        is_near = bool(match_in(game, sender).candidates)
         is_misnamed = bool(submission.text) and (is_near or names_a_player(submission.text, game))
         return replace(submission, problem=str(doubt), is_misnamed=is_misnamed)
     if seat.replaced and not match_name(sender, [replace(seat, replaced=())]).sure:
@@ -126,7 +126,7 @@ def sure_seat(typed: str, game: Game) -> Seat:
     """The seat that a name fits, as in votes. Raises ModtoolError where a count would only flag a doubt."""
     if not typed.strip():
         raise ModtoolError("a name is missing")
-    match = match_name(typed, game.state.seats)
+    match = match_in(game, typed)
     if match.seat and match.sure:
         if stray := _stray_word(typed, match):
             raise ModtoolError(f'"{stray}" is no part of the name {match.seat.name}')

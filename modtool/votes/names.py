@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import Indel, LCSseq
 
+from modtool.game.model import Game, once_per_game
 from modtool.game.state import Seat, same_name
 from modtool.votes.english import COMMON
 from modtool.votes.name_rules import EXACT, Fit, NameRule, rule_that_fits, slips_from
@@ -65,6 +66,12 @@ def match_name(typed: str, seats: Sequence[Seat], gone: Collection[str] = (), to
     if not readings:
         return Match(None, (), None, f'"{typed[:MAX_NAME_LENGTH]}" fits no player')
     return _with_equally_near(_choose(typed, readings[0], readings[1:]), typed, seats)
+
+
+@once_per_game
+def match_in(game: Game, typed: str) -> Match:
+    """The seat of the game as it stands that fits best."""
+    return match_name(typed, game.state.seats)
 
 
 def _choose(typed: str, best: _Reading, others: list[_Reading]) -> Match:

@@ -19,7 +19,7 @@ from modtool.game.events.night import Dawn, DayAction, Round
 from modtool.game.events.phases import Day, Deadline, GameOver, Pause, Phase
 from modtool.game.events.seats import Death, Replace
 from modtool.game.ledger import steps_in
-from modtool.game.model import Game
+from modtool.game.model import Game, once_per_game
 from modtool.game.new import settings_lines
 from modtool.game.state import Seat, same_name
 from modtool.render.announcements import death_view, render_day_end, render_deaths, render_phase
@@ -81,7 +81,7 @@ class Statements:
         # A new deal is the one event that says that all before it were void.
         dealt = max((deal.line for deal in self._game.events_of(Deal)), default=0)
         line = max([0, *self._lines[:as_of][-1:], dealt])
-        return readers[text.states](text, self._until(line))
+        return readers[text.states](text, _until(self._game, line))
 
     def stamped(self, text: Receipt, statement: Statement) -> Receipt:
         """Notes on a text that it tells that statement's facts."""
@@ -95,7 +95,7 @@ class Statements:
         """Gives the last night's folder name, with each seat that it has news for."""
         closed = [event for event in self._game.events if isinstance(event, Dawn | Round)]
         if closed:
-            scripts = night_scripts(self._until(closed[-1].line))
+            scripts = night_scripts(_until(self._game, closed[-1].line))
             yield from ((scripts.folder, seat) for seat, _ in scripts.messages)
 
     def has_a_deal_after(self, events: int) -> bool:
@@ -150,7 +150,7 @@ class Statements:
             return self._deaths(text, game)
         if (seat := _seat_of(text, game)) is None:
             return None
-        then = self._until(action.line)
+        then = _until(self._game, action.line)
 
         def words() -> Outgoing:
             return pm(text.key, day_message(then, action, self._opened.pm_renderer(), self._opened.pm_renderer("text")))
@@ -188,7 +188,7 @@ class Statements:
     def _day_end(self, text: Receipt, game: Game) -> Statement | None:
         if not (step := self._step(text)):
             return None
-        before, after = self._until(step[0].line - 1), self._with_its_deadline(step[-1], game)
+        before, after = _until(self._game, step[0].line - 1), self._with_its_deadline(step[-1], game)
         opens = self._if_running(after)
 
         def body() -> str:
@@ -200,14 +200,14 @@ class Statements:
     def _deaths(self, text: Receipt, game: Game) -> Statement | None:
         if not (step := self._step(text)):
             return None
-        before = self._until(step[0].line - 1)
+        before = _until(self._game, step[0].line - 1)
         facts = (_death_facts(before, step), [event for event in step if isinstance(event, DayAction)])
         return _public(text, text.key, facts, lambda: render_deaths(before, step, self._opened.renderer()), before)
 
     def _replacement(self, text: Receipt, game: Game) -> Statement | None:
         if (event := replacement_in(text, self._game)) is None:
             return None
-        before = self._until(event.line - 1)
+        before = _until(self._game, event.line - 1)
         view = {"player": before.state.seat_named(event.player).name, "substitute": event.by}
         return _public(text, text.key, view, lambda: self._opened.renderer().render("replacement", **view), before)
 
@@ -218,7 +218,7 @@ class Statements:
             if (str(deal.number),) == text.about:
                 view = {"commitment": deal.commitment, "deal": deal.number}
                 body = partial(self._opened.renderer().render, "commitment", **view)
-                return _public(text, text.key, view, body, self._until(deal.line))
+                return _public(text, text.key, view, body, _until(self._game, deal.line))
         return None
 
     def _opening(self, text: Receipt, game: Game) -> Statement:
@@ -240,18 +240,13 @@ class Statements:
     def _step_alone(self, text: Receipt, game: Game) -> Statement | None:
         if not (step := self._step(text)):
             return None
-        return Statement(text.key, _digest(step), None, thread_in_play(self._until(step[-1].line)))
+        return Statement(text.key, _digest(step), None, thread_in_play(_until(self._game, step[-1].line)))
 
     # Finding the place in the game file
 
-    def _until(self, line: int) -> Game:
-        """Gives the game as it stood when the file ended at that line."""
-        events = tuple(event for event in self._game.events if event.line <= line)
-        return self._game if len(events) == len(self._game.events) else replace(self._game, events=events)
-
     def _with_its_deadline(self, begun: Event, game: Game) -> Game:
         """Gives the game as a phase began, but with the deadline that `game` has given that phase since."""
-        then, later = self._until(begun.line), [event for event in game.events if event.line > begun.line]
+        then, later = _until(self._game, begun.line), [event for event in game.events if event.line > begun.line]
         end = next((place for place, event in enumerate(later) if isinstance(event, Phase | Round)), len(later))
         moved = [event for event in later[:end] if isinstance(event, Deadline | Pause)]
         return replace(then, events=(*then.events, *moved)) if moved else then
@@ -271,7 +266,7 @@ class Statements:
                 for event, state in self._game.replay()
                 if isinstance(event, Dawn | Round) and (isinstance(event, Round) or str(state.number) == text.about[0])
             ]
-            games = (self._until(event.line) for event in reversed(closed))
+            games = (_until(self._game, event.line) for event in reversed(closed))
             found = ((then, night_scripts(then)) for then in games)
             self._nights[folder] = next((night for night in found if night[1].folder == folder), None)
         return self._nights[folder]
@@ -330,6 +325,13 @@ def _phase_facts(game: Game) -> object:
 
 def _death_facts(before: Game, events: Sequence[Event]) -> object:
     return [death_view(before, event) for event in events if isinstance(event, Death)]
+
+
+@once_per_game
+def _until(game: Game, line: int) -> Game:
+    """Gives the game as it stood when the file ended at that line."""
+    events = tuple(event for event in game.events if event.line <= line)
+    return game if len(events) == len(game.events) else replace(game, events=events)
 
 
 def _digest(*facts: object) -> str:
