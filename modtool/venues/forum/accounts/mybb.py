@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from random import randrange
 from urllib.parse import quote
 
 from bs4 import Tag
@@ -41,7 +42,7 @@ _INBOX, _SENT = 0, 2
 _RULE = re.compile(r'<hr class="mycode_hr"/?>')
 # By the numbers of the choices in the member's options.
 _DATE_ORDERS = dict.fromkeys("1234", "mdy") | dict.fromkeys("5678", "dmy") | {"13": "ymd"}
-_TIME_IN_SUBJECT = re.compile(r" \(\d\d:\d\d:\d\d\)$")
+_TIME_IN_SUBJECT = re.compile(r" \(\d\d:\d\d:\d\d(?: #\d{4})?\)$")
 _LEAST_ROOM = 50  # for the players' PMs. With less, modtool deletes copies of its own
 _COPIES_SPARED = 30  # the newest, by which another copy of the game sees what has been sent
 
@@ -88,17 +89,18 @@ class MybbAccount(FormAccount):
         return super()._refusal(page)
 
     def _submit_anew(self, form: WebForm, changes: dict[str, str]) -> WebPage:
-        """Sends the form. If MyBB refuses it as a repeat, sends it with the time of day in its subject."""
-        try:
-            return self._submit(form, changes)
-        except _Repeated:
-            time = f" ({self._web.forum_time:%H:%M:%S})"
-            subject = (form.fields | changes).get("subject", "")[: self.limits.subject - len(time)]
-            return self._submit(form, changes | {"subject": subject + time})
+        """Sends the form. If MyBB refuses it as a repeat, puts the time of day in its subject, and then a number."""
+        subject, marked = (form.fields | changes).get("subject", ""), changes
+        for number in ("", *(f" #{randrange(10_000):04}" for _ in range(3))):  # for repeats within one second
+            with suppress(_Repeated):
+                return self._submit(form, marked)
+            mark = f" ({self._web.forum_time:%H:%M:%S}{number})"
+            marked = changes | {"subject": subject[: self.limits.subject - len(mark)] + mark}
+        return self._submit(form, marked)
 
     def _is_subject(self, shown: str, sent: str) -> bool:
-        with_room_for_a_time = sent[: self.limits.subject - len(" (00:00:00)")]
-        return super()._is_subject(shown, sent) or super()._is_subject(shown, with_room_for_a_time)
+        cut = (sent[: self.limits.subject - len(mark)] for mark in (" (00:00:00)", " (00:00:00 #0000)"))
+        return any(read_back.is_subject(shown, one, self.limits.subject) for one in (sent, *cut))
 
     # Posts
 

@@ -389,3 +389,14 @@ def test_past_the_days_new_pms_a_text_goes_into_the_players_own_pm_of_that_game(
         with pytest.raises(TooSoon):
             account.send_pm(to, subject, "A secret.")
     assert (len(forum.pm_replies[anns.id]), forum.pm_replies[bobs.id]) == (1, [])
+
+
+@on("mybb")
+@pytest.mark.parametrize("subject", ["Night 1", "A long subject " * 5 + "ends here"])
+def test_any_number_of_repeats_in_one_second_go_once_each(forum, subject):
+    account, links = forum.log_in("Mod"), []
+    ann = account.find_member("Ann", forum.thread)
+    for sent in range(1, 5):
+        account.send_pm(ann, subject, "Understood.")
+        links.append(account.find_pm(ann, subject, "Understood.", forum.now(), links).link)
+        assert len(forum.pms("Ann")) == len(set(links)) == sent
