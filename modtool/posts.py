@@ -28,6 +28,7 @@ class Post:
     author_id: str = ""  # the forum's id of the author's account, where the page shows it
     to_the_minute: bool = False  # the forum shows no seconds
     generated: tuple[str, ...] = field(default=(), compare=False)  # the texts of modtool's own that it may hold
+    taken_back: tuple[str, ...] = field(default=(), compare=False)  # those that a later post has corrected
 
     @property
     def when(self) -> When:

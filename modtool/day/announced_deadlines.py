@@ -7,12 +7,12 @@ from datetime import datetime, timedelta
 from functools import partial
 from itertools import pairwise
 
-from modtool.day.announcements import Announcement, moderators_posts, own_lines, unanswered, written_lines
+from modtool.day.announcements import Announcement, moderators_posts, unanswered, written_lines
 from modtool.errors import ModtoolError
 from modtool.game.events.phases import Deadline, Phase
 from modtool.game.model import Game
 from modtool.game.timeline import Timeline
-from modtool.notes import Blank, Note, fix, warning
+from modtool.notes import Blank, Fix, Note, fix, warning
 from modtool.order import When, order
 from modtool.phrasebook import phrase
 from modtool.posts import Post
@@ -104,7 +104,8 @@ def said_deadlines(game: Game, phase: str, posts: Sequence[Post]) -> Iterator[Sa
         if said := _said_in(post, written, phase, game.rules):
             yield replace(said, is_from_the_file=any(map(_SHOWN_TIME.search, written)))
         # Of modtool's own lines only a time counts, in case the game file has lost what the players were told.
-        shown = [line for line in own_lines(post.html) if line not in written and _SHOWN_TIME.search(line)]
+        standing = written_lines(replace(post, generated=post.taken_back))
+        shown = [line for line in standing if line not in written and _SHOWN_TIME.search(line)]
         if (said := _said_in(post, shown, phase, game.rules)) and said.times:
             yield replace(said, is_from_the_file=True, is_a_move=False)
 
@@ -229,12 +230,16 @@ def _named(said: SaidDeadline, held: datetime | None) -> tuple[datetime, ...]:
 
 def _note(game: Game, said: SaidDeadline, held: datetime | None) -> Note:
     shown = partial(show_time, zone=game.rules.zone)
-    take = [fix(f"The deadline is {shown(due)}", "record deadline", when=typeable(due)) for due in _named(said, held)]
-    keep = f"It stays {shown(held)}" if held else "There is no deadline"
+
+    def setting(due: datetime | None, label: str, choice: str) -> Fix:
+        return fix(label, "record deadline", when=typeable(due) if due else "none").as_choice(choice)
+
+    take = [setting(due, f"Set it to {shown(due)}", f"The deadline is {shown(due)}") for due in _named(said, held)]
+    keep = (f"Keep it at {shown(held)}", f"It stays {shown(held)}") if held else ("Set none", "There is no deadline")
     return warning(
         "host.deadline-given" if said.times else "host.deadline-moved",
         *(take or [fix("Give the deadline", "record deadline", when=Blank("WHEN"))]),
-        fix(keep, "record deadline", when=typeable(held) if held else "none"),
+        setting(held, *keep),
         post=said.post.number,
         held=shown(held) if held else phrase("host.no-deadline"),
     )

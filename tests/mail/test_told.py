@@ -758,3 +758,40 @@ def test_receipts_of_format_1_carry_on(game):
     game("send", "--yes")
     assert len(game.received("Ann")) == 1 and "Goon" not in game.received("Dan")[0]
     assert game.posted[0].startswith("Dusk settles.")
+
+
+def test_the_words_of_a_correction_are_not_taken_for_the_moderators(game):
+    sorry = "Sorry, that was wrong. The deadline is extended by 24 hours."
+    game.file(phase="day")
+    game.modtool.write("correction.j2", sorry)
+    game("record", "deadline", "in 30 hours")
+    game.clock.advance(hours=2)
+    game("record", "death", "Cat", *SEND)
+    game("undo")
+    game("send", "--yes")
+    assert sorry in game.posted[-1] and "record deadline" not in game("votecount").stderr
+    game.say("Mod", sorry)
+    assert "record deadline" in game("votecount").stderr
+
+
+def test_a_deadline_is_not_offered_once_its_post_has_been_corrected(game):
+    game.forum.add_member("Boss")
+    game.file(phase="day", moderators=["Mod", "Boss"])
+    game("host", "--auto", "--once")
+    game.write_to_mod("Boss", "deadline in 2 days")
+    game("host", "--auto", "--once")
+    game("undo")
+    assert "record deadline" in game("votecount").stderr
+    game("send", "--yes")
+    assert "Correction" in game.posted[-1] and "record deadline" not in game("votecount").stderr
+
+
+def test_a_first_post_that_was_edited_since_it_was_stored_is_read_again_before_a_refusal(game):
+    game.file()
+    (game.modtool.folder / "game.toml").unlink()
+    for _ in range(10):
+        game.vote("Dan", "Ann", "Bob", "Cat")
+    assert "no list of players" in game("votecount", game.thread, status=1).stderr
+    first = game.forum.posts(game.thread)[0]
+    first.source = "Players:\n" + "\n".join(f"{place}. {name}" for place, name in enumerate(ROLES, 1))
+    assert "Dan" in game("votecount", game.thread).stdout

@@ -74,7 +74,7 @@ def possible_pardons(game: Game, closing: Iterable[Event]) -> Iterator[Note]:
     for seat in game.state.living if condemned else ():
         left = uses_left(game, seat)
         if any("pardon" in ability.does and left.get(ability.name, 1) for ability in day_abilities(game, seat)):
-            pardon = fix("If they do", "record action", player=seat.name, words=f"pardon {condemned[0]}")
+            pardon = fix("If they do, record it", "record action", player=seat.name, words=f"pardon {condemned[0]}")
             yield secret_objection("core.may-pardon", pardon, player=seat.name)
 
 

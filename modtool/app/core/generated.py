@@ -20,11 +20,16 @@ def with_generated(opened: OpenGame, posts: Sequence[Post]) -> tuple[Post, ...]:
             by_post |= {id: (*by_post.get(id, ()), text.body.replace(text.story, "")) for id in text.post_ids}
     may_be_hosted = opened.venue or any(one.kind in NOTICES for one in texts)
     notices = _fixed_notices(opened) if may_be_hosted else ()
-    if not (by_post or notices):
+    told = {one.topic: one for one in texts if one.has_arrived and one.topic}  # the last word on each
+    taken_back = tuple(one.body for one in texts if one.void and told.get(one.topic or "", one) is not one)
+    if not (by_post or notices or taken_back):
         return tuple(posts)
     moderators = set(filter(opened.game.is_moderator, {post.author for post in posts}))
     return tuple(
-        replace(post, generated=by_post.get(post.id, notices)) if post.author in moderators else post for post in posts
+        replace(post, generated=by_post.get(post.id, (*notices, *taken_back)), taken_back=taken_back)
+        if post.author in moderators
+        else post
+        for post in posts
     )
 
 

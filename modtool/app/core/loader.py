@@ -249,8 +249,13 @@ def _from_thread(opened: OpenGame, scope: Scope) -> Loaded:
         raise ModtoolError("There is no game.toml here.", fix("Give the thread's URL, or start a game", "new"))
     thread = _read(opened, opened.thread, Rules(), refresh=scope.refresh, until_number=scope.until)
     posts = [post for post in thread.posts if scope.until is None or post.number <= scope.until]
-    inferred = infer_game(posts, Rules(), replace(opened.corrections or Corrections(), day=scope.day))
-    threads = {day.number: thread for day in _wanted_days(inferred.game, scope)}
+    try:
+        inferred = infer_game(posts, Rules(), replace(opened.corrections or Corrections(), day=scope.day))
+        threads = {day.number: thread for day in _wanted_days(inferred.game, scope)}
+    except ModtoolError:
+        if thread.stored_until is None or scope.refresh:
+            raise
+        return _from_thread(opened, replace(scope, refresh=True))  # the opening post may be an edit of a stored one
     return Loaded(opened, scope, inferred.game, threads, inferred=inferred)
 
 

@@ -72,7 +72,7 @@ def _refuse_to_replace(path: Path) -> None:
 
 
 def _with_thread(opened: OpenGame, game: Game, source: str, corrections: Corrections) -> tuple[Game, list[Note]]:
-    thread = opened.read(source, game.rules)
+    thread = opened.read(source, game.rules, refresh=not opened.offline)  # a stored first post may be out of date
     notes = [warning(text) for text in thread.notes]
     if game.players:
         game = replace(game, moderators=game.moderators or tuple(post.author for post in thread.posts[:1]))
