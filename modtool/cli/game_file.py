@@ -16,7 +16,7 @@ from modtool.cli.output import tell
 )
 @opens_game()
 def check(opened: OpenGame, lost: str | None) -> None:
-    """List every mistake in the game file.
+    """List every mistake in the game file and your templates.
 
     \b
     Example:

@@ -29,6 +29,7 @@ from modtool.render.live import LiveView
 from modtool.render.template_limits import MAX_OUTPUT, LimitedSandbox, Runaway
 
 _WHATEVER_THE_VALUES = (Runaway, TemplateSyntaxError, SecurityError, RecursionError, SyntaxError)
+_MISWRITTEN = "Something in braces is mistyped here, or lacks its other half, as {{ needs }} and {% if %} {% endif %}."
 _OPTIONS: dict[str, Any] = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
 
 # A line that starts with {+} continues the line before it. Which line that is depends on the conditions between them,
@@ -125,6 +126,10 @@ class Renderer:
                 raise
         finally:
             self._forum.undefined = StrictUndefined
+        for one in self.parsed(file).find_all(nodes.Filter):  # under a condition, Jinja looks only once it holds
+            if one.name not in self._forum.filters:
+                path = self._loader.get_source(self._forum, file)[1]
+                raise TemplateMistake(path, one.lineno, f'There is no filter called "{one.name}".')
 
     def parsed(self, file: str) -> nodes.Template:
         return self._forum.parse(self._loader.get_source(self._forum, file)[0])
@@ -132,7 +137,10 @@ class Renderer:
     def variables_of(self, file: str) -> set[str]:
         """Gives the names of the values that a template must be handed."""
         tree = self.parsed(file)
-        own = {name.name for name in tree.find_all(nodes.Name) if name.ctx != "load"}
+        assigned = [one.target for one in tree.find_all(nodes.Assign)] + [
+            one.target for one in tree.find_all(nodes.AssignBlock)
+        ]
+        own = {name.name for one in assigned for name in (one, *one.find_all(nodes.Name)) if type(name) is nodes.Name}
         return meta.find_undeclared_variables(tree) - own - {macro.name for macro in tree.find_all(nodes.Macro)}
 
     def outline(self, file: str) -> str:
@@ -146,14 +154,15 @@ class Renderer:
         except ModtoolError:
             raise
         except TemplateSyntaxError as error:
-            raise TemplateMistake(error.filename, error.lineno, error.message) from None
+            raise TemplateMistake(error.filename, error.lineno, f"{_MISWRITTEN} ({error.message})") from None
         except Exception as error:  # a template is the moderator's code, and can raise anything
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in self._loader.loaded]
             if not frames and isinstance(error, RecursionError | SyntaxError):
                 raise TemplateMistake(names[-1], 1, "it is nested too deeply.") from None
             if not frames:
                 raise
-            message = f"there is no template {error}" if isinstance(error, TemplateNotFound) else str(error)
+            message = str(error) if isinstance(error, Runaway) else f"This line cannot be filled in. ({error})"
+            message = f"there is no template {error}" if isinstance(error, TemplateNotFound) else message
             raise TemplateMistake(frames[-1].filename, frames[-1].lineno, message) from None
 
     def _narration(self, moment: str | None) -> Marked:

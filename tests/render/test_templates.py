@@ -68,4 +68,7 @@ def test_a_players_text_cannot_join_lines():
 def test_a_mistake_after_continued_lines_names_its_own_line(modtool):
     modtool.game()
     modtool.write("templates/rules.j2", "One.\n{+} Two.\n{+} {{ nonsense }}\n")
-    assert "rules.j2, line 3: 'nonsense' is undefined" in modtool("opening", status=1).stderr
+    assert (
+        "rules.j2, line 3: This line cannot be filled in. ('nonsense' is undefined)"
+        in modtool("opening", status=1).stderr
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from modtool.app.core import outbox
 from modtool.app.core.checks import another_deal
@@ -25,6 +26,8 @@ from modtool.game.rule_problems import unworkable_settings
 from modtool.night.history import past_nights
 from modtool.notes import Note, fix, info, warning
 from modtool.phrasebook import Link, SettingKey, phrase
+from modtool.render.template_checks import check_template
+from modtool.render.templates import TemplateMistake
 from modtool.roles.deal import setup_problems
 from modtool.roles.knowledge import chat_links
 from modtool.roles.problems import role_problems
@@ -32,12 +35,12 @@ from modtool.variants import mechanics_of
 
 
 def check(opened: OpenGame) -> list[Note]:
-    """Notes on the game file. Raises with all of its mistakes, if it has any."""
+    """Notes on the game file. Raises with all of its mistakes and those of its own templates."""
     opened.require_file()
     file = str(opened.path)
     game, problems = game_and_problems(read_text(opened.path), file)
     notes = list(_warnings(game))
-    if problems:
+    if problems := [*problems, *_template_problems(opened.path.parent)]:
         found = FileProblems(problems)
         found.notes = tuple(notes)
         raise found
@@ -61,6 +64,14 @@ def _problems_in_play(game: Game, text: str, file: str) -> Iterator[Problem]:
         chat_links(game)
     except ModtoolError as error:
         yield Problem(file, Lines(text)["rules", "chats"], error.message)
+
+
+def _template_problems(folder: Path) -> Iterator[Problem]:
+    for path in (*folder.glob("templates/*.j2"), *folder.glob("*.j2")):
+        try:
+            check_template(path, folder)
+        except TemplateMistake as mistake:
+            yield Problem(mistake.file, mistake.line or 0, mistake.reason or "")
 
 
 def _warnings(game: Game) -> Iterator[Note]:

@@ -19,11 +19,12 @@ from modtool.app.review.end_game import end_game
 from modtool.app.review.history import load_votes
 from modtool.app.setup.pms import opening, role_pms
 from modtool.app.setup.templates import templates_by_name
-from modtool.errors import ModtoolError, did_you_mean
+from modtool.errors import ModtoolError
 from modtool.files import read_text, unix_lines, write_file
 from modtool.game.model import Game
 from modtool.render.announcements import render_phase
 from modtool.render.dialects import dialect_for
+from modtool.render.template_checks import check_template
 from modtool.render.templates import Renderer, TemplateMistake
 
 MAX_TEMPLATE = 100_000  # characters
@@ -88,16 +89,13 @@ def preview_template(opened: OpenGame, name: str, text: str) -> Preview:
     with TemporaryDirectory() as folder:
         draft = Path(folder) / _shipped(name).name
         draft.write_text(text, encoding="utf-8", errors="replace")
-        renderer = Renderer(dialect_for(None, "text"), draft.parent)
         try:
-            renderer.try_without_values(draft.name)
+            check_template(draft, opened.path.parent)
             sample = _sample(opened, name, draft)
         except TemplateMistake as mistake:
             where = _line_of(text, mistake.line) if mistake.file == str(draft) else f"In {Path(mistake.file).stem}"
             raise ModtoolError(f"{where}: {mistake.reason}") from None
-        if sample is None:
-            _require_known(renderer.variables_of(draft.name), name)
-        return Preview(renderer.outline(draft.name), sample)
+        return Preview(Renderer(dialect_for(None, "text"), draft.parent).outline(draft.name), sample)
 
 
 def save_template(opened: OpenGame, name: str, text: str, basis: str) -> None:
@@ -136,13 +134,6 @@ def _line_of(text: str, number: int | None) -> str:
     """Names a line with its first words, since a box on a page has no line numbers."""
     words = dict(enumerate(text.split("\n"), 1)).get(number or 0, "").strip()
     return f"Line {number}, which begins “{words[:50]}”" if words else f"Line {number}"
-
-
-def _require_known(asked_for: set[str], name: str) -> None:
-    """Refuses a value that the shipped template does not name. With no sample, nothing else would find it."""
-    known = set(re.findall(r"\w+", read_text(_shipped(name))))
-    for unknown in sorted(asked_for - known):
-        raise ModtoolError(f'This text has no value called "{unknown}".{did_you_mean(unknown, known)}')
 
 
 def _sample(opened: OpenGame, name: str, draft: Path) -> Sample | None:
