@@ -20,7 +20,7 @@ from modtool.app.texts.pm_folders import write_folder
 from modtool.cli.suggestions import command_line
 from modtool.errors import ModtoolError
 from modtool.notes import NEXT, Fix, Note, fix, info, warning
-from modtool.phrasebook import Phrasebook, verbatim
+from modtool.phrasebook import Phrase, Phrasebook, verbatim
 from modtool.progress import Progress
 from modtool.render.dialects import printable
 
@@ -76,7 +76,9 @@ def worded(note: Note) -> str:
 def printable_error(error: ModtoolError) -> str:
     """Tells what led up to the error, and gives its last words."""
     tell(error.notes)
-    return printable(worded(info("core.error", *error.fixes, error=error.message)))
+    text = printable(worded(info("core.error", *error.fixes, error=error.message)))
+    opening = PHRASEBOOK.entry(error.message.code) if isinstance(error.message, Phrase) else ""
+    return text[0].upper() + text[1:] if re.match("(?!modtool)[a-z]", opening) else text  # a name stays as it is
 
 
 def _command(fix: Fix) -> str:

@@ -7,6 +7,7 @@ from modtool.game.events.seats import Death, Howl
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import PastNight, past_nights, starting_seat
+from modtool.render.news import in_words
 from modtool.render.templates import Marked, Renderer
 from modtool.render.words import words_for
 from modtool.roles.knowledge import team_title, title_of
@@ -47,7 +48,7 @@ def render_game_over(game: Game, win: Win, renderer: Renderer) -> Marked:
         "teams": [team_title(game, team) for team in win.teams],
         "players": [_fate(game, seat, win, *deaths.get(seat.key, (None, None))) for seat in game.state.seats],
         "winners": [seat.name for seat in game.state.seats if seat.key in win.players],
-        "nights": [night_view(night) for night in past_nights(game)],
+        "nights": [night_view(night, game, renderer) for night in past_nights(game)],
         "day_actions": [
             {"day": state.number, "action": event} for event, state in game.replay() if isinstance(event, DayAction)
         ],
@@ -71,6 +72,7 @@ def _fate(game: Game, seat: Seat, win: Win, died: str | None, cause: str | None)
     return FateView(seat.name, seat.names[1:], first, became, team, seat.key in win.players, died, cause)
 
 
-def night_view(night: PastNight) -> NightView:
+def night_view(night: PastNight, game: Game, renderer: Renderer) -> NightView:
     deaths = tuple(night.state[key].name for key in night.deaths)
-    return NightView(night.number, night.dawn.actions, night.dawn.results, night.dawn.rulings, deaths)
+    dawn = in_words(night.dawn, game, renderer)
+    return NightView(night.number, dawn.actions, dawn.results, dawn.rulings, deaths)

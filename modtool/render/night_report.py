@@ -1,6 +1,7 @@
 """A night for the moderator's eyes: the account of it, the same as JSON, and a blank actions file."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from modtool.game.events.night import Become, Deed, Notice, Result
@@ -8,6 +9,8 @@ from modtool.game.model import Game
 from modtool.night.actors import Actor, actors_of, living, usable
 from modtool.night.report import Report, changes_in
 from modtool.phrasebook import Words
+from modtool.render.news import in_words
+from modtool.render.templates import Renderer
 from modtool.roles.knowledge import title_of
 from modtool.submissions.submission import Origin
 from modtool.submissions.verdicts import SubmissionVerdict, with_lines
@@ -24,6 +27,11 @@ _CHANGES = {
 Worder = Callable[[Words], str]  # a front's phrasebook
 
 
+def worded(report: Report, game: Game, plain: Renderer) -> Report:
+    """The report for an account, with results and notices as their players are told them."""
+    return replace(report, dawn=in_words(report.dawn, game, plain))
+
+
 def account(report: Report, words: Worder = str) -> str:
     blocks = ["\n  ".join([title, *lines]) for title, lines in account_sections(report, words).items()]
     return "\n\n".join([f"Night {report.night}, for the moderator only", *blocks]) + "\n"
@@ -38,7 +46,7 @@ def account_sections(report: Report, words: Worder) -> dict[str, list[str]]:
         "Loops that were broken": report.loops,
         "Deaths": [f"{name}: {why}." for name, why in report.deaths.items()] or ["Nobody dies."],
         "Results": map(_result, dawn.results),
-        "Notices": [f"{n.player}: {_notice(n)}{'' if n.sent else ' (not sent: dead)'}" for n in dawn.notices],
+        "Notices": map(_told, dawn.notices),
         "Role changes": map(_change, changes_in(report)),
         "Uses left": [f"{player}: {left} of {ability}" for player, ability, left in report.uses_left],
     }
@@ -86,6 +94,11 @@ def _result(result: Result) -> str:
     value = result.result if isinstance(result.result, str) else ", ".join(result.result) or "nothing seen"
     about = " ".join(filter(None, [result.ability, result.target]))
     return f"{result.player} ({about}): {value}{'' if result.sent else ' (not sent: dead)'}"
+
+
+def _told(notice: Notice) -> str:
+    words = notice.about if notice.kind == "message" else _notice(notice)
+    return f"{notice.player}: {words}{'' if notice.sent else ' (not sent: dead)'}"
 
 
 def _notice(notice: Notice) -> str:

@@ -69,7 +69,7 @@ def render_report(chronicle: Chronicle, renderer: Renderer, *, votes: bool, secr
         players=players,
         days=[_day(cycle, cycle is chronicle.today, votes) for cycle in cycles],
         losses=losses,
-        nights=list(map(night_view, past_nights(game))) if reveals else [],
+        nights=[night_view(night, game, renderer) for night in past_nights(game)] if reveals else [],
         words=words_for(game.rules),
         web_address=safe_url,
     )

@@ -234,7 +234,7 @@ def role_named(name: str, own: Sequence[CustomRole] = ()) -> Role:
         advice = f' Write role = "{rest}" and team = "{team_named(first)}".'
     else:
         advice = did_you_mean(name, [*(role.name for role in own), *shipped_roles()])
-    raise ModtoolError(f'there is no role "{name}".{advice}' if advice else phrase("setup.no-such-role", name=name))
+    raise ModtoolError(f'There is no role "{name}".{advice}' if advice else phrase("setup.no-such-role", name=name))
 
 
 @cache
@@ -258,7 +258,7 @@ def modifier_named(name: str) -> Modifier:
     if modifier := find_modifier(name):
         return modifier
     advice = did_you_mean(name, [known.replace("N", "1") for known in shipped_modifiers()])
-    raise ModtoolError(f'there is no modifier "{name}".{advice or " Choose one from the list of roles."}')
+    raise ModtoolError(f'There is no modifier "{name}".{advice or " Choose one from the list of roles."}')
 
 
 def team_named(name: str) -> str:

@@ -36,6 +36,7 @@ class Bulletin:
 
 class Mechanics:
     acts_before_the_game = False  # on night 0, whatever the first phase
+    has_own_news = False  # night-news.j2 has no words for its results
     plain_role = "vanilla-townie"  # whose PM is the sample in a closed game
     dealt_with: tuple[str, ...] = ()  # the settings that a deal records, since it rests on them
     rulings: tuple[str, ...] = KINDS  # the kinds that its nights take

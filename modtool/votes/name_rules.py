@@ -183,7 +183,7 @@ NAME_RULES = (
     NameRule("letters", "takes its letters from", Fit.GUESS, _letters),
     NameRule("jumbled", "is a jumble of", Fit.GUESS, _jumbled),
     NameRule("pet name", "starts like", Fit.GUESS, _pet_name),
-    NameRule("wrapped", "has in it some of", Fit.GUESS, _wrapped),
+    NameRule("wrapped", "contains all or part of the name", Fit.GUESS, _wrapped),
     NameRule("resembles", "looks like", Fit.GUESS, _resembles),
 )
 _TRIED_FOR = {fit: [rule for rule in NAME_RULES if rule.fit <= fit] for fit in Fit}

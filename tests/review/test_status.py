@@ -57,7 +57,7 @@ def test_it_leads_from_an_empty_folder_to_the_report(modtool):
     follow("end-day", "--commit")
     follow("end-game", "--commit")
     follow("report")
-    assert "Ann</b> learned: not-town" in modtool.read("report.html")
+    assert "Ann</b> learned: Eve is not town." in modtool.read("report.html")
 
 
 def test_a_day_at_a_glance(modtool):

@@ -106,7 +106,7 @@ def _due(loaded: Loaded, player: PlayerActivity) -> Note:
         return info("day.with-prod", *record, overdue=overdue(player), lines="\n  | ".join(prod))
     substitutes = who_may_replace(game.rules, loaded.chronicle.state.number)
     if substitutes == "nobody":
-        remedy = fix("Record one", "record death", player=name, cause="modkill")
+        remedy = fix("Record a modkill", "record death", player=name, cause="modkill")
     else:
         remedy = fix("Record it", "record replace", player=name, substitute=Blank("SUBSTITUTE"))
     return info(f"day.substitutes-{substitutes}", *_if_saved(loaded, remedy), overdue=overdue(player))

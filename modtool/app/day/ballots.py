@@ -29,7 +29,7 @@ def require_private_vote(opened: OpenGame) -> None:
     game = opened.game
     if game.rules.voting != "private":
         raise ModtoolError("This game's votes are cast in its thread.", fix("Open the count", "votecount"))
-    require_running_day(game, fix("Earlier votes", "history"))
+    require_running_day(game, fix("See earlier votes", "history"))
 
 
 def ballot_entries(opened: OpenGame) -> list[BallotEntry]:

@@ -79,7 +79,7 @@ def _why_unsettled(loaded: Loaded) -> Note:
     if count.hangs_on_times:
         return info("day.rests-on-times", advice=loaded.thread.time_advice or phrase("day.inexact-times"))
     if count.outcome and count.outcome.by == "tie":
-        choose = fix("Choose", "record tiebreak", player=Blank("NAME"))
+        choose = fix("Break the tie", "record tiebreak", player=Blank("NAME")).as_choice("Choose: {player}")
         return info("day.tie-without-seed", choose, tied=[count.name(key) for key in count.outcome.tied])
     if count.mismatches or _is_in_question(count):
         return info("day.mend-the-above")
@@ -105,7 +105,8 @@ def answers(ballot: Ballot, loaded: Loaded) -> Iterator[Fix]:
         seats = ballot.possible_voters
         old = count.name(seats[0]) if len(seats) == 1 else Blank("OLD_PLAYER")
         substitute = ballot.post.author
-        yield fix("if they replaced in", "record replace", player=old, substitute=substitute, post=post, thread=thread)
+        handover = {"player": old, "substitute": substitute, "post": post, "thread": thread}
+        yield fix("if they replaced in, record that", "record replace", **handover).as_choice("if they replaced in")
     else:
         names = map(count.name, possible_targets(ballot))
         guesses = [ruling(f"count it for {name}", vote=name, also=also) for name in names]
@@ -119,7 +120,8 @@ def answers(ballot: Ballot, loaded: Loaded) -> Iterator[Fix]:
     if ballot.voter and ballot.verdict == "unknown":
         yield ruling("count it for someone", vote=Blank("PLAYER"), also=also).as_choice("count it for {player}")
         if 0 < len(ballot.typed) <= MAX_NICKNAME:
-            yield fix("it is a nickname", "record alias", nickname=ballot.typed, player=Blank("PLAYER"))
+            alias = fix("record it as a nickname", "record alias", nickname=ballot.typed, player=Blank("PLAYER"))
+            yield alias.as_choice("it is a nickname")
     rest = count.rest_of_post(ballot)
     yield _for(ruling, "ignore it", count.name(rest)) if rest else ruling("ignore it", ignore=True)
 

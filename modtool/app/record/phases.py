@@ -100,7 +100,7 @@ def _roles_untold(opened: OpenGame) -> Iterator[Note]:
     state = opened.game.state
     begins = opened.venue and state.phase == "setup" and state.has_roles
     if begins and not any(text.states == "role" for text in outbox.receipts(opened.records)):
-        yield objection("record.no-role-pms", fix("Unless you have sent your own", "pms", send=True))
+        yield objection("record.no-role-pms", fix("Unless you have sent your own, send them", "pms", send=True))
 
 
 def _skipped_by(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> tuple[Phrase, str] | None:
@@ -116,7 +116,7 @@ def _skipped_by(game: Game, phase: PhaseName, doomed: Sequence[Seat]) -> tuple[P
         return phrase("record.skips-win"), "end-game"
     lynched = any(is_lynch(event) and then.number == state.number for event, then in game.replay())
     if state.number and not state.ended and not (state.phase == "day" and phase == "night" and lynched):
-        unresolved = phrase("record.skips-phase", phase=state.phase, number=state.number)
+        unresolved = phrase("record.skips-phase", phase=state.phase.capitalize(), number=state.number)
         return unresolved, "night" if state.phase == "night" else "end-day"
     return None
 

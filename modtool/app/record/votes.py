@@ -36,7 +36,7 @@ def second_vote(opened: OpenGame, player: str, target: str | None = None, *, pos
     game = opened.game
     seat = game.state.living_seat(player)
     if not has_secret_vote(game, seat):
-        give = fix("To give them one", "record modifier", player=seat.name, add=["second-vote"])
+        give = fix("Give them one", "record modifier", player=seat.name, add=["second-vote"])
         raise ModtoolError(f"{seat.name} has no secret second vote.", give)
     name = _shown(game, _target(game, target)) if target else None
     summary = f"{seat.name}'s secret second vote is on {name or 'nobody'}"

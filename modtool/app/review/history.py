@@ -56,7 +56,7 @@ def load_votes(
 def report_page(opened: OpenGame, *, secrets: bool = False) -> tuple[str, list[Note]]:
     loaded = load(opened, Scope(every_day=True, talk=True, secrets=secrets))
     shows_votes = loaded.game.rules.public_votes
-    page = render_report(loaded.chronicle, loaded.renderer(None), votes=shows_votes, secrets=secrets)
+    page = render_report(loaded.chronicle, loaded.renderer("text"), votes=shows_votes, secrets=secrets)
     notes = list(_notes(loaded))
     if secrets and loaded.game.state.phase != "over":
         notes.append(warning("review.report-is-secret"))

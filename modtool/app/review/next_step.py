@@ -37,10 +37,12 @@ def next_step(
         return step
     if step.fixes[-1].job == "night" and actions is None:
         step = _step("review.night-from-pms", "night", inbox=True)
-    step = replace(step, fixes=tuple(map(_with_send, step.fixes)))
-    if not waiting:
-        return step
-    return info("review.texts-stuck", fix("Try again", "send"), *step.fixes, number=len(waiting), step=step)
+    return replace(step, fixes=tuple(map(_with_send, step.fixes)))
+
+
+def stuck_texts(opened: OpenGame) -> list[Note]:
+    stuck = [text for text in unsent(opened) if text.is_stuck and not text.offered] if opened.has_file else []
+    return [info("review.texts-stuck", fix("Try again", "send"), number=len(stuck))] if stuck else []
 
 
 def _is_for_the_account(text: Receipt) -> bool:

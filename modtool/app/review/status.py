@@ -1,7 +1,7 @@
 """Where the game stands, what waits for the moderator, and what a backup must know of the roles and the nights."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.remarks import Section, ending, overdue, quoted, section, standing
 from modtool.app.core.submissions import submissions_in
 from modtool.app.day.activity import limits_of_times
-from modtool.app.review.next_step import next_step
+from modtool.app.review.next_step import next_step, stuck_texts
 from modtool.day.count import Count
 from modtool.day.outcome import Outcome, thresholds
 from modtool.errors import FileProblems, ModtoolError
@@ -24,6 +24,7 @@ from modtool.night.report import Report
 from modtool.notes import NEXT, Blank, Note, fix, info, warning
 from modtool.phrasebook import Phrase, phrase
 from modtool.render.count import count_view, deadline_view
+from modtool.render.news import in_words
 from modtool.roles.knowledge import chats_of, team_title, title_of
 from modtool.roles.seats import lovers_of, vote_weight
 from modtool.times import show_duration, show_time
@@ -74,8 +75,10 @@ def status(
         notes += [*loaded.notes(), *limits_of_times(loaded.chronicle, players)]
     needs_prod = any(player.needs_moderator for player in players)
     following = next_step(opened, game, count, actions, needs_prod=needs_prod, secrets=secrets)
-    brief = tuple(secret_brief(game)) if secrets else ()
-    return Status((*facts, *waiting), following, brief, tuple(notes), loaded, count, waiting, needs_prod)
+    brief = tuple(secret_brief(game, opened)) if secrets else ()
+    return Status(
+        (*facts, *waiting, *stuck_texts(opened)), following, brief, tuple(notes), loaded, count, waiting, needs_prod
+    )
 
 
 def _no_game() -> Status:
@@ -212,10 +215,11 @@ def _missing_and_refused(report: Report, actions: Path | None, secrets: bool) ->
         yield phrase("review.refused-lines", lines=len(refused), file=actions)
 
 
-def secret_brief(game: Game) -> Iterator[Section]:
+def secret_brief(game: Game, opened: OpenGame) -> Iterator[Section]:
     yield section("review.roles", (_seat(game, seat) for seat in game.state.seats))
     for night in past_nights(game):
-        yield section("review.phase", _night(night), phase="Night", number=night.number)
+        worded = replace(night, dawn=in_words(night.dawn, game, opened.renderer("text", game=game)))
+        yield section("review.phase", _night(worded), phase="Night", number=night.number)
 
 
 def _seat(game: Game, seat: Seat) -> Phrase:

@@ -15,6 +15,7 @@ from modtool.errors import ModtoolError
 from modtool.markup import styled_lines
 from modtool.phrasebook import Link, Phrasebook, SettingKey, Words
 from modtool.render.dialects import Dialect, printable, safe_url
+from modtool.submissions.submission import Origin
 
 
 class _Value(str):
@@ -43,8 +44,8 @@ _LITERAL_TAGS = ("nobbc", "plain", "noparse", "noubbc")
 def note_html(said: Words | ModtoolError) -> Markup:
     """A phrase or an error in the desk's words. It begins with a capital, unless it begins with a value."""
     pieces = [one for one in PHRASEBOOK.pieces(said.message if isinstance(said, ModtoolError) else said) if one != ""]
-    if pieces and type(pieces[0]) is str:
-        pieces[0] = pieces[0][0].upper() + pieces[0][1:]
+    if pieces and type(pieces[0]) in (str, Origin):
+        pieces[0] = str(pieces[0])[0].upper() + str(pieces[0])[1:]
     return Markup("").join(map(_piece_html, pieces))
 
 

@@ -73,7 +73,7 @@ def now(opened: OpenGame) -> ResponseReturnValue:
         other_steps=other_steps,
         waiting=[section for section in found.waiting if section.entries],
         seats=seat_lists(game, state, secrets=False),
-        brief=list(secret_brief(game)) if state.has_roles else [],
+        brief=list(secret_brief(game, opened)) if state.has_roles else [],
         live_seconds=look.poll_seconds,
         **({} if has_secret_votes(game) else _votes(found)),
     )

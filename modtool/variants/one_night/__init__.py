@@ -34,6 +34,7 @@ from modtool.variants.one_night.views import PlaceNamer, final_view, private_vie
 
 
 class OneNight(Mechanics):
+    has_own_news = True
     plain_role = "villager"
     dealt_with = (
         "center_cards",

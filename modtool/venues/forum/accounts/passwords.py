@@ -16,7 +16,7 @@ def _keyring() -> Iterator[Any]:
         import keyring
         from keyring.errors import KeyringError
     except ImportError:
-        raise ModtoolError("To keep a password, first install the keyring package: pip install keyring") from None
+        raise ModtoolError('To keep a password, first run "pip install keyring".') from None
     try:
         yield keyring
     except KeyringError:
