@@ -105,8 +105,9 @@ def answers(ballot: Ballot, loaded: Loaded) -> Iterator[Fix]:
         seats = ballot.possible_voters
         old = count.name(seats[0]) if len(seats) == 1 else Blank("OLD_PLAYER")
         substitute = ballot.post.author
+        choice = "if they replaced in" + (": {player}" if isinstance(old, Blank) else "")
         handover = {"player": old, "substitute": substitute, "post": post, "thread": thread}
-        yield fix("if they replaced in, record that", "record replace", **handover).as_choice("if they replaced in")
+        yield fix("if they replaced in, record that", "record replace", **handover).as_choice(choice)
     else:
         names = map(count.name, possible_targets(ballot))
         guesses = [ruling(f"count it for {name}", vote=name, also=also) for name in names]
@@ -121,7 +122,7 @@ def answers(ballot: Ballot, loaded: Loaded) -> Iterator[Fix]:
         yield ruling("count it for someone", vote=Blank("PLAYER"), also=also).as_choice("count it for {player}")
         if 0 < len(ballot.typed) <= MAX_NICKNAME:
             alias = fix("record it as a nickname", "record alias", nickname=ballot.typed, player=Blank("PLAYER"))
-            yield alias.as_choice("it is a nickname")
+            yield alias.as_choice("it is a nickname: {player}")
     rest = count.rest_of_post(ballot)
     yield _for(ruling, "ignore it", count.name(rest)) if rest else ruling("ignore it", ignore=True)
 
