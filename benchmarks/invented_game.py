@@ -93,7 +93,7 @@ class InventedGame(ForumGame):
 
 
 def _posted_count(votes, living):
-    wagons = {}
+    wagons = {target: [] for target in votes.values()}
     for name in living:
         wagons.setdefault(votes.get(name, "Not voting"), []).append(name)
     return "\n".join(["[b]Vote count[/b]", *(f"{on} ({len(by)}): {', '.join(by)}" for on, by in wagons.items())])

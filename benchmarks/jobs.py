@@ -8,6 +8,7 @@ if ten times the game costs a job over twelve times the CPU, or a recount takes 
 """
 
 import argparse
+import gc
 import os
 import subprocess
 import sys
@@ -190,6 +191,7 @@ def costs_in(front, size):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("fronts", nargs="*", metavar="FRONT", help=", ".join(FRONTS))
+    gc.set_threshold(300_000)  # as the commands that start the desk and the host do
     too_dear = []
     for front in parser.parse_args().fronts or FRONTS:
         small, usual, tenfold = (costs_in(front, size) for size in SIZES)

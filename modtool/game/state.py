@@ -119,6 +119,10 @@ class State:
         return self.phase == "night" and not self.ended and self.has_roles
 
     @cached_property
+    def seats_by_key(self) -> dict[str, Seat]:
+        return {seat.key: seat for seat in self.seats}
+
+    @cached_property
     def seats_by_holder(self) -> dict[str, list[Seat]]:
         """The seats that each author's posts count for, by the author's `same_name`."""
         found: dict[str, list[Seat]] = {}
@@ -160,7 +164,7 @@ class State:
         return bool(self.done) and all(seat.key in self.done for seat in self.living)
 
     def __getitem__(self, key: str) -> Seat:
-        return next(seat for seat in self.seats if seat.key == key)
+        return self.seats_by_key[key]
 
     def seat_named(self, name: str) -> Seat:
         """The seat of a full name or an alias. Someone who died and then replaced in means their latest seat."""

@@ -195,4 +195,4 @@ def _mistakes_within(posted: PostedCount, state: State, two_votes: set[str]) -> 
 
 
 def _name(target: str | None, state: State) -> str | None:
-    return next((seat.name for seat in state.seats if seat.key == target), target)
+    return state[target].name if target in state.seats_by_key else target

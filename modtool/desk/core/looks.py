@@ -23,7 +23,7 @@ class SharedReader(ThreadReader):
     """A reader that several requests may use at once. It does not ask a forum again that has failed."""
 
     def __init__(self, opened: OpenGame) -> None:
-        super().__init__(opened.progress, opened.evidence_folder)
+        super().__init__(opened.progress, opened.evidence_folder, opened.now)
         self._lock = threading.Lock()
         self._failures: dict[str, ModtoolError] = {}
 

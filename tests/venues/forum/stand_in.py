@@ -89,6 +89,7 @@ class StandIn(StandInForum):
             if at == start
             else f'<li><a href="{link}&amp;start={at}">{number}</a></li>'
             for number, at in enumerate(range(0, total, size), 1)
+            if abs(at - start) <= 2 * size or not 0 < at < total - size  # the first, the last and the nearest
         ]
         if start:
             items.insert(0, f'<li><a rel="prev" href="{link}&amp;start={max(0, start - size)}">Previous</a></li>')
