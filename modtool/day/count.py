@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import chain
-from math import ceil
+from math import ceil, inf
 
 from modtool.day.announced_deadlines import announced_deadline
 from modtool.day.announced_locks import announced_lock
 from modtool.day.clock import DayClock, Lateness
-from modtool.day.doubts import deciding_long_shots, largest_possible_wagon, other_readings, result_of
+from modtool.day.doubts import deciding_long_shots, largest_possible_wagons, other_readings, result_of, spent_doubts
 from modtool.day.edits import (
     EditedVote,
     deciding_edits,
@@ -200,7 +200,8 @@ def count_day(
 
     timed = with_their_times_in_doubt(played.ballots, changed, day)
     judged = tuple(_late_beyond_doubt(ballot, late) for ballot in timed)
-    readings = chain(_readings_that_may_matter(ballots, played), read_as_both_votes(day, ballots))
+    open_doubts = _without_spent_doubts(ballots, played, late)
+    readings = chain(_readings_that_may_matter(open_doubts, played), read_as_both_votes(day, ballots))
     hangs_on_doubts = bool(played.outcome and unclear_pairs(day, judged)) or any(map(ends_otherwise, readings))
     outcome = played.outcome
     if outcome and outcome.post is None:
@@ -262,11 +263,27 @@ def _ending(outcome: Outcome | None) -> tuple[object, ...] | None:
     return (outcome.by, outcome.targets, outcome.post, outcome.spared) if outcome else None
 
 
+def _without_spent_doubts(ballots: list[Ballot], played: PlayedDay, late: Lateness) -> list[Ballot]:
+    """The ballots with no doubt that its player overrode in time, and before any reading could have hammered."""
+    day, rules = played.day, played.day.game.rules
+    has_motions = (rules.end_day_votes, rules.extend_votes) != ("off", "off")
+    if rules.changes or rules.locked_votes or rules.two_votes or has_motions or rules.tie == "first":
+        return ballots  # an earlier vote can matter there
+    opening = PlayedDay(replace(day, steps=()), (), None, time_is_up=False)
+    needed = [opening.thresholds.no_lynch, *map(opening.thresholds.to_lynch, opening.state.living)]
+    fewest = min(filter(None, needed), default=inf) / max([1, *(seat.vote_weight for seat in opening.state.seats)])
+    until = min([*(step.post for step in day.steps), inf if late.earliest is None else late.earliest])
+    sizes = zip(played.ballots, largest_possible_wagons(played.ballots), strict=True)
+    spent = spent_doubts([one for one, size in sizes if size < fewest and one.post.number < until])
+    return [replace(one, doubt=False) if place in spent else one for place, one in enumerate(ballots)]
+
+
 def _readings_that_may_matter(ballots: list[Ballot], played: PlayedDay) -> Iterable[list[Ballot]]:
     """The other readings of the doubts, if a wagon could reach a hammer. Each costs a whole playing of the day."""
     short = _voters_short(played)
     if short and not played.locked:
-        most = largest_possible_wagon(played.ballots) * max(seat.vote_weight for seat in played.state.seats)
+        voters = max(largest_possible_wagons(played.ballots), default=0)
+        most = voters * max(seat.vote_weight for seat in played.state.seats)
         needed = [played.thresholds.no_lynch, *map(played.thresholds.to_lynch, played.state.living)]
         if all(most < votes for votes in filter(None, needed)):
             return ()

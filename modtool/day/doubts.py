@@ -19,8 +19,8 @@ def result_of(outcome: Outcome | None) -> tuple[str, frozenset[str]] | None:
     return (outcome.by, frozenset(outcome.targets)) if outcome else None
 
 
-def largest_possible_wagon(ballots: Sequence[Ballot]) -> int:
-    """The most voters that any reading of the doubts puts on one wagon, where each has one vote and may move it."""
+def largest_possible_wagons(ballots: Sequence[Ballot]) -> Iterator[int]:
+    """After each ballot, the most voters that any reading can have put on one wagon, if each has one vote to move."""
     targets: dict[str, str | None] = {}
     sizes: Counter[str | None] = Counter()
     anywhere: set[str] = set()  # voters whose latest line is a doubt
@@ -36,7 +36,19 @@ def largest_possible_wagon(ballots: Sequence[Ballot]) -> int:
             sizes[ballot.target] += 1
             largest_sure = max(largest_sure, sizes[ballot.target] if ballot.target else 0)
         largest = max(largest, largest_sure + len(anywhere))
-    return largest
+        yield largest
+
+
+def spent_doubts(ballots: Sequence[Ballot]) -> set[int]:
+    """The places of the doubts after which the same player has clearly voted or unvoted."""
+    spent, has_voted_since = set(), set()
+    for place in reversed(range(len(ballots))):
+        ballot = ballots[place]
+        if ballot.doubt and ballot.voter in has_voted_since:
+            spent.add(place)
+        elif ballot.voter and ballot.counted and not _may_be_refused(ballots, place):
+            has_voted_since.add(ballot.voter)
+    return spent
 
 
 def other_readings(

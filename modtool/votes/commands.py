@@ -20,7 +20,7 @@ from modtool.votes.wording import BROKEN_TAG, Wording, judge
 
 Judged = list[tuple[VoteCommand, Wording]]
 
-_POSTS_REMEMBERED = 10_000
+_POSTS_REMEMBERED = 40_000
 _SEPARATOR = re.compile(r"\s*+([:：;=]|-++(?!\w))?[\s:,.]*+")
 _IN_A_HANDLE = re.compile(r"@[\w-]{0,40}$")
 _LEADS_ON = re.compile(r"(?i)(?::|\b(?:or|said|wrote|posted)\W*)$")

@@ -1,4 +1,6 @@
 from datetime import timedelta
+from functools import partial
+from unittest.mock import patch
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -60,3 +62,19 @@ def test_an_open_count_gives_away_no_secret_modifier(moves, modifiers):
     plain, secret = (count_day(make_game(roster, events), thread, START) for roster in (NAMES, players))
     if not plain.outcome and not secret.outcome:
         assert render_count(plain, RENDERER) == render_count(secret, RENDERER)
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(NAMES), st.sampled_from(["Marigold", "Marimba", "Mari", "Ann", "Bob if so", None])),
+        max_size=14,
+    ),
+    st.fixed_dictionaries({"at_deadline": st.sampled_from(["nobody", "plurality"]), "self_votes": st.booleans()}),
+    st.integers(2, 16),
+)
+def test_leaving_out_the_doubts_that_were_overridden_settles_nothing_else(moves, rules, last_hour):
+    events = [{**DAY_ONE, "deadline": START + timedelta(hours=last_hour, minutes=30)}]
+    counting = partial(count_day, make_game(NAMES, events, rules), make_thread(*lines(moves)), LATER)
+    with patch("modtool.day.count.spent_doubts", lambda ballots: set()):
+        with_every_doubt = counting()
+    assert counting().settled == with_every_doubt.settled
