@@ -108,8 +108,8 @@ def _in_the_way(situation: Situation) -> NextAction | None:
         return Waiting("Sending what is in the outbox.")
     if held := [receipt for receipt in situation.receipts_by_key.values() if receipt.state == "held by the forum"]:
         return _stuck(situation, held)
-    if (question := orders.awaiting_approval(situation)) and not question.is_aside:
-        return question
+    if (order := orders.awaiting_approval(situation)) and not (isinstance(order, Question) and order.is_aside):
+        return order
     if paused(situation.game):
         return Waiting("The game is paused until you resume it.")
     return clock.make_up_for_delay(situation)

@@ -166,19 +166,18 @@ def test_the_night_is_resolved_and_stored_once_for_a_batch_of_pms(game, monkeypa
 
 
 @pytest.mark.parametrize("line", ["Anne: investigate Cat", "Zorro: investigate Cat", "Dna kill Cat"])
-def test_a_moderators_line_with_a_mistyped_name_holds_the_night(game, line):
+def test_a_moderators_line_with_a_mistyped_name_holds_a_night_whose_time_is_up(game, line):
     start(game, "night")
     for name, order in {"Ann": "investigate Dan", "Bob": "protect Ann", "Dan": "kill Eve"}.items():
         game.write_to_mod(name, order)
     tell(game, line)
-    auto(game)
-    assert f'"{line}" cannot count' in heard(game)
     game.clock.advance(days=3)
     auto(game)
+    assert f'"{line}" cannot count' in heard(game)
     assert not dead(game) and f'1. Leave out "{line}"' in heard(game)
     tell(game, "1")
     auto(game), auto(game)
-    assert dead(game) == ["Eve"]
+    assert dead(game) == ["Eve"] and f'Done: "{line}" is left out.' in heard(game)
 
 
 def test_chat_is_passed_on_and_the_night_ends(game):
@@ -191,23 +190,25 @@ def test_chat_is_passed_on_and_the_night_ends(game):
     assert "I'll be on holiday" in heard(game) and dead(game) == ["Eve"]
 
 
-@pytest.mark.parametrize(("line", "closes_first"), [("mod: svae Eve", True), ("Bob: protcte Zorro", False)])
-def test_a_line_that_cannot_be_followed_can_be_left_out_at_once(game, line, closes_first):
+def test_a_line_that_cannot_be_read_is_refused_and_holds_nothing(game):
     start(game, "night")
     game.write_to_mod("Dan", "kill Eve")
-    tell(game, line)
+    lines = ["mod: svae Eve", "Bob: protcte Zorro", "Ann: nice guy, shame about the role", "Anne: investigate Cat"]
+    tell(game, "\n".join([*lines, "mod: save Eve"]))
     auto(game)
-    question, answer = game.received("Boss")
-    assert f'"{line}" cannot' in answer and "Done" not in answer and f'1. Leave out "{line}"' in question
-    if closes_first:
-        tell(game, "close night")
-        auto(game)
-        assert f'1. Leave out "{line}"' in game.received("Boss")[2]
-    assert "entry" not in heard(game) and "remove it" not in heard(game) and not game.posted
-    for order in ("1", "mod: save Eve", "close night"):
-        tell(game, order, f"Re: {game.forum.pms('Boss')[2 * closes_first].subject}")
-        auto(game)
+    [answer] = game.received("Boss")
+    assert all(f'"{line}" cannot count, and is not entered' in answer for line in lines) and not game.posted
+    tell(game, "close night")
+    auto(game)
     assert (game.state.phase, dead(game)) == ("day", [])
+
+
+def test_a_close_that_follows_an_unread_line_does_not_pass_over_it(game):
+    start(game, "night")
+    game.write_to_mod("Dan", "kill Eve")
+    tell(game, "mod: svae Eve"), tell(game, "close night")
+    auto(game)
+    assert not dead(game) and '1. Leave out "mod: svae Eve"' in heard(game)
 
 
 def test_closing_the_night_over_an_unclear_pm_brings_its_choices(game):

@@ -1,6 +1,7 @@
 """The moderator has things recorded by PM."""
 
 from tests.host.test_host import auto, dead, look, start, tell
+from tests.host.test_signups import THREE, signing_up
 from tests.played import CAST
 
 
@@ -102,4 +103,92 @@ def test_chat_does_not_take_the_place_of_a_question(game):
     for text in ("night", "approve"):
         tell(game, text, "Hello")
         look(game)
+    assert dead(game) == ["Cat"]
+
+
+def test_what_asks_or_hedges_does_nothing(game):
+    start(game, at_deadline="plurality")
+    game.forum.add_member("Uma")
+    order(game, "death Cat")
+    subject = f"Re: {game.forum.pms('Boss')[-1].subject}"
+    asked = ["close day?", "deadline tomorrow 8pm?", "pause?", "approve?", "1?", "1 i guess", "extend 2 hours..."]
+    asked += ["replace Bob with Uma?", "away Ann maybe Monday", "close day\nor should I wait"]
+    for text in asked:
+        tell(game, text, subject)
+    auto(game)
+    assert recorded(game) == [] and told(game).count("asks or hedges") == len(asked)
+    assert 'You wrote "pause?"' in told(game) and "Done" in order(game, "could you extend by 12 hours?")
+
+
+def test_only_start_starts_the_game(game):
+    signing_up(game, players=THREE)
+    auto(game)
+    game.clock.advance(days=5)
+    auto(game)
+    for text in ("close", "end day", "close sign-ups", "lock", "reset", "whole", "day"):
+        tell(game, text)
+    auto(game)
+    assert game.state.phase == "setup" and told(game).count('write "start"') == 7
+
+
+def test_each_line_for_the_night_is_read_back_and_can_be_taken_back(game):
+    start(game, "night")
+    game.write_to_mod("Bob", "protect Eve"), game.write_to_mod("Dan", "kill Eve")
+    game.clock.advance(minutes=2)
+    answer = order(game, "Bob: never mind\nmod: kill Cat\nmod: kill Ann?")
+    assert '"take no action" from Bob, in place of "protect Eve"' in answer and 'ruling "kill Cat"' in answer
+    assert "take back mod: kill Cat" in answer and 'Not done: "mod: kill Ann?"' in answer
+    for text in ("take back mod: kill Cat", 'Take back "bob: never mind"', "close night"):
+        tell(game, text)
+    auto(game)
+    assert (game.state.phase, dead(game)) == ("day", [])
+
+
+def test_a_private_vote_that_is_entered_is_read_back(game):
+    start(game, voting="private")
+    answer = order(game, "Ann: vote Bob\nCat: nice guy")
+    assert "a vote for Bob" in answer and '"Cat: nice guy" cannot count, and is not entered' in answer
+    assert "is left out" in order(game, "take back")
+
+
+def test_an_order_lapses_when_its_player_is_replaced(game):
+    start(game, players=[*CAST, {"name": "Old Tom", "role": "vanilla-townie", "aliases": ["Gramps"]}])
+    game.forum.add_member("Uma")
+    assert 'Did you mean "Cat"?' in order(game, "death Catt cause modkill")
+    for text in ("death Old Tom", "death Gramps", "replace Old Tom with Uma"):
+        order(game, text)
+    assert told(game).count("has lapsed") == 2 and "the game has gone on" in order(game, "approve")
+    assert dead(game) == []
+
+
+def test_plain_yes_and_no_answer_a_preview_even_in_a_new_pm(game):
+    start(game)
+    for text in ("no", "leave it", "no wait, never mind", "yes approve it"):
+        assert dead(game) == [] and "I would record" in order(game, "death Cat")
+        game.clock.advance(minutes=2)
+        tell(game, text, "Hello")
+        auto(game)
+    assert dead(game) == ["Cat"] and told(game).count("that order is dropped") == 3
+
+
+def test_a_correction_is_previewed_without_markup(game):
+    start(game)
+    order(game, "death Cat")
+    order(game, "approve")
+    game("undo")
+    auto(game)
+    assert "are owed these" in (asked := game.received("Boss")[-1]) and "[" not in asked
+
+
+def test_a_question_that_bounced_is_sent_again_before_it_can_be_answered(game):
+    start(game)
+    game.forum.users["Boss"].takes_pms = False
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    look(game)
+    game.forum.users["Boss"].takes_pms = True
+    tell(game, "1")
+    look(game)
+    assert dead(game) == [] and "1. Approve it" in told(game) and "had not reached you" in told(game)
+    tell(game, "1")
+    look(game)
     assert dead(game) == ["Cat"]

@@ -87,6 +87,7 @@ class Outgoing:
     email: str | None = None
     thread: str | None = None  # as the game file names it
     choices: Sequence[str] = ()  # if it asks something
+    question: str = ""  # its body without the choices, for a front that offers those itself
     also_states: Fact | None = None  # as an answer does that repeats the role PM
     answers_a_late_pm: bool = False  # by the deadline that the game had then
     # The parts of the body that the game file cannot give again. They stay when the rest is made anew.

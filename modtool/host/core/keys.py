@@ -32,5 +32,6 @@ class Key(Enum):
     INBOX_FILLING = "told/{period}/inbox"
     SILENT_PLAYER = "told/replace/{}/{}"
     NEW_NAME = "told/name/{}"
+    LAPSED = "told/lapsed/{}"
     WRONG_CLOCK = "told/clock"
     UNDELIVERED = "told/undelivered/{}"

@@ -1,5 +1,6 @@
 """Putting a question to the moderator, and telling which question an answer was written to."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
@@ -9,11 +10,16 @@ from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, digest, question_number
 from modtool.app.mail import other_copy
 from modtool.errors import ModtoolError
+from modtool.game.state import same_name
 from modtool.host.core.situation import HostMove, Question, Situation, moment
 from modtool.order import When, order
 
 # A PM that comes sooner than this after some news may have been written without knowing of it.
 TIME_TO_NOTICE = timedelta(minutes=5)
+
+
+class GoneOn(ModtoolError):
+    """An answer has come when none is needed."""
 
 
 def as_it_stands(situation: Situation, question: Question) -> Question:
@@ -32,9 +38,11 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
     choices = [f"{number}. {option.label}" for number, option in enumerate(question.options, 1)]
     how = ["", *choices, "", "Reply to this PM with a number."] if choices else []
     how += ['To go ahead, you can also write "approve".'] if question.is_preview and len(choices) > 1 else []
-    text = "\n".join([question.details(), *how, 'Write "help" to see what else you can tell me.'])
+    details = question.details()
+    text = "\n".join([details, *how, 'Write "help" to see what else you can tell me.'])
     texts = situation.to_moderators(question.key, f"question {_next_number(situation)}", text, question.link)
-    texts = [replace(text, choices=tuple(option.label for option in question.options)) for text in texts]
+    alone = situation.to_moderators(question.key, "", details, question.link)[0].body
+    texts = [replace(text, choices=tuple(one.label for one in question.options), question=alone) for text in texts]
     is_running = situation.game.state.phase in ("day", "night")
     if situation.auto and question.is_hold and is_running and situation.hold_key not in situation.receipts_by_key:
         texts.append(situation.notice(situation.hold_key, "hold"))
@@ -43,10 +51,15 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
 
 def chosen(situation: Situation, message: KeptMessage, question: Question | None, number: int) -> HostMove:
     """The move for this choice. Raises unless the PM was written to the question that is still open."""
-    answered = _written_to(situation, message)
-    if question is None or answered is None or answered.key not in (question.key, *question.earlier_keys):
-        numbers = [question_number(one.subject) for one in _asked(situation) if question and one.key == question.key]
-        other = f"Question {numbers[-1]} is." if numbers else "Another follows." if question else "No other is."
+    before = _asked_before(situation, message)
+    if question is None:
+        why = "That question is no longer open: the game has gone on" if before else "I have no question open"
+        raise GoneOn(f"{why}, and I need no answer. Your PM changes nothing.")
+    if not question_number(message.subject):
+        _require_seen(situation, message, question, before)
+    if not before or before[-1].key not in (question.key, *question.earlier_keys):
+        copy = copy_for(situation, message, question)
+        other = f"Question {question_number(copy.subject)} is." if copy else "Another follows."
         raise ModtoolError(f"That question is no longer open. {other}")
     if not 1 <= number <= len(question.options):
         raise ModtoolError(f"That question has no choice {number}.")
@@ -54,20 +67,63 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
     return replace(move, settles=(*move.settles, replace(message, answers=digest(question.about))))
 
 
-def _written_to(situation: Situation, message: KeptMessage) -> Receipt | None:
-    """The question that a PM answers: the one in its subject, or else the last that was asked before it."""
+def choice_named(situation: Situation, message: KeptMessage, line: str) -> int | None:
+    """The number of the choice whose label the line is, up to any colon, with or without that number."""
+    said = re.findall(r"\w+", line.casefold())
+    for asked in _asked_before(situation, message)[-1:]:
+        starts = [label.partition(":")[0] for label in asked.choices]
+        for number, (label, start) in enumerate(zip(asked.choices, starts, strict=True), 1):
+            forms = [
+                re.findall(r"\w+", one.casefold()) for one in (label, start if starts.count(start) == 1 else label)
+            ]
+            if any(said in (form, [str(number), *form]) for form in forms):
+                return number
+    return None
+
+
+def copy_for(situation: Situation, message: KeptMessage, question: Question) -> Receipt | None:
+    """The question's PM to whoever wrote this one."""
+    copies = (one for key, one in situation.receipts_by_key.items() if key.startswith(question.key))
+    return next((one for one in copies if same_name(one.recipient or "") == same_name(message.sender)), None)
+
+
+def _asked_before(situation: Situation, message: KeptMessage) -> list[Receipt]:
+    """The questions that a PM may answer: the one in its subject, or else all that were asked before it."""
     before = [one for one in _asked(situation) if order(message.when, moment(one.made - 1)) != "before"]
-    if named := question_number(message.subject):
-        return next((one for one in reversed(before) if question_number(one.subject) == named), None)
+    named = question_number(message.subject)
+    return [one for one in before if named in (None, question_number(one.subject))]
+
+
+def _require_seen(situation: Situation, message: KeptMessage, question: Question, before: list[Receipt]) -> None:
+    """Refuses an answer that names no question, unless it can only be for the last that was asked."""
+    copy = copy_for(situation, message, question)
+    was_asked = any(one.key == question.key for one in before)
+    if copy and was_asked and (not copy.has_left or order(message.when, moment((copy.tried or 1) - 1)) == "before"):
+        raise ModtoolError("My question had not reached you. Please read it, and reply to its own PM.")
+    if copy and was_asked and _is_reply_to_what_followed(situation, message, copy):
+        return
     if len(before) > 1 and _may_be_for_the_earlier(situation, message, *before[-2:]):
-        raise ModtoolError("It is not clear which question you are answering. Reply to that question's own PM.")
-    return before[-1] if before else None
+        subject = f"question {question_number(copy.subject) if copy else _next_number(situation)}"
+        how = f'Reply to my PM "{subject}", or send this again with that as its subject.'
+        raise ModtoolError(f"It is not clear which question you are answering. {how}")
+
+
+def _is_reply_to_what_followed(situation: Situation, message: KeptMessage, asked: Receipt) -> bool:
+    """True if it replies to an answer that came after the question, which was then in their inbox to see."""
+    theirs = (one for one in situation.standing(Kind.ANSWER) if one.recipient == asked.recipient)
+    sent = [one.tried for one in theirs if one.tried and message.subject.endswith(one.subject)]
+    return min(sent, default=0) >= (asked.tried or asked.made)
 
 
 def _may_be_for_the_earlier(situation: Situation, message: KeptMessage, earlier: Receipt, latest: Receipt) -> bool:
     others = [one for one in situation.kept if one.number < message.number and situation.game.is_moderator(one.sender)]
-    has_written_since = any(order(one.when, When.at(moment(earlier.made))) != "before" for one in others)
-    return not has_written_since or order(message.when, moment(latest.made) + TIME_TO_NOTICE) != "after"
+    since = [one for one in others if order(one.when, When.at(moment(earlier.made))) != "before"]
+    if since and since[-1].outcome == "awaits approval":  # the latest is about their last PM
+        named, made = question_number(earlier.subject), moment(earlier.made)
+        answers = (one for one in since if one.answers)
+        if any(question_number(one.subject) == named or order(one.when, made) == "after" for one in answers):
+            return False
+    return not since or order(message.when, moment(latest.made) + TIME_TO_NOTICE) != "after"
 
 
 def is_reply_to_this_copy(situation: Situation, message: KeptMessage) -> bool:

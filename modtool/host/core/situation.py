@@ -293,8 +293,8 @@ class Situation:
             yield self.sending(what, self.to_moderators(key, subject, text))
 
     def option(self, label: str, what: str = "", **more: Any) -> Option:
-        """An option that records no step. `what` is its label unless given, and `more` the rest of its move."""
-        return Option(label, partial(self.sending, what or label, **more))
+        """An option that records no step. `what` says what was done, and `more` is the rest of its move."""
+        return Option(label, partial(self.sending, what or f"I have taken your choice ({label})", **more))
 
 
 def moment(seconds: float) -> datetime:

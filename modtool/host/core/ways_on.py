@@ -1,5 +1,6 @@
 """Choices for a question that the game is stuck on. Each question must have one that works."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -22,9 +23,11 @@ from modtool.host.core.day_threads import in_next_days_thread
 from modtool.host.core.situation import HostMove, Option, Question, Situation, final_move
 from modtool.notes import Fix, Note
 from modtool.roles.wins import shots_owed
+from modtool.submissions.messages import unmarked
 from modtool.variants import mechanics_of
 
 T = TypeVar("T")
+_LINK_OR_LITERAL = re.compile(r"\[/?(?:url|v|nobbc|noubbc|noparse|plain)(?:=[^\]\s]{0,500})?\]")
 
 
 def if_possible(job: Callable[[], T]) -> T | None:
@@ -57,6 +60,7 @@ def corrections(situation: Situation, proposed: Sequence[Receipt]) -> Question:
     """Asks whether to send the corrections that the players are owed."""
     shown = (f"{f'PM to {one.recipient}' if one.recipient else 'Post'}:\n{one.body.strip()}" for one in proposed)
     text = "\n\n".join(["The game has changed, so the players are owed these:", *shown])
+    text = unmarked(_LINK_OR_LITERAL.sub("", text))
     approving = situation.option("Send these", "they are being sent", job=partial(outbox.approve, shown=proposed))
     options = (approving, ticking(situation, proposed, "I have told them myself", "they are ticked off"))
     return Question(f"corrections/{text}", "a correction is owed.", lambda: text, options, is_hold=False)

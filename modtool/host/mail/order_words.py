@@ -1,7 +1,7 @@
 """Reading a moderator's line as a job with its arguments. It is the job's command, and the dashes may be left out."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,7 +16,9 @@ _MOST_WORDS = 200
 _WORD = re.compile(r'["“]([^"“”]+)["”](?!\S)|(\S+)')
 _OPENING = re.compile(r"(?i)(?:(?:modtool )?record )?([a-z-]+)(?: (.+)|\.?)")
 _SEVERAL = ("players", "modifiers")
+_NAMES = ("living", "players", "seat", "target", "ballot")
 _CHAT = FILLERS | LINKS | SMALL_WORDS
+_IsName = Callable[[str], bool]
 
 
 class _TypedWord(NamedTuple):
@@ -29,6 +31,13 @@ class JobOrder(NamedTuple):
     arguments: dict[str, Any]
     is_sure: bool  # false if it may be chat, or mean something else
 
+    @property
+    def names(self) -> list[str]:
+        """The players that it names, as they were typed."""
+        given = (self.arguments.get(one.name, []) for one in self.job.parameters if one.kind in _NAMES)
+        names = (name for value in given for name in (value if isinstance(value, list) else [value]))
+        return [name for name in names if name not in NOT_PLAYERS]
+
 
 def job_in(line: str) -> Job | None:
     """The job whose name the line begins with."""
@@ -38,22 +47,31 @@ def job_in(line: str) -> Job | None:
 
 def read_order(line: str, game: Game) -> JobOrder | None:
     """The order in a line. None unless every word has its place in it. Raises if it can be read in two ways."""
+    readings = list(islice(_orders(line, lambda name: same_name(name) in game.state.known_names), 2))
+    if len(readings) > 1:
+        raise ModtoolError("That order can be read in two ways. Put quotation marks round each name in it.")
+    return next(iter(readings), None)
+
+
+def unknown_names(line: str, game: Game) -> list[str]:
+    """The fewest names that keep the line from being an order."""
+    readings, known = islice(_orders(line, bool), _MOST_WORDS), game.state.known_names
+    return min(([name for name in one.names if same_name(name) not in known] for one in readings), key=len, default=[])
+
+
+def _orders(line: str, is_name: _IsName) -> Iterator[JobOrder]:
     found, job = _OPENING.fullmatch(line), job_in(line)
     if not (found and job):
-        return None
+        return
     words = [_TypedWord(quoted or plain, bool(quoted)) for quoted, plain in _WORD.findall(found[2] or "")]
     places = [one for one in job.parameters if one.word is None]
     if len(words) > _MOST_WORDS or (places and not words):
-        return None
-    readings = list(islice(_readings(job, places, words, {}, game), 2))
-    if len(readings) > 1:
-        raise ModtoolError("That order can be read in two ways. Put quotation marks round each name in it.")
-    if not readings:
-        return None
+        return
     quoted = {word.text for word in words if word.is_quoted}
-    free = (readings[0].get(one.name, "") for one in job.parameters if one.kind == "text")
-    may_be_chat = any(text not in quoted and (" " in text or text.lower() in _CHAT) for text in free)
-    return JobOrder(job, readings[0], is_sure=bool(words) and not may_be_chat and not line.endswith("?"))
+    for reading in _readings(job, places, words, {}, is_name):
+        free = (reading.get(one.name, "") for one in job.parameters if one.kind == "text")
+        may_be_chat = any(text not in quoted and (" " in text or text.lower() in _CHAT) for text in free)
+        yield JobOrder(job, reading, is_sure=bool(words) and not may_be_chat)
 
 
 def as_order(job: Job, arguments: Mapping[str, Any]) -> str:
@@ -67,13 +85,13 @@ def as_order(job: Job, arguments: Mapping[str, Any]) -> str:
 
 
 def _readings(
-    job: Job, places: Sequence[Parameter], words: Sequence[_TypedWord], given: dict[str, Any], game: Game
+    job: Job, places: Sequence[Parameter], words: Sequence[_TypedWord], given: dict[str, Any], is_name: _IsName
 ) -> Iterator[dict[str, Any]]:
     """Each way to use up the words: first the parameters that go by their place, and then those that are named."""
     if places:
         one, later = places[0], places[1:]
         if one.place == "optional" or one.name in given:
-            yield from _readings(job, later, words, given, game)
+            yield from _readings(job, later, words, given, is_name)
         still_to_come = places if one.kind in _SEVERAL else later
     elif not words:
         yield given
@@ -82,12 +100,12 @@ def _readings(
         one, words, still_to_come = named, words[1:], ()
     else:
         return
-    for value, length in _values(one, job, words, game):
+    for value, length in _values(one, job, words, is_name):
         value = [*given.get(one.name, ()), value] if one.kind in _SEVERAL else value
-        yield from _readings(job, still_to_come, words[length:], given | {one.name: value}, game)
+        yield from _readings(job, still_to_come, words[length:], given | {one.name: value}, is_name)
 
 
-def _values(one: Parameter, job: Job, words: Sequence[_TypedWord], game: Game) -> Iterator[tuple[Any, int]]:
+def _values(one: Parameter, job: Job, words: Sequence[_TypedWord], is_name: _IsName) -> Iterator[tuple[Any, int]]:
     """Each value for the parameter that the first words could be, with how many words it takes."""
     if one.kind == "tick":
         yield True, 0
@@ -95,9 +113,9 @@ def _values(one: Parameter, job: Job, words: Sequence[_TypedWord], game: Game) -
     for length, word in enumerate(words, 1):
         text = " ".join(each.text for each in words[:length])
         bare = text.rstrip(".,!") or text
-        if one.kind in ("living", "players", "seat", "target", "ballot"):
+        if one.kind in _NAMES:
             others = {"target": [NO_LYNCH], "ballot": NOT_PLAYERS}.get(one.kind, ())
-            names = (name for name in (text, bare) if same_name(name) in game.state.known_names)
+            names = (name for name in (text, bare) if is_name(name))
             if name := next(names, bare.upper() if bare.upper() in others else None):
                 yield name, length
         elif one.kind == "choice":

@@ -2,22 +2,25 @@
 
 import re
 from dataclasses import replace
-from functools import partial
 
 from modtool.app.core.identity import name_in_the_game
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.links import post_number
-from modtool.app.record import all_jobs
+from modtool.app.record import Job, all_jobs
 from modtool.app.record.effects import changes_outcome, outcome_notes, with_its_effect
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.phases import Day, Night
 from modtool.game.events.seats import Death, Replace
 from modtool.game.model import Game
+from modtool.game.state import same_name
 from modtool.host.core import clock, ways_on
 from modtool.host.core.day_threads import in_next_days_thread
+from modtool.host.core.keys import Key
 from modtool.host.core.phase_ends import with_new_roles
 from modtool.host.core.situation import HostMove, Option, Question, Situation
 from modtool.host.mail.order_words import JobOrder, as_order, read_order
+from modtool.order import order as time_order
+from modtool.phrasebook import Phrase
 from modtool.words.courtesy import HELLO, MODERATOR, PLEASE, THANKS, without_asking
 
 REPLACEMENT = re.compile(r"(?i)\W*replace (.+?) (?:with|by) (.+)")
@@ -25,6 +28,19 @@ REPLACEMENT = re.compile(r"(?i)\W*replace (.+?) (?:with|by) (.+)")
 _LONGEST_ORDER = 1_000
 _BEFORE = re.compile(rf"(?i)^(?:(?:{HELLO}(?: {MODERATOR}| bot)?|{PLEASE}|ok(?:ay)?)\b\W+){{1,5}}")
 _AFTER = re.compile(rf"(?i)(?:[ ,.!]{{1,5}}(?:{PLEASE}|{THANKS}|for me)){{1,5}}[ .!]*$")
+_UNSURE = re.compile(
+    r"(?i)\?(?![\w-]{1,30}[=/])|[¿\uff1f…]|\.\.\.|^\W*(?:if|unless|or|wait)\b|\b(?:maybe|perhaps|probably|possibly|might"
+    r"|(?:should|shall) (?:i|we)|i (?:guess|think|suppose|wonder)|not sure|unsure|idk|or not|hm+|jk|kidding)\b"
+)
+_OTHERS_WORDS = re.compile(r'(?i)["“][^"“”]*["”]|\b(?:message|tell|result) [^:]{1,60}:.*')
+
+
+def is_unsure(line: str, game: Game) -> bool:
+    """True if the line asks, wonders or hedges. A polite request does not, nor do a name and words to pass on."""
+    line = _OTHERS_WORDS.sub("_", bare(line))
+    for name in filter(_UNSURE.search, game.state.names):
+        line = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", "_", line)
+    return bool(_UNSURE.search(line))
 
 
 def bare(line: str) -> str:
@@ -40,13 +56,19 @@ def order_in(line: str, game: Game) -> JobOrder | None:
 
 
 def listed(game: Game) -> list[str]:
-    """An example of each order that this game takes."""
+    """The simplest example of each order that this game takes."""
     jobs = (job for job in all_jobs().values() if job.is_allowed(game.rules))
-    return [f"{job.title}: {as_order(job, job.examples[0])}" for job in jobs]
+    return [f"{job.title}: {as_order(job, _simplest(job))}" for job in jobs]
+
+
+def _simplest(job: Job) -> dict[str, object]:
+    needed = [one.name for one in job.parameters if one.word is None or one.kind in ("ballot", "modifiers")]
+    return {name: value for name, value in job.examples[0].items() if name in needed}
 
 
 def move_for(situation: Situation, message: KeptMessage, order: JobOrder, format: str | None = None) -> HostMove:
     """The job's move, with what it does to the count. The host fills in what it would for a step of its own."""
+    _require_fitting(situation.game, message, order)
     opened, given, event = situation.opened, dict(order.arguments), order.job.event_class
     if event is Replace and opened.venue and "substitute" in given:  # a slip must not hand a seat to nobody
         given["substitute"] = name_in_the_game(opened, given["substitute"].strip())
@@ -62,6 +84,23 @@ def move_for(situation: Situation, message: KeptMessage, order: JobOrder, format
     return replace(move, plan=with_new_roles(opened, plan))
 
 
+def _require_fitting(game: Game, message: KeptMessage, order: JobOrder) -> None:
+    """Refuses an order for a game that is not running, or about somebody who has left their seat."""
+    state, job = game.state, order.job
+    if state.phase == "over":
+        raise ModtoolError("The game is over.")
+    needs_a_day = job.group == "Votes" and job.reads
+    if state.phase == "setup" and (needs_a_day or (job.event_class in (Day, Night) and not order.arguments)):
+        raise ModtoolError('The game has not begun. To begin it, write "start".')
+    later = (one for one in game.events_of(Replace) if one.time and time_order(message.when, one.time) != "after")
+    handed_over = {state.seat_named(one.player).key for one in later}  # since the PM, and nicknames stay with a seat
+    for name in (name for name in order.names if same_name(name) in state.known_names):
+        seat = state.seat_named(name)
+        own = (seat.name, *seat.formerly, *(() if seat.key in handed_over else seat.present_names))
+        if same_name(name) not in map(same_name, own):
+            raise ModtoolError(f"{name} no longer holds that seat. {seat.name} does.")
+
+
 def needs_approval(message: KeptMessage, order: JobOrder, move: HostMove) -> bool:
     """True if the step cannot be taken back, or the PM may not have meant it."""
     if _is_plain_replacement(message):
@@ -69,7 +108,7 @@ def needs_approval(message: KeptMessage, order: JobOrder, move: HostMove) -> boo
     if not move.plan.events:
         return bool(move.plan.outgoing)
     is_in_doubt = not order.is_sure or len(message.own_lines) > 1 or move.plan.objections
-    return bool(is_in_doubt or move.plan.outgoing) or _may_decide(order, move)
+    return bool(is_in_doubt or move.plan.outgoing) or may_decide(order, move)
 
 
 def remarks_on(move: HostMove) -> list[str]:
@@ -78,29 +117,39 @@ def remarks_on(move: HostMove) -> list[str]:
     return [words[:1].upper() + words[1:] for words in map(str, notes)]
 
 
-def awaiting_approval(situation: Situation) -> Question | None:
-    """The preview of this phase's latest order that waits.
+def awaiting_approval(situation: Situation) -> Question | HostMove | None:
+    """The preview of the latest order that waits, or the move that drops one which can no longer be done.
 
     Unless one of them may decide something, it is an aside: the game, and the game's own questions, come first.
     """
-    asked = [_preview(situation, one) for one in situation.messages if one.outcome == "awaits approval"]
+    asked = []
+    for message in (one for one in situation.kept if one.outcome == "awaits approval"):
+        try:
+            asked.append(_preview(situation, message))
+        except Outage:
+            raise
+        except ModtoolError as error:
+            text = f'Your order "{message.own_lines[0]}" has lapsed, and was not carried out. {reason(error)}'
+            told = situation.to_moderators(situation.key(Key.LAPSED, message.number), "an order has lapsed", text)
+            return situation.sending("an order has lapsed", told, settles=(replace(message, outcome="answered"),))
     return replace(asked[-1], is_aside=all(one.is_aside for one in asked)) if asked else None
+
+
+def reason(error: ModtoolError) -> str:
+    """Why an order is refused, for an answer that has said already that nothing was done."""
+    if isinstance(said := error.message, Phrase) and said.code == "file.not-recorded":
+        return " ".join(map(str, said.values["mistakes"]))
+    return str(error)
 
 
 def _preview(situation: Situation, message: KeptMessage) -> Question:
     """Works the order out anew, so that an approval holds only for what it was shown."""
     closed, line = (replace(message, outcome="answered"),), message.own_lines[0]
-    leave = situation.option("Leave it", "that order is dropped", messages_to_store=closed)
-    asking = partial(Question, summary="an order needs your approval.", is_hold=False, is_preview=True)
-    try:
-        if (order := order_in(line, situation.game)) is None:
-            raise ModtoolError("A name in it no longer fits the game.")
-        move = move_for(situation, message, order)
-    except Outage:
-        raise
-    except ModtoolError as error:
-        text = f'"{line}" can no longer be done. {error}'
-        return asking(f"order/{message.id}", details=lambda: text, options=(leave,), is_aside=True)
+    if message.period != situation.period:
+        raise ModtoolError("The phase in which you wrote it is over.")
+    if (order := order_in(line, situation.game)) is None:
+        raise ModtoolError("A name in it no longer fits the game.")
+    move = move_for(situation, message, order)
 
     def details() -> str:
         shown = move_for(situation, message, order, "text")
@@ -118,13 +167,14 @@ def _preview(situation: Situation, message: KeptMessage) -> Question:
         list(map(str, outcome_notes(plan))),
         [(one.key, one.recipient) for one in plan.outgoing],
     ]
+    leave = situation.option("Leave it", "that order is dropped", messages_to_store=closed)
     options = (Option("Approve it", lambda: replace(move, settles=closed)), leave)
-    return asking(
-        f"order/{message.id}/{previewed}", details=details, options=options, is_aside=not _may_decide(order, move)
-    )
+    about, summary = f"order/{message.id}/{previewed}", "an order needs your approval."
+    is_aside = not may_decide(order, move)
+    return Question(about, summary, details, options, is_hold=False, is_aside=is_aside, is_preview=True)
 
 
-def _may_decide(order: JobOrder, move: HostMove) -> bool:
+def may_decide(order: JobOrder, move: HostMove) -> bool:
     kills = any(isinstance(event, Death) for event in move.plan.events)
     return kills or changes_outcome(move.plan) or order.job.may_decide
 

@@ -7,6 +7,7 @@ from textwrap import shorten
 
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outbox import Receipt, unannounced
+from modtool.app.core.outgoing import Outgoing
 from modtool.app.core.remarks import Section
 from modtool.app.mail import other_copy
 from modtool.app.record import phases
@@ -17,11 +18,11 @@ from modtool.game.model import Game
 from modtool.game.schedule import paused
 from modtool.game.state import same_name
 from modtool.host.core import clock, day_threads
-from modtool.host.core.questions import TIME_TO_NOTICE, chosen, is_reply_to_this_copy
+from modtool.host.core.questions import TIME_TO_NOTICE, GoneOn, choice_named, chosen, copy_for, is_reply_to_this_copy
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
 from modtool.host.day import by_day
-from modtool.host.mail import orders
-from modtool.host.mail.order_words import as_order, job_in
+from modtool.host.mail import entries, orders
+from modtool.host.mail.order_words import as_order, job_in, unknown_names
 from modtool.host.mail.orders import REPLACEMENT, bare
 from modtool.host.night import by_night
 from modtool.host.setup import before_game
@@ -31,19 +32,24 @@ from modtool.submissions.submission import Submission, names_a_player
 from modtool.votes.names import match_name
 
 COMMANDS = (
-    "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close, "
-    "replace OLD with NEW, status, help."
+    "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close day, "
+    "close night, start, replace OLD with NEW, status, help."
 )
+_LINES = 'At night you can send lines such as "Ann: protect Bob" and "mod: kill Cat", and "take back Ann: protect Bob".'
 _ORDERS = "You can also have these recorded. What cannot be taken back waits until you approve it."
-_NOT_DONE = 'Not done: "{}". If you mean it, send it alone.'
+_NOT_DONE = 'Not done: "{}". If you mean it, send it alone, and not as a question.'
 
 _QUOTED = 200  # characters
 # A subject is known by its end: a reply has "Re:" before it, and one that is too long for the forum loses its middle.
 _END_OF_A_SUBJECT = 12  # characters
 _SECOND = timedelta(seconds=1)
-_COURTESY = r"(?:\W+(?:yes|ok(?:ay)?|thanks?(?: you)?|thx|ty|please|pls|cheers|i guess|i think))*\W*"
+_COURTESY = r"(?:\W+(?:yes|ok(?:ay)?|thanks?(?: you)?|thx|ty|please|pls|cheers))*\W*"
 _CHOICE = re.compile(rf"(?i)\W*(?:(?:choice|option|answer) )?(\d{{1,3}}){_COURTESY}")
-_APPROVAL = re.compile(rf"(?i)\W*(?:(approved?)|yes|ok(?:ay)?|go){_COURTESY}")
+_YES = r"(?:approved?(?: it| that)?|yes|yeah|yep|do it|go ahead)"
+_NO = r"(?:no|nope|nah|never ?mind|nvm|(?:leave|drop|forget) it|(?:cancel|don['’]?t(?: do)?)(?: it| that)?)"
+_APPROVAL = re.compile(rf"(?i)\W*(?:ok(?:ay)?\W+(?=[adgy]))?(?:({_YES}(?:\W+{_YES}){{0,2}})|ok(?:ay)?|go){_COURTESY}")
+_REFUSAL = re.compile(rf"(?i)\W*{_NO}(?:\W+(?:{_NO}|wait|sorry|thanks|thank you)){{0,4}}\W*")
+_TAKING_BACK = re.compile(r"(?i)\W*(?:take (?:it |that )?back|withdraw|leave out)\b:?(.*)")
 _PAUSE = re.compile(r"(?i)\W*(pause|resume)\W*")
 _EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by| for)?(?: another(?= \d))? \+?(.+?)\W*")
 _DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
@@ -58,11 +64,17 @@ def move(situation: Situation, upcoming: NextAction) -> HostMove | None:
     if _is_the_hosts_own(situation, message):
         return situation.sending("").for_message(message, "the host's own")
     try:
-        return _obeyed(situation, message, upcoming)
+        done = _obeyed(situation, message, upcoming)
     except Outage:
         raise
+    except GoneOn as error:
+        done = _saying(situation, message, str(error))
     except ModtoolError as error:
-        return _saying(situation, message, f"Nothing was done. {error}")
+        done = _saying(situation, message, f"Nothing was done. {orders.reason(error)}")
+    copy = copy_for(situation, message, upcoming) if isinstance(upcoming, Question) else None
+    if copy and copy.state == "failed" and not any(one.answers for one in done.settles):
+        return replace(done, receipt_updates=(*done.receipt_updates, (copy.key, False)))
+    return done
 
 
 def _open_orders(situation: Situation) -> list[KeptMessage]:
@@ -91,32 +103,44 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
     if message.problem:
         raise ModtoolError(f"Your PM was not read, since {message.problem}.")
     lines = message.own_lines or [""]
-    commands, entries = [line for line in lines if _is_command(line)], _entries(situation, lines)
-    if not entries and any(map(_is_command, lines[1:])):
+    commands, typed = [line for line in lines if _is_command(line)], _entries(situation, lines)
+    if not typed and any(map(_is_command, lines[1:])):
         each = " and ".join(f'"{line}"' for line in commands)
         raise ModtoolError(f"I take one order from a PM, on its first line. Send {each} in a PM of its own.")
-    if not entries and re.fullmatch(r"(?i)\W*status\W*", bare(lines[0])):
+    if not typed and re.fullmatch(r"(?i)\W*status\W*", bare(lines[0])):
         return _saying(situation, message, _status(situation, upcoming))
-    if not entries and re.fullmatch(r"(?i)\W*help\W*", bare(lines[0])):
-        return _saying(situation, message, "\n".join([COMMANDS, _ORDERS, *orders.listed(situation.game)]))
-    _require_this_copy(situation, message, is_choice=_is_choice(lines[0]) and not entries)
+    if not typed and re.fullmatch(r"(?i)\W*help\W*", bare(lines[0])):
+        return _saying(situation, message, "\n".join([COMMANDS, _LINES, _ORDERS, *orders.listed(situation.game)]))
+    if not typed and _is_unsure(situation, message):
+        how = "If you mean an order, send it alone and plainly. A name or a message can go in quotation marks."
+        raise ModtoolError(f"Your PM asks or hedges, so it was not understood as an order. {how} {COMMANDS}")
+    named = choice_named(situation, message, lines[0])
+    _require_this_copy(situation, message, is_choice=bool(named or _is_choice(lines[0])) and not typed)
     if address := day_threads.address_in(situation.game, message):
         _require_this_phase(situation, message)
         return day_threads.accepted(situation, message, address).for_message(message)
     question = upcoming if isinstance(upcoming, Question) else None
-    if entries:  # they come first, since a command beside them could end the phase without them
-        return _entered(situation, message, entries, [line for line in lines if line not in entries])
+    if typed:  # they come first, since a command beside them could end the phase without them
+        return _entered(situation, message, typed, [line for line in lines if line not in typed])
+    if named and question:
+        return _done(situation, message, chosen(situation, message, question, named))
     if done := _commanded(situation, message, lines[0], question):
         replaces = any(isinstance(event, Replace) for event in done.plan.events)
         return _done(situation, message, done, *(orders.remarks_on(done) if replaces else ()))
-    return _ordered(situation, message)
+    return chosen(situation, message, None, named) if named else _ordered(situation, message, question)
 
 
-def _ordered(situation: Situation, message: KeptMessage) -> HostMove:
+def _is_unsure(situation: Situation, message: KeptMessage) -> bool:
+    return any(orders.is_unsure(line, situation.game) for line in message.own_lines)
+
+
+def _ordered(situation: Situation, message: KeptMessage, question: Question | None) -> HostMove:
     """Does the job that the PM orders, or leaves it to wait for approval."""
     first, *others = message.own_lines or [""]
     if (ordered := orders.order_in(first, situation.game)) is None:
         job = job_in(bare(first))
+        for name in unknown_names(bare(first), situation.game):
+            situation.game.state.seat_named(name)  # it refuses, with the nearest name
         like = f'That order is written like "{as_order(job, job.examples[0])}". ' if job else ""
         raise ModtoolError(f"Your PM was not understood. {like}{COMMANDS}")
     if not REPLACEMENT.fullmatch(bare(first)):
@@ -125,9 +149,11 @@ def _ordered(situation: Situation, message: KeptMessage) -> HostMove:
     if orders.needs_approval(message, ordered, move):
         if not situation.game.rules.venue.has_moderator:
             raise ModtoolError("That needs an approval, and this game has nobody to ask.")
-        waits = "Nothing is done yet. I first ask you to approve it, which may come after a question that is open."
-        said = "\n".join([waits, *_not_done(situation, others)])
-        return _saying(situation, message, said).for_message(message, "awaits approval")
+        said = _not_done(situation, others)
+        if question and not (question.is_preview or orders.may_decide(ordered, move)):
+            said.append("Nothing is done yet. Once you have answered my open question, I ask you to approve this.")
+        answer = [_answer(situation, message, "\n".join(said))] if said else []  # or else its preview is the answer
+        return situation.sending("an order waits for approval", answer).for_message(message, "awaits approval")
     if not move.plan.events:
         return _saying(situation, message, "\n".join(orders.remarks_on(move)))
     return _done(situation, message, move, *orders.remarks_on(move))
@@ -135,7 +161,7 @@ def _ordered(situation: Situation, message: KeptMessage) -> HostMove:
 
 def _done(situation: Situation, message: KeptMessage, move: HostMove, *remarks: str) -> HostMove:
     said = "\n".join([f"Done: {move.what}.", *remarks, *_not_done(situation, message.own_lines[1:])])
-    return replace(move.adding(situation.answer(message, said)), is_final=True).for_message(message)
+    return replace(move.adding(_answer(situation, message, said)), is_final=True).for_message(message)
 
 
 def _not_done(situation: Situation, lines: list[str]) -> list[str]:
@@ -150,7 +176,14 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
         if question and len(question.options) > 1 and not (question.is_preview and found[1]):
             raise ModtoolError("That question has several choices. Reply with a number.")
         return chosen(situation, message, question, 1)
+    if _REFUSAL.fullmatch(line):
+        if question and not question.is_preview:
+            raise ModtoolError("My question stays open. Reply with a number, or give an order.")
+        return chosen(situation, message, question, 2)
     line = bare(line)
+    if found := _TAKING_BACK.fullmatch(line):
+        _require_this_phase(situation, message)
+        return entries.taken_back(situation, found[1])
     if found := _PAUSE.fullmatch(line):
         return clock.changed(situation, found[1].lower())
     if found := _EXTENSION.fullmatch(line):
@@ -168,9 +201,8 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
 
 def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bool) -> None:
     if _may_have_been_carried_out(situation, message):
-        words = shorten(" / ".join(message.own_lines), _QUOTED)
         again = "If it did not, send it again, under another subject if the forum refuses the same PM twice."
-        raise ModtoolError(f'A host whose records I lack may have carried out "{words}". {again}')
+        raise ModtoolError(f'A host whose records I lack may have carried out "{_words(message)}". {again}')
     if not is_choice and other_copy.found(situation.opened):
         raise ModtoolError("The forum is further on than this folder. First answer my question about that.")
 
@@ -200,14 +232,17 @@ def _require_this_phase(situation: Situation, message: KeptMessage) -> None:
 
 
 def _require_meant(situation: Situation, message: KeptMessage, verb: str, named: str | None) -> None:
-    """Refuses a word of closing that may have been meant for the phase before."""
-    phase, begun = situation.game.state.phase, situation.begun
+    """Refuses a word of closing that may have been meant for another phase."""
+    state, phase, begun = situation.game.state, situation.game.state.phase, situation.begun
     if phase == "setup":
-        return
+        are_sign_ups = "sign" in (named or "")
+        if (verb == "start" and not are_sign_ups) or (verb != "start" and are_sign_ups and not state.has_roles):
+            return
+        raise ModtoolError('The game has not begun. To begin it, write "start".')
     named = {"round": "night", "phase": None}.get(named or "", named)
     is_too_new = named is None and begun is not None and order(message.when, begun + TIME_TO_NOTICE) != "after"
     if verb == "start" or named not in (None, phase) or is_too_new:
-        raise ModtoolError(f'It is {phase} {situation.game.state.number}. To end it, write "close {phase}".')
+        raise ModtoolError(f'It is {phase} {state.number}. To end it, write "close {phase}".')
 
 
 def _extended(situation: Situation, length: str) -> HostMove:
@@ -243,17 +278,18 @@ def _closed(situation: Situation) -> HostMove:
 def closings(situation: Situation) -> int:
     """How often a moderator has tried to close this phase."""
     answered = (one for one in situation.messages if one.outcome == "answered" and not one.is_typed)
-    firsts = (one.own_lines[:1] for one in answered if situation.game.is_moderator(one.sender))
+    theirs = (one for one in answered if situation.game.is_moderator(one.sender))
+    firsts = (one.own_lines[:1] for one in theirs if not _is_unsure(situation, one))
     return sum(bool(_CLOSING.fullmatch(bare(line))) for lines in firsts for line in lines)
 
 
 def _is_choice(line: str) -> bool:
-    return bool(_CHOICE.fullmatch(line) or _APPROVAL.fullmatch(line))
+    return bool(_CHOICE.fullmatch(line) or _APPROVAL.fullmatch(line) or _REFUSAL.fullmatch(line))
 
 
 def _is_command(line: str) -> bool:
-    line = bare(line)
-    return any(command.fullmatch(line) for command in (_PAUSE, _EXTENSION, _DEADLINE, REPLACEMENT, _CLOSING))
+    commands = (_PAUSE, _EXTENSION, _DEADLINE, REPLACEMENT, _CLOSING, _TAKING_BACK)
+    return any(command.fullmatch(bare(line)) for command in commands)
 
 
 def _is_order(situation: Situation, line: str) -> bool:
@@ -271,6 +307,7 @@ def _entries(situation: Situation, lines: list[str]) -> list[str]:
     if game.state.phase != "night" and game.rules.voting != "private":
         return []
     others = [line for line in lines if not (_is_command(line) or _is_order(situation, line))]
+    others = [line for line in others if not orders.is_unsure(line, game)]
     read = {line: read_submissions(line, "your PM", game, situation.now) for line in others}
     return [line for line in lines if read.get(line) and all(_is_for_somebody(one, game) for one in read[line])]
 
@@ -283,22 +320,17 @@ def _is_for_somebody(line: Submission, game: Game) -> bool:
     return bool(match_name(line.sender, game.state.seats).candidates) and names_a_player(line.text, game)
 
 
-def _entered(situation: Situation, message: KeptMessage, entries: list[str], others: list[str]) -> HostMove:
+def _entered(situation: Situation, message: KeptMessage, lines: list[str], others: list[str]) -> HostMove:
     """Adds the lines to the night or the vote. The answer names each other line that may be meant for the host."""
     _require_this_phase(situation, message)
-    typed = replace(
-        message, number=0, id=f"typed/{message.id}", sender="", text="\n".join(entries), is_typed=True, outcome=None
-    )
-    faults = by_night.faults_of(situation, typed)
+    is_closed = any(_CLOSING.fullmatch(bare(line)) for one in _open_orders(situation) for line in one.own_lines[:1])
+    is_ending = is_closed or situation.is_overdue or situation.game.state.all_done
+    said, stored = entries.entered(situation, message, lines, is_ending)
     left = [
         line for line in others if ":" in line or _is_command(line) or _is_choice(line) or _is_order(situation, line)
     ]
-    said = [
-        *(faults or ["Done: your lines are added."]),
-        *(["Your other lines are added."] if 0 < len(faults) < len(entries) else []),
-        *map(_NOT_DONE.format, left),
-    ]
-    return replace(_saying(situation, message, "\n".join(said)), messages_to_store=(typed,), is_final=True)
+    answer = _saying(situation, message, "\n".join([*said, *map(_NOT_DONE.format, left)]))
+    return replace(answer, messages_to_store=stored, is_final=True)
 
 
 def _status(situation: Situation, upcoming: NextAction) -> str:
@@ -316,4 +348,12 @@ def _status(situation: Situation, upcoming: NextAction) -> str:
 
 
 def _saying(situation: Situation, message: KeptMessage, text: str) -> HostMove:
-    return situation.sending("an answer to the moderator", [situation.answer(message, text)]).for_message(message)
+    return situation.sending("an answer to the moderator", [_answer(situation, message, text)]).for_message(message)
+
+
+def _answer(situation: Situation, message: KeptMessage, text: str) -> Outgoing:
+    return situation.answer(message, f'You wrote "{_words(message)}".\n{text}')
+
+
+def _words(message: KeptMessage) -> str:
+    return shorten(" / ".join(message.own_lines), _QUOTED)

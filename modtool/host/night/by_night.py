@@ -21,7 +21,6 @@ from modtool.host.core.phase_ends import begin_next_phase, next_phase_begun, on_
 from modtool.host.core.situation import NextAction, Option, Question, Situation, Waiting
 from modtool.night.report import Report
 from modtool.notes import Note
-from modtool.phrasebook import Words
 from modtool.render.night_report import account
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission, moderator_line
@@ -100,7 +99,7 @@ def _needs_a_ruling(situation: Situation, report: Report) -> Question:
     pms = [message for message, one in kept if one.id in doubted and message.sender in senders and not message.is_typed]
     options = [
         *ways_on.of_unclear_pms(situation, pms),
-        *(_leaving_out(situation, message, one) for message, one in kept if message.is_typed and one.id in named),
+        *(leaving_out(situation, message, one) for message, one in kept if message.is_typed and one.id in named),
         *_rulings_that_help(situation, report),
     ]
     fallback = next(iter(options), None)
@@ -109,9 +108,9 @@ def _needs_a_ruling(situation: Situation, report: Report) -> Question:
     return Question(about, "the night needs a ruling.", lambda: text, tuple(options), fallback=fallback)
 
 
-def _leaving_out(situation: Situation, message: KeptMessage, line: Submission) -> Option:
-    label, without = f'Leave out "{line.origin.typed}"', replace(message, withdrawn=(*message.withdrawn, line.id))
-    return situation.option(label, messages_to_store=(without,))
+def leaving_out(situation: Situation, message: KeptMessage, line: Submission) -> Option:
+    typed, without = line.origin.typed, replace(message, withdrawn=(*message.withdrawn, line.id))
+    return situation.option(f'Leave out "{typed}"', f'"{typed}" is left out', messages_to_store=(without,))
 
 
 def _rulings_that_help(situation: Situation, report: Report) -> Iterator[Option]:
@@ -130,21 +129,6 @@ def can_ask(situation: Situation) -> bool:
     return is_running and game.rules.venue.has_moderator
 
 
-def faults_of(situation: Situation, typed: KeptMessage) -> list[str]:
-    """Why lines that are about to be added will not count."""
-    opened = situation.opened
-    lines = [one for _, one in submissions_of(opened, [typed])]
-    reasons: dict[str, Words | None] = {one.id: one.problem for one in lines if one.is_misnamed}
-    questions: tuple[Note, ...] = ()
-    if can_ask(situation):
-        report = night_report(opened, [*submissions_in(opened, None), *lines])
-        reasons = {one.id: one.reason for one in report.verdicts if one.status == "refused"} | reasons
-        questions = _about([one for one in lines if one.by_moderator and one.id not in reasons], report.other_questions)
-    refused = (one for one in lines if one.id in reasons)
-    said = [f'"{one.origin.typed}" cannot count as it stands: {reasons[one.id]}.' for one in refused]
-    return [*said, *map(str, questions)]
-
-
 def early_question(situation: Situation, closings: int) -> Question | None:
     """Asks at once what would hold the night: of the moderator's lines, or of all once they have tried to close."""
     opened = situation.opened
@@ -154,7 +138,7 @@ def early_question(situation: Situation, closings: int) -> Question | None:
     report = last_report(opened)
     if not closings:
         lines = [one for _, one in submissions_of(opened, [one for one in messages_now(opened) if one in typed])]
-        report = replace(report, other_questions=_about(lines, report.other_questions), time_questions=())
+        report = replace(report, other_questions=questions_about(lines, report.other_questions), time_questions=())
     if not report.questions:
         return None
     asked = _about_the_report(situation, report)
@@ -163,5 +147,5 @@ def early_question(situation: Situation, closings: int) -> Question | None:
     return replace(asked, about=about, details=lambda: text, is_hold=False, is_aside=True, fallback=None)
 
 
-def _about(lines: list[Submission], questions: tuple[Note, ...]) -> tuple[Note, ...]:
+def questions_about(lines: list[Submission], questions: tuple[Note, ...]) -> tuple[Note, ...]:
     return tuple(asked for asked in questions if withdrawn_by([asked]) & {one.id for one in lines})

@@ -65,7 +65,7 @@ def start_now(situation: Situation) -> HostMove:
     def remember(opened: OpenGame) -> None:
         opened.records.write(_TOLD_TO_START, [_ToldToStart(_stage(situation))])
 
-    return situation.sending("I will start once you have answered my question about who plays", job=remember)
+    return situation.sending(f"I will start once you answer my question, since {question.summary[:-1]}", job=remember)
 
 
 def _stage(situation: Situation) -> str:

@@ -18,7 +18,7 @@ def test_the_host_is_started_answered_and_stopped(desk, game):
     sees(desk, "The final count of day 1")
     assert "assisting" in desk.text and "Doctor" not in desk.html and "Boss" not in desk.html
     sees(desk.reveal("Show its question"), "The host has a question")
-    assert "Doctor" in desk.text and len(game.state.living) == 5
+    assert "Doctor" in desk.text and "Reply to this PM" not in desk.text and len(game.state.living) == 5
     desk.press("Approve it")
     sees(desk, "The end of day 1")
     assert len(game.state.living) == 4
