@@ -34,6 +34,7 @@ class NightView:
     number: int
     actions: tuple[Deed, ...]
     results: tuple[Result, ...]
+    told: tuple[Result, ...]  # the same, each in the words that its player got
     rulings: tuple[str, ...]
     deaths: tuple[str, ...]
 
@@ -74,5 +75,5 @@ def _fate(game: Game, seat: Seat, win: Win, died: str | None, cause: str | None)
 
 def night_view(night: PastNight, game: Game, renderer: Renderer) -> NightView:
     deaths = tuple(night.state[key].name for key in night.deaths)
-    dawn = in_words(night.dawn, game, renderer)
-    return NightView(night.number, dawn.actions, dawn.results, dawn.rulings, deaths)
+    dawn, told = night.dawn, in_words(night.dawn, game, renderer).results
+    return NightView(night.number, dawn.actions, dawn.results, told, dawn.rulings, deaths)
