@@ -2,7 +2,7 @@
 
     python -m benchmarks.growth TOOLS_FOLDER
 
-The games, the commands and the limit are those of bench_growth.py in that folder. It compares times, but a usual game
+The games and the commands are those of bench_growth.py in that folder. It compares times, but a usual game
 takes a few hundredths of a second more than starting up, which is within the noise of a clock. Needs valgrind.
 """
 
@@ -17,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+MOST_GROWTH = 12
 VALGRIND = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={os.devnull}"]
 
 
@@ -46,9 +47,9 @@ def main():
             start_up, usual, tenfold = pool.map(partial(instructions, bench, Path(root), command), bench.SIZES)
             growth = (tenfold - start_up) / (usual - start_up)
             print(f"  {command:10}{start_up / 1e6:8,.0f}{usual / 1e6:8,.0f}{tenfold / 1e6:8,.0f}{growth:7.1f} times")
-            if growth > bench.LIMIT:
+            if growth > MOST_GROWTH:
                 too_dear.append(command)
-    print(f"Over {bench.LIMIT} times: {', '.join(too_dear) or 'none'}.")
+    print(f"Over {MOST_GROWTH} times: {', '.join(too_dear) or 'none'}.")
     return int(bool(too_dear))
 
 

@@ -5,7 +5,7 @@ import random
 import tempfile
 from collections import Counter
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import product
 from pathlib import Path
 
@@ -56,6 +56,11 @@ class InventedGame(ForumGame):
         powers = {role: number * players // 13 for role, number in ROLES.items() if number * players >= 13}
         roles = powers | {"townie": players - sum(powers.values())}
         setup = ", ".join(f"{number} {role}" for role, number in roles.items())
+        for _ in range(forum.pms_a_page):  # as in any moderator's folders, so that each listing is a full page
+            forum.send_pm("Mod", "Boss", "Last year's game", "Thanks!")
+            forum.send_pm("Boss", "Mod", "Last year's game", "Thanks!")
+        forum.deliver("Boss")
+        clock.advance(days=30)
         self.file(self.names, rules=RULES, moderators=["Mod", "Boss"], title="Harbour", setup=setup, seed="5e" * 32)
 
     @property
@@ -102,7 +107,7 @@ def _posted_count(votes, living):
 @contextmanager
 def invented_game(players, posts):
     clock = HeldClock()
-    clock.time = datetime.now(UTC).replace(microsecond=0)
+    clock.time = datetime.now(UTC).replace(microsecond=0) - timedelta(days=30)
     forum = StandIn("Mod", "Boss", now=clock.now, posts_a_page=25, box_size=10_000)
     with tempfile.TemporaryDirectory() as name, forum:
         folder = Path(name).resolve()

@@ -47,8 +47,10 @@ class Stopwatch:
     @contextmanager
     def __call__(self, job):
         """A job that is timed more than once keeps its lowest cost."""
+        gc.freeze()  # the stand-in's posts are not modtool's to walk through
         started, asked = self._seconds(), len(self.game.forum.requests)
         yield
+        gc.collect()  # or a short job would leave its garbage to the next
         cost = (self._seconds() - started, len(self.game.forum.requests) - asked)
         self.costs[job] = min(cost, self.costs.get(job, cost))
 
