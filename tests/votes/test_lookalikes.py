@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modtool.day.count import count_day
-from modtool.day.doubts import largest_possible_wagon, other_readings, result_of
+from modtool.day.doubts import largest_possible_wagons, other_readings, result_of
 from modtool.day.play import PlayedDay
 from modtool.game.state import NO_LYNCH
 from modtool.votes.english import COMMAND_WORDS
@@ -153,11 +153,11 @@ LINES = st.sampled_from(["Vote: Bob", "Vote: Cat", "Unvote", "Vote: Teapot", "Vo
 
 
 @given(st.lists(st.tuples(st.sampled_from([*FIVE, "Guest"]), LINES), max_size=8))
-def test_no_reading_of_the_doubts_beats_the_largest_possible_wagon(posts):
+def test_no_reading_of_the_doubts_beats_the_max(largest_possible_wagons(posts), default=0):
     counted = count(*(f"{author}: <b>{words}</b>" for author, words in posts), players=FIVE, hammer=False)
     for reading in other_readings(counted.ballots):
         wagons = PlayedDay(counted.day, reading, None, False).tally.wagons()
-        assert all(wagon.votes <= largest_possible_wagon(counted.ballots) for wagon in wagons)
+        assert all(wagon.votes <= max(largest_possible_wagons(counted.ballots), default=0) for wagon in wagons)
 
 
 def test_a_vote_whose_bold_tag_is_never_closed_makes_no_silent_hammer():
