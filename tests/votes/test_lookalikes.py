@@ -153,7 +153,7 @@ LINES = st.sampled_from(["Vote: Bob", "Vote: Cat", "Unvote", "Vote: Teapot", "Vo
 
 
 @given(st.lists(st.tuples(st.sampled_from([*FIVE, "Guest"]), LINES), max_size=8))
-def test_no_reading_of_the_doubts_beats_the_max(largest_possible_wagons(posts), default=0):
+def test_no_reading_of_the_doubts_beats_the_largest_possible_wagon(posts):
     counted = count(*(f"{author}: <b>{words}</b>" for author, words in posts), players=FIVE, hammer=False)
     for reading in other_readings(counted.ballots):
         wagons = PlayedDay(counted.day, reading, None, False).tally.wagons()
