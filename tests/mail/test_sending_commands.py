@@ -30,6 +30,16 @@ def test_a_waiting_result_does_not_go_to_a_player_who_was_replaced(game):
     assert game.received("Ann") == [] and "Dan" in game.received("Uma")[0]
 
 
+def test_a_replacement_that_is_recorded_late_sends_the_role_to_its_own_substitute(game):
+    game.file(phase="day")
+    for substitute in ("Uma", "Zed"):
+        game.forum.add_member(substitute)
+        game.say(substitute, "I can sub.")
+    game("record", "replace", "Cat", "Zed", "--post", 3, *SEND)
+    game("record", "replace", "Ann", "Uma", "--post", 2, *SEND)
+    assert (len(game.received("Uma")), len(game.received("Zed"))) == (1, 1)
+
+
 def test_a_post_that_the_staff_threw_away_can_be_sent_again(game):
     game.file(phase="day")
     topic = game.forum.topics[game.thread]

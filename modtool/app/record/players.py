@@ -110,7 +110,8 @@ def with_role_pm(opened: OpenGame, replacement: Plan) -> Plan:
         return replacement
     after = opened.with_same_posts([*opened.assumed, *replacement.events])
     check_roles(after)
-    role_pm = role_texts(after, after.game, [after.game.state.seat_named(after.game.events_of(Replace)[-1].by)])
+    substitute = next(event.by for event in replacement.events if isinstance(event, Replace))
+    role_pm = role_texts(after, after.game, [after.game.state.seat_named(substitute)])
     told = tuple(note for note in replacement.once_committed if note.code != "core.only-fixes")
     return replace(replacement, outgoing=(*replacement.outgoing, *role_pm), once_committed=told)
 
