@@ -91,8 +91,10 @@ def _with_doubts_reread(ballots: list[Ballot], unvoted: Sequence[str], singly: b
 
 def _may_be_refused(ballots: Sequence[Ballot], place: int) -> bool:
     """Whether that ballot is a doubt, or the unvote before one: a moderator may ignore their post as a whole."""
-    ballot, following = ballots[place], ballots[place + 1 : place + 2]
-    is_its_unvote = ballot.kind == "unvote" and any(one.doubt and one.post is ballot.post for one in following)
+    ballot = ballots[place]
+    later = (ballots[other] for other in range(place + 1, len(ballots)))
+    following = next((one for one in later if one.may_count), None) if ballot.counted else None
+    is_its_unvote = ballot.kind == "unvote" and bool(following and following.doubt and following.post is ballot.post)
     return bool(ballot.voter) and (ballot.doubt or is_its_unvote)
 
 

@@ -143,6 +143,12 @@ def test_a_garbled_vote_may_be_refused_with_its_unvote():
     assert not day("Ann", "Ann: <b>Unvote, Vote: Gretchen the Great</b>", "Cat", "Bob").settled
 
 
+@pytest.mark.parametrize("between", ["", "<s><b>Vote: Derek</b></s><br>", "<b>Vote count please</b><br>"])
+def test_an_unvote_that_may_be_refused_overrides_no_earlier_doubt(between):
+    garbled = f"Ann: <b>Unvote</b><br>{between}<b>Vote: Greta if so</b>"
+    assert not day("Ann: Vote: Bob", garbled, "Cat", "Bob").settled
+
+
 @pytest.mark.parametrize(("rules", "vote", "near_miss"), [
     ({"preset": "blitz"}, "<b>Vote: Bob</b>", "<b>Vote Greta</b>"),
     ({"preset": "blitz"}, "<b>Vote: Bob</b>", "<i>Unvote</i>"),
