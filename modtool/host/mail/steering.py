@@ -14,7 +14,6 @@ from modtool.app.record import phases
 from modtool.app.review.status import status
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.seats import Replace
-from modtool.game.model import Game
 from modtool.game.schedule import paused
 from modtool.game.state import same_name
 from modtool.host.core import clock, day_threads
@@ -22,14 +21,25 @@ from modtool.host.core.questions import TIME_TO_NOTICE, GoneOn, choice_named, ch
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
 from modtool.host.day import by_day
 from modtool.host.mail import entries, orders
+from modtool.host.mail.command_words import (
+    APPROVAL,
+    CHOICE,
+    CLOSING,
+    DEADLINE,
+    EXTENSION,
+    PAUSE,
+    REFUSAL,
+    TAKING_BACK,
+    entries_among,
+    is_choice,
+    is_command,
+    is_order,
+)
 from modtool.host.mail.order_words import as_order, job_in, unknown_names
 from modtool.host.mail.orders import REPLACEMENT, bare
 from modtool.host.night import by_night
 from modtool.host.setup import before_game
 from modtool.order import REST_OF_THE_MINUTE, order
-from modtool.submissions.lines import read_submissions
-from modtool.submissions.submission import Submission, names_a_player
-from modtool.votes.names import match_name
 
 COMMANDS = (
     "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close day, "
@@ -43,17 +53,6 @@ _QUOTED = 200  # characters
 # A subject is known by its end: a reply has "Re:" before it, and one that is too long for the forum loses its middle.
 _END_OF_A_SUBJECT = 12  # characters
 _SECOND = timedelta(seconds=1)
-_COURTESY = r"(?:\W+(?:yes|ok(?:ay)?|thanks?(?: you)?|thx|ty|please|pls|cheers))*\W*"
-_CHOICE = re.compile(rf"(?i)\W*(?:(?:choice|option|answer) )?(\d{{1,3}}){_COURTESY}")
-_YES = r"(?:approved?(?: it| that)?|yes|yeah|yep|do it|go ahead)"
-_NO = r"(?:no|nope|nah|never ?mind|nvm|(?:leave|drop|forget) it|(?:cancel|don['’]?t(?: do)?)(?: it| that)?)"
-_APPROVAL = re.compile(rf"(?i)\W*(?:ok(?:ay)?\W+(?=[adgy]))?(?:({_YES}(?:\W+{_YES}){{0,2}})|ok(?:ay)?|go){_COURTESY}")
-_REFUSAL = re.compile(rf"(?i)\W*{_NO}(?:\W+(?:{_NO}|wait|sorry|thanks|thank you)){{0,4}}\W*")
-_TAKING_BACK = re.compile(r"(?i)\W*(?:take (?:it |that )?back|withdraw|leave out)\b:?(.*)")
-_PAUSE = re.compile(r"(?i)\W*(pause|resume)\W*")
-_EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by| for)?(?: another(?= \d))? \+?(.+?)\W*")
-_DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
-_CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|round|sign-?ups))?(?: now| early)?\W*")
 
 
 def move(situation: Situation, upcoming: NextAction) -> HostMove | None:
@@ -84,7 +83,7 @@ def _open_orders(situation: Situation) -> list[KeptMessage]:
 def is_deadline_to_move(situation: Situation) -> bool:
     """True if a moderator's PM that is still open moves the deadline."""
     lines = (bare(line) for one in _open_orders(situation) for line in one.own_lines[:1])
-    return any(_EXTENSION.fullmatch(line) or _DEADLINE.fullmatch(line) for line in lines)
+    return any(EXTENSION.fullmatch(line) or DEADLINE.fullmatch(line) for line in lines)
 
 
 def _is_the_hosts_own(situation: Situation, message: KeptMessage) -> bool:
@@ -103,8 +102,8 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
     if message.problem:
         raise ModtoolError(f"Your PM was not read, since {message.problem}.")
     lines = message.own_lines or [""]
-    commands, typed = [line for line in lines if _is_command(line)], _entries(situation, lines)
-    if not typed and any(map(_is_command, lines[1:])):
+    commands, typed = [line for line in lines if is_command(line)], entries_among(situation, lines)
+    if not typed and any(map(is_command, lines[1:])):
         each = " and ".join(f'"{line}"' for line in commands)
         raise ModtoolError(f"I take one order from a PM, on its first line. Send {each} in a PM of its own.")
     if not typed and re.fullmatch(r"(?i)\W*status\W*", bare(lines[0])):
@@ -115,7 +114,7 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
         how = "If you mean an order, send it alone and plainly. A name or a message can go in quotation marks."
         raise ModtoolError(f"Your PM asks or hedges, so it was not understood as an order. {how} {COMMANDS}")
     named = choice_named(situation, message, lines[0])
-    _require_this_copy(situation, message, is_choice=bool(named or _is_choice(lines[0])) and not typed)
+    _require_this_copy(situation, message, is_an_answer=bool(named or is_choice(lines[0])) and not typed)
     if address := day_threads.address_in(situation.game, message):
         _require_this_phase(situation, message)
         return day_threads.accepted(situation, message, address).for_message(message)
@@ -165,45 +164,45 @@ def _done(situation: Situation, message: KeptMessage, move: HostMove, *remarks: 
 
 
 def _not_done(situation: Situation, lines: list[str]) -> list[str]:
-    return [_NOT_DONE.format(line) for line in lines if _is_order(situation, line)]
+    return [_NOT_DONE.format(line) for line in lines if is_order(situation, line)]
 
 
 def _commanded(situation: Situation, message: KeptMessage, line: str, question: Question | None) -> HostMove | None:
     """The move for a choice, or for one of the host's own commands. None if the line is neither."""
-    if found := _CHOICE.fullmatch(line):
+    if found := CHOICE.fullmatch(line):
         return chosen(situation, message, question, int(found[1]))
-    if found := _APPROVAL.fullmatch(line):
+    if found := APPROVAL.fullmatch(line):
         if question and len(question.options) > 1 and not (question.is_preview and found[1]):
             raise ModtoolError("That question has several choices. Reply with a number.")
         return chosen(situation, message, question, 1)
-    if _REFUSAL.fullmatch(line):
+    if REFUSAL.fullmatch(line):
         if question and not question.is_preview:
             raise ModtoolError("My question stays open. Reply with a number, or give an order.")
         return chosen(situation, message, question, 2)
     line = bare(line)
-    if found := _TAKING_BACK.fullmatch(line):
+    if found := TAKING_BACK.fullmatch(line):
         _require_this_phase(situation, message)
         return entries.taken_back(situation, found[1])
-    if found := _PAUSE.fullmatch(line):
+    if found := PAUSE.fullmatch(line):
         return clock.changed(situation, found[1].lower())
-    if found := _EXTENSION.fullmatch(line):
+    if found := EXTENSION.fullmatch(line):
         _require_this_phase(situation, message)
         return _extended(situation, found[1])
-    if found := _DEADLINE.fullmatch(line):
+    if found := DEADLINE.fullmatch(line):
         _require_this_phase(situation, message)
         return _with_deadline(situation, found[1])
-    if found := _CLOSING.fullmatch(line.lower()):
+    if found := CLOSING.fullmatch(line.lower()):
         _require_this_phase(situation, message)
         _require_meant(situation, message, found[1], found[2])
         return _closed(situation)
     return None
 
 
-def _require_this_copy(situation: Situation, message: KeptMessage, is_choice: bool) -> None:
+def _require_this_copy(situation: Situation, message: KeptMessage, is_an_answer: bool) -> None:
     if _may_have_been_carried_out(situation, message):
         again = "If it did not, send it again, under another subject if the forum refuses the same PM twice."
         raise ModtoolError(f'A host whose records I lack may have carried out "{_words(message)}". {again}')
-    if not is_choice and other_copy.found(situation.opened):
+    if not is_an_answer and other_copy.found(situation.opened):
         raise ModtoolError("The forum is further on than this folder. First answer my question about that.")
 
 
@@ -212,7 +211,8 @@ def _waits_for_the_word_to_go_on(situation: Situation, message: KeptMessage) -> 
     other, lines = other_copy.found(situation.opened), message.own_lines
     if other is None or other.goes_back or _may_have_been_carried_out(situation, message):
         return False
-    return bool(any(_is_command(one) or _is_order(situation, one) for one in lines[:1]) or _entries(situation, lines))
+    starts_with_an_order = any(is_command(one) or is_order(situation, one) for one in lines[:1])
+    return starts_with_an_order or bool(entries_among(situation, lines))
 
 
 def _may_have_been_carried_out(situation: Situation, message: KeptMessage) -> bool:
@@ -280,55 +280,16 @@ def closings(situation: Situation) -> int:
     answered = (one for one in situation.messages if one.outcome == "answered" and not one.is_typed)
     theirs = (one for one in answered if situation.game.is_moderator(one.sender))
     firsts = (one.own_lines[:1] for one in theirs if not _is_unsure(situation, one))
-    return sum(bool(_CLOSING.fullmatch(bare(line))) for lines in firsts for line in lines)
-
-
-def _is_choice(line: str) -> bool:
-    return bool(_CHOICE.fullmatch(line) or _APPROVAL.fullmatch(line) or _REFUSAL.fullmatch(line))
-
-
-def _is_command(line: str) -> bool:
-    commands = (_PAUSE, _EXTENSION, _DEADLINE, REPLACEMENT, _CLOSING, _TAKING_BACK)
-    return any(command.fullmatch(bare(line)) for command in commands)
-
-
-def _is_order(situation: Situation, line: str) -> bool:
-    """True if the line orders a job, and is more than a word of chat or the start of a player's name."""
-    try:
-        ordered = orders.order_in(line, situation.game)
-    except ModtoolError:
-        return True
-    return bool(ordered and ordered.arguments and ordered.job.name not in situation.game.state.known_names)
-
-
-def _entries(situation: Situation, lines: list[str]) -> list[str]:
-    """The lines that belong in an actions file, while the game takes any."""
-    game = situation.game
-    if game.state.phase != "night" and game.rules.voting != "private":
-        return []
-    others = [line for line in lines if not (_is_command(line) or _is_order(situation, line))]
-    others = [line for line in others if not orders.is_unsure(line, game)]
-    read = {line: read_submissions(line, "your PM", game, situation.now) for line in others}
-    return [line for line in lines if read.get(line) and all(_is_for_somebody(one, game) for one in read[line])]
-
-
-def _is_for_somebody(line: Submission, game: Game) -> bool:
-    """True if the line has a sender, even a mistyped or replaced one. The night asks about those."""
-    has_sender = line.seat or line.by_moderator or line.is_misnamed or match_name(line.sender, game.state.seats).sure
-    if ":" in line.origin.typed:
-        return bool(has_sender)
-    return bool(match_name(line.sender, game.state.seats).candidates) and names_a_player(line.text, game)
+    return sum(bool(CLOSING.fullmatch(bare(line))) for lines in firsts for line in lines)
 
 
 def _entered(situation: Situation, message: KeptMessage, lines: list[str], others: list[str]) -> HostMove:
     """Adds the lines to the night or the vote. The answer names each other line that may be meant for the host."""
     _require_this_phase(situation, message)
-    is_closed = any(_CLOSING.fullmatch(bare(line)) for one in _open_orders(situation) for line in one.own_lines[:1])
+    is_closed = any(CLOSING.fullmatch(bare(line)) for one in _open_orders(situation) for line in one.own_lines[:1])
     is_ending = is_closed or situation.is_overdue or situation.game.state.all_done
     said, stored = entries.entered(situation, message, lines, is_ending)
-    left = [
-        line for line in others if ":" in line or _is_command(line) or _is_choice(line) or _is_order(situation, line)
-    ]
+    left = [line for line in others if ":" in line or is_command(line) or is_choice(line) or is_order(situation, line)]
     answer = _saying(situation, message, "\n".join([*said, *map(_NOT_DONE.format, left)]))
     return replace(answer, messages_to_store=stored, is_final=True)
 

@@ -1,0 +1,61 @@
+"""Telling what each line of a moderator's PM is: a choice, a command, an order or a line for the night."""
+
+import re
+
+from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.host.core.situation import Situation
+from modtool.host.mail import orders
+from modtool.host.mail.orders import REPLACEMENT, bare
+from modtool.submissions.lines import read_submissions
+from modtool.submissions.submission import Submission, names_a_player
+from modtool.votes.names import match_name
+
+_COURTESY = r"(?:\W+(?:yes|ok(?:ay)?|thanks?(?: you)?|thx|ty|please|pls|cheers))*\W*"
+CHOICE = re.compile(rf"(?i)\W*(?:(?:choice|option|answer) )?(\d{{1,3}}){_COURTESY}")
+_YES = r"(?:approved?(?: it| that)?|yes|yeah|yep|do it|go ahead)"
+_NO = r"(?:no|nope|nah|never ?mind|nvm|(?:leave|drop|forget) it|(?:cancel|don['’]?t(?: do)?)(?: it| that)?)"
+APPROVAL = re.compile(rf"(?i)\W*(?:ok(?:ay)?\W+(?=[adgy]))?(?:({_YES}(?:\W+{_YES}){{0,2}})|ok(?:ay)?|go){_COURTESY}")
+REFUSAL = re.compile(rf"(?i)\W*{_NO}(?:\W+(?:{_NO}|wait|sorry|thanks|thank you)){{0,4}}\W*")
+TAKING_BACK = re.compile(r"(?i)\W*(?:take (?:it |that )?back|withdraw|leave out)\b:?(.*)")
+PAUSE = re.compile(r"(?i)\W*(pause|resume)\W*")
+EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by| for)?(?: another(?= \d))? \+?(.+?)\W*")
+DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
+CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|round|sign-?ups))?(?: now| early)?\W*")
+
+
+def is_choice(line: str) -> bool:
+    return bool(CHOICE.fullmatch(line) or APPROVAL.fullmatch(line) or REFUSAL.fullmatch(line))
+
+
+def is_command(line: str) -> bool:
+    commands = (PAUSE, EXTENSION, DEADLINE, REPLACEMENT, CLOSING, TAKING_BACK)
+    return any(command.fullmatch(bare(line)) for command in commands)
+
+
+def is_order(situation: Situation, line: str) -> bool:
+    """True if the line orders a job, and is more than a word of chat or the start of a player's name."""
+    try:
+        ordered = orders.order_in(line, situation.game)
+    except ModtoolError:
+        return True
+    return bool(ordered and ordered.arguments and ordered.job.name not in situation.game.state.known_names)
+
+
+def entries_among(situation: Situation, lines: list[str]) -> list[str]:
+    """The lines that belong in an actions file, while the game takes any."""
+    game = situation.game
+    if game.state.phase != "night" and game.rules.voting != "private":
+        return []
+    others = [line for line in lines if not (is_command(line) or is_order(situation, line))]
+    others = [line for line in others if not orders.is_unsure(line, game)]
+    read = {line: read_submissions(line, "your PM", game, situation.now) for line in others}
+    return [line for line in lines if read.get(line) and all(_is_for_somebody(one, game) for one in read[line])]
+
+
+def _is_for_somebody(line: Submission, game: Game) -> bool:
+    """True if the line has a sender, even a mistyped or replaced one. The night asks about those."""
+    has_sender = line.seat or line.by_moderator or line.is_misnamed or match_name(line.sender, game.state.seats).sure
+    if ":" in line.origin.typed:
+        return bool(has_sender)
+    return bool(match_name(line.sender, game.state.seats).candidates) and names_a_player(line.text, game)
