@@ -120,6 +120,22 @@ def test_what_asks_or_hedges_does_nothing(game):
     assert 'You wrote "pause?"' in told(game) and "Done" in order(game, "could you extend by 12 hours?")
 
 
+def test_a_later_line_that_may_go_back_on_an_order_stops_it(game):
+    start(game, at_deadline="plurality")
+    game.forum.add_member("Uma")
+    order(game, "death Cat")
+    subject = f"Re: {game.forum.pms('Boss')[-1].subject}"
+    asked = ["close day\nactually no", "close day\nnot yet though", "close day\nonce Bob is back", "1\nno wait, 2"]
+    asked += ["approve\nscratch that", "replace Bob with Uma\nnever mind", "extend 2 hours\nmake that 3"]
+    for text in asked:
+        tell(game, text, subject)
+    auto(game)
+    assert recorded(game) == [] and told(game).count("asks or hedges") == len(asked)
+    assert "Done" in order(game, "extend 2 hours\nBob is ill, to his credit.\nThanks!")
+    order(game, "close day\nThanks!\n- Boss")
+    assert game.state.phase == "night"
+
+
 def test_only_start_starts_the_game(game):
     signing_up(game, players=THREE)
     auto(game)

@@ -8,6 +8,7 @@ from modtool.host.core.situation import Situation
 from modtool.host.mail import orders
 from modtool.host.mail.orders import REPLACEMENT, bare
 from modtool.submissions.lines import read_submissions
+from modtool.submissions.phrases import CHANGE, TAKE_BACK
 from modtool.submissions.submission import Submission, names_a_player
 from modtool.votes.names import match_name
 
@@ -22,6 +23,13 @@ PAUSE = re.compile(r"(?i)\W*(pause|resume)\W*")
 EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by| for)?(?: another(?= \d))? \+?(.+?)\W*")
 DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
 CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|round|sign-?ups))?(?: now| early)?\W*")
+_DENIAL = r"^\W*(?:no|not|nah|don['’]?t|do not|stop|hold|but)\b"
+_GOING_BACK = re.compile(rf"(?i){_DENIAL}|\b(?:{CHANGE.pattern}|{TAKE_BACK.pattern})")
+
+
+def may_go_back(line: str) -> bool:
+    """True if the line may take back or change what was written above it."""
+    return bool(_GOING_BACK.search(line))
 
 
 def is_choice(line: str) -> bool:

@@ -12,6 +12,7 @@ from modtool.app.core.remarks import Section
 from modtool.app.mail import other_copy
 from modtool.app.record import phases
 from modtool.app.review.status import status
+from modtool.app.texts.replies import other_words
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.seats import Replace
 from modtool.game.schedule import paused
@@ -34,6 +35,7 @@ from modtool.host.mail.command_words import (
     is_choice,
     is_command,
     is_order,
+    may_go_back,
 )
 from modtool.host.mail.order_words import as_order, job_in, unknown_names
 from modtool.host.mail.orders import REPLACEMENT, bare
@@ -130,7 +132,11 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
 
 
 def _is_unsure(situation: Situation, message: KeptMessage) -> bool:
-    return any(orders.is_unsure(line, situation.game) for line in message.own_lines)
+    """True if any line asks or hedges, or a later one may go back on the first. Closing allows only courtesy."""
+    game, (first, *later) = situation.game, message.own_lines or [""]
+    if CLOSING.fullmatch(bare(first)) and other_words(game, None, "\n".join(later)):
+        return True
+    return any(orders.is_unsure(line, game) for line in message.own_lines) or any(map(may_go_back, later))
 
 
 def _ordered(situation: Situation, message: KeptMessage, question: Question | None) -> HostMove:
