@@ -1,14 +1,13 @@
 """A page's HTML in, its posts and paging out, for any engine."""
 
-import codecs
 import re
 import warnings
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+import webencodings
 from bs4 import BeautifulSoup, Tag
 from bs4.dammit import EncodingDetector
 
@@ -47,19 +46,15 @@ class _Soup(BeautifulSoup):
 
 
 def page_text(data: bytes, charset: str | None = None) -> str:
-    """Decodes a page as a browser does: by its byte-order mark, the header's `charset` or its own word, else as UTF-8.
+    """Decodes a page as a browser does, by the header's `charset` or its own word; else as UTF-8 if it holds any.
 
     A stray byte spoils only itself. bs4's own conversion would give up on the declared encoding, and garble every name.
     """
-    page = EncodingDetector(
-        data, is_html=True, user_encodings=[charset] if charset else [], exclude_encodings=["utf-16"]
-    )
-    page.chardet_encoding = "utf-8"
-    for label in page.encodings:
-        with suppress(LookupError, ValueError):  # a name that Python does not know
-            is_western = codecs.lookup(label).name in ("iso8859-1", "ascii")  # on the web, these mean Windows-1252
-            return page.markup.decode("cp1252" if is_western else label, "replace")
-    return ""
+    labels = (charset, EncodingDetector.find_declared_encoding(data, is_html=True))
+    declared = [one for one in labels if one and webencodings.lookup(one) and not one.lower().startswith("utf-16")]
+    label = declared[0] if declared else "cp1252" if data.decode("utf-8", "ignore").isascii() else "utf-8"
+    text: str = webencodings.decode(data, label)[0]
+    return text
 
 
 def is_cut_short(text: str) -> bool:
