@@ -83,8 +83,10 @@ def _with_doubts_reread(ballots: list[Ballot], unvoted: Sequence[str], singly: b
     targets = {ballot.target for options in [ballots, *readings.values()] for ballot in options}
     wagons = sorted(filter(None, targets))
     aims = [*((None, wagon) for wagon in wagons), *product(wagons, [None, *_largest_wagons(ballots)])]
+    doubtful_voters = {ballots[place].voter for place in readings}
+    theirs = {place: ballot for place, ballot in enumerate(ballots) if ballot.voter in doubtful_voters}
     # Many aims are served by the same picks, which are then played once.
-    for picked in dict.fromkeys(_picks(ballots, readings, *aim) for aim in aims):
+    for picked in dict.fromkeys(_picks(theirs, readings, *aim) for aim in aims):
         chosen = {place: options[index] for (place, options), index in zip(readings.items(), picked, strict=True)}
         yield [chosen.get(place, ballot) for place, ballot in enumerate(ballots)]
 
@@ -114,7 +116,7 @@ def _largest_wagons(ballots: Sequence[Ballot]) -> list[str]:
 
 
 def _picks(
-    ballots: Sequence[Ballot], readings: Mapping[int, list[Ballot]], helped: str | None, hindered: str | None
+    ballots: Mapping[int, Ballot], readings: Mapping[int, list[Ballot]], helped: str | None, hindered: str | None
 ) -> tuple[int, ...]:
     """The reading of each doubt that leaves its voter on one wagon or, failing that, off another."""
     standing: dict[str | None, str | None] = {}
@@ -124,7 +126,7 @@ def _picks(
         return 0 if target is None else 1 if target == helped else -(target == hindered)
 
     picks = []
-    for place, ballot in enumerate(ballots):
+    for place, ballot in ballots.items():
         if options := readings.get(place):
             ballot = max(options, key=worth)
             picks.append(options.index(ballot))
