@@ -23,6 +23,8 @@ from tests.desk.client import Client
 
 SIZES = {"small": (5, 100), "usual": (13, 2_000), "tenfold": (130, 20_000)}  # players, posts
 MOST_GROWTH = 12
+# A busy machine only adds time. Starting up keeps a command far from the limit, so those are played once.
+GAMES_PLAYED = {"commands": 1, "desk": 2, "host": 2}  # of each size; a job's lowest cost counts
 NOISE = 0.1  # seconds: the least that a job is taken to cost in the usual game
 
 
@@ -190,13 +192,19 @@ def costs_in(front, size):
         return timed.costs
 
 
+def lowest_costs(front):
+    """For each size, each job's lowest cost. The sizes take turns."""
+    rounds = [[costs_in(front, size) for size in SIZES] for _ in range(GAMES_PLAYED[front])]
+    return [{job: min(costs[job] for costs in games) for job in games[0]} for games in zip(*rounds, strict=True)]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("fronts", nargs="*", metavar="FRONT", help=", ".join(FRONTS))
     gc.set_threshold(300_000)  # as the commands that start the desk and the host do
     too_dear = []
     for front in parser.parse_args().fronts or FRONTS:
-        small, usual, tenfold = (costs_in(front, size) for size in SIZES)
+        small, usual, tenfold = lowest_costs(front)
         print(f"{front:22}{''.join(f'{size:>9}' for size in SIZES)}   growth  requests")
         for job, (seconds, requests) in tenfold.items():
             growth = seconds / max(usual[job][0], NOISE)
