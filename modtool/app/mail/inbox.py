@@ -167,7 +167,7 @@ def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Not
 
 def scarce_room(opened: OpenGame) -> int | None:
     """How many more PMs fit in the inbox, if that is too few for a night. Otherwise None."""
-    room = opened.logged_in.inbox_room()
+    room = opened.venue.inbox_room() if opened.venue else None
     return max(room, 0) if room is not None and room < 2 * len(opened.game.state.living) else None
 
 
