@@ -105,3 +105,22 @@ def test_the_next_days_thread_is_checked_and_dawn_waits_for_it(game):
     tell(game, thread := game.forum.start_thread("Boss"))
     auto(game)
     assert "Day 2 begins" in game.forum.posts(thread)[-1].source
+
+
+@pytest.mark.parametrize("order", ["pause", "close night", "replace Bob with Uma", "death Dan", "extend 2 days"])
+def test_an_order_from_before_the_hosts_first_phase_is_answered_once_and_not_carried_out(game, order):
+    game.forum.add_member("Uma")
+    start(game)
+    game("pms", "--send", "--yes")
+    game.clock.advance(minutes=5)
+    for words in (order, "Lovely flavour text, by the way."):
+        tell(game, words)
+    game.write_to_mod("Ann", "Who is scum?", "A question")
+    game.clock.advance(days=1)
+    game("record", "night", "--deadline", "in 24 hours", "--send", "--yes")
+    before = game.modtool.read("game.toml")
+    auto(game), auto(game)
+    (answer,) = game.received("Boss")
+    assert order in answer and "Nothing was done" in answer and "send it again" in answer
+    assert game.modtool.read("game.toml") == before
+    assert not game.received("Uma") and len(game.received("Ann")) == 1

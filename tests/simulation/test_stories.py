@@ -203,3 +203,12 @@ def test_a_request_for_a_role_is_answered_though_its_sender_is_replaced_while_th
     run = play(Setting(), [*START, *asking, *handover])
     assert not run.broken, "\n".join(run.world.log)
     assert "you no longer have one" in run.world.received("Annie")[-1].words
+
+
+def test_an_order_from_a_phase_that_ended_before_any_host_looked_is_answered():
+    votes = [("vote", voter, "Elena") for voter in ("Annie", "Boris", "Elena")]
+    steps = [("replace_player", "Clara", "Victor", "pm"), *votes, ("end_phase", "command")]
+    run = play(Setting(), [*START, *steps, ("settle", "pm")])
+    assert not run.broken, "\n".join(run.world.log)
+    assert not run.world.received("Victor")
+    assert any(text.leaves_a_replacement_undone for text in run.world.texts)

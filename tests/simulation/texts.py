@@ -106,6 +106,10 @@ class Text:
         return bool(re.search(r"Nothing was done.*send it again", self.words))
 
     @property
+    def leaves_a_replacement_undone(self):
+        return self.asks_for_it_again and bool(re.search(r'(?s)"replace .*before I was first started', self.words))
+
+    @property
     def asks_for_an_action_again(self):
         return self.asks_for_it_again and bool(re.search(r'carried out "\w+: ', self.words))
 

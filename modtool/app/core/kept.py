@@ -32,6 +32,7 @@ class KeptMessage:
     time_slack: float = 0
     is_typed: bool = False
     is_set_aside: bool = False  # it is no action and no ballot
+    is_stale: bool = False  # a moderator's, from a phase that was over before any host looked
     is_request: bool = False  # its text asks the host for something, so only its subject can be an action or a ballot
     withdrawn: Sequence[str] = ()  # the ids of those typed lines, or pasted messages, that no longer count
     problem: str | None = None  # why it cannot simply be read

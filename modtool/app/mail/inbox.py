@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from itertools import takewhile
 
 from modtool.app.core.identity import notice_pasted_senders, with_senders
@@ -65,12 +66,20 @@ class _Look:
         is_first_look = self.as_host and self.opened.game.state.phase == "setup"
         return min(self.start, self.began() - FIRST_LOOK_BACK) if is_first_look else self.start
 
+    @cached_property
+    def reaches_back_for_orders_to(self) -> datetime:
+        """The same for a moderator's PM. The host's first look goes back to the game's first text."""
+        if self.last.time or not self.as_host:
+            return self.reaches_back_to
+        return min(self.start, _first_text_made(self.opened) or self.start)
+
     def takes(self, row: InboxRow) -> bool:
-        """Whether this look keeps the PM. What a moderator wrote before any host looked was no order to one."""
+        """Whether this look keeps the PM."""
         game = self.opened.game
         if not self.as_host:
             return seat_when_sent(game, row.sender, _as_listed(row))[0] is not None
-        return not (game.is_moderator(row.sender) and not self.last.time and _is_before(row, self.start))
+        is_moderators = game.is_moderator(row.sender)
+        return not _is_before(row, self.reaches_back_for_orders_to if is_moderators else self.reaches_back_to)
 
     def narrowed(self, row: InboxRow, listed: datetime) -> When:
         """When a PM was sent. A forum may show only the minute, but it came between the last look and this one."""
@@ -96,7 +105,8 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     look = _Look(opened, last, as_host, opened.this_moment(), _period_start(opened, last if as_host else None))
     looked_for = "/".join([period_of(game), str(as_host), *sorted(same_name(one.name) for one in game.state.seats)])
     stop_at = last.id if last.looked_for == looked_for and not thorough else None
-    rows = list(takewhile(lambda row: row.id != stop_at, _rows_since(opened, look.reaches_back_to)))
+    listed = _rows_since(opened, min(look.reaches_back_to, look.reaches_back_for_orders_to))
+    rows = list(takewhile(lambda row: row.id != stop_at, listed))
     new = _in_their_places(list(_newly_kept(look, rows[::-1], kept)), rows, kept)
     looks_for_edits = thorough and not _is_after_the_deadline(game, last.checked)
     edited = list(_edited(opened, {row.id: row for row in rows}, list(kept.values()))) if looks_for_edits else []
@@ -175,8 +185,8 @@ def _period_start(opened: OpenGame, hosts_last: _InboxMark | None) -> datetime:
     """When this phase began. Before the game, it is the first text that was made, or else the host's last look."""
     game = opened.game
     begun = latest_start(game)
-    if begun is None and (made := [receipt.made for receipt in receipts(opened.records)]):
-        return datetime.fromtimestamp(min(made), UTC)
+    if begun is None and (made := _first_text_made(opened)):
+        return made
     if begun is None and hosts_last:
         return datetime.fromtimestamp(hosts_last.time, UTC) if hosts_last.time else opened.now()
     if begun and begun.time:
@@ -190,6 +200,10 @@ def _period_start(opened: OpenGame, hosts_last: _InboxMark | None) -> datetime:
         f"{opened.path} does not say when this phase began, so it is not known which PMs belong to it. "
         f"Give {where} a time, such as: time = {opened.now():%Y-%m-%dT%H:%M}:00Z"
     )
+
+
+def _first_text_made(opened: OpenGame) -> datetime | None:
+    return min((datetime.fromtimestamp(receipt.made, UTC) for receipt in receipts(opened.records)), default=None)
 
 
 def _rows_since(opened: OpenGame, start: datetime) -> Iterator[InboxRow]:
@@ -226,6 +240,7 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
             time=when.earliest.timestamp(),
             time_slack=(when.latest - when.earliest).total_seconds(),
             is_set_aside=is_earlier or not (seat_when_sent(game, row.sender, when)[0] or game.is_moderator(row.sender)),
+            is_stale=is_earlier and not look.last.time and game.is_moderator(row.sender),
             outcome="open",
         )
         if not is_opened:

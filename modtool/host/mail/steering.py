@@ -64,6 +64,8 @@ def move(situation: Situation, upcoming: NextAction) -> HostMove | None:
         return None
     if _is_the_hosts_own(situation, message):
         return situation.sending("").for_message(message, "the host's own")
+    if message.is_stale:
+        return _left_undone(situation, message)
     try:
         done = _obeyed(situation, message, upcoming)
     except Outage:
@@ -98,6 +100,14 @@ def _is_copy_of(sent: Receipt, message: KeptMessage) -> bool:
     """True if the PM has that subject and first word. A reply has the subject too, but opens with other words."""
     ours, theirs = (re.findall(r"\w+", text)[:1] for text in (sent.body, " ".join(message.own_lines)))
     return sent.subject[-_END_OF_A_SUBJECT:] in message.subject and ours == theirs
+
+
+def _left_undone(situation: Situation, message: KeptMessage) -> HostMove:
+    """An order that no host was there to take may have been thought better of. Talk from then needs no answer."""
+    if not any(is_command(line) or is_order(situation, line) for line in message.own_lines[:1]):
+        return situation.sending("").for_message(message)
+    why = "That is from an earlier phase, before I was first started"
+    return _saying(situation, message, f"Nothing was done. {why}. If you still mean it, send it again.")
 
 
 def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) -> HostMove:
