@@ -156,10 +156,10 @@ FORUMS = ["real"] if REAL_THREAD else list(STAND_INS)
 OTHERS = {} if REAL_THREAD else {"memory": MemoryVenue, "irc": ChannelVenue}
 
 
-def at_every_venue(but=(), **can):
+def at_every_venue(**can):
     """Run a test at each venue that says this of itself."""
     kinds = dict.fromkeys(FORUMS, Venue) | OTHERS
-    names = [name for name, kind in kinds.items() if kind.can == kind.can._replace(**can) and name not in but]
+    names = [name for name, kind in kinds.items() if kind.can == kind.can._replace(**can)]
     cases = [pytest.param(name, marks=[needs_ngircd] if name == "irc" else []) for name in names]
     return pytest.mark.parametrize("table", cases, indirect=True)
 
@@ -198,17 +198,16 @@ def test_what_is_sent_reaches_its_readers_and_what_they_write_comes_in(table):
     assert all(since - timedelta(seconds=2) <= row.time + row.time_slack and row.time <= now() for row in rows)
 
 
-@at_every_venue(
-    but=["smf", "mybb", "discourse", "xenforo"]
-)  # their stand-ins have only the pages that an account reads
+@at_every_venue()
 def test_posts_are_given_from_a_mark(table):
     venue, texts = table.seat(table.user), [f"Day {number} breaks. {secrets.token_hex(4)}" for number in (1, 2)]
     patiently(venue.reply, table.thread, texts[0])
     mark = venue.read_posts(table.thread, Reading(), ThreadReader()).posts[-1]
-    patiently(venue.reply, table.thread, texts[1])
+    other = table.seat("Ann")  # MyBB would join two replies by one member
+    patiently(other.reply, table.thread, texts[1])
     posts = venue.read_posts(table.thread, Reading(since_number=mark.number, since_id=mark.id), ThreadReader()).posts
     since = [(post.author, spoken_text(post.html).strip()) for post in posts if post.number >= mark.number]
-    assert since == [(venue.name, text) for text in texts]
+    assert since == [(venue.name, texts[0]), (other.name, texts[1])]
 
 
 @at_every_venue(keeps_messages=False)

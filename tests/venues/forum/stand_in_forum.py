@@ -102,6 +102,14 @@ def set_cookie(name, value):
     return ("Set-Cookie", f"{name}={value}; Path=/; HttpOnly")
 
 
+def page_links(page, last, link, current):
+    """A pager's numbers. `link` gives a page's address, and `current` is the class of the one that is shown."""
+    return " ".join(
+        f'<span class="{current}">{one}</span>' if one == page else f'<a href="{link(one)}">{one}</a>'
+        for one in range(1, last + 1)
+    )
+
+
 def hidden(fields):
     return "".join(f'<input type="hidden" name="{name}" value="{html.escape(str(fields[name]))}">' for name in fields)
 

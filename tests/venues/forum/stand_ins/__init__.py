@@ -1,4 +1,4 @@
-"""A stand-in for each engine that modtool can write to, with no more pages than an account needs."""
+"""A stand-in for each engine that modtool can write to, with the pages of a thread and those that an account needs."""
 
 from tests.venues.forum.stand_in import StandIn
 from tests.venues.forum.stand_ins.discourse import DiscourseStandIn

@@ -34,7 +34,7 @@ class DiscourseStandIn(StandInForum):
             r"GET /session/csrf\.json": lambda request: answer(csrf=request.token),
             r"GET /session/current\.json": lambda request: self._me(request) if request.user else answer(404),
             r"POST /session": self._log_in,
-            r"GET /t/(\d+)(/posts)?\.json": self._topic,
+            r"GET /t/(?:a-game/)?(\d+)(/posts)?\.json": self._topic,
             r"GET /user-cards\.json": self._cards,
             r"GET /u/(.+)\.json": self._user,
             r"GET (?!.*\.json).*": lambda request: Response('<html><meta name="generator" content="Discourse"></html>'),
@@ -80,6 +80,7 @@ class DiscourseStandIn(StandInForum):
         topic = self.topic(number)
         posts = [
             {"id": post.id, **self._by(post.author), "raw": post.source, "created_at": post.time.isoformat()}
+            | {"post_number": topic.posts.index(post) + 1, "cooked": rendered(post.source)}
             for post in self.visible(topic, None)
         ]
         # The parsed query keeps only the last id asked for, which is the oldest.

@@ -6,7 +6,7 @@ from datetime import timedelta, timezone
 from html import escape
 from zoneinfo import ZoneInfo
 
-from tests.venues.forum.stand_in_forum import Response, StandInForum, hidden, rendered
+from tests.venues.forum.stand_in_forum import Response, StandInForum, hidden, page_links, rendered
 
 
 class MybbStandIn(StandInForum):
@@ -93,14 +93,18 @@ class MybbStandIn(StandInForum):
     def _on_showthread(self, request):
         topic, size = self.topic(request.query["tid"]), self.posts_a_page
         posts, asked = self.visible(topic, None), request.query.get("page", "1")
-        page = (len(posts) - 1) // size + 1 if asked == "last" else int(asked)
-        shown = "".join(self._post(request, post) for post in posts[(page - 1) * size : page * size])
+        last = (len(posts) - 1) // size + 1
+        page = last if asked == "last" else int(asked)
+        numbered = list(enumerate(posts, 1))[(page - 1) * size : page * size]
+        shown = "".join(self._post(request, post, number) for number, post in numbered)
+        pages = page_links(page, last, f"showthread.php?tid={topic.id}&amp;page={{}}".format, "pagination_current")
         earlier = f'<a class="pagination_previous" href="showthread.php?tid={topic.id}&amp;page={page - 1}">Back</a>'
-        return self._page(request, f'{shown}<div class="pagination">{earlier * (page > 1)}</div>')
+        return self._page(request, f'{shown}<div class="pagination">{earlier * (page > 1)}{pages}</div>')
 
-    def _post(self, request, post):
+    def _post(self, request, post, number):
         body = rendered(post.source).replace("[hr]", '<hr class="mycode_hr" />')
         return f"""<div class="post" id="post_{post.id}"><span class="largetext">{self._profile(post.author)}</span>
+            <div class="post_head"><a href="#pid{post.id}">#{number}</a></div>
             <span class="post_date">{self.written(post.time, request.user)}</span>
             <div class="post_body" id="pid_{post.id}">{body}</div></div>"""
 

@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 from html import escape
 
-from tests.venues.forum.stand_in_forum import Response, StandInForum, hidden, redirect, rendered, set_cookie
+from tests.venues.forum.stand_in_forum import Response, StandInForum, hidden, page_links, redirect, rendered, set_cookie
 
 
 class SmfStandIn(StandInForum):
@@ -104,7 +104,10 @@ class SmfStandIn(StandInForum):
         lock = f"?action=lock;topic={topic.id}.0;sa={'un' * topic.is_locked}lock;c0ffee={request.token}"
         is_starter = request.user and request.user.name == topic.posts[0].author
         tools = f'<a href="{lock}">Lock</a>' if is_starter else ""
-        return self._page(request, shown + self._pager(f"?topic={topic.id}.", start, size, len(posts)) + tools)
+        link, last = f"?topic={topic.id}.", (len(posts) - 1) // size + 1
+        pages = page_links(start // size + 1, last, lambda page: f"{link}{(page - 1) * size}", "current_page")
+        pager = f'<div class="pagelinks">{pages}{self._pager(link, start, size, len(posts))}</div>'
+        return self._page(request, shown + pager + tools)
 
     def _post(self, request, post, number):
         return f"""<div class="{"approvebg" if post.is_queued else "windowbg"}"><div class="post_wrapper">

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from tests.venues.forum.stand_in_forum import Response, StandInForum, hidden, redirect, rendered, set_cookie
+from tests.venues.forum.stand_in_forum import Response, StandInForum, hidden, page_links, redirect, rendered, set_cookie
 
 
 class XenforoStandIn(StandInForum):
@@ -87,15 +87,18 @@ class XenforoStandIn(StandInForum):
 
     def _thread(self, request, number, page):
         posts, size = self.visible(self.topic(number), request.user), self.posts_a_page
-        page = min(int(page or 1), (len(posts) - 1) // size + 1)
+        last = (len(posts) - 1) // size + 1
+        page = min(int(page or 1), last)
         shown = "".join(
             self._message(post.author, post.time, post.source, f'id="js-post-{post.id}"')
+            + f'<ul class="message-attribution-opposite"><li><a href="post-{post.id}">#{place}</a></li></ul>'
             + '<div class="messageNotice--moderated">Awaiting approval.</div>' * post.is_queued
             + "</article>"
-            for post in posts[(page - 1) * size : page * size]
+            for place, post in list(enumerate(posts, 1))[(page - 1) * size : page * size]
         )
         earlier = f'<a class="pageNav-jump--prev" href="page-{page - 1}">Prev</a>' * (page > 1)
-        return self._page(request, shown + earlier)
+        pages = page_links(page, last, "page-{}".format, "pageNav-page--current")
+        return self._page(request, f'{shown}<nav class="pageNav">{earlier}{pages}</nav>')
 
     def _reply(self, request, number):
         if (topic := self.topic(number)).is_locked:
