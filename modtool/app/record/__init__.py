@@ -64,6 +64,7 @@ class Job:
     texts: Literal["public", "secret"] | None = None
     with_pms: Function | None = None  # given the open game and the plan, it adds the PMs that follow
     reads: Literal["thread", "inbox"] | None = None
+    is_about_a_count: bool = False  # it says how a day's votes are read or counted
     can_be_copied: bool = False
     may_decide: bool = False  # it can decide a phase or the game in a way that no count shows
     blamed: str | None = None  # the parameter that its refusals are about

@@ -26,7 +26,7 @@ _ANY_VOTE = 'A player, "no lynch", "end day" or "extend".'
 
 _on_players = partial(Job, group="Players", function="players")
 _on_phases = partial(Job, group="Days and nights", function="phases", reads="thread")
-_on_votes = partial(Job, group="Votes", function="votes", reads="thread")
+_on_votes = partial(Job, group="Votes", function="votes", reads="thread", is_about_a_count=True)
 _by_house_rule = partial(Job, group="Under this game's rules", function="players")
 
 _on_players(

@@ -85,7 +85,7 @@ def _page_after(job: Job, opened: OpenGame, plan: Plan) -> str:
     """The page that shows what came of the job."""
     if typed("back") == "now":
         return here()
-    if job.group == "Votes":
+    if job.is_about_a_count:
         keeps_secrets = secrets_asked() and not job.is_secret(opened.game.rules)
         return here("day", day=typed("day"), thread=typed("thread"), secrets=keeps_secrets)
     if job.name == "done" and not opened.ledger.preview(plan.events).state.all_done:

@@ -89,7 +89,7 @@ def _require_fitting(game: Game, message: KeptMessage, order: JobOrder) -> None:
     state, job = game.state, order.job
     if state.phase == "over":
         raise ModtoolError("The game is over.")
-    needs_a_day = job.group == "Votes" and job.reads
+    needs_a_day = job.is_about_a_count and job.reads
     if state.phase == "setup" and (needs_a_day or (job.event_class in (Day, Night) and not order.arguments)):
         raise ModtoolError('The game has not begun. To begin it, write "start".')
     later = (one for one in game.events_of(Replace) if one.time and time_order(message.when, one.time) != "after")
