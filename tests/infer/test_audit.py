@@ -101,10 +101,27 @@ def test_every_day_is_checked_with_no_game_file_and_differences_have_links(modto
     text = modtool("audit", "thread.jsonl").stdout
     assert "Day 2, the count in post 13 <https://forum.example/p/113>:" in text
     assert "- Ann is shown voting Bob, but was voting Eve since post 11 <https://forum.example/p/111>." in text
-    assert "in post 12 was not counted" in text
+    assert "in post 12 was not counted: it is struck out.\n" in text
     assert "- Gus is listed, but was dead." in text
     assert text.endswith("2 posted counts checked: 1 with differences.\n")
     assert modtool("audit", "thread.jsonl", "--day", 1).stdout == "1 posted count checked: no differences.\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "to_players", "to_the_moderator"),
+    [
+        ("Vote: Ann", "it is not marked as the rules ask", "it is not bold"),
+        ("<b>Vote: Gus</b>", "it names a dead player", "Gus is dead"),
+        ("<b>Vote: Teapot</b>", "it is not clear whom it means", '"Teapot" fits no player'),
+    ],
+)
+def test_the_template_words_why_a_line_was_not_counted(modtool, line, to_players, to_the_moderator):
+    wrong = tally("2.1", {"Ann": ["Cat"], "Eve": ["Ann"]}, ["Bob", "Dan", "Eve", "Finnegan"], 6)
+    posts = posts_of(*DAY_ONE, DAWN, vote("Ann", "Eve"), f"Cat: {line}", wrong)
+    modtool.posts(posts)
+    result = modtool("audit", "thread.jsonl")
+    assert f"in post 12 was not counted: {to_players}.\n" in result.stdout
+    assert f"Post 12 was not counted: {to_the_moderator}" in result.stderr
 
 
 def test_a_final_count_in_the_post_that_starts_the_next_day_belongs_to_the_day_before(modtool):

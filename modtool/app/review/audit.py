@@ -23,7 +23,9 @@ class Audit:
 
     def text(self, format: str) -> str:
         words = words_for(self.loaded.game.rules)
-        return self.loaded.renderer(format).render("audit", counts=self.counts, words=words, no_lynch=NO_LYNCH)
+        counts = [_in_the_games_words(count, words.no_lynch) for count in self.counts]
+        view = {"counts": counts, "wrong": [count for count in counts if count["differences"]], "no_lynch": NO_LYNCH}
+        return self.loaded.renderer(format).render("audit", words=words, **view)
 
 
 def audit(opened: OpenGame, day: int | None = None) -> Audit:
@@ -36,7 +38,9 @@ def audit(opened: OpenGame, day: int | None = None) -> Audit:
         audited += audit_day(count.without_secrets or count, thread.posts)  # its text is for the players
     unread = [one.number for one in days_of(loaded.game) if day is None and one.number not in loaded.threads]
     notes = [*(info("review.day-not-audited", day=number) for number in unread), *reading_notes(loaded)]
-    if any(difference.uncounted for count in audited for difference in count.differences):
+    uncounted = (one.uncounted for count in audited for one in count.differences if one.uncounted)
+    if reasons := {line.post.number: line.reason for line in uncounted}:
+        notes += [info("review.not-counted", post=post, reason=reason) for post, reason in reasons.items()]
         notes.append(info("core.only-fixes", fix("If a line should have counted, rule on it", "record ruling")))
     return Audit(loaded, [_count_view(count) for count in audited], tuple(notes))
 
@@ -53,8 +57,15 @@ def _difference_view(difference: Difference) -> dict[str, Any]:
         "posted": difference.posted,
         "counted": difference.counted,
         "vote": _place(difference.vote) if difference.vote else None,
-        "uncounted": {**_place(line.post), "text": line.text, "reason": line.reason} if line else None,
+        "uncounted": line and {**_place(line.post), "text": line.text, "verdict": line.verdict, "reason": line.reason},
     }
+
+
+def _in_the_games_words(count: dict[str, Any], no_lynch: str) -> dict[str, Any]:
+    differences = [
+        {key: no_lynch if value == NO_LYNCH else value for key, value in one.items()} for one in count["differences"]
+    ]
+    return {**count, "differences": differences}
 
 
 def _place(post: Post) -> dict[str, Any]:
