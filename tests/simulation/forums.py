@@ -62,27 +62,13 @@ class Mybb(_Played, MybbStandIn):
     def fill_box(self, name, is_full):
         self.users[name].is_box_full = is_full
 
-    def _post(self, request, post):
-        shown = super()._post(request, post)
+    def _post(self, request, post, number):
+        shown = super()._post(request, post, number)
         if post not in self.edit_times or "edited_post" in shown:
             return shown
         date = f'<span class="post_date">{self.written(post.time, request.user)}'
         mark = f"(This post was last modified: {self._edited(request, post)} by {self._profile(post.author)}.)"
         return shown.replace(date, f'{date} <span class="post_edit"><span class="edited_post">{mark}</span></span>')
-
-    def _on_showthread(self, request):
-        """With the links to later pages that a reader of the whole thread needs."""
-        response, topic = super()._on_showthread(request), self.topic(request.query["tid"])
-        last, asked = (len(topic.posts) - 1) // self.posts_a_page + 1, request.query.get("page", "1")
-        links = [
-            f'<span class="pagination_current">{page}</span>'
-            if str(page) == asked.replace("last", str(last))
-            else f'<a class="pagination_page" href="showthread.php?tid={topic.id}&amp;page={page}">{page}</a>'
-            for page in range(1, last + 1)
-        ]
-        pager = '<div class="pagination">'
-        response.text = response.text.replace(pager, pager + "".join(links) * (last > 1))
-        return response
 
 
 FORUMS = {"phpbb": Phpbb, "mybb": Mybb}
