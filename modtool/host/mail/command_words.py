@@ -50,12 +50,16 @@ def is_order(situation: Situation, line: str) -> bool:
     return bool(ordered and ordered.arguments and ordered.job.name not in situation.game.state.known_names)
 
 
+def is_command_or_order(situation: Situation, line: str) -> bool:
+    return is_command(line) or is_order(situation, line)
+
+
 def entries_among(situation: Situation, lines: list[str]) -> list[str]:
     """The lines that belong in an actions file, while the game takes any."""
     game = situation.game
     if game.state.phase != "night" and game.rules.voting != "private":
         return []
-    others = [line for line in lines if not (is_command(line) or is_order(situation, line))]
+    others = [line for line in lines if not is_command_or_order(situation, line)]
     others = [line for line in others if not orders.is_unsure(line, game)]
     read = {line: read_submissions(line, "your PM", game, situation.now) for line in others}
     return [line for line in lines if read.get(line) and all(_is_for_somebody(one, game) for one in read[line])]

@@ -34,6 +34,7 @@ from modtool.host.mail.command_words import (
     entries_among,
     is_choice,
     is_command,
+    is_command_or_order,
     is_order,
     may_go_back,
 )
@@ -104,7 +105,7 @@ def _is_copy_of(sent: Receipt, message: KeptMessage) -> bool:
 
 def _left_undone(situation: Situation, message: KeptMessage) -> HostMove:
     """An order that no host was there to take may have been thought better of. Talk from then needs no answer."""
-    if not any(is_command(line) or is_order(situation, line) for line in message.own_lines[:1]):
+    if not any(is_command_or_order(situation, line) for line in message.own_lines[:1]):
         return situation.sending("").for_message(message)
     why = "That is from an earlier phase, before I was first started"
     return _saying(situation, message, f"Nothing was done. {why}. If you still mean it, send it again.")
@@ -227,7 +228,7 @@ def _waits_for_the_word_to_go_on(situation: Situation, message: KeptMessage) -> 
     other, lines = other_copy.found(situation.opened), message.own_lines
     if other is None or other.goes_back or _may_have_been_carried_out(situation, message):
         return False
-    starts_with_an_order = any(is_command(one) or is_order(situation, one) for one in lines[:1])
+    starts_with_an_order = any(is_command_or_order(situation, one) for one in lines[:1])
     return starts_with_an_order or bool(entries_among(situation, lines))
 
 
@@ -305,7 +306,7 @@ def _entered(situation: Situation, message: KeptMessage, lines: list[str], other
     is_closed = any(CLOSING.fullmatch(bare(line)) for one in _open_orders(situation) for line in one.own_lines[:1])
     is_ending = is_closed or situation.is_overdue or situation.game.state.all_done
     said, stored = entries.entered(situation, message, lines, is_ending)
-    left = [line for line in others if ":" in line or is_command(line) or is_choice(line) or is_order(situation, line)]
+    left = [line for line in others if ":" in line or is_choice(line) or is_command_or_order(situation, line)]
     answer = _saying(situation, message, "\n".join([*said, *map(_NOT_DONE.format, left)]))
     return replace(answer, messages_to_store=stored, is_final=True)
 
