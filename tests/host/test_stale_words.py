@@ -107,13 +107,14 @@ def test_the_next_days_thread_is_checked_and_dawn_waits_for_it(game):
     assert "Day 2 begins" in game.forum.posts(thread)[-1].source
 
 
+@pytest.mark.parametrize("greeting", ["", "Hi there!\n"])
 @pytest.mark.parametrize("order", ["pause", "close night", "replace Bob with Uma", "death Dan", "extend 2 days"])
-def test_an_order_from_before_the_hosts_first_phase_is_answered_once_and_not_carried_out(game, order):
+def test_an_order_from_before_the_hosts_first_phase_is_answered_once_and_not_carried_out(game, order, greeting):
     game.forum.add_member("Uma")
     start(game)
     game("pms", "--send", "--yes")
     game.clock.advance(minutes=5)
-    for words in (order, "Lovely flavour text, by the way."):
+    for words in (greeting + order, "Lovely flavour text, by the way."):
         tell(game, words)
     game.write_to_mod("Ann", "Who is scum?", "A question")
     game.clock.advance(days=1)

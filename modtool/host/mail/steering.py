@@ -105,7 +105,7 @@ def _is_copy_of(sent: Receipt, message: KeptMessage) -> bool:
 
 def _left_undone(situation: Situation, message: KeptMessage) -> HostMove:
     """An order that no host was there to take may have been thought better of. Talk from then needs no answer."""
-    if not any(is_command_or_order(situation, line) for line in message.own_lines[:1]):
+    if not any(is_command_or_order(situation, line) for line in message.own_lines):
         return situation.sending("").for_message(message)
     why = "That is from an earlier phase, before I was first started"
     return _saying(situation, message, f"Nothing was done. {why}. If you still mean it, send it again.")
