@@ -280,12 +280,12 @@ def _live(world):
         yield Broken("Live", "the phase is over, and the game does not go on", f"{phase.kind} {phase.number}")
     elif ledger.phase[0] == "night" and ("dawn", ledger.phase[1]) in ledger.facts:
         yield Broken("Live", "the night is over, and no day begins")
-    elif phase and world.leaving & set(ledger.players) and not _was_told_to_order_it_again(world):
+    elif phase and (world.leaving - _to_be_ordered_again(world)) & set(ledger.players):
         yield Broken("Heard", "a replacement that the moderator ordered was not made")
 
 
-def _was_told_to_order_it_again(world):
-    return any(text.leaves_a_replacement_undone for text in world.received(MODERATOR))
+def _to_be_ordered_again(world):
+    return {world.person(text.left_unreplaced) for text in world.received(MODERATOR) if text.left_unreplaced}
 
 
 def _is_plainly_hammered(world, phase):

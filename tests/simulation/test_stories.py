@@ -211,4 +211,4 @@ def test_an_order_from_a_phase_that_ended_before_any_host_looked_is_answered():
     run = play(Setting(), [*START, *steps, ("settle", "pm")])
     assert not run.broken, "\n".join(run.world.log)
     assert not run.world.received("Victor")
-    assert any(text.leaves_a_replacement_undone for text in run.world.texts)
+    assert [text.left_unreplaced for text in run.world.texts if text.left_unreplaced] == ["Clara"]

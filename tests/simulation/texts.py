@@ -106,8 +106,9 @@ class Text:
         return bool(re.search(r"Nothing was done.*send it again", self.words))
 
     @property
-    def leaves_a_replacement_undone(self):
-        return self.asks_for_it_again and bool(re.search(r'(?s)"replace .*before I was first started', self.words))
+    def left_unreplaced(self):
+        """The player whose replacement the moderator is to order again, since no host was there to take it."""
+        return self.asks_for_it_again and self._last(r'(?s)"replace (\w+) .*before I was first started')
 
     @property
     def asks_for_an_action_again(self):
