@@ -43,7 +43,10 @@ class Heading:
     title: str | None = None
     thread: str | None = None
     vote_thread: str | None = None
+    signup_thread: str | None = None
     moderators: tuple[str, ...] = ()
+    reserves: tuple[str, ...] = ()  # in the order in which they are offered a seat
+    spectators: tuple[str, ...] = ()
     seed: str | None = None
     setup: str | None = None
 

@@ -11,7 +11,9 @@ from modtool.settings import Rules, preset_names, rules_for
 _HEADING = {
     "thread": 'Where the game is played: thread = "https://forum.example/viewtopic.php?t=4"',
     "vote_thread": 'Only if the votes go in a thread of their own: vote_thread = "https://..."',
+    "signup_thread": 'Only if players sign up in a thread of its own: signup_thread = "https://..."',
     "moderators": "The forum names of the moderators. Their posts never vote.",
+    "reserves": "Who is offered a seat that opens, in this order. The host keeps these two lists from the sign-ups.",
     "seed": "SECRET until the game is over. The deal and every random draw follow from it.",
     "setup": 'The roles to deal: the name of a known setup, or setup = "2 goon, cop, 6 vanilla-townie"',
 }

@@ -127,7 +127,7 @@ class OpenGame:
         named: list[str | None] = []
         with suppress(ModtoolError):  # a faulty game file is for the job to report
             game = self.ledger.game if self.has_file else Game()
-            named = [game.thread, *(day.thread for day in reversed(days_of(game)))]
+            named = [game.thread, *(day.thread for day in reversed(days_of(game))), game.signup_thread]
         return next((thread for thread in (*named, self.thread) if thread and is_url(thread)), None)
 
     def _timekeeper(self) -> str | None:

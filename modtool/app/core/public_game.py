@@ -29,7 +29,10 @@ def public_game(game: Game) -> Game:
         title=game.title,
         thread=game.thread,
         vote_thread=game.vote_thread,
+        signup_thread=game.signup_thread,
         moderators=game.moderators,
+        reserves=game.reserves,
+        spectators=game.spectators,
         rules=replace(game.rules, **{name: getattr(preset, name) for name in secret_settings(game)}),
         players=tuple(
             Player(name=one.name, formerly=one.formerly, aliases=one.aliases, email=one.email, role=role)
