@@ -8,25 +8,37 @@ from functools import partial
 import click
 
 from modtool.cli.output import say, tell
+from modtool.venues.alerts import remove_alerts, set_alerts, try_alerts
 from modtool.venues.logins import NeedsConsent, log_in, log_out
 
 
 @click.command()
-@click.argument("url")
+@click.argument("url", required=False)
 @click.option("--user", metavar="NAME", help="The name that you log in with.")
 @click.option("--keep-password", is_flag=True, help="Keep the password in the system's keyring, to log in again.")
 @click.option("--allow-http", is_flag=True, help="Accept that an http:// forum gets the password unencrypted.")
 @click.option("--logout", is_flag=True, help="End the session, and forget it and the password.")
-def login(url: str, user: str | None, keep_password: bool, allow_http: bool, logout: bool) -> None:
+@click.option("--alerts", metavar="ADDRESS", help='Where the host alerts you, or "test" or "off". It needs no URL.')
+def login(
+    url: str | None, user: str | None, keep_password: bool, allow_http: bool, logout: bool, alerts: str | None
+) -> None:
     """Log in to the forum, to post, send PMs and read the inbox.
 
     URL is the game's thread, or any page of the forum. The password is asked for, or taken from MODTOOL_PASSWORD.
-    The session is kept in your own configuration folder, never with the game.
+    The session is kept in your own configuration folder, never with the game. So is the address for alerts.
 
     \b
-    Example:
+    Examples:
+      modtool login --alerts ntfy.sh/a-name-that-nobody-would-guess
       modtool login "https://forum.example/viewtopic.php?t=4" --user Harbourmaster
     """
+    if alerts is not None:
+        word = {"test": try_alerts, "off": remove_alerts}.get(alerts.lower())
+        tell([word() if word else set_alerts(alerts)])
+        if not (user or keep_password or logout):
+            return
+    if url is None:
+        raise click.UsageError("Give the URL of the game's thread, or of any page of the forum.")
     now = partial(datetime.now, UTC)
     if logout:
         tell(log_out(url, now))

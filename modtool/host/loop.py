@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from modtool.app.core import outbox
 from modtool.app.core.kept import keep, settle
@@ -15,6 +16,7 @@ from modtool.app.mail.sending import tick_off
 from modtool.app.plans import Stale, commit, sending
 from modtool.app.texts.owed import follow_ledger
 from modtool.errors import ModtoolError
+from modtool.host.alerts import Alerts
 from modtool.host.backing_off import backed_off
 from modtool.host.core.situation import HostMove, Situation
 from modtool.host.decide import Decision, decide
@@ -33,6 +35,10 @@ class Host:
     auto: bool
     log: HostLog
 
+    @cached_property
+    def alerts(self) -> Alerts:
+        return Alerts(self.opened, self.log.write)
+
     @contextmanager
     def in_charge(self) -> Iterator[None]:
         """Take charge of the game for this block. Raises if another host has it."""
@@ -42,17 +48,25 @@ class Host:
                 f'The host acts as {name}, whose posts must not count as votes. Add "{name}" to '
                 f"the moderators in {self.opened.path}."
             )
-        with sole_host(self.opened.records, "this game"):
-            self.log.is_told_to_stop()  # that was meant for an earlier host
-            yield
+        try:
+            with sole_host(self.opened.records, "this game"):
+                self.log.is_told_to_stop()  # that was meant for an earlier host
+                yield
+        finally:
+            self.alerts.wait()  # with the lock given up, so that the next host need not wait too
 
     def look(self) -> Decision:
         """Read what is new, and do all that follows from it."""
-        while True:
+        try:
             decision, has_more_to_send = self._take_turn()
-            if not has_more_to_send or is_asked_to_stop(self.opened.records):
-                self.log.outlook(decision.outlook)
-                return decision
+            while has_more_to_send and not is_asked_to_stop(self.opened.records):
+                decision, has_more_to_send = self._take_turn()
+            self.log.outlook(decision.outlook)
+            self.alerts.after_look(self.opened.reopened(), decision.question)
+        except Exception as error:
+            self.alerts.after_fault(error)
+            raise
+        return decision
 
     def _take_turn(self) -> tuple[Decision, bool]:
         opened, thorough = replace(self.opened.reopened(), inbox=True), False
