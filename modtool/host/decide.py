@@ -13,7 +13,7 @@ from modtool.game.schedule import paused
 from modtool.host.core import clock, phase_ends, questions, ways_on
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
 from modtool.host.day import by_day, chores
-from modtool.host.mail import answering, notices, orders, steering
+from modtool.host.mail import answering, notices, orders, room, steering
 from modtool.host.night import by_night
 from modtool.host.setup import before_game, cautions
 
@@ -96,7 +96,7 @@ def _next_action(situation: Situation) -> NextAction:
         upcoming = ways_on.mending(situation, error)
     if isinstance(upcoming, HostMove) and (question := ways_on.if_taken_back(situation, upcoming)):
         return ways_on.with_corrections(question, owed) if owed else question
-    aside = orders.awaiting_approval(situation) if isinstance(upcoming, Waiting) else None
+    aside = (orders.awaiting_approval(situation) or room.question(situation)) if isinstance(upcoming, Waiting) else None
     return owed or aside or upcoming
 
 

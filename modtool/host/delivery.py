@@ -85,7 +85,7 @@ class Deliverer:
         """Send texts. `wait` takes the place of a wait for the flood limit, which may have put a text's turn off."""
         if texts:
             opened = replace(self.opened.with_same_posts(), sleep=wait) if wait else self.opened
-            report = send(opened, [text.key for text in texts], has_looked=True)
+            report = send(opened, [text.key for text in texts], has_looked=True, makes_room=False)
             # Where nobody moderates, whoever sees the log may be playing, and who is sent a PM can tell a role.
             self.note(report.notes if opened.game.rules.venue.has_moderator else ())
             if report.stopped_by:

@@ -13,6 +13,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.mail import other_copy
 from modtool.app.mail.inbox import read_inbox
 from modtool.app.mail.sending import tick_off
+from modtool.app.mail.sent_copies import make_room
 from modtool.app.plans import Stale, commit, sending
 from modtool.app.texts.owed import follow_ledger
 from modtool.errors import ModtoolError
@@ -61,8 +62,9 @@ class Host:
             decision, has_more_to_send = self._take_turn()
             while has_more_to_send and not is_asked_to_stop(self.opened.records):
                 decision, has_more_to_send = self._take_turn()
+            self._note(make_room(opened := self.opened.reopened()))  # last, so that no text waits for it
             self.log.outlook(decision.outlook)
-            self.alerts.after_look(self.opened.reopened(), decision.question)
+            self.alerts.after_look(opened, decision.question)
         except Exception as error:
             self.alerts.after_fault(error)
             raise

@@ -89,6 +89,9 @@ class HostSettings:
     confirm_within: timedelta = setting(
         timedelta(hours=24), "How long the host waits for players to confirm their roles before it asks you."
     )
+    clear_sent_pms: bool = setting(
+        False, "When the account is short of room, modtool deletes its copies of this game's older PMs."
+    )
     live: bool = setting(
         False, "The game is played in a chat: it is timed to the second, its texts are short, and nobody moderates."
     )

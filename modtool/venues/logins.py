@@ -51,7 +51,7 @@ def log_in(
     session.login.name = account.name = account.log_in(session.login.user, password, ask_code)
     earlier = next((login for login in kept_logins() if login.root == session.login.root), None)
     if earlier and (earlier.called or earlier.name) == account.name:
-        session.login.floods, session.login.own_copies = earlier.floods, earlier.own_copies
+        session.login.floods = earlier.floods
     kept = _replace_password(earlier, session.login, password if keep_password else None)
     session.keep()
     welcome = info("mail.logged-in", name=account.name, root=session.login.root, engine=account.title)

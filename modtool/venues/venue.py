@@ -86,6 +86,7 @@ class SentPm:
     time: datetime
     time_slack: timedelta  # the true time may be up to this much later
     text: Callable[[], str]  # may cost a request
+    is_underway: bool = False  # to delete it would take it from its recipient
 
     def is_for(self, member: Member) -> bool:
         """True if it went to that account alone."""
@@ -118,6 +119,7 @@ class Venue(ABC):
     is_tried: ClassVar[bool]  # it has been run against the real software
     limits: ClassVar[Limits]
     hides_full_boxes: ClassVar[bool] = False  # it takes a PM for a full inbox, holds it back, and tells no sender
+    when_sent_is_full: ClassVar[Words] = ""  # what happens then, if sent copies have a limit
     name: str  # the member's, as the venue spells it
 
     def checking_last(self, check: Callable[[], None]) -> AbstractContextManager[None]:
@@ -194,6 +196,14 @@ class Venue(ABC):
     def sent(self) -> Iterator[SentPm]:
         """List the PMs that we have sent from any computer, newest first. It asks only for as many as are taken."""
         return iter(())
+
+    def sent_share(self) -> float | None:
+        """How much of the room for sent copies is used, up to 1, as the last listing showed. None with no limit."""
+        return None
+
+    def delete_sent(self, pms: Collection[SentPm]) -> None:
+        """Delete our copies of these, where `sent_share` has a limit. Every recipient keeps theirs."""
+        raise NotSent("Sent PMs cannot be deleted here.")
 
     # Where it `edits_posts`
 

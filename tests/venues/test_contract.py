@@ -278,6 +278,28 @@ def test_sent_pms_are_listed_newest_first_under_the_links_of_their_copies(table)
     assert all(since - timedelta(seconds=2) <= pm.time + pm.time_slack and pm.time <= now() for pm in listed)
 
 
+@at_every_venue(keeps_messages=True)
+def test_where_sent_copies_have_a_limit_they_can_be_deleted_and_their_readers_keep_theirs(table):
+    account, mark = table.seat(table.user), secrets.token_hex(4)
+    for name, subject in [("Anna", "Kept"), ("Anna", "Deleted"), ("x_y", "Not fetched")]:
+        patiently(account.send_pm, account.find_member(name, None), f"{subject} {mark}", "Hello.")
+    next(table.seat("Anna").inbox())
+    account = table.seat(table.user)
+    unfetched, spare, kept = islice(account.sent(), 3)
+    if (before := account.sent_share()) is None:
+        assert account.engine not in ("phpbb", "mybb")
+        with pytest.raises(NotSent):
+            account.delete_sent([spare])
+        return
+    assert (unfetched.is_underway, spare.is_underway) == (account.engine == "phpbb", False)
+    account.delete_sent([spare, unfetched])
+    assert account.sent_share() < before
+    left = [pm.link for pm in islice(account.sent(), 3) if mark in pm.subject]
+    assert left == [unfetched.link] * unfetched.is_underway + [kept.link]
+    for name in ("Anna", "x_y"):
+        assert table.last_pm_to(name).strip() == "Hello."
+
+
 @pytest.mark.parametrize("name", ["Zoë", "Mr. O'Neil"])
 @at_every_venue(keeps_messages=True)
 def test_a_pm_reaches_a_member_with_an_awkward_name(table, name):

@@ -13,6 +13,7 @@ from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.mail import game_thread, other_copy
 from modtool.app.mail.courier import Courier, Overtaken
+from modtool.app.mail.sent_copies import make_room
 from modtool.app.mail.shared_account import note_game
 from modtool.app.plans import Plan, commit, sending
 from modtool.app.texts.owed import follow_ledger
@@ -57,7 +58,9 @@ def with_account(opened: OpenGame) -> OpenGame:
     return replace(opened, venue=account_for(url, opened.now))
 
 
-def send(opened: OpenGame, keys: Collection[str] | None = None, *, has_looked: bool = False) -> SendReport:
+def send(
+    opened: OpenGame, keys: Collection[str] | None = None, *, has_looked: bool = False, makes_room: bool = True
+) -> SendReport:
     """Send the texts with these keys, or all that wait. It is safe to stop at any moment and to run again.
 
     `has_looked` says that `other_copy.look` has just been called.
@@ -76,6 +79,7 @@ def send(opened: OpenGame, keys: Collection[str] | None = None, *, has_looked: b
             _send_all(courier, allowed, report)
             if allowed != wanted:
                 other_copy.require_none(opened)
+            report.notes += make_room(opened) if makes_room else []
         except ModtoolError as error:
             report.stopped_by = error
         finally:

@@ -74,12 +74,12 @@ def pms_without_receipt(pms: Sequence[SentPm], known: Sequence[Receipt]) -> list
     links = {link for one in known for link in (*one.links, *one.earlier_links)}
     # These may be on the forum with no link here: pasted by hand, or on their way when the connection broke.
     unlinked = [one for one in known if one.state != "sent" and (one.was_offered or one.has_left or one.tried)]
-    endings = {_ending(one.recipient, one.subject) for one in unlinked if one.recipient}
+    endings = {ending(one.recipient, one.subject) for one in unlinked if one.recipient}
     unknown = (pm for pm in pms if len(pm.to) == 1 and pm.link not in links)
-    return [pm for pm in unknown if _ending(pm.to[0].name, pm.subject) not in endings]
+    return [pm for pm in unknown if ending(pm.to[0].name, pm.subject) not in endings]
 
 
-def _ending(recipient: str, subject: str) -> tuple[str, str]:
+def ending(recipient: str, subject: str) -> tuple[str, str]:
     """A recipient, and the end of a subject without its part's number. A long subject is shortened in the middle."""
     return same_name(recipient), letters(_PART_NUMBER.sub("", subject))[-12:]
 

@@ -203,6 +203,8 @@ class StandIn(StandInForum):
 
     def _folder(self, request):
         user, folder = request.user, request.query.get("folder", "inbox")
+        if request.form.get("mark_option") == "delete_marked":
+            return self._delete(request)
         self.deliver(user.name)
         pms = [pm for pm in self.sent_by(user) if (pm.is_fetched or pm.is_delivered) == (folder == "sentbox")]
         if folder == "inbox":
@@ -214,7 +216,19 @@ class StandIn(StandInForum):
         held = '<div class="notice"><p>PMs are on hold. <a href="./ucp.php?i=pm&amp;release=1">Release</a></p></div>'
         held *= not all(pm.is_delivered for pm in self.pms(user.name))
         listing = f'<p>{full}</p>{held}<ul class="pmlist">{rows}</ul>{pager}'
-        return self._page(request, f'<form id="viewfolder">{listing}</form>')
+        listing += hidden({"cur_folder_id": folder}) * bool(pms)
+        return self._page(request, f'<form id="viewfolder" action="./ucp.php?i=pm">{listing}</form>')
+
+    def _delete(self, request):
+        """It asks first, and deletes only what is in the form's folder."""
+        if request.form.get("confirm") != "Yes":
+            yes = '<input type="submit" name="confirm" value="Yes">'
+            return self._form(request, "./ucp.php?i=pm", hidden(request.form) + yes)
+        assert request.form["cur_folder_id"] == "sentbox"
+        marked = [id for name, id in request.form.items() if name.startswith("marked_msg_id[")]
+        for pm in self.sent_by(request.user):
+            pm.is_copy_deleted = str(pm.id) in marked and (pm.is_fetched or pm.is_delivered)
+        return self._notice(request, "Messages successfully deleted.")
 
     def _row(self, pm, user, folder):
         title = f'<a class="topictitle" href="./ucp.php?i=pm&amp;mode=view&amp;p={pm.id}">{escape(pm.subject)}</a>'

@@ -75,6 +75,7 @@ class MemberAccount(Venue):
         self._times = TimeSettings(session, self._chosen_date_order)
         self._just_found: Member | None = None
         self._room: int | None = None
+        self._sent_share: float | None = None
         self._accepted_pm: tuple[Member, str, str] | None = None
 
     # What each engine fills in, beside the methods of a Venue
@@ -251,6 +252,9 @@ class MemberAccount(Venue):
     def inbox_room(self) -> int | None:
         return self._room
 
+    def sent_share(self) -> float | None:
+        return self._sent_share
+
     def reply(self, thread: str, body: str) -> SentCopy | None:
         self._just_found = None
         with self._pacer.writing("post"):
@@ -301,7 +305,7 @@ class MemberAccount(Venue):
             if any(self._shows(text, one) for one in {body, read_back.with_words(body, filtered)}):
                 if is_same or was_accepted:  # else it may be another game's PM
                     self._accepted_pm = None if was_accepted else self._accepted_pm
-                    return self._found_copy(row, was_accepted)
+                    return SentCopy(row.link)
                 alike = alike or row.link
             alike = alike or (row.link if is_same and read_back.resembles(text, body) else None)
         if was_accepted and not alike and not ignored:
@@ -309,9 +313,6 @@ class MemberAccount(Venue):
         if alike:
             raise _only_alike(alike)
         return None
-
-    def _found_copy(self, pm: SentPm, is_just_sent: bool) -> SentCopy:
-        return SentCopy(pm.link)
 
     def check_sent_pms(self) -> None:
         """Raises if the list of sent PMs cannot be read, so that nothing could be read back."""

@@ -1,6 +1,5 @@
 """A member's account on MyBB 1.8."""
 
-import hashlib
 import json
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -13,7 +12,6 @@ from urllib.parse import quote
 
 from bs4 import Tag
 
-from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
 from modtool.venues import read_back
 from modtool.venues.forum.accounts.flood import Flooded
@@ -43,8 +41,6 @@ _RULE = re.compile(r'<hr class="mycode_hr"/?>')
 # By the numbers of the choices in the member's options.
 _DATE_ORDERS = dict.fromkeys("1234", "mdy") | dict.fromkeys("5678", "dmy") | {"13": "ymd"}
 _TIME_IN_SUBJECT = re.compile(r" \(\d\d:\d\d:\d\d(?: #\d{4})?\)$")
-_LEAST_ROOM = 50  # for the players' PMs. With less, modtool deletes copies of its own
-_COPIES_SPARED = 30  # the newest, by which another copy of the game sees what has been sent
 
 
 class _Repeated(NotSent):
@@ -67,7 +63,8 @@ class MybbAccount(FormAccount):
     logout_link = "a[href*='action=logout'][href*='logoutkey=']"
     notices = ("div.error ul", "#content > .wrapper > table.tborder td.trow1", "#content > table.tborder td.trow1")
     recipient_refusal = "recipients|cannot send (private )?messages to"
-    caveats = (phrase("forum.mybb-pace"), phrase("forum.mybb-deletes-copies"))
+    when_sent_is_full = phrase("forum.mybb-one-quota")
+    caveats = (phrase("forum.mybb-pace"), when_sent_is_full)
 
     @classmethod
     def root_of(cls, page: WebPage) -> str:
@@ -181,8 +178,6 @@ class MybbAccount(FormAccount):
     def _send_pm(self, to: Member, subject: str, body: str) -> None:
         if self._room is None or self._room == 0:
             next(self._rows(_SENT), None)
-        if self._room is not None and self._room < _LEAST_ROOM:
-            self._delete_old_copies()
         if self._room == 0:  # the PM would go, but without the copy that shows that it did
             raise BoxFull(f"The PM folders of {self.name} are full. Delete some PMs on the forum, also from its trash.")
         form = self._form(f"{self.pm_page}&uid={to.id}")
@@ -197,26 +192,12 @@ class MybbAccount(FormAccount):
             raise CannotTell(f"The PM folders of {self.name} are full, so no copy is kept. Ask {to.name} if it came.")
         return copy
 
-    def _found_copy(self, pm: SentPm, is_just_sent: bool) -> SentCopy:
-        if is_just_sent:
-            with suppress(ModtoolError), self._session.changing():
-                login = self._session.login
-                login.own_copies = [*login.own_copies[-5 * _USUAL_QUOTA :], _digest(pm)]
-        return super()._found_copy(pm, is_just_sent)
-
-    def _delete_old_copies(self) -> None:
-        """Deletes older copies of the PMs that modtool itself sent, since a full box turns players away."""
-        old = set(self._session.login.own_copies[:-_COPIES_SPARED])
-        if len(old) < (10 if self._room else 1):  # worth the requests
-            return
-        marks = {f"check[{number_in(pm.link, 'pmid')}]": "1" for pm in self.sent() if _digest(pm) in old}
-        if marks and (form := form_with(self._get(f"private.php?fid={_SENT}"), "delete")):
-            for _ in ("into the trash", "out of it"):
-                self._web.post(form.action, form.filled({**marks, "delete": "Delete"}))
-            next(self._rows(_SENT), None)
-        with self._session.changing():
-            login = self._session.login
-            login.own_copies = [digest for digest in login.own_copies if digest not in old]
+    def delete_sent(self, pms: Collection[SentPm]) -> None:
+        form = self._form(f"private.php?fid={_SENT}", "delete")
+        marks = {f"check[{number_in(pm.link, 'pmid')}]": "1" for pm in pms}
+        for _ in ("into the trash", "out of it"):
+            self._web.post(form.action, form.filled({**marks, "delete": "Delete"}))
+        next(self._rows(_SENT), None)
 
     def sent(self) -> Iterator[SentPm]:
         for pm_id, shown, member, sent in self._rows(_SENT):
@@ -244,7 +225,8 @@ class MybbAccount(FormAccount):
         """Each PM's id, subject, the cell that names the other member, and time."""
         for page in self._pages(f"private.php?fid={folder}", "a.pagination_next"):
             self._part(page, "form[name=pmForm]", "the list of PMs")
-            self._room = _room(page)
+            self._sent_share = _share_used(page)
+            self._room = None if self._sent_share is None else _room(self._sent_share)
             clock = self._page_clock(page)
             rows = [box.find_parent("tr") for box in page.soup.select("form[name=pmForm] input[name^='check[']")]
             for pm_id, row in sorted(((_pm_id(row), row) for row in rows if row), key=lambda pair: -pair[0]):
@@ -261,11 +243,6 @@ class MybbAccount(FormAccount):
     def _chosen_date_order(self) -> str | None:
         form = form_with(self._get("usercp.php?action=options"), "dateformat")
         return _DATE_ORDERS.get(form.fields["dateformat"]) if form else None
-
-
-def _digest(pm: SentPm) -> str:
-    """Identifies a sent PM by more than its id, which the forum may give again once a PM is deleted."""
-    return hashlib.sha256(repr((pm.link, [one.id for one in pm.to], pm.subject)).encode()).hexdigest()[:16]
 
 
 def _addressee(form: WebForm) -> str:
@@ -290,8 +267,10 @@ def _undotted(text: str) -> str:
     return re.sub(r"\b(\d\d)\.(\d\d)\.(\d\d)", r"\1-\2-\3", text)
 
 
-def _room(page: WebPage) -> int | None:
+def _share_used(page: WebPage) -> float | None:
     used = re.search(r"width: ?(\d+(?:\.\d+)?)", value(page.soup, (".pmspace_used@style",)) or "")
-    if not used:
-        return None
-    return 0 if float(used[1]) >= 100 else max(1, round(_USUAL_QUOTA * (1 - float(used[1]) / 100)))
+    return min(1, float(used[1]) / 100) if used else None
+
+
+def _room(share_used: float) -> int:
+    return 0 if share_used >= 1 else max(1, round(_USUAL_QUOTA * (1 - share_used)))

@@ -3,7 +3,7 @@
 import heapq
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby
@@ -43,6 +43,7 @@ class PhpbbAccount(FormAccount):
     recipient_refusal = "be added"
     has_one_flood_timer = True
     hides_full_boxes = True
+    when_sent_is_full = phrase("forum.phpbb-drops-oldest")
     caveats = (phrase("forum.phpbb-full-inboxes"),)
 
     def log_in(self, user: str, password: str, ask_code: Callable[[], str]) -> str:
@@ -121,7 +122,18 @@ class PhpbbAccount(FormAccount):
             sent = clock.read(text_of(row.select_one("dd.info")).partition(":")[2])
             subject = text_of(row.select_one("a.topictitle"))
             text = partial(self._sent_text, self._pm_link(pm_id), f"#post-{pm_id} .content")
-            yield SentPm(self._pm_link(pm_id), to, subject, *sent, text)
+            yield SentPm(self._pm_link(pm_id), to, subject, *sent, text, is_underway=folder == "outbox")
+
+    def delete_sent(self, pms: Collection[SentPm]) -> None:
+        # The forum deletes only from the form's own folder, so nothing in the outbox can be taken from its recipient.
+        form = self._form("ucp.php?i=pm&folder=sentbox", "cur_folder_id")
+        marks = {f"marked_msg_id[{place}]": number_in(pm.link, "p") for place, pm in enumerate(pms)}
+        order = {**marks, "mark_option": "delete_marked", "submit_mark": "Go"}
+        asked = self._web.post(form.action, form.filled(order))
+        if (sure := form_with(asked, "confirm")) is None:
+            raise self._refusal(asked)
+        self._web.post(sure.action, sure.filled({"confirm": value(sure.tag, ("[name=confirm]@value",))}))
+        next(self._rows("sentbox"), None)
 
     def inbox(self) -> Iterator[InboxRow]:
         # "release" lets in the PMs that were held back while the inbox was full.
@@ -151,6 +163,8 @@ class PhpbbAccount(FormAccount):
                 raise self._unknown_page(page, "the list of PMs")
             if folder.startswith("inbox"):
                 self._room = _room(page)
+            elif folder == "sentbox":
+                self._sent_share = next((min(1, used / most) for used, most in _filling(page) if most), None)
             clock = self._page_clock(page)
             for mark, row in zip(marks, rows, strict=True):
                 yield str(mark["value"]), row, clock
@@ -192,10 +206,14 @@ def _addressed(form: WebForm) -> list[str]:
 
 
 def _room(page: WebPage) -> int | None:
-    """The free places, from "Folder is 4% full (2 out of 50 stored)". 0 while any PMs are held back."""
+    """The free places. 0 while any PMs are held back."""
     if page.link("#viewfolder .notice a[href*='release=1']"):
         return 0
+    return next((max(0, most - used) for used, most in _filling(page)), None)
+
+
+def _filling(page: WebPage) -> Iterator[tuple[int, int]]:
+    """The two counts in "Folder is 4% full (2 out of 50 stored)"."""
     for line in page.soup.select("#viewfolder p"):
         if found := re.search(r"%\D*(\d+)\D+(\d+)", text_of(line)):
-            return max(0, int(found[2]) - int(found[1]))
-    return None
+            yield int(found[1]), int(found[2])

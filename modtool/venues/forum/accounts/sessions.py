@@ -38,7 +38,6 @@ class Login:
     date_order: str | None = None
     date_order_seen: float = 0
     floods: dict[str, dict[str, Any]] = field(default_factory=dict)  # the FloodTimer of posts, and of PMs
-    own_copies: list[str] = field(default_factory=list)  # digests of the sent PMs that modtool may delete
     cookies: list[dict[str, Any]] = field(default_factory=list, repr=False)
 
 
@@ -136,6 +135,7 @@ def _read(path: Path) -> Login | None:
     """The login in the file, or None if that is damaged. Logging in again replaces it."""
     try:
         fields = dict(json.loads(path.read_bytes()))
+        fields.pop("own_copies", None)  # which earlier releases wrote
         return Login(**fields) if fields.pop("format", None) == FORMAT else None
     except (OSError, ValueError, TypeError):
         return None

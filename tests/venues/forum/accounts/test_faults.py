@@ -239,21 +239,6 @@ def test_mybb_takes_a_text_that_is_meant_to_go_again(forum):
     assert [post.source for post in forum.posts(forum.thread)].count("No votes yet.") == 3
 
 
-@on("mybb")
-def test_mybb_makes_room_by_deleting_only_modtools_older_copies(forum, monkeypatch):
-    monkeypatch.setattr("modtool.venues.forum.accounts.mybb._COPIES_SPARED", 2)
-    forum.box_size = 6
-    by_hand, received = forum.send_pm("Mod", "Bob", "Lunch", "Noon?"), forum.send_pm("Bob", "Mod", "Lunch", "Yes.")
-    account = forum.log_in("Mod")
-    for number in range(9):
-        message = (account.find_member("Bob" if number % 2 else "Ann", None), f"Night {number}", "Nothing happened.")
-        account.send_pm(*message)
-        assert account.find_pm(*message, forum.now(), ())
-    kept = forum.sent_by(forum.users["Mod"])
-    assert [pm.subject for pm in kept[:3]] == ["Night 8", "Night 7", "Night 6"] and kept[-1] is by_hand
-    assert forum.pms("Mod") == [received] and len(forum.pms("Ann")) == 5
-
-
 @on("phpbb")
 def test_a_word_that_the_forums_filter_replaces(forum):
     account = forum.log_in("Mod")
