@@ -60,7 +60,7 @@ def _spare(opened: OpenGame, is_pressing: bool) -> list[Receipt]:
     """
     sent = [one for one in outbox.receipts(opened.records) if one.recipient and one.state == "sent" and one.tried]
     sent.sort(key=lambda one: one.tried or 0)
-    last_of = {one.kind: one for one in sent if one.kind in (Kind.QUESTION, Kind.ANSWER)}
+    last_of: dict[Kind, Receipt] = {one.kind: one for one in sent if one.kind in (Kind.QUESTION, Kind.ANSWER)}
     phase = len(opened.game.events_of(Phase))
     return [
         one

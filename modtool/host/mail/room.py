@@ -27,5 +27,5 @@ def question(situation: Situation) -> Question | None:
         situation.option(_NO, "I delete nothing, and do not ask again"),
     )
     text = phrase("mail.may-i-clear", name=situation.name, otherwise=situation.opened.logged_in.when_sent_is_full)
-    summary = "may I delete the copies of my sent PMs?"
+    summary = "the sent PMs are short of room."
     return Question(_ABOUT, summary, text.__str__, options, is_hold=False, is_aside=True, is_preview=True)
