@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import accumulate
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from modtool.game.custom_roles import CustomRole, CustomTeam
 from modtool.game.events import Event
 from modtool.game.state import Seat, Spelling, State, same_name
 from modtool.settings import Rules
+
+if TYPE_CHECKING:
+    from modtool.game.theme import Character, Story
 
 FORMAT = 1
 
@@ -49,6 +52,8 @@ class Heading:
     spectators: tuple[str, ...] = ()
     seed: str | None = None
     setup: str | None = None
+    introduction: str | None = None  # these two are the moderator's own words for the opening post
+    own_rules: str | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,8 @@ class Game(Heading):
     players: tuple[Player, ...] = ()
     roles: tuple[CustomRole, ...] = ()
     teams: tuple[CustomTeam, ...] = ()
+    characters: "tuple[Character, ...]" = ()
+    stories: "tuple[Story, ...]" = ()
     events: tuple[Event, ...] = ()  # in the order they happened
     new_names: tuple[NewName, ...] = ()
     new_spellings: tuple[Spelling, ...] = ()  # what those names mean in a vote or an action

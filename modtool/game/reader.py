@@ -29,6 +29,8 @@ MAX_NAME = 100
 
 T = TypeVar("T")
 _LIMITS = {"players": MAX_PLAYERS, "roles": MAX_PLAYERS, "teams": MAX_PLAYERS, "events": MAX_EVENTS}
+_THEME_LIMITS = {"characters": MAX_PLAYERS, "stories": 1_000}
+_LIMITS |= _THEME_LIMITS
 _HEADER = re.compile(r"""\s*(\[\[?)\s*["']?([\w .-]+)["']?\s*\]""")
 _KEY = re.compile(r"""\s*["']?([\w -]+)["']?\s*=""")
 
@@ -46,6 +48,7 @@ def inspect_game(text: str, file: str) -> tuple[Game, list[Problem]]:
     document, problems = _parse(text, file)
     reader = _Reader(document, Lines(text))
     game, impossible = _replayed(reader.game(), file)
+    game = reader.with_theme(game)
     reader.mistakes += rule_problems(game)
     # Where a broken line was left out, whatever it held would be reported missing.
     mistakes = [mistake for mistake in reader.mistakes if not (problems and mistake.is_missing)]
@@ -140,6 +143,16 @@ class _Reader:
         teams = tuple(team for _, team in self.records("teams", CustomTeam))
         roster = tuple(self.roster(players, heading.get("moderators", ())))
         return Game(**heading, rules=rules, players=roster, roles=roles, teams=teams, events=_in_order(events))
+
+    def with_theme(self, game: Game) -> Game:
+        if self.document.keys().isdisjoint(_THEME_LIMITS):
+            return game
+        from modtool.game.theme import Character, Story, theme_mistakes  # here, to keep a plain game's recount quick
+
+        characters, stories = dict(self.records("characters", Character)), dict(self.records("stories", Story))
+        game = replace(game, characters=tuple(characters.values()), stories=tuple(stories.values()))
+        self.mistakes += theme_mistakes(game, list(characters), list(stories))
+        return game
 
     def is_too_small_for_a_night(self, rules: Rules, players: int, events: list[Event]) -> bool:
         """Whether so few players must start by day. The moderator's own `start` holds, as does a recorded night."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from modtool.activity.breaches import earns_last_words
 from modtool.game.events import Event
 from modtool.game.events.night import Dawn
-from modtool.game.events.phases import Phase
+from modtool.game.events.phases import Dusk, Phase
 from modtool.game.events.seats import Death
 from modtool.game.model import Game
 from modtool.game.schedule import voting_opens
@@ -16,6 +16,7 @@ from modtool.night.by_day import pardoned_today
 from modtool.render.count import PostView, day_view
 from modtool.render.opening import opening_post
 from modtool.render.templates import Marked, Renderer, one_post
+from modtool.render.theme import Fallen, Passages, death_stories, flip_in_character, portraits, stories_of
 from modtool.render.words import words_for
 from modtool.roles.knowledge import flip_of, title_of
 from modtool.times import show_time
@@ -35,7 +36,7 @@ def render_phase(game: Game, renderer: Renderer, now: datetime, *, goes_on: bool
     state, rules = game.state, game.rules
     opens = voting_opens(rules, state.deadline) if state.phase == "day" else None
     voting_thread = (thread_of(game, find_day(game)) if state.phase == "day" else None) or ""
-    return renderer.render(
+    opening = renderer.render(
         "day" if state.phase == "day" else "nightfall",
         **vars(day_view(state, rules, state.deadline, now)),
         goes_on=goes_on,
@@ -44,12 +45,30 @@ def render_phase(game: Game, renderer: Renderer, now: datetime, *, goes_on: bool
         voting_opens=opens and show_time(opens, rules.zone),
         confirmations=rules.confirmations != "off",
     )
+    return opening if goes_on else phase_passages(game, renderer).around(opening)
+
+
+def phase_passages(game: Game, renderer: Renderer) -> Passages:
+    return Passages(stories_of(game, "day" if game.state.phase == "day" else "night", game.state.number, renderer))
 
 
 def render_deaths(game: Game, events: Sequence[Event], renderer: Renderer) -> Marked:
-    """Announces the deaths among the events. `game` is as it stands before them."""
+    """Announces the deaths among the events, with their story. `game` is as it stands before them."""
+    return death_passages(game, events, renderer).around(render_flips(game, events, renderer))
+
+
+def render_flips(game: Game, events: Sequence[Event], renderer: Renderer) -> Marked:
     deaths = [death_view(game, event) for event in events if isinstance(event, Death)]
     return renderer.render("deaths", deaths=deaths, words=words_for(game.rules)) if deaths else Marked("")
+
+
+def death_passages(game: Game, events: Sequence[Event], renderer: Renderer) -> Passages:
+    """The story of these deaths, and of the day's end if that is among the events. Nobody dies twice."""
+    deaths = [(event.cause, _fallen(game, event)) for event in events if isinstance(event, Death)]
+    dead, voted_out = [one for _, one in deaths if one.seat.alive], [one for cause, one in deaths if cause == "lynch"]
+    ends_day = any(isinstance(event, Dusk) for event in events)
+    dusk = stories_of(game, "dusk", game.state.number, renderer, voted_out) if ends_day else []
+    return Passages([*dusk, *death_stories(game, dead, renderer)], portraits(game, dead, renderer))
 
 
 def render_day_end(
@@ -64,11 +83,16 @@ def render_day_end(
 
 
 def death_view(game: Game, death: Death) -> DeathView:
+    fallen = _fallen(game, death)
+    last_words = death.cause == "lynch" and earns_last_words(game, fallen.seat)
+    return DeathView(fallen.seat.name, death.cause, flip_in_character(game, fallen), last_words)
+
+
+def _fallen(game: Game, death: Death) -> Fallen:
     seat, rules = game.state.seat_named(death.player), game.rules
-    flip = flip_of(game, seat).text
     if death.cause == "left" and rules.leaver_flip != "as-dead":
-        flip = title_of(game, seat) if rules.leaver_flip == "role" else ""
-    return DeathView(seat.name, death.cause, flip, death.cause == "lynch" and earns_last_words(game, seat))
+        return Fallen(seat, title_of(game, seat) if rules.leaver_flip == "role" else "")
+    return Fallen(seat, flip_of(game, seat).text)
 
 
 def render_pardons(game: Game, renderer: Renderer) -> Marked:
@@ -113,8 +137,10 @@ def _graves(game: Game) -> Iterator[GraveView]:
             graves[state.seat_named(event.player).key] = grave
         elif isinstance(event, Dawn):
             for victim in event.victims:
-                graves.pop(seat := state.seat_named(victim.player).key, None)
-                graves[seat] = GraveView(victim.player, victim.flip or "", "night", state.number, None)
+                seat = state.seat_named(victim.player)
+                graves.pop(seat.key, None)
+                flip = flip_in_character(game, Fallen(seat, victim.flip or ""))
+                graves[seat.key] = GraveView(victim.player, flip, "night", state.number, None)
         elif isinstance(event, Phase):
             yield from graves.values()
             graves = {}

@@ -20,6 +20,7 @@ class Dialect:
 
     format = "text"
     bold = italic = colour = spoiler = code = "{text}"
+    picture = "{url}"
     has_colour = True
     has_vote_tag = False
 
@@ -35,6 +36,7 @@ class Markdown(Dialect):
     bold = "**{text}**"
     italic = "*{text}*"
     code = "```text\n{text}\n```"
+    picture = "![picture]({url})"
     has_colour = False
 
     def escape(self, text: str) -> str:
@@ -54,6 +56,7 @@ class BBCode(Dialect):
     italic = "[i]{text}[/i]"
     colour = "[color={colour}]{text}[/color]"
     code = "[code]\n{text}\n[/code]"
+    picture = "[img]{url}[/img]"
 
     def escape(self, text: str) -> str:
         # An empty pair of tags splits whatever the forum would have acted on.

@@ -9,7 +9,9 @@ from modtool.game.state import Seat
 from modtool.night.history import PastNight, past_nights, starting_seat
 from modtool.render.news import in_words
 from modtool.render.templates import Marked, Renderer
+from modtool.render.theme import end_passages
 from modtool.render.words import words_for
+from modtool.roles.casting import cast_of, in_character
 from modtool.roles.knowledge import team_title, title_of
 from modtool.roles.seats import team_of
 from modtool.roles.verify import reveal_text
@@ -58,7 +60,7 @@ def render_game_over(game: Game, win: Win, renderer: Renderer) -> Marked:
         "words": words_for(game.rules),
     }
     script = mechanics_of(game).game_over(game, Script("game-over", view))
-    return renderer.render(script.template, **script.view)
+    return end_passages(game, win.teams, renderer).around(renderer.render(script.template, **script.view))
 
 
 def _as_code(reveal: str, renderer: Renderer) -> Marked:
@@ -70,7 +72,8 @@ def _fate(game: Game, seat: Seat, win: Win, died: str | None, cause: str | None)
     team = team_of(game, seat)
     first, last = (title_of(game, it) if team else None for it in (starting_seat(game, seat), seat))
     became = last if last != first else None
-    return FateView(seat.name, seat.names[1:], first, became, team, seat.key in win.players, died, cause)
+    role = in_character(cast_of(game).get(seat.key), first or "") or None
+    return FateView(seat.name, seat.names[1:], role, became, team, seat.key in win.players, died, cause)
 
 
 def night_view(night: PastNight, game: Game, renderer: Renderer) -> NightView:

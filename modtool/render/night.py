@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from modtool.errors import ModtoolError
-from modtool.game.events.night import DayAction
+from modtool.game.events.night import Dawn, DayAction, Round
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import NightMessages, PastNight, heard_on, past_nights, uses_left
 from modtool.render.messages import Message
 from modtool.render.role_pm import ChatView, ability_view, conditions_of, render_private
-from modtool.render.templates import Renderer
+from modtool.render.templates import Marked, Renderer
+from modtool.render.theme import Fallen, Passages, death_stories, flip_in_character, portraits, stories_of
 from modtool.render.words import words_for
 from modtool.roles.knowledge import KnownRole, chat_links, group_of, known_to_holder
 from modtool.variants import Bulletin, Script, mechanics_of
@@ -28,7 +29,26 @@ def night_texts(game: Game, public: Renderer, private: Renderer, plain: Renderer
     """Writes the texts of the last night, or part of one, that was committed. `plain` renders the subjects."""
     night = night_scripts(game)
     messages = [night_message(game, seat, script, night.number, private, plain) for seat, script in night.messages]
-    return NightTexts(public.render(night.post.template, **night.post.view), messages, night.folder)
+    return NightTexts(render_dawn(game, night, public), messages, night.folder)
+
+
+def render_dawn(game: Game, night: Bulletin, renderer: Renderer) -> Marked:
+    return dawn_passages(game, renderer).around(renderer.render(night.post.template, **night.post.view))
+
+
+def dawn_passages(game: Game, renderer: Renderer) -> Passages:
+    """The story of the last dawn and of its dead. There is none while that night has rounds to come."""
+    closed = [event for event in game.events if isinstance(event, Dawn | Round)]
+    if not (closed and isinstance(closed[-1], Dawn)):
+        return Passages()
+    night = past_nights(game)[-1]
+    dead = _fallen(night)
+    stories = [*stories_of(game, "dawn", night.number, renderer, dead), *death_stories(game, dead, renderer)]
+    return Passages(stories, portraits(game, dead, renderer))
+
+
+def _fallen(night: PastNight) -> list[Fallen]:
+    return [Fallen(night.state.seat_named(victim.player), victim.flip or "") for victim in night.dawn.victims]
 
 
 def night_scripts(game: Game) -> Bulletin:
@@ -37,7 +57,9 @@ def night_scripts(game: Game) -> Bulletin:
     if not (nights := past_nights(game)):
         raise ModtoolError("No night has been committed yet.")
     last = nights[-1]
-    dawn = Script("dawn", {"night": last.number, "victims": last.dawn.victims, "words": words_for(game.rules)})
+    flips = (flip_in_character(game, one) or None for one in _fallen(last))
+    victims = tuple(replace(victim, flip=flip) for victim, flip in zip(last.dawn.victims, flips, strict=True))
+    dawn = Script("dawn", {"night": last.number, "victims": victims, "words": words_for(game.rules)})
     return Bulletin(last.number, f"night-{last.number}", dawn, list(_message_scripts(game, last)))
 
 

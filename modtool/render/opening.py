@@ -10,7 +10,8 @@ from typing import Any
 from modtool.game.model import Game, Player
 from modtool.render.role_pm import conditions_of, pm_view, render_private
 from modtool.render.rulebook import ABOUT_ONE_ROLE, rules_text
-from modtool.render.templates import Marked, Renderer
+from modtool.render.templates import Marked, Renderer, one_post
+from modtool.render.theme import own_words
 from modtool.roles.cards import Card
 from modtool.roles.definitions import TOWN
 from modtool.roles.knowledge import title_of
@@ -69,21 +70,27 @@ def opening_post(game: Game, renderer: Renderer) -> Marked:
     # A closed game's rules are silent on the usual value of each, whether or not it was changed.
     closed = _has_secret_roles(game)
     stated = replace(game.rules, **{name: getattr(Rules(), name) for name in ABOUT_ONE_ROLE if closed})
-    rules = rules_text(
-        stated, renderer, conditions=conditions_of(game), roles=roles, vote_thread=vote_thread, closed=closed
-    )
+    about = {"conditions": conditions_of(game), "roles": roles, "vote_thread": vote_thread, "closed": closed}
+    rules = rules_text(stated, renderer, has_characters=bool(game.characters), **about)
+    introduction, own_rules = own_parts(game, renderer)
     view = {
         "title": game.title,
         "moderators": game.moderators,
         "players": [seat.name for seat in game.state.seats],
         "setup": shown and setup_view(shown, game),
-        "rules": rules,
+        "rules": Marked(f"{rules}\n\n{own_rules}") if own_rules else rules,
         "samples": list(dict.fromkeys(samples)),  # a miller's is a townie's
         "commitment": deal and deal.commitment,
         "deal": deal and deal.number,
     }
     script = mechanics_of(game).opening(game, Script("opening", view))
-    return renderer.render(script.template, **script.view)
+    return one_post(introduction, renderer.render(script.template, **script.view))
+
+
+def own_parts(game: Game, renderer: Renderer) -> tuple[Marked, Marked]:
+    """The moderator's introduction, and their own rules under a heading. Either may be empty."""
+    text = Marked(own_words(game.own_rules, renderer).strip())
+    return own_words(game.introduction, renderer), renderer.part("rules-own", text=text) if text else text
 
 
 def _nobodys_sample(game: Game) -> list[Script]:

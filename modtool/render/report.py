@@ -18,6 +18,7 @@ from modtool.render.game_over import night_view
 from modtool.render.history import moves_in
 from modtool.render.templates import Renderer
 from modtool.render.words import words_for
+from modtool.roles.casting import cast_of, in_character
 from modtool.roles.knowledge import team_title, title_of
 from modtool.times import show_time
 
@@ -106,4 +107,5 @@ def _deaths(chronicle: Chronicle) -> Iterator[ReportDeath]:
 def _roles(game: Game, seat: Seat) -> tuple[str, ...]:
     """Gives a seat's role as dealt, and then as it ended if that differs."""
     titles = (title_of(game, it) or team_title(game, it.team or "") for it in (starting_seat(game, seat), seat))
-    return tuple(filter(None, dict.fromkeys(titles)))
+    first, *later = dict.fromkeys(titles)
+    return tuple(filter(None, [in_character(cast_of(game).get(seat.key), first), *later]))

@@ -12,8 +12,10 @@ from modtool.night.history import earlier_results, uses_left
 from modtool.notes import fix
 from modtool.render.dialects import safe_url
 from modtool.render.messages import Message
-from modtool.render.templates import Marked, Renderer, TeamName
+from modtool.render.templates import Marked, Renderer, TeamName, one_post
+from modtool.render.theme import character_view, render_character
 from modtool.render.words import words_for
+from modtool.roles.casting import cast_of
 from modtool.roles.definitions import find_role
 from modtool.roles.knowledge import Chat, Group, group_of, known_to_holder
 from modtool.roles.seats import Ability, has
@@ -110,7 +112,9 @@ def render_private(script: Script, renderer: Renderer) -> Marked:
             "acts_at_night": bool(by_night),
             "has_kill_and_ability": {ability.team_kill for ability in by_night} == {True, False},
         }
-    return renderer.render(script.template, **view)
+    character = render_character(view["character"], renderer, is_theirs=True) if view.get("character") else ""
+    text = renderer.render(script.template, **view | {"character": character})
+    return text if character in text else one_post(f"{character}\n", text)  # a template may have no place for it
 
 
 def _without_names(view: Mapping[str, Any], renderer: Renderer) -> dict[str, Any]:
@@ -123,7 +127,9 @@ def _without_names(view: Mapping[str, Any], renderer: Renderer) -> dict[str, Any
 
 
 def role_script(game: Game, seat: Seat, links: Mapping[Group, str]) -> Script:
-    return mechanics_of(game).role_pm(game, seat, Script("role-pm", pm_view(game, seat, links)))
+    script = mechanics_of(game).role_pm(game, seat, Script("role-pm", pm_view(game, seat, links)))
+    character = cast_of(game).get(seat.key)
+    return replace(script, view={**script.view, "character": character_view(character)}) if character else script
 
 
 def pm_view(game: Game, seat: Seat, links: Mapping[Group, str]) -> dict[str, Any]:

@@ -111,6 +111,10 @@ class Renderer:
         address, escaped = safe_url(url), self._escaped(text)
         return Marked(self.dialect.link(escaped, address) if address else escaped)
 
+    def listed(self, items: Iterable[Any], last: str = "and") -> Marked:
+        *others, final = [self._escaped(item) for item in ([items] if isinstance(items, str) else items)] or [""]
+        return Marked(f"{', '.join(others)} {last} {final}" if others else final)
+
     def look_first_in(self, folder: Path) -> set[str]:
         """Prefers the drafts in a folder. The set that it returns grows by the path of each template that is used."""
         self._loader.folders.insert(0, folder)
@@ -181,10 +185,6 @@ class Renderer:
         def join(items: Iterable[Any], between: str = "", attribute: str | None = None) -> Marked:
             return Marked(between.join(escaped(self._forum.getitem(i, attribute) if attribute else i) for i in items))
 
-        def listed(items: Iterable[Any], last: str = "and") -> Marked:
-            *others, final = [escaped(item) for item in ([items] if isinstance(items, str) else items)] or [""]
-            return Marked(f"{', '.join(others)} {last} {final}" if others else final)
-
         def counted(items: Sized, out_of: int | None = None) -> Marked:
             return Marked(escaped(f"({len(items)}/{out_of})" if out_of else f"({len(items)})"))
 
@@ -198,7 +198,7 @@ class Renderer:
             "link": self.link,
             "numbered": lambda word, it: self.link(f"{word} {it.number}", it.url),
             "join": join,
-            "listed": listed,
+            "listed": self.listed,
             "safe": Marked,
         }
 

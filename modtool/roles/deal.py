@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
 
 from modtool.errors import ModtoolError
 from modtool.game.draws import Draws, draw_one
@@ -27,7 +26,7 @@ from modtool.roles.definitions import (
 from modtool.roles.seats import day_abilities, has, team_called
 from modtool.roles.setups import Setup, last_deal, setup_of, variant_codes
 from modtool.roles.terms import Terms, commitment, dealt_cards
-from modtool.roles.typed_roles import LocalWords, find_team, has_bare_jack, local_words, parse_card
+from modtool.roles.typed_roles import LocalWords, find_team, has_bare_jack, local_words, names_a_team, parse_card
 from modtool.settings import setting_phrase
 
 _RANDOM_SEED = re.compile("[0-9a-f]{64}")
@@ -127,9 +126,7 @@ def _typed_wish(typed: str, game: Game, setup: Setup) -> str:
     if team and not (role and any(card.role == role.name for card in setup.cards)):
         return coded(team)
     card = parse_card(typed, game.roles, local)
-    words = typed.split()
-    parts = (" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
-    return _meant(card, setup, team_given=any(find_team(part, game.roles, local) for part in parts))
+    return _meant(card, setup, team_given=names_a_team(typed, game.roles, local))
 
 
 def _written_wish(seat: Seat, game: Game, setup: Setup) -> str:

@@ -42,6 +42,10 @@ def role_problems(game: Game) -> list[tuple[int, Words]]:
     found += [(team.line, problem) for team in game.teams for problem in _in_own_team(game, team)]
     if found:  # players' roles cannot be looked up until these are mended
         return found
+    if game.characters or game.stories:
+        from modtool.roles.casting import casting_problems  # here, to keep a plain game's recount quick
+
+        found += casting_problems(game)
     before = {seat.key: seat for seat in game.start.seats}
     for player in game.players:
         found += [(player.line, problem) for problem in _in_seat(game, before[player.name])]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.custom_roles import CustomRole, CustomTeam
@@ -80,6 +81,12 @@ def find_team(typed: str, own: Sequence[CustomRole] = (), local: LocalWords = _U
     if team := declared_team(name, local.teams):
         return team.name
     return name if name in {team_named(role.team) for role in own if role.team} else None
+
+
+def names_a_team(typed: str, own: Sequence[CustomRole], local: LocalWords) -> bool:
+    words = typed.split()
+    parts = (" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+    return any(find_team(part, own, local) for part in parts)
 
 
 def parse_card(typed: str, own: Sequence[CustomRole] = (), local: LocalWords = _USUAL) -> Card:

@@ -107,6 +107,9 @@ class PhaseSettings:
     leaver_flip: Literal["as-dead", "role", "none"] = setting(
         "as-dead", "What is revealed of a player who leaves: as much as of the dead, the role, or nothing."
     )
+    character_flip: Literal["none", "name", "picture", "all"] = setting(
+        "name", "What a flip that shows the role shows of a character: nothing, its name, also its picture, or all."
+    )
     last_words: Literal["none", "town", "all"] = setting("none", "Which lynched players may post one more line.")
     missed_votes: int | None = setting(None, "A player dies after this many days in a row without a vote.", least=1)
     surrender: Literal["off", "private", "public"] = setting(

@@ -19,7 +19,7 @@ class Ledger:
     """A seat is known by its place in the roster. `person` gives who is meant by a name."""
 
     def __init__(self, text, person):
-        game = tomllib.loads(text)
+        self.file = game = tomllib.loads(text)
         self.thread, self.rules, self.events = game["thread"], game["rules"], game.get("events", [])
         self.seats = [Seat(player["role"], [person(player["name"])]) for player in game["players"]]
         self.phase, self.deadline = ("setup", 0), None

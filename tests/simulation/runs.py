@@ -5,7 +5,7 @@ import traceback
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
-from tests.simulation import answers, mishaps, moderator, players, promises  # noqa: F401  (each adds its acts)
+from tests.simulation import answers, mishaps, moderator, players, promises, themes  # noqa: F401  (each adds its acts)
 from tests.simulation.promises import Broken
 from tests.simulation.stories import Author
 from tests.simulation.world import ACTS, PLAYERS, CannotHappen, Setting, World, act
@@ -23,7 +23,7 @@ class Run:
 
 def play_seed(seed, only=None):
     author = Author(seed)
-    return play(replace(author.setting, only=only), author)
+    return play(replace(author.setting, only=only), lambda world: themes.steps(seed, author(world)))
 
 
 def play(setting, story):
@@ -67,7 +67,8 @@ def take(world, step):
 def _check_new_texts(world):
     while world.checked < len(world.texts):
         world.checked += 1
-        _stop_at(world, promises.check_text(world, world.texts[world.checked - 1]))
+        text = world.texts[world.checked - 1]
+        _stop_at(world, [*promises.check_text(world, text), *themes.check_text(world, text)])
 
 
 def _first(world, breaches):
@@ -118,7 +119,7 @@ def settle(world, route="pm"):
         take(world, ("look",))
         if take(world, ("answer", route)):
             continue
-        if not (debt := _first(world, promises.debts(world))):
+        if not (debt := _first(world, [*promises.debts(world), *themes.debts(world)])):
             return
         idle += 1
         if idle == 1:

@@ -45,6 +45,13 @@ SABOTAGE = {
         ("settle",),
     ],
     "Secret: a PM names another's role": [("forge", "Annie", "Clara is the Mafia Goon.")],
+    "Secret: a PM names another's character": [("write_theme", "name"), ("forge", "Boris", "Annie is Zorro.")],
+    "Told: the players' last role PMs do not give each their own character": [
+        ("write_theme", "name"),
+        ("settle",),
+        ("forge", "Annie", "Your role: Town Cop."),
+        ("settle",),
+    ],
     "Live: the phase is over, and the game does not go on": [
         *(("vote", voter, "Clara") for voter in ("Annie", "Boris", "Dmitri")),
         ("lose_the_last_post",),

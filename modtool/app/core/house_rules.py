@@ -39,6 +39,7 @@ _LABELS = {
     "tie": "Who dies in a tie",
     "no_lynch": "No Lynch is allowed",
     "flip": "What a death reveals",
+    "character_flip": "What a death shows of a character",
     "lynch_word": "The word for voting someone out",
     "vote_marks": "What marks a vote",
     "joat_powers": "A jack-of-all-trades' powers",

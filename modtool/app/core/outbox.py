@@ -59,6 +59,7 @@ class Receipt(Outgoing):
     topic: str | None = None
     facts: str | None = None
     seat: str | None = None
+    passages: Sequence[str] = ()  # the story written ahead that it tells, or that a text which it corrects has told
     as_of: int | None = None
     basis: str | None = None  # a digest of the game file that it was last checked against
 

@@ -33,6 +33,8 @@ def public_game(game: Game) -> Game:
         moderators=game.moderators,
         reserves=game.reserves,
         spectators=game.spectators,
+        introduction=game.introduction,
+        own_rules=game.own_rules,
         rules=replace(game.rules, **{name: getattr(preset, name) for name in secret_settings(game)}),
         players=tuple(
             Player(name=one.name, formerly=one.formerly, aliases=one.aliases, email=one.email, role=role)

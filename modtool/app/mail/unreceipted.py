@@ -28,7 +28,7 @@ from modtool.infer.wording.phases import night_begun
 from modtool.markup import spoken_text
 from modtool.order import When, order
 from modtool.posts import Post
-from modtool.render.announcements import render_deaths
+from modtool.render.announcements import render_flips
 from modtool.times import parse_moment, show_time
 from modtool.venues import is_url
 from modtool.venues.read_back import letters, resembles, shows
@@ -232,7 +232,7 @@ def _is_a_flip(post: Post, seat: Seat, opened: OpenGame) -> bool:
     """True if the post has our own words for this death. A moderator may remark on a hammer before it is recorded."""
     shown, plain = letters(spoken_text(post.html)), opened.renderer("text")
     flips = (
-        render_deaths(opened.game, [Death(player=seat.name, cause=cause)], plain) for cause in (None, *get_args(Cause))
+        render_flips(opened.game, [Death(player=seat.name, cause=cause)], plain) for cause in (None, *get_args(Cause))
     )
     return any(letters(flip) in shown for flip in flips)
 

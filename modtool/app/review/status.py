@@ -25,6 +25,7 @@ from modtool.notes import NEXT, Blank, Note, fix, info, warning
 from modtool.phrasebook import Phrase, phrase
 from modtool.render.count import count_view, deadline_view
 from modtool.render.news import in_words
+from modtool.roles.casting import cast_of, in_character
 from modtool.roles.knowledge import chats_of, team_title, title_of
 from modtool.roles.seats import lovers_of, vote_weight
 from modtool.times import show_duration, show_time
@@ -224,7 +225,9 @@ def secret_brief(game: Game, opened: OpenGame) -> Iterator[Section]:
 
 def _seat(game: Game, seat: Seat) -> Phrase:
     title = title_of(game, seat) or team_title(game, seat.team or "") or "no role recorded"
-    facts = "; ".join([title, *(_facts(game, seat) if seat.alive else ["dead"])])
+    facts = "; ".join(
+        [in_character(cast_of(game).get(seat.key), title), *(_facts(game, seat) if seat.alive else ["dead"])]
+    )
     code = "review.seat-of-substitute" if seat.names[1:] else "review.seat"
     return phrase(code, player=seat.name, earlier=seat.names[1:], facts=facts)
 

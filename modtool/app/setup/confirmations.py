@@ -131,6 +131,11 @@ def _titles(game: Game, seat: Seat) -> Iterator[tuple[set[str], set[str]]]:
     if seat.role is None:
         return
     view = role_script(game, seat, {}).view
+    if character := view.get("character"):
+        yield (
+            set(_words(f"{character.name} {view['role'].title if 'role' in view else ''}")),
+            set(_words(character.name)),
+        )
     cards = [(card.title, card.title, card.team) for _, card in view.get("hand", ())]
     for title, role, team in cards or [(view["role"].title, view["role"].role, view["role"].team_title)]:
         initials = {"".join(word[0] for word in words) for words in map(_words, (title, role)) if len(words) > 1}

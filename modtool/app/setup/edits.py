@@ -21,6 +21,7 @@ from modtool.game.rule_problems import unworkable_settings
 from modtool.game.state import same_name
 from modtool.notes import fix
 from modtool.phrasebook import Phrase, Words, phrase
+from modtool.roles.casting import seat_of
 from modtool.roles.definitions import find_role, role_named, squeezed
 from modtool.roles.problems import role_problems
 from modtool.roles.setups import last_deal, setup_for
@@ -191,7 +192,7 @@ def written_role(player: Player) -> str:
 
 def write_roles(opened: OpenGame, typed: Mapping[str, Mapping[str, Any]]) -> None:
     """Writes roles by each player's name. `role` is as in a setup, or only a team; other keys are the roster's."""
-    game, text = opened.game, opened.ledger.content.text
+    game, text = opened.game, with_the_cast_kept(opened)
     local = local_words(game).in_setup(", ".join(values["role"] or "" for values in typed.values()))
     for name, values in typed.items():
         keys = {key: value for key, value in values.items() if key != "role"}
@@ -200,6 +201,15 @@ def write_roles(opened: OpenGame, typed: Mapping[str, Mapping[str, Any]]) -> Non
                 keys |= _role_keys(role, game, local)
         text = _corrected(text, game, name, keys)
     save(opened, text)
+
+
+def with_the_cast_kept(opened: OpenGame) -> str:
+    """The file's text, with each character's seat written down. Their players may have been told them."""
+    game, text = opened.game, opened.ledger.content.text
+    for place, character in enumerate(game.characters):
+        if not character.player and (seat := seat_of(game, character)) and seat.key != character.drawn:
+            text = with_key(text, ("characters", place), "drawn", seat.key)
+    return text
 
 
 def _role_keys(typed: str, game: Game, local: LocalWords) -> dict[str, Any]:

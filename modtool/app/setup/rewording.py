@@ -163,9 +163,9 @@ def _jobs(game: Game, format: str | None) -> Iterator[tuple[Callable[[OpenGame],
     yield role_pms, False
     yield opening, False
     yield lambda trial: votecount(load_count(trial, Scope(recheck=False)), format), False
-    yield night_again, False
+    yield night_again, bool(game.stories)
     if game.state.phase in ("day", "night"):
-        yield lambda trial: _posting(render_phase(game, trial.renderer(), trial.now()), game), False
+        yield lambda trial: _posting(render_phase(game, trial.renderer(), trial.now()), game), bool(game.stories)
     yield partial(players.prod, player=someone), False
     yield partial(players.replacement, player=someone, substitute="A Substitute"), False
     yield partial(players.death, player=someone), True

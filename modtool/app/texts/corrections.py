@@ -16,6 +16,14 @@ from modtool.game.events.phases import Phase
 from modtool.game.state import Seat, same_name
 
 
+def _without_told_story(text: Receipt, earlier: Receipt) -> Receipt:
+    """Story that was written ahead is told once, also where its post is put right."""
+    body = text.body
+    for passage in (one for one in text.passages if one in earlier.passages):
+        body = f"\n\n{body}\n".replace(f"\n\n{passage}\n", "\n\n", 1)[2:-1]
+    return replace(text, body=body)
+
+
 class Proposals:
     def __init__(self, opened: OpenGame, statements: Statements) -> None:
         self._opened, self._game, self._statements = opened, opened.game, statements
@@ -26,7 +34,7 @@ class Proposals:
         if wrong and text.kind is not Kind.OPENING and (text.recipient or text.thread == wrong.thread):
             clears_votes = text.opens_the_day and not text.is_correction and text.step is not None
             kind = "may-replace" if text.is_repeat else "replaces"
-            return text.with_parts(preface=self.preface(kind, wrong, clears_votes))
+            return _without_told_story(text, wrong).with_parts(preface=self.preface(kind, wrong, clears_votes))
         return text if text.was_offered else text.with_parts(preface="")
 
     def correction(self, wrong: Receipt) -> Receipt | None:

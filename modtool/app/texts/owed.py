@@ -157,7 +157,8 @@ class _Follower:
             return self._instead_of(text)
         anew = text if text.recipient else replace(text, thread=statement.thread)
         # What may have been pasted is looked for on the forum by its words, so those stay while its facts do.
-        if statement.words and (has_changed or text.facts is None or (text.recipient and not text.was_offered)):
+        may_read_otherwise = text.recipient or tuple(text.passages) != statement.passages
+        if statement.words and (has_changed or text.facts is None or (may_read_otherwise and not text.was_offered)):
             words = statement.words()
             anew = replace(anew, email=words.email).with_parts(words=words.body)
             anew = anew if text.also_states else replace(anew, subject=words.subject)

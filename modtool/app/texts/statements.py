@@ -22,13 +22,22 @@ from modtool.game.ledger import steps_in
 from modtool.game.model import Game, once_per_game
 from modtool.game.new import settings_lines
 from modtool.game.state import Seat, same_name
-from modtool.render.announcements import death_view, render_day_end, render_deaths, render_phase
+from modtool.render.announcements import (
+    death_passages,
+    death_view,
+    phase_passages,
+    render_day_end,
+    render_deaths,
+    render_phase,
+)
 from modtool.render.count import day_view
 from modtool.render.game_over import render_game_over
-from modtool.render.night import day_message, night_message, night_scripts
+from modtool.render.night import dawn_passages, day_message, night_message, night_scripts, render_dawn
 from modtool.render.opening import withheld_settings
 from modtool.render.role_pm import role_script
-from modtool.render.templates import one_post
+from modtool.render.templates import Renderer, one_post
+from modtool.render.theme import Passages, end_passages
+from modtool.roles.casting import cast_of, in_character
 from modtool.roles.knowledge import chat_links, title_of
 from modtool.roles.seats import role_of
 from modtool.roles.setups import last_deal
@@ -47,6 +56,7 @@ class Statement:
     words: Callable[[], Outgoing] | None  # the text, without its story. None where only its job can write it.
     thread: str | None = None
     seat: str | None = None  # the key of the seat that it is for
+    passages: tuple[str, ...] = ()  # the story written ahead that its words may hold. It is no fact.
 
     def bears_out(self, facts: str | None) -> bool:
         """True if a text with this digest is still right. What it said of a phase that is over is not compared."""
@@ -85,7 +95,8 @@ class Statements:
 
     def stamped(self, text: Receipt, statement: Statement) -> Receipt:
         """Notes on a text that it tells that statement's facts."""
-        return replace(text, facts=statement.facts, as_of=len(self._game.events), basis=self.basis)
+        passages = [one for one in statement.passages if one in text.body or one in text.passages]
+        return replace(text, facts=statement.facts, as_of=len(self._game.events), basis=self.basis, passages=passages)
 
     @property
     def headings(self) -> Collection[str]:
@@ -165,14 +176,15 @@ class Statements:
         then, scripts = night
         days = [day for day in self._game.events_of(Day) if day.line > then.events[-1].line]
         morning = self._with_its_deadline(days[0], game) if days and text.opens_the_day else None
+        passages = self._passages(partial(dawn_passages, then), morning)
         thread, morning = morning or then, self._if_running(morning)
 
         def body() -> str:
             renderer = self._opened.renderer()
-            dawn = renderer.render(scripts.post.template, **scripts.post.view)
+            dawn = render_dawn(then, scripts, renderer)
             return one_post(dawn, render_phase(morning, renderer, self._opened.now()) if morning else "")
 
-        return _public(text, f"dawn/{scripts.folder}", scripts.post.view, body, thread, morning)
+        return _public(text, f"dawn/{scripts.folder}", scripts.post.view, body, thread, morning, passages)
 
     def _phase(self, text: Receipt, game: Game) -> Statement | None:
         begun = [one for one in self._game.events_of(Phase) if (one.type, str(one.number)) == text.about]
@@ -183,7 +195,7 @@ class Statements:
         def body() -> str:
             return render_phase(then, self._opened.renderer(), self._opened.now())
 
-        return _public(text, text.key, text.key, body, then, self._if_running(then))
+        return _public(text, text.key, text.key, body, then, self._if_running(then), self._passages(None, then))
 
     def _day_end(self, text: Receipt, game: Game) -> Statement | None:
         if not (step := self._step(text)):
@@ -195,14 +207,22 @@ class Statements:
             return render_day_end(before, step, opens, self._opened.renderer(), self._opened.now())
 
         topic = f"day-end/{before.state.number}/{len(before.state.living)}"
-        return _public(text, topic, _death_facts(before, step), body, before, opens)
+        passages = self._passages(
+            partial(death_passages, before, step), after if any(isinstance(event, Phase) for event in step) else None
+        )
+        return _public(text, topic, _death_facts(before, step), body, before, opens, passages)
 
     def _deaths(self, text: Receipt, game: Game) -> Statement | None:
         if not (step := self._step(text)):
             return None
         before = _until(self._game, step[0].line - 1)
         facts = (_death_facts(before, step), [event for event in step if isinstance(event, DayAction)])
-        return _public(text, text.key, facts, lambda: render_deaths(before, step, self._opened.renderer()), before)
+        passages = self._passages(partial(death_passages, before, step))
+
+        def body() -> str:
+            return render_deaths(before, step, self._opened.renderer())
+
+        return _public(text, text.key, facts, body, before, passages=passages)
 
     def _replacement(self, text: Receipt, game: Game) -> Statement | None:
         if (event := replacement_in(text, self._game)) is None:
@@ -226,7 +246,11 @@ class Statements:
         game, deal = self._game, last_deal(self._game)
         unstated = {"chats", "date_order", "language", *withheld_settings(game)}
         rules = [line for line in settings_lines(game.rules) if line.split(" = ")[0] not in unstated]
-        facts = _digest(rules, game.setup, deal and deal.commitment, [player.name for player in game.players])
+        players, theme = (
+            [player.name for player in game.players],
+            [game.introduction, game.own_rules, bool(game.characters)],
+        )
+        facts = _digest(rules, game.setup, deal and deal.commitment, players, *filter(None, theme))
         return Statement(text.key, facts, lambda: first_post(self._opened), game.thread)
 
     def _ending(self, text: Receipt, game: Game) -> Statement | None:
@@ -234,13 +258,26 @@ class Statements:
         if not (ended := game.events_of(GameOver)):
             return None
         win = Win(ended[-1].teams, ended[-1].players, "it is recorded")
-        facts = (win.teams, win.players, [(seat.name, seat.alive, title_of(game, seat)) for seat in game.state.seats])
-        return _public(text, text.key, facts, lambda: render_game_over(game, win, self._opened.renderer()), game)
+        titles = {seat: in_character(cast_of(game).get(seat.key), title_of(game, seat)) for seat in game.state.seats}
+        facts = (win.teams, win.players, [(seat.name, seat.alive, title) for seat, title in titles.items()])
+        passages = self._passages(partial(end_passages, game, win.teams))
+
+        def body() -> str:
+            return render_game_over(game, win, self._opened.renderer())
+
+        return _public(text, text.key, facts, body, game, passages=passages)
 
     def _step_alone(self, text: Receipt, game: Game) -> Statement | None:
         if not (step := self._step(text)):
             return None
         return Statement(text.key, _digest(step), None, thread_in_play(_until(self._game, step[-1].line)))
+
+    def _passages(self, own: Callable[[Renderer], Passages] | None, opens: Game | None = None) -> tuple[str, ...]:
+        """Gives a post's own passages, and those of the phase that it opens."""
+        if not (self._game.stories or self._game.characters):
+            return ()
+        renderer = self._opened.renderer()
+        return (*(own(renderer) if own else ()), *(phase_passages(opens, renderer) if opens else ()))
 
     # Finding the place in the game file
 
@@ -310,10 +347,18 @@ def seat_topic(what: str, seat: Seat) -> str:
 
 
 def _public(
-    text: Receipt, topic: str, facts: object, body: Callable[[], str], then: Game, opens: Game | None = None
+    text: Receipt,
+    topic: str,
+    facts: object,
+    body: Callable[[], str],
+    then: Game,
+    opens: Game | None = None,
+    passages: tuple[str, ...] = (),
 ) -> Statement:
     digests = [_digest(facts), *([_digest(_phase_facts(opens))] if opens else [])]
-    return Statement(topic, "/".join(digests), lambda: post(text.key, body(), then), thread_in_play(then))
+    return Statement(
+        topic, "/".join(digests), lambda: post(text.key, body(), then), thread_in_play(then), passages=passages
+    )
 
 
 def _phase_facts(game: Game) -> object:

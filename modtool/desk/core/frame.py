@@ -39,6 +39,7 @@ NAVIGATION = (
     ("story", "Look back", ("votes", "audit", "end-game", "verify")),
     ("steps", "History", ("undo", "check")),
     ("setup", "Set up", ("signups", "roster", "rules", "roles", "deal", "pms", "opening")),
+    ("theme", "Theme", ()),
     ("wording", "Wording", ()),
     ("login", "Account", ()),
 )

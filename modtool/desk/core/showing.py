@@ -89,6 +89,11 @@ def _url_tag(name: str, inner: str, options: dict[str, str], *_: object) -> str:
     return str(link(Markup(inner), options.get("url")))
 
 
+def _picture_tag(name: str, inner: str, *_: object) -> str:
+    """A link, since the desk loads nothing from elsewhere."""
+    return str(link("Open the picture", Markup(inner).unescape().strip()))
+
+
 def _colour_tag(name: str, inner: str, options: dict[str, str], *_: object) -> str:
     return str(Markup('<span data-colour="{}">{}</span>').format(options.get("color", ""), Markup(inner)))
 
@@ -101,6 +106,7 @@ def _bbcode_parser() -> Any:
         parser.add_simple_formatter(name, "%(value)s", render_embedded=False)
     parser.add_simple_formatter("code", "<code>%(value)s</code>", render_embedded=False, strip=True)
     parser.add_formatter("url", _url_tag)
+    parser.add_formatter("img", _picture_tag, render_embedded=False)
     parser.add_formatter("color", _colour_tag)
     return parser
 

@@ -59,7 +59,8 @@ def record_form(job: Job, opened: OpenGame) -> ResponseReturnValue:
     has_warning = changes_outcome(plan) or any(note.level != "secret" for note in plan.notes)
     if not (job.texts or plan.outgoing or plan.objections or has_warning):
         return at_once(plan, opened, then)
-    if job.is_secret(game.rules) or job.texts == "public" or not (job.texts or plan.outgoing):
+    may_tell_story = game.stories and any(text.states == "phase" for text in plan.outgoing)
+    if job.is_secret(game.rules) or (job.texts == "public" and not may_tell_story) or not (job.texts or plan.outgoing):
         return previewed(plan, opened, job.title, then=then, is_public=True)  # a secret form is behind its gate
     return previewed(plan, opened, job.title, then=then, openly=_of_the_first_event(opened, plan, given.get("post")))
 

@@ -4,7 +4,7 @@
 
 const CONTROLS = "input, select, textarea";
 // A preview or a question, whose button "change" goes back, carries the moderator's own writing in hidden fields.
-const WRITING = ["story", "message", "text", "flavour"];
+const WRITING = ["story", "message", "text", "flavour", "introduction", "own_rules"];
 const shownAgain = document.body.dataset.unsaved.split(" ");
 
 function isChanged(control) {
