@@ -4,6 +4,7 @@ import random
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from functools import partial
 
 from tests.simulation import answers, mishaps, moderator, players, promises, themes  # noqa: F401  (each adds its acts)
 from tests.simulation.promises import Broken
@@ -23,7 +24,7 @@ class Run:
 
 def play_seed(seed, only=None):
     author = Author(seed)
-    return play(replace(author.setting, only=only), lambda world: themes.steps(seed, author(world)))
+    return play(replace(author.setting, only=only), partial(themes.steps, seed, author))
 
 
 def play(setting, story):

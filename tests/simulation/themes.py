@@ -14,15 +14,17 @@ _CHARACTER = "|".join(CHARACTERS)
 _TALE = re.compile(r"TALE-(\w+)-(\w+)")
 
 
-def steps(seed, story):
-    """The story's steps, and for some seeds a theme among them. It has its own chance, so it changes no other step."""
+def steps(seed, author, world):
+    """The author's steps, and for some seeds a theme among them. It has its own chance, so it changes no other step."""
     chance = random.Random(f"theme {seed}")
     if is_themed := chance.random() < SHARE:
         yield "write_theme", chance.choice(["none", "name", "all"])
-    for step in story:
+    keeps_receipts = "old copies" not in author.troubles  # without them, nothing says that a PM is out of date
+    for step in author(world):
         if is_themed and step[0] in ("vote", "order") and chance.random() < 0.1:
             tale = "write_story", chance.choice(["day", "night", "dawn"]), chance.randint(2, 3)
-            yield chance.choice([tale, ("correct_character", chance.randrange(len(CHARACTERS)))])
+            correction = "correct_character", chance.randrange(len(CHARACTERS))
+            yield chance.choice([tale, correction]) if keeps_receipts else tale
         yield step
 
 
