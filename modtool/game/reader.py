@@ -147,9 +147,10 @@ class _Reader:
     def with_theme(self, game: Game) -> Game:
         if self.document.keys().isdisjoint(_THEME_LIMITS):
             return game
-        from modtool.game.theme import Character, Story, theme_mistakes  # here, to keep a plain game's recount quick
+        from modtool.game.theme import Character, Story, by_seat, theme_mistakes  # here, to keep a recount quick
 
-        characters, stories = dict(self.records("characters", Character)), dict(self.records("stories", Story))
+        characters = {index: by_seat(game, one) for index, one in self.records("characters", Character)}
+        stories = {index: by_seat(game, one) for index, one in self.records("stories", Story)}
         game = replace(game, characters=tuple(characters.values()), stories=tuple(stories.values()))
         self.mistakes += theme_mistakes(game, list(characters), list(stories))
         return game

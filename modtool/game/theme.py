@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Literal
+from typing import Literal, TypeVar
 
 from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.model import Game
@@ -32,7 +32,7 @@ class Character:
 
     name: str
     role: str | None = None  # as in a setup, or a team
-    player: str | None = None
+    player: str | None = None  # once it is read, the key of their seat
     picture: str | None = None
     text: str | None = None
     drawn: str | None = None  # the seat that it has, so that a change to the other characters does not move it
@@ -52,6 +52,14 @@ class Story:
     @property
     def blanks(self) -> set[str]:
         return {name.casefold() for name in BLANK.findall(self.text)}
+
+
+T = TypeVar("T", Character, Story)
+
+
+def by_seat(game: Game, entry: T) -> T:
+    """The entry with its player's seat in place of their name, which may be a nickname or a substitute's."""
+    return replace(entry, player=_seat_key(game, entry.player) or entry.player) if entry.player else entry
 
 
 def theme_mistakes(game: Game, characters: Sequence[int], stories: Sequence[int]) -> Iterator[Mistake]:

@@ -131,7 +131,7 @@ def _is_for(game: Game, story: Story, fallen: Fallen) -> bool:
     seat, shown = fallen.seat, shown_character(game, fallen.seat, fallen.flip)
     if story.character:
         return shown is not None and same_name(shown.name) == same_name(story.character)
-    if not story.player or game.first_seat_of(story.player).key != seat.key:
+    if story.player != seat.key:
         return False
     is_role_shown = shows_role(game, seat, fallen.flip)
     if not is_role_shown and fallen.flip != flip_of(game, seat).text:

@@ -1,7 +1,7 @@
 """Which seat has which character, and what a flip shows of it. Characters are no part of the deal or its commitment."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from modtool.errors import ModtoolError
@@ -11,9 +11,9 @@ from modtool.game.model import Game, once_per_game
 from modtool.game.state import Seat
 from modtool.game.theme import Character
 from modtool.phrasebook import Words
-from modtool.roles.definitions import find_role
+from modtool.roles.definitions import WEREWOLF_PACK, find_role
 from modtool.roles.knowledge import flip_of, title_of
-from modtool.roles.seats import modifiers_of, role_of, team_called, team_of
+from modtool.roles.seats import has_team, modifiers_of, role_of, team_called, team_of
 from modtool.roles.typed_roles import find_team, local_words, names_a_team, parse_card
 
 
@@ -48,11 +48,12 @@ def _modifiers(game: Game, seat: Seat) -> set[str]:
 
 def part_of(game: Game, character: Character) -> Part:
     """Raises if the character names no role or team."""
-    typed, local = character.role, local_words(game)
-    if not typed:
+    if not (typed := character.role):
         return Part()
-    if find_team(typed, game.roles, local) and not find_role(typed, game.roles):
-        return Part(team_called(game, typed))
+    local = local_words(game).in_setup(game.setup or "")
+    local = replace(local, wolves=WEREWOLF_PACK) if has_team(game, WEREWOLF_PACK) else local
+    if (team := find_team(typed, game.roles, local)) and not find_role(typed, game.roles):
+        return Part(team_called(game, team))
     card = parse_card(typed, game.roles, local)
     seat = card.seat()
     role, team = role_of(game, seat), team_of(game, seat)
@@ -81,7 +82,7 @@ def cast_of(game: Game) -> dict[str, Character]:
     """Each seat's character, by its key. They go by the roles as dealt, so a later change of role moves none."""
     if not game.characters:
         return {}
-    cast = {game.first_seat_of(one.player).key: one for one in game.characters if one.player}
+    cast = {one.player: one for one in game.characters if one.player}
     seats = next((state for _, state in reversed(game.replay_of(Deal))), game.start).seats
     if not all(seat.role or seat.team for seat in seats):
         return cast

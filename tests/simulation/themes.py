@@ -9,7 +9,8 @@ from tests.simulation.promises import Broken, unless
 from tests.simulation.world import MODERATOR, PLAYERS, act, only_if
 
 SHARE = 0.3  # of the seeds
-CHARACTERS = {"Zorro": "cop", "Yseult": "doctor", "Xerxes": "goon", "Wotan": None, "Vesta": None, "Tybalt": None}
+CHARACTERS = {"Zorro": "cop", "Yseult": "doctor", "Xerxes": "goon"}
+CHARACTERS |= dict.fromkeys(["Wotan", "Vesta", "Tybalt", "Sindbad"])  # at random
 _CHARACTER = "|".join(CHARACTERS)
 _TALE = re.compile(r"TALE-(\w+)-(\w+)")
 

@@ -7,6 +7,7 @@ from modtool.app.core.checks import require_roster
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import ROLE_PM, ROLE_PMS, post
 from modtool.app.plans import Plan, recording
+from modtool.app.setup.theme import theme_doubts
 from modtool.errors import ModtoolError, WrongUse
 from modtool.game.draws import new_seed
 from modtool.game.events.deal import Deal
@@ -103,6 +104,7 @@ def _notes(game: Game, event: Deal, setup: Setup, seed: str, is_sent: bool) -> I
     for setting in unmet_settings(game, setup):
         yield warning("setup.setting-overruled", setup=title, setting=setting)
     yield from map(objection, setup_doubts(game, setup))
+    yield from map(secret, theme_doubts(game))
     yield from _meanings(game, setup)
     if is_guessable(seed):
         yield objection("setup.guessable-seed", fix("Take the deal back", "undo"))

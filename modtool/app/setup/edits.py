@@ -175,9 +175,20 @@ def correct_player(opened: OpenGame, name: str, typed: Mapping[str, Any]) -> Non
     """Changes a player's keys. An empty value removes one. The name itself can change only until the deal."""
     if not typed.get("name", name):
         raise WrongValue("name", "A player needs a name.")
+    game, text = opened.game, opened.ledger.content.text
     if typed.get("name", name) != name:
-        _require_open_roster(opened.game)
-    save(opened, _corrected(opened.ledger.content.text, opened.game, name, typed))
+        _require_open_roster(game)
+        text = _with_theme_renamed(text, game, game.players[_place_of(game, name)].name, typed["name"])
+    save(opened, _corrected(text, game, name, typed))
+
+
+def _with_theme_renamed(text: str, game: Game, old: str, new: str) -> str:
+    """A player's character and story follow them to a corrected name."""
+    for kind in ("characters", "stories"):
+        for place, entry in enumerate(getattr(game, kind)):
+            for key in (key for key in ("player", "drawn") if getattr(entry, key, None) == old):
+                text = with_key(text, (kind, place), key, new)
+    return text
 
 
 def remove_player(opened: OpenGame, name: str) -> None:

@@ -12,7 +12,8 @@ from modtool.errors import ModtoolError
 from modtool.game.draws import new_seed
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
-from modtool.game.theme import Character, Flaw, Story, character_flaws, story_flaws
+from modtool.game.theme import Character, Flaw, Story, by_seat, character_flaws, story_flaws
+from modtool.phrasebook import Phrase, phrase
 from modtool.render.templates import Marked
 from modtool.render.theme import character_view, filled_in, portrait, render_character
 from modtool.roles.casting import cast_of, part_of, seat_of
@@ -39,7 +40,7 @@ def typed_story(game: Game, typed: Mapping[str, Any]) -> Story:
         raise WrongValue("when", "Choose when it is told.")
     story = Story(text=values.pop("text", ""), **values)
     _refuse(story_flaws(game, story))
-    return story
+    return by_seat(game, story)
 
 
 def _refuse(flaws: Iterator[Flaw]) -> None:
@@ -97,15 +98,31 @@ def parts_in_the_setup(game: Game) -> list[Seat]:
     with suppress(ModtoolError):  # the page of the roles says what is wrong with the setup
         if setup := setup_of(game):
             return [card.seat(card.typed) for card in sorted(setup.cards, key=lambda card: card.code)]
-    return [replace(seat, name=seat.role) for seat in game.start.one_of_each_role if seat.role]
+    return [replace(seat, name=seat.role or seat.team or "") for seat in game.state.seats if seat.role or seat.team]
 
 
 def goes_to_nobody(game: Game, character: Character) -> bool:
     """Whether no seat is left for it, or before the deal, none of the setup's roles is its own."""
     if game.players and all(seat.role or seat.team for seat in game.state.seats):
         return seat_of(game, character) is None
+    return _has_no_part(game, character)
+
+
+def _has_no_part(game: Game, character: Character) -> bool:
     seats, part = parts_in_the_setup(game), part_of(game, character)
     return bool(seats and character.role) and not any(part.fits(game, seat) for seat in seats)
+
+
+def theme_doubts(game: Game) -> Iterator[Phrase]:
+    """What may not be meant, while it can be mended without a correction. It tells nothing of what was dealt."""
+    if not game.characters:
+        return
+    if idle := [one.name for one in game.characters if _has_no_part(game, one)]:
+        yield phrase("setup.character-has-no-part", characters=idle)
+    with suppress(ModtoolError):
+        setup = setup_of(game)
+        if len(game.characters) < (setup.players if setup else len(game.players)):
+            yield phrase("setup.too-few-characters")
 
 
 def outlook(game: Game, story: Story) -> Outlook:
@@ -115,7 +132,7 @@ def outlook(game: Game, story: Story) -> Outlook:
         if story.character and (game.rules.flip != "role" or game.rules.character_flip == "none"):
             return "hidden"
         characters = (one for one in game.characters if same_name(one.name) == same_name(story.character or ""))
-        seat = game.first_seat_of(story.player) if story.player else seat_of(game, next(characters))
+        seat = game.state[story.player] if story.player else seat_of(game, next(characters))
         return "past" if seat and not seat.alive else "waits"
     has_come = any((event.type, state.number) == (story.when, story.number) for event, state in game.replay())
     return "past" if has_come or game.state.number > (story.number or 0) else "waits"
@@ -130,7 +147,7 @@ def character_preview(opened: OpenGame, character: Character) -> tuple[Marked, M
 def story_preview(opened: OpenGame, story: Story) -> Marked:
     """The story, with an example in each blank whose name is not known yet."""
     game, renderer = opened.game, opened.renderer()
-    seat = game.first_seat_of(story.player) if story.player else None
+    seat = game.state[story.player] if story.player else None
     player = seat.name if seat else str(renderer.term("sample", "other"))
     own = cast_of(game).get(seat.key) if seat else None
     return filled_in(story.text, [player], [story.character or (own.name if own else player)], renderer)

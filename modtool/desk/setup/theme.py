@@ -71,7 +71,7 @@ def characters(opened: OpenGame) -> ResponseReturnValue:
         game=game,
         rows=[(one, seat_of(game, one), theme.goes_to_nobody(game, one)) for one in game.characters],
         edited=None if place is None else game.characters[place],
-        parts=[*(seat.name for seat in theme.parts_in_the_setup(game)), *catalogue.teams(game)],
+        parts=dict.fromkeys([*(seat.name for seat in theme.parts_in_the_setup(game)), *catalogue.teams(game)]),
         preview=preview,
     )
 

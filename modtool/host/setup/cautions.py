@@ -5,6 +5,7 @@ from functools import partial
 
 from modtool.app.core.outgoing import Kind
 from modtool.app.setup.edits import change_heading, change_settings
+from modtool.app.setup.theme import theme_doubts
 from modtool.game.draws import new_seed
 from modtool.host.core.situation import Option, Question, Situation
 from modtool.phrasebook import Phrase, Words
@@ -38,7 +39,9 @@ def _before_the_deal(situation: Situation) -> Iterator[Question]:
 
 def _before_the_role_pms(situation: Situation) -> Iterator[Question]:
     if situation.game.state.phase == "setup" and not situation.standing(Kind.ROLE_PM):
-        yield from (_meant(situation, doubt) for doubt in written_doubts(situation.game))
+        yield from (
+            _meant(situation, doubt) for doubt in (*written_doubts(situation.game), *theme_doubts(situation.game))
+        )
 
 
 def _twilight(situation: Situation) -> Iterator[Question]:

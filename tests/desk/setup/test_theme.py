@@ -115,3 +115,15 @@ def test_a_change_to_one_character_is_corrected_and_moves_no_other(client, game)
     client.fill(when="day", number="1", text="Snow falls.").press("Save the story").press("Hide the secrets")
     client.open("record/day").press("Continue")
     assert "Snow" not in client.html and "Snow falls." in client.reveal("Show the preview").text
+
+
+def test_a_theme_follows_a_corrected_name_and_the_host_asks_of_one_that_does_not_fit(client, game):
+    game.forum.add_member("Boss")
+    game.file(["Anne", "Bob", "Cat"], setup="goon, werewolf, seer", moderators=["Mod", "Boss"])
+    client.open("theme/characters").press("Show it").fill(name="Zorro", player="Anne").press("Save the character")
+    client.fill(name="Fang", role="werewolf").press("Save the character")
+    client.fill(name="Holmes", role="cop").press("Save the character")
+    client.open("roster").press("Anne").fill(name="Ann").press("Save")
+    assert "Zorro played by Ann\n" in client.open("theme/characters").press("Show it").text
+    look(game)
+    assert "The game has no role for Holmes, so" in game.received("Boss")[-1] and not game.state.has_roles
