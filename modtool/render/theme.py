@@ -56,7 +56,7 @@ def own_words(text: str | None, renderer: Renderer) -> Marked:
     if renderer.dialect.format == "text":
         paired = {name.lower() for name in _CLOSING_TAG.findall(text)}
         text = _LINK_TAG.sub(lambda found: renderer.dialect.link(found[2], found[1]), text)
-        text = _TAG.sub(lambda found: "" if found[1].lower() in paired else found[0], text)
+        text = _TAG.sub(lambda found: "" if found[1].lower() in paired else found[0], text).replace("[*]", "- ")
     return own_story(text)
 
 
