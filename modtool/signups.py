@@ -61,6 +61,7 @@ class Signups:
     queries: tuple[UnclearSignup, ...]
     onlookers: tuple[str, ...]  # who posted, and neither gave a command nor is in a query
     taken_off: frozenset[str]  # by the moderator's ruling, as `same_name` gives them
+    withdrawn: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,7 @@ def read_signups(
         queries,
         tuple(dict.fromkeys(post.author for post in posts if same_name(post.author) not in known)),
         frozenset(lists.taken_off),
+        tuple(name for name, kind in standing if kind == "out"),
     )
 
 

@@ -21,6 +21,7 @@ STAGES = {
         "new": "setting_up",
         "setups": "catalogue",
         "roles": "catalogue",
+        "review": "setting_up",
         "deal": "setting_up",
         "pms": "setting_up",
         "opening": "setting_up",

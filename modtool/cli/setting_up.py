@@ -1,4 +1,4 @@
-"""The commands before the game: signups, new, deal, pms and opening."""
+"""The commands before the game: signups, new, review, deal, pms and opening."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +11,8 @@ from modtool.app.plans import sending
 from modtool.app.setup import deal as dealing
 from modtool.app.setup import pms as first_texts
 from modtool.app.setup.new_game import new_game, players_named
+from modtool.app.setup.review_file import write_review
+from modtool.app.setup.side_lists import keep_side_lists
 from modtool.app.setup.signups import add_players, signup_list, write_roster
 from modtool.cli.options import FILE, inbox_option, names_a_thread, opens_game, text_options
 from modtool.cli.output import ask_if_anyone_is_there, carry_out, paste, paste_json, show, switch, tell
@@ -24,7 +26,7 @@ from modtool.settings import preset_names
 @click.option("--mod", "hosts", multiple=True, metavar="NAME", help="A moderator. [default: the game's, or the opener]")
 @click.option("--pms", type=FILE, metavar="FILE", help="Also read confirmations from these pasted or exported PMs.")
 @click.option("--roster", type=FILE, metavar="FILE", help="Write the players to this file.")
-@click.option("--commit", is_flag=True, help="Add the players to the game file.")
+@click.option("--commit", is_flag=True, help="Add the players, reserves and spectators to the game file.")
 @text_options("json")
 @inbox_option
 @opens_game("argument")
@@ -52,9 +54,11 @@ def signups(
     text = None if format == "json" else found.text(format)
     if text is not None and switch("send"):
         plan = add_players(opened, found.players) if commit else sending(opened, [])
-        carry_out(opened, replace(plan, outgoing=(listing("signups", text, opened),)))
+        carry_out(opened, replace(plan, outgoing=(listing("signups", text, found.opened),)))
     elif commit:
         carry_out(opened, add_players(opened, found.players))
+    if commit:
+        keep_side_lists(opened, found.standing)
     if roster:
         tell([write_roster(roster, found.players)])
     if text is None:
@@ -143,3 +147,19 @@ def opening(opened: OpenGame, format: str | None, copy: bool) -> None:
       modtool opening --copy
     """
     show(opened, first_texts.opening(opened, format), copy)
+
+
+@click.command()
+@click.option("--out", type=FILE, metavar="FILE", help="[default: review.html beside the game file]")
+@opens_game()
+def review(opened: OpenGame, out: Path | None) -> None:
+    """Write one page for whoever reviews your setup.
+
+    It has the setup, the rules, every role PM, and what happens at night between each pair of roles. It needs no
+    players, and holds no seed, deal or link to a chat.
+
+    \b
+    Example:
+      modtool review
+    """
+    tell([write_review(opened, out)])

@@ -15,7 +15,7 @@ from modtool.host.core.situation import HostMove, NextAction, Question, Situatio
 from modtool.host.day import by_day, chores
 from modtool.host.mail import answering, notices, orders, room, steering
 from modtool.host.night import by_night
-from modtool.host.setup import before_game, cautions
+from modtool.host.setup import before_game, cautions, offers
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,7 @@ def _with_nobody_to_ask(question: Question) -> Decision:
 
 
 def _moves(situation: Situation, upcoming: NextAction) -> Iterator[HostMove]:
+    yield from before_game.keeping_the_list(situation) if not _underway(situation) else ()
     if isinstance(upcoming, HostMove):
         yield upcoming
     elif isinstance(upcoming, Question):
@@ -72,6 +73,9 @@ def _moves(situation: Situation, upcoming: NextAction) -> Iterator[HostMove]:
     is_running = isinstance(upcoming, Waiting) or (isinstance(upcoming, Question) and upcoming.is_aside)
     if is_running and not paused(situation.game) and not _underway(situation):
         yield from chores.moves(situation)
+    if situation.game.rules.venue.has_moderator and not _underway(situation):
+        yield from offers.moves(situation, may_replace=is_running or situation.game.state.phase == "setup")
+        yield from before_game.after_the_deal(situation)
     yield from notices.moves(situation)
 
 

@@ -28,4 +28,4 @@ def forum_host(opened: OpenGame, *, auto: bool, echo: Callable[[str], None] = la
 
 
 def seconds_between_looks(opened: OpenGame) -> float:
-    return LOOPBACK_LOOK_SECONDS if is_loopback(opened.game.thread or "") else LOOK_SECONDS
+    return LOOPBACK_LOOK_SECONDS if is_loopback(opened.forum_url or "") else LOOK_SECONDS

@@ -46,7 +46,7 @@ def member_for(opened: "OpenGame", name: str) -> Member:
     if known := register.known.get(same_name(name)):
         member = account.find_again(Member(known.id, known.called), thread)
     else:
-        member = account.find_member(name, thread)
+        member = _found(opened, name)
     register.learn(member)
     register.save()
     if rival := register.rival_of(name, member):
@@ -59,12 +59,21 @@ def member_for(opened: "OpenGame", name: str) -> Member:
     return member
 
 
+def _found(opened: "OpenGame", name: str) -> Member:
+    """Where a forum hides its list of members, only a post shows an account. A reserve's is among the sign-ups."""
+    game = opened.game
+    if game.signup_thread:
+        with suppress(RecipientRefused):
+            return opened.logged_in.find_member(name, game.thread)
+    return opened.logged_in.find_member(name, game.signup_thread or game.thread)
+
+
 def name_in_the_game(opened: "OpenGame", typed: str) -> str:
     """What to record a substitute as. Raises if the forum has no such member, or the name may mean two accounts."""
     register = _with_past_recipients(opened)
     known = register.known.get(same_name(typed))
     if known is None:
-        return opened.logged_in.find_member(typed, opened.game.thread).name
+        return _found(opened, typed).name
     if known.is_renamed and (holder := _holder_of(opened, typed)) and holder.id != known.id:
         raise RecipientRefused(
             f'"{typed}" may mean two accounts. Write "{known.called}" for the one that has played in this game, '

@@ -144,6 +144,7 @@ def _namesake(member: Member) -> str:
 
 
 def _names_in(game: Game) -> list[str]:
-    """The moderators' and players' names, in the order in which they came into the game."""
+    """The moderators', players' and reserves' names, in the order in which they came into the game."""
     first = (name for player in game.players for name in (*player.formerly, player.name))
-    return [*game.moderators, *first, *(event.by for event in game.events_of(Replace))]
+    names = [*game.moderators, *first, *(event.by for event in game.events_of(Replace))]
+    return [*names, *(name for name in game.reserves if same_name(name) not in map(same_name, names))]

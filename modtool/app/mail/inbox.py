@@ -13,6 +13,7 @@ from modtool.app.core.kept import UNOPENED, KeptMessage, keep, kept_messages, pe
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import receipts
 from modtool.app.core.outgoing import Kind
+from modtool.app.core.reserves import is_taking_part
 from modtool.app.core.submissions import typed_now
 from modtool.app.mail.shared_account import note_game, other_games, whose_message
 from modtool.errors import ModtoolError
@@ -267,9 +268,8 @@ def _in_their_places(
 
 
 def _is_in_game(game: Game, row: InboxRow) -> bool:
-    """Whether its sender moderates, plays, or has played."""
-    names = (name for seat in game.state.seats for name in seat.names)
-    return game.is_moderator(row.sender) or same_name(row.sender) in map(same_name, names)
+    """Whether its sender moderates, plays, has played, or is a reserve."""
+    return is_taking_part(game, row.sender) or same_name(row.sender) in map(same_name, game.reserves)
 
 
 def _is_about(game: Game, subject: str) -> bool:

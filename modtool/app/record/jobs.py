@@ -64,6 +64,16 @@ _on_players(
     blamed="substitute",
 )
 _on_players(
+    name="offer",
+    function="offers",
+    title="Offer a seat to the reserves",
+    summary="Have the host offer a seat to the reserves.",
+    help="The host asks them in turn, and tells them nothing of the role. The first who says yes takes the seat.",
+    parameters=(PLAYER._replace(label="Who leaves"), Parameter("stop", "rare", "tick", "Stop offering it")),
+    examples=({"player": "Bob"},),
+    blamed="player",
+)
+_on_players(
     name="prod",
     title="A prod",
     summary="Note a prod, and print the message to send.",

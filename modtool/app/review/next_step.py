@@ -94,7 +94,7 @@ def _before_the_game(opened: OpenGame, count: Count | None) -> Note:
     game = opened.game
     start = start_of_game(game).job
     if not game.players:
-        thread = None if game.thread else Blank("THREAD")
+        thread = None if game.thread or game.signup_thread else Blank("THREAD")
         return _step("review.read-signups", "signups", thread=thread)
     if count and count.votes and game.rules.start == "day":
         return _step("review.record-day", "record day", post=Blank("N"))

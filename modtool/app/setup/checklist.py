@@ -89,6 +89,8 @@ def _thread(game: Game) -> Preparation:
         return Preparation("thread", False, "Give your name on the forum, so that your posts never count as votes.")
     if game.thread:
         return Preparation("thread", True, f"{game.thread}, moderated by {', '.join(game.moderators)}")
+    if game.signup_thread:
+        return Preparation("thread", False, "Give it now, or when the host asks for it, once the table is full.")
     advice = "Open a thread for the game on your forum, with any first post, and give its address."
     return Preparation("thread", False, advice, is_optional=game.rules.voting == "private")
 

@@ -9,9 +9,10 @@ from modtool.app.core.kept import kept_messages
 from modtool.app.core.open_game import OpenGame
 from modtool.app.mail.inbox import is_entry
 from modtool.game.events.phases import Phase
+from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
-from modtool.order import When
+from modtool.order import When, order
 from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post
 from modtool.render.role_pm import role_script
@@ -60,6 +61,15 @@ def time_of_deal(game: Game) -> When | None:
     return When.at(deal.time) if deal and deal.time else When()
 
 
+def is_as_a_player(game: Game, author: str, when: When) -> bool:
+    """Whether they hold a seat, and wrote then with its role in hand. A substitute's sign-up is from before that."""
+    taken = [
+        When.at(one.time) for one in game.events_of(Replace) if one.time and same_name(one.by) == same_name(author)
+    ]
+    since = filter(None, [time_of_deal(game), *taken])
+    return bool(game.state.seat_held_by(author)) and all(order(when, one) != "before" for one in since)
+
+
 def signup_rulings(opened: OpenGame) -> list[SignupRuling]:
     return opened.records.read(_RULINGS, SignupRuling)
 
@@ -83,7 +93,7 @@ def _letters(opened: OpenGame) -> Iterator[Letter]:
     game = opened.game
     entered: set[str] = set()
     for one in kept_messages(opened):
-        if not one.period.startswith("setup") or one.is_typed or one.is_request or one.is_unopened:
+        if not one.period.startswith("setup") or one.is_typed or one.is_request or one.is_unopened or one.answers:
             continue
         seat, text = game.state.seat_held_by(one.sender), "\n".join(one.own_lines) or one.subject
         if is_entry(game.rules.entry_code, one.subject) and same_name(one.sender) not in entered:

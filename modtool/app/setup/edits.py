@@ -55,7 +55,7 @@ def change_heading(opened: OpenGame, typed: Mapping[str, Any]) -> None:
         with about("setup"):
             setup_for(replace(game, setup=setup), setup)
     for key in typed:
-        if values.get(key) != getattr(game, key):
+        if (values.get(key) or None) != (getattr(game, key) or None):
             text = with_key(text, (), key, as_value(values.get(key)))
     save(opened, text)
 

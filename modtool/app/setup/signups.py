@@ -1,7 +1,7 @@
 """From a sign-up thread to a list of players, a roster file or the game's roster."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.submissions import submissions_in
 from modtool.app.plans import Plan, recording, sending
 from modtool.app.setup.confirmations import confirms_role, only_confirms_role, pointed_out, signups_in
+from modtool.app.setup.edits import change_heading
+from modtool.app.setup.side_lists import Standing, standing_in
 from modtool.errors import ModtoolError, WrongUse
 from modtool.files import write_file
 from modtool.game.events.deal import Deal
@@ -23,6 +25,7 @@ from modtool.roles.setups import last_deal, setup_of
 from modtool.signups import Signups
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission
+from modtool.venues import same_thread
 
 _THREAD, _CONFIRMED = "signup-thread", "confirmed"
 
@@ -34,6 +37,7 @@ class SignupList:
     view: dict[str, Any]  # as the JSON and the template get it
     notes: tuple[Note, ...]
     onlookers: tuple[str, ...] = ()  # they posted, and did not sign up
+    standing: Standing = field(default_factory=dict)
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -47,7 +51,7 @@ class SignupList:
 
 @dataclass(frozen=True)
 class SignupThread:
-    """Where sign-ups are taken, kept beside the game so that it need be given only once."""
+    """Where sign-ups are taken. The address is in the game file, and only an older game's record has it."""
 
     url: str
     places: int | None = None
@@ -60,12 +64,21 @@ class _Confirmation:
 
 
 def signup_thread(opened: OpenGame) -> SignupThread | None:
-    return next(iter(opened.records.read(_THREAD, SignupThread)), None)
+    kept, url = next(iter(opened.records.read(_THREAD, SignupThread)), None), opened.game.signup_thread
+    return SignupThread(url, kept.places if kept else None) if url else kept if kept and kept.url else None
+
+
+def own_signup_thread(opened: OpenGame) -> str | None:
+    """The sign-up thread, if it is another than the game's."""
+    kept, thread = signup_thread(opened), opened.game.thread or ""
+    return kept.url if kept and kept.url != thread and not same_thread(kept.url, thread) else None
 
 
 def keep_signup_thread(opened: OpenGame, thread: SignupThread) -> None:
+    """An empty address removes it."""
+    change_heading(opened.reopened(), {"signup_thread": thread.url})
     with opened.records.locked():
-        opened.records.write(_THREAD, [thread])
+        opened.records.write(_THREAD, [replace(thread, url="")])
 
 
 def ticked_off(opened: OpenGame) -> list[str]:
@@ -101,6 +114,9 @@ def signup_list(
     game = opened.game_or_blank
     if not (opened.thread or opened.has_file):
         raise WrongUse("Give the sign-up thread's URL.")
+    own = own_signup_thread(opened) if opened.has_file and not opened.thread else None
+    if own and not (game.state.has_roles and game.thread):
+        opened = replace(opened, thread=opened.located(own))
     is_by_pm_alone = (pms or opened.inbox) and not (opened.thread or game.thread)
     thread = NO_THREAD if is_by_pm_alone else opened.read(opened.source_of(game), game.rules)
     notes = [warning(text) for text in thread.notes]
@@ -111,7 +127,7 @@ def signup_list(
         places = game.rules.max_players if setup.fits_roster else setup.players
     found = signups_in(opened, thread.posts, moderators, places)
     found = replace(found, confirmed=found.confirmed.union(map(same_name, ticked_off(opened))))
-    dealt = game.state.has_roles
+    dealt, standing = game.state.has_roles, standing_in(found)
     if dealt or (game.players and not found.players):
         found = replace(found, players=tuple(seat.name for seat in game.state.living), reserves=(), spectators=())
     elif found.onlookers:
@@ -124,7 +140,8 @@ def signup_list(
     listed = set(map(same_name, (*found.players, *found.reserves, *found.spectators)))
     undecided = [query.said.author for query in found.queries if same_name(query.said.author) not in listed]
     view = _view(found, places, dealt or bool(found.confirmed))
-    return SignupList(opened, thread.engine, view, tuple(notes), tuple(dict.fromkeys([*undecided, *found.onlookers])))
+    onlookers = tuple(dict.fromkeys([*undecided, *found.onlookers]))
+    return SignupList(opened, thread.engine, view, tuple(notes), onlookers, standing)
 
 
 def _confirmed_in(opened: OpenGame, sent: Iterable[Submission]) -> tuple[set[str], list[Note]]:

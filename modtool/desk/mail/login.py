@@ -10,7 +10,6 @@ from modtool.desk.core.forms import FieldMistake, beside, posted, required, tick
 from modtool.desk.core.routes import desk_page, game_page, here
 from modtool.desk.core.state import desk
 from modtool.notes import Note, info
-from modtool.venues import is_url
 from modtool.venues import logins as accounts
 from modtool.venues.venue import LoginRefused
 
@@ -28,7 +27,7 @@ def login() -> ResponseReturnValue:
 def game_login(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         return go(here("login"), *_done())
-    thread = opened.game.thread if is_url(opened.game.thread or "") else None
+    thread = opened.forum_url
     logins = accounts.logins(thread)
     return render_template("login.html", logins=logins, thread=thread, is_in=bool(opened.venue))
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from flask import make_response, render_template, request
+from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from modtool.app.core.open_game import OpenGame
@@ -10,19 +10,14 @@ from modtool.app.review import verify as verifying
 from modtool.app.review.end_game import end_game
 from modtool.app.review.history import report_page
 from modtool.desk.core.flow import attempted, previewed
-from modtool.desk.core.forms import FieldMistake, beside, posted, required, ticked, typed, uploaded
+from modtool.desk.core.forms import FieldMistake, beside, posted, required, typed, uploaded
 from modtool.desk.core.games import with_thread
+from modtool.desk.core.own_pages import sandboxed
 from modtool.desk.core.routes import desk_page, game_page, here
 from modtool.desk.core.secrecy import secrets_asked
 from modtool.desk.core.state import desk
 from modtool.errors import ModtoolError, WrongUse
 from modtool.variants import mechanics_of
-
-# The report styles itself, and its template may be the moderator's own. So it runs in a sandbox, with no script.
-_REPORT_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'; form-action 'none'; "
-    "sandbox allow-popups allow-popups-to-escape-sandbox"
-)
 
 
 @game_page("end-game", jobs=["end-game"], knows_secrets=True)
@@ -54,12 +49,7 @@ def story(opened: OpenGame) -> ResponseReturnValue:
 def report(opened: OpenGame) -> ResponseReturnValue:
     page = desk().reports.get(f"{typed('made')}/{secrets_asked()}")
     page = page or report_page(with_thread(opened, typed("thread")), secrets=secrets_asked())[0]
-    response = make_response(page.encode(errors="replace"))
-    response.headers["Content-Security-Policy"] = _REPORT_POLICY
-    if ticked("download"):
-        name = "report-secrets.html" if secrets_asked() else "report.html"
-        response.headers.set("Content-Disposition", "attachment", filename=name)
-    return response
+    return sandboxed(page, "report-secrets.html" if secrets_asked() else "report.html")
 
 
 @game_page("verify")

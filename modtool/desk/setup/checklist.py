@@ -12,6 +12,7 @@ from modtool.desk.core.flow import go
 from modtool.desk.core.forms import posted, typed
 from modtool.desk.core.routes import game_page, here
 
+_THREADS, _PEOPLE = ("thread", "vote_thread", "signup_thread"), ("moderators", "reserves", "spectators")
 # Each preparation's heading and page, and its button before and after it is done.
 _SHOWN = {
     "roster": ("Players", "roster", "Add the players", "Change"),
@@ -39,9 +40,9 @@ def details(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     if posted():
         # A thread that is a file may stay as it is, but a form cannot name one.
-        threads = {key: typed_url(key) for key in ("thread", "vote_thread") if typed(key) != getattr(game, key)}
-        moderators = typed_members("moderators", opened, game.moderators)
+        threads = {key: typed_url(key) for key in _THREADS if typed(key) != getattr(game, key)}
+        people = {key: typed_members(key, opened, getattr(game, key)) for key in _PEOPLE}
         with editing(opened):
-            change_heading(opened, {"title": typed("title"), "moderators": moderators, **threads})
+            change_heading(opened, {"title": typed("title"), **people, **threads})
         return go(here("setup"), "Saved.")
     return render_template("setup_details.html", game=game)

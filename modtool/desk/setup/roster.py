@@ -1,5 +1,7 @@
 """The players: from the sign-up thread to a roster that can be corrected."""
 
+from contextlib import suppress
+
 from flask import abort, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -7,6 +9,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import listing
 from modtool.app.plans import sending
 from modtool.app.setup import edits
+from modtool.app.setup.side_lists import keep_side_lists
 from modtool.app.setup.signups import SignupList, SignupThread, keep_signup_thread, signup_list, signup_thread
 from modtool.desk.core.edit_forms import editing, typed_lines, typed_members, typed_url
 from modtool.desk.core.flow import ask_first, go, previewed
@@ -60,7 +63,7 @@ def signups(opened: OpenGame) -> ResponseReturnValue:
         return go(here("pms/confirmations"))
     kept = signup_thread(opened)
     if posted() and typed("do") == "add":
-        return _add_ticked(opened)
+        return _add_ticked(opened, kept)
     if posted() and typed("do") == "post" and kept:
         found = _read(opened, kept)
         plan = sending(opened, [listing("signups", found.text(), found.opened)])
@@ -98,9 +101,12 @@ def _shown(found: SignupList) -> dict[str, object]:
     return {"found": found, "unseated": unseated, "gone": gone, "text": found.text()}
 
 
-def _add_ticked(opened: OpenGame) -> ResponseReturnValue:
+def _add_ticked(opened: OpenGame, kept: SignupThread | None) -> ResponseReturnValue:
     if not (names := request.form.getlist("add")):
         raise ModtoolError("Tick the players to add.")
     with editing(opened):
         edits.add_to_roster(opened, [Player(name=name) for name in names])
+    if kept:
+        with suppress(ModtoolError):  # the host takes them in when it next reads the thread
+            keep_side_lists(opened, _read(opened, kept).standing)
     return go(here("roster"), f"Added {', '.join(names)}.")

@@ -43,6 +43,20 @@ class Replace(Event):
         return state.changed(seat, name=self.by, formerly=(), replaced=gone, handover=handover, email=None)
 
 
+class SeatOffer(Event):
+    """The host is to offer a seat to these reserves, in turn. With none, it is to stop."""
+
+    type = "offer"
+    secrecy = "public"
+    happens_at_post = False
+    player: str
+    reserves: tuple[str, ...] = ()
+
+    def apply(self, state: State) -> State:
+        state.seat_named(self.player)
+        return state
+
+
 class ModifierChange(Event):
     """A player gains or loses modifiers, such as one more Hated, or their vote changes weight."""
 

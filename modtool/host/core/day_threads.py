@@ -20,15 +20,16 @@ from modtool.venues import same_thread
 # phpBB shows a link to itself without the forum's own address.
 _ADDRESS = re.compile(r"(?i)(?:thread:? +)?(https?://\S+|\w+\.php\?\S+)")
 _THREAD = "the next day's thread"  # it is stored too, as what a PM answers
-_ASKING = (
-    "Open the next day's thread, and send me its address alone on the first line of a PM. "
+HOW_TO_SEND = (
+    "send me its address alone on the first line of a PM. "
     "If your forum shows a link as its page's title, format the address as code."
 )
+_ASKING = f"Open the next day's thread, and {HOW_TO_SEND}"
 
 
 def address_in(game: Game, message: KeptMessage) -> str | None:
     found = _ADDRESS.fullmatch(next(iter(message.own_lines), ""))
-    return urljoin(game.thread or "", found[1]) if found else None
+    return urljoin(game.thread or game.signup_thread or "", found[1]) if found else None
 
 
 def accepted(situation: Situation, message: KeptMessage, address: str) -> HostMove:
@@ -36,15 +37,19 @@ def accepted(situation: Situation, message: KeptMessage, address: str) -> HostMo
     game = situation.game
     if not _is_needed(game):
         raise ModtoolError("No new thread is needed now.")
-    if urlsplit(address).netloc != urlsplit(game.thread or "").netloc:
-        raise ModtoolError("That thread is not on the game's forum.")
     used = filter(None, [game.thread, *(thread_of(game, day) for day in days_of(game))])
     if any(same_thread(address, thread) for thread in used):
         raise ModtoolError("The game has used that thread already.")
-    situation.opened.read(address, game.rules)
+    require_readable(situation, address, beside=game.thread)
     noted = situation.to_moderators(_key(message), _THREAD, f"The next day is in {address}")
     texts = [*noted, situation.answer(message, "Done.")]
     return situation.sending(_THREAD, texts, settles=(replace(message, answers=_THREAD),))
+
+
+def require_readable(situation: Situation, address: str, beside: str | None) -> None:
+    if urlsplit(address).netloc != urlsplit(beside or "").netloc:
+        raise ModtoolError("That thread is not on the game's forum.")
+    situation.opened.read(address, situation.game.rules)
 
 
 def in_next_days_thread(opened: OpenGame) -> OpenGame:

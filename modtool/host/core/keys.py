@@ -7,6 +7,7 @@ class Key(Enum):
     """`Situation.key` fills in the blanks."""
 
     SIGN_UPS = "setup/sign-ups"
+    SIGNUP_LIST = "setup/list/{}"
     CALL_TO_CONFIRM = "setup/confirm"
     BY_PM = "by-pm"
     CLOCK = "{period}/clock/{}"
@@ -24,7 +25,13 @@ class Key(Enum):
     COUNT_BY_PM = "answer/count/{period}/{}/{}"
     IN_TIME = "answer/{}/in-time"
     ABOUT_THE_SUBJECT = "answer/{}/subject"
+    OFFER = "offer/{}/{}"
+    OFFER_CLOSED = "offer-closed/{}/{}"
     # To the moderators
+    SIGN_UPS_PASSED_ON = "told/signups/{}"
+    SIGN_UPS_UNREAD = "told/signups-unread"
+    WITHDRAWAL = "told/withdrawal/{}"
+    END_OF_OFFERS = "told/offers/{}"
     PMS_PASSED_ON = "told/pm/{}"
     REQUESTS_PASSED_ON = "told/post/{}"
     THREAD_WANTED = "told/{period}/thread"

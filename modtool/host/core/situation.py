@@ -255,7 +255,7 @@ class Situation:
 
     def to_player(self, key: str, player: str, kind: str, **view: Any) -> Outgoing:
         """A PM that answers no PM, and so has a subject of its own."""
-        subject = self._plain.render("host-pm-subject", kind=kind).strip()
+        subject = self._plain.render("host-pm-subject", kind=kind, **view).strip()
         return reply_to(self.opened, key, player, subject, self.words(kind, **view))
 
     def answer(self, message: KeptMessage, text: str) -> Outgoing:

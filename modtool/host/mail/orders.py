@@ -10,7 +10,7 @@ from modtool.app.record import Job, all_jobs
 from modtool.app.record.effects import changes_outcome, outcome_notes, with_its_effect
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.phases import Day, Night
-from modtool.game.events.seats import Death, Replace
+from modtool.game.events.seats import Death, Replace, SeatOffer
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.host.core import clock, ways_on
@@ -52,7 +52,10 @@ def bare(line: str) -> str:
 def order_in(line: str, game: Game) -> JobOrder | None:
     if found := REPLACEMENT.fullmatch(bare(line)):
         return JobOrder(all_jobs()["replace"], {"player": found[1], "substitute": found[2]}, is_sure=True)
-    return read_order(bare(line), game) if len(line) <= _LONGEST_ORDER else None
+    order = read_order(bare(line), game) if len(line) <= _LONGEST_ORDER else None
+    if order and order.job.event_class is Replace and list(order.arguments) == ["player"]:
+        order = order._replace(job=all_jobs()["offer"])
+    return order._replace(is_sure=False) if order and order.job.event_class is SeatOffer else order
 
 
 def listed(game: Game) -> list[str]:

@@ -23,6 +23,7 @@ from modtool.host.core.phase_ends import shot
 from modtool.host.core.readings import Readings, subject_may_count, subject_names_a_player
 from modtool.host.core.situation import HostMove, Situation
 from modtool.host.day.day_actions import is_day_action, sent_by_pm
+from modtool.host.setup import offers
 from modtool.render.count import render_count
 from modtool.roles.wins import shots_owed
 from modtool.submissions.messages import seat_when_sent
@@ -68,6 +69,8 @@ def handling_of(situation: Situation, message: KeptMessage, readings: Readings) 
     handler = _handler(situation, message) if _is_marked(situation, message) else None
     if message.is_unopened:
         return Handling(None, is_for_moderators=True)
+    if seat is None and (said := offers.words_for(situation, message)):
+        return None if offers.is_answer(situation, message) else _passed_on(situation, message, said)
     if message.period != situation.period and handler not in (_role, _alive, _count, _help):
         # If it was not set aside, it counted for whatever it was worth when the moderator ended its phase.
         is_told = message.is_set_aside or not situation.game.rules.venue.has_moderator

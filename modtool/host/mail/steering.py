@@ -41,12 +41,12 @@ from modtool.host.mail.command_words import (
 from modtool.host.mail.order_words import as_order, job_in, unknown_names
 from modtool.host.mail.orders import REPLACEMENT, bare
 from modtool.host.night import by_night
-from modtool.host.setup import before_game
+from modtool.host.setup import before_game, game_thread, signup_list
 from modtool.order import REST_OF_THE_MINUTE, order
 
 COMMANDS = (
     "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close day, "
-    "close night, start, replace OLD with NEW, status, help."
+    "close night, start, replace OLD with NEW, replace OLD, reserve NAME, spectator NAME, unlist NAME, status, help."
 )
 _LINES = 'At night you can send lines such as "Ann: protect Bob" and "mod: kill Cat", and "take back Ann: protect Bob".'
 _ORDERS = "You can also have these recorded. What cannot be taken back waits until you approve it."
@@ -130,6 +130,8 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
     _require_this_copy(situation, message, is_an_answer=bool(named or is_choice(lines[0])) and not typed)
     if address := day_threads.address_in(situation.game, message):
         _require_this_phase(situation, message)
+        if game_thread.is_wanted(situation):
+            return _done(situation, message, game_thread.accepted(situation, address))
         return day_threads.accepted(situation, message, address).for_message(message)
     question = upcoming if isinstance(upcoming, Question) else None
     if typed:  # they come first, since a command beside them could end the phase without them
@@ -200,6 +202,8 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
     if found := TAKING_BACK.fullmatch(line):
         _require_this_phase(situation, message)
         return entries.taken_back(situation, found[1])
+    if found := signup_list.LISTING.fullmatch(line):
+        return signup_list.ordered(situation, found[1], found[2])
     if found := PAUSE.fullmatch(line):
         return clock.changed(situation, found[1].lower())
     if found := EXTENSION.fullmatch(line):

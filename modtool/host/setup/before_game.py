@@ -6,13 +6,15 @@ from functools import partial
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Kind
+from modtool.app.core.reserves import open_seats
 from modtool.app.mail.inbox import is_entry
 from modtool.app.plans import followed_by
-from modtool.app.setup.confirmations import keep_signup_rulings, pointed_out, signups_in, time_of_deal
+from modtool.app.setup.confirmations import is_as_a_player, keep_signup_rulings, pointed_out, signups_in
 from modtool.app.setup.deal import deal
 from modtool.app.setup.edits import remove_player
 from modtool.app.setup.pms import opening, role_pms
-from modtool.app.setup.signups import add_players, ticked_off
+from modtool.app.setup.side_lists import side_lists, standing_in
+from modtool.app.setup.signups import add_players, own_signup_thread, signup_thread, ticked_off
 from modtool.errors import ModtoolError
 from modtool.game.state import same_name
 from modtool.host.core.keys import Key
@@ -20,7 +22,8 @@ from modtool.host.core.phase_ends import next_phase_begun
 from modtool.host.core.questions import as_it_stands
 from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting, final_move, moment
 from modtool.host.core.ways_on import if_possible
-from modtool.order import order
+from modtool.host.setup import game_thread, offers, signup_list
+from modtool.posts import Post
 from modtool.roles.setups import last_deal, setup_of
 from modtool.signups import SignupRuling, Signups, UnclearSignup
 from modtool.times import show_time
@@ -44,22 +47,24 @@ def next_action(situation: Situation) -> NextAction:
     if is_told and (next_step := _before_starting(situation) or if_possible(partial(_started, situation))):
         return next_step
     if not situation.auto:
-        return Waiting("Waiting for you to start the game.")
+        unclear = _while_it_fills(situation) if _takes_signups(situation) else None
+        return unclear or Waiting("Waiting for you to start the game.")
     if not situation.game.state.has_roles:
         return _filling_the_table(situation)
     if situation.game.rules.venue.has_lobby:
         return _straight_to_the_game(situation)
     if _CONFIRM not in situation.receipts_by_key:
-        return _roles_sent(situation)
+        return _before_starting(situation) or _roles_sent(situation)
     return _gathering_confirmations(situation)
 
 
 def start_now(situation: Situation) -> HostMove:
     """On the moderator's word: deal to those who have signed up, or begin without the last confirmations."""
     question = _before_starting(situation)
-    if question is None or (_time_asked(situation, question) and situation.game.state.has_roles):
+    is_asked = question and _time_asked(situation, question) and not game_thread.is_wanted(situation)
+    if question is None or (is_asked and situation.game.state.has_roles):
         return _started(situation)
-    if _time_asked(situation, question):  # "start" answers it as its first choice does
+    if is_asked:  # "start" answers it as its first choice does
         return replace(_started(situation), job=question.options[0].move().job)
 
     def remember(opened: OpenGame) -> None:
@@ -68,12 +73,53 @@ def start_now(situation: Situation) -> HostMove:
     return situation.sending(f"I will start once you answer my question, since {question.summary[:-1]}", job=remember)
 
 
+def keeping_the_list(situation: Situation) -> Iterator[HostMove]:
+    """Until the deal, keeps the list posted, and passes on what is asked in a thread that nothing else reads."""
+    if not _takes_signups(situation) or (found := if_possible(partial(_lists, situation))) is None:
+        return
+    yield from signup_list.keeping_posted(situation, *found)
+    posts = _signup_posts(situation) if own_signup_thread(situation.opened) else ()
+    if texts := signup_list.passing_on(situation, signup_list.requests_among(situation, posts)):
+        yield situation.sending("requests in the sign-ups are passed on", texts)
+
+
+def after_the_deal(situation: Situation) -> Iterator[HostMove]:
+    """Keeps the reserves and spectators, and tells of a player who withdraws before the others have confirmed."""
+    if not situation.game.state.has_roles:
+        return
+    yield from signup_list.after_the_deal(situation)
+    if situation.game.state.phase != "setup" or _CONFIRM not in situation.receipts_by_key:
+        return
+    _, queries = if_possible(partial(_unconfirmed, situation)) or ([], [])
+    on_offer = {same_name(one.seat.name) for one in open_seats(situation.opened)}
+    for query in queries:
+        is_new = query.taken_as in ("out", "reserve") and same_name(query.said.author) not in on_offer
+        if is_new and isinstance(_gathering_confirmations(situation), Waiting):
+            text = f"Check {pointed_out(query)}\n{offers.how_to_replace(situation, query.said.author)}"
+            key = situation.key(Key.WITHDRAWAL, query.said.key)
+            yield from situation.telling_once("a player withdraws", key, f"{query.said.author} withdraws", text)
+
+
+def _takes_signups(situation: Situation) -> bool:
+    game = situation.game
+    if game.state.phase != "setup" or game.state.has_roles or game.rules.venue.has_lobby:
+        return False
+    return Key.SIGN_UPS.value in situation.keys or (not situation.auto and game.signup_thread is not None)
+
+
+def _lists(situation: Situation) -> tuple[list[str], int | None, dict[str, list[str]]]:
+    names, standing = _table(situation)[0], standing_in(_signups(situation))
+    return names, _places(situation), side_lists(situation.opened, standing, seated=names)
+
+
 def _stage(situation: Situation) -> str:
     dealt = last_deal(situation.game)
     return f"{situation.game.state.has_roles}/{dealt.commitment if dealt else ''}"
 
 
 def _started(situation: Situation) -> HostMove:
+    if game_thread.is_wanted(situation):
+        raise ModtoolError("The game has no thread yet.")
     if not situation.game.state.has_roles:
         return _dealt(situation, _table(situation)[0])
     return next_phase_begun(situation) if _CONFIRM in situation.receipts_by_key else _roles_sent(situation)
@@ -83,8 +129,13 @@ def _before_starting(situation: Situation) -> Question | None:
     """Asks about the posts and PMs that could change who plays."""
     if not situation.game.state.has_roles:
         names, queries = _table(situation)
-        return _about_signups(situation, queries, names, if_possible(partial(_started, situation))) if queries else None
-    if _CONFIRM not in situation.receipts_by_key:
+        if queries:
+            return _about_signups(situation, queries, names, if_possible(partial(_started, situation)))
+        if game_thread.is_wanted(situation):
+            _dealt(situation, names)  # it raises if there are too few, and then no thread is needed yet
+    if game_thread.is_wanted(situation):
+        return game_thread.question(situation)
+    if _CONFIRM not in situation.receipts_by_key or not situation.game.state.has_roles:
         return None
     missing, queries = _unconfirmed(situation)
     return _about_the_start(situation, queries, missing) if queries else None
@@ -94,21 +145,32 @@ def _filling_the_table(situation: Situation) -> NextAction:
     game, places = situation.game, _places(situation)
     if not _has_its_players(situation):
         key, view = situation.key(Key.SIGN_UPS), {"places": places, "by_code": bool(game.rules.entry_code)}
-        if opening_them := next(situation.posting_once("sign-ups are open", key, "sign-ups", **view), None):
-            return opening_them
+        if key not in situation.receipts_by_key:
+            notice = situation.notice(key, "sign-ups", **view)
+            thread = own_signup_thread(situation.opened) or notice.thread
+            return situation.sending("sign-ups are open", [replace(notice, thread=thread)])
         names, queries = _table(situation)
         possible = {*map(same_name, names), *(same_name(one.said.author) for one in queries)}
         if places is None or len(possible) < places:
             until = "It deals when the table is full, or when you say start."
-            return Waiting(f"Taking sign-ups: {len(names)} so far. {until}")
+            return _while_it_fills(situation) or Waiting(f"Taking sign-ups: {len(names)} so far. {until}")
     return _before_starting(situation) or _started(situation)
+
+
+def _while_it_fills(situation: Situation) -> Question | None:
+    """Asks about an unclear sign-up at once."""
+    names, queries = _table(situation)
+    return _about_signups(situation, queries, names, None) if queries else None
 
 
 def _places(situation: Situation) -> int | None:
     setup = setup_of(situation.game)
+    if setup is None and not situation.auto:
+        return None
     if setup is None:
         raise ModtoolError(f'{situation.opened.path} names no setup to deal. Add at its top: setup = "NAME"')
-    return situation.game.rules.max_players if setup.fits_roster else setup.players
+    kept = signup_thread(situation.opened)
+    return ((kept and kept.places) or situation.game.rules.max_players) if setup.fits_roster else setup.players
 
 
 def _has_its_players(situation: Situation) -> bool:
@@ -121,8 +183,18 @@ def _signups(situation: Situation, entrants: tuple[str, ...] = ()) -> Signups:
     opened, game = situation.opened, situation.game
     if game.rules.venue.has_lobby:
         return signups_in(replace(opened, inbox=False), (), game.moderators)
-    posts = opened.read(opened.source_of(game), game.rules).posts
-    return signups_in(opened, posts, game.moderators, entrants=entrants)
+    found = signups_in(opened, _signup_posts(situation), game.moderators, entrants=entrants)
+    if not (game.state.has_roles and game.thread and own_signup_thread(opened)):
+        return found
+    more = signups_in(opened, opened.read(opened.source_of(game), game.rules).posts, game.moderators)
+    # What a player has since confirmed in the game's thread clears up no withdrawal in the other.
+    queries = {one.said.key: one for one in (*found.queries, *more.queries)}
+    return replace(found, confirmed=found.confirmed | more.confirmed, queries=tuple(queries.values()))
+
+
+def _signup_posts(situation: Situation) -> Sequence[Post]:
+    opened, own = situation.opened, own_signup_thread(situation.opened)
+    return opened.read(opened.located(own) if own else opened.source_of(opened.game), opened.game.rules).posts
 
 
 def _table(situation: Situation) -> tuple[list[str], list[UnclearSignup]]:
@@ -168,16 +240,17 @@ def _roles_sent(situation: Situation) -> HostMove:
 def _unconfirmed(situation: Situation) -> tuple[list[str], list[UnclearSignup]]:
     """Who has yet to confirm, and what the players have written since the deal that is not clear."""
     game, signups = situation.game, _signups(situation)
-    confirmed, dealt = {*signups.confirmed, *map(same_name, ticked_off(situation.opened))}, time_of_deal(game)
-    theirs = [one for one in signups.queries if game.state.seat_held_by(one.said.author)]
+    confirmed = {*signups.confirmed, *map(same_name, ticked_off(situation.opened))}
     return (
         [seat.name for seat in game.state.living if same_name(seat.name) not in confirmed],
-        [one for one in theirs if not (dealt and order(one.said.when, dealt) == "before")],
+        [one for one in signups.queries if is_as_a_player(game, one.said.author, one.said.when)],
     )
 
 
 def _gathering_confirmations(situation: Situation) -> NextAction:
     missing, queries = _unconfirmed(situation)
+    if on_offer := [one.seat.name for one in open_seats(situation.opened)]:
+        return Waiting(f"Waiting for the reserves to answer about: {', '.join(on_offer)}.")
     if not (missing or queries):
         return next_phase_begun(situation)
     asking = [*situation.standing(Kind.ROLE_PM), situation.receipts_by_key[_CONFIRM]]
@@ -194,7 +267,8 @@ def _about_signups(
     """Asks about unclear sign-ups. `names` would be dealt to, and `deal` is None while they are too few."""
 
     def about(shown: Sequence[UnclearSignup]) -> Question:
-        text = f"The players so far: {', '.join(names) or 'nobody'}.\n{_listed(shown)}"
+        so_far = f"The players so far: {', '.join(names)}.\n" if deal else ""  # or each sign-up would ask it anew
+        text = so_far + _listed(shown)
         label = "Deal to these players" if deal else "Leave the list as it is"
         left = _left_as_taken(situation, shown)
         move = replace(deal, job=left.job) if deal and len(shown) == len(queries) else left
@@ -215,9 +289,11 @@ def _about_the_start(situation: Situation, queries: Sequence[UnclearSignup], mis
     def about(shown: Sequence[UnclearSignup]) -> Question:
         lines = [f"These have not confirmed their roles: {', '.join(missing)}." if missing else "All have confirmed."]
         text = "\n".join(filter(None, [*lines, _listed(shown), "You can wait, or replace a player."]))
+        doubted = dict.fromkeys([*missing, *(one.said.author for one in shown)])
+        offering = (option for name in doubted for option in offers.option_for(situation, name))
         move = start if len(shown) == len(queries) else partial(_left_as_taken, situation, shown)
         summary = "not everyone has confirmed." if missing else "a player's words are not clear."
-        return Question(text, summary, lambda: text, (Option("Start all the same", move),), is_hold=False)
+        return Question(text, summary, lambda: text, (Option("Start all the same", move), *offering), is_hold=False)
 
     return _as_first_asked(situation, queries, about)
 
