@@ -63,7 +63,8 @@ def _sentences(trial: Trial, plain: Renderer) -> Iterator[str]:
     yield from (f"{name} dies." for name in report.deaths)
     yield from (f"{one.player} is marked: {one.mark}." for one in report.events if isinstance(one, Mark))
     for change in changes_in(report):
-        yield f"{change.player} becomes {titled(' '.join([change.team or '', *change.modifiers, change.role]).strip())}."
+        role = " ".join(filter(None, [change.team, *change.modifiers, change.role]))
+        yield f"{change.player} becomes {titled(role)}."
     for name in (ONE, OTHER, THIRD, FOURTH):
         results = tuple(one for one in dawn.results if one.player == name and one.sent)
         notices = tuple(one for one in dawn.notices if one.player == name and one.sent)

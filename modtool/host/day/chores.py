@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from modtool.activity.prods import PlayerActivity, activity_of_players, prods_of, who_may_replace
+from modtool.activity.prods import PlayerActivity, activity_of_players, prods_of
 from modtool.activity.requests import Request, requests_in, words_for_the_moderator
 from modtool.app.core.outbox import post
 from modtool.app.core.outgoing import Kind, digest
@@ -18,6 +18,7 @@ from modtool.game.schedule import voting_opens
 from modtool.game.timeline import find_day
 from modtool.host.core import day_threads
 from modtool.host.core.keys import Key
+from modtool.host.core.open_seats import how_to_replace
 from modtool.host.core.situation import HostMove, Situation, moment
 from modtool.markup import spoken_text
 from modtool.order import When, order
@@ -154,7 +155,7 @@ def _asks_for_a_count(situation: Situation, asking: Post) -> bool:
 
 
 def _prods(situation: Situation) -> Iterator[HostMove]:
-    rules, loaded = situation.game.rules, situation.loaded
+    loaded = situation.loaded
     # Where players talk in another thread, or the forum's times are unsure, silence is for the moderator to judge.
     if situation.game.vote_thread or loaded.thread.time_advice or not loaded.thread.source:
         return
@@ -165,10 +166,8 @@ def _prods(situation: Situation) -> Iterator[HostMove]:
             prod = record.prod(situation.opened, name)
             if not taken_back_like(situation.opened, prod):
                 yield HostMove(f"a prod for {name}", prod)
-        elif player.needs_moderator:
-            may_replace = who_may_replace(rules, situation.game.state.number) != "nobody"
-            how = f'Reply with "replace {name} with NAME".' if may_replace else "The rules allow no more replacements."
-            text = f"{overdue(player)}.\n{how}"
+        elif player.needs_moderator and key not in situation.receipts_by_key:
+            text = f"{overdue(player)}.\n{how_to_replace(situation, name)}"
             yield from situation.telling_once(f"{name} is due a replacement", key, "a silent player", text)
 
 

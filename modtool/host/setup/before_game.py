@@ -18,11 +18,12 @@ from modtool.app.setup.signups import add_players, own_signup_thread, signup_thr
 from modtool.errors import ModtoolError
 from modtool.game.state import same_name
 from modtool.host.core.keys import Key
+from modtool.host.core.open_seats import how_to_replace, offering_seat
 from modtool.host.core.phase_ends import next_phase_begun
 from modtool.host.core.questions import as_it_stands
 from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting, final_move, moment
 from modtool.host.core.ways_on import if_possible
-from modtool.host.setup import game_thread, offers, signup_list
+from modtool.host.setup import game_thread, signup_list
 from modtool.posts import Post
 from modtool.roles.setups import last_deal, setup_of
 from modtool.signups import SignupRuling, Signups, UnclearSignup
@@ -95,7 +96,7 @@ def after_the_deal(situation: Situation) -> Iterator[HostMove]:
     for query in queries:
         is_new = query.taken_as in ("out", "reserve") and same_name(query.said.author) not in on_offer
         if is_new and isinstance(_gathering_confirmations(situation), Waiting):
-            text = f"Check {pointed_out(query)}\n{offers.how_to_replace(situation, query.said.author)}"
+            text = f"Check {pointed_out(query)}\n{how_to_replace(situation, query.said.author)}"
             key = situation.key(Key.WITHDRAWAL, query.said.key)
             yield from situation.telling_once("a player withdraws", key, f"{query.said.author} withdraws", text)
 
@@ -290,7 +291,7 @@ def _about_the_start(situation: Situation, queries: Sequence[UnclearSignup], mis
         lines = [f"These have not confirmed their roles: {', '.join(missing)}." if missing else "All have confirmed."]
         text = "\n".join(filter(None, [*lines, _listed(shown), "You can wait, or replace a player."]))
         doubted = dict.fromkeys([*missing, *(one.said.author for one in shown)])
-        offering = (option for name in doubted for option in offers.option_for(situation, name))
+        offering = (option for name in doubted for option in offering_seat(situation, name))
         move = start if len(shown) == len(queries) else partial(_left_as_taken, situation, shown)
         summary = "not everyone has confirmed." if missing else "a player's words are not clear."
         return Question(text, summary, lambda: text, (Option("Start all the same", move), *offering), is_hold=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from modtool.app.core import outbox
 from modtool.app.core.kept import KeptMessage
@@ -11,13 +10,11 @@ from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.core.reserves import OpenSeat, barred, is_taking_part, open_seats, why_no_substitute
 from modtool.app.record import all_jobs
 from modtool.app.record.effects import changes_outcome
-from modtool.app.record.offers import offer as offering
 from modtool.errors import ModtoolError, Outage
-from modtool.game.events.seats import SeatOffer
 from modtool.game.state import same_name
 from modtool.host.core.keys import Key
-from modtool.host.core.situation import HostMove, Option, Situation, final_move, moment
-from modtool.host.core.ways_on import if_possible, job_move
+from modtool.host.core.situation import HostMove, Situation, moment
+from modtool.host.core.ways_on import job_move
 from modtool.host.setup import signup_list
 from modtool.order import order
 from modtool.times import show_duration
@@ -36,22 +33,6 @@ def moves(situation: Situation, may_replace: bool) -> Iterator[HostMove]:
     for seat in seats:
         if seat.id not in (offer.about[0] for offer in offers):
             yield from _next_offer(situation, seat, busy={same_name(offer.about[1]) for offer in offers})
-
-
-def option_for(situation: Situation, player: str) -> list[Option]:
-    """The choice that offers this player's seat, if any reserve could be asked."""
-    plan = if_possible(partial(offering, situation.opened, player))
-    if plan is None:
-        return []
-    reserves = ", ".join(name for event in plan.events if isinstance(event, SeatOffer) for name in event.reserves)
-    return [Option(f"Offer {player}'s seat: I ask {reserves}, in that order", partial(final_move, plan))]
-
-
-def how_to_replace(situation: Situation, player: str) -> str:
-    if why := why_no_substitute(situation.game):
-        return str(why)
-    reserves = f' To have me ask the reserves, reply with "replace {player}".' * bool(option_for(situation, player))
-    return f'Reply with "replace {player} with NAME".{reserves}'
 
 
 def is_answer(situation: Situation, message: KeptMessage) -> bool:
