@@ -27,7 +27,7 @@ def test_it_needs_no_players_and_follows_the_settings(modtool):
     assert "You got no result on X" in page and "kill Vanilla Townie" not in page
     assert SEED not in page and "chat.example" not in page and "<b>Mist" not in modtool.read("review.html")
 
-    pair, blocked = "mafia strongman, roleblocker, 3 vt", "Mafia Strongman's strongkill fails"
+    pair, blocked = "mafia strongman, roleblocker, 3 vt", "Strongman Goon was blocked"
     assert blocked in reviewed(modtool, pair, strongman="protection") and blocked not in reviewed(modtool, pair)
 
 

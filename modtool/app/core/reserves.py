@@ -21,6 +21,10 @@ class OpenSeat(NamedTuple):
     reserves: Sequence[str]
 
 
+def id_of(offer: SeatOffer) -> str:
+    return digest(offer.player, str(offer.time))
+
+
 def open_seats(opened: OpenGame) -> list[OpenSeat]:
     """The seats that the moderator has agreed to offer, and of whose end they have yet to hear. One may have died."""
     game = opened.game
@@ -30,7 +34,7 @@ def open_seats(opened: OpenGame) -> list[OpenSeat]:
     ended = {one.about[0] for one in receipts(opened.records) if one.kind is Kind.END_OF_OFFERS}
     ended |= {one.answers or "" for one in kept_messages(opened)}  # a yes is used once, even if its step is undone
     found = (
-        OpenSeat(digest(offer.player, str(offer.time)), game.state[key], offer.reserves)
+        OpenSeat(id_of(offer), game.state[key], offer.reserves)
         for key, (offer, then) in latest.items()
         if offer.reserves and game.state[key].handover == then[key].handover
     )

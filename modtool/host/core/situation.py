@@ -253,7 +253,7 @@ class Situation:
         """These sentences of host-pm.j2, one after another, as plain text."""
         return " ".join(self._plain.render("host-pm", kind=kind, **view).strip() for kind in kinds)
 
-    def to_player(self, key: str, player: str, kind: str, **view: Any) -> Outgoing:
+    def to_player(self, key: str, player: str, kind: str, /, **view: Any) -> Outgoing:
         """A PM that answers no PM, and so has a subject of its own."""
         subject = self._plain.render("host-pm-subject", kind=kind, **view).strip()
         return reply_to(self.opened, key, player, subject, self.words(kind, **view))

@@ -7,10 +7,11 @@ from modtool.app.core import outbox
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, Outgoing
-from modtool.app.core.reserves import OpenSeat, barred, is_taking_part, open_seats, why_no_substitute
+from modtool.app.core.reserves import OpenSeat, barred, id_of, is_taking_part, open_seats, why_no_substitute
 from modtool.app.record import all_jobs
 from modtool.app.record.effects import changes_outcome
 from modtool.errors import ModtoolError, Outage
+from modtool.game.events.seats import SeatOffer
 from modtool.game.state import same_name
 from modtool.host.core.keys import Key
 from modtool.host.core.situation import HostMove, Situation, moment
@@ -96,7 +97,8 @@ def _followed_up(situation: Situation, offer: Receipt, seat: OpenSeat | None, ma
     stands = seat is not None and not barred(situation.opened, [name])
 
     def closing(kind: str) -> HostMove:
-        told = situation.to_player(situation.key(Key.OFFER_CLOSED, *offer.about), name, kind)
+        leaver = next((one.player for one in situation.game.events_of(SeatOffer) if id_of(one) == offer.about[0]), None)
+        told = situation.to_player(situation.key(Key.OFFER_CLOSED, *offer.about), name, kind, name=leaver)
         return _settling(situation.sending(f"the offer to {name} is closed", [told]), mail)
 
     if not offer.has_left:
