@@ -140,7 +140,8 @@ def _passed_on(opened: OpenGame) -> Iterator[Cause]:
     """One cause for each writer in a phase, and another only after a moderator has written."""
     game, kept = opened.game, kept_messages(opened)
     senders, phase = {str(one.number): one.sender for one in kept}, len(game.events_of(Phase))
-    seen = max((one.time or 0 for one in kept if game.is_moderator(one.sender)), default=0)
+    written = (one for one in kept if game.is_moderator(one.sender) and one.outcome != "the host's own")
+    seen = max((one.time for one in written), default=0)
     for text in outbox.receipts(opened.records):
         if text.kind in (Kind.PMS_PASSED_ON, Kind.REQUESTS_PASSED_ON) and text.phase == phase and text.made >= seen:
             yield from (Cause(_PASSED_ON, digest(senders.get(id), period_of(game), seen)) for id in text.holds)

@@ -50,7 +50,7 @@ def render_game_over(game: Game, win: Win, renderer: Renderer) -> Marked:
     view = {
         "teams": [team_title(game, team) for team in win.teams],
         "players": [_fate(game, seat, win, *deaths.get(seat.key, (None, None))) for seat in game.state.seats],
-        "winners": [seat.name for seat in game.state.seats if seat.key in win.players],
+        "winners": list(dict.fromkeys(seat.name for seat in game.state.seats if seat.key in win.players)),
         "nights": [night_view(night, game, renderer) for night in past_nights(game)],
         "day_actions": [
             {"day": state.number, "action": event} for event, state in game.replay() if isinstance(event, DayAction)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import fields
 from datetime import time, timedelta
-from typing import Any
+from typing import Any, Literal, get_origin
 
 from modtool.render.dialects import Dialect
 from modtool.render.house_rules import change_views
@@ -51,6 +51,7 @@ class _WatchedRules:
                 name = field.name.replace("_", " ")
                 is_word = isinstance(value, bool) or value in (None, ())
                 spelled = renderer.term("setting", value) if is_word else _spelled(value)
+                spelled = spelled.replace("-", " ") if get_origin(field.type) is Literal else spelled
                 yield {"name": name, "meaning": field.metadata["meaning"], "value": spelled}
 
 

@@ -26,6 +26,7 @@ from modtool.errors import ModtoolError
 from modtool.files import read_text
 from modtool.render.dialects import Dialect, printable, safe_url
 from modtool.render.live import LiveView
+from modtool.render.names import action_words, in_words, role_words
 from modtool.render.template_limits import MAX_OUTPUT, LimitedSandbox, Runaway
 
 _WHATEVER_THE_VALUES = (Runaway, TemplateSyntaxError, SecurityError, RecursionError, SyntaxError)
@@ -199,6 +200,8 @@ class Renderer:
             "numbered": lambda word, it: self.link(f"{word} {it.number}", it.url),
             "join": join,
             "listed": self.listed,
+            "as_role": lambda codes: self.listed(in_words(codes, role_words)),
+            "as_action": lambda codes: self.listed(in_words(codes, action_words)),
             "safe": Marked,
         }
 

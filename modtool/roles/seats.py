@@ -72,7 +72,7 @@ class Ability:
         """What the player writes after the verb."""
         players = ("", " PLAYER", " PLAYER, PLAYER")[self.targets]
         if self.gives:
-            return f"{players}, {' or '.join(self.gives)}"
+            return f"{players}, {' or '.join(self.gives).replace('-', ' ')}"
         return f"{players}: YOUR TEXT" if self.tells == "message" else players
 
     @property
@@ -240,7 +240,7 @@ def _gifts(game: Game, seat: Seat, verbs: set[str], shares_kill: bool) -> list[A
         bearing = tuple(m for m in _known_modifiers(role.modifiers) if m.binds in ("ability", "kill"))
         for ability in (_ability(written, bearing) for written in role.abilities[:1]):
             verb = "shoot" if shares_kill and ability.verb == "kill" else ability.verb
-            verb = f"gift {role.name}" if verb in {*verbs, *(gift.verb for gift in gifts)} else verb
+            verb = f"gift {role.name.replace('-', ' ')}" if verb in {*verbs, *(gift.verb for gift in gifts)} else verb
             text = sentence("gift", text=ability.text)
             gifts.append(replace(ability, name=f"gift-{role.name}", verb=verb, text=text, gift=held))
     return gifts

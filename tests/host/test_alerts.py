@@ -89,6 +89,16 @@ def test_each_cause_is_told_once_and_gives_nothing_away(game, phone):
     assert not any(TOKEN.encode() in file.read_bytes() for file in game.modtool.folder.rglob("*") if file.is_file())
 
 
+def test_on_a_shared_account_the_hosts_own_pms_are_no_sign_that_the_moderator_has_looked(game, phone):
+    game.file(phase="day", moderators=["Mod"], rules={"prod_after": "never"})
+    turn_on(game, phone)
+    for _ in range(3):
+        game.clock.advance(hours=2)
+        game.write_to_mod("Ann", "Is anyone bulletproof?")
+        auto(game)
+    assert phone.news().count("written to you") == 1
+
+
 def test_an_ended_session_is_told_at_once_and_another_fault_when_it_lasts(game, phone):
     def fails(**pause):
         game.clock.advance(**pause)

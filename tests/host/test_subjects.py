@@ -1,5 +1,7 @@
 """A PM whose text is a request to the host may have an action or a ballot in its subject."""
 
+import re
+
 import pytest
 
 from tests.host.test_host import auto, dead, start
@@ -93,3 +95,20 @@ def test_by_day_the_moderator_gets_a_subject_that_names_a_player(game, text):
     auto(game), auto(game)
     (passed_on,) = game.received("Boss")
     assert "shoot Dan" in passed_on
+
+
+def test_an_answers_subject_says_what_it_is_about_and_not_whether_there_was_an_action(game):
+    def subject(name):
+        return re.sub(r"\d\d:\d\d", "…", game.forum.pms(name)[-1].subject)
+
+    start(game, "night")
+    game.modtool.write("game.toml", 'title = "Harbour"\n' + game.modtool.read("game.toml"))
+    for name, text in [("Dan", "kill Cat"), ("Cat", "When is dawn?"), ("Ann", "role"), ("Bob", "alive")]:
+        game.write_to_mod(name, text)
+    auto(game)
+    assert subject("Dan") == subject("Cat") == "Harbour: answer for night 1 (your PM of … UTC)"
+    assert subject("Ann").startswith("Harbour: your role (") and subject("Bob").startswith("Harbour: who is alive (")
+    game.modtool.write("game.toml", game.modtool.read("game.toml").replace('"Harbour"', f'"Harbour{" II" * 25}"'))
+    game.write_to_mod("Bob", "count")
+    auto(game)
+    assert subject("Bob") == f"Harbour{' II' * 25}: your PM of … UTC"  # or the forum would cut the title

@@ -18,6 +18,7 @@ from modtool.variants import mechanics_of
 from tests.helpers import game_text, make_thread
 from tests.host.bots import Bots, plain
 from tests.host.mishaps import MISHAPS, UnluckyHost
+from tests.render.reading import codes_in, repeats_in
 
 NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus"]
 CARDS = "werewolf, doppelganger, seer, witch, robber, troublemaker, drunk, paranormal-investigator, tanner, hunter"
@@ -65,6 +66,7 @@ def test_a_hosted_game_ends_as_it_does_by_hand(game, monkeypatch, kind, seed):
     assert kind in ("approved", "day-threads") or told == []
     assert kind != "day-threads" or len(game.forum.topics) > 1
     assert_each_text_arrived_once(game)
+    assert_no_text_has_a_code_or_repeats_itself(game)
     assert_players_learned_only_what_they_would_by_hand(game, bots)
     assert "e-mail" not in "".join([game.forum.posts(game.thread)[0].source, *bots.mail("Ann")])
     game.modtool.write("reveal.txt", bots.posts[-1])
@@ -161,6 +163,15 @@ def assert_each_text_arrived_once(game):
     assert Counter(on_the_forum) == Counter(
         (one.recipient, one.body.strip()) for one in made if one.key != "first-post"
     )
+
+
+def assert_no_text_has_a_code_or_repeats_itself(game):
+    for text in receipts(game.opened.records):
+        words = plain(text.body).partition("To check the deal")[0]
+        assert codes_in(words) == [], words
+        assert repeats_in(words.partition("Sample role PM")[0]) == [], words
+    over = [post.partition("\n")[0] for post in game.posted if "The vote is over." in post]
+    assert len(over) == len(set(over)), "a final count was posted twice"
 
 
 def assert_players_learned_only_what_they_would_by_hand(game, bots):

@@ -163,7 +163,7 @@ def test_an_answer_names_its_pms_own_time_in_the_hour_that_autumn_repeats():
     setting = Setting(start="night", begins="2027-11-06T20:00:17+00:00", zone="America/New_York")
     steps = [("near_clock_change",), ("wait", 25), ("look",), ("wait", 8), ("order", "Boris", "Annie"), ("wait", 90)]
     run = play(setting, [*START, *steps, ("settle",)])
-    assert run.world.received("Boris")[-1].subject == "Harbour: your PM of 06:13 UTC"
+    assert run.world.received("Boris")[-1].subject.endswith(" (your PM of 06:13 UTC)")
 
 
 def test_a_leaver_is_not_told_what_their_substitute_sends():

@@ -85,7 +85,7 @@ def test_a_doppelganger_witch_looks_before_she_chooses(modtool):
     lay(modtool, "werewolf tanner hunter", Ann="doppelganger", Bob="witch", Cat="villager")
     close(modtool, "Ann: copy Bob")
     close(modtool, "Ann: view center 2")
-    assert "center.2: Tanner" in messages(modtool, "night-1-round-3")["Ann"]
+    assert "center 2: Tanner" in messages(modtool, "night-1-round-3")["Ann"]
     close(modtool, "Ann: swap Cat", "Bob: no action")
     close(modtool)
     assert (cards(modtool)["Cat"], cards(modtool)["center.2"]) == ("tanner", "villager")
@@ -180,9 +180,20 @@ def test_a_deck_that_the_mechanics_cannot_play_is_not_dealt(modtool, preset, set
 def test_hands_cannot_change_after_the_deal(modtool):
     modtool.game(["Ann", "Bob", "Cat"], (), {"preset": "one-night", "hands": ["Ann: 2"]})
     modtool("deal")
-    assert "Ann.2" in modtool("pms", "Ann").stdout
+    assert "Ann 2" in modtool("pms", "Ann").stdout
     modtool.write("game.toml", modtool.read("game.toml").replace('"Ann: 2"', '"Bob: 2"', 1))
     assert "dealt with hands" in modtool("pms", status=1).stderr
+
+
+def test_cards_are_chosen_in_the_words_that_a_pm_offers_and_stored_as_codes(modtool):
+    lay(modtool, "villager villager tanner", Ann="villager drunk", Bob="robber", Cat="villager")
+    offered = modtool("pms", "Bob").stdout
+    assert "You can choose from: Ann 1, Ann 2, Cat" in offered
+    close(modtool, "Bob: rob Ann 2")
+    while modtool.state.takes_night_actions:
+        close(modtool, "Ann: take center 3")
+    assert (cards(modtool)["Bob"], cards(modtool)["Ann.2"]) == ("drunk", "tanner")
+    assert '"center.3"' in modtool.read("game.toml")
 
 
 def test_votecount_gives_the_result_that_end_day_will(modtool):

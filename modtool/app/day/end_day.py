@@ -6,8 +6,8 @@ from modtool.app.core.checks import require_playable, require_running_day
 from modtool.app.core.flow import forecast, new_role_notes, phase_deadline, phase_events, possible_pardons, what_follows
 from modtool.app.core.loader import Loaded, Scope, load_count
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outbox import post
-from modtool.app.core.outgoing import Outgoing
+from modtool.app.core.outbox import post, receipts
+from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.day.doubts import count_notes
 from modtool.app.day.open_actions import unrecorded_actions
 from modtool.app.plans import Plan, if_steps_are_gone, recording
@@ -93,6 +93,16 @@ def _events(loaded: Loaded, outcome: Outcome, deadline: str | None) -> tuple[lis
 
 def _post(loaded: Loaded, events: list[Event], after: Game, format: str | None, story: str | None) -> Outgoing:
     game, renderer = loaded.game, loaded.renderer(format)
-    above = one_post(render_count(loaded.count, renderer, final=True), own_story(story))
     ending = render_day_end(game, events, after, renderer, loaded.opened.now())
+    count = "" if ending and _is_count_posted(loaded) else render_count(loaded.count, renderer, final=True)
+    above = one_post(count, own_story(story))
     return post(f"day-{game.state.number}/end/{len(game.events)}", ending, game, above=above)
+
+
+def _is_count_posted(loaded: Loaded) -> bool:
+    """True if the host has posted this very count when the vote ended, whatever has been said in the thread since."""
+    texts = (one for one in receipts(loaded.opened.records) if one.kind is Kind.FINAL_COUNT and not one.void)
+    if not (last := [one for one in texts if one.has_arrived][-1:]):
+        return False
+    lines = render_count(replace(loaded.count, last_post=None), loaded.renderer(None)).splitlines()
+    return set(lines) <= set(last[0].body.splitlines())

@@ -37,7 +37,9 @@ from modtool.venues.venue import SentPm, SessionExpired
 MAX_SENT_PMS = 2_000  # that are listed at one look
 _MARKDOWN_ADDRESS = re.compile(r"(?<=\])\(http[^\s()]*\)")
 _PART_NUMBER = re.compile(r" \(\d+/\d+\)$")
-_HOSTS_OWN = r"(?:your PM of \d\d:\d\d|question \d+)\b.*"  # the subjects that the host's PMs have unless reworded
+_HOSTS_OWN = (
+    r"(?:(?:[^:(]+\()?your PM of \d\d:\d\d|question \d+)\b.*"  # the subjects that the host's PMs have unless reworded
+)
 _SHOWN_TIME = re.compile(r"\d\d? \w{3} \d{4}, \d\d:\d\d")
 _FORWARD = re.compile(r"(?i)(?:(.+): )?(?:asked in the thread|a PM from |PMs passed on)")
 
@@ -87,8 +89,8 @@ def ending(recipient: str, subject: str) -> tuple[str, str]:
 def is_a_hosts(pm: SentPm, opened: OpenGame) -> bool:
     """True for an answer or a question of this game's host. With no title, an earlier game's look the same."""
     game, name, title = opened.game, pm.to[0].name, same_name(opened.game.title or "")
-    in_force = worded(opened, "subject", "action-answer", time="{time}")
-    reworded = r"\d\d:\d\d \S+".join(map(re.escape, in_force.split("{time}")))
+    in_force = (worded(opened, "subject", "action-answer", time="TIME", about=about) for about in ("ABOUT", ""))
+    reworded = "|".join(map(re.escape, in_force)).replace("TIME", r"\d\d:\d\d \S+").replace("ABOUT", "[^:]+")
     subject = re.fullmatch(f"(?i)(?:(.+): )?(?:{_HOSTS_OWN}|{reworded})", pm.subject)
     is_to_the_game = game.is_moderator(name) or game.state.seat_held_by(name)
     if not (subject and same_name(subject[1] or "") == title and is_to_the_game):

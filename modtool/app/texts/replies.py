@@ -78,14 +78,34 @@ def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str
     return Outgoing(key=key, recipient=recipient, subject=about, body=body)
 
 
-def answer_to(opened: OpenGame, message: KeptMessage, text: str) -> Outgoing:
+def answer_to(opened: OpenGame, message: KeptMessage, text: str, asked_for: str | None = None) -> Outgoing:
     """The answer to a PM. Its subject gives the PM's time, since its number would tell how many the others sent."""
     # In the hour that autumn repeats, one end is the time that the forum shows, and the other may be a look's.
     sent = message.when.latest if message.sent.second or message.sent.microsecond else message.sent
-    subject = worded(opened, "subject", "action-answer", time=f"{sent.astimezone(opened.game.rules.zone):%H:%M %Z}")
+    subject = answer_subject(
+        opened, f"{sent.astimezone(opened.game.rules.zone):%H:%M %Z}", _about(opened, message, asked_for)
+    )
     answer = reply_to(opened, f"answer/{message.number}", message.sender, subject, text)
     deadline = opened.game.state.deadline
     return replace(answer, answers_a_late_pm=deadline is not None and order(message.when, deadline) == "after")
+
+
+def answer_subject(opened: OpenGame, time: str, about: str) -> str:
+    """It does without `about` where the venue would shorten it, since the title tells one game's PMs from another's."""
+    subject = worded(opened, "subject", "action-answer", time=time, about=about)
+    room = opened.venue.limits.subject - len(f"Re: {opened.game.title}: ") if opened.venue else len(subject)
+    return answer_subject(opened, time, "") if about and len(subject) > room else subject
+
+
+def _about(opened: OpenGame, message: KeptMessage, asked_for: str | None) -> str:
+    """What an answer to a player is about. It is a request that anyone can make, or else only the phase."""
+    if opened.game.is_moderator(message.sender):
+        return ""
+    phase, number = (*message.period.split("-"), "")[:2]
+    if phase == "setup":
+        is_dealt = opened.game.state.has_roles and opened.game.state.seat_held_by(message.sender)
+        phase = "confirming" if is_dealt else "joining"
+    return worded(opened, asked_for or phase, "answer-subject", number=number)
 
 
 def answered_ids(opened: OpenGame) -> set[str]:

@@ -258,8 +258,8 @@ class Situation:
         subject = self._plain.render("host-pm-subject", kind=kind, **view).strip()
         return reply_to(self.opened, key, player, subject, self.words(kind, **view))
 
-    def answer(self, message: KeptMessage, text: str) -> Outgoing:
-        return answer_to(self.opened, message, text)
+    def answer(self, message: KeptMessage, text: str, asked_for: str | None = None) -> Outgoing:
+        return answer_to(self.opened, message, text, asked_for)
 
     def to_moderators(self, key: str, subject: str, text: str, link: str | None = None) -> list[Outgoing]:
         keys = [key, *(f"{key}/{place}" for place in range(2, len(self.moderators) + 1))]
@@ -279,8 +279,8 @@ class Situation:
         """The move that does a job whose step cannot be taken back."""
         return final_move(job(self.opened, *arguments, **named))
 
-    def answering(self, message: KeptMessage, text: str) -> HostMove:
-        return self.sending(f"an answer to {message.sender}", [self.answer(message, text)])
+    def answering(self, message: KeptMessage, text: str, asked_for: str | None = None) -> HostMove:
+        return self.sending(f"an answer to {message.sender}", [self.answer(message, text, asked_for)])
 
     def posting_once(self, what: str, key: str, kind: str, **view: Any) -> Iterator[HostMove]:
         """The move that posts a notice, unless one with that key stands."""

@@ -208,24 +208,25 @@ def _doing(situation: Situation, message: KeptMessage, plan: Plan, kind: str) ->
 
 def _help(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
     voting = ["how-to-vote"] if situation.game.rules.voting == "private" else []
-    return situation.answering(message, f"{situation.requests} {situation.words('how-to-act', *voting)}")
+    return situation.answering(message, f"{situation.requests} {situation.words('how-to-act', *voting)}", "help")
 
 
 def _role(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
     role_pm = role_pms(situation.opened, seat.name).outgoing[0]
-    answer = replace(situation.answer(message, ""), body=role_pm.body, also_states="role")
+    answer = replace(situation.answer(message, "", "role"), body=role_pm.body, also_states="role")
     return situation.sending(f"an answer to {seat.name}", [answer])
 
 
 def _alive(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
-    return _saying(situation, message, "alive", players=[living.name for living in situation.game.state.living])
+    names = [living.name for living in situation.game.state.living]
+    return situation.answering(message, situation.words("alive", players=names), "alive")
 
 
 def _count(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
     if situation.game.state.phase != "day" or not situation.has_public_count:
-        return _saying(situation, message, "no-count")
+        return situation.answering(message, situation.words("no-count"), "count")
     text = render_count(situation.loaded.count, situation.opened.pm_renderer())
-    return situation.sending(f"an answer to {seat.name}", [replace(situation.answer(message, ""), body=text)])
+    return situation.sending(f"an answer to {seat.name}", [replace(situation.answer(message, "", "count"), body=text)])
 
 
 def _done(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:

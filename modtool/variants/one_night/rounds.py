@@ -134,7 +134,8 @@ class RoundAnswers(OpenNight):
     def _answer(self, order: CardOrder, turns: list[Turn]) -> None:
         legal = [turn for turn in turns if order.choice_for(turn) is not None]
         if not legal:
-            allowed = "; ".join(", ".join(option) for option in turns[0].options[:12])
+            namer = PlaceNamer(self.game, self.night.table)
+            allowed = "; ".join(", ".join(map(namer.words, option)) for option in turns[0].options[:12])
             more = "; ..." if len(turns[0].options) > 12 else ""
             # A card too many may be a word that was meant otherwise, so the order is not clear.
             shapes = [_shape(option) for turn in turns for option in turn.options]
@@ -152,23 +153,17 @@ class RoundAnswers(OpenNight):
 
     def _in_words(self, order: CardOrder) -> str:
         """The order in the player's own verb, since the turn's could tell what card they hold."""
-        targets = " and ".join(_as_typed(self.game, target) for target in order.targets if target != SHOWN)
+        targets = " and ".join(
+            PlaceNamer(self.game, self.night.table).words(target) for target in order.targets if target != SHOWN
+        )
         return f"{order.verb or 'choose'} {targets}".strip() if order.targets else "take no action"
 
 
-def _as_typed(game: Game, place: str) -> str:
-    """A place as a player would write it: "Ann", "Ann 2" or "center 1"."""
-    names = {seat.key: seat.name for seat in game.state.seats}
-    holder, _, card = place.rpartition(".")
-    return names.get(place) or f"{names.get(holder, holder)} {card}".strip()
-
-
 def card_offers(game: Game, night: NightSoFar) -> Iterator[Offer]:
+    namer = PlaceNamer(game, night.table)
     for turn in night.turns:
         player, verb = game.state[turn.player].name, turn.step.verb or ""
-        yield Offer(
-            player, verb, (tuple(", ".join(_as_typed(game, one) for one in option) for option in turn.options),)
-        )
+        yield Offer(player, verb, (tuple(", ".join(map(namer.words, option)) for option in turn.options),))
         yield Offer(player, f"no {verb}")
 
 
@@ -297,7 +292,7 @@ def _pace(game: Game, after: NightSoFar) -> Iterator[Note]:
 
 def _account(answers: RoundAnswers, table: CardTable) -> Dawn:
     """The record of the whole night so far."""
-    namer = PlaceNamer(answers.game, table)
+    namer = PlaceNamer(answers.game, table).code
     deeds, results = [], []
     for move in table.moves:
         targets = tuple(map(namer, move.targets))

@@ -11,6 +11,15 @@ from modtool.variants.one_night.play import SHOWN, NightSoFar, Turn
 from modtool.variants.one_night.table import CardTable
 
 
+class _Place(str):
+    """A place's code, as receipts remember it. A text shows its `words`."""
+
+    words: str
+
+    def __str__(self) -> str:
+        return self.words
+
+
 @dataclass(frozen=True)
 class PlaceNamer:
     """Calls a place or a player by whoever holds the seat now."""
@@ -19,8 +28,23 @@ class PlaceNamer:
     table: CardTable
 
     def __call__(self, place: str) -> str:
+        """For a template."""
+        named = _Place(self.code(place))
+        named.words = self.words(place)
+        return named
+
+    def code(self, place: str) -> str:
+        """As the game file has it: "Ann", "Ann.2" or "center.1"."""
+        return "".join(self._parts(place))
+
+    def words(self, place: str) -> str:
+        """As players read and write it: "Ann", "Ann 2" or "center 1"."""
+        holder, card = self._parts(place)
+        return holder + card.replace(".", " ")
+
+    def _parts(self, place: str) -> tuple[str, str]:
         owner = self.table.owners.get(place, place if place in self.table.players else None)
-        return self.game.state[owner].name + place.removeprefix(owner) if owner else place
+        return (self.game.state[owner].name, place.removeprefix(owner)) if owner else ("", place)
 
     def card(self, role: str) -> str:
         return deck_of(self.game.rules.mechanics)[role].title
