@@ -90,6 +90,21 @@ def if_steps_are_gone(opened: OpenGame) -> list[Note]:
     return [objection("core.steps-gone", *lost.fixes) for lost in opened.notes()]
 
 
+def with_chat_links(opened: OpenGame, plan: Plan) -> Plan:
+    """The plan, with the link to their chat for whoever may have it once its step is recorded."""
+    if not (plan.events and opened.game.rules.chats):
+        return plan
+    from modtool.app.texts import chat_invitations  # here, so that a recount does not load the night's code
+
+    made = [*plan.outgoing, *(one for one in outbox.receipts(opened.records) if not one.void)]
+    links = tuple(chat_invitations.invitations(opened, opened.ledger.preview(plan.events), {one.key for one in made}))
+    return (
+        replace(plan, outgoing=(*plan.outgoing, *links), folder=plan.folder or chat_invitations.FOLDER)
+        if links
+        else plan
+    )
+
+
 def remember_preview(opened: OpenGame, plan: Plan) -> None:
     if plan.about:
         with opened.records.locked():

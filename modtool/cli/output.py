@@ -15,7 +15,7 @@ import click
 from modtool.app.core.open_game import DEFAULT_GAME, OpenGame
 from modtool.app.core.outbox import unsent
 from modtool.app.core.outgoing import Outgoing
-from modtool.app.plans import Plan, commit, remember_preview
+from modtool.app.plans import Plan, commit, remember_preview, with_chat_links
 from modtool.app.texts.pm_folders import write_folder
 from modtool.cli.suggestions import command_line
 from modtool.errors import ModtoolError
@@ -116,6 +116,7 @@ def conclude(opened: OpenGame, plan: Plan, records: bool, copy: bool, *, text: s
 
 def carry_out(opened: OpenGame, plan: Plan, copy: bool = False, *, text: str | None = None) -> None:
     """Commit the plan, and only then send or show anything that could be posted."""
+    plan = with_chat_links(opened, plan)
     tell(plan.notes)
     if plan.objections and not switch("yes") and (switch("send") or is_at_a_terminal()):
         plan = _after_objections(plan)

@@ -10,11 +10,11 @@ from modtool.app.record.taken_back import taken_back_like
 from modtool.app.texts.owed import require_followed
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
-from modtool.host.core import clock, phase_ends, questions, ways_on
+from modtool.host.core import chat_upkeep, clock, phase_ends, questions, ways_on
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
 from modtool.host.day import by_day, chores
 from modtool.host.mail import answering, notices, orders, room, steering
-from modtool.host.night import by_night
+from modtool.host.night import by_night, reminders
 from modtool.host.setup import before_game, cautions, offers
 
 
@@ -71,12 +71,14 @@ def _moves(situation: Situation, upcoming: NextAction) -> Iterator[HostMove]:
     elif isinstance(upcoming, Question):
         yield from _unasked(situation, upcoming) or questions.asking(situation, upcoming)
     is_running = isinstance(upcoming, Waiting) or (isinstance(upcoming, Question) and upcoming.is_aside)
-    if is_running and not paused(situation.game) and not _underway(situation):
+    if is_running := is_running and not paused(situation.game) and not _underway(situation):
         yield from chores.moves(situation)
+        yield from reminders.moves(situation)
     if situation.game.rules.venue.has_moderator and not _underway(situation):
         yield from offers.moves(situation, may_replace=is_running or situation.game.state.phase == "setup")
         yield from before_game.after_the_deal(situation)
     yield from notices.moves(situation)
+    yield from chat_upkeep.moves(situation, is_running=is_running)
 
 
 def _unasked(situation: Situation, question: Question) -> list[HostMove]:

@@ -12,7 +12,7 @@ from modtool.app.mail import other_copy
 from modtool.app.mail.sending import send
 from modtool.host.decide import is_ours_to_send
 from modtool.host.mail.notices import is_tried_again
-from modtool.host.timetable import Timetable
+from modtool.host.timetable import IN_TURNS, Timetable
 from modtool.notes import Note
 
 ANSWERS_AT_ONCE = 3  # then it looks again, if a forum's flood limit has made them take a while
@@ -42,10 +42,10 @@ class Deliverer:
         if self.opened.game.rules.venue.is_timed_to_the_second:
             self._send(waiting)
             return has_post
-        if any(text.kind in (Kind.DAWN, Kind.RESULT) for text in waiting):
+        if any(text.kind in (Kind.DAWN, *IN_TURNS) for text in waiting):
             self._send([text for text in waiting if text.kind is Kind.DAWN])
             self._send_in_turns()
-            waiting = [text for text in self.waiting() if text.kind not in (Kind.DAWN, Kind.RESULT)]
+            waiting = [text for text in self.waiting() if text.kind not in (Kind.DAWN, *IN_TURNS)]
         self._send_after_the_turns([text for text in waiting if text.urgency != "later"])
         return has_post
 
@@ -68,7 +68,7 @@ class Deliverer:
             texts.remove(text)
             wait = partial(self._wait, partial(timetable.turn_of, text))
             wait(0)
-            self._send([text], wait if text.kind is Kind.RESULT else None)
+            self._send([text], wait if text.kind in IN_TURNS else None)
 
     def _send_after_the_turns(self, texts: Sequence[Receipt]) -> None:
         if texts:

@@ -1,4 +1,4 @@
-"""When each text may leave after a dawn, so that no wait tells how many players were sent a result.
+"""When each text may leave after a dawn or at the night's reminders, so that no wait tells how many players got one.
 
 A forum takes one text at a time. So every player has a turn, whether or not there is anything for them, and all else
 waits until the last turn is over.
@@ -6,6 +6,7 @@ waits until the last turn is over.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt, receipts
@@ -16,7 +17,9 @@ from modtool.venues import is_remote
 USUAL_LIMIT = 15  # seconds: for a flood limit that is first met during the turns, and is still being learned
 REQUEST_SECONDS = 5  # for the requests that send one text to another computer, and read it back
 
-_RECORD = "turns"
+IN_TURNS = (Kind.RESULT, Kind.CALL_TO_ACT)
+
+_RECORD, _REMINDERS = "turns", "reminders"
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,38 @@ class _LimitAtDawn:
 
     dawn: float
     seconds: float
+
+
+@dataclass(frozen=True)
+class _Reminding:
+    """When the turns for a night's reminders began, and the flood limit as known then."""
+
+    deadline: float
+    start: float
+    seconds: float
+
+
+def begin_reminders(opened: OpenGame) -> None:
+    began = _Reminding(_deadline(opened), opened.now().timestamp(), opened.logged_in.pace())
+    opened.records.write(_REMINDERS, [began])
+
+
+def has_reminded(opened: OpenGame) -> bool:
+    return any(one.deadline == _deadline(opened) for one in opened.records.read(_REMINDERS, _Reminding))
+
+
+def length_of_the_turns(opened: OpenGame) -> timedelta:
+    """The longest that they may take."""
+    each = max(opened.logged_in.pace(), USUAL_LIMIT) + REQUEST_SECONDS
+    return timedelta(seconds=(len(opened.game.state.living) + 1) * each)
+
+
+def _deadline(opened: OpenGame) -> float:
+    return opened.game.state.deadline.timestamp() if opened.game.state.deadline else 0
+
+
+def _drawn(names: set[str], lot: object) -> dict[str, int]:
+    return {name: turn for turn, name in enumerate(sorted(names, key=lambda name: digest(lot, name)), 1)}
 
 
 @dataclass(frozen=True)
@@ -38,9 +73,13 @@ class Timetable:
 
     @classmethod
     def of(cls, opened: OpenGame) -> "Timetable":
-        """The timetable of the latest dawn, or round of One Night."""
+        """The timetable of the latest dawn, round of One Night, or reminders."""
         game, records = opened.game, opened.records
         dawn = next((event for event in reversed(game.events) if isinstance(event, Dawn | Round)), None)
+        for began in records.read(_REMINDERS, _Reminding):
+            if not (dawn and dawn.time) or dawn.time.timestamp() < int(began.start):
+                turns = _drawn({seat.name for seat in game.state.living}, (game.seed, began.deadline))
+                return cls(began.start, turns, began.seconds, opened)
         if dawn is None or dawn.time is None:
             return cls(0, {}, 0, opened)
         kept = [one for one in records.read(_RECORD, _LimitAtDawn) if one.dawn == dawn.time.timestamp()]
@@ -49,8 +88,7 @@ class Timetable:
         posted = [one.tried for one in receipts(records) if one.kind is Kind.DAWN and one.tried and not one.void]
         dead = [victim.player for victim in dawn.victims] if isinstance(dawn, Dawn) and game.rules.tell_dead else []
         lot = (game.seed, len(game.events_of(Dawn)), len(game.events_of(Round)))
-        players = sorted({*(seat.name for seat in game.state.living), *dead}, key=lambda name: digest(lot, name))
-        turns = {name: turn for turn, name in enumerate(players, 1)}
+        turns = _drawn({*(seat.name for seat in game.state.living), *dead}, lot)
         return cls(max([kept[0].dawn + 1, *posted]), turns, kept[0].seconds, opened)
 
     @property
@@ -61,8 +99,8 @@ class Timetable:
         return self._at(self.turns.get(text.recipient or "", 0))
 
     def with_a_turn(self, waiting: Sequence[Receipt]) -> list[Receipt]:
-        """The results, and for a player who has none, an answer that was waiting at dawn."""
-        results = [text for text in waiting if text.kind is Kind.RESULT]
+        """The results or reminders, and for a player who has none, an answer that was waiting at the start."""
+        results = [text for text in waiting if text.kind in IN_TURNS]
         results.sort(key=lambda text: self.turns.get(text.recipient or "", 0))
         answers = [one for one in waiting if one.kind is Kind.ANSWER and one.made <= self.start]
         free = self.turns.keys() - {text.recipient for text in results}

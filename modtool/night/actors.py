@@ -44,6 +44,7 @@ class Action:
     source: str = "sent"  # or "default", or "drawn"
     words: str = ""  # what a manual role wrote
     enclosure: str = ""  # a messenger's text, or the gift that an inventor chose
+    named_by: Actor | None = None  # the partner who sent a team kill for its carrier
 
     def does(self, *effects: str) -> bool:
         return any(effect in self.ability.does for effect in effects)

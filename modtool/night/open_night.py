@@ -117,6 +117,8 @@ class OpenNight:
         self.questions = list(self.rulings.questions)  # the night cannot be committed while there is one
         self.notes = list(map(info, dict.fromkeys(one.caution for one in submissions if one.caution)))
         self.draws: list[Draw] = []
+        self.without_a_kill: list[str] = []  # these two are as in the report
+        self.only_kill: list[str] = []
 
     def require_in_time(self, submission: Submission, seat: Seat | None) -> None:
         if not submission.is_late(self.game) or (seat and seat.key in self.rulings.seats("allow")):

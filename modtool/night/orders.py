@@ -38,6 +38,7 @@ class Order:
     declined: bool = False  # "no kill", "protect nobody"
     words: str = ""
     enclosure: str = ""
+    carrier: Actor | None = None  # whom it names to make the team kill
 
     def __str__(self) -> str:
         """The order as it follows "you", such as "protect Bob"."""
@@ -46,6 +47,8 @@ class Order:
         if self.declined:
             return f"do not {self.ability.verb}"
         order = " ".join([self.ability.verb, " and ".join(target.name for target in self.targets)]).strip()
+        if self.carrier:
+            return f"have {self.carrier.name} {order}"
         return f"{order}: {self.enclosure}" if self.enclosure else order
 
 

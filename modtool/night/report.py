@@ -41,6 +41,8 @@ class Report:
     other_questions: tuple[Note, ...]
     notes: tuple[Note, ...]
     time_questions: tuple[Note, ...] = ()
+    without_a_kill: tuple[str, ...] = ()  # those whose team still needs a word from one of them on its kill
+    only_kill: tuple[str, ...] = ()  # those who have nothing but the team kill tonight
     loops: tuple[str, ...] = ()
     uses_left: tuple[tuple[str, str, int], ...] = ()  # player, ability, uses
 
@@ -61,6 +63,8 @@ def report_of(
         silent=tuple(dict.fromkeys(seat.name for seat in silent)),
         other_questions=tuple(tonight.questions),
         notes=tuple(tonight.notes),
+        without_a_kill=tuple(tonight.without_a_kill),
+        only_kill=tuple(tonight.only_kill),
     )
 
 

@@ -1,5 +1,6 @@
 """Which actions stand once every submission is read, and what stands in for those who sent nothing."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,15 +19,16 @@ from modtool.night.actors import (
     why_not_target,
     why_not_tonight,
 )
+from modtool.night.carriers import TeamOrders, takes_it_on
 from modtool.night.open_night import OpenNight
-from modtool.night.orders import Order, grammar_of, has_enclosure, if_cut_short, read_orders
+from modtool.night.orders import Order, has_enclosure, if_cut_short
 from modtool.notes import info
 from modtool.phrasebook import Phrase, phrase
 from modtool.roles.definitions import MAFIA
 from modtool.roles.seats import TEAM_KILL, Ability
 from modtool.submissions.phrases import ADDING
 from modtool.submissions.submission import Submission
-from modtool.submissions.verdicts import Disallowed, Reply, as_late, rulings_on
+from modtool.submissions.verdicts import Clash, Disallowed, Reply, as_late, rulings_on
 from modtool.submissions.wording import OrdersFound
 from modtool.times import show_time
 
@@ -40,6 +42,7 @@ class _StandingActions:
         self.declined: set[tuple[Actor, str]] = set()  # by ability name
         self.passes: dict[Actor, list[tuple[Submission, set[Slot]]]] = {}  # with what each still speaks for
         self.heard: set[Actor] = set()
+        self.have_chosen: set[str] = set()  # the teams whose last word on the kill is in
         self.divided: set[str] = set()  # the teams that did not agree on a kill
 
     def slot(self, actor: Actor, ability: Ability) -> Slot:
@@ -53,27 +56,75 @@ class _StandingActions:
 
     def take(self, submission: Submission, seat: Seat) -> None:
         actor = self.tonight.actors[seat.key]
-        wording = self.tonight.wording(submission, seat, grammar_of(actor, self.tonight.actors, self.tonight.game))
-        orders = self.read(wording.orders, actor)
+        if takes_it_on(submission.text) and any(
+            kill.actor is not actor for kill in self.team_kills(actor.team).values()
+        ):
+            submission = replace(submission, text=f"{actor.name} makes the kill")
+        reader = TeamOrders(actor, self.tonight.actors, self.tonight.game)
+        wording = self.tonight.wording(submission, seat, reader.grammar)
+        orders = self.with_carrier(self.read(wording.orders, actor), actor, submission)
         for order in orders:
             _check(order, actor, submission, self.tonight)
-        slots = {self.slot(actor, order.ability) for order in orders if order.ability}
+        slots = {self.slot(order.carrier or actor, order.ability) for order in orders if order.ability}
         if len(orders) > 1 and len(slots) < len(orders):
             raise ModtoolError(f"{actor.name} may take only one of these actions in a night")
         self.require_clear_change(wording, orders, actor)
+        if not any(map(_is_about_the_kill, orders)):
+            self.require_the_carrier_left(orders, actor)
         self.heard.add(actor)
-        for order in orders:
+        for order in sorted(orders, key=lambda order: not _is_about_the_kill(order)):
             self.enter(actor, order, submission)
         self.follow_passes(actor, orders, submission)
         understood = "" if any(order.words for order in orders) else " and ".join(map(str, orders))
         self.tonight.verdicts.count(submission, understood=understood)
+
+    def with_carrier(self, orders: list[Order], actor: Actor, submission: Submission) -> list[Order]:
+        """Joins "Fay makes the kill" to its victim. A new victim keeps the carrier, unless the sender says "I"."""
+        alone = [order for order in orders if order.carrier and not order.targets]
+        kills = [order for order in orders if _is_about_the_kill(order) and order.targets]
+        standing = list(self.team_kills(actor.team).values())[-1:]
+        named = {order.carrier for order in orders if order.carrier}
+        if len(named) > 1 or (named and len(kills) > 1):
+            raise ModtoolError("it names more than one kill, or carrier")
+        carrier = next(iter(named), None)
+        if carrier is None and kills and standing and standing[0].named_by and not _speaks_of_itself(submission):
+            carrier = standing[0].actor
+        if carrier is None:
+            return orders
+        if not (kills or standing):
+            raise Clash("it names a carrier, but no victim", _about("no-victim", carrier))
+        ability, targets = (kills[0].ability, kills[0].targets) if kills else (standing[0].ability, standing[0].targets)
+        ability = ability if ability in carrier.abilities else carrier.abilities[-1]
+        if carrier is actor or self.tonight.rules.team_kill == "no-carrier":
+            kill = Order(ability if ability in actor.abilities else actor.abilities[-1], targets)
+        else:
+            self.require_free(carrier, ability)
+            kill = Order(ability, targets, carrier=carrier)
+        return [kill, *(order for order in orders if order not in (*alone, *kills))]
+
+    def require_free(self, carrier: Actor, kill: Ability) -> None:
+        rules = self.tonight.rules
+        if rules.team_kill == "sender" or rules.team_choice != "last":
+            raise Disallowed(
+                f"only {carrier.name} can send a kill that they make", reply=_about("no-carriers", carrier)
+            )
+        if (own := self.standing.get(self.slot(carrier, kill))) and not own.ability.team_kill:
+            raise Clash(f"it would take the place of {own}", _about("carrier-is-busy", carrier))
+
+    def require_the_carrier_left(self, orders: list[Order], actor: Actor) -> None:
+        """Refuses a pass or another action that would call off, perhaps unawares, a kill with a named carrier."""
+        for kill in (kill for kill in self.team_kills(actor.team).values() if kill.named_by):
+            for order in orders:
+                if self.replaces(actor, order, kill) or (order.ability is None and actor is kill.named_by):
+                    raise Clash(f"it may call off {kill}", _about("carrier-is-named", kill.actor))
 
     def can_act(self, seat: Seat) -> bool:
         actor = self.tonight.actors[seat.key]
         return bool(usable(actor, self.tonight.game) or (actor.role and actor.role.manual))
 
     def read(self, texts: Sequence[str], actor: Actor) -> list[Order]:
-        return [order for text in texts for order in read_orders(text, actor, self.tonight.actors, self.tonight.game)]
+        reader = TeamOrders(actor, self.tonight.actors, self.tonight.game)
+        return [order for text in texts for order in reader.read(text)]
 
     def require_clear_change(self, wording: OrdersFound, orders: list[Order], actor: Actor) -> None:
         """Refuses words that leave it open which of a player's two actions they go back on."""
@@ -81,26 +132,44 @@ class _StandingActions:
         dropped = [order.ability for order in self.read(wording.dropped, actor) if order.ability]
         at_stake = {self.slot(actor, ability) for ability in (*held, *dropped)}
         named = {self.slot(actor, order.ability) for order in orders if order.ability}
-        if len(orders) == 1 and named & {*self.standing} and ADDING.search(wording.words):
+        if len(orders) == 1 and not orders[0].carrier and named & {*self.standing} and ADDING.search(wording.words):
             raise ModtoolError(f"it adds an action, but would replace {actor.name}'s earlier one")
         if at_stake - named if named else len(at_stake) > 1:
             raise ModtoolError(f"it is not clear which of {actor.name}'s actions it goes back on")
 
     def enter(self, actor: Actor, order: Order, submission: Submission) -> None:
-        ability = order.ability
+        ability, named_by, actor = order.ability, actor if order.carrier else None, order.carrier or actor
         for slot, action in list(self.standing.items()):
             if self.replaces(actor, order, action):
-                self.drop(slot, "night.action-replaced", origin=str(submission.origin))
+                self.drop(slot, "night.action-replaced", submission, origin=str(submission.origin))
+        if _is_about_the_kill(order) and self.tonight.rules.team_choice == "last":
+            self.settle_the_kill(actor.team, submission)
         if ability is None or order.declined:
             self.declined |= {(actor, own.name) for own in actor.abilities if _withdraws(ability, own)}
         else:
             slot, place = self.slot(actor, ability), self.tonight.verdicts.places[submission.id]
             self.standing[slot] = Action(
-                actor, ability, order.targets, place, words=order.words, enclosure=order.enclosure
+                actor, ability, order.targets, place, words=order.words, enclosure=order.enclosure, named_by=named_by
             )
             self.declined -= {(actor, TEAM_KILL)} if ability.team_kill else set()
             if ability.tells == "message" and order.enclosure:
                 self.tonight.notes += if_cut_short(order.enclosure, submission.origin)
+
+    def settle_the_kill(self, team: str, submission: Submission) -> None:
+        """The team has chosen, so what a member who can only kill said to it before needs no ruling."""
+        verdicts, game = self.tonight.verdicts, self.tonight.game
+        self.have_chosen.add(team)
+        members = killers(self.tonight.actors, team)
+        keys = {one.seat.key for one in members if all(ability.team_kill for ability in usable(one, game))}
+        earlier = verdicts.submissions[: verdicts.places[submission.id]]
+        verdicts.moot |= {one.id for one in earlier if one.is_shared and one.seat and one.seat.key in keys}
+
+    def owes_a_kill(self, actor: Actor) -> bool:
+        """Whether the team has yet to hear from someone about its kill, and this may be the one."""
+        if actor.team in self.have_chosen or (actor, TEAM_KILL) in self.declined:
+            return False
+        has_picked = any(kill.actor is actor for kill in self.team_kills(actor.team).values())
+        return not has_picked and any(one.team_kill for one in usable(actor, self.tonight.game))
 
     def follow_passes(self, actor: Actor, orders: list[Order], submission: Submission) -> None:
         """Notes a pass, and marks it as replaced once an order has come for everything that it passed on."""
@@ -123,9 +192,9 @@ class _StandingActions:
             return earlier.actor is actor and _withdraws(ability, earlier.ability)
         return earlier.actor is actor and self.slot(actor, earlier.ability) == self.slot(actor, ability)
 
-    def drop(self, slot: Slot, code: str, **values: str) -> None:
+    def drop(self, slot: Slot, code: str, by: Submission | None = None, /, **values: str) -> None:
         action, verdicts = self.standing.pop(slot), self.tonight.verdicts
-        verdicts.supersede(verdicts.submissions[action.place], phrase(code, action=str(action), **values))
+        verdicts.supersede(verdicts.submissions[action.place], phrase(code, action=str(action), **values), by)
 
     def agree_on_victim(self, team: str) -> None:
         """Leaves at most one team kill standing. A "no kill" is a choice like any other, but it loses a tie."""
@@ -175,6 +244,9 @@ def standing_actions(tonight: OpenNight) -> tuple[list[Action], list[Seat]]:
     actions = _StandingActions(tonight)
     tonight.verdicts.take_each(actions.take, actions.can_act)
     teams = sorted({actor.team for actor in living(tonight.actors)})
+    tonight.without_a_kill = [actor.name for actor in living(tonight.actors) if actions.owes_a_kill(actor)]
+    able = {actor.name: usable(actor, tonight.game) for actor in living(tonight.actors) if actor.shares_kill}
+    tonight.only_kill = [name for name in able if able[name] and all(one.team_kill for one in able[name])]
     for team in teams:
         actions.agree_on_victim(team)
     unheard = [actor for actor in living(tonight.actors) if actor not in actions.heard]
@@ -190,6 +262,20 @@ def standing_actions(tonight: OpenNight) -> tuple[list[Action], list[Seat]]:
     return sorted(actions.standing.values(), key=lambda action: (seating[action.actor], action.ability.name)), silent
 
 
+def _is_about_the_kill(order: Order) -> bool:
+    return bool(order.ability and order.ability.team_kill)
+
+
+def _speaks_of_itself(submission: Submission) -> bool:
+    """Whether its sender says that they act, or a moderator has entered it under their name."""
+    own = "|".join(map(re.escape, ("i", "myself", *(submission.seat.all_names if submission.seat else ()))))
+    return not submission.is_message or re.search(rf"(?i)(?<!\w)(?:{own})(?!\w)", submission.text) is not None
+
+
+def _about(kind: str, carrier: Actor) -> Reply:
+    return Reply(kind, player=carrier.name, template="chats")
+
+
 def _withdraws(declined: Ability | None, ability: Ability) -> bool:
     """Whether declining the one withdraws the other. "No kill" withdraws a strongman or ninja kill too."""
     return declined in (None, ability) or (declined is not None and ability.verb.endswith(f" {declined.verb}"))
@@ -203,6 +289,7 @@ def _is_awaited(actor: Actor, victim_named: bool, tonight: OpenNight) -> bool:
 
 
 def _check(order: Order, actor: Actor, submission: Submission, tonight: OpenNight) -> None:
+    doer = order.carrier or actor
     allowed = any(ruling.covers(actor, order.ability) for ruling in tonight.rulings.of("allow"))
     if submission.is_late(tonight.game) and not allowed:
         moments = (submission.time, tonight.game.state.deadline)
@@ -216,7 +303,7 @@ def _check(order: Order, actor: Actor, submission: Submission, tonight: OpenNigh
             )
     if not allowed and (order.ability is None or order.declined):
         _require_optional(actor, order.ability, tonight)
-    elif not allowed and order.ability and (reason := _why_not(actor, order.ability, order.targets, tonight.game)):
+    elif not allowed and order.ability and (reason := _why_not(doer, order.ability, order.targets, tonight.game)):
         raise Disallowed(reason)
 
 

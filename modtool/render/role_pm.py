@@ -17,8 +17,8 @@ from modtool.render.theme import character_view, render_character
 from modtool.render.words import words_for
 from modtool.roles.casting import cast_of
 from modtool.roles.definitions import find_role
-from modtool.roles.knowledge import Chat, Group, group_of, known_to_holder
-from modtool.roles.seats import Ability, has
+from modtool.roles.knowledge import GROUPS, Chat, Group, ReadLink, group_of, known_to_holder
+from modtool.roles.seats import Ability, abilities_of, has
 from modtool.roles.setups import setup_of
 from modtool.variants import Script, mechanics_of
 
@@ -64,6 +64,7 @@ class ChatView:
     by_day: bool
     link: str | None
     roles: tuple[str, ...]  # of the members in order; none where the holder is not told them
+    orders_go: str = ""  # "there" or "by-pm", for a holder who acts at night and has the link
 
     @property
     def has_several(self) -> bool:
@@ -162,13 +163,15 @@ def pm_view(game: Game, seat: Seat, links: Mapping[Group, str]) -> dict[str, Any
 
 def _chat(game: Game, seat: Seat, chat: Chat, links: Mapping[Group, str]) -> ChatView:
     """Describes a chat, with each partner's role as they know it themselves. Masons and neighbors learn none."""
-    kind = chat.kind if chat.kind in ("mason", "neighbor") else TeamName(chat.kind)
+    kind = chat.kind if chat.kind in GROUPS else TeamName(chat.kind)
     is_told = game.rules.partner_roles and isinstance(kind, TeamName)
     # One who has died, and now plays in another seat, is no partner.
     others = [other for key in chat.seats if game.state.seat_held_by((other := game.state[key]).name) is other]
     partners = [known_to_holder(game, other) for other in others] if is_told else []
     roles = tuple(partner.title if partner else "" for partner in partners)
-    return ChatView(kind, tuple(one.name for one in others), chat.by_day, links.get(group_of(seat, chat)), roles)
+    link, acts = links.get(group_of(seat, chat)), any(not one.has("day") for one in abilities_of(game, seat))
+    orders_go = "" if not (link and acts and game.rules.nights) else "there" if isinstance(link, ReadLink) else "by-pm"
+    return ChatView(kind, tuple(one.name for one in others), chat.by_day, link, roles, orders_go)
 
 
 def ability_view(ability: Ability, left: int | None) -> AbilityView:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from modtool.errors import ModtoolError
 from modtool.game.events.night import Dawn
@@ -29,7 +30,16 @@ from modtool.roles.setups import setup_of
 _UNTITLED = (*VOTE_MODIFIERS, "self-aware", "activated", "disabled", "recruited")
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
 _ENTRY = re.compile(r"(.{1,200}?) ?[:=] ?(https?://\S+)", re.IGNORECASE)
-_KINDS = (MAFIA, CULT, "mason", "neighbor")
+GROUPS = ("mason", "neighbor")  # the chats that are no team's
+DEAD, SPECTATORS = "dead", "spectators"
+_KINDS = (MAFIA, CULT, *GROUPS)
+_ONLOOKERS = {
+    "dead": DEAD,
+    "graveyard": DEAD,
+    "dead and spectators": DEAD,
+    "spectator": SPECTATORS,
+    SPECTATORS: SPECTATORS,
+}
 
 Group = tuple[str, frozenset[str]]  # a chat's kind, and all its members
 
@@ -40,6 +50,16 @@ class Chat:
     members: tuple[str, ...]  # the names of the others in it, living or dead
     seats: tuple[str, ...]  # their keys
     by_day: bool = False  # an encryptor keeps it open
+
+
+class LinkedChat(NamedTuple):
+    kind: str
+    members: Sequence[Seat]
+    url: str
+
+
+class ReadLink(str):
+    """The link of a chat that is read for orders."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,7 +196,7 @@ def _groups(game: Game) -> Iterator[tuple[str, list[Seat]]]:
         if (team := joined_team(game, seat)) and team.chat:
             teams.setdefault(team.name, []).append(seat)
     yield from teams.items()
-    for kind in ("mason", "neighbor"):
+    for kind in GROUPS:
         members = {seat.key: seat for seat in state.seats if has(game, seat, kind)}
         # Partners who both have the modifier form a pair of their own.
         pairs = {tuple(sorted((key, seat.partner))) for key, seat in members.items() if seat.partner in members}
@@ -201,28 +221,55 @@ def all_groups(game: Game) -> set[Group]:
 
 def chat_links(game: Game) -> dict[Group, str]:
     """Each chat's link in the `chats` setting. Raises for one that could reach the wrong chat."""
-    groups = all_groups(game) if game.rules.chats else set()
-    links: dict[Group, str] = {}
-    for entry in game.rules.chats:
-        kind, member, url = _entry(game, entry)
-        meant = [group for group in groups if group[0] == kind and (member is None or member in group[1])]
+    shared = (chat for chat in linked_chats(game) if len(chat.members) > 1)
+    return {(chat.kind, frozenset(seat.name for seat in chat.members)): chat.url for chat in shared}
+
+
+@once_per_game
+def linked_chats(game: Game) -> list[LinkedChat]:
+    """The living's chats that have a link. A team of one has a chat too, where the moderator has made one."""
+    groups = [one for one in _groups(game) if len(one[1]) > (one[0] in GROUPS)] if game.rules.chats else []
+    chats: list[LinkedChat] = []
+    for_onlookers = [url for name, url in chat_entries(game) if name.casefold() in _ONLOOKERS]
+    for name, url in (entry for entry in chat_entries(game) if entry[0].casefold() not in _ONLOOKERS):
+        kind, member = _meant_by(game, name, url)
+        meant = [seats for its, seats in groups if its == kind and member in (None, *(seat.name for seat in seats))]
         if len(meant) > 1:
             raise ModtoolError(f'chats: there are several {kind} chats. Name a member of each: "{kind} Ann: {url}".')
-        for group in meant:
-            if group in links or url in links.values():
-                raise ModtoolError(f'chats: "{entry}" repeats a chat or a link. Give each chat one link of its own.')
-            links[group] = url
-    return links
+        for seats in meant:
+            if url in for_onlookers or any(url == one.url or (kind, seats) == one[:2] for one in chats):
+                raise ModtoolError(
+                    f'chats: "{name}: {url}" repeats a chat or a link. Give each chat one link of its own.'
+                )
+            chats.append(LinkedChat(kind, seats, url))
+    return chats
 
 
-def _entry(game: Game, entry: str) -> tuple[str, str | None, str]:
-    if found := _ENTRY.fullmatch(" ".join(entry.split())):
-        words = found[1].split()
-        kinds = {*_KINDS, *(team_of(game, seat) for seat in game.state.seats)} - {"town"}
-        for length in range(len(words), 0, -1):
-            named = team_called(game, " ".join(words[:length])).replace("neighbour", "neighbor")
-            member = " ".join(words[length:])
-            for kind in (named, named.removesuffix("s")):
-                if kind in kinds:
-                    return kind, game.state.seat_named(member).name if member else None, found[2]
-    raise ModtoolError(f'chats: write "{entry[:80]}" like "mafia: https://...", with a team, masons or neighbors.')
+def onlookers_link(game: Game, kind: str) -> str | None:
+    """The link for the DEAD, or for SPECTATORS."""
+    return next((url for name, url in chat_entries(game) if _ONLOOKERS.get(name.casefold()) == kind), None)
+
+
+def chat_entries(game: Game) -> Iterator[tuple[str, str]]:
+    """Whose each chat is, as the moderator wrote it, and its link."""
+    for entry in game.rules.chats:
+        if not (found := _ENTRY.fullmatch(" ".join(entry.split()))):
+            raise _bad_entry(entry)
+        yield found[1], found[2]
+
+
+def _meant_by(game: Game, name: str, url: str) -> tuple[str, str | None]:
+    words = name.split()
+    kinds = {*_KINDS, *(team_of(game, seat) for seat in game.state.seats)} - {"town"}
+    for length in range(len(words), 0, -1):
+        named = team_called(game, " ".join(words[:length])).replace("neighbour", "neighbor")
+        member = " ".join(words[length:])
+        for kind in (named, named.removesuffix("s")):
+            if kind in kinds:
+                return kind, game.state.seat_named(member).name if member else None
+    raise _bad_entry(f"{name}: {url}")
+
+
+def _bad_entry(entry: str) -> ModtoolError:
+    whose = "a team, masons, neighbors, dead or spectators"
+    return ModtoolError(f'chats: write "{entry[:80]}" like "mafia: https://...", with {whose}.')

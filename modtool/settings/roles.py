@@ -73,7 +73,9 @@ class DealingSettings:
     )
     subject_word: str = setting("mafia", 'The word that the subject of every e-mail must hold; "" for none.', empty="")
     chats: tuple[str, ...] = setting(
-        (), 'The link to each private chat, for its members\' PMs: ["mafia: https://...", "masons: https://..."].'
+        (),
+        'The link to each private chat: ["mafia: https://...", "dead: https://..."]. '
+        "One on the game's forum is read for orders.",
     )
     chat_hours: Literal["night", "always"] = setting(
         "night", "When private chats are open: at night and before the game, or always."
@@ -94,8 +96,10 @@ class NightSettings:
     last_mafia_multitasks: bool = setting(
         False, "The last living mafia member may use both, whatever the others could."
     )
-    team_kill: Literal["carried", "no-carrier"] = setting(
-        "carried", "The team kill is made by the player who sends it and can be blocked or seen, or by nobody."
+    team_kill: Literal["carried", "sender", "no-carrier"] = setting(
+        "carried",
+        "Who makes the team kill, and can be blocked or seen: its sender or a partner whom they name, "
+        "only its sender, or nobody.",
     )
     team_choice: Literal["last", "majority", "unanimous"] = setting(
         "last", "When several of the mafia name victims: the last named, the most named (a tie is drawn), or all agree."

@@ -49,6 +49,7 @@ class Submission:
     may_be_title: bool = False  # `text` is a message's subject
     quoted: str = ""  # what a message quotes; `text` has only the sender's own words
     quote_is_guess: bool = False  # the quote's end was not marked, so `quoted` may hold own words
+    is_shared: bool = False  # the sender's partners have seen it, in a chat or as a PM
     from_outsider: bool = False  # a message from someone who is clearly no player
     question: Phrase | None = None  # for the moderator, whatever becomes of the submission
     file: str | None = None  # the name of the file that held it

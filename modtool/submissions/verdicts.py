@@ -35,6 +35,7 @@ class Reply:
     kind: str
     action: str = ""
     player: str = ""
+    template: str = "action-answer"  # or another that has its sentence
 
 
 NOT_ACCEPTED, PASSED_ON = Reply("not-accepted"), Reply("passed-on")
@@ -45,6 +46,14 @@ class Disallowed(ModtoolError):
 
     def __init__(self, reason: Words, *fixes: Fix, reply: Reply = NOT_ACCEPTED) -> None:
         super().__init__(reason, *fixes)
+        self.reply = reply
+
+
+class Clash(ModtoolError):
+    """The refusal of a submission that is clear, but does not fit with a partner's. Its sender is told why."""
+
+    def __init__(self, reason: Words, reply: Reply) -> None:
+        super().__init__(reason)
         self.reply = reply
 
 
@@ -72,6 +81,7 @@ class SubmissionVerdict:
     is_unclear: bool = False  # it is refused, but may have been meant to count
     understood: str = ""  # such as "protect Bob"
     reply: Reply | None = None
+    replaced_by: str | None = None  # the id of the submission that has taken its place, if one has
 
     @property
     def line(self) -> int:
@@ -86,6 +96,7 @@ class Verdicts:
         self.submissions = [submission for submission in submissions if not submission.by_moderator]
         self.places = {submission.id: place for place, submission in enumerate(self.submissions)}
         self.by_id: dict[str, SubmissionVerdict] = {}
+        self.moot: set[str] = set()  # the ids of those that a partner's later order settles, whatever they meant
         self._words: dict[str, str] = {}
         self._by_seat: dict[str | None, list[str]] = {}  # the ids of each player's submissions
         for submission in self.submissions:
@@ -121,10 +132,10 @@ class Verdicts:
         reply = Reply("understood", action=understood.removesuffix(".")) if understood else PASSED_ON
         self._give(submission, "counted", understood=understood, reply=reply)
 
-    def supersede(self, submission: Submission, reason: Words) -> None:
+    def supersede(self, submission: Submission, reason: Words, by: Submission | None = None) -> None:
         """Marks it as replaced. Its reply stays, since a change would tell of what a partner has sent."""
         before = self.by_id.get(submission.id) or self._give(submission, "replaced")
-        self.by_id[submission.id] = replace(before, status="replaced", reason=reason)
+        self.by_id[submission.id] = replace(before, status="replaced", reason=reason, replaced_by=by.id if by else None)
 
     def refuse(self, submission: Submission, refusal: ModtoolError) -> None:
         """Marks it as refused. What came too late holds nothing up, however unclear it is."""
@@ -138,6 +149,7 @@ class Verdicts:
             self._give(submission, "refused", **why, reply=refusal.reply)
         else:
             reply = PASSED_ON if isinstance(refusal, NeedsRuling) else Reply("not-understood")
+            reply = refusal.reply if isinstance(refusal, Clash) else reply
             self._give(submission, "refused", **why, reply=reply, is_unclear=True)
 
     def questions(self, anyone_silent: bool) -> list[Note]:
@@ -146,7 +158,7 @@ class Verdicts:
         return asked + [
             question("night.unclear", withdrawing(one), *self.by_id[one.id].fixes, origin=one.origin.title)
             for one in self.submissions
-            if self._is_unclear(one.id) and not one.question
+            if self._is_unclear(one.id) and not one.question and one.id not in self.moot
             if (not self._is_overtaken(one) if one.seat else anyone_silent or one.is_misnamed)
         ]
 

@@ -79,7 +79,7 @@ class _WordingReader:
             self._require_more_than_title()
         if len(self.submission.text) > MAX_OWN_WORDS:
             raise ModtoolError(f"its sender's own words are over {MAX_OWN_WORDS} characters long")
-        if speaker := other_speaker(self.submission, self.game):
+        if not self.submission.is_shared and (speaker := other_speaker(self.submission, self.game)):
             raise ModtoolError(f'a line in it starts with "{speaker}:", but a message speaks for its sender alone')
         if verbatim := self._verbatim():
             return OrdersFound((verbatim,), verbatim)

@@ -74,6 +74,7 @@ class InboxRow:
     time: datetime
     time_slack: timedelta  # the true time may be up to this much later
     sender_id: str = ""  # empty for the forum's own notices, and once the sender's account is deleted
+    to: tuple[Member, ...] = ()  # all who are in its conversation, where the list shows that
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ class SentPm:
 class PmText:
     html: str
     is_edited: bool = False
+    to: tuple[Member, ...] = ()  # all whom it went to, where its page shows that
 
 
 @dataclass(frozen=True)

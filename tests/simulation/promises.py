@@ -8,9 +8,10 @@ from collections import Counter
 from datetime import timedelta
 from itertools import pairwise
 
+from tests.simulation import chats
 from tests.simulation.referee import Phase, winner
 from tests.simulation.texts import TITLES
-from tests.simulation.world import MODERATOR
+from tests.simulation.world import DEN, MODERATOR
 
 PROMISES = ("Right", "Told", "Heard", "Secret", "Live")
 
@@ -30,9 +31,10 @@ def unless(holds, *broken):
 
 def check_text(world, text):
     """It also keeps the world's record of what the thread has announced."""
+    yield from (Broken(*breach, text.to) for breach in chats.breaches(world, text))
     if text.to is None:
         yield from _check_post(world, text)
-    elif text.to != MODERATOR:
+    elif text.to not in (MODERATOR, DEN):
         yield from _check_pm(world, text)
 
 
@@ -191,6 +193,7 @@ def debts(world):
     yield from _told(world)
     yield from _heard(world)
     yield from _live(world)
+    yield from (Broken(*debt) for debt in chats.debts(world))
 
 
 def _told(world):
@@ -268,7 +271,12 @@ def _acknowledgements(world):
     for person, letter in {one.person: one for one in world.letters if one.phase is night}.items():
         said = [text.understood for text in world.received(person, letter.time) if text.understood]
         deed = night.standing(world.ledger.seat_of(person))
-        if said and deed.target is not None and world.ledger.seat_of(world.person(said[-1])) != deed.target:
+        if (
+            said
+            and deed.post is None
+            and deed.target is not None
+            and world.ledger.seat_of(world.person(said[-1])) != deed.target
+        ):
             yield Broken("Heard", "the last answer names an action that does not count", person)
 
 

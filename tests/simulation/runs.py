@@ -85,6 +85,7 @@ def _compare_with_twin(run):
     """In the twin the cop sends the same PMs, but passes, so that no result goes out. A townie cannot know that."""
     cop, reader = (PLAYERS[run.setting.roles.index(role)] for role in ("cop", "vanilla-townie"))
     steps = [("order", cop, None) if step[:2] == ("order", cop) else step for step in run.steps]
+    steps = [step for step in steps if step[0] != "pass_unless_twin"]
     twin = _play_once(run.setting, steps)
     run.broken = twin.broken or _first(run.world, promises.check_twins(run.world, twin.world, reader))
     if run.broken:

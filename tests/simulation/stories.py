@@ -2,6 +2,7 @@
 
 import random
 
+from tests.simulation import chats
 from tests.simulation.mishaps import DISK_FAULTS, NETWORK_FAULTS
 from tests.simulation.players import SQUATTER
 from tests.simulation.referee import VERBS
@@ -51,6 +52,7 @@ class Author:
             zone=zone,
             clock_error=chance.choice([0] * 8 + [5, -5, 180, -70]),
             has_twin=has_twin,
+            has_chats=chats.has_chats(seed),
         )
 
     def __call__(self, world):
@@ -219,6 +221,8 @@ class Author:
     def _night(self):
         world, night = self.world, self.world.running()
         actors = [person for person in world.ledger.players if world.ledger.role_of(person) in VERBS]
+        if self.setting.has_twin:  # the doctor is left to be reminded
+            actors = [person for person in actors if world.ledger.role_of(person) != "doctor"]
         town = [person for person in world.ledger.players if world.ledger.role_of(person) != "goon"]
         favourites = self.chance.sample(town, min(2, len(town)))
 
@@ -240,7 +244,7 @@ class Author:
                 yield "order", person, aim(person), "plain", self._pick("Night action", "Re: Lighthouse: your role")
             else:
                 odd = "misspelt" if self._has("slips", 0.2) else "asking" if self._has("mail", 0.15) else None
-                yield "order", person, aim(person), odd or self._pick("plain", "chatty")
+                yield from chats.by_the_den(self, ("order", person, aim(person), odd or self._pick("plain", "chatty")))
             yield from [("wait", 25)] * self._pick(0, 1)
             if self._has("edits", 0.15):
                 yield "change_order", person, aim(person)
@@ -248,6 +252,7 @@ class Author:
         yield "paste", self._pick(*ZONES)
         if self.setting.has_twin:
             yield from (("settle",), ("glance",))
+            yield from chats.around_the_reminders(world)
         yield from self._deadline(lambda person: ("order", person, aim(person)), lambda: self._pick(*actors))
         if self._has("edits", 0.3):
             yield "change_order", (person := self._pick(*actors)), aim(person)

@@ -19,6 +19,7 @@ PLAYERS = ["Annie", "Boris", "Clara", "Dmitri", "Elena", "Felix", "Greta"]
 OUTSIDERS = ["Ursula", "Victor"]
 HOST, MODERATOR = "Mod", "Boss"  # the account that modtool writes from, and the moderator's own
 TITLE = "Harbour"
+DEN, GRAVE = "the den", "https://chat.example/grave"  # the readers of the mafia's thread; the link for the dead
 ACTS = {}
 
 
@@ -49,6 +50,7 @@ class Setting:
     zone: str = "UTC"  # of the host's account
     clock_error: int = 0  # the computer's, in minutes
     has_twin: bool = False
+    has_chats: bool = False
     only: str | None = None  # the one promise that is checked, to see past breaches of the others
 
 
@@ -77,6 +79,8 @@ class World:
         self.accounts = dict(self.forum.users)
         self.names = {person: person for person in people}  # who is meant by each name that a player has had
         self.thread = self.forum.start_thread(HOST, TITLE, "Welcome.")
+        self.den = self.forum.start_thread(HOST, "Den", is_members_only=True) if setting.has_chats else None
+        self.in_den = []  # the time, author and night of each order there
         self.texts, self.letters = [], []
         self.checked = 0  # how many of the texts
         self.phases, self.announced = {}, set()  # as the thread has them
@@ -109,6 +113,7 @@ class World:
         players = [{"name": name, "role": role} for name, role in zip(PLAYERS, setting.roles, strict=False)]
         rules = {"day_length": "1 day", "night_length": "1 day"}
         rules |= {"start": setting.start, "at_deadline": setting.at_deadline}
+        rules |= {"chats": [f"mafia: {self.den}", f"dead: {GRAVE}"]} if self.den else {}
         heading = {"title": TITLE, "thread": self.thread, "moderators": [HOST, MODERATOR]}
         self.computer.write("game.toml", game_text(players, (), rules, **heading))
         self.accounts[HOST].zone = setting.zone
@@ -121,6 +126,7 @@ class World:
     def arrived(self, source, pm=None, thread=None, left_with=None):
         """A text that the forum stores late is held against the game file that it left with."""
         to = pm and next(person for person, account in self.accounts.items() if account.name == pm.to)
+        to = DEN if thread and thread == self.den else to
         text = Text(self.clock.now(), to, pm.subject if pm else "", source, thread, left_with or self.ledger)
         self.texts.append(text)
         self.say(f"    -> {to or 'thread'}: {' '.join(text.words.split())}")

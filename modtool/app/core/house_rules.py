@@ -65,7 +65,7 @@ _EXPLANATIONS = {
     "timezone": 'For deadlines, and for a forum that names none: "Europe/Berlin" or "UTC-5". Empty means UTC.',
     "day_length": "Leave it empty to give each deadline by hand.",
     "night_length": "Leave it empty to give each deadline by hand.",
-    "chats": 'Each goes only into its members\' PMs. Write "mafia: https://..." or "masons: https://...".',
+    "chats": 'Each goes only into its members\' PMs. Write "mafia: https://..." or "dead: https://...".',
     "joat_powers": "The powers of a jack-of-all-trades for whom the setup lists none.",
     "story": 'The name of a set of ready-made sentences for the announcements, such as "village".',
     "subject_word": "The word that the subject of every e-mail must hold.",

@@ -9,11 +9,15 @@ from modtool.app.core.migration import message_up_to_date
 from modtool.app.core.open_game import OpenGame
 from modtool.game.events.night import Round
 from modtool.game.model import Game
-from modtool.order import When
+from modtool.order import When, order
 
 # What the host has made of a PM. It is kept with the PM, so that none is acted on again if the outbox is lost.
 Outcome = Literal["open", "answered", "passed on", "awaits approval", "the host's own"]
 
+# What a player's words to their team are. A "lookalike" does not count, though its author may think so.
+SaidAs = Literal["order", "lookalike", "question", "talk"]
+
+MAX_MESSAGES_EACH = 200  # from one player in one phase, by PM or in one chat
 UNOPENED = "unopened/"  # before the id of a PM that was left so
 _MESSAGES = "messages"
 
@@ -40,6 +44,10 @@ class KeptMessage:
     outcome: Outcome | None = None  # None for typed lines, and where only the outbox knows
     answers: str | None = None  # what the host's question was about, if this is the moderator's choice for it
     place: float | None = None  # among the others' numbers, if it is older than a PM that was kept before it
+    said_as: SaidAs | None = None  # for a post in a chat, or a PM to a team. `text` has only the words in question.
+    chat: str = ""  # the thread that it was posted in
+    team: str = ""  # whose members all see the answer. A mason or a neighbor is answered alone.
+    is_edited: bool = False  # so its place in its chat says nothing of when its words were written
 
     @property
     def sent(self) -> datetime:
@@ -70,6 +78,11 @@ def takes_submissions(game: Game) -> bool:
     """Whether night actions or private votes can be sent now."""
     takes_ballots = game.state.phase == "day" and game.rules.voting == "private" and not game.state.ended
     return game.state.takes_night_actions or takes_ballots
+
+
+def is_after_the_deadline(game: Game, seconds: float) -> bool:
+    deadline = game.state.deadline
+    return deadline is not None and order(When.at(datetime.fromtimestamp(seconds, UTC)), deadline) == "after"
 
 
 def kept_messages(opened: OpenGame) -> list[KeptMessage]:

@@ -172,6 +172,8 @@ def unannounced(opened: OpenGame) -> list[Receipt]:
 
 def _is_for_a_seat(receipt: Receipt) -> bool:
     """True for a seat's secrets, which are for whoever holds it, and not for one who was replaced or renamed."""
+    if receipt.kind is Kind.CHAT_LINK:  # a spectator has no seat
+        return False
     return bool(receipt.recipient and (receipt.folder or receipt.step or receipt.states == "role"))
 
 

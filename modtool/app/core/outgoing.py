@@ -16,7 +16,7 @@ Urgency = Literal["needed", "soon", "later"]
 # What of the game a text tells. One that tells of the "moment" is worth sending only while nothing has changed.
 Fact = Literal[
     "role", "result", "day-action", "deaths", "day-end", "phase", "dawn", "replacement", "commitment", "opening",
-    "ending", "step", "moment",
+    "ending", "step", "moment", "chat-link",
 ]  # fmt: skip
 
 FIRST_POST = "first-post"  # its key
@@ -40,6 +40,8 @@ class Kind(Enum):
     ROLE_PM = _Traits(r"role-pm/", states="role")
     ANSWER_TO_A_POST = _Traits(r"answer/post/(.*)", urgency="later")
     ANSWER = _Traits(r"answer/(.*)", urgency="later")
+    CHAT_LINK = _Traits(r"chat-link/", states="chat-link", urgency="later")  # for the dead and spectators
+    CALL_TO_ACT = _Traits(r"([^/]+)/act/", states="moment", urgency="later")
     PROD = _Traits(r"prod/", urgency="later")
     QUESTION = _Traits(r"question/(\w+)$", urgency="soon", is_for_moderators=True)
     COPY_OF_A_QUESTION = _Traits(r"question/(\w+)/", urgency="soon", is_for_moderators=True)
@@ -124,6 +126,11 @@ class Outgoing:
         return self.kind is Kind.DAWN and self.key.endswith("-and-day")
 
     @property
+    def is_for_a_chat(self) -> bool:
+        """True for an answer that is posted in its recipient's private chat. In all else it is treated as a PM."""
+        return bool(self.recipient and self.thread)
+
+    @property
     def audience(self) -> Audience:
         if self.recipient is None:
             return "thread"
@@ -149,6 +156,8 @@ class Outgoing:
     @property
     def title(self) -> Phrase:
         """What it is, without giving away what it says."""
+        if self.is_for_a_chat:
+            return phrase("mail.the-chat-post", recipient=self.recipient)
         if self.recipient:
             return phrase("mail.the-pm", subject=self.subject, recipient=self.recipient)
         return phrase("mail.the-post", key=self.key, title=self.public_title[0].lower() + self.public_title[1:])

@@ -91,6 +91,9 @@ def _whens(messages: Sequence[KeptMessage]) -> dict[str, When]:
         when = message.when
         if message.is_typed and not is_by_pm(message):
             whens[message.id], next_entry = when.placed("entries", message.number), message.sent
+        elif message.chat:
+            when = when.seen_by(next_entry - _INSTANT)
+            whens[message.id] = when if message.is_edited else when.placed(message.chat, message.number)
         else:
             whens[message.id] = when.seen_by(next_entry - _INSTANT).placed("inbox", places[message.id])
     return whens
@@ -103,16 +106,20 @@ def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[
         return [_in_entry(one, message, is_alone=len(typed) == 1) for one in in_an_entry(typed, when)]
     if opened.game.is_moderator(message.sender):
         return []  # it steers the host
+    if message.said_as and (message.said_as != "order" or opened.game.state.phase != "night"):
+        return []
     read = submission_of_message(
         opened.game,
         id=str(message.number),
         sender=message.sender,
         time=message.sent,
         when=in_the_inbox(when),
-        subject=message.subject,
+        subject="" if message.said_as else message.subject,
         text=message.text,
     )
-    read = only_its_subject(read) if message.is_request else read
+    read = only_its_subject(read) if message.is_request else replace(read, is_shared=bool(message.said_as))
+    if message.chat:
+        read = replace(read, origin=replace(read.origin, label=f"{read.origin} in their chat"))
     return [replace(read, problem=_problem(message) or read.problem, from_outsider=read.seat is None)]
 
 

@@ -9,12 +9,23 @@ from functools import cached_property
 from itertools import takewhile
 
 from modtool.app.core.identity import notice_pasted_senders, with_senders
-from modtool.app.core.kept import UNOPENED, KeptMessage, keep, kept_messages, period_of, takes_submissions
+from modtool.app.core.kept import (
+    MAX_MESSAGES_EACH,
+    UNOPENED,
+    KeptMessage,
+    is_after_the_deadline,
+    keep,
+    kept_messages,
+    period_of,
+    takes_submissions,
+)
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import receipts
 from modtool.app.core.outgoing import Kind
 from modtool.app.core.reserves import is_taking_part
 from modtool.app.core.submissions import typed_now
+from modtool.app.mail.chat_messages import sorted_pm, words_of
+from modtool.app.mail.chat_threads import read_chats, shown_to_the_moderator
 from modtool.app.mail.shared_account import note_game, other_games, whose_message
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
@@ -27,7 +38,6 @@ from modtool.submissions.messages import seat_when_sent
 from modtool.venues.venue import InboxRow, PmText
 from modtool.words.agreeing import only_confirms
 
-MAX_MESSAGES_EACH = 200  # from one player in one phase
 MAX_SHOWN = 1_500  # characters of a PM that are repeated to the moderator
 FIRST_LOOK_BACK = timedelta(days=1)  # for a host that is started before the game
 _STEP_BACK = 1e-6  # so that any number of PMs fit between two whole numbers
@@ -95,7 +105,7 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
 
     The host keeps all that has come since its last look. An outsider's stays unopened, unless its subject is about
     the game. A `thorough` look, as before a commit, lists the whole phase again, looks for edits, and refuses a full
-    inbox.
+    inbox. The chats that are threads on the forum are read too.
     """
     note_game(opened)
     if thorough:
@@ -109,7 +119,7 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     listed = _rows_since(opened, min(look.reaches_back_to, look.reaches_back_for_orders_to))
     rows = list(takewhile(lambda row: row.id != stop_at, listed))
     new = _in_their_places(list(_newly_kept(look, rows[::-1], kept)), rows, kept)
-    looks_for_edits = thorough and not _is_after_the_deadline(game, last.checked)
+    looks_for_edits = thorough and not is_after_the_deadline(game, last.checked)
     edited = list(_edited(opened, {row.id: row for row in rows}, list(kept.values()))) if looks_for_edits else []
     if new or edited:
         keep(opened, [*new, *edited])
@@ -128,7 +138,8 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
         raise ModtoolError(f"{opened.logged_in.name}'s inbox is full, so PMs may be held back. Delete some old ones.")
     if thorough and not as_host and last.time:
         _require_orders_carried_out(opened, rows)
-    notes = [] if as_host else list(_not_shown_elsewhere(game, new))
+    notes = [] if as_host else [*_not_shown_elsewhere(game, new), *shown_to_the_moderator(new)]
+    notes += read_chats(opened, look.start, thorough=thorough, as_host=as_host)
     if (room := scarce_room(opened)) is not None:
         notes.append(warning("mail.inbox-filling" if room else "mail.inbox-full", room=room))
     return notes
@@ -154,16 +165,11 @@ def may_lack_pms(opened: OpenGame) -> bool:
     game = opened.game
     if not (takes_submissions(game) and opened.venue and opened.venue.inbox_room() == 0):
         return False
-    return not any(_is_after_the_deadline(game, mark.whole) for mark in opened.records.read(_MARK, _InboxMark))
+    return not any(is_after_the_deadline(game, mark.whole) for mark in opened.records.read(_MARK, _InboxMark))
 
 
 def is_entry(code: str | None, subject: str) -> bool:
     return code is not None and same_name(code) in same_name(subject)
-
-
-def _is_after_the_deadline(game: Game, seconds: float) -> bool:
-    deadline = game.state.deadline
-    return deadline is not None and order(When.at(datetime.fromtimestamp(seconds, UTC)), deadline) == "after"
 
 
 def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Note]:
@@ -171,7 +177,7 @@ def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Not
     are_submissions = takes_submissions(game)
     for message in new:
         is_confirmation = "?" not in message.text and only_confirms("\n".join(message.own_lines))
-        if (message.is_set_aside or not are_submissions) and not is_confirmation:
+        if (message.is_set_aside or not are_submissions) and not is_confirmation and message.said_as in (None, "order"):
             words = message.problem or " / ".join([message.subject, *message.text.split("\n")])
             yield secret("mail.pm-from", sender=message.sender, words=words[:MAX_SHOWN])
 
@@ -250,7 +256,8 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
             yield replace(message, is_set_aside=True, problem="its sender withdrew it before it was read")
         else:
             problem = _problem(look, text, sent[row.sender], is_ours=whose == "ours")
-            yield replace(message, subject=row.subject, text=plain_text(text.html), problem=problem)
+            message = replace(message, subject=row.subject, text=plain_text(text.html), problem=problem)
+            yield from sorted_pm(opened, message, text.html, text.to or row.to)
 
 
 def _in_their_places(
@@ -283,7 +290,7 @@ def _problem(look: _Look, text: PmText, place: int, is_ours: bool) -> str | None
         return f"its sender has sent over {MAX_MESSAGES_EACH} PMs in this phase, and no later one is read"
     if not is_ours:
         return "it may be meant for another game that this account runs: its subject must name the game"
-    if text.is_edited and _is_after_the_deadline(look.opened.game, look.opened.now().timestamp()):
+    if text.is_edited and is_after_the_deadline(look.opened.game, look.opened.now().timestamp()):
         return "it was edited, and the forum does not say whether that was before the deadline"
     return None
 
@@ -293,11 +300,14 @@ def _edited(opened: OpenGame, rows: dict[str, InboxRow], kept: Sequence[KeptMess
     period = period_of(opened.game)
     for message in kept:
         counts = message.period == period and not (message.problem or message.is_set_aside)
-        if counts and message.id in rows and not _is_after_the_deadline(opened.game, message.time):
+        if counts and message.id in rows and not is_after_the_deadline(opened.game, message.time):
             text = opened.logged_in.open_pm(rows[message.id])
             now_says = plain_text(text.html) if text else ""
+            if text and message.said_as and now_says != message.text:
+                words = words_of(text.html, opened.game, message)
+                now_says = words.order or (message.text if message.said_as != "order" else "")
             if now_says != message.text:
-                yield replace(message, changed_to=now_says)
+                yield replace(message, changed_to=now_says, said_as=message.said_as and "order")
 
 
 def plain_text(html: str) -> str:

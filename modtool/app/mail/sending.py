@@ -15,7 +15,7 @@ from modtool.app.mail import game_thread, other_copy
 from modtool.app.mail.courier import Courier, Overtaken
 from modtool.app.mail.sent_copies import make_room
 from modtool.app.mail.shared_account import note_game
-from modtool.app.plans import Plan, commit, sending
+from modtool.app.plans import Plan, commit, sending, with_chat_links
 from modtool.app.texts.owed import follow_ledger
 from modtool.app.texts.statements import replacement_in
 from modtool.errors import ModtoolError, Outage
@@ -96,7 +96,7 @@ def commit_and_send(
     ask: Callable[[Sequence[Outgoing]], None] = lambda texts: None,
 ) -> SendReport:
     """Check a plan against the venue, record it, and send its texts. `ask` is shown those first, and may raise."""
-    has_looked = _check_before_announcing(opened, plan)
+    has_looked, plan = _check_before_announcing(opened, plan), with_chat_links(opened, plan)
     follow_ledger(opened)
     sent = [] if plan.events else outbox.already_sent(opened, plan.outgoing, plan.folder)
     ask([text for text in plan.outgoing if text not in sent])
@@ -175,11 +175,12 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
     unannounced = {one.step for one in outbox.unannounced(opened)}
     pms = [one for one in wanted if one.recipient and one.key not in problems]
     pms = [one for one in pms if one.step not in unannounced or opened.game.is_moderator(one.recipient or "")]
-    found, refusals = _members(
-        courier, [one.recipient or "" for one in pms if one.recipient not in members], report.notes
-    )
+    unknown = [one.recipient or "" for one in pms if one.recipient not in members and not one.is_for_a_chat]
+    found, refusals = _members(courier, unknown, report.notes)
     for place, receipt in enumerate(_shuffled(pms, opened.game.seed), 1):
-        if (name := receipt.recipient or "") in refusals:
+        if receipt.is_for_a_chat:
+            report.notes += _send_one(courier, receipt, None)
+        elif (name := receipt.recipient or "") in refusals:
             _fail(opened, receipt, refusals[name])
         elif courier.venue.is_within_reach(member := (members | found)[name]):
             report.notes += _send_one(courier, receipt, member)

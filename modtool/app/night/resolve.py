@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from modtool.app.core.chats import forum_chats
 from modtool.app.core.checks import require_playable, require_sound_roles
 from modtool.app.core.flow import forecast, what_follows
 from modtool.app.core.generated import with_generated
@@ -44,6 +45,9 @@ def read_actions(
     left_out = pms_left_out(opened, "night", actions=str(actions) if actions else None)
     if to_commit and left_out:
         raise ModtoolError("The night would lack those PMs, so nothing was recorded.", notes=left_out)
+    if not (opened.inbox or left_out) and forum_chats(opened):
+        reading = fix("Read them too", "night", actions=str(actions) if actions else None, inbox=True)
+        left_out = [warning("night.chats-left-out", reading)]
     if not submissions:
         return [], [warning("night.empty-file" if actions else "night.no-pms", file=actions), *left_out]
     if to_commit and not any(submission.seat or submission.by_moderator for submission in submissions):

@@ -15,7 +15,14 @@ from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.core.submissions import messages_now, still_counting, submissions_in, submissions_of
 from modtool.app.night.resolve import night_report
 from modtool.app.plans import Plan, Stale, sending
-from modtool.app.texts.replies import Acknowledgements, answer_to, answered_ids, reply_to, worded
+from modtool.app.texts.replies import (
+    Acknowledgements,
+    about_a_lookalike,
+    answered_ids,
+    answers_to,
+    reply_to,
+    worded,
+)
 from modtool.errors import ModtoolError, Outage
 from modtool.night.actors import Offer
 from modtool.night.history import with_roles_passed_on
@@ -119,24 +126,32 @@ def answers_due(opened: OpenGame, night: Tonight) -> list[Outgoing]:
         # Of those that were not accepted, only the last: the others have been mended, or followed by another try.
         accepted = {verdict.id for verdict in told.accepted.get(seat.name, ())}
         ids = [id for id in judged if id in accepted or id == next(reversed(judged))]
-        texts += [_answer(opened, seat, judged[id], told.text(id)) for id in told.worth_answering(ids, answered)]
-    return texts
+        for id in told.worth_answering(ids, answered):
+            texts += _answers(opened, seat, judged[id], told.text(id))
+    return [*texts, *_to_lookalikes(opened, answered)]
 
 
-def _answer(opened: OpenGame, seat: NightSeat, entry: NightEntry, text: str) -> Outgoing:
+def _to_lookalikes(opened: OpenGame, answered: set[str]) -> list[Outgoing]:
+    due = [one for one in messages_now(opened) if one.said_as == "lookalike" and str(one.number) not in answered]
+    return [text for one in due for text in answers_to(opened, one, about_a_lookalike(opened, one))]
+
+
+def _answers(opened: OpenGame, seat: NightSeat, entry: NightEntry, text: str) -> list[Outgoing]:
     if entry.message.is_typed:
         subject = worded(opened, "subject-if-typed", "action-answer")
-        return reply_to(opened, f"answer/{entry.submission.id}", seat.name, subject, text)
-    return answer_to(opened, entry.message, text)
+        return [reply_to(opened, f"answer/{entry.submission.id}", seat.name, subject, text)]
+    return answers_to(opened, entry.message, text)
 
 
 def answers(opened: OpenGame, report: Report) -> Plan:
     """Plans an answer to each of tonight's PMs, saying what was understood."""
     sent = {str(one.number): one for one in messages_now(opened) if opened.game.state.seat_held_by(one.sender)}
+    sent = {id: one for id, one in sent.items() if one.said_as in (None, "order")}
     told = Acknowledgements(opened, report, submissions_in(opened, None))
     waiting = {one.about[0] for one in unsent(opened) if one.kind is Kind.ANSWER}
-    due = told.worth_answering(list(sent), answered_ids(opened) - waiting)
-    return sending(opened, [answer_to(opened, sent[id], told.text(id)) for id in due])
+    due = told.worth_answering(list(sent), answered := answered_ids(opened) - waiting)
+    texts = [text for id in due for text in answers_to(opened, sent[id], told.text(id))]
+    return sending(opened, [*texts, *_to_lookalikes(opened, answered)])
 
 
 def keep_picked(opened: OpenGame, period: str, player: str, verb: str, picked: Sequence[str], words: str = "") -> None:

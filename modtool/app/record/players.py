@@ -14,6 +14,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.plans import Plan, recording, sending
 from modtool.app.record import rule_to_set
 from modtool.app.record.places import Placement, placement, voted_out
+from modtool.app.texts.chat_invitations import invited
 from modtool.app.texts.role_texts import check_roles, role_texts
 from modtool.errors import ModtoolError, WrongUse
 from modtool.game.events import Event
@@ -120,6 +121,8 @@ def _substitute_notes(game: Game, seat: Seat, substitute: str) -> Iterator[Note]
     elsewhere = {same_name(name) for other in game.state.seats if other.key != seat.key for name in other.names}
     if same_name(substitute) in elsewhere:
         yield objection("record.second-seat", fix("If that is a slip, take it back", "undo"), substitute=substitute)
+    if same_name(substitute) in map(same_name, invited(game)):
+        yield objection("record.has-the-link", fix("If they have read it, take it back", "undo"), substitute=substitute)
     allowed = who_may_replace(game.rules, game.state.number)
     if allowed == "nobody":
         undo, night = fix("To keep to them, take it back", "undo"), game.rules.replace_until

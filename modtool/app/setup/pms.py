@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from modtool.app.core.chats import open_to_guests
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import ROLE_PM, ROLE_PMS
 from modtool.app.plans import Plan, sending
@@ -26,6 +27,7 @@ def role_pms(opened: OpenGame, player: str | None = None, format: str | None = N
     outgoing = role_texts(opened, game, seats, format)
     notes += [warning("setup.pm-for-the-dead", player=seat.name) for seat in seats if not seat.alive]
     notes += _unlinked_chats(game, seats)
+    notes += open_to_guests(opened, again=game.state.phase == "setup")
     notes += map(objection, written_doubts(game))
     if player is not None:
         notes.append(info("setup.pm-for-one", player=seats[0].name))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
+from textwrap import shorten
 from typing import Any
 
 from modtool.app.core.kept import KeptMessage
@@ -12,6 +13,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.report import Report
 from modtool.order import order
+from modtool.roles.knowledge import chats_of
 from modtool.submissions.clauses import HiddenNames, beyond_courtesy
 from modtool.submissions.phrases import CHANGE
 from modtool.submissions.submission import Submission
@@ -24,6 +26,7 @@ class Acknowledgements:
     def __init__(self, opened: OpenGame, report: Report, oldest_first: Sequence[Submission]) -> None:
         self.opened, self.verdicts = opened, {verdict.id: verdict for verdict in report.verdicts}
         self.accepted: dict[str, list[SubmissionVerdict]] = {}  # by player, the one that counts last
+        self.shared = {one.id for one in oldest_first if one.is_shared}
         known = (self.verdicts[one.id] for one in oldest_first if one.id in self.verdicts)
         for verdict in sorted(known, key=lambda verdict: verdict.status == "counted"):
             if verdict.status in ("counted", "replaced"):
@@ -34,21 +37,38 @@ class Acknowledgements:
 
         A player's last always stands for itself, even if a partner's has replaced it: anything else would tell of that.
         """
-        verdict = self.verdicts.get(id)
+        verdict = None if id in self.shared else self.verdicts.get(id)
         return self.accepted[verdict.sender][-1].id if verdict and verdict.status == "replaced" else id
 
     def text(self, id: str, passed_on: Reply | None = PASSED_ON) -> str:
         """The answer to a submission. `passed_on` is what to say of one that only the moderator can take further."""
         verdict = self.verdicts.get(self.counting_for(id))
+        if id in self.shared:
+            return self._to_a_team(verdict)
         if verdict is None or verdict.reply is None:
             said = [worded(self.opened, "no-action")]
         else:
             reply = passed_on if verdict.reply == PASSED_ON else verdict.reply
-            said = [worded(self.opened, template="action-answer", **asdict(reply))] if reply else []
+            said = [worded(self.opened, **asdict(reply))] if reply else []
         if verdict and verdict.status in ("refused", "ignored") and verdict.sender in self.accepted:
             last = self.accepted[verdict.sender][-1].reply
             said += [worded(self.opened, "last-accepted", action=last.action)] if last and last.action else []
         return " ".join(said)
+
+    def _to_a_team(self, verdict: SubmissionVerdict | None) -> str:
+        """It repeats nothing that was sent in private."""
+        if verdict is None or verdict.reply is None:
+            return worded(self.opened, "no-order", "chats")
+        if verdict.status == "replaced" and verdict.replaced_by in self.shared:
+            return worded(self.opened, "overtaken", "chats")
+        return worded(self.opened, **asdict(verdict.reply))
+
+    def no_longer(self, id: str) -> str:
+        """What a team is told once an order that it has seen is replaced by one that it has not. Else empty."""
+        verdict = self.verdicts.get(id)
+        if verdict is None or verdict.replaced_by is None or verdict.replaced_by in self.shared:
+            return ""
+        return worded(self.opened, "overtaken-in-private", "chats", action=verdict.understood)
 
     def worth_answering(self, ids: Sequence[str], answered: Collection[str]) -> list[str]:
         """Those of the ids that need an answer of their own. A change of mind gets one, whichever ways it came."""
@@ -80,12 +100,15 @@ def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str
 
 def answer_to(opened: OpenGame, message: KeptMessage, text: str, asked_for: str | None = None) -> Outgoing:
     """The answer to a PM. Its subject gives the PM's time, since its number would tell how many the others sent."""
-    # In the hour that autumn repeats, one end is the time that the forum shows, and the other may be a look's.
-    sent = message.when.latest if message.sent.second or message.sent.microsecond else message.sent
-    subject = answer_subject(
-        opened, f"{sent.astimezone(opened.game.rules.zone):%H:%M %Z}", _about(opened, message, asked_for)
-    )
+    subject = answer_subject(opened, _time_of(opened, message), _about(opened, message, asked_for))
     answer = reply_to(opened, f"answer/{message.number}", message.sender, subject, text)
+    if message.chat and message.team:
+        about = worded(opened, "about-a-post", "chats", player=message.sender, time=_time_of(opened, message))
+        body = opened.renderer().render("chat-post", lines=[about, *text.split("\n")])
+        answer = replace(answer, body=body, thread=message.chat)
+    elif message.chat:
+        subject = worded(opened, "post-subject", "chats", time=_time_of(opened, message))
+        answer = reply_to(opened, answer.key, message.sender, subject, text)
     deadline = opened.game.state.deadline
     return replace(answer, answers_a_late_pm=deadline is not None and order(message.when, deadline) == "after")
 
@@ -106,6 +129,30 @@ def _about(opened: OpenGame, message: KeptMessage, asked_for: str | None) -> str
         is_dealt = opened.game.state.has_roles and opened.game.state.seat_held_by(message.sender)
         phase = "confirming" if is_dealt else "joining"
     return worded(opened, asked_for or phase, "answer-subject", number=number)
+
+
+def answers_to(opened: OpenGame, message: KeptMessage, text: str) -> list[Outgoing]:
+    """The answer, and for a PM to a team, a copy for each of the sender's living partners."""
+    answer, state = answer_to(opened, message, text), opened.game.state
+    seat = state.seat_held_by(message.sender)
+    if message.chat or not message.team or message.said_as == "question" or seat is None:
+        return [answer]
+    partners = [state[key] for chat in chats_of(opened.game, seat) if chat.kind == message.team for key in chat.seats]
+    view = {"player": message.sender, "time": _time_of(opened, message)}
+    subject, about = (worded(opened, kind, "chats", **view) for kind in ("copy-subject", "about-a-pm"))
+    names = [partner.name for partner in partners if partner.alive]
+    return [answer, *(reply_to(opened, f"{answer.key}/to/{name}", name, subject, f"{about}\n{text}") for name in names)]
+
+
+def about_a_lookalike(opened: OpenGame, message: KeptMessage) -> str:
+    return worded(opened, "lookalike", "chats", action=shorten(message.text, 200))
+
+
+def _time_of(opened: OpenGame, message: KeptMessage) -> str:
+    # In the hour that autumn repeats, one end is the time that the forum shows, and the other may be a look's.
+    is_exact = message.sent.second or message.sent.microsecond
+    sent = message.when.latest if is_exact and not message.chat else message.sent
+    return f"{sent.astimezone(opened.game.rules.zone):%H:%M %Z}"
 
 
 def answered_ids(opened: OpenGame) -> set[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from modtool.app.core.chats import is_on_the_forum
 from modtool.app.core.checks import another_deal, require_playable, require_roster
 from modtool.app.core.links import day_links
 from modtool.app.core.open_game import OpenGame
@@ -18,12 +19,13 @@ from modtool.phrasebook import phrase
 from modtool.render.announcements import render_first_post
 from modtool.render.role_pm import role_message
 from modtool.roles.deal import setup_problems
-from modtool.roles.knowledge import chat_links
+from modtool.roles.knowledge import ReadLink, chat_links
 
 
 def role_texts(opened: OpenGame, game: Game, seats: Sequence[Seat], format: str | None = None) -> list[Outgoing]:
     game = _as_sent(opened, game)
     renderer, plain, links = opened.pm_renderer(format), opened.pm_renderer("text"), chat_links(game)
+    links |= {group: ReadLink(url) for group, url in links.items() if is_on_the_forum(opened, url)}
     return [pm(role_key(game, seat), role_message(game, seat, renderer, plain, links)) for seat in seats]
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt, pm, post, thread_in_play
 from modtool.app.core.outgoing import Fact, Kind, Outgoing
+from modtool.app.texts.chat_invitations import invitation, invited
 from modtool.app.texts.role_texts import check_roles, first_post, role_texts
 from modtool.files import unix_lines
 from modtool.game.events import Event
@@ -45,7 +46,19 @@ from modtool.roles.wins import Win
 from modtool.variants import Bulletin
 
 # These parts of a template's values say how to word a fact, or where to answer. They are no facts of the game.
-_NOT_FACTS = {"about", "blanks", "limits", "line", "rules", "text", "thread", "vote_thread", "why", "words"}
+_NOT_FACTS = {
+    "about",
+    "blanks",
+    "limits",
+    "line",
+    "orders_go",
+    "rules",
+    "text",
+    "thread",
+    "vote_thread",
+    "why",
+    "words",
+}
 _WHERE_AND_WHEN = {"post", "post_id", "after_id", "time"}
 
 
@@ -77,6 +90,7 @@ class Statements:
         readers: dict[Fact | None, Callable[[Receipt, Game], Statement | None]] = {
             "role": self._role,
             "result": self._result,
+            "chat-link": self._chat_link,
             "dawn": self._dawn,
             "phase": self._phase,
             "day-end": self._day_end,
@@ -151,6 +165,12 @@ class Statements:
         told = {name: value for name, value in script.view.items() if name != "player"}
         notices = [notice.about for notice in getattr(told.get("heard"), "notices", ())]
         return Statement(seat_topic(scripts.folder, seat), _digest(told, notices), words, seat=seat.key)
+
+    def _chat_link(self, text: Receipt, game: Game) -> Statement | None:
+        name = text.recipient or ""
+        if (link := invited(game).get(name)) is None:
+            return None
+        return Statement(text.key, _digest(link), partial(invitation, self._opened, name, link))
 
     def _day_action(self, text: Receipt, game: Game) -> Statement | None:
         step = self._step(text)

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt, already_sent, arrived_keys
 from modtool.app.mail.sending import SendReport, commit_and_send
-from modtool.app.plans import Plan, Stale, commit, differences, remember_preview
+from modtool.app.plans import Plan, Stale, commit, differences, remember_preview, with_chat_links
 from modtool.app.record.effects import changes_outcome
 from modtool.app.review.steps import has_public_summary
 from modtool.app.texts.batches import has_secret_recipient
@@ -177,7 +177,7 @@ def _carry_out(
     if sends:
         is_done = tell_how_it_went(commit_and_send(opened, plan, once_committed))
     else:
-        once_committed(commit(opened, plan, offered=True))
+        once_committed(commit(opened, plan := with_chat_links(opened, plan), offered=True))
         is_done = not (plan.outgoing or is_hidden)
     # PMs with no post would be out of sight in the outbox.
     return go((then or here()) if is_done else here("outbox", secrets=secrets_asked() and not plan.post))

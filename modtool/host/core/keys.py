@@ -21,6 +21,9 @@ class Key(Enum):
     WHO_IS_DONE = "{period}/done/{}"
     # To a player
     CALL_TO_SHOOT = "{period}/shot/{}"
+    CALL_TO_ACT = "{period}/act/{}/{}"
+    NO_LONGER = "answer/{}/no-longer"
+    UNCLEAR_ACTION = "answer/unclear-action/{period}/{}/{}"
     ANSWER_TO_A_POST = "answer/post/{}"
     COUNT_BY_PM = "answer/count/{period}/{}/{}"
     IN_TIME = "answer/{}/in-time"
@@ -36,6 +39,8 @@ class Key(Enum):
     REQUESTS_PASSED_ON = "told/post/{}"
     THREAD_WANTED = "told/{period}/thread"
     THREAD_GIVEN = "told/thread/{}"
+    OPEN_CHAT = "told/open-chat/{}"
+    UNREAD_CHAT = "told/{period}/unread-chat/{}"
     INBOX_FILLING = "told/{period}/inbox"
     SILENT_PLAYER = "told/replace/{}/{}"
     NEW_NAME = "told/name/{}"

@@ -8,7 +8,7 @@ from modtool.app.core.kept import KeptMessage, takes_submissions
 from modtool.app.core.loader import Scope, load_count
 from modtool.app.core.submissions import submissions_in, submissions_of
 from modtool.app.night.resolve import night_report
-from modtool.app.texts.replies import Acknowledgements, answered_ids, other_words
+from modtool.app.texts.replies import Acknowledgements, answered_ids, other_words, worded
 from modtool.day.count import Count
 from modtool.day.private_ballots import count_ballots
 from modtool.day.privileges import ever_two_votes
@@ -16,7 +16,7 @@ from modtool.errors import ModtoolError
 from modtool.game.state import Seat
 from modtool.host.core.situation import Situation
 from modtool.submissions.submission import names_a_player
-from modtool.submissions.verdicts import NOT_ACCEPTED, PASSED_ON
+from modtool.submissions.verdicts import NOT_ACCEPTED, PASSED_ON, SubmissionVerdict
 from modtool.submissions.wording import without_title
 from modtool.votes.ballot import Ballot
 
@@ -55,6 +55,19 @@ class Readings:
         id, seat = str(message.number), self._game.state.seat_held_by(message.sender)
         verdict = self._night.verdicts.get(id)
         return self._night.text(id) if verdict and verdict.status != "ignored" and seat and seat.alive else None
+
+    def verdict_on(self, message: KeptMessage) -> SubmissionVerdict | None:
+        return self._night.verdicts.get(str(message.number))
+
+    def said_of(self, order: KeptMessage) -> str:
+        """What a team is told of an order in its chat."""
+        return self._night.text(str(order.number))
+
+    def no_longer(self, order: KeptMessage) -> str:
+        """What a team is told once such an order has ceased to count without a word in its chat. Else empty."""
+        if order.changed_to is not None:
+            return worded(self._situation.opened, "changed", "chats")
+        return self._night.no_longer(str(order.number)) if order.team else ""
 
     @cached_property
     def _night(self) -> Acknowledgements:
@@ -109,7 +122,7 @@ def is_ballot_of(ballot: Ballot, message: KeptMessage) -> bool:
 def subject_may_count(situation: Situation, request: KeptMessage) -> bool:
     """Whether the subject above a request to the host is an action or a ballot, or may be meant as one."""
     opened, game = situation.opened, situation.game
-    if not takes_submissions(game):
+    if request.said_as or not takes_submissions(game):
         return False
     [(_, subject)] = submissions_of(opened, [request])
     if not (subject.text and subject.seat and subject.seat.alive):

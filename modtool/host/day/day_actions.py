@@ -11,7 +11,7 @@ from modtool.app.core.outgoing import Kind
 from modtool.app.day import open_actions
 from modtool.app.record.players import day_action
 from modtool.app.record.votes import second_vote
-from modtool.app.texts.replies import other_words
+from modtool.app.texts.replies import other_words, reply_to, worded
 from modtool.day.count import Count
 from modtool.day.private_ballots import has_ballot_verb
 from modtool.day.privileges import has_secret_vote
@@ -27,6 +27,7 @@ from modtool.order import Order, order
 from modtool.roles.seats import Ability
 from modtool.submissions.submission import Origin, Submission
 from modtool.votes.holders import seat_of_author
+from modtool.words.endings import has_any
 
 MAX_REFUSALS_EACH = 3  # in a day; after those, a bad attack gets no answer
 MAX_QUOTED = 300  # characters of one PM or post
@@ -40,6 +41,15 @@ def is_day_action(situation: Situation, message: KeptMessage, seat: Seat) -> boo
     with suppress(ModtoolError):
         return bool(_order_in(situation.game, message, seat))
     return False
+
+
+def tries_a_day_action(situation: Situation, message: KeptMessage) -> bool:
+    """True if it has the verb of a power that its sender may still use today."""
+    game, seat = situation.game, situation.game.state.seat_held_by(message.sender)
+    if game.state.phase != "day" or not (seat and seat.alive):
+        return False
+    verbs = [verb for ability in open_actions.unused_today(game, seat) for verb in (ability.verb, *ability.words)]
+    return bool(verbs) and has_any("\n".join(message.own_lines), verbs)
 
 
 def _order_in(game: Game, message: KeptMessage, seat: Seat) -> str:
@@ -155,6 +165,23 @@ def made_in_the_thread(situation: Situation, before: int | None = None) -> Itera
             if is_attack and _refusals_today(situation, seat) < MAX_REFUSALS_EACH:
                 refusal = situation.to_player(key, seat.name, "attack-refused", action=words[0])
                 yield situation.sending("a refused attack", [refusal])
+            elif not is_attack and open_actions.may_act_in_the_open(game, seat):
+                yield from _put_to_its_author(situation, seat, post.id)
+
+
+def _put_to_its_author(situation: Situation, seat: Seat, post_id: str) -> Iterator[HostMove]:
+    """Asks in private about a bold action that could not be read. The moderator is still asked as the day ends."""
+    theirs = situation.key(Key.UNCLEAR_ACTION, seat.key, "")
+    if (
+        theirs + post_id not in situation.keys
+        and sum(key.startswith(theirs) for key in situation.keys) < MAX_REFUSALS_EACH
+    ):
+        subject, text = (
+            worded(situation.opened, kind, "chats") for kind in ("day-action-subject", "day-action-unclear")
+        )
+        yield situation.sending(
+            "answers to PMs", [reply_to(situation.opened, theirs + post_id, seat.name, subject, text)]
+        )
 
 
 def _refusals_today(situation: Situation, seat: Seat) -> int:

@@ -16,6 +16,7 @@ from modtool.host.core.readings import Readings
 from modtool.host.core.situation import HostMove, Situation
 from modtool.host.mail.player_mail import as_request, handling_of
 from modtool.host.mail.steering import is_deadline_to_move
+from modtool.host.mail.team_mail import second_answers
 from modtool.order import order
 
 # For one sender in an hour, so that two programs cannot answer each other for ever, or fill a moderator's inbox.
@@ -35,6 +36,7 @@ def moves(situation: Situation) -> Iterator[HostMove]:
         if mail:
             yield from _dealt_with(situation, mail)
         yield from _no_longer_late(situation)
+        yield from second_answers(situation)
 
 
 def _no_longer_late(situation: Situation) -> Iterator[HostMove]:

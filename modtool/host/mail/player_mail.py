@@ -14,7 +14,7 @@ from modtool.app.record import phases, players
 from modtool.app.record.taken_back import taken_back_like
 from modtool.app.setup.confirmations import confirmed_by_pm, confirms_role, names_role
 from modtool.app.setup.pms import role_pms
-from modtool.app.texts.replies import other_words
+from modtool.app.texts.replies import answers_to, other_words, worded
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
 from modtool.game.state import Seat
@@ -22,7 +22,8 @@ from modtool.host.core.keys import Key
 from modtool.host.core.phase_ends import shot
 from modtool.host.core.readings import Readings, subject_may_count, subject_names_a_player
 from modtool.host.core.situation import HostMove, Situation
-from modtool.host.day.day_actions import is_day_action, sent_by_pm
+from modtool.host.day.day_actions import is_day_action, sent_by_pm, tries_a_day_action
+from modtool.host.mail.team_mail import answer_in_chat
 from modtool.host.setup import offers
 from modtool.render.count import render_count
 from modtool.roles.wins import shots_owed
@@ -55,6 +56,8 @@ def as_request(situation: Situation, message: KeptMessage) -> KeptMessage | None
     if _is_marked(situation, message) or not _handler(situation, message):
         return None
     request = replace(message, is_request=True)
+    if message.said_as == "talk":  # the answer is for its sender alone
+        request = replace(request, said_as=None, team="")
     may_count = not _asked_for(situation, message.subject) and subject_may_count(situation, request)
     return replace(request, is_set_aside=not may_count)
 
@@ -69,6 +72,10 @@ def handling_of(situation: Situation, message: KeptMessage, readings: Readings) 
     handler = _handler(situation, message) if _is_marked(situation, message) else None
     if message.is_unopened:
         return Handling(None, is_for_moderators=True)
+    if message.said_as and not message.is_request and not _is_a_confirmation(situation, message, seat):
+        text, is_for_moderators = answer_in_chat(situation, message, readings)
+        answers = answers_to(situation.opened, message, text) if text else []
+        return Handling(situation.sending("answers to PMs", answers) if answers else None, is_for_moderators)
     if seat is None and (said := offers.words_for(situation, message)):
         return None if offers.is_answer(situation, message) else _passed_on(situation, message, said)
     if message.period != situation.period and handler not in (_role, _alive, _count, _help):
@@ -85,6 +92,11 @@ def handling_of(situation: Situation, message: KeptMessage, readings: Readings) 
         raise
     except ModtoolError:  # its words were written for the moderator, and could hold a secret
         return _passed_on(situation, message, situation.words("not-now"))
+
+
+def _is_a_confirmation(situation: Situation, message: KeptMessage, seat: Seat | None) -> bool:
+    is_awaited = situation.game.state.phase == "setup" and message.said_as == "talk"
+    return bool(is_awaited and seat and confirms_role(situation.game, seat, "\n".join(message.own_lines)))
 
 
 def _from_an_outsider(situation: Situation, message: KeptMessage) -> Handling:
@@ -126,6 +138,8 @@ def _submission(situation: Situation, message: KeptMessage, seat: Seat, readings
         return _answered(situation, message, reading.reply, has_more or reading.has_more)
     if message.problem == other_copy.FOR_A_LATER_PHASE:
         return _passed_on(situation, message, situation.words("went-back"))
+    if tries_a_day_action(situation, message) and situation.auto:
+        return _passed_on(situation, message, worded(situation.opened, "day-action-unclear", "chats"))
     if game.state.phase != "setup":
         return _passed_on(situation, message, f"{situation.words('not-understood')} {situation.requests}")
     if message.problem or not confirms_role(game, seat, text or message.subject):
@@ -156,8 +170,10 @@ def _handler(situation: Situation, message: KeptMessage) -> Handler | None:
     """The function that deals with a PM, if it is a request to the host and so no action."""
     words, rules = "\n".join(message.own_lines), situation.game.rules
     seat = situation.game.state.seat_held_by(message.sender)
-    if message.problem or seat is None:
+    if message.problem or seat is None or message.said_as in ("lookalike", "question"):
         return None
+    if message.said_as == "order":
+        return sent_by_pm if is_day_action(situation, message, seat) else None
     owes_a_shot = seat.key in (owed.key for owed in shots_owed(situation.game))
     if owes_a_shot and (_SHOOT.fullmatch(undressed(words)) or _says(PASS, undressed(words))):
         return _last_shot

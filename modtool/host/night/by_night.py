@@ -7,6 +7,7 @@ from functools import partial
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.submissions import is_by_pm, messages_now, submissions_in, submissions_of
+from modtool.app.mail.chat_threads import unread_chats
 from modtool.app.night.resolve import announced_tonight, end_night, night_report
 from modtool.app.night.tonight import kept_tonight
 from modtool.app.plans import Plan
@@ -16,11 +17,13 @@ from modtool.game.events.phases import Deadline
 from modtool.game.model import Game
 from modtool.game.schedule import paused
 from modtool.host.core import clock, ways_on
+from modtool.host.core.chat_upkeep import unread_chat
 from modtool.host.core.day_threads import in_next_days_thread
 from modtool.host.core.phase_ends import begin_next_phase, next_phase_begun, on_approval
 from modtool.host.core.situation import NextAction, Option, Question, Situation, Waiting
 from modtool.night.report import Report
 from modtool.notes import Note
+from modtool.phrasebook import phrase
 from modtool.render.night_report import account
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.submission import Submission, moderator_line
@@ -46,6 +49,8 @@ def next_action(situation: Situation) -> NextAction:
         return Question(f"{situation.period}/no-roles", "the night is yours.", lambda: text, (day,), is_hold=False)
     if _is_only_for_confirming(game):
         return on_approval(situation, "the start of the day", "", begin_next_phase)
+    if question := unread_chat(situation):
+        return question
     report = last_report(situation.opened)
     if report.questions:
         return _about_the_report(situation, report)
@@ -62,6 +67,8 @@ def last_report(opened: OpenGame, ruling: str = "") -> Report:
 def ended_night(opened: OpenGame, format: str | None = None) -> Plan:
     if _is_only_for_confirming(opened.game):
         return begin_next_phase(opened, format)
+    for mark in unread_chats(opened):
+        raise ModtoolError(phrase("mail.chat-unread", why=mark.problem))
     deadline = clock.deadline_for(opened.game, "day")
     report = last_report(opened)
     if report.questions:

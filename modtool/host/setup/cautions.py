@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from modtool.app.core.chats import open_to_guests
 from modtool.app.core.outgoing import Kind
 from modtool.app.setup.edits import change_heading, change_settings
 from modtool.app.setup.theme import theme_doubts
 from modtool.game.draws import new_seed
+from modtool.host.core.chat_upkeep import about_guests
 from modtool.host.core.situation import Option, Question, Situation
 from modtool.phrasebook import Phrase, Words
 from modtool.roles.deal import may_have_governor, setup_doubts
@@ -42,6 +44,9 @@ def _before_the_role_pms(situation: Situation) -> Iterator[Question]:
         yield from (
             _meant(situation, doubt) for doubt in (*written_doubts(situation.game), *theme_doubts(situation.game))
         )
+        for note in open_to_guests(situation.opened):
+            text = f"{note}\nOnce it is private, I go on by myself."
+            yield _question(situation, about_guests(note), text, "Send its link all the same")
 
 
 def _twilight(situation: Situation) -> Iterator[Question]:

@@ -247,5 +247,7 @@ class StandIn(StandInForum):
             return self._notice(request, "That message is not there.")
         pm.is_read |= pm.to == request.user.name
         notice = '<div class="notice">Last edited by its sender.</div>' * pm.is_edited
-        body = f'<div class="content">{rendered(pm.body)}</div>'
+        to = "&nbsp;".join(map(self._profile, (pm.to, *pm.also_to)))
+        body = f'<p class="author">From: {self._profile(pm.sender)}<br>To: {to}</p>'
+        body += f'<div class="content">{rendered(pm.body)}</div>'
         return self._page(request, f'<div id="post-{pm.id}" class="post pm">{body}{notice}</div>')

@@ -73,6 +73,7 @@ class Pm:
     is_read: bool = False
     is_edited: bool = False
     is_withdrawn: bool = False
+    also_to: tuple = ()  # the other recipients, who are only shown
 
 
 @dataclass

@@ -254,10 +254,12 @@ class DiscourseAccount(MemberAccount):
         posts = [{"post_number": 1, "username": starter, "user_id": starter_id, "created_at": topic["created_at"]}]
         if topic["highest_post_number"] > 1:
             posts = list(self._topic_posts(self._topic(topic["id"])))[::-1]
+        ids = (str(one["user_id"]) for one in topic.get("participants", ()))
+        to = {Member(id, topic["names"][id]) for id in ids if id in topic["names"]} | {Member("", self._called)}
         rows = []
         for post in posts:
             pm_id, sender_id = f"{topic['id']}/{post['post_number']}", str(post.get("user_id") or "")
-            rows.append(InboxRow(pm_id, post["username"], topic["title"], _time(post), _EXACT, sender_id))
+            rows.append(InboxRow(pm_id, post["username"], topic["title"], _time(post), _EXACT, sender_id, tuple(to)))
         return [row for row in rows if not self._is_me(row.sender)]
 
     def open_pm(self, row: InboxRow) -> PmText | None:

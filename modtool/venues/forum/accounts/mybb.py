@@ -213,7 +213,8 @@ class MybbAccount(FormAccount):
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(self._pm_link(row.id))
         if body := page.soup.select_one(".post_body"):
-            return PmText(body.decode_contents().strip())
+            to = (Member(_member_id(link), text_of(link)) for link in page.soup.select(".post_head > a"))
+            return PmText(body.decode_contents().strip(), to=tuple(one for one in to if one.id))
         if self._words(page):
             return None
         raise self._unknown_page(page, "a PM")

@@ -146,7 +146,9 @@ class PhpbbAccount(FormAccount):
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(self._pm_link(row.id))
         if body := page.soup.select_one(f"#post-{row.id} .content"):
-            return PmText(body.decode_contents(), page.soup.select_one(f"#post-{row.id} div.notice") is not None)
+            named = page.soup.select(f"#post-{row.id} p.author :is({_NAMES})")  # the sender comes first
+            is_edited = page.soup.select_one(f"#post-{row.id} div.notice") is not None
+            return PmText(body.decode_contents(), is_edited, tuple(map(_member, named[1:])))
         if page.says("#message p"):
             return None
         raise self._unknown_page(page, "a PM")

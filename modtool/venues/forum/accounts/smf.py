@@ -168,7 +168,10 @@ class SmfAccount(FormAccount):
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(f"index.php?action=pm;f=inbox;pmsg={row.id}")
-        return PmText(self._part(page, f"div#msg_{row.id}", "a PM").decode_contents().strip())
+        body = self._part(page, f"div#msg_{row.id}", "a PM")
+        links = page.soup.select(f".keyinfo:has(#subject_{row.id}) .postinfo a[href*='action=profile']")
+        to = tuple(Member(number_in(link["href"], "u"), text_of(link)) for link in links)
+        return PmText(body.decode_contents().strip(), to=to)
 
     def _rows(self, folder: str) -> Iterator[tuple[str, Tag, TimeSpan, WebPage]]:
         for page in self._pages(f"index.php?action=pm;f={folder};sort=date;desc;start=0", _LATER):

@@ -143,7 +143,7 @@ class XenforoAccount(FormAccount):
         starter = str(row.get("data-author"))
         listed = {member.name: member.id for member in map(_member, row.select(".username[data-user-id]"))}
         first = InboxRow(f"{number and number[1]}/0", starter, subject, started, timedelta(0), listed.get(starter, ""))
-        rows = [first]
+        rows = [first := replace(first, to=tuple(Member(id, name) for name, id in listed.items()))]
         if integer(value(row, (".structItem-cell--meta dd",))) != 0:
             rows = [
                 replace(first, id=f"{number and number[1]}/{place}", sender=sender.name, sender_id=sender.id, time=time)

@@ -39,6 +39,7 @@ class Visit:
     cookies: Path | None = None
     fresh: set[str] = field(default_factory=set)  # ids of the posts that this job has fetched
     _takes_new_urls: bool = True
+    may_log_in: bool = True
     _has_renewed: bool = False
     _next_save: float = 0.0
     _oldest: int = 0  # the greatest age that a page has admitted
@@ -53,7 +54,7 @@ class Visit:
         except login_walls.LoginWall:
             if self.cookies:
                 raise login_walls.turned_down(name, self.cookies) from None
-            if self._has_renewed or not renew_session(url):
+            if self._has_renewed or not self.may_log_in or not renew_session(url):
                 raise
             self._has_renewed = True
             return self.page(url, name, may_be_missing=may_be_missing)

@@ -154,7 +154,8 @@ class MybbStandIn(StandInForum):
         if not pm or pm.is_withdrawn:
             return self._error(request, "Invalid PM.")
         pm.is_read |= pm.to == request.user.name
-        return self._page(request, f'<div class="post_body">{rendered(pm.body)}</div>')
+        head = f'<div class="post_head"><br>To: {", ".join(map(self._profile, (pm.to, *pm.also_to)))}</div>'
+        return self._page(request, f'{head}<div class="post_body">{rendered(pm.body)}</div>')
 
     def _delete(self, request):
         """The first time, a copy only goes into the trash, where it still takes room."""
