@@ -42,7 +42,7 @@ class Deliverer:
         if self.opened.game.rules.venue.is_timed_to_the_second:
             self._send(waiting)
             return has_post
-        if any(text.kind in (Kind.DAWN, *IN_TURNS) for text in waiting):
+        if any(text.kind in (Kind.DAWN, *IN_TURNS) for text in waiting) or self._has_a_turn_among_reminders(waiting):
             self._send([text for text in waiting if text.kind is Kind.DAWN])
             self._send_in_turns()
             waiting = [text for text in self.waiting() if text.kind not in (Kind.DAWN, *IN_TURNS)]
@@ -58,6 +58,11 @@ class Deliverer:
 
     def seconds_until_the_turns_end(self) -> float:
         return max(0, Timetable.of(self.opened).end - self._now())
+
+    def _has_a_turn_among_reminders(self, waiting: Sequence[Receipt]) -> bool:
+        """An answer leaves in its player's turn even if nobody is reminded, or its time would tell of that."""
+        timetable = Timetable.of(self.opened) if waiting else None
+        return bool(timetable and timetable.is_for_reminders and timetable.with_a_turn(waiting))
 
     def _send_in_turns(self) -> None:
         """Send each result at its turn. Where the forum's limit is not known yet, an answer goes first and meets it."""

@@ -70,6 +70,7 @@ class Timetable:
     turns: dict[str, int]  # by player, from 1
     limit: float
     opened: OpenGame
+    is_for_reminders: bool = False
 
     @classmethod
     def of(cls, opened: OpenGame) -> "Timetable":
@@ -79,7 +80,7 @@ class Timetable:
         for began in records.read(_REMINDERS, _Reminding):
             if not (dawn and dawn.time) or dawn.time.timestamp() < int(began.start):
                 turns = _drawn({seat.name for seat in game.state.living}, (game.seed, began.deadline))
-                return cls(began.start, turns, began.seconds, opened)
+                return cls(began.start, turns, began.seconds, opened, is_for_reminders=True)
         if dawn is None or dawn.time is None:
             return cls(0, {}, 0, opened)
         kept = [one for one in records.read(_RECORD, _LimitAtDawn) if one.dawn == dawn.time.timestamp()]

@@ -212,3 +212,11 @@ def test_an_order_from_a_phase_that_ended_before_any_host_looked_is_answered():
     assert not run.broken, "\n".join(run.world.log)
     assert not run.world.received("Victor")
     assert [text.left_unreplaced for text in run.world.texts if text.left_unreplaced] == ["Clara"]
+
+
+def test_an_answer_comes_at_one_time_whether_or_not_anybody_is_reminded():
+    orders = [("order", "Annie", "Clara"), ("order_in_den", "Clara", "Elena"), ("pass_unless_twin", "Boris"), ("look",)]
+    asking = [("near_deadline", -3600), ("request", "Dmitri", "alive"), ("look",), ("wait", 10)]
+    setting = Setting(start="night", flood_seconds=15, has_twin=True, has_chats=True)
+    run = play(setting, [("look",), ("start",), ("settle",), *orders, *asking])
+    assert run.broken is None and "Alive" in run.world.received("Dmitri")[-1].words

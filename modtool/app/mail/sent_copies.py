@@ -59,6 +59,7 @@ def _spare(opened: OpenGame, is_pressing: bool) -> list[Receipt]:
     Those are the roles and results, the newest, and the last question and answer, whose subjects show a host.
     """
     sent = [one for one in outbox.receipts(opened.records) if one.recipient and one.state == "sent" and one.tried]
+    sent = [one for one in sent if not one.is_for_a_chat]
     sent.sort(key=lambda one: one.tried or 0)
     last_of: dict[Kind, Receipt] = {one.kind: one for one in sent if one.kind in (Kind.QUESTION, Kind.ANSWER)}
     phase = len(opened.game.events_of(Phase))
