@@ -6,6 +6,7 @@ from tests.simulation import chats
 from tests.simulation.mishaps import DISK_FAULTS, NETWORK_FAULTS
 from tests.simulation.players import SQUATTER
 from tests.simulation.referee import VERBS
+from tests.simulation.reserves import open_seat_story
 from tests.simulation.world import OUTSIDERS, PLAYERS, Setting
 
 TROUBLES = {  # with the share of seeds that have it
@@ -17,6 +18,7 @@ TROUBLES = {  # with the share of seeds that have it
     "mail": 0.35,
     "outsiders": 0.25,
     "replacements": 0.3,
+    "reserves": 0.2,
     "modkills": 0.15,
     "renames": 0.15,
     "other routes": 0.4,
@@ -142,6 +144,8 @@ class Author:
             )
         if self._has("replacements", 0.05):
             yield from self._replacement(self._player())
+        if self._has("reserves", 0.2):
+            yield from open_seat_story(self.world, self.chance, self._unlucky)
         if self._has("renames", 0.12):
             yield "rename", (person := self._player())
             if self.chance.random() < 0.5:

@@ -88,6 +88,7 @@ class World:
         self.taken_back = set()  # those of them that the moderator has not since agreed to
         self.glances = []  # the desk's pages that a player has seen
         self.leaving = set()  # players whose replacement is ordered
+        self.willing = {}  # for each reserve who has answered an offer, whether that was a yes in time
         self.unpasted = []  # actions that were sent to the moderator's own account, each with its PM
         self.answered = []  # each question that the moderator has answered, with the choice and when
         self.extensions = []  # the hours that the moderator has ordered
