@@ -59,6 +59,8 @@ def misfits(game: Game) -> Sequence[Words]:
 def _roster(game: Game) -> Preparation:
     state = ", ".join(seat.name for seat in game.state.seats)
     state = f"{len(game.players)} on the roster: {state}" if state else "Take them from the sign-ups, or type them."
+    if game.signup_thread and not game.players:
+        state += " Or choose the roles, log in and switch the host on: it takes the sign-ups, and deals."
     return Preparation("roster", bool(game.players), state)
 
 

@@ -56,7 +56,10 @@ def keeping_posted(
 ) -> Iterator[HostMove]:
     """Edits the host's last list, or else posts a new one. A list that the forum refused is not tried again."""
     opened, last = situation.opened, situation.standing(Kind.SIGNUP_LIST)[-1:]
-    if not (players or last or any(lists.values())) or any(one.state != "sent" for one in last):
+    for stuck in (one for one in last if one.is_stuck):
+        why = f"I could not post the list of sign-ups, and no longer keep it. {stuck.problem}\nIt is in the outbox."
+        yield from situation.telling_once("no list", situation.key(Key.UNDELIVERED, stuck.key), "the sign-ups", why)
+    if not (players or last or any(lists.values())) or any(one.state not in ("sent", "sent by hand") for one in last):
         return
     body = opened.renderer().render("signups", players=players, places=places, unconfirmed=None, **lists)
     if last and last[0].body == body:
