@@ -169,6 +169,43 @@ def test_who_may_not_replace_is_not_asked(game):
     assert "Bob" in names(game) and not game.received("Wes")
 
 
+def test_a_reserve_with_a_chats_link_is_not_asked(game):
+    game.forum.add_member("Sam")
+    running(game, spectators=["Sam"], chats=["dead: https://chat.example/grave?a=1&b=2"])
+    assert "chat.example/grave" in game.received("Sam")[-1]
+    for order in ("reserve Sam", "unlist Uma"):
+        tell(game, order, "Order")
+    auto(game)
+    assert game.opened.game.reserves == ("Vic", "Wes", "Sam")
+    preview = offer(game, "Bob")
+    assert "Vic, Wes." in preview and "Sam is left out, having been given the link" in preview
+
+
+def test_a_silent_players_notice_has_the_order(game):
+    running(game, prod_after="never", replace_after="2 days")
+    game.clock.advance(days=3)
+    for name in ("Ann", "Cat", "Dan", "Eve"):
+        game.say(name, "Here.")
+    auto(game)
+    assert 'reply with "replace Bob".' in game.received("Boss")[-1]
+
+
+def test_one_who_does_not_confirm_is_replaced_by_one_choice(game):
+    for name in ("Boss", *RESERVES):
+        game.forum.add_member(name)
+    game.file(CAST, moderators=BOSS, reserves=RESERVES)
+    auto(game)
+    for name in ("Ann", "Cat", "Dan", "Eve"):
+        game.say(name, "/confirm")
+    game.clock.advance(days=2)
+    auto(game)
+    choose(game, "Offer Bob's seat: I ask Uma, Vic, Wes")
+    reply(game, "Uma", "yes")
+    assert game.state.phase == "setup"
+    reply(game, "Uma", "confirm")
+    assert (names(game)[1], game.state.phase) == ("Uma", "day")
+
+
 @pytest.mark.parametrize(
     ("answer", "texts"),
     [

@@ -58,7 +58,8 @@ def _bars(game: Game, name: str, known: Sequence[Receipt]) -> Iterator[str]:
     theirs = [one for one in known if same_name(one.recipient or "") == key]
     if is_taking_part(game, name) or any(one.states == "role" and one.has_left for one in theirs):
         yield "record.reserve-has-played"
-    if any(link in one.body for link in re.findall(r"https?://\S+", " ".join(game.rules.chats)) for one in theirs):
+    links = re.findall(r"https?://\S+", " ".join(game.rules.chats))  # a moderator may have passed one on
+    if any(one.kind is Kind.CHAT_LINK or any(link in one.body for link in links) for one in theirs):
         yield "record.reserve-has-a-link"
     if key in map(same_name, game.spectators) and who_may_replace(game.rules, game.state.number) != "anyone":
         yield "record.reserve-is-a-spectator"
