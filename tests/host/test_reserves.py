@@ -173,12 +173,13 @@ def test_a_reserve_with_a_chats_link_is_not_asked(game):
     game.forum.add_member("Sam")
     running(game, spectators=["Sam"], chats=["dead: https://chat.example/grave?a=1&b=2"])
     assert "chat.example/grave" in game.received("Sam")[-1]
-    for order in ("reserve Sam", "unlist Uma"):
-        tell(game, order, "Order")
+    game.say("Sam", "/out"), game.say("Sam", "/reserve"), game.say("Uma", "/out")
+    tell(game, "reserve Sam", "Order")
     auto(game)
-    assert game.opened.game.reserves == ("Vic", "Wes", "Sam")
-    preview = offer(game, "Bob")
-    assert "Vic, Wes." in preview and "Sam is left out, having been given the link" in preview
+    assert (game.opened.game.reserves, game.opened.game.spectators) == (("Vic", "Wes"), ("Sam",))
+    assert ["cannot be a reserve" in text for text in game.received("Boss")] == [True, True]
+    game.modtool.write("game.toml", game.modtool.read("game.toml").replace('"Wes"', '"Sam"'))
+    assert "Sam is left out, having been given the link" in game("record", "offer", "Bob").stderr
 
 
 def test_a_silent_players_notice_has_the_order(game):

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import receipts
+from modtool.app.core.outgoing import Kind
 from modtool.app.core.reserves import is_taking_part
 from modtool.app.setup.edits import change_heading
 from modtool.game.reader import MAX_PLAYERS, name_problem
@@ -43,7 +45,15 @@ def side_lists(opened: OpenGame, standing: Standing, seated: Iterable[str] = ())
     """The game file's two lists, with what has changed in the sign-ups since they were last seen."""
     game, before = opened.game, last_seen(opened).standing
     changed = {name: standing.get(name) for name in {**standing, **before} if standing.get(name) != before.get(name)}
+    invited = with_a_chats_link(opened) if changed else set()
+    changed = {name: kind for name, kind in changed.items() if same_name(name) not in invited}
     return _moved(opened, changed, left_out={*map(same_name, (*seated, *game.moderators))})
+
+
+def with_a_chats_link(opened: OpenGame) -> set[str]:
+    """They stay spectators whatever they post, since what they have read cannot be unlearned."""
+    links = (one for one in receipts(opened.records) if one.kind is Kind.CHAT_LINK and one.has_left)
+    return {same_name(one.recipient or "") for one in links}
 
 
 def keep_side_lists(opened: OpenGame, standing: Standing) -> None:

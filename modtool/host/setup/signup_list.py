@@ -11,7 +11,15 @@ from modtool.app.core.outgoing import Kind, Outgoing, digest
 from modtool.app.core.reserves import is_taking_part
 from modtool.app.mail.kept_posts import rewrite
 from modtool.app.setup.confirmations import is_as_a_player, pointed_out, signup_rulings, time_of_deal
-from modtool.app.setup.side_lists import Standing, keep_side_lists, last_seen, put_on_list, side_lists, standing_in
+from modtool.app.setup.side_lists import (
+    Standing,
+    keep_side_lists,
+    last_seen,
+    put_on_list,
+    side_lists,
+    standing_in,
+    with_a_chats_link,
+)
 from modtool.app.setup.signups import own_signup_thread
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.phases import Phase
@@ -34,6 +42,7 @@ _ORDERS: dict[str, tuple[SignupKind, str]] = {
     "spectator": ("spectate", "a spectator"),
     "unlist": ("out", "neither a reserve nor a spectator"),
 }
+_HAS_A_LINK = "{} has been sent the link to a private chat, and so cannot be a reserve."
 _HOW = 'To change the lists, write "reserve NAME", "spectator NAME" or "unlist NAME".'
 
 
@@ -48,6 +57,8 @@ def ordered(situation: Situation, word: str, typed: str) -> HostMove:
     name = listed.get(same_name(typed)) or name_in_the_game(situation.opened, typed)
     if kind != "out" and is_taking_part(game, name):
         raise ModtoolError(f"{name} has a part in this game already.")
+    if kind == "reserve" and same_name(name) in with_a_chats_link(situation.opened):
+        raise ModtoolError(_HAS_A_LINK.format(name))
     return situation.sending(f"{name} is {what}", job=partial(put_on_list, name=name, kind=kind))
 
 
@@ -101,6 +112,9 @@ def looking(situation: Situation, *, is_for_an_offer: bool = False) -> Iterator[
             yield from situation.telling_once("no sign-ups", Key.SIGN_UPS_UNREAD.value, "the sign-up thread", text)
     else:
         standing, unread = _read(situation, posts, is_apart=own is not None)
+    new = [name for name, kind in standing.items() if kind == "reserve" != seen.standing.get(name)]
+    barred = [name for name in new if same_name(name) in with_a_chats_link(opened)]
+    unread |= {f"link/{name}": f"{name} offers to replace in. {_HAS_A_LINK.format(name)}" for name in barred}
     texts = passing_on(situation, unread)
     if texts or is_rationed or standing != seen.standing:
         yield situation.sending("the sign-ups are read", texts, job=partial(keep_side_lists, standing=standing))
