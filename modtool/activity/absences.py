@@ -17,7 +17,9 @@ from modtool.times import TwoTimes, parse_duration, parse_moment
 
 Span = tuple[datetime, datetime]
 
-_HINT = re.compile(r"v[/\\]?la\b|access|away|town|vacation|holiday|unavailable|offline")  # far quicker than with (?i)
+_HINT = re.compile(
+    r"v[/\\]?la\b|access|away|of town|vacation|holiday|unavailable|offline"
+)  # far quicker than with (?i)
 _VLA = re.compile(r"(?i)\bv[/\\]?la\b|\blimited access\b")
 _IN_WORDS = re.compile(
     r"(?i)(?<!if )\bI(?:['’]?m| am|['’]?ll be| will be)(?: going(?: to be)?)? "

@@ -21,7 +21,7 @@ _ASKS = re.compile(
     rf"(?i){_POLITE}.{{0,40}}{_CHORE}|{_CHORE}.{{0,40}}(?:{_POLITE}|\?)"
     r"|^\W*(?:prod\b(?![ -]?(?:dodg|rec|ack))|replace me|/out\b)"
 )
-_LEAVING = r"\b(?:i|me)\b.{0,30}\b(?:replac(?:e|ed|ing)|sub(?:bed|bing)?|drop(?:ping)?) out\b|\breplace me\b"
+LEAVING = r"\b(?:i|me)\b.{0,30}\b(?:replac(?:e|ed|ing)|sub(?:bed|bing)?|drop(?:ping)?) out\b|\breplace me\b"
 _BOLD = re.compile(r"<(?:b|strong)\b|bold|font-weight|bbcode-b|mycode_b|text-strong")
 # Every request has one of these, or a piece of a moderator's name.
 _STEMS = ("mod", "gm", "host", "count", "vc", "tally", "prod", "replace", "exten", "sub", "/out")
@@ -74,7 +74,7 @@ def words_for_the_moderator(post: Post, game: Game) -> list[Request]:
 def _wide_net(moderators: tuple[str, ...]) -> re.Pattern[str]:
     names = "|".join([_MOD, *map(re.escape, moderators)])
     unpunctuated = rf"\b{_MOD} (?:can|could|may|please|pls|i)\b|(?:\bplease|,) {_MOD}\b(?!['’]| \w)"
-    return re.compile(rf"(?i)@ ?(?:{names})(?!\w)|(?<![\w'’])(?:{names}) ?[:,] |(?<!the ){unpunctuated}|{_LEAVING}")
+    return re.compile(rf"(?i)@ ?(?:{names})(?!\w)|(?<![\w'’])(?:{names}) ?[:,] |(?<!the ){unpunctuated}|{LEAVING}")
 
 
 @cache

@@ -35,6 +35,7 @@ class Plan:
     events: tuple[Event | Player, ...] = ()  # what a commit appends
     summary: str = ""  # the step's name, in the game file and for `undo`
     outgoing: tuple[Outgoing, ...] = ()  # the posts and PMs that follow from the events
+    corrections: tuple[Outgoing, ...] = ()  # of earlier texts. They are shown with it, so sending it approves them.
     notes: tuple[Note, ...] = ()
     if_previewed: tuple[Note, ...] = ()
     once_committed: tuple[Note, ...] = ()
@@ -141,6 +142,8 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
             records.write(_PREVIEWS, [])
         follow_ledger_locked(opened, has_just_filled=True)
         queued = {one.key: one for one in outbox.receipts(records) if not one.has_left}
+    shown = set() if offered else {(text.key, text.body) for text in plan.corrections}
+    outbox.approve(opened, [one for one in queued.values() if (one.key, one.body) in shown])
     return replace(plan, outgoing=tuple(queued.get(text.key, text) for text in plan.outgoing))
 
 

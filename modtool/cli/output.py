@@ -101,6 +101,9 @@ def show(opened: OpenGame, plan: Plan, copy: bool = False) -> None:
 
 def conclude(opened: OpenGame, plan: Plan, records: bool, copy: bool, *, text: str | None = None) -> None:
     """Carries a plan out, or prints it without recording it. `text` is what to print, if not the plan's post."""
+    from modtool.app.review.putting_right import news_after
+
+    plan = news_after(opened, plan).plan
     if records:
         carry_out(opened, plan, copy, text=text)
         return

@@ -61,7 +61,10 @@ class Ledger:
 
     @classmethod
     def open(cls, path: Path) -> "Ledger":
-        content = decode(read_bytes(path), str(path))
+        return cls.of_text(path, decode(read_bytes(path), str(path)))
+
+    @classmethod
+    def of_text(cls, path: Path, content: Decoded) -> "Ledger":
         return cls(path, read_game(unix_lines(content.text), str(path)), content)
 
     def preview(self, entries: Sequence[Event | Player]) -> Game:
@@ -69,12 +72,12 @@ class Ledger:
         return self.assuming(entries).game
 
     def assuming(self, entries: Sequence[Event | Player]) -> "Ledger":
-        text = self._with("\n\n" + "\n".join(map(entry_text, entries)))
+        text = self.text_with("\n\n" + "\n".join(map(entry_text, entries)))
         return Ledger(self.path, self._checked(text), replace(self.content, text=text))
 
     def append(self, *steps: RecordedStep) -> None:
         """Adds steps to the file. The caller holds the records' lock, from before the file was opened."""
-        text = self._with("".join(step.text for step in steps))
+        text = self.text_with("".join(step.text for step in steps))
         self._checked(text)
         self.save(text)
 
@@ -82,7 +85,7 @@ class Ledger:
         """Writes an edited text over the file, under the same lock."""
         _save(self.path, self.stored, text)
 
-    def _with(self, added: str) -> str:
+    def text_with(self, added: str) -> str:
         text = self.content.text
         if not text.endswith(("\n", "\r")):
             added = "\n" + added

@@ -138,7 +138,7 @@ def _causes(opened: OpenGame, question: Question | None) -> Iterator[Cause]:
 
 def _passed_on(opened: OpenGame) -> Iterator[Cause]:
     """One cause for each writer in a phase, and another only after a moderator has written."""
-    game, kept = opened.game, kept_messages(opened)
+    game, kept = opened.game, [one for one in kept_messages(opened) if one.outcome != "the host's own"]
     senders, phase = {str(one.number): one.sender for one in kept}, len(game.events_of(Phase))
     written = (one for one in kept if game.is_moderator(one.sender) and one.outcome != "the host's own")
     seen = max((one.time for one in written), default=0)

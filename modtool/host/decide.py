@@ -10,10 +10,10 @@ from modtool.app.record.taken_back import taken_back_like
 from modtool.app.texts.owed import require_followed
 from modtool.errors import ModtoolError, Outage
 from modtool.game.schedule import paused
-from modtool.host.core import chat_upkeep, clock, phase_ends, questions, ways_on
+from modtool.host.core import chat_upkeep, clock, mistakes, phase_ends, questions, ways_on
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
-from modtool.host.day import by_day, chores
-from modtool.host.mail import answering, notices, orders, room, steering
+from modtool.host.day import by_day, chores, unclear_votes
+from modtool.host.mail import answering, approvals, notices, room, steering
 from modtool.host.night import by_night, reminders
 from modtool.host.setup import before_game, cautions, offers
 
@@ -77,6 +77,7 @@ def _moves(situation: Situation, upcoming: NextAction) -> Iterator[HostMove]:
     if situation.game.rules.venue.has_moderator and not _underway(situation):
         yield from offers.moves(situation, may_replace=is_running or situation.game.state.phase == "setup")
         yield from before_game.after_the_deal(situation)
+    yield from unclear_votes.moves(situation)
     yield from notices.moves(situation)
     yield from chat_upkeep.moves(situation, is_running=is_running)
 
@@ -92,18 +93,14 @@ def _unasked(situation: Situation, question: Question) -> list[HostMove]:
 def _next_action(situation: Situation) -> NextAction:
     if lost := situation.opened.notes():
         return ways_on.lost_steps(situation, str(lost[0]))
-    proposed = [receipt for receipt in situation.unsent if receipt.needs_approval]
-    owed = ways_on.corrections(situation, proposed) if proposed else None
     try:
         upcoming = _in_the_way(situation) or _by_phase(situation)
     except Outage:
         raise
     except ModtoolError as error:
         upcoming = ways_on.mending(situation, error)
-    if isinstance(upcoming, HostMove) and (question := ways_on.if_taken_back(situation, upcoming)):
-        return ways_on.with_corrections(question, owed) if owed else question
-    aside = (orders.awaiting_approval(situation) or room.question(situation)) if isinstance(upcoming, Waiting) else None
-    return owed or aside or upcoming
+    aside = (approvals.awaiting(situation) or room.question(situation)) if isinstance(upcoming, Waiting) else None
+    return mistakes.in_place_of(situation, upcoming) or aside or upcoming
 
 
 def _in_the_way(situation: Situation) -> NextAction | None:
@@ -114,7 +111,7 @@ def _in_the_way(situation: Situation) -> NextAction | None:
         return Waiting("Sending what is in the outbox.")
     if held := [receipt for receipt in situation.receipts_by_key.values() if receipt.state == "held by the forum"]:
         return _stuck(situation, held)
-    if (order := orders.awaiting_approval(situation)) and not (isinstance(order, Question) and order.is_aside):
+    if (order := approvals.awaiting(situation)) and not (isinstance(order, Question) and order.is_aside):
         return order
     if paused(situation.game):
         return Waiting("The game is paused until you resume it.")

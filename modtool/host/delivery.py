@@ -46,7 +46,9 @@ class Deliverer:
             self._send([text for text in waiting if text.kind is Kind.DAWN])
             self._send_in_turns()
             waiting = [text for text in self.waiting() if text.kind not in (Kind.DAWN, *IN_TURNS)]
-        self._send_after_the_turns([text for text in waiting if text.urgency != "later"])
+        # Answers to a moderator go before a question, so that it is the newest PM that they see.
+        asked = {text.recipient for text in waiting if text.question}
+        self._send_after_the_turns([text for text in waiting if text.urgency != "later" or text.recipient in asked])
         return has_post
 
     def send_answers(self) -> None:

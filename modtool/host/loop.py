@@ -141,10 +141,10 @@ class Host:
             keep(opened, move.messages_to_store)
         for key, is_sent in move.receipt_updates:
             tick_off(opened, key, sent=is_sent)
-        if move.job:
-            move.job(opened)
+        for job in filter(None, (move.notes_down, move.job)):
+            job(opened)
         if move.job and not move.plan.events:  # the job may have changed the game file
-            move = replace(move, plan=sending(opened.with_same_posts(), move.plan.outgoing))
+            move = replace(move, plan=replace(move.plan, basis=sending(opened.with_same_posts(), ()).basis))
         if move.plan.events or move.plan.outgoing:
             try:
                 # What the moderator last previewed by hand does not bind the host, which has its own approvals.

@@ -29,7 +29,8 @@ class OpenQuestion:
 def store_question(opened: OpenGame, question: Question | None) -> None:
     stored = []
     if question:
-        stored = [_StoredQuestion(question.key, [one.label for one in question.options], len(opened.game.events))]
+        choices = [f"{one.label}. {one.leads_to}" if one.leads_to else one.label for one in question.options]
+        stored = [_StoredQuestion(question.key, choices, len(opened.game.events))]
     if stored != opened.records.read(_RECORD, _StoredQuestion):
         opened.records.write(_RECORD, stored)
 

@@ -5,12 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import unescape
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 
 from modtool.markup.style import Style, element_style
 
 MAX_DEPTH = 200
+MAX_LINKS = 20
 ANY_TAG = re.compile(r"<[^<>]*+>")
 
 # A tag has a bounded number of pieces and no "<" outside quotes, so unclosed tags cannot make the search quadratic.
@@ -19,6 +20,7 @@ _TOKEN = re.compile(rf"<!--.*?(?:-->|\Z)|<(/?){_NAME_AND_ATTRIBUTES}", re.DOTALL
 _STYLING_TAG = re.compile(rf"<(?!br>|a href|img ){_NAME_AND_ATTRIBUTES}")
 _ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+)))?""")
 _ADDRESS = re.compile(r' (?:href|cite|data-post-id|onclick)="[^"]*+"')
+_LINK = r"<a ([^<>]{1,2000}+)>((?:[^<]|<(?!/?a\b)){1,500}+)</a>"
 _SPACES = re.compile(r"\s+")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _RARE_ENTITY = re.compile(r"&(?!quot;|amp;|[gl]t;|#0?39;|#x27;)")
@@ -62,6 +64,13 @@ def spoken_text(html: str) -> str:
     """The author's own words, without quotes, code or struck text."""
     lines = ("".join(run.text if run.style.spoken else " " for run in line.runs) for line in styled_lines(html))
     return "\n".join(" ".join(words) for line in lines if (words := line.split()))
+
+
+def hidden_addresses(html: str) -> dict[str, str]:
+    """The web address of each link whose words are not that address, by those words. A mention is no link."""
+    links = ((_attributes(found[1]).get("href", ""), spoken_text(found[2])) for found in re.finditer(_LINK, html))
+    web = ((href, words) for href, words in links if href.startswith(("http://", "https://")))
+    return {words: href for href, words in islice(web, MAX_LINKS) if words not in ("", href) and words[0] != "@"}
 
 
 def untagged(html: str) -> str:

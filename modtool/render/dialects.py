@@ -15,6 +15,12 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
+def without_markup(text: str) -> str:
+    """One of our own texts, roughly as it is read, to quote it to a moderator."""
+    tags = r"\[/?(?:[biuv]|color|spoiler|code|url|nobbc|noubbc|noparse|plain)(?:=[^\]\s]{0,500})?\]|\*\*"
+    return re.sub(tags, "", text).strip()
+
+
 class Dialect:
     """Plain text. Each pattern takes text that is already escaped."""
 

@@ -96,6 +96,9 @@ class HostSettings:
     live: bool = setting(
         False, "The game is played in a chat: it is timed to the second, its texts are short, and nobody moderates."
     )
+    bot_account: bool = setting(
+        False, "Nobody reads the PMs of the host's own account, so it writes only to the other moderators."
+    )
     entry_code: str | None = setting(None, "Players join by sending the host a PM with this code as its subject.")
     unattended: bool = setting(
         False,

@@ -27,8 +27,7 @@ def test_a_plea_reaches_the_moderator_whoever_sends_it(game, phase, voting):
     for name, subject in senders.items():
         game.write_to_mod(name, f"{PLEA} Yours, {name.lower()}y", subject)
     auto(game), auto(game)
-    (passed_on,) = game.received("Boss")
-    for name in senders:
+    for name, passed_on in zip(senders, sorted(game.received("Boss")), strict=True):
         assert f"Yours, {name.lower()}y" in passed_on
         assert ["passing your PM on" in answer for answer in game.received(name)] == [True]
 

@@ -97,7 +97,7 @@ def test_by_default_it_announces_a_hammer_and_waits_for_approval(game):
     game.write_to_mod("Ann", "approve")
     look(game)
     assert dead(game) == []
-    tell(game, "approve")
+    tell(game, "approve", "Re: Question 1")
     look(game)
     assert (dead(game), game.state.phase) == (["Cat"], "night") and "Vanilla Townie" in game.posted[1]
 

@@ -170,7 +170,7 @@ def test_a_private_vote_that_is_entered_is_read_back(game):
 def test_an_order_lapses_when_its_player_is_replaced(game):
     start(game, players=[*CAST, {"name": "Old Tom", "role": "vanilla-townie", "aliases": ["Gramps"]}])
     game.forum.add_member("Uma")
-    assert 'Did you mean "Cat"?' in order(game, "death Catt cause modkill")
+    assert 'nearest order is "death Cat cause modkill"' in order(game, "death Catt cause modkill")
     for text in ("death Old Tom", "death Gramps", "replace Old Tom with Uma"):
         order(game, text)
     assert told(game).count("has lapsed") == 2 and "the game has gone on" in order(game, "approve")

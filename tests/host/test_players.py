@@ -20,7 +20,7 @@ def test_blitz_prods_on_request_only_after_a_day_of_silence(game):
         game.clock.advance(hours=hours)
         game.say("Ann", "[b]@Mod: please prod Eve[/b]")
         look(game), look(game)
-        assert [pm.to for pm in game.forum.all_pms] == sent_to
+        assert [pm.to for pm in game.forum.all_pms if pm.to != "Mod"] == sent_to
 
 
 def test_red_vote_ends_its_phases_at_its_hour_and_asks_for_pms(game):
@@ -84,7 +84,7 @@ def test_one_night_needs_no_moderator_even_for_unclear_pms(game):
         game.clock.advance(hours=49)
         auto(game)
     assert game.state.phase == "over" and "on hold" not in "".join(game.posted)
-    assert [pm.subject for pm in game.forum.pms("Boss")] == ["PMs passed on"] * 2
+    assert [pm.subject[:9] for pm in game.forum.pms("Boss")] == ["A PM from"] * 10
 
 
 def test_only_the_role_that_a_player_was_told_confirms_it(game):
@@ -96,7 +96,7 @@ def test_only_the_role_that_a_player_was_told_confirms_it(game):
     game.write_to_mod("Dan", "VT"), game.write_to_mod("Eve", "VT")
     game.write_to_mod("Mod", "status")
     auto(game)
-    assert "These have not confirmed their roles: Cat, Dan." in game.received("Mod")[-2]
+    assert "These have not confirmed their roles: Cat, Dan." in game.received("Mod")[-1]
 
 
 def test_a_full_inbox_holds_the_night_that_it_may_have_kept_an_action_from(game):

@@ -13,7 +13,8 @@ from modtool.posts import Post
 
 def with_generated(opened: OpenGame, posts: Sequence[Post]) -> tuple[Post, ...]:
     """The posts, each with the texts whose receipts link to it. A moderator's story is left out of those."""
-    texts = [one for one in receipts(opened.records) if one.recipient is None and one.kind is not Kind.OWN_POST]
+    own = (Kind.OWN_POST, Kind.MODERATORS_WORDS)
+    texts = [one for one in receipts(opened.records) if one.recipient is None and one.kind not in own]
     by_post: dict[str, tuple[str, ...]] = {}
     for text in texts:
         if not text.may_hold_a_story:

@@ -1,7 +1,8 @@
 """The record of the PMs and typed lines that are kept beside the game file, and the phase that each belongs to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -48,6 +49,11 @@ class KeptMessage:
     chat: str = ""  # the thread that it was posted in
     team: str = ""  # whose members all see the answer. A mason or a neighbor is answered alone.
     is_edited: bool = False  # so its place in its chat says nothing of when its words were written
+    links: Mapping[str, str] = field(default_factory=dict, hash=False)  # each address that its text hides, by its words
+    # A moderator's
+    means: str | None = None  # the order that it stands for, where that is not its own text
+    is_approved: bool = False  # it approves an order that they have been shown
+    nearest: str | None = None  # the order that was suggested, since it was not understood
 
     @property
     def sent(self) -> datetime:
@@ -63,9 +69,26 @@ class KeptMessage:
         return When.at(self.sent, timedelta(seconds=self.time_slack))
 
     @property
-    def own_lines(self) -> list[str]:
+    def typed_lines(self) -> list[str]:
         """Its lines that are not quoted."""
         return [line.strip() for line in self.text.split("\n") if line.strip() and not line.startswith(">")]
+
+    @property
+    def own_lines(self) -> list[str]:
+        """The same, or those that it stands for."""
+        return self.typed_lines if self.means is None else self.means.split("\n")
+
+    def with_addresses(self, words: str) -> str:
+        """Some of its text, with each link's address in full."""
+        for shown, address in self.links.items():
+            is_an_address = re.match(r"https?://|www\.|\w+\.php\?", shown)
+            words = words.replace(shown, address if is_an_address else f"{shown} {address}", 1)
+        return words
+
+    def rest(self, text: str, period: str) -> "KeptMessage":
+        """More of it, as a PM of its own that is dealt with next."""
+        rest = KeptMessage(id=f"{self.id}/rest", period=period, sender=self.sender, text=text, time=self.time)
+        return replace(rest, subject=self.subject, time_slack=self.time_slack, links=self.links, outcome="open")
 
 
 def period_of(game: Game) -> str:

@@ -78,6 +78,12 @@ class OpenGame:
         """A copy that reads the game file again, but asks the venue for nothing that has been read."""
         return replace(self, shared_reader=self._reader, assumed=tuple(assumed))
 
+    def with_text(self, text: str) -> "OpenGame":
+        """A copy whose game file seems to hold this text, to try something out."""
+        copied = self.with_same_posts()
+        vars(copied)["ledger"] = Ledger.of_text(self.path, replace(self.ledger.content, text=text))
+        return copied
+
     @property
     def records(self) -> Records:
         return Records(self.path)

@@ -197,7 +197,11 @@ def approve(opened: OpenGame, shown: Collection[Receipt]) -> None:
 
 def fill(records: Records, outgoing: Sequence[Outgoing], game: Game, **origin: Any) -> None:
     """Add texts to the outbox. Each replaces a waiting one with its key, and never one that has left. Hold the lock."""
-    known = receipts(records)
+    store(records, filled(receipts(records), outgoing, game, **origin))
+
+
+def filled(before: Sequence[Receipt], outgoing: Sequence[Outgoing], game: Game, **origin: Any) -> list[Receipt]:
+    known = list(before)
     current = {receipt.key: place for place, receipt in enumerate(known) if not receipt.void}
     threads = game_threads(game)
     for text in outgoing:
@@ -210,7 +214,7 @@ def fill(records: Records, outgoing: Sequence[Outgoing], game: Game, **origin: A
         elif (added.step and text.tells_facts) or _is_asked_for_again(earlier, text, origin["folder"]):
             known[current[text.key]] = replace(earlier, void=True)
             known.append(replace(added, is_repeat=not added.step))
-    store(records, known)
+    return known
 
 
 def already_sent(opened: OpenGame, outgoing: Sequence[Outgoing], folder: str | None = None) -> list[Outgoing]:

@@ -39,9 +39,11 @@ class Kind(Enum):
     GOING_BACK = _Traits(r"goes-back/", "A correction")
     ROLE_PM = _Traits(r"role-pm/", states="role")
     ANSWER_TO_A_POST = _Traits(r"answer/post/(.*)", urgency="later")
+    UNCLEAR_VOTE = _Traits(r"unclear-vote/", urgency="later")
     ANSWER = _Traits(r"answer/(.*)", urgency="later")
     CHAT_LINK = _Traits(r"chat-link/", states="chat-link", urgency="later")  # for the dead and spectators
     CALL_TO_ACT = _Traits(r"([^/]+)/act/", states="moment", urgency="later")
+    MODERATORS_WORDS = _Traits(r"moderator/([\d+]*)/", "Your own words", urgency="soon")  # with whom they answer
     PROD = _Traits(r"prod/", urgency="later")
     QUESTION = _Traits(r"question/(\w+)$", urgency="soon", is_for_moderators=True)
     COPY_OF_A_QUESTION = _Traits(r"question/(\w+)/", urgency="soon", is_for_moderators=True)
@@ -74,6 +76,7 @@ class Kind(Enum):
     REMINDER = _Traits(r"([^/]+)/reminder/", "A reminder of the deadline", "moment", is_chatter=True)
     DEADLINE = _Traits(r"([^/]+)/(?:clock/|delay$)", "A change of the deadline", "step")
     WHO_IS_DONE = _Traits(r"([^/]+)/done/", is_chatter=True)
+    MISTAKE = _Traits(r"([^/]+)/hold/mistake/", "A notice to wait", "moment")
     HOLD = _Traits(r"([^/]+)/(?:hold/|goes-on/|voting$)", states="moment")
     CALL_TO_SHOOT = _Traits(r"([^/]+)/shot/")
     DAY_ACTION = _Traits(r"day-(\d+)/([^/]+)/(.+)", states="day-action")
@@ -95,6 +98,7 @@ class Outgoing:
     thread: str | None = None  # as the game file names it
     choices: Sequence[str] = ()  # if it asks something
     question: str = ""  # its body without the choices, for a front that offers those itself
+    needs_a_number: bool = False  # "approve" takes none of several choices
     also_states: Fact | None = None  # as an answer does that repeats the role PM
     answers_a_late_pm: bool = False  # by the deadline that the game had then
     # The parts of the body that the game file cannot give again. They stay when the rest is made anew.

@@ -29,6 +29,13 @@ def submissions_in(opened: OpenGame, file: Path | None) -> list[Submission]:
     return still_counting(submissions_of(opened, messages_now(opened)), typed)
 
 
+def submissions_if(opened: OpenGame, changed: Sequence[KeptMessage]) -> list[Submission]:
+    """What would count if these messages were stored."""
+    last = len(kept_messages(opened)) + 1
+    messages = {one.id: replace(one, number=one.number or last) for one in (*messages_now(opened), *changed)}
+    return still_counting(submissions_of(opened, list(messages.values())))
+
+
 def still_counting(kept: Iterable[tuple[KeptMessage, Submission]], file: Sequence[Submission] = ()) -> list[Submission]:
     """What is neither set aside nor withdrawn, with a file's lines, oldest first."""
     counting = [one for message, one in kept if not (message.is_set_aside or one.id in message.withdrawn)]
@@ -48,6 +55,11 @@ def pms_left_out(opened: OpenGame, job: str, **arguments: str | None) -> list[No
     if all(opened.game.is_moderator(one.sender) for one in pms):
         return []
     return [warning("night.pms-left-out", fix("Count them too", job, **arguments, inbox=True))]
+
+
+def by_pm(message: KeptMessage) -> str:
+    """The id under which the lines of a moderator's PM are kept."""
+    return _BY_PM + message.id
 
 
 def is_by_pm(message: KeptMessage) -> bool:

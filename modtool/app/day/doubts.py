@@ -172,7 +172,8 @@ def _deciding_edits(loaded: Loaded) -> Iterator[Note]:
 
 def _about_an_edit(edit: EditedVote) -> Phrase:
     if not edit.may_be_late:
-        return phrase("day.ends-by-deletion" if edit.after is None else "day.ends-by-edit", post=heading(edit.post))
+        code = "day.ends-by-deletion" if edit.after is None else "day.ends-by-edit"
+        return phrase(code, post=heading(edit.post), before=_lines(edit.before), after=_lines(edit.after))
     now = " / ".join(edit.after or ()) or phrase("day.no-vote-now")
     was = phrase("day.edited-unseen" if edit.before is None else "day.edited-from", before=_lines(edit.before))
     return phrase("day.when-written", post=heading(edit.post), now=now, was=was)

@@ -26,12 +26,12 @@ from modtool.app.core.reserves import is_taking_part
 from modtool.app.core.submissions import typed_now
 from modtool.app.mail.chat_messages import sorted_pm, words_of
 from modtool.app.mail.chat_threads import read_chats, shown_to_the_moderator
-from modtool.app.mail.shared_account import note_game, other_games, whose_message
+from modtool.app.mail.shared_account import is_own_copy, note_game, other_games, whose_message
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.game.timeline import latest_start
-from modtool.markup import styled_lines
+from modtool.markup import hidden_addresses, styled_lines
 from modtool.notes import Note, fix, secret, warning
 from modtool.order import When, order
 from modtool.submissions.messages import seat_when_sent
@@ -232,6 +232,7 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
     rows = [row for row in rows if row.id not in kept and (UNOPENED + row.id not in kept or _is_in_game(game, row))]
     others, listed = list(other_games(opened)) if rows else [], opened.now()
     sent = Counter(message.sender for message in kept.values() if message.period == period)
+    own_copies = [message.subject for message in kept.values() if message.outcome == "the host's own"]
     for row in rows:
         whose = whose_message(game, others, row.sender, row.subject)
         sent[row.sender] += 1
@@ -252,11 +253,15 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
         )
         if not is_opened:
             yield message
+        elif is_own_copy(opened, row, own_copies):  # left unread, for whoever shares the account
+            own_copies.append(row.subject)
+            yield replace(message, subject=row.subject, is_set_aside=True, outcome="the host's own")
         elif (text := opened.logged_in.open_pm(row)) is None:  # nothing can be made of it, so it holds nothing up
             yield replace(message, is_set_aside=True, problem="its sender withdrew it before it was read")
         else:
             problem = _problem(look, text, sent[row.sender], is_ours=whose == "ours")
-            message = replace(message, subject=row.subject, text=plain_text(text.html), problem=problem)
+            words, links = plain_text(text.html), hidden_addresses(text.html)
+            message = replace(message, subject=row.subject, text=words, links=links, problem=problem)
             yield from sorted_pm(opened, message, text.html, text.to or row.to)
 
 

@@ -99,9 +99,9 @@ def commit_and_send(
     has_looked, plan = _check_before_announcing(opened, plan), with_chat_links(opened, plan)
     follow_ledger(opened)
     sent = [] if plan.events else outbox.already_sent(opened, plan.outgoing, plan.folder)
-    ask([text for text in plan.outgoing if text not in sent])
+    ask([text for text in (*plan.outgoing, *plan.corrections) if text not in sent])
     once_committed(commit(opened, plan))
-    return send(opened, [text.key for text in plan.outgoing], has_looked=has_looked)
+    return send(opened, [text.key for text in (*plan.outgoing, *plan.corrections)], has_looked=has_looked)
 
 
 def _check_before_announcing(opened: OpenGame, plan: Plan) -> bool:
@@ -195,7 +195,7 @@ def _shuffled(pms: Sequence[Receipt], seed: str | None) -> list[Receipt]:
     def lot(receipt: Receipt) -> bytes:
         return hashlib.sha256(f"{seed}/{receipt.made}/{receipt.recipient}".encode()).digest()
 
-    return sorted(pms, key=lambda one: (one.made, lot(one)))
+    return sorted(pms, key=lambda one: (one.made, bool(one.question), lot(one)))
 
 
 def _checked_beforehand(

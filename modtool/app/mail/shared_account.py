@@ -1,4 +1,4 @@
-"""Which games one forum account runs, so that a PM for one is never taken for another."""
+"""Who else uses the forum account, so that no PM for another game or for its owner is taken for an order."""
 
 import hashlib
 import re
@@ -8,11 +8,16 @@ from pathlib import Path
 from typing import Literal
 
 from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outbox import receipts
 from modtool.errors import ModtoolError
 from modtool.files import read_text, write_file
 from modtool.game.model import Game
 from modtool.game.state import same_name
+from modtool.render.splitting import shortened
 from modtool.venues import forum_of, same_thread, sessions
+from modtool.venues.venue import InboxRow
+
+_SECONDS_TO_ARRIVE = 120
 
 # The subject of a reply to a PM that modtool wrote for a game with a title.
 _REPLY = re.compile(r"(?i)(?:\w{2,4}: *)+(.+): (?:role for |night \d+ for |a prod$)")
@@ -53,6 +58,21 @@ def whose_message(game: Game, others: list[Game], sender: str, subject: str) -> 
             return "ours"
         return "theirs" if longest[0] in rivals or not _takes_part(sender, game) else "unclear"
     return "unclear" if rivals or _names_another(game, subject) else "ours"
+
+
+def is_own_copy(opened: OpenGame, row: InboxRow, known: list[str]) -> bool:
+    """True for a PM that the host has just sent to its own account. `known` has the subject of each earlier one."""
+    venue = opened.logged_in
+    if same_name(row.sender) != same_name(venue.name):
+        return False
+    own = (
+        one
+        for one in receipts(opened.records)
+        if one.has_left and same_name(one.recipient or "") == same_name(row.sender)
+    )
+    alike = [one for one in own if shortened(one.subject, venue.limits.subject) == row.subject]
+    is_just_sent = any(abs((one.tried or 0) - row.time.timestamp()) <= _SECONDS_TO_ARRIVE for one in alike)
+    return is_just_sent and known.count(row.subject) < len(alike)
 
 
 def _takes_part(name: str, game: Game) -> bool:

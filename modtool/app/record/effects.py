@@ -1,6 +1,6 @@
 """What recording something would do to the running day's count, so that the moderator sees it first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from modtool.app.core.loader import Scope, load_count
@@ -11,6 +11,7 @@ from modtool.day.count import Count
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events import Event
 from modtool.game.events.phases import Phase
+from modtool.game.model import Player
 from modtool.game.timeline import is_lynch
 from modtool.notes import Note, Objection, info, objection, secret, warning
 from modtool.phrasebook import Phrase, phrase
@@ -47,6 +48,14 @@ def with_its_effect(opened: OpenGame, plan: Plan, *, must_know: bool = False) ->
         return replace(plan, notes=(*plan.notes, objection("record.effect-unknown"))) if must_know else plan
     notes = [note for note in _notes(opened, before, after, must_know) if note not in plan.notes]
     return replace(plan, notes=(*plan.notes, *notes))
+
+
+def ending_after(opened: OpenGame, events: Sequence[Event | Player]) -> Phrase:
+    """How the running day would stand once these were recorded."""
+    count = _count(opened.with_same_posts([*opened.assumed, *events]))
+    if not count.settled:
+        return phrase("host.then-another-question")
+    return phrase("host.then-ends", now=ending) if (ending := _ending(count)) else phrase("host.then-goes-on")
 
 
 def _notes(opened: OpenGame, before: Count, after: Count, must_know: bool) -> Iterator[Note]:

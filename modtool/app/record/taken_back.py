@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -25,20 +25,31 @@ class TakenBack:
     summary: str
     topic: str
     phases: int  # how many had begun. They are counted in the text, since `undo` works on a faulty file too.
+    heading: str = ""
+    dead: Sequence[str] = ()  # whom it killed
 
 
 def note_taken_back(opened: OpenGame, steps: Sequence[RecordedStep]) -> None:
     """Remembers these steps. Call it under the lock, once they have left the game file."""
-    phases, known = len(_PHASE.findall(read_text(opened.path))), opened.records.read(_RECORD, TakenBack)
+    phases = len(_PHASE.findall(read_text(opened.path)))
+    opened.records.write(_RECORD, [*all_taken_back(opened), *as_taken_back(steps, phases)])
+
+
+def as_taken_back(steps: Sequence[RecordedStep], phases: int) -> Iterator[TakenBack]:
     for step in steps:
         with suppress(tomllib.TOMLDecodeError):  # then nothing was ever made of it
-            known.append(TakenBack(step.summary, _topic(tomllib.loads(step.text).get("events", [])), phases))
-    opened.records.write(_RECORD, known)
+            events = tomllib.loads(step.text).get("events", [])
+            dead = [str(event.get("player")) for event in events if event.get("type") == "death"]
+            yield TakenBack(step.summary, _topic(events), phases, step.heading, dead)
+
+
+def all_taken_back(opened: OpenGame) -> list[TakenBack]:
+    return opened.records.read(_RECORD, TakenBack)
 
 
 def taken_back_like(opened: OpenGame, plan: Plan) -> list[TakenBack]:
     """The steps of this phase that did what the plan would do, and were taken back."""
-    known = opened.records.read(_RECORD, TakenBack) if plan.events else []
+    known = all_taken_back(opened) if plan.events else []
     if not known:
         return []
     tables = [{"type": event.type, **as_table(event)} for event in plan.events if not isinstance(event, Player)]

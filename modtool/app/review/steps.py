@@ -18,6 +18,10 @@ class ListedStep:
     summary: str
     types: frozenset[str]  # of its events
 
+    @property
+    def ends_a_phase(self) -> bool:
+        return bool(self.types & {"dusk", "dawn", "round", "game-over"})
+
     def is_public(self, rules: Rules) -> bool:
         return has_public_summary(self.types, rules)
 

@@ -47,13 +47,17 @@ def follow_ledger_locked(opened: OpenGame, *, has_just_filled: bool = False) -> 
         old_copy = ModtoolError("Recorded steps are gone from it.", fix("See which", "check"))
         return {text.key: old_copy for text in known if text.tells_facts}
     follower = _Follower(opened.with_same_posts(), has_just_filled)
-    followed = follower.followed(known)
-    if followed != known:
-        outbox.store(opened.records, followed)
+    if (after := follower.followed(known)) != known:
+        outbox.store(opened.records, after)
     for folder in follower.stale_folders:
         with suppress(ModtoolError):  # a step that is recorded must still print its post
             discard_folder(opened, folder)
     return follower.problems
+
+
+def followed(opened: OpenGame, known: list[Receipt], *, has_just_filled: bool = False) -> list[Receipt]:
+    """What would become of these receipts with that game file. It stores nothing."""
+    return _Follower(opened, has_just_filled).followed(known)
 
 
 def seats_told_their_role(opened: OpenGame) -> set[str]:

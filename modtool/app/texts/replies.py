@@ -1,8 +1,10 @@
 """Answering players' PMs: which action counts, and what else a PM holds that a moderator must read."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
 from textwrap import shorten
+from itertools import chain, zip_longest
 from typing import Any
 
 from modtool.app.core.kept import KeptMessage
@@ -14,10 +16,13 @@ from modtool.game.state import Seat
 from modtool.night.report import Report
 from modtool.order import order
 from modtool.roles.knowledge import chats_of
+from modtool.render.dialects import safe_url
+from modtool.render.templates import Marked, Renderer
 from modtool.submissions.clauses import HiddenNames, beyond_courtesy
 from modtool.submissions.phrases import CHANGE
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import PASSED_ON, Reply, SubmissionVerdict
+from modtool.venues import forum_of, is_url
 
 
 class Acknowledgements:
@@ -86,16 +91,29 @@ def worded(opened: OpenGame, kind: str, template: str = "answer", **view: Any) -
     return opened.pm_renderer("text").render(template, kind=kind, **view).strip()
 
 
-def reply_to(opened: OpenGame, key: str, recipient: str, subject: str, text: str, link: str | None = None) -> Outgoing:
-    """A PM of plain `text`, which may hold a player's words. `link` is the one address that can be followed."""
+def reply_to(
+    opened: OpenGame, key: str, recipient: str, subject: str, text: str, *, has_links: bool = False
+) -> Outgoing:
+    """A PM of plain `text`, which may hold a player's words. Unless it `has_links`, only ours are links."""
     about = f"{opened.game.title}: {subject}" if opened.game.title else subject[:1].upper() + subject[1:]
     renderer = opened.pm_renderer()
-    lines = [
-        renderer.link(line.removesuffix(link).rstrip(), link) if link and line.endswith(link) else line
-        for line in text.split("\n")
-    ]
-    body = renderer.render("reply", player=recipient, lines=lines)
+
+    def shown(line: str) -> str:
+        words, _, link = line.rpartition("  ")  # as a `Link` is shown
+        if words and " " not in link and is_url(link) and forum_of(link) == forum_of(opened.forum_url or link):
+            return renderer.link(words, link)
+        return with_links(renderer, line) if has_links else line
+
+    body = renderer.render("reply", player=recipient, lines=list(map(shown, text.split("\n"))))
     return Outgoing(key=key, recipient=recipient, subject=about, body=body)
+
+
+def with_links(renderer: Renderer, line: str) -> Marked:
+    """The line as text, but each web address that stands alone is a link that shows where it leads."""
+    pieces = re.split(r"(?<![^\s(])(https?://[^\s\[\]<>\"]{0,1000}[\w/=])(?=[.,;:!?)]{0,5}(?!\S))", line)
+    links = (renderer.link(Marked(safe_url(one)), one) for one in pieces[1::2])
+    words = map(renderer.dialect.escape, pieces[::2])
+    return Marked("".join(chain.from_iterable(zip_longest(words, links, fillvalue=""))))
 
 
 def answer_to(opened: OpenGame, message: KeptMessage, text: str, asked_for: str | None = None) -> Outgoing:

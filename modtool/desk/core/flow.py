@@ -14,6 +14,7 @@ from modtool.app.core.outbox import Receipt, already_sent, arrived_keys
 from modtool.app.mail.sending import SendReport, commit_and_send
 from modtool.app.plans import Plan, Stale, commit, differences, remember_preview, with_chat_links
 from modtool.app.record.effects import changes_outcome
+from modtool.app.review.putting_right import news_after
 from modtool.app.review.steps import has_public_summary
 from modtool.app.texts.batches import has_secret_recipient
 from modtool.app.texts.pm_folders import write_folder
@@ -87,6 +88,7 @@ def previewed(
         hidden = hide("preview", partial(render_template, "plan_refused.html", refusal=plan))
         return behind_a_button(notes=[*refused, *openly], hidden=hidden)
     changes: list[Note] = []
+    plan = news_after(opened, plan).plan
     now = _Previewed(plan, circumstances(opened))
     if typed("commit"):
         earlier: _Previewed | None = desk().previews.take(typed("basis") or "")

@@ -1,22 +1,26 @@
 """The game file: its recorded steps, taking the last one back, and its mistakes."""
 
+from contextlib import suppress
+
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.plans import Stale
-from modtool.app.review import game_file
+from modtool.app.core.outbox import Receipt
+from modtool.app.mail.sending import commit_and_send
+from modtool.app.plans import Stale, commit, sending
+from modtool.app.review import game_file, putting_right
 from modtool.app.review.steps import ListedStep, listed, listed_steps
-from modtool.desk.core.flow import go, require_fresh, tell
+from modtool.desk.core.flow import go, require_fresh, tell, tell_how_it_went
 from modtool.desk.core.forms import posted, typed
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate, secrets_asked
 from modtool.desk.core.state import desk
 from modtool.desk.core.versions import is_public
+from modtool.errors import ModtoolError
 from modtool.files import read_text
 from modtool.game.ledger import lost_steps
-from modtool.host.log import is_running
-from modtool.notes import warning
+from modtool.notes import fix, warning
 from modtool.phrasebook import verbatim
 
 
@@ -33,15 +37,33 @@ def undo(opened: OpenGame) -> ResponseReturnValue:
     step = listed(coming.step)
     basis = desk().digest(repr(coming))
     if not posted():
-        return render_template("undo.html", step=step, coming=coming, basis=basis, has_host=is_running(opened.records))
+        notes = []
+        with suppress(ModtoolError):  # a step is taken back from a faulty file too
+            notes = list(putting_right.taking_back(opened, step.heading).unlearnable)
+        is_announced = step.ends_a_phase and any(text.recipient is None for text in coming.gone_out)
+        return render_template("undo.html", step=step, coming=coming, basis=basis, notes=notes, holds=is_announced)
     require_fresh(opened)
     if typed("basis") != basis:
         raise Stale("Some of this step's texts have been sent since you looked, so nothing was taken back.")
     game_file.undo(opened, previewed=coming)
     tell(f"Taken back: {step.summary if is_public(step, opened) else 'a secret step'}.")
+    if typed("hold") and (wrong := putting_right.wrong_announcement(after := opened.reopened())):
+        return _held(after, wrong)
     if coming.gone_out:
         tell(warning(verbatim("What had gone out cannot be called back. Tell the players. The outbox lists it.")))
     return go(here("steps"))
+
+
+def _held(opened: OpenGame, wrong: Receipt) -> ResponseReturnValue:
+    """Tells the thread to wait, and leads to the page that takes the correction."""
+    plan = sending(opened, [putting_right.hold_notice(opened, wrong)])
+    tell("Now put right what was wrong, and end the phase again. Its preview says whose news changes.")
+    if opened.venue:
+        tell_how_it_went(commit_and_send(opened, plan, lambda _: None))
+    else:
+        commit(opened, plan, offered=True)
+        tell(warning(verbatim("First tell the thread to wait."), fix("Copy that post", "send")))
+    return go(here("night" if opened.game.state.phase == "night" else "day"))
 
 
 @game_page("check", jobs=["check"], knows_secrets=True)

@@ -17,6 +17,7 @@ class Key(Enum):
     COUNT = "{period}/count/{}/{}"
     FINAL_COUNT = "{period}/vote-over/{living}/{}"
     HOLD = "{period}/hold/{living}"
+    MISTAKE = "{period}/hold/mistake/{}"
     GOES_ON = "{period}/goes-on/{}"
     WHO_IS_DONE = "{period}/done/{}"
     # To a player
@@ -26,6 +27,7 @@ class Key(Enum):
     UNCLEAR_ACTION = "answer/unclear-action/{period}/{}/{}"
     ANSWER_TO_A_POST = "answer/post/{}"
     COUNT_BY_PM = "answer/count/{period}/{}/{}"
+    UNCLEAR_VOTE = "unclear-vote/{period}/{}/{}"
     IN_TIME = "answer/{}/in-time"
     ABOUT_THE_SUBJECT = "answer/{}/subject"
     OFFER = "offer/{}/{}"

@@ -34,7 +34,7 @@ def on_approval(situation: Situation, what: str, about: object, ending: Ending) 
 
     def prepared() -> str:
         plan = ending(situation.opened, "text")
-        pms = [f"PM to {text.recipient}:\n{text.body.strip()}" for text in plan.outgoing if text.recipient]
+        pms = [situation.as_shown(text) for text in plan.outgoing if text.recipient]
         told = map(str, plan.objections)
         return "\n\n".join([f"{what.capitalize()} is ready. This would be posted:", plan.post.strip(), *pms, *told])
 
@@ -42,7 +42,7 @@ def on_approval(situation: Situation, what: str, about: object, ending: Ending) 
         ending(situation.opened, None)  # it says so if the next day's thread is missing
     option = Option("Approve it", partial(situation.final, ending, None))
     decided = f"{what}/{len(situation.game.events)}/{about}"
-    return Question(decided, f"{what} is ready.", prepared, (option,), is_hold=False)
+    return Question(decided, f"{what} is ready.", prepared, (option,), is_hold=False, is_ready=True)
 
 
 def with_new_roles(opened: OpenGame, plan: Plan) -> Plan:

@@ -8,6 +8,7 @@ from datetime import timedelta
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, digest, question_number
+from modtool.app.core.submissions import by_pm
 from modtool.app.mail import other_copy
 from modtool.errors import ModtoolError
 from modtool.game.state import same_name
@@ -35,14 +36,15 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
     """Sends the question once, and tells the players only that the game is held."""
     if question.key in situation.receipts_by_key:
         return
-    choices = [f"{number}. {option.label}" for number, option in enumerate(question.options, 1)]
+    choices = [f"{number}. {one.label}\n{one.leads_to}".strip() for number, one in enumerate(question.options, 1)]
     how = ["", *choices, "", "Reply to this PM with a number."] if choices else []
-    how += ['To go ahead, you can also write "approve".'] if question.is_preview and len(choices) > 1 else []
+    how += ['To go ahead, you can also write "approve".'] if question.can_be_approved and len(choices) > 1 else []
     details = question.details()
     text = "\n".join([details, *how, 'Write "help" to see what else you can tell me.'])
-    texts = situation.to_moderators(question.key, f"question {_next_number(situation)}", text, question.link)
-    alone = situation.to_moderators(question.key, "", details, question.link)[0].body
-    texts = [replace(text, choices=tuple(one.label for one in question.options), question=alone) for text in texts]
+    texts = situation.to_moderators(question.key, f"question {_next_number(situation)}", text)
+    alone = situation.to_moderators(question.key, "", details)[0].body
+    labels, needs_a_number = tuple(one.label for one in question.options), not question.can_be_approved
+    texts = [replace(text, choices=labels, question=alone, needs_a_number=needs_a_number) for text in texts]
     is_running = situation.game.state.phase in ("day", "night")
     if situation.auto and question.is_hold and is_running and situation.hold_key not in situation.receipts_by_key:
         texts.append(situation.notice(situation.hold_key, "hold"))
@@ -116,8 +118,13 @@ def _is_reply_to_what_followed(situation: Situation, message: KeptMessage, asked
 
 
 def _may_be_for_the_earlier(situation: Situation, message: KeptMessage, earlier: Receipt, latest: Receipt) -> bool:
+    is_approval = re.match(r"(?i)\W*approve", message.own_lines[0])
+    if earlier.needs_a_number and is_approval and len(earlier.choices) > 1:
+        return False
     others = [one for one in situation.kept if one.number < message.number and situation.game.is_moderator(one.sender)]
     since = [one for one in others if order(one.when, When.at(moment(earlier.made))) != "before"]
+    if since and since[-1].sender == message.sender and any(one.id == by_pm(since[-1]) for one in situation.kept):
+        return False  # the latest shows what their own lines have led to
     if since and since[-1].outcome == "awaits approval":  # the latest is about their last PM
         named, made = question_number(earlier.subject), moment(earlier.made)
         answers = (one for one in since if one.answers)

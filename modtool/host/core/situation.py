@@ -13,6 +13,7 @@ from modtool.app.core.loader import Loaded, Scope, load
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt, post, receipts, unsent
 from modtool.app.core.outgoing import Kind, Outgoing, digest
+from modtool.app.mail.inbox import scarce_room
 from modtool.app.plans import Plan, sending
 from modtool.app.texts.replies import answer_to, reply_to
 from modtool.game.ledger import headings_in
@@ -20,6 +21,7 @@ from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.game.timeline import days_of, latest_start, thread_of
 from modtool.host.core.keys import Key
+from modtool.render.dialects import without_markup
 from modtool.render.templates import Renderer
 
 _BY_PM = re.compile(r"(?m) \(PM (\S+)\)$")  # ends the heading of a step that a PM asked for
@@ -34,6 +36,7 @@ class HostMove:
     messages_to_store: tuple[KeptMessage, ...] = ()
     receipt_updates: tuple[tuple[str, bool], ...] = ()  # each text's key, and whether it has arrived or is to go again
     job: Callable[[OpenGame], object] | None = None  # that changes the records, and has no plan
+    notes_down: Callable[[OpenGame], object] | None = None  # a job that leaves the game as it is
     settles: tuple[KeptMessage, ...] = ()  # the PMs that it deals with, each with its outcome
     instead: "Option | None" = None  # what the moderator may choose if they have taken this step back before
     is_final: bool = False  # it cannot be taken back, so the thread and the inbox are first read again in full
@@ -58,6 +61,7 @@ def final_move(plan: Plan, what: str | None = None) -> HostMove:
 class Option:
     label: str
     move: Callable[[], HostMove]
+    leads_to: str = ""  # a sentence
 
 
 @dataclass(frozen=True)
@@ -71,15 +75,19 @@ class Question:
     is_hold: bool = True  # false where the moderator is only asked to approve
     is_aside: bool = False  # counts and reminders go on meanwhile, so that players cannot tell that it is open
     is_preview: bool = False  # of a moderator's order: "approve" takes its first option
+    is_ready: bool = False  # its first option takes a step that it shows, and so does "approve"
     fallback: Option | None = None  # what is done in a game that has nobody to ask
-    link: str | None = None  # of the post that it is about
     times_answered: int = 0  # one that is still there after an answer, or is back, is asked anew
     earlier_keys: tuple[str, ...] = ()  # under which it was asked before another took its place
 
     @property
+    def can_be_approved(self) -> bool:
+        return self.is_preview or self.is_ready
+
+    @property
     def key(self) -> str:
         again = [self.times_answered, *self.earlier_keys] if self.times_answered or self.earlier_keys else []
-        return f"question/{digest(self.about, *(option.label for option in self.options), *again)}"
+        return f"question/{digest(self.about, *(option.label + option.leads_to for option in self.options), *again)}"
 
 
 @dataclass(frozen=True)
@@ -127,7 +135,7 @@ class Situation:
 
     @cached_property
     def kept(self) -> list[KeptMessage]:
-        return kept_messages(self.opened)
+        return [one for one in kept_messages(self.opened) if one.outcome != "the host's own"]
 
     @cached_property
     def messages(self) -> list[KeptMessage]:
@@ -213,8 +221,10 @@ class Situation:
 
     @property
     def moderators(self) -> list[str]:
-        """Whom the host asks. A moderator who shares its account gets PMs from themselves."""
-        return [name for name in self.game.moderators if same_name(name) != same_name(self.name)] or [self.name]
+        """Whom the host writes to. The one who shares its account comes last, and gets PMs from themselves."""
+        others = [name for name in self.game.moderators if same_name(name) != same_name(self.name)]
+        is_left_out = self.game.rules.bot_account or scarce_room(self.opened) is not None  # the players need that room
+        return others if others and is_left_out else [*others, self.name]
 
     @property
     def requests(self) -> str:
@@ -261,12 +271,16 @@ class Situation:
     def answer(self, message: KeptMessage, text: str, asked_for: str | None = None) -> Outgoing:
         return answer_to(self.opened, message, text, asked_for)
 
-    def to_moderators(self, key: str, subject: str, text: str, link: str | None = None) -> list[Outgoing]:
+    def to_moderators(self, key: str, subject: str, text: str, *, has_links: bool = False) -> list[Outgoing]:
         keys = [key, *(f"{key}/{place}" for place in range(2, len(self.moderators) + 1))]
         return [
-            reply_to(self.opened, key, name, subject, text, link)
+            reply_to(self.opened, key, name, subject, text, has_links=has_links)
             for key, name in zip(keys, self.moderators, strict=True)
         ]
+
+    def as_shown(self, text: Outgoing) -> str:
+        """A text in a preview for the moderator."""
+        return f"{f'PM to {text.recipient}' if text.recipient else 'Post'}:\n{without_markup(text.body)}"
 
     def notice(self, key: str, kind: str, **view: Any) -> Outgoing:
         """One of the host's own short posts."""

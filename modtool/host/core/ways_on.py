@@ -1,33 +1,27 @@
 """Choices for a question that the game is stuck on. Each question must have one that works."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from modtool.app.core import outbox
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt
 from modtool.app.mail.inbox import may_lack_pms
 from modtool.app.plans import Plan, followed_by
 from modtool.app.record import Job, job_of, phases, players
-from modtool.app.record.taken_back import taken_back_like
 from modtool.app.review.game_file import forget_lost_steps, restore_lost_steps
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.phases import Day, Deadline
-from modtool.game.events.seats import Death
 from modtool.host.core import clock
 from modtool.host.core.day_threads import in_next_days_thread
 from modtool.host.core.situation import HostMove, Option, Question, Situation, final_move
 from modtool.notes import Fix, Note
 from modtool.roles.wins import shots_owed
-from modtool.submissions.messages import unmarked
 from modtool.variants import mechanics_of
 
 T = TypeVar("T")
-_LINK_OR_LITERAL = re.compile(r"\[/?(?:url|v|nobbc|noubbc|noparse|plain)(?:=[^\]\s]{0,500})?\]")
 
 
 def if_possible(job: Callable[[], T]) -> T | None:
@@ -40,45 +34,8 @@ def if_possible(job: Callable[[], T]) -> T | None:
         return None
 
 
-def if_taken_back(situation: Situation, move: HostMove) -> Question | None:
-    """Asks before the host takes a step again that the moderator has taken back."""
-    if not (undone := taken_back_like(situation.opened, move.plan)):
-        return None
-    options = [Option("Do that now", lambda: move), *([move.instead] if move.instead else [])]
-    if situation.is_overdue and not situation.game.state.ended:
-        options.append(Option("Give the players 24 more hours", partial(clock.changed, situation, "in 24 hours")))
-    text = (
-        f"You took back this step: {undone[-1].summary}.\nAs the game stands, I would record: {move.plan.summary}.\n"
-        "I wait until you have put right whatever was wrong."
-    )
-    deaths = [event.player for event in move.plan.events if isinstance(event, Death)]
-    about = f"{situation.period}/taken-back/{len(undone)}/{undone[-1].topic}/{deaths}"
-    return Question(about, "a step was taken back.", lambda: text, tuple(options), is_hold=False)
-
-
-def corrections(situation: Situation, proposed: Sequence[Receipt]) -> Question:
-    """Asks whether to send the corrections that the players are owed."""
-    shown = (f"{f'PM to {one.recipient}' if one.recipient else 'Post'}:\n{one.body.strip()}" for one in proposed)
-    text = "\n\n".join(["The game has changed, so the players are owed these:", *shown])
-    text = unmarked(_LINK_OR_LITERAL.sub("", text))
-    approving = situation.option("Send these", "they are being sent", job=partial(outbox.approve, shown=proposed))
-    options = (approving, ticking(situation, proposed, "I have told them myself", "they are ticked off"))
-    return Question(f"corrections/{text}", "a correction is owed.", lambda: text, options, is_hold=False)
-
-
 def ticking(situation: Situation, texts: Sequence[Receipt], label: str, what: str = "", is_sent: bool = True) -> Option:
     return situation.option(label, what, receipt_updates=tuple((one.key, is_sent) for one in texts))
-
-
-def with_corrections(taken_back: Question, owed: Question) -> Question:
-    """One question for both, since taking the same step again may leave nothing to correct."""
-    sending = replace(owed.options[0], label="Send these corrections now, and ask me again")
-    return replace(
-        taken_back,
-        about=f"{taken_back.about}/{owed.about}",
-        details=lambda: f"{taken_back.details()}\n\n{owed.details()}",
-        options=(*taken_back.options, sending),
-    )
 
 
 def full_inbox(situation: Situation) -> Question | None:

@@ -9,7 +9,7 @@ from modtool.app.day.doubts import count_notes
 from modtool.app.day.end_day import end_day
 from modtool.app.plans import Plan
 from modtool.game.schedule import next_phase
-from modtool.host.core import clock, ways_on
+from modtool.host.core import clock, consequences, ways_on
 from modtool.host.core.keys import Key
 from modtool.host.core.phase_ends import on_approval, with_new_roles
 from modtool.host.core.readings import is_ballot_of
@@ -73,7 +73,8 @@ def _unsettled(situation: Situation, loaded: Loaded) -> Question:
     if any(fix.job == "record deadline" for note in asked for fix in note.fixes):
         return ways_on.of_deadline(situation, asked[-1])
     text = "\n".join(map(str, asked))
-    options = [option for note in asked for fix in note.fixes for option in ways_on.of_fix(situation, fix)]
+    options, orders = consequences.of_rulings(situation, loaded.count, [fix for note in asked for fix in note.fixes])
+    text = "\n".join([text, *orders])
     ignore = None
     if situation.game.rules.voting == "private":
         latest = [ballot for ballot in loaded.count.doubts if ballot.voter == loaded.count.doubts[-1].voter]
@@ -83,6 +84,4 @@ def _unsettled(situation: Situation, loaded: Loaded) -> Question:
         text += '\nOr reply with the vote as it should stand, such as "Ann: vote Bob".'
     options = options or ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
     about = f"{situation.period}/{text}"
-    ruled_on = {fix.arguments.get("post") for note in asked for fix in note.fixes}
-    link = next((ballot.post.url for ballot in loaded.count.doubts if ballot.post.number in ruled_on), None)
-    return Question(about, "the count is not settled.", lambda: text, tuple(options), fallback=ignore, link=link)
+    return Question(about, "the count is not settled.", lambda: text, tuple(options), fallback=ignore)

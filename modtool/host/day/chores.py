@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from modtool.activity.prods import PlayerActivity, activity_of_players, prods_of
 from modtool.activity.requests import Request, requests_in, words_for_the_moderator
+from modtool.activity.wishes import to_be_prodded
 from modtool.app.core.outbox import post
 from modtool.app.core.outgoing import Kind, digest
 from modtool.app.core.remarks import overdue
@@ -26,7 +27,6 @@ from modtool.posts import Post
 from modtool.render.count import count_view, render_count
 from modtool.render.live import in_seconds
 from modtool.times import show_duration, show_time
-from modtool.votes.names import match_name
 
 MAX_WORDS_OF_A_CHORE = 8
 
@@ -35,7 +35,6 @@ _ONLY_THE_COUNT = re.compile(
     r"|official|please|pls|plz|thanks|request(?:ing)?|vote|votecount|count|vc|tally)\b)+"
 )
 _ASKS_FOR_A_COUNT = re.compile(r"(?im)^[!/#@]+ ?(?:vote ?count|count|vc|tally)\b")
-_ASKS_FOR_A_PROD = re.compile(r"(?i)\bprod\W+(?:on |for )?@?(.+?)(?:,? (?:please|pls))?[.?!]*$")
 
 
 def moves(situation: Situation) -> Iterator[HostMove]:
@@ -69,7 +68,8 @@ def _call_to_vote(situation: Situation) -> Iterator[HostMove]:
 def _going_on(situation: Situation) -> Iterator[HostMove]:
     """Tells the players to carry on, if they were told to wait or to stop and there is no more reason to."""
     final_counts = {one.key for one in situation.final_counts}
-    told = [key for key in situation.receipts_by_key if key == situation.hold_key or key in final_counts]
+    holds = (situation.hold_key, situation.key(Key.MISTAKE, ""))
+    told = [key for key in situation.receipts_by_key if key.startswith(holds) or key in final_counts]
     key = situation.key(Key.GOES_ON, digest(told))
     if not told or key in situation.receipts_by_key or situation.is_overdue or situation.game.state.all_done:
         return
@@ -140,9 +140,8 @@ def _count_by_pm(situation: Situation, posts: list[Post], standing: str) -> Iter
 def is_left_to_the_host(situation: Situation, request: Request) -> bool:
     """True for a short request for the count where the host gives one, or for a prod that it has sent since."""
     game, is_short = situation.game, len(request.text.split()) <= MAX_WORDS_OF_A_CHORE
-    if is_short and (found := _ASKS_FOR_A_PROD.search(request.text)):
-        seat = match_name(found[1], game.state.seats).seat
-        prods = prods_of(game, seat.name) if seat else []
+    if is_short and (seat := to_be_prodded(game, request.text)):
+        prods = prods_of(game, seat.name)
         return any(order(request.post.when, When.at(time)) != "after" for time in prods)
     is_by_day = game.state.phase == "day" or order(request.post.when, situation.begun or situation.now) != "after"
     without_moderators = re.sub("|".join(map(re.escape, game.moderators)), "", request.text, flags=re.IGNORECASE)
@@ -175,5 +174,5 @@ def _prod_was_asked_for(situation: Situation, player: PlayerActivity) -> bool:
     game = situation.game
     later = (one.post for one in situation.loaded.chronicle.recent_posts if one.seat)
     later = (post for post in later if player.last is None or post.number > player.last.number)
-    asked = (_ASKS_FOR_A_PROD.search(request.text) for post in later for request in requests_in(post, game))
-    return any(found and match_name(found[1], game.state.living).seat == player.seat for found in asked)
+    requests = (request for post in later for request in requests_in(post, game))
+    return any(to_be_prodded(game, request.text) == player.seat for request in requests)

@@ -10,14 +10,16 @@ from dataclasses import replace
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.mail import other_copy
-from modtool.app.mail.inbox import MAX_SHOWN
+from modtool.app.mail.passed_on import of_pms, words_of
 from modtool.host.core.keys import Key
 from modtool.host.core.readings import Readings
 from modtool.host.core.situation import HostMove, Situation
+from modtool.host.mail import forwards
 from modtool.host.mail.player_mail import as_request, handling_of
 from modtool.host.mail.steering import is_deadline_to_move
 from modtool.host.mail.team_mail import second_answers
 from modtool.order import order
+from modtool.posts import grouped
 
 # For one sender in an hour, so that two programs cannot answer each other for ever, or fill a moderator's inbox.
 MAX_ANSWERS_EACH = 12
@@ -69,7 +71,7 @@ def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[H
         if move and move.plan.events:
             if settled:
                 break
-            own = move.adding(*_passed_on(situation, [message] if is_for_moderators else []))
+            own = _with_forwards(situation, move, [message] if is_for_moderators else [])
             yield own if handling.must_wait else own.for_message(message)
             return
         if move and not venue.has_lobby and answered[message.sender] >= MAX_ANSWERS_EACH:
@@ -83,20 +85,24 @@ def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[H
             break
         settled.append(replace(message, outcome="passed on" if is_for_moderators else "answered"))
     if settled or texts:
-        yield situation.sending("answers to PMs", [*_passed_on(situation, passed_on), *texts], settles=tuple(settled))
+        yield _with_forwards(situation, situation.sending("answers to PMs", texts, settles=tuple(settled)), passed_on)
 
 
-def _passed_on(situation: Situation, mail: Sequence[KeptMessage]) -> list[Outgoing]:
-    """One PM with them all for each moderator, even one who shares the account: the host has marked them as read."""
-    mail = [one for one in mail if not (one.is_unopened and situation.moderators == [situation.name])]
-    is_forwarded = other_copy.forwarded(situation.opened)
-    if not (mail := [one for one in mail if not is_forwarded(_quoted(situation, one), one.when)]):
-        return []
-    senders = list(dict.fromkeys(message.sender for message in mail))
-    subject = f"a PM from {senders[0]}" if len(senders) == 1 else "PMs passed on"
-    text = "\n\n".join(dict.fromkeys(_quoted(situation, message) for message in mail))
-    key = situation.key(Key.PMS_PASSED_ON, "+".join(str(one.number) for one in mail))
-    return situation.to_moderators(key, subject, text)
+def _with_forwards(situation: Situation, move: HostMove, mail: Sequence[KeptMessage]) -> HostMove:
+    """The move, which first passes these PMs on. Whoever shares the account sees an unopened one for themselves."""
+    opened, is_forwarded = situation.opened, other_copy.forwarded(situation.opened)
+    mail = [one for one in mail if not is_forwarded(_quoted(situation, one), one.when)]
+    by_sender = grouped((one.sender, one) for one in mail if not one.is_unopened).values()
+    each = [(of_pms(opened, pms), {str(one.number): _quoted(situation, one) for one in pms}) for pms in by_sender]
+    forwarding = forwards.move(situation, Key.PMS_PASSED_ON, "PMs passed on", each)
+    texts = list(forwarding.plan.outgoing)
+    if unopened := {str(one.number): _quoted(situation, one) for one in mail if one.is_unopened}:
+        key, words = situation.key(Key.PMS_PASSED_ON, "+".join(unopened)), "\n".join(dict.fromkeys(unopened.values()))
+        texts += (
+            one for one in situation.to_moderators(key, "PMs passed on", words) if one.recipient != situation.name
+        )
+    plan = replace(move.plan, outgoing=(*texts, *move.plan.outgoing))
+    return replace(move, plan=plan, notes_down=forwarding.notes_down)
 
 
 def _quoted(situation: Situation, message: KeptMessage) -> str:
@@ -106,7 +112,6 @@ def _quoted(situation: Situation, message: KeptMessage) -> str:
     remarks = ["not playing" if seat is None else "" if seat.alive else "dead", message.problem]
     remarks += ["sent before this phase began"] if message.period != situation.period else []
     about = "; ".join(filter(None, remarks))
-    text = "\n".join(message.own_lines) or message.text
-    rest = f" ... (the rest is in {situation.name}'s inbox)" if len(text) > MAX_SHOWN else ""
+    text = words_of(situation.opened, message) or "(only a quotation)"
     lines = [f"From {message.sender}{f' ({about})' if about else ''}", f"Subject: {message.subject}"]
-    return "\n".join([*lines, *(f"> {line}" for line in f"{text[:MAX_SHOWN]}{rest}".splitlines())])
+    return "\n".join([*lines, *(f"> {line}" for line in text.splitlines())])

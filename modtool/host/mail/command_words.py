@@ -19,7 +19,18 @@ _NO = r"(?:no|nope|nah|never ?mind|nvm|(?:leave|drop|forget) it|(?:cancel|don['â
 APPROVAL = re.compile(rf"(?i)\W*(?:ok(?:ay)?\W+(?=[adgy]))?(?:({_YES}(?:\W+{_YES}){{0,2}})|ok(?:ay)?|go){_COURTESY}")
 REFUSAL = re.compile(rf"(?i)\W*{_NO}(?:\W+(?:{_NO}|wait|sorry|thanks|thank you)){{0,4}}\W*")
 TAKING_BACK = re.compile(r"(?i)\W*(?:take (?:it |that )?back|withdraw|leave out)\b:?(.*)")
-PAUSE = re.compile(r"(?i)\W*(pause|resume)\W*")
+PAUSE = re.compile(r"(?i)\W*(pause|resume)(?: (?:it|the (?:game|clock|day|night)))?(?: now)?\W*")
+TELL = re.compile(r"(?i)(?:please )?tell (?P<to>[^:]{1,500}):(?!//)(?P<words>.*)")
+UNDO = re.compile(
+    r"(?i)\W*(?:undo|revert|roll ?back|take back(?= (?:the|that) \w))"
+    r"(?: (?:it|that|this|(?:(?:the|that|this|my) )?(?:last )?(?:step|one|order|([\w-]+))))?\W*"
+)
+STATUS = re.compile(r"(?i)\W*(?:status|(roles|secrets))\W*")
+HELP = re.compile(r"(?i)\W*(?:help|commands|orders)\W*")
+COUNT = re.compile(
+    r"(?i)\W*(?:(post)|show(?: me)?|send(?: me)?)? ?(?:the |an? )?(?:(?:vote ?)?count|vc|tally|actions)\W*"
+)
+OWN_WORDS = re.compile("(?i)" + "|".join(one.pattern.removeprefix("(?i)") for one in (STATUS, HELP, COUNT)))
 EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by| for)?(?: another(?= \d))? \+?(.+?)\W*")
 DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
 CLOSING = re.compile(r"(?i)\W*(close|end|start)(?: (?:the )?(day|night|phase|round|sign-?ups))?(?: now| early)?\W*")
@@ -37,8 +48,12 @@ def is_choice(line: str) -> bool:
 
 
 def is_command(line: str) -> bool:
-    commands = (PAUSE, EXTENSION, DEADLINE, REPLACEMENT, CLOSING, TAKING_BACK)
+    commands = (PAUSE, EXTENSION, DEADLINE, REPLACEMENT, CLOSING, TAKING_BACK, UNDO)
     return any(command.fullmatch(bare(line)) for command in commands)
+
+
+def is_command_or_tell(line: str) -> bool:
+    return is_command(line) or bool(TELL.fullmatch(line))
 
 
 def is_order(situation: Situation, line: str) -> bool:
@@ -51,7 +66,7 @@ def is_order(situation: Situation, line: str) -> bool:
 
 
 def is_command_or_order(situation: Situation, line: str) -> bool:
-    return is_command(line) or is_order(situation, line)
+    return is_command_or_tell(line) or is_order(situation, line)
 
 
 def entries_among(situation: Situation, lines: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from modtool.app.core.kept import KeptMessage
-from modtool.app.core.submissions import is_by_pm, submissions_in, submissions_of
+from modtool.app.core.submissions import by_pm, is_by_pm, submissions_in, submissions_of
 from modtool.app.night.resolve import night_report
 from modtool.app.night.tonight import kept_tonight
 from modtool.day.private_ballots import count_ballots
@@ -26,7 +26,7 @@ def entered(
     One that cannot be read is refused. It is kept, and so asked about, only if the phase `is_ending` before it could
     be sent again, or its player has been replaced, which may have happened since.
     """
-    typed = replace(message, number=0, id=f"typed/{message.id}", sender="", is_typed=True, outcome=None)
+    typed = replace(message, number=0, id=by_pm(message), sender="", is_typed=True, outcome=None)
     new = [one for _, one in submissions_of(situation.opened, [replace(typed, text="\n".join(lines))])]
     said, kept, state = [], [], situation.game.state
     for line, words, is_read in (_ballots if state.phase == "day" else _actions)(situation, new):

@@ -1,24 +1,26 @@
 """Carrying out a job that a moderator orders by PM. One that cannot be taken back waits for their approval."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from modtool.app.core.identity import name_in_the_game
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.links import post_number
 from modtool.app.record import Job, all_jobs
 from modtool.app.record.effects import changes_outcome, outcome_notes, with_its_effect
-from modtool.errors import ModtoolError, Outage
+from modtool.errors import ModtoolError
 from modtool.game.events.phases import Day, Night
 from modtool.game.events.seats import Death, Replace, SeatOffer
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.host.core import clock, ways_on
 from modtool.host.core.day_threads import in_next_days_thread
-from modtool.host.core.keys import Key
 from modtool.host.core.phase_ends import with_new_roles
-from modtool.host.core.situation import HostMove, Option, Question, Situation
+from modtool.host.core.situation import HostMove, Situation
 from modtool.host.mail.order_words import JobOrder, as_order, read_order
+from modtool.host.mail.wordings import in_other_words
 from modtool.order import order as time_order
 from modtool.phrasebook import Phrase
 from modtool.words.courtesy import HELLO, MODERATOR, PLEASE, THANKS, without_asking
@@ -33,6 +35,15 @@ _UNSURE = re.compile(
     r"|(?:should|shall) (?:i|we)|i (?:guess|think|suppose|wonder)|not sure|unsure|idk|or not|hm+|jk|kidding)\b"
 )
 _OTHERS_WORDS = re.compile(r'(?i)["“][^"“”]*["”]|\b(?:message|tell|result) [^:]{1,60}:.*')
+
+
+class WaitingOrder(NamedTuple):
+    """An order that waits for approval."""
+
+    move: HostMove
+    details: Callable[[], str]
+    shown: object  # an approval holds only while this stays the same
+    may_decide: bool  # so it holds the game
 
 
 def is_unsure(line: str, game: Game) -> bool:
@@ -52,7 +63,10 @@ def bare(line: str) -> str:
 def order_in(line: str, game: Game) -> JobOrder | None:
     if found := REPLACEMENT.fullmatch(bare(line)):
         return JobOrder(all_jobs()["replace"], {"player": found[1], "substitute": found[2]}, is_sure=True)
-    order = read_order(bare(line), game) if len(line) <= _LONGEST_ORDER else None
+    if len(line) > _LONGEST_ORDER:
+        return None
+    meant = next(filter(None, (read_order(other, game) for other in in_other_words(bare(line)))), None)
+    order = meant._replace(is_sure=False) if meant else read_order(bare(line), game)
     if order and order.job.event_class is Replace and list(order.arguments) == ["player"]:
         order = order._replace(job=all_jobs()["offer"])
     return order._replace(is_sure=False) if order and order.job.event_class is SeatOffer else order
@@ -108,6 +122,8 @@ def needs_approval(message: KeptMessage, order: JobOrder, move: HostMove) -> boo
     """True if the step cannot be taken back, or the PM may not have meant it."""
     if _is_plain_replacement(message):
         return changes_outcome(move.plan)
+    if message.is_approved:
+        return may_decide(order, move)
     if not move.plan.events:
         return bool(move.plan.outgoing)
     is_in_doubt = not order.is_sure or len(message.own_lines) > 1 or move.plan.objections
@@ -120,24 +136,6 @@ def remarks_on(move: HostMove) -> list[str]:
     return [words[:1].upper() + words[1:] for words in map(str, notes)]
 
 
-def awaiting_approval(situation: Situation) -> Question | HostMove | None:
-    """The preview of the latest order that waits, or the move that drops one which can no longer be done.
-
-    Unless one of them may decide something, it is an aside: the game, and the game's own questions, come first.
-    """
-    asked = []
-    for message in (one for one in situation.kept if one.outcome == "awaits approval"):
-        try:
-            asked.append(_preview(situation, message))
-        except Outage:
-            raise
-        except ModtoolError as error:
-            text = f'Your order "{message.own_lines[0]}" has lapsed, and was not carried out. {reason(error)}'
-            told = situation.to_moderators(situation.key(Key.LAPSED, message.number), "an order has lapsed", text)
-            return situation.sending("an order has lapsed", told, settles=(replace(message, outcome="answered"),))
-    return replace(asked[-1], is_aside=all(one.is_aside for one in asked)) if asked else None
-
-
 def reason(error: ModtoolError) -> str:
     """Why an order is refused, for an answer that has said already that nothing was done."""
     if isinstance(said := error.message, Phrase) and said.code == "file.not-recorded":
@@ -145,36 +143,35 @@ def reason(error: ModtoolError) -> str:
     return str(error)
 
 
-def _preview(situation: Situation, message: KeptMessage) -> Question:
-    """Works the order out anew, so that an approval holds only for what it was shown."""
-    closed, line = (replace(message, outcome="answered"),), message.own_lines[0]
+def what_it_would_do(situation: Situation, line: str) -> str:
+    """For an order that the host suggests. Raises if it cannot be done."""
+    now = situation.now.timestamp()
+    message = KeptMessage(id="", period=situation.period, sender="", text=line, time=now)
+    move = move_for(situation, message, _order_in(message, situation.game), "text")
+    return " ".join([f"{move.what}.", *remarks_on(move)])
+
+
+def preview(situation: Situation, message: KeptMessage) -> WaitingOrder:
     if message.period != situation.period:
         raise ModtoolError("The phase in which you wrote it is over.")
-    if (order := order_in(line, situation.game)) is None:
-        raise ModtoolError("A name in it no longer fits the game.")
+    order = _order_in(message, situation.game)
     move = move_for(situation, message, order)
 
     def details() -> str:
         shown = move_for(situation, message, order, "text")
-        texts = (
-            f"{f'PM to {one.recipient}' if one.recipient else 'Post'}:\n"
-            + ("Their role." if one.states == "role" else one.body.strip())
-            for one in shown.plan.outgoing
-        )
-        told = "\n".join([f'You wrote "{line}". I would record: {shown.what}.', *remarks_on(shown)])
-        return "\n\n".join([told, *texts])
+        texts = (replace(one, body="Their role.") if one.states == "role" else one for one in shown.plan.outgoing)
+        told = "\n".join([f'You wrote "{message.typed_lines[0]}". I would record: {shown.what}.', *remarks_on(shown)])
+        return "\n\n".join([told, *map(situation.as_shown, texts)])
 
     plan = move.plan
-    previewed = [
-        plan.decision,
-        list(map(str, outcome_notes(plan))),
-        [(one.key, one.recipient) for one in plan.outgoing],
-    ]
-    leave = situation.option("Leave it", "that order is dropped", messages_to_store=closed)
-    options = (Option("Approve it", lambda: replace(move, settles=closed)), leave)
-    about, summary = f"order/{message.id}/{previewed}", "an order needs your approval."
-    is_aside = not may_decide(order, move)
-    return Question(about, summary, details, options, is_hold=False, is_aside=is_aside, is_preview=True)
+    shown = [plan.decision, list(map(str, outcome_notes(plan))), [(one.key, one.recipient) for one in plan.outgoing]]
+    return WaitingOrder(move, details, shown, may_decide(order, move))
+
+
+def _order_in(message: KeptMessage, game: Game) -> JobOrder:
+    if (order := order_in(message.own_lines[0], game)) is None:
+        raise ModtoolError("A name in it no longer fits the game.")
+    return order
 
 
 def may_decide(order: JobOrder, move: HostMove) -> bool:

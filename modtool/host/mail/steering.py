@@ -8,10 +8,9 @@ from textwrap import shorten
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outbox import Receipt, unannounced
 from modtool.app.core.outgoing import Outgoing
-from modtool.app.core.remarks import Section
-from modtool.app.mail import other_copy
+from modtool.app.mail import other_copy, passed_on
 from modtool.app.record import phases
-from modtool.app.review.status import status
+from modtool.app.review.putting_right import news_after
 from modtool.app.texts.replies import other_words
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.seats import Replace
@@ -19,37 +18,37 @@ from modtool.game.schedule import paused
 from modtool.game.state import same_name
 from modtool.host.core import clock, day_threads
 from modtool.host.core.questions import TIME_TO_NOTICE, GoneOn, choice_named, chosen, copy_for, is_reply_to_this_copy
-from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
+from modtool.host.core.situation import HostMove, NextAction, Question, Situation, final_move
 from modtool.host.day import by_day
-from modtool.host.mail import entries, orders
+from modtool.host.mail import entries, forwards, orders, overviews, restating, telling, undoing
 from modtool.host.mail.command_words import (
     APPROVAL,
     CHOICE,
     CLOSING,
+    COUNT,
     DEADLINE,
     EXTENSION,
+    HELP,
     PAUSE,
     REFUSAL,
+    STATUS,
     TAKING_BACK,
+    UNDO,
     entries_among,
     is_choice,
-    is_command,
     is_command_or_order,
+    is_command_or_tell,
     is_order,
     may_go_back,
 )
-from modtool.host.mail.order_words import as_order, job_in, unknown_names
+from modtool.host.mail.nearest import nearest_example, nearest_order
+from modtool.host.mail.order_words import unknown_names
 from modtool.host.mail.orders import REPLACEMENT, bare
 from modtool.host.night import by_night
 from modtool.host.setup import before_game, game_thread, signup_list
 from modtool.order import REST_OF_THE_MINUTE, order
 
-COMMANDS = (
-    "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close day, "
-    "close night, start, replace OLD with NEW, replace OLD, reserve NAME, spectator NAME, unlist NAME, status, help."
-)
-_LINES = 'At night you can send lines such as "Ann: protect Bob" and "mod: kill Cat", and "take back Ann: protect Bob".'
-_ORDERS = "You can also have these recorded. What cannot be taken back waits until you approve it."
+_LATER = "Nothing is done yet. Once you have answered my open question, I ask you to approve this."
 _NOT_DONE = 'Not done: "{}". If you mean it, send it alone, and not as a question.'
 
 _QUOTED = 200  # characters
@@ -114,18 +113,27 @@ def _left_undone(situation: Situation, message: KeptMessage) -> HostMove:
 def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) -> HostMove:
     if message.problem:
         raise ModtoolError(f"Your PM was not read, since {message.problem}.")
+    question = upcoming if isinstance(upcoming, Question) else None
+    if restated := restating.restated(situation, message, question):
+        return situation.sending("", messages_to_store=tuple(restated))
+    if told := telling.told_in(situation, message):
+        return _told(situation, message, told, question)
     lines = message.own_lines or [""]
-    commands, typed = [line for line in lines if is_command(line)], entries_among(situation, lines)
-    if not typed and any(map(is_command, lines[1:])):
+    commands, typed = [line for line in lines if is_command_or_tell(line)], entries_among(situation, lines)
+    if (undo := UNDO.fullmatch(bare(lines[0]))) and not _is_unsure(situation, message):
+        _require_this_copy(situation, message, is_an_answer=False)
+        _require_this_phase(situation, message)
+        return undoing.ordered(situation, message, undo[1])
+    if not typed and any(map(is_command_or_tell, lines[1:])):
         each = " and ".join(f'"{line}"' for line in commands)
         raise ModtoolError(f"I take one order from a PM, on its first line. Send {each} in a PM of its own.")
-    if not typed and re.fullmatch(r"(?i)\W*status\W*", bare(lines[0])):
-        return _saying(situation, message, _status(situation, upcoming))
-    if not typed and re.fullmatch(r"(?i)\W*help\W*", bare(lines[0])):
-        return _saying(situation, message, "\n".join([COMMANDS, _LINES, _ORDERS, *orders.listed(situation.game)]))
+    if not typed and (shown := _shown(situation, message, upcoming)):
+        return shown
     if not typed and _is_unsure(situation, message):
         how = "If you mean an order, send it alone and plainly. A name or a message can go in quotation marks."
-        raise ModtoolError(f"Your PM asks or hedges, so it was not understood as an order. {how} {COMMANDS}")
+        return _not_understood(
+            situation, message, f"Your PM asks or hedges, so it was not understood as an order. {how}"
+        )
     named = choice_named(situation, message, lines[0])
     _require_this_copy(situation, message, is_an_answer=bool(named or is_choice(lines[0])) and not typed)
     if address := day_threads.address_in(situation.game, message):
@@ -133,7 +141,6 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
         if game_thread.is_wanted(situation):
             return _done(situation, message, game_thread.accepted(situation, address))
         return day_threads.accepted(situation, message, address).for_message(message)
-    question = upcoming if isinstance(upcoming, Question) else None
     if typed:  # they come first, since a command beside them could end the phase without them
         return _entered(situation, message, typed, [line for line in lines if line not in typed])
     if named and question:
@@ -142,6 +149,57 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
         replaces = any(isinstance(event, Replace) for event in done.plan.events)
         return _done(situation, message, done, *(orders.remarks_on(done) if replaces else ()))
     return chosen(situation, message, None, named) if named else _ordered(situation, message, question)
+
+
+def _shown(situation: Situation, message: KeptMessage, upcoming: NextAction) -> HostMove | None:
+    """The answer, if the PM only asks to see something."""
+    line = bare(next(iter(message.own_lines), ""))
+    if found := STATUS.fullmatch(line):
+        return _saying(situation, message, overviews.of_the_game(situation, upcoming, secrets=bool(found[1])))
+    if HELP.fullmatch(line):
+        return _saying(situation, message, overviews.of_the_orders(situation))
+    if (found := COUNT.fullmatch(line)) and not found[1]:
+        words, count = overviews.of_the_count(situation)
+        answer = overviews.followed_by(_answer(situation, message, words), count)
+        return situation.sending("an answer to the moderator", [answer]).for_message(message)
+    return None
+
+
+def _told(situation: Situation, message: KeptMessage, told: list[telling.Told], question: Question | None) -> HostMove:
+    """Sends the moderator's words, or leaves them to wait for approval."""
+    _require_this_copy(situation, message, is_an_answer=False)
+    if question and question.options and CHOICE.fullmatch(message.own_lines[0]):
+        to = told[0].to or "the thread"
+        how = f'To answer my question, reply to its own PM. To send that on, write "tell {to}: ...".'
+        raise ModtoolError(f"That replies to words that I passed on. {how}")
+    if any(one.doubt for one in told):
+        return _left_for_approval(situation, message, [_LATER] if question and not question.is_preview else [])
+    asked = telling.replied_to(situation, message)
+    order = asked and not passed_on.is_granted(situation.game, asked) and forwards.order_of(asked)
+    said = [f"Done: {telling.what_is_sent(told)}."]
+    said += [f"Nothing is recorded. For that, write: {order}"] if order else []
+    texts = [*(one.text for one in told), _answer(situation, message, "\n".join(said))]
+    return situation.sending("the moderator's words are passed on", texts).for_message(message)
+
+
+def _left_for_approval(situation: Situation, message: KeptMessage, said: list[str]) -> HostMove:
+    if not situation.game.rules.venue.has_moderator:
+        raise ModtoolError("That needs an approval, and this game has nobody to ask.")
+    answer = [_answer(situation, message, "\n".join(said))] if said else []  # or else its preview is the answer
+    return situation.sending("an order waits for approval", answer).for_message(message, "awaits approval")
+
+
+def _not_understood(situation: Situation, message: KeptMessage, why: str) -> HostMove:
+    """Answers with the nearest order, which a "yes" then stands for."""
+    line = next(iter(message.own_lines), "")
+    if meant := nearest_order(situation, line):
+        advice = f'The nearest order is "{meant}". If you mean that, reply "yes".'
+    elif example := nearest_example(line):
+        advice = f'The nearest order is written like "{example}". Write "help" for the others.'
+    else:
+        advice = overviews.COMMANDS
+    answer = _saying(situation, message, f"Nothing was done. {why} {advice}")
+    return replace(answer, messages_to_store=(replace(message, nearest=meant),) if meant else ())
 
 
 def _is_unsure(situation: Situation, message: KeptMessage) -> bool:
@@ -156,22 +214,14 @@ def _ordered(situation: Situation, message: KeptMessage, question: Question | No
     """Does the job that the PM orders, or leaves it to wait for approval."""
     first, *others = message.own_lines or [""]
     if (ordered := orders.order_in(first, situation.game)) is None:
-        job = job_in(bare(first))
-        for name in unknown_names(bare(first), situation.game):
-            situation.game.state.seat_named(name)  # it refuses, with the nearest name
-        like = f'That order is written like "{as_order(job, job.examples[0])}". ' if job else ""
-        raise ModtoolError(f"Your PM was not understood. {like}{COMMANDS}")
+        unknown = "".join(f' "{name}" is not a player.' for name in unknown_names(bare(first), situation.game))
+        return _not_understood(situation, message, f"Your PM was not understood.{unknown}")
     if not REPLACEMENT.fullmatch(bare(first)):
         _require_this_phase(situation, message)
     move = orders.move_for(situation, message, ordered)
     if orders.needs_approval(message, ordered, move):
-        if not situation.game.rules.venue.has_moderator:
-            raise ModtoolError("That needs an approval, and this game has nobody to ask.")
-        said = _not_done(situation, others)
-        if question and not (question.is_preview or orders.may_decide(ordered, move)):
-            said.append("Nothing is done yet. Once you have answered my open question, I ask you to approve this.")
-        answer = [_answer(situation, message, "\n".join(said))] if said else []  # or else its preview is the answer
-        return situation.sending("an order waits for approval", answer).for_message(message, "awaits approval")
+        is_later = question and not (question.is_preview or orders.may_decide(ordered, move))
+        return _left_for_approval(situation, message, [*_not_done(situation, others), *([_LATER] if is_later else [])])
     if not move.plan.events:
         return _saying(situation, message, "\n".join(orders.remarks_on(move)))
     return _done(situation, message, move, *orders.remarks_on(move))
@@ -191,7 +241,7 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
     if found := CHOICE.fullmatch(line):
         return chosen(situation, message, question, int(found[1]))
     if found := APPROVAL.fullmatch(line):
-        if question and len(question.options) > 1 and not (question.is_preview and found[1]):
+        if question and len(question.options) > 1 and not (question.can_be_approved and found[1]):
             raise ModtoolError("That question has several choices. Reply with a number.")
         return chosen(situation, message, question, 1)
     if REFUSAL.fullmatch(line):
@@ -204,6 +254,8 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
         return entries.taken_back(situation, found[1])
     if found := signup_list.LISTING.fullmatch(line):
         return signup_list.ordered(situation, found[1], found[2])
+    if COUNT.fullmatch(line):
+        return overviews.count_posted(situation)
     if found := PAUSE.fullmatch(line):
         return clock.changed(situation, found[1].lower())
     if found := EXTENSION.fullmatch(line):
@@ -293,7 +345,8 @@ def _closed(situation: Situation) -> HostMove:
         return before_game.start_now(situation)
     if by_night.can_ask(situation) and by_night.last_report(situation.opened).questions:
         raise ModtoolError('The night needs a ruling. Answer my question about that, and write "close night" again.')
-    return situation.final(by_day.ended_day, early=True) if phase == "day" else situation.final(by_night.ended_night)
+    plan = by_day.ended_day(situation.opened, early=True) if phase == "day" else by_night.ended_night(situation.opened)
+    return final_move(replace(news_after(situation.opened, plan).plan, corrections=()))
 
 
 def closings(situation: Situation) -> int:
@@ -315,20 +368,6 @@ def _entered(situation: Situation, message: KeptMessage, lines: list[str], other
     return replace(answer, messages_to_store=stored, is_final=True)
 
 
-def _status(situation: Situation, upcoming: NextAction) -> str:
-    lines = []
-    for fact in status(situation.opened).facts:
-        if isinstance(fact, Section):
-            lines += [f"{fact.title}:", *map(str, fact.entries)] if fact.entries else []
-        elif words := str(fact):
-            lines.append(words)
-    if isinstance(upcoming, Question):
-        lines.append(f"Waiting for your answer: {upcoming.summary}")
-    elif isinstance(upcoming, Waiting):
-        lines.append(upcoming.what)
-    return "\n".join([*lines, COMMANDS])
-
-
 def _saying(situation: Situation, message: KeptMessage, text: str) -> HostMove:
     return situation.sending("an answer to the moderator", [_answer(situation, message, text)]).for_message(message)
 
@@ -338,4 +377,4 @@ def _answer(situation: Situation, message: KeptMessage, text: str) -> Outgoing:
 
 
 def _words(message: KeptMessage) -> str:
-    return shorten(" / ".join(message.own_lines), _QUOTED)
+    return shorten(" / ".join(message.typed_lines), _QUOTED)

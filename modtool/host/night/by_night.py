@@ -1,12 +1,12 @@
 """A running night. It ends by the clock and never because every action is in, which would tell who has one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.submissions import is_by_pm, messages_now, submissions_in, submissions_of
+from modtool.app.core.submissions import is_by_pm, messages_now, submissions_if, submissions_in, submissions_of
 from modtool.app.mail.chat_threads import unread_chats
 from modtool.app.night.resolve import announced_tonight, end_night, night_report
 from modtool.app.night.tonight import kept_tonight
@@ -16,7 +16,7 @@ from modtool.game.events.night import Round
 from modtool.game.events.phases import Deadline
 from modtool.game.model import Game
 from modtool.game.schedule import paused
-from modtool.host.core import clock, ways_on
+from modtool.host.core import clock, consequences, ways_on
 from modtool.host.core.chat_upkeep import unread_chat
 from modtool.host.core.day_threads import in_next_days_thread
 from modtool.host.core.phase_ends import begin_next_phase, next_phase_begun, on_approval
@@ -57,11 +57,12 @@ def next_action(situation: Situation) -> NextAction:
     return on_approval(situation, "the dawn", end_night(situation.opened, report).decision, ended_night)
 
 
-def last_report(opened: OpenGame, ruling: str = "") -> Report:
-    """The night once time is up, when whoever has not answered passes. `ruling` is a line to try."""
+def last_report(opened: OpenGame, ruling: str = "", changed: Sequence[KeptMessage] = ()) -> Report:
+    """The night once time is up, when whoever has not answered passes. `ruling` and `changed` are only tried."""
     passes = read_submissions("\n".join(mechanics_of(opened.game).passes(opened.game)), "", opened.game, opened.now())
     tried = read_submissions(ruling, "", opened.game, opened.now()) if ruling else []
-    return night_report(opened, [*passes, *submissions_in(opened, None), *(replace(one, id="tried") for one in tried)])
+    sent = submissions_if(opened, changed) if changed else submissions_in(opened, None)
+    return night_report(opened, [*passes, *sent, *(replace(one, id="tried") for one in tried)])
 
 
 def ended_night(opened: OpenGame, format: str | None = None) -> Plan:
@@ -92,8 +93,12 @@ def _round_has_no_deadline(game: Game) -> bool:
 
 def _about_the_report(situation: Situation, report: Report) -> Question:
     if report.other_questions:
-        return _needs_a_ruling(situation, report)
-    return ways_on.of_time_question(situation, report.time_questions[0])
+        asked = _needs_a_ruling(situation, report)
+    else:
+        asked = ways_on.of_time_question(situation, report.time_questions[0])
+    if not (situation.is_overdue or situation.game.state.all_done):  # more may come
+        return asked
+    return replace(asked, options=consequences.by_night(asked.options, partial(last_report, situation.opened, "")))
 
 
 def _needs_a_ruling(situation: Situation, report: Report) -> Question:

@@ -301,6 +301,9 @@ class MemberAccount(Venue):
             if row.link in ignore:
                 ignored |= is_same
                 continue
+            if is_same and was_accepted and to.name == self.name:  # opening it would mark it as read
+                self._accepted_pm = None
+                return SentCopy(row.link)
             text = row.text()
             if any(self._shows(text, one) for one in {body, read_back.with_words(body, filtered)}):
                 if is_same or was_accepted:  # else it may be another game's PM

@@ -1,0 +1,105 @@
+"""The order that would be understood, for a line that was not. It is only ever suggested."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from modtool.app.record import all_jobs
+from modtool.errors import ModtoolError
+from modtool.game.model import Game
+from modtool.game.state import same_name
+from modtool.host.core.situation import Situation
+from modtool.host.mail import orders
+from modtool.host.mail.command_words import OWN_WORDS, TELL, is_command, is_order
+from modtool.host.mail.order_words import as_order, unknown_names
+from modtool.host.mail.wordings import OTHER_FIRST_WORDS
+from modtool.submissions.submission import names_a_player
+
+_MOST_WORDS = 30
+_EXAMPLES = {
+    "pause": "pause", "resume": "resume", "extend": "extend 12 hours", "close": "close day", "end": "close day",
+    "start": "start", "status": "status", "help": "help", "undo": "undo", "count": "count", "roles": "roles",
+    "tell": "tell Ann: your words", "approve": "approve",
+}  # fmt: skip
+_DENIAL = re.compile(r"(?i)\b(?:not|never|dont|no(?! lynch))\b|n['’]t\b")
+_LENGTH = r"(\d{1,3}|an?|one|two|three) ?(?:more |extra )?(h|hrs?|hours?|d|days?|min(?:ute)?s?)\b"
+_LOOSELY = {
+    rf"(?:\+|\b(?:add|another|give|push|postpone|delay|extension|longer)\b.{{0,40}}?) ?{_LENGTH}": r"extend \1 \2",
+    r"\b(?:unpause|continue|carry on|restart the clock)\b": "resume",
+    r"\b(?:freeze|hold (?:on|it|the)|on hold|stop (?:the )?(?:game|clock)|^stop$|^hold$)": "pause",
+    r"\b(?:close|end|finish|resolve|stop)\b.{0,12}\b(day|night)\b": r"close \1",
+    r"\b(?:move|set|change|make)\b.{0,12}\bdeadline(?: to| for)? (.+)": r"deadline \1",
+    r"\b(?:begin|start)\b.{0,8}\bgame\b|\bdeal\b": "start",
+    r"\b(?:who(?:'?s| is) (?:alive|left)|what(?:'?s| is) (?:going on|happening))": "status",
+    r"\b(?:that was wrong|mistake|go back)\b": "undo",
+}
+
+
+def begins_like_an_order(line: str) -> bool:
+    return _first_word_meant(next(iter(orders.bare(line).split()), ""), cutoff=0.82) is not None
+
+
+def nearest_order(situation: Situation, line: str) -> str | None:
+    """A whole order that the line may have meant."""
+    line = orders.bare(line)
+    tried = (one for one in _candidates(situation.game, line) if one.casefold() != line.casefold())
+    return next((one for one in tried if _is_understood(situation, one)), None)
+
+
+def nearest_example(line: str) -> str | None:
+    """How the order is written whose word comes nearest to one in the line."""
+    meant = (_first_word_meant(word) for word in line.split()[:_MOST_WORDS])
+    word = next(filter(None, meant), "")
+    job = all_jobs().get(OTHER_FIRST_WORDS.get(word, word))
+    return as_order(job, job.examples[0]) if job else _EXAMPLES.get(word)
+
+
+def _first_word_meant(word: str, cutoff: float = 0.75) -> str | None:
+    known = [*all_jobs(), *_EXAMPLES, *OTHER_FIRST_WORDS]
+    word = word[:40].casefold().strip(".,:!")
+    close = get_close_matches(word, known, n=1, cutoff=cutoff if len(word) > 3 else 1)
+    return next(iter(close), next((one for one in known if len(one) > 3 and sorted(one) == sorted(word)), None))
+
+
+def _candidates(game: Game, line: str) -> Iterator[str]:
+    words = line.split()
+    yield from _as_words_to_tell(game, line)
+    if _DENIAL.search(line) or len(words) > _MOST_WORDS:
+        return
+    for pattern, order in _LOOSELY.items():
+        if found := re.search(pattern, line, re.IGNORECASE):
+            yield found.expand(order)
+    for start, word in enumerate(words):
+        if first := _first_word_meant(word, cutoff=0.85 if start else 0.75):
+            for end in range(len(words), start if len(words) <= 3 else start + 1, -1):
+                yield _with_known_names(game, " ".join([first, *words[start + 1 : end]]).rstrip(".,!"))
+
+
+def _as_words_to_tell(game: Game, line: str) -> Iterator[str]:
+    """For "tell Ann that ..." and "Ann: ...". The second may be a night's line, if it names another player."""
+    found = re.fullmatch(r"(?i)(?:(tel+|pm|message|answer|reply to|write to|say to) )?@?(.+)", line)
+    words = found[2].split() if found else []
+    for length in range(1, min(len(words), 6)):
+        typed, rest = " ".join(words[:length]), " ".join(words[length:]).removeprefix("that ").lstrip("-–: ")
+        name = typed.rstrip(",:")
+        is_addressed = bool(found and found[1]) or (typed != name and not names_a_player(rest, game))
+        if is_addressed and (same_name(name) in game.state.known_names or name.casefold() == "the thread"):
+            yield f"tell {name}: {rest}"
+
+
+def _with_known_names(game: Game, line: str) -> str:
+    names = {name.casefold(): name for name in game.state.names}
+    for typed in unknown_names(line, game):
+        if close := get_close_matches(typed.casefold(), names, n=1):
+            line = names[close[0]].join(line.rsplit(typed, 1))
+    return line
+
+
+def _is_understood(situation: Situation, line: str) -> bool:
+    if TELL.fullmatch(line) or OWN_WORDS.fullmatch(line):
+        return line != "approve"
+    try:
+        orders.order_in(line, situation.game)
+    except ModtoolError:
+        return False
+    return is_command(line) or is_order(situation, line)

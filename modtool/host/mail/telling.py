@@ -1,0 +1,149 @@
+"""The moderator's own words for a player or the thread: a reply to a forward, or "tell Ann: ..."."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from modtool.app.core.kept import KeptMessage
+from modtool.app.core.outgoing import Outgoing
+from modtool.app.mail import passed_on
+from modtool.app.mail.passed_on import PassedOn
+from modtool.errors import ModtoolError, did_you_mean
+from modtool.game.model import Game
+from modtool.game.state import same_name
+from modtool.host.core.situation import Situation
+from modtool.host.mail.command_words import DEADLINE, OWN_WORDS, TELL, entries_among, is_command_or_order
+from modtool.host.mail.nearest import begins_like_an_order
+from modtool.host.mail.orders import WaitingOrder, bare
+from modtool.roles.knowledge import title_of
+from modtool.submissions.submission import moderator_names, names_a_player
+from modtool.venues.read_back import letters
+
+MAX_RECIPIENTS = 50
+
+_THREAD = re.compile(r"(?i)(?:the )?thread|every(?:one|body)|all|the players")
+_BETWEEN_NAMES = re.compile(r"(?i) *[,&] *(?:and )?| and ")
+_SIDES = {"mafia", "scum", "town", "wolf", "wolves", "villager", "partner", "partners", "guilty", "innocent"}
+
+
+class Told(NamedTuple):
+    to: str | None  # None for the thread
+    words: str
+    text: Outgoing
+    doubt: str | None  # why the moderator is asked first
+
+
+def replied_to(situation: Situation, message: KeptMessage) -> PassedOn | None:
+    """What the forward held that this PM replies to."""
+    number = passed_on.number_in(message.subject)
+    return next((one for one in passed_on.all_passed_on(situation.opened) if one.number == number), None)
+
+
+def told_in(situation: Situation, message: KeptMessage) -> list[Told]:
+    """The texts that a moderator's PM asks for. None if it is for the host itself."""
+    lines = message.own_lines
+    if lines and TELL.fullmatch(lines[0]):
+        return list(_by_name(situation, message))
+    if not lines or passed_on.number_in(message.subject) is None or _is_for_the_host(situation, lines[0]):
+        return []
+    if (asked := replied_to(situation, message)) is None:
+        raise ModtoolError(
+            'I have no record of the PM that you reply to. To answer it, write "tell NAME: " and your words.'
+        )
+    return [_reply(situation, message, asked)]
+
+
+def _is_for_the_host(situation: Situation, line: str) -> bool:
+    if DEADLINE.fullmatch(bare(line)) and re.search(r"(?i)\bdeadline is\b", line):  # it answers "when is it?"
+        return False
+    return bool(
+        OWN_WORDS.fullmatch(bare(line)) or is_command_or_order(situation, line) or entries_among(situation, [line])
+    )
+
+
+def _reply(situation: Situation, message: KeptMessage, asked: PassedOn) -> Told:
+    forwards = (one.body for one in situation.receipts if one.subject.endswith(passed_on.subject_of(asked)))
+    forward = {letters(line) for body in forwards for line in body.split("\n")}
+    lines = message.own_lines
+    words, to = message.with_addresses("\n".join(lines)), None if asked.post else asked.sender
+    doubt = _doubt(situation, lines, to)
+    if earlier := passed_on.answers_to(asked, situation.receipts):
+        doubt = f"That has been answered already:\n{situation.as_shown(earlier[-1])}"
+    elif begins_like_an_order(lines[0]) or lines[0].isdigit() or len(forward & set(map(letters, lines))) > 1:
+        doubt = "It may be meant for me."
+    return Told(to, words, passed_on.answer(situation.opened, asked, words, message.id), doubt)
+
+
+def _by_name(situation: Situation, message: KeptMessage) -> Iterator[Told]:
+    """Each "tell" takes the lines up to the next."""
+    opened, parts = situation.opened, list[tuple[str, list[str]]]()
+    for line in message.own_lines:
+        if found := TELL.fullmatch(line):
+            parts.append((found["to"].strip(), [found["words"].strip()] if found["words"].strip() else []))
+        else:
+            parts[-1][1].append(line)
+    if sum(len(_BETWEEN_NAMES.split(named)) for named, _ in parts) > MAX_RECIPIENTS:
+        raise ModtoolError(f"One PM can have me write to at most {MAX_RECIPIENTS} people.")
+    waiting = passed_on.still_waiting(opened)
+    for named, lines in parts:
+        if not (words := message.with_addresses("\n".join(lines))):
+            raise ModtoolError(f'There are no words for {named}. Write them after the colon: "tell {named}: ..."')
+        for to in _recipients(situation, named):
+            if to is None:
+                text = passed_on.to_the_thread(opened, words, None, message.id)
+                yield Told(None, words, text, "Everybody will read it.")
+            else:
+                theirs = [one for one in waiting if same_name(one.sender) == same_name(to)]
+                text = passed_on.to_a_player(opened, to, words, theirs, message.id)
+                yield Told(to, words, text, _doubt(situation, lines, to))
+
+
+def _recipients(situation: Situation, named: str) -> list[str | None]:
+    """Only exact names will do. A former holder's means that person, and not their seat."""
+    seats, askers = situation.game.state.seats, passed_on.all_passed_on(situation.opened)
+    people = {one.sender: one.sender for one in askers} | {name: name for seat in seats for name in seat.replaced}
+    people |= {name: seat.name for seat in seats if not seat.replaced for name in seat.present_names}
+    people |= {seat.name: seat.name for seat in seats}
+    known = {same_name(typed): name for typed, name in people.items()}
+    if (whole := same_name(named.strip('@"“” '))) in known:
+        return [known[whole]]
+    if _THREAD.fullmatch(named):
+        return [None]
+    names = [name.strip('@"“” ') for name in _BETWEEN_NAMES.split(named)]
+    for name in (name for name in names if same_name(name) not in known):
+        advice = did_you_mean(name, people) or ' Name a player in full, or write "tell the thread: ...".'
+        raise ModtoolError(f'"{name}" is not a player.{advice}')
+    return list(dict.fromkeys(known[same_name(name)] for name in names))
+
+
+def _doubt(situation: Situation, lines: list[str], to: str | None) -> str | None:
+    game = situation.game
+    others = (game.state.known_names | moderator_names(game)) - {same_name(to or "")}
+    is_anothers = any(":" in line and same_name(line.partition(":")[0]) in others for line in lines)
+    if is_anothers or any(is_command_or_order(situation, line) for line in lines[1:]):
+        return "A line of it may be meant for me, or for somebody else."
+    return "It may tell of a role." if _may_tell_a_role(game, " ".join(lines), to) else None
+
+
+def _may_tell_a_role(game: Game, words: str, to: str | None) -> bool:
+    """True for a word of a role or a side: in the thread, or beside another player's name."""
+    if not game.state.has_roles or game.state.phase == "over":
+        return False
+    titles = " ".join(title_of(game, seat) or "" for seat in game.state.seats)
+    telling = {*_SIDES, *re.findall(r"\w{3,}", titles.casefold())}
+    said = {form for word in re.findall(r"\w+", words.casefold()) for form in (word, word.removesuffix("s"))}
+    return bool(telling & said) and (to is None or names_a_player(words, game, besides=game.state.seat_held_by(to)))
+
+
+def what_is_sent(told: list[Told]) -> str:
+    return f"your words are on their way to {', '.join(dict.fromkeys(one.to or 'the thread' for one in told))}"
+
+
+def preview(situation: Situation, message: KeptMessage) -> WaitingOrder | None:
+    if not (told := told_in(situation, message)):
+        return None
+    texts = [f"{f'PM to {one.to}' if one.to else 'Post'}:\n{one.words}" for one in told]
+    doubts = dict.fromkeys(filter(None, (one.doubt for one in told)))
+    details = "\n\n".join(["\n".join(["I have not sent this yet.", *doubts]), *texts])
+    move = situation.sending(what_is_sent(told), [one.text for one in told])
+    return WaitingOrder(move, lambda: details, shown=texts, may_decide=False)

@@ -1,0 +1,42 @@
+"""Other ways in which moderators put an order. What is read so is always previewed."""
+
+import re
+from collections.abc import Iterator
+
+_POST = r"(?:the vote in |the )?(?:post|vote)? ?(#?\d+|https?://\S+)"
+_AWAY = r"(?:v/?la|away|absen(?:t|ce)|on (?:holiday|vacation))"
+_NICKNAME = r'("[^"]+"|“[^”]+”|\S+)'
+_WORDINGS = {
+    r"(?:mod-?kill|mod kill|kick|remove) (.+?)(?: from the game)?": r"death \1 cause modkill",
+    r"(?:lynch|vote out|eliminate) (.+)": r"death \1 cause lynch",
+    r"(.+?) (?:is dead|dies|has died)": r"death \1",
+    r"(.+?) (?:shoots|has shot) (.+)": r'shot "\1" "\2"',
+    rf"{_AWAY}:?(?: for)? (.+)": r"away \1",
+    rf"(?:(?:mark|put|note) (.+?) (?:(?:down )?as )?|(.+?) (?:is|will be) )(?:on )?{_AWAY} (.+)": r"away \1\2 \3",
+    r"(.+?) is back": r"away \1 back",
+    rf"(?:alias:? |nick(?:name)?:? )?{_NICKNAME} (?:is(?: a nickname for)?|means|=|->) (.+)": r"alias \1 \2",
+    rf"(?:alias|nick(?:name)?):? {_NICKNAME} (?:for|to) (.+)": r"alias \1 \2",
+    r"nick(?:name)?:? (.+)": r"alias \1",
+    rf"(?:count|rule) {_POST} as an unvote": r"ruling \1 unvote",
+    rf"(?:count|rule) {_POST} (?:for|as(?: a vote (?:for|on))?) (.+)": r"ruling \1 vote \2",
+    rf"{_POST} (?:is|counts as) an unvote": r"ruling \1 unvote",
+    rf"{_POST} (?:counts for|(?:is|counts as) a vote (?:for|on)) (.+)": r"ruling \1 vote \2",
+    rf"(?:ignore|void|disregard|do ?n['’o]?t count) {_POST}": r"ruling \1 ignore",
+    r"ruling:? (?:on )?post (.+)": r"ruling \1",
+    r"(?:sub|substitute|swap) (?:in )?(.+?) (?:in )?for (.+)": r'replace "\2" "\1"',
+    r"(.+?) (?:replaces|takes over (?:from|for)|subs in for) (.+)": r'replace "\2" "\1"',
+    r"(?:nudge|poke|send a prod to) (.+)|send (.+) a prod": r"prod \1\2",
+    r"(?:reset|clear) (?:the|all|all the)? ?votes": "reset",
+    r"lock (?:the )?votes": "lock",
+    r"unlock(?: (?:the )?votes)?": "lock off",
+}
+# With the job that each stands for.
+OTHER_FIRST_WORDS = {"modkill": "death", "lynch": "death", "vla": "away", "nickname": "alias", "ignore": "ruling"}
+
+
+def in_other_words(line: str) -> Iterator[str]:
+    """The orders that the line may be another way to put."""
+    for pattern, order in _WORDINGS.items():
+        found = re.fullmatch(pattern, line.rstrip(".!"), re.IGNORECASE)
+        if found and found.expand(order).casefold() != found[0].casefold():
+            yield found.expand(order)

@@ -1,0 +1,154 @@
+"""Undo by PM, and the choices that a question offers."""
+
+import re
+
+import pytest
+
+from tests.host.test_answering_players import last
+from tests.host.test_host import auto, dead, look, start, tell
+
+
+def order(game, *texts, subject=None, take_a_look=auto):
+    for text in texts:
+        tell(game, text, subject)
+        take_a_look(game)
+
+
+def a_wrong_dawn(game):
+    start(game, "night", hours=1)
+    game.write_to_mod("Dan", "kill Cat")
+    game.write_to_mod("Ann", "investigate Eve")
+    auto(game)
+    game.clock.advance(hours=2)
+    auto(game)
+    assert dead(game) == ["Cat"]
+    return {name: len(game.received(name)) for name in ("Ann", "Bob", "Cat", "Dan", "Eve")}
+
+
+def news(game, before):
+    return {name: pms for name, number in before.items() if (pms := game.received(name)[number:])}
+
+
+@pytest.mark.parametrize("take_a_look", [auto, look])
+def test_a_dawn_is_put_right_and_only_changed_news_is_sent(game, take_a_look):
+    before = a_wrong_dawn(game)
+    order(game, "undo", subject="Order", take_a_look=take_a_look)
+    assert "Everybody has seen that Cat is" in last(game) and dead(game) == ["Cat"] and len(game.posted) == 1
+    order(game, "approve", subject="Order", take_a_look=take_a_look)
+    assert not dead(game) and "putting right a mistake" in game.posted[-1]
+    order(game, "approve", "Bob: protect Cat", subject="Order", take_a_look=take_a_look)
+    assert len(game.posted) == 2 and "killed nobody" in last(game) and "nobody is sent a PM" in last(game)
+    assert "Cat is" in last(game).partition("cannot be unlearned")[2] and "Ann has read" not in last(game)
+    order(game, "approve", subject="Order", take_a_look=take_a_look)
+    assert (dead(game), game.state.phase, len(game.posted)) == ([], "day", 3) and "Correction" in game.posted[-1]
+    assert news(game, before) == {} and "Done" in last(game)
+
+
+def test_one_pm_takes_the_dawn_back_and_corrects_it(game):
+    before = a_wrong_dawn(game)
+    game("record", "alias", "Teapot", "Bob")
+    order(game, "undo the dawn please\nDan: kill Ann")
+    assert '"Teapot" means Bob' in last(game)
+    order(game, "approve")
+    assert "news changes for Ann" in last(game) and 'Ann has read: "' in last(game) and news(game, before) == {}
+    order(game, "1")
+    (told,) = news(game, before).pop("Ann")
+    assert dead(game) == ["Ann"] and "disregard" in told and list(news(game, before)) == ["Ann"]
+    assert "Done" in last(game)
+
+
+def test_a_wrong_hammer_is_taken_back_and_the_day_goes_on(game):
+    start(game)
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    auto(game)
+    order(game, "undo the lynch", "approve", "ignore post 4", "approve")
+    assert "Everybody has seen that Cat is" in last(game) and not dead(game)
+    order(game, "approve")
+    assert (game.state.phase, dead(game)) == ("day", [])
+    assert "disregard" in game.posted[-2] and "goes on" in game.posted[-1]
+
+
+def test_a_modkill_is_taken_back_with_its_correction_and_nothing_more(game):
+    start(game)
+    order(game, "modkill Eve", "approve", "undo", "no")
+    assert dead(game) == ["Eve"]
+    order(game, "undo that")
+    assert "disregard" in last(game)
+    order(game, "yes", "yes")
+    assert not dead(game) and "disregard" in game.posted[-1] and game.state.deadline
+
+
+def choices(game):
+    return re.findall(r"(?m)^\d+\. (.*)\n(Then .*)", last(game))
+
+
+def test_a_question_about_an_edit_shows_both_texts_and_what_matters(game):
+    start(game)
+    edited = game.say("Ann", "[b]Vote: Eve[/b]")
+    game.vote("Cat", "Bob")
+    auto(game)
+    edited.source, edited.is_edited = "[b]Vote: Cat[/b]", True
+    game.vote("Cat", "Dan")
+    auto(game)
+    assert "[url=" in last(game) and "Vote: Eve" in last(game) and "Vote: Cat" in last(game)
+    assert choices(game) == [
+        ("Count it as it is now: a vote for Cat", "Then the day ends with a hammer on Cat."),
+        ("Count it as it was before: a vote for Eve", "Then the day goes on."),
+        ("Ignore it", "Then the day goes on."),
+    ]
+
+
+def test_an_unknown_name_is_offered_only_for_whom_it_would_hammer(game):
+    start(game)
+    game.vote("Cat", "Ann", "Bob")
+    game.vote("Ann", "Cat")
+    game.vote("Teapot", "Dan")
+    auto(game)
+    assert [label for label, _ in choices(game)] == ["Count it for Cat", "Ignore it"] and "Teapot" in last(game, "Dan")
+    game.vote("Cat", "Dan")
+    auto(game)
+    assert dead(game) == ["Cat"]
+
+
+def test_a_nights_question_says_who_would_die(game):
+    start(game, "night", hours=1)
+    game.write_to_mod("Dan", "kill Cat")
+    game.write_to_mod("Bob", "protect Cat or Eve")
+    game.clock.advance(hours=2)
+    auto(game)
+    assert ("Ignore that PM from Bob", "Then Cat dies.") in choices(game)
+
+
+ORDERS = {
+    "Teapot is Bob": '"Teapot" means Bob',
+    "nickname Kettle = Cat": '"Kettle" means Cat',
+    "Eve is V/LA until Friday": "Eve is away",
+    "mark Ann as away for 3 days": "Ann is away",
+    "count post 2 for Dan": "counts as a vote for Dan",
+    "sub Uma in for Eve": "Uma replaces Eve",
+    "Please modkill Bob.": "Bob is dead",
+    "nudge Cat": "prod 1 for Cat",
+    "vote count": "Cat (1)",
+    "prdo Bbo": 'nearest order is "prod Bob"',
+    "I want you to prod Bob right away": 'nearest order is "prod Bob"',
+    "tell Ann that she may": 'nearest order is "tell Ann: she may"',
+    "lets end the day": 'nearest order is "close day"',
+    "alias": 'written like "alias Tugboat Bob"',
+    "don't modkill Bob": 'written like "death Cat',
+    "give them another 12 hours": 'nearest order is "extend 12 hours"',
+}
+
+
+def test_orders_in_other_words_are_previewed_and_the_rest_get_the_nearest(game):
+    start(game)
+    game.forum.box_size = 500
+    game.forum.add_member("Uma")
+    game.vote("Cat", "Ann")
+    events, due = len(game.opened.game.events), game.state.deadline
+    for text, expected in ORDERS.items():
+        order(game, text, subject="Order")
+        assert expected in last(game), text
+        order(game, *["no"] * ("Approve it" in last(game)))
+    assert len(game.opened.game.events) == events
+    order(game, "yes", "post the count")
+    assert (game.state.deadline - due).seconds == 12 * 3600 and "Cat (1)" in game.posted[-1]
