@@ -31,9 +31,14 @@ def _untried(world, question):
 def answer(world, route="pm", again=False):
     """The oldest question that has no answer. `again` tries another choice at the latest, after one did not work."""
     unanswered = [one for one in questions(world) if len(_untried(world, one)) == len(one.choices) > 0]
+    unanswered = [one for one in unanswered if one not in world.replied_to]
     only_if(asked := questions(world)[-1:] if again else unanswered)
     only_if(numbers := _untried(world, question := asked[0]))
-    number = _choice(world, question, numbers)
+    if not again and (ruling := _true_ruling(world, question)):
+        world.replied_to.append(question)
+        world.pm(MODERATOR, ruling, f"Re: {question.subject}")
+        return
+    number = 2 if question.previews_an_undo else _choice(world, question, numbers)
     world.answered.append((question, number, world.clock.now() + timedelta(seconds=1)))
     world.taken_back = set()
     world.say(f"{MODERATOR} chooses: {question.choices[number - 1]}")
@@ -42,6 +47,20 @@ def answer(world, route="pm", again=False):
         if page.submit(do="answer", choice=str(number)) is not page:
             return
     world.pm(MODERATOR, str(number), f"Re: {question.subject}")
+
+
+def _true_ruling(world, question):
+    """The order for a vote that the question does not offer to count, since it would decide nothing now."""
+    day = world.phases.get(world.ledger.phase)
+    if not (question.post_to_rule_on and day and day.kind == "day" and question is questions(world)[-1]):
+        return None
+    true = _about_a_post(world, question, day)
+    if any(re.search(pattern, label, re.I) for pattern in true for label in question.choices):
+        return None
+    targets = [deed.target for deed in _cast_in(world, question, day) if deed.time <= day.deadline]
+    if len(targets) != 1 or targets[0] not in world.ledger.living:
+        return None
+    return f"ruling {question.post_to_rule_on} vote {world.ledger.seats[targets[0]].holder}"
 
 
 def ask_for_room(world):
@@ -83,11 +102,18 @@ def _names(world, seat):
     return "|".join(name for name, person in world.names.items() if person in world.ledger.seats[seat].holders)
 
 
+def _linked_posts(world, question):
+    linked = {int(number) for number in re.findall(r"[?&]p(?:id)?=(\d+)", question.source)}
+    return [post for post in world.forum.posts(world.thread) if {post.id} == linked]
+
+
+def _cast_in(world, question, day):
+    return [deed for deed in day.deeds if deed.post in _linked_posts(world, question)]
+
+
 def _about_a_post(world, question, day):
     """Patterns for the true ruling, best first, if the question is about one post."""
-    linked = {int(number) for number in re.findall(r"[?&]p(?:id)?=(\d+)", question.source)}
-    posts = [post for post in world.forum.posts(world.thread) if {post.id} == linked]
-    cast = [deed for deed in day.deeds if deed.post in posts]
+    posts, cast = _linked_posts(world, question), _cast_in(world, question, day)
     meant = [deed for deed in cast if deed.time <= day.deadline]
     if not posts:
         return []

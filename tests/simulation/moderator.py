@@ -213,6 +213,8 @@ def undo(world, route="command"):
     only_if(latest.deeds[-1].verb == "modkill" if is_modkill else not since)
     if route == "desk":
         at_the_desk(world, "undo?secrets=1", {"token": None})
+    elif route == "pm":
+        _undo_by_pm(world)
     else:
         world.run("undo")
     if gone := before.facts - world.ledger.facts:
@@ -226,16 +228,32 @@ def undo(world, route="command"):
         world.letters = [one for one in world.letters if one.phase is None]
 
 
+def _undo_by_pm(world):
+    only_if(world.has_hosted and world.is_in_step and not world.leaving & set(world.ledger.players))
+    world.mend()
+    since = world.pm(MODERATOR, "undo", "Order").time
+    look(world)
+    for preview in [one for one in world.received(MODERATOR, since) if one.previews_an_undo][-1:]:
+        world.replied_to.append(preview)
+        world.pm(MODERATOR, "approve", f"Re: {preview.subject}")
+        look(world)
+
+
 @act
-def correct_dawn(world, person, target):
+def correct_dawn(world, person, target, route="command"):
     """After an undo, the moderator puts in an action that they had missed, and ends the night again."""
     ledger = world.ledger
     only_if(ledger.phase[0] == "night" and ("dawn", ledger.phase[1]) in world.undone - ledger.facts)
     only_if({person, target} <= set(ledger.players) and ledger.role_of(target) != "goon" and person != target)
     only_if(verb := VERBS.get(ledger.role_of(person)))
-    world.computer.write("actions.txt", line := f"{world.name(person)}: {verb} {world.name(target)}")
-    world.say(f"{MODERATOR} writes in actions.txt: {line}")
+    line = f"{world.name(person)}: {verb} {world.name(target)}"
     deed = Deed(world.clock.now(), verb, ledger.seat_of(person), ledger.seat_of(target), is_allowed=True)
+    if route == "pm":
+        only_if(world.has_hosted and (world.name(person), world.name(target)) == (person, target))
+        world.phases[ledger.phase].deeds.append(replace(deed, time=world.pm(MODERATOR, line, "Order").time))
+        return
+    world.computer.write("actions.txt", line)
+    world.say(f"{MODERATOR} writes in actions.txt: {line}")
     world.run("night", "actions.txt", "--inbox", "--commit", "--open-day", *SEND)
     if ("dawn", ledger.phase[1]) in world.ledger.facts:
         world.phases[ledger.phase].deeds.append(deed)

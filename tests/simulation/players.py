@@ -9,6 +9,7 @@ from tests.simulation.world import MODERATOR, TITLE, Letter, act, only_if
 
 SQUATTER = "Squatter"
 _VOTES = {"plain": "[b]Vote: {}[/b]", "chatty": "I have read enough.\n[b]vote {}[/b]", "misspelt": "[b]Vote: {}[/b]"}
+NICKNAME = "Teapot"  # for whoever the voter means
 _ORDERS = {"plain": "{}", "chatty": "Hi! I'll {} tonight. Thanks", "misspelt": "{}", "asking": "{}\n{}"}
 # Each has a word that nothing else has.
 NOTES = {
@@ -41,6 +42,9 @@ def _spelt(world, person, style):
 
 
 def _vote_text(world, target, style="plain"):
+    if target and style == "nickname":
+        world.muddle()
+        return _VOTES["plain"].format(NICKNAME)
     return _VOTES[style].format(_spelt(world, target, style)) if target else "[b]Unvote[/b]"
 
 

@@ -8,10 +8,10 @@ from collections import Counter
 from datetime import timedelta
 from itertools import pairwise
 
-from tests.simulation import chats
+from tests.simulation import chats, mail
 from tests.simulation.referee import Phase, winner
 from tests.simulation.texts import TITLES
-from tests.simulation.world import DEN, MODERATOR
+from tests.simulation.world import DEN, HOST, MODERATOR
 
 PROMISES = ("Right", "Told", "Heard", "Secret", "Live")
 
@@ -32,9 +32,11 @@ def unless(holds, *broken):
 def check_text(world, text):
     """It also keeps the world's record of what the thread has announced."""
     yield from (Broken(*breach, text.to) for breach in chats.breaches(world, text))
+    lost = mail.astray(world, text)
+    yield from unless(not lost, "Told", "the moderator's words went astray, or came twice", lost)
     if text.to is None:
         yield from _check_post(world, text)
-    elif text.to not in (MODERATOR, DEN):
+    elif text.to not in (MODERATOR, HOST, DEN):
         yield from _check_pm(world, text)
 
 
@@ -257,6 +259,13 @@ def _heard(world):
         elif not (replies or is_named or _met_a_full_box(world, letter)):
             yield Broken("Heard", "a PM got no answer, and no moderator saw it", detail)
     yield from _acknowledgements(world)
+    yield from (Broken("Heard", "the moderator's words never arrived", word) for word in mail.unsaid(world))
+    if (day := world.running("day")) and not world.is_late(day) and not day.is_ruled and world.lynches(day) == {"open"}:
+        for person, deed in mail.unclear_votes(world, day):
+            is_excused = person in (*world.full_boxes, *world.room_made) or world.answered
+            yield from unless(
+                mail.was_asked(world, person, deed) or is_excused, "Heard", "a voter was not asked", person
+            )
 
 
 def _met_a_full_box(world, letter):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import partial
 
-from tests.simulation import answers, mishaps, moderator, players, promises, themes  # noqa: F401  (each adds its acts)
+from tests.simulation import answers, mail, mishaps, moderator, players, promises, themes  # noqa: F401  (each adds its acts)
 from tests.simulation.promises import Broken
 from tests.simulation.stories import Author
 from tests.simulation.world import ACTS, PLAYERS, CannotHappen, Setting, World, act

@@ -134,6 +134,9 @@ class Author:
             yield self._pick("note", "note", "call_the_moderator"), person, word
         if self._has("mail", 0.1):
             yield "request", self._player(), self._pick("role", "alive", "count")
+        if self._has("mail", 0.3):
+            wishing = ("wish", self._player(), self._pick(None, self._player()))
+            yield from self._pick([("look",), ("reply",)], [("tell", self._player())], [wishing, ("look",), ("grant",)])
         if self._has("outsiders", 0.15):
             person, target = self._non_player(), self._player()
             yield self._pick(
@@ -183,7 +186,7 @@ class Author:
 
     def _second_thoughts(self):
         if self._has("undo", 0.4):
-            yield "undo", self._pick("command", "desk")
+            yield "undo", self._pick("command", "desk", "pm")
             yield from self._settle()
 
     def _day(self):
@@ -196,7 +199,9 @@ class Author:
                 break
             voters.append(voter := self._player())
             target = self._pick(*suspects * 3, suspects[0], None)
-            yield "vote", voter, target, "misspelt" if self._has("slips", 0.3) else self._pick("plain", "chatty")
+            slip = self._has("slips", 0.3)
+            yield "vote", voter, target, self._pick("misspelt", "nickname") if slip else self._pick("plain", "chatty")
+            yield from [("look",), ("vote_again",)] * (slip and self._pick(0, 1))
             if self._has("edits", 0.3):
                 yield from [("look",)] * self._pick(0, 1)
                 yield self._pick(("edit_vote", self._pick(*voters), self._pick(*suspects)), ("delete_vote", voter))
@@ -262,7 +267,8 @@ class Author:
             yield "change_order", (person := self._pick(*actors)), aim(person)
         if self.setting.has_twin:
             yield from (("request", world.ledger.with_role("vanilla-townie")[0], "alive"),)
-        yield from self._end(night, correction=("correct_dawn", self._pick(*actors), self._pick(*town)))
+        route = self._pick("command", "pm")
+        yield from self._end(night, correction=("correct_dawn", self._pick(*actors), self._pick(*town), route))
         yield from [("glance",)] * self.setting.has_twin
 
     def _end(self, phase, correction=None):
@@ -274,7 +280,7 @@ class Author:
         elif is_undone or "faults" in self.troubles:
             yield from self._unlucky("look")
         if is_undone:
-            yield from [("undo", self._pick("command", "desk"))] * (not is_undone_meanwhile)
+            yield from [("undo", self._pick("command", "desk", "pm"))] * (not is_undone_meanwhile)
             yield from [("look",)] * self._pick(0, 1)
             yield from [correction] * bool(correction)
         yield from self._settle()

@@ -98,6 +98,25 @@ class Text:
         return bool(re.search(r"(?i)pass(?:ed|ing) (?:it |your PM )?on|is with the moderator", self.words))
 
     @property
+    def passes_on(self):
+        """Whose words a forward holds, and whether they are from the thread."""
+        found = re.search(r"(?i)(a PM from|asked in the thread by) (\w+) \(no\. \d+\)$", self.subject)
+        return found and (found[2], "thread" in found[1])
+
+    @property
+    def refuses(self):
+        return bool(re.search(r"Nothing was done|has lapsed", self.words))
+
+    @property
+    def previews_an_undo(self):
+        return "I would take back" in self.words
+
+    @property
+    def post_to_rule_on(self):
+        """The number to give in a ruling, if the question says that one can be ordered."""
+        return self._last(r"write: ruling (\d+) vote NAME")
+
+    @property
     def reports_failure(self):
         return bool(re.search(r"(?i)\b(could not|cannot) (deliver|send|reach)|does not take|is full", self.words))
 

@@ -91,6 +91,7 @@ class World:
         self.willing = {}  # for each reserve who has answered an offer, whether that was a yes in time
         self.unpasted = []  # actions that were sent to the moderator's own account, each with its PM
         self.answered = []  # each question that the moderator has answered, with the choice and when
+        self.sayings, self.replied_to = [], []  # the moderator's own words, and the forwards that they have seen to
         self.extensions = []  # the hours that the moderator has ordered
         self.unclear_pms = []  # when each was sent
         self.has_hosted = False  # until then, nobody would send the host an action
