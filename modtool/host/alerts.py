@@ -7,12 +7,12 @@ from threading import Thread
 from typing import NamedTuple
 
 from modtool.app.core import outbox
-from modtool.app.core.kept import kept_messages, period_of
+from modtool.app.core.kept import kept_messages
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outgoing import Kind, digest
+from modtool.app.core.outgoing import digest
 from modtool.app.mail.inbox import scarce_room
+from modtool.app.mail.passed_on import still_waiting
 from modtool.errors import ModtoolError
-from modtool.game.events.phases import Phase
 from modtool.host.backing_off import backed_off
 from modtool.host.core.situation import Question
 from modtool.phrasebook import Phrase, phrase
@@ -137,11 +137,9 @@ def _causes(opened: OpenGame, question: Question | None) -> Iterator[Cause]:
 
 
 def _passed_on(opened: OpenGame) -> Iterator[Cause]:
-    """One cause for each writer in a phase, and another only after a moderator has written."""
-    game, kept = opened.game, [one for one in kept_messages(opened) if one.outcome != "the host's own"]
-    senders, phase = {str(one.number): one.sender for one in kept}, len(game.events_of(Phase))
-    written = (one for one in kept if game.is_moderator(one.sender) and one.outcome != "the host's own")
-    seen = max((one.time for one in written), default=0)
-    for text in outbox.receipts(opened.records):
-        if text.kind in (Kind.PMS_PASSED_ON, Kind.REQUESTS_PASSED_ON) and text.phase == phase and text.made >= seen:
-            yield from (Cause(_PASSED_ON, digest(senders.get(id), period_of(game), seen)) for id in text.holds)
+    """One cause for each writer in a phase who waits, and another only after a moderator has written."""
+    if waiting := still_waiting(opened):
+        theirs = (one for one in kept_messages(opened) if opened.game.is_moderator(one.sender))
+        seen = max((one.time for one in theirs if one.outcome != "the host's own"), default=0)
+        unseen = (one for one in waiting if one.passed_on >= seen)
+        yield from (Cause(_PASSED_ON, digest(one.sender, one.period, seen)) for one in unseen)

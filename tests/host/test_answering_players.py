@@ -141,3 +141,20 @@ def test_an_unclear_vote_is_put_to_its_author_once(game):
     (asked,) = game.received("Ann")
     assert '"Vote: Teapot"' in asked and "does not count" in asked
     assert not (game.received("Bob") or game.received("Boss") or game.posted)
+
+
+def test_a_request_to_replace_out_brings_the_offer_to_the_reserves(game):
+    game.forum.add_member("Uma")
+    start(game)
+    game.write_to_mod("Cat", "I don't want to replace out, but I am busy.")
+    game.write_to_mod("Eve", "So sorry, I need a replacement.")
+    auto(game)
+    assert "replace" not in forward(game, "Cat").body.split("alone.")[1]
+    assert "write: replace Eve with NAME" in forward(game, "Eve").body
+    tell(game, "reserve Uma", "Order")
+    auto(game)
+    game.say("Bob", "Sorry all, I have to replace out.")
+    auto(game)
+    assert "Uma" in forward(game, "Bob").body and not game.received("Uma")
+    reply(game, "Bob", "approve\nGet well soon, Bob.")
+    assert "would you replace Bob?" in last(game, "Uma") and "Get well soon" in game.posted[-1]

@@ -6,7 +6,7 @@ import re
 from modtool.game.ledger import keys_text
 from tests.simulation.moderator import at_the_desk
 from tests.simulation.promises import Broken, unless
-from tests.simulation.world import MODERATOR, PLAYERS, act, only_if
+from tests.simulation.world import HOST, MODERATOR, PLAYERS, act, only_if
 
 SHARE = 0.3  # of the seeds
 CHARACTERS = {"Zorro": "cop", "Yseult": "doctor", "Xerxes": "goon"}
@@ -83,7 +83,7 @@ def _flips(world, text):
 
 
 def check_text(world, text):
-    if not _cast(text.ledger) or text.to == MODERATOR or text.ledger.phase[0] == "over":
+    if not _cast(text.ledger) or text.to in (MODERATOR, HOST) or text.ledger.phase[0] == "over":
         return
     earlier = [one for one in world.texts[: world.checked - 1] if one.to in (None, text.to)]
     known = {name for one in earlier for name in _named(one)}

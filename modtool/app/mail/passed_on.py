@@ -9,13 +9,13 @@ from typing import Any
 from modtool.activity.requests import Request
 from modtool.activity.wishes import order_wished_for
 from modtool.app.core import outbox
-from modtool.app.core.kept import KeptMessage
+from modtool.app.core.kept import KeptMessage, period_of
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, Outgoing, digest
 from modtool.app.mail.inbox import MAX_SHOWN
 from modtool.app.texts.replies import reply_to, with_links, worded
-from modtool.game.events.seats import Away, Prod, Replace
+from modtool.game.events.seats import Away, Prod, Replace, SeatOffer
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.notes import Fix
@@ -36,7 +36,9 @@ class PassedOn:
     number: int = 0  # in the subject of its forward. It follows from the id, so no old copy gives it to another.
     sender: str
     words: str
-    time: float
+    time: float  # when they wrote
+    passed_on: float = 0
+    period: str = ""  # in which it was passed on
     post: int | None = None  # the number of their post, if they asked in the thread
     link: str | None = None
     thread: str | None = None  # as the game file names it
@@ -106,7 +108,7 @@ def numbered(opened: OpenGame, new: Iterable[PassedOn]) -> list[PassedOn]:
         numbers = (_NUMBERS[(first + step) % len(_NUMBERS)] for step in range(len(_NUMBERS)))
         number = next((number for number in numbers if taken.get(number, one.id) == one.id), 0)
         taken[number] = one.id
-        done.append(replace(one, number=number))
+        done.append(replace(one, number=number, passed_on=opened.now().timestamp(), period=period_of(opened.game)))
     return done
 
 
@@ -130,7 +132,9 @@ def still_waiting(opened: OpenGame) -> list[PassedOn]:
 def is_granted(game: Game, one: PassedOn) -> bool:
     """True once a step like the one that it asks for has been recorded."""
     asked, player = datetime.fromtimestamp(one.time, UTC).replace(microsecond=0), one.arguments.get("player", "")
-    alike = (event for event in game.events if isinstance(event, Away | Prod | Replace) and event.type == one.job)
+    granting: dict[str | None, tuple[type[Away | Prod | Replace | SeatOffer], ...]]
+    granting = {"away": (Away,), "prod": (Prod,), "replace": (Replace, SeatOffer)}
+    alike = (event for kind in granting.get(one.job, ()) for event in game.events_of(kind))
     return any(same_name(event.player) == same_name(player) and (event.time or asked) >= asked for event in alike)
 
 

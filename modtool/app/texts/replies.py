@@ -139,9 +139,9 @@ def answer_subject(opened: OpenGame, time: str, about: str) -> str:
 
 
 def _about(opened: OpenGame, message: KeptMessage, asked_for: str | None) -> str:
-    """What an answer to a player is about. It is a request that anyone can make, or else only the phase."""
+    """What an answer is about. For a player it is a request that anyone can make, or else only the phase."""
     if opened.game.is_moderator(message.sender):
-        return ""
+        return worded(opened, asked_for or "order", "answer-subject", number="")
     phase, number = (*message.period.split("-"), "")[:2]
     if phase == "setup":
         is_dealt = opened.game.state.has_roles and opened.game.state.seat_held_by(message.sender)

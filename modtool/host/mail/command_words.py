@@ -7,6 +7,7 @@ from modtool.game.model import Game
 from modtool.host.core.situation import Situation
 from modtool.host.mail import orders
 from modtool.host.mail.orders import REPLACEMENT, bare
+from modtool.host.setup.signup_list import LISTING
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.phrases import CHANGE, TAKE_BACK
 from modtool.submissions.submission import Submission, names_a_player
@@ -48,7 +49,7 @@ def is_choice(line: str) -> bool:
 
 
 def is_command(line: str) -> bool:
-    commands = (PAUSE, EXTENSION, DEADLINE, REPLACEMENT, CLOSING, TAKING_BACK, UNDO)
+    commands = (PAUSE, EXTENSION, DEADLINE, REPLACEMENT, CLOSING, TAKING_BACK, UNDO, LISTING)
     return any(command.fullmatch(bare(line)) for command in commands)
 
 

@@ -73,7 +73,7 @@ def move(situation: Situation, upcoming: NextAction) -> HostMove | None:
     except GoneOn as error:
         done = _saying(situation, message, str(error))
     except ModtoolError as error:
-        done = _saying(situation, message, f"Nothing was done. {orders.reason(error)}")
+        done = _saying(situation, message, f"Nothing was done. {orders.reason(error)}", "not-done")
     copy = copy_for(situation, message, upcoming) if isinstance(upcoming, Question) else None
     if copy and copy.state == "failed" and not any(one.answers for one in done.settles):
         return replace(done, receipt_updates=(*done.receipt_updates, (copy.key, False)))
@@ -155,12 +155,12 @@ def _shown(situation: Situation, message: KeptMessage, upcoming: NextAction) -> 
     """The answer, if the PM only asks to see something."""
     line = bare(next(iter(message.own_lines), ""))
     if found := STATUS.fullmatch(line):
-        return _saying(situation, message, overviews.of_the_game(situation, upcoming, secrets=bool(found[1])))
+        return _saying(situation, message, overviews.of_the_game(situation, upcoming, secrets=bool(found[1])), "status")
     if HELP.fullmatch(line):
-        return _saying(situation, message, overviews.of_the_orders(situation))
+        return _saying(situation, message, overviews.of_the_orders(situation), "help")
     if (found := COUNT.fullmatch(line)) and not found[1]:
         words, count = overviews.of_the_count(situation)
-        answer = overviews.followed_by(_answer(situation, message, words), count)
+        answer = overviews.followed_by(_answer(situation, message, words, "count"), count)
         return situation.sending("an answer to the moderator", [answer]).for_message(message)
     return None
 
@@ -198,7 +198,7 @@ def _not_understood(situation: Situation, message: KeptMessage, why: str) -> Hos
         advice = f'The nearest order is written like "{example}". Write "help" for the others.'
     else:
         advice = overviews.COMMANDS
-    answer = _saying(situation, message, f"Nothing was done. {why} {advice}")
+    answer = _saying(situation, message, f"Nothing was done. {why} {advice}", "not-done")
     return replace(answer, messages_to_store=(replace(message, nearest=meant),) if meant else ())
 
 
@@ -368,12 +368,13 @@ def _entered(situation: Situation, message: KeptMessage, lines: list[str], other
     return replace(answer, messages_to_store=stored, is_final=True)
 
 
-def _saying(situation: Situation, message: KeptMessage, text: str) -> HostMove:
-    return situation.sending("an answer to the moderator", [_answer(situation, message, text)]).for_message(message)
+def _saying(situation: Situation, message: KeptMessage, text: str, about: str | None = None) -> HostMove:
+    answer = _answer(situation, message, text, about)
+    return situation.sending("an answer to the moderator", [answer]).for_message(message)
 
 
-def _answer(situation: Situation, message: KeptMessage, text: str) -> Outgoing:
-    return situation.answer(message, f'You wrote "{_words(message)}".\n{text}')
+def _answer(situation: Situation, message: KeptMessage, text: str, about: str | None = None) -> Outgoing:
+    return situation.answer(message, f'You wrote "{_words(message)}".\n{text}', about)
 
 
 def _words(message: KeptMessage) -> str:
