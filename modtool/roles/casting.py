@@ -18,7 +18,7 @@ from modtool.roles.typed_roles import find_team, local_words, names_a_team, pars
 
 
 @dataclass(frozen=True)
-class Part:
+class CastingCall:
     """The seats that a character may go to. An empty one fits them all."""
 
     team: str | None = None
@@ -46,19 +46,19 @@ def _modifiers(game: Game, seat: Seat) -> set[str]:
     return {modifier.name for modifier in modifiers_of(game, seat)}
 
 
-def part_of(game: Game, character: Character) -> Part:
+def part_of(game: Game, character: Character) -> CastingCall:
     """Raises if the character names no role or team."""
     if not (typed := character.role):
-        return Part()
+        return CastingCall()
     local = local_words(game).in_setup(game.setup or "")
     local = replace(local, wolves=WEREWOLF_PACK) if has_team(game, WEREWOLF_PACK) else local
     if (team := find_team(typed, game.roles, local)) and not find_role(typed, game.roles):
-        return Part(team_called(game, team))
+        return CastingCall(team_called(game, team))
     card = parse_card(typed, game.roles, local)
     seat = card.seat()
     role, team = role_of(game, seat), team_of(game, seat)
     is_given = names_a_team(typed, game.roles, local)
-    return Part(
+    return CastingCall(
         team if is_given else None, role.name if role else None, frozenset(card.modifiers), None if is_given else team
     )
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.host.test_host import auto, dead, start, tell
+from tests.played import CAST
 
 QUESTION = "May I protect the same player twice?"
 
@@ -141,6 +142,20 @@ def test_an_unclear_vote_is_put_to_its_author_once(game):
     (asked,) = game.received("Ann")
     assert '"Vote: Teapot"' in asked and "does not count" in asked
     assert not (game.received("Bob") or game.received("Boss") or game.posted)
+    game.write_to_mod("Ann", "Oh, I meant Dan!")
+    auto(game)
+    assert "post it there" in last(game, "Ann") and "post 2 by Ann counts as a vote for Dan" in last(game)
+    reply(game, "Ann", "approve")
+    assert "Dan (1)" in game("votecount").stdout
+
+
+def test_a_question_in_a_team_chat_is_answered_there(game):
+    den = game.forum.start_thread("Mod", body="The den.")
+    start(game, "night", chats=[f"mafia: {den}"], players=[*CAST, {"name": "Fay", "role": "goon"}])
+    game.forum.reply("Dan", den, "@Mod may we skip the kill?")
+    auto(game)
+    reply(game, "Dan", "Yes, you may.")
+    assert "Yes, you may." in game.forum.posts(den)[-1].source and not game.posted
 
 
 def test_a_request_to_replace_out_brings_the_offer_to_the_reserves(game):

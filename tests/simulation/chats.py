@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from tests.simulation.players import NOTES, _did, _spelt, night_action, order
 from tests.simulation.referee import VERBS
-from tests.simulation.world import DEN, GRAVE, MODERATOR, Letter, act, only_if
+from tests.simulation.world import DEN, GRAVE, HOST, MODERATOR, Letter, act, only_if
 
 _ORDERS = {
     "bold": "Agreed. [b]Kill: {}[/b]",
@@ -92,9 +92,13 @@ def breaches(world, text):
             yield "Secret", "the mafia was told another's secret"
         return
     is_goon = seat is not None and ledger.seats[seat].role == "goon"
-    if world.den and f"{world.den}]" in text.source and not is_goon and text.to != MODERATOR:
+    if world.den and f"{world.den}]" in text.source and not is_goon and text.to not in (MODERATOR, HOST):
         yield "Secret", "the den's link went astray"
-    if GRAVE in text.source and text.to != MODERATOR and (text.to is None or text.to in ledger.players or seat is None):
+    if (
+        GRAVE in text.source
+        and text.to not in (MODERATOR, HOST)
+        and (text.to is None or text.to in ledger.players or seat is None)
+    ):
         yield "Secret", "the dead's link went astray"
     if text.to and re.search(r"night \d+ ends soon", text.subject) and (night := world.running("night")):
         if ledger.role_of(text.to) not in VERBS:

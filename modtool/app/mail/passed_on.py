@@ -16,13 +16,14 @@ from modtool.app.core.outgoing import Kind, Outgoing, digest
 from modtool.app.mail.inbox import MAX_SHOWN
 from modtool.app.texts.replies import reply_to, with_links, worded
 from modtool.game.events.seats import Away, Prod, Replace, SeatOffer
+from modtool.game.events.votes import Ruling
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.notes import Fix
 from modtool.venues.read_back import letters
 
 _RECORD = "passed-on"
-_GRANTING = {"replace": "Replace them", "away": "Record the absence", "prod": "Send the prod"}
+_GRANTING = {"replace": "Replace them", "away": "Record the absence", "prod": "Send the prod", "ruling": "Count it so"}
 _NUMBERS = range(1000, 10_000)
 _NUMBER = re.compile(r"\(no\. (\d{4})\)")
 _SHORTEST_OF_OURS = 12  # letters. A shorter line, such as a role's name, may be the player's own.
@@ -42,9 +43,15 @@ class PassedOn:
     post: int | None = None  # the number of their post, if they asked in the thread
     link: str | None = None
     thread: str | None = None  # as the game file names it
+    chat: str = ""  # the team's thread, if they asked there
     job: str | None = None  # that would grant their wish
     arguments: dict[str, Any] = field(default_factory=dict)
     needs_no_answer: bool = False  # the moderator has said so
+
+    @property
+    def where(self) -> str:
+        """Where an answer goes."""
+        return "the thread" if self.post else f"{self.sender}'s team chat" if self.chat else self.sender
 
     @property
     def order(self) -> Fix | None:
@@ -65,7 +72,14 @@ def of_pms(opened: OpenGame, mail: Sequence[KeptMessage]) -> PassedOn:
     first, words = mail[0], "\n".join(words_of(opened, message) for message in mail)
     said = "\n".join([*(one.subject for one in mail if not one.subject.lower().startswith("re:")), words])
     wish = order_wished_for(opened.game, first.sender, said, mail[-1].sent)
-    return _with_wish(PassedOn(id=first.id, sender=first.sender, words=words, time=first.time), wish)
+    return with_wish(
+        PassedOn(id=first.id, sender=first.sender, words=words, time=first.time, chat=chat_of(first)), wish
+    )
+
+
+def chat_of(message: KeptMessage) -> str:
+    """The team's thread, if it is answered there."""
+    return message.chat if message.team else ""
 
 
 def of_requests(opened: OpenGame, requests: Sequence[Request], thread: str | None) -> PassedOn:
@@ -74,14 +88,14 @@ def of_requests(opened: OpenGame, requests: Sequence[Request], thread: str | Non
     time = post.time or opened.now()
     one = PassedOn(id=id_of(requests[0]), sender=post.author, words=words, time=time.timestamp())
     one = replace(one, post=post.number, link=post.url, thread=thread)
-    return _with_wish(one, order_wished_for(opened.game, post.author, words, time))
+    return with_wish(one, order_wished_for(opened.game, post.author, words, time))
 
 
 def id_of(request: Request) -> str:
     return digest(request.post.id, request.text)
 
 
-def _with_wish(one: PassedOn, wish: Fix | None) -> PassedOn:
+def with_wish(one: PassedOn, wish: Fix | None) -> PassedOn:
     return replace(one, job=wish.job.removeprefix("record "), arguments=dict(wish.arguments)) if wish else one
 
 
@@ -132,6 +146,8 @@ def still_waiting(opened: OpenGame) -> list[PassedOn]:
 def is_granted(game: Game, one: PassedOn) -> bool:
     """True once a step like the one that it asks for has been recorded."""
     asked, player = datetime.fromtimestamp(one.time, UTC).replace(microsecond=0), one.arguments.get("player", "")
+    if one.job == "ruling":
+        return any(ruling.post == one.arguments["post"] for ruling in game.events_of(Ruling))
     granting: dict[str | None, tuple[type[Away | Prod | Replace | SeatOffer], ...]]
     granting = {"away": (Away,), "prod": (Prod,), "replace": (Replace, SeatOffer)}
     alike = (event for kind in granting.get(one.job, ()) for event in game.events_of(kind))
@@ -151,15 +167,17 @@ def to_the_thread(opened: OpenGame, text: str, asked: PassedOn | None, once: obj
     view = {"player": asked and asked.sender, "number": asked and asked.post, "link": asked and asked.link}
     body = renderer.render("moderators-words", lines=[with_links(renderer, line) for line in text.split("\n")], **view)
     post = outbox.post(_key([asked] if asked else [], None, text, once), body, opened.game)
-    is_in_an_old_days_thread = asked and asked.thread in outbox.game_threads(opened.game) - {opened.game.thread}
-    return replace(post, thread=asked.thread) if asked and asked.thread and not is_in_an_old_days_thread else post
+    game = opened.game
+    is_still_read = asked and asked.thread and asked.thread not in outbox.game_threads(game) - {game.thread}
+    return replace(post, thread=asked.thread) if asked and is_still_read else post
 
 
 def answer(opened: OpenGame, asked: PassedOn, text: str, once: object) -> Outgoing:
     """The answer goes where the question was asked."""
     if asked.post:
         return to_the_thread(opened, text, asked, once)
-    return to_a_player(opened, asked.sender, text, [asked], once)
+    pm = to_a_player(opened, asked.sender, text, [asked], once)
+    return replace(pm, body=to_the_thread(opened, text, asked, once).body, thread=asked.chat) if asked.chat else pm
 
 
 def _key(answering: Collection[PassedOn], *about: object) -> str:

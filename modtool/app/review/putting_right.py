@@ -139,6 +139,8 @@ def _read(wrong: Sequence[Receipt]) -> Iterator[Phrase]:
     for text in (text for text in wrong if text.recipient):
         if text.states == "role":
             yield phrase("review.read-role", player=text.recipient)
+        elif text.kind is Kind.CHAT_LINK:
+            yield phrase("review.has-link", player=text.recipient)
         else:
             words = " ".join(without_markup(text.with_parts(preface="").body).split())
             yield phrase("review.read-pm", player=text.recipient, words=words[:_LONGEST_QUOTE])

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
-from textwrap import shorten
 from itertools import chain, zip_longest
+from textwrap import shorten
 from typing import Any
 
 from modtool.app.core.kept import KeptMessage
@@ -15,9 +15,9 @@ from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.report import Report
 from modtool.order import order
-from modtool.roles.knowledge import chats_of
 from modtool.render.dialects import safe_url
 from modtool.render.templates import Marked, Renderer
+from modtool.roles.knowledge import chats_of
 from modtool.submissions.clauses import HiddenNames, beyond_courtesy
 from modtool.submissions.phrases import CHANGE
 from modtool.submissions.submission import Submission
@@ -92,16 +92,28 @@ def worded(opened: OpenGame, kind: str, template: str = "answer", **view: Any) -
 
 
 def reply_to(
-    opened: OpenGame, key: str, recipient: str, subject: str, text: str, *, has_links: bool = False
+    opened: OpenGame,
+    key: str,
+    recipient: str,
+    subject: str,
+    text: str,
+    link: str | None = None,
+    *,
+    has_links: bool = False,
 ) -> Outgoing:
-    """A PM of plain `text`, which may hold a player's words. Unless it `has_links`, only ours are links."""
+    """A PM of plain `text`, which may hold a player's words.
+
+    Unless it `has_links`, only `link` and our own addresses of posts can be followed.
+    """
     about = f"{opened.game.title}: {subject}" if opened.game.title else subject[:1].upper() + subject[1:]
     renderer = opened.pm_renderer()
 
     def shown(line: str) -> str:
-        words, _, link = line.rpartition("  ")  # as a `Link` is shown
-        if words and " " not in link and is_url(link) and forum_of(link) == forum_of(opened.forum_url or link):
-            return renderer.link(words, link)
+        if link and line.endswith(link):
+            return renderer.link(line.removesuffix(link).rstrip(), link)
+        words, _, last = line.rpartition("  ")  # as a `Link` is shown
+        if words and " " not in last and is_url(last) and forum_of(last) == forum_of(opened.forum_url or last):
+            return renderer.link(words, last)
         return with_links(renderer, line) if has_links else line
 
     body = renderer.render("reply", player=recipient, lines=list(map(shown, text.split("\n"))))
@@ -110,7 +122,7 @@ def reply_to(
 
 def with_links(renderer: Renderer, line: str) -> Marked:
     """The line as text, but each web address that stands alone is a link that shows where it leads."""
-    pieces = re.split(r"(?<![^\s(])(https?://[^\s\[\]<>\"]{0,1000}[\w/=])(?=[.,;:!?)]{0,5}(?!\S))", line)
+    pieces = re.split(r"(?<![^\s(])(https?://[^\s\[\]<>\"]{0,1000}[\w/=-])(?=[.,;:!?)]{0,5}(?!\S))", line)
     links = (renderer.link(Marked(safe_url(one)), one) for one in pieces[1::2])
     words = map(renderer.dialect.escape, pieces[::2])
     return Marked("".join(chain.from_iterable(zip_longest(words, links, fillvalue=""))))

@@ -57,7 +57,7 @@ def _settle(opened: OpenGame, found: list[PassedOn]) -> ResponseReturnValue:
     words = required(f"words-{asked.number}")
     passed_on.store(opened, [asked])
     plan = sending(opened, [passed_on.answer(opened, asked, words, once="")])
-    title = f"Answer {asked.sender} {'in the thread' if asked.post else 'by PM'}"
+    title = f"Answer {asked.sender}"
     return previewed(plan, opened, title, then=here("waiting", secrets=True))
 
 

@@ -10,16 +10,19 @@ from dataclasses import replace
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outgoing import Kind, Outgoing
 from modtool.app.mail import other_copy
-from modtool.app.mail.passed_on import of_pms, words_of
+from modtool.app.mail.passed_on import PassedOn, chat_of, of_pms, with_wish, words_of
 from modtool.host.core.keys import Key
 from modtool.host.core.readings import Readings
 from modtool.host.core.situation import HostMove, Situation
+from modtool.host.day.unclear_votes import open_doubts
 from modtool.host.mail import forwards
 from modtool.host.mail.player_mail import as_request, handling_of
 from modtool.host.mail.steering import is_deadline_to_move
 from modtool.host.mail.team_mail import second_answers
+from modtool.notes import fix
 from modtool.order import order
 from modtool.posts import grouped
+from modtool.submissions.clauses import HiddenNames
 
 # For one sender in an hour, so that two programs cannot answer each other for ever, or fill a moderator's inbox.
 MAX_ANSWERS_EACH = 12
@@ -90,10 +93,12 @@ def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[H
 
 def _with_forwards(situation: Situation, move: HostMove, mail: Sequence[KeptMessage]) -> HostMove:
     """The move, which first passes these PMs on. Whoever shares the account sees an unopened one for themselves."""
-    opened, is_forwarded = situation.opened, other_copy.forwarded(situation.opened)
+    if not mail:
+        return move
+    is_forwarded = other_copy.forwarded(situation.opened)
     mail = [one for one in mail if not is_forwarded(_quoted(situation, one), one.when)]
-    by_sender = grouped((one.sender, one) for one in mail if not one.is_unopened).values()
-    each = [(of_pms(opened, pms), {str(one.number): _quoted(situation, one) for one in pms}) for pms in by_sender]
+    by_sender = grouped(((one.sender, chat_of(one)), one) for one in mail if not one.is_unopened).values()
+    each = [(_of_pms(situation, pms), {str(one.number): _quoted(situation, one) for one in pms}) for pms in by_sender]
     forwarding = forwards.move(situation, Key.PMS_PASSED_ON, "PMs passed on", each)
     texts = list(forwarding.plan.outgoing)
     if unopened := {str(one.number): _quoted(situation, one) for one in mail if one.is_unopened}:
@@ -103,6 +108,17 @@ def _with_forwards(situation: Situation, move: HostMove, mail: Sequence[KeptMess
         )
     plan = replace(move.plan, outgoing=(*texts, *move.plan.outgoing))
     return replace(move, plan=plan, notes_down=forwarding.notes_down)
+
+
+def _of_pms(situation: Situation, mail: Sequence[KeptMessage]) -> PassedOn:
+    """Whoever has been asked about a vote may answer by PM. If that names one player, a ruling is suggested."""
+    one = of_pms(situation.opened, mail)
+    doubt = None if one.job else open_doubts(situation).get(one.sender)
+    names = HiddenNames(situation.game, None)
+    meant = [situation.game.state[key] for key in names.players_in(names.hide(one.words))] if doubt else []
+    if doubt is None or len(meant := [seat for seat in meant if seat.alive and seat.name != one.sender]) != 1:
+        return one
+    return with_wish(one, fix("", "record ruling", post=doubt.post.number, vote=meant[0].name))
 
 
 def _quoted(situation: Situation, message: KeptMessage) -> str:

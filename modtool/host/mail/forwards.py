@@ -42,8 +42,8 @@ def _forward(situation: Situation, key: Key, subject: str, quotes: Quotes, how: 
 
 
 def _how(situation: Situation, one: PassedOn) -> list[str]:
-    to = "post your words in the thread, for all to read" if one.post else f"send your words to {one.sender} alone"
-    lines = [f"Reply to this PM, and I {to}."]
+    to = f"post your words in {one.where}" if one.post or one.chat else f"send your words to {one.sender} alone"
+    lines = [f"Reply to this PM, and I {to}{', for all to read' if one.post else ''}."]
     if (line := order_of(one)) and (would := if_possible(partial(orders.what_it_would_do, situation, line))):
         return [*lines, f'Or reply "approve", and I carry out "{line}": {would}']
     if one.job in _BLANKS:

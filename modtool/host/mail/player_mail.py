@@ -23,12 +23,13 @@ from modtool.host.core.phase_ends import shot
 from modtool.host.core.readings import Readings, subject_may_count, subject_names_a_player
 from modtool.host.core.situation import HostMove, Situation
 from modtool.host.day.day_actions import is_day_action, sent_by_pm, tries_a_day_action
+from modtool.host.day.unclear_votes import open_doubts
 from modtool.host.mail.team_mail import answer_in_chat
 from modtool.host.setup import offers
 from modtool.render.count import render_count
 from modtool.roles.wins import shots_owed
 from modtool.submissions.messages import seat_when_sent
-from modtool.submissions.submission import sure_seat
+from modtool.submissions.submission import names_a_player, sure_seat
 from modtool.submissions.wording import without_title
 from modtool.words.agreeing import says_done, speaks_of_confirming
 from modtool.words.passing import PASS, is_nobody
@@ -140,6 +141,8 @@ def _submission(situation: Situation, message: KeptMessage, seat: Seat, readings
         return _passed_on(situation, message, situation.words("went-back"))
     if tries_a_day_action(situation, message) and situation.auto:
         return _passed_on(situation, message, worded(situation.opened, "day-action-unclear", "chats"))
+    if seat.name in open_doubts(situation) and names_a_player(text, game, besides=seat):
+        return _passed_on(situation, message, situation.words("vote-in-the-thread"))
     if game.state.phase != "setup":
         return _passed_on(situation, message, f"{situation.words('not-understood')} {situation.requests}")
     if message.problem or not confirms_role(game, seat, text or message.subject):

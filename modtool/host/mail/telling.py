@@ -71,7 +71,7 @@ def _reply(situation: Situation, message: KeptMessage, asked: PassedOn) -> Told:
         doubt = f"That has been answered already:\n{situation.as_shown(earlier[-1])}"
     elif begins_like_an_order(lines[0]) or lines[0].isdigit() or len(forward & set(map(letters, lines))) > 1:
         doubt = "It may be meant for me."
-    return Told(to, words, passed_on.answer(situation.opened, asked, words, message.id), doubt)
+    return Told(to and asked.where, words, passed_on.answer(situation.opened, asked, words, message.id), doubt)
 
 
 def _by_name(situation: Situation, message: KeptMessage) -> Iterator[Told]:
@@ -142,7 +142,7 @@ def what_is_sent(told: list[Told]) -> str:
 def preview(situation: Situation, message: KeptMessage) -> WaitingOrder | None:
     if not (told := told_in(situation, message)):
         return None
-    texts = [f"{f'PM to {one.to}' if one.to else 'Post'}:\n{one.words}" for one in told]
+    texts = [f"To {one.to or 'the thread'}:\n{one.words}" for one in told]
     doubts = dict.fromkeys(filter(None, (one.doubt for one in told)))
     details = "\n\n".join(["\n".join(["I have not sent this yet.", *doubts]), *texts])
     move = situation.sending(what_is_sent(told), [one.text for one in told])
