@@ -46,7 +46,7 @@ def orders_in(html: str, game: Game, seat: Seat, *, is_pm: bool = False) -> Chat
     """What a post or a PM orders. A PM that holds nothing but an order needs no mark."""
     lines = ("".join(_with_marks(line.runs, game)) for line in styled_lines(html))
     text = _TYPED.sub(lambda typed: f"{_ON}{typed[1] or typed[2]}{_OFF}", "\n".join(lines)[:MAX_MESSAGE])
-    words, reader = sorted_words(text, game.is_moderator), _Reader(with_roles_passed_on(game), seat)
+    words, reader = sorted_words(text, game.is_moderator), _OrderReader(with_roles_passed_on(game), seat)
     sentences = [one for line in words.own.split("\n") for one in _sentences(line)]
     sentences = [one[:MAX_OWN_WORDS] for one in sentences if _ON in one or reader.has_verb(one)][-MAX_SENTENCES:]
     if marked := [order for sentence in sentences if (order := reader.marked_order(sentence))]:
@@ -75,7 +75,7 @@ def _bare(text: str) -> str:
     return text.replace(_ON, "").replace(_OFF, "").strip()
 
 
-class _Reader:
+class _OrderReader:
     def __init__(self, game: Game, seat: Seat) -> None:
         actors = actors_of(game)
         actor = actors[seat.key]

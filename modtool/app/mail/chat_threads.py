@@ -49,7 +49,7 @@ def read_chats(opened: OpenGame, start: datetime, *, thorough: bool, as_host: bo
     for chat in chats:
         last = marks.get(chat.url, ChatMark(chat.url))
         try:
-            marks[chat.url], new = _Look(opened, chat, last, start, thorough, as_host).taken()
+            marks[chat.url], new = _ChatLook(opened, chat, last, start, thorough, as_host).taken()
         except ModtoolError as error:
             if thorough and isinstance(error, Outage):
                 raise
@@ -89,7 +89,7 @@ def _moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 
 
-class _Look:
+class _ChatLook:
     def __init__(
         self, opened: OpenGame, chat: LinkedChat, last: ChatMark, start: datetime, thorough: bool, as_host: bool
     ) -> None:
