@@ -50,6 +50,8 @@ def test_a_night_in_the_mafias_thread(game):
     game.write_to_mod("Eve", "I kill Dan")
     assert "no longer stands" in den.answers()
     post = den.say("Eve", "kill Gus")
+    game.write_to_mod("Eve", "I kill Hal")
+    game.clock.advance(minutes=2)
     den.answers()
     post.source = "[b]kill Gus[/b]"
     assert "Understood: you kill Gus" in den.answers()

@@ -12,7 +12,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import digest
 from modtool.app.mail.chat_messages import as_a_question, as_an_order, words_of
 from modtool.errors import ModtoolError, Outage
-from modtool.notes import Note, secret, warning
+from modtool.notes import Note, secret
 from modtool.order import When, order
 from modtool.phrasebook import phrase
 from modtool.posts import Post, Thread, grouped, listed
@@ -33,6 +33,8 @@ class ChatMark:
     read: float = 0  # the time of that look
     hosted: float = 0  # and of the host's last
     last_post: int = 0
+    fresh_after: int = 0  # the later posts were fetched at that look, and not taken from the store
+    events: int = 0  # how many the game had then
     checked: float = 0  # of the last look for edits. After one that followed the deadline, any edit is late.
     reach: float = 0  # every post since then comes after the one that is named next
     since_number: int | None = None
@@ -61,7 +63,7 @@ def read_chats(opened: OpenGame, start: datetime, *, thorough: bool, as_host: bo
     unread = [] if as_host else [phrase("mail.chat-unread", why=mark.problem) for mark in unread_chats(opened)]
     if unread and thorough and opened.game.state.takes_night_actions:
         raise ModtoolError(unread[0])
-    return [*notes, *map(warning, unread)]
+    return [*notes, *map(secret, unread)]
 
 
 def shown_to_the_moderator(new: Sequence[KeptMessage]) -> list[Note]:
@@ -111,6 +113,8 @@ class _ChatLook:
             read=self.began.timestamp(),
             hosted=self.began.timestamp() if self.as_host else last.hosted,
             last_post=max((post.number for post in thread.posts[-1:]), default=0),
+            fresh_after=thread.stored_until or 0,
+            events=len(self.opened.game.events),
             checked=self.began.timestamp() if self.thorough and not gaps else last.checked,
             reach=self.reach.timestamp(),
             since_number=before[0].number if before else None,
@@ -133,9 +137,11 @@ class _ChatLook:
             {one.before.id for one in thread.revisions},
         )
         sent = Counter(one.sender for one in kept if one.period == self.period)
+        is_as_before = self.last.events == len(self.opened.game.events) and self.last.reach <= self.reach.timestamp()
+        read_until = self.last.last_post if is_as_before and not self.thorough else 0
         for post in posts:
             known, is_edited = by_post.get(post.id, []), post.edited or post.id in edited
-            if (is_edited or not known) and sent[post.author] < MAX_MESSAGES_EACH:
+            if (is_edited or (post.number > read_until and not known)) and sent[post.author] < MAX_MESSAGES_EACH:
                 found = list(self._of_post(post, known, is_edited))
                 sent[post.author] += len(found)
                 yield from found
@@ -169,7 +175,7 @@ class _ChatLook:
         if (is_same and said[-1].changed_to is None) or (is_edited and self._takes_no_edits):
             return
         is_late = is_after_the_deadline(game, self.opened.now().timestamp())
-        for old in self._standing(known):
+        for old in self._standing(known) if not is_after_the_deadline(game, message.time) else ():
             yield (
                 replace(old, is_set_aside=True) if words.order and not is_late else replace(old, changed_to=words.order)
             )
@@ -180,7 +186,11 @@ class _ChatLook:
 
     def _message(self, post: Post, is_edited: bool) -> KeptMessage:
         now, when, last = self.opened.now() + _CLOCK_ERROR, post.when, self.last
-        if last.read and post.number > last.last_post:
+        # Whatever is new in a post that the last look fetched was written since.
+        was_fetched = is_edited and post.number > last.fresh_after and last.events == len(self.opened.game.events)
+        was_fetched &= order(when, When.at(self.start)) != "before"
+        when = When(when.earliest, now) if was_fetched else when
+        if last.read and (was_fetched or post.number > last.last_post):
             when = when.not_before(_moment(last.read) - _CLOCK_ERROR)
         is_earlier = order(when, When.at(self.start)) == "before"
         may_be_earlier = not is_earlier and when.earliest < self.start - _ROUGH

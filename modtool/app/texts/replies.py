@@ -31,6 +31,7 @@ class Acknowledgements:
     def __init__(self, opened: OpenGame, report: Report, oldest_first: Sequence[Submission]) -> None:
         self.opened, self.verdicts = opened, {verdict.id: verdict for verdict in report.verdicts}
         self.accepted: dict[str, list[SubmissionVerdict]] = {}  # by player, the one that counts last
+        self.is_order_known = not report.time_questions
         self.shared = {one.id for one in oldest_first if one.is_shared}
         known = (self.verdicts[one.id] for one in oldest_first if one.id in self.verdicts)
         for verdict in sorted(known, key=lambda verdict: verdict.status == "counted"):
@@ -64,14 +65,14 @@ class Acknowledgements:
         """It repeats nothing that was sent in private."""
         if verdict is None or verdict.reply is None:
             return worded(self.opened, "no-order", "chats")
-        if verdict.status == "replaced" and verdict.replaced_by in self.shared:
+        if verdict.replaced_by in self.shared and self.is_order_known:
             return worded(self.opened, "overtaken", "chats")
         return worded(self.opened, **asdict(verdict.reply))
 
     def no_longer(self, id: str) -> str:
         """What a team is told once an order that it has seen is replaced by one that it has not. Else empty."""
         verdict = self.verdicts.get(id)
-        if verdict is None or verdict.replaced_by is None or verdict.replaced_by in self.shared:
+        if verdict is None or verdict.replaced_by in (None, *self.shared) or not self.is_order_known:
             return ""
         return worded(self.opened, "overtaken-in-private", "chats", action=verdict.understood)
 

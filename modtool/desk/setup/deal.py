@@ -104,7 +104,7 @@ def _dealing(opened: OpenGame) -> Plan:
 
 def _role_pms(opened: OpenGame) -> Plan:
     plan = first_texts.role_pms(opened, typed("player"))
-    return replace(plan, notes=_warnings(plan.notes))
+    return replace(plan, notes=tuple(note for note in plan.notes if note.level in ("warning", "secret")))
 
 
 def _warnings(notes: tuple[Note, ...]) -> tuple[Note, ...]:
