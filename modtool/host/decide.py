@@ -70,12 +70,12 @@ def _moves(situation: Situation, upcoming: NextAction) -> Iterator[HostMove]:
         yield upcoming
     elif isinstance(upcoming, Question):
         yield from _unasked(situation, upcoming) or questions.asking(situation, upcoming)
-    is_running = isinstance(upcoming, Waiting) or (isinstance(upcoming, Question) and upcoming.is_aside)
-    if is_running := is_running and not paused(situation.game) and not _underway(situation):
+    is_unheld = isinstance(upcoming, Waiting) or (isinstance(upcoming, Question) and upcoming.is_aside)
+    if is_running := is_unheld and not paused(situation.game) and not _underway(situation):
         yield from chores.moves(situation)
         yield from reminders.moves(situation)
     if situation.game.rules.venue.has_moderator and not _underway(situation):
-        yield from offers.moves(situation, may_replace=is_running or situation.game.state.phase == "setup")
+        yield from offers.moves(situation, may_replace=is_unheld or situation.game.state.phase == "setup")
         yield from before_game.after_the_deal(situation)
     yield from unclear_votes.moves(situation)
     yield from notices.moves(situation)

@@ -65,6 +65,10 @@ def test_from_a_thread_of_sign_ups_to_the_first_day(game):
     tell(game, "reserve Vic")
     _, listed = sign("Cat: /in", "Uma: /in", "Sam: [b]@Mod is there a chat for us?[/b]")
     assert "3. Cat" in listed and "1. Vic\n2. Uma" in listed and "a chat for us" in "".join(game.received("Boss"))
+    tell(
+        game, "There will be one.", next(f"Re: {pm.subject}" for pm in game.forum.pms("Boss") if "by Sam" in pm.subject)
+    )
+    assert "There will be one." in sign()[-1]
     choose(game, "Leave the list")
     assert not dealt(game) and "no thread yet" in asked(game).body
     tell(game, "https://elsewhere.example/viewtopic.php?t=1")
@@ -74,21 +78,22 @@ def test_from_a_thread_of_sign_ups_to_the_first_day(game):
     auto(game)
     file = game.opened.game
     assert (dealt(game), file.reserves, file.spectators) == (["Ann", "Bob", "Cat"], ("Vic", "Uma"), ("Sam",))
-    assert "roles are on their way" in game.posted[-1] and len(sign()) == 2
+    assert "roles are on their way" in game.posted[-1] and len(sign()) == 3
 
     game.say("Ann", "/confirm")
     sign("Bob: /out", "Vic: /out", "Wes: /reserve")
-    assert "replace Bob" in game.received("Boss")[-1] and game.opened.game.reserves == ("Uma", "Wes")
-    offer(game, "Bob")
+    assert "12 hours: Uma, Wes." in game.received("Boss")[-1] and game.opened.game.reserves == ("Uma", "Wes")
+    tell(game, "approve")
+    auto(game)
     reply(game, "Uma", "no")
     reply(game, "Wes", "Yes, I'll take it!")
     assert names(game) == ["Ann", "Wes", "Cat"]
     game.write_to_mod("Wes", "confirm")
-    assert "2. Wes" in sign("Cat: /confirm")[-1] and game.state.phase == "day"
+    assert "2. Wes" in sign("Cat: /confirm")[1] and game.state.phase == "day"
 
     sign("Ann: [b]Vote: Cat[/b]", "Wes: [b]Vote: Cat[/b]", "Vic: /spectate")
     assert game.opened.game.spectators == ("Sam",)
-    assert "2. Vic" in sign(minutes=30)[-1] and game.opened.game.spectators == ("Sam", "Vic")
+    assert "2. Vic" in sign(minutes=30)[1] and game.opened.game.spectators == ("Sam", "Vic")
     assert len(game.state.living) == 3 and "Vote: Cat" in game.received("Boss")[-1]
 
 
@@ -182,13 +187,18 @@ def test_a_reserve_with_a_chats_link_is_not_asked(game):
     assert "Sam is left out, having been given the link" in game("record", "offer", "Bob").stderr
 
 
-def test_a_silent_players_notice_has_the_order(game):
+def test_a_silent_players_seat_is_offered_on_approve_and_taken_in_a_pause(game):
     running(game, prod_after="never", replace_after="2 days")
     game.clock.advance(days=3)
     for name in ("Ann", "Cat", "Dan", "Eve"):
         game.say(name, "Here.")
     auto(game)
-    assert 'reply with "replace Bob".' in game.received("Boss")[-1]
+    assert "silent player, Bob" in last_pm(game, "Boss").subject and not game.received("Uma")
+    tell(game, "approve")
+    tell(game, "pause", "Order")
+    auto(game)
+    reply(game, "Uma", "yes")
+    assert names(game)[1] == "Uma" and len(game.received("Bob")) == 0
 
 
 def test_one_who_does_not_confirm_is_replaced_by_one_choice(game):

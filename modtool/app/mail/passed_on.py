@@ -46,6 +46,7 @@ class PassedOn:
     chat: str = ""  # the team's thread, if they asked there
     job: str | None = None  # that would grant their wish
     arguments: dict[str, Any] = field(default_factory=dict)
+    about: str | None = None  # set where the words are the host's own, about that player: "a silent player"
     needs_no_answer: bool = False  # the moderator has said so
 
     @property
@@ -64,6 +65,8 @@ def number_in(subject: str) -> int | None:
 
 
 def subject_of(one: PassedOn) -> str:
+    if one.about:
+        return f"{one.about}, {one.sender} (no. {one.number})"
     return f"{'asked in the thread by' if one.post else 'a PM from'} {one.sender} (no. {one.number})"
 
 

@@ -17,9 +17,8 @@ from modtool.app.record.taken_back import taken_back_like
 from modtool.game.events.phases import Phase
 from modtool.game.schedule import voting_opens
 from modtool.game.timeline import find_day
-from modtool.host.core import day_threads
+from modtool.host.core import day_threads, open_seats
 from modtool.host.core.keys import Key
-from modtool.host.core.open_seats import how_to_replace
 from modtool.host.core.situation import HostMove, Situation, moment
 from modtool.markup import spoken_text
 from modtool.order import When, order
@@ -165,9 +164,8 @@ def _prods(situation: Situation) -> Iterator[HostMove]:
             prod = record.prod(situation.opened, name)
             if not taken_back_like(situation.opened, prod):
                 yield HostMove(f"a prod for {name}", prod)
-        elif player.needs_moderator and key not in situation.receipts_by_key:
-            text = f"{overdue(player)}.\n{how_to_replace(situation, name)}"
-            yield from situation.telling_once(f"{name} is due a replacement", key, "a silent player", text)
+        elif player.needs_moderator:
+            yield from open_seats.telling_of(situation, key, "a silent player", name, f"{overdue(player)}.")
 
 
 def _prod_was_asked_for(situation: Situation, player: PlayerActivity) -> bool:

@@ -20,6 +20,7 @@ from modtool.host.core.situation import HostMove, Situation
 from modtool.host.day.chores import is_left_to_the_host
 from modtool.host.mail import forwards
 from modtool.host.mail.answering import MAX_PASSED_ON_EACH
+from modtool.host.setup.signup_list import freshly_read
 from modtool.order import When, order
 from modtool.posts import Post, grouped
 
@@ -115,7 +116,7 @@ def _recent_posts(situation: Situation) -> Iterator[tuple[str | None, list[Post]
     since = next((one.time for one in game.events_of(Phase)[-2:-1] if one.time), None)
     has_just_begun = situation.begun is not None and situation.now - situation.begun < timedelta(minutes=10)
     days = days_of(game)[-2 if has_just_begun else -1 :]
-    for name in dict.fromkeys([game.thread, *(thread_of(game, day) for day in days)]):
+    for name in dict.fromkeys([game.thread, *(thread_of(game, day) for day in days), *freshly_read(situation)]):
         try:
             posts = opened.read(opened.located(name), game.rules).posts if name else ()
         except Outage:

@@ -18,7 +18,7 @@ from modtool.app.setup.signups import add_players, own_signup_thread, signup_thr
 from modtool.errors import ModtoolError
 from modtool.game.state import same_name
 from modtool.host.core.keys import Key
-from modtool.host.core.open_seats import how_to_replace, offering_seat
+from modtool.host.core.open_seats import offering_seat, telling_of
 from modtool.host.core.phase_ends import next_phase_begun
 from modtool.host.core.questions import as_it_stands
 from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting, final_move, moment
@@ -75,13 +75,8 @@ def start_now(situation: Situation) -> HostMove:
 
 
 def keeping_the_list(situation: Situation) -> Iterator[HostMove]:
-    """Until the deal, keeps the list posted, and passes on what is asked in a thread that nothing else reads."""
-    if not _takes_signups(situation) or (found := if_possible(partial(_lists, situation))) is None:
-        return
-    yield from signup_list.keeping_posted(situation, *found)
-    posts = _signup_posts(situation) if own_signup_thread(situation.opened) else ()
-    if texts := signup_list.passing_on(situation, signup_list.requests_among(situation, posts)):
-        yield situation.sending("requests in the sign-ups are passed on", texts)
+    if _takes_signups(situation) and (found := if_possible(partial(_lists, situation))):
+        yield from signup_list.keeping_posted(situation, *found)
 
 
 def after_the_deal(situation: Situation) -> Iterator[HostMove]:
@@ -96,9 +91,8 @@ def after_the_deal(situation: Situation) -> Iterator[HostMove]:
     for query in queries:
         is_new = query.taken_as in ("out", "reserve") and same_name(query.said.author) not in on_offer
         if is_new and isinstance(_gathering_confirmations(situation), Waiting):
-            text = f"Check {pointed_out(query)}\n{how_to_replace(situation, query.said.author)}"
-            key = situation.key(Key.WITHDRAWAL, query.said.key)
-            yield from situation.telling_once("a player withdraws", key, f"{query.said.author} withdraws", text)
+            key, why = situation.key(Key.WITHDRAWAL, query.said.key), f"Check {pointed_out(query)}"
+            yield from telling_of(situation, key, "a player who withdraws", query.said.author, why)
 
 
 def _takes_signups(situation: Situation) -> bool:

@@ -34,6 +34,7 @@ from modtool.words.signing_up import SignupKind
 
 BETWEEN_LOOKS = timedelta(minutes=30)  # at a thread of its own, once the game has begun
 BEFORE_AN_OFFER = timedelta(minutes=5)
+_ONE_LOOK = timedelta(minutes=2)
 MAX_PASSED_ON = 6  # PMs to the moderators in an hour; each may hold many posts
 
 LISTING = re.compile(r"(?i)(reserve|spectator|unlist):? +[\"“]?(.+?)[\"”]?")
@@ -115,22 +116,20 @@ def looking(situation: Situation, *, is_for_an_offer: bool = False) -> Iterator[
     new = [name for name, kind in standing.items() if kind == "reserve" != seen.standing.get(name)]
     barred = [name for name in new if same_name(name) in with_a_chats_link(opened)]
     unread |= {f"link/{name}": f"{name} offers to replace in. {_HAS_A_LINK.format(name)}" for name in barred}
-    texts = passing_on(situation, unread)
+    texts = _passing_on(situation, unread)
     if texts or is_rationed or standing != seen.standing:
         yield situation.sending("the sign-ups are read", texts, job=partial(keep_side_lists, standing=standing))
 
 
-def requests_among(situation: Situation, posts: Sequence[Post]) -> dict[str, str]:
-    """What is addressed to the moderator in these posts, by each post's id."""
-    game = situation.game
-    return {
-        f"post/{post.id}": f"{post.author}, in post {post.number}:\n> {' / '.join(said)}"
-        for post in posts
-        if not game.is_moderator(post.author) and (said := [one.text for one in words_for_the_moderator(post, game)])
-    }
+def freshly_read(situation: Situation) -> list[str]:
+    """The sign-up thread, if it is one of its own and this look reads it anyway."""
+    if (own := own_signup_thread(situation.opened)) is None:
+        return []
+    is_due = situation.now - moment(last_seen(situation.opened).time) < _ONE_LOOK
+    return [own] if is_due or situation.game.state.phase == "setup" else []
 
 
-def passing_on(situation: Situation, unread: dict[str, str]) -> list[Outgoing]:
+def _passing_on(situation: Situation, unread: dict[str, str]) -> list[Outgoing]:
     """One PM for each moderator, with those of these posts that have not been passed on."""
     told = situation.dealt_with(Kind.SIGN_UPS_PASSED_ON)
     due = {key: words for id, words in unread.items() if (key := digest(id)) not in told}
@@ -141,22 +140,21 @@ def passing_on(situation: Situation, unread: dict[str, str]) -> list[Outgoing]:
 
 
 def _read(situation: Situation, posts: Sequence[Post], is_apart: bool) -> tuple[Standing, dict[str, str]]:
-    """In the game's own thread, the players' posts and all requests are others' to read."""
+    """Requests are passed on as any are. So are the players' own posts, but for those in a thread apart, in play."""
     game, rulings = situation.game, signup_rulings(situation.opened)
     outsiders = {name for name in {post.author for post in posts} if not is_taking_part(game, name)}
-    theirs = [post for post in posts if post.author in outsiders]
-    found = read_signups(theirs, game.moderators, 0, rulings=rulings)
+    read = [post for post in posts if post.author in outsiders]
+    found = read_signups(read, game.moderators, 0, rulings=rulings)
     unread = {one.said.id: f"Check {pointed_out(one)}\n{_HOW}" for one in found.queries}
-    if not is_apart:
-        asked = requests_among(situation, theirs)
-        return standing_in(found), {id: words for id, words in unread.items() if id not in asked}
-    dealt, names = time_of_deal(game), [seat.name for seat in game.state.living]
-    later = [post for post in posts if dealt and order(post.when, dealt) != "before"]
-    if game.state.phase != "setup":  # until then, the question about the start has these
-        players = [post for post in later if is_as_a_player(game, post.author, post.when) and _is_in_play(game, post)]
+    if is_apart and game.state.phase != "setup":  # until then, the question about the start has these
+        players = [post for post in posts if is_as_a_player(game, post.author, post.when) and _is_in_play(game, post)]
+        names, dealt, read = [seat.name for seat in game.state.living], time_of_deal(game), [*read, *players]
         queries = read_signups(players, game.moderators, roster=names, dealt=dealt, rulings=rulings).queries
         unread |= {one.said.id: f"Check {pointed_out(one)}" for one in queries}
-    return standing_in(found), requests_among(situation, later) | unread
+    for post in (post for post in read if f"post/{post.id}" in unread):
+        if any(words_for_the_moderator(post, game)):
+            del unread[f"post/{post.id}"]
+    return standing_in(found), unread
 
 
 def _is_in_play(game: Game, post: Post) -> bool:
