@@ -178,3 +178,11 @@ def test_no_role_goes_out_while_a_guest_can_read_a_chat(game):
     game.forum.topics[den].is_members_only = True
     auto(game)
     assert "put it in bold" in game.received("Eve")[0] and den not in game.received("Ann")[0]
+
+
+def test_a_reserve_who_took_a_seat_and_died_gets_the_link(game):
+    game.forum.add_member("Uma")
+    game.file(phase="day", rules=TIMED | {"chats": [f"dead: {GRAVE}"]}, reserves=["Uma"])
+    game("record", "replace", "Eve", "Uma")
+    game("record", "death", "Uma", "--send", "--yes")
+    assert GRAVE in game.received("Uma")[-1]

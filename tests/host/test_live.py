@@ -222,7 +222,7 @@ def test_a_replacement_that_changes_the_day_waits_for_approval(game, choice, hol
     auto(game)
     assert "Cat: from 2 to 3" in "".join(game.received("Boss")) and game.state["Eve"].name == "Eve"
     choose(game, choice)
-    assert game.state["Eve"].name == holder and len(game.received("Uma")) == (holder == "Uma")
+    assert game.state["Eve"].name == holder and "".join(game.received("Uma")).count("Your role") == (holder == "Uma")
 
 
 @pytest.mark.parametrize("is_paused_first", [False, True])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from tests.simulation.players import NICKNAME, vote
-from tests.simulation.world import HOST, MODERATOR, Letter, act, only_if
+from tests.simulation.world import DEN, HOST, MODERATOR, Letter, act, only_if
 
 
 @dataclass
@@ -32,9 +32,9 @@ def reply(world):
     """To the oldest forward that has had none."""
     only_if(forwards := _forwards(world))
     world.replied_to.append(forward := forwards[0])
-    name, is_in_the_thread = forward.passes_on
+    name, where = forward.passes_on
     only_if(world.name(world.person(name)) == world.person(name) and world.person(name) in world.accounts)
-    _say(world, None if is_in_the_thread else world.person(name), "", f"Re: {forward.subject}")
+    _say(world, {"thread": None, "chat": DEN}.get(where, world.person(name)), "", f"Re: {forward.subject}")
 
 
 @act

@@ -99,9 +99,9 @@ class Text:
 
     @property
     def passes_on(self):
-        """Whose words a forward holds, and whether they are from the thread."""
-        found = re.search(r"(?i)(a PM from|asked in the thread by) (\w+) \(no\. \d+\)$", self.subject)
-        return found and (found[2], "thread" in found[1])
+        """Whose words a forward holds, and where they were: "PM", "thread" or "chat"."""
+        found = re.search(r"(?i)(PM|thread|chat) (?:from|by) (\w+) \(no\. \d+\)$", self.subject)
+        return found and (found[2], found[1])
 
     @property
     def refuses(self):

@@ -67,7 +67,8 @@ def number_in(subject: str) -> int | None:
 def subject_of(one: PassedOn) -> str:
     if one.about:
         return f"{one.about}, {one.sender} (no. {one.number})"
-    return f"{'asked in the thread by' if one.post else 'a PM from'} {one.sender} (no. {one.number})"
+    what = "asked in the thread by" if one.post else "asked in a chat by" if one.chat else "a PM from"
+    return f"{what} {one.sender} (no. {one.number})"
 
 
 def of_pms(opened: OpenGame, mail: Sequence[KeptMessage]) -> PassedOn:

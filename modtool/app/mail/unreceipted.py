@@ -41,7 +41,7 @@ _HOSTS_OWN = (
     r"(?:(?:[^:(]+\()?your PM of \d\d:\d\d|question \d+)\b.*"  # the subjects that the host's PMs have unless reworded
 )
 _SHOWN_TIME = re.compile(r"\d\d? \w{3} \d{4}, \d\d:\d\d")
-_FORWARD = re.compile(r"(?i)(?:(.+): )?(?:asked in the thread|a PM from |PMs passed on)")
+_FORWARD = re.compile(r"(?i)(?:(.+): )?(?:asked in the thread|asked in a chat|a PM from |PMs passed on)")
 
 
 class SecretPm(NamedTuple):

@@ -20,7 +20,8 @@ def invited(game: Game) -> dict[str, str]:
     may_take_a_seat = rules.spectators_replace_until is not None and who_may_replace(rules, state.number) == "anyone"
     if not rules.chats or state.phase == "setup" or may_take_a_seat:
         return {}
-    in_play = {same_name(name) for name in (*(one.name for one in (*state.living, *shots_owed(game))), *game.reserves)}
+    reserves = (name for name in game.reserves if state.seat_held_by(name) is None)
+    in_play = {same_name(name) for name in (*(one.name for one in (*state.living, *shots_owed(game))), *reserves)}
     links = dict.fromkeys(game.spectators, onlookers_link(game, SPECTATORS) or onlookers_link(game, DEAD))
     links |= dict.fromkeys((seat.name for seat in state.seats if not seat.alive), onlookers_link(game, DEAD))
     return {name: link for name, link in links.items() if link and same_name(name) not in in_play}

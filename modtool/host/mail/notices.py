@@ -107,7 +107,7 @@ def _requests_in(situation: Situation, posts: list[Post]) -> Iterator[Request]:
 
 
 def _quoted(request: Request) -> str:
-    return f"{heading(request.post)}\n> {request.text}"
+    return f"In {heading(request.post)}\n> {request.text}"
 
 
 def _recent_posts(situation: Situation) -> Iterator[tuple[str | None, list[Post]]]:

@@ -101,7 +101,9 @@ def _by_name(situation: Situation, message: KeptMessage) -> Iterator[Told]:
 def _recipients(situation: Situation, named: str) -> list[str | None]:
     """Only exact names will do. A former holder's means that person, and not their seat."""
     seats, askers = situation.game.state.seats, passed_on.all_passed_on(situation.opened)
-    people = {one.sender: one.sender for one in askers} | {name: name for seat in seats for name in seat.replaced}
+    former = (name for seat in seats for name in seat.replaced)
+    others = (*(one.sender for one in askers), *situation.game.reserves, *situation.game.spectators, *former)
+    people = {name: name for name in others}
     people |= {name: seat.name for seat in seats if not seat.replaced for name in seat.present_names}
     people |= {seat.name: seat.name for seat in seats}
     known = {same_name(typed): name for typed, name in people.items()}
