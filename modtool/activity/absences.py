@@ -22,7 +22,7 @@ _HINT = re.compile(
 )  # far quicker than with (?i)
 _VLA = re.compile(r"(?i)\bv[/\\]?la\b|\blimited access\b")
 _IN_WORDS = re.compile(
-    r"(?i)(?<!if )\bI(?:['’]?m| am|['’]?ll be| will be)(?: going(?: to be)?)? "
+    r"(?i)(?:(?<!if )\bI(?:['’]?m| am|['’]?ll be| will be)(?: going(?: to be)?)?|^(?:going to|gonna|will) be) "
     r"(?:away|out of town|on (?:vacation|holiday)|unavailable|offline)\b(?! from the)"
 )
 # What may stand before "V/LA" in a notice of one's own.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from modtool.app.core.outbox import Receipt
 from modtool.app.mail import other_copy
@@ -99,8 +100,11 @@ def _next_action(situation: Situation) -> NextAction:
         raise
     except ModtoolError as error:
         upcoming = ways_on.mending(situation, error)
+    if mistake := mistakes.in_place_of(situation, upcoming, partial(steering.ended_now, situation)):
+        gives_way = isinstance(mistake, Question) and mistake.gives_way_to == "any order"
+        return (approvals.awaiting(situation, holds=True) if gives_way else None) or mistake
     aside = (approvals.awaiting(situation) or room.question(situation)) if isinstance(upcoming, Waiting) else None
-    return mistakes.in_place_of(situation, upcoming) or aside or upcoming
+    return aside or upcoming
 
 
 def _in_the_way(situation: Situation) -> NextAction | None:
@@ -139,7 +143,9 @@ def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
     text = f"The host could not deliver {', '.join(str(one.title) for one in alike)}.\n{why}"
     options = [ways_on.ticking(situation, alike, "That has arrived, or I have sent it myself")]
     options += [] if is_queued else [ways_on.ticking(situation, alike, "Try again", is_sent=False)]
-    return Question(first.key, "a text could not be sent.", lambda: text, tuple(options), is_hold=False)
+    return Question(
+        first.key, "a text could not be sent.", lambda: text, tuple(options), is_hold=False, gives_way_to="none"
+    )
 
 
 def _by_phase(situation: Situation) -> NextAction:

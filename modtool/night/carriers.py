@@ -43,13 +43,13 @@ class TeamOrders:
         names = HiddenNames(self.game, self.actor.seat)
 
         def has_verb(text: str) -> bool:
-            return own.has_verb(text) or self._carrier_in(names.show(text)) is not None
+            return own.has_verb(text) or self.carrier_in(names.show(text)) is not None
 
         return replace(own, read=self.read, has_verb=has_verb)
 
     def read(self, text: str) -> list[Order]:
         """An order with a carrier and no target leaves the victim as it is."""
-        if partner := self._carrier_in(text):
+        if partner := self.carrier_in(text):
             return [Order(partner.abilities[-1], carrier=partner)]
         try:
             return read_orders(text, self.actor, self.actors, self.game)
@@ -68,7 +68,7 @@ class TeamOrders:
             raise ModtoolError("it is not a carrier and one other order")
         return [*read_orders(others[0], self.actor, self.actors, self.game), *filter(None, named.values())]
 
-    def _carrier_in(self, text: str) -> Actor | None:
+    def carrier_in(self, text: str) -> Actor | None:
         """The partner, if the words only say who makes the kill."""
         for partner, who in self._team.items():
             forms = (
@@ -80,7 +80,7 @@ class TeamOrders:
         return None
 
     def _with_carrier(self, text: str) -> Order | None:
-        if partner := self._carrier_in(text):
+        if partner := self.carrier_in(text):
             return Order(partner.abilities[-1], carrier=partner)
         for partner, who in self._team.items():
             forms = {

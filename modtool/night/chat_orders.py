@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, repeat
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
@@ -32,6 +32,14 @@ _SIGNED = re.compile(rf"(?:^ ?(?!\.)(?:{SIGN})|(?<= )(?:## ?|/)(?=[^\W\d]))([^{_
 _SENTENCE = re.compile(
     rf"(?:{_ON}[^{_OFF}]*{_OFF}(?<![.!?]{_OFF})|[^{_ON}.!?]|[.!?](?=\w))*+(?:{_ON}[^{_OFF}]*{_OFF})?[.!?]*"
 )
+# After a marked order, with no mark of its own.
+_GOING_BACK = re.compile(
+    r"(?i)^\W*(?:(?:lol|ha(?:ha)+|hm+|oh|ok|um+|or) )*"
+    r"(?:no\b(?! \w)|nope|nah|actually|wait\b(?! (?:for|until|till))|oops|not really)"
+    r"|\b(?:jk|j/k|kidding|joking|nvm|never ?mind|second thoughts?|i meant?|changed my mind|instead"
+    r"|(?:scratch|forget|cancel|ignore|make) that|take (?:it|that) back)\b"
+)
+_YOU_DO_IT = re.compile(r"(?i)^@?(.+?),? (?:can )?you (?:do|make|take|carry) (?:it|the kill)\W*$")
 _CONDITION = re.compile(r"\W*(?:(?:but|only) )*(?:if|unless|or|maybe|tomorrow|next)\b", re.IGNORECASE)
 
 
@@ -47,13 +55,24 @@ def orders_in(html: str, game: Game, seat: Seat, *, is_pm: bool = False) -> Chat
     lines = ("".join(_with_marks(line.runs, game)) for line in styled_lines(html))
     text = _TYPED.sub(lambda typed: f"{_ON}{typed[1] or typed[2]}{_OFF}", "\n".join(lines)[:MAX_MESSAGE])
     words, reader = sorted_words(text, game.is_moderator), _OrderReader(with_roles_passed_on(game), seat)
-    sentences = [one for line in words.own.split("\n") for one in _sentences(line)]
-    sentences = [one[:MAX_OWN_WORDS] for one in sentences if _ON in one or reader.has_verb(one)][-MAX_SENTENCES:]
-    if marked := [order for sentence in sentences if (order := reader.marked_order(sentence))]:
-        return ChatWords("\n".join(marked), problem=words.problem)
+    said = [one[:MAX_OWN_WORDS] for line in words.own.split("\n") for one in _sentences(line)]
+    places = [place for place, one in enumerate(said) if _ON in one or reader.has_verb(one)][-MAX_SENTENCES:]
+    sentences = [said[place] for place in places]
+    if marked := {place: order for place in places if (order := reader.marked_order(said[place]))}:
+        last = max(marked)
+        rest = "" if marked[last] == _bare(said[last]) else said[last].rpartition(_OFF)[2]
+        following = [_bare(one).strip(" ,;-–") for one in (rest, *said[last + 1 : last + MAX_SENTENCES])]
+        if going_back := next(filter(_GOING_BACK.search, following), None):
+            problem = f'it goes on with "{going_back[:200]}", which may take it back'
+            return ChatWords("\n".join(marked.values()), problem=words.problem or problem)
+        carrier = [
+            one for one in map(_YOU_DO_IT.sub, repeat(r"\1 makes the kill"), following) if reader.names_a_carrier(one)
+        ]
+        return ChatWords("\n".join([*marked.values(), *carrier[-1:]]), problem=words.problem)
     if is_pm and sentences and reader.is_only_an_order(_bare(words.own)):
         return ChatWords(_bare(words.own), problem=words.problem)
-    return ChatWords(lookalike=next((_bare(one) for one in reversed(sentences) if reader.looks_like_one(one)), ""))
+    lookalikes = (one for one in reversed(sentences) if reader.looks_like_one(one) or _GOING_BACK.search(_bare(one)))
+    return ChatWords(lookalike=_bare(next(lookalikes, "")) if reader.can_act else "")
 
 
 def _with_marks(runs: tuple[Run, ...], game: Game) -> Iterator[str]:
@@ -80,9 +99,13 @@ class _OrderReader:
         actors = actors_of(game)
         actor = actors[seat.key]
         self.game, self.seat, self.names = game, seat, HiddenNames(game, seat)
-        self.grammar, self.can_act = TeamOrders(actor, actors, game).grammar, bool(actor.abilities)
+        team = TeamOrders(actor, actors, game)
+        self.grammar, self.can_act, self._carrier_in = team.grammar, bool(actor.abilities), team.carrier_in
         partners = killers(actors, actor.team) if actor.shares_kill and game.rules.partner_roles else []
         self.partners = [grammar_of(partner, actors, game) for partner in partners]
+
+    def names_a_carrier(self, text: str) -> bool:
+        return takes_it_on(text) or self._carrier_in(text) is not None
 
     def has_verb(self, text: str) -> bool:
         return self.grammar.has_verb(re.sub(r"(?i)^un-?", "", _bare(text)))

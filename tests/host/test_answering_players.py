@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from modtool.activity.wishes import order_wished_for
 from tests.host.test_host import auto, dead, start, tell
 from tests.played import CAST
 
@@ -38,7 +39,7 @@ def test_a_reply_goes_to_that_player_alone_and_settles_it_for_every_moderator(ga
     assert "answered already" in last(game, "Mod") and "you may" not in last(game, "Bob")
     tell(game, "status", "Order")
     auto(game)
-    assert "no answer from you: Cat." in last(game)
+    assert "wait for you: Cat." in last(game)
 
 
 def test_a_bot_account_is_not_written_to(game):
@@ -173,3 +174,43 @@ def test_a_request_to_replace_out_brings_the_offer_to_the_reserves(game):
     assert "Uma" in forward(game, "Bob").body and not game.received("Uma")
     reply(game, "Bob", "approve\nGet well soon, Bob.")
     assert "would you replace Bob?" in last(game, "Uma") and "Get well soon" in game.posted[-1]
+
+
+SLIPS = [
+    "tell Cat: She has been prodded. Mod, remember that.",
+    "tell Cat: Dan is doing the kill tonight",
+    "tell Cat: Enjoy the trip\nalso prod Eve",
+    "tell Cat: Enjoy the trip. Prod Eve",
+    "tell the mafia: Hurry up",
+]
+
+
+def test_what_may_be_a_slip_is_previewed(game):
+    start(game)
+    game.say("Eve", "@Mod how long is a night?")
+    auto(game)
+    reply(game, "Eve", "Only one of you makes the kill, your pick")
+    for slip in SLIPS:
+        tell(game, slip, "Order")
+        auto(game)
+        assert "I have not sent this yet" in last(game), slip
+    tell(game, "tell Bob: You may protect Ann twice.", "Order")
+    auto(game)
+    assert not (game.posted or game.received("Cat") or game.received("Dan")) and game.received("Bob")
+
+
+@pytest.mark.parametrize(
+    ("words", "wish"),
+    [
+        ("sub me out pls", "replace"),
+        ("I'll be camping until Tuesday, no signal", "away"),
+        ("V/LA 3 days", "away"),
+        ("can you poke Eve?", "prod"),
+        ("If Dan keeps this up I'm going to replace out lol", None),
+        ("Eve is away until Friday, I think", None),
+    ],
+)
+def test_a_wish_is_known_in_the_words_that_players_use(game, words, wish):
+    start(game)
+    order = order_wished_for(game.opened.game, "Ann", words, game.clock.now())
+    assert (order and order.job) == (wish and f"record {wish}") and (wish != "away" or order.arguments["until"])

@@ -186,3 +186,18 @@ def test_a_reserve_who_took_a_seat_and_died_gets_the_link(game):
     game("record", "replace", "Eve", "Uma")
     game("record", "death", "Uma", "--send", "--yes")
     assert GRAVE in game.received("Uma")[-1]
+
+
+def test_the_words_after_a_marked_kill_are_not_passed_over(game):
+    den = Den(game)
+    for text, answer in {
+        "[b]Kill: Cat[/b]... actually no, Dan": "could not tell",
+        "[b]Kill: Hal[/b] lol jk": "could not tell",
+        "[b]Kill: Hal[/b]\nNo, wait.": "could not tell",
+        "[b]Kill: Dan[/b]. No doctor would think of him.": "you kill Dan.",
+        "[b]Kill: Gus[/b], Fay you do it": "have Fay kill Gus",
+        "[b]Kill: Cat[/b]\nI'll make the kill": "you kill Cat.",
+        "scratch that, don't kill Cat": "does not count",
+    }.items():
+        den.say("Eve", text)
+        assert answer in den.answers(), text

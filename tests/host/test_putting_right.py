@@ -6,6 +6,7 @@ import pytest
 
 from tests.host.test_answering_players import last
 from tests.host.test_host import auto, dead, look, start, tell
+from tests.played import CAST
 
 
 def order(game, *texts, subject=None, take_a_look=auto):
@@ -78,6 +79,32 @@ def test_a_modkill_is_taken_back_with_its_correction_and_nothing_more(game):
     assert not dead(game) and "disregard" in game.posted[-1] and game.state.deadline
 
 
+def test_a_dawn_that_was_closed_early_and_won_the_game_is_put_right(game):
+    start(game, "night", [*CAST[:2], CAST[3]], chats=["dead: https://chat.example/grave"])
+    game.write_to_mod("Dan", "kill Ann")
+    order(game, "close night")
+    assert game.state.phase == "over"
+    order(game, "undo\nBob: protect Ann")
+    assert "EVERY ROLE" in last(game)
+    order(game, "approve", "close night")
+    assert game.state.phase == "night" and "First answer my question" in last(game)
+    order(game, "approve", subject="Re: Question 2")
+    assert (game.state.phase, dead(game)) == ("day", []) and "".join(game.posted).count("on hold") == 1
+    assert "Alive and in the game: Ann, Bob, Dan" in "".join(game.posted[-2:])
+
+
+def test_a_correction_that_decides_nothing_is_previewed_before_the_open_question(game):
+    start(game)
+    game.vote("Cat", "Ann", "Bob", "Dan", "Eve")
+    auto(game)
+    order(game, "undo", "approve", "ignore post 4")
+    assert "counts as nothing" in last(game) and "Approve it" in last(game)
+    order(game, "approve")
+    assert "Eve hammered" in last(game)
+    order(game, "1", "undo", "approve")
+    assert "".join(game.posted).count("putting right") == 2
+
+
 def choices(game):
     return re.findall(r"(?m)^\d+\. (.*)\n(Then .*)", last(game))
 
@@ -133,8 +160,15 @@ ORDERS = {
     "I want you to prod Bob right away": 'nearest order is "prod Bob"',
     "tell Ann that she may": 'nearest order is "tell Ann: she may"',
     "lets end the day": 'nearest order is "close day"',
+    "Uma is replacing Eve": "Uma replaces Eve",
+    "Eve's away for the weekend": "Eve is away",
+    "Ann is voting Dan": 'nearest order is "ruling 2 vote Dan"',
+    "Ann's vote doesn't count": 'nearest order is "ruling 2 ignore"',
+    "end the day at 8pm": 'nearest order is "deadline at 8pm"',
+    "prod Eve and Dan": 'written like "prod Eve"',
+    "Dan broke the rules, she's out": "modkill NAME",
     "alias": 'written like "alias Tugboat Bob"',
-    "don't modkill Bob": 'written like "death Cat',
+    "don't modkill Bob": 'written like "death Bob',
     "give them another 12 hours": 'nearest order is "extend 12 hours"',
 }
 

@@ -65,6 +65,11 @@ class KeptMessage:
         return self.id.startswith(UNOPENED)
 
     @property
+    def chat_post(self) -> int:
+        """For words in a chat, the id of their post. A forum's ids rise."""
+        return int(re.sub(r"\D", "", self.id.split("/")[1]) or 0) if self.chat else 0
+
+    @property
     def when(self) -> When:
         return When.at(self.sent, timedelta(seconds=self.time_slack))
 

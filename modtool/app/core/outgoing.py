@@ -76,6 +76,7 @@ class Kind(Enum):
     REMINDER = _Traits(r"([^/]+)/reminder/", "A reminder of the deadline", "moment", is_chatter=True)
     DEADLINE = _Traits(r"([^/]+)/(?:clock/|delay$)", "A change of the deadline", "step")
     WHO_IS_DONE = _Traits(r"([^/]+)/done/", is_chatter=True)
+    STANDS = _Traits(r"stands/", "A notice that the game goes on")
     MISTAKE = _Traits(r"([^/]+)/hold/mistake/", "A notice to wait", "moment")
     HOLD = _Traits(r"([^/]+)/(?:hold/|goes-on/|voting$)", states="moment")
     CALL_TO_SHOOT = _Traits(r"([^/]+)/shot/")

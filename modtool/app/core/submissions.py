@@ -105,10 +105,16 @@ def _whens(messages: Sequence[KeptMessage]) -> dict[str, When]:
             whens[message.id], next_entry = when.placed("entries", message.number), message.sent
         elif message.chat:
             when = when.seen_by(next_entry - _INSTANT)
-            whens[message.id] = when if message.is_edited else when.placed(message.chat, message.number)
+            whens[message.id] = when.placed(message.chat, message.number) if _is_in_place(message, messages) else when
         else:
             whens[message.id] = when.seen_by(next_entry - _INSTANT).placed("inbox", places[message.id])
     return whens
+
+
+def _is_in_place(message: KeptMessage, messages: Sequence[KeptMessage]) -> bool:
+    """False for an edited post in a chat, unless no later post has anything that the edit may have followed."""
+    later = (one for one in messages if one.chat == message.chat and one.chat_post > message.chat_post)
+    return not (message.is_edited and any(later))
 
 
 def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[Submission]:

@@ -140,10 +140,11 @@ def answers_to(one: PassedOn, receipts: Iterable[Receipt]) -> list[Receipt]:
 
 
 def still_waiting(opened: OpenGame) -> list[PassedOn]:
-    """Those with no answer, whose wish has not been granted either."""
+    """Those that are neither granted nor answered. An answer leaves a wish open until the phase ends."""
     told = (text for text in outbox.receipts(opened.records) if text.kind is Kind.MODERATORS_WORDS)
     answered = {number for text in told for number in text.holds}
-    unanswered = (one for one in all_passed_on(opened) if not one.needs_no_answer and str(one.number) not in answered)
+    period, listed = period_of(opened.game), (one for one in all_passed_on(opened) if not one.needs_no_answer)
+    unanswered = (one for one in listed if str(one.number) not in answered or (one.job and one.period == period))
     return [one for one in unanswered if not is_granted(opened.game, one)]
 
 

@@ -1,5 +1,6 @@
 """Recording what players do by day, and what happens to them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -236,7 +237,7 @@ def away(opened: OpenGame, player: str, until: str, *, start: str | None = None)
     """Records an absence. `until` is a day, a time or a length of time; or "back", to end one early."""
     game, now = opened.game, opened.now().replace(microsecond=0)
     rules, name = game.rules, game.state.living_seat(player).name
-    typed = until.strip().removeprefix("until ").removeprefix("for ")
+    typed = re.sub(r"(?i)^(?:until|till?|through|for) ", "", until.strip())
     if typed.lower() == "back":
         if not any(since <= now < end for since, end in absences_of(game, name)):
             raise ModtoolError(f"{name} is not recorded as away, so there is no absence to end.")

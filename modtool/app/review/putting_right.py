@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from modtool.app.core import outbox
@@ -67,10 +68,14 @@ def wrong_announcement(opened: OpenGame) -> Receipt | None:
     return next((one for one in reversed(_wrong(known)) if one.kind in _ENDS_OF_A_PHASE), None)
 
 
-def hold_notice(opened: OpenGame, wrong: Receipt) -> Outgoing:
-    """Tells the thread to wait while a mistake is put right."""
+def hold_notice(opened: OpenGame, wrong: Receipt) -> Outgoing | None:
+    """Tells the thread to wait while a mistake is put right. None if it is waiting already."""
+    posts = [one for one in outbox.receipts(opened.records) if one.recipient is None]
+    since = takewhile(lambda one: one.kind not in (*_ENDS_OF_A_PHASE, Kind.STANDS), reversed(posts))
+    if any(one.kind is Kind.MISTAKE for one in since):
+        return None
     words = opened.renderer().render("host", kind="mistake", link=next(iter(wrong.links), None))
-    return outbox.post(f"{period_of(opened.game)}/hold/mistake/{digest(wrong.key, wrong.made)}", words, opened.game)
+    return outbox.post(f"{period_of(opened.game)}/hold/mistake/{len(posts)}", words, opened.game)
 
 
 def unlearnable(opened: OpenGame) -> list[Note]:
@@ -99,7 +104,11 @@ def news_after(opened: OpenGame, plan: Plan) -> CorrectedStep:
     texts: list[Outgoing] = [*waiting]
     if is_held and all(one.recipient for one in waiting):  # the post stands as it was
         texts.append(
-            outbox.post(f"stands/{digest(len(known))}", opened.renderer().render("host", kind="stands"), after.game)
+            outbox.post(
+                f"stands/{digest(len(known))}",
+                opened.renderer().render("host", kind="stands", phase=after.game.state.phase),
+                after.game,
+            )
         )
         plan = replace(plan, outgoing=(*plan.outgoing, texts[-1]))
     players = sorted({one.recipient for one in waiting if one.recipient})
@@ -122,6 +131,8 @@ def _unlearnable(game: Game, known: Sequence[Receipt], undone: Sequence[TakenBac
     announced = {one.step for one in wrong if one.recipient is None}
     dead = dict.fromkeys(name for step in undone if step.heading in announced for name in step.dead)
     lines = [*_flips(game, [name for name in dead if game.state.seat_held_by(name)]), *_read(wrong)]
+    if any(one.kind is Kind.ENDING for one in wrong):
+        lines.insert(0, phrase("review.seen-all"))
     return [secret("review.unlearnable", lines=lines)] if lines else []
 
 

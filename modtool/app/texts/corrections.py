@@ -8,7 +8,7 @@ from typing import Any
 from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import ROLE_PM, ROLE_PMS, Receipt
-from modtool.app.core.outgoing import Kind, Outgoing
+from modtool.app.core.outgoing import Kind, Outgoing, digest
 from modtool.app.texts.role_texts import role_key
 from modtool.app.texts.statements import Statement, Statements, replacement_in
 from modtool.game.events.night import Become
@@ -61,7 +61,8 @@ class Proposals:
             email=wrong.email,
             thread=None if wrong.recipient else outbox.thread_in_play(self._game),
         )
-        return self._proposed(text, Statement(wrong.topic or "", "", None, seat=wrong.seat), is_correction=True)
+        facts = digest(self._what_is_true(wrong))
+        return self._proposed(text, Statement(wrong.topic or "", facts, None, seat=wrong.seat), is_correction=True)
 
     def preface(self, kind: str, earlier: Receipt, clears_votes: bool = False) -> str:
         """Writes what heads a correction. `kind` is one of those that correction.j2 knows."""
@@ -69,7 +70,20 @@ class Proposals:
         about = " ".join(earlier.about[: 2 if earlier.kind is Kind.PHASE_START else 1])
         title = earlier.subject or renderer.part("correction-title", kind=earlier.kind.name.lower(), about=about)
         view = {"earlier": title, "link": next(iter(earlier.links), None), "clears_votes": clears_votes}
+        view |= self._what_is_true(earlier)
         return renderer.render("correction", kind=kind, is_pm=bool(earlier.recipient), **view)
+
+    def _what_is_true(self, wrong: Receipt) -> dict[str, Any]:
+        """What its reader must know in place of a text that is taken back."""
+        state = self._game.state
+        seat = state.seat_held_by(wrong.recipient or "")
+        changes_the_table = wrong.states in ("deaths", "day-end", "dawn", "replacement", "ending")
+        return {
+            "alive": [one.name for one in state.living] if changes_the_table else [],
+            "is_back": wrong.kind is Kind.CHAT_LINK and seat is not None and seat.alive,
+            "has_no_seat": wrong.states == "role" and seat is None,
+            "clears_actions": wrong.kind is Kind.DAY_END and state.takes_night_actions,
+        }
 
     def _proposed(self, words: Outgoing, statement: Statement, **more: Any) -> Receipt:
         parts = {name: getattr(words, name) for name in ("key", "body", "subject", "recipient", "email", "thread")}

@@ -56,7 +56,7 @@ def undo(opened: OpenGame) -> ResponseReturnValue:
 
 def _held(opened: OpenGame, wrong: Receipt) -> ResponseReturnValue:
     """Tells the thread to wait, and leads to the page that takes the correction."""
-    plan = sending(opened, [putting_right.hold_notice(opened, wrong)])
+    plan = sending(opened, filter(None, [putting_right.hold_notice(opened, wrong)]))
     tell("Now put right what was wrong, and end the phase again. Its preview says whose news changes.")
     if opened.venue:
         tell_how_it_went(commit_and_send(opened, plan, lambda _: None))

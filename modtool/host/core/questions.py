@@ -119,6 +119,8 @@ def _is_reply_to_what_followed(situation: Situation, message: KeptMessage, asked
 
 def _may_be_for_the_earlier(situation: Situation, message: KeptMessage, earlier: Receipt, latest: Receipt) -> bool:
     is_approval = re.match(r"(?i)\W*approve", message.own_lines[0])
+    if len(latest.choices) == 2 and not latest.needs_a_number and re.fullmatch(r"(?i)\W*no\W*", message.own_lines[0]):
+        return False  # at worst it drops an order, and says so
     if earlier.needs_a_number and is_approval and len(earlier.choices) > 1:
         return False
     others = [one for one in situation.kept if one.number < message.number and situation.game.is_moderator(one.sender)]

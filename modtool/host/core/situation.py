@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Literal
 
 from modtool.app.core.kept import KeptMessage, Outcome, kept_messages, period_of
 from modtool.app.core.loader import Loaded, Scope, load
@@ -76,6 +76,7 @@ class Question:
     is_aside: bool = False  # counts and reminders go on meanwhile, so that players cannot tell that it is open
     is_preview: bool = False  # of a moderator's order: "approve" takes its first option
     is_ready: bool = False  # its first option takes a step that it shows, and so does "approve"
+    gives_way_to: Literal["any order", "one that decides", "none"] = "one that decides"  # whose preview comes first
     fallback: Option | None = None  # what is done in a game that has nobody to ask
     times_answered: int = 0  # one that is still there after an answer, or is back, is asked anew
     earlier_keys: tuple[str, ...] = ()  # under which it was asked before another took its place

@@ -27,6 +27,7 @@ from modtool.submissions.clauses import HiddenNames
 # For one sender in an hour, so that two programs cannot answer each other for ever, or fill a moderator's inbox.
 MAX_ANSWERS_EACH = 12
 MAX_PASSED_ON_EACH = 12  # PMs to the moderators; each may hold many of the sender's
+_UNANSWERED = f"not answered, since they have had {MAX_ANSWERS_EACH} answers within the hour; any action in it counts"
 
 
 def moves(situation: Situation) -> Iterator[HostMove]:
@@ -79,6 +80,7 @@ def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[H
             return
         if move and not venue.has_lobby and answered[message.sender] >= MAX_ANSWERS_EACH:
             move, is_for_moderators = None, True
+            message = replace(message, problem=message.problem or _UNANSWERED)
         if is_for_moderators and passed_before[message.sender] >= (1 if message.is_unopened else MAX_PASSED_ON_EACH):
             continue
         texts += move.plan.outgoing if move else ()
@@ -129,5 +131,8 @@ def _quoted(situation: Situation, message: KeptMessage) -> str:
     remarks += ["sent before this phase began"] if message.period != situation.period else []
     about = "; ".join(filter(None, remarks))
     text = words_of(situation.opened, message) or "(only a quotation)"
-    lines = [f"From {message.sender}{f' ({about})' if about else ''}", f"Subject: {message.subject}"]
+    lines = [
+        f"From {message.sender}{f' ({about})' if about else ''}",
+        "In their chat:" if message.chat else f"Subject: {message.subject}",
+    ]
     return "\n".join([*lines, *(f"> {line}" for line in text.splitlines())])

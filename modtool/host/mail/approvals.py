@@ -9,10 +9,10 @@ from modtool.host.core.situation import HostMove, Option, Question, Situation
 from modtool.host.mail import orders, telling, undoing
 
 
-def awaiting(situation: Situation) -> Question | HostMove | None:
+def awaiting(situation: Situation, *, holds: bool = False) -> Question | HostMove | None:
     """The preview of the latest order that waits, or the move that drops one which can no longer be done.
 
-    Unless one of them may decide something, it is an aside: the game, and the game's own questions, come first.
+    Unless it `holds` or one of them may decide something, it is an aside: the game and its questions come first.
     """
     asked = []
     for message in (one for one in situation.kept if one.outcome == "awaits approval"):
@@ -24,7 +24,7 @@ def awaiting(situation: Situation) -> Question | HostMove | None:
             text = f'Your order "{message.typed_lines[0]}" has lapsed, and was not carried out. {orders.reason(error)}'
             told = situation.to_moderators(situation.key(Key.LAPSED, message.number), "an order has lapsed", text)
             return situation.sending("an order has lapsed", told, settles=(replace(message, outcome="answered"),))
-    return replace(asked[-1], is_aside=all(one.is_aside for one in asked)) if asked else None
+    return replace(asked[-1], is_aside=not holds and all(one.is_aside for one in asked)) if asked else None
 
 
 def _question(situation: Situation, message: KeptMessage) -> Question:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import chain
 
 from modtool.app.record import all_jobs
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
-from modtool.game.state import same_name
+from modtool.game.state import Seat, same_name
 from modtool.host.core.situation import Situation
 from modtool.host.mail import orders
 from modtool.host.mail.command_words import OWN_WORDS, TELL, is_command, is_order
@@ -22,15 +23,20 @@ _EXAMPLES = {
     "tell": "tell Ann: your words", "approve": "approve",
 }  # fmt: skip
 _DENIAL = re.compile(r"(?i)\b(?:not|never|dont|no(?! lynch))\b|n['’]t\b")
+_TELLING_WORDS = {"prod", "away", "vla", "replace", "modkill", "nickname", "alias", "extend", "deadline", "undo"}
 _LENGTH = r"(\d{1,3}|an?|one|two|three) ?(?:more |extra )?(h|hrs?|hours?|d|days?|min(?:ute)?s?)\b"
 _LOOSELY = {
     rf"(?:\+|\b(?:add|another|give|push|postpone|delay|extension|longer)\b.{{0,40}}?) ?{_LENGTH}": r"extend \1 \2",
+    r"\b(?:another|one more|an extra) (hour|day)\b": r"extend 1 \1",
+    r"\b(?:end|close)\b.{0,12}\b(?:day|night) ((?:at|on|in|tomorrow)\b.*)": r"deadline \1",
+    r"\b(?:cancel|revert|take back)\b.{0,8}\b(extension|replacement|modkill|prod|ruling)\b": r"undo the \1",
     r"\b(?:unpause|continue|carry on|restart the clock)\b": "resume",
     r"\b(?:freeze|hold (?:on|it|the)|on hold|stop (?:the )?(?:game|clock)|^stop$|^hold$)": "pause",
-    r"\b(?:close|end|finish|resolve|stop)\b.{0,12}\b(day|night)\b": r"close \1",
+    r"\b(?:close|end|finish|resolve|stop)\b.{0,12}\b(day|night)(?: now| early)?\W*$": r"close \1",
     r"\b(?:move|set|change|make)\b.{0,12}\bdeadline(?: to| for)? (.+)": r"deadline \1",
     r"\b(?:begin|start)\b.{0,8}\bgame\b|\bdeal\b": "start",
-    r"\b(?:who(?:'?s| is) (?:alive|left)|what(?:'?s| is) (?:going on|happening))": "status",
+    r"\b(?:who(?:'?s| is) (?:alive|left)|what(?:'?s| is) (?:going on|happening)|when(?:'?s| is| does))": "status",
+    r"\bwho (?:has|is)(?:n['’]?t| not)? vot|\bwhat(?:'?s| is) the (?:vote ?)?count": "count",
     r"\b(?:that was wrong|mistake|go back)\b": "undo",
 }
 
@@ -42,16 +48,52 @@ def begins_like_an_order(line: str) -> bool:
 def nearest_order(situation: Situation, line: str) -> str | None:
     """A whole order that the line may have meant."""
     line = orders.bare(line)
-    tried = (one for one in _candidates(situation.game, line) if one.casefold() != line.casefold())
+    candidates = chain(_as_a_ruling(situation, line), _candidates(situation.game, line))
+    tried = (one for one in candidates if one.casefold() != line.casefold())
     return next((one for one in tried if _is_understood(situation, one)), None)
 
 
-def nearest_example(line: str) -> str | None:
-    """How the order is written whose word comes nearest to one in the line."""
-    meant = (_first_word_meant(word) for word in line.split()[:_MOST_WORDS])
+def nearest_example(line: str, game: Game) -> str | None:
+    """How the order is written that the line begins like or mentions, with the player whom it names."""
+    first, *others = [word.casefold().strip(".,:!?") for word in line.split()[:_MOST_WORDS]] or [""]
+    meant = [_first_word_meant(first), *(word for word in others if word in _TELLING_WORDS)]
     word = next(filter(None, meant), "")
-    job = all_jobs().get(OTHER_FIRST_WORDS.get(word, word))
-    return as_order(job, job.examples[0]) if job else _EXAMPLES.get(word)
+    if (job := all_jobs().get(OTHER_FIRST_WORDS.get(word, word))) is None:
+        return _EXAMPLES.get(word)
+    named, example = _players_in(line, game), dict(job.examples[0])
+    if "player" in example and named:
+        example["player"] = named[0].name
+    return as_order(job, example) if job.name != "deadline" else "deadline in 2 days"
+
+
+def _players_in(line: str, game: Game) -> list[Seat]:
+    """In the order in which they are named."""
+    found = {seat: re.search(rf"(?i)(?<!\w){re.escape(seat.name)}(?!\w)", line) for seat in game.state.seats}
+    return sorted((seat for seat in found if found[seat]), key=lambda seat: ((one := found[seat]) and one.start()) or 0)
+
+
+def _as_a_ruling(situation: Situation, line: str) -> Iterator[str]:
+    """For a line about a player's vote: the ruling on their latest post that looks like one."""
+    named, game = _players_in(line, situation.game), situation.game
+    if (
+        not (named and re.search(r"(?i)vot(?:e|ing)", line))
+        or game.state.phase != "day"
+        or game.rules.voting == "private"
+    ):
+        return
+    count = situation.loaded.last_count
+    for ballot in [one for one in count.ballots if one.voter == named[0].key][-1:] if count else ():
+        target = (
+            named[1].name
+            if named[1:]
+            else next((game.state[key].name for key in ballot.meant if key in game.state.seats_by_key), None)
+        )
+        if re.search(r"(?i)\bunvot", line):
+            yield f"ruling {ballot.post.number} unvote"
+        elif re.search(r"(?i)\b(?:ignore|scratch|void|remove|cancel|jok)|(?:n['’]?t|not) count", line):
+            yield f"ruling {ballot.post.number} ignore"
+        elif target:
+            yield f"ruling {ballot.post.number} vote {target}"
 
 
 def _first_word_meant(word: str, cutoff: float = 0.75) -> str | None:
@@ -72,7 +114,8 @@ def _candidates(game: Game, line: str) -> Iterator[str]:
     for start, word in enumerate(words):
         if first := _first_word_meant(word, cutoff=0.85 if start else 0.75):
             for end in range(len(words), start if len(words) <= 3 else start + 1, -1):
-                yield _with_known_names(game, " ".join([first, *words[start + 1 : end]]).rstrip(".,!"))
+                if not _players_in(" ".join(words[end:]), game):
+                    yield _with_known_names(game, " ".join([first, *words[start + 1 : end]]).rstrip(".,!"))
 
 
 def _as_words_to_tell(game: Game, line: str) -> Iterator[str]:

@@ -65,7 +65,8 @@ def order_in(line: str, game: Game) -> JobOrder | None:
         return JobOrder(all_jobs()["replace"], {"player": found[1], "substitute": found[2]}, is_sure=True)
     if len(line) > _LONGEST_ORDER:
         return None
-    meant = next(filter(None, (read_order(other, game) for other in in_other_words(bare(line)))), None)
+    reworded = filter(None, (read_order(other, game) for other in in_other_words(bare(line))))
+    meant = next((one for one in reworded if one.is_sure or not one.arguments), None)
     order = meant._replace(is_sure=False) if meant else read_order(bare(line), game)
     if order and order.job.event_class is Replace and list(order.arguments) == ["player"]:
         order = order._replace(job=all_jobs()["offer"])

@@ -19,6 +19,7 @@ from modtool.render.night_report import account
 COMMANDS = (
     "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close day, "
     "close night, start, replace OLD with NEW, replace OLD, tell NAME: your words, undo, count, post the count, "
+    "modkill NAME, prod NAME, away NAME 3 days, ruling 17 vote NAME, alias NICKNAME NAME, "
     "reserve NAME, spectator NAME, unlist NAME, status, roles, help."
 )
 _LINES = 'At night you can send lines such as "Ann: protect Bob" and "mod: kill Cat", and "take back Ann: protect Bob".'
@@ -37,7 +38,7 @@ def of_the_game(situation: Situation, upcoming: NextAction, *, secrets: bool) ->
         elif words := str(fact):
             lines.append(words)
     if askers := dict.fromkeys(one.sender for one in passed_on.still_waiting(situation.opened)):
-        lines.append(f"These have had no answer from you: {', '.join(askers)}.")
+        lines.append(f"These still wait for you: {', '.join(askers)}.")
     if isinstance(upcoming, Question):
         lines.append(f"Waiting for your answer: {upcoming.summary}")
     elif isinstance(upcoming, Waiting):

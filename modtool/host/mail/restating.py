@@ -20,6 +20,7 @@ from modtool.order import order
 from modtool.words.courtesy import HELLO, MODERATOR
 
 _APPROVE = re.compile(r"(?i)\bapproved?\b")
+_APPROVAL_AND_MORE = re.compile(r"(?i)approved?[,.!] +(?!but\b|if\b|only\b|not\b)(\w.*)")
 _SECOND = timedelta(seconds=1)
 
 
@@ -28,8 +29,10 @@ def restated(situation: Situation, message: KeptMessage, question: Question | No
     if message.means is not None or not message.own_lines:
         return []
     first, *rest = lines = _without_greeting(situation, message)
+    asked = replied_to(situation, message)
+    if asked and forwards.order_of(asked) and (found := _APPROVAL_AND_MORE.fullmatch(first)):
+        first, rest = "approve", [found[1], *rest]
     if APPROVAL.fullmatch(first) and not question_number(message.subject):
-        asked = replied_to(situation, message)
         if _APPROVE.search(first) and (asked := asked or _only_wish(situation, message, question)):
             meant = replace(message, means=_order_in(situation, asked), is_approved=True)
             has_more = passed_on.number_in(message.subject) and other_words(situation.game, None, "\n".join(rest))

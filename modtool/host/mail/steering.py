@@ -10,7 +10,7 @@ from modtool.app.core.outbox import Receipt, unannounced
 from modtool.app.core.outgoing import Outgoing
 from modtool.app.mail import other_copy, passed_on
 from modtool.app.record import phases
-from modtool.app.review.putting_right import news_after
+from modtool.app.review.putting_right import wrong_announcement
 from modtool.app.texts.replies import other_words
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.seats import Replace
@@ -18,7 +18,7 @@ from modtool.game.schedule import paused
 from modtool.game.state import same_name
 from modtool.host.core import clock, day_threads
 from modtool.host.core.questions import TIME_TO_NOTICE, GoneOn, choice_named, chosen, copy_for, is_reply_to_this_copy
-from modtool.host.core.situation import HostMove, NextAction, Question, Situation, final_move
+from modtool.host.core.situation import HostMove, NextAction, Question, Situation
 from modtool.host.day import by_day
 from modtool.host.mail import entries, forwards, orders, overviews, restating, telling, undoing
 from modtool.host.mail.command_words import (
@@ -113,6 +113,8 @@ def _left_undone(situation: Situation, message: KeptMessage) -> HostMove:
 def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) -> HostMove:
     if message.problem:
         raise ModtoolError(f"Your PM was not read, since {message.problem}.")
+    if message.text.strip() and not message.own_lines:
+        raise ModtoolError("All of your PM is inside a quotation, which I do not read. Write above it, or delete it.")
     question = upcoming if isinstance(upcoming, Question) else None
     if restated := restating.restated(situation, message, question):
         return situation.sending("", messages_to_store=tuple(restated))
@@ -173,13 +175,25 @@ def _told(situation: Situation, message: KeptMessage, told: list[telling.Told], 
         how = f'To answer my question, reply to its own PM. To send that on, write "tell {to}: ...".'
         raise ModtoolError(f"That replies to words that I passed on. {how}")
     if any(one.doubt for one in told):
-        return _left_for_approval(situation, message, [_LATER] if question and not question.is_preview else [])
+        return _left_for_approval(situation, message, _if_it_must_wait(question, may_decide=False))
     asked = telling.replied_to(situation, message)
     order = asked and not passed_on.is_granted(situation.game, asked) and forwards.order_of(asked)
     said = [f"Done: {telling.what_is_sent(told)}."]
     said += [f"Nothing is recorded. For that, write: {order}"] if order else []
+    if asked and not asked.post and not order and situation.game.state.takes_night_actions:
+        said.append(f'That enters no action. For one, write such as "{asked.sender}: protect NAME".')
     texts = [*(one.text for one in told), _answer(situation, message, "\n".join(said))]
     return situation.sending("the moderator's words are passed on", texts).for_message(message)
+
+
+def _if_it_must_wait(question: Question | None, may_decide: bool) -> list[str]:
+    """The word for an order whose preview cannot come before the question that is open."""
+    gives_way = (
+        question is None
+        or question.is_preview
+        or question.gives_way_to in ("any order", may_decide and "one that decides")
+    )
+    return [] if gives_way else [_LATER]
 
 
 def _left_for_approval(situation: Situation, message: KeptMessage, said: list[str]) -> HostMove:
@@ -194,7 +208,7 @@ def _not_understood(situation: Situation, message: KeptMessage, why: str) -> Hos
     line = next(iter(message.own_lines), "")
     if meant := nearest_order(situation, line):
         advice = f'The nearest order is "{meant}". If you mean that, reply "yes".'
-    elif example := nearest_example(line):
+    elif example := nearest_example(line, situation.game):
         advice = f'The nearest order is written like "{example}". Write "help" for the others.'
     else:
         advice = overviews.COMMANDS
@@ -220,8 +234,8 @@ def _ordered(situation: Situation, message: KeptMessage, question: Question | No
         _require_this_phase(situation, message)
     move = orders.move_for(situation, message, ordered)
     if orders.needs_approval(message, ordered, move):
-        is_later = question and not (question.is_preview or orders.may_decide(ordered, move))
-        return _left_for_approval(situation, message, [*_not_done(situation, others), *([_LATER] if is_later else [])])
+        later = _if_it_must_wait(question, orders.may_decide(ordered, move))
+        return _left_for_approval(situation, message, [*_not_done(situation, others), *later])
     if not move.plan.events:
         return _saying(situation, message, "\n".join(orders.remarks_on(move)))
     return _done(situation, message, move, *orders.remarks_on(move))
@@ -340,13 +354,20 @@ def _closed(situation: Situation) -> HostMove:
         raise ModtoolError("Steps are gone from the game file. First answer my question about that.")
     if waiting := unannounced(situation.opened):
         raise ModtoolError(f"The players have yet to get this post: {waiting[0].public_title}. Settle that first.")
+    if wrong_announcement(situation.opened):
+        raise ModtoolError("A mistake is being put right. First answer my question about that.")
     phase = situation.game.state.phase
     if phase == "setup":
         return before_game.start_now(situation)
     if by_night.can_ask(situation) and by_night.last_report(situation.opened).questions:
         raise ModtoolError('The night needs a ruling. Answer my question about that, and write "close night" again.')
-    plan = by_day.ended_day(situation.opened, early=True) if phase == "day" else by_night.ended_night(situation.opened)
-    return final_move(replace(news_after(situation.opened, plan).plan, corrections=()))
+    return ended_now(situation)
+
+
+def ended_now(situation: Situation) -> HostMove:
+    """The move that ends the running phase, whatever its deadline."""
+    is_day = situation.game.state.phase == "day"
+    return situation.final(by_day.ended_day, early=True) if is_day else situation.final(by_night.ended_night)
 
 
 def closings(situation: Situation) -> int:

@@ -15,14 +15,18 @@ from modtool.host.core.situation import Situation
 from modtool.host.mail.command_words import DEADLINE, OWN_WORDS, TELL, entries_among, is_command_or_order
 from modtool.host.mail.nearest import begins_like_an_order
 from modtool.host.mail.orders import WaitingOrder, bare
+from modtool.night.actors import actors_of
 from modtool.roles.knowledge import title_of
-from modtool.submissions.submission import moderator_names, names_a_player
+from modtool.roles.seats import team_of
+from modtool.submissions.clauses import HiddenNames
+from modtool.submissions.submission import moderator_names
 from modtool.venues.read_back import letters
 
 MAX_RECIPIENTS = 50
 
 _THREAD = re.compile(r"(?i)(?:the )?thread|every(?:one|body)|all|the players")
 _BETWEEN_NAMES = re.compile(r"(?i) *[,&] *(?:and )?| and ")
+_ALSO = re.compile(r"(?i)^(?:(?:oh|and|also|then|now|btw|p\.?s)\b\W*){1,4}")
 _SIDES = {"mafia", "scum", "town", "wolf", "wolves", "villager", "partner", "partners", "guilty", "innocent"}
 
 
@@ -66,7 +70,7 @@ def _reply(situation: Situation, message: KeptMessage, asked: PassedOn) -> Told:
     forward = {letters(line) for body in forwards for line in body.split("\n")}
     lines = message.own_lines
     words, to = message.with_addresses("\n".join(lines)), None if asked.post else asked.sender
-    doubt = _doubt(situation, lines, to)
+    doubt = _doubt(situation, message, lines, to)
     if earlier := passed_on.answers_to(asked, situation.receipts):
         doubt = f"That has been answered already:\n{situation.as_shown(earlier[-1])}"
     elif begins_like_an_order(lines[0]) or lines[0].isdigit() or len(forward & set(map(letters, lines))) > 1:
@@ -93,9 +97,11 @@ def _by_name(situation: Situation, message: KeptMessage) -> Iterator[Told]:
                 text = passed_on.to_the_thread(opened, words, None, message.id)
                 yield Told(None, words, text, "Everybody will read it.")
             else:
-                theirs = [one for one in waiting if same_name(one.sender) == same_name(to)]
-                text = passed_on.to_a_player(opened, to, words, theirs, message.id)
-                yield Told(to, words, text, _doubt(situation, lines, to))
+                theirs = [one for one in waiting if one.where == to]  # of several, it is not known which this answers
+                text = passed_on.to_a_player(opened, to, words, theirs if len(theirs) == 1 else [], message.id)
+                is_a_team = same_name(to) not in same_name(named) and bool(_team_called(situation.game, named))
+                doubt = "It goes to a whole team." if is_a_team else _doubt(situation, message, lines, to)
+                yield Told(to, words, text, doubt)
 
 
 def _recipients(situation: Situation, named: str) -> list[str | None]:
@@ -111,6 +117,8 @@ def _recipients(situation: Situation, named: str) -> list[str | None]:
         return [known[whole]]
     if _THREAD.fullmatch(named):
         return [None]
+    if members := _team_called(situation.game, named):
+        return [*members]
     names = [name.strip('@"“” ') for name in _BETWEEN_NAMES.split(named)]
     for name in (name for name in names if same_name(name) not in known):
         advice = did_you_mean(name, people) or ' Name a player in full, or write "tell the thread: ...".'
@@ -118,23 +126,40 @@ def _recipients(situation: Situation, named: str) -> list[str | None]:
     return list(dict.fromkeys(known[same_name(name)] for name in names))
 
 
-def _doubt(situation: Situation, lines: list[str], to: str | None) -> str | None:
-    game = situation.game
+def _team_called(game: Game, named: str) -> list[str]:
+    """The living members of a team other than the town."""
+    wanted = re.sub(r"^the ", "", named.casefold()).replace("scum", "mafia")
+    teams = ((seat.name, team_of(game, seat)) for seat in game.state.living)
+    return [name for name, team in teams if team not in (None, "town") and wanted == team]
+
+
+def _doubt(situation: Situation, message: KeptMessage, lines: list[str], to: str | None) -> str | None:
+    game, words = situation.game, " ".join(lines)
     others = (game.state.known_names | moderator_names(game)) - {same_name(to or "")}
     is_anothers = any(":" in line and same_name(line.partition(":")[0]) in others for line in lines)
-    if is_anothers or any(is_command_or_order(situation, line) for line in lines[1:]):
-        return "A line of it may be meant for me, or for somebody else."
-    return "It may tell of a role." if _may_tell_a_role(game, " ".join(lines), to) else None
+    colleagues = (name for name in game.moderators if same_name(name) != same_name(message.sender))
+    is_anothers |= any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", words) for name in colleagues)
+    later = [*re.split(r"(?<=[.!?]) +", lines[0])[1:], *lines[1:]]
+    if is_anothers or any(is_command_or_order(situation, _ALSO.sub("", one)) for one in later):
+        return "Some of it may be meant for me, or for somebody else."
+    return "It may tell of a role." if _may_tell_a_role(game, words, to) else None
 
 
 def _may_tell_a_role(game: Game, words: str, to: str | None) -> bool:
-    """True for a word of a role or a side: in the thread, or beside another player's name."""
+    """True for a word of a role or a side in the thread or beside another player, and for a player with their power."""
     if not game.state.has_roles or game.state.phase == "over":
         return False
-    titles = " ".join(title_of(game, seat) or "" for seat in game.state.seats)
-    telling = {*_SIDES, *re.findall(r"\w{3,}", titles.casefold())}
+    names, own = HiddenNames(game, None), game.state.seat_held_by(to or "")
+    named = [game.state[key] for key in names.players_in(names.hide(words)) if not own or key != own.key]
     said = {form for word in re.findall(r"\w+", words.casefold()) for form in (word, word.removesuffix("s"))}
-    return bool(telling & said) and (to is None or names_a_player(words, game, besides=game.state.seat_held_by(to)))
+    titles = " ".join(title_of(game, seat) or "" for seat in game.state.seats)
+    if (to is None or named) and said & {*_SIDES, *re.findall(r"\w{3,}", titles.casefold())}:
+        return True
+    actors = actors_of(game)
+    # In the thread, an answer about a power tells on whoever asked.
+    holders = [actors[seat.key] for seat in (named if to else game.state.living) if seat.key in actors]
+    verbs = {verb[:5] for actor in holders for ability in actor.abilities for verb in (ability.verb, *ability.words)}
+    return any(word[:5] in verbs or word[:4] in verbs for word in said)
 
 
 def what_is_sent(told: list[Told]) -> str:
@@ -144,6 +169,8 @@ def what_is_sent(told: list[Told]) -> str:
 def preview(situation: Situation, message: KeptMessage) -> WaitingOrder | None:
     if not (told := told_in(situation, message)):
         return None
+    if message.period != situation.period:
+        raise ModtoolError("The phase in which you wrote it is over.")
     texts = [f"To {one.to or 'the thread'}:\n{one.words}" for one in told]
     doubts = dict.fromkeys(filter(None, (one.doubt for one in told)))
     details = "\n\n".join(["\n".join(["I have not sent this yet.", *doubts]), *texts])

@@ -14,6 +14,7 @@ from modtool.host.mail.orders import WaitingOrder, bare
 _PINNED = "undo the step of "  # and its heading, so that no later approval takes back another
 _THREAD_WAITS = "I tell the thread to wait. You then send the correction, and see its result before it goes out."
 _NOTHING_OWED = "Nothing that has gone out needs correcting."
+_DECIDING = {"dawn", "dusk", "death", "surrender"}  # a win that follows one of these is taken back with it
 _EVENTS = {
     **dict.fromkeys(("dawn", "night", "kill"), ("dawn", "round", "night")),
     **dict.fromkeys(("lynch", "hammer", "dusk", "elimination"), ("dusk",)),
@@ -33,7 +34,9 @@ def ordered(situation: Situation, message: KeptMessage, named: str | None) -> Ho
         raise ModtoolError("Steps are gone from the game file. First answer my question about that.")
     if any(one.outcome == "awaits approval" and _heading_in(one) for one in situation.kept):
         raise ModtoolError("An undo waits for your approval already. First answer my question about that.")
-    step = _step_named(listed_steps(situation.opened.ledger.content.text), named and named.lower())
+    steps = listed_steps(situation.opened.ledger.content.text)
+    follows_from_the_last = len(steps) > 1 and "game-over" in steps[-1].types and steps[-2].types & _DECIDING
+    step = _step_named(steps[:-1] if follows_from_the_last and named != "win" else steps, named and named.lower())
     pinned = replace(message, means="\n".join([_PINNED + step.heading, *message.own_lines[1:]]))
     return situation.sending("an undo waits", messages_to_store=(pinned,)).for_message(pinned, "awaits approval")
 

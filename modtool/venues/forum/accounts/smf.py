@@ -34,7 +34,7 @@ class SmfAccount(FormAccount):
     pm_page = "index.php?action=pm;sa=send"
     reply_page = "index.php?action=post;topic={}.0"
     first_page = "index.php?topic={}.msg0"
-    last_page = "index.php?topic={}.999999999"
+    last_page = "index.php?topic={}.msg999999999"  # a plain offset past a full last page shows no posts
     earlier_link = "a.nav_page:has(.previous_page)"
     queued_mark = ".approvebg"
     own_name_at = ("#profile_menu_top .textmenu", "#profile_menu_top")

@@ -98,7 +98,8 @@ class SmfStandIn(StandInForum):
         number, _, place = request.query["topic"].partition(".")
         topic, size = self.topic(number), self.posts_a_page
         posts = self.visible(topic, request.user)[:: -1 if self.shows_newest_first else 1]
-        at = posts.index(topic.posts[0]) if place.startswith("msg") else min(int(place), len(posts) - 1)
+        # An offset is cut down to the number of posts, so past a full last page there are none.
+        at = min(int(place), len(posts)) if place.isdigit() else posts.index(topic.posts[0 if place == "msg0" else -1])
         start = at // size * size
         shown = "".join(self._post(request, post, topic.posts.index(post)) for post in posts[start : start + size])
         lock = f"?action=lock;topic={topic.id}.0;sa={'un' * topic.is_locked}lock;c0ffee={request.token}"
