@@ -22,7 +22,7 @@ from modtool.venues.venue import SessionExpired
 
 LASTING_SECONDS = 900  # a fault that passes sooner is no news
 QUIET_SECONDS = 3600  # between two alerts in the same words
-QUIET_SECONDS_FOR_QUESTIONS = 600
+QUIET_SECONDS_FOR_PEOPLE = 600  # for a question, or somebody's words
 LAST_WAIT_SECONDS = 30  # for an alert that is on its way when the host stops
 _REMEMBERED = 200  # causes
 _RECORD = "alerts"
@@ -113,7 +113,7 @@ def _brought_up_to_date(alerted: _Alerted, causes: Sequence[Cause], has_looked: 
 
 
 def _is_due(cause: Cause, alerted: _Alerted, now: float) -> bool:
-    quiet = QUIET_SECONDS_FOR_QUESTIONS if cause.words == _QUESTION else QUIET_SECONDS
+    quiet = QUIET_SECONDS_FOR_PEOPLE if cause.words in (_QUESTION, _PASSED_ON) else QUIET_SECONDS
     is_too_soon = 0 <= now - alerted.last.get(cause.words.code, 0) < quiet or 0 < alerted.next_try - now < QUIET_SECONDS
     may_pass = cause.words == _FAULT and now - (alerted.failing_since or now) < LASTING_SECONDS
     return not (cause.key in alerted.causes or is_too_soon or may_pass)

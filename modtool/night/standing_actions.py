@@ -75,7 +75,8 @@ class _StandingActions:
         for order in sorted(orders, key=lambda order: not _is_about_the_kill(order)):
             self.enter(actor, order, submission)
         self.follow_passes(actor, orders, submission)
-        understood = "" if any(order.words for order in orders) else " and ".join(map(str, orders))
+        own_first = sorted(orders, key=lambda order: bool(order.carrier))  # or the carrier would seem to do both
+        understood = "" if any(order.words for order in orders) else " and ".join(map(str, own_first))
         self.tonight.verdicts.count(submission, understood=understood)
 
     def with_carrier(self, orders: list[Order], actor: Actor, submission: Submission) -> list[Order]:

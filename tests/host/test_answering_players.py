@@ -214,3 +214,15 @@ def test_a_wish_is_known_in_the_words_that_players_use(game, words, wish):
     start(game)
     order = order_wished_for(game.opened.game, "Ann", words, game.clock.now())
     assert (order and order.job) == (wish and f"record {wish}") and (wish != "away" or order.arguments["until"])
+
+
+def test_a_casual_yes_grants_a_wish_and_is_not_sent_on(game):
+    game.forum.add_member("Uma")
+    start(game)
+    tell(game, "reserve Uma", "Order")
+    game.say("Cat", "@Mod please prod Eve")
+    game.write_to_mod("Bob", "i need to replace out")
+    auto(game)
+    assert "could not act" not in last(game, "Bob")
+    reply(game, "Cat", "yep prod her"), reply(game, "Bob", "ok")
+    assert game.received("Eve") and not (game.posted or game.received("Uma")) and "Uma" in last(game)

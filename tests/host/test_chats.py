@@ -44,7 +44,7 @@ def test_a_night_in_the_mafias_thread(game):
     den.say("Eve", "[b]Kill: Teapot[/b]")
     assert "could not tell" in den.answers()
     den.say("Fay", "[b]Eve kills Cat[/b]\n[b]Block: Ann[/b]\n@Mod can the doctor save himself?")
-    assert "Understood: you have Eve kill Cat and block Ann" in den.answers()
+    assert "Understood: you block Ann and have Eve kill Cat" in den.answers()
     assert "save himself" in "".join(game.received("Boss"))
     game.clock.advance(minutes=2)
     game.write_to_mod("Eve", "I kill Dan")

@@ -123,6 +123,10 @@ def test_a_question_about_an_edit_shows_both_texts_and_what_matters(game):
         ("Count it as it was before: a vote for Eve", "Then the day goes on."),
         ("Ignore it", "Then the day goes on."),
     ]
+    order(game, "eve like before")
+    assert "nearest is choice 2" in last(game) and not dead(game)
+    order(game, "count it for cat", subject=game.forum.pms("Boss")[0].subject)
+    assert dead(game) == ["Cat"]
 
 
 def test_an_unknown_name_is_offered_only_for_whom_it_would_hammer(game):

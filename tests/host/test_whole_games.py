@@ -62,7 +62,7 @@ def test_a_hosted_game_ends_as_it_does_by_hand(game, monkeypatch, kind, seed):
     assert set(host.suffered) == set(MISHAPS)
     assert "hold" not in " ".join(game.receipts)
     # A late "no action" means nothing in Russian Roulette, so it is passed on.
-    told = [pm for pm in game.received("Boss") if not (kind == "roulette" and pm.endswith("> no action"))]
+    told = [pm for pm in game.received("Boss") if not (kind == "roulette" and "\n> no action\n\n" in pm)]
     assert kind in ("approved", "day-threads") or told == []
     assert kind != "day-threads" or len(game.forum.topics) > 1
     assert_each_text_arrived_once(game)

@@ -55,7 +55,7 @@ def wish(world, person, other):
 
 @act
 def grant(world):
-    only_if(wishes := [text for text in _forwards(world) if re.search(r'carry out "(away|prod) ', text.words)])
+    only_if(wishes := [text for text in _forwards(world) if re.search(r"record this: (\w+ is away|prod)", text.words)])
     world.replied_to.append(wishes[0])
     world.pm(MODERATOR, "approve", f"Re: {wishes[0].subject}")
 

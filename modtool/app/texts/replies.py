@@ -1,12 +1,13 @@
 """Answering players' PMs: which action counts, and what else a PM holds that a moderator must read."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, replace
 from itertools import chain, zip_longest
 from textwrap import shorten
 from typing import Any
 
+from modtool.app.core.chats import is_on_the_forum
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import receipts
@@ -22,7 +23,7 @@ from modtool.submissions.clauses import HiddenNames, beyond_courtesy
 from modtool.submissions.phrases import CHANGE
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import PASSED_ON, Reply, SubmissionVerdict
-from modtool.venues import forum_of, is_url
+from modtool.venues import is_url
 
 
 class Acknowledgements:
@@ -104,27 +105,35 @@ def reply_to(
 ) -> Outgoing:
     """A PM of plain `text`, which may hold a player's words.
 
-    Unless it `has_links`, only `link` and our own addresses of posts can be followed.
+    Unless it `has_links`, only `link` and the addresses of the forum's threads and posts can be followed.
     """
     about = f"{opened.game.title}: {subject}" if opened.game.title else subject[:1].upper() + subject[1:]
     renderer = opened.pm_renderer()
+
+    def is_ours(address: str) -> bool:
+        return is_url(address) and is_on_the_forum(opened, address)
 
     def shown(line: str) -> str:
         if link and line.endswith(link):
             return renderer.link(line.removesuffix(link).rstrip(), link)
         words, _, last = line.rpartition("  ")  # as a `Link` is shown
-        if words and " " not in last and is_url(last) and forum_of(last) == forum_of(opened.forum_url or last):
+        if words and " " not in last and is_ours(last):
             return renderer.link(words, last)
-        return with_links(renderer, line) if has_links else line
+        if has_links:
+            return with_links(renderer, line)
+        return with_links(renderer, line, is_ours) if opened.game.is_moderator(recipient) else line
 
     body = renderer.render("reply", player=recipient, lines=list(map(shown, text.split("\n"))))
     return Outgoing(key=key, recipient=recipient, subject=about, body=body)
 
 
-def with_links(renderer: Renderer, line: str) -> Marked:
+def with_links(renderer: Renderer, line: str, may_link: Callable[[str], bool] = bool) -> Marked:
     """The line as text, but each web address that stands alone is a link that shows where it leads."""
-    pieces = re.split(r"(?<![^\s(])(https?://[^\s\[\]<>\"]{0,1000}[\w/=-])(?=[.,;:!?)]{0,5}(?!\S))", line)
-    links = (renderer.link(Marked(safe_url(one)), one) for one in pieces[1::2])
+    pieces = re.split(r"(?<![^\s(<])(https?://[^\s\[\]<>\"]{0,1000}[\w/=-])(?=[.,;:!?)>]{0,5}(?!\S))", line)
+    links = (
+        renderer.link(Marked(safe_url(one)), one) if may_link(one) else renderer.dialect.escape(one)
+        for one in pieces[1::2]
+    )
     words = map(renderer.dialect.escape, pieces[::2])
     return Marked("".join(chain.from_iterable(zip_longest(words, links, fillvalue=""))))
 

@@ -34,7 +34,7 @@ NAVIGATION = (
     ("day", "Day", ("count", "end-day", "activity", "ballots")),
     ("night", "Night", ()),
     ("record", "Record", ()),
-    ("waiting", "To answer", ()),
+    ("to-answer", "To answer", ()),
     ("outbox", "Outbox", ()),
     ("host", "Host", ()),
     ("story", "Look back", ("votes", "audit", "end-game", "verify")),

@@ -23,7 +23,7 @@ from modtool.host.open_question import open_question
 _GATE = Gate("To answer", "Who has written to you, and when, can tell a role.", "Show what waits for an answer")
 
 
-@game_page("waiting", gate=_GATE)
+@game_page("to-answer", gate=_GATE)
 def waiting(opened: OpenGame) -> ResponseReturnValue:
     found, problem = passed_on.still_waiting(opened), None
     try:
@@ -53,15 +53,15 @@ def _settle(opened: OpenGame, found: list[PassedOn]) -> ResponseReturnValue:
         raise Stale("That has been answered meanwhile, so nothing was sent.")
     if typed("do") == "drop":
         passed_on.store(opened, [replace(asked, needs_no_answer=True)])
-        return go(here("waiting", secrets=True), "It is off the list.")
+        return go(here("to-answer", secrets=True), "It is off the list.")
     words = required(f"words-{asked.number}")
     passed_on.store(opened, [asked])
     plan = sending(opened, [passed_on.answer(opened, asked, words, once="")])
     title = f"Answer {asked.sender}"
-    return previewed(plan, opened, title, then=here("waiting", secrets=True))
+    return previewed(plan, opened, title, then=here("to-answer", secrets=True))
 
 
 def _tell(opened: OpenGame) -> ResponseReturnValue:
     name, words = opened.game.state.seat_named(required("player")).name, required("words")
     plan = sending(opened, [passed_on.to_a_player(opened, name, words, [], once=len(opened.game.events))])
-    return previewed(plan, opened, f"Write to {name}", then=here("waiting", secrets=True))
+    return previewed(plan, opened, f"Write to {name}", then=here("to-answer", secrets=True))

@@ -35,7 +35,7 @@ def address_in(game: Game, message: KeptMessage) -> str | None:
 def accepted(situation: Situation, message: KeptMessage, address: str) -> HostMove:
     """Takes an address for the next day's thread. It is read at once, so that a slip shows now and not at dawn."""
     game = situation.game
-    if not _is_needed(game):
+    if not is_needed(game):
         raise ModtoolError("No new thread is needed now.")
     used = filter(None, [game.thread, *(thread_of(game, day) for day in days_of(game))])
     if any(same_thread(address, thread) for thread in used):
@@ -54,7 +54,7 @@ def require_readable(situation: Situation, address: str, beside: str | None) -> 
 
 def in_next_days_thread(opened: OpenGame) -> OpenGame:
     """The open game with the next day's thread, where one is needed. Raises if none has been given."""
-    if not _is_needed(opened.game):
+    if not is_needed(opened.game):
         return opened
     if address := _given(opened):
         return replace(opened.with_same_posts(), thread=address)
@@ -63,11 +63,11 @@ def in_next_days_thread(opened: OpenGame) -> OpenGame:
 
 def asking_ahead(situation: Situation) -> Iterator[HostMove]:
     """Asks for the next day's thread, so that dawn need not wait for it."""
-    if _is_needed(situation.game) and not _given(situation.opened):
+    if is_needed(situation.game) and not _given(situation.opened):
         yield from situation.telling_once("asking for a thread", situation.key(Key.THREAD_WANTED), _THREAD, _ASKING)
 
 
-def _is_needed(game: Game) -> bool:
+def is_needed(game: Game) -> bool:
     return game.rules.day_threads and bool(game.events_of(Day)) and next_phase(game) == "day"
 
 

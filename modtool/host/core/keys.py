@@ -46,6 +46,7 @@ class Key(Enum):
     INBOX_FILLING = "told/{period}/inbox"
     SILENT_PLAYER = "told/replace/{}/{}"
     NEW_NAME = "told/name/{}"
+    ACCESS_TO_CHATS = "told/access"
     LAPSED = "told/lapsed/{}"
     WRONG_CLOCK = "told/clock"
     UNDELIVERED = "told/undelivered/{}"

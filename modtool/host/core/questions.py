@@ -17,6 +17,7 @@ from modtool.order import When, order
 
 # A PM that comes sooner than this after some news may have been written without knowing of it.
 TIME_TO_NOTICE = timedelta(minutes=5)
+_SAYS_NOTHING = {"yes", "yeah", "ok", "please", "the", "a", "is", "it", "in", "as", "for", "to", "i", "just"}
 
 
 class GoneOn(ModtoolError):
@@ -41,7 +42,7 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
     how += ['To go ahead, you can also write "approve".'] if question.can_be_approved and len(choices) > 1 else []
     details = question.details()
     text = "\n".join([details, *how, 'Write "help" to see what else you can tell me.'])
-    texts = situation.to_moderators(question.key, f"question {_next_number(situation)}", text)
+    texts = situation.to_moderators(question.key, _subject(situation, question), text)
     alone = situation.to_moderators(question.key, "", details)[0].body
     labels, needs_a_number = tuple(one.label for one in question.options), not question.can_be_approved
     texts = [replace(text, choices=labels, question=alone, needs_a_number=needs_a_number) for text in texts]
@@ -49,6 +50,13 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
     if situation.auto and question.is_hold and is_running and situation.hold_key not in situation.receipts_by_key:
         texts.append(situation.notice(situation.hold_key, "hold"))
     yield situation.sending(f"a question: {question.summary}", texts, is_final=True)
+
+
+def _subject(situation: Situation, question: Question) -> str:
+    """It ends with the question's number, and says what it is about where there is room."""
+    short = f"question {_next_number(situation)}"
+    subject, title = f"{question.summary.rstrip('.')}, {short}", situation.game.title
+    return subject if len(f"Re: {title}: {subject}") <= situation.opened.logged_in.limits.subject else short
 
 
 def chosen(situation: Situation, message: KeptMessage, question: Question | None, number: int) -> HostMove:
@@ -80,7 +88,26 @@ def choice_named(situation: Situation, message: KeptMessage, line: str) -> int |
             ]
             if any(said in (form, [str(number), *form]) for form in forms):
                 return number
+        short = [number for number, label in enumerate(asked.choices, 1) if _is_short_for(said, label)]
+        if len(short) == 1 and question_number(message.subject):
+            return short[0]
     return None
+
+
+def choice_nearest(question: Question, line: str) -> int | None:
+    """The number of the one choice that shares most words with the line, if it shares enough."""
+    said = set(re.findall(r"\w+", line.casefold())) - _SAYS_NOTHING
+    shared = [len(said & set(re.findall(r"\w+", one.label.casefold()))) for one in question.options]
+    best = max(shared, default=0)
+    return shared.index(best) + 1 if shared.count(best) == 1 and 2 * best >= len(said) > 0 else None
+
+
+def _is_short_for(said: list[str], label: str) -> bool:
+    """True if all its words are the label's, from the first on, and it leaves out no name and no denial."""
+    words = re.findall(r"\w+", label)
+    needed = {word.casefold() for word in words[1:] if word[0].isupper() or word in ("no", "not", "nobody")}
+    has_only_its_words = said[:1] == [words[0].casefold()] and set(said) <= set(map(str.casefold, words))
+    return len(said) > 1 and has_only_its_words and needed <= set(said)
 
 
 def copy_for(situation: Situation, message: KeptMessage, question: Question) -> Receipt | None:

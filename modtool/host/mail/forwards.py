@@ -45,7 +45,7 @@ def _how(situation: Situation, one: PassedOn) -> list[str]:
     to = f"post your words in {one.where}" if one.post or one.chat else f"send your words to {one.sender} alone"
     lines = [f"Reply to this PM, and I {to}{', for all to read' if one.post else ''}."]
     if (line := order_of(one)) and (would := if_possible(partial(orders.what_it_would_do, situation, line))):
-        return [*lines, f'Or reply "approve", and I carry out "{line}": {would}']
+        return [*lines, f'Or reply "approve", and I record this: {would}']
     if one.job in _BLANKS:
         return [*lines, f"To grant it, write: {_BLANKS[one.job].format(**one.arguments)}"]
     return lines

@@ -36,7 +36,8 @@ _LOOSELY = {
     r"\b(?:move|set|change|make)\b.{0,12}\bdeadline(?: to| for)? (.+)": r"deadline \1",
     r"\b(?:begin|start)\b.{0,8}\bgame\b|\bdeal\b": "start",
     r"\b(?:who(?:'?s| is) (?:alive|left)|what(?:'?s| is) (?:going on|happening)|when(?:'?s| is| does))": "status",
-    r"\bwho (?:has|is)(?:n['’]?t| not)? vot|\bwhat(?:'?s| is) the (?:vote ?)?count": "count",
+    r"\bwho(?:'?s| has| is)(?:n['’]?t| not)? (?:vot|sent|acted|submit)|"
+    r"\bwhat(?:'?s| is) the (?:vote ?)?count": "count",
     r"\b(?:that was wrong|mistake|go back)\b": "undo",
 }
 

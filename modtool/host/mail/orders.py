@@ -28,8 +28,8 @@ from modtool.words.courtesy import HELLO, MODERATOR, PLEASE, THANKS, without_ask
 REPLACEMENT = re.compile(r"(?i)\W*replace (.+?) (?:with|by) (.+)")
 
 _LONGEST_ORDER = 1_000
-_BEFORE = re.compile(rf"(?i)^(?:(?:{HELLO}(?: {MODERATOR}| bot)?|{PLEASE}|ok(?:ay)?)\b\W+){{1,5}}")
-_AFTER = re.compile(rf"(?i)(?:[ ,.!]{{1,5}}(?:{PLEASE}|{THANKS}|for me)){{1,5}}[ .!]*$")
+_BEFORE = re.compile(rf"(?i)^(?:(?:{HELLO}(?: {MODERATOR}| bot)?|{PLEASE}|ok(?:ay)?|just|btw)\b\W+){{1,5}}")
+_AFTER = re.compile(rf"(?i)(?:[ ,.!]{{1,5}}(?:{PLEASE}|{THANKS}|for me|btw)){{1,5}}[ .!]*$")
 _UNSURE = re.compile(
     r"(?i)\?(?![\w-]{1,30}[=/])|[¿\uff1f…]|\.\.\.|^\W*(?:if|unless|or|wait)\b|\b(?:maybe|perhaps|probably|possibly|might"
     r"|(?:should|shall) (?:i|we)|i (?:guess|think|suppose|wonder)|not sure|unsure|idk|or not|hm+|jk|kidding)\b"
@@ -161,7 +161,9 @@ def preview(situation: Situation, message: KeptMessage) -> WaitingOrder:
     def details() -> str:
         shown = move_for(situation, message, order, "text")
         texts = (replace(one, body="Their role.") if one.states == "role" else one for one in shown.plan.outgoing)
-        told = "\n".join([f'You wrote "{message.typed_lines[0]}". I would record: {shown.what}.', *remarks_on(shown)])
+        told = "\n".join(
+            [f'{message.sender} wrote "{message.typed_lines[0]}". I would record: {shown.what}.', *remarks_on(shown)]
+        )
         return "\n\n".join([told, *map(situation.as_shown, texts)])
 
     plan = move.plan

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from modtool.activity.wishes import order_wished_for
 from modtool.app.core.kept import KeptMessage, takes_submissions
 from modtool.app.core.outgoing import Kind
 from modtool.app.mail import other_copy
@@ -141,6 +142,8 @@ def _submission(situation: Situation, message: KeptMessage, seat: Seat, readings
         return _passed_on(situation, message, situation.words("went-back"))
     if tries_a_day_action(situation, message) and situation.auto:
         return _passed_on(situation, message, worded(situation.opened, "day-action-unclear", "chats"))
+    if game.rules.venue.has_moderator and order_wished_for(game, seat.name, text, message.sent):
+        return _passed_on(situation, message, "")
     if seat.name in open_doubts(situation) and names_a_player(text, game, besides=seat):
         return _passed_on(situation, message, situation.words("vote-in-the-thread"))
     if game.state.phase != "setup":

@@ -12,15 +12,23 @@ from modtool.app.mail.passed_on import PassedOn
 from modtool.app.texts.replies import other_words
 from modtool.errors import ModtoolError
 from modtool.game.state import same_name
+from modtool.host.core import day_threads
 from modtool.host.core.situation import Question, Situation, moment
 from modtool.host.mail import forwards
-from modtool.host.mail.command_words import APPROVAL
+from modtool.host.mail.command_words import APPROVAL, is_command_or_order
+from modtool.host.mail.orders import bare, is_unsure
 from modtool.host.mail.telling import replied_to
+from modtool.host.setup import game_thread
 from modtool.order import order
 from modtool.words.courtesy import HELLO, MODERATOR
 
 _APPROVE = re.compile(r"(?i)\bapproved?\b")
 _APPROVAL_AND_MORE = re.compile(r"(?i)approved?[,.!] +(?!but\b|if\b|only\b|not\b)(\w.*)")
+_CASUAL_YES = re.compile(
+    r"(?i)(?:\W*\b(?:y(?:es|eah|ep|up|a)|ok(?:ay)?|k|sure|fine|go ahead|and|do (?:it|that)|no problem|np|noted|granted"
+    r"|(?:prod|replace|sub) (?:him|her|them))\b){1,6}\W*"
+)
+_URL = re.compile(r"https?://\S+|\w+\.php\?\S+")
 _SECOND = timedelta(seconds=1)
 
 
@@ -32,6 +40,9 @@ def restated(situation: Situation, message: KeptMessage, question: Question | No
     asked = replied_to(situation, message)
     if asked and forwards.order_of(asked) and (found := _APPROVAL_AND_MORE.fullmatch(first)):
         first, rest = "approve", [found[1], *rest]
+    elif asked and forwards.order_of(asked) and _CASUAL_YES.fullmatch(bare(first)) and not rest:
+        # A seat that a reserve takes cannot be called back, so that order is shown first.
+        return [replace(message, means=_order_in(situation, asked), is_approved=asked.job in ("away", "prod"))]
     if APPROVAL.fullmatch(first) and not question_number(message.subject):
         if _APPROVE.search(first) and (asked := asked or _only_wish(situation, message, question)):
             meant = replace(message, means=_order_in(situation, asked), is_approved=True)
@@ -39,8 +50,20 @@ def restated(situation: Situation, message: KeptMessage, question: Question | No
             return [meant, *([message.rest("\n".join(rest), message.period)] if has_more else [])]
         if nearest := _suggested(situation, message, question):
             return [replace(message, means="\n".join([nearest, *rest]))]
+    if address := _thread_offered(situation, message, first):
+        return [replace(message, means=address)]
     is_an_answer = passed_on.number_in(message.subject) and not APPROVAL.fullmatch(first)
     return [] if lines == message.own_lines or is_an_answer else [replace(message, means="\n".join(lines))]
+
+
+def _thread_offered(situation: Situation, message: KeptMessage, line: str) -> str | None:
+    """The address in a few words such as "here you go", while a thread is wanted."""
+    is_wanted = game_thread.is_wanted(situation) or day_threads.is_needed(situation.game)
+    if not is_wanted or passed_on.number_in(message.subject) or is_command_or_order(situation, line):
+        return None
+    addresses = _URL.findall(message.with_addresses(line))
+    is_plain = len(addresses) == 1 and len(line.split()) <= 8 and not is_unsure(line, situation.game)
+    return addresses[0] if is_plain and addresses[0] != line and not re.search(r"(?i)\bnot\b|n't", line) else None
 
 
 def _without_greeting(situation: Situation, message: KeptMessage) -> list[str]:

@@ -17,7 +17,15 @@ from modtool.game.events.seats import Replace
 from modtool.game.schedule import paused
 from modtool.game.state import same_name
 from modtool.host.core import clock, day_threads
-from modtool.host.core.questions import TIME_TO_NOTICE, GoneOn, choice_named, chosen, copy_for, is_reply_to_this_copy
+from modtool.host.core.questions import (
+    TIME_TO_NOTICE,
+    GoneOn,
+    choice_named,
+    choice_nearest,
+    chosen,
+    copy_for,
+    is_reply_to_this_copy,
+)
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation
 from modtool.host.day import by_day
 from modtool.host.mail import entries, forwards, orders, overviews, restating, telling, undoing
@@ -134,7 +142,7 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
     if not typed and _is_unsure(situation, message):
         how = "If you mean an order, send it alone and plainly. A name or a message can go in quotation marks."
         return _not_understood(
-            situation, message, f"Your PM asks or hedges, so it was not understood as an order. {how}"
+            situation, message, f"Your PM asks or hedges, so it was not understood as an order. {how}", question
         )
     named = choice_named(situation, message, lines[0])
     _require_this_copy(situation, message, is_an_answer=bool(named or is_choice(lines[0])) and not typed)
@@ -162,7 +170,7 @@ def _shown(situation: Situation, message: KeptMessage, upcoming: NextAction) -> 
         return _saying(situation, message, overviews.of_the_orders(situation), "help")
     if (found := COUNT.fullmatch(line)) and not found[1]:
         words, count = overviews.of_the_count(situation)
-        answer = overviews.followed_by(_answer(situation, message, words, "count"), count)
+        answer = overviews.followed_by(_answer(situation, message, words, "count" if count else "status"), count)
         return situation.sending("an answer to the moderator", [answer]).for_message(message)
     return None
 
@@ -179,7 +187,7 @@ def _told(situation: Situation, message: KeptMessage, told: list[telling.Told], 
     asked = telling.replied_to(situation, message)
     order = asked and not passed_on.is_granted(situation.game, asked) and forwards.order_of(asked)
     said = [f"Done: {telling.what_is_sent(told)}."]
-    said += [f"Nothing is recorded. For that, write: {order}"] if order else []
+    said += ['What they ask for is not recorded. For that, reply "approve" to the same PM as before.'] if order else []
     if asked and not asked.post and not order and situation.game.state.takes_night_actions:
         said.append(f'That enters no action. For one, write such as "{asked.sender}: protect NAME".')
     texts = [*(one.text for one in told), _answer(situation, message, "\n".join(said))]
@@ -203,10 +211,14 @@ def _left_for_approval(situation: Situation, message: KeptMessage, said: list[st
     return situation.sending("an order waits for approval", answer).for_message(message, "awaits approval")
 
 
-def _not_understood(situation: Situation, message: KeptMessage, why: str) -> HostMove:
+def _not_understood(situation: Situation, message: KeptMessage, why: str, question: Question | None) -> HostMove:
     """Answers with the nearest order, which a "yes" then stands for."""
     line = next(iter(message.own_lines), "")
-    if meant := nearest_order(situation, line):
+    meant: str | None
+    if question and (number := choice_nearest(question, line)):
+        meant, label = str(number), question.options[number - 1].label
+        advice = f'The nearest is choice {number} of my question: "{label}". If you mean that, reply "yes".'
+    elif meant := nearest_order(situation, line):
         advice = f'The nearest order is "{meant}". If you mean that, reply "yes".'
     elif example := nearest_example(line, situation.game):
         advice = f'The nearest order is written like "{example}". Write "help" for the others.'
@@ -229,7 +241,7 @@ def _ordered(situation: Situation, message: KeptMessage, question: Question | No
     first, *others = message.own_lines or [""]
     if (ordered := orders.order_in(first, situation.game)) is None:
         unknown = "".join(f' "{name}" is not a player.' for name in unknown_names(bare(first), situation.game))
-        return _not_understood(situation, message, f"Your PM was not understood.{unknown}")
+        return _not_understood(situation, message, f"Your PM was not understood.{unknown}", question)
     if not REPLACEMENT.fullmatch(bare(first)):
         _require_this_phase(situation, message)
     move = orders.move_for(situation, message, ordered)

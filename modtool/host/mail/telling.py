@@ -101,6 +101,7 @@ def _by_name(situation: Situation, message: KeptMessage) -> Iterator[Told]:
                 text = passed_on.to_a_player(opened, to, words, theirs if len(theirs) == 1 else [], message.id)
                 is_a_team = same_name(to) not in same_name(named) and bool(_team_called(situation.game, named))
                 doubt = "It goes to a whole team." if is_a_team else _doubt(situation, message, lines, to)
+                doubt = doubt if situation.game.state.seats or theirs else "Nobody has a seat yet, so check the name."
                 yield Told(to, words, text, doubt)
 
 
@@ -119,6 +120,8 @@ def _recipients(situation: Situation, named: str) -> list[str | None]:
         return [None]
     if members := _team_called(situation.game, named):
         return [*members]
+    if not seats and not did_you_mean(named, people):  # who has signed up is not in the game file yet
+        return [named.strip('@"“” ')]
     names = [name.strip('@"“” ') for name in _BETWEEN_NAMES.split(named)]
     for name in (name for name in names if same_name(name) not in known):
         advice = did_you_mean(name, people) or ' Name a player in full, or write "tell the thread: ...".'

@@ -60,7 +60,7 @@ def preview(situation: Situation, message: KeptMessage) -> WaitingOrder | None:
         return None
     coming = putting_right.taking_back(situation.opened, heading)
     first, *later = (step.summary for step in coming.steps)
-    lines = [f'You wrote "{message.typed_lines[0]}". The game is held. I would take back: {first}.']
+    lines = [f'{message.sender} wrote "{message.typed_lines[0]}". The game is held. I would take back: {first}.']
     lines += [f"This came after it and goes too, so order it again if it should stand: {one}." for one in later]
     lines += map(str, coming.unlearnable)
     lines += [_THREAD_WAITS if coming.holds_the_game else "These would be sent:" if coming.owed else _NOTHING_OWED]

@@ -8,6 +8,7 @@ _AWAY = r"(?:v/?la|away|absen(?:t|ce)|on (?:holiday|vacation))"
 _NICKNAME = r'("[^"]+"|“[^”]+”|\S+)'
 _WORDINGS = {
     r"(?:mod-?kill|mod kill|kick|remove|kill) (.+?)(?: from the game)?": r"death \1 cause modkill",
+    r"mod-?kill (.+?)(?:,| for| because| since| -) (?!but\b|if\b|unless\b|not\b).+": r"death \1 cause modkill",
     r"(.+?) (?:is|gets) (?:mod-?killed|removed)": r"death \1 cause modkill",
     r"(?:lynch|vote out|eliminate) (.+)": r"death \1 cause lynch",
     r"(.+?) (?:is dead|dies|has died)": r"death \1",

@@ -11,14 +11,14 @@ def test_what_waits_is_answered_where_it_was_asked(client, game):
     game.write_to_mod("Eve", "Nice story so far, keep it up")
     auto(game)
     game.say("Ann", "[b]@Mod is there a twilight?[/b]")
-    assert "myself" not in client.open("waiting").html
+    assert "myself" not in client.open("to-answer").html
     assert "protect <b>myself</b>?" in client.press("Show what waits").text and "twilight" in client.text
     for place, words in ((3, "There is none."), (0, "You may not.")):
         client.enter(client.page("textarea")[place], words)
         client.press("Preview", place).press("Send as Mod")
     assert "There is none." in game.posted[-1] and game.received("Bob")[-1].endswith("You may not.")
     client.press("It needs no answer", 1).press("Record the absence").press("Record")
-    assert "Nothing waits" in client.open("waiting").press("Show what waits").text
+    assert "Nothing waits" in client.open("to-answer").press("Show what waits").text
     auto(game)
     assert not any("twilight" in pm for pm in game.received("Boss"))
 
