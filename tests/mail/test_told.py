@@ -522,7 +522,7 @@ def test_after_the_outbox_is_lost_questions_keep_their_numbers_and_requests_are_
         lose_the_outbox(game)
         game.write_to_mod("Cat", "alive")
         game("host", "--auto", "--once")
-        assert game.forum.pms("Boss")[-1].subject.endswith(f"question {number}")
+        assert game.forum.pms("Boss")[-1].subject.startswith(f"Question {number} ")
         reply_to_the_host(game, "Go on from this folder")
         assert "Done: I go on" in game.received("Boss")[-1] and len(game.received("Cat")) == number
     assert sum("replace out" in pm for pm in game.received("Boss")) == 1

@@ -147,4 +147,4 @@ class Text:
 
     @property
     def is_question(self):
-        return bool(self.choices or re.search(r"(?i)(?<!re: )question \d+$", self.subject))
+        return bool(self.choices or re.search(r"(?i)(?<!re: )question \d+( \(.*\))?$", self.subject))

@@ -175,7 +175,7 @@ class Outgoing:
 
 def question_number(subject: str) -> int | None:
     """The number of the host's question that a PM asks, or replies to."""
-    found = re.search(r"(?i)\bquestion (\d{1,6})(?: \(\d+/\d+\))?(?: \(\d\d:[\d: #]+\))?\s*$", subject)
+    found = re.search(r"(?i)\bquestion (\d{1,6})(?: \([^()]{1,80}\)){0,3}\s*$", subject)
     return int(found[1]) if found else None
 
 

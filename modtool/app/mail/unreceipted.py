@@ -38,7 +38,7 @@ MAX_SENT_PMS = 2_000  # that are listed at one look
 _MARKDOWN_ADDRESS = re.compile(r"(?<=\])\(http[^\s()]*\)")
 _PART_NUMBER = re.compile(r" \(\d+/\d+\)$")
 # The subjects that the host's PMs have unless reworded.
-_HOSTS_OWN = r"(?:(?:[^:(]+\()?your PM of \d\d:\d\d|(?:[^:]+, )?question \d+)\b.*"
+_HOSTS_OWN = r"(?:(?:[^:(]+\()?your PM of \d\d:\d\d|question \d+)\b.*"
 _SHOWN_TIME = re.compile(r"\d\d? \w{3} \d{4}, \d\d:\d\d")
 _FORWARD = re.compile(r"(?i)(?:(.+): )?(?:asked in the thread|asked in a chat|a PM from |PMs passed on)")
 

@@ -53,9 +53,9 @@ def asking(situation: Situation, question: Question) -> Iterator[HostMove]:
 
 
 def _subject(situation: Situation, question: Question) -> str:
-    """It ends with the question's number, and says what it is about where there is room."""
+    """It has the question's number, and says what it is about where there is room."""
     short = f"question {_next_number(situation)}"
-    subject, title = f"{question.summary.rstrip('.')}, {short}", situation.game.title
+    subject, title = f"{short} ({question.summary.rstrip('.')})", situation.game.title
     return subject if len(f"Re: {title}: {subject}") <= situation.opened.logged_in.limits.subject else short
 
 
