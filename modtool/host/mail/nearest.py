@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 from itertools import chain
 
+from modtool.app.core.kept import KeptMessage
 from modtool.app.record import all_jobs
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
-from modtool.host.core.situation import Situation
-from modtool.host.mail import orders
+from modtool.host.core.questions import choice_nearest
+from modtool.host.core.situation import HostMove, Question, Situation
+from modtool.host.mail import orders, overviews
 from modtool.host.mail.command_words import OWN_WORDS, TELL, is_command, is_order
 from modtool.host.mail.order_words import as_order, unknown_names
+from modtool.host.mail.replying import saying
 from modtool.host.mail.wordings import OTHER_FIRST_WORDS
 from modtool.submissions.submission import names_a_player
 
@@ -147,3 +151,20 @@ def _is_understood(situation: Situation, line: str) -> bool:
     except ModtoolError:
         return False
     return is_command(line) or is_order(situation, line)
+
+
+def not_understood(situation: Situation, message: KeptMessage, why: str, question: Question | None) -> HostMove:
+    """Answers with the nearest order, which a "yes" then stands for."""
+    line = next(iter(message.own_lines), "")
+    meant: str | None
+    if question and (number := choice_nearest(question, line)):
+        meant, label = str(number), question.options[number - 1].label
+        advice = f'The nearest is choice {number} of my question: "{label}". If you mean that, reply "yes".'
+    elif meant := nearest_order(situation, line):
+        advice = f'The nearest order is "{meant}". If you mean that, reply "yes".'
+    elif example := nearest_example(line, situation.game):
+        advice = f'The nearest order is written like "{example}". Write "help" for the others.'
+    else:
+        advice = overviews.COMMANDS
+    answer = saying(situation, message, f"Nothing was done. {why} {advice}", "not-done")
+    return replace(answer, messages_to_store=(replace(message, nearest=meant),) if meant else ())

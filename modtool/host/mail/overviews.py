@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from modtool.app.core.kept import KeptMessage
 from modtool.app.core.loader import Scope, load_count
 from modtool.app.core.outgoing import Outgoing
 from modtool.app.core.remarks import Section
@@ -12,6 +13,9 @@ from modtool.app.review.status import status
 from modtool.errors import ModtoolError
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
 from modtool.host.mail import orders
+from modtool.host.mail.command_words import COUNT, HELP, STATUS
+from modtool.host.mail.orders import bare
+from modtool.host.mail.replying import reply, saying
 from modtool.host.night import by_night
 from modtool.render.count import render_count
 from modtool.render.night_report import account
@@ -26,11 +30,11 @@ _LINES = 'At night you can send lines such as "Ann: protect Bob" and "mod: kill 
 _ORDERS = "You can also have these recorded. What cannot be taken back waits until you approve it."
 
 
-def of_the_orders(situation: Situation) -> str:
+def _of_the_orders(situation: Situation) -> str:
     return "\n".join([COMMANDS, _LINES, _ORDERS, *orders.listed(situation.game)])
 
 
-def of_the_game(situation: Situation, upcoming: NextAction, *, secrets: bool) -> str:
+def _of_the_game(situation: Situation, upcoming: NextAction, *, secrets: bool) -> str:
     lines = []
     for fact in status(situation.opened, secrets=secrets).facts:
         if isinstance(fact, Section):
@@ -46,7 +50,7 @@ def of_the_game(situation: Situation, upcoming: NextAction, *, secrets: bool) ->
     return "\n".join([*lines, 'Write "help" for the orders.'])
 
 
-def of_the_count(situation: Situation) -> tuple[str, str]:
+def _of_the_count(situation: Situation) -> tuple[str, str]:
     """Plain words, and a text in the forum's markup to follow them. At night it is the night as it would end now."""
     opened, state = situation.opened, situation.game.state
     if state.takes_night_actions:
@@ -58,7 +62,7 @@ def of_the_count(situation: Situation) -> tuple[str, str]:
     return "\n".join([*map(str, count_notes(loaded)), *how]), render_count(loaded.count, opened.pm_renderer())
 
 
-def followed_by(answer: Outgoing, text: str) -> Outgoing:
+def _followed_by(answer: Outgoing, text: str) -> Outgoing:
     return replace(answer, body=f"{answer.body}\n{text}") if text else answer
 
 
@@ -69,3 +73,17 @@ def count_posted(situation: Situation) -> HostMove:
     if text.key in situation.receipts_by_key:
         raise ModtoolError("Nothing has been posted since that count.")
     return situation.sending("the count is being posted", [text])
+
+
+def asked_for(situation: Situation, message: KeptMessage, upcoming: NextAction) -> HostMove | None:
+    """The answer, if the PM only asks to see something."""
+    line = bare(next(iter(message.own_lines), ""))
+    if found := STATUS.fullmatch(line):
+        return saying(situation, message, _of_the_game(situation, upcoming, secrets=bool(found[1])), "status")
+    if HELP.fullmatch(line):
+        return saying(situation, message, _of_the_orders(situation), "help")
+    if (found := COUNT.fullmatch(line)) and not found[1]:
+        words, count = _of_the_count(situation)
+        answer = _followed_by(reply(situation, message, words, "count" if count else "status"), count)
+        return situation.sending("an answer to the moderator", [answer]).for_message(message)
+    return None

@@ -3,12 +3,10 @@
 import re
 from dataclasses import replace
 from datetime import timedelta
-from textwrap import shorten
 
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outbox import Receipt, unannounced
-from modtool.app.core.outgoing import Outgoing
-from modtool.app.mail import other_copy, passed_on
+from modtool.app.mail import other_copy
 from modtool.app.record import phases
 from modtool.app.review.putting_right import wrong_announcement
 from modtool.app.texts.replies import other_words
@@ -21,14 +19,13 @@ from modtool.host.core.questions import (
     TIME_TO_NOTICE,
     GoneOn,
     choice_named,
-    choice_nearest,
     chosen,
     copy_for,
     is_reply_to_this_copy,
 )
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation
 from modtool.host.day import by_day
-from modtool.host.mail import entries, forwards, orders, overviews, restating, telling, undoing
+from modtool.host.mail import entries, orders, overviews, restating, telling, undoing
 from modtool.host.mail.command_words import (
     APPROVAL,
     CHOICE,
@@ -36,10 +33,8 @@ from modtool.host.mail.command_words import (
     COUNT,
     DEADLINE,
     EXTENSION,
-    HELP,
     PAUSE,
     REFUSAL,
-    STATUS,
     TAKING_BACK,
     UNDO,
     entries_among,
@@ -49,17 +44,16 @@ from modtool.host.mail.command_words import (
     is_order,
     may_go_back,
 )
-from modtool.host.mail.nearest import nearest_example, nearest_order
+from modtool.host.mail.nearest import not_understood
 from modtool.host.mail.order_words import unknown_names
 from modtool.host.mail.orders import REPLACEMENT, bare
+from modtool.host.mail.replying import if_it_must_wait, left_for_approval, quoted, reply, saying
 from modtool.host.night import by_night
 from modtool.host.setup import before_game, game_thread, signup_list
 from modtool.order import REST_OF_THE_MINUTE, order
 
-_LATER = "Nothing is done yet. Once you have answered my open question, I ask you to approve this."
 _NOT_DONE = 'Not done: "{}". If you mean it, send it alone, and not as a question.'
 
-_QUOTED = 200  # characters
 # A subject is known by its end: a reply has "Re:" before it, and one that is too long for the forum loses its middle.
 _END_OF_A_SUBJECT = 12  # characters
 _SECOND = timedelta(seconds=1)
@@ -79,9 +73,9 @@ def move(situation: Situation, upcoming: NextAction) -> HostMove | None:
     except Outage:
         raise
     except GoneOn as error:
-        done = _saying(situation, message, str(error))
+        done = saying(situation, message, str(error))
     except ModtoolError as error:
-        done = _saying(situation, message, f"Nothing was done. {orders.reason(error)}", "not-done")
+        done = saying(situation, message, f"Nothing was done. {orders.reason(error)}", "not-done")
     copy = copy_for(situation, message, upcoming) if isinstance(upcoming, Question) else None
     if copy and copy.state == "failed" and not any(one.answers for one in done.settles):
         return replace(done, receipt_updates=(*done.receipt_updates, (copy.key, False)))
@@ -115,7 +109,7 @@ def _left_undone(situation: Situation, message: KeptMessage) -> HostMove:
     if not any(is_command_or_order(situation, line) for line in message.own_lines):
         return situation.sending("").for_message(message)
     why = "That is from an earlier phase, before I was first started"
-    return _saying(situation, message, f"Nothing was done. {why}. If you still mean it, send it again.")
+    return saying(situation, message, f"Nothing was done. {why}. If you still mean it, send it again.")
 
 
 def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) -> HostMove:
@@ -127,7 +121,8 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
     if restated := restating.restated(situation, message, question):
         return situation.sending("", messages_to_store=tuple(restated))
     if told := telling.told_in(situation, message):
-        return _told(situation, message, told, question)
+        _require_this_copy(situation, message, is_an_answer=False)
+        return telling.sending(situation, message, told, question)
     lines = message.own_lines or [""]
     commands, typed = [line for line in lines if is_command_or_tell(line)], entries_among(situation, lines)
     if (undo := UNDO.fullmatch(bare(lines[0]))) and not _is_unsure(situation, message):
@@ -137,11 +132,11 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
     if not typed and any(map(is_command_or_tell, lines[1:])):
         each = " and ".join(f'"{line}"' for line in commands)
         raise ModtoolError(f"I take one order from a PM, on its first line. Send {each} in a PM of its own.")
-    if not typed and (shown := _shown(situation, message, upcoming)):
+    if not typed and (shown := overviews.asked_for(situation, message, upcoming)):
         return shown
     if not typed and _is_unsure(situation, message):
         how = "If you mean an order, send it alone and plainly. A name or a message can go in quotation marks."
-        return _not_understood(
+        return not_understood(
             situation, message, f"Your PM asks or hedges, so it was not understood as an order. {how}", question
         )
     named = choice_named(situation, message, lines[0])
@@ -161,73 +156,6 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
     return chosen(situation, message, None, named) if named else _ordered(situation, message, question)
 
 
-def _shown(situation: Situation, message: KeptMessage, upcoming: NextAction) -> HostMove | None:
-    """The answer, if the PM only asks to see something."""
-    line = bare(next(iter(message.own_lines), ""))
-    if found := STATUS.fullmatch(line):
-        return _saying(situation, message, overviews.of_the_game(situation, upcoming, secrets=bool(found[1])), "status")
-    if HELP.fullmatch(line):
-        return _saying(situation, message, overviews.of_the_orders(situation), "help")
-    if (found := COUNT.fullmatch(line)) and not found[1]:
-        words, count = overviews.of_the_count(situation)
-        answer = overviews.followed_by(_answer(situation, message, words, "count" if count else "status"), count)
-        return situation.sending("an answer to the moderator", [answer]).for_message(message)
-    return None
-
-
-def _told(situation: Situation, message: KeptMessage, told: list[telling.Told], question: Question | None) -> HostMove:
-    """Sends the moderator's words, or leaves them to wait for approval."""
-    _require_this_copy(situation, message, is_an_answer=False)
-    if question and question.options and CHOICE.fullmatch(message.own_lines[0]):
-        to = told[0].to or "the thread"
-        how = f'To answer my question, reply to its own PM. To send that on, write "tell {to}: ...".'
-        raise ModtoolError(f"That replies to words that I passed on. {how}")
-    if any(one.doubt for one in told):
-        return _left_for_approval(situation, message, _if_it_must_wait(question, may_decide=False))
-    asked = telling.replied_to(situation, message)
-    order = asked and not passed_on.is_granted(situation.game, asked) and forwards.order_of(asked)
-    said = [f"Done: {telling.what_is_sent(told)}."]
-    said += ['What they ask for is not recorded. For that, reply "approve" to the same PM as before.'] if order else []
-    if asked and not asked.post and not order and situation.game.state.takes_night_actions:
-        said.append(f'That enters no action. For one, write such as "{asked.sender}: protect NAME".')
-    texts = [*(one.text for one in told), _answer(situation, message, "\n".join(said))]
-    return situation.sending("the moderator's words are passed on", texts).for_message(message)
-
-
-def _if_it_must_wait(question: Question | None, may_decide: bool) -> list[str]:
-    """The word for an order whose preview cannot come before the question that is open."""
-    gives_way = (
-        question is None
-        or question.is_preview
-        or question.gives_way_to in ("any order", may_decide and "one that decides")
-    )
-    return [] if gives_way else [_LATER]
-
-
-def _left_for_approval(situation: Situation, message: KeptMessage, said: list[str]) -> HostMove:
-    if not situation.game.rules.venue.has_moderator:
-        raise ModtoolError("That needs an approval, and this game has nobody to ask.")
-    answer = [_answer(situation, message, "\n".join(said))] if said else []  # or else its preview is the answer
-    return situation.sending("an order waits for approval", answer).for_message(message, "awaits approval")
-
-
-def _not_understood(situation: Situation, message: KeptMessage, why: str, question: Question | None) -> HostMove:
-    """Answers with the nearest order, which a "yes" then stands for."""
-    line = next(iter(message.own_lines), "")
-    meant: str | None
-    if question and (number := choice_nearest(question, line)):
-        meant, label = str(number), question.options[number - 1].label
-        advice = f'The nearest is choice {number} of my question: "{label}". If you mean that, reply "yes".'
-    elif meant := nearest_order(situation, line):
-        advice = f'The nearest order is "{meant}". If you mean that, reply "yes".'
-    elif example := nearest_example(line, situation.game):
-        advice = f'The nearest order is written like "{example}". Write "help" for the others.'
-    else:
-        advice = overviews.COMMANDS
-    answer = _saying(situation, message, f"Nothing was done. {why} {advice}", "not-done")
-    return replace(answer, messages_to_store=(replace(message, nearest=meant),) if meant else ())
-
-
 def _is_unsure(situation: Situation, message: KeptMessage) -> bool:
     """True if any line asks or hedges, or a later one may go back on the first. Closing allows only courtesy."""
     game, (first, *later) = situation.game, message.own_lines or [""]
@@ -241,21 +169,21 @@ def _ordered(situation: Situation, message: KeptMessage, question: Question | No
     first, *others = message.own_lines or [""]
     if (ordered := orders.order_in(first, situation.game)) is None:
         unknown = "".join(f' "{name}" is not a player.' for name in unknown_names(bare(first), situation.game))
-        return _not_understood(situation, message, f"Your PM was not understood.{unknown}", question)
+        return not_understood(situation, message, f"Your PM was not understood.{unknown}", question)
     if not REPLACEMENT.fullmatch(bare(first)):
         _require_this_phase(situation, message)
     move = orders.move_for(situation, message, ordered)
     if orders.needs_approval(message, ordered, move):
-        later = _if_it_must_wait(question, orders.may_decide(ordered, move))
-        return _left_for_approval(situation, message, [*_not_done(situation, others), *later])
+        later = if_it_must_wait(question, orders.may_decide(ordered, move))
+        return left_for_approval(situation, message, [*_not_done(situation, others), *later])
     if not move.plan.events:
-        return _saying(situation, message, "\n".join(orders.remarks_on(move)))
+        return saying(situation, message, "\n".join(orders.remarks_on(move)))
     return _done(situation, message, move, *orders.remarks_on(move))
 
 
 def _done(situation: Situation, message: KeptMessage, move: HostMove, *remarks: str) -> HostMove:
     said = "\n".join([f"Done: {move.what}.", *remarks, *_not_done(situation, message.own_lines[1:])])
-    return replace(move.adding(_answer(situation, message, said)), is_final=True).for_message(message)
+    return replace(move.adding(reply(situation, message, said)), is_final=True).for_message(message)
 
 
 def _not_done(situation: Situation, lines: list[str]) -> list[str]:
@@ -300,7 +228,7 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
 def _require_this_copy(situation: Situation, message: KeptMessage, is_an_answer: bool) -> None:
     if _may_have_been_carried_out(situation, message):
         again = "If it did not, send it again, under another subject if the forum refuses the same PM twice."
-        raise ModtoolError(f'A host whose records I lack may have carried out "{_words(message)}". {again}')
+        raise ModtoolError(f'A host whose records I lack may have carried out "{quoted(message)}". {again}')
     if not is_an_answer and other_copy.found(situation.opened):
         raise ModtoolError("The forum is further on than this folder. First answer my question about that.")
 
@@ -397,18 +325,5 @@ def _entered(situation: Situation, message: KeptMessage, lines: list[str], other
     is_ending = is_closed or situation.is_overdue or situation.game.state.all_done
     said, stored = entries.entered(situation, message, lines, is_ending)
     left = [line for line in others if ":" in line or is_choice(line) or is_command_or_order(situation, line)]
-    answer = _saying(situation, message, "\n".join([*said, *map(_NOT_DONE.format, left)]))
+    answer = saying(situation, message, "\n".join([*said, *map(_NOT_DONE.format, left)]))
     return replace(answer, messages_to_store=stored, is_final=True)
-
-
-def _saying(situation: Situation, message: KeptMessage, text: str, about: str | None = None) -> HostMove:
-    answer = _answer(situation, message, text, about)
-    return situation.sending("an answer to the moderator", [answer]).for_message(message)
-
-
-def _answer(situation: Situation, message: KeptMessage, text: str, about: str | None = None) -> Outgoing:
-    return situation.answer(message, f'You wrote "{_words(message)}".\n{text}', about)
-
-
-def _words(message: KeptMessage) -> str:
-    return shorten(" / ".join(message.typed_lines), _QUOTED)

@@ -11,10 +11,12 @@ from modtool.app.mail.passed_on import PassedOn
 from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.model import Game
 from modtool.game.state import same_name
-from modtool.host.core.situation import Situation
-from modtool.host.mail.command_words import DEADLINE, OWN_WORDS, TELL, entries_among, is_command_or_order
+from modtool.host.core.situation import HostMove, Question, Situation
+from modtool.host.mail import forwards
+from modtool.host.mail.command_words import CHOICE, DEADLINE, OWN_WORDS, TELL, entries_among, is_command_or_order
 from modtool.host.mail.nearest import begins_like_an_order
 from modtool.host.mail.orders import WaitingOrder, bare
+from modtool.host.mail.replying import if_it_must_wait, left_for_approval, reply
 from modtool.night.actors import actors_of
 from modtool.roles.knowledge import title_of
 from modtool.roles.seats import team_of
@@ -179,3 +181,21 @@ def preview(situation: Situation, message: KeptMessage) -> WaitingOrder | None:
     details = "\n\n".join(["\n".join(["I have not sent this yet.", *doubts]), *texts])
     move = situation.sending(what_is_sent(told), [one.text for one in told])
     return WaitingOrder(move, lambda: details, shown=texts, may_decide=False)
+
+
+def sending(situation: Situation, message: KeptMessage, told: list[Told], question: Question | None) -> HostMove:
+    """Sends the moderator's words, or leaves them to wait for approval."""
+    if question and question.options and CHOICE.fullmatch(message.own_lines[0]):
+        to = told[0].to or "the thread"
+        how = f'To answer my question, reply to its own PM. To send that on, write "tell {to}: ...".'
+        raise ModtoolError(f"That replies to words that I passed on. {how}")
+    if any(one.doubt for one in told):
+        return left_for_approval(situation, message, if_it_must_wait(question, may_decide=False))
+    asked = replied_to(situation, message)
+    order = asked and not passed_on.is_granted(situation.game, asked) and forwards.order_of(asked)
+    said = [f"Done: {what_is_sent(told)}."]
+    said += ['What they ask for is not recorded. For that, reply "approve" to the same PM as before.'] if order else []
+    if asked and not asked.post and not order and situation.game.state.takes_night_actions:
+        said.append(f'That enters no action. For one, write such as "{asked.sender}: protect NAME".')
+    texts = [*(one.text for one in told), reply(situation, message, "\n".join(said))]
+    return situation.sending("the moderator's words are passed on", texts).for_message(message)
