@@ -150,6 +150,15 @@ def test_a_nights_question_says_who_would_die(game):
     assert ("Ignore that PM from Bob", "Then Cat dies.") in choices(game)
 
 
+def test_a_question_about_a_private_vote_says_how_the_day_would_end(game):
+    start(game, hours=1, voting="private", at_deadline="plurality", hammer=False)
+    game.write_to_mod("Ann", "vote Dan")
+    game.write_to_mod("Bob", "vote Cat or Dan")
+    game.clock.advance(hours=2)
+    auto(game)
+    assert ("Ignore that PM from Bob", "Then the day ends with a vote for Dan.") in choices(game)
+
+
 ORDERS = {
     "Teapot is Bob": '"Teapot" means Bob',
     "nickname Kettle = Cat": '"Kettle" means Cat',

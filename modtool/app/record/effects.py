@@ -52,7 +52,10 @@ def with_its_effect(opened: OpenGame, plan: Plan, *, must_know: bool = False) ->
 
 def ending_after(opened: OpenGame, events: Sequence[Event | Player]) -> Phrase:
     """How the running day would stand once these were recorded."""
-    count = _count(opened.with_same_posts([*opened.assumed, *events]))
+    return what_follows_from(_count(opened.with_same_posts([*opened.assumed, *events])))
+
+
+def what_follows_from(count: Count) -> Phrase:
     if not count.settled:
         return phrase("host.then-another-question")
     return phrase("host.then-ends", now=ending) if (ending := _ending(count)) else phrase("host.then-goes-on")

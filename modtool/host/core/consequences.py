@@ -5,14 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from modtool.app.core.kept import KeptMessage
+from modtool.app.core.submissions import submissions_if
 from modtool.app.record import job_of
-from modtool.app.record.effects import ending_after
+from modtool.app.record.effects import ending_after, what_follows_from
 from modtool.day.count import Count
+from modtool.day.private_ballots import count_ballots
 from modtool.host.core import ways_on
-from modtool.host.core.situation import Option, Situation
+from modtool.host.core.situation import HostMove, Option, Question, Situation
 from modtool.night.report import Report
 from modtool.notes import Fix
-from modtool.phrasebook import phrase
+from modtool.phrasebook import Phrase, phrase
+from modtool.variants import mechanics_of
 
 
 def of_rulings(situation: Situation, count: Count, fixes: Sequence[Fix]) -> tuple[list[Option], list[str]]:
@@ -48,10 +51,23 @@ def _players_who_matter(situation: Situation, count: Count, fix: Fix, named: set
     yield from (option for option in tried if option.leads_to not in others)
 
 
+def by_day(situation: Situation, question: Question) -> Question:
+    return replace(question, options=tuple(_by_day(situation, option) for option in question.options))
+
+
 def _by_day(situation: Situation, option: Option) -> Option:
-    move = ways_on.if_possible(option.move)
-    ending = move and ways_on.if_possible(partial(ending_after, situation.opened, move.plan.events))
-    return replace(option, leads_to=str(ending)) if move and move.plan.events and ending else option
+    ending = ways_on.if_possible(lambda: _ending_after(situation, option.move()))
+    return replace(option, leads_to=str(ending)) if ending else option
+
+
+def _ending_after(situation: Situation, move: HostMove) -> Phrase | None:
+    if move.plan.events:
+        return ending_after(situation.opened, move.plan.events)
+    if not (move.messages_to_store and situation.game.rules.voting == "private"):
+        return None
+    ballots = submissions_if(situation.opened, move.messages_to_store)
+    count = count_ballots(situation.game, ballots, situation.now)
+    return what_follows_from(mechanics_of(situation.game).decided(count) if count.outcome else count)
 
 
 def by_night(options: Sequence[Option], report_with: Callable[[Sequence[KeptMessage]], Report]) -> tuple[Option, ...]:

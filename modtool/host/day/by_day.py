@@ -32,7 +32,7 @@ def next_action(situation: Situation) -> NextAction:
     if situation.auto and (question := unsure_order(situation)):
         return question
     if count.time_questions:
-        return ways_on.of_time_question(situation, count.time_questions[0])
+        return consequences.by_day(situation, ways_on.of_time_question(situation, count.time_questions[0]))
     # A player whose PM was unclear has been told, and has until the deadline to mend it.
     if not count.settled and (count.outcome or not is_private):
         return _unsettled(situation, loaded)
@@ -71,7 +71,7 @@ def _unsettled(situation: Situation, loaded: Loaded) -> Question:
     questions = [note for note in notes if note.level == "question"]
     asked = questions[-1:] or [note for note in notes if note.level == "warning"]
     if any(fix.job == "record deadline" for note in asked for fix in note.fixes):
-        return ways_on.of_deadline(situation, asked[-1])
+        return consequences.by_day(situation, ways_on.of_deadline(situation, asked[-1]))
     text = "\n".join(map(str, asked))
     options, orders = consequences.of_rulings(situation, loaded.count, [fix for note in asked for fix in note.fixes])
     text = "\n".join([text, *orders])
@@ -82,6 +82,7 @@ def _unsettled(situation: Situation, loaded: Loaded) -> Question:
         choices = list(ways_on.of_unclear_pms(situation, unclear))
         options, ignore = [*options, *choices], next(iter(choices), None)
         text += '\nOr reply with the vote as it should stand, such as "Ann: vote Bob".'
-    options = options or ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
-    about = f"{situation.period}/{text}"
-    return Question(about, "the count is not settled.", lambda: text, tuple(options), fallback=ignore)
+    last_resort = [] if options else ways_on.by_hand(situation) or [ways_on.looking_again(situation)]
+    about, summary = f"{situation.period}/{text}", "the count is not settled."
+    question = Question(about, summary, lambda: text, (*options, *last_resort), fallback=ignore)
+    return consequences.by_day(situation, question) if ignore else question
