@@ -238,6 +238,8 @@ def _results_told(world, person):
 def _heard(world):
     for letter in world.letters:
         replies, relayed = (world.received(person, letter.time) for person in (letter.person, MODERATOR))
+        # A change of mind gets one answer, which is in the den if the last word was.
+        replies += [one for one in world.received(DEN, letter.time) if letter.phase and one.understood]
         detail = f"{letter.person}, {letter.time:%a %H:%M:%S}"
         is_named = any(name in one.source for one in relayed for name in (letter.person, world.name(letter.person)))
         if letter.kind == "private":

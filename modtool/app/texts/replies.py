@@ -75,6 +75,8 @@ class Acknowledgements:
         verdict = self.verdicts.get(id)
         if verdict is None or verdict.replaced_by in (None, *self.shared) or not self.is_order_known:
             return ""
+        if (private := self.verdicts.get(verdict.replaced_by or "")) and private.replaced_by in self.shared:
+            return ""  # the team has seen a later one still
         return worded(self.opened, "overtaken-in-private", "chats", action=verdict.understood)
 
     def worth_answering(self, ids: Sequence[str], answered: Collection[str]) -> list[str]:
