@@ -74,7 +74,9 @@ def unclear_votes(world, day):
     last = {deed.seat: deed for deed in day.deeds if deed.verb == "vote"}
     theirs = ((person, last.get(world.ledger.seat_of(person))) for person in world.ledger.players)
     own = ((person, deed) for person, deed in theirs if deed and world.person(deed.post.author) == person)
-    return [(person, deed) for person, deed in own if NICKNAME in deed.post.source and not deed.readings]
+    return [
+        (person, deed) for person, deed in own if deed.post.source.endswith(f"{NICKNAME}[/b]") and not deed.readings
+    ]
 
 
 def was_asked(world, person, deed):

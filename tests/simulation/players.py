@@ -52,6 +52,10 @@ def _did(world, phase, deed):
     phase.deeds.append(deed)
     if abs(deed.time - phase.deadline) <= timedelta(minutes=1):  # a forum may show only the minute
         phase.is_plain = False
+    # Nor does it then show the order of a PM and a post in the den.
+    near = [one for one in phase.deeds if one.verb == deed.verb and abs(one.time - deed.time) <= timedelta(minutes=1)]
+    if len({any(one.time == time for time, _, _ in world.in_den) for one in near}) > 1:
+        phase.is_plain = False
 
 
 @act

@@ -115,4 +115,4 @@ def _ending(count: Count) -> Phrase | None:
     names = list(map(count.name, outcome.targets or outcome.tied))
     if outcome.by in ("hammer", "tie"):
         return phrase("record.hammer" if outcome.by == "hammer" else "record.tie", names=names)
-    return phrase("record.vote-for", names=names if outcome.targets else phrase("core.nobody"))
+    return phrase("record.vote-for", names=names) if outcome.targets else phrase("record.nobody-out")
