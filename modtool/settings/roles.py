@@ -96,10 +96,10 @@ class NightSettings:
     last_mafia_multitasks: bool = setting(
         False, "The last living mafia member may use both, whatever the others could."
     )
-    team_kill: Literal["carried", "sender", "no-carrier"] = setting(
+    team_kill: Literal["carried", "no-carrier", "sender"] = setting(
         "carried",
         "Who makes the team kill, and can be blocked or seen: its sender or a partner whom they name, "
-        "only its sender, or nobody.",
+        "nobody, or only its sender.",
     )
     team_choice: Literal["last", "majority", "unanimous"] = setting(
         "last", "When several of the mafia name victims: the last named, the most named (a tie is drawn), or all agree."
