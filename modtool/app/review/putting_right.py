@@ -90,7 +90,8 @@ class CorrectedStep(NamedTuple):
 
 def news_after(opened: OpenGame, plan: Plan) -> CorrectedStep:
     """What a step would tell, if it ends a phase in place of one that was taken back. Any other has no such news."""
-    known = outbox.receipts(opened.records) if plan.events and plan.outgoing else []
+    ends_a_phase = plan.events and any(text.kind in _ENDS_OF_A_PHASE for text in plan.outgoing)
+    known = outbox.receipts(opened.records) if ends_a_phase else []
     if not any(one.kind in _ENDS_OF_A_PHASE for one in _wrong(known)):
         return CorrectedStep(plan, [])
     is_held = any(one.kind is Kind.MISTAKE and one.has_left for one in known)
