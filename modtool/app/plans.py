@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from modtool.app.core import outbox
 from modtool.app.core.checks import require_sound_roles
@@ -14,7 +15,7 @@ from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Death
-from modtool.game.ledger import Ledger, add_step, new_step
+from modtool.game.ledger import Ledger, RecordedStep, add_step, new_step
 from modtool.game.model import Game, Player
 from modtool.notes import Note, Objection, info, objection, secret
 from modtool.phrasebook import phrase
@@ -132,8 +133,7 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
             discard_folder(opened, name)
         step = new_step(plan.events, plan.summary, opened.now()) if plan.events else None
         # The outbox comes first, so that a crash cannot leave a recorded step without its texts.
-        phase = sum(isinstance(event, Phase) for event in (*ledger.game.events, *plan.events))
-        origin = {"step": step and step.heading, "folder": plan.folder, "phase": phase, "offered": offered}
+        origin = origin_of(plan, step, ledger.game) | {"offered": offered}
         outbox.fill(records, plan.outgoing, ledger.game, made=opened.now().timestamp(), as_of=0, **origin)
         if step:
             ledger.append(step)
@@ -145,6 +145,12 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
     shown = set() if offered else {(text.key, text.body) for text in plan.corrections}
     outbox.approve(opened, [one for one in queued.values() if (one.key, one.body) in shown])
     return replace(plan, outgoing=tuple(queued.get(text.key, text) for text in plan.outgoing))
+
+
+def origin_of(plan: Plan, step: RecordedStep | None, game: Game) -> dict[str, Any]:
+    """What the receipts of a plan's texts say of where they came from."""
+    phase = sum(isinstance(event, Phase) for event in (*game.events, *plan.events))
+    return {"step": step and step.heading, "folder": plan.folder, "phase": phase}
 
 
 def differences(previewed: Sequence[str], decision: Sequence[str]) -> list[Note]:

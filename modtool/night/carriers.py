@@ -1,6 +1,7 @@
 """Orders that say which partner makes the team kill, such as "Fay kills Cat" and "Fay makes the kill"."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -60,6 +61,9 @@ class TeamOrders:
                 with suppress(ModtoolError):
                     return self._both(text[: gap.start()], text[gap.end() :])
             raise
+
+    def read_each(self, texts: Sequence[str]) -> list[Order]:
+        return [order for text in texts for order in self.read(text)]
 
     def _both(self, first: str, second: str) -> list[Order]:
         named = {text: self._with_carrier(text) for text in (first, second)}

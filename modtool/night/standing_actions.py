@@ -62,7 +62,7 @@ class _StandingActions:
             submission = replace(submission, text=f"{actor.name} makes the kill")
         reader = TeamOrders(actor, self.tonight.actors, self.tonight.game)
         wording = self.tonight.wording(submission, seat, reader.grammar)
-        orders = self.with_carrier(self.read(wording.orders, actor), actor, submission)
+        orders = self.with_carrier(reader.read_each(wording.orders), actor, submission)
         for order in orders:
             _check(order, actor, submission, self.tonight)
         slots = {self.slot(order.carrier or actor, order.ability) for order in orders if order.ability}
@@ -124,8 +124,7 @@ class _StandingActions:
         return bool(usable(actor, self.tonight.game) or (actor.role and actor.role.manual))
 
     def read(self, texts: Sequence[str], actor: Actor) -> list[Order]:
-        reader = TeamOrders(actor, self.tonight.actors, self.tonight.game)
-        return [order for text in texts for order in reader.read(text)]
+        return TeamOrders(actor, self.tonight.actors, self.tonight.game).read_each(texts)
 
     def require_clear_change(self, wording: OrdersFound, orders: list[Order], actor: Actor) -> None:
         """Refuses words that leave it open which of a player's two actions they go back on."""

@@ -10,12 +10,11 @@ from modtool.app.core.kept import period_of
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, Outgoing, digest
-from modtool.app.plans import Plan, Stale
+from modtool.app.plans import Plan, Stale, origin_of
 from modtool.app.record.taken_back import TakenBack, all_taken_back, as_taken_back
 from modtool.app.review import game_file
 from modtool.app.texts.owed import followed
 from modtool.errors import ModtoolError
-from modtool.game.events.phases import Phase
 from modtool.game.ledger import RecordedStep, last_step, new_step, steps_in
 from modtool.game.model import Game
 from modtool.notes import Note, secret
@@ -96,21 +95,14 @@ def news_after(opened: OpenGame, plan: Plan) -> CorrectedStep:
         return CorrectedStep(plan, [])
     is_held = any(one.kind is Kind.MISTAKE and one.has_left for one in known)
     step, game = new_step(plan.events, plan.summary, opened.now()), opened.game
-    phase = sum(isinstance(event, Phase) for event in (*game.events, *plan.events))
-    origin = {"step": step.heading, "folder": plan.folder, "phase": phase, "offered": False}
-    known = outbox.filled(known, plan.outgoing, game, made=0, as_of=0, **origin)
+    known = outbox.filled(known, plan.outgoing, game, made=0, as_of=0, offered=False, **origin_of(plan, step, game))
     after = opened.with_text(opened.ledger.text_with(step.text))
     known = followed(after, known, has_just_filled=True)
     waiting = [one for one in known if not one.has_left and (one.step == step.heading or one.is_correction)]
     texts: list[Outgoing] = [*waiting]
     if is_held and all(one.recipient for one in waiting):  # the post stands as it was
-        texts.append(
-            outbox.post(
-                f"stands/{digest(len(known))}",
-                opened.renderer().render("host", kind="stands", phase=after.game.state.phase),
-                after.game,
-            )
-        )
+        words = opened.renderer().render("host", kind="stands", phase=after.game.state.phase)
+        texts.append(outbox.post(f"stands/{digest(len(known))}", words, after.game))
         plan = replace(plan, outgoing=(*plan.outgoing, texts[-1]))
     players = sorted({one.recipient for one in waiting if one.recipient})
     whose = secret("review.news-changes", players=players) if players else secret("review.no-news-changes")

@@ -41,12 +41,11 @@ def _players_who_matter(situation: Situation, count: Count, fix: Fix, named: set
     options = dict(zip(living, ways_on.of_fix(situation, fix), strict=True))
     voted = {count.name(ballot.target) for ballot in count.ballots if ballot.target}
     voted |= {seat.name for seat in situation.game.state.living if seat.hated}
-    # Those who have had no vote are alike, unless one vote is enough.
-    others = [_by_day(situation, options[name]).leads_to for name in living if name not in voted][:1]
-    if len([name for name in living if name not in voted]) > 1:
-        last = next(name for name in reversed(living) if name not in voted)
-        if _by_day(situation, options[last]).leads_to not in others:
-            others, voted = [], set(living)
+    # Those who have had no vote are alike, unless one vote is enough. Two of them show which it is.
+    unvoted = [name for name in living if name not in voted]
+    others = {_by_day(situation, options[name]).leads_to for name in {*unvoted[:1], *unvoted[-1:]}}
+    if len(others) > 1:
+        others, voted = set(), set(living)
     tried = (_by_day(situation, options[name]) for name in living if name in voted - named)
     yield from (option for option in tried if option.leads_to not in others)
 

@@ -17,7 +17,6 @@ class Key(Enum):
     COUNT = "{period}/count/{}/{}"
     FINAL_COUNT = "{period}/vote-over/{living}/{}"
     HOLD = "{period}/hold/{living}"
-    MISTAKE = "{period}/hold/mistake/{}"
     GOES_ON = "{period}/goes-on/{}"
     WHO_IS_DONE = "{period}/done/{}"
     # To a player

@@ -67,8 +67,11 @@ def _call_to_vote(situation: Situation) -> Iterator[HostMove]:
 def _going_on(situation: Situation) -> Iterator[HostMove]:
     """Tells the players to carry on, if they were told to wait or to stop and there is no more reason to."""
     final_counts = {one.key for one in situation.final_counts}
-    holds = (situation.hold_key, situation.key(Key.MISTAKE, ""))
-    told = [key for key in situation.receipts_by_key if key.startswith(holds) or key in final_counts]
+    holds = {
+        situation.hold_key,
+        *(one.key for one in situation.standing(Kind.MISTAKE) if one.about == (situation.period,)),
+    }
+    told = [key for key in situation.receipts_by_key if key in holds or key in final_counts]
     key = situation.key(Key.GOES_ON, digest(told))
     if not told or key in situation.receipts_by_key or situation.is_overdue or situation.game.state.all_done:
         return

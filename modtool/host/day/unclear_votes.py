@@ -14,9 +14,9 @@ MAX_ASKED_EACH = 4  # in one day
 
 
 def moves(situation: Situation) -> Iterator[HostMove]:
-    texts = []
+    texts, count = [], _count_of(situation)
     for name, ballot in open_doubts(situation).items():
-        theirs, count = situation.key(Key.UNCLEAR_VOTE, name, ""), _count_of(situation)
+        theirs = situation.key(Key.UNCLEAR_VOTE, name, "")
         key = situation.key(Key.UNCLEAR_VOTE, name, ballot.post.id)
         if (
             count
