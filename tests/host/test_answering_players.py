@@ -8,7 +8,7 @@ from modtool.activity.wishes import order_wished_for
 from tests.host.test_host import auto, dead, start, tell
 from tests.played import CAST
 
-QUESTION = "May I protect the same player twice?"
+QUESTION = "Does a protection last two nights?"
 
 
 def forward(game, name, to="Boss"):
@@ -136,12 +136,12 @@ def test_an_absence_and_a_prod_come_ready_to_approve(game, subject):
 
 def test_an_unclear_vote_is_put_to_its_author_once(game):
     start(game)
-    game.say("Ann", "[b]Vote: Teapot[/b]")
+    game.say("Ann", "[b]Vote: Tugboat[/b]")
     game.say("Bob", "[b]Vote: Kettle[/b]")
     game.vote("Cat", "Bob")
     auto(game), auto(game)
     (asked,) = game.received("Ann")
-    assert '"Vote: Teapot"' in asked and "does not count" in asked
+    assert '"Vote: Tugboat"' in asked and "does not count" in asked
     assert not (game.received("Bob") or game.received("Boss") or game.posted)
     game.write_to_mod("Ann", "Oh, I meant Dan!")
     auto(game)

@@ -7,7 +7,7 @@ CAST = [
     *({"name": name, "role": role} for name, role in ROLES.items()),
     {"name": "Fay", "role": "roleblocker", "team": "mafia"},
 ]
-GRAVE = "https://chat.example/grave"
+GRAVE = "https://chat.example/wreck"
 
 
 class Den:
@@ -41,7 +41,7 @@ def test_a_night_in_the_mafias_thread(game):
     assert den.answers() == ""
     den.say("Eve", "Let's kill Cat")
     assert "does not count" in den.answers()
-    den.say("Eve", "[b]Kill: Teapot[/b]")
+    den.say("Eve", "[b]Kill: Tugboat[/b]")
     assert "could not tell" in den.answers()
     den.say("Fay", "[b]Eve kills Cat[/b]\n[b]Block: Ann[/b]\n@Mod can the doctor save himself?")
     assert "Understood: you block Ann and have Eve kill Cat" in den.answers()
@@ -58,7 +58,7 @@ def test_a_night_in_the_mafias_thread(game):
     game.clock.time = game.state.deadline
     den.say("Eve", "[b]kill Hal[/b]")
     assert "after the deadline" in den.answers()
-    assert dead(game) == ["Gus"] and not any(word in "".join(game.posted) for word in ("Understood", "Teapot"))
+    assert dead(game) == ["Gus"] and not any(word in "".join(game.posted) for word in ("Understood", "Tugboat"))
     den.say("Eve", "[b]kill Hal[/b]")
     assert "taken at night" in den.answers()
 
@@ -110,7 +110,7 @@ def test_a_neighbor_is_answered_alone(game):
 
 def test_a_pm_to_the_team(game):
     start(game, "night", CAST)
-    for text in ("Dan is close. What do you think?", "Agreed. [b]Kill: Cat[/b]"):
+    for text in ("Dan is close. What do you think?", "Fine by me. [b]Kill: Cat[/b]"):
         game.write_to_mod("Eve", text).also_to = ("Fay",)
     game.write_to_mod("Ann", "investigate Eve").also_to = ("Bob",)
     auto(game)
@@ -139,9 +139,9 @@ def test_reminders_go_to_whoever_has_not_acted_and_delay_others_alike(game):
 
 def test_an_unclear_action_by_day_is_put_to_its_author(game):
     start(game, players=[{"name": "Ann", "role": "vigilante", "modifiers": ["day"]}, *CAST[1:]])
-    game.say("Ann", "[b]Shoot: Teapot[/b]"), game.say("Cat", "[b]Shoot: Teapot[/b]")
+    game.say("Ann", "[b]Shoot: Tugboat[/b]"), game.say("Cat", "[b]Shoot: Tugboat[/b]")
     auto(game)
-    game.write_to_mod("Ann", "shoot the teapot")
+    game.write_to_mod("Ann", "shoot the tugboat")
     auto(game)
     assert ["could not tell" in text for text in game.received("Ann")] == [True, True] and game.received("Cat") == []
 

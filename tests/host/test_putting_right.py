@@ -47,9 +47,9 @@ def test_a_dawn_is_put_right_and_only_changed_news_is_sent(game, take_a_look):
 
 def test_one_pm_takes_the_dawn_back_and_corrects_it(game):
     before = a_wrong_dawn(game)
-    game("record", "alias", "Teapot", "Bob")
+    game("record", "alias", "Tugboat", "Bob")
     order(game, "undo the dawn please\nDan: kill Ann")
-    assert '"Teapot" means Bob' in last(game)
+    assert '"Tugboat" means Bob' in last(game)
     order(game, "approve")
     assert "news changes for Ann" in last(game) and 'Ann has read: "' in last(game) and news(game, before) == {}
     order(game, "1")
@@ -80,7 +80,7 @@ def test_a_modkill_is_taken_back_with_its_correction_and_nothing_more(game):
 
 
 def test_a_dawn_that_was_closed_early_and_won_the_game_is_put_right(game):
-    start(game, "night", [*CAST[:2], CAST[3]], chats=["dead: https://chat.example/grave"])
+    start(game, "night", [*CAST[:2], CAST[3]], chats=["dead: https://chat.example/wreck"])
     game.write_to_mod("Dan", "kill Ann")
     order(game, "close night")
     assert game.state.phase == "over"
@@ -133,9 +133,9 @@ def test_an_unknown_name_is_offered_only_for_whom_it_would_hammer(game):
     start(game)
     game.vote("Cat", "Ann", "Bob")
     game.vote("Ann", "Cat")
-    game.vote("Teapot", "Dan")
+    game.vote("Tugboat", "Dan")
     auto(game)
-    assert [label for label, _ in choices(game)] == ["Count it for Cat", "Ignore it"] and "Teapot" in last(game, "Dan")
+    assert [label for label, _ in choices(game)] == ["Count it for Cat", "Ignore it"] and "Tugboat" in last(game, "Dan")
     game.vote("Cat", "Dan")
     auto(game)
     assert dead(game) == ["Cat"]
@@ -160,7 +160,7 @@ def test_a_question_about_a_private_vote_says_how_the_day_would_end(game):
 
 
 ORDERS = {
-    "Teapot is Bob": '"Teapot" means Bob',
+    "Tugboat is Bob": '"Tugboat" means Bob',
     "nickname Kettle = Cat": '"Kettle" means Cat',
     "Eve is V/LA until Friday": "Eve is away",
     "mark Ann as away for 3 days": "Ann is away",

@@ -176,8 +176,8 @@ def test_who_may_not_replace_is_not_asked(game):
 
 def test_a_reserve_with_a_chats_link_is_not_asked(game):
     game.forum.add_member("Sam")
-    running(game, spectators=["Sam"], chats=["dead: https://chat.example/grave?a=1&b=2"])
-    assert "chat.example/grave" in game.received("Sam")[-1]
+    running(game, spectators=["Sam"], chats=["dead: https://chat.example/wreck?a=1&b=2"])
+    assert "chat.example/wreck" in game.received("Sam")[-1]
     game.say("Sam", "/out"), game.say("Sam", "/reserve"), game.say("Uma", "/out")
     tell(game, "reserve Sam", "Order")
     auto(game)

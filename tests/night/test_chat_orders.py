@@ -23,7 +23,7 @@ def night(**rules):
 
 GAME = night()
 SAID = {
-    "Agreed. [b]Kill: Cat[/b]": "Kill: Cat",
+    "Fine by me. [b]Kill: Cat[/b]": "Kill: Cat",
     "[b]Kill:[/b] Cat": "Kill: Cat",
     "Kill: [b]Cat[/b]": "Kill: Cat",
     "Dan is close, so [b]kill Cat[/b] because she is not protected": "kill Cat",
@@ -38,7 +38,7 @@ SAID = {
     "[b]Target: Cat[/b]": "Target: Cat",
     "[b]I'll make the kill[/b]": "I'll make the kill",
     # Tries, which the night then finds unclear
-    "[b]Kill: Teapot[/b]": "Kill: Teapot",
+    "[b]Kill: Tugboat[/b]": "Kill: Tugboat",
     "##unkill": "unkill",
     "Don't [b]kill Cat[/b]": "Don't kill Cat",
     "Should we [b]kill Cat[/b]?": "Should we kill Cat?",

@@ -10,7 +10,7 @@ from tests.simulation.referee import VERBS
 from tests.simulation.world import DEN, GRAVE, HOST, MODERATOR, Letter, act, only_if
 
 _ORDERS = {
-    "bold": "Agreed. [b]Kill: {}[/b]",
+    "bold": "Fine by me. [b]Kill: {}[/b]",
     "signed": "##kill {}",
     "misspelt": "[b]Kill: {}[/b]",
     "unmarked": "kill {}",

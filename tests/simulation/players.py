@@ -9,7 +9,7 @@ from tests.simulation.world import MODERATOR, TITLE, Letter, act, only_if
 
 SQUATTER = "Squatter"
 _VOTES = {"plain": "[b]Vote: {}[/b]", "chatty": "I have read enough.\n[b]vote {}[/b]", "misspelt": "[b]Vote: {}[/b]"}
-NICKNAME = "Teapot"  # for whoever the voter means
+NICKNAME = "Tugboat"  # for whoever the voter means
 _ORDERS = {"plain": "{}", "chatty": "Hi! I'll {} tonight. Thanks", "misspelt": "{}", "asking": "{}\n{}"}
 # Each has a word that nothing else has.
 NOTES = {

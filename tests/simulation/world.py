@@ -19,7 +19,7 @@ PLAYERS = ["Annie", "Boris", "Clara", "Dmitri", "Elena", "Felix", "Greta"]
 OUTSIDERS = ["Ursula", "Victor"]
 HOST, MODERATOR = "Mod", "Boss"  # the account that modtool writes from, and the moderator's own
 TITLE = "Harbour"
-DEN, GRAVE = "the den", "https://chat.example/grave"  # the readers of the mafia's thread; the link for the dead
+DEN, GRAVE = "the den", "https://chat.example/wreck"  # the readers of the mafia's thread; the link for the dead
 ACTS = {}
 
 

@@ -28,7 +28,7 @@ def test_one_button_holds_the_game_and_the_preview_says_whose_news_changes(clien
     assert "Everybody has seen that Cat is" in client.open("undo").press("Show the last step").text
     client.press("Put it right")
     assert not dead(game) and "putting right a mistake" in game.posted[-1]
-    assert "disregard" not in client.open("record/prod").fill(player="Bob").press("Preview").text
+    assert "Correction" not in client.open("record/prod").fill(player="Bob").press("Continue").text
     client.open("night/paste").fill(actions="Ann: investigate Dan").press("Add")
     assert (
         "The news changes for Ann."
