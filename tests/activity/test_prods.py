@@ -65,6 +65,12 @@ def test_a_prod_is_offered_recorded_and_undone(modtool):
     assert "modtool record prod Ann" in modtool("activity").stdout
 
 
+def test_a_later_prod_cannot_be_taken_for_a_copy_of_the_first(modtool):
+    silent_ann(modtool, 50, rules={**BLITZ, "max_prods": 3})
+    assert "This is prod number" not in modtool("record", "prod", "Ann").stdout
+    assert "This is prod number 2." in modtool("record", "prod", "Ann").stdout
+
+
 def test_twilight_and_night_are_not_silence(modtool):
     modtool.game(events=[day(1, 1), death("Eve", 6), night(1, 6), day(2, 7)])
     votes = [(90, vote(name, "Eve")) for name in ("Bob", "Cat", "Dan")]
