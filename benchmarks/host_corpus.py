@@ -17,6 +17,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 from modtool.app.core.loader import Scope, load
 from modtool.app.core.open_game import OpenGame
@@ -38,6 +39,11 @@ class Replayed(OpenGame):
 
     def read(self, source, rules, **wanted):
         return self.so_far
+
+    @property
+    def logged_in(self):
+        """Nothing is sent, but a question is worded to fit the forum's subject line."""
+        return SimpleNamespace(limits=SimpleNamespace(subject=120))
 
 
 def game_text(record, day, deadline, up_to):
