@@ -1,6 +1,7 @@
 """Zones, lengths of time and deadlines, as people type and read them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from calendar import isleap
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
@@ -97,6 +98,7 @@ _CLOCK = re.compile(
 )
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+ORDINAL = re.compile(r"(?i)(?:the )?([12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)")
 _SLIP = timedelta(days=31)  # a date with no year that is this little past is likelier a slip than a plan for next year
 _EXAMPLES = 'Write it like "2026-01-05 20:00", "Jan 5 8pm ET", "Friday 20:00" or "in 4 days".'
 
@@ -193,12 +195,21 @@ def _days(words: list[str], today: date, date_order: str | None, past: bool) -> 
         return [today + timedelta(near[words[0]])]
     weekday = _named(words[0], WEEKDAYS) if words else None
     rest = words[1:] if weekday is not None else words
-    days = [_date(rest, today, date_order, past)] if rest else [today + timedelta(step) for step in range(-7, 8)]
+    if len(rest) == 1 and (ordinal := ORDINAL.fullmatch(rest[0])):
+        days = _nearest_with_day(int(ordinal[1]), today)
+    else:
+        days = [_date(rest, today, date_order, past)] if rest else [today + timedelta(step) for step in range(-7, 8)]
     if weekday is not None:
         days = [day for day in days if day.weekday() == weekday]
     if not days:
         raise ValueError("that date is not on that day of the week")
     return days
+
+
+def _nearest_with_day(day: int, today: date) -> list[date]:
+    """The dates on that day of a month: the last before today, today if it is one, and the next."""
+    dates = [one for step in range(-62, 63) if (one := today + timedelta(step)).day == day]
+    return dates[bisect_left(dates, today) - 1 : bisect_right(dates, today) + 1]
 
 
 def _date(words: list[str], today: date, date_order: str | None, past: bool) -> date:

@@ -1,5 +1,6 @@
 import shlex
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import given
@@ -127,6 +128,13 @@ def test_minimums_and_caps(modtool):
     assert "post 4 by Ann\n    post 3 of the day, over the cap of 2" in output
     assert "Day 1: Bob, 0 posts" in output and "Day 1: Ann" not in output
     assert "owes 1 post today" in row(output, "Bob")
+
+
+def test_an_absence_may_go_by_days_of_the_month(modtool):
+    modtool.game(["Ann", "Bob", "Cat"])
+    since, until = (datetime.now(UTC) + timedelta(days) for days in (-2, 4))
+    said = modtool("record", "away", "Ann", f"till the {until.day}th", "--from", f"the {since.day}th")
+    assert f"from {since:%a} {since.day} {since:%b}" in said.output and f"until {until:%a} {until.day} " in said.output
 
 
 def test_a_notice_is_offered_until_its_command_is_run(modtool):

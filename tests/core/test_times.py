@@ -38,6 +38,10 @@ NOW = datetime(2026, 1, 2, 10, 30, tzinfo=UTC)  # a Friday
         ("Nov 15 20:00", "2026-11-15 20:00"),
         ("Dec 28 20:00", "2025-12-28 20:00"),
         ("Feb 29 20:00", "2028-02-29 20:00"),
+        ("the 6th at 8pm", "2026-01-06 20:00"),
+        ("Tuesday 6th 20:00", "2026-01-06 20:00"),
+        ("2nd 20:00", "2026-01-02 20:00"),
+        ("the 1st 20:00", "2026-02-01 20:00"),
         ("in 4 days", "2026-01-06 10:30"),
         ("96h", "2026-01-06 10:30"),
         ("1 day and 2 hours", "2026-01-03 12:30"),
@@ -55,6 +59,8 @@ def test_deadlines_as_people_type_them(typed, meant):
         ("01/02/2026 20:00", "month"),
         ("Tuesday Jan 5 20:00", "day of the week"),
         ("Wednesday July 9 20:00", "day of the week"),  # as it was last year
+        ("Friday the 6th 20:00", "day of the week"),
+        ("the 32nd 20:00", "not clear"),
         ("15:00 AM", "no time of day"),
         ("Feb 30 20:00", "day"),
         ("2026-03-29 02:30 Europe/Berlin", "no such time"),
@@ -65,6 +71,11 @@ def test_deadlines_as_people_type_them(typed, meant):
 def test_an_unclear_time_is_refused_with_the_cause(typed, cause):
     with pytest.raises(ModtoolError, match=cause):
         parse_moment(typed, UTC, NOW)
+
+
+def test_a_day_of_the_month_is_in_the_next_month_that_has_it():
+    assert parse_moment("the 30th at noon", UTC, NOW.replace(day=31)).date().isoformat() == "2026-03-30"
+    assert parse_moment("the 2nd at 9am", UTC, NOW).date().isoformat() == "2026-02-02"
 
 
 def test_the_games_zone_and_date_order_apply():

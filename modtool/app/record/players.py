@@ -36,7 +36,7 @@ from modtool.roles.definitions import MAFIA, WEREWOLF_PACK, modifier_named
 from modtool.roles.seats import has_team, team_of
 from modtool.roles.wins import shots_owed
 from modtool.settings import Rules
-from modtool.times import show_time
+from modtool.times import ORDINAL, show_time
 
 
 def death(
@@ -251,7 +251,9 @@ def away(opened: OpenGame, player: str, until: str, *, start: str | None = None)
 
 
 def _beginning(typed: str, rules: Rules, now: datetime) -> datetime:
-    """When an absence begins. A bare weekday is the last or the next one, whichever is nearer."""
+    """When an absence begins. A bare weekday or "the 6th" is the last or the next one, whichever is nearer."""
+    if ORDINAL.fullmatch(typed.strip()):
+        return read_when(typed, rules, now - timedelta(days=15), end=False)
     since = read_when(typed, rules, now, end=False)
     is_weekday = typed.strip().isalpha() and since - now > timedelta(days=3.5)
     return since - timedelta(weeks=1) if is_weekday else since
