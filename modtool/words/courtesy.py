@@ -64,7 +64,7 @@ HEDGE = re.compile(
     re.IGNORECASE,
 )
 DENIAL = re.compile(
-    r"\b(?:not|no|nope|never|cannot|[cw][ao]n'?t|(?:do|does|did|have|has|is|was|would|could)n'?t)\b", re.IGNORECASE
+    r"\b(?:not|no|nope|never|cannot|(?:ca|wo)n'?t|(?:do|does|did|have|has|is|was|would|could)n'?t)\b", re.IGNORECASE
 )
 POSTSCRIPT = re.compile(r"(?:^|(?<=[.!] ))p\.?(?:p\.?)?s[.:]? (?=\S)", re.IGNORECASE | re.MULTILINE)
 

@@ -21,20 +21,33 @@ _NO = (
     r"|(?:im |i am )?(?:out|too busy|not available)"
 )
 _LEAD = r"(?:(?:ok|okay|oh|well|and|so|sorry|sadly|actually) ){0,3}"
+_REASON = (
+    r"(?:(?:because of|due to|(?:i have|ive got|got|(?:im |i am )?(?:too |so )?(?:busy|swamped) with)) )?"
+    r"(?:(?:a lot of|too much|my) )?(?:exams?|finals|work|school|uni|college|real life|family stuff|other games)"
+    r"|(?:im |i am )?(?:(?:too |so |really )?(?:busy|swamped|sick|ill)|away|travell?ing|on (?:holiday|vacation))"
+    r"|(?:i have |ive got |got )?no time"
+)
 _TAIL = rf"(?: (?:{PLEASE}|{THANKS}|sorry|then)){{0,3}}"
 _WORDS: dict[Answer, str] = {"yes": _YES, "no": _NO}
 _SAYS = {one: re.compile(rf"{_LEAD}(?:{words})(?: (?:{words})){{0,2}}{_TAIL}") for one, words in _WORDS.items()}
+_FOR_NOW = r"(?: (?:right now|atm|at the moment|(?:this|all) (?:week|month)))?"
+_IS_REASON = re.compile(rf"{_LEAD}(?:{_REASON}){_FOR_NOW}{_TAIL}")
 _CLOSING = re.compile(CLOSING)
 
 
 def answer_in(text: str, names: Collection[str] = ()) -> Answer:
     """What the words answer. `names` may be greeted or signed with, as `words_of` has them."""
     said: set[Answer] = set()
+    has_reason = False  # for declining: beside anything but a no, it leaves the answer open
     for clause in (clause for sentence in sentences_in(text) for clause in sentence):
         if clause.is_asked or clause.is_cited or len(clause.words) > MAX_CLAUSE:
             return "unclear"
         if answer := next((one for one in _SAYS if _SAYS[one].fullmatch(clause.words)), None):
             said.add(answer)
+        elif _IS_REASON.fullmatch(clause.words):
+            has_reason = True
         elif not (clause.words in names or _CLOSING.fullmatch(clause.words) or is_small_talk(clause, names)):
             return "unclear"
+    if has_reason and said != {"no"}:
+        return "unclear"
     return "talk" if not said else said.pop() if len(said) == 1 else "unclear"

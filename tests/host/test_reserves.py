@@ -222,6 +222,8 @@ def test_one_who_does_not_confirm_is_replaced_by_one_choice(game):
     [
         ("yes", ["Y", "Yes please!", "Hi Mod, I'd love to. Thanks, Uma", "ok, I'm in", "/in", "sure, why not :)"]),
         ("no", ["No.", "Sorry, I can't right now", "no thank you", "I'll pass. Good luck!", "/out"]),
+        ("no", ["sorry cant, exams", "Nope, I'm swamped with work this week. Thanks!", "On holiday, so I'll pass"]),
+        ("unclear", ["yes, exams", "busy this week", "cant right now, give me an hour", "no, exams, maybe later"]),
         ("talk", ["ok", "Thanks!", "no problem", ""]),
         ("unclear", ["yes?", "yes, if it is town", "Yes\nno wait", "yes but only from Friday", "yeah no", "not sure"]),
     ],
