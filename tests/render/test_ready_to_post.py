@@ -35,8 +35,8 @@ def night(modtool):
 def test_a_role_pm_has_the_thread_and_the_partners_roles(modtool):
     modtool.game(CAST, events=(), thread=URL)
     text = modtool("pms", "Eve").stdout
-    assert f"[url={URL}]this thread[/url]" in text and "- Fay: Mafia Roleblocker" in text
-    assert "- Dan:" not in modtool("pms", "Cat").stdout
+    assert f"[url={URL}]this thread[/url]" in text and ": Fay (Mafia Roleblocker)\n" in text and text.count("Fay") == 1
+    assert "Dan (" not in modtool("pms", "Cat").stdout
 
     modtool.game(CAST, events=(), rules={"partner_roles": False})
     text = modtool("pms", "Eve").stdout

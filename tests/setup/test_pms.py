@@ -24,7 +24,7 @@ def test_a_pm_says_all_that_its_reader_needs(modtool):
     text = pm(modtool, "cat")
     for part in ("Hello Cat, and welcome to Encore", "Mafia Groupie", "never miss a show", "Cat: adore PLAYER"):
         assert part in text
-    for part in ("Cat: kill PLAYER", "Your partner: Bob\n", "chat.example/m", "The mafia wins when", "To confirm"):
+    for part in ("Cat: kill PLAYER", "Your partner: Bob (", "chat.example/m", "The mafia wins when", "To confirm"):
         assert part in text
     assert "2 uses" in pm(modtool, "Ann") and "Ask me one question." in pm(modtool, "Eve")
     assert not any(secret in pm(modtool, "Dan") for secret in ("Bob", "Cat", "chat.example", "Team kill"))

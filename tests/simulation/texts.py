@@ -76,7 +76,7 @@ class Text:
 
     @property
     def partners(self):
-        return re.findall(r"\w+", self._last(r"Your partners?: (.*)") or "")
+        return re.findall(r"\w+", re.sub(r"\(.*?\)", "", self._last(r"Your partners?: (.*)") or ""))
 
     @property
     def titles(self):
