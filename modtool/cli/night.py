@@ -11,7 +11,7 @@ from modtool.app.night.resolve import blank_actions, end_night, night_again, nig
 from modtool.app.night.tonight import answers
 from modtool.cli.options import FILE, commit_option, opens_game, phase_end_options
 from modtool.cli.output import PHRASEBOOK, carry_out, commit_and_send, conclude, paste, paste_json, say, tell
-from modtool.render.night_report import account, report_json, worded
+from modtool.render.night_report import account, report_json
 
 
 @click.command()
@@ -71,7 +71,7 @@ def night(
     if is_json and not (answer or commit):
         paste_json(report_json(report, committed=False, words=PHRASEBOOK.words))
     else:
-        say(account(worded(report, opened.game, opened.renderer("text")), PHRASEBOOK.words))
+        say(account(report, opened.game, opened.renderer("text"), PHRASEBOOK.words))
     if answer:
         commit_and_send(opened, answers(opened, report))
     elif commit or not report.questions:

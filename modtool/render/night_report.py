@@ -1,7 +1,6 @@
 """A night for the moderator's eyes: the account of it, the same as JSON, and a blank actions file."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from modtool.game.events.night import Become, Deed, Notice, Result
@@ -27,19 +26,14 @@ _CHANGES = {
 Worder = Callable[[Words], str]  # a front's phrasebook
 
 
-def worded(report: Report, game: Game, plain: Renderer) -> Report:
-    """The report for an account, with results and notices as their players are told them."""
-    return replace(report, dawn=in_words(report.dawn, game, plain))
-
-
-def account(report: Report, words: Worder = str) -> str:
-    blocks = ["\n  ".join([title, *lines]) for title, lines in account_sections(report, words).items()]
+def account(report: Report, game: Game, plain: Renderer, words: Worder = str) -> str:
+    blocks = ["\n  ".join([title, *lines]) for title, lines in account_sections(report, game, plain, words).items()]
     return "\n\n".join([f"Night {report.night}, for the moderator only", *blocks]) + "\n"
 
 
-def account_sections(report: Report, words: Worder) -> dict[str, list[str]]:
+def account_sections(report: Report, game: Game, plain: Renderer, words: Worder) -> dict[str, list[str]]:
     """Gives the account's sections by their titles. While a question is open there is no outcome to show."""
-    dawn = report.dawn
+    dawn = in_words(report.dawn, game, plain)
     interpreted = [verdict for verdict in report.verdicts if verdict.status == "counted" and verdict.is_interpreted]
     outcome: dict[str, Iterable[str]] = {
         "Actions": [_deed(deed) for deed in dawn.actions] or ["Nobody acts."],

@@ -99,6 +99,22 @@ def test_only_the_role_that_a_player_was_told_confirms_it(game):
     assert "These have not confirmed their roles: Cat, Dan." in game.received("Mod")[-1]
 
 
+def test_a_roles_short_name_confirms_it(game):
+    game.file([*CAST, {"name": "Fay", "role": "jailkeeper"}, {"name": "Gus", "role": "vigilante"}])
+    auto(game)
+    for name, answer in (("Ann", "doc"), ("Bob", "doc"), ("Fay", "jk"), ("Gus", "I'm the vig")):
+        game.write_to_mod(name, answer)
+    assert "confirm: Ann, Cat, Dan, Eve, Fay" in auto(game)
+
+
+def test_the_moderator_reads_a_result_in_the_words_that_its_player_will(game):
+    start(game, "night")
+    game.write_to_mod("Ann", "investigate Dan")
+    game.write_to_mod("Mod", "count")
+    auto(game)
+    assert "Dan is not town." in game.received("Mod")[-1] and "not-town" not in game.received("Mod")[-1]
+
+
 def test_a_full_inbox_holds_the_night_that_it_may_have_kept_an_action_from(game):
     start(game, "night", hours=1)
     game.forum.box_size = 2

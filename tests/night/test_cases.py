@@ -7,7 +7,9 @@ import pytest
 from modtool.cli import output
 from modtool.desk.core import showing
 from modtool.night.report import changes_in, resolve_night
+from modtool.render.dialects import Dialect
 from modtool.render.night_report import account
+from modtool.render.templates import Renderer
 from modtool.roles.seats import abilities_of, passives_of
 from modtool.settings.roles import NightSettings
 from modtool.submissions.lines import read_submissions
@@ -173,5 +175,7 @@ def test_a_question_offers_a_ruling_that_settles_it_and_each_front_words_it(cast
     [question] = report.questions
     assert answer in [" ".join(fix.arguments.values()) for fix in question.fixes]
     assert not play(cast, f"{actions}; mod: {answer}").questions
-    assert f'"mod: {answer.split()[0]} ' in account(report, output.PHRASEBOOK.words)
+    assert f'"mod: {answer.split()[0]} ' in account(
+        report, night_game(cast), Renderer(Dialect()), output.PHRASEBOOK.words
+    )
     assert "mod:" not in showing.PHRASEBOOK.words(question)

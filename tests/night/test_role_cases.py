@@ -6,7 +6,9 @@ import pytest
 
 from modtool.game.events.phases import Day, Night
 from modtool.night.history import with_events
+from modtool.render.dialects import Dialect
 from modtool.render.night_report import account
+from modtool.render.templates import Renderer
 from tests.night.nights import night_game, resolve, summary
 
 LINES = Path(__file__).with_name("role_cases.txt").read_text(encoding="utf-8").splitlines()
@@ -26,7 +28,7 @@ def test_case(cast, nights, outcomes, reason):
         reports.append(resolve(game, actions.strip().replace("; ", "\n")))
         game = with_events(game, [*reports[-1].events, Day(number=number), Night(number=number)])
     assert list(map(summary, reports)) == [outcome.strip() for outcome in outcomes.split("/")]
-    assert reason in "".join(map(account, reports))
+    assert reason in "".join(account(report, game, Renderer(Dialect())) for report in reports)
 
 
 @pytest.mark.parametrize(

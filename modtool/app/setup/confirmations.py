@@ -16,10 +16,12 @@ from modtool.order import When, order
 from modtool.phrasebook import Phrase, phrase
 from modtool.posts import Post
 from modtool.render.role_pm import role_script
+from modtool.roles.definitions import find_role
 from modtool.roles.setups import last_deal
 from modtool.signups import Letter, Said, SignupRuling, Signups, UnclearSignup, read_signups
 from modtool.times import show_time
 from modtool.words.agreeing import confirms, only_confirms
+from modtool.words.courtesy import HEDGE
 from modtool.words.small_talk import words_of
 
 _RULINGS = "signup-rulings"
@@ -149,7 +151,14 @@ def _titles(game: Game, seat: Seat) -> Iterator[tuple[set[str], set[str]]]:
     cards = [(card.title, card.title, card.team) for _, card in view.get("hand", ())]
     for title, role, team in cards or [(view["role"].title, view["role"].role, view["role"].team_title)]:
         initials = {"".join(word[0] for word in words) for words in map(_words, (title, role)) if len(words) > 1}
-        yield {*_words(f"{title} {role} {team}"), *initials}, {*_words(role), *initials}
+        short = initials | _short_names(game, role)
+        yield {*_words(f"{title} {role} {team}"), *short}, {*_words(role), *short}
+
+
+def _short_names(game: Game, title: str) -> set[str]:
+    """Such as "doc". A Jailkeeper's "jk" is left out, since it may take an action back."""
+    role = find_role(title, game.roles)
+    return {name for name in (role.aliases if role else ()) if name.isalpha() and not HEDGE.search(name)}
 
 
 def _words(text: str) -> list[str]:

@@ -24,7 +24,7 @@ from modtool.game.events.night import Dawn
 from modtool.game.model import Game
 from modtool.notes import Note, fix, info, question, warning
 from modtool.phrasebook import verbatim
-from modtool.render.night_report import account_sections, worded
+from modtool.render.night_report import account_sections
 from modtool.variants import mechanics_of
 
 RULINGS = {
@@ -237,5 +237,5 @@ def _preview_dawn(opened: OpenGame) -> ResponseReturnValue:
         openly=[*about_deadline, *([] if is_due else [_TOO_SOON])],
         template="night_plan.html",
         report=report,
-        sections=account_sections(worded(report, opened.game, opened.renderer("text")), PHRASEBOOK.words),
+        sections=account_sections(report, opened.game, opened.renderer("text"), PHRASEBOOK.words),
     )

@@ -18,7 +18,6 @@ from modtool.host.mail.orders import bare
 from modtool.host.mail.replying import reply, saying
 from modtool.host.night import by_night
 from modtool.render.count import render_count
-from modtool.render.night_report import account
 
 COMMANDS = (
     "You can write: a choice's number, approve, pause, resume, extend 12 hours, deadline in 2 days, close day, "
@@ -54,7 +53,7 @@ def _of_the_count(situation: Situation) -> tuple[str, str]:
     """Plain words, and a text in the forum's markup to follow them. At night it is the night as it would end now."""
     opened, state = situation.opened, situation.game.state
     if state.takes_night_actions:
-        return f"If the night ended now:\n{account(by_night.last_report(opened))}", ""
+        return f"If the night ended now:\n{by_night.account_of(opened, by_night.last_report(opened))}", ""
     if state.phase != "day":
         raise ModtoolError("No day is running, so there is no count.")
     loaded = load_count(opened, Scope(recheck=False))

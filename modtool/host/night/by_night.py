@@ -65,6 +65,10 @@ def last_report(opened: OpenGame, ruling: str = "", changed: Sequence[KeptMessag
     return night_report(opened, [*passes, *sent, *(replace(one, id="tried") for one in tried)])
 
 
+def account_of(opened: OpenGame, report: Report) -> str:
+    return account(report, opened.game, opened.renderer("text"))
+
+
 def ended_night(opened: OpenGame, format: str | None = None) -> Plan:
     if _is_only_for_confirming(opened.game):
         return begin_next_phase(opened, format)
@@ -73,9 +77,8 @@ def ended_night(opened: OpenGame, format: str | None = None) -> Plan:
     deadline = clock.deadline_for(opened.game, "day")
     report = last_report(opened)
     if report.questions:
-        raise ModtoolError(
-            f'{account(report)}\nReply with actions or rulings, such as "Ann: protect Bob", and close again.'
-        )
+        advice = 'Reply with actions or rulings, such as "Ann: protect Bob", and close again.'
+        raise ModtoolError(f"{account_of(opened, report)}\n{advice}")
     if opened.game.rules.day_threads and not mechanics_of(opened.game).win(opened.ledger.preview(report.events)):
         opened = in_next_days_thread(opened)
     return end_night(opened, report, format, open_day=True, deadline=deadline)
@@ -103,7 +106,8 @@ def _about_the_report(situation: Situation, report: Report) -> Question:
 
 def _needs_a_ruling(situation: Situation, report: Report) -> Question:
     """Offers the fixes of the report's questions. No late PM is among them, or a player could void each answer."""
-    text = f'{account(report)}\nYou can also reply with actions or rulings, such as "Ann: protect Bob".'
+    advice = 'You can also reply with actions or rulings, such as "Ann: protect Bob".'
+    text = f"{account_of(situation.opened, report)}\n{advice}"
     kept, named = kept_tonight(situation.opened), withdrawn_by(report.other_questions)
     senders = {message.sender for message, one in kept if one.id in named}
     # Their other unclear PMs go too, or each would be asked about in turn.
