@@ -72,11 +72,15 @@ def submission_of_message(
 
 def seat_when_sent(game: Game, sender: str, when: When) -> tuple[Seat | None, str | None]:
     """The seat that a message speaks for, and why it cannot simply count. A replacement undoes no earlier message."""
+    events = takewhile(lambda event: not isinstance(event, Phase), reversed(game.events))
+    replaced = [(event, event.time) for event in events if isinstance(event, Replace) and event.time]
     if seat := game.state.seat_held_by(sender):
-        return seat, None
-    for event in takewhile(lambda event: not isinstance(event, Phase), reversed(game.events)):
-        if isinstance(event, Replace) and event.time and same_name(event.player) == same_name(sender):
-            seat, sent = game.state.seat_named(event.by), order(when, When.at(event.time))
+        took_over = next((time for event, time in replaced if same_name(event.by) == same_name(sender)), None)
+        is_early = took_over is not None and order(when, When.at(took_over)) == "before"
+        return seat, f"it is from before {sender} had the seat" if is_early else None
+    for event, time in replaced:
+        if same_name(event.player) == same_name(sender):
+            seat, sent = game.state.seat_named(event.by), order(when, When.at(time))
             unsure = f"it may be from after {sender} was replaced. If it should stand, enter it as {seat.name}'s"
             if sent != "after":
                 return seat, None if sent == "before" else unsure

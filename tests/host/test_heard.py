@@ -50,7 +50,22 @@ def test_other_mail_is_pointed_out_unopened_until_its_sender_has_a_seat(game):
     assert "Uma" in heard(game) and "Quinces" not in heard(game) and not letter.is_read and not game.received("Uma")
     tell(game, "replace Bob with Uma")
     auto(game), auto(game)
-    assert "you protect Cat" in game.received("Uma")[-1]
+    assert letter.is_read and "protect Cat" in heard(game) and "send only your action" in game.received("Uma")[-1]
+    game.write_to_mod("Uma", "protect Cat")
+    game.clock.advance(days=2)
+    auto(game)
+    assert game.state.phase == "day" and any("you protect Cat" in text for text in game.received("Uma"))
+
+
+def test_what_a_substitute_wrote_before_they_had_the_seat_kills_nobody_unasked(game):
+    start(game, "night", hours=1)
+    game.forum.add_member("Uma")
+    game.write_to_mod("Dan", "kill Cat"), game.write_to_mod("Uma", "kill Eve")
+    game.clock.advance(minutes=20)
+    game("record", "replace", "Dan", "Uma", "--send", "--yes")
+    game.clock.advance(hours=1)
+    auto(game)
+    assert dead(game) == [] and "before Uma had the seat" in heard(game)
 
 
 def test_a_pm_that_a_change_of_phase_overtook_is_not_lost_and_no_action(game):
