@@ -76,6 +76,13 @@ def test_a_merged_vote_that_was_seen_in_time_just_counts(modtool, board, setting
     assert day.dead == ("Bob",)
 
 
+def test_no_ruling_on_when_a_vote_was_written_hides_a_doubt_about_its_name(modtool, board):
+    day = Day(modtool, board)
+    day.merge("<b>Vote: Bob</b><br><b>Vote: Tugboat</b>")
+    labels = [fix.label for note in count_notes(day.at_the_end()) for fix in note.fixes]
+    assert "count it for someone else" in labels and "count it as it is now" not in labels
+
+
 @pytest.mark.parametrize("marked", [True, False])
 @pytest.mark.parametrize(("label", "dead"), [("count it as it is now", "Bob"), ("count it as it was before", "Ann")])
 def test_a_merged_vote_first_seen_after_the_deadline_is_asked_about(modtool, board, marked, label, dead):

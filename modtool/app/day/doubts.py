@@ -208,9 +208,10 @@ def _rulings_on_an_edit(edit: EditedVote, count: Count, loaded: Loaded) -> Itera
         return
     ruling = partial(_ruling, loaded, edit.post.number, deleted=edit.post.id if edit.after is None else None)
     cast = [ballot for ballot in count.ballots if ballot.post.id == edit.post.id and ballot.counted]
-    if cast:
+    last = next((ballot for ballot in reversed(count.ballots) if ballot.post.id == edit.post.id), None)
+    if cast and not (last and last.doubt and not last.counted):  # or that ruling would settle the doubt unasked
         yield _counting(ruling, "count it as it is now", cast[-1], count)
-    elif not edit.may_be_late and edit.after is not None:
+    elif not cast and not edit.may_be_late and edit.after is not None:
         yield ruling("count it as an unvote", unvote=True)
     if edit.earlier_vote:
         yield _counting(ruling, "count it as it was before", edit.earlier_vote, count)
