@@ -121,7 +121,7 @@ def test_a_full_inbox_holds_the_night_that_it_may_have_kept_an_action_from(game)
     old = [game.write_to_mod(name, "alive") for name in ("Cat", "Eve")]
     game.write_to_mod("Dan", "kill Eve")
     auto(game)
-    assert "delete" in game.received("Boss")[-1]
+    assert "inbox is full, so no PM reaches me" in game.received("Boss")[-1]
     game.clock.advance(hours=1)
     auto(game)
     assert game.state.phase == "night" and "inbox is full" in game.received("Boss")[-1]

@@ -42,6 +42,7 @@ class Key(Enum):
     THREAD_GIVEN = "told/thread/{}"
     OPEN_CHAT = "told/open-chat/{}"
     UNREAD_CHAT = "told/{period}/unread-chat/{}"
+    INBOX_FULL = "told/{period}/inbox-full"
     INBOX_FILLING = "told/{period}/inbox"
     SILENT_PLAYER = "told/replace/{}/{}"
     NEW_NAME = "told/name/{}"
