@@ -7,6 +7,11 @@ from typing import Literal, NamedTuple
 from modtool.settings.setting import setting
 
 Reserved = Literal["red", "orange", "yellow", "green", "blue", "purple", "pink", "brown"]
+# No post states these, so a change to one needs no correction.
+FOR_THE_HOST_ALONE = (
+    *("count_every_posts", "count_every", "remind_before", "posts_per_hour", "confirm_within"),
+    *("clear_sent_pms", "offer_time", "bot_account", "entry_code", "unattended"),
+)
 
 
 @dataclass(frozen=True)

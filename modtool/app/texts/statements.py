@@ -43,6 +43,7 @@ from modtool.roles.knowledge import chat_links, title_of
 from modtool.roles.seats import role_of
 from modtool.roles.setups import last_deal
 from modtool.roles.wins import Win
+from modtool.settings.hosting import FOR_THE_HOST_ALONE
 from modtool.variants import Bulletin
 
 # These parts of a template's values say how to word a fact, or where to answer. They are no facts of the game.
@@ -264,7 +265,7 @@ class Statements:
     def _opening(self, text: Receipt, game: Game) -> Statement:
         """States the first post, but not its lists of the living and the dead, which other posts have announced."""
         game, deal = self._game, last_deal(self._game)
-        unstated = {"chats", "date_order", "language", *withheld_settings(game)}
+        unstated = {"chats", "date_order", "language", *FOR_THE_HOST_ALONE, *withheld_settings(game)}
         rules = [line for line in settings_lines(game.rules) if line.split(" = ")[0] not in unstated]
         players, theme = (
             [player.name for player in game.players],
