@@ -17,6 +17,8 @@ _WANTS_OUT = re.compile(
     r"|^\W*(?:/out|(?:requesting |request to )?(?:replac(?:e|ing)|sub(?:bing)?) out)\b"
     r"|\b(?:need|want|like|request(?:ing)?|find(?: me)?|get(?: me)?) (?:an? |to be )"
     r"(?:replace(?:ment|d)|sub(?:stitute|bed)?)\b"
+    r"|\b(?:some|any)(?:one|body)(?: else)?(?: to| who can)? take "
+    r"(?:(?:over )?my (?:spot|slot|seat|place)|over for me)\b"
     r"|\bi\b.{0,20}\b(?:(?:quit|leave) (?:the|this) game|can(?:not|['’]?t) (?:keep playing|play any ?more|continue))\b"
 )
 _STAYS = re.compile(

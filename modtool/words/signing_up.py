@@ -7,7 +7,7 @@ from typing import Literal
 
 from modtool.words.agreeing import agrees, confirms, mentions_confirming
 from modtool.words.endings import forms_of
-from modtool.words.small_talk import MAX_CLAUSE, PlainClause, has_reservation, is_small_talk, sentences_in
+from modtool.words.small_talk import MAX_CLAUSE, PlainClause, has_reservation, is_small_talk, sentences_in, words_of
 
 SignupKind = Literal["in", "out", "reserve", "spectate"]
 
@@ -38,7 +38,7 @@ _LEAD = r"(?:(?:ok|okay|yes|yeah|sure|oh|then|and|so|but|please|well|sorry|unfor
 _TAIL = (
     r"(?: (?:please|pls|too|as well|again|then|for sure|of course|after all|any ?more|sorry|to play|lol"
     rf"|as (?:a )?player|(?:for |of |from |on )?{_HERE})){{0,4}}"
-    r"(?: (?P<cheer>(?:sounds|looks|thanks|thank|hype|lets|cant wait|good luck|haha)\b.*))?"
+    r"(?: (?P<cheer>(?:sounds|looks|thanks|thank|hype|yay|woo|woot|lets|cant wait|good luck|haha)\b.*))?"
 )
 
 
@@ -70,6 +70,7 @@ _ANOTHER_PLACE = re.compile(
     r"^(?:as|for|to|only|just|but)\b|\b(?:if|unless|kidding|jk|nvm|never ?mind|next|other|another|large|mini"
     rf"|(?:co-?)?(?:{_forms('mod host')}|moderat\w+|gm)|{_RESERVE}|{_SPECTATE}|{_LEAVE})\b"
 )
+_ABOUT_LEAVING = re.compile(rf"\b(?:{_LEAVE}|{_OUT}|{_RESERVE}|replac\w+|seat|spot|slot|cant|cannot|busy|sorry)\b")
 _AS_A_TAG = re.compile(r"(?i)[\[<]/?(in|out|join|sign|leave|quit|confirm)[\]>]")
 _UNSAID = re.compile(r"(?im)\[(?:s|strike|del|quote)\b|~~|^>")  # markup that the forum left as typed
 
@@ -113,6 +114,11 @@ def is_in_the_net(clause: PlainClause) -> bool:
     """Whether it might be a sign-up or a withdrawal, from anyone."""
     is_command = clause.is_signed or mentions_confirming(clause)
     return is_command or bool(_WIDE_NET.search(clause.words) or _UNSPACED.fullmatch(clause.words.replace(" ", "")))
+
+
+def mentions_leaving(text: str) -> bool:
+    """Whether a word for it is there, whatever stands beside it."""
+    return bool(_ABOUT_LEAVING.search(words_of(text)))
 
 
 def _kind_of(clause: PlainClause) -> SignupKind | None:

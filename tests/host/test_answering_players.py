@@ -204,6 +204,7 @@ def test_what_may_be_a_slip_is_previewed(game):
     [
         ("sub me out pls", "replace"),
         ("I'll be camping until Tuesday, no signal", "away"),
+        ("work exploded. can you find someone to take my spot?", "replace"),
         ("V/LA 3 days", "away"),
         ("can you poke Eve?", "prod"),
         ("If Dan keeps this up I'm going to replace out lol", None),

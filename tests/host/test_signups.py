@@ -94,7 +94,8 @@ def test_second_thoughts_after_confirming_hold_the_start(game, by_pm):
     assert game.received("Boss") == told
     choose(game, "Start all the same")
     assert game.state.phase == "setup" and "Me too, I fear" in asked(game).body
-    choose(game, "Start all the same")
+    assert any('Read that in my next PM, and reply "start"' in text for text in game.received("Boss"))
+    choose(game, "Start all the same") if by_pm else (game.say("Cat", "Vote: Bob"), tell(game, "start"), auto(game))
     assert game.state.phase == "day"
 
 

@@ -12,6 +12,7 @@ from tests.helpers import IS_THOROUGH, make_thread
     ("html", "where", "queried"),
     [
         ("/in", "players", False),
+        ("/in yay", "players", False),
         ("<b>/IN</b>! Who else is playing?", "players", False),
         ("Sure, why not, /in", "players", False),
         ("I haven't played in years so /in for sure", "players", False),

@@ -17,8 +17,9 @@ def offering_seat(situation: Situation, player: str) -> list[Option]:
     plan = if_possible(partial(offer, situation.opened, player))
     if plan is None:
         return []
-    reserves = ", ".join(name for event in plan.events if isinstance(event, SeatOffer) for name in event.reserves)
-    return [Option(f"Offer {player}'s seat: I ask {reserves}, in that order", partial(final_move, plan))]
+    reserves = [name for event in plan.events if isinstance(event, SeatOffer) for name in event.reserves]
+    in_order = ", in that order" if reserves[1:] else ""
+    return [Option(f"Offer {player}'s seat: I ask {', '.join(reserves)}{in_order}", partial(final_move, plan))]
 
 
 def telling_of(situation: Situation, key: str, about: str, player: str, why: str) -> Iterator[HostMove]:

@@ -13,7 +13,7 @@ from modtool.app.mail.inbox import is_entry
 from modtool.app.plans import Plan
 from modtool.app.record import phases, players
 from modtool.app.record.taken_back import taken_back_like
-from modtool.app.setup.confirmations import confirmed_by_pm, confirms_role, names_role
+from modtool.app.setup.confirmations import confirms_role, names_role
 from modtool.app.setup.pms import role_pms
 from modtool.app.texts.replies import answers_to, other_words, worded
 from modtool.errors import ModtoolError, Outage
@@ -27,6 +27,7 @@ from modtool.host.day.day_actions import is_day_action, sent_by_pm, tries_a_day_
 from modtool.host.day.unclear_votes import open_doubts
 from modtool.host.mail.team_mail import answer_in_chat
 from modtool.host.setup import offers
+from modtool.host.setup.before_game import has_confirmed
 from modtool.render.count import render_count
 from modtool.roles.wins import shots_owed
 from modtool.submissions.messages import seat_when_sent
@@ -150,8 +151,7 @@ def _submission(situation: Situation, message: KeptMessage, seat: Seat, readings
         return _passed_on(situation, message, f"{situation.words('not-understood')} {situation.requests}")
     if message.problem or not confirms_role(game, seat, text or message.subject):
         how = "confirmation-unsure" if speaks_of_confirming(text or message.subject) else "how-to-confirm"
-        has_confirmed = seat.name in confirmed_by_pm(situation.opened)
-        advice = situation.words("confirmed-before" if has_confirmed else how, "not-begun")
+        advice = situation.words("confirmed-before" if has_confirmed(situation, seat.name) else how, "not-begun")
         return _passed_on(situation, message, advice)
     has_more |= any(not names_role(game, seat, words) for words in other_words(game, seat, text))
     return _answered(situation, message, situation.words("confirmed", "not-begun"), has_more)

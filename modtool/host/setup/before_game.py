@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from modtool.activity.wishes import order_wished_for
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Kind
 from modtool.app.core.reserves import open_seats
@@ -29,7 +30,7 @@ from modtool.roles.setups import last_deal, setup_of
 from modtool.signups import SignupRuling, Signups, UnclearSignup
 from modtool.times import show_time
 from modtool.variants import mechanics_of
-from modtool.words.signing_up import SignupKind
+from modtool.words.signing_up import SignupKind, mentions_leaving
 
 _CONFIRM = Key.CALL_TO_CONFIRM.value
 _TOLD_TO_START = "told-to-start"
@@ -242,6 +243,12 @@ def _unconfirmed(situation: Situation) -> tuple[list[str], list[UnclearSignup]]:
     )
 
 
+def has_confirmed(situation: Situation, name: str) -> bool:
+    """By PM or in the thread."""
+    found = if_possible(partial(_unconfirmed, situation)) if situation.game.state.has_roles else None
+    return found is not None and name not in found[0]
+
+
 def _gathering_confirmations(situation: Situation) -> NextAction:
     missing, queries = _unconfirmed(situation)
     if on_offer := [one.seat.name for one in open_seats(situation.opened)]:
@@ -283,14 +290,27 @@ def _about_the_start(situation: Situation, queries: Sequence[UnclearSignup], mis
 
     def about(shown: Sequence[UnclearSignup]) -> Question:
         lines = [f"These have not confirmed their roles: {', '.join(missing)}." if missing else "All have confirmed."]
-        text = "\n".join(filter(None, [*lines, _listed(shown), "You can wait, or replace a player."]))
-        doubted = dict.fromkeys([*missing, *(one.said.author for one in shown)])
+        text = "\n".join(filter(None, [*lines, _listed(shown), 'You can wait, or write "replace NAME".']))
+        doubted = dict.fromkeys([*missing, *(one.said.author for one in shown if _may_be_leaving(situation, one))])
         offering = (option for name in doubted for option in offering_seat(situation, name))
-        move = start if len(shown) == len(queries) else partial(_left_as_taken, situation, shown)
+        move = start if len(shown) == len(queries) else partial(_not_started_yet, situation, shown)
         summary = "not everyone has confirmed." if missing else "a player's words are not clear."
         return Question(text, summary, lambda: text, (Option("Start all the same", move), *offering), is_hold=False)
 
     return _as_first_asked(situation, queries, about)
+
+
+def _not_started_yet(situation: Situation, shown: Sequence[UnclearSignup]) -> HostMove:
+    """Whatever was written since the question may be a withdrawal, so the moderator sees it first."""
+    what = 'those are settled, but players have written more since. Read that in my next PM, and reply "start"'
+    return replace(_left_as_taken(situation, shown), what=what)
+
+
+def _may_be_leaving(situation: Situation, query: UnclearSignup) -> bool:
+    said = query.said
+    wish = order_wished_for(situation.game, said.author, said.text, situation.now)
+    asks_to = wish is not None and wish.job == "record replace"
+    return asks_to or query.taken_as not in (None, "in") or mentions_leaving(said.text)
 
 
 def _as_first_asked(
