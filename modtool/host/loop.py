@@ -47,7 +47,7 @@ class Host:
         if not self.opened.game.is_moderator(name := self.opened.logged_in.name):
             raise ModtoolError(
                 f'The host acts as {name}, whose posts must not count as votes. Add "{name}" to '
-                f"the moderators in {self.opened.path}."
+                f"the moderators, at the desk or in {self.opened.path}."
             )
         try:
             with sole_host(self.opened.records, "this game"):

@@ -45,6 +45,16 @@ def test_a_dawn_is_put_right_and_only_changed_news_is_sent(game, take_a_look):
     assert news(game, before) == {} and "Done" in last(game)
 
 
+@pytest.mark.parametrize("correction", ["Bob protects Cat", "bob protect cat", "Bob: protect Cat"])
+def test_no_line_under_an_undo_is_dropped_without_a_word(game, correction):
+    a_wrong_dawn(game)
+    order(game, f"undo last night\n{correction}\npoor Cat\nthanks")
+    assert f'Then I take your line "{correction}"' in last(game) and 'nothing with your line "poor Cat' in last(game)
+    assert "thanks" not in last(game) and "(PM " not in last(game)
+    order(game, "yes do it", "looks good")
+    assert (dead(game), game.state.phase) == ([], "day")
+
+
 def test_one_pm_takes_the_dawn_back_and_corrects_it(game):
     before = a_wrong_dawn(game)
     game("record", "alias", "Tugboat", "Bob")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.host.test_host import auto, start, tell
+from tests.host.test_host import auto, dead, start, tell
 from tests.played import ROLES, ForumGame
 from tests.venues.forum.stand_ins import STAND_INS
 
@@ -67,3 +67,22 @@ def test_phpbb_asks_once_and_never_takes_back_what_is_unfetched(game, answer):
     assert len(questions(game)) == 1 and "Done" in game.received("Boss")[-1]
     assert {pm.to for pm in deleted(game)} == ({"Bob", "Cat", "Dan"} if answer == "1" else set())
     assert all(pm.subject != "Lunch" for pm in deleted(game))
+
+
+def test_consent_is_taken_while_another_question_is_open_and_corrects_no_post(game):
+    start(game)
+    game("opening", "--send", "--yes")
+    game.forum.box_size = 30
+    for _ in range(23):
+        game.forum.send_pm("Mod", "Bob", "Lunch", "Noon?")
+    chatter(game)
+    for name in ("Bob", "Cat", "Dan"):
+        game.forum.deliver(name)
+    chatter(game)
+    subject = next(pm.subject for pm in game.forum.pms("Boss") if "May I delete" in pm.body)
+    tell(game, "modkill Cat", "Order")
+    auto(game)
+    tell(game, "1", f"Re: {subject}")
+    auto(game)
+    assert game.opened.game.rules.clear_sent_pms and dead(game) == []
+    assert not any("owed" in text for text in game.received("Boss"))

@@ -46,7 +46,7 @@ def _who_needs_access(situation: Situation) -> Iterator[HostMove]:
     key, is_dealt = situation.key(Key.ACCESS_TO_CHATS), situation.auto and last_deal(situation.game)
     if is_dealt and situation.game.state.phase == "setup" and key not in situation.keys:
         chats = forum_chats(situation.opened)
-        if lines := [f"{', '.join(seat.name for seat in chat.members)}:  {chat.url}" for chat in chats]:
+        if lines := [f"{', '.join(seat.name for seat in chat.members)}: {chat.url}" for chat in chats]:
             text = "\n".join(["See that these can read and post in their chat, and later any substitute:", *lines])
             yield from situation.telling_once("who needs access to a chat", key, "access to the chats", text)
 

@@ -1,6 +1,5 @@
 """After a step is taken back: the thread waits, and the moderator sees the new result before it goes out."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,7 +10,7 @@ from modtool.app.core.outgoing import digest
 from modtool.app.record.taken_back import all_taken_back, taken_back_like
 from modtool.app.review import putting_right
 from modtool.host.core import clock, ways_on
-from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting
+from modtool.host.core.situation import HostMove, NextAction, Option, Question, Situation, Waiting, without_its_pm
 
 _HOW_TO_CORRECT = {
     "night": 'To correct it, send me lines such as "Ann: protect Bob" or "mod: save Cat". I then show you the result.',
@@ -40,12 +39,8 @@ def in_place_of(situation: Situation, upcoming: NextAction, ended_now: Callable[
 def _was_closed_early(situation: Situation) -> bool:
     """Only the moderator ends a night before its time. A day that runs again may have lost its hammer instead."""
     undone = all_taken_back(situation.opened)[-1:]
-    is_by_order = any(step.summary != _without_its_pm(step.summary) for step in undone)
+    is_by_order = any(step.summary != without_its_pm(step.summary) for step in undone)
     return situation.game.state.phase == "night" or (is_by_order and situation.game.state.phase == "day")
-
-
-def _without_its_pm(summary: str) -> str:
-    return re.sub(r" \(PM \S+\)$", "", summary)
 
 
 def _if_taken_back(
@@ -54,7 +49,7 @@ def _if_taken_back(
     """Asks before the host takes a step again that the moderator has taken back."""
     if not (undone := taken_back_like(situation.opened, move.plan)):
         return None
-    game, was = situation.game, _without_its_pm(undone[-1].summary)
+    game, was = situation.game, without_its_pm(undone[-1].summary)
     plan, news = putting_right.news_after(situation.opened, move.plan)
     options = [Option("Do that now", lambda: replace(move, plan=plan)), *filter(None, [move.instead])]
     if situation.is_overdue and not game.state.ended:

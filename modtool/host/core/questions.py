@@ -17,7 +17,7 @@ from modtool.order import When, order
 
 # A PM that comes sooner than this after some news may have been written without knowing of it.
 TIME_TO_NOTICE = timedelta(minutes=5)
-_SAYS_NOTHING = {"yes", "yeah", "ok", "please", "the", "a", "is", "it", "in", "as", "for", "to", "i", "just"}
+_SAYS_NOTHING = {"yes", "yeah", "ok", "sure", "please", "the", "a", "is", "it", "in", "as", "for", "to", "i", "just"}
 
 
 class GoneOn(ModtoolError):
@@ -67,7 +67,7 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
         raise GoneOn(f"{why}, and I need no answer. Your PM changes nothing.")
     if not question_number(message.subject):
         _require_seen(situation, message, question, before)
-    if not before or before[-1].key not in (question.key, *question.earlier_keys):
+    if not is_reply_to(situation, message, question):
         copy = copy_for(situation, message, question)
         other = f"Question {question_number(copy.subject)} is." if copy else "Another follows."
         raise ModtoolError(f"That question is no longer open. {other}")
@@ -75,6 +75,11 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
         raise ModtoolError(f"That question has no choice {number}.")
     move = question.options[number - 1].move()
     return replace(move, settles=(*move.settles, replace(message, answers=digest(question.about))))
+
+
+def is_reply_to(situation: Situation, message: KeptMessage, question: Question) -> bool:
+    keys = (question.key, *question.earlier_keys)
+    return any(asked.key in keys for asked in _asked_before(situation, message)[-1:])
 
 
 def choice_named(situation: Situation, message: KeptMessage, line: str) -> int | None:

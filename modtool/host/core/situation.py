@@ -27,6 +27,11 @@ from modtool.render.templates import Renderer
 _BY_PM = re.compile(r"(?m) \(PM (\S+)\)$")  # ends the heading of a step that a PM asked for
 
 
+def without_its_pm(summary: str) -> str:
+    """A step's summary for a moderator, who never sees the forum's id of a PM."""
+    return _BY_PM.sub("", summary)
+
+
 @dataclass(frozen=True)
 class HostMove:
     """One thing to do. Its messages, receipts and job come before its plan, and repeating those does no harm."""

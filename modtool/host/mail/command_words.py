@@ -1,6 +1,7 @@
 """Telling what each line of a moderator's PM is: a choice, a command, an order or a line for the night."""
 
 import re
+from datetime import datetime
 
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
@@ -15,9 +16,13 @@ from modtool.votes.names import match_name
 
 _COURTESY = r"(?:\W+(?:yes|ok(?:ay)?|thanks?(?: you)?|thx|ty|please|pls|cheers))*\W*"
 CHOICE = re.compile(rf"(?i)\W*(?:(?:choice|option|answer) )?(\d{{1,3}}){_COURTESY}")
-_YES = r"(?:approved?(?: it| that)?|yes|yeah|yep|do it|go ahead)"
+_YES = r"(?:approved?(?: it| that)?|yes|yeah|yep|(?:do|send|post) it|go ahead)"
+_PRAISE = r"(?:sure|(?:looks|sounds) (?:good|right)|lgtm)"  # it may only acknowledge some other PM
 _NO = r"(?:no|nope|nah|never ?mind|nvm|(?:leave|drop|forget) it|(?:cancel|don['’]?t(?: do)?)(?: it| that)?)"
-APPROVAL = re.compile(rf"(?i)\W*(?:ok(?:ay)?\W+(?=[adgy]))?(?:({_YES}(?:\W+{_YES}){{0,2}})|ok(?:ay)?|go){_COURTESY}")
+APPROVAL = re.compile(
+    rf"(?i)\W*(?:ok(?:ay)?\W+(?=[adglpsy]))?(?:(?P<firm>(?:{_PRAISE}\W+)?{_YES}(?:\W+(?:{_YES}|{_PRAISE})){{0,2}})"
+    rf"|(?P<praise>{_PRAISE})|ok(?:ay)?|go){_COURTESY}"
+)
 REFUSAL = re.compile(rf"(?i)\W*{_NO}(?:\W+(?:{_NO}|wait|sorry|thanks|thank you)){{0,4}}\W*")
 TAKING_BACK = re.compile(r"(?i)\W*(?:take (?:it |that )?back|withdraw|leave out)\b:?(.*)")
 PAUSE = re.compile(r"(?i)\W*(pause|resume)(?: (?:it|the (?:game|clock|day|night)))?(?: now)?\W*")
@@ -31,6 +36,21 @@ HELP = re.compile(r"(?i)\W*(?:help|commands|orders)\W*")
 COUNT = re.compile(
     r"(?i)\W*(?:(post)|show(?: me)?|send(?: me)?)? ?(?:the |an? )?(?:(?:vote ?)?count|vc|tally|actions)\W*"
 )
+_THE_REST = r"(?: [\w'’ ]{0,30})?\W*"
+# Questions that one of those answers. To show it changes nothing, so it needs no "yes" first.
+ASKING_FOR = {
+    "status": re.compile(
+        r"(?i)(?:who(?:['’]?s| is| has)(?:n['’]?t| not| still| yet to)? (?:alive|left|confirm(?:ed)?)"
+        r"|(?:has|did|have) (?:every(?:one|body)|they all) confirm(?:ed)?|what(?:['’]?s| is) (?:the status|going on)"
+        r"|when(?:['’]?s| is| does) (?:the )?(?:deadline|day end|night end)"
+        rf"|how (?:long|much time)(?: is)? left){_THE_REST}"
+    ),
+    "count": re.compile(
+        r"(?i)(?:what(?:['’]?s| is| are) the (?:(?:vote ?)?count|votes|tally|(?:night )?actions)"
+        r"|who(?:['’]?s| is| has)(?:n['’]?t| not)? (?:voted|voting|sent|acted|submitted)"
+        rf"|(?:are|is) (?:all (?:the )?(?:night )?actions|every(?:one|body|thing)) in){_THE_REST}"
+    ),
+}
 OWN_WORDS = re.compile("(?i)" + "|".join(one.pattern.removeprefix("(?i)") for one in (STATUS, HELP, COUNT)))
 EXTENSION = re.compile(r"(?i)\W*extend(?: (?:it|the \w+))?(?: by| for)?(?: another(?= \d))? \+?(.+?)\W*")
 DEADLINE = re.compile(r"(?i)\W*deadline:? (?:is )?(.+?)\W*")
@@ -72,13 +92,16 @@ def is_command_or_order(situation: Situation, line: str) -> bool:
 
 def entries_among(situation: Situation, lines: list[str]) -> list[str]:
     """The lines that belong in an actions file, while the game takes any."""
-    game = situation.game
-    if game.state.phase != "night" and game.rules.voting != "private":
-        return []
-    others = [line for line in lines if not is_command_or_order(situation, line)]
-    others = [line for line in others if not orders.is_unsure(line, game)]
-    read = {line: read_submissions(line, "your PM", game, situation.now) for line in others}
-    return [line for line in lines if read.get(line) and all(_is_for_somebody(one, game) for one in read[line])]
+    others = (line for line in lines if not is_command_or_order(situation, line))
+    return [line for line in others if is_entry(situation.game, line, situation.now)]
+
+
+def is_entry(game: Game, line: str, now: datetime) -> bool:
+    """The same for a line that is no order."""
+    if (game.state.phase != "night" and game.rules.voting != "private") or orders.is_unsure(line, game):
+        return False
+    read = read_submissions(line, "your PM", game, now)
+    return bool(read) and all(_is_for_somebody(one, game) for one in read)
 
 
 def _is_for_somebody(line: Submission, game: Game) -> bool:

@@ -42,7 +42,8 @@ _LOOSELY = {
     r"\b(?:who(?:'?s| is) (?:alive|left)|what(?:'?s| is) (?:going on|happening)|when(?:'?s| is| does))": "status",
     r"\bwho(?:'?s| has| is)(?:n['’]?t| not)? (?:vot|sent|acted|submit)|"
     r"\bwhat(?:'?s| is) the (?:vote ?)?count": "count",
-    r"\b(?:that was wrong|mistake|go back)\b": "undo",
+    r"\b(?:undo|re-?do|re-?run|revert)\b.{0,10}\b(night|dawn|day|lynch)\b": r"undo the \1",
+    r"\b(?:that was wrong|mistake|go back|(?:messed|screwed) up)\b": "undo",
 }
 
 
@@ -86,6 +87,7 @@ def _as_a_ruling(situation: Situation, line: str) -> Iterator[str]:
         or game.rules.voting == "private"
     ):
         return
+    named.sort(key=lambda seat: not re.search(rf"(?i)(?<!\w){_whose_vote(seat)}", line))
     count = situation.loaded.last_count
     for ballot in [one for one in count.ballots if one.voter == named[0].key][-1:] if count else ():
         target = (
@@ -101,10 +103,16 @@ def _as_a_ruling(situation: Situation, line: str) -> Iterator[str]:
             yield f"ruling {ballot.post.number} vote {target}"
 
 
+def _whose_vote(seat: Seat) -> str:
+    name = re.escape(seat.name)
+    return rf"(?:{name}(?:['’]?s)? (?:last |latest )?(?:un)?vot|vote (?:by|from|of) {name}(?!\w))"
+
+
 def _first_word_meant(word: str, cutoff: float = 0.75) -> str | None:
     known = [*all_jobs(), *_EXAMPLES, *OTHER_FIRST_WORDS]
     word = word[:40].casefold().strip(".,:!")
-    close = get_close_matches(word, known, n=1, cutoff=cutoff if len(word) > 3 else 1)
+    alike = [one for one in known if one[:1] == word[:1]]  # or "send" would be "end"
+    close = get_close_matches(word, alike, n=1, cutoff=cutoff if len(word) > 3 else 1)
     return next(iter(close), next((one for one in known if len(one) > 3 and sorted(one) == sorted(word)), None))
 
 
@@ -153,6 +161,10 @@ def _is_understood(situation: Situation, line: str) -> bool:
     return is_command(line) or is_order(situation, line)
 
 
+def suggestion(order: str) -> str:
+    return f'The nearest order is "{order}"'
+
+
 def not_understood(situation: Situation, message: KeptMessage, why: str, question: Question | None) -> HostMove:
     """Answers with the nearest order, which a "yes" then stands for."""
     line = next(iter(message.own_lines), "")
@@ -161,7 +173,7 @@ def not_understood(situation: Situation, message: KeptMessage, why: str, questio
         meant, label = str(number), question.options[number - 1].label
         advice = f'The nearest is choice {number} of my question: "{label}". If you mean that, reply "yes".'
     elif meant := nearest_order(situation, line):
-        advice = f'The nearest order is "{meant}". If you mean that, reply "yes".'
+        advice = f'{suggestion(meant)}. If you mean that, reply "yes".'
     elif example := nearest_example(line, situation.game):
         advice = f'The nearest order is written like "{example}". Write "help" for the others.'
     else:

@@ -1,5 +1,6 @@
 """What the moderator can ask the host for: the state of the game, the count, and the orders."""
 
+import re
 from dataclasses import replace
 
 from modtool.app.core.kept import KeptMessage
@@ -13,7 +14,7 @@ from modtool.app.review.status import status
 from modtool.errors import ModtoolError
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting
 from modtool.host.mail import orders
-from modtool.host.mail.command_words import COUNT, HELP, STATUS
+from modtool.host.mail.command_words import ASKING_FOR, COUNT, HELP, STATUS
 from modtool.host.mail.orders import bare
 from modtool.host.mail.replying import reply, saying
 from modtool.host.night import by_night
@@ -77,6 +78,8 @@ def count_posted(situation: Situation) -> HostMove:
 def asked_for(situation: Situation, message: KeptMessage, upcoming: NextAction) -> HostMove | None:
     """The answer, if the PM only asks to see something."""
     line = bare(next(iter(message.own_lines), ""))
+    is_alone = len(message.own_lines) == 1 and not re.search(r"(?i)\b(?:and|then|also)\b", line)
+    line = next((word for word, asking in ASKING_FOR.items() if is_alone and asking.fullmatch(line)), line)
     if found := STATUS.fullmatch(line):
         return saying(situation, message, _of_the_game(situation, upcoming, secrets=bool(found[1])), "status")
     if HELP.fullmatch(line):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import timedelta
+from itertools import takewhile
 
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outbox import Receipt
@@ -16,6 +17,7 @@ from modtool.host.core import day_threads
 from modtool.host.core.situation import Question, Situation, moment
 from modtool.host.mail import forwards
 from modtool.host.mail.command_words import APPROVAL, is_command_or_order
+from modtool.host.mail.nearest import suggestion
 from modtool.host.mail.orders import bare, is_unsure
 from modtool.host.mail.telling import replied_to
 from modtool.host.setup import game_thread
@@ -95,14 +97,33 @@ def _only_wish(situation: Situation, message: KeptMessage, question: Question | 
 def _suggested(situation: Situation, message: KeptMessage, question: Question | None) -> str | None:
     """The order that was suggested in answer to their last PM, if this one can only be agreeing to that."""
     theirs = [one for one in situation.messages if one.sender == message.sender and one.number < message.number]
-    last = theirs[-1] if theirs else None
-    if last is None or last.nearest is None or passed_on.number_in(message.subject):
+    if not theirs or passed_on.number_in(message.subject):
+        return None
+    last = theirs[-1]
+    if others := [one for one in _pointed_at(situation, message, theirs) if one != last.nearest]:
+        how = f'Send the order itself, such as "{others[0]}", or reply to my question\'s own PM.'
+        raise ModtoolError(f"It is not clear what you agree to. {how}")
+    if last.nearest is None:
         return None
     texts = _since_the_last_question(situation, message)
     answer = next((one for one in texts if one.kind is Kind.ANSWER and str(last.number) in one.holds), None)
     if answer and question and not message.subject.endswith(answer.subject):
         raise ModtoolError("It is not clear what you agree to. Reply to my PM about it, and keep its subject.")
     return last.nearest if answer else None
+
+
+def _pointed_at(situation: Situation, message: KeptMessage, theirs: list[KeptMessage]) -> list[str]:
+    """The suggestions that it quotes, or else those whose subject it has. The answers of one minute share a subject."""
+    suggested = {str(one.number): one.nearest for one in theirs if one.nearest}
+    quotation = " ".join(line.lstrip("> ") for line in message.text.split("\n") if line.startswith(">"))
+    if quoted := [one for one in suggested.values() if suggestion(one) in quotation]:
+        return quoted
+    answers = (one for one in situation.standing(Kind.ANSWER) if message.subject.endswith(one.subject))
+    numbers = [number for one in answers for number in one.holds]
+    if str(theirs[-1].number) in numbers:  # those that they have since followed up are done with
+        unanswered = takewhile(lambda one: one.nearest, reversed(theirs))
+        return [one.nearest for one in unanswered if one.nearest and str(one.number) in numbers]
+    return [suggested[number] for number in numbers if number in suggested]
 
 
 def _since_the_last_question(situation: Situation, message: KeptMessage) -> list[Receipt]:

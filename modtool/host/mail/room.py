@@ -15,11 +15,20 @@ _YES, _NO = "Delete them as needed", "Leave them"
 
 def question(situation: Situation) -> Question | None:
     """It is asked once. If another question takes its place, it comes back only when the inbox is short of room."""
-    if situation.game.rules.clear_sent_pms or situation.game.state.phase == "over":
+    if _is_settled(situation):
         return None
     asked = [tuple(one.choices) == (_YES, _NO) for one in situation.standing(Kind.QUESTION)]
     is_needed = is_room_scarce(situation.opened) and not (any(asked) and scarce_room(situation.opened) is None)
-    if not (is_needed or asked[-1:] == [True]) or situation.times_answered(_ABOUT):
+    return unanswered(situation) if is_needed or asked[-1:] == [True] else None
+
+
+def _is_settled(situation: Situation) -> bool:
+    game = situation.game
+    return game.rules.clear_sent_pms or game.state.phase == "over" or bool(situation.times_answered(_ABOUT))
+
+
+def unanswered(situation: Situation) -> Question | None:
+    if _is_settled(situation):
         return None
     allow = partial(change_settings, typed={"clear_sent_pms": True})
     options = (

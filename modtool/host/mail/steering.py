@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from modtool.app.core.kept import KeptMessage
 from modtool.app.core.outbox import Receipt, unannounced
+from modtool.app.core.outgoing import question_number
 from modtool.app.mail import other_copy
 from modtool.app.record import phases
 from modtool.app.review.putting_right import wrong_announcement
@@ -18,14 +19,16 @@ from modtool.host.core import clock, day_threads
 from modtool.host.core.questions import (
     TIME_TO_NOTICE,
     GoneOn,
+    as_it_stands,
     choice_named,
     chosen,
     copy_for,
+    is_reply_to,
     is_reply_to_this_copy,
 )
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation
 from modtool.host.day import by_day
-from modtool.host.mail import entries, orders, overviews, restating, telling, undoing
+from modtool.host.mail import entries, orders, overviews, restating, room, telling, undoing
 from modtool.host.mail.command_words import (
     APPROVAL,
     CHOICE,
@@ -117,7 +120,7 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
         raise ModtoolError(f"Your PM was not read, since {message.problem}.")
     if message.text.strip() and not message.own_lines:
         raise ModtoolError("All of your PM is inside a quotation, which I do not read. Write above it, or delete it.")
-    question = upcoming if isinstance(upcoming, Question) else None
+    question = _question_for(situation, message, upcoming)
     if restated := restating.restated(situation, message, question):
         return situation.sending("", messages_to_store=tuple(restated))
     if told := telling.told_in(situation, message):
@@ -154,6 +157,14 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
         replaces = any(isinstance(event, Replace) for event in done.plan.events)
         return _done(situation, message, done, *(orders.remarks_on(done) if replaces else ()))
     return chosen(situation, message, None, named) if named else _ordered(situation, message, question)
+
+
+def _question_for(situation: Situation, message: KeptMessage, upcoming: NextAction) -> Question | None:
+    """The open question. The one about sent PMs bears on no other, so a reply to it is good while another is open."""
+    aside = room.unanswered(situation) if question_number(message.subject) else None
+    if aside and is_reply_to(situation, message, aside := as_it_stands(situation, aside)):
+        return aside
+    return upcoming if isinstance(upcoming, Question) else None
 
 
 def _is_unsure(situation: Situation, message: KeptMessage) -> bool:
@@ -195,8 +206,10 @@ def _commanded(situation: Situation, message: KeptMessage, line: str, question: 
     if found := CHOICE.fullmatch(line):
         return chosen(situation, message, question, int(found[1]))
     if found := APPROVAL.fullmatch(line):
-        if question and len(question.options) > 1 and not (question.can_be_approved and found[1]):
-            raise ModtoolError("That question has several choices. Reply with a number.")
+        is_meant = found["firm"] or (found["praise"] and question_number(message.subject))
+        if question and len(question.options) > 1 and not (question.can_be_approved and is_meant):
+            how = 'To go ahead, write "approve".' if question.can_be_approved else ""
+            raise ModtoolError(f"That question has several choices. Reply with a number. {how}".strip())
         return chosen(situation, message, question, 1)
     if REFUSAL.fullmatch(line):
         if question and not question.is_preview:

@@ -7,9 +7,11 @@ from modtool.app.core.kept import KeptMessage, period_of
 from modtool.app.review import putting_right
 from modtool.app.review.steps import ListedStep, listed_steps
 from modtool.errors import ModtoolError
-from modtool.host.core.situation import HostMove, Situation
-from modtool.host.mail.command_words import UNDO, is_command_or_order
+from modtool.game.model import Game
+from modtool.host.core.situation import HostMove, Situation, without_its_pm
+from modtool.host.mail.command_words import UNDO, is_command_or_order, is_entry
 from modtool.host.mail.orders import WaitingOrder, bare
+from modtool.submissions.submission import names_a_player
 
 _PINNED = "undo the step of "  # and its heading, so that no later approval takes back another
 _THREAD_WAITS = "I tell the thread to wait. You then send the correction, and see its result before it goes out."
@@ -47,7 +49,9 @@ def _step_named(steps: list[ListedStep], named: str | None) -> ListedStep:
         if wanted is None or wanted & step.types:
             return step
         if step.ends_a_phase:
-            raise ModtoolError(f'I find no "{named}" since this step: {step.summary}. To take that back, write "undo".')
+            raise ModtoolError(
+                f'I find no "{named}" since this step: {without_its_pm(step.summary)}. To take that back, write "undo".'
+            )
     raise ModtoolError(f'I find no "{named}" to undo.' if steps else "There is no step to undo.")
 
 
@@ -59,13 +63,15 @@ def preview(situation: Situation, message: KeptMessage) -> WaitingOrder | None:
     if (heading := _heading_in(message)) is None:
         return None
     coming = putting_right.taking_back(situation.opened, heading)
-    first, *later = (step.summary for step in coming.steps)
+    first, *later = (without_its_pm(step.summary) for step in coming.steps)
     lines = [f'{message.sender} wrote "{message.typed_lines[0]}". The game is held. I would take back: {first}.']
     lines += [f"This came after it and goes too, so order it again if it should stand: {one}." for one in later]
     lines += map(str, coming.unlearnable)
     lines += [_THREAD_WAITS if coming.holds_the_game else "These would be sent:" if coming.owed else _NOTHING_OWED]
-    corrections = [line for line in message.own_lines[1:] if _is_a_correction(situation, line)]
+    corrections = [line for line in message.own_lines[1:] if _is_a_correction(situation, coming.game, line)]
+    unread = [line for line in message.own_lines[1:] if line not in corrections and names_a_player(line, coming.game)]
     lines += [f'Then I take your line "{line}".' for line in corrections]
+    lines += [f'I do nothing with your line "{line}", since it is no order and no action.' for line in unread]
     sent = () if coming.holds_the_game else coming.owed
     texts = [situation.as_shown(text) for text in sent]
     rest = replace(message.rest("\n".join(corrections), period_of(coming.game)), time=situation.now.timestamp())
@@ -79,5 +85,7 @@ def preview(situation: Situation, message: KeptMessage) -> WaitingOrder | None:
     return WaitingOrder(move, lambda: details, shown=details, may_decide=True)
 
 
-def _is_a_correction(situation: Situation, line: str) -> bool:
-    return not UNDO.fullmatch(bare(line)) and (":" in line or is_command_or_order(situation, line))
+def _is_a_correction(situation: Situation, after: Game, line: str) -> bool:
+    """`after` is the game once the step is taken back, when it may be night again."""
+    is_meant = ":" in line or is_command_or_order(situation, line) or is_entry(after, line, situation.now)
+    return is_meant and not UNDO.fullmatch(bare(line))

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 _POST = r"(?:the vote in |the )?(?:post|vote)? ?(#?\d+|https?://\S+)"
 _AWAY = r"(?:v/?la|away|absen(?:t|ce)|on (?:holiday|vacation))"
+_SAYS = r"(?: (?:says|said|told me)(?: that)? (?:s?he|they))?"
+_NOTE_IT = r"(?:[,.;]? (?:so |please )?(?:mark|put|note) (?:him|her|them|it|that)(?: down)?(?: as)?(?: away| v/?la)?)?"
 _NICKNAME = r'("[^"]+"|“[^”]+”|\S+)'
 _WORDINGS = {
     r"(?:mod-?kill|mod kill|kick|remove|kill) (.+?)(?: from the game)?": r"death \1 cause modkill",
@@ -16,7 +18,7 @@ _WORDINGS = {
     r"(?:mark )?(.+?)(?: is|['’]s| as)? away (?:for|over) the weekend": r"away \1 Sunday",
     rf"{_AWAY}:?(?: for)? (.+)": r"away \1",
     rf"(?:mark|put|note) (.+?) (?:(?:down )?as )?(?:on )?{_AWAY} (.+)": r"away \1 \2",
-    rf"(.+?)(?: is| will be|['’]s) (?:on )?{_AWAY} (.+)": r"away \1 \2",
+    rf"(.+?){_SAYS}(?: is| are| will be|['’](?:s|re|ll be)) (?:on )?{_AWAY} (.+?){_NOTE_IT}": r'away "\1" \2',
     r"(.+?) is back": r"away \1 back",
     rf"(?:alias:? |nick(?:name)?:? )?{_NICKNAME} (?:is(?: a nickname for)?|means|=|->) (.+)": r"alias \1 \2",
     rf"(?:alias|nick(?:name)?):? {_NICKNAME} (?:for|to) (.+)": r"alias \1 \2",
