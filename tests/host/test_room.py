@@ -49,9 +49,7 @@ def test_mybb_with_consent_only_the_games_own_spare_copies_go(game):
         assert len(questions(game)) == 1 and not any("role for" in pm.subject.lower() for pm in deleted(game))
 
 
-@pytest.mark.parametrize("answer", ["1", "no"])
-def test_phpbb_asks_once_and_never_takes_back_what_is_unfetched(game, answer):
-    start(game)
+def crowd_the_sent_box(game):
     game.forum.box_size = 30
     for _ in range(23):
         game.forum.send_pm("Mod", "Bob", "Lunch", "Noon?")
@@ -59,6 +57,12 @@ def test_phpbb_asks_once_and_never_takes_back_what_is_unfetched(game, answer):
     for name in ("Bob", "Cat", "Dan"):
         game.forum.deliver(name)
     chatter(game)
+
+
+@pytest.mark.parametrize("answer", ["1", "no"])
+def test_phpbb_asks_once_and_never_takes_back_what_is_unfetched(game, answer):
+    start(game)
+    crowd_the_sent_box(game)
     assert len(questions(game)) == 1
     auto(game)
     game.forum.deliver("Bob")
@@ -72,13 +76,7 @@ def test_phpbb_asks_once_and_never_takes_back_what_is_unfetched(game, answer):
 def test_consent_is_taken_while_another_question_is_open_and_corrects_no_post(game):
     start(game)
     game("opening", "--send", "--yes")
-    game.forum.box_size = 30
-    for _ in range(23):
-        game.forum.send_pm("Mod", "Bob", "Lunch", "Noon?")
-    chatter(game)
-    for name in ("Bob", "Cat", "Dan"):
-        game.forum.deliver(name)
-    chatter(game)
+    crowd_the_sent_box(game)
     subject = next(pm.subject for pm in game.forum.pms("Boss") if "May I delete" in pm.body)
     tell(game, "modkill Cat", "Order")
     auto(game)
