@@ -87,5 +87,7 @@ class Phase:
 
 
 def winner(living_roles):
+    if not living_roles:
+        return "nobody"
     goons = living_roles.count("goon")
     return "town" if not goons else "mafia" if 2 * goons >= len(living_roles) else None

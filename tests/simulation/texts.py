@@ -54,7 +54,7 @@ class Text:
     @property
     def winner(self):
         found = self._last(r"(?i)game is over.*won by (?:the )?(\w+)")
-        return found and found.lower()
+        return "nobody" if "game is over. Nobody wins" in self.words else found and found.lower()
 
     @property
     def replacements(self):
