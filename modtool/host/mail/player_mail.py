@@ -27,7 +27,7 @@ from modtool.host.day.day_actions import is_day_action, sent_by_pm, tries_a_day_
 from modtool.host.day.unclear_votes import open_doubts
 from modtool.host.mail.team_mail import answer_in_chat
 from modtool.host.setup import offers
-from modtool.host.setup.before_game import has_confirmed
+from modtool.host.setup.table import has_confirmed
 from modtool.render.count import render_count
 from modtool.roles.wins import shots_owed
 from modtool.submissions.messages import seat_when_sent
