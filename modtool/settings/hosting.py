@@ -1,17 +1,12 @@
 """The settings of the place where a game is played: its clock, conduct there, and the host."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from modtool.settings.setting import setting
 
 Reserved = Literal["red", "orange", "yellow", "green", "blue", "purple", "pink", "brown"]
-# No post states these, so a change to one needs no correction.
-FOR_THE_HOST_ALONE = (
-    *("count_every_posts", "count_every", "remind_before", "posts_per_hour", "confirm_within"),
-    *("clear_sent_pms", "offer_time", "bot_account", "entry_code", "unattended"),
-)
 
 
 @dataclass(frozen=True)
@@ -115,3 +110,7 @@ class HostSettings:
     def venue(self) -> Capabilities:
         """What the game's venue can do. The game file tells it, so no connection is needed."""
         return CHAT if self.live else FORUM
+
+
+# No post states these, so a change to one needs no correction. A live game has other texts.
+FOR_THE_HOST_ALONE = {one.name for one in fields(HostSettings)} - {"live"}
