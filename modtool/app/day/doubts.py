@@ -207,9 +207,10 @@ def _rulings_on_an_edit(edit: EditedVote, count: Count, loaded: Loaded) -> Itera
         yield _ruling(loaded, outcome.post, "ignore the hammering vote", ignore=True)
         return
     ruling = partial(_ruling, loaded, edit.post.number, deleted=edit.post.id if edit.after is None else None)
-    cast = [ballot for ballot in count.ballots if ballot.post.id == edit.post.id and ballot.counted]
-    last = next((ballot for ballot in reversed(count.ballots) if ballot.post.id == edit.post.id), None)
-    if cast and not (last and last.doubt and not last.counted):  # or that ruling would settle the doubt unasked
+    in_the_post = [ballot for ballot in count.ballots if ballot.post.id == edit.post.id]
+    cast = [ballot for ballot in in_the_post if ballot.counted]
+    ends_in_doubt = any(ballot.doubt and not ballot.counted for ballot in in_the_post[-1:])
+    if cast and not ends_in_doubt:  # or that ruling would settle the doubt unasked
         yield _counting(ruling, "count it as it is now", cast[-1], count)
     elif not cast and not edit.may_be_late and edit.after is not None:
         yield ruling("count it as an unvote", unvote=True)

@@ -88,17 +88,16 @@ def _write_by_pm(situation: Situation) -> Iterator[HostMove]:
 
 
 def _inbox_filling(situation: Situation) -> Iterator[HostMove]:
-    name, room = situation.name, scarce_room(situation.opened)
+    if (room := scarce_room(situation.opened)) is None:
+        return
+    name = situation.name
     if room:
-        text = f"{name}'s inbox has room for {room} more PMs. Please delete its old ones."
-        yield from situation.telling_once(
-            "the inbox is nearly full", situation.key(Key.INBOX_FILLING), "a full inbox", text
-        )
-    elif room == 0:
-        text = (
-            f"{name}'s inbox is full, so no PM reaches me, not even yours. Log in as {name}, and delete its old ones."
-        )
-        yield from situation.telling_once("the inbox is full", situation.key(Key.INBOX_FULL), "a full inbox", text)
+        what, key = "the inbox is nearly full", Key.INBOX_FILLING
+        text = f"has room for {room} more PMs. Please delete its old ones."
+    else:
+        what, key = "the inbox is full", Key.INBOX_FULL
+        text = f"is full, so no PM reaches me, not even yours. Log in as {name}, and delete its old ones."
+    yield from situation.telling_once(what, situation.key(key), "a full inbox", f"{name}'s inbox {text}")
 
 
 def _reminder(situation: Situation) -> Iterator[HostMove]:

@@ -161,9 +161,10 @@ def _obeyed(situation: Situation, message: KeptMessage, upcoming: NextAction) ->
 
 def _question_for(situation: Situation, message: KeptMessage, upcoming: NextAction) -> Question | None:
     """The open question. The one about sent PMs bears on no other, so a reply to it is good while another is open."""
-    aside = room.unanswered(situation) if question_number(message.subject) else None
-    if aside and is_reply_to(situation, message, aside := as_it_stands(situation, aside)):
-        return aside
+    if question_number(message.subject) and (aside := room.unanswered(situation)):
+        aside = as_it_stands(situation, aside)
+        if is_reply_to(situation, message, aside):
+            return aside
     return upcoming if isinstance(upcoming, Question) else None
 
 
