@@ -73,9 +73,8 @@ def test_phpbb_asks_once_and_never_takes_back_what_is_unfetched(game, answer):
     assert all(pm.subject != "Lunch" for pm in deleted(game))
 
 
-def test_consent_is_taken_while_another_question_is_open_and_corrects_no_post(game):
+def test_consent_is_taken_while_another_question_is_open(game):
     start(game)
-    game("opening", "--send", "--yes")
     crowd_the_sent_box(game)
     subject = next(pm.subject for pm in game.forum.pms("Boss") if "May I delete" in pm.body)
     tell(game, "modkill Cat", "Order")
@@ -83,4 +82,3 @@ def test_consent_is_taken_while_another_question_is_open_and_corrects_no_post(ga
     tell(game, "1", f"Re: {subject}")
     auto(game)
     assert game.opened.game.rules.clear_sent_pms and dead(game) == []
-    assert not any("owed" in text for text in game.received("Boss"))

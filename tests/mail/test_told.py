@@ -190,6 +190,17 @@ def test_a_new_rule_corrects_the_opening_of_the_running_day_alone(game):
     assert len(game.posted) == 5 and "Tracker" in game.posted[4] and "Night 1 begins" not in game.posted[4]
 
 
+@pytest.mark.parametrize("setting", ["clear_sent_pms = true", "posts_per_hour = 3", 'remind_before = "5 hours"'])
+def test_the_opening_post_is_corrected_only_for_a_setting_that_it_states(game, setting):
+    game.file(rules={"hammer": True})
+    for words in (["opening"], ["record", "day"], ["record", "death", "Cat"]):  # so the post would now read otherwise
+        game(*words, *SEND)
+    edit(game, "hammer = true", f"hammer = true\n{setting}")
+    assert "Nothing waits" in game("send").stderr
+    edit(game, "hammer = true", "hammer = false")
+    assert "Nothing waits" not in game("send", "--yes").stderr
+
+
 @pytest.mark.parametrize(
     ("actions", "told"),
     [("Ann: investigate Dan", ["Dan"]), ("Ann: investigate Cat", ["Dan", "Cat"]), ("Ann: pass", ["Dan", "disregard"])],
