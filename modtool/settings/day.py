@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import time, timedelta
 from typing import Any, Literal
 
-from modtool.settings.setting import setting
+from modtool.settings.setting import group, setting
 
 Mark = Literal["bold", "red", "tag", "plain", "heading", "green", "blue", "orange", "yellow", "purple"]
 AtDeadline = Literal["nobody", "plurality", "quorum"]
@@ -14,7 +14,7 @@ Share = Literal["off", "third", "majority", "two-thirds", "all"]
 CONDITIONS = ("on_day", "from_day", "from_alive")
 
 
-@dataclass(frozen=True)
+@group
 class ReadingSettings:
     """What a vote looks like"""
 
@@ -31,7 +31,7 @@ class ReadingSettings:
     bare_name_votes: bool = setting(False, "A marked name is a vote, with no keyword.")
 
 
-@dataclass(frozen=True)
+@group
 class CountingSettings:
     """How votes are counted"""
 
@@ -79,7 +79,7 @@ class CountingSettings:
     lynch_word: str = setting("lynch", 'The verb that players read, such as "eliminate".', is_needed=True)
 
 
-@dataclass(frozen=True)
+@group
 class PhaseSettings:
     """Days, nights and the end"""
 

@@ -1,15 +1,15 @@
 """The settings of the place where a game is played: its clock, conduct there, and the host."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from modtool.settings.setting import setting
+from modtool.settings.setting import group, setting
 
 Reserved = Literal["red", "orange", "yellow", "green", "blue", "purple", "pink", "brown"]
 
 
-@dataclass(frozen=True)
+@group
 class ForumSettings:
     """The forum"""
 
@@ -20,7 +20,7 @@ class ForumSettings:
     language: str | None = setting(None, 'The language of the forum\'s dates, such as "de", where its pages name none.')
 
 
-@dataclass(frozen=True)
+@group
 class ActivitySettings:
     """Activity and conduct"""
 
@@ -71,7 +71,7 @@ FORUM = Capabilities(has_markup=True, has_long_texts=True, has_moderator=True, k
 CHAT = Capabilities(has_lobby=True, is_timed_to_the_second=True)
 
 
-@dataclass(frozen=True)
+@group
 class HostSettings:
     """The host"""
 

@@ -1,10 +1,9 @@
 """The settings of the roles: how they are dealt and told, and what they do at night in each kind of game."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
-from modtool.settings.setting import setting
+from modtool.settings.setting import group, setting
 
 Capacity = Literal["one", "every"]
 MAX_CENTER = 10
@@ -13,7 +12,7 @@ Artifact = Literal["claw", "brand", "cudgel", "void", "mask", "shroud", "bow", "
 _DAYBREAK: tuple[Artifact, ...] = ("claw", "brand", "cudgel", "void", "mask", "shroud")
 
 
-@dataclass(frozen=True)
+@group
 class DealingSettings:
     """Roles and role PMs"""
 
@@ -88,7 +87,7 @@ class DealingSettings:
     )
 
 
-@dataclass(frozen=True)
+@group
 class NightSettings:
     """Night actions"""
 
@@ -153,7 +152,7 @@ class NightSettings:
     show_cause: bool = setting(False, "The dawn post says how each player died.")
 
 
-@dataclass(frozen=True)
+@group
 class MechanicsSettings:
     """The kind of game"""
 
@@ -163,7 +162,7 @@ class MechanicsSettings:
     center_cards: int = setting(0, "How many of the setup's cards are dealt to nobody.", most=MAX_CENTER)
 
 
-@dataclass(frozen=True)
+@group
 class RouletteSettings:
     """Russian Roulette"""
 
@@ -175,7 +174,7 @@ class RouletteSettings:
     silent_townie: Literal["fires", "bows-out"] = setting("fires", "What a townie who sends nothing does.")
 
 
-@dataclass(frozen=True)
+@group
 class OneNightSettings:
     """One Night"""
 

@@ -1,7 +1,13 @@
-from dataclasses import field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True)
+def group(cls: type[T]) -> type[T]:
+    """A group of settings, which only lends its fields to `Rules`. Methods of its own would slow every start."""
+    return dataclass(frozen=True, init=False, repr=False, eq=False)(cls)
 
 
 def setting(default: T, meaning: str, **limits: Any) -> T:
