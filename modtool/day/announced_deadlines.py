@@ -24,7 +24,7 @@ _MOVES = (
     r"|cancel|ignore|stopp|reset|chang(?:ed|ing)|is off|['’]s off|longer|later|earlier|sooner|shorter"
 )
 _MAY_SPEAK_OF_IT = re.compile(
-    rf"(?i){_MOVES}|deadline|\beod|\bend|clos|last|til|fall|due|in by|hour|\bhrs?\b|min|days|week|you have"
+    rf"{_MOVES}|deadline|\beod|\bend|clos|last|til|fall|due|in by|hour|\bhrs?\b|min|days|week|you have"
     r"|(?:extra|more|another|additional|\d) ?(?:day|time|[dh]\b|hr)"
 )
 _DEADLINE = re.compile(
@@ -50,7 +50,7 @@ _LEAD_IN = re.compile(
     r"|pushed|back|to|at|on|until|till?|about|around|roughly|expired|today(?!\W+(?:at )?\d))\b)*"
 )
 _END_OF_TIME = re.compile(
-    r"[.!] (?=[A-Z][a-z]* [a-z])|[()]|,(?!.*\d)|, in | (?:and|to|so|or|from now|left|remaining)\b"
+    r"(?i)[.!] (?=[a-z]+ [a-z])|[()]|,(?!.*\d)|, in | (?:and|to|so|or|from now|left|remaining)\b"
     r"|,? (?:instead|same time|morning|afternoon|evening|night)\b"
 )
 _A_LENGTH = (
@@ -75,7 +75,8 @@ _THE_CLOCK = re.compile(
 _MOVED_BY = re.compile(rf"(?i)\W*(?:\w+ ){{0,3}}?(?:{_MOVES})\w*(?: back)? \d")  # as in "extended 24h"
 # A time as `show_time` gives it. Whatever has one is a copy of the game file, such as a count that was pasted.
 _SHOWN_TIME = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d")
-_SENTENCE = re.compile(r"(?<=[a-z)\d][.!?]) (?=[A-Z][a-z]* [a-z])")
+# After "p.m." only a capital before small letters starts a sentence.
+_SENTENCE = re.compile(r"(?i)(?<=[a-z)\d][.!?])(?:(?<!\.m\.) (?=[a-z]+ [a-z])|(?-i: (?=[A-Z][a-z]* [a-z])))")
 _MOST_CUTS = 5
 _LONGEST_TIME = 120
 _MINUTE = timedelta(minutes=1)
@@ -111,7 +112,7 @@ def said_deadlines(game: Game, phase: str, posts: Sequence[Post]) -> Iterator[Sa
 
 
 def _said_in(post: Post, lines: Sequence[str], phase: str, rules: Rules) -> SaidDeadline | None:
-    sentences = [one for line in filter(_MAY_SPEAK_OF_IT.search, lines) for one in _SENTENCE.split(line)]
+    sentences = [one for line in lines if _MAY_SPEAK_OF_IT.search(line.lower()) for one in _SENTENCE.split(line)]
     sentences = [one for one in sentences if not (_NOT_THIS_ONE.search(one) or _OTHER_PHASE[phase].search(one))]
     texts = (one[found.end() :] for one in sentences for found in _DEADLINE.finditer(one))
     moved = next(filter(_moves_it, sentences), None)

@@ -19,7 +19,7 @@ _MOVE = (
     r"\b(?:(?:un|re)-?vot|chang|mov|retract|switch|swap|withdr|remov|und[oi]|revok|rescind|cancel|hop(?!e)"
     r"|tak\w+.{1,20}(?:back|\boff\b|\baway\b))"
 )
-_MAY_SPEAK_OF_IT = re.compile(rf"(?i){_MOVE}|\b(?:{_FOR_GOOD}|(?:un|vote-?)?lock|stick|fr[oe]|first|once)")
+_MAY_SPEAK_OF_IT = re.compile(rf"{_MOVE}|\b(?:{_FOR_GOOD}|(?:un|vote-?)?lock|stick|fr[oe]|first|once)")
 _STAYS = re.compile(
     rf"(?i){_VOTES}.{{0,40}}\b{_FOR_GOOD}|\bstuck with\b.{{0,20}}{_VOTES}"
     rf"|{_VOTES}(?: \w+){{0,2}} sticks?\b(?! to)|\bvote-?lock"
@@ -65,7 +65,7 @@ def announced_lock(day: Timeline) -> Announcement | None:
 
 def _says_locked(post: Post, day: Timeline, *, is_earlier: bool) -> bool | None:
     """Whether the post locks or unlocks votes; None if it does neither. One from before the day must look ahead."""
-    lines = filter(_MAY_SPEAK_OF_IT.search, reversed(written_lines(post)))
+    lines = (line for line in reversed(written_lines(post)) if _MAY_SPEAK_OF_IT.search(line.lower()))
     for line in (line for line in lines if not _is_for_later(line, day)):
         for sentence in reversed(_SENTENCE.findall(line)):
             rest = _ABOUT_TOMORROW.sub("", sentence) if is_earlier else sentence

@@ -45,9 +45,9 @@ def unanswered(day: Timeline, kind: type[Event]) -> list[Post]:
 
 
 def moderators_posts(game: Game, posts: Sequence[Post], word: re.Pattern[str]) -> Iterator[Post]:
-    """The moderators' posts whose HTML has that word, the latest first. The others are spared the parsing."""
+    """The moderators' posts whose HTML, in lower case, has that word, the latest first. The others go unparsed."""
     moderators = set(filter(game.is_moderator, {post.author for post in posts}))
-    return (post for post in reversed(posts) if post.author in moderators and word.search(post.html))
+    return (post for post in reversed(posts) if post.author in moderators and word.search(post.html.lower()))
 
 
 def written_lines(post: Post) -> list[str]:

@@ -1,6 +1,7 @@
 """The wide net: each phrase that stands out enough to be meant for the moderator, and its gist. No roster is needed."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,8 +18,8 @@ from modtool.words.signs import SIGN, TO_A_BOT, is_signed, undressed
 _SHORT_POST = 40  # characters; such a post may be a command and nothing else
 _OPENING = rf"{SIGN}|@ ?\w|(?i:mod(?:erator)?s? ?[:,])"
 _TYPED_TAG = r"[\[{] ?[a-zA-Z]{1,12}[]}= ]|\*\*\S|\b[a-zA-Z]{1,12}\]"
-ASKED_FOR = r"(?i:\b(?:\w+ ){1,3}my vote\b(?=(?: \w+){0,3},? (?:please|pls|mod)\b))"  # "move my vote, mod"
-_DRESS = re.compile(rf"^(?:{_OPENING})|{_TYPED_TAG}|{TO_A_BOT}|{ASKED_FOR}")
+_ASKS = re.compile(r"(?i:\b(?:\w+ ){1,3}my vote\b(?=(?: \w+){0,3},? (?:please|pls|mod)\b))")  # "move my vote, mod"
+_DRESS = re.compile(rf"^(?:{_OPENING})|{_TYPED_TAG}|{TO_A_BOT}")
 _MAY_OPEN_A_LINE = re.compile(rf">\s*+(?:{_OPENING})")
 
 _OWN_TAG = re.compile(r"(?i)[\[{](?:[/\\](?=\w{4}))?(?![/\\]|(?:[bius]|color|size|font|url|quote|spoiler|post)\b)")
@@ -29,7 +30,6 @@ _ROW_OF_A_COUNT = re.compile(r"(?i)^not voting ?[:(\[]|[(\[]\d+[)\]]")
 _ON_OR_OFF = re.compile(r"(?i)\b(?:me|i['’]?m|i am) (?:on|onto|off|down)\b|[-=]>|→|^[+-]1 ")
 _BESIDE_A_NAME = ("v", "it", "is")  # as in "V/Bob" and "Bob it is"
 _SPOKEN_TO = re.compile(r"^[-~]|[@:,!]|\.\.|…")
-_ASKS = re.compile(ASKED_FOR)
 _MOST_WORDS = 9  # in a phrase that is about its author's vote and nothing else
 
 
@@ -41,7 +41,7 @@ def may_catch(html: str, rules: Rules) -> bool:
         or "}" in html
         or "**" in html
         or "@" in html
-        or "y vote" in html
+        or "y vote" in html.lower()
         or _MAY_OPEN_A_LINE.search(f">{html}")
     ):
         return True
@@ -52,7 +52,13 @@ def may_catch(html: str, rules: Rules) -> bool:
 
 def may_hold_phrase(line: Line, *, is_whole_post: bool) -> bool:
     is_short = is_whole_post and len(line.text) < _SHORT_POST
-    return is_short or any(run.style.stands_out for run in line.runs) or bool(_DRESS.search(line.text))
+    return is_short or any(run.style.stands_out for run in line.runs) or _dress_in(line.text) is not None
+
+
+def _dress_in(text: str, start: int = 0, end: int = sys.maxsize) -> re.Match[str] | None:
+    """The first sign, typed tag, address or request. A request is slow to look for, so few lines are tried."""
+    request = _ASKS.search(text, start, end) if "my vote" in text.lower() else None
+    return min(filter(None, (_DRESS.search(text, start, end), request)), key=re.Match.start, default=None)
 
 
 def _opens_plainly(text: str, rules: Rules) -> bool:
@@ -64,7 +70,7 @@ def phrases(line: MarkedLine, rules: Rules, below: str, *, is_whole_post: bool) 
     """The author's own phrases that are marked or emphasised, or have a sign, a typed tag or an address."""
     for start, end in line.stretches():
         style = line.style_at(start)
-        dress = None if style.stands_out else _DRESS.search(line.text, start, end)
+        dress = None if style.stands_out else _dress_in(line.text, start, end)
         is_dressed = (
             style.stands_out or is_marked(style, rules) or dress is not None or _opens_plainly(line.text, rules)
         )

@@ -13,6 +13,8 @@ VOTES = {name: f"{name}: <b>Vote: Bob</b>" for name in ("Ann", "Cat", "Dan")}
 UNDONE_HAMMER = (VOTES["Ann"], "Ann: <b>Unvote</b>", VOTES["Cat"], VOTES["Dan"])
 HAMMER = tuple(VOTES.values())  # after one post by Mod, at 15:00, 16:00 and 17:00 UTC on Thursday 1 January
 
+in_any_case = pytest.mark.parametrize("case", [str, str.upper, str.lower])
+
 
 def count(*lines, events=(DAY_ONE,), hours=7, **rules):
     return count_day(make_game(events=events, rules=rules), make_thread(*lines), START + timedelta(hours=hours))
@@ -38,8 +40,9 @@ def count(*lines, events=(DAY_ONE,), hours=7, **rules):
         *("Votes are irrevocable.", "A vote cannot be undone.", "When you vote, it's for keeps.", "No vote-switching."),
     ],
 )
-def test_a_lock_unsettles_a_day_that_it_would_end(words):
-    counted = count(f"Mod: {words}", *UNDONE_HAMMER)
+@in_any_case
+def test_a_lock_unsettles_a_day_that_it_would_end(words, case):
+    counted = count(f"Mod: {case(words)}", *UNDONE_HAMMER)
     assert (counted.outcome, counted.settled) == (None, False)
 
 
@@ -70,8 +73,9 @@ def test_a_lock_unsettles_a_day_that_it_would_end(words):
         "<blockquote>Ann wrote:<br>Votes are locked</blockquote>No.",
     ],
 )
-def test_other_talk_of_locks_holds_nothing(words):
-    counted = count(f"Mod: {words}", *UNDONE_HAMMER)
+@in_any_case
+def test_other_talk_of_locks_holds_nothing(words, case):
+    counted = count(f"Mod: {case(words)}", *UNDONE_HAMMER)
     assert (counted.announced, counted.settled) == ((), True)
 
 
@@ -101,11 +105,14 @@ def test_the_end_of_a_lock_unsettles_a_hammer_that_the_lock_made():
             "Deadline is (expired on 2026-01-01 16:30:00)",
             "You have until Jan 1 16:30 UTC to vote.",
             "Deadline: January 1st",
+            "The deadline is 4:30 pm UTC. If you need me, shout.",
+            "Deadline is 11:30 a.m. EST on Thursday",
         ),
     ],
 )
-def test_a_deadline_unsettles_a_hammer_that_may_be_late(words):
-    counted = count(f"Mod: {words}", *HAMMER)
+@in_any_case
+def test_a_deadline_unsettles_a_hammer_that_may_be_late(words, case):
+    counted = count(f"Mod: {case(words)}", *HAMMER)
     assert (counted.outcome.by, counted.settled) == ("hammer", False)
 
 
@@ -131,10 +138,11 @@ def test_a_deadline_unsettles_a_hammer_that_may_be_late(words):
         *("By request, today will run a bit longer.", "Have some more time.", "Extending by a day."),
     ],
 )
-def test_a_moved_deadline_unsettles_a_day_that_ran_out(words):
+@in_any_case
+def test_a_moved_deadline_unsettles_a_day_that_ran_out(words, case):
     day = [DAY_ONE | {"deadline": START + timedelta(hours=4, minutes=30)}]
     assert count(*HAMMER[:2], events=day).settled
-    assert not count(f"Mod: {words}", *HAMMER[:2], events=day).settled
+    assert not count(f"Mod: {case(words)}", *HAMMER[:2], events=day).settled
     set_by_hand = [
         DAY_ONE,
         {"type": "deadline", "post": 1, "time": START + timedelta(hours=1, minutes=50), "deadline": day[0]["deadline"]},
@@ -158,9 +166,10 @@ def test_a_moved_deadline_unsettles_a_day_that_ran_out(words):
         ),
     ],
 )
-def test_the_files_own_deadline_in_other_words_holds_nothing(words):
+@in_any_case
+def test_the_files_own_deadline_in_other_words_holds_nothing(words, case):
     day = [DAY_ONE | {"deadline": START + timedelta(hours=4, minutes=30)}]
-    counted = count(f"Mod: {words}", *HAMMER[:2], events=day)
+    counted = count(f"Mod: {case(words)}", *HAMMER[:2], events=day)
     assert (counted.announced, counted.settled) == ((), True)
 
 

@@ -236,6 +236,7 @@ def test_a_vote_that_its_post_disowns_makes_no_settled_hammer(html):
     [
         *("<b>UNVOTE PEOPLE</b>", "Greta <b>unvote</b> now please", "Greta, <b>unvote</b>", "<b>Unvote</b>, somebody"),
         *("I'm off the wagon, remove my vote please mod", "<b>V/Greta</b>", "<b>Greta it is</b>"),
+        "I am off this wagon now and for good, REMOVE MY VOTE PLEASE MOD",
     ],
 )
 def test_what_may_move_a_vote_off_a_wagon_is_asked_about_at_its_hammer(html):
