@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from modtool.app.core import outbox
-from modtool.app.core.checks import require_sound_roles
 from modtool.app.core.migration import up_to_date
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Outgoing
-from modtool.app.texts.pm_folders import discard_folder
 from modtool.errors import ModtoolError
 from modtool.game.events import Event
 from modtool.game.events.phases import Phase
@@ -19,7 +17,6 @@ from modtool.game.ledger import Ledger, RecordedStep, add_step, new_step
 from modtool.game.model import Game, Player
 from modtool.notes import Note, Objection, info, objection, secret
 from modtool.phrasebook import phrase
-from modtool.roles.knowledge import flip_of
 from modtool.schema import as_table
 
 _PREVIEWS = "previews"
@@ -118,7 +115,10 @@ def commit(opened: OpenGame, plan: Plan, *, offered: bool = False) -> Plan:
 
     Nothing of a plan may be shown for posting until this has returned. `offered` says that it then will be.
     """
-    from modtool.app.texts.owed import follow_ledger_locked  # here, so that a recount does not load the night's code
+    # Here, since a recount commits nothing, and need not load the code of roles, nights and PMs.
+    from modtool.app.core.checks import require_sound_roles
+    from modtool.app.texts.owed import follow_ledger_locked
+    from modtool.app.texts.pm_folders import discard_folder
 
     records = opened.records
     if plan.events:
@@ -174,6 +174,8 @@ def _in_words(event: Event | Player, game: Game) -> Iterator[str]:
     if isinstance(event, Player):
         yield f"{event.name} joins"
     elif isinstance(event, Death):
+        from modtool.roles.knowledge import flip_of  # here, so that a recount does not load the setups
+
         flip = flip_of(game, game.state.seat_named(event.player)).text
         yield f"{event.player} dies ({', '.join(filter(None, [event.cause, flip]))})"
     else:

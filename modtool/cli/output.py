@@ -16,7 +16,6 @@ from modtool.app.core.open_game import DEFAULT_GAME, OpenGame
 from modtool.app.core.outbox import unsent
 from modtool.app.core.outgoing import Outgoing
 from modtool.app.plans import Plan, commit, remember_preview, with_chat_links
-from modtool.app.texts.pm_folders import write_folder
 from modtool.cli.suggestions import command_line
 from modtool.errors import ModtoolError
 from modtool.notes import NEXT, Fix, Note, fix, info, warning
@@ -204,6 +203,8 @@ def tell_how_it_went(report: "SendReport") -> None:
 
 
 def _write_pms(opened: OpenGame, plan: Plan, folder: str) -> None:
+    from modtool.app.texts.pm_folders import write_folder
+
     try:
         tell(write_folder(opened, folder, plan.outgoing))
     except ModtoolError as error:

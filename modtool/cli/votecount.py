@@ -7,8 +7,7 @@ import click
 from modtool.app.core.loader import Scope, load_count
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.remarks import described
-from modtool.app.day import votecount as counting
-from modtool.app.day.doubts import count_notes
+from modtool.app.day.doubts import ballots_by, count_notes
 from modtool.cli.options import (
     NUMBER,
     POST,
@@ -74,10 +73,12 @@ def votecount(
         review_doubts(loaded)
         loaded = load_count(opened.reopened(), Scope(day=day, until=until))
     if format != "json" and explain is None:
+        from modtool.app.day import votecount as counting  # here, since only a post needs the templates
+
         show(opened, counting.votecount(loaded, format, changes=changes), copy)
         return
     count = loaded.count
-    explained = None if explain is None else counting.ballots_by(explain, count)
+    explained = None if explain is None else ballots_by(explain, count)
     if format == "json":
         paste_json(count_json(count, explained))
     else:

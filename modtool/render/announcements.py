@@ -14,8 +14,9 @@ from modtool.game.schedule import voting_opens
 from modtool.game.timeline import find_day, thread_of
 from modtool.night.by_day import pardoned_today
 from modtool.render.count import PostView, day_view
+from modtool.render.marked import Marked, one_post
 from modtool.render.opening import opening_post
-from modtool.render.templates import Marked, Renderer, one_post
+from modtool.render.templates import Renderer
 from modtool.render.theme import Fallen, Passages, death_stories, flip_in_character, portraits, stories_of
 from modtool.render.words import words_for
 from modtool.roles.knowledge import flip_of, title_of

@@ -11,7 +11,8 @@ from modtool.day.tally import Vote, Wagon
 from modtool.game.state import NO_LYNCH, State
 from modtool.posts import Post
 from modtool.render.house_rules import TodayView, today_view
-from modtool.render.templates import Marked, Renderer
+from modtool.render.marked import Marked
+from modtool.render.templates import Renderer
 from modtool.render.words import Words, words_for
 from modtool.settings import Rules
 from modtool.times import show_duration, show_time

@@ -7,8 +7,9 @@ from modtool.game.events.seats import Death, Howl
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import PastNight, past_nights, starting_seat
+from modtool.render.marked import Marked
 from modtool.render.news import in_words
-from modtool.render.templates import Marked, Renderer
+from modtool.render.templates import Renderer
 from modtool.render.theme import end_passages
 from modtool.render.words import words_for
 from modtool.roles.casting import cast_of, in_character

@@ -13,7 +13,8 @@ from modtool.day.privileges import shown_weight
 from modtool.day.tally import Tally
 from modtool.game.state import NO_LYNCH
 from modtool.render.count import PostView, count_view
-from modtool.render.templates import Marked, Renderer
+from modtool.render.marked import Marked
+from modtool.render.templates import Renderer
 from modtool.render.words import words_for
 
 CSV_COLUMNS = ("day", "post", "time", "voter", "action", "target", "votes", "previous", "hammer", "url")

@@ -5,7 +5,8 @@ from dataclasses import replace
 from modtool.game.events.night import Dawn, Notice, Result
 from modtool.game.model import Game
 from modtool.night.history import NightMessages
-from modtool.render.templates import Marked, Renderer
+from modtool.render.marked import Marked
+from modtool.render.templates import Renderer
 from modtool.variants import mechanics_of
 
 

@@ -9,9 +9,10 @@ from modtool.game.events.night import Dawn, DayAction, Round
 from modtool.game.model import Game
 from modtool.game.state import Seat
 from modtool.night.history import NightMessages, PastNight, heard_on, past_nights, uses_left
+from modtool.render.marked import Marked
 from modtool.render.messages import Message
 from modtool.render.role_pm import ChatView, ability_view, conditions_of, render_private
-from modtool.render.templates import Marked, Renderer
+from modtool.render.templates import Renderer
 from modtool.render.theme import Fallen, Passages, death_stories, flip_in_character, portraits, stories_of
 from modtool.render.words import words_for
 from modtool.roles.knowledge import KnownRole, chat_links, group_of, known_to_holder

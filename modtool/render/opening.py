@@ -8,9 +8,10 @@ from functools import reduce
 from typing import Any
 
 from modtool.game.model import Game, Player
+from modtool.render.marked import Marked, one_post
 from modtool.render.role_pm import conditions_of, pm_view, render_private
 from modtool.render.rulebook import ABOUT_ONE_ROLE, rules_text
-from modtool.render.templates import Marked, Renderer, one_post
+from modtool.render.templates import Renderer
 from modtool.render.theme import own_words
 from modtool.roles.cards import Card
 from modtool.roles.definitions import TOWN

@@ -3,7 +3,8 @@
 from modtool.game.model import Game
 from modtool.game.timeline import days_of
 from modtool.render.dialects import safe_url
-from modtool.render.templates import Marked, Renderer
+from modtool.render.marked import Marked
+from modtool.render.templates import Renderer
 from modtool.times import show_duration
 
 

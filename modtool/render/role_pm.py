@@ -11,8 +11,9 @@ from modtool.night.by_day import day_results
 from modtool.night.history import earlier_results, uses_left
 from modtool.notes import fix
 from modtool.render.dialects import safe_url
+from modtool.render.marked import Marked, one_post
 from modtool.render.messages import Message
-from modtool.render.templates import Marked, Renderer, TeamName, one_post
+from modtool.render.templates import Renderer, TeamName
 from modtool.render.theme import character_view, render_character
 from modtool.render.words import words_for
 from modtool.roles.casting import cast_of

@@ -7,7 +7,8 @@ from typing import Any, Literal, get_origin
 
 from modtool.render.dialects import Dialect
 from modtool.render.house_rules import change_views
-from modtool.render.templates import Marked, Renderer
+from modtool.render.marked import Marked
+from modtool.render.templates import Renderer
 from modtool.render.words import words_for
 from modtool.settings import Rules, rules_for
 from modtool.settings.hosting import HostSettings

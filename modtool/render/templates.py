@@ -26,6 +26,7 @@ from modtool.errors import ModtoolError
 from modtool.files import read_text
 from modtool.render.dialects import Dialect, printable, safe_url
 from modtool.render.live import LiveView
+from modtool.render.marked import Marked
 from modtool.render.names import action_words, in_words, role_words
 from modtool.render.template_limits import MAX_OUTPUT, LimitedSandbox, Runaway
 
@@ -47,21 +48,6 @@ SHIPPED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACK
 def shipped_templates() -> dict[str, Path]:
     """Gives each shipped template by its file's name. They lie in folders by stage, and overrides lie flat."""
     return {path.name: path for path in sorted(SHIPPED.glob("*/*.j2"), key=lambda path: path.name)}
-
-
-class Marked(str):
-    """Text that is already in the dialect, and must not be escaped again."""
-
-
-def own_story(story: str | None) -> Marked:
-    """Takes the moderator's story as their own markup, so nothing in it is escaped."""
-    told = printable(story or "").strip()
-    return Marked(f"{told}\n" if told else "")
-
-
-def one_post(*parts: str) -> Marked:
-    """Joins the parts that are not empty, with a blank line between them."""
-    return Marked("\n".join(part for part in parts if part.strip()))
 
 
 class TeamName(str):

@@ -11,7 +11,8 @@ from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.game.theme import BLANK, Character, Moment, Story
 from modtool.render.dialects import safe_url
-from modtool.render.templates import Marked, Renderer, one_post, own_story
+from modtool.render.marked import Marked, one_post, own_story
+from modtool.render.templates import Renderer
 from modtool.roles.casting import cast_of, in_character, shown_character, shows_role
 from modtool.roles.knowledge import flip_of
 from modtool.roles.seats import role_of, team_called

@@ -90,11 +90,13 @@ def test_what_tells_a_role_or_a_hidden_vote_is_not_public():
     assert [name for name in secret if has_public_summary([name], rules)] == []
 
 
-def test_a_recount_suggests_a_ruling_without_loading_its_function(modtool):
+@pytest.mark.parametrize(("format", "also_unused"), [("bbcode", ()), ("json", ("jinja2", "modtool.render.count"))])
+def test_a_recount_suggests_a_ruling_without_loading_what_it_does_not_use(modtool, format, also_unused):
     modtool.game()
     modtool.thread("Ann: <b>Vote: Teapot</b>")
     script = f"import sys; sys.path[0] = {str(ROOT)!r}; from modtool.cli import main; main(standalone_mode=False); "
-    command = [sys.executable, "-c", f"{script}print(*sys.modules)", "votecount"]
+    command = [sys.executable, "-c", f"{script}print(*sys.modules)", "votecount", "--format", format]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert "modtool record ruling" in result.stderr
     assert [name for name in result.stdout.split() if ".record." in name] == ["modtool.app.record.jobs"]
+    assert {"modtool.roles.setups", "modtool.render.messages", *also_unused} & set(result.stdout.split()) == set()

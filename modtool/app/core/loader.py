@@ -19,7 +19,6 @@ from modtool.game.timeline import days_of, find_day, thread_of
 from modtool.notes import Note, fix, info, warning
 from modtool.phrasebook import phrase
 from modtool.posts import Thread
-from modtool.render.templates import Renderer
 from modtool.settings import Rules
 from modtool.venues import is_url, same_thread
 
@@ -27,6 +26,7 @@ from modtool.venues import is_url, same_thread
 if TYPE_CHECKING:
     from modtool.activity.chronicle import Chronicle
     from modtool.infer import Inferred
+    from modtool.render.templates import Renderer
 
 NO_THREAD = Thread((), "")
 
@@ -89,7 +89,7 @@ class Loaded:
         if not (self.thread.source or (self.talk and self.talk.source)):
             self.opened.source_of(self.game)  # says what to add to the game file
 
-    def renderer(self, format: str | None) -> Renderer:
+    def renderer(self, format: str | None) -> "Renderer":
         return self.opened.renderer(format, self.thread.engine, self.game)
 
     def notes(self) -> list[Note]:

@@ -26,13 +26,13 @@ from modtool.posts import Thread
 from modtool.progress import Progress
 from modtool.render.dialects import dialect_for
 from modtool.render.live import live_view
-from modtool.render.templates import Renderer
 from modtool.settings import Rules
 from modtool.times import show_duration
 from modtool.venues import ForumClock, Reading, ThreadReader, file_stem, is_url, thread_key
 
 if TYPE_CHECKING:
     from modtool.infer import Corrections
+    from modtool.render.templates import Renderer
     from modtool.venues.venue import Venue
 
 DEFAULT_GAME = Path("game.toml")
@@ -229,7 +229,7 @@ class OpenGame:
         file, folder = Path(source).resolve(), self.path.resolve().parent
         return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
 
-    def renderer(self, format: str | None = None, engine: str | None = None, game: Game | None = None) -> Renderer:
+    def renderer(self, format: str | None = None, engine: str | None = None, game: Game | None = None) -> "Renderer":
         """Templates in the dialect of the game's forum, with the moderator's overrides."""
         game = game or self.game
         format = format or (None if game.rules.venue.has_markup else "text")
@@ -243,10 +243,12 @@ class OpenGame:
         return self._renderers(dialect_for(engine, format), self.path.parent, game.rules.story, live)
 
     @cached_property
-    def _renderers(self) -> Callable[..., Renderer]:
+    def _renderers(self) -> Callable[..., "Renderer"]:
+        from modtool.render.templates import Renderer  # here, since a job that writes no text needs no Jinja
+
         return cache(Renderer)
 
-    def pm_renderer(self, format: str | None = None) -> Renderer:
+    def pm_renderer(self, format: str | None = None) -> "Renderer":
         """The forum's dialect, or plain text in a game by e-mail."""
         by_email = self.game.rules.messages_by == "email" and self.venue is None
         return self.renderer(format or ("text" if by_email else None))

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from modtool.app.core.migration import receipt_up_to_date
 from modtool.app.core.open_game import OpenGame
@@ -16,9 +16,11 @@ from modtool.game.model import Game
 from modtool.game.records import Records
 from modtool.game.state import same_name
 from modtool.game.timeline import days_of
-from modtool.render.messages import Message
-from modtool.render.templates import one_post
+from modtool.render.marked import one_post
 from modtool.venues import is_url
+
+if TYPE_CHECKING:
+    from modtool.render.messages import Message
 
 Delivery = Literal["waiting", "sending", "sent", "sent by hand", "held by the forum", "failed"]
 
@@ -121,7 +123,7 @@ def listing(kind: str, body: str, opened: OpenGame) -> Outgoing:
     return replace(text, thread=opened.thread) if opened.thread and is_url(opened.thread) else text
 
 
-def pm(key: str, message: Message) -> Outgoing:
+def pm(key: str, message: "Message") -> Outgoing:
     return Outgoing(
         key=key, body=message.body, subject=message.subject, recipient=message.recipient, email=message.email
     )

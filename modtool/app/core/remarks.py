@@ -9,12 +9,12 @@ from modtool.day.play import unit_of
 from modtool.notes import Note, info
 from modtool.phrasebook import Link, Phrase, phrase
 from modtool.posts import Post
-from modtool.render.count import CountView, WagonView
 from modtool.times import show_duration
 from modtool.votes.ballot import Ballot
 
 if TYPE_CHECKING:
     from modtool.activity.prods import PlayerActivity
+    from modtool.render.count import CountView, WagonView
 
 MAX_QUOTED = 200
 
@@ -65,7 +65,7 @@ def verdict_on(ballot: Ballot, count: Count) -> Phrase:
     return phrase("day.counted-as-unvote", reason=reason)
 
 
-def standing(wagon: WagonView, view: CountView) -> Phrase:
+def standing(wagon: "WagonView", view: "CountView") -> Phrase:
     """A wagon's target, its votes, and how near it is to a hammer."""
     marks = [phrase("day.votes", votes=wagon.votes)]
     marks += [phrase("day.needs", letter=view.words.lynch[0].upper(), needs=wagon.needs)] if wagon.needs else []
@@ -73,7 +73,7 @@ def standing(wagon: WagonView, view: CountView) -> Phrase:
     return phrase("day.wagon", target=wagon.target, marks=marks)
 
 
-def ending(view: CountView) -> Phrase | None:
+def ending(view: "CountView") -> Phrase | None:
     """How the vote has ended, in no more detail than the count that players get."""
     outcome = view.outcome
     if view.under_review:

@@ -11,10 +11,11 @@ from modtool.day.privileges import is_known_to_survive
 from modtool.game.events.phases import Day
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Reset, SecondVote
-from modtool.game.state import NO_LYNCH
+from modtool.game.state import NO_LYNCH, same_name
 from modtool.notes import Blank, Fix, Note, fix, info, question, secret, warning
 from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.votes.ballot import Ballot
+from modtool.votes.names import match_name
 
 MAX_NICKNAME = 29
 MAX_GUESSES = 3
@@ -301,3 +302,14 @@ def _strangers(count: Count) -> Iterator[Note]:
     players = [author for author in authors if not count.day.game.is_moderator(author)]
     if len(players) > 2 and count.ballots and not any(ballot.voter for ballot in count.ballots):
         yield warning("day.wrong-thread")
+
+
+def ballots_by(player: str, count: Count) -> list[Ballot]:
+    """A player's or an outsider's vote-like lines, or everyone's if no name is given."""
+    if not player:
+        return list(count.ballots)
+    outsiders = [ballot for ballot in count.ballots if ballot.voter is None]
+    if theirs := [ballot for ballot in outsiders if same_name(ballot.post.author) == same_name(player)]:
+        return theirs
+    seat = match_name(player, count.state.seats).seat or count.state.seat_named(player)
+    return [ballot for ballot in count.ballots if ballot.voter == seat.key]

@@ -24,7 +24,7 @@ from modtool.night.history import follow_on
 from modtool.notes import Note, fix
 from modtool.render.announcements import render_day_end
 from modtool.render.count import render_count
-from modtool.render.templates import one_post, own_story
+from modtool.render.marked import one_post, own_story
 from modtool.roles.wins import shots_owed
 from modtool.variants import mechanics_of
 

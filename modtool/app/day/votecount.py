@@ -1,15 +1,11 @@
-"""The day's count, as a post or line by line."""
+"""The day's count as a post."""
 
 from modtool.app.core.loader import Loaded
 from modtool.app.core.outbox import listing, post
 from modtool.app.day.doubts import count_notes
 from modtool.app.plans import Plan, sending
-from modtool.day.count import Count
-from modtool.game.state import same_name
 from modtool.notes import info
 from modtool.render.count import render_count
-from modtool.votes.ballot import Ballot
-from modtool.votes.names import match_name
 
 
 def votecount(loaded: Loaded, format: str | None = None, *, changes: bool = False) -> Plan:
@@ -26,14 +22,3 @@ def votecount(loaded: Loaded, format: str | None = None, *, changes: bool = Fals
     is_private = loaded.game.rules.voting == "private"
     outgoing = listing(kind, text, loaded.opened) if is_private else post(f"{kind}/{as_of}", text, loaded.game)
     return sending(loaded.opened, [outgoing], [*notes, *count_notes(loaded)])
-
-
-def ballots_by(player: str, count: Count) -> list[Ballot]:
-    """A player's or an outsider's vote-like lines, or everyone's if no name is given."""
-    if not player:
-        return list(count.ballots)
-    outsiders = [ballot for ballot in count.ballots if ballot.voter is None]
-    if theirs := [ballot for ballot in outsiders if same_name(ballot.post.author) == same_name(player)]:
-        return theirs
-    seat = match_name(player, count.state.seats).seat or count.state.seat_named(player)
-    return [ballot for ballot in count.ballots if ballot.voter == seat.key]

@@ -12,7 +12,7 @@ from modtool.app.mail.courier import Courier
 from modtool.app.texts.role_texts import first_post
 from modtool.errors import ModtoolError, Outage
 from modtool.notes import Note, fix, info, warning
-from modtool.render.templates import one_post
+from modtool.render.marked import one_post
 from modtool.venues import same_thread
 from modtool.venues.venue import NotSent, SessionExpired
 

@@ -4,7 +4,7 @@ from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt
 from modtool.app.plans import Plan, Stale, sending
-from modtool.render.templates import one_post, own_story
+from modtool.render.marked import one_post, own_story
 
 
 def own_post(opened: OpenGame, story: str) -> Plan:

@@ -23,9 +23,9 @@ from modtool.night.history import past_nights, with_roles_passed_on
 from modtool.night.report import Report
 from modtool.notes import Note, fix, info, objection, warning
 from modtool.render.announcements import render_phase
+from modtool.render.marked import one_post, own_story
 from modtool.render.night import night_texts
 from modtool.render.night_report import blank_file
-from modtool.render.templates import one_post, own_story
 from modtool.roles.wins import shots_owed
 from modtool.submissions.submission import Submission
 from modtool.variants import mechanics_of

@@ -23,7 +23,7 @@ from modtool.game.timeline import days_of, is_lynch, thread_of
 from modtool.notes import Blank, Note, fix, info, objection
 from modtool.phrasebook import Phrase, SettingKey, phrase
 from modtool.render.announcements import render_phase
-from modtool.render.templates import own_story
+from modtool.render.marked import own_story
 from modtool.roles.wins import shots_owed
 from modtool.times import parse_duration, show_duration, show_time
 from modtool.variants import mechanics_of

@@ -13,7 +13,7 @@ from modtool.game.events.phases import Day, GameOver
 from modtool.game.model import Game
 from modtool.notes import Blank, Note, fix, warning
 from modtool.render.game_over import render_game_over
-from modtool.render.templates import own_story
+from modtool.render.marked import own_story
 from modtool.roles.wins import Win, declared_win
 from modtool.variants import mechanics_of
 

@@ -14,7 +14,7 @@ from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
 from modtool.game.theme import Character, Flaw, Story, by_seat, character_flaws, story_flaws
 from modtool.phrasebook import Phrase, phrase
-from modtool.render.templates import Marked
+from modtool.render.marked import Marked
 from modtool.render.theme import character_view, filled_in, portrait, render_character
 from modtool.roles.casting import cast_of, part_of, seat_of
 from modtool.roles.setups import setup_of

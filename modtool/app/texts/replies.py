@@ -17,7 +17,8 @@ from modtool.game.state import Seat
 from modtool.night.report import Report
 from modtool.order import order
 from modtool.render.dialects import safe_url
-from modtool.render.templates import Marked, Renderer
+from modtool.render.marked import Marked
+from modtool.render.templates import Renderer
 from modtool.roles.knowledge import chats_of
 from modtool.submissions.clauses import HiddenNames, beyond_courtesy
 from modtool.submissions.phrases import CHANGE

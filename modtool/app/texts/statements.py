@@ -33,10 +33,11 @@ from modtool.render.announcements import (
 )
 from modtool.render.count import day_view
 from modtool.render.game_over import render_game_over
+from modtool.render.marked import one_post
 from modtool.render.night import dawn_passages, day_message, night_message, night_scripts, render_dawn
 from modtool.render.opening import withheld_settings
 from modtool.render.role_pm import role_script
-from modtool.render.templates import Renderer, one_post
+from modtool.render.templates import Renderer
 from modtool.render.theme import Passages, end_passages
 from modtool.roles.casting import cast_of, in_character
 from modtool.roles.knowledge import chat_links, title_of

@@ -8,9 +8,9 @@ from flask.typing import ResponseReturnValue
 from modtool.app.core.loader import ForumRefusal, Loaded, Scope, load_count
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.remarks import verdict_on
-from modtool.app.day.doubts import count_notes
+from modtool.app.day.doubts import ballots_by, count_notes
 from modtool.app.day.saved_pages import add_pages, discard_pages, folder_for, held_in, todays_source
-from modtool.app.day.votecount import ballots_by, votecount
+from modtool.app.day.votecount import votecount
 from modtool.desk.core.counting import as_asked, count_parts, keeping_options, typed_post, uploaded_pages
 from modtool.desk.core.flow import ask_first, go, in_secret, previewed, require_unposted
 from modtool.desk.core.forms import beside, number, posted, ticked, typed
