@@ -13,7 +13,9 @@ import os
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from contextlib import contextmanager
+from statistics import mean
 from unittest.mock import patch
 
 from benchmarks.invented_game import invented_game
@@ -23,8 +25,11 @@ from tests.desk.client import Client
 
 SIZES = {"small": (5, 100), "usual": (13, 2_000), "tenfold": (130, 20_000)}  # players, posts
 MOST_GROWTH = 12
-# A busy machine only adds time. Starting up keeps a command far from the limit, so those are played once.
-GAMES_PLAYED = {"commands": 1, "desk": 2, "host": 2}  # of each size; a job's lowest cost counts
+# A machine's speed varies by the second. The best of a few runs would find a quiet moment for a short job and none for
+# a long one, so costs are means, and usual games are played on both sides of each tenfold one.
+IN_TURNS = ["small", *(["usual"] * 3 + ["tenfold"]) * 2, *["usual"] * 3]
+# Starting up keeps a command far from the limit, so those are played once.
+GAMES_PLAYED = {"commands": list(SIZES), "desk": IN_TURNS, "host": IN_TURNS}
 NOISE = 0.1  # seconds: the least that a job is taken to cost in the usual game
 
 
@@ -192,10 +197,16 @@ def costs_in(front, size):
         return timed.costs
 
 
-def lowest_costs(front):
-    """For each size, each job's lowest cost. The sizes take turns."""
-    rounds = [[costs_in(front, size) for size in SIZES] for _ in range(GAMES_PLAYED[front])]
-    return [{job: min(costs[job] for costs in games) for job in games[0]} for games in zip(*rounds, strict=True)]
+def mean_costs(front):
+    """For each size, each job's mean seconds and its most requests."""
+    played = {size: defaultdict(list) for size in SIZES}
+    for size in GAMES_PLAYED[front]:
+        for job, cost in costs_in(front, size).items():
+            played[size][job].append(cost)
+    return [
+        {job: (mean(seconds for seconds, _ in costs), max(asked for _, asked in costs)) for job, costs in jobs.items()}
+        for jobs in played.values()
+    ]
 
 
 def main():
@@ -204,7 +215,7 @@ def main():
     gc.set_threshold(300_000)  # as the commands that start the desk and the host do
     too_dear = []
     for front in parser.parse_args().fronts or FRONTS:
-        small, usual, tenfold = lowest_costs(front)
+        small, usual, tenfold = mean_costs(front)
         print(f"{front:22}{''.join(f'{size:>9}' for size in SIZES)}   growth  requests")
         for job, (seconds, requests) in tenfold.items():
             growth = seconds / max(usual[job][0], NOISE)
