@@ -1,5 +1,7 @@
 """The moderator has things recorded by PM."""
 
+import pytest
+
 from tests.host.test_host import auto, dead, look, start, tell
 from tests.host.test_signups import THREE, signing_up
 from tests.played import CAST
@@ -208,3 +210,22 @@ def test_a_question_that_bounced_is_sent_again_before_it_can_be_answered(game):
     tell(game, "1")
     look(game)
     assert dead(game) == ["Cat"]
+
+
+@pytest.mark.parametrize("is_a_reply", [True, False])
+def test_a_question_that_was_called_closed_is_asked_anew_if_it_is_back(game, is_a_reply):
+    def questions():
+        return [pm for pm in game.forum.pms("Boss") if pm.subject.startswith("Question")]
+
+    start(game)
+    order(game, "tell Bob: Cat was the Vanilla Townie.")
+    game.clock.advance(minutes=10)
+    tell(game, "1", *[f"Re: {questions()[-1].subject}"] * is_a_reply)
+    game.vote("Cat", "Ann", "Bob", "Dan")
+    game("end-day", "--commit", "--send", "--yes")
+    game("undo")  # the host must first tell the thread to wait
+    auto(game), auto(game)
+    assert "no longer open" in told(game) and len(questions()) == 2
+    tell(game, "approve", f"Re: {questions()[-1].subject}")
+    auto(game)
+    assert sum("Cat was the Vanilla Townie" in text for text in game.received("Bob")) == 1

@@ -43,7 +43,7 @@ class KeptMessage:
     problem: str | None = None  # why it cannot simply be read
     changed_to: str | None = None  # its text after an edit; empty once it is withdrawn
     outcome: Outcome | None = None  # None for typed lines, and where only the outbox knows
-    answers: str | None = None  # what the host's question was about, if this is the moderator's choice for it
+    answers: str | None = None  # for a moderator's choice, what the question was about; its key if it was closed
     place: float | None = None  # among the others' numbers, if it is older than a PM that was kept before it
     said_as: SaidAs | None = None  # for a post in a chat, or a PM to a team. `text` has only the words in question.
     chat: str = ""  # the thread that it was posted in

@@ -25,10 +25,10 @@ class GoneOn(ModtoolError):
 
 
 def as_it_stands(situation: Situation, question: Question) -> Question:
-    """The question under its present key. One that is back after another gets a new key, and so is sent again."""
+    """The question under its present key. One that is back after another, or was called closed, is sent anew."""
     question = replace(question, times_answered=situation.times_answered(question.about))
     displaced = {receipt.key for receipt in _asked(situation)[:-1]}
-    while question.key in displaced:
+    while question.key in displaced or situation.times_answered(question.key):
         question = replace(question, earlier_keys=(*question.earlier_keys, question.key))
     return question
 
@@ -75,6 +75,12 @@ def chosen(situation: Situation, message: KeptMessage, question: Question | None
         raise ModtoolError(f"That question has no choice {number}.")
     move = question.options[number - 1].move()
     return replace(move, settles=(*move.settles, replace(message, answers=digest(question.about))))
+
+
+def called_closed(situation: Situation, message: KeptMessage) -> KeptMessage:
+    """A PM that is told that its question is closed, marked with that question's key."""
+    asked = _asked_before(situation, message)
+    return replace(message, answers=digest(asked[-1].key)) if asked else message
 
 
 def is_reply_to(situation: Situation, message: KeptMessage, question: Question) -> bool:

@@ -20,6 +20,7 @@ from modtool.host.core.questions import (
     TIME_TO_NOTICE,
     GoneOn,
     as_it_stands,
+    called_closed,
     choice_named,
     chosen,
     copy_for,
@@ -76,7 +77,7 @@ def move(situation: Situation, upcoming: NextAction) -> HostMove | None:
     except Outage:
         raise
     except GoneOn as error:
-        done = saying(situation, message, str(error))
+        done = saying(situation, called_closed(situation, message), str(error))
     except ModtoolError as error:
         done = saying(situation, message, f"Nothing was done. {orders.reason(error)}", "not-done")
     copy = copy_for(situation, message, upcoming) if isinstance(upcoming, Question) else None
