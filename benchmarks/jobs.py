@@ -28,7 +28,7 @@ MOST_GROWTH = 12
 # A machine's speed varies by the second. The best of a few runs would find a quiet moment for a short job and none for
 # a long one, so costs are means, and usual games are played on both sides of each tenfold one.
 IN_TURNS = ["small", *(["usual"] * 3 + ["tenfold"]) * 2, *["usual"] * 3]
-# Starting up keeps a command far from the limit, so those are played once.
+# Starting up lowers a command's growth, so those are played once.
 GAMES_PLAYED = {"commands": list(SIZES), "desk": IN_TURNS, "host": IN_TURNS}
 NOISE = 0.1  # seconds: the least that a job is taken to cost in the usual game
 
