@@ -65,8 +65,9 @@ def announced_lock(day: Timeline) -> Announcement | None:
 
 def _says_locked(post: Post, day: Timeline, *, is_earlier: bool) -> bool | None:
     """Whether the post locks or unlocks votes; None if it does neither. One from before the day must look ahead."""
-    lines = (line for line in reversed(written_lines(post)) if _MAY_SPEAK_OF_IT.search(line.lower()))
-    for line in (line for line in lines if not _is_for_later(line, day)):
+    for line in reversed(written_lines(post)):
+        if not _MAY_SPEAK_OF_IT.search(line.lower()) or _is_for_later(line, day):
+            continue
         for sentence in reversed(_SENTENCE.findall(line)):
             rest = _ABOUT_TOMORROW.sub("", sentence) if is_earlier else sentence
             if _NOT_NOW.search(rest) or (is_earlier and rest == sentence):
