@@ -47,8 +47,13 @@ _OTHER_PHASE = {
 }
 _LEAD_IN = re.compile(
     r"(?i)(?:\W|(?:for |of )?day \d+|\b(?:is|now|will|be|set|for|has|been|was|still|moved?s?|changed|extended|shortened"
-    r"|pushed|back|to|at|on|until|till?|about|around|roughly|expired|today(?!\W+(?:at )?\d))\b)*"
+    r"|pushed|back|to|at|on|until|till?|expired|today(?!\W+(?:at )?\d))\b)*"
 )
+_HEDGE = re.compile(
+    r"(?i)(?:~|\b(?:about|around|roughly|approx(?:imately)?|exactly|almost|nearly"
+    r"|(?:just|a little|a bit|slightly) (?:over|under))\b\.?) ?"
+)
+_AT_MOST = re.compile(r"(?:less than|under|within) (?:the next )?")
 _END_OF_TIME = re.compile(
     r"(?i)[.!] (?=[a-z]+ [a-z])|[()]|,(?!.*\d)|, in | (?:and|to|so|or|from now|left|remaining)\b"
     r"|,? (?:instead|same time|morning|afternoon|evening|night)\b"
@@ -76,7 +81,9 @@ _MOVED_BY = re.compile(rf"(?i)\W*(?:\w+ ){{0,3}}?(?:{_MOVES})\w*(?: back)? \d") 
 # A time as `show_time` gives it. Whatever has one is a copy of the game file, such as a count that was pasted.
 _SHOWN_TIME = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d")
 # After "p.m." only a capital before small letters starts a sentence.
-_SENTENCE = re.compile(r"(?i)(?<=[a-z)\d][.!?])(?:(?<!\.m\.) (?=[a-z]+ [a-z])|(?-i: (?=[A-Z][a-z]* [a-z])))")
+_SENTENCE = re.compile(
+    r"(?i)(?<=[a-z)\d][.!?])(?<!approx\.)(?:(?<!\.m\.) (?=[a-z]+ [a-z])|(?-i: (?=[A-Z][a-z]* [a-z])))"
+)
 _MOST_CUTS = 5
 _LONGEST_TIME = 120
 _MINUTE = timedelta(minutes=1)
@@ -138,12 +145,14 @@ def _time_in(text: str, post: Post, rules: Rules, *, is_a_move: bool) -> SaidDea
     """The time that the text begins with, if it was still to come. Only a reminder may be in any zone."""
     if post.time is None or _MOVED_BY.match(text):
         return None
-    text = _LEAD_IN.sub("", text[:_LONGEST_TIME], count=1).rstrip(".!) ")
+    text = _LEAD_IN.sub("", _HEDGE.sub("", text[:_LONGEST_TIME]), count=1).rstrip(".!) ")
     cuts = [found.start() for found in _END_OF_TIME.finditer(text)][:_MOST_CUTS]
     for words in filter(None, (text[:end].strip() for end in (len(text), *reversed(cuts)))):
-        if length := parse_duration(words.lower().removeprefix("in ")):
+        amount, is_at_most = _AT_MOST.subn("", words.lower().removeprefix("in "))
+        if length := parse_duration(amount):
             slack = max(length / 3, 2 * _MINUTE) + post.time_slack  # nobody means "in 3 days" to the minute
-            return SaidDeadline(post, (When.around(post.time + length, slack),), (post.time + length,))
+            when = When.around(post.time + length, slack)
+            return SaidDeadline(post, (When(post.time, when.latest) if is_at_most else when,), (post.time + length,))
         slack = _MINUTE if is_a_move or has_zone(words) or rules.timezone else _FURTHEST_ZONE
         for typed, span in ((words, _MINUTE), (f"{words} 23:59", timedelta(days=1))):
             named = moments_meant(typed, rules, post.time)

@@ -108,6 +108,8 @@ def test_the_end_of_a_lock_unsettles_a_hammer_that_the_lock_made():
             "The deadline is 4:30 pm UTC. If you need me, shout.",
             "Deadline is 11:30 a.m. EST on Thursday",
         ),
+        *("The day ends in approx. two hours", "Day ends in about 2 hours.", "EoD in ~2h", "Deadline in under 2 hours"),
+        *("Deadline is in just over 2 hours", "Deadline is approximately 16:30 UTC", "Day ends within the next 2 hrs"),
     ],
 )
 @in_any_case
@@ -155,6 +157,7 @@ def test_a_moved_deadline_unsettles_a_day_that_ran_out(words, case):
     "words",
     [
         *("Deadline: Jan 1, 11:30am EST", "The day ends in about 2 hours", "Deadline is Thursday", "Deadline: 8:30 am"),
+        *("Deadline in less than a day!", "EoD in just under 3 hours", "The deadline is about to be strict."),
         *(
             "No extension, sorry.",
             *("Another day dawns.", "Bob has 24 hours to respond to his prod.", "Two more hours left, people."),
