@@ -24,7 +24,7 @@ _ASKS = re.compile(
 LEAVING = r"\b(?:i|me)\b.{0,30}\b(?:replac(?:e|ed|ing)|sub(?:bed|bing)?|drop(?:ping)?) out\b|\breplace me\b"
 _BOLD = re.compile(r"<(?:b|strong)\b|bold|font-weight|bbcode-b|mycode_b|text-strong")
 # Every request has one of these, or a piece of a moderator's name.
-_STEMS = ("mod", "gm", "host", "count", "vc", "tally", "prod", "replace", "exten", "sub", "/out")
+_STEMS = ("mod", "gm", "host", "count", "vc", "tally", "prod", "replac", "exten", "sub", "drop", "/out")
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,11 @@ def requests_in(post: Post, game: Game) -> Iterator[Request]:
 
 def words_for_the_moderator(post: Post, game: Game) -> list[Request]:
     """The requests in bold, and any plain line that mentions or addresses a moderator, or asks to leave the game."""
+    if not _may_ask(game.moderators).search(plain := untagged(post.html)):
+        return []
     requests = list(requests_in(post, game))
     net = _wide_net(game.moderators)
-    if not net.search(untagged(post.html)):
+    if not net.search(plain):
         return requests
     lines = [text for line in styled_lines(post.html) if (text := _spoken(line))]
     for place, text in enumerate(lines):

@@ -108,6 +108,7 @@ def test_what_answers_a_request(reply, left):
     ("text", "is_for_them"),
     [
         *((text, True) for text in ("mod can we have more time??", "Take my vote off please mod", "Is it night, mod?")),
+        *((text, True) for text in ("I have to drop out", "I am REPLACING OUT", "I'll be subbing out", "@GM hi")),
         *((text, False) for text in ("The mod can be slow.", "Well, mod errors happen.", "That is the mod's call.")),
     ],
 )

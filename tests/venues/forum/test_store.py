@@ -76,6 +76,14 @@ def test_one_command_does_not_fetch_the_day_twice(serve):
         assert len({min(page, 5) for page in board.requests}) == pages_to_refresh
 
 
+def test_a_second_reading_in_one_job_shows_what_it_has_fetched(serve):
+    board, reader = serve(), ThreadReader()
+    read_thread(board.url)
+    reader.read(board.url)
+    board.add(2)
+    assert ids_of(reader.read(board.url, Reading(refresh=True))) == board.ids
+
+
 def test_one_job_parses_saved_pages_once(serve, tmp_path):
     board, reader = serve(), ThreadReader()
     folder = board.save(tmp_path, 1, 2, 3, 4, 5)

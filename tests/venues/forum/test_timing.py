@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modtool.venues import Reading
+from modtool.venues import Reading, ThreadReader
 from modtool.venues.forum.reading.page import PageClock, PagePost
 from modtool.venues.forum.reading.timing import read_times
 from tests.venues.forum.board import read_thread
@@ -146,3 +146,9 @@ def test_setting_the_zone_takes_effect_on_stored_posts(serve):
     assert unknown.posts[0].time_slack == timedelta(hours=14) and "`timezone`" in str(unknown.time_advice)
     known = read_thread(board.url, Reading(offline=True, timezone="UTC-5"))
     assert (known.posts[0].time, known.time_advice) == (board.posts[0].time, None)
+
+
+def test_one_job_can_read_a_thread_in_two_zones(serve):
+    board, reader = serve("smf-2.0", 3), ThreadReader()
+    times = [reader.read(board.url, Reading(timezone=zone)).posts[0].time for zone in ("UTC-5", "UTC-6", "UTC-5")]
+    assert [time - board.posts[0].time for time in times] == [timedelta(hours=hours) for hours in (0, 1, 0)]

@@ -1,7 +1,7 @@
 """Posts, from the store or from saved pages, as the thread that the rest of modtool reads."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from modtool.phrasebook import Phrase, phrase
@@ -15,9 +15,13 @@ _SECONDS = re.compile(r"\d:\d\d:\d\d")
 
 
 def to_posts(
-    entries: Sequence[PagePost], engine: Engine, address: Address | None, reading: Reading
+    entries: Sequence[PagePost],
+    engine: Engine,
+    address: Address | None,
+    reading: Reading,
+    only: Container[str] | None = None,
 ) -> tuple[tuple[Post, ...], Phrase | None]:
-    """The posts that have a body, and advice on any doubt about their times."""
+    """The posts that have a body, and advice on any doubt about their times. `only` has the ids that are wanted."""
     shown = [entry for entry in entries if entry.html is not None]
     times, advice = read_times(shown, reading)
     posts = tuple(
@@ -34,6 +38,7 @@ def to_posts(
             author_id=entry.author_id,
         )
         for entry, (time, slack) in zip(shown, times, strict=True)
+        if only is None or entry.id in only
     )
     return posts, advice
 

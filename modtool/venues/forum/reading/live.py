@@ -39,6 +39,7 @@ class LiveThread:
         self._visit: Visit | None = None
         self._updated: StoredThread | None = None
         self._looked_at = 0.0
+        self._threads: dict[tuple[str | None, ...], Thread] = {}  # `_updated`, in each way of reading its dates
         self._notes: list[Phrase] = []
 
     def read(self, reading: Reading) -> Thread:
@@ -49,11 +50,13 @@ class LiveThread:
             client = Client(self._url, self._clock, None if cookies else session_for(self._url), cookies)
             self._visit = Visit(client, self._progress, self._notes, reading.cookies)
         if not (self._updated and _is_fresh(self._updated, self._visit, reading)):
-            self._looked_at = time.time()
+            self._looked_at, self._threads = time.time(), {}
             with closing(self._visit):
                 self._updated = self._update(self._visit, reading)
         latest = self._updated.ranges[-1]
-        thread = self._thread(self._updated, latest, reading, self._looked_at)
+        dates = (reading.timezone, reading.date_order, reading.language)
+        if (thread := self._threads.get(dates)) is None:
+            thread = self._threads[dates] = self._thread(self._updated, latest, reading, self._looked_at)
         trusted = (entry.number for entry in reversed(latest.entries) if entry.id not in self._visit.fresh)
         return replace(thread, cache_age=timedelta(seconds=self._visit.cache_age), stored_until=next(trusted, None))
 
@@ -150,7 +153,7 @@ def _revisions(
     # First versions are read among the others, whose dates may settle the order of day and month.
     originals = [before for before, _ in changes]
     together = sorted([*originals, *wanted.entries], key=lambda entry: entry.number)
-    all_versions, _ = to_posts(together, stored.engine, stored.address, reading)
+    all_versions, _ = to_posts(together, stored.engine, stored.address, reading, only={one.id for one in originals})
     first = {post.id: post for post in reversed(all_versions)}
     current = {post.id: post for post in posts}
     return tuple(Revision(first[before.id], after and current[after.id]) for before, after in changes)
