@@ -181,8 +181,8 @@ class State:
 
     def seat_held_by(self, name: str) -> Seat | None:
         """The seat whose present holder has exactly this name. For someone who died and replaced in, the latest."""
-        held = (seat for seat in self.seats if same_name(seat.name) == same_name(name))
-        return min(held, key=_latest_first, default=None)
+        wanted = same_name(name)
+        return next((seat for seat in self._seats_known_as.get(wanted, ()) if same_name(seat.name) == wanted), None)
 
     def living_seat(self, name: str) -> Seat:
         seat = self.seat_named(name)

@@ -1,7 +1,7 @@
 """Orders that say which partner makes the team kill, such as "Fay kills Cat" and "Fay makes the kill"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,6 +10,7 @@ from modtool.game.model import Game
 from modtool.night.actors import Actor, Actors, killers
 from modtool.night.orders import Order, grammar_of, read_orders
 from modtool.submissions.clauses import Grammar, HiddenNames
+from modtool.votes.names import fold
 
 _WILL = r"(?:(?:will be|will|shall|should|can|is going to|is gonna|is to|is|to) )?"
 _DOES = (
@@ -34,7 +35,7 @@ class TeamOrders:
     def __init__(self, actor: Actor, actors: Actors, game: Game) -> None:
         self.actor, self.actors, self.game = actor, actors, game
         team = killers(actors, actor.team) if actor.shares_kill else []
-        self._team = {one: f"(?:{'|'.join(map(re.escape, one.seat.all_names))})" for one in team if len(team) > 1}
+        self._team = team if len(team) > 1 else []
 
     @property
     def grammar(self) -> Grammar:
@@ -74,7 +75,7 @@ class TeamOrders:
 
     def carrier_in(self, text: str) -> Actor | None:
         """The partner, if the words only say who makes the kill."""
-        for partner, who in self._team.items():
+        for partner, who in self._named_in(text):
             forms = (
                 rf"{_HAVE}{who}:? {_WILL}(?:{_DOES} {_KILL}|go(?:es|ing)?|carr(?:y|ies|ying)|kill(?:s|ing)?)",
                 rf"send(?:ing)? {who}|(?:killer|carrier|(?:{_KILL} )?{_BY})(?::| is)? {who}",
@@ -83,10 +84,17 @@ class TeamOrders:
                 return partner
         return None
 
+    def _named_in(self, text: str) -> Iterator[tuple[Actor, str]]:
+        """Each member whom the text may name, with a pattern for their names. Those are slow to compile."""
+        letters = fold(text)
+        for member in self._team:
+            if any(fold(name) in letters for name in member.seat.all_names):
+                yield member, f"(?:{'|'.join(map(re.escape, member.seat.all_names))})"
+
     def _with_carrier(self, text: str) -> Order | None:
         if partner := self.carrier_in(text):
             return Order(partner.abilities[-1], carrier=partner)
-        for partner, who in self._team.items():
+        for partner, who in self._named_in(text):
             forms = {
                 rf"{_HAVE}{who} {_WILL}{_DOES} {_KILL}(?: on|:) (.+)": "kill {}",
                 rf"{_HAVE}{who}:? {_WILL}(.+)": "{}",

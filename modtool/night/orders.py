@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from modtool.errors import ModtoolError
-from modtool.game.model import Game
+from modtool.game.model import Game, once_per_game
 from modtool.game.state import Seat
 from modtool.night.actors import Actor, Actors
 from modtool.notes import Note, info
@@ -194,7 +194,13 @@ def _targets(text: str, ability: Ability, game: Game) -> tuple[str, ...]:
 
 
 def _is_name(text: str, game: Game) -> bool:
-    return match_in(game, text).rule == "name"
+    return fold(text) in _folded_names(game) and match_in(game, text).rule == "name"
+
+
+@once_per_game
+def _folded_names(game: Game) -> set[str]:
+    """To rule out a whole name without trying each rule on each player."""
+    return {fold(name) for seat in game.state.seats for name in seat.all_names}
 
 
 def _names_only(text: str, game: Game) -> str:

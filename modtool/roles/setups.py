@@ -10,7 +10,7 @@ from typing import Any
 from modtool.errors import ModtoolError, did_you_mean
 from modtool.game.custom_roles import CustomRole
 from modtool.game.events.deal import Deal, setting_values
-from modtool.game.model import Game
+from modtool.game.model import Game, once_per_game
 from modtool.game.reader import MAX_PLAYERS
 from modtool.notes import fix
 from modtool.roles.cards import Card, card_of
@@ -149,6 +149,7 @@ def variant_codes(deal: Deal) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(code.strip() for code in variant.split(",")) for variant in deal.variants)
 
 
+@once_per_game
 def setup_of(game: Game) -> Setup | None:
     """The setup that was dealt, else the one that the game file names."""
     if deal := last_deal(game):

@@ -45,8 +45,10 @@ class HiddenNames:
 
     def hide(self, text: str) -> str:
         text = re.sub(f"{NAME}|{HOST}", "", _tidy(text))
+        letters = fold(text)
         for index, (name, _) in enumerate(self._names):
-            text = _whole(name).sub(chr(_FIRST_MASK + index), text)
+            if fold(name) in letters:  # far quicker than its pattern
+                text = _whole(name).sub(chr(_FIRST_MASK + index), text)
         for name in self.game.moderators:
             text = _whole(_tidy(name)).sub(HOST, text)
         return text

@@ -104,6 +104,15 @@ def test_a_partner_is_named_in_the_usual_words():
 
 
 @pytest.mark.parametrize(
+    ("name", "typed"), [("Ilgaz", "ılgaz"), ("Zoë O'Hara", "ZOË O'HARA"), ("Ὀδυσσεύς", "ὈΔΥΣΣΕΎΣ"), ("x_X 7", "X_x 7")]
+)
+def test_a_partner_is_named_in_any_letter_case(name, typed):
+    cast = [*CAST, {"name": name, "role": "goon"}]
+    game = read_game(game_text(cast, [{"type": "night", "number": 1}]), "game.toml")
+    assert kills(game, f"Eve: Kill Cat. {typed} makes the kill.") == f"{name} Cat"
+
+
+@pytest.mark.parametrize(
     ("rules", "lines", "made"),
     [
         ({}, "Eve: kill Cat|Hal: Fay makes the kill", "Fay Cat"),

@@ -139,7 +139,7 @@ def receipts(records: Records) -> list[Receipt]:
     if not any(receipt.step for receipt in stored):
         return stored
     recorded = {None, *headings_in(read_text(records.game_path)), *(step.heading for step in journal_steps(records))}
-    kept = [receipt for receipt in stored if receipt.has_left or receipt.step in recorded]
+    kept = [receipt for receipt in stored if receipt.step in recorded or receipt.has_left]
     return [one if one.void or one.step in recorded else replace(one, void=True) for one in kept]
 
 

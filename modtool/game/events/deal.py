@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from modtool.errors import ModtoolError
@@ -41,15 +41,16 @@ class Deal(Event):
 
     def apply(self, state: State) -> State:
         self.rule_values()
+        seats = dict(state.seats_by_key)
         for dealt in self.seats:
-            seat = state.seat_named(dealt.player)
+            seat = seats[state.seat_named(dealt.player).key]
             # What the moderator wrote under [[players]], such as a Hated, stays.
             own = tuple(name for name in seat.modifiers if name not in (*dealt.loses, *dealt.modifiers))
             partner = None if "lover" in dealt.loses else seat.partner
             if dealt.partner:
                 partner = state.seat_named(dealt.partner).key
             target = state.seat_named(dealt.target).key if dealt.target else None
-            state = state.changed(
+            seats[seat.key] = replace(
                 seat,
                 role=dealt.role,
                 team=dealt.team,
@@ -57,7 +58,7 @@ class Deal(Event):
                 partner=partner,
                 target=target,
             )
-        return state
+        return replace(state, seats=tuple(seats.values()))
 
     def rule_values(self) -> dict[str, Any]:
         """The setup's settings. They override the preset, and [rules] overrides them."""

@@ -145,9 +145,10 @@ class PhpbbAccount(FormAccount):
 
     def open_pm(self, row: InboxRow) -> PmText | None:
         page = self._get(self._pm_link(row.id))
-        if body := page.soup.select_one(f"#post-{row.id} .content"):
-            named = page.soup.select(f"#post-{row.id} p.author :is({_NAMES})")  # the sender comes first
-            is_edited = page.soup.select_one(f"#post-{row.id} div.notice") is not None
+        pm = page.soup.find(id=f"post-{row.id}")
+        if pm and (body := pm.select_one(".content")):
+            named = pm.select(f"p.author :is({_NAMES})")  # the sender comes first
+            is_edited = pm.select_one("div.notice") is not None
             return PmText(body.decode_contents(), is_edited, tuple(map(_member, named[1:])))
         if page.says("#message p"):
             return None
