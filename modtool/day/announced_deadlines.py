@@ -27,9 +27,13 @@ _MAY_SPEAK_OF_IT = re.compile(
     rf"{_MOVES}|deadline|\beod|\bend|clos|last|til|fall|due|in by|hour|\bhrs?\b|min|days|week|you have"
     r"|(?:extra|more|another|additional|\d) ?(?:day|time|[dh]\b|hr)"
 )
+_A_LENGTH = (
+    rf"(?P<length>(?:\d{{1,3}}|an?|{'|'.join(NUMBER_WORDS)}) ?(?:more |extra |additional )?"
+    r"(?:h|hours?|hrs?|d|days?|min\w*|weeks?))\b"
+)
 _DEADLINE = re.compile(
     r"(?i)\b(?:deadline|eod ?\d?\b|end of (?:the )?day(?: \d+)?|nightfall|(?:and|it) (?:ends|will end)"
-    r"|you have(?= \d)|(?:have|get|got|giv(?:e|ing) you(?: \w+)?)(?= (?:until|till?) )"
+    rf"|you have(?= \d| {_A_LENGTH})|(?:have|get|got|giv(?:e|ing) you(?: \w+)?)(?= (?:until|till?) )"
     r"|(?:actions|votes) (?:\w+ ){0,2}(?:due|in by)"
     r"|(?:day|night|cycle|phase|voting|votes)(?: \w+)? (?:will |now )*(?:ends?|closes?|lasts?|runs?)\b"
     r"|(?:day|night|cycle|phase|voting)(?: \d+)?(?: \w+){0,3} (?=extended|shortened))"
@@ -51,18 +55,17 @@ _LEAD_IN = re.compile(
 )
 _HEDGE = re.compile(
     r"(?i)(?:~|\b(?:about|around|roughly|approx(?:imately)?|exactly|almost|nearly"
-    r"|(?:just|a little|a bit|slightly) (?:over|under))\b\.?) ?"
+    r"|(?:just|a little|a bit|slightly) (?:over|under))\b\.?) ?|-ish\b"
 )
 _AT_MOST = re.compile(r"(?:less than|under|within) (?:the next )?")
 _END_OF_TIME = re.compile(
     r"(?i)[.!] (?=[a-z]+ [a-z])|[()]|,(?!.*\d)|, in | (?:and|to|so|or|from now|left|remaining)\b"
     r"|,? (?:instead|same time|morning|afternoon|evening|night)\b"
 )
-_A_LENGTH = (
-    rf"(?P<length>(?:\d{{1,3}}|an?|{'|'.join(NUMBER_WORDS)}) ?(?:more |extra |additional )?"
-    r"(?:h|hours?|hrs?|d|days?|min\w*|weeks?))\b"
-)
 _LENGTH = re.compile(rf"(?i)\b{_A_LENGTH}|\b(?:extra|another) (?P<unit>day|hour|week)\b")
+_TIME_LEFT = re.compile(
+    rf"(?i)^\W*{_A_LENGTH}(?: left| remain(?:ing)?| to go)? (?:until|till?) (?:the )?(?:deadline|eod|nightfall)"
+)
 _MORE_TIME = re.compile(
     rf"(?i)(?:(?<!UTC)(?<!GMT)\+|\b(?:another|extra|additional|add(?:ed|ing)?) ){_A_LENGTH}"
     r"|\b(?:more|extra|additional) (?:time|days?|hours?|hrs?|min\w*|weeks?)\b(?! (?:left|remain|to go|until))"
@@ -77,7 +80,7 @@ _THE_CLOCK = re.compile(
     r"(?:exten|prolong|shorten|postpon|paus|suspend|on hold|(?<!no )longer|shorter)"
     r"|(?:exten|prolong|shorten|postpon|paus)\w* (?:\w+ )?(?:(?:to)?day|(?:to)?night|phase|game|it\b|by\b)|\bpausing\b"
 )
-_MOVED_BY = re.compile(rf"(?i)\W*(?:\w+ ){{0,3}}?(?:{_MOVES})\w*(?: back)? \d")  # as in "extended 24h"
+_MOVED_BY = re.compile(rf"(?i)\W*(?:\w+ ){{0,3}}?(?:{_MOVES})\w*(?: back)? (?:\d|{_A_LENGTH})")  # as in "extended 24h"
 # A time as `show_time` gives it. Whatever has one is a copy of the game file, such as a count that was pasted.
 _SHOWN_TIME = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d")
 # After "p.m." only a capital before small letters starts a sentence.
@@ -121,6 +124,7 @@ def said_deadlines(game: Game, phase: str, posts: Sequence[Post]) -> Iterator[Sa
 def _said_in(post: Post, lines: Sequence[str], phase: str, rules: Rules) -> SaidDeadline | None:
     sentences = [one for line in lines if _MAY_SPEAK_OF_IT.search(line.lower()) for one in _SENTENCE.split(line)]
     sentences = [one for one in sentences if not (_NOT_THIS_ONE.search(one) or _OTHER_PHASE[phase].search(one))]
+    sentences = [_TIME_LEFT.sub(r"deadline in \g<length> left", _HEDGE.sub("", one)) for one in sentences]
     texts = (one[found.end() :] for one in sentences for found in _DEADLINE.finditer(one))
     moved = next(filter(_moves_it, sentences), None)
     if found := [said for text in texts if (said := _time_in(text, post, rules, is_a_move=bool(moved)))]:
@@ -145,7 +149,7 @@ def _time_in(text: str, post: Post, rules: Rules, *, is_a_move: bool) -> SaidDea
     """The time that the text begins with, if it was still to come. Only a reminder may be in any zone."""
     if post.time is None or _MOVED_BY.match(text):
         return None
-    text = _LEAD_IN.sub("", _HEDGE.sub("", text[:_LONGEST_TIME]), count=1).rstrip(".!) ")
+    text = _LEAD_IN.sub("", text[:_LONGEST_TIME], count=1).rstrip(".!) ")
     cuts = [found.start() for found in _END_OF_TIME.finditer(text)][:_MOST_CUTS]
     for words in filter(None, (text[:end].strip() for end in (len(text), *reversed(cuts)))):
         amount, is_at_most = _AT_MOST.subn("", words.lower().removeprefix("in "))

@@ -110,6 +110,8 @@ def test_the_end_of_a_lock_unsettles_a_hammer_that_the_lock_made():
         ),
         *("The day ends in approx. two hours", "Day ends in about 2 hours.", "EoD in ~2h", "Deadline in under 2 hours"),
         *("Deadline is in just over 2 hours", "Deadline is approximately 16:30 UTC", "Day ends within the next 2 hrs"),
+        *("You have about 2 hours.", "You have two hours.", "Day ends in 2 hours-ish", "About 2 hours until deadline."),
+        "90 minutes left till the deadline!",
     ],
 )
 @in_any_case
@@ -138,6 +140,7 @@ def test_a_deadline_unsettles_a_hammer_that_may_be_late(words, case):
         *("The end of the day is pushed back.", "Day 1 now ends a day later", "Voting closes later than planned."),
         *("Tacking on another twelve hours.", "You have until further notice."),
         *("By request, today will run a bit longer.", "Have some more time.", "Extending by a day."),
+        *("Day extended about 3h", "Deadline pushed back ~3 hours", "Deadline pushed back three hours"),
     ],
 )
 @in_any_case
@@ -158,6 +161,7 @@ def test_a_moved_deadline_unsettles_a_day_that_ran_out(words, case):
     [
         *("Deadline: Jan 1, 11:30am EST", "The day ends in about 2 hours", "Deadline is Thursday", "Deadline: 8:30 am"),
         *("Deadline in less than a day!", "EoD in just under 3 hours", "The deadline is about to be strict."),
+        *("Two more hours until the deadline.", "You have a day action.", "The deadline is almost here!"),
         *(
             "No extension, sorry.",
             *("Another day dawns.", "Bob has 24 hours to respond to his prod.", "Two more hours left, people."),
