@@ -5,13 +5,20 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from modtool.errors import ModtoolError
 from modtool.phrasebook import Words
 from modtool.posts import Thread
 from modtool.settings.hosting import FORUM, Capabilities
 from modtool.venues import Reading, ThreadReader
+
+Writing = Literal["post", "pm"]  # an edit counts as a post
+# What a board may limit. The first four are lengths in characters, and the rest are the most that one text may have.
+Measure = Literal[
+    "longest", "shortest", "subject", "shortest subject",
+    "links", "images", "smilies", "mentions", "quote depth", "font size",
+]  # fmt: skip
 
 
 class NotSent(ModtoolError):
@@ -24,6 +31,14 @@ class TooSoon(NotSent):
     def __init__(self, message: Words, seconds: float) -> None:
         super().__init__(message)
         self.seconds = seconds
+
+
+class OverLimit(NotSent):
+    """The text breaks one of the board's own limits. The forum may name the `limit`, and what it `counted`."""
+
+    def __init__(self, message: Words, measure: Measure, limit: int | None = None, counted: int | None = None) -> None:
+        super().__init__(message)
+        self.measure, self.limit, self.counted = measure, limit, counted
 
 
 class RecipientRefused(NotSent):
@@ -103,7 +118,7 @@ class PmText:
 
 @dataclass(frozen=True)
 class Limits:
-    """The longest texts that a venue takes, in characters."""
+    """The longest texts that a venue usually takes, in characters."""
 
     post: int
     pm: int
@@ -169,6 +184,10 @@ class Venue(ABC):
         return
 
     # Sending
+
+    def limits_on(self, kind: Writing) -> dict[Measure, int]:
+        """The limits that a text must fit now. "longest" and "subject" are always among them."""
+        return {"longest": self.limits.pm if kind == "pm" else self.limits.post, "subject": self.limits.subject}
 
     @abstractmethod
     def reply(self, thread: str, body: str) -> SentCopy | None:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from typing import Literal
 
 from modtool.errors import ModtoolError
 from modtool.venues.forum.accounts.sessions import ForumSession
-from modtool.venues.venue import NotSent, TooSoon
+from modtool.venues.venue import NotSent, TooSoon, Writing
 
 _USUAL_LIMITS = (3, 15, 30, 60)  # tried in turn, and doubled from there, while the forum does not say
 _NEAR_ENOUGH = 1.5  # a pause that is within this much of one that was refused is not shortened further
@@ -18,8 +17,6 @@ _EARLY_SECONDS = 0.05  # a sleep may end a tick before its time
 _ON_TIME_SECONDS = 8  # a try that comes later than planned by more than this shows nothing of the limit
 _LONGEST_GUESSED_SECONDS = 60  # a refusal that cannot be read is no flood limit if it outlasts this
 _PAUSE = "The forum's flood limit asks for a pause."
-
-Writing = Literal["post", "pm"]
 
 
 class Flooded(NotSent):

@@ -15,6 +15,7 @@ from modtool.notes import fix
 from modtool.phrasebook import Phrase, Words, phrase
 from modtool.venues import read_back
 from modtool.venues.forum.accounts import passwords
+from modtool.venues.forum.accounts.board_limits import BoardLimits
 from modtool.venues.forum.accounts.flood import Flooded, Pacer
 from modtool.venues.forum.accounts.local_times import TimeSettings
 from modtool.venues.forum.accounts.sessions import ForumSession
@@ -28,6 +29,7 @@ from modtool.venues.venue import (
     CannotTell,
     InboxRow,
     LoginRefused,
+    Measure,
     Member,
     NotSent,
     RecipientRefused,
@@ -36,6 +38,7 @@ from modtool.venues.venue import (
     SessionExpired,
     TooSoon,
     Venue,
+    Writing,
 )
 
 MAX_LIST_PAGES = 200
@@ -72,6 +75,7 @@ class MemberAccount(Venue):
         self._session, self._now = session, now
         self._web = Client(self._root, ForumClock.of(now), session, is_acting=True)
         self._pacer = Pacer(session, self._web.clock.computer, self.has_one_flood_timer)
+        self._board_limits = BoardLimits(session, self._web.clock.computer)
         self._times = TimeSettings(session, self._chosen_date_order)
         self._just_found: Member | None = None
         self._room: int | None = None
@@ -242,6 +246,9 @@ class MemberAccount(Venue):
             yield
         finally:
             self._web.before_posting = earlier
+
+    def limits_on(self, kind: Writing) -> dict[Measure, int]:
+        return super().limits_on(kind) | self._board_limits.on(kind)
 
     def pace(self) -> float:
         return self._pacer.pace()

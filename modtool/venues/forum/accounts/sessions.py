@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass, field
 from http.cookiejar import Cookie
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import requests
@@ -19,7 +19,10 @@ from modtool.errors import Outage
 from modtool.files import write_file
 from modtool.venues.forum.addresses import same_site
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from modtool.venues.venue import Measure
+
+FORMAT = 2  # 1 had no limits
 MAX_LOCK_SECONDS = 120
 
 
@@ -38,6 +41,7 @@ class Login:
     date_order: str | None = None
     date_order_seen: float = 0
     floods: dict[str, dict[str, Any]] = field(default_factory=dict)  # the FloodTimer of posts, and of PMs
+    limits: dict[str, dict["Measure", tuple[int, float]]] = field(default_factory=dict)  # each with when it was learned
     cookies: list[dict[str, Any]] = field(default_factory=list, repr=False)
 
 
@@ -136,7 +140,7 @@ def _read(path: Path) -> Login | None:
     try:
         fields = dict(json.loads(path.read_bytes()))
         fields.pop("own_copies", None)  # which earlier releases wrote
-        return Login(**fields) if fields.pop("format", None) == FORMAT else None
+        return Login(**fields) if fields.pop("format", None) in (1, FORMAT) else None
     except (OSError, ValueError, TypeError):
         return None
 
