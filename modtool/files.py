@@ -3,9 +3,13 @@
 import logging
 import os
 import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
@@ -13,8 +17,12 @@ from modtool.errors import ModtoolError, Outage
 
 MAX_TYPED_BYTES = 5_000_000
 
+_IS_WINDOWS = os.name == "nt"
+_PAUSES = (0.003, 0.007, 0.013, *[0.023] * 20, *[0.1] * 15)  # two seconds in all
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the library takes UTF-16 and UTF-32 only with their marks
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -26,9 +34,18 @@ class Decoded:
     mark: bytes = b""
 
 
+def once_free(use: Callable[[], T]) -> T:
+    """Use a file, trying for a moment. Windows neither replaces one that is open, nor opens one as it is replaced."""
+    for pause in _PAUSES if _IS_WINDOWS else ():
+        with suppress(PermissionError):
+            return use()
+        time.sleep(pause)
+    return use()
+
+
 def read_bytes(path: Path, limit: int = MAX_TYPED_BYTES) -> bytes:
     try:
-        with path.open("rb") as file:
+        with once_free(lambda: path.open("rb")) as file:
             data = file.read(min(os.fstat(file.fileno()).st_size or limit, limit) + 1)  # a pipe has no size
     except FileNotFoundError:
         # Notepad adds ".txt", and Explorer hides it.
@@ -102,7 +119,7 @@ def write_file(path: Path, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            Path(draft).replace(target)
+            once_free(partial(Path(draft).replace, target))
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:

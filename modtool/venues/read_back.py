@@ -111,6 +111,9 @@ def _shown_letters(html: str) -> str:
     soup = BeautifulSoup(f"<div>{html}</div>", "lxml")
     for machinery in soup.select("script, style"):
         machinery.extract()
+    for emoji in soup.select("img[class*=emoji][alt]"):  # some hold a letter or a digit
+        if not str(emoji["alt"]).isascii():
+            emoji.replace_with(str(emoji["alt"]))
     for link in soup.select("a[href]"):
         if _is_shortened(link):
             link.string = str(link["href"])

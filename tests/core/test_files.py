@@ -1,11 +1,15 @@
 """A file reads as it was typed, or its encoding is named as the cause."""
 
+from contextlib import nullcontext
+from pathlib import Path
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from modtool.errors import ModtoolError
-from modtool.files import decode
+from modtool.files import decode, write_file
 
 WORDS = ["Zoë", "Søren", "Dan’s", "xX_$ł@y€r_Xx", "Борис", "さくら", "😀", "~*~é~*~", "½", "ÀÉ", "a", "Ann: kill Bob"]
 TEXTS = st.lists(st.sampled_from(WORDS), max_size=8).map("\n".join)
@@ -64,3 +68,22 @@ def test_another_code_page_is_never_read_in_silence(tmp_path, caplog):
 def test_mixed_or_unknown_encodings_are_refused(data):
     with pytest.raises(ModtoolError, match=r"players\.txt.*UTF-8"):
         decode(data, "players.txt")
+
+
+@pytest.mark.parametrize("refusals", [5, 1000])
+def test_on_windows_a_write_waits_a_moment_for_a_reader(tmp_path, monkeypatch, refusals):
+    path, replace, pauses = tmp_path / "game.toml", Path.replace, []
+    path.write_bytes(b"old")
+
+    def as_on_windows(draft, target):
+        if len(pauses) < refusals:
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr("modtool.files._IS_WINDOWS", True)
+    monkeypatch.setattr("modtool.files.time", SimpleNamespace(sleep=pauses.append))
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with nullcontext() if refusals == 5 else pytest.raises(ModtoolError, match="It is unchanged"):
+        write_file(path, b"new")
+    assert path.read_bytes() == (b"new" if refusals == 5 else b"old")
+    assert sum(pauses) < 3 and list(tmp_path.iterdir()) == [path]

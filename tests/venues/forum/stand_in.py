@@ -24,6 +24,7 @@ class StandIn(StandInForum):
     # phpBB refuses a form in the second of its making. Unless this is set, forms are dated a second back, to save time.
     has_form_delay = False
     language = "en-gb"
+    zone_line = 'All times are <span title="{1}">{0}</span>'
     flood_notice = "You cannot make another post so soon after your last."
     edit_time = timedelta.max  # how long a post may be edited
 
@@ -61,7 +62,7 @@ class StandIn(StandInForum):
         text = f"""<!DOCTYPE html><html lang="{self.language}">
             <head><meta charset="utf-8"><title>Stand-in</title>{head}</head>
             <body id="phpbb">{menu}<div id="page-body">{content}</div>
-            <div id="page-footer">All times are <span title="{title}">UTC{offset}</span></div></body></html>"""
+            <div id="page-footer">{self.zone_line.format(f"UTC{offset}", title)}</div></body></html>"""
         return Response(text, status)
 
     def _notice(self, request, text, onward=None, status=200):

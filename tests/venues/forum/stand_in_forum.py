@@ -128,6 +128,7 @@ _TAGS = [
     (r"\[list(?:=1)?\](.*?)\[/list\]", r"<ul>\1</ul>"),
     (r"\[\*\]", "<li>"),
     (r"(?<!\S)(:\)|:D)(?!\S)", r'<img class="smilies" src="smile.gif" alt="\1">'),
+    ("[0-9]\ufe0f?\u20e3|[\u2139\u24c2\U0001f004-\U0001faff]\ufe0f?", r'<img alt="\g<0>" class="emoji smilies">'),
 ]
 
 

@@ -3,19 +3,19 @@
 import re
 import unicodedata
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from itertools import chain, islice, takewhile
+from datetime import datetime
+from itertools import chain, islice
 from typing import ClassVar, TypeVar
 
 from modtool.errors import ModtoolError
 from modtool.notes import fix
 from modtool.phrasebook import Phrase, Words, phrase
-from modtool.venues import read_back
 from modtool.venues.forum.accounts import passwords
 from modtool.venues.forum.accounts.board_limits import BoardLimits
+from modtool.venues.forum.accounts.finding import CopyFinder
+from modtool.venues.forum.accounts.finding import SeenPost as SeenPost
 from modtool.venues.forum.accounts.flood import Flooded, Pacer
 from modtool.venues.forum.accounts.local_times import TimeSettings
 from modtool.venues.forum.accounts.sessions import ForumSession
@@ -26,7 +26,6 @@ from modtool.venues.forum.engines.engine import Engine
 from modtool.venues.forum.lookups import value
 from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import (
-    CannotTell,
     InboxRow,
     LoginRefused,
     Measure,
@@ -37,28 +36,16 @@ from modtool.venues.venue import (
     SentPm,
     SessionExpired,
     TooSoon,
-    Venue,
     Writing,
 )
 
 MAX_LIST_PAGES = 200
 MAX_POSTS_SEARCHED = 100  # for a name that the forum's own search does not find
-_ABOUT = timedelta(minutes=1)  # how much earlier than `since` is still "about then"
 
 Row = TypeVar("Row", bound=InboxRow | SentPm)
 
 
-@dataclass(frozen=True)
-class SeenPost:
-    link: str
-    author: str
-    latest: datetime  # when it was made, at the latest
-    text: str
-    is_queued: bool = False
-    author_id: str = ""
-
-
-class MemberAccount(Venue):
+class MemberAccount(CopyFinder):
     title: ClassVar[str]  # the engine's name, as its makers spell it
     reader: ClassVar[Engine]
     own_name_at: ClassVar[tuple[str, ...]] = ()  # look-ups of the member's name on any page
@@ -80,7 +67,6 @@ class MemberAccount(Venue):
         self._just_found: Member | None = None
         self._room: int | None = None
         self._sent_share: float | None = None
-        self._accepted_pm: tuple[Member, str, str] | None = None
 
     # What each engine fills in, beside the methods of a Venue
 
@@ -95,10 +81,6 @@ class MemberAccount(Venue):
     @abstractmethod
     def pm_form(self) -> object:
         """Opens the form for a PM. Raises NotSent, with the reason, if this account may not send any."""
-
-    @abstractmethod
-    def _posts(self, thread: str) -> Iterator[SeenPost]:
-        """The thread's posts, newest first."""
 
     @abstractmethod
     def _member_numbered(self, member: Member) -> Member | None:
@@ -282,70 +264,6 @@ class MemberAccount(Venue):
             self._just_found = None
         self._accepted_pm = (to, subject, body)
 
-    # Finding what was sent
-
-    def find_post(self, thread: str, body: str, since: datetime, ignore: Collection[str]) -> SentCopy | None:
-        alike = None
-        for post in self._places_for(thread, body, since):
-            if self._is_before(post.latest, since):
-                break
-            if post.link in ignore or not self._is_me(post.author):
-                continue
-            if self._shows(post.text, body):
-                return SentCopy(post.link, post.is_queued)
-            alike = alike or (post.link if read_back.resembles(post.text, body) else None)
-        if alike:
-            raise _only_alike(alike)
-        return None
-
-    def find_pm(self, to: Member, subject: str, body: str, since: datetime, ignore: Collection[str]) -> SentCopy | None:
-        alike, ignored, was_accepted = None, False, self._accepted_pm == (to, subject, body)
-        for row in self._sent_since(since):
-            is_same = self._is_subject(row.subject, subject)
-            filtered = {} if is_same else read_back.replaced_words(subject, row.subject)
-            if not row.is_for(to) or not (is_same or filtered):
-                continue
-            if row.link in ignore:
-                ignored |= is_same
-                continue
-            if is_same and was_accepted and to.name == self.name:  # opening it would mark it as read
-                self._accepted_pm = None
-                return SentCopy(row.link)
-            text = row.text()
-            if any(self._shows(text, one) for one in {body, read_back.with_words(body, filtered)}):
-                if is_same or was_accepted:  # else it may be another game's PM
-                    self._accepted_pm = None if was_accepted else self._accepted_pm
-                    return SentCopy(row.link)
-                alike = alike or row.link
-            alike = alike or (row.link if is_same and read_back.resembles(text, body) else None)
-        if was_accepted and not alike and not ignored:
-            raise CannotTell(f"The forum took the PM to {to.name}, but shows no copy of it. Ask whether it came.")
-        if alike:
-            raise _only_alike(alike)
-        return None
-
-    def check_sent_pms(self) -> None:
-        """Raises if the list of sent PMs cannot be read, so that nothing could be read back."""
-        next(self._sent_since(self._now()), None)
-
-    def _sent_since(self, since: datetime) -> Iterator[SentPm]:
-        return takewhile(lambda pm: not self._is_before(pm.time + pm.time_slack, since), self.sent())
-
-    def _is_before(self, latest: datetime, since: datetime) -> bool:
-        now = self._now()
-        forum_behind = max(timedelta(0), now - (self._web.forum_time or now))
-        return latest < since - forum_behind - _ABOUT
-
-    def _is_subject(self, shown: str, sent: str) -> bool:
-        return read_back.is_subject(shown, sent, self.limits.subject)
-
-    def _places_for(self, thread: str, body: str, since: datetime) -> Iterator[SeenPost]:
-        """Where a text of this shape may stand, newest first."""
-        return self._posts(thread)
-
-    def _shows(self, text: str, body: str) -> bool:
-        return read_back.shows(text, body)
-
 
 def newest_first(conversations: Iterable[tuple[datetime, Callable[[], list[Row]]]]) -> Iterator[Row]:
     """Merges the conversations' messages, newest first. None is fetched until one of its messages may be the next.
@@ -358,10 +276,6 @@ def newest_first(conversations: Iterable[tuple[datetime, Callable[[], list[Row]]
             yield waiting.pop()
         waiting = sorted([*messages(), *waiting], key=lambda row: row.time)
     yield from reversed(waiting)
-
-
-def _only_alike(link: str) -> CannotTell:
-    return CannotTell(f"The forum has a text much like this one, but not the same. Look whether it is this: {link}")
 
 
 def same_name(one: str, other: str) -> bool:

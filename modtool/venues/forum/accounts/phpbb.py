@@ -23,6 +23,7 @@ from modtool.venues.forum.web_page import WebPage
 from modtool.venues.venue import InboxRow, Limits, Member, NotSent, PmText, RecipientRefused, SentCopy, SentPm
 
 _NAMES = ".username, .username-coloured"
+_OFFSET = re.compile(r"\bUTC(?:[+-]\d\d?(?::\d\d)?)?")
 
 
 class PhpbbAccount(FormAccount):
@@ -173,10 +174,12 @@ class PhpbbAccount(FormAccount):
                 yield str(mark["value"]), row, clock
 
     def _page_clock(self, page: WebPage) -> MemberClock:
-        zones = [span for span in page.soup.select("span[title]") if text_of(span).startswith("UTC")]
-        if not zones:
+        """A language pack words the footer's zone as it likes: with its name in any tag, or with none."""
+        tagged = [tag for tag in page.soup.select("span[title], abbr[title]") if _OFFSET.fullmatch(text_of(tag))]
+        footer = tagged[-1] if tagged else page.soup.select_one("#nav-footer, #page-footer")
+        if not footer or not (offset := _OFFSET.search(footer.get_text(" "))):
             raise self._unknown_page(page, "the account's time zone")
-        zone = self._times.zone(page.date, zone_named(text_of(zones[-1])), str(zones[-1]["title"]))
+        zone = self._times.zone(page.date, zone_named(offset[0]), str(footer.get("title", "")))
         return self._times.clock(page, zone)
 
     def _settings(self) -> dict[str, str]:

@@ -16,7 +16,7 @@ from platformdirs import user_config_dir
 from requests.cookies import RequestsCookieJar, create_cookie
 
 from modtool.errors import Outage
-from modtool.files import write_file
+from modtool.files import once_free, write_file
 from modtool.venues.forum.addresses import same_site
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def _holds(root: str, url: str) -> bool:
 def _read(path: Path) -> Login | None:
     """The login in the file, or None if that is damaged. Logging in again replaces it."""
     try:
-        fields = dict(json.loads(path.read_bytes()))
+        fields = dict(json.loads(once_free(path.read_bytes)))
         fields.pop("own_copies", None)  # which earlier releases wrote
         return Login(**fields) if fields.pop("format", None) in (1, FORMAT) else None
     except (OSError, ValueError, TypeError):

@@ -37,10 +37,17 @@ def test_what_a_forum_makes_of_a_text_still_matches(html, bbcode):
         ("[quote=Ann]Hello[/quote]", "[quote=Bob]Hello[/quote]"),
         ("[list][*]Ann[*]Bob[/list]", "[list][*]Ann[*]Bob[*]Cat[/list]"),
         ("Day 1 :)", "Day 11 :)"),
+        ("You have 1\ufe0f\u20e3 shot.", "You have 2\ufe0f\u20e3 shot."),
     ],
 )
 def test_texts_that_differ_in_one_name_do_not_match(sent, other):
     assert not shows(rendered(other), sent) and not shows(rendered(sent), other)
+
+
+@pytest.mark.parametrize("emoji", ["1\ufe0f\u20e3", "\u2139\ufe0f", "\u24c2\ufe0f", "\U0001f43a"])
+def test_an_emoji_that_is_drawn_as_a_picture_keeps_its_letter(emoji):
+    html = rendered(text := f"{emoji} You are the cop.")
+    assert "<img" in html and shows(html, text)
 
 
 PIECES = ["[b]", "[/b]", "[quote=Ann]", "[/quote]", "[code]", "[/code]", "[list][*]", "[/list]", " :D ", "\n", "<&>"]
