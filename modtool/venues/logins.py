@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from modtool.errors import ModtoolError, Outage
+from modtool.errors import ModtoolError
 from modtool.notes import Note, fix, info, warning
-from modtool.phrasebook import phrase
+from modtool.venues.abilities import abilities_of
 from modtool.venues.forum.accounts import account_of, forum_at, no_account, passwords
-from modtool.venues.forum.accounts.member_account import MemberAccount
 from modtool.venues.forum.accounts.sessions import ForumSession, Login, kept_logins, session_for
-from modtool.venues.forum.addresses import address_of, checked, is_loopback, is_url
+from modtool.venues.forum.addresses import checked, is_loopback, is_url
 
 
 class NeedsConsent(ModtoolError):
@@ -55,7 +54,7 @@ def log_in(
     kept = _replace_password(earlier, session.login, password if keep_password else None)
     session.keep()
     welcome = info("mail.logged-in", name=account.name, root=session.login.root, engine=account.title)
-    return (welcome, *kept, *_abilities(account, url))
+    return (welcome, *kept, *abilities_of(account, url))
 
 
 def log_out(url: str, now: Callable[[], datetime]) -> tuple[Note, ...]:
@@ -84,7 +83,7 @@ def abilities(url: str, now: Callable[[], datetime]) -> list[Note]:
     """What the account can do at that address, asked of the forum again."""
     if (session := session_for(_forum_url(url))) is None:
         raise no_account(url)
-    return _abilities(account_of(session, now), url)
+    return abilities_of(account_of(session, now), url)
 
 
 def _forum_url(typed: str) -> str:
@@ -104,37 +103,3 @@ def _replace_password(earlier: Login | None, login: Login, password: str | None)
         return [warning("mail.keyring-failed", why=error.message)]
     login.has_password = True
     return [info("mail.password-kept")]
-
-
-def _abilities(account: MemberAccount, url: str) -> list[Note]:
-    notes = [_tried("mail.send-pms", account.pm_form), _tried("mail.read-back-pms", account.check_sent_pms)]
-    if not account.listing_marks_read:
-        notes.append(_tried("mail.read-inbox", lambda: next(account.inbox(), None)))
-    if (room := account.inbox_room()) is not None:
-        notes.append(info("mail.inbox-room", room=room))
-    if address_of(url, [account.reader]):
-        notes.append(_tried("mail.post", lambda: account.reply_form(url)))
-        notes.append(_answered("mail.edit-first-post", lambda: _first_post_source(account, url)))
-        notes.append(_answered("mail.lock", lambda: account.may_lock(url)))
-    if not account.is_tried:
-        notes.append(warning("mail.untried", engine=account.title))
-    return [*notes, *map(warning, account.caveats), info("mail.automated-posting")]
-
-
-def _first_post_source(account: MemberAccount, thread: str) -> str | None:
-    """The first post's markup, if it is ours. Only its edit form shows whether it may still be edited."""
-    link = account.first_post(thread)
-    return link and account.post_source(link)
-
-
-def _tried(doing: str, attempt: Callable[[], object]) -> Note:
-    return _answered(doing, lambda: [attempt()])
-
-
-def _answered(doing: str, question: Callable[[], object]) -> Note:
-    try:
-        return info("mail.can" if question() else "mail.cannot", doing=phrase(doing))
-    except Outage as error:
-        return warning("mail.may-be-able", doing=phrase(doing), why=error.message)
-    except ModtoolError as error:
-        return warning("mail.is-refused", doing=phrase(doing), why=error.message)

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import ClassVar, Literal
 
 from modtool.errors import ModtoolError
-from modtool.phrasebook import Words
+from modtool.phrasebook import Phrase, Words
 from modtool.posts import Thread
 from modtool.settings.hosting import FORUM, Capabilities
 from modtool.venues import Reading, ThreadReader
@@ -125,6 +125,14 @@ class Limits:
     subject: int
 
 
+@dataclass(frozen=True)
+class PmQuota:
+    """A limit on the PMs that a member may start in any 24 hours."""
+
+    usual: int  # a forum's staff can change it, and the forum does not show that
+    started: tuple[datetime, ...]  # when each of the last 24 hours' was, oldest first
+
+
 class Venue(ABC):
     """A member who is present at a venue. No method waits out a limit or sends twice: the caller decides that.
 
@@ -146,6 +154,24 @@ class Venue(ABC):
         """
         check()
         return nullcontext()
+
+    # What this member may do
+
+    def reply_form(self, thread: str) -> object:
+        """Gets ready to post. Raises NotSent, with the reason, if we may not post there."""
+        return None
+
+    def pm_form(self) -> object:
+        """Gets ready to write a PM. Raises NotSent, with the reason, if we may not send any."""
+        return None
+
+    def pm_quota(self) -> PmQuota | None:
+        """None where any number of PMs may be started in a day."""
+        return None
+
+    def standing(self, thread: str | None) -> list[Phrase]:
+        """Asks for our rank and its limits, for the moderator to read. `limits_on` has those of a text afterwards."""
+        return []
 
     # Members
 

@@ -14,6 +14,7 @@ from modtool.errors import ModtoolError, Outage
 from modtool.notes import Note, fix, info, warning
 from modtool.render.marked import one_post
 from modtool.venues import same_thread
+from modtool.venues.read_back import letters
 from modtool.venues.venue import NotSent, SessionExpired
 
 _THREAD = "thread"
@@ -37,17 +38,23 @@ class ThreadUpkeep:
 
 def put_opening_first(courier: Courier, opening: Receipt) -> Receipt | None:
     """Add the opening to the thread's first post. None where this account may not edit it, or it has no room."""
-    account, upkeep = courier.venue, upkeep_of(courier)
-    link = account.first_post(opening.thread or "")
+    account, before = courier.venue, upkeep_of(courier)
+    upkeep, link = before, account.first_post(opening.thread or "")
     if link is None or (source := _editable_source(courier, link)) is None:
         return None
     if upkeep.link != link or not _is_ours(source, upkeep):
         preface = "" if _same(source, opening.body) else source.strip()
         upkeep = replace(upkeep, link=link, preface=preface, seen=source)
     upkeep = replace(upkeep, thread=opening.thread, story=opening.story)
-    if len(upkeep.preface) + len(opening.body) + 2 > account.limits.post:
+    if len(upkeep.preface) + len(opening.body) + 2 > account.limits_on("post")["longest"]:
         return None
-    _edit(courier, upkeep, link, opening.body, partial(courier.require_current, opening))
+    try:
+        _edit(courier, upkeep, link, opening.body, partial(courier.require_current, opening))
+    except SessionExpired:
+        raise
+    except NotSent:  # a forum may show the form and refuse the edit, as when the day's edits are used up
+        _keep(courier, before)
+        return None
     return outbox.update(courier.opened, opening, "sent", links=[link], problem=None)
 
 
@@ -111,7 +118,7 @@ def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
     if not _is_ours(source, upkeep):
         _keep(courier, upkeep, link=None)
         yield warning("mail.first-post-changed", link=link)
-    elif len(wanted) > courier.venue.limits.post:
+    elif len(wanted) > courier.venue.limits_on("post")["longest"]:
         yield warning("mail.first-post-too-long")
     elif not _same(source, wanted):
         _edit(courier, replace(upkeep, seen=source), link, body)
@@ -156,12 +163,12 @@ def _edit(
 
 
 def _with_merged_replies(courier: Courier, upkeep: ThreadUpkeep, source: str) -> ThreadUpkeep:
-    """Note the replies of ours that MyBB has joined to the post. They are no change by someone else."""
+    """Note the replies of ours that were joined to the post. They are no change by someone else."""
     source, seen = source.replace("\r\n", "\n"), upkeep.seen.replace("\r\n", "\n").rstrip()
     added = source.removeprefix(seen)
     replies = [receipt.body.strip() for receipt in outbox.receipts(courier.opened.records) if not receipt.recipient]
     unexplained = reduce(lambda text, reply: text.replace(reply, ""), replies, added)
-    if added == source or unexplained.replace("[hr]", "").strip():
+    if added == source or letters(unexplained.replace("[hr]", "")):
         return upkeep
     return replace(upkeep, merged=upkeep.merged + added, seen=source)
 
