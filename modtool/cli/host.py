@@ -6,6 +6,7 @@ from datetime import timedelta
 import click
 
 from modtool.app.core.open_game import OpenGame
+from modtool.cli.login import ask_password
 from modtool.cli.options import now, opens_game
 from modtool.cli.output import say
 from modtool.host.forum_host import forum_host, seconds_between_looks
@@ -19,6 +20,11 @@ SIGNUP_SECONDS = 60
 @click.option("--auto", is_flag=True, help="Run the whole game, and ask only where a ruling is needed.")
 @click.option("--once", is_flag=True, help="Look once and stop, for cron or the Task Scheduler.")
 @click.option("--nick", metavar="NAME", help="On IRC: the host's nick.")
+@click.option(
+    "--account",
+    metavar="NAME",
+    help="On IRC: log in to this account by SASL. Its password is asked for, or read from MODTOOL_PASSWORD.",
+)
 @click.option(
     "--signup-time",
     type=click.IntRange(1, 3600),
@@ -38,6 +44,7 @@ def host(
     auto: bool,
     once: bool,
     nick: str | None,
+    account: str | None,
     signup_time: int | None,
     preset: str | None,
 ) -> None:
@@ -55,20 +62,22 @@ def host(
       modtool host ircs://irc.example.org:6697/werewolf --nick Narrator
     """
     if channel is None:
-        if nick or signup_time or preset:
-            raise click.UsageError("--nick, --signup-time and --preset are for IRC. Give the channel's address too.")
+        if nick or account or signup_time or preset:
+            raise click.UsageError(
+                "--nick, --account, --signup-time and --preset are for IRC. Give the channel's address too."
+            )
         _on_a_forum(opened, auto, once)
     elif once or not nick:
         raise click.UsageError("On IRC the host stays connected under a nick. Give --nick NAME, and no --once.")
     else:
-        _on_irc(channel, nick, preset or "village", timedelta(seconds=signup_time or SIGNUP_SECONDS))
+        _on_irc(channel, nick, account, preset or "village", timedelta(seconds=signup_time or SIGNUP_SECONDS))
 
 
-def _on_irc(channel: str, nick: str, preset: str, signup_time: timedelta) -> None:
+def _on_irc(channel: str, nick: str, account: str | None, preset: str, signup_time: timedelta) -> None:
     from modtool.host.chat.host import host_channel
 
     try:
-        host_channel(channel, nick, preset, signup_time, now, say)
+        host_channel(channel, nick, account, ask_password, preset, signup_time, now, say)
     except KeyboardInterrupt:
         say("\nStopped. Run this again in the same folder to carry on.")
 

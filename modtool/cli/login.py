@@ -44,7 +44,7 @@ def login(
         tell(log_out(url, now))
         return
     user = user or click.prompt("Your name on the forum", err=True)
-    attempt = partial(log_in, url, user, _password, now, ask_code=_code, keep_password=keep_password)
+    attempt = partial(log_in, url, user, ask_password, now, ask_code=_code, keep_password=keep_password)
     try:
         tell(attempt(allow_http=allow_http))
     except NeedsConsent as question:
@@ -55,7 +55,7 @@ def login(
         tell(attempt(allow_http=True))
 
 
-def _password() -> str:
+def ask_password() -> str:
     return os.environ.get("MODTOOL_PASSWORD") or str(click.prompt("Password", hide_input=True, err=True))
 
 

@@ -23,6 +23,7 @@ from modtool.venues.forum.accounts.sessions import session_for
 from modtool.venues.irc.address import channel_address
 from modtool.venues.irc.connection import ChannelConnection
 from modtool.venues.irc.members import SeatClaim, SeatHolders
+from modtool.venues.irc.speaker import Speaker
 from modtool.venues.irc.venue import ChannelVenue, Transcript
 from modtool.venues.logins import log_in, log_out
 from modtool.venues.venue import Absent, CannotTell, NotSent, RecipientRefused, TooSoon, Venue
@@ -98,7 +99,8 @@ class Channel:
         # The other seats' holders are away.
         seating = SeatHolders(SeatClaim(name, name, f"~{name.lower()}@127.0.0.1") for name in NAMES)
         transcript = Transcript(folder / "thread.jsonl")
-        self.venue = ChannelVenue(HOST, self.connection, seating, transcript, now, self.read_lines, lambda claims: None)
+        speaker = Speaker(self.connection, now)
+        self.venue = ChannelVenue(HOST, speaker, seating, transcript, now, self.read_lines, lambda claims: None)
         self.venue.follow_seats()
 
     def seat(self, name):

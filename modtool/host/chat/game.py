@@ -8,26 +8,32 @@ from itertools import takewhile
 from typing import Literal
 
 from modtool.activity.breaches import earns_last_words
+from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
+from modtool.app.core.outgoing import Kind
 from modtool.app.plans import commit, recording
+from modtool.app.record.players import death
 from modtool.app.setup.new_game import new_game
 from modtool.game.events.phases import Day, Deadline
 from modtool.game.events.seats import Death
 from modtool.game.model import Game, Player
 from modtool.game.state import same_name
+from modtool.host.chat.role_wait import Obstacle, RoleWait
 from modtool.host.core import clock
 from modtool.host.core.situation import Situation
 from modtool.host.log import HostLog
 from modtool.host.loop import Host
 from modtool.settings import rules_for
+from modtool.variants import mechanics_of
 from modtool.venues.irc.connection import ChannelConnection
 from modtool.venues.irc.members import ChannelMember, ChatLine, SeatClaim, SeatHolders
+from modtool.venues.irc.speaker import Speaker
 from modtool.venues.irc.venue import ChannelVenue, Transcript
 
 THREAD_FILE = "thread.jsonl"
 _SEATS = "irc-seats"
 _BREATHS = "irc-breaths"
-_MODES_PER_COMMAND = 3  # RFC 2812
+_PMS_AT_A_LOOK = timedelta(seconds=3)
 
 
 def write_game(
@@ -53,22 +59,44 @@ class ChannelGame:
         self,
         opened: OpenGame,
         seating: SeatHolders,
-        connection: ChannelConnection,
+        speaker: Speaker,
         read_lines: Callable[[], None],
         echo: Callable[[str], None],
     ) -> None:
         transcript = Transcript.resumed(opened.path.with_name(THREAD_FILE))
         store_claims = partial(opened.records.write, _SEATS)
         self.venue = ChannelVenue(
-            connection.nick, connection, seating, transcript, opened.now, read_lines, store_claims
+            speaker.connection.nick, speaker, seating, transcript, opened.now, read_lines, store_claims
         )
         self.host = Host(replace(opened, venue=self.venue), True, HostLog(opened, echo))
         self.opened = opened  # as of the last look, or of the lines being read
+        self.role_wait = RoleWait(opened.now())
+        self.leavers: list[str] = []  # who have said !leave since the last look
         self._reminded: set[str] = set()
 
     @property
     def is_over(self) -> bool:
         return self.opened.game.state.phase == "over"
+
+    @property
+    def has_begun(self) -> bool:
+        return self.opened.game.state.phase != "setup"
+
+    def is_alive(self, member: ChannelMember) -> bool:
+        seat = self.venue.seating.seat_of(member)
+        return seat is not None and self.opened.game.state.seat_named(seat).alive
+
+    def lacking_roles(self) -> dict[str, Obstacle | None]:
+        """Whose role has not arrived, in the order of the seats, with what is in its way if that is known."""
+        unsent = {text.recipient for text in outbox.unsent(self.opened) if text.kind is Kind.ROLE_PM}
+        return {name: self._obstacle(name) for name in self.venue.seating.claims if name in unsent}
+
+    def _obstacle(self, seat: str) -> Obstacle | None:
+        if (holder := self.venue.seating.holder(seat)) is None:
+            return "gone"
+        if refusal := self.venue.speaker.refusal_for(holder):
+            return "targets" if refusal.cause == "targets" else "blocked"
+        return "targets" if self.venue.speaker.waits_for_a_target(holder) else None
 
     def refresh(self) -> None:
         self.opened = self.opened.reopened()
@@ -76,19 +104,27 @@ class ChannelGame:
 
     def look(self) -> str | None:
         """Let the host look. Gives what stands in the game's way, if it cannot go on."""
+        self._let_leavers_go()
+        self.venue.pms_until = self.opened.now() + _PMS_AT_A_LOOK
         decision = self.host.look()
         self.refresh()
         speakers = {seat.name for seat in self.opened.game.state.living} | _breaths_left(self.opened)
-        _give_voices(self.venue.connection, self.venue.seating, set() if self.is_over else speakers)
+        _give_voices(self.venue.speaker.connection, self.venue.seating, set() if self.is_over else speakers)
         return decision.outlook if decision.is_held else None
+
+    def _let_leavers_go(self) -> None:
+        while self.leavers and self.has_begun:
+            opened, name = self.host.opened.reopened(), self.leavers.pop(0)
+            if opened.game.state.seat_named(name).alive and not mechanics_of(opened.game).win(opened.game):
+                commit(opened, death(opened, name, cause="left"))
 
     def hear_in_private(self, seat: str, line: ChatLine) -> None:
         """Hand a command to the venue. In it a player may be named by a new nick, unless that is a seat's name."""
-        seating = self.venue.seating
-        seats = {same_name(claim.nick): name for name, claim in seating.claims.items() if seating.holder(name)}
-        seats |= {same_name(name): name for name in seating.claims}
+        seating, folded = self.venue.seating, self.venue.speaker.connection.members.folded
+        seats = {folded(claim.nick): name for name, claim in seating.claims.items() if seating.holder(name)}
+        seats |= {folded(name): name for name in seating.claims}
         verb, *names = line.text.split() or [""]
-        self.venue.receive(seat, " ".join([verb, *(seats.get(same_name(name), name) for name in names)]), line.time)
+        self.venue.receive(seat, " ".join([verb, *(seats.get(folded(name), name) for name in names)]), line.time)
 
     def hear_in_channel(self, line: ChatLine) -> Literal["breath", "dead"] | None:
         """Add a line to the thread. Says whether it was a dying breath, or the first that a dead player said."""
@@ -142,7 +178,6 @@ def _give_voices(connection: ChannelConnection, seating: SeatHolders, speakers: 
     changes = [(holder, "+v" if speaks else "-v") for holder, speaks in holders if speaks != ("v" in holder.modes)]
     if not (changes and host and host.is_operator):
         return
-    for start in range(0, len(changes), _MODES_PER_COMMAND):
-        some = changes[start : start + _MODES_PER_COMMAND]
+    for start in range(0, len(changes), connection.modes_per_command):
+        some = changes[start : start + connection.modes_per_command]
         connection.set_modes(" ".join(["".join(mode for _, mode in some), *(holder.nick for holder, _ in some)]))
-    connection.catch_up()

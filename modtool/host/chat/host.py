@@ -13,20 +13,31 @@ from modtool.host.chat.settings import ChannelFolder
 from modtool.host.log import sole_host
 from modtool.venues.irc.address import channel_address, checked_nick
 from modtool.venues.irc.connection import ChannelConnection
+from modtool.venues.irc.sasl import SaslLogin
 
 FIRST_RETRY_SECONDS, MAX_RETRY_SECONDS = 1.0, 120.0
 
 
 def host_channel(
-    url: str, nick: str, preset: str, signup_time: timedelta, now: Callable[[], datetime], echo: Callable[[str], None]
+    url: str,
+    nick: str,
+    account: str | None,
+    ask_password: Callable[[], str],
+    preset: str,
+    signup_time: timedelta,
+    now: Callable[[], datetime],
+    echo: Callable[[str], None],
 ) -> None:
     """Host a channel until interrupted. Only the first connection must succeed: a failure then is likely a slip."""
-    address = channel_address(url)
-    connection, folder = ChannelConnection(address, checked_nick(nick), now), ChannelFolder(Path(), address)
+    address, nick = channel_address(url), checked_nick(nick)
+    login = None if account is None else SaslLogin.at(address, account, ask_password)
+    connection, folder = ChannelConnection(address, nick, now, login), ChannelFolder(Path(), address)
     lobby = Lobby(connection, folder, preset, signup_time, now, echo)
     with sole_host(folder.records, f"{address.channel} from here"), closing(connection):
         connection.open()
-        echo(f"In {address.channel} as {nick}. Stop with Ctrl-C.")
+        if connection.nick != nick:
+            echo(f"This network allows a nick only {len(connection.nick)} characters.")
+        echo(f"In {address.channel} as {connection.nick}. Stop with Ctrl-C.")
         _stay(connection, lobby, echo)
 
 

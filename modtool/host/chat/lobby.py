@@ -1,7 +1,7 @@
 """A channel from one game to the next: sign-ups, the operators' settings, and whom each line is for."""
 
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -9,19 +9,22 @@ from typing import Any
 from modtool.app.core.open_game import OpenGame
 from modtool.errors import ModtoolError, Outage
 from modtool.host.chat.game import THREAD_FILE, ChannelGame, stored_seating, write_game
+from modtool.host.chat.replies import COMMANDS_WITHIN, Replies, Reply
+from modtool.host.chat.role_wait import PATIENCE
 from modtool.host.chat.settings import LENGTHS, MAX_PHASE_SECONDS, ChannelFolder, ChannelSettings, rules_of_preset
+from modtool.host.chat.silence import Silence
 from modtool.render.dialects import Dialect
 from modtool.render.live import in_seconds
 from modtool.render.templates import Renderer
 from modtool.venues.irc.connection import ChannelConnection
 from modtool.venues.irc.members import ChannelMember, ChatLine, SeatHolders
-from modtool.venues.irc.venue import Transcript, say_text
+from modtool.venues.irc.speaker import Silenced, Speaker
+from modtool.venues.irc.venue import Transcript
 from modtool.words.signing_up import read_words
 
 IDLE_AFTER = timedelta(minutes=15)
-MAX_COMMANDS, COMMANDS_WITHIN = 15, timedelta(seconds=20)  # from one member who is no operator
 PRIVATE_COMMANDS = ("vote", "kill", "see", "alive", "role")
-_COMMANDS = ("start", "join", "shush", "speak", "tie", "help", *LENGTHS, *PRIVATE_COMMANDS)
+_COMMANDS = ("start", "join", "leave", "shush", "speak", "tie", "help", *LENGTHS, *PRIVATE_COMMANDS)
 MAX_SIGN_UP_LINES = 1_000  # that are kept for the game's thread
 
 
@@ -52,29 +55,61 @@ class Lobby:
         self._table: OpenTable | None = None
         self._game: ChannelGame | None = None
         self._quiet_since: datetime | None = now()  # None once the host has had the last word
-        self._commands: deque[ChatLine] = deque()  # the recent ones
+        self._speaker, self._silence = Speaker(connection, now), Silence(connection)
+        self._replies = Replies(self._speaker, now, self._note_own_line)
 
     def arrive(self) -> None:
         """Take up where the last connection ended. Sign-ups are lost with it, and a game is not."""
         was_signing_up, self._table = self._table is not None, None
         if self._settings.is_playing and self._game is None:
             self._or_abandon(self._resume)
-        if self._game:
-            self._or_abandon(self._game.make_up_for_absence)
-        else:
-            self._say("sign-ups-lost" if was_signing_up else "greeting")
+        with self._minding_silence():
+            if self._game:
+                self._or_abandon(self._game.make_up_for_absence)
+            else:
+                self._say("sign-ups-lost" if was_signing_up else "greeting")
 
     def step(self) -> None:
         """Do all that follows from the unread lines and the time."""
-        if self._game:
-            self._or_abandon(self._play)
+        with self._minding_silence():
+            self._or_abandon(self._read_lines)
+            if self._silence.holds:
+                self._try_to_speak()
+            elif self._game:
+                self._or_abandon(self._play)
+            elif self._table and self._now() >= self._table.closes:
+                self._or_abandon(self._begin_game)
+            elif self._settings.chatter and self._quiet_since and self._now() - self._quiet_since >= IDLE_AFTER:
+                self._quiet_since = None
+                self._say("idle", turn=self._now().minute)
+            if not self._silence.holds:
+                self._replies.send(is_playing=self._game is not None)
+
+    @contextmanager
+    def _minding_silence(self) -> Iterator[None]:
+        """Stop the clock when the channel refuses a line. To leave and come back would not help."""
+        try:
+            yield
+        except Silenced as refusal:
+            if not self._silence.holds:
+                self._echo(f"The host cannot speak in the channel, and waits. Give it a voice (+v). {refusal}.")
+            self._silence.refused(refusal.line, self._now())
+
+    def _try_to_speak(self) -> None:
+        if not self._silence.is_worth_a_try(self._now()):
             return
-        self._read_lines()
-        if self._table and self._now() >= self._table.closes:
-            self._or_abandon(self._begin_game)
-        elif self._settings.chatter and self._quiet_since and self._now() - self._quiet_since >= IDLE_AFTER:
-            self._say("idle", turn=self._now().minute)
-            self._quiet_since = None
+        if self._game and self._silence.is_about_one_line:
+            self._echo("The game is abandoned, since the channel keeps refusing one of its lines.")
+            self._end_game("abandoned")
+        elif self._game:
+            self._say("silence-over")
+            self._or_abandon(self._game.make_up_for_absence)
+        elif self._table:
+            self._say("sign-ups-go-on", length=in_seconds(self._signup_time))
+            self._table.closes = self._now() + self._signup_time
+        else:
+            self._say("greeting")
+        self._silence.end()
 
     def _or_abandon(self, job: Callable[[], None]) -> None:
         """Do a job, and call the game off if that fails, since nobody is there to mend it."""
@@ -100,6 +135,7 @@ class Lobby:
         transcript = Transcript(opened.path.with_name(THREAD_FILE))
         for line in lines:
             transcript.add(*line)
+        self._replies.drop_public()  # of the sign-ups
         self._host(opened, write_game(opened, entrants, self._preset, self._settings.for_a_game()))
         self._keep(replace(self._settings, games=number, is_playing=True))
         self._say("begins", players=[member.nick for member in entrants])
@@ -111,108 +147,145 @@ class Lobby:
 
     def _host(self, opened: OpenGame, seating: SeatHolders) -> None:
         self._echo(f"Hosting the game in {opened.path.parent}.")
-        self._game = ChannelGame(opened, seating, self._connection, self._read_lines, self._echo)
+        self._game = ChannelGame(opened, seating, self._speaker, self._read_lines, self._echo)
 
     def _play(self) -> None:
-        assert self._game
-        if obstacle := self._game.look():
+        game = self._game
+        assert game
+        if game.leavers and not game.has_begun:
+            self._deal_again(game, "left-at-the-deal", game.leavers)
+            return
+        if obstacle := game.look():
             raise ModtoolError(obstacle)
-        if self._game.is_over:
+        self._silence.forget_lines()
+        if game.is_over:
             self._end_game("again")
+        elif not game.has_begun:
+            self._wait_for_roles(game)
 
-    def _end_game(self, kind: str) -> None:
+    def _wait_for_roles(self, game: ChannelGame) -> None:
+        for obstacle, names in game.role_wait.news(game.lacking_roles(), self._now()).items():
+            self._say(f"role-{obstacle}", players=names, length=in_seconds(PATIENCE))
+        if unreached := game.role_wait.given_up_on(self._now()):
+            self._deal_again(game, "not-reached", unreached)
+
+    def _deal_again(self, game: ChannelGame, kind: str, without: list[str]) -> None:
+        """Call off a game that has not begun, and seat the others at a table that closes at once."""
+        seating = game.venue.seating
+        holders = [seating.holder(name) for name in seating.claims if name not in without]
+        self._table = OpenTable(self._now(), list(filter(None, holders)))
+        self._end_game(kind, players=list(dict.fromkeys(without)))
+
+    def _end_game(self, kind: str, **view: Any) -> None:
         self._game, self._quiet_since = None, self._now()
+        self._speaker.forget_texts()
+        self._silence.forget_lines()
         self._keep(replace(self._settings, is_playing=False))
-        self._say(kind)
+        self._say(kind, **view)
 
     def _read_lines(self) -> None:
         if self._game and self._connection.unread:
             self._game.refresh()
         while self._connection.unread:
             line = self._connection.unread.popleft()
+            self._speaker.heard(line)
             if line.is_private:
                 self._read_private(line)
             else:
                 self._read_public(line)
 
     def _read_private(self, line: ChatLine) -> None:
-        if self._is_flooding(line):
-            return
+        command = line.text.lower().removeprefix("!")
         seat = self._game.venue.seating.seat_of(line.member) if self._game else None
-        if self._game and seat:
+        if line.text.lower() == "!leave":
+            self._leave(line)
+        elif self._is_flooding(line):
+            return
+        elif self._game and seat:
             self._game.hear_in_private(seat, line)
-        elif self._game and line.text.lower() == "alive":
-            self._say("alive", line.member, players=[seat.name for seat in self._game.opened.game.state.living])
-        elif line.text.lower().removeprefix("!") == "help":
-            self._say("help", line.member, nick=self._connection.nick)
+        elif self._game and command == "alive":
+            self._reply(line, "alive", players=[seat.name for seat in self._game.opened.game.state.living])
+        elif command == "help":
+            self._reply(line, "help")
         else:
-            self._say("not-playing" if self._game else "no-game", line.member)
+            self._reply(line, "not-playing" if self._game else "no-game")
 
     def _read_public(self, line: ChatLine) -> None:
         self._quiet_since = line.time
         if self._game and (remark := self._game.hear_in_channel(line)):
-            self._say(remark, line.member if remark == "dead" else None, nick=line.nick)
-        self._note_for_the_table(line.nick, line.text)
+            self._reply(line, remark, to_all=remark == "breath", nick=line.nick)
+        if self._table and self._table.lines:  # the thread must start with the host's line
+            self._note_for_the_table(line.nick, line.text)
         word, _, value = line.text.partition(" ")
         command = word.lower().removeprefix("!") if word.startswith("!") else ""
-        if self._table and (command == "join" or command not in _COMMANDS):
+        if command == "leave" and not value:
+            self._leave(line)
+        elif self._table and (command in ("join", "leave") or command not in _COMMANDS):
             self._read_for_the_table(self._table, line)
-            return
-        if command not in _COMMANDS or self._is_flooding(line):
-            return
+        elif command in _COMMANDS and not self._is_flooding(line):
+            self._obey(line, command, value.strip())
+
+    def _obey(self, line: ChatLine, command: str, value: str) -> None:
         if command == "help":
-            self._say("help", line.member, nick=self._connection.nick)
+            self._reply(line, "help")
         elif command in PRIVATE_COMMANDS:
-            self._say("in-private", line.member, nick=self._connection.nick, command=command)
+            self._reply(line, "in-private", command=command)
         elif command in ("start", "join"):
-            self._enter(line.member, may_open=command == "start")
+            self._enter(line, may_open=command == "start")
+        elif command == "leave":
+            self._reply(line, "still-entered" if self._game and self._game.is_alive(line.member) else "not-in")
         elif command in ("shush", "speak"):
             self._keep(replace(self._settings, chatter=command == "speak"))
-            self._say(command)
+            self._reply(line, command, to_all=True)
         else:
-            self._set(line, command, value.strip())
+            self._set(line, command, value)
 
     def _read_for_the_table(self, table: OpenTable, line: ChatLine) -> None:
         """Take a line as a sign-up. There is no moderator to ask about an unclear one, so its sender is asked."""
         reading = read_words(line.text, (), is_watched=False, is_dealt=False)
         is_entered = line.member in table.entrants
-        if (reading.is_sure and not reading.kind) or self._is_flooding(line):
+        if reading.is_sure and reading.kind == "out" and is_entered:
+            self._leave(line)
+        elif (reading.is_sure and not reading.kind) or self._is_flooding(line):
             return
-        if reading.is_sure and reading.kind == "in":
-            self._enter(line.member, may_open=False)
-        elif reading.is_sure and reading.kind == "out" and is_entered:
-            table.entrants.remove(line.member)
-            self._say("left", nick=line.nick, count=len(self._entrants()))
+        elif reading.is_sure and reading.kind == "in":
+            self._enter(line, may_open=False)
         else:
-            self._say("still-entered" if is_entered else "not-entered", line.member)
+            self._reply(line, "still-entered" if is_entered else "not-entered")
 
     def _is_flooding(self, line: ChatLine) -> bool:
-        """True if its sender asks too much, which they are told once. Every answer delays the game's own lines."""
-        while self._commands and line.time - self._commands[0].time > COMMANDS_WITHIN:
-            self._commands.popleft()
-        earlier = sum(one.member is line.member for one in self._commands)
-        if line.by_operator or earlier > MAX_COMMANDS:
-            return not line.by_operator
-        self._commands.append(line)
-        if earlier == MAX_COMMANDS:
-            self._say("too-fast", line.member, length=in_seconds(COMMANDS_WITHIN))
-        return earlier == MAX_COMMANDS
+        """True if its sender asks too much, which they are told once."""
+        excess = self._replies.commands_too_many(line)
+        if excess == 1:
+            self._reply(line, "too-fast", length=in_seconds(COMMANDS_WITHIN))
+        return excess > 0
 
-    def _enter(self, member: ChannelMember, may_open: bool) -> None:
+    def _enter(self, line: ChatLine, may_open: bool) -> None:
         if self._game:
-            self._say("running", member)
+            self._reply(line, "running")
         elif self._table is None and may_open:
-            self._table = OpenTable(self._now() + self._signup_time, [member])
-            self._say("sign-ups", nick=member.nick, length=in_seconds(self._signup_time), least=self._rules.min_players)
+            self._table = OpenTable(self._now() + self._signup_time, [line.member])
+            self._say("sign-ups", nick=line.nick, length=in_seconds(self._signup_time), least=self._rules.min_players)
         elif self._table is None:
-            self._say("no-game", member)
-        elif member in self._table.entrants:
-            self._say("entered-already", member)
+            self._reply(line, "no-game")
+        elif line.member in self._table.entrants:
+            self._reply(line, "entered-already")
         elif len(self._entrants()) == self._rules.max_players:
-            self._say("full", member)
+            self._reply(line, "full")
         else:
-            self._table.entrants.append(member)
-            self._say("entered", nick=member.nick, count=len(self._entrants()))
+            self._table.entrants.append(line.member)
+            self._reply(line, "entered", to_all=True, nick=line.nick, count=len(self._entrants()))
+
+    def _leave(self, line: ChatLine) -> None:
+        """Let someone out of the sign-ups or the game, however many commands they have sent."""
+        seat = self._game.venue.seating.seat_of(line.member) if self._game else None
+        if self._game and seat and self._game.is_alive(line.member):
+            self._game.leavers.append(seat)
+        elif self._table and line.member in self._table.entrants:
+            self._reply(line, "left", to_all=True, nick=line.nick, count=len(self._entrants()) - 1)
+            self._table.entrants.remove(line.member)
+        elif not self._is_flooding(line):
+            self._reply(line, "not-in")
 
     def _entrants(self) -> list[ChannelMember]:
         return [member for member in self._table.entrants if member.is_present] if self._table else []
@@ -220,26 +293,44 @@ class Lobby:
     def _set(self, line: ChatLine, command: str, value: str) -> None:
         """Change a setting for an operator. With no value, say what it is, to anyone."""
         if value and not line.by_operator:
-            self._say("operators-only", nick=line.nick)
+            self._reply(line, "operators-only", to_all=True, nick=line.nick)
             return
         changed = self._settings.changed(command, value) if value else self._settings
         if changed is None:
-            self._say("bad-value", command=command, most=MAX_PHASE_SECONDS)
+            self._reply(line, "bad-value", to_all=True, command=command, most=MAX_PHASE_SECONDS)
             return
         self._keep(changed)
         length = in_seconds(timedelta(seconds=getattr(changed, command))) if command in LENGTHS else None
-        self._say("setting", command=command, length=length, tie=changed.tie, is_for_later=bool(value and self._game))
+        view = {"command": command, "length": length, "tie": changed.tie, "is_for_later": bool(value and self._game)}
+        self._reply(line, "setting", to_all=True, **view)
 
     def _keep(self, settings: ChannelSettings) -> None:
         self._settings = settings
         self._folder.write(settings)
 
-    def _say(self, kind: str, to: ChannelMember | None = None, **view: Any) -> None:
-        text = self._renderer.render("irc", kind=kind, **view)
+    def _reply(self, asked: ChatLine, kind: str, *, to_all: bool = False, **view: Any) -> None:
+        """Queue a reply. Only a seat's holder is written to unasked, since a network allows few new targets."""
+        text = self._words(kind, **view)
+        is_seated = bool(self._game and self._game.venue.seating.seat_of(asked.member))
+        is_private = not to_all and (asked.is_private or is_seated)
+        is_playing = self._game.is_alive(asked.member) if self._game else asked.member in self._entrants()
+        is_onlooker = not (is_playing or asked.by_operator or kind == "breath")
+        text = text if is_private or to_all else f"{asked.nick}: {text}"
+        # The channel saw them ask, so this does not tell that anything else waits for them.
+        if_blocked = self._words("blocked", players=[asked.nick]) if is_private and not asked.is_private else ""
+        self._replies.add(Reply(asked, text, is_private, is_onlooker, if_blocked))
+
+    def _say(self, kind: str, **view: Any) -> None:
+        self._speaker.announce(self._words(kind, **view), self._note_own_line)
+
+    def _words(self, kind: str, **view: Any) -> str:
+        return self._renderer.render("irc", kind=kind, **{"nick": self._connection.nick, **view})
+
+    def _note_own_line(self, line: str) -> None:
         if self._game:
-            self._game.venue.say(text, to)
+            self._game.venue.transcript.add(self._connection.nick, line, self._now())
         else:
-            say_text(self._connection, text, to, lambda line: self._note_for_the_table(self._connection.nick, line))
+            self._note_for_the_table(self._connection.nick, line)
 
     def _note_for_the_table(self, author: str, text: str) -> None:
         if self._table and len(self._table.lines) < MAX_SIGN_UP_LINES:

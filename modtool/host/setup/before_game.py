@@ -160,11 +160,13 @@ def _dealt(situation: Situation, names: list[str]) -> HostMove:
     return final_move(plan, "the roles are dealt")
 
 
-def _straight_to_the_game(situation: Situation) -> HostMove:
-    """Sends the roles, and then starts. In a chat everyone is present, so there is nothing to confirm."""
-    if situation.standing(Kind.ROLE_PM):
+def _straight_to_the_game(situation: Situation) -> NextAction:
+    """Sends the roles, and starts once all have arrived. In a chat everyone is present, so nobody need confirm."""
+    if not (roles := situation.standing(Kind.ROLE_PM)):
+        return situation.sending("the role PMs", role_pms(situation.opened).outgoing)
+    if all(role.has_arrived for role in roles):
         return next_phase_begun(situation)
-    return situation.sending("the role PMs", role_pms(situation.opened).outgoing)
+    return Waiting("Waiting until every player has their role.")
 
 
 def _roles_sent(situation: Situation) -> HostMove:

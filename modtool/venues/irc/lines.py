@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 MAX_LINE_BYTES = 512  # RFC 2812, for the line as others receive it
 _USER_AND_HOST_BYTES = 80  # the server puts ours in front, and may change them without telling us
+_LEAST_ROOM = 64  # whatever a server claims
 _SHORT_LINE = 200  # characters; paragraphs share a line up to this
 
 _COLOUR = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x04(?:[0-9a-fA-F]{6}(?:,[0-9a-fA-F]{6})?)?")
@@ -17,9 +18,10 @@ def plain_line(text: str) -> str:
     return _CONTROL.sub("", _BREAK.sub(" ", _COLOUR.sub("", text))).strip()
 
 
-def room_for_text(nick: str, target: str) -> int:
+def room_for_text(nick: str, target: str, line_bytes: int) -> int:
     """How many bytes of text fit in a line to this target."""
-    return MAX_LINE_BYTES - _USER_AND_HOST_BYTES - len(f":{nick}!@ PRIVMSG {target} :\r\n".encode())
+    around = _USER_AND_HOST_BYTES + len(f":{nick}!@ PRIVMSG {target} :\r\n".encode())
+    return max(line_bytes - around, _LEAST_ROOM)
 
 
 def chat_lines(text: str, room: int) -> list[str]:

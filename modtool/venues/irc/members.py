@@ -6,8 +6,18 @@ A member is one connection, whatever nicks it goes through. A nick alone never g
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from string import ascii_lowercase, ascii_uppercase
 
 _OPERATOR_MODES = {"q", "a", "o"}  # a founder and an admin outrank an operator
+_FOLDS = {
+    name: str.maketrans(ascii_uppercase + capitals, ascii_lowercase + small)
+    for name, capitals, small in [
+        ("ascii", "", ""),
+        ("rfc1459", "[]\\^", "{}|~"),
+        ("rfc1459-strict", "[]\\", "{}|"),
+        ("strict-rfc1459", "[]\\", "{}|"),
+    ]
+}
 
 
 @dataclass(eq=False)
@@ -38,29 +48,39 @@ class ChatLine:
 class ChannelMembers:
     def __init__(self) -> None:
         self._by_nick: dict[str, ChannelMember] = {}
+        self.casemapping = "rfc1459"
+        self.channel_modes: set[str] = set()  # those that take no value, such as "m"
+
+    def folded(self, name: str) -> str:
+        """The form in which this server compares nicks and channels."""
+        return name.translate(_FOLDS[self.casemapping]) if self.casemapping in _FOLDS else name.casefold()
+
+    def is_same(self, name: str, other: str) -> bool:
+        return self.folded(name) == self.folded(other)
 
     def __iter__(self) -> Iterator[ChannelMember]:
         return iter(self._by_nick.values())
 
     def named(self, nick: str) -> ChannelMember | None:
-        return self._by_nick.get(nick.lower())
+        return self._by_nick.get(self.folded(nick))
 
     def enter(self, nick: str, mask: str) -> ChannelMember:
-        return self._by_nick.setdefault(nick.lower(), ChannelMember(nick, mask))
+        return self._by_nick.setdefault(self.folded(nick), ChannelMember(nick, mask))
 
     def rename(self, old: str, new: str) -> None:
-        if member := self._by_nick.pop(old.lower(), None):
+        if member := self._by_nick.pop(self.folded(old), None):
             member.nick = new
-            self._by_nick[new.lower()] = member
+            self._by_nick[self.folded(new)] = member
 
     def leave(self, nick: str) -> None:
         """Forget a member, since outside the channel a nick can change hands unseen."""
-        if member := self._by_nick.pop(nick.lower(), None):
+        if member := self._by_nick.pop(self.folded(nick), None):
             member.is_present = False
 
     def forget_all(self) -> None:
         for nick in list(self._by_nick):
             self.leave(nick)
+        self.channel_modes.clear()
 
     def change_modes(self, change: Sequence[str], ranks: Mapping[str, str], kinds: Sequence[str]) -> None:
         """Follow a `change` like ["+ov", "Ann", "Bob"]. `ranks` and `kinds` are the server's PREFIX and CHANMODES."""
@@ -73,6 +93,8 @@ class ChannelMembers:
                     member.modes = member.modes | {letter} if is_added else member.modes - {letter}
             elif letter in "".join(kinds[: 3 if is_added else 2]):
                 next(values, "")
+            else:
+                self.channel_modes = self.channel_modes | {letter} if is_added else self.channel_modes - {letter}
 
 
 @dataclass(frozen=True)

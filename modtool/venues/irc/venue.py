@@ -11,12 +11,9 @@ from modtool.files import write_file
 from modtool.posts import Post, Thread
 from modtool.settings.hosting import CHAT
 from modtool.venues.forum.reading.jsonl import to_lines
-from modtool.venues.irc.connection import ChannelConnection
-from modtool.venues.irc.lines import chat_lines, room_for_text
-from modtool.venues.irc.members import ChannelMember, SeatClaim, SeatHolders
+from modtool.venues.irc.members import SeatClaim, SeatHolders
+from modtool.venues.irc.speaker import Speaker
 from modtool.venues.venue import Absent, InboxRow, Limits, Member, PmText, RecipientRefused, SentCopy, Venue
-
-_LONGEST_NICK = "n" * 32  # a player may take a longer one between two lines of a text
 
 
 @dataclass
@@ -48,13 +45,14 @@ class ChannelVenue(Venue):
     limits = Limits(post=1_000_000, pm=1_000_000, subject=1_000)  # a text takes as many lines as it needs
 
     name: str
-    connection: ChannelConnection
+    speaker: Speaker
     seating: SeatHolders
     transcript: Transcript
     now: Callable[[], datetime]
     read_lines: Callable[[], None]  # hands each unread line to whatever it is for, such as `receive`
     store_claims: Callable[[Iterable[SeatClaim]], None]
     last_post_began: datetime | None = None
+    pms_until: datetime | None = None  # later ones wait, so that the game can look at its clock
     _received: dict[InboxRow, str] = field(default_factory=dict)
 
     def find_member(self, name: str, thread: str | None) -> Member:
@@ -64,12 +62,13 @@ class ChannelVenue(Venue):
 
     def is_within_reach(self, member: Member) -> bool:
         self.follow_seats()
-        return self.seating.holder(member.id) is not None
+        holder, is_late = self.seating.holder(member.id), self.pms_until and self.now() > self.pms_until
+        return bool(holder and not is_late and self.speaker.may_tell(holder))
 
     def follow_seats(self) -> None:
         """Note the holders' new nicks, and give each seat back to a holder who has returned."""
         before = dict(self.seating.claims)
-        self.seating.follow(member for member in self.connection.members if member.nick != self.name)
+        self.seating.follow(member for member in self.speaker.connection.members if member.nick != self.name)
         if self.seating.claims != before:
             self.store_claims(self.seating.claims.values())
 
@@ -85,33 +84,14 @@ class ChannelVenue(Venue):
         return PmText(escape(self._received[row]))
 
     def catch_up(self) -> None:
-        self.connection.catch_up()
+        self.speaker.connection.catch_up()
 
     def reply(self, thread: str, body: str) -> SentCopy:
         self.last_post_began = self.now()
-        self.say(body)
-        self.catch_up()
+        self.speaker.announce(body, lambda line: self.transcript.add(self.name, line, self.now()))
         return SentCopy(f"line {self.transcript.length}")
 
     def send_pm(self, to: Member, subject: str, body: str) -> SentCopy:
-        if (holder := self.seating.holder(to.id)) and self.say(body, holder):
-            self.catch_up()  # the server has taken it all, and has said whether they left meanwhile
-            if holder.is_present:
-                return SentCopy("in private")
-        raise Absent(f"{to.name} has left the channel.")
-
-    def say(self, text: str, to: ChannelMember | None = None) -> bool:
-        return say_text(self.connection, text, to, lambda line: self.transcript.add(self.name, line, self.now()))
-
-
-def say_text(
-    connection: ChannelConnection, text: str, to: ChannelMember | None, once_public: Callable[[str], None]
-) -> bool:
-    """Say a text line by line, and tell whether all of it went. `once_public` gets each line said in the channel."""
-    room = room_for_text(connection.nick, _LONGEST_NICK if to else connection.address.channel)
-    for line in chat_lines(text, room):
-        if not connection.say(line, to):
-            return False
-        if to is None:
-            once_public(line)
-    return True
+        if (holder := self.seating.holder(to.id)) and self.speaker.tell(holder, body):
+            return SentCopy("in private")
+        raise Absent(f"{to.name} has left the channel, or the server refuses messages to them for now.")

@@ -8,6 +8,7 @@ from modtool.host.chat.lobby import Lobby
 from modtool.host.chat.settings import ChannelFolder
 from modtool.venues.irc.address import channel_address
 from modtool.venues.irc.members import ChannelMembers, ChatLine
+from modtool.venues.irc.refusals import Refusal
 from tests.played import HeldClock
 
 NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", "Kim", "Lea", "Max"]
@@ -16,11 +17,13 @@ NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", "
 class HeldChannel:
     nick = "Narrator"
     address = channel_address("irc://localhost/village")
+    is_paced, has_time_to_spare, is_voiced, modes_per_command, mode_changes = False, True, False, 3, 0
 
     def __init__(self, folder, preset="village"):
         self.folder, self.preset, self.clock = ChannelFolder(folder, self.address), preset, HeldClock()
         self.members, self.unread = ChannelMembers(), deque()
         self.said, self.log = [], []  # (the member or None, the line); what the terminal shows
+        self.tried, self.refuses = [], lambda line, to: None  # whom each line was for; the server's rule
         self.members.enter(self.nick, "host@here")
         self.enter("Op").modes.add("o")
         self.start_host()
@@ -32,9 +35,15 @@ class HeldChannel:
     # What the host asks of a connection.
 
     def say(self, line, to=None):
-        if to is None or to.is_present:
+        self.tried.append(to)
+        if to and not to.is_present:
+            return Refusal("blocked", "Gone")
+        if not (refusal := self.refuses(line, to)):
             self.said.append((to, line))
-        return to is None or to.is_present
+        return refusal
+
+    def room(self, private):
+        return 400
 
     def catch_up(self):
         pass

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modtool.venues.irc.address import channel_address
-from modtool.venues.irc.connection import ChannelConnection, Pace
+from modtool.venues.irc.connection import ChannelConnection
 from modtool.venues.irc.lines import chat_lines, plain_line
 from modtool.venues.irc.members import ChannelMember, SeatClaim, SeatHolders
+from modtool.venues.irc.pace import Pace
 
 
 @given(st.text("a ü狼🐺\n\r\0\x01\x03\x10\u2028", max_size=600), st.integers(4, 400))
@@ -25,10 +26,11 @@ def test_colours_go_with_their_numbers():
     assert plain_line("\x02vote\x02 \x0304,12Ann\x03\x0f") == "vote Ann"
 
 
-def test_five_lines_go_at_once_and_then_one_a_second():
-    pace = Pace(1)
-    assert [pace.turn(100) for _ in range(7)] == [100] * 5 + [101, 102]
-    assert [pace.turn(200) for _ in range(6)] == [200] * 5 + [201]
+def test_a_burst_goes_at_once_and_then_lines_are_spaced_out():
+    pace = Pace(2, 4)
+    assert [pace.turn(100) for _ in range(6)] == [100] * 4 + [102, 104]
+    assert not pace.has_room(105) and pace.has_room(106) and not pace.has_room(106, 2)
+    assert [pace.turn(200) for _ in range(5)] == [200] * 4 + [202]
 
 
 def holders(claims, *members):

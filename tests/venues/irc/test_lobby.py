@@ -34,7 +34,7 @@ def test_only_a_plain_join_takes_a_seat_and_an_entrant_can_leave(channel):
 
 def test_the_thirteenth_waits_for_the_next_game(channel):
     channel.begin(13)
-    assert "table is full" in channel.told(channel.members.named("Max"))
+    assert "Max: The table is full" in channel.told(None)
     assert [seat.role for seat in channel.game.state.living].count("werewolf") == 2 and channel.living == NAMES[:12]
     assert "A game is running" in channel.chat("Max", "!start")
     assert "Alive (12)" in channel.msg("Max", "alive")

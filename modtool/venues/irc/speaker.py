@@ -1,0 +1,106 @@
+"""Saying whole texts. A refused one goes on from the refused line, once it is worth another try."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from weakref import WeakKeyDictionary
+
+from modtool.errors import Outage
+from modtool.venues.irc.connection import ChannelConnection
+from modtool.venues.irc.lines import chat_lines
+from modtool.venues.irc.members import ChannelMember, ChatLine
+from modtool.venues.irc.pace import Pace
+from modtool.venues.irc.refusals import Refusal
+
+RETRY_SECONDS = (3, 5, 8, 15)  # after each refusal in a row; the last repeats
+NEW_TARGET_SECONDS = 61  # Solanum frees one target a minute
+SHARE_LINES, SHARE_SECONDS = 10, 6.0  # of the network's pace, for one reader
+
+
+class Silenced(Outage):
+    """The server refuses what the host says in the channel. The connection stands."""
+
+    def __init__(self, words: str, line: str) -> None:
+        super().__init__(words)
+        self.line = line
+
+
+@dataclass
+class _Reader:
+    """How writing to one member, or to the channel, has gone."""
+
+    unfinished: dict[str, list[str]] = field(default_factory=dict)  # the lines left of each text that was cut short
+    refusal: Refusal | None = None
+    refusals: int = 0  # in a row
+    next_try: float = 0
+    is_known_target: bool = False  # writing to them takes none of the targets that the network allows
+    share: Pace = field(default_factory=lambda: Pace(SHARE_SECONDS, SHARE_LINES))
+
+
+class Speaker:
+    def __init__(self, connection: ChannelConnection, now: Callable[[], datetime]) -> None:
+        self.connection, self._now = connection, now
+        self._channel = _Reader()
+        self._readers: WeakKeyDictionary[ChannelMember, _Reader] = WeakKeyDictionary()
+        self._next_new_target = 0.0
+
+    def announce(self, text: str, once_said: Callable[[str], None]) -> None:
+        """Say a text in the channel, or raise Silenced. `once_said` gets each line that the server takes."""
+        if refusal := self._say(text, None, self._channel, once_said):
+            raise Silenced(refusal.words, self._channel.unfinished[text][0])
+
+    def tell(self, member: ChannelMember, text: str) -> bool:
+        """Say a text in private. True only if the server has taken every line of it."""
+        reader = self._reader(member)
+        reader.refusal = self._say(text, member, reader, lambda line: reader.share.turn(self._time()))
+        reader.is_known_target = not (reader.refusal and reader.refusal.cause == "targets")
+        if not reader.is_known_target:
+            self._next_new_target = self._time() + NEW_TARGET_SECONDS
+        elif reader.refusal:
+            reader.next_try = self._time() + RETRY_SECONDS[min(reader.refusals, len(RETRY_SECONDS) - 1)]
+        reader.refusals = reader.refusals + 1 if reader.refusal else 0
+        if not reader.is_known_target and self.connection.is_voiced:  # on this network, a voice does not help
+            reader.next_try = self._next_new_target
+        return reader.refusal is None
+
+    def may_tell(self, member: ChannelMember) -> bool:
+        """False while the server would refuse again, or while they have had more than their share of the lines."""
+        reader, now = self._reader(member), self._time()
+        has_had_enough = self.connection.is_paced and not reader.share.has_room(now)
+        return now >= reader.next_try and not (has_had_enough or self.waits_for_a_target(member))
+
+    def waits_for_a_target(self, member: ChannelMember) -> bool:
+        is_free = self._reader(member).is_known_target or self.connection.is_voiced
+        return not is_free and self._time() < self._next_new_target
+
+    def refusal_for(self, member: ChannelMember) -> Refusal | None:
+        """Why the last text to them did not all go."""
+        return self._reader(member).refusal
+
+    def heard(self, line: ChatLine) -> None:
+        """Whoever writes to the host may be answered: servers lift the target limit for that, and +g too."""
+        if line.is_private:
+            reader = self._reader(line.member)
+            reader.is_known_target, reader.next_try = True, 0
+
+    def forget_texts(self) -> None:
+        """Give up the texts that were cut short, so that the same words in another game are said whole."""
+        for reader in (self._channel, *self._readers.values()):
+            reader.unfinished.clear()
+
+    def _say(
+        self, text: str, to: ChannelMember | None, reader: _Reader, once_said: Callable[[str], object]
+    ) -> Refusal | None:
+        lines = reader.unfinished.pop(text, None) or chat_lines(text, self.connection.room(private=to is not None))
+        for place, line in enumerate(lines):
+            if refusal := self.connection.say(line, to):
+                reader.unfinished[text] = lines[place:]
+                return refusal
+            once_said(line)
+        return None
+
+    def _reader(self, member: ChannelMember) -> _Reader:
+        return self._readers.setdefault(member, _Reader())
+
+    def _time(self) -> float:
+        return self._now().timestamp()
