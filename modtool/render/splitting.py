@@ -1,7 +1,7 @@
 """A text that is too long for the forum, as several that each have their tags whole."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from modtool.errors import ModtoolError
 
@@ -10,24 +10,18 @@ _LITERAL = {"code", "nobbc", "noparse", "noubbc", "plain", "```"}  # nothing ins
 _BREAKS = ("\n\n", "\n", " ", "")
 
 
-def parts_of(text: str, limit: int) -> list[str]:
-    """Cuts a text into parts, between paragraphs if it can. A tag that is open at a cut is closed and opened again."""
+def first_part(
+    text: str, limit: int, before: int | None = None, whole: Iterable[tuple[int, int]] = ()
+) -> tuple[str, str]:
+    """Cuts a part off a text, between paragraphs if it can. A tag that is open at the cut is closed and opened again.
+
+    The cut comes no later than `before`, and not inside a span that is to stay `whole` and can.
+    """
+    if len(text) <= limit and before is None:
+        return text, ""
     paired = {found[2].lower() for found in _TAG.finditer(text) if found[1]} | {"```"}
-    parts = []
-    while len(text) > limit:
-        part, text = _cut(text, limit, paired)
-        parts.append(part)
-    return [*parts, text]
-
-
-def shortened(subject: str, limit: int) -> str:
-    """Shortens a subject in the middle, since its end names its player."""
-    half = (limit - 3) // 2
-    return subject if len(subject) <= limit else f"{subject[:half]}...{subject[-half:]}"
-
-
-def _cut(text: str, limit: int, paired: set[str]) -> tuple[str, str]:
-    for place in _places(text, limit):
+    short = [(start, end) for start, end in whole if end - start < limit // 2]
+    for place in _places(text, min(limit, before or limit), short):
         still_open = _open_tags(text[:place], paired)
         closing = "".join("\n```" if name == "```" else f"[/{name}]" for name, _ in reversed(still_open))
         opening = "".join(f"{tag}\n" if name == "```" else tag for name, tag in still_open)
@@ -37,12 +31,18 @@ def _cut(text: str, limit: int, paired: set[str]) -> tuple[str, str]:
     raise ModtoolError(f"This text cannot be cut into parts of {limit:,} characters. Shorten it, or paste it by hand.")
 
 
-def _places(text: str, limit: int) -> Iterator[int]:
+def shortened(subject: str, limit: int) -> str:
+    """Shortens a subject in the middle, since its end names its player."""
+    half = (limit - 3) // 2
+    return subject if len(subject) <= limit else f"{subject[:half]}...{subject[-half:]}"
+
+
+def _places(text: str, last: int, whole: Iterable[tuple[int, int]]) -> Iterator[int]:
     """Gives the places to cut, best first. None lies inside a tag's brackets."""
-    tags = _TAG.finditer(text, 0, limit + 600)
-    inside = {place for tag in tags for place in range(tag.start() + 1, tag.end())}
+    spans = (*whole, *(tag.span() for tag in _TAG.finditer(text, 0, last + 600)))
+    inside = {place for start, end in spans for place in range(start + 1, end)}
     for mark in _BREAKS:
-        places = (place for place in range(limit, limit // 3, -1) if text.endswith(mark, 0, place))
+        places = (place for place in range(last, last // 3, -1) if text.endswith(mark, 0, place))
         yield from (place for place in places if place not in inside)
 
 

@@ -78,7 +78,7 @@ def test_from_a_thread_of_sign_ups_to_the_first_day(game):
     auto(game)
     file = game.opened.game
     assert (dealt(game), file.reserves, file.spectators) == (["Ann", "Bob", "Cat"], ("Vic", "Uma"), ("Sam",))
-    assert "roles are on their way" in game.posted[-1] and len(sign()) == 3
+    assert "Roles are given by PM" in game.posted[-1] and len(sign()) == 3
 
     game.say("Ann", "/confirm")
     sign("Bob: /out", "Vic: /out", "Wes: /reserve")

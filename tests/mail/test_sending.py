@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modtool.app.core import outbox
+from modtool.app.mail.fitting import Fitter
 from modtool.render.dialects import dialect_for
-from modtool.render.splitting import parts_of
 from modtool.venues.forum.accounts import account_for
 from tests.helpers import IS_THOROUGH
 from tests.played import CAST, ROLES
@@ -294,8 +294,8 @@ def test_parts_keep_every_word_under_its_tags(text):
         assert tags == []
         return found
 
-    parts = parts_of(text, 300)
-    assert max(map(len, parts)) <= 300
+    parts = [part for part, _ in Fitter({"longest": 300}, dialect_for("phpbb")).parts(text)]
+    assert max(map(len, parts), default=0) <= 300
     assert [one for part in parts for one in letters_with_tags(part)] == letters_with_tags(text)
 
 

@@ -139,8 +139,8 @@ def test_a_flood_limit_in_another_language_is_waited_out(game):
 
 def test_another_refusal_in_that_language_is_quoted_in_the_end(game):
     game.file(phase="day")
-    vars(game.forum).update(max_length=5, language="de")
-    assert "The maximum allowed is 5" in game("votecount", *SEND, status=1).stderr
+    vars(game.forum).update(language="de", _breaches=lambda text: [("", "ein Wort")])
+    assert "ein Wort" in game("votecount", *SEND, status=1).stderr
 
 
 def test_the_advice_after_an_ended_session_is_to_send(game):

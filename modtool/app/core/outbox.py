@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from modtool.app.core.migration import receipt_up_to_date
 from modtool.app.core.open_game import OpenGame
@@ -31,6 +31,14 @@ ROLE_PMS, ROLE_PM = "pms", "pm"  # the folders for everyone's role PMs, and for 
 _OUTBOX = "outbox"
 
 
+class Part(NamedTuple):
+    """A post or a PM as it leaves, once a text has been fitted to the venue's limits."""
+
+    subject: str
+    body: str
+    rest: str  # what is still to go after it
+
+
 @dataclass(frozen=True, kw_only=True)
 class Receipt(Outgoing):
     """An outgoing text, and what has become of it. Times are seconds since 1970."""
@@ -38,6 +46,7 @@ class Receipt(Outgoing):
     made: float
     state: Delivery = "waiting"
     links: Sequence[str] = ()  # to the forum's own copy of each part that has arrived
+    parts: Sequence[Sequence[str]] = ()  # each Part that has left. None, if the text has left whole and as it is
     earlier_links: Sequence[str] = ()  # from before the moderator had it sent again
     account: str | None = None  # the forum's id of whoever it went to
     tried: float | None = None  # when it was last marked as being sent
@@ -75,6 +84,12 @@ class Receipt(Outgoing):
         return self.state in ("sent", "sent by hand", "held by the forum")
 
     @property
+    def as_sent(self) -> list[Part]:
+        """What the venue has, or may have, of the text."""
+        left = self.parts[: len(self.links) + (self.state == "sending")]
+        return [Part(*one) for one in left] or [Part(self.subject, self.body.strip(), "")]
+
+    @property
     def post_ids(self) -> set[str]:
         """The ids of the forum's copies of a post. Every forum's link to a post ends with its id."""
         return {found[0] for link in (*self.links, *self.earlier_links) if (found := re.search(r"\d+(?=/?$)", link))}
@@ -87,8 +102,8 @@ class Receipt(Outgoing):
     def is_the_same_text_as(self, other: "Receipt") -> bool:
         return (self.key, self.made, self.body, self.thread) == (other.key, other.made, other.body, other.thread)
 
-    def leaving(self, now: float) -> "Receipt":
-        return replace(self, state="sending", tried=now, given_up=None, problem=None)
+    def leaving(self, now: float, parts: Sequence[Part] = ()) -> "Receipt":
+        return replace(self, parts=parts, state="sending", tried=now, given_up=None, problem=None)
 
     def with_parts(
         self, *, words: str | None = None, story: str | None = None, preface: str | None = None

@@ -1,22 +1,33 @@
 """Carrying one text to the forum exactly once: mark it, send it, read it back, and only then call it sent."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import TypeVar
 
 from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outbox import Receipt
-from modtool.app.mail import other_copy
+from modtool.app.core.outbox import Part, Receipt
+from modtool.app.mail import other_copy, parts
 from modtool.app.texts import owed
 from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
-from modtool.render.splitting import parts_of, shortened
-from modtool.venues.venue import Absent, CannotTell, Member, NotSent, SentCopy, SessionExpired, TooSoon, Venue
+from modtool.venues.venue import (
+    Absent,
+    CannotTell,
+    Member,
+    NotSent,
+    OverLimit,
+    SentCopy,
+    SessionExpired,
+    TooSoon,
+    Venue,
+    Writing,
+)
 
 MAX_FLOOD_WAITS = 30  # for one text
+MAX_FITTINGS = 12  # for one part. A forum names one limit at a time, and not always its number
 MAX_FLOOD_SECONDS = 3700  # SMF's cap on PMs is by the hour
 # A forum may still be storing a text whose reply was lost. PHP gives a request 30 seconds, unless it is told otherwise.
 SETTLING_SECONDS = 60
@@ -34,6 +45,8 @@ class Overtaken(Exception):
 class _Part:
     subject: str
     body: str
+    is_last: bool
+    kept: Sequence[Part]  # for the receipt, from the moment at which this one leaves
     send: Callable[[], SentCopy | None]
     find: Callable[[datetime, Sequence[str]], SentCopy | None]
 
@@ -48,16 +61,36 @@ class Courier:
 
     def carry(self, receipt: Receipt, to: Member | None) -> Receipt | None:
         """Send a text, part by part, and give its receipt as it then stands. Raises where it did not all go."""
-        parts = self._parts(receipt, to)
-        if receipt.was_offered and not receipt.has_left and (pasted := self._look_for(parts[0], receipt.made)):
-            return outbox.update(self.opened, receipt, "sent by hand", links=[pasted.link], account=to and to.id)
+        if receipt.was_offered and not receipt.has_left:
+            first = self._next_part(receipt, to)
+            if pasted := self._look_for(first, receipt.made):
+                found = {"links": [pasted.link], "parts": (), "account": to and to.id}
+                return outbox.update(self.opened, receipt, "sent by hand", **found)
         self._let_earlier_texts_land(receipt)
         current: Receipt | None = receipt
-        while current and len(current.links) < len(parts):
-            current = self._carry_part(parts[len(current.links)], current, to, len(current.links) + 1 == len(parts))
-            if current and current.state == "held by the forum" and len(current.links) < len(parts):
-                current = outbox.update(self.opened, receipt, "waiting")
+        while current and not current.has_arrived:
+            current = self._carry_fitted(current, to)
         return current
+
+    def in_one_post(self, words: str, beside: str, story: str = "") -> str:
+        """Our words, fitted to a post that also holds what is `beside` them."""
+        return parts.fitter_for(self.opened, "post", story).in_one_post(words, beside)
+
+    def editing(self, words: str, beside: str, edit: Callable[[str], T], story: str = "") -> T:
+        """Call `edit` with the fitted words, again if a limit is learned. Raises OverLimit if the post has no room."""
+        refused: list[str] = []
+        while len(f"{beside}{(fitted := self.in_one_post(words, beside, story))}") <= self._longest_post:
+            try:
+                return self.patiently(partial(edit, fitted))
+            except OverLimit:
+                refused.append(fitted)
+                if len(refused) > MAX_FITTINGS or self.in_one_post(words, beside, story) in refused:
+                    raise
+        raise OverLimit("The post has no room for that.", "longest")
+
+    @property
+    def _longest_post(self) -> int:
+        return self.venue.limits_on("post")["longest"]
 
     def patiently(self, action: Callable[[], T]) -> T:
         """Do something that the forum's flood limit may put off."""
@@ -68,7 +101,7 @@ class Courier:
                 self._wait_out(flood)
         return action()
 
-    def require_current(self, receipt: Receipt, *, mark_as_leaving: bool = False) -> None:
+    def require_current(self, receipt: Receipt, *, leaving: _Part | None = None) -> None:
         """Raises unless this is still the text that the game owes. No change can come between check and mark."""
         records = self.opened.records
         with records.locked():
@@ -78,8 +111,8 @@ class Courier:
             place = max((place for place, one in enumerate(known) if one.is_the_same_text_as(receipt)), default=None)
             if place is None or known[place].void or known[place].has_arrived:
                 raise Overtaken
-            if mark_as_leaving:
-                known[place] = known[place].leaving(self.opened.now().timestamp())
+            if leaving:
+                known[place] = known[place].leaving(self.opened.now().timestamp(), leaving.kept)
                 outbox.store(records, known)
 
     def _let_earlier_texts_land(self, receipt: Receipt) -> None:
@@ -105,20 +138,37 @@ class Courier:
         self.opened.progress.wait(f"Waiting {flood.seconds:.0f} seconds for the forum's flood limit.")
         self.opened.sleep(flood.seconds)
 
-    def _parts(self, receipt: Receipt, to: Member | None) -> list[_Part]:
-        venue, limits = self.venue, self.venue.limits
-        bodies = parts_of(receipt.body.strip(), limits.pm if to else limits.post)
+    def _next_part(self, receipt: Receipt, to: Member | None) -> _Part:
+        venue = self.venue
+        kind: Writing = "pm" if to else "post"
+        try:
+            so_far = parts.up_to_the_next(self.opened, receipt, kind)
+        except NotSent as refusal:
+            outbox.update(self.opened, receipt, "failed", problem=str(refusal))
+            raise
+        (subject, body, rest), kept = so_far[-1], parts.to_keep(self.opened, receipt, kind, so_far)
         if to is None:
             thread = receipt.thread or self.opened.game.thread or ""
-            return [_Part("", b, partial(venue.reply, thread, b), partial(venue.find_post, thread, b)) for b in bodies]
-        parts = []
-        for number, body in enumerate(bodies, 1):
-            subject = " ".join(receipt.subject.split()) + (f" ({number}/{len(bodies)})" if len(bodies) > 1 else "")
-            message = (to, shortened(subject, limits.subject), body)
-            parts.append(_Part(message[1], body, partial(venue.send_pm, *message), partial(venue.find_pm, *message)))
-        return parts
+            send, find = partial(venue.reply, thread, body), partial(venue.find_post, thread, body)
+        else:
+            send, find = partial(venue.send_pm, to, subject, body), partial(venue.find_pm, to, subject, body)
+        return _Part(subject, body, not rest, kept, send, find)
 
-    def _carry_part(self, part: _Part, receipt: Receipt, to: Member | None, is_last: bool) -> Receipt | None:
+    def _carry_fitted(self, receipt: Receipt, to: Member | None) -> Receipt | None:
+        """Carry the next part. Each refusal for a limit teaches the venue, and the part is then fitted anew."""
+        refused: list[tuple[str, str]] = []
+        part = self._next_part(receipt, to)
+        while True:
+            try:
+                return self._carry_part(part, receipt, to)
+            except OverLimit as refusal:
+                refused.append((part.subject, part.body))
+                part = self._next_part(receipt := replace(receipt, state="waiting"), to)
+                if (part.subject, part.body) in refused or len(refused) > MAX_FITTINGS:
+                    outbox.update(self.opened, receipt, "failed", problem=str(refusal))
+                    raise
+
+    def _carry_part(self, part: _Part, receipt: Receipt, to: Member | None) -> Receipt | None:
         copy = self._from_last_try(part, receipt) if receipt.state == "sending" else None
         copy = copy or self._from_another_copy(part, receipt, to)
         if copy is None:
@@ -126,14 +176,14 @@ class Courier:
             copy = self._send(part, receipt) or self._look_for(part, started)
         if copy is None:
             raise CannotTell(phrase("mail.no-copy", text=receipt.title))
-        state: outbox.Delivery = "held by the forum" if copy.is_queued else "sent" if is_last else "waiting"
-        arrival = {"links": [*receipt.links, copy.link], "account": to and to.id, "problem": None}
+        state: outbox.Delivery = "waiting" if not part.is_last else "held by the forum" if copy.is_queued else "sent"
+        arrival = {"links": [*receipt.links, copy.link], "parts": part.kept, "account": to and to.id, "problem": None}
         return outbox.update(self.opened, receipt, state, **arrival)
 
     def _send(self, part: _Part, receipt: Receipt) -> SentCopy | None:
         try:
             copy = self.patiently(partial(self._try, part, receipt))
-        except (SessionExpired, Absent):  # no fault of this text, which goes once that has passed
+        except (SessionExpired, Absent, OverLimit):  # the text goes once that has passed, or it has been fitted
             outbox.update(self.opened, receipt, "waiting")
             raise
         except NotSent as refusal:
@@ -150,7 +200,7 @@ class Courier:
         def mark() -> None:
             nonlocal is_marked
             if not is_marked:
-                self.require_current(receipt, mark_as_leaving=True)
+                self.require_current(receipt, leaving=part)
                 is_marked = True
 
         try:

@@ -7,15 +7,17 @@ from typing import Any
 
 from modtool.app.core import outbox
 from modtool.app.core.outbox import Receipt
+from modtool.app.core.outgoing import Kind
 from modtool.app.mail import other_copy
 from modtool.app.mail.courier import Courier
 from modtool.app.texts.role_texts import first_post
 from modtool.errors import ModtoolError, Outage
+from modtool.files import unix_lines
 from modtool.notes import Note, fix, info, warning
 from modtool.render.marked import one_post
 from modtool.venues import same_thread
 from modtool.venues.read_back import letters
-from modtool.venues.venue import NotSent, SessionExpired
+from modtool.venues.venue import NotSent, OverLimit, SessionExpired
 
 _THREAD = "thread"
 
@@ -46,13 +48,11 @@ def put_opening_first(courier: Courier, opening: Receipt) -> Receipt | None:
         preface = "" if _same(source, opening.body) else source.strip()
         upkeep = replace(upkeep, link=link, preface=preface, seen=source)
     upkeep = replace(upkeep, thread=opening.thread, story=opening.story)
-    if len(upkeep.preface) + len(opening.body) + 2 > account.limits_on("post")["longest"]:
-        return None
     try:
         _edit(courier, upkeep, link, opening.body, partial(courier.require_current, opening))
     except SessionExpired:
         raise
-    except NotSent:  # a forum may show the form and refuse the edit, as when the day's edits are used up
+    except NotSent:  # a forum may show the form and refuse the edit, for a limit or when the day's edits are used up
         _keep(courier, before)
         return None
     return outbox.update(courier.opened, opening, "sent", links=[link], problem=None)
@@ -64,8 +64,10 @@ def adopt_opening(courier: Courier, opening: Receipt) -> None:
         return
     link = opening.links[0]
     if seen := _editable_source(courier, link):
-        upkeep = ThreadUpkeep(link=link, thread=opening.thread, story=opening.story, written=opening.body, seen=seen)
-        _keep(courier, upkeep, is_read_back=True, is_due=True)
+        sent = opening.as_sent[0].body
+        joined_to = seen.rpartition(sent)[0].strip()  # an earlier post of the account's, on MyBB
+        upkeep = ThreadUpkeep(link=link, thread=opening.thread, story=opening.story, preface=joined_to, seen=seen)
+        _keep(courier, upkeep, written=_whole(upkeep, sent), is_read_back=True, is_due=True)
 
 
 def prepare_for_a_post(courier: Courier) -> None:
@@ -107,22 +109,28 @@ def _keep_first_post_current(courier: Courier) -> Iterator[Note]:
         return
     link, body = upkeep.link, one_post(upkeep.story, first_post(courier.opened).body)
     gone_on = other_copy.times_gone_on(courier.opened)
-    if _same(_whole(upkeep, body), upkeep.written) and upkeep.is_read_back and gone_on == upkeep.times_gone_on:
+    if (
+        _same(_fitted(courier, upkeep, body), upkeep.written)
+        and upkeep.is_read_back
+        and gone_on == upkeep.times_gone_on
+    ):
         return
     _unlock(courier)  # or not even the post's source is shown
     source = courier.venue.post_source(link)
     upkeep = _with_merged_replies(courier, upkeep_of(courier), source)
     if gone_on != upkeep.times_gone_on and source.count("[hr]") == upkeep.seen.count("[hr]"):  # no reply would be lost
         _keep(courier, upkeep := replace(upkeep, seen=source, times_gone_on=gone_on))
-    wanted = _whole(upkeep, body)
     if not _is_ours(source, upkeep):
         _keep(courier, upkeep, link=None)
         yield warning("mail.first-post-changed", link=link)
-    elif len(wanted) > courier.venue.limits_on("post")["longest"]:
-        yield warning("mail.first-post-too-long")
-    elif not _same(source, wanted):
-        _edit(courier, replace(upkeep, seen=source), link, body)
-        yield info("mail.first-post-current")
+    elif not _same(source, _fitted(courier, upkeep, body)):
+        try:
+            _edit(courier, replace(upkeep, seen=source), link, body)
+            yield info("mail.first-post-current")
+        except OverLimit as refusal:
+            if refusal.measure != "longest":
+                raise
+            yield warning("mail.first-post-too-long")
 
 
 def _unlock(courier: Courier) -> None:
@@ -151,22 +159,40 @@ def _keep_lock_current(courier: Courier) -> Iterator[Note]:
 def _edit(
     courier: Courier, upkeep: ThreadUpkeep, link: str, body: str, check: Callable[[], None] = lambda: None
 ) -> None:
-    upkeep = replace(upkeep, written=_whole(upkeep, body), is_read_back=False)
-    _keep(courier, upkeep)
-
-    def edit() -> None:
+    def edit(fitted: str) -> ThreadUpkeep:
+        _keep(courier, after := replace(upkeep, written=_whole(upkeep, fitted), is_read_back=False))
         check()
-        courier.venue.edit_post(link, upkeep.written)
+        courier.venue.edit_post(link, after.written)
+        return after
 
-    courier.patiently(edit)
-    _keep(courier, upkeep, seen=courier.venue.post_source(link), is_read_back=True, was_refused=False)
+    after = courier.editing(_said_once(courier, upkeep, body), _beside(upkeep), edit, upkeep.story)
+    _keep(courier, after, seen=courier.venue.post_source(link), is_read_back=True, was_refused=False)
+
+
+def _fitted(courier: Courier, upkeep: ThreadUpkeep, body: str) -> str:
+    """The whole post, as it would be written now."""
+    return _whole(upkeep, courier.in_one_post(_said_once(courier, upkeep, body), _beside(upkeep), upkeep.story))
+
+
+def _said_once(courier: Courier, upkeep: ThreadUpkeep, body: str) -> str:
+    """Our part without the deal's commitment, if the forum has joined the reply that gave it to the same post."""
+    commitments = (one.body.strip() for one in outbox.receipts(courier.opened.records) if one.kind is Kind.COMMITMENT)
+    joined = (words for words in commitments if words in unix_lines(_beside(upkeep)))
+    return reduce(lambda text, words: text.replace(words, ""), joined, body).strip()
+
+
+def _beside(upkeep: ThreadUpkeep) -> str:
+    """All of the post but our part."""
+    return (upkeep.preface and f"{upkeep.preface}\n\n") + upkeep.merged
 
 
 def _with_merged_replies(courier: Courier, upkeep: ThreadUpkeep, source: str) -> ThreadUpkeep:
     """Note the replies of ours that were joined to the post. They are no change by someone else."""
     source, seen = source.replace("\r\n", "\n"), upkeep.seen.replace("\r\n", "\n").rstrip()
     added = source.removeprefix(seen)
-    replies = [receipt.body.strip() for receipt in outbox.receipts(courier.opened.records) if not receipt.recipient]
+    replies = [
+        part.body for one in outbox.receipts(courier.opened.records) if not one.recipient for part in one.as_sent
+    ]
     unexplained = reduce(lambda text, reply: text.replace(reply, ""), replies, added)
     if added == source or letters(unexplained.replace("[hr]", "")):
         return upkeep

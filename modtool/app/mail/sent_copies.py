@@ -78,5 +78,6 @@ def _copies_of(texts: Sequence[Receipt], listed: Iterator[SentPm]) -> Iterator[S
     for pm in listed:
         text = by_link.get(pm.link)
         is_ours = text and [one.id for one in pm.to] == [text.account]
-        if text and is_ours and ending("", pm.subject) == ending("", text.subject) and not pm.is_underway:
+        endings = [ending("", part.subject) for part in text.as_sent] if text else []
+        if is_ours and ending("", pm.subject) in endings and not pm.is_underway:
             yield pm

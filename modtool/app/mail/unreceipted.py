@@ -75,7 +75,7 @@ def pms_without_receipt(pms: Sequence[SentPm], known: Sequence[Receipt]) -> list
     links = {link for one in known for link in (*one.links, *one.earlier_links)}
     # These may be on the forum with no link here: pasted by hand, or on their way when the connection broke.
     unlinked = [one for one in known if one.state != "sent" and (one.was_offered or one.has_left or one.tried)]
-    endings = {ending(one.recipient, one.subject) for one in unlinked if one.recipient}
+    endings = {ending(one.recipient, part.subject) for one in unlinked if one.recipient for part in one.as_sent}
     unknown = (pm for pm in pms if len(pm.to) == 1 and pm.link not in links)
     return [pm for pm in unknown if ending(pm.to[0].name, pm.subject) not in endings]
 
@@ -166,7 +166,7 @@ def posts_without_receipt(posts: Sequence[Post], known: Sequence[Receipt]) -> li
 def _has_grown(post: Post, texts: Sequence[Receipt]) -> bool:
     """True if the forum has joined more to a post of ours, as MyBB does under a rule."""
     is_whole = bool(texts) and all(one.state == "sent" and not one.void for one in texts)
-    return is_whole and has_rule(post) and not shows(post.html, texts[-1].body, after_other_text=True)
+    return is_whole and has_rule(post) and not shows(post.html, texts[-1].as_sent[-1].body, after_other_text=True)
 
 
 def unrecorded(post: Post, opened: OpenGame) -> Iterator[str]:

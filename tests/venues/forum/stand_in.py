@@ -26,6 +26,10 @@ class StandIn(StandInForum):
     language = "en-gb"
     zone_line = 'All times are <span title="{1}">{0}</span>'
     flood_notice = "You cannot make another post so soon after your last."
+    min_length = 1
+    max_links = max_smilies = 0  # no limit
+    max_font_size = 200
+    allows_links = True
     edit_time = timedelta.max  # how long a post may be edited
 
     def thread_url(self, topic):
@@ -151,14 +155,42 @@ class StandIn(StandInForum):
         return self._form(request, action, controls, error)
 
     def _objection(self, request, *, floods=True):
-        length = len(request.form.get("message", "").strip())
         if not self._is_sound(request):
             return _BAD_FORM
-        if not 0 < length <= self.max_length:
-            return f"Your message contains {length} characters. The maximum allowed is {self.max_length}."
+        if breaches := list(self._breaches(request.form.get("message", "").strip())):
+            if self.language.startswith("en"):
+                return "<br>".join(words.format(*numbers) for words, *numbers in breaches)
+            return "<br>".join(f"Nie wolno: {' czy '.join(map(str, numbers))}." for _, *numbers in breaches)
         if floods and self.flood_wait(request.user):
             return self.flood_notice
         return ""
+
+    def _breaches(self, text):
+        """The same limits hold for posts, edits and PMs. A text is measured with its HTML entities."""
+        length, shown = len(escape(text).replace("&#x27;", "'")), rendered(text)
+        links = shown.count("<a ") + len(re.findall(r'(?<!")https?://', shown))
+        if length > self.max_length:
+            yield "It contains {} characters. The maximum number of allowed characters is {}.", length, self.max_length
+        elif length < self.min_length:
+            yield "It contains {} characters. Please enter at least {} characters.", length, self.min_length
+        else:
+            if not self.allows_links and "[url" in text:
+                yield "This is not allowed: {}.", "[url]"
+            if self.allows_links and 0 < self.max_links < links:
+                yield "The number of URLs allowed is {}.", self.max_links
+            if 0 < self.max_smilies < shown.count('class="smilies"'):
+                yield "The number of smilies allowed is {}.", self.max_smilies
+            if any(int(size) > self.max_font_size for size in re.findall(r"font-size:(\d+)", shown)):
+                yield "Use fonts up to size {}.", self.max_font_size
+
+    def _stored(self, request):
+        """Quotes that lie more than three deep are deleted, and nothing is said."""
+        kept, depth = "", 0
+        for piece in re.split(r"(\[/?quote[^]]*])", request.form["message"].strip()):
+            depth += piece.startswith("[quote")
+            kept += piece * (depth <= 3)
+            depth -= piece == "[/quote]"
+        return kept
 
     def _reply(self, request):
         topic = self.topic(request.query.get("t"))
@@ -169,7 +201,7 @@ class StandIn(StandInForum):
         if not is_sent or (error := self._objection(request)):
             action = f"./posting.php?mode=reply&t={topic.id}"
             return self._editor(request, action, hidden({"topic_cur_post_id": latest}), error=error)
-        return self._posted(request, self.add_reply(request.user, topic, request.form["message"].strip()), topic)
+        return self._posted(request, self.add_reply(request.user, topic, self._stored(request)), topic)
 
     def _edit(self, request):
         (post, topic), error = self.post(request.query.get("p")), ""
@@ -177,7 +209,7 @@ class StandIn(StandInForum):
             return self._notice(request, "You cannot edit this post.")
         if "post" not in request.form or (error := self._objection(request, floods=False)):
             return self._editor(request, f"./posting.php?mode=edit&p={post.id}", text=post.source, error=error)
-        post.source, post.is_edited = request.form["message"].strip(), post is not topic.posts[-1]
+        post.source, post.is_edited = self._stored(request), post is not topic.posts[-1]
         return self._posted(request, post, topic)
 
     def _posted(self, request, post, topic):
@@ -199,7 +231,7 @@ class StandIn(StandInForum):
             recipient = to and f"<ul class='recipients'><li>{self._profile(to.name)}</li></ul>"
             extra = recipient + hidden({f"address_list[u][{to.id}]": "to"}) if to else ""
             return self._editor(request, "./ucp.php?i=pm&mode=compose&action=post", extra, error=error)
-        pm = self.send_pm(request.user.name, to.name, request.form["subject"][:120], request.form["message"].strip())
+        pm = self.send_pm(request.user.name, to.name, request.form["subject"][:120], self._stored(request))
         return self._notice(request, "The message is sent.", f"{self.url}ucp.php?i=pm&mode=view&p={pm.id}")
 
     def _folder(self, request):

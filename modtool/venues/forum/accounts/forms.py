@@ -10,11 +10,13 @@ from bs4 import Tag
 
 from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
+from modtool.venues.forum.accounts.finding import SeenPost
 from modtool.venues.forum.accounts.flood import ForeignRefusal
-from modtool.venues.forum.accounts.member_account import MAX_LIST_PAGES, MemberAccount, SeenPost
+from modtool.venues.forum.accounts.limit_notices import Breach, in_english
+from modtool.venues.forum.accounts.member_account import MAX_LIST_PAGES, MemberAccount
 from modtool.venues.forum.lookups import member_id, value
 from modtool.venues.forum.web_page import WebPage
-from modtool.venues.venue import CannotTell, LoginRefused, NotSent, SentCopy
+from modtool.venues.venue import CannotTell, LoginRefused, Measure, NotSent, OverLimit, SentCopy
 
 _NOT_SENT = ("submit", "button", "image", "reset", "file")
 _CAPTCHAS = (
@@ -80,6 +82,7 @@ class FormAccount(MemberAccount):
     last_page: ClassVar[str]
     earlier_link: ClassVar[str]  # a selector of the link to the page before
     queued_mark: ClassVar[str]  # a selector of what is in or round a post that waits for the staff
+    limit_notices: ClassVar[Mapping[str, Measure]] = {}  # patterns of what it says of a text that breaks a limit
 
     @abstractmethod
     def _edit_form(self, link: str) -> WebForm: ...
@@ -160,9 +163,20 @@ class FormAccount(MemberAccount):
             return page
         if not self._words(page):
             raise CannotTell(f"{self._root} gave an answer that modtool does not know (HTTP {page.status}).")
+        raise self._why_not(page, changes.get("message") or "")
+
+    def _why_not(self, page: WebPage, body: str) -> NotSent:
+        """The refusal of a form with this text."""
         refusal = self._refusal(page)  # known by its English words
-        is_english = (value(page.soup, ("html@lang",)) or "en").lower().startswith("en")
-        raise refusal if is_english or type(refusal) is not NotSent else ForeignRefusal(refusal.message)
+        is_unread = type(refusal) is NotSent and not (value(page.soup, ("html@lang",)) or "en").lower().startswith("en")
+        breach = in_english(self._words(page), self.limit_notices)
+        if breach := breach or (self._foreign_breach(page, body) if is_unread else None):
+            return OverLimit(f"The text does not fit the forum's limits.{self._said(page)}", *breach)
+        return ForeignRefusal(refusal.message) if is_unread else refusal
+
+    def _foreign_breach(self, page: WebPage, body: str) -> Breach | None:
+        """The limit that a notice in another language is about, where that is safe to say."""
+        return None
 
     def _pages(self, link: str, onward: str) -> Iterator[WebPage]:
         """The pages of a list, from `link` on. `onward` is the selector of the link to the next."""

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from itertools import chain, islice
 from typing import ClassVar, TypeVar
@@ -56,6 +56,7 @@ class MemberAccount(CopyFinder):
     caveats: ClassVar[tuple[Phrase, ...]] = ()  # what the moderator is told on logging in
     listing_marks_read: ClassVar[bool] = False
     has_one_flood_timer: ClassVar[bool] = False  # for posts and PMs together
+    has_one_set_of_limits: ClassVar[bool] = False  # likewise
 
     def __init__(self, session: ForumSession, now: Callable[[], datetime]) -> None:
         self.name, self._root = session.login.name, session.login.root
@@ -232,6 +233,9 @@ class MemberAccount(CopyFinder):
     def limits_on(self, kind: Writing) -> dict[Measure, int]:
         return super().limits_on(kind) | self._board_limits.on(kind)
 
+    def _learning(self, kind: Writing, body: str, subject: str = "") -> AbstractContextManager[None]:
+        return self._board_limits.learning(("post", "pm") if self.has_one_set_of_limits else (kind,), body, subject)
+
     def pace(self) -> float:
         return self._pacer.pace()
 
@@ -246,19 +250,20 @@ class MemberAccount(CopyFinder):
 
     def reply(self, thread: str, body: str) -> SentCopy | None:
         self._just_found = None
-        with self._pacer.writing("post"):
+        with self._pacer.writing("post"), self._learning("post", body):
             return self._reply(thread, body)
 
     def edit_post(self, link: str, body: str) -> None:
         try:
-            self._edit_post(link, body)
+            with self._learning("post", body):
+                self._edit_post(link, body)
         except Flooded as flood:  # few forums limit edits, so nothing is learnt
             raise TooSoon(flood.message, flood.left or max(1, self.pace())) from None
 
     def send_pm(self, to: Member, subject: str, body: str) -> None:
         self._accepted_pm = None
         try:
-            with self._pacer.writing("pm"):
+            with self._pacer.writing("pm"), self._learning("pm", body, subject):
                 self._send_pm(to, subject, body)
         finally:
             self._just_found = None

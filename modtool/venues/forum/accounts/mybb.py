@@ -2,30 +2,35 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from random import randrange
+from typing import ClassVar
 from urllib.parse import quote
 
 from bs4 import Tag
 
 from modtool.phrasebook import phrase
 from modtool.venues import read_back
-from modtool.venues.forum.accounts.flood import Flooded
+from modtool.venues.forum.accounts.finding import SeenPost
+from modtool.venues.forum.accounts.flood import Flooded, ForeignRefusal
 from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
+from modtool.venues.forum.accounts.limit_notices import Breach, numbers_in, on_mybb
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
-from modtool.venues.forum.accounts.member_account import SeenPost, same_name
+from modtool.venues.forum.accounts.member_account import same_name
 from modtool.venues.forum.engines.mybb import MYBB, root_in, time_in
 from modtool.venues.forum.lookups import number_in, text_of, value
 from modtool.venues.forum.web_page import WebPage
+from modtool.venues.measures import amount
 from modtool.venues.venue import (
     BoxFull,
     CannotTell,
     InboxRow,
     Limits,
+    Measure,
     Member,
     NotSent,
     PmText,
@@ -63,8 +68,15 @@ class MybbAccount(FormAccount):
     logout_link = "a[href*='action=logout'][href*='logoutkey=']"
     notices = ("div.error ul", "#content > .wrapper > table.tborder td.trow1", "#content > table.tborder td.trow1")
     recipient_refusal = "recipients|cannot send (private )?messages to"
+    limit_notices: ClassVar[Mapping[str, Measure]] = {
+        r"message shorter than (?P<limit>\d+) characters \(currently (?P<counted>\d+)": "longest",
+        r"message longer than (?P<limit>\d+)": "shortest",
+        r"contained (?P<counted>\d+) images, while only (?P<limit>\d+)": "images",
+        "subject of your private message is too long": "subject",
+    }
     when_sent_is_full = phrase("forum.mybb-one-quota")
     caveats = (phrase("forum.mybb-pace"), when_sent_is_full)
+    _last_unread: tuple[str, str, datetime] | None = None  # a foreign notice, the text that got it, and when
 
     @classmethod
     def root_of(cls, page: WebPage) -> str:
@@ -84,6 +96,21 @@ class MybbAccount(FormAccount):
         if "message quota" in said:
             return BoxFull(f"The recipient's box is full.{self._said(page)}")
         return super()._refusal(page)
+
+    def _why_not(self, page: WebPage, body: str) -> NotSent:
+        refusal = super()._why_not(page, body)
+        # A repeat is refused on a page of its own, and the flood limit above the form.
+        is_repeat = isinstance(refusal, ForeignRefusal) and not form_with(page, "message")
+        return _Repeated(refusal.message) if is_repeat else refusal
+
+    def _foreign_breach(self, page: WebPage, body: str) -> Breach | None:
+        """The shortest text and the flood limit each get one number. Only the flood limit's counts down."""
+        notice, earlier = self._words(page), self._last_unread
+        self._last_unread = (notice, body, page.date)
+        stays = earlier and earlier[:2] == (notice, body) and (page.date - earlier[2]).total_seconds() >= 2
+        if stays and len(numbers := numbers_in(notice)) == 1 and numbers[0] > amount("shortest", body):
+            return Breach("shortest", numbers[0])
+        return on_mybb(notice, body)
 
     def _submit_anew(self, form: WebForm, changes: dict[str, str]) -> WebPage:
         """Sends the form. If MyBB refuses it as a repeat, puts the time of day in its subject, and then a number."""

@@ -7,22 +7,36 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby
+from typing import ClassVar
 from urllib.parse import quote
 
 from bs4 import Tag
 
 from modtool.phrasebook import phrase
 from modtool.times import zone_named
+from modtool.venues.forum.accounts.finding import SeenPost
 from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
+from modtool.venues.forum.accounts.limit_notices import Breach, on_phpbb
 from modtool.venues.forum.accounts.local_times import MemberClock, order_in
-from modtool.venues.forum.accounts.member_account import SeenPost
 from modtool.venues.forum.engines.phpbb import PHPBB
 from modtool.venues.forum.lookups import number_in, text_of, value
 from modtool.venues.forum.web_page import WebPage
-from modtool.venues.venue import InboxRow, Limits, Member, NotSent, PmText, RecipientRefused, SentCopy, SentPm
+from modtool.venues.venue import (
+    InboxRow,
+    Limits,
+    Measure,
+    Member,
+    NotSent,
+    PmText,
+    RecipientRefused,
+    SentCopy,
+    SentPm,
+    Writing,
+)
 
 _NAMES = ".username, .username-coloured"
+_USUAL_QUOTE_DEPTH = 3  # deeper quotes are deleted without a word
 _OFFSET = re.compile(r"\bUTC(?:[+-]\d\d?(?::\d\d)?)?")
 
 
@@ -42,7 +56,16 @@ class PhpbbAccount(FormAccount):
     logout_link = "a[href*='mode=logout'][href*='sid=']"
     notices = ("form p.error", "form div.error", "#message p", "#viewfolder p > strong")
     recipient_refusal = "be added"
-    has_one_flood_timer = True
+    limit_notices: ClassVar[Mapping[str, Measure]] = {
+        r"contains (?P<counted>\d+) characters.*maximum number of allowed characters is (?P<limit>\d+)": "longest",
+        r"enter at least (?P<limit>\d+) character": "shortest",
+        r"URLs allowed is (?P<limit>\d+)": "links",
+        r"smilies allowed is (?P<limit>\d+)": "smilies",
+        r"fonts up to size (?P<limit>\d+)": "font size",
+        r"(?P<none>)\[url]": "links",  # any language names the tag that is not allowed
+        r"(?P<none>)(?:\[img]|images may only be up to|determine the dimensions of the image)": "images",
+    }
+    has_one_flood_timer = has_one_set_of_limits = True
     hides_full_boxes = True
     when_sent_is_full = phrase("forum.phpbb-drops-oldest")
     caveats = (phrase("forum.phpbb-full-inboxes"),)
@@ -61,6 +84,12 @@ class PhpbbAccount(FormAccount):
 
     def _refusal(self, page: WebPage) -> NotSent:
         return Flooded() if "so soon after" in self._words(page) else super()._refusal(page)
+
+    def _foreign_breach(self, page: WebPage, body: str) -> Breach | None:
+        return on_phpbb(self._words(page), body)
+
+    def limits_on(self, kind: Writing) -> dict[Measure, int]:
+        return {"quote depth": _USUAL_QUOTE_DEPTH, **super().limits_on(kind)}
 
     # Posts
 

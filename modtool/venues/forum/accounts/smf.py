@@ -5,20 +5,33 @@ import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from typing import ClassVar
 from urllib.parse import quote
 
 from bs4 import Tag
 
 from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
+from modtool.venues.forum.accounts.finding import SeenPost
 from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
+from modtool.venues.forum.accounts.limit_notices import Breach, numbers_in
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown, order_in
-from modtool.venues.forum.accounts.member_account import SeenPost
 from modtool.venues.forum.engines.smf import SMF
 from modtool.venues.forum.lookups import member_id, number_in, text_of, value
 from modtool.venues.forum.web_page import WebPage
-from modtool.venues.venue import BoxFull, CannotTell, InboxRow, Limits, Member, NotSent, PmText, SentPm, TooSoon
+from modtool.venues.venue import (
+    BoxFull,
+    CannotTell,
+    InboxRow,
+    Limits,
+    Measure,
+    Member,
+    NotSent,
+    PmText,
+    SentPm,
+    TooSoon,
+)
 
 _SECONDS_BETWEEN_LOGINS = 3.2
 _HOURLY_LIMIT_SECONDS = 600  # the forum does not say when the hour is up
@@ -42,6 +55,8 @@ class SmfAccount(FormAccount):
     notices = ("#fatal_error .padding", ".errorbox #error_list", ".errorbox", ".windowbg > span.error", ".login .error")
     recipient_refusal = "recipients"
     recipient_notice = ".windowbg > span.error"
+    limit_notices: ClassVar[Mapping[str, Measure]] = {r"maximum allowed length \((?P<limit>\d+)": "longest"}
+    has_one_set_of_limits = True
     listing_marks_read = True
     caveats = (phrase("forum.smf-inbox-and-limit"),)
 
@@ -81,6 +96,11 @@ class SmfAccount(FormAccount):
         if "inbox is full" in said:
             return BoxFull(f"The recipient's inbox is full.{self._said(page)}")
         return super()._refusal(page)
+
+    def _foreign_breach(self, page: WebPage, body: str) -> Breach | None:
+        """Of the faults that it lists above a form, only the length has a number."""
+        numbers = numbers_in(page.says("#error_list"))
+        return Breach("longest", numbers[0]) if len(numbers) == 1 and numbers[0] < 2 * len(body) else None
 
     def _submit(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
         # With "last_msg", a player posting meanwhile would bring the form back.

@@ -13,6 +13,8 @@ class MybbStandIn(StandInForum):
     date_format = "%m-%d-%Y, %I:%M %p"
     box_size = 200
     separator = "[hr]"
+    language = "en"
+    max_length, min_length, max_images = 65_535, 5, 10  # of posts
     _trash = frozenset()
 
     def thread_url(self, topic):
@@ -37,7 +39,7 @@ class MybbStandIn(StandInForum):
             f'<span class="welcome">{self._profile(user.name)}'
             f'<a href="member.php?action=logout&amp;logoutkey={request.token}">Log Out</a></span>'
         )
-        return Response(f"""<html lang="en"><head><script>var my_post_key = "{request.token}";
+        return Response(f"""<html lang="{self.language}"><head><script>var my_post_key = "{request.token}";
             var rootpath = "{self.url[:-1]}";</script></head><body>{menu or ""}<div id="content">{content}</div>
             <span id="current_time">Current time: {self.written(self.now(), user)}</span></body></html>""")
 
@@ -58,7 +60,21 @@ class MybbStandIn(StandInForum):
 
     def _flood_error(self, request):
         wait = self.flood_wait(request.user)
-        return f"Please wait {math.ceil(wait)} more seconds." if wait else ""
+        return self._worded("Please wait {} more seconds.", math.ceil(wait)) if wait else ""
+
+    def _worded(self, english, *numbers):
+        return english.format(*numbers) if self.language == "en" else f"Nein: {' und '.join(map(str, numbers))}."
+
+    def _breach(self, text):
+        """The longest post is in bytes, and a smiley is an image."""
+        size, images = len(text.encode()), text.count("[img]") + rendered(text).count('class="smilies"')
+        if size > self.max_length:
+            return self._worded("Write a message shorter than {} characters (currently {}).", self.max_length, size)
+        if len(text) < self.min_length:
+            return self._worded("Write a message longer than {} characters.", self.min_length)
+        if images > self.max_images:
+            return self._worded("It contained {} images, while only {} may be.", images, self.max_images)
+        return ""
 
     def _profile(self, name):
         return f'<a href="member.php?action=profile&amp;uid={self.users[name].id}">{escape(name)}</a>'
@@ -123,12 +139,14 @@ class MybbStandIn(StandInForum):
         post, text = topic.posts[-1], (request.user.name, request.form.get("subject", ""), request.form.get("message"))
         recent = [one for one in topic.posts if self.now() - one.time < timedelta(minutes=10)]
         if any((one.author, one.subject, one.source) == text for one in recent):
-            return self._error(request, "You have already posted this reply to the specified thread.")
+            return self._error(request, self._worded("You have already posted this reply."))
         is_joined = request.method == "POST" and self.joins(request.user.name, topic)
-        if request.method == "GET" or (not is_joined and (error := self._flood_error(request))):
+        if request.method == "POST":
+            error = self._breach(request.form["message"]) or ("" if is_joined else self._flood_error(request))
+        if request.method == "GET" or error:
             notice = '<div class="red_alert">Posts here need approval.</div>' * topic.is_moderated
             return self._editor(request, f"newreply.php?tid={topic.id}", notice, error=error)
-        if is_joined:
+        if is_joined and not self._breach(f"{post.source}\n{self.separator}\n{request.form['message']}"):
             self.join(post, request.form["message"])
         else:
             post = self.add_reply(request.user, topic, request.form["message"])
@@ -137,8 +155,9 @@ class MybbStandIn(StandInForum):
 
     def _on_editpost(self, request):
         post, topic = self.post(request.query["pid"])
-        if request.method == "GET":
-            return self._editor(request, f"editpost.php?pid={post.id}", text=post.source)
+        error = self._breach(request.form["message"]) if request.method == "POST" else ""
+        if request.method == "GET" or error:
+            return self._editor(request, f"editpost.php?pid={post.id}", text=post.source, error=error)
         post.source = request.form["message"]
         return self._onward(self.thread_url(topic))
 
@@ -172,7 +191,7 @@ class MybbStandIn(StandInForum):
         assert request.form["options[savecopy]"] == "1"
         recent = [pm for pm in self.pms(to.name) if self.now() - pm.time < timedelta(hours=5)]
         if any((pm.sender, pm.subject, pm.body) == (request.user.name, subject, body) for pm in recent):
-            return self._error(request, "You have already submitted the same private message.")
+            return self._error(request, self._worded("You have already submitted the same private message."))
         error = "You cannot send private messages to this user." * (not to.takes_pms)
         error = error or "They have reached their private message quota." * (self._stored(to) >= self.box_size)
         if error := error or self._flood_error(request):

@@ -7,6 +7,8 @@ from tests.venues.forum.stand_in_forum import Response, StandInForum, hidden, pa
 
 
 class SmfStandIn(StandInForum):
+    language = "en-US"
+    max_length = 20_000
     shows_newest_first = False
     shows_conversations = False
 
@@ -28,7 +30,7 @@ class SmfStandIn(StandInForum):
             f'<a id="profile_menu_top"><span class="textmenu">{escape(user.name)}</span></a>'
             f'<a href="?action=logout;c0ffee={request.token}">Log out</a>'
         )
-        text = f"""<html lang="en-US"><head><script>var smf_scripturl = "{self.url}index.php";
+        text = f"""<html lang="{self.language}"><head><script>var smf_scripturl = "{self.url}index.php";
             var smf_session_var = "c0ffee"; var smf_session_id = "{request.token}";
             var smf_member_id = {user.id if user else 0};</script></head><body id="smf">{menu or ""}
             <time datetime="{self.now().isoformat()}">{self.written(self.now(), user)}</time>{content}</body></html>"""
@@ -44,6 +46,13 @@ class SmfStandIn(StandInForum):
     def _editor(self, request, action, text="", before=""):
         controls = f'<input name="subject"><textarea name="message">{escape(text)}</textarea>'
         return self._form(request, action, controls, before)
+
+    def _too_long(self, request):
+        if len(request.form["message"]) <= self.max_length:
+            return None
+        words = "Over the maximum allowed length ({} characters)." if self.language == "en-US" else "Zu lang ({})."
+        errors = f'<div class="errorbox"><dd id="error_list">{words.format(self.max_length)}</dd></div>'
+        return self._editor(request, "action=post2", before=errors)
 
     def _flooded(self, request):
         if self.flood_wait(request.user):
@@ -129,6 +138,8 @@ class SmfStandIn(StandInForum):
         if request.method == "GET":
             action = f"action=post;topic={topic.id}.0" + (f";msg={post.id}" if post else "")
             return self._editor(request, action, post.source if post else "")
+        if refusal := self._too_long(request):
+            return refusal
         if post:
             post.source = request.form["message"]
         elif refusal := self._flooded(request):
@@ -144,6 +155,8 @@ class SmfStandIn(StandInForum):
             to = self.numbered(request.query.get("u"))
             controls = hidden({"to": f'"{to.name}"' if to else ""}) + '<textarea name="message"></textarea>'
             return self._form(request, "action=pm;sa=send2", controls)
+        if refusal := self._too_long(request):
+            return refusal
         to = self.numbered(request.form["recipient_to[]"])
         if not to.takes_pms or to.is_box_full or len(self.pms(to.name)) >= self.box_size:
             why = "Their inbox is full." if to.takes_pms else "They have blocked you."
