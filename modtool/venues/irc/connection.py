@@ -86,8 +86,6 @@ class ChannelConnection:
 
     def open(self) -> None:
         """Connect, join, and learn who is there."""
-        if "flood" in (self._link.trouble or "").lower():  # so even a server on this computer wants the pace kept
-            self._pace.seconds_per_line = SECONDS_PER_LINE
         self.close()
         self._link.open(self.nick)
         if not self.nick.lower().startswith(self._link.nick.lower()):
@@ -171,6 +169,8 @@ class ChannelConnection:
             self._is_line_heard = False
         elif event.type in ("pubmsg", "privmsg", "action"):
             self._hear(source, event)
+        elif event.type == "error" and "flood" in event.target.lower():  # even on loopback, then, keep the pace
+            self._pace.seconds_per_line = SECONDS_PER_LINE
         elif refusal := refusal_in(event):
             self._refused(refusal, has_joined=has_joined)
         elif event.type == "featurelist":

@@ -49,7 +49,7 @@ class ServerLink:
         self._offered: set[str] = set()
         self.capabilities: set[str] = set()
         self.seen: set[str] = set()  # the kinds of event that have come
-        self.trouble: str | None = None  # why the link is of no more use
+        self._trouble: str | None = None  # why the link is of no more use
         self.last_heard = 0.0
 
     @property
@@ -63,7 +63,7 @@ class ServerLink:
 
     def open(self, nick: str) -> None:
         """Connect and register. With a login, it never goes on without the account."""
-        self.seen, self._offered, self.capabilities, self.trouble = set(), set(), set(), None
+        self.seen, self._offered, self.capabilities, self._trouble = set(), set(), set(), None
         self._server.features, self.last_heard = FeatureSet(), time.monotonic()
         try:
             address = self._address
@@ -108,14 +108,14 @@ class ServerLink:
     def take_in(self, seconds: float) -> None:
         if self._server.is_connected():
             self._reactor.process_once(seconds)
-        if self.trouble:
-            raise Outage(self.trouble)
+        if self._trouble:
+            raise Outage(self._trouble)
         if not self._server.is_connected():
             raise Outage(f"The connection to {self._address} was lost.")
 
     def give_up(self, words: str, advice: str = "") -> None:
         """End the link for what the server has said."""
-        self.trouble = self.trouble or f"{self._address} says: {plain_line(words).rstrip('.')}.{advice}"
+        self._trouble = self._trouble or f"{self._address} says: {plain_line(words).rstrip('.')}.{advice}"
 
     def _log_in(self, login: SaslLogin) -> None:
         if "sasl" not in self.capabilities:
@@ -147,7 +147,7 @@ class ServerLink:
             self._follow_capabilities(*event.arguments)
         elif event.type == "error":
             self.give_up(event.target or "goodbye")
-        elif "welcome" in self.seen:
+        if "welcome" in self.seen:
             self._hand_on(event)
         elif event.type not in _NO_CAPABILITIES and (refusal := refusal_in(event)):
             self.give_up(refusal.words, _ADVICE.get(event.type, ""))

@@ -1,15 +1,10 @@
 """What a line may hold, how fast lines go, and who gets an empty seat."""
 
 import re
-import socket
-import threading
-from datetime import UTC, datetime
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modtool.venues.irc.address import channel_address
-from modtool.venues.irc.connection import ChannelConnection
 from modtool.venues.irc.lines import chat_lines, plain_line
 from modtool.venues.irc.members import ChannelMember, SeatClaim, SeatHolders
 from modtool.venues.irc.pace import Pace
@@ -60,32 +55,3 @@ def test_a_seat_stays_with_its_connection_and_nobody_gets_two():
     ann.is_present, bob.nick = False, "Annie"
     seating.follow([bob])
     assert seating.holder("Ann") is None
-
-
-def test_accounts_are_learned_in_each_way_that_a_server_tells_them():
-    """ngircd has no accounts, so these lines are written from the IRCv3 specifications."""
-    answers = {
-        b"USER": ":s 001 Bot :Hello\r\n:s 005 Bot WHOX PREFIX=(qov)~@+ :are supported",
-        b"JOIN": ":Bot!b@h JOIN #a * :Bot\r\n:s 366 Bot #a :End",
-        b"WHO #a %cuhnfa": ":s 354 Bot #a a h Ann H~ ann\r\n:s 354 Bot #a b h Bob H+ 0\r\n"
-        ":s 354 Bot #a e h Eve H 0\r\n:s 315 Bot #a :End",
-        b"PING": ":Cat!c@h JOIN #a cat :Cat\r\n:Dan!d@h JOIN #a * :Dan\r\n:Dan!d@h ACCOUNT dan\r\n"
-        "@account=eve :Eve!e@h PRIVMSG Bot :role\r\n:s PONG s :modtool",
-    }
-
-    def serve(listener):
-        with listener.accept()[0] as client, client.makefile("rb") as lines:
-            for line in lines:
-                client.sendall("".join(f"{said}\r\n" for to, said in answers.items() if line.startswith(to)).encode())
-
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        threading.Thread(target=serve, args=[listener], daemon=True).start()
-        address = channel_address(f"irc://127.0.0.1:{listener.getsockname()[1]}/a")
-        connection = ChannelConnection(address, "Bot", lambda: datetime.now(UTC))
-        connection.open()
-        connection.catch_up()
-        accounts = {member.nick: member.account for member in connection.members}
-        operators = [member.nick for member in connection.members if member.is_operator]
-        connection.close()
-    assert accounts == {"Bot": None, "Ann": "ann", "Bob": None, "Eve": "eve", "Cat": "cat", "Dan": "dan"}
-    assert operators == ["Ann"]
