@@ -7,6 +7,8 @@ from functools import partial
 
 import click
 
+from modtool.app.core.open_game import DEFAULT_GAME, OpenGame
+from modtool.app.mail.fit import verdict
 from modtool.cli.output import say, tell
 from modtool.venues.alerts import remove_alerts, set_alerts, try_alerts
 from modtool.venues.logins import NeedsConsent, log_in, log_out
@@ -26,6 +28,7 @@ def login(
 
     URL is the game's thread, or any page of the forum. The password is asked for, or taken from MODTOOL_PASSWORD.
     The session is kept in your own configuration folder, never with the game. So is the address for alerts.
+    In a game's folder, it also says whether that game fits the account.
 
     \b
     Examples:
@@ -53,6 +56,7 @@ def login(
         say(str(question))
         click.confirm("Log in all the same?", abort=True, err=True)
         tell(attempt(allow_http=True))
+    tell(verdict(OpenGame(DEFAULT_GAME, now), url))
 
 
 def ask_password() -> str:

@@ -110,7 +110,10 @@ def deal(
       modtool deal --setup matrix6
       modtool deal --setup "2 goon, cop, 1-shot vigilante, 5 vanilla-townie" --fix Ann=town
     """
-    carry_out(opened, dealing.deal(opened, setup, fixed, again=again, format=format), copy)
+    from modtool.app.mail.fit import with_objections
+
+    plan = dealing.deal(opened, setup, fixed, again=again, format=format)
+    carry_out(opened, plan if switch("send") else with_objections(opened, plan), copy)  # sending refuses instead
 
 
 @click.command()

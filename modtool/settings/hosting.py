@@ -92,6 +92,9 @@ class HostSettings:
     clear_sent_pms: bool = setting(
         False, "When the account is short of room, modtool deletes its copies of this game's older PMs."
     )
+    pms_a_day: int | None = setting(
+        None, "How many PMs the account may start in a day, if a Discourse forum's staff have changed that.", least=1
+    )
     offer_time: timedelta = setting(timedelta(hours=12), "How long a reserve has to answer the offer of a seat.")
     live: bool = setting(
         False, "The game is played in a chat: it is timed to the second, its texts are short, and nobody moderates."

@@ -11,11 +11,11 @@ from modtool.app.core.identity import member_for
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, Outgoing
-from modtool.app.mail import game_thread, other_copy
+from modtool.app.mail import fit, game_thread, other_copy, untried
 from modtool.app.mail.courier import Courier, Overtaken
 from modtool.app.mail.sent_copies import make_room
 from modtool.app.mail.shared_account import note_game
-from modtool.app.plans import Plan, commit, sending, with_chat_links
+from modtool.app.plans import Plan, commit, with_chat_links
 from modtool.app.texts.owed import follow_ledger
 from modtool.app.texts.statements import replacement_in
 from modtool.errors import ModtoolError, Outage
@@ -24,10 +24,7 @@ from modtool.game.events.seats import Replace
 from modtool.notes import Note, fix, info, warning
 from modtool.phrasebook import Link, phrase
 from modtool.venues import account_for, is_url
-from modtool.venues.venue import Absent, BoxFull, CannotTell, Member, NotSent, RecipientRefused, SessionExpired
-
-_TEST = "test-pm"
-_TEST_TEXT = "This is a test from modtool. If you can read it, and it is not garbled, sending works on this forum."
+from modtool.venues.venue import Absent, BoxFull, Member, NotSent, RecipientRefused, SessionExpired
 
 
 @dataclass
@@ -75,7 +72,7 @@ def send(
             if wanted and not has_looked:
                 other_copy.look(opened)
             allowed = other_copy.allowed_out(opened, wanted)
-            _test_an_untried_engine(courier, report)
+            report.notes += untried.send_a_test(courier)
             _send_all(courier, allowed, report)
             if allowed != wanted:
                 other_copy.require_none(opened)
@@ -112,6 +109,7 @@ def _check_before_announcing(opened: OpenGame, plan: Plan) -> bool:
     try:
         other_copy.look(opened)
         other_copy.require_none(opened)
+        fit.require_fit(opened, plan)
         _require_accounts(opened, plan)
     except (Outage, SessionExpired):
         return False
@@ -184,6 +182,7 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
             _fail(opened, receipt, refusals[name])
         elif courier.venue.is_within_reach(member := (members | found)[name]):
             report.notes += _send_one(courier, receipt, member)
+            untried.require_first_pm_read_back(courier)
         opened.progress.step("Sending", len(pms) - place)
     if courier.venue.hides_full_boxes and any(one.kind is Kind.ROLE_PM for one in pms):
         report.notes.append(info("mail.may-be-held-back"))
@@ -203,7 +202,7 @@ def _checked_beforehand(
 ) -> tuple[dict[str, Member], dict[str, str]]:
     """Look up whoever is to be announced or sent a role. Gives their accounts, and by key why a text cannot go.
 
-    While any is not found, no role PM leaves, nor a post that was made with them.
+    While any is not found, or the day has no room for them all, no role PM leaves, nor a post made with them.
     """
     game = courier.opened.game
     role_pms = [one for one in wanted if one.kind is Kind.ROLE_PM]
@@ -213,6 +212,10 @@ def _checked_beforehand(
     problems = {key: refusals[name] for key, name in announcing.items() if name in refusals}
     if causes := [refusals[name] for name in dict.fromkeys(one.recipient for one in role_pms) if name in refusals]:
         report.notes.append(warning("mail.no-role-pms", file=courier.opened.path))
+    elif role_pms and (over := fit.over_the_quota(courier.opened, fit.pms_to_start(courier.opened, wanted))):
+        causes = list(map(str, over))
+        report.notes.append(warning("account.no-role-pms", why=over))
+    if causes:
         together = {one.made for one in role_pms}
         posts = [
             one for one in wanted if one.recipient is None and one.made in together and one.kind is not Kind.DAY_END
@@ -299,21 +302,3 @@ def _outcome(receipt: Receipt) -> Note:
     if receipt.state == "sent by hand" or (receipt.tried is None and receipt.kind is not Kind.OPENING):
         return info("mail.found-there", **_about(receipt))
     return info("mail.sent", link=None if receipt.recipient else Link(receipt.links[0]), **_about(receipt))
-
-
-def _test_an_untried_engine(courier: Courier, report: SendReport) -> None:
-    """Send a PM to the account itself, so that the first try on an untried engine is no role PM."""
-    account = courier.venue
-    if account.is_tried:
-        return
-    test = Outgoing(key=_TEST, recipient=account.name, subject="A test from modtool", body=_TEST_TEXT)
-    commit(courier.opened, sending(courier.opened, [test]))
-    for receipt in (receipt for receipt in outbox.unsent(courier.opened) if receipt.key == _TEST):
-        try:
-            courier.carry(receipt, account.find_member(account.name, None))
-        except Overtaken:
-            continue
-        except (RecipientRefused, CannotTell) as error:
-            go_on = fix("If the forum only allows no PMs to oneself, go on at your own risk", "send", done=[_TEST])
-            raise ModtoolError(phrase("mail.test-failed", why=error.message), go_on) from None
-        report.notes.append(info("mail.test-arrived"))

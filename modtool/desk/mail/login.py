@@ -1,9 +1,12 @@
 """Logging in to a forum, and out again. The password is handed on, and is never kept or shown."""
 
+from dataclasses import replace
+
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from modtool.app.core.open_game import OpenGame
+from modtool.app.mail.fit import verdict
 from modtool.desk.core.edit_forms import typed_url
 from modtool.desk.core.flow import go
 from modtool.desk.core.forms import FieldMistake, beside, posted, required, ticked, typed
@@ -26,7 +29,8 @@ def login() -> ResponseReturnValue:
 @game_page("login", jobs=["login"])
 def game_login(opened: OpenGame) -> ResponseReturnValue:
     if posted():
-        return go(here("login"), *_done())
+        notes = _done()
+        return go(here("login"), *notes, *([] if typed("log_out") else verdict(replace(opened, venue=None))))
     thread = opened.forum_url
     logins = accounts.logins(thread)
     return render_template("login.html", logins=logins, thread=thread, is_in=bool(opened.venue))

@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import listing, receipts
 from modtool.app.core.outgoing import Kind
+from modtool.app.mail.fit import with_objections
 from modtool.app.mail.inbox import read_inbox
 from modtool.app.plans import Plan, sending
 from modtool.app.setup import deal as dealing
@@ -98,7 +99,7 @@ def _take_confirmations(opened: OpenGame) -> Sequence[Note | str]:
 
 def _dealing(opened: OpenGame) -> Plan:
     """Plans the deal, keeping only its warnings, since the checklist says what is next."""
-    plan = dealing.deal(opened, opened.game.setup, again=ticked("again"))
+    plan = with_objections(opened, dealing.deal(opened, opened.game.setup, again=ticked("again")))
     return replace(plan, once_committed=_warnings(plan.once_committed))
 
 

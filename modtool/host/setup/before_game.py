@@ -7,6 +7,7 @@ from functools import partial
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Kind
 from modtool.app.core.reserves import open_seats
+from modtool.app.mail.fit import require_fit
 from modtool.app.plans import followed_by
 from modtool.app.setup.confirmations import pointed_out
 from modtool.app.setup.deal import deal
@@ -20,7 +21,7 @@ from modtool.host.core.open_seats import telling_of
 from modtool.host.core.phase_ends import next_phase_begun
 from modtool.host.core.situation import HostMove, NextAction, Question, Situation, Waiting, final_move, moment
 from modtool.host.core.ways_on import if_possible
-from modtool.host.setup import game_thread, signup_list
+from modtool.host.setup import fitting, game_thread, signup_list
 from modtool.host.setup.signup_questions import about_signups, about_the_start, time_asked
 from modtool.host.setup.table import at_the_table, has_its_players, places_at_the_table, signups_so_far, unconfirmed
 from modtool.roles.setups import last_deal
@@ -39,6 +40,11 @@ class _ToldToStart:
 
 
 def next_action(situation: Situation) -> NextAction:
+    upcoming = _next_step(situation)
+    return fitting.in_place_of(situation, upcoming) or upcoming
+
+
+def _next_step(situation: Situation) -> NextAction:
     is_told = _ToldToStart(_stage(situation)) in situation.opened.records.read(_TOLD_TO_START, _ToldToStart)
     if is_told and (next_step := _before_starting(situation) or if_possible(partial(_started, situation))):
         return next_step
@@ -59,14 +65,19 @@ def start_now(situation: Situation) -> HostMove:
     question = _before_starting(situation)
     is_asked = question and time_asked(situation, question) and not game_thread.is_wanted(situation)
     if question is None or (is_asked and situation.game.state.has_roles):
-        return _started(situation)
+        return _if_it_fits(situation, _started(situation))
     if is_asked:  # "start" answers it as its first choice does
-        return replace(_started(situation), job=question.options[0].move().job)
+        return replace(_if_it_fits(situation, _started(situation)), job=question.options[0].move().job)
 
     def remember(opened: OpenGame) -> None:
         opened.records.write(_TOLD_TO_START, [_ToldToStart(_stage(situation))])
 
     return situation.sending(f"I will start once you answer my question, since {question.summary[:-1]}", job=remember)
+
+
+def _if_it_fits(situation: Situation, move: HostMove) -> HostMove:
+    require_fit(situation.opened, move.plan)
+    return move
 
 
 def keeping_the_list(situation: Situation) -> Iterator[HostMove]:

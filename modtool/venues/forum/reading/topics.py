@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from bs4 import Tag
@@ -16,6 +16,8 @@ from modtool.venues.forum.lookups import integer, value
 from modtool.venues.forum.reading.page import Page, PagePost
 
 _WHISPER = 4  # seen by staff alone
+_TIME_TO_SAVE = timedelta(seconds=1)
+_LONGEST_GRACE = timedelta(hours=1)  # five minutes by default. A later change with no version is not of the text
 
 
 def topic_page(text: str, name: str, address: Address | None) -> Page:
@@ -81,6 +83,15 @@ def _topic_in(data: str, topic_id: str | None) -> str | None:
     return found[0] if found and isinstance(found[0], str) else None
 
 
+def is_edited(post: dict[str, Any]) -> bool:
+    """A small edit in a post's first minutes makes no new version, and shows only in its time of change."""
+    if int(post.get("version") or 1) > 1:
+        return True
+    made, changed = post.get("created_at"), post.get("updated_at")
+    later = datetime.fromisoformat(changed) - datetime.fromisoformat(made) if made and changed else timedelta(0)
+    return _TIME_TO_SAVE < later <= _LONGEST_GRACE
+
+
 def _entry(post: dict[str, Any]) -> PagePost:
     gone = post.get("post_type") == _WHISPER or post.get("deleted_at")
     is_hidden = post.get("hidden") or post.get("cooked_hidden")  # by flags; its text is a stock sentence
@@ -91,6 +102,6 @@ def _entry(post: dict[str, Any]) -> PagePost:
         "" if gone else str(post.get("username") or "(deleted user)"),
         None if gone or is_hidden else str(post.get("cooked") or ""),
         time.isoformat() if time.tzinfo else None,
-        int(post.get("version") or 1) > 1,
+        is_edited(post),
         author_id=str(post.get("user_id") or ""),
     )

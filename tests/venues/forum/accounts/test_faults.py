@@ -58,7 +58,12 @@ def test_whichever_reply_is_lost_the_forum_tells_what_arrived(forum, after, stat
         assert len(arrived) == bool(copy)
 
 
-def test_a_pm_costs_at_most_six_requests_and_a_look_at_the_inbox_one(forum):
+def folders(forum):
+    """Discourse lists PMs to oneself and archived ones apart from the inbox."""
+    return 3 if isinstance(forum, STAND_INS["discourse"]) else 1
+
+
+def test_a_pm_costs_at_most_six_requests_and_a_look_at_the_inbox_one_for_each_folder(forum):
     account = forum.log_in("Mod")
     forum.send_pm("Bob", "Mod", "Night 1", "Kill: Ann")
 
@@ -69,12 +74,12 @@ def test_a_pm_costs_at_most_six_requests_and_a_look_at_the_inbox_one(forum):
         assert account.find_pm(ann, "Your role", "You are the cop.", forum.now(), ())
 
     assert requests_for(forum, one_pm) <= 6
-    assert requests_for(forum, lambda: list(account_for(forum.url, forum.now).inbox())) == 1
+    assert requests_for(forum, lambda: list(account_for(forum.url, forum.now).inbox())) == folders(forum)
 
 
 @on("discourse", "xenforo")
 def test_an_untried_engine_reads_back_a_test_to_the_account_itself(forum):
-    account = forum.log_in("Mod")
+    account, forum.writes_to_itself = forum.log_in("Mod"), True
     itself = account.find_member("Mod", None)
     account.send_pm(itself, "A test", "Nothing more than a test.")
     assert account.find_pm(itself, "A test", "Nothing more than a test.", forum.now(), ())
@@ -158,7 +163,7 @@ def test_the_inbox_is_listed_page_by_page_and_nothing_is_opened(forum):
     for number in range(30):
         forum.now.wait(minutes=1)
         forum.send_pm("Ann", "Mod", f"No. {number} » <b>", "Kill: Bob")
-    assert requests_for(forum, lambda: next(account.inbox())) == 1
+    assert requests_for(forum, lambda: next(account.inbox())) == folders(forum)
     assert [row.subject for row in account.inbox()] == [f"No. {number} » <b>" for number in reversed(range(30))]
     assert not any(pm.is_read for pm in forum.pms("Mod"))
 

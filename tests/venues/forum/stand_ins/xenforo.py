@@ -1,16 +1,44 @@
 """Answers as we believe XenForo 2 does. It was not compared with the real software."""
 
 import re
+from collections import defaultdict
+from dataclasses import replace
 from html import escape
+from urllib.parse import quote
 
 from tests.venues.forum.stand_in_forum import Response, StandInForum, hidden, page_links, redirect, rendered, set_cookie
 
 
 class XenforoStandIn(StandInForum):
+    max_length = 10_000
+    writes_to_itself = False  # up to 2.2, only with an add-on
+    refuses_beforehand = True  # on the form for a PM to a member who would not get it
+    has_short_urls = True  # a new board has not
+    threads_route = "threads"  # what a route filter has made of it
+    has_own_theme = False  # which says nothing in its <html> tag, and has other markup for a post
+
+    def __init__(self, *arguments, **keys):
+        self.pm_replies = defaultdict(list)  # by the PM's id
+        super().__init__(*arguments, **keys)
+
     def thread_url(self, topic):
-        return f"{self.url}threads/a-game.{topic.id}/"
+        return f"{self.url}{'' if self.has_short_urls else 'index.php?'}{self.threads_route}/a-game.{topic.id}/"
+
+    def reply_in(self, pm, author, body):
+        self.pm_replies[pm.id].append((author, self.now(), body))
 
     def answer(self, request):
+        """The pages are written with short URLs, and get the board's own here."""
+        if request.path == "/index.php":
+            request = replace(request, path="/" + next(iter(request.query), ""))
+        elif request.path != "/" and not self.has_short_urls:
+            return Response("<html><body>The web server has no such file.</body></html>", 404)
+        page = self._routed(replace(request, path=request.path.replace(f"/{self.threads_route}/", "/threads/")))
+        front = "/" if self.has_short_urls else "/index.php?"
+        headers = [(name, re.sub("^/", front, text) if name == "Location" else text) for name, text in page.headers]
+        return Response(re.sub(r'((?:href|action)=")/', rf"\1{front}", page.text), page.status, headers)
+
+    def _routed(self, request):
         if request.method == "POST" and request.user and request.form.get("_xfToken") != request.token:
             return self._error(request, "Security error.")
         routes = {
@@ -23,7 +51,7 @@ class XenforoStandIn(StandInForum):
             r"/logout/": self._log_out,
             r"/threads/(\d+)/(?:add-)?reply": self._reply,
             r"/posts/(\d+)/edit": self._edit,
-            r"/members/(?:(\d+)/)?": self._member,
+            r"/members/(?:(?:[^/]+\.)?(\d+)/)?": self._member,
             r"/conversations/add": self._start,
             r"/conversations/(?:page-(\d+))?": self._list,
             r"/conversations/(?:talk\.)?(\d+)/": self._conversation,
@@ -33,12 +61,14 @@ class XenforoStandIn(StandInForum):
                 return route(request, *found.groups())
         return self._page(request, "You must be logged-in to do that.", status=403)
 
-    def _page(self, request, content, template="page", status=200):
+    def _page(self, request, content, template="page", status=200, key=""):
         menu = '<a href="/login/">Log in</a>'
         if user := request.user:
             menu = f'<a class="p-navgroup-link--user"><span class="p-navgroup-linkText">{escape(user.name)}</span></a>'
-        text = f"""<html id="XF" data-logged-in="{str(bool(user)).lower()}" data-template="{template}"
-            data-csrf="{request.token}"><body>{menu}<div class="p-body-pageContent">{content}</div></body></html>"""
+        about = f"""data-logged-in="{str(bool(user)).lower()}" data-template="{template}" data-content-key="{key}"
+            data-csrf="{request.token}" """ * (not self.has_own_theme)
+        text = f"""<html id="XF" {about}><body>{menu}<div class="p-body-pageContent">{content}</div>
+            {hidden({"_xfToken": request.token})}</body></html>"""
         return Response(text, status)
 
     def _error(self, request, text):
@@ -51,8 +81,10 @@ class XenforoStandIn(StandInForum):
         plain = f'<noscript><textarea name="message">{escape(text)}</textarea></noscript>'
         return self._form(request, action, f'<textarea name="message_html"></textarea>{plain}')
 
-    def _flooded(self, request):
+    def _objection(self, request):
         assert "message_html" not in request.form, "the forum would take that instead of the BBCode"
+        if len(request.form["message"]) > self.max_length:
+            return self._error(request, f"Please enter a message with no more than {self.max_length} characters.")
         wait = self.flood_wait(request.user)
         return wait and self._error(request, f"You must wait at least {wait:.0f} seconds before this action.")
 
@@ -60,9 +92,10 @@ class XenforoStandIn(StandInForum):
         return f'<a class="username" data-user-id="{self.users[name].id}">{escape(name)}</a>'
 
     def _message(self, author, time, source, extra=""):
+        stamp = f'<time datetime="{time:%Y-%m-%dT%H:%M:%S%z}"></time>'
+        head = '<a href="post-1">{}</a>' if self.has_own_theme else '<header class="message-attribution">{}</header>'
         return f"""<article class="message" data-author="{escape(author)}" {extra}>
-            <h4 class="message-name">{self._name(author)}</h4>
-            <header class="message-attribution"><time datetime="{time:%Y-%m-%dT%H:%M:%S%z}"></time></header>
+            <h4 class="message-name">{self._name(author)}</h4>{head.format(stamp)}
             <div class="message-body"><div class="bbWrapper">{rendered(source)}</div></div>"""
 
     def _log_in(self, request):
@@ -96,16 +129,17 @@ class XenforoStandIn(StandInForum):
             + "</article>"
             for place, post in list(enumerate(posts, 1))[(page - 1) * size : page * size]
         )
-        earlier = f'<a class="pageNav-jump--prev" href="page-{page - 1}">Prev</a>' * (page > 1)
-        pages = page_links(page, last, "page-{}".format, "pageNav-page--current")
-        return self._page(request, f'{shown}<nav class="pageNav">{earlier}{pages}</nav>')
+        link = f"/{self.threads_route}/a-game.{number}/page-{{}}".format
+        earlier = f'<a class="pageNav-jump--prev" href="{link(page - 1)}">Prev</a>' * (page > 1)
+        pages = page_links(page, last, link, "pageNav-page--current")
+        return self._page(request, f'{shown}<nav class="pageNav">{earlier}{pages}</nav>', key=f"thread-{number}")
 
     def _reply(self, request, number):
         if (topic := self.topic(number)).is_locked:
             return self._error(request, "This thread is closed.")
         if not request.form:
             return self._editor(request, f"/threads/{number}/add-reply")
-        if refusal := self._flooded(request):
+        if refusal := self._objection(request):
             return refusal
         self.add_reply(request.user, topic, request.form["message"])
         return redirect(self.thread_url(topic))
@@ -120,36 +154,48 @@ class XenforoStandIn(StandInForum):
     def _member(self, request, number):
         if not (user := self.numbered(number) if number else self.named(request.query["username"])):
             return self._error(request, "No such member.")
+        if not number:
+            slug = quote(re.sub(r"\W+", "-", user.name.lower()))
+            return redirect(f"/members/{slug}.{user.id}/")
         if user.hides_profile:
             return self._error(request, "This member limits who may view their full profile.")
         return self._page(request, f'<h1 class="memberHeader-name">{self._name(user.name)}</h1>')
 
     def _start(self, request):
+        to = self.named(request.form.get("recipients", request.query.get("to", "") * self.refuses_beforehand))
+        if to is request.user and not self.writes_to_itself:
+            return self._error(request, "You cannot start a conversation with yourself.")
+        if to and not to.takes_pms:
+            return self._error(request, "You may not start a conversation with the following recipients.")
         if not request.form:
             return self._editor(request, "/conversations/add")
-        if not (to := self.named(request.form["recipients"])).takes_pms:
-            return self._error(request, "You may not start a conversation with the following recipients.")
-        if refusal := self._flooded(request):
+        if refusal := self._objection(request):
             return refusal
         pm = self.send_pm(request.user.name, to.name, request.form["title"], request.form["message"])
         return redirect(f"/conversations/talk.{pm.id}/")
 
     def _list(self, request, page):
         pms = [pm for pm in reversed(self.all_pms) if request.user.name in (pm.sender, pm.to)]
+        pms.sort(key=lambda pm: self._said_in(pm)[-1][1], reverse=True)
         page, size = int(page or 1), self.pms_a_page
         rows = "".join(
             f"""<div class="structItem--conversation" data-author="{escape(pm.sender)}">
             <a class="structItem-title" href="/conversations/talk.{pm.id}/unread">{escape(pm.subject)}</a>
             <ul class="structItem-parts"><li>{self._name(pm.sender)} {self._name(pm.to)}</li>
             <li class="structItem-startDate"><time datetime="{pm.time.isoformat()}"></time></li></ul>
-            <div class="structItem-cell--meta"><dl><dt>Replies</dt><dd>0</dd></dl></div>
-            <time class="structItem-latestDate" datetime="{pm.time.isoformat()}"></time></div>"""
+            <div class="structItem-cell--meta"><dl><dt>Replies</dt><dd>{len(self.pm_replies[pm.id])}</dd></dl></div>
+            <time class="structItem-latestDate" datetime="{self._said_in(pm)[-1][1].isoformat()}"></time></div>"""
             for pm in pms[(page - 1) * size : page * size]
         )
-        later = f'<a class="pageNav-jump--next" href="page-{page + 1}">Next</a>' * (page * size < len(pms))
+        later = f'<a class="pageNav-jump--next" href="/conversations/page-{page + 1}">Next</a>' * (
+            page * size < len(pms)
+        )
         return self._page(request, rows + later, "conversation_list")
 
     def _conversation(self, request, number):
         pm = self.pm(number, request.user)
         pm.is_read |= pm.to == request.user.name
-        return self._page(request, self._message(pm.sender, pm.time, pm.body) + "</article>")
+        return self._page(request, "".join(self._message(*said) + "</article>" for said in self._said_in(pm)))
+
+    def _said_in(self, pm):
+        return [(pm.sender, pm.time, pm.body), *self.pm_replies[pm.id]]
