@@ -9,9 +9,11 @@ from modtool.cli.output import paste, say
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
-@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any that is free]")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="[default: the same as last time, if it is free]"
+)
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def desk(folder: Path, port: int, no_browser: bool) -> None:
+def desk(folder: Path, port: int | None, no_browser: bool) -> None:
     """Run your games from a page in your browser.
 
     FOLDER holds a game, or a folder for each game. The page opens only on this computer, by the address printed.

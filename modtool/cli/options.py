@@ -138,12 +138,14 @@ def opens_game(thread: Literal["argument", "option"] | None = None, *, correctio
             sources: dict[str, Any] = {
                 name: given.pop(name) for name in ("thread", "cookies", "offline") if name in given
             }
+            sources["uses_saved_pages"] = not sources.get("cookies")
             opened = OpenGame(game_path, now, progress=TerminalProgress(), sleep=sleep, **sources)
             if not given.get("lost"):
                 tell(opened.notes())
             must_paste = False
             try:
                 opened = _with_account(opened, given) if switch("send") or switch("inbox") else opened
+                opened = replace(opened, uses_saved_pages=False) if opened.venue else opened
             except NoAccounts:
                 if switch("inbox"):
                     raise

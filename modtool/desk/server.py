@@ -16,6 +16,7 @@ from werkzeug.exceptions import HTTPException
 
 from modtool.desk.core.frame import furnish
 from modtool.desk.core.guard import MAX_UPLOAD_BYTES, guard
+from modtool.desk.core.ports import listening
 from modtool.desk.core.routes import RULES
 from modtool.desk.core.secrecy import keep_secrets
 from modtool.desk.core.state import Desk, desk
@@ -59,13 +60,13 @@ def create_app(state: Desk) -> Flask:
 
 
 @contextmanager
-def serving(state: Desk, port: int = 0) -> Iterator[str]:
-    """Gives the address, with its key. With port 0 the system picks a free one."""
+def serving(state: Desk, port: int | None = 0) -> Iterator[str]:
+    """Gives the address, with its key. With port 0 the system picks a free one, and with None it is the usual one."""
     try:
         state.folder.mkdir(parents=True, exist_ok=True)
         state.folder = state.folder.resolve()
         limits: dict[str, Any] = {"threads": 8, "max_request_body_size": 10 * MAX_UPLOAD_BYTES}
-        server: Any = create_server(create_app(state), host="127.0.0.1", port=port, **limits)
+        server: Any = create_server(create_app(state), sockets=[listening(state.folder, port)], **limits)
     except OSError as error:
         where = error.filename or f"port {port}"
         raise ModtoolError(f"The desk cannot use {where}: {error.strerror}. Choose another.") from None

@@ -237,7 +237,7 @@ def _read(opened: OpenGame, source: str, rules: Rules, **wanted: Any) -> Thread:
     try:
         return opened.read(source, rules, **wanted)
     except ModtoolError as error:
-        if is_url(source) and not isinstance(error, Outage | WrongUse):
+        if is_url(source) and not opened.has_saved_pages(source) and not isinstance(error, Outage | WrongUse):
             raise ForumRefusal(error.message, *error.fixes) from None
         raise
 

@@ -139,10 +139,10 @@ class OpenGame:
     def _timekeeper(self) -> str | None:
         """The forum whose clock the game goes by. One for which saved pages stand in is not asked."""
         url = self.forum_url
-        return None if url and self.venue is None and self._has_saved_pages(url) else url
+        return None if url and self.venue is None and self.has_saved_pages(url) else url
 
-    def _has_saved_pages(self, url: str) -> bool:
-        return self.uses_saved_pages and self.saved_pages_of(url).is_dir()
+    def has_saved_pages(self, url: str) -> bool:
+        return self.uses_saved_pages and is_url(url) and self.saved_pages_of(url).is_dir()
 
     def this_moment(self) -> Callable[[], datetime]:
         """Gives the time of this call when asked later, once a request that is made anyway has told the forum's."""
@@ -196,7 +196,7 @@ class OpenGame:
         if self.offline and wanted.get("refresh"):
             raise WrongUse(phrase("game.refresh-or-offline"))
         reading = Reading(timezone=rules.timezone, date_order=rules.date_order, language=rules.language, **wanted)
-        if is_url(source) and self._has_saved_pages(source):
+        if self.has_saved_pages(source):
             thread = self._reader.read(self._allowed(str(self.saved_pages_of(source))), reading)
             limit = phrase("game.from-saved-pages", post=thread.posts[-1].number)
             return replace(thread, notes=(limit, *thread.notes))
@@ -239,7 +239,9 @@ class OpenGame:
         named = game.thread or (thread_of(game, days[-1]) if days else None)
         # Telling the engine may mean reading every saved page, and only BBCode differs by engine.
         if engine is None and named and format in (None, "bbcode"):
-            engine = self._reader.known_engine(self.located(named))
+            source = self.located(named)
+            kept = self.has_saved_pages(source) and self._allowed(str(self.saved_pages_of(source)))
+            engine = self._reader.known_engine(kept or source)
         return self._renderers(dialect_for(engine, format), self.path.parent, game.rules.story, live)
 
     @cached_property

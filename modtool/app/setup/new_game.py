@@ -79,7 +79,7 @@ def _with_thread(opened: OpenGame, game: Game, source: str, corrections: Correct
     else:
         game, assumed = _worked_out(game, thread, corrections)
         notes += assumed
-    named = thread.source if is_url(source) else opened.as_stored(source)
+    named = thread.source if is_url(thread.source) else opened.as_stored(source)
     return replace(game, thread=named, title=thread.title), notes
 
 

@@ -118,7 +118,8 @@ def previewed(
 
 def ask_first(opened: OpenGame, question: str, loss: str, button: str) -> None:
     """Stops a form that would throw work away with a page that asks, until the moderator has said yes."""
-    require_fresh(opened)
+    if opened.has_file:
+        require_fresh(opened)
     if not typed("sure"):
         page = render_template("sure.html", title=question, loss=loss, button=button, fields=_typed_fields(["sure"]))
         abort(make_response(page))

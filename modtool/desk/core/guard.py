@@ -8,6 +8,7 @@ from werkzeug import Response
 from modtool.desk.core.state import desk
 
 MAX_UPLOAD_BYTES = 5_000_000
+LANDING = "/static/hand.html"  # where the bookmarklet leads. Bookmarks hold this, so it must stay
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-src 'self'; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
@@ -60,6 +61,8 @@ def _with_headers(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "no-referrer"
     response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    if request.path == LANDING:  # no page that has opened it keeps a hold on it
+        response.headers["Cross-Origin-Opener-Policy"] = "same-origin"
     if request.endpoint != "static":
         response.headers["Cache-Control"] = "no-store"
     return response

@@ -38,6 +38,10 @@ class Recent(Generic[T]):
     def get(self, key: str) -> T | None:
         return self._values.get(key)
 
+    def items(self) -> list[tuple[str, T]]:
+        with self._lock:
+            return list(self._values.items())
+
     def take(self, key: str) -> T | None:
         with self._lock:
             return self._values.pop(key, None)
@@ -63,6 +67,8 @@ class Desk:
     looks: Recent[Any] = field(default_factory=lambda: Recent(3))  # each holds a thread's posts
     work: Recent[Any] = field(default_factory=lambda: Recent(30))
     reports: Recent[str] = field(default_factory=lambda: Recent(3))
+    offered: Recent[str] = field(default_factory=lambda: Recent(100))  # threads' addresses, by their pages' folders
+    handed: Recent[Any] = field(default_factory=lambda: Recent(10))  # pages that wait for a word, or why not kept
     hosts: dict[Path, DeskHost] = field(default_factory=dict)  # by game file
     unchecked: dict[tuple[Path, str, float], bool] = field(default_factory=dict)  # by dawn: may its results wait?
     _editions: dict[str, dict[str, int]] = field(default_factory=dict)

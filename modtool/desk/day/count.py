@@ -11,9 +11,10 @@ from typing import Any
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
-from modtool.app.core.loader import Scope, assumptions_of, load_count
+from modtool.app.core.loader import ForumRefusal, Scope, assumptions_of, load_count
 from modtool.app.core.open_game import SAVED_PAGES, OpenGame
 from modtool.app.day.doubts import count_notes
+from modtool.app.day.handed_pages import is_challenge
 from modtool.app.day.saved_pages import add_pages
 from modtool.app.review import audit as auditing
 from modtool.app.setup.new_game import new_game
@@ -26,11 +27,12 @@ from modtool.desk.core.looks import looking
 from modtool.desk.core.routes import address, desk_page, here
 from modtool.desk.core.showing import PHRASEBOOK
 from modtool.desk.core.state import desk
-from modtool.desk.core.work import is_live_update, progress
+from modtool.desk.core.work import is_live_update
+from modtool.desk.day.handing import discard, loose_shelf, offer, with_no_game
 from modtool.errors import ModtoolError
 from modtool.game.name_lists import words_in
 from modtool.infer import Corrections
-from modtool.venues import is_url
+from modtool.venues import is_url, saved
 
 _CORRECTIONS = ("moderators", "day", "start", "alive", "dead", "replaced")
 _FIELDS = ("thread", "saved", *_CORRECTIONS, "until", "format", "changes")
@@ -41,13 +43,19 @@ def count() -> ResponseReturnValue:
     if posted():
         return _answer_the_form()
     counted: dict[str, Any] = {}
+    thread, is_refused = typed("thread") or "", False
     if (typed("thread") or typed("saved")) and not mistake():
         try:
             counted = _counted()
         except ModtoolError as error:
             if is_live_update():
                 raise
+            is_refused = isinstance(error, ForumRefusal)
+            if is_challenge(error) or (thread and isinstance(error, saved.PagesMissing)):
+                return render_template("count_handing.html", handing=offer(loose_shelf(thread)))
             show_mistake(error)  # the form stays, since a correction may be the answer
+    if is_refused or with_no_game().has_saved_pages(thread):
+        counted["handing"] = offer(loose_shelf(thread))
     is_corrected = any(map(typed, (*_CORRECTIONS, "until")))
     return render_template("count.html", asked=_asked(), is_corrected=is_corrected, **counted)
 
@@ -62,6 +70,9 @@ def _answer_the_form() -> ResponseReturnValue:
         with beside("pages"):
             add_pages(_uploads(name), uploaded_pages())
         return go(address("/count", saved=name))
+    if ticked("discard"):
+        discard(with_no_game(), _source())
+        return go("/count", "The pages are gone, and the forum is asked again.")
     opened = _opened()
     if ticked("refresh"):
         load_count(opened, Scope(day=number("day"), refresh=True))
@@ -85,9 +96,7 @@ def _counted() -> dict[str, Any]:
 
 
 def _opened() -> OpenGame:
-    # No file is there, so nothing is kept beside it.
-    nowhere = new_game_file("count")
-    opened = OpenGame(nowhere, desk().now, _source(), progress=progress(), sleep=desk().sleep, is_bare=True)
+    opened = with_no_game(_source())
     corrections = Corrections(
         moderators=tuple(typed_lines("moderators")),
         start=typed_post(opened, "start"),
@@ -99,9 +108,9 @@ def _opened() -> OpenGame:
 
 
 def _source() -> str:
-    thread, saved = typed("thread"), typed("saved")
-    if saved and not thread:
-        return str(_uploads(saved))
+    thread, uploads = typed("thread"), typed("saved")
+    if uploads and not thread:
+        return str(_uploads(uploads))
     if not (thread and is_url(thread)):
         raise FieldMistake("thread", "Give the thread's address, beginning with https://")
     return thread
@@ -131,6 +140,8 @@ def _start_a_game(opened: OpenGame) -> ResponseReturnValue:
     if not is_url(source):
         source = str(shutil.copytree(source, path.parent / SAVED_PAGES))
     saving = replace(opened.with_same_posts(), path=path, thread=source, is_bare=False)
+    if opened.has_saved_pages(source):
+        shutil.copytree(opened.saved_pages_of(source), saving.saved_pages_of(source))
     notes = [note for note in new_game(saving) if note.level == "warning"]
-    saved = "The game is saved. From now on its count goes by what you record."
-    return go(here(game=path.parent.name), saved, *notes)
+    said = "The game is saved. From now on its count goes by what you record."
+    return go(here(game=path.parent.name), said, *notes)

@@ -9,18 +9,20 @@ from modtool.app.core.loader import ForumRefusal, Loaded, Scope, load_count
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.remarks import verdict_on
 from modtool.app.day.doubts import ballots_by, count_notes
-from modtool.app.day.saved_pages import add_pages, discard_pages, folder_for, held_in, todays_source
+from modtool.app.day.handed_pages import shelves_of
+from modtool.app.day.saved_pages import add_pages, folder_for, held_in, todays_source
 from modtool.app.day.votecount import votecount
 from modtool.desk.core.counting import as_asked, count_parts, keeping_options, typed_post, uploaded_pages
-from modtool.desk.core.flow import ask_first, go, in_secret, previewed, require_unposted
+from modtool.desk.core.flow import go, in_secret, previewed, require_unposted
 from modtool.desk.core.forms import beside, number, posted, ticked, typed
 from modtool.desk.core.looks import Look, looking
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate, secrets_asked
 from modtool.desk.core.work import is_live_update
+from modtool.desk.day.handing import Offer, discard, offer
 from modtool.game.timeline import days_of
 from modtool.notes import Note, fix
-from modtool.venues import is_url
+from modtool.venues import is_url, saved
 
 LINES_A_PAGE = 200
 _SECRET_VOTES = Gate(
@@ -55,6 +57,7 @@ def day(opened: OpenGame) -> ResponseReturnValue:
         days=[one.number for one in days_of(opened.game)],
         **count_parts(loaded, _public_notes(loaded)),
         is_running=is_running,
+        handing=_catching_up(opened) if is_running else None,
         live_seconds=look.poll_seconds if is_running else 0,
     )
 
@@ -109,24 +112,35 @@ def _loaded(opened: OpenGame, look: Look) -> Loaded:
     try:
         loaded = load_count(opened, replace(scope, checked=look.checked, recheck=is_running))
     except ForumRefusal as error:
-        error.fixes += (fix("Count from pages that you save", "fetch"),)
+        error.fixes += (fix("Count from pages in your browser", "fetch"),)
+        raise
+    except saved.PagesMissing as error:
+        error.fixes += (fix("Add the missing pages", "fetch"),)
         raise
     if is_running:
         look.remember(loaded)
     return loaded
 
 
+def _catching_up(opened: OpenGame) -> Offer | None:
+    source = todays_source(opened)
+    kept = (shelf for shelf in shelves_of(opened) if shelf.url == source and opened.has_saved_pages(source))
+    return next(map(offer, kept), None)
+
+
 @game_page("day/saved", jobs=["fetch"])
 def saved_pages(opened: OpenGame) -> ResponseReturnValue:
-    source = todays_source(opened)
+    shelves = {shelf.url: shelf for shelf in shelves_of(opened)}
+    asked = typed("thread") or ""
+    source = asked if asked in shelves else todays_source(opened)
     folder, url = folder_for(opened, source), source if is_url(source) else None
     if posted() and ticked("discard") and url:
-        loss = "To count from them again, you would have to upload them again."
-        ask_first(opened, "Discard the saved pages?", loss, "Discard them")
-        discard_pages(opened, url)
+        discard(opened, url)
         return go(here("day"), "The saved pages are gone, and the forum is asked again.")
     if posted():
         with beside("pages"):
             add_pages(folder, uploaded_pages(), url)
         return go(here("day"), "The pages are kept.")
-    return render_template("saved_pages.html", held=held_in(folder), url=url)
+    handing = offer(shelves[source]) if source in shelves else None
+    held = None if handing and handing.held else held_in(folder)
+    return render_template("saved_pages.html", held=held, handing=handing, url=url, others=[*shelves.keys() - {url}])

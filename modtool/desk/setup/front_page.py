@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from modtool.app.core.house_rules import PRESETS
 from modtool.app.core.open_game import OpenGame
+from modtool.app.day.handed_pages import is_challenge
 from modtool.app.setup.demo import copy_demo
 from modtool.app.setup.new_game import new_game
 from modtool.app.setup.signups import SignupThread, keep_signup_thread
@@ -16,7 +17,7 @@ from modtool.desk.core.flow import go
 from modtool.desk.core.forms import FieldMistake, beside, mistake, number, posted, required, ticked, typed
 from modtool.desk.core.frame import phase_of
 from modtool.desk.core.games import game_files, new_game_file, open_game
-from modtool.desk.core.routes import desk_page, here
+from modtool.desk.core.routes import address, desk_page, here
 from modtool.desk.core.state import desk
 from modtool.desk.core.work import progress
 from modtool.desk.shortcut import make_shortcut
@@ -24,6 +25,7 @@ from modtool.errors import ModtoolError
 from modtool.game.roster import parse_roster
 from modtool.infer import Corrections
 from modtool.notes import warning
+from modtool.posts import Thread
 from modtool.settings import rules_for
 from modtool.venues import is_url
 
@@ -91,11 +93,22 @@ def demo() -> ResponseReturnValue:
 def _from_signups() -> ResponseReturnValue:
     opened = _unwritten(required("title"), required("moderators"))
     thread = SignupThread(typed_url("thread") or required("thread"), number("places", 200) or None)
-    with beside("thread"):
-        opened.read(thread.url, rules_for(_preset()))
+    is_read = _first_reading(opened, thread.url) is not None
     new_game(opened, preset=_preset(), title=typed("title"))
     keep_signup_thread(opened, thread)
-    return go(here("signups", game=opened.path.parent.name))
+    name = opened.path.parent.name
+    return go(here("signups", game=name) if is_read else here("day/saved", game=name, thread=thread.url))
+
+
+def _first_reading(opened: OpenGame, url: str) -> Thread | None:
+    """None if the forum answers with a challenge, so that the bookmarklet is the way on."""
+    try:
+        with beside("thread"):
+            return opened.read(url, rules_for(_preset()))
+    except ModtoolError as error:
+        if is_challenge(error):
+            return None
+        raise
 
 
 def _from_names() -> ResponseReturnValue:
@@ -109,8 +122,10 @@ def _from_names() -> ResponseReturnValue:
 def _from_running_game() -> ResponseReturnValue:
     url = typed_url("thread") or required("thread")
     opened = replace(_unwritten("", typed("moderators")), thread=url)
+    if (thread := _first_reading(opened, url)) is None:
+        return go(address("/count", thread=url, moderators=typed("moderators")))
     with beside("thread"):
-        title = typed("title") or opened.read(url, rules_for(_preset())).title or ""
+        title = typed("title") or thread.title or ""
         opened = replace(opened.with_same_posts(), path=new_game_file(title))
         notes = new_game(opened, preset=_preset(), title=title)
     about_the_thread = [note for note in notes if note.code not in _ABOUT_THE_FILE]

@@ -42,8 +42,13 @@ async function copy(button) {
   setTimeout(() => (button.textContent = button.dataset.label), 2500);
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
   if (target.dataset.reveal && mayDiscard(target.nextElementSibling)) reveal(target);
+  if (target.matches("[data-bookmarklet]")) {
+    event.preventDefault();
+    document.getElementById("drag-it").hidden = false;
+  }
   if (target.matches("[data-copy], [data-copy-from]")) copy(target);
 });
 

@@ -136,7 +136,7 @@ def test_saved_pages_stand_in_for_a_forum_that_blocks_programs(client, modtool, 
     board.meddle = lambda page: Reply("Forbidden", 403)
     modtool.game(thread=board.url)
     assert "--" not in client.open("day").text
-    client.press("Count from pages that you save")
+    client.press("Count from pages in your browser").unfold()
     client.fill(pages=[("cat.html", b"<p>Meow</p>")])
     assert "cat.html" in client.press("Keep these pages").text and not (modtool.folder / "saved-pages").exists()
     assert "page 2 is missing" in upload(client, board, 1).press("Keep these pages").text
@@ -147,7 +147,7 @@ def test_saved_pages_stand_in_for_a_forum_that_blocks_programs(client, modtool, 
     upload(client.open("day/saved"), board, 2).press("Keep these pages").press("End the day", place=1)
     client.press("Preview").press("Record")
     assert not modtool.state["Bob"].alive and board.requests == []
-    assert "403" in client.open("day/saved").press("Discard them").press("Discard them").text
+    assert "403" in client.open("day/saved").press("Discard the pages").press("Discard them").text
 
     client.open("/count").unfold()
     assert wagons(upload(client, board, 2, 1).press("Count the saved pages")) == {"Bob": 3}

@@ -90,7 +90,7 @@ class LiveThread:
             stored.engine.name,
             stored.title,
             read_at=datetime.fromtimestamp(wanted.read_at or 0, UTC),
-            revisions=_revisions(stored, wanted, posts, reading),
+            revisions=revisions_in(stored, wanted, posts, reading),
             time_advice=advice,
             notes=(*dict.fromkeys(self._notes), *gap_notes(posts)),
             gaps=gaps_among(wanted.entries, all_listed=stored.engine is DISCOURSE),
@@ -144,7 +144,7 @@ def _first_look(visit: Visit, url: str) -> tuple[StoredThread, Page | None]:
     return stored, page if is_first and is_largest else None
 
 
-def _revisions(
+def revisions_in(
     stored: StoredThread, wanted: PostRange, posts: tuple[Post, ...], reading: Reading
 ) -> tuple[Revision, ...]:
     changes = [(old, new) for old, new in stored.changes(wanted) if not new or evidence.is_edit(old, new)]

@@ -93,6 +93,7 @@ class Page:
     is_guest_view: bool = False
     least_posts: int = 0  # how many the thread is known to have, where there is no pager or list to say so
     read_at: float = 0  # by the forum's clock, if it has come from there
+    is_handed: bool = False  # by the bookmarklet, and then `read_at` is when the browser loaded it
 
     @property
     def is_adrift(self) -> bool:

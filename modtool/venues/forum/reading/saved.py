@@ -1,24 +1,36 @@
-"""Pages saved from a browser: one file, or a folder of them in any order."""
+"""Pages saved from a browser, or handed over by it: one file, or a folder of them in any order."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from email import message_from_bytes
+from functools import cached_property
 from pathlib import Path
 
 from modtool.errors import ModtoolError
 from modtool.files import read_bytes
+from modtool.markup import styled_lines
 from modtool.phrasebook import Phrase, phrase
-from modtool.posts import Thread
+from modtool.posts import Revision, Thread
+from modtool.times import show_time, zone_named
 from modtool.venues.forum.login_walls import NoThread
+from modtool.venues.forum.reading import handed
 from modtool.venues.forum.reading.assemble import gap_notes, gaps_among, to_posts
+from modtool.venues.forum.reading.live import revisions_in
 from modtool.venues.forum.reading.page import Page, PageClock, PagePost, Reading, joined
 from modtool.venues.forum.reading.paging import MAX_PAGES
 from modtool.venues.forum.reading.parse import MAX_PAGE_BYTES, is_cut_short, page_text, parse_page
+from modtool.venues.forum.reading.stitching import Hole, Stitched, stitched
+from modtool.venues.forum.reading.store import PostRange, StoredThread
 
 _PAGE_SUFFIXES = re.compile(r"(?i)|\.([sx]?html?|mht(ml)?|php.*|json|txt|\d.*)")
 
 _MissingPages = tuple[int, Phrase]  # how many entries come before them, and which they are
+
+
+class PagesMissing(ModtoolError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,12 @@ class SavedPages:
     path: Path
     pages: dict[Path, Page]  # the oldest file first
     skipped: list[Path]  # files that hold no posts
+
+    @cached_property
+    def handed(self) -> Stitched | None:
+        """The thread as it was last seen, if any page came by the bookmarklet and so says when it was loaded."""
+        pages = list(self.pages.values())
+        return stitched(pages) if any(page.is_handed for page in pages) else None
 
 
 def load_pages(path: Path) -> SavedPages:
@@ -39,10 +57,16 @@ def to_thread(saved: SavedPages, reading: Reading) -> Thread:
         raise ModtoolError(notes[0])
     notes += [phrase("forum.saved-skipped", file=file) for file in saved.skipped]
     address = next((page.address for page in pages if page.address and "://" in page.address.home), None)
-    all_listed = any(page.stream for page in pages)
-    entries, gaps = _by_stream(pages) if all_listed else _by_pages(pages)
-    if entries and entries[-1].number < max(page.least_posts for page in pages):
-        gaps.append((len(entries), phrase("forum.missing-after", post=entries[-1].number)))
+    if seen := saved.handed:
+        all_listed, entries = seen.is_listed, seen.entries
+        gaps = [(hole.at, _lacking(hole, seen)) for hole in seen.holes]
+        loaded = show_time(datetime.fromtimestamp(seen.end_seen_at, UTC), zone_named(reading.timezone))
+        notes.append(phrase("forum.handed-when", time=loaded))
+    else:
+        all_listed = any(page.stream for page in pages)
+        entries, gaps = _by_stream(pages) if all_listed else _by_pages(pages)
+        if entries and entries[-1].number < max(page.least_posts for page in pages):
+            gaps.append((len(entries), phrase("forum.missing-after", post=entries[-1].number)))
     if len(pages) == 1 and pages[0].is_adrift:
         notes.append(phrase("forum.saved-unnumbered", file=path))
     if reading.allow_gaps:
@@ -55,7 +79,30 @@ def to_thread(saved: SavedPages, reading: Reading) -> Thread:
     if not (reading.allow_gaps and gaps):
         notes += gap_notes(posts)
     thread = Thread(posts, str(path), pages[0].engine.name, pages[0].title, time_advice=advice, notes=tuple(notes))
-    return replace(thread, gaps=gaps_among(entries, all_listed=all_listed))
+    revisions = _revisions(seen, entries, thread, reading) if seen else ()
+    return replace(thread, gaps=gaps_among(entries, all_listed=all_listed), revisions=revisions)
+
+
+def _lacking(hole: Hole, seen: Stitched) -> Phrase:
+    return _missing(hole.first, hole.last) if seen.size else phrase("forum.missing-from", post=hole.first)
+
+
+def _revisions(seen: Stitched, wanted: list[PagePost], thread: Thread, reading: Reading) -> tuple[Revision, ...]:
+    """The edits and deletions. The page's scripts change a post's markup too, so only what a reader sees counts."""
+
+    def own_words(html: str | None) -> list[object]:
+        return [run for line in styled_lines(html or "") for run in line.runs if not run.style.quoted]
+
+    now = {post.id: post for post in seen.entries}
+    changed = {key: post for key, post in seen.originals.items() if key not in now or now[key].html != post.html}
+    deleted = frozenset(key for key in changed if key not in now or now[key].html is None)
+    changed = {
+        key: post for key, post in changed.items() if key in deleted or own_words(post.html) != own_words(now[key].html)
+    }
+    if not (changed and seen.newest.address):
+        return ()
+    stored = StoredThread(seen.newest.engine, seen.newest.address, None, originals=changed, deleted=deleted)
+    return revisions_in(stored, PostRange(wanted, None), thread.posts, reading)
 
 
 def _file(path: Path) -> Page:
@@ -64,11 +111,13 @@ def _file(path: Path) -> Page:
 
 def page_of(data: bytes, name: str, saved_at: float) -> Page:
     """The page in a saved file's bytes. `name` is what errors call the file."""
+    if data.startswith(handed.FILE_START):
+        return handed.from_file(data, name)
     text = _archived(data) if re.match(rb"(From|MIME-Version|Subject):", data) else page_text(data)
     page = parse_page(text, name, None, PageClock(saved_at, exact=False))
     if not page.entries:
         raise NoThread(f"{name} holds no posts. Save the thread again.")
-    return replace(page, is_cut_short=page.is_cut_short or is_cut_short(text))
+    return replace(page, is_cut_short=page.is_cut_short or is_cut_short(text), read_at=saved_at)
 
 
 def _archived(data: bytes) -> str:
@@ -185,5 +234,5 @@ def _needed(entries: list[PagePost], gaps: list[_MissingPages], reading: Reading
         elif at and reading.until_number is not None and entries[at - 1].number >= reading.until_number:
             end = min(end, at)
         else:
-            raise ModtoolError(phrase("forum.pages-needed", file=path, missing=what))
+            raise PagesMissing(phrase("forum.pages-needed", file=path, missing=what))
     return entries[start:end] or entries[start:]
