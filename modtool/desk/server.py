@@ -12,6 +12,7 @@ from flask import Flask, Request, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import FileSystemLoader
 from waitress.server import create_server
+from waitress.wasyncore import close_all
 from werkzeug.exceptions import HTTPException
 
 from modtool.desk.core.frame import furnish
@@ -66,18 +67,21 @@ def serving(state: Desk, port: int | None = 0) -> Iterator[str]:
         state.folder.mkdir(parents=True, exist_ok=True)
         state.folder = state.folder.resolve()
         limits: dict[str, Any] = {"threads": 8, "max_request_body_size": 10 * MAX_UPLOAD_BYTES}
-        server: Any = create_server(create_app(state), sockets=[listening(state.folder, port)], **limits)
+        connections: dict[int, Any] = {}
+        server: Any = create_server(create_app(state), connections, sockets=[listening(state.folder, port)], **limits)
     except OSError as error:
         where = error.filename or f"port {port}"
         raise ModtoolError(f"The desk cannot use {where}: {error.strerror}. Choose another.") from None
-    threading.Thread(target=server.run, daemon=True).start()
+    loop = threading.Thread(target=server.run, daemon=True)
+    loop.start()
     try:
         yield f"http://127.0.0.1:{server.effective_port}/?key={state.key}"
     finally:
         for host in list(state.hosts.values()):
             host.stop(seconds=5)
         server.task_dispatcher.shutdown()
-        server.trigger.pull_trigger(server.close)
+        server.trigger.pull_trigger(lambda: close_all(connections))  # so that a browser finds the next desk here
+        loop.join(5)
 
 
 def wait_until_closed(state: Desk) -> None:

@@ -6,8 +6,9 @@ async (desk, leavingPath, most) => {
   // A document with no window loads no pictures.
   const copy = document.implementation.createHTMLDocument("").importNode(document.documentElement, true);
   const needless = "script:not(#data-preloaded, #ajaxify-data), style, iframe, textarea, [contenteditable=true]";
-  const secret = "input[type=hidden], input[type=password], meta[name*=csrf]";
+  const secret = "input[type=hidden], meta[name*=csrf]";
   for (const one of copy.querySelectorAll(needless + "," + secret)) one.remove();
+  for (const one of copy.querySelectorAll("input[type=password]")) one.removeAttribute("value");
   copy.removeAttribute("data-csrf");
   const [visit] = performance.getEntriesByType("navigation");
   const page = {

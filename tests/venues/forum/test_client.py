@@ -73,7 +73,7 @@ def test_retry_after_is_obeyed(modtool, serve, pauses, header):
         (Reply(LOGIN), "login wall"),
         (Reply(status=403, headers={"cf-mitigated": "challenge"}), "bot challenge"),
         (Reply("<html><title>Just a moment...</title></html>", 503), "bot challenge"),
-        (Reply("<html><title>Just a moment...</title></html>"), "--cookies"),
+        (Reply("<html><title>Just a moment...</title></html>"), "bookmarklet"),
         (Reply('<html><div id="message"><p>No such topic.</p></div></html>'), 'The forum says: "No such topic."'),
         (Reply('<html><form id="quick_login"><input type="password"></form></html>'), "not a thread"),
         (Reply(b"\x89PNG\0\0\xff"), "not a thread"),
