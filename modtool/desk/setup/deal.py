@@ -34,7 +34,9 @@ def deal(opened: OpenGame) -> ResponseReturnValue:
     game = opened.game
     if posted():
         opened = with_seed(opened)
-        return previewed(attempted(partial(_dealing, opened)), opened, "Deal the roles", then=here("setup"))
+        plan = attempted(partial(_dealing, opened))
+        openly = plan.notes if isinstance(plan, Plan) else ()  # they are of the account, and tell no role
+        return previewed(plan, opened, "Deal the roles", then=here("setup"), openly=openly)
     return render_template(
         "deal.html",
         game=game,

@@ -6,7 +6,7 @@ from itertools import islice
 from modtool.phrasebook import Phrase, phrase
 from modtool.venues.forum.accounts.discourse_pms import DiscoursePms
 from modtool.venues.forum.accounts.discourse_requests import Json, TooManyInARow, is_staff, time_of
-from modtool.venues.forum.accounts.member_account import SeenPost
+from modtool.venues.forum.accounts.finding import SeenPost
 from modtool.venues.forum.engines.discourse import DISCOURSE
 from modtool.venues.forum.lookups import value
 from modtool.venues.forum.web_page import WebPage
@@ -36,7 +36,6 @@ class DiscourseAccount(DiscoursePms):
     is_tried = False
     limits = Limits(post=32_000, pm=32_000, subject=255)
     reader = DISCOURSE
-    caveats = (phrase("forum.discourse-daily-limit"),)
 
     @classmethod
     def root_of(cls, page: WebPage) -> str:

@@ -13,9 +13,10 @@ from bs4 import Tag
 from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
 from modtool.venues import read_back
+from modtool.venues.forum.accounts.finding import SeenPost
 from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
-from modtool.venues.forum.accounts.member_account import SeenPost, newest_first
+from modtool.venues.forum.accounts.member_account import newest_first
 from modtool.venues.forum.accounts.sessions import ForumSession
 from modtool.venues.forum.addresses import address_of, same_site
 from modtool.venues.forum.client import Client, Headers
