@@ -18,9 +18,10 @@ from modtool.game.events.phases import Day, Deadline
 from modtool.game.events.seats import Death
 from modtool.game.model import Game, Player
 from modtool.game.state import same_name
+from modtool.game.timeline import latest_start
 from modtool.host.chat.role_wait import Obstacle, RoleWait
 from modtool.host.core import clock
-from modtool.host.core.situation import Situation
+from modtool.host.core.situation import Situation, moment
 from modtool.host.log import HostLog
 from modtool.host.loop import Host
 from modtool.settings import rules_for
@@ -81,6 +82,13 @@ class ChannelGame:
     @property
     def has_begun(self) -> bool:
         return self.opened.game.state.phase != "setup"
+
+    @property
+    def may_name_the_waiting(self) -> bool:
+        """Not until every role could have gone. Roles differ in length, so an earlier word would tell of theirs."""
+        roles = [text for text in outbox.receipts(self.opened.records) if text.kind is Kind.ROLE_PM]
+        seconds = self.venue.speaker.seconds_for(role.body for role in roles)
+        return all(self.opened.now().timestamp() >= role.made + seconds for role in roles)
 
     def is_alive(self, member: ChannelMember) -> bool:
         seat = self.venue.seating.seat_of(member)
@@ -146,12 +154,19 @@ class ChannelGame:
         """Give the players their whole time to vote or act again, since a server keeps no messages for us."""
         self.refresh()
         opened, state, rules = self.opened, self.opened.game.state, self.opened.game.rules
-        if state.deadline is None or state.ended or self.is_over:
+        if state.deadline is None or state.ended or self.is_over or _is_yet_to_be_announced(opened):
             return
         length = (rules.vote_length if state.phase == "day" else rules.night_length) or timedelta(0)
         due = max(state.deadline, (opened.now() + length).replace(microsecond=0) + timedelta(seconds=1))
         plan = recording(opened, [Deadline(deadline=due, time=opened.now())], "the host was away")
         commit(opened, clock.announced(Situation(opened, self.venue.name, True), plan, "absence").plan)
+
+
+def _is_yet_to_be_announced(opened: OpenGame) -> bool:
+    """True while the post that opens the phase waits. The host then moves the deadline by that wait."""
+    begun = latest_start(opened.game)
+    made = [moment(post.made) for post in outbox.unannounced(opened)]
+    return any(begun and begun.time and abs(time - begun.time) < clock.LEAST_LIVE_DELAY for time in made)
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,9 @@ class Lobby:
             yield
         except Silenced as refusal:
             if not self._silence.holds:
-                self._echo(f"The host cannot speak in the channel, and waits. Give it a voice (+v). {refusal}.")
+                self._echo(
+                    f"The host cannot speak in the channel, and waits. Give it a voice (+v). The server says: {refusal}"
+                )
             self._silence.refused(refusal.line, self._now())
 
     def _try_to_speak(self) -> None:
@@ -164,6 +166,8 @@ class Lobby:
             self._wait_for_roles(game)
 
     def _wait_for_roles(self, game: ChannelGame) -> None:
+        if not game.may_name_the_waiting:
+            return
         for obstacle, names in game.role_wait.news(game.lacking_roles(), self._now()).items():
             self._say(f"role-{obstacle}", players=names, length=in_seconds(PATIENCE))
         if unreached := game.role_wait.given_up_on(self._now()):

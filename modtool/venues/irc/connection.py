@@ -57,8 +57,8 @@ class ChannelConnection:
         self._is_line_heard = False
 
     @property
-    def is_paced(self) -> bool:
-        return bool(self._pace.seconds_per_line)
+    def seconds_per_line(self) -> float:
+        return self._pace.seconds_per_line
 
     @property
     def has_time_to_spare(self) -> bool:
@@ -149,7 +149,7 @@ class ChannelConnection:
 
         if "echo-message" not in link.capabilities:
             link.catch_up()
-            link.wait(LATE_REFUSAL_SECONDS if is_private and self.is_paced else 0, is_answered)
+            link.wait(LATE_REFUSAL_SECONDS if is_private and self.seconds_per_line else 0, is_answered)
         elif not link.wait(ECHO_SECONDS, is_answered) or underway.refusal:
             link.catch_up()  # the server may only be slow, or have more to say of its refusal
             if not link.wait(ECHO_SECONDS, is_answered):

@@ -1,12 +1,13 @@
 """Saying whole texts. A refused one goes on from the refused line, once it is worth another try."""
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from weakref import WeakKeyDictionary
 
 from modtool.errors import Outage
-from modtool.venues.irc.connection import ChannelConnection
+from modtool.venues.irc.connection import BURST_LINES, ChannelConnection
 from modtool.venues.irc.lines import chat_lines
 from modtool.venues.irc.members import ChannelMember, ChatLine
 from modtool.venues.irc.pace import Pace
@@ -14,6 +15,7 @@ from modtool.venues.irc.refusals import Refusal
 
 RETRY_SECONDS = (3, 5, 8, 15)  # after each refusal in a row; the last repeats
 NEW_TARGET_SECONDS = 61  # Solanum frees one target a minute
+BLURRED_LINES = 5  # or the end of that wait would tell how long the texts before it were
 SHARE_LINES, SHARE_SECONDS = 10, 6.0  # of the network's pace, for one reader
 
 
@@ -32,7 +34,7 @@ class _Reader:
     unfinished: dict[str, list[str]] = field(default_factory=dict)  # the lines left of each text that was cut short
     refusal: Refusal | None = None
     refusals: int = 0  # in a row
-    next_try: float = 0
+    next_try: float = 0  # 0 if there is nothing to wait for
     is_known_target: bool = False  # writing to them takes none of the targets that the network allows
     share: Pace = field(default_factory=lambda: Pace(SHARE_SECONDS, SHARE_LINES))
 
@@ -54,20 +56,29 @@ class Speaker:
         reader = self._reader(member)
         reader.refusal = self._say(text, member, reader, lambda line: reader.share.turn(self._time()))
         reader.is_known_target = not (reader.refusal and reader.refusal.cause == "targets")
-        if not reader.is_known_target:
-            self._next_new_target = self._time() + NEW_TARGET_SECONDS
-        elif reader.refusal:
+        if reader.refusal is None:
+            reader.next_try, reader.refusals = 0, 0
+        elif reader.is_known_target:
             reader.next_try = self._time() + RETRY_SECONDS[min(reader.refusals, len(RETRY_SECONDS) - 1)]
-        reader.refusals = reader.refusals + 1 if reader.refusal else 0
-        if not reader.is_known_target and self.connection.is_voiced:  # on this network, a voice does not help
-            reader.next_try = self._next_new_target
+            reader.refusals += 1
+        else:
+            blur = random.uniform(0, BLURRED_LINES * self.connection.seconds_per_line)
+            self._next_new_target = self._time() + NEW_TARGET_SECONDS + blur
+            reader.next_try = self._next_new_target if self.connection.is_voiced else 0  # or else a voice may help
         return reader.refusal is None
 
     def may_tell(self, member: ChannelMember) -> bool:
         """False while the server would refuse again, or while they have had more than their share of the lines."""
         reader, now = self._reader(member), self._time()
-        has_had_enough = self.connection.is_paced and not reader.share.has_room(now)
-        return now >= reader.next_try and not (has_had_enough or self.waits_for_a_target(member))
+        has_had_enough = self.connection.seconds_per_line > 0 and not reader.share.has_room(now)
+        # Another try takes only a spare turn, so that whoever refuses messages delays nobody else's.
+        is_due = not reader.next_try or (now >= reader.next_try and self.connection.has_time_to_spare)
+        return is_due and not (has_had_enough or self.waits_for_a_target(member))
+
+    def seconds_for(self, texts: Iterable[str]) -> float:
+        """The most that it takes to say these in private, however busy the host was before."""
+        room = self.connection.room(private=True)
+        return (BURST_LINES + sum(len(chat_lines(text, room)) for text in texts)) * self.connection.seconds_per_line
 
     def waits_for_a_target(self, member: ChannelMember) -> bool:
         is_free = self._reader(member).is_known_target or self.connection.is_voiced

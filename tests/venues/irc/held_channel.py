@@ -17,7 +17,7 @@ NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", "
 class HeldChannel:
     nick = "Narrator"
     address = channel_address("irc://localhost/village")
-    is_paced, has_time_to_spare, is_voiced, modes_per_command, mode_changes = False, True, False, 3, 0
+    seconds_per_line, has_time_to_spare, is_voiced, modes_per_command, mode_changes = 0, True, False, 3, 0
 
     def __init__(self, folder, preset="village"):
         self.folder, self.preset, self.clock = ChannelFolder(folder, self.address), preset, HeldClock()

@@ -144,10 +144,10 @@ def test_no_password_goes_in_clear_to_another_computer(modtool):
 
 def test_a_server_that_drops_the_host_for_flooding_gets_the_pace_even_on_loopback():
     with connected({"PRIVMSG": "ERROR :Closing link (Excess Flood)"}) as (connection, _):
-        assert not connection.is_paced
+        assert connection.seconds_per_line == 0
         with pytest.raises(Outage, match="Excess Flood"):
             connection.say("Hello")
-        assert connection.is_paced
+        assert connection.seconds_per_line == 2
 
 
 def test_accounts_are_learned_in_each_way_that_a_server_tells_them():

@@ -83,6 +83,30 @@ def test_at_the_limit_of_new_targets_roles_wait_for_a_free_one_or_for_their_play
     assert "Night 1 begins" in channel.told(None) and len(channel.living) == 12
 
 
+def test_the_time_at_which_a_waiting_player_is_named_does_not_tell_their_role(tmp_path):
+    def seconds_until_named(words):
+        (folder := tmp_path / words).mkdir()
+        channel = HeldChannel(folder)
+        channel.seconds_per_line, began, shut_out = 2, channel.clock.now(), []
+
+        def refuses(line, to):
+            if to and not shut_out and words in line:
+                shut_out.append(to)
+            if to in shut_out:
+                return BLOCKED
+            channel.clock.advance(seconds=2 if to else 0)
+            return None
+
+        channel.refuses = refuses
+        channel.begin()
+        while "the server refuses" not in channel.told(None):
+            channel.wait(1)
+            assert (channel.clock.now() - began).total_seconds() < 120
+        return channel.clock.now() - began
+
+    assert seconds_until_named("Werewolf") == seconds_until_named("Villager")
+
+
 def test_the_channel_learns_nothing_from_a_refused_result(channel):
     channel.begin()
     wolf, seer, (villager, *_) = channel.cast()
@@ -109,6 +133,26 @@ def test_no_phase_ends_while_the_channel_silences_the_host(channel):
     assert "The vote is open" in said and "ends in 31 seconds" in said and len(channel.living) == 6
     assert "Bob has been lynched" in channel.end_phase()
     assert sum("cannot speak" in line for line in channel.log) == 1
+
+
+def test_a_night_that_could_not_be_announced_lasts_its_usual_time_from_then(channel):
+    channel.begin()
+    channel.end_phase()
+    channel.open_vote()
+    block(channel, None)
+    channel.end_phase()
+    channel.wait(2), channel.wait(3600)
+    block(channel)
+    assert "Night 2 begins" in channel.wait(0) + channel.wait(0)
+    assert channel.game.state.phase == "night"
+    assert 60 <= (channel.game.state.deadline - channel.clock.now()).total_seconds() <= 62
+
+
+def test_another_try_takes_no_turn_from_the_other_players(channel):
+    block(channel, "Bob")
+    channel.begin()
+    channel.has_time_to_spare, tries = False, len(channel.tried)
+    assert channel.wait(20) == "" and len(channel.tried) == tries
 
 
 def test_sign_ups_that_nobody_could_hear_of_get_their_time_again(channel):
@@ -175,7 +219,7 @@ def test_onlookers_get_only_spare_turns_and_few_of_those(channel):
 
 
 def test_a_player_who_asks_too_much_delays_only_their_own_answers(channel):
-    channel.is_paced = True
+    channel.seconds_per_line = 2
     channel.begin()
     answers = [channel.msg("Ann", "alive") for _ in range(12)]
     assert "Alive" in answers[5] and answers[-1] == ""
