@@ -328,7 +328,8 @@ class Lobby:
         self._speaker.announce(self._words(kind, **view), self._note_own_line)
 
     def _words(self, kind: str, **view: Any) -> str:
-        return self._renderer.render("irc", kind=kind, **{"nick": self._connection.nick, **view})
+        view = {"kind": kind, "nick": self._connection.nick, **view}
+        return self._renderer.render("irc", **view).strip() or self._renderer.render("irc-trouble", **view)
 
     def _note_own_line(self, line: str) -> None:
         if self._game:
