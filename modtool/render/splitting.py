@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from modtool.errors import ModtoolError
 
@@ -20,13 +21,14 @@ def first_part(
     if len(text) <= limit and before is None:
         return text, ""
     paired = {found[2].lower() for found in _TAG.finditer(text) if found[1]} | {"```"}
-    short = [(start, end) for start, end in whole if end - start < limit // 2]
-    for place in _places(text, min(limit, before or limit), short):
+    last = min(limit, before or limit)
+    fitting = [(start, end) for start, end in whole if end - start <= limit]
+    for place in chain(_places(text, last, fitting), _places(text, last, ())):
         still_open = _open_tags(text[:place], paired)
         closing = "".join("\n```" if name == "```" else f"[/{name}]" for name, _ in reversed(still_open))
         opening = "".join(f"{tag}\n" if name == "```" else tag for name, tag in still_open)
         part = text[:place].rstrip() + closing
-        if len(part) <= limit and len(opening) < place:
+        if len(part) <= limit and len(opening) < place and _TAG.sub("", part).strip():
             return part, opening + text[place:].lstrip("\n")
     raise ModtoolError(f"This text cannot be cut into parts of {limit:,} characters. Shorten it, or paste it by hand.")
 
@@ -41,6 +43,8 @@ def _places(text: str, last: int, whole: Iterable[tuple[int, int]]) -> Iterator[
     """Gives the places to cut, best first. None lies inside a tag's brackets."""
     spans = (*whole, *(tag.span() for tag in _TAG.finditer(text, 0, last + 600)))
     inside = {place for start, end in spans for place in range(start + 1, end)}
+    while last in inside:
+        last -= 1
     for mark in _BREAKS:
         places = (place for place in range(last, last // 3, -1) if text.endswith(mark, 0, place))
         yield from (place for place in places if place not in inside)

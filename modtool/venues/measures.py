@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from modtool.venues.venue import Measure
 
+_FLAGS = re.IGNORECASE | re.DOTALL | re.MULTILINE
 _LITERAL = (
     r"\[(?P<literal>code|nobbc|noparse|noubbc|plain)\b[^\[\]]*\].*?\[/(?P=literal)\]|^```.*?^```|(?<!\\)`[^`\n]+`"
 )
@@ -31,8 +32,13 @@ _THINGS: dict[Measure, tuple[str, str]] = {
 def found_in(text: str, measure: Measure) -> list[re.Match[str]]:
     """Each link, image, smiley or mention, or each tag of a quote or a size."""
     passed_over, thing = _THINGS[measure]
-    found = re.finditer(f"{_LITERAL}|{passed_over}|(?P<thing>{thing})", text, re.IGNORECASE | re.DOTALL | re.MULTILINE)
+    found = re.finditer(f"{_LITERAL}|{passed_over}|(?P<thing>{thing})", text, _FLAGS)
     return [one for one in found if one["thing"]]
+
+
+def literal_in(text: str) -> list[re.Match[str]]:
+    """Each block of code, and each stretch in which markup is switched off."""
+    return list(re.finditer(_LITERAL, text, _FLAGS))
 
 
 def depths(quote_tags: list[re.Match[str]]) -> list[int]:

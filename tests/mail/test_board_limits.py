@@ -235,3 +235,14 @@ def test_the_sign_up_post_offers_words_that_are_long_enough_for_any_board(game):
         game.say(author, words)
     auto(game)
     assert dealt(game) == ["Ann", "Bob", "Cat"]
+
+
+def test_a_text_that_an_earlier_release_left_half_sent_goes_on_from_its_cut(board):
+    game, body = board("smf"), "\n".join(f"{wave} {'x' * 200}" for wave in WAVES)
+    queue(game, body, "Ann")
+    game.forum.send_pm("Mod", "Ann", "News (1/2)", body[: body.rindex("\n", 0, 20_000)])
+    [text] = outbox.unsent(game.opened)
+    outbox.update(game.opened, text, "sending", tried=game.clock.now().timestamp())
+    game.forum.max_length = 3000
+    game("send", "--yes")
+    assert waves(game.received("Ann")) == WAVES and len(game.received("Ann")) == 3

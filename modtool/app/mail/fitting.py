@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from modtool.render.dialects import Dialect
 from modtool.render.splitting import first_part, shortened
-from modtool.venues.measures import amount, depths, found_in
+from modtool.venues.measures import amount, depths, found_in, literal_in
 from modtool.venues.venue import Measure
 
 MOST_PARTS_FOR_LINKS = 3  # or for images. With more than that would hold, some are written as plain addresses
@@ -27,7 +27,7 @@ class Fitter:
         while rest.strip():
             things = {measure: found_in(rest, measure) for measure in _SPREAD}
             too_many = (one.start() for measure in _SPREAD for one in things[measure][self._most(measure) :])
-            whole = [one.span() for found in things.values() for one in found]
+            whole = [one.span() for found in (*things.values(), literal_in(rest)) for one in found]
             part, rest = first_part(rest, self.limits["longest"], min(too_many, default=None), whole)
             yield self._padded(part), rest if rest.strip() else ""
 

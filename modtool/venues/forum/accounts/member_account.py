@@ -15,7 +15,6 @@ from modtool.phrasebook import Phrase, Words, phrase
 from modtool.venues.forum.accounts import passwords
 from modtool.venues.forum.accounts.board_limits import BoardLimits
 from modtool.venues.forum.accounts.finding import CopyFinder
-from modtool.venues.forum.accounts.finding import SeenPost as SeenPost
 from modtool.venues.forum.accounts.flood import Flooded, Pacer
 from modtool.venues.forum.accounts.local_times import TimeSettings
 from modtool.venues.forum.accounts.sessions import ForumSession
