@@ -6,7 +6,7 @@ from datetime import timedelta
 import click
 
 from modtool.app.core.open_game import OpenGame
-from modtool.cli.login import ask_password
+from modtool.cli.login import ask_for_the_mailbox_password, ask_password
 from modtool.cli.options import now, opens_game
 from modtool.cli.output import say
 from modtool.host.forum_host import forum_host, seconds_between_looks
@@ -83,6 +83,7 @@ def _on_irc(channel: str, nick: str, account: str | None, preset: str, signup_ti
 
 
 def _on_a_forum(opened: OpenGame, auto: bool, once: bool) -> None:
+    ask_for_the_mailbox_password(opened)
     running = forum_host(opened, auto=auto, echo=say)
     with running.in_charge():
         if once:

@@ -145,7 +145,7 @@ def opens_game(thread: Literal["argument", "option"] | None = None, *, correctio
             must_paste = False
             try:
                 opened = _with_account(opened, given) if switch("send") or switch("inbox") else opened
-                opened = replace(opened, uses_saved_pages=False) if opened.venue else opened
+                opened = replace(opened, uses_saved_pages=False) if opened.can_post else opened
             except NoAccounts:
                 if switch("inbox"):
                     raise
@@ -166,9 +166,11 @@ def opens_game(thread: Literal["argument", "option"] | None = None, *, correctio
 def _with_account(opened: OpenGame, given: dict[str, Any]) -> OpenGame:
     from modtool.app.mail.inbox import read_inbox
     from modtool.app.mail.sending import with_account
+    from modtool.cli.login import ask_for_the_mailbox_password
 
     if switch("send") and (given.get("format") or given.get("copy") or opened.offline):
         raise click.UsageError("--send writes for the forum itself. Leave out --format, --copy and --offline.")
+    ask_for_the_mailbox_password(opened)
     opened = replace(with_account(opened), inbox=switch("inbox"))
     if opened.inbox and not opened.offline:
         tell(read_inbox(opened, thorough=bool(given.get("commit"))))

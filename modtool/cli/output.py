@@ -180,9 +180,13 @@ def commit_and_send(opened: OpenGame, plan: Plan) -> None:
 
 def ask_to_send(opened: OpenGame, texts: Sequence[Outgoing]) -> None:
     """Show who gets what, and ask once."""
-    for text in texts:
+    from modtool.app.mail.sending import sendable
+
+    for text in (texts := sendable(opened, texts)):
         if text.recipient:
-            say(f'PM to {text.recipient}, "{text.subject}":\n  {shorten(_BBCODE.sub("", text.body), _GLIMPSE)}')
+            address = opened.by_email and opened.game.addresses.get(text.recipient)
+            to = f"E-mail to {text.recipient} <{address}>" if address else f"PM to {text.recipient}"
+            say(f'{to}, "{text.subject}":\n  {shorten(_BBCODE.sub("", text.body), _GLIMPSE)}')
         else:
             say(f"Post in {text.thread} ({text.key}):\n{indent(text.body.strip(), '  ')}")
     question = f"Send {'this' if len(texts) == 1 else f'these {len(texts)}'} as {opened.logged_in.name}?"
@@ -192,6 +196,9 @@ def ask_to_send(opened: OpenGame, texts: Sequence[Outgoing]) -> None:
 
 def tell_how_it_went(report: "SendReport") -> None:
     tell(report.notes)
+    if report.to_paste:
+        paste("\n".join(post.body for post in report.to_paste), False)
+        tell([warning("email.to-paste")])
     cause = report.stopped_by
     if report.left:
         left = f"Not sent yet: {', '.join(str(receipt.title) for receipt in report.left)}."

@@ -5,7 +5,9 @@ import click
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import approve, unsent
 from modtool.app.mail import sending
+from modtool.app.mail.mailbox import follow_up
 from modtool.app.texts.owed import follow_ledger, require_followed
+from modtool.cli.login import ask_for_the_mailbox_password
 from modtool.cli.options import opens_game, yes_option
 from modtool.cli.output import ask_to_send, say, tell, tell_how_it_went
 
@@ -28,9 +30,11 @@ def send(opened: OpenGame, done: tuple[str, ...], again: tuple[str, ...]) -> Non
     tell(sending.tick_off(opened, key, sent=key in done) for key in (*done, *again))
     if done:
         return
+    ask_for_the_mailbox_password(opened)
     opened = sending.with_account(opened)
+    tell(follow_up(opened))
     follow_ledger(opened)
-    if waiting := unsent(opened):
+    if waiting := [one for one in unsent(opened) if sending.sendable(opened, [one]) or not one.offered]:
         ask_to_send(opened, waiting)
         approve(opened, waiting)
     else:

@@ -78,6 +78,12 @@ class Game(Heading):
     new_spellings: tuple[Spelling, ...] = ()  # what those names mean in a vote or an action
 
     @cached_property
+    def addresses(self) -> dict[str, str]:
+        """Each e-mail address, by the name of whoever has it. One that was recorded replaces the roster's."""
+        given = [*((player.name, player.email) for player in self.players), *self.state.emails]
+        return dict({same_name(name): (name, address) for name, address in given if address}.values())
+
+    @cached_property
     def start(self) -> State:
         keys = {same_name(name): player.name for player in self.players for name in (*player.formerly, player.name)}
         return State(

@@ -103,6 +103,7 @@ class State:
     deadline: datetime | None = None
     done: tuple[str, ...] = ()  # keys of the seats that have confirmed this phase
     surrendered: tuple[str, ...] = ()
+    emails: tuple[tuple[str, str], ...] = ()  # each name and address that was recorded, oldest first
     ended: bool = False  # the phase's result is committed and the next phase has not begun
 
     @property

@@ -17,6 +17,7 @@ from modtool.host.day import by_day, chores, unclear_votes
 from modtool.host.mail import answering, approvals, notices, room, steering
 from modtool.host.night import by_night, reminders
 from modtool.host.setup import before_game, cautions, offers
+from modtool.phrasebook import phrase
 
 
 @dataclass(frozen=True)
@@ -139,8 +140,15 @@ def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
     """Ask about all the texts that share the first one's trouble, as role PMs do while one player is not found."""
     first, is_queued = stuck[0], stuck[0].state == "held by the forum"
     alike = [receipt for receipt in stuck if receipt.problem == first.problem]
+    if first.recipient is None and not situation.opened.can_post:
+        words = str(phrase("email.please-paste", post="\n\n".join(one.body.strip() for one in alike)))
+        pasted = (ways_on.ticking(situation, alike, "I have pasted it"),)
+        return Question(
+            first.key, "a post is yours to paste.", lambda: words, pasted, is_hold=False, gives_way_to="none"
+        )
     why = "It waits in the forum's moderation queue." if is_queued else first.problem
     text = f"The host could not deliver {', '.join(str(one.title) for one in alike)}.\n{why}"
+    text += '\nTo give an address, write such as "email Ann ann@example.org".' if situation.opened.by_email else ""
     options = [ways_on.ticking(situation, alike, "That has arrived, or I have sent it myself")]
     options += [] if is_queued else [ways_on.ticking(situation, alike, "Try again", is_sent=False)]
     return Question(

@@ -14,6 +14,7 @@ from modtool.host.decide import is_ours_to_send
 from modtool.host.mail.notices import is_tried_again
 from modtool.host.timetable import IN_TURNS, Timetable
 from modtool.notes import Note
+from modtool.phrasebook import phrase
 
 ANSWERS_AT_ONCE = 3  # then it looks again, if a forum's flood limit has made them take a while
 ANSWERING_SECONDS = 10
@@ -90,6 +91,10 @@ class Deliverer:
 
     def _send(self, texts: Sequence[Receipt], wait: Callable[[float], None] | None = None) -> None:
         """Send texts. `wait` takes the place of a wait for the flood limit, which may have put a text's turn off."""
+        if not self.opened.can_post:  # the game waits for the moderator to paste a step's post, and for no other
+            for post in (text for text in texts if text.recipient is None and _must_be_seen(text)):
+                outbox.update(self.opened, post, "failed", problem=str(phrase("email.to-paste")), was_offered=True)
+            texts = [text for text in texts if text.recipient or not _must_be_seen(text)]
         if texts:
             opened = replace(self.opened.with_same_posts(), sleep=wait) if wait else self.opened
             report = send(opened, [text.key for text in texts], has_looked=True, makes_room=False)
@@ -100,3 +105,7 @@ class Deliverer:
 
     def _now(self) -> float:
         return self.opened.now().timestamp()
+
+
+def _must_be_seen(post: Receipt) -> bool:
+    return bool(post.step) or post.tells_facts or post.kind in (Kind.FINAL_COUNT, Kind.MISTAKE, Kind.SIGN_UPS)

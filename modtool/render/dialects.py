@@ -107,6 +107,7 @@ _BY_ENGINE: dict[str | None, Dialect] = {
     "proboards": LiteralTag("noubbc"),
     "discourse": Markdown(),
     "nodebb": Markdown(),
+    "email": Dialect(),
     "invision": Dialect(),  # its editor takes rich text, and BBCode is often switched off
 }
 _BY_FORMAT = {dialect.format: dialect for dialect in (BBCode(), Markdown(), Dialect())}

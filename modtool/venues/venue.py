@@ -90,6 +90,18 @@ class InboxRow:
     time_slack: timedelta  # the true time may be up to this much later
     sender_id: str = ""  # empty for the forum's own notices, and once the sender's account is deleted
     to: tuple[Member, ...] = ()  # all who are in its conversation, where the list shows that
+    # Where a sender can be forged
+    is_proven: bool = True  # if it is not, `sender` is a name that nobody in the game can have
+    claims: str = ""  # and this is whose it seems to be
+    is_automatic: bool = False  # such as an out-of-office reply
+
+
+@dataclass(frozen=True)
+class Bounce:
+    """Word that a PM which the venue took has not reached its reader."""
+
+    link: str  # as in SentCopy
+    why: str
 
 
 @dataclass(frozen=True)
@@ -147,6 +159,11 @@ class Venue(ABC):
     when_sent_is_full: ClassVar[Words] = ""  # what happens then, if sent copies have a limit
     name: str  # the member's, as the venue spells it
 
+    @property
+    def for_threads(self) -> "Venue | None":
+        """Who reads and posts in the threads. A venue that has only PMs names another, or none if posts are pasted."""
+        return self
+
     def checking_last(self, check: Callable[[], None]) -> AbstractContextManager[None]:
         """Have `check` called before anything in this block is sent. If it raises, nothing is.
 
@@ -197,6 +214,10 @@ class Venue(ABC):
     def inbox(self) -> Iterator[InboxRow]:
         """List the PMs that have come, newest first. It opens none, and asks only for as many as are taken."""
 
+    def inbox_since(self, moment: datetime) -> Iterator[InboxRow]:
+        """The same, for a caller who wants none from before then. It may give older ones all the same."""
+        return self.inbox()
+
     @abstractmethod
     def open_pm(self, row: InboxRow) -> PmText | None:
         """The text of a PM, or None if its sender has withdrawn it."""
@@ -243,6 +264,14 @@ class Venue(ABC):
     def sent(self) -> Iterator[SentPm]:
         """List the PMs that we have sent from any computer, newest first. It asks only for as many as are taken."""
         return iter(())
+
+    def sent_since(self, moment: datetime) -> Iterator[SentPm]:
+        """The same, for a caller who wants none from before then. It may give older ones all the same."""
+        return self.sent()
+
+    def bounces(self, since: datetime) -> list[Bounce]:
+        """The PMs that have come back since then."""
+        return []
 
     def sent_share(self) -> float | None:
         """How much of the room for sent copies is used, up to 1, as the last listing showed. None with no limit."""

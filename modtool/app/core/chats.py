@@ -31,6 +31,8 @@ def forum_chats(opened: OpenGame) -> list[LinkedChat]:
     game = opened.game
     if not (game.rules.chats and game.state.has_roles) or game.state.phase == "over":
         return []
+    if opened.by_email and not opened.can_post:  # a chat is closed to guests
+        return []
     public = [thread for thread in (game.thread, game.vote_thread, opened.forum_url) if thread]
     in_use = (chat for chat in linked_chats(game) if any(seat.alive for seat in chat.members))
     threads = (chat for chat in in_use if is_on_the_forum(opened, chat.url))
@@ -44,7 +46,7 @@ def open_to_guests(opened: OpenGame, *, again: bool = True) -> Iterator[Note]:
             if is_on_the_forum(opened, url) and _is_open(opened, url, again):
                 yield secret_objection("mail.chat-is-open", chat=name, link=url)
         except Outage:
-            if opened.venue:
+            if opened.can_post:
                 raise
             yield secret_objection("mail.chat-unchecked", chat=name, link=url)
 

@@ -42,6 +42,8 @@ class _Search:
 def member_for(opened: "OpenGame", name: str) -> Member:
     """The account that a PM for this player, moderator or outsider goes to. Raises RecipientRefused if none does."""
     account, thread = opened.logged_in, opened.game.thread
+    if opened.by_email:
+        return account.find_member(name, thread)
     register = _with_past_recipients(opened)
     if known := register.known.get(same_name(name)):
         member = account.find_again(Member(known.id, known.called), thread)
@@ -61,15 +63,19 @@ def member_for(opened: "OpenGame", name: str) -> Member:
 
 def _found(opened: "OpenGame", name: str) -> Member:
     """Where a forum hides its list of members, only a post shows an account. A reserve's is among the sign-ups."""
-    game = opened.game
+    game, account = opened.game, opened.thread_account
     if game.signup_thread:
         with suppress(RecipientRefused):
-            return opened.logged_in.find_member(name, game.thread)
-    return opened.logged_in.find_member(name, game.signup_thread or game.thread)
+            return account.find_member(name, game.thread)
+    return account.find_member(name, game.signup_thread or game.thread)
 
 
 def name_in_the_game(opened: "OpenGame", typed: str) -> str:
     """What to record a substitute as. Raises if the forum has no such member, or the name may mean two accounts."""
+    if opened.by_email:
+        typed = opened.logged_in.find_member(typed, None).name
+    if not opened.can_post:
+        return typed
     register = _with_past_recipients(opened)
     known = register.known.get(same_name(typed))
     if known is None:
@@ -84,7 +90,7 @@ def name_in_the_game(opened: "OpenGame", typed: str) -> str:
 
 def notice_new_name(opened: "OpenGame", typed: str) -> None:
     """Ask the forum about a name that fits no player: one who has not written since may have taken it."""
-    if opened.venue and not match_name(typed, opened.game.state.seats).sure:
+    if opened.can_post and not match_name(typed, opened.game.state.seats).sure:
         with suppress(Outage, SessionExpired):
             if member := _holder_of(opened, typed.strip()):
                 register = _with_past_recipients(opened)
@@ -94,7 +100,7 @@ def notice_new_name(opened: "OpenGame", typed: str) -> None:
 
 def notice_pasted_senders(opened: "OpenGame", pasted: Iterable["Submission"]) -> bool:
     """Ask the forum, once, about each sender of this phase who fits no player. True if any was asked about."""
-    if opened.venue is None or opened.offline:
+    if not opened.can_post or opened.offline:
         return False
     unseated = (one for one in pasted if one.is_message and not (one.seat or one.by_moderator))
     names = list(dict.fromkeys(one.sender for one in unseated if not one.is_early(opened.game)))
@@ -103,7 +109,7 @@ def notice_pasted_senders(opened: "OpenGame", pasted: Iterable["Submission"]) ->
 
 def notice_voted_names(opened: "OpenGame", ballots: Sequence[Ballot]) -> None:
     """Ask the forum, once, about each name in a vote that is no player's own: one of them may have taken it."""
-    if opened.venue is None or opened.offline:
+    if not opened.can_post or opened.offline:
         return
     game = opened.game
     standing = {one.voter: one for one in ballots if one.counted}.values()
@@ -126,6 +132,9 @@ def _names_voted(ballot: Ballot) -> list[str]:
 
 def with_senders(opened: "OpenGame", rows: Iterable[InboxRow]) -> Iterator[InboxRow]:
     """The inbox's rows, each from the name by which the game knows its sender."""
+    if opened.by_email:  # whose senders are no accounts
+        yield from rows
+        return
     register = _with_past_recipients(opened)
     _look_up_the_rest(opened, register)
     for row in rows:
@@ -209,7 +218,7 @@ def _with_past_recipients(opened: "OpenGame") -> Register:
 
     register = Register(opened, opened.forum_url or "")
     searches = opened.records.read(_SEARCHES, _Search)
-    if _Search(register.forum) in searches:
+    if opened.by_email or _Search(register.forum) in searches:
         return register
     recipients = ((link, one.recipient) for one in receipts(opened.records) for link in one.links)
     names = {link: name for link, name in recipients if name and register.is_unknown(name)}
@@ -243,7 +252,7 @@ def _look_up_once(opened: "OpenGame", register: Register, names: Sequence[str]) 
 
 def _holder_of(opened: "OpenGame", name: str) -> Member | None:
     try:
-        return opened.logged_in.find_member(name, None)
+        return opened.thread_account.find_member(name, None)
     except SessionExpired:
         raise
     except NotSent:

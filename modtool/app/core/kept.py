@@ -50,6 +50,10 @@ class KeptMessage:
     team: str = ""  # whose members all see the answer. A mason or a neighbor is answered alone.
     is_edited: bool = False  # so its place in its chat says nothing of when its words were written
     links: Mapping[str, str] = field(default_factory=dict, hash=False)  # each address that its text hides, by its words
+    # An e-mail's
+    is_unproven: bool = False  # it has nobody's code, so its `sender` is a name that nobody in the game has
+    claims: str = ""  # whose it seems to be
+    is_automatic: bool = False
     # A moderator's
     means: str | None = None  # the order that it stands for, where that is not its own text
     is_approved: bool = False  # it approves an order that they have been shown

@@ -33,7 +33,7 @@ from modtool.venues import ForumClock, Reading, ThreadReader, file_stem, is_url,
 if TYPE_CHECKING:
     from modtool.infer import Corrections
     from modtool.render.templates import Renderer
-    from modtool.venues.venue import Venue
+    from modtool.venues.venue import Venue, Writing
 
 DEFAULT_GAME = Path("game.toml")
 SAVED_PAGES = "saved-pages"
@@ -124,6 +124,25 @@ class OpenGame:
         return self.venue
 
     @property
+    def by_email(self) -> bool:
+        """Whether the venue is a mailbox, which has only the private messages."""
+        return self.venue is not None and self.venue.for_threads is not self.venue
+
+    @property
+    def can_post(self) -> bool:
+        return self.venue is not None and self.venue.for_threads is not None
+
+    @property
+    def thread_account(self) -> "Venue":
+        """The venue of the threads, which is that of the PMs too unless those go by e-mail."""
+        if (account := self.logged_in.for_threads) is None:
+            raise ModtoolError("This needs your forum account.", fix("Log in", "login", url=self.game.thread))
+        return account
+
+    def venue_for(self, kind: "Writing") -> "Venue":
+        return self.logged_in if kind == "pm" else self.thread_account
+
+    @property
     def game_or_blank(self) -> Game:
         return self.game if self.has_file else Game()
 
@@ -139,7 +158,7 @@ class OpenGame:
     def _timekeeper(self) -> str | None:
         """The forum whose clock the game goes by. One for which saved pages stand in is not asked."""
         url = self.forum_url
-        return None if url and self.venue is None and self.has_saved_pages(url) else url
+        return None if url and not self.can_post and self.has_saved_pages(url) else url
 
     def has_saved_pages(self, url: str) -> bool:
         return self.uses_saved_pages and is_url(url) and self.saved_pages_of(url).is_dir()
@@ -201,9 +220,9 @@ class OpenGame:
             limit = phrase("game.from-saved-pages", post=thread.posts[-1].number)
             return replace(thread, notes=(limit, *thread.notes))
         source, reading = self._allowed(source), replace(reading, cookies=self.cookies, offline=self.offline)
-        return (
-            self.venue.read_posts(source, reading, self._reader) if self.venue else self._reader.read(source, reading)
-        )
+        if self.can_post:
+            return self.thread_account.read_posts(source, reading, self._reader)
+        return self._reader.read(source, reading)
 
     def source_of(self, game: Game, day: Day | None = None) -> str:
         """The thread that was given, else that day's, else the game's."""
@@ -234,7 +253,7 @@ class OpenGame:
         game = game or self.game
         format = format or (None if game.rules.venue.has_markup else "text")
         live = None if game.rules.venue.has_long_texts else live_view(game)
-        engine = self.venue.engine if self.venue else engine
+        engine = self.thread_account.engine if self.can_post else engine
         days = days_of(game)
         named = game.thread or (thread_of(game, days[-1]) if days else None)
         # Telling the engine may mean reading every saved page, and only BBCode differs by engine.
@@ -252,5 +271,5 @@ class OpenGame:
 
     def pm_renderer(self, format: str | None = None) -> "Renderer":
         """The forum's dialect, or plain text in a game by e-mail."""
-        by_email = self.game.rules.messages_by == "email" and self.venue is None
+        by_email = self.game.rules.messages_by == "email" and (self.venue is None or self.by_email)
         return self.renderer(format or ("text" if by_email else None))

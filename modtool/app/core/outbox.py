@@ -49,6 +49,7 @@ class Receipt(Outgoing):
     parts: Sequence[Sequence[str]] = ()  # each Part that has left. None, if the text has left whole and as it is
     earlier_links: Sequence[str] = ()  # from before the moderator had it sent again
     account: str | None = None  # the forum's id of whoever it went to
+    bounced_from: str | None = None  # the e-mail address from which it has come back
     tried: float | None = None  # when it was last marked as being sent
     given_up: float | None = None  # when the wait for the forum's reply to that try ended
     problem: str | None = None  # why it failed, or why it is not known whether it arrived

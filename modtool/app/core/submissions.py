@@ -11,7 +11,8 @@ from modtool.app.core.kept import KeptMessage, kept_messages, period_of
 from modtool.app.core.open_game import OpenGame
 from modtool.files import read_text
 from modtool.notes import Note, fix, warning
-from modtool.order import When
+from modtool.order import When, order
+from modtool.phrasebook import phrase
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.messages import only_its_subject, submission_of_message
 from modtool.submissions.submission import Submission
@@ -39,7 +40,15 @@ def submissions_if(opened: OpenGame, changed: Sequence[KeptMessage]) -> list[Sub
 def still_counting(kept: Iterable[tuple[KeptMessage, Submission]], file: Sequence[Submission] = ()) -> list[Submission]:
     """What is neither set aside nor withdrawn, with a file's lines, oldest first."""
     counting = [one for message, one in kept if not (message.is_set_aside or one.id in message.withdrawn)]
-    return in_likely_order([*counting, *file]) if counting else list(file)
+    sent = [*counting, *file]
+    sent = [one for one in sent if not (one.is_unproven and any(_settles(other, one) for other in sent))]
+    return in_likely_order(sent) if counting else list(file)
+
+
+def _settles(later: Submission, unproven: Submission) -> bool:
+    """Whether a player has spoken, or been spoken for, since an e-mail that may be theirs. No role bears on this."""
+    is_theirs = later.seat is not None and later.seat == unproven.seat and not later.is_unproven
+    return is_theirs and order(later.when, unproven.when) != "before"
 
 
 def messages_now(opened: OpenGame) -> list[KeptMessage]:
@@ -129,12 +138,17 @@ def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[
     read = submission_of_message(
         opened.game,
         id=str(message.number),
-        sender=message.sender,
+        sender=message.claims or message.sender,
         time=message.sent,
         when=in_the_inbox(when),
         subject="" if message.said_as else message.subject,
         text=message.text,
     )
+    if message.claims and message.problem:
+        # It is asked about whatever the player's role, or a forger could learn that from the hold.
+        is_open = read.seat and read.seat.alive and not read.is_late(opened.game)
+        asked = phrase("email.is-it-theirs", origin=read.origin.title, name=message.claims, words=read.origin.typed)
+        read = replace(read, is_unproven=True, question=asked if is_open else None)
     read = only_its_subject(read) if message.is_request else replace(read, is_shared=bool(message.said_as))
     if message.chat:
         read = replace(read, origin=replace(read.origin, label=f"{read.origin} in their chat"))

@@ -47,6 +47,7 @@ class _Part:
     body: str
     is_last: bool
     kept: Sequence[Part]  # for the receipt, from the moment at which this one leaves
+    venue: Venue
     send: Callable[[], SentCopy | None]
     find: Callable[[datetime, Sequence[str]], SentCopy | None]
 
@@ -57,7 +58,8 @@ class Courier:
 
     @property
     def venue(self) -> Venue:
-        return self.opened.logged_in
+        """That of the threads."""
+        return self.opened.thread_account
 
     def carry(self, receipt: Receipt, to: Member | None) -> Receipt | None:
         """Send a text, part by part, and give its receipt as it then stands. Raises where it did not all go."""
@@ -127,7 +129,7 @@ class Courier:
 
     def _settles_in(self, receipt: Receipt) -> float:
         """The seconds for which the forum may still be storing a text whose reply was lost."""
-        if not self.venue.can.keeps_messages:
+        if not self.opened.logged_in.can.keeps_messages:
             return 0
         since = receipt.given_up or receipt.tried or receipt.made
         return min(since + SETTLING_SECONDS - self.opened.now().timestamp(), SETTLING_SECONDS)
@@ -139,8 +141,8 @@ class Courier:
         self.opened.sleep(flood.seconds)
 
     def _next_part(self, receipt: Receipt, to: Member | None) -> _Part:
-        venue = self.venue
         kind: Writing = "pm" if to else "post"
+        venue = self.opened.venue_for(kind)
         try:
             so_far = parts.up_to_the_next(self.opened, receipt, kind)
         except NotSent as refusal:
@@ -152,7 +154,7 @@ class Courier:
             send, find = partial(venue.reply, thread, body), partial(venue.find_post, thread, body)
         else:
             send, find = partial(venue.send_pm, to, subject, body), partial(venue.find_pm, to, subject, body)
-        return _Part(subject, body, not rest, kept, send, find)
+        return _Part(subject, body, not rest, kept, venue, send, find)
 
     def _carry_fitted(self, receipt: Receipt, to: Member | None) -> Receipt | None:
         """Carry the next part. Each refusal for a limit teaches the venue, and the part is then fitted anew."""
@@ -204,7 +206,7 @@ class Courier:
                 is_marked = True
 
         try:
-            with self.venue.checking_last(mark):
+            with part.venue.checking_last(mark):
                 return part.send()
         except TooSoon:
             if is_marked:

@@ -9,6 +9,7 @@ from functools import partial
 from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Kind, Outgoing
+from modtool.app.mail import mailbox
 from modtool.app.plans import Plan
 from modtool.errors import ModtoolError, Outage
 from modtool.game.events.deal import Deal
@@ -25,9 +26,13 @@ def misfits(opened: OpenGame, pms: int, *, is_for_today: bool = True) -> list[Ph
     """Why the account could not start a game with so many role PMs. Each says what to do about it."""
     venue, game = opened.logged_in, opened.game
     found = []
-    if game.state.phase == "setup" and game.thread and is_url(game.thread):
-        found += [phrase("account.may-not-post", why=why) for why in _refusals(partial(venue.reply_form, game.thread))]
-    if game.rules.messages_by != "email":
+    if game.state.phase == "setup" and game.thread and is_url(game.thread) and opened.can_post:
+        reply_form = partial(opened.thread_account.reply_form, game.thread)
+        found += [phrase("account.may-not-post", why=why) for why in _refusals(reply_form)]
+    if opened.by_email:
+        names = [seat.name for seat in game.state.living if not mailbox.has_an_address(opened, seat.name)]
+        found += [phrase("email.lacks-addresses", names=names)] if names else []
+    else:
         no_pms = [phrase("account.may-not-pm", why=why) for why in _refusals(venue.pm_form)]
         found += no_pms or over_the_quota(opened, pms, is_for_today=is_for_today)
     return found
@@ -108,6 +113,8 @@ def _arrived(opened: OpenGame) -> Iterator[outbox.Receipt]:
 
 def _with_its_account(opened: OpenGame) -> OpenGame:
     opened.require_file()
+    if not opened.venue and (login := mailbox.login_for(opened)):
+        return mailbox.with_mailbox(opened, login)
     return opened if opened.venue else replace(opened, venue=account_for(opened.forum_url or "", opened.now))
 
 

@@ -26,6 +26,7 @@ from modtool.app.core.reserves import is_taking_part
 from modtool.app.core.submissions import typed_now
 from modtool.app.mail.chat_messages import sorted_pm, words_of
 from modtool.app.mail.chat_threads import read_chats, shown_to_the_moderator
+from modtool.app.mail.mailbox import follow_up, note_mailbox
 from modtool.app.mail.shared_account import is_own_copy, note_game, other_games, whose_message
 from modtool.errors import ModtoolError
 from modtool.game.model import Game
@@ -34,6 +35,7 @@ from modtool.game.timeline import latest_start
 from modtool.markup import hidden_addresses, styled_lines
 from modtool.notes import Note, fix, secret, warning
 from modtool.order import When, order
+from modtool.phrasebook import phrase
 from modtool.submissions.messages import seat_when_sent
 from modtool.venues.venue import InboxRow, PmText
 from modtool.words.agreeing import only_confirms
@@ -88,12 +90,14 @@ class _Look:
         """Whether this look keeps the PM."""
         game = self.opened.game
         if not self.as_host:
-            return seat_when_sent(game, row.sender, _as_listed(row))[0] is not None
+            return not row.is_proven or seat_when_sent(game, row.sender, _as_listed(row))[0] is not None
         is_moderators = game.is_moderator(row.sender)
         return not _is_before(row, self.reaches_back_for_orders_to if is_moderators else self.reaches_back_to)
 
     def narrowed(self, row: InboxRow, listed: datetime) -> When:
         """When a PM was sent. A forum may show only the minute, but it came between the last look and this one."""
+        if self.opened.by_email:  # its time is exact, and it may come into sight long after that
+            return _as_listed(row)
         when = _as_listed(row).seen_by(listed + _CLOCK_ERROR)
         was_whole = self.last.time and self.last.whole == self.last.time and self.last.id != row.id
         is_new = was_whole and self.last.period == period_of(self.opened.game)
@@ -108,6 +112,7 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     inbox. The chats that are threads on the forum are read too.
     """
     note_game(opened)
+    note_mailbox(opened)
     if thorough:
         opened.logged_in.catch_up()
     notice_pasted_senders(opened, typed_now(opened))
@@ -115,11 +120,11 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     last = next(iter(opened.records.read(_MARK, _InboxMark)), _InboxMark("", ""))
     look = _Look(opened, last, as_host, opened.this_moment(), _period_start(opened, last if as_host else None))
     looked_for = "/".join([period_of(game), str(as_host), *sorted(same_name(one.name) for one in game.state.seats)])
-    stop_at = last.id if last.looked_for == looked_for and not thorough else None
+    stop_at = last.id if last.looked_for == looked_for and not (thorough or opened.by_email) else None
     listed = _rows_since(opened, min(look.reaches_back_to, look.reaches_back_for_orders_to))
     rows = list(takewhile(lambda row: row.id != stop_at, listed))
     new = _in_their_places(list(_newly_kept(look, rows[::-1], kept)), rows, kept)
-    looks_for_edits = thorough and not is_after_the_deadline(game, last.checked)
+    looks_for_edits = thorough and not (opened.by_email or is_after_the_deadline(game, last.checked))
     edited = list(_edited(opened, {row.id: row for row in rows}, list(kept.values()))) if looks_for_edits else []
     if new or edited:
         keep(opened, [*new, *edited])
@@ -139,6 +144,7 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     if thorough and not as_host and last.time:
         _require_orders_carried_out(opened, rows)
     notes = [] if as_host else [*_not_shown_elsewhere(game, new), *shown_to_the_moderator(new)]
+    notes += follow_up(opened)
     notes += read_chats(opened, look.start, thorough=thorough, as_host=as_host)
     if (room := scarce_room(opened)) is not None:
         notes.append(warning("mail.inbox-filling" if room else "mail.inbox-full", room=room))
@@ -151,7 +157,8 @@ def _require_orders_carried_out(opened: OpenGame, rows: Sequence[InboxRow]) -> N
     sent = {one.subject for one in receipts(opened.records) if one.audience == "moderators" or one.kind is Kind.ANSWER}
     for row in (row for row in rows if opened.game.is_moderator(row.sender) and row.id not in done):
         is_the_hosts_own = same_name(row.sender) == same_name(opened.logged_in.name) and row.subject in sent
-        is_ours = whose_message(opened.game, list(other_games(opened)), row.sender, row.subject) != "theirs"
+        others = list(other_games(opened))
+        is_ours = opened.by_email or whose_message(opened.game, others, row.sender, row.subject) != "theirs"
         if is_ours and not is_the_hosts_own:
             raise ModtoolError(
                 f"{row.sender} has sent the host a PM that it has not acted on yet, so nothing was recorded. "
@@ -179,6 +186,8 @@ def _not_shown_elsewhere(game: Game, new: Sequence[KeptMessage]) -> Iterator[Not
         is_confirmation = "?" not in message.text and only_confirms("\n".join(message.own_lines))
         if (message.is_set_aside or not are_submissions) and not is_confirmation and message.said_as in (None, "order"):
             words = message.problem or " / ".join([message.subject, *message.text.split("\n")])
+            if message.is_unproven:
+                words = f"{' / '.join(filter(None, [message.subject, *message.own_lines]))} ({message.problem})"
             yield secret("mail.pm-from", sender=message.sender, words=words[:MAX_SHOWN])
 
 
@@ -214,7 +223,7 @@ def _first_text_made(opened: OpenGame) -> datetime | None:
 
 
 def _rows_since(opened: OpenGame, start: datetime) -> Iterator[InboxRow]:
-    return takewhile(lambda row: not _is_before(row, start), with_senders(opened, opened.logged_in.inbox()))
+    return takewhile(lambda row: not _is_before(row, start), with_senders(opened, opened.logged_in.inbox_since(start)))
 
 
 def _as_listed(row: InboxRow) -> When:
@@ -234,12 +243,13 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
     sent = Counter(message.sender for message in kept.values() if message.period == period)
     own_copies = [message.subject for message in kept.values() if message.outcome == "the host's own"]
     for row in rows:
-        whose = whose_message(game, others, row.sender, row.subject)
+        whose = "ours" if opened.by_email else whose_message(game, others, row.sender, row.subject)  # a code tells
         sent[row.sender] += 1
         if whose == "theirs" or sent[row.sender] > MAX_MESSAGES_EACH + 1:
             continue
         when, is_earlier = look.narrowed(row, listed), _is_before(row, look.start)
-        is_opened = _is_in_game(game, row) or (whose == "ours" and _is_about(game, row.subject))
+        is_opened = opened.by_email or _is_in_game(game, row) or (whose == "ours" and _is_about(game, row.subject))
+        has_a_seat = seat_when_sent(game, row.claims or row.sender, when)[0]
         message = KeptMessage(
             id=row.id if is_opened else UNOPENED + row.id,
             period=(look.last.period if look.last.period != period else "") if is_earlier else period,
@@ -247,9 +257,12 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
             text="",
             time=when.earliest.timestamp(),
             time_slack=(when.latest - when.earliest).total_seconds(),
-            is_set_aside=is_earlier or not (seat_when_sent(game, row.sender, when)[0] or game.is_moderator(row.sender)),
+            is_set_aside=is_earlier or row.is_automatic or not (has_a_seat or game.is_moderator(row.sender)),
             is_stale=is_earlier and not look.last.time and game.is_moderator(row.sender),
             outcome="open",
+            is_unproven=not row.is_proven,
+            claims=row.claims,
+            is_automatic=row.is_automatic,
         )
         if not is_opened:
             yield message
@@ -259,7 +272,7 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
         elif (text := opened.logged_in.open_pm(row)) is None:  # nothing can be made of it, so it holds nothing up
             yield replace(message, is_set_aside=True, problem="its sender withdrew it before it was read")
         else:
-            problem = _problem(look, text, sent[row.sender], is_ours=whose == "ours")
+            problem = _doubt(row) or _problem(look, text, sent[row.sender], is_ours=whose == "ours")
             words, links = plain_text(text.html), hidden_addresses(text.html)
             message = replace(message, subject=row.subject, text=words, links=links, problem=problem)
             yield from sorted_pm(opened, message, text.html, text.to or row.to)
@@ -288,6 +301,14 @@ def _is_about(game: Game, subject: str) -> bool:
     is_joining = game.state.phase == "setup" and is_entry(game.rules.entry_code, subject)
     names_the_game = game.title and re.search(rf"(?i)(?<!\w){re.escape(game.title)}(?!\w)", subject)
     return bool(is_joining or names_the_game or _ABOUT_A_GAME.search(subject))
+
+
+def _doubt(row: InboxRow) -> str | None:
+    """Why an e-mail speaks for nobody."""
+    if row.is_proven and not row.is_automatic:
+        return None
+    code = "email.automatic" if row.is_automatic else "email.no-code-of" if row.claims else "email.no-code"
+    return str(phrase(code, name=row.claims))
 
 
 def _problem(look: _Look, text: PmText, place: int, is_ours: bool) -> str | None:

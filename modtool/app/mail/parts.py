@@ -14,7 +14,7 @@ MAX_PARTS = 40
 
 
 def fitter_for(opened: OpenGame, kind: Writing, story: str = "") -> Fitter:
-    venue = opened.logged_in
+    venue = opened.venue_for(kind)
     limits = venue.limits_on(kind)
     own_words = f"{story}\n{read_text(opened.path)}" if "links" in limits else ""
     return Fitter(limits, dialect_for(venue.engine), own_words)
@@ -38,7 +38,7 @@ def to_keep(opened: OpenGame, receipt: Receipt, kind: Writing, parts: list[Part]
 
 def _as_usual(opened: OpenGame, receipt: Receipt, kind: Writing) -> list[Part]:
     """The parts by the engine's usual lengths, which is how a text has left whose receipt keeps none."""
-    venue = opened.logged_in
+    venue = opened.venue_for(kind)
     return _cut(Fitter(Venue.limits_on(venue, kind), dialect_for(venue.engine)), receipt, kind, receipt.body.strip(), 0)
 
 

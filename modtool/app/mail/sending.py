@@ -4,14 +4,14 @@ import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from modtool.app.core import outbox
 from modtool.app.core.identity import member_for
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt
 from modtool.app.core.outgoing import Kind, Outgoing
-from modtool.app.mail import fit, game_thread, other_copy, untried
+from modtool.app.mail import fit, game_thread, mailbox, other_copy, untried
 from modtool.app.mail.courier import Courier, Overtaken
 from modtool.app.mail.sent_copies import make_room
 from modtool.app.mail.shared_account import note_game
@@ -26,6 +26,8 @@ from modtool.phrasebook import Link, phrase
 from modtool.venues import account_for, is_url
 from modtool.venues.venue import Absent, BoxFull, Member, NotSent, RecipientRefused, SessionExpired
 
+T = TypeVar("T", bound=Outgoing)
+
 
 @dataclass
 class SendReport:
@@ -34,6 +36,7 @@ class SendReport:
     wanted: list[Receipt]
     notes: list[Note] = field(default_factory=list)
     left: list[Receipt] = field(default_factory=list)  # what was to go and has not
+    to_paste: list[Receipt] = field(default_factory=list)  # the posts, where only the private messages can be sent
     stopped_by: ModtoolError | None = None  # an outage, or an expired session
 
     @property
@@ -44,11 +47,13 @@ class SendReport:
 
 
 def with_account(opened: OpenGame) -> OpenGame:
-    """The game with the account that is logged in to its forum. Texts are then made in that forum's markup."""
+    """The game with the account that is logged in to its forum, or its mailbox. Texts are made in their markup."""
     if not opened.has_file:
         raise ModtoolError(
             "Only a saved game can use your account.", fix("Save it", "new", given=[opened.thread or ""])
         )
+    if login := mailbox.login_for(opened):
+        return mailbox.with_mailbox(opened, login)
     url = opened.forum_url
     if url is None:
         raise ModtoolError(phrase("game.no-forum", file=opened.path))
@@ -65,9 +70,13 @@ def send(
     courier = Courier(opened := opened.reopened())
     with opened.records.locked("sending"):
         note_game(opened)
+        mailbox.note_mailbox(opened)
         follow_ledger(opened)
-        wanted = [one for one in outbox.unsent(opened) if (keys is None or one.key in keys) and not one.needs_approval]
-        report = SendReport(wanted)
+        asked = [one for one in outbox.unsent(opened) if (keys is None or one.key in keys) and not one.needs_approval]
+        wanted = sendable(opened, asked)
+        report = SendReport(wanted, to_paste=[one for one in asked if one not in wanted and (keys or not one.offered)])
+        for post in report.to_paste:
+            outbox.update(opened, post, "waiting", problem=None, offered=True, was_offered=True)
         try:
             if wanted and not has_looked:
                 other_copy.look(opened)
@@ -76,7 +85,7 @@ def send(
             _send_all(courier, allowed, report)
             if allowed != wanted:
                 other_copy.require_none(opened)
-            report.notes += make_room(opened) if makes_room else []
+            report.notes += [*make_room(opened), *mailbox.follow_up(opened)] if makes_room else []
         except ModtoolError as error:
             report.stopped_by = error
         finally:
@@ -84,6 +93,11 @@ def send(
     wanted_keys = {receipt.key for receipt in wanted}
     report.left = [one for one in outbox.unsent(opened.with_same_posts()) if one.key in wanted_keys]
     return report
+
+
+def sendable(opened: OpenGame, texts: Sequence[T]) -> list[T]:
+    """Those that the venue can take. With a mailbox and no forum account, that is the private messages."""
+    return [one for one in texts if opened.can_post or (one.recipient and not one.is_for_a_chat)]
 
 
 def commit_and_send(
@@ -121,8 +135,9 @@ def _require_accounts(opened: OpenGame, plan: Plan) -> None:
     names = [event.by for event in plan.events if isinstance(event, Replace)]
     if any(isinstance(event, Deal) for event in plan.events):
         names = [seat.name for seat in after.game.state.seats]
-    if refusals := _members(Courier(after), names, [])[1]:
-        raise ModtoolError(phrase("mail.not-announced", why=list(refusals.values())))
+    notes: list[Note] = []
+    if refusals := _members(Courier(after), names, notes)[1]:
+        raise ModtoolError(phrase("mail.not-announced", why=list(refusals.values())), *notes[0].fixes)
 
 
 def sent_before(opened: OpenGame, outgoing: Sequence[Outgoing]) -> list[Note]:
@@ -168,7 +183,7 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
         game_thread.prepare_for_a_post(courier)
         report.notes += _send_one(courier, receipt, None)
         opened.progress.step("Sending", len(wanted) - place)
-    if (game_thread.upkeep_of(courier).is_due or not wanted) and not other_copy.found(opened):
+    if opened.can_post and (game_thread.upkeep_of(courier).is_due or not wanted) and not other_copy.found(opened):
         report.notes += game_thread.tend(courier)
     unannounced = {one.step for one in outbox.unannounced(opened)}
     pms = [one for one in wanted if one.recipient and one.key not in problems]
@@ -180,11 +195,11 @@ def _send_all(courier: Courier, wanted: Sequence[Receipt], report: SendReport) -
             report.notes += _send_one(courier, receipt, None)
         elif (name := receipt.recipient or "") in refusals:
             _fail(opened, receipt, refusals[name])
-        elif courier.venue.is_within_reach(member := (members | found)[name]):
+        elif opened.logged_in.is_within_reach(member := (members | found)[name]):
             report.notes += _send_one(courier, receipt, member)
             untried.require_first_pm_read_back(courier)
         opened.progress.step("Sending", len(pms) - place)
-    if courier.venue.hides_full_boxes and any(one.kind is Kind.ROLE_PM for one in pms):
+    if opened.logged_in.hides_full_boxes and any(one.kind is Kind.ROLE_PM for one in pms):
         report.notes.append(info("mail.may-be-held-back"))
 
 
@@ -211,7 +226,8 @@ def _checked_beforehand(
     members, refusals = _members(courier, [*(one.recipient or "" for one in role_pms), *seated], report.notes)
     problems = {key: refusals[name] for key, name in announcing.items() if name in refusals}
     if causes := [refusals[name] for name in dict.fromkeys(one.recipient for one in role_pms) if name in refusals]:
-        report.notes.append(warning("mail.no-role-pms", file=courier.opened.path))
+        code = "email.no-role-mails" if courier.opened.by_email else "mail.no-role-pms"
+        report.notes.append(warning(code, file=courier.opened.path))
     elif role_pms and (over := fit.over_the_quota(courier.opened, fit.pms_to_start(courier.opened, wanted))):
         causes = list(map(str, over))
         report.notes.append(warning("account.no-role-pms", why=over))
@@ -221,15 +237,16 @@ def _checked_beforehand(
             one for one in wanted if one.recipient is None and one.made in together and one.kind is not Kind.DAY_END
         ]
         problems |= dict.fromkeys((one.key for one in (*role_pms, *posts)), " ".join(causes))
-    elif role_pms and is_url(thread := game.thread or "") and not _has_taken_a_post(courier.opened, thread):
+    elif role_pms and is_url(thread := game.thread or "") and _is_unchecked(courier.opened, thread):
         courier.venue.first_post(thread)  # raises if it is not there, and each role PM names it
     for receipt in (receipt for receipt in wanted if receipt.key in problems):
         _fail(courier.opened, receipt, problems[receipt.key])
     return members, problems
 
 
-def _has_taken_a_post(opened: OpenGame, thread: str) -> bool:
-    return any(one.thread == thread and one.links for one in outbox.receipts(opened.records))
+def _is_unchecked(opened: OpenGame, thread: str) -> bool:
+    """True if the account could tell whether the thread is there, and has not posted in it yet."""
+    return opened.can_post and not any(one.thread == thread and one.links for one in outbox.receipts(opened.records))
 
 
 def _fail(opened: OpenGame, receipt: Receipt, problem: str) -> None:
@@ -246,13 +263,16 @@ def _members(courier: Courier, names: Iterable[str], notes: list[Note]) -> tuple
             members[name] = courier.patiently(partial(member_for, courier.opened, name))
         except RecipientRefused as refusal:
             refusals[name] = str(refusal)
-            notes.append(warning("mail.no-pm-for", whose=[name], why=refusal.message))
+            notes.append(warning("mail.no-pm-for", *refusal.fixes, whose=[name], why=refusal.message))
     return members, refusals
 
 
 def _send_one(courier: Courier, receipt: Receipt, to: Member | None) -> Iterator[Note]:
     """Send a text, and note how it went. A trouble that concerns all the texts is raised."""
     try:
+        if to and (bounced := mailbox.has_bounced(receipt, to)):
+            _fail(courier.opened, receipt, str(bounced))
+            raise bounced
         done = _carried(courier, receipt, to)
     except (SessionExpired, Outage):
         raise
@@ -261,7 +281,7 @@ def _send_one(courier: Courier, receipt: Receipt, to: Member | None) -> Iterator
     except NotSent as refusal:
         code = "mail.no-room" if isinstance(refusal, BoxFull) else "mail.not-sent"
         by_hand = fix("If you send it by hand, tick it off", "send", done=[receipt.key])
-        yield warning(code, by_hand, why=refusal.message, **_about(receipt))
+        yield warning(code, *refusal.fixes, by_hand, why=refusal.message, **_about(receipt))
     except ModtoolError as error:
         is_there = fix("If it is there, or once you have pasted it, tick it off", "send", done=[receipt.key])
         again = fix("If it is not there, send it again", "send", again=[receipt.key])

@@ -18,6 +18,7 @@ from modtool.venues import forum_of, same_thread, sessions
 from modtool.venues.venue import InboxRow
 
 _SECONDS_TO_ARRIVE = 120
+_BY_EMAIL = "email"
 
 # The subject of a reply to a PM that modtool wrote for a game with a title.
 _REPLY = re.compile(r"(?i)(?:\w{2,4}: *)+(.+): (?:role for |night \d+ for |a prod$)")
@@ -27,7 +28,7 @@ def note_game(opened: OpenGame) -> None:
     """Leave word with the account that this game uses it. Only the game file's path is kept."""
     path = str(opened.path.resolve())
     note = _folder(opened) / hashlib.sha256(path.encode(errors="replace")).hexdigest()[:16]
-    if opened.forum_url and not note.exists():
+    if (opened.forum_url or opened.by_email) and not note.exists():
         write_file(note, path.encode(errors="replace"))
 
 
@@ -42,6 +43,12 @@ def other_games(opened: OpenGame) -> Iterator[Game]:
             is_this = other.path == opened.path.resolve() or is_a_copy
             if not is_this and forum_of(here) == forum_of(there) and game.state.phase != "over":
                 yield game
+
+
+def other_games_by_email(opened: OpenGame) -> list[Path]:
+    """The files of the other games that have used a mailbox on this computer."""
+    paths = (Path(read_text(note)) for note in sorted(_folder_of(_BY_EMAIL).glob("*")))
+    return [path for path in paths if path != opened.path.resolve()]
 
 
 def whose_message(game: Game, others: list[Game], sender: str, subject: str) -> Literal["ours", "theirs", "unclear"]:
@@ -63,7 +70,7 @@ def whose_message(game: Game, others: list[Game], sender: str, subject: str) -> 
 def is_own_copy(opened: OpenGame, row: InboxRow, known: list[str]) -> bool:
     """True for a PM that the host has just sent to its own account. `known` has the subject of each earlier one."""
     venue = opened.logged_in
-    if same_name(row.sender) != same_name(venue.name):
+    if opened.by_email or same_name(row.sender) != same_name(venue.name):  # a mailbox lists none of its own
         return False
     own = (
         one
@@ -87,7 +94,8 @@ def _names_another(game: Game, subject: str) -> bool:
 
 def _folder(opened: OpenGame) -> Path:
     account = opened.logged_in
-    return (
-        sessions.folder().with_name("games")
-        / hashlib.sha256(f"{account.engine}/{account.name}".encode()).hexdigest()[:16]
-    )
+    return _folder_of(_BY_EMAIL if opened.by_email else f"{account.engine}/{account.name}")
+
+
+def _folder_of(account: str) -> Path:
+    return sessions.folder().with_name("games") / hashlib.sha256(account.encode()).hexdigest()[:16]

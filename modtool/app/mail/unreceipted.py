@@ -58,7 +58,7 @@ class SecretPm(NamedTuple):
 def pms_since(opened: OpenGame, since: datetime) -> list[SentPm] | None:
     """The PMs that the account has sent since then. None if their list cannot be read."""
     try:
-        newest = islice(opened.logged_in.sent(), MAX_SENT_PMS)
+        newest = islice(opened.logged_in.sent_since(since), MAX_SENT_PMS)
         return list(takewhile(lambda pm: order(When.at(pm.time, pm.time_slack), since) != "before", newest))
     except (Outage, SessionExpired):
         raise
@@ -68,6 +68,8 @@ def pms_since(opened: OpenGame, since: datetime) -> list[SentPm] | None:
 
 def shares_its_subjects(opened: OpenGame) -> bool:
     """True while the account runs another game whose PMs cannot be told from this one's."""
+    if opened.by_email:  # each game lists only its own
+        return False
     return any(same_name(other.title or "") == same_name(opened.game.title or "") for other in other_games(opened))
 
 

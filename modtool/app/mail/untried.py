@@ -17,7 +17,7 @@ _TEXT = "This is a test from modtool. If you can read it, and it is not garbled,
 
 def send_a_test(courier: Courier) -> list[Note]:
     """Send a PM to the account itself, so that the first try is no role PM. Not every forum has room for that."""
-    opened, account = courier.opened, courier.venue
+    opened, account = courier.opened, courier.opened.logged_in
     if account.is_tried or refuses_pms_to_itself(opened):
         return []
     if not any(one.key == _KEY for one in outbox.receipts(opened.records)):
@@ -49,7 +49,7 @@ def refuses_pms_to_itself(opened: OpenGame) -> bool:
 
 def require_first_pm_read_back(courier: Courier) -> None:
     """Where there was no test, the first PM is one."""
-    if courier.venue.is_tried or _has_a_pm_arrived(courier.opened):
+    if courier.opened.logged_in.is_tried or _has_a_pm_arrived(courier.opened):
         return
     if any(one.recipient and one.has_left for one in outbox.unsent(courier.opened)):
         raise ModtoolError(phrase("account.first-pm-unread"))

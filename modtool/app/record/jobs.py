@@ -74,6 +74,20 @@ _on_players(
     blamed="player",
 )
 _on_players(
+    name="email",
+    function="addresses",
+    title="An e-mail address",
+    summary="Give someone's e-mail address.",
+    help="For a game by e-mail: that of a substitute, a reserve or another moderator, or a player's new one.",
+    parameters=(
+        Parameter("name", "required", "text", "Whose it is", "Their exact name in the game."),
+        Parameter("address", "required", "text", "The address"),
+    ),
+    examples=({"name": "Uma", "address": "uma@example.org"},),
+    blamed="address",
+    only_if=lambda rules: rules.messages_by == "email",
+)
+_on_players(
     name="prod",
     title="A prod",
     summary="Note a prod, and print the message to send.",

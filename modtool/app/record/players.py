@@ -263,7 +263,7 @@ def prod(opened: OpenGame, player: str, *, format: str | None = None) -> Plan:
     game = opened.game
     seat = game.state.living_seat(player)
     number = len(prods_of(game, seat.name)) + 1
-    text = render_prod(game, seat.name, number, opened.renderer(format))
+    text = render_prod(game, seat.name, number, opened.pm_renderer(format))
     subject = opened.pm_renderer("text").render("prod-subject", title=game.title, player=seat.name)
     message = Message(seat.name, " ".join(subject.split()), text, seat.email)
     plan = recording(opened, [Prod(player=seat.name, time=opened.now())], f"prod {number} for {seat.name}")

@@ -98,6 +98,9 @@ def _thread(game: Game) -> Preparation:
 
 
 def _account(opened: OpenGame) -> Preparation:
+    if opened.by_email:
+        posts = f"It posts as {opened.logged_in.name}." if opened.can_post else "You paste the posts."
+        return Preparation("account", True, f"modtool sends and reads the e-mail in your mailbox. {posts}")
     if opened.venue:
         return Preparation("account", True, f"modtool posts and sends PMs as {opened.venue.name}.")
     advice = "Log in, and modtool sends the posts and PMs for you. Otherwise you copy and paste them."

@@ -97,6 +97,8 @@ def _letters(opened: OpenGame) -> Iterator[Letter]:
     for one in kept_messages(opened):
         if not one.period.startswith("setup") or one.is_typed or one.is_request or one.is_unopened or one.answers:
             continue
+        if one.is_unproven or one.is_automatic:
+            continue
         seat, text = game.state.seat_held_by(one.sender), "\n".join(one.own_lines) or one.subject
         if is_entry(game.rules.entry_code, one.subject) and same_name(one.sender) not in entered:
             entered.add(same_name(one.sender))

@@ -144,7 +144,9 @@ def with_links(renderer: Renderer, line: str, may_link: Callable[[str], bool] = 
 def answer_to(opened: OpenGame, message: KeptMessage, text: str, asked_for: str | None = None) -> Outgoing:
     """The answer to a PM. Its subject gives the PM's time, since its number would tell how many the others sent."""
     subject = answer_subject(opened, _time_of(opened, message), _about(opened, message, asked_for))
-    answer = reply_to(opened, f"answer/{message.number}", message.sender, subject, text)
+    if message.claims and message.problem:  # to whoever it seems to be from, and with none of its words
+        text = worded(opened, "no-code", "host-pm")
+    answer = reply_to(opened, f"answer/{message.number}", message.claims or message.sender, subject, text)
     if message.chat and message.team:
         about = worded(opened, "about-a-post", "chats", player=message.sender, time=_time_of(opened, message))
         body = opened.renderer().render("chat-post", lines=[about, *text.split("\n")])
@@ -165,11 +167,12 @@ def answer_subject(opened: OpenGame, time: str, about: str) -> str:
 
 def _about(opened: OpenGame, message: KeptMessage, asked_for: str | None) -> str:
     """What an answer is about. For a player it is a request that anyone can make, or else only the phase."""
-    if opened.game.is_moderator(message.sender):
+    sender = message.claims or message.sender
+    if opened.game.is_moderator(sender):
         return worded(opened, asked_for or "order", "answer-subject", number="")
     phase, number = (*message.period.split("-"), "")[:2]
     if phase == "setup":
-        is_dealt = opened.game.state.has_roles and opened.game.state.seat_held_by(message.sender)
+        is_dealt = opened.game.state.has_roles and opened.game.state.seat_held_by(sender)
         phase = "confirming" if is_dealt else "joining"
     return worded(opened, asked_for or phase, "answer-subject", number=number)
 

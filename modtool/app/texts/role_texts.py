@@ -58,5 +58,6 @@ def role_key(game: Game, seat: Seat) -> str:
 
 
 def _as_sent(opened: OpenGame, game: Game) -> Game:
-    """Gives the game as its texts tell it. With a forum account they ask for PMs, since only those can be read."""
-    return replace(game, rules=replace(game.rules, messages_by="pm")) if opened.venue else game
+    """Gives the game as its texts tell it. With a forum account and no mailbox they ask for PMs, which it can read."""
+    is_by_pm = opened.venue and not opened.by_email
+    return replace(game, rules=replace(game.rules, messages_by="pm")) if is_by_pm else game

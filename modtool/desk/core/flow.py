@@ -152,9 +152,11 @@ def tell_how_it_went(report: SendReport) -> bool:
     tell(*_discreet(notes, report.wanted))
     if report.left and not cause:
         tell(warning(verbatim("Not everything has gone. The outbox says why.")))
-    elif not cause:
+    if report.to_paste:
+        tell(warning("email.to-paste"))
+    elif not (cause or report.left):
         tell("Nothing of this is left to send.")
-    return not (report.left or cause)
+    return not (report.left or cause or report.to_paste)
 
 
 def _discreet(notes: Sequence[Note], texts: Sequence[Receipt]) -> Iterator[Note]:

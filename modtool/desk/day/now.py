@@ -93,7 +93,7 @@ def _outbox_step(opened: OpenGame, outbox: OpenOutbox) -> str | None:
     if outbox.private == "Correction" or any(text.needs_approval and text.is_correction for text in outbox.unsent):
         return PHRASEBOOK.entry("review.correction-waits")
     waits = "The players have yet to get what waits in the outbox."
-    if not opened.venue:
+    if not opened.can_post:
         return f"{waits} Paste it, and tick it off." if outbox.waiting else None
     is_behind = outbox.private == "Waiting" or any(not (text.offered or text.is_stuck) for text in outbox.unsent)
     return waits if is_behind else None

@@ -14,6 +14,7 @@ from modtool.desk.core.routes import desk_page, game_page, here
 from modtool.desk.core.state import desk
 from modtool.notes import Note, info
 from modtool.venues import logins as accounts
+from modtool.venues.email.servers import names_a_mailbox
 from modtool.venues.venue import LoginRefused
 
 _AGAIN = "Type your password again too, since it was not kept."
@@ -31,9 +32,11 @@ def game_login(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         notes = _done()
         return go(here("login"), *notes, *([] if typed("log_out") else verdict(replace(opened, venue=None))))
+    if names_a_mailbox(typed("url") or ""):  # as the fix of a mailbox's error has it
+        return go(here("mailbox"))
     thread = opened.forum_url
     logins = accounts.logins(thread)
-    return render_template("login.html", logins=logins, thread=thread, is_in=bool(opened.venue))
+    return render_template("login.html", logins=logins, thread=thread, is_in=opened.can_post)
 
 
 def _done() -> list[Note]:

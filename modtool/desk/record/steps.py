@@ -58,7 +58,7 @@ def _held(opened: OpenGame, wrong: Receipt) -> ResponseReturnValue:
     """Tells the thread to wait, and leads to the page that takes the correction."""
     plan = sending(opened, filter(None, [putting_right.hold_notice(opened, wrong)]))
     tell("Now put right what was wrong, and end the phase again. Its preview says whose news changes.")
-    if opened.venue:
+    if opened.can_post:
         tell_how_it_went(commit_and_send(opened, plan, lambda _: None))
     else:
         commit(opened, plan, offered=True)

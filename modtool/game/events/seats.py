@@ -40,7 +40,22 @@ class Replace(Event):
         gone = tuple(name for name in seat.names if same_name(name) != same_name(self.by))
         handover = 1 + max(other.handover for other in state.seats)
         # The address was the leaver's: the substitute's PM must not go there.
-        return state.changed(seat, name=self.by, formerly=(), replaced=gone, handover=handover, email=None)
+        email = next((email for name, email in reversed(state.emails) if same_name(name) == same_name(self.by)), None)
+        return state.changed(seat, name=self.by, formerly=(), replaced=gone, handover=handover, email=email)
+
+
+class Email(Event):
+    """The e-mail address of a substitute, a reserve or a moderator, or a player's new one."""
+
+    type = "email"
+    secrecy = "summary"
+    happens_at_post = False
+    name: str
+    address: str
+
+    def apply(self, state: State) -> State:
+        seat, state = state.seat_held_by(self.name), replace(state, emails=(*state.emails, (self.name, self.address)))
+        return state.changed(seat, email=self.address) if seat else state
 
 
 class SeatOffer(Event):

@@ -14,6 +14,7 @@ from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt, post, receipts, unsent
 from modtool.app.core.outgoing import Kind, Outgoing, digest
 from modtool.app.mail.inbox import scarce_room
+from modtool.app.mail.mailbox import has_an_address
 from modtool.app.plans import Plan, sending
 from modtool.app.texts.replies import answer_to, reply_to
 from modtool.game.ledger import headings_in
@@ -229,6 +230,7 @@ class Situation:
     def moderators(self) -> list[str]:
         """Whom the host writes to. The one who shares its account comes last, and gets PMs from themselves."""
         others = [name for name in self.game.moderators if same_name(name) != same_name(self.name)]
+        others = [name for name in others if not self.opened.by_email or has_an_address(self.opened, name)]
         is_left_out = self.game.rules.bot_account or scarce_room(self.opened) is not None  # the players need that room
         return others if others and is_left_out else [*others, self.name]
 
@@ -251,7 +253,8 @@ class Situation:
     @property
     def may_chatter(self) -> bool:
         """Whether there is room under the cap for a post that the game could do without."""
-        return sum(one.is_chatter for one in self.made_lately()) < self.game.rules.posts_per_hour
+        lately = sum(one.is_chatter for one in self.made_lately())
+        return self.opened.can_post and lately < self.game.rules.posts_per_hour
 
     @cached_property
     def keys(self) -> set[str]:

@@ -151,7 +151,8 @@ def of_unclear_pms(situation: Situation, unclear: Sequence[KeptMessage]) -> Iter
     for sender in senders if situation.is_overdue else ():
         flagged = [one for one in unclear if one.sender == sender and (one.problem or one.changed_to is not None)]
         if as_read := tuple(replace(one, problem=None, changed_to=None) for one in flagged):
-            label = f"Take what {sender} wrote as it was first read"
+            claims = flagged[0].claims
+            label = f"Take it as {claims}'s own" if claims else f"Take what {sender} wrote as it was first read"
             yield situation.option(label, messages_to_store=as_read)
 
 

@@ -83,7 +83,7 @@ def _going_on(situation: Situation) -> Iterator[HostMove]:
 def _write_by_pm(situation: Situation) -> Iterator[HostMove]:
     """Tells the players to write by PM, if role PMs that the host did not send told them to use e-mail."""
     began_by_pm = any(one.state == "sent" for one in situation.standing(Kind.ROLE_PM))
-    if situation.game.rules.messages_by == "email" and not began_by_pm:
+    if situation.game.rules.messages_by == "email" and not (began_by_pm or situation.opened.by_email):
         yield from situation.posting_once("players are to write by PM", situation.key(Key.BY_PM), "by-pm")
 
 

@@ -27,6 +27,7 @@ from modtool.submissions.clauses import HiddenNames
 # For one sender in an hour, so that two programs cannot answer each other for ever, or fill a moderator's inbox.
 MAX_ANSWERS_EACH = 12
 MAX_PASSED_ON_EACH = 12  # PMs to the moderators; each may hold many of the sender's
+_ECHO_SECONDS = 900
 _UNANSWERED = f"not answered, since they have had {MAX_ANSWERS_EACH} answers within the hour; any action in it counts"
 
 
@@ -78,6 +79,10 @@ def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[H
             own = _with_forwards(situation, move, [message] if is_for_moderators else [])
             yield own if handling.must_wait else own.for_message(message)
             return
+        if situation.opened.by_email and _is_an_echo(situation, message):
+            move, is_for_moderators = None, False
+        if move and message.claims and _has_been_warned(situation, message):
+            move = None
         if move and not venue.has_lobby and answered[message.sender] >= MAX_ANSWERS_EACH:
             move, is_for_moderators = None, True
             message = replace(message, problem=message.problem or _UNANSWERED)
@@ -91,6 +96,20 @@ def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[H
         settled.append(replace(message, outcome="passed on" if is_for_moderators else "answered"))
     if settled or texts:
         yield _with_forwards(situation, situation.sending("answers to PMs", texts, settles=tuple(settled)), passed_on)
+
+
+def _is_an_echo(situation: Situation, message: KeptMessage) -> bool:
+    """True for words that were just passed on, as from an out-of-office reply that is not marked as one."""
+    theirs = [one for one in situation.messages if one.sender == message.sender and one.number < message.number][-1:]
+    is_soon = [one for one in theirs if message.time - one.time < _ECHO_SECONDS and one.outcome == "passed on"]
+    return any(one.own_lines == message.own_lines for one in is_soon)
+
+
+def _has_been_warned(situation: Situation, message: KeptMessage) -> bool:
+    """True if its seeming sender was told of another such e-mail within the hour, and has not written since."""
+    about_them = [one for one in situation.messages if message.claims in (one.claims, one.sender)]
+    last = [one for one in about_them if one.number < message.number][-1:]
+    return any(one.claims and message.time - one.time < 3600 for one in last)
 
 
 def _with_forwards(situation: Situation, move: HostMove, mail: Sequence[KeptMessage]) -> HostMove:
@@ -127,7 +146,8 @@ def _quoted(situation: Situation, message: KeptMessage) -> str:
     if message.is_unopened:
         return f"{message.sender}, who is not playing, has written to {situation.name}. I have left that unopened."
     seat = situation.game.state.seat_held_by(message.sender)
-    remarks = ["not playing" if seat is None else "" if seat.alive else "dead", message.problem]
+    standing = "" if message.is_unproven else "not playing" if seat is None else "" if seat.alive else "dead"
+    remarks = [standing, message.problem]
     remarks += ["sent before this phase began"] if message.period != situation.period else []
     about = "; ".join(filter(None, remarks))
     text = words_of(situation.opened, message) or "(only a quotation)"

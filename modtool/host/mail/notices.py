@@ -62,6 +62,8 @@ def _undelivered(situation: Situation, stuck: Receipt) -> Iterator[HostMove]:
     """Tells of a PM that did not reach a player. Of answers, only of the first to each player in a phase."""
     about = stuck.key if stuck.urgency != "later" else (stuck.recipient, stuck.phase)
     again = " I try again every hour." if is_tried_again(stuck) else ""
+    if stuck.bounced_from:
+        again = f' If the address is wrong, write "email {stuck.recipient} " and the right one.'
     text = f"I could not deliver {stuck.title}.\n{stuck.problem}\nThe game goes on. That text is in the outbox.{again}"
     return _telling(situation, situation.key(Key.UNDELIVERED, digest(about)), "not delivered", text)
 

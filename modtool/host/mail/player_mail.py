@@ -73,8 +73,8 @@ def handling_of(situation: Situation, message: KeptMessage, readings: Readings) 
     """What to do with one PM, once every request is marked. None puts it off."""
     seat = situation.game.state.seat_held_by(message.sender)
     handler = _handler(situation, message) if _is_marked(situation, message) else None
-    if message.is_unopened:
-        return Handling(None, is_for_moderators=True)
+    if message.is_unopened or message.is_automatic or message.is_unproven:
+        return _speaking_for_nobody(situation, message)
     if message.said_as and not message.is_request and not _is_a_confirmation(situation, message, seat):
         text, is_for_moderators = answer_in_chat(situation, message, readings)
         answers = answers_to(situation.opened, message, text) if text else []
@@ -95,6 +95,15 @@ def handling_of(situation: Situation, message: KeptMessage, readings: Readings) 
         raise
     except ModtoolError:  # its words were written for the moderator, and could hold a secret
         return _passed_on(situation, message, situation.words("not-now"))
+
+
+def _speaking_for_nobody(situation: Situation, message: KeptMessage) -> Handling:
+    """It is passed on. Only someone in the game is answered, since any other sender may be a forged one."""
+    earlier = [one for one in situation.messages if one.number < message.number]
+    if message.is_automatic:
+        return Handling(None, not any(one.is_automatic and one.sender == message.sender for one in earlier))
+    is_a_moderators = situation.game.is_moderator(message.claims)
+    return Handling(situation.answering(message, "") if message.claims else None, not is_a_moderators)
 
 
 def _is_a_confirmation(situation: Situation, message: KeptMessage, seat: Seat | None) -> bool:

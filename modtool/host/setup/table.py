@@ -53,7 +53,7 @@ def _signup_posts(situation: Situation) -> Sequence[Post]:
 def at_the_table(situation: Situation) -> tuple[list[str], list[UnclearSignup]]:
     """Who would be dealt to, with those on the roster first, and the doubts that could change that."""
     game, code = situation.game, situation.game.rules.entry_code
-    by_code = tuple(one.sender for one in situation.messages if is_entry(code, one.subject))
+    by_code = tuple(one.sender for one in situation.messages if is_entry(code, one.subject) and not one.is_unproven)
     signups, names = signups_so_far(situation, by_code), [player.name for player in game.players]
     setup = setup_of(game)
     takes_more = not situation.auto and setup is not None and setup.fits_roster  # until the moderator says start

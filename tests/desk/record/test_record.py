@@ -7,7 +7,7 @@ from tests.played import CAST
 
 SECRET = {"modifier", "second-vote", "action", "shot"}
 WITH_TEXTS = {"prod", "action", "shot", "replace", "death", "night", "day"}
-IN_OTHER_TESTS = {"howl", "offer", "surrender", "done"}
+IN_OTHER_TESTS = {"email", "howl", "offer", "surrender", "done"}
 
 
 def test_each_form_records_what_its_command_does(client, game):
