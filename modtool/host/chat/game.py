@@ -117,7 +117,8 @@ class ChannelGame:
         decision = self.host.look()
         self.refresh()
         speakers = {seat.name for seat in self.opened.game.state.living} | _breaths_left(self.opened)
-        _give_voices(self.venue.speaker.connection, self.venue.seating, set() if self.is_over else speakers)
+        if self.has_begun:  # until then, every turn is for the roles
+            _give_voices(self.venue.speaker.connection, self.venue.seating, set() if self.is_over else speakers)
         return decision.outlook if decision.is_held else None
 
     def _let_leavers_go(self) -> None:
