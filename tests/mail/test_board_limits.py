@@ -135,7 +135,7 @@ def test_a_count_loses_only_its_links(board, language):
     game.vote("Cat", "Ann", "Bob")
     game.vote("Dan", "Cat", "Eve")
     linked = game("votecount").stdout
-    game("votecount", *SEND)
+    assert "was changed a little" in game("votecount", *SEND).stderr
     assert linked.count("[url=") == 5 and game.posted == [re.sub(r"\[/?url[^]]*]", "", linked).strip()]
 
 
@@ -244,5 +244,5 @@ def test_a_text_that_an_earlier_release_left_half_sent_goes_on_from_its_cut(boar
     [text] = outbox.unsent(game.opened)
     outbox.update(game.opened, text, "sending", tried=game.clock.now().timestamp())
     game.forum.max_length = 3000
-    game("send", "--yes")
+    assert "went in 3 parts" in game("send", "--yes").stderr
     assert waves(game.received("Ann")) == WAVES and len(game.received("Ann")) == 3

@@ -290,6 +290,8 @@ def _send_one(courier: Courier, receipt: Receipt, to: Member | None) -> Iterator
     else:
         if done:
             yield _outcome(done)
+        if done and done.parts and done.has_arrived:
+            yield info("mail.in-parts" if len(done.parts) > 1 else "mail.fitted", parts=len(done.parts), **_about(done))
 
 
 def _carried(courier: Courier, receipt: Receipt, to: Member | None) -> Receipt | None:
