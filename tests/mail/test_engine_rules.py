@@ -194,6 +194,15 @@ def test_the_host_is_steered_from_its_own_account(on, engine, settings, title):
     assert (game.state.deadline - deadline).total_seconds() == 7200
 
 
+def test_a_question_to_its_own_account_that_goes_in_parts_is_not_taken_for_orders(on):
+    held_at_a_flip(game := on("discourse", max_length=300), title="wolves!!")
+    parts = [pm for pm in game.forum.pms("Mod") if "uestion 1" in pm.subject]
+    assert len(parts) > 1 and len(game.forum.pms("Mod")) == len(parts) + 1
+    reply_in(game, parts[-1], "Mod", "1")
+    look(game)
+    assert dead(game) == ["Cat"]
+
+
 @pytest.mark.parametrize("engine", ["discourse", "xenforo"])
 def test_what_the_account_writes_to_a_player_is_no_order(on, engine):
     game = on(engine)
@@ -238,7 +247,7 @@ def test_or_from_a_second_account(on):
     look(game)
     assert dead(game) == ["Cat"]
     game.write_to_mod("Ann", "Is the doctor able to protect himself?")
-    assert look(game) and "protect himself" in game.received("Boss")[-1]
+    assert "no PM can go" not in look(game) and "protect himself" in game.received("Boss")[-1]
 
 
 def test_with_no_test_a_first_pm_that_cannot_be_read_back_stops_the_rest(on):

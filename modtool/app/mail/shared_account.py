@@ -15,6 +15,7 @@ from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.render.splitting import shortened
 from modtool.venues import forum_of, same_thread, sessions
+from modtool.venues.read_back import letters
 from modtool.venues.venue import InboxRow
 
 _SECONDS_TO_ARRIVE = 120
@@ -77,7 +78,10 @@ def is_own_copy(opened: OpenGame, row: InboxRow, known: list[str]) -> bool:
         for one in receipts(opened.records)
         if one.has_left and same_name(one.recipient or "") == same_name(row.sender)
     )
-    alike = [one for one in own if shortened(one.subject, venue.limits.subject) == row.subject]
+    longest = venue.limits.subject  # a forum may also tidy a subject's capitals and punctuation
+    alike = [
+        one for one in own for part in one.as_sent if letters(shortened(part.subject, longest)) == letters(row.subject)
+    ]
     is_just_sent = any(abs((one.tried or 0) - row.time.timestamp()) <= _SECONDS_TO_ARRIVE for one in alike)
     return is_just_sent and known.count(row.subject) < len(alike)
 

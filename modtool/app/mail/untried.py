@@ -1,5 +1,7 @@
 """Care on a kind of forum that modtool has never run against: no second PM leaves until one has been read back."""
 
+from collections.abc import Iterable
+
 from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Outgoing
@@ -18,7 +20,7 @@ _TEXT = "This is a test from modtool. If you can read it, and it is not garbled,
 def send_a_test(courier: Courier) -> list[Note]:
     """Send a PM to the account itself, so that the first try is no role PM. Not every forum has room for that."""
     opened, account = courier.opened, courier.opened.logged_in
-    if account.is_tried or refuses_pms_to_itself(opened):
+    if account.is_tried or refuses_pms_to_itself(outbox.receipts(opened.records)):
         return []
     if not any(one.key == _KEY for one in outbox.receipts(opened.records)):
         if _has_a_pm_arrived(opened) or not has_a_pm_to_spare(opened):
@@ -42,9 +44,9 @@ def send_a_test(courier: Courier) -> list[Note]:
     return []
 
 
-def refuses_pms_to_itself(opened: OpenGame) -> bool:
+def refuses_pms_to_itself(receipts: Iterable[outbox.Receipt]) -> bool:
     """True once the forum has refused the test for that."""
-    return any(one.key == _KEY and one.void and not one.has_left for one in outbox.receipts(opened.records))
+    return any(one.key == _KEY and one.void and not one.has_left for one in receipts)
 
 
 def require_first_pm_read_back(courier: Courier) -> None:

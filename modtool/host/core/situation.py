@@ -15,6 +15,7 @@ from modtool.app.core.outbox import Receipt, post, receipts, unsent
 from modtool.app.core.outgoing import Kind, Outgoing, digest
 from modtool.app.mail.inbox import scarce_room
 from modtool.app.mail.mailbox import has_an_address
+from modtool.app.mail.untried import refuses_pms_to_itself
 from modtool.app.plans import Plan, sending
 from modtool.app.texts.replies import answer_to, reply_to
 from modtool.game.ledger import headings_in
@@ -232,7 +233,7 @@ class Situation:
         others = [name for name in self.game.moderators if same_name(name) != same_name(self.name)]
         others = [name for name in others if not self.opened.by_email or has_an_address(self.opened, name)]
         is_left_out = self.game.rules.bot_account or scarce_room(self.opened) is not None  # the players need that room
-        return others if others and is_left_out else [*others, self.name]
+        return others if others and (is_left_out or refuses_pms_to_itself(self.receipts)) else [*others, self.name]
 
     @property
     def requests(self) -> str:
