@@ -9,7 +9,7 @@ from typing import Any
 from modtool.app.core.open_game import OpenGame
 from modtool.errors import ModtoolError, Outage
 from modtool.host.chat.game import THREAD_FILE, ChannelGame, stored_seating, write_game
-from modtool.host.chat.replies import COMMANDS_WITHIN, Replies, Reply
+from modtool.host.chat.replies import COMMANDS_WITHIN, LobbyReply, Replies
 from modtool.host.chat.role_wait import PATIENCE
 from modtool.host.chat.settings import LENGTHS, MAX_PHASE_SECONDS, ChannelFolder, ChannelSettings, rules_of_preset
 from modtool.host.chat.silence import Silence
@@ -322,7 +322,7 @@ class Lobby:
         text = text if is_private or to_all else f"{asked.nick}: {text}"
         # The channel saw them ask, so this does not tell that anything else waits for them.
         if_blocked = self._words("blocked", players=[asked.nick]) if is_private and not asked.is_private else ""
-        self._replies.add(Reply(asked, text, is_private, is_onlooker, if_blocked))
+        self._replies.add(LobbyReply(asked, text, is_private, is_onlooker, if_blocked))
 
     def _say(self, kind: str, **view: Any) -> None:
         self._speaker.announce(self._words(kind, **view), self._note_own_line)

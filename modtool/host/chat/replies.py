@@ -18,7 +18,7 @@ ONLOOKERS_BURST, ONLOOKERS_SECONDS = 6, 10.0  # for all of them together, during
 
 
 @dataclass(frozen=True)
-class Reply:
+class LobbyReply:
     asked: ChatLine
     text: str
     is_private: bool
@@ -29,7 +29,7 @@ class Reply:
 class Replies:
     def __init__(self, speaker: Speaker, now: Callable[[], datetime], once_public: Callable[[str], None]) -> None:
         self._speaker, self._now, self._once_public = speaker, now, once_public
-        self._waiting: list[Reply] = []
+        self._waiting: list[LobbyReply] = []
         self._commands: deque[ChatLine] = deque()  # the recent ones
         self._onlookers = Pace(ONLOOKERS_SECONDS, ONLOOKERS_BURST)
 
@@ -42,7 +42,7 @@ class Replies:
             self._commands.append(line)
         return max(0, earlier + 1 - MAX_COMMANDS)
 
-    def add(self, reply: Reply) -> None:
+    def add(self, reply: LobbyReply) -> None:
         """Queue a reply. Whoever asks faster than they can be answered loses their oldest."""
         theirs = self._to(reply.asked.member)
         if len(theirs) >= MAX_WAITING_EACH and not reply.asked.by_operator:
@@ -60,7 +60,7 @@ class Replies:
             with suppress(Silenced):  # it may be refused for the nick in it, and no game must wait for that
                 self._send(reply)
 
-    def _send(self, reply: Reply) -> None:
+    def _send(self, reply: LobbyReply) -> None:
         member = reply.asked.member
         if not reply.is_private:
             self._speaker.announce(reply.text, self._once_public)
@@ -69,7 +69,7 @@ class Replies:
             if refusal and refusal.cause == "blocked":
                 self._speaker.announce(reply.if_blocked, self._once_public)
 
-    def _take(self, now: datetime, *, is_playing: bool) -> Reply | None:
+    def _take(self, now: datetime, *, is_playing: bool) -> LobbyReply | None:
         """The reply whose turn it is. Onlookers come last, and among them whoever has asked least comes first."""
         self._waiting = [one for one in self._waiting if now - one.asked.time < STALE_AFTER]
         reply = min(self._waiting, key=self._rank, default=None)
@@ -81,8 +81,8 @@ class Replies:
             self._waiting.remove(reply)
         return reply
 
-    def _rank(self, reply: Reply) -> int:
+    def _rank(self, reply: LobbyReply) -> int:
         return len(self._to(reply.asked.member)) if reply.is_for_an_onlooker else 0
 
-    def _to(self, member: ChannelMember) -> list[Reply]:
+    def _to(self, member: ChannelMember) -> list[LobbyReply]:
         return [one for one in self._waiting if one.asked.member is member]
