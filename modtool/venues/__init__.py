@@ -18,7 +18,7 @@ from modtool.venues.forum.addresses import (
     thread_key,
 )
 from modtool.venues.forum.clock import ForumClock
-from modtool.venues.forum.reading import handed, saved
+from modtool.venues.forum.reading import saved
 from modtool.venues.forum.reading.guest import guest_can_read
 from modtool.venues.forum.reading.jsonl import to_lines
 from modtool.venues.forum.reading.page import Page, Reading
@@ -27,7 +27,7 @@ from modtool.venues.forum.reading.store import file_stem
 
 __all__ = [
     "ForumClock", "Page", "Reading", "ThreadReader", "account_for", "address_of", "checked",
-    "compose_url", "file_stem", "forum_of", "guest_can_read", "handed", "is_loopback", "is_remote", "is_url",
+    "compose_url", "file_stem", "forum_of", "guest_can_read", "is_loopback", "is_remote", "is_url",
     "linked_post", "names_a_post", "same_site", "same_thread", "saved", "sessions", "thread_key", "to_lines",
 ]  # fmt: skip
 

@@ -11,7 +11,7 @@ from modtool.errors import ModtoolError
 from modtool.files import write_file
 from modtool.game.timeline import days_of, thread_of
 from modtool.phrasebook import Phrase
-from modtool.venues import Reading, address_of, handed, is_url, same_site, same_thread, saved
+from modtool.venues import Reading, address_of, bookmarklet, is_url, same_site, same_thread, saved
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Lack:
     stretches: list[tuple[int, int]]  # the first and last page of each
     next: int
     link: str | None  # to that
+    is_again: bool  # it has been handed over before
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Held:
 
     @property
     def is_stale(self) -> bool:
-        return self.age.total_seconds() > handed.FRESH_SECONDS
+        return self.age.total_seconds() > bookmarklet.FRESH_SECONDS
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Shelf:
     folder: Path
     reading: Reading = Reading()  # what a count needs of it
 
-    def is_for(self, page: handed.Handed) -> bool:
+    def is_for(self, page: bookmarklet.Handed) -> bool:
         if not same_site(self.url, page.url):
             return False
         if same_thread(self.url, page.thread) or same_thread(self.url, page.url):
@@ -52,23 +53,25 @@ class Shelf:
         kept = saved.load_pages(self.folder).pages.values() if self.folder.is_dir() and not address_of(self.url) else ()
         return any(one.address and same_thread(one.address.home, page.thread) for one in kept)
 
-    def keep(self, page: handed.Handed) -> None:
+    def keep(self, page: bookmarklet.Handed) -> None:
         kept = saved.load_pages(self.folder).pages.values() if self.folder.is_dir() else ()
         if any(one.engine.name != page.page.engine.name for one in kept):
-            raise handed.NotKept("That page is not laid out like those that are kept. Discard them to start again.")
-        data = handed.to_file(page.page)
-        write_file(self.folder / f"handed-{hashlib.sha256(data).hexdigest()[:16]}.json", data)
+            raise bookmarklet.NotKept("That page is not laid out like the kept ones. Discard them to start again.")
+        write_file(self.folder / f"handed-{hashlib.sha256(page.file).hexdigest()[:16]}.json", page.file)
 
     def held(self, now: float) -> Held | None:
         """None until a page has been handed over."""
-        if not (seen := saved.load_pages(self.folder).handed if self.folder.is_dir() else None):
+        kept = saved.load_pages(self.folder) if self.folder.is_dir() else None
+        if not (kept and (seen := kept.handed)):
             return None
+        given = {page.paging.number for page in kept.pages.values() if seen.size}
 
         def lack_of(reading: Reading) -> Lack | None:
             if not (holes := seen.needed(reading)):
                 return None
             place = seen.way_into(holes[-1])
-            return Lack(list(dict.fromkeys((hole.first, hole.last) for hole in holes)), place, seen.link(place))
+            stretches = sorted({(hole.first, hole.last) for hole in holes})
+            return Lack(stretches, place, seen.link(place), place in given)
 
         last = seen.entries[-1].number
         end = seen.link(seen.newest.paging.last if seen.size else last)

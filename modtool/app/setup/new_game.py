@@ -20,7 +20,7 @@ from modtool.phrasebook import phrase
 from modtool.posts import Thread
 from modtool.roles.setups import setup_for
 from modtool.settings import rules_for
-from modtool.venues import is_url
+from modtool.venues import address_of, checked, is_url
 
 
 def new_game(
@@ -79,7 +79,11 @@ def _with_thread(opened: OpenGame, game: Game, source: str, corrections: Correct
     else:
         game, assumed = _worked_out(game, thread, corrections)
         notes += assumed
-    named = thread.source if is_url(thread.source) else opened.as_stored(source)
+    if opened.has_saved_pages(source):
+        address = address_of(source.strip())
+        named = address.home if address else checked(source)
+    else:
+        named = thread.source if is_url(source) else opened.as_stored(source)
     return replace(game, thread=named, title=thread.title), notes
 
 

@@ -28,7 +28,7 @@ from modtool.desk.core.routes import address, desk_page, here
 from modtool.desk.core.showing import PHRASEBOOK
 from modtool.desk.core.state import desk
 from modtool.desk.core.work import is_live_update
-from modtool.desk.day.handing import discard, loose_shelf, offer, with_no_game
+from modtool.desk.day.handing import discard, loose_shelf, offer, unsaid, with_no_game
 from modtool.errors import ModtoolError
 from modtool.game.name_lists import words_in
 from modtool.infer import Corrections
@@ -55,7 +55,8 @@ def count() -> ResponseReturnValue:
                 return render_template("count_handing.html", handing=offer(loose_shelf(thread)))
             show_mistake(error)  # the form stays, since a correction may be the answer
     if is_refused or with_no_game().has_saved_pages(thread):
-        counted["handing"] = offer(loose_shelf(thread))
+        handing = offer(loose_shelf(thread))
+        counted |= {"handing": handing, "urgent": unsaid(counted.get("urgent", []), handing)}
     is_corrected = any(map(typed, (*_CORRECTIONS, "until")))
     return render_template("count.html", asked=_asked(), is_corrected=is_corrected, **counted)
 

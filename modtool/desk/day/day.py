@@ -19,7 +19,7 @@ from modtool.desk.core.looks import Look, looking
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import Gate, secrets_asked
 from modtool.desk.core.work import is_live_update
-from modtool.desk.day.handing import Offer, discard, offer
+from modtool.desk.day.handing import catching_up, discard, offer, unsaid
 from modtool.game.timeline import days_of
 from modtool.notes import Note, fix
 from modtool.venues import is_url, saved
@@ -47,17 +47,22 @@ def day(opened: OpenGame) -> ResponseReturnValue:
         warnings = tuple(note for note in _public_notes(loaded) if note.level == "warning")
         return previewed(replace(plan, notes=warnings), opened, "Post the count", then=_address(), is_public=True)
     if ticked("refresh") and not is_live_update():
+        if opened.has_saved_pages(todays_source(opened)):
+            return go(
+                here("day/saved"), "The forum is not asked. To have a page read again, give it to the desk again."
+            )
         load_count(opened, replace(_scope(opened), refresh=True))
         return go(_address(), "The whole day has been read again.")
     loaded = _loaded(opened, look)
     is_running = _is_running(loaded.opened, loaded.scope)
+    handing = catching_up(opened) if is_running else None
     return render_template(
         "day.html",
         count=loaded.count.for_players,
         days=[one.number for one in days_of(opened.game)],
-        **count_parts(loaded, _public_notes(loaded)),
+        **count_parts(loaded, unsaid(_public_notes(loaded), handing)),
         is_running=is_running,
-        handing=_catching_up(opened) if is_running else None,
+        handing=handing,
         live_seconds=look.poll_seconds if is_running else 0,
     )
 
@@ -120,12 +125,6 @@ def _loaded(opened: OpenGame, look: Look) -> Loaded:
     if is_running:
         look.remember(loaded)
     return loaded
-
-
-def _catching_up(opened: OpenGame) -> Offer | None:
-    source = todays_source(opened)
-    kept = (shelf for shelf in shelves_of(opened) if shelf.url == source and opened.has_saved_pages(source))
-    return next(map(offer, kept), None)
 
 
 @game_page("day/saved", jobs=["fetch"])

@@ -19,6 +19,7 @@ from modtool.desk.core.flow import attempted, previewed
 from modtool.desk.core.forms import FieldMistake, beside, posted, ticked, typed
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.secrecy import secrets_asked
+from modtool.desk.day.handing import catching_up
 from modtool.errors import ModtoolError
 from modtool.game.schedule import next_phase, rules_of_next
 from modtool.notes import fix
@@ -37,6 +38,7 @@ def end_day(opened: OpenGame) -> ResponseReturnValue:
     return render_template(
         "end_day.html",
         game=game,
+        handing=catching_up(opened),
         is_over=_is_over(opened, count),
         is_unsettled=not (is_secret or count.settled),
         is_secret=is_secret,

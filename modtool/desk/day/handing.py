@@ -13,7 +13,7 @@ from flask.typing import ResponseReturnValue
 
 from modtool.app.core.open_game import OpenGame
 from modtool.app.day.handed_pages import Held, Shelf, shelves_of
-from modtool.app.day.saved_pages import discard_pages
+from modtool.app.day.saved_pages import discard_pages, todays_source
 from modtool.desk.core.flow import ask_first, go, tell
 from modtool.desk.core.forms import mistake, posted, typed
 from modtool.desk.core.games import game_files, open_game
@@ -24,14 +24,15 @@ from modtool.desk.core.work import is_live_update, progress
 from modtool.errors import ModtoolError
 from modtool.files import read_text
 from modtool.game.timeline import days_of, thread_of
+from modtool.notes import Note
 from modtool.times import show_duration
-from modtool.venues import handed
+from modtool.venues import bookmarklet
 
 _FORGOTTEN = "The desk no longer has that page. Open the thread, and click the bookmark again."
 
 
 @dataclass(frozen=True)
-class Offer:
+class Handing:
     url: str
     bookmarklet: str
     held: Held | None
@@ -42,7 +43,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class _Place:
+class _Destination:
     """A shelf, and the pages of the desk that show what it lacks and what it is for."""
 
     shelf: Shelf
@@ -67,10 +68,24 @@ def loose_shelf(url: str) -> Shelf:
     return Shelf(url, with_no_game().saved_pages_of(url))
 
 
-def offer(shelf: Shelf) -> Offer:
+def offer(shelf: Shelf) -> Handing:
     """What a page needs to offer the bookmarklet for a thread that the moderator has named, and so confirmed."""
     desk().offered.put(str(shelf.folder), shelf.url)
-    return Offer(shelf.url, _bookmarklet(urljoin(request.host_url, LANDING)), shelf.held(time.time()))
+    return Handing(shelf.url, _bookmarklet(urljoin(request.host_url, LANDING)), shelf.held(time.time()))
+
+
+def catching_up(opened: OpenGame) -> Handing | None:
+    """For a game whose thread of today comes from its pages."""
+    kept = [shelf for shelf in shelves_of(opened) if opened.has_saved_pages(shelf.url)]
+    with suppress(ModtoolError):  # the count says what is wrong with them
+        return next((offer(shelf) for shelf in kept if shelf.url == todays_source(opened)), None)
+    return None
+
+
+def unsaid(notes: list[Note], shown: Handing | None) -> list[Note]:
+    """A count's notes, without those that the offer beside it says better."""
+    said = ("game.from-saved-pages", "forum.handed-when") if shown and shown.held else ()
+    return [note for note in notes if note.code not in said]
 
 
 def discard(opened: OpenGame, url: str) -> None:
@@ -84,7 +99,7 @@ def discard(opened: OpenGame, url: str) -> None:
 def _bookmarklet(landing: str) -> str:
     lines = map(str.strip, read_text(Path(__file__).parents[1] / "static" / "bookmarklet.js").splitlines())
     code = " ".join(line for line in lines if not line.startswith("//"))
-    arguments = json.dumps([landing, handed.LEAVING_PATH, handed.MAX_PACKED])[1:-1]
+    arguments = json.dumps([landing, bookmarklet.LEAVING_PATH, bookmarklet.MAX_PACKED])[1:-1]
     return "javascript:" + quote(f"void({code})({arguments})", safe="(){}[]=,;:.?!+/*")
 
 
@@ -92,7 +107,7 @@ def _bookmarklet(landing: str) -> str:
 def handed_page() -> ResponseReturnValue:
     if is_live_update():  # the script of the page where the bookmarklet lands
         return jsonify(next=_take()) if posted() else jsonify(token=desk().token)
-    waiting = desk().handed.get(typed("ticket") or "") or handed.NotKept(_FORGOTTEN)
+    waiting = desk().handed.get(typed("ticket") or "") or bookmarklet.NotKept(_FORGOTTEN)
     if error := mistake() or (isinstance(waiting, ModtoolError) and waiting):
         return render_template("not_kept.html", error=error, again=getattr(error, "again", None))
     places = _places_for(waiting)
@@ -105,19 +120,19 @@ def handed_page() -> ResponseReturnValue:
 
 def _take() -> str:
     """Keeps the page that was sent, or sets it aside to ask about. Gives the address that says which."""
-    waiting: handed.Handed | ModtoolError
+    waiting: bookmarklet.Handed | ModtoolError
     try:
-        waiting = handed.unpack(typed("page") or "", typed("referrer") or "", time.time())
-        confirmed = [place for place in _places_for(waiting) if place.is_confirmed]
-        if confirmed and waiting.is_vouched_for:
-            return _keep(waiting, confirmed)
+        waiting = bookmarklet.unpack(typed("page") or "", typed("referrer") or "", time.time())
+        places = _places_for(waiting)
+        if waiting.is_vouched_for and any(place.is_confirmed for place in places):
+            return _keep(waiting, places)
     except ModtoolError as error:
         waiting = error.with_traceback(None)
     desk().handed.put(ticket := desk().ticket(), waiting)
     return address("/handed", ticket=ticket)
 
 
-def _keep(page: handed.Handed, places: list[_Place]) -> str:
+def _keep(page: bookmarklet.Handed, places: list[_Destination]) -> str:
     for place in places:
         place.shelf.keep(page)
     held = places[0].shelf.held(time.time())
@@ -129,7 +144,7 @@ def _keep(page: handed.Handed, places: list[_Place]) -> str:
     return places[0].count
 
 
-def _places_for(page: handed.Handed) -> list[_Place]:
+def _places_for(page: bookmarklet.Handed) -> list[_Destination]:
     """Each game that has the page's thread, and then the count of it that has no game."""
     places = []
     for name, path in game_files().items():
@@ -141,7 +156,7 @@ def _places_for(page: handed.Handed) -> list[_Place]:
     return places
 
 
-def _game_places(name: str, opened: OpenGame, page: handed.Handed) -> list[_Place]:
+def _game_places(name: str, opened: OpenGame, page: bookmarklet.Handed) -> list[_Destination]:
     game, places = opened.game, []
     today = next((thread_of(game, day) for day in reversed(days_of(game))), game.thread)
     for shelf in shelves_of(opened):
@@ -149,10 +164,10 @@ def _game_places(name: str, opened: OpenGame, page: handed.Handed) -> list[_Plac
             lacks = here("day/saved", game=name, thread=shelf.url)
             is_for_signups = game.state.phase == "setup" and shelf.url == game.signup_thread
             use = "signups" if is_for_signups else "day" if shelf.url == today and days_of(game) else ""
-            places.append(_Place(shelf, lacks, here(use, game=name)))
+            places.append(_Destination(shelf, lacks, here(use, game=name)))
     return places
 
 
-def _loose_place(url: str) -> _Place:
+def _loose_place(url: str) -> _Destination:
     count = address("/count", thread=url)
-    return _Place(loose_shelf(url), count, count)
+    return _Destination(loose_shelf(url), count, count)

@@ -10,10 +10,22 @@ async (desk, leavingPath, most) => {
   for (const one of copy.querySelectorAll(needless + "," + secret)) one.remove();
   for (const one of copy.querySelectorAll("input[type=password]")) one.removeAttribute("value");
   copy.removeAttribute("data-csrf");
+  const token = /([?&;])(sid|s|PHPSESSID|csrfKey|logoutkey|logouthash|my_post_key|_xfToken)=[\w,%-]{16,}/g;
+  for (const one of copy.querySelectorAll("[href], [action]")) {
+    const name = one.hasAttribute("href") ? "href" : "action";
+    one.setAttribute(name, one.getAttribute(name).replace(token, "$1$2=" + "0".repeat(16)));
+  }
+  // Beside the topic, Discourse's data has the reader's own account.
+  for (const one of copy.querySelectorAll("#data-preloaded")) {
+    const all = Object.entries(JSON.parse(one.dataset.preloaded ?? one.textContent));
+    one.replaceChildren();
+    one.dataset.preloaded = JSON.stringify(Object.fromEntries(all.filter(([name]) => /^topic_\d+$/.test(name))));
+  }
   const [visit] = performance.getEntriesByType("navigation");
   const page = {
     format: 1,
     url: location.href,
+    first_url: visit?.name ?? location.href,
     loaded: Math.round(performance.timeOrigin),
     is_loading: document.readyState === "loading",
     is_cached: visit?.transferSize === 0 && (visit.deliveryType === "cache" || visit.type === "back_forward"),

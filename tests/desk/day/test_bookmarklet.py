@@ -4,7 +4,10 @@ import json
 import re
 import socket
 import time
+import zlib
+from base64 import b64decode
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from html import escape
 from urllib.parse import unquote, urljoin
 
@@ -14,7 +17,7 @@ from modtool.desk.core.guard import LANDING
 from modtool.desk.core.state import Desk
 from modtool.desk.server import serving
 from tests.desk.visitor import Visitor
-from tests.helpers import FIVE
+from tests.helpers import DAY_ONE, FIVE
 from tests.venues.forum.board import SESSION, Board, Reply
 from tests.venues.forum.browsing import packed
 
@@ -165,6 +168,8 @@ def test_from_a_challenge_to_the_end_of_the_day(at_desk, forum, modtool, policy)
         assert f"{forum.origin}/board/viewtopic.php?p={forum.ids[-1]}" in count
         reader.press("End the day", place=1).press("Preview").press("Record")
     assert 'type = "night"' in modtool.read("harbour-mafia/game.toml") and forum.requests == [1, 3, 2, 3, 4]
+    in_history = [zlib.decompress(b64decode(url.partition("#")[2])).decode() for url in addresses if ".html#" in url]
+    assert len(in_history) == 2 and not re.search(f"TOKEN|{SESSION}", "".join(in_history))
     assert not any("127.0.0.1" in str(headers) for headers in forum.headers)
 
 
@@ -245,6 +250,24 @@ def test_a_thread_that_scrolls_without_end(reader, forum, modtool):
     assert reader.follow_links() == ["post 13"] and re.search(r"Bob\D+1 more needed\s+2", reader.wagons)
     del forum.posts[11]
     assert re.search(r"Bob\D+2 more needed\s+1", reader.hand(forum.url).wagons) and "PREVIEW" not in kept(modtool)
+
+
+def test_a_deadline_ends_no_day_until_a_page_shows_a_later_post(reader, forum, modtool):
+    deadline = forum.posts[-1].time + timedelta(minutes=3)
+    modtool.game(thread=forum.url, rules={"at_deadline": "plurality"}, events=[DAY_ONE | {"deadline": deadline}])
+    reader.hand(forum.url).follow_links()
+    assert "nothing in them shows that no later post came" in reader.text
+    assert "nothing in it shows" in modtool("end-day", status=1).stderr
+    forum.add(html="<b>Vote: Ann</b>", author="Cat")
+    assert "nothing in them" not in reader.open("").press("Catch up").leave_by("Open the end of the thread").hand().text
+    assert "Bob" in modtool("end-day", "--commit").stdout and not modtool.state["Bob"].alive
+
+
+def test_a_new_game_meets_the_challenge_with_the_bookmarklet(client, forum):
+    client.open("/new?source=running").fill(thread=forum.url).press("Save the game")
+    assert client.controls("Hand to modtool") and "keeps programs out" in client.text
+    client.open("/new").fill(title="Harbour", moderators="Mod", thread=forum.url).press("Read the sign-ups")
+    assert client.controls("Hand to modtool") and "/g/harbour/day/saved" in client.url
 
 
 def test_a_second_desk_takes_another_port_and_each_keeps_its_own(tmp_path):

@@ -9,6 +9,7 @@ def packed(url, html, loaded, **more):
     sent = {
         "format": 1,
         "url": url,
+        "first_url": url,
         "html": html,
         "loaded": int(loaded * 1000),
         "is_loading": False,

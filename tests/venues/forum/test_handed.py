@@ -1,12 +1,14 @@
 """Pages that come by the bookmarklet at different times, while the thread changes."""
 
 import random
+import re
 from dataclasses import replace
 
 import pytest
 
 from modtool.app.day.handed_pages import Shelf
-from modtool.venues import Reading, handed, saved
+from modtool.errors import ModtoolError
+from modtool.venues import Reading, bookmarklet, saved
 from tests.venues.forum.board import SITES, Board, ids_of, numbers_of, read_thread
 from tests.venues.forum.browsing import packed
 
@@ -23,7 +25,7 @@ class Moderator:
 
     def hand_html(self, url, html):
         self.now += 10
-        page = handed.unpack(packed(url, html, self.now), "", self.now)
+        page = bookmarklet.unpack(packed(url, html, self.now), "", self.now)
         assert self.shelf.is_for(page)
         self.shelf.keep(page)
 
@@ -105,7 +107,7 @@ def test_a_tab_that_was_loaded_earlier_does_not_undo_a_later_one(moderator):
     board.add(1)
     moderator.hand(1, 2, 3, 4)
     moderator.shelf.keep(
-        handed.unpack(packed(board.origin + board.link(4), old, moderator.now - 60), "", moderator.now)
+        bookmarklet.unpack(packed(board.origin + board.link(4), old, moderator.now - 60), "", moderator.now)
     )
     assert moderator.lack is None and ids_of(moderator.thread) == board.ids
 
@@ -116,6 +118,44 @@ def test_no_post_falls_between_pages_of_different_sittings(moderator):
     del moderator.board.posts[2]
     moderator.hand(2, 3, 4)
     assert moderator.follow_links() == [1] and ids_of(moderator.thread) == moderator.board.ids
+
+
+@pytest.mark.parametrize("moderator", ["discourse"], indirect=True)
+def test_the_posts_that_discourse_has_drawn_do_not_show_where_the_topic_ends(moderator):
+    html = moderator.board.html(1).replace('<div id="post_', '<div data-post-id="90X" id="post_')
+    moderator.hand_html(moderator.board.url, re.sub(r'X" id="post_(\d)', r'\1" id="post_\1', html))
+    assert moderator.lack.link == f"{moderator.board.url}/6"
+
+
+@pytest.mark.parametrize(
+    "sent", ["", "é", "AAAA", packed("javascript:x", "<p>", 1), packed("http://[", "<p>", 1), packed("http://a", 7, 1)]
+)
+def test_what_is_no_page_is_refused_in_words(sent):
+    with pytest.raises(ModtoolError):
+        bookmarklet.unpack(sent, "", 1)
+
+
+@pytest.mark.parametrize("moderator", ["nodebb"], indirect=True)
+@pytest.mark.parametrize("came_by", ["topic/7/m/17", "recent"])
+def test_a_page_that_was_scrolled_to_does_not_pass_for_the_last(moderator, came_by):
+    board = moderator.board
+    sent = packed(f"{board.url}/17", board.html(4), 1, first_url=f"{board.origin}/board/{came_by}")
+    with pytest.raises(bookmarklet.NotKept, match="as you scroll") as refusal:
+        bookmarklet.unpack(sent, "", 1)
+    assert refusal.value.again == board.origin + board.link(4)
+
+
+def test_a_page_from_the_cache_or_still_loading_is_refused(moderator):
+    for flag, said in (("is_cached", "a copy of that page from earlier"), ("is_loading", "not finished loading")):
+        with pytest.raises(bookmarklet.NotKept, match=said):
+            bookmarklet.unpack(packed(moderator.board.url, moderator.board.html(1), 1, **{flag: True}), "", 1)
+
+
+def test_a_damaged_file_is_asked_for_again(moderator):
+    moderator.hand(1, 2, 3, 4)
+    [file] = [one for one in moderator.shelf.folder.iterdir() if b'"number":3' in one.read_bytes()]
+    file.write_bytes(file.read_bytes()[:200])
+    assert moderator.follow_links() == [3] and ids_of(moderator.thread) == moderator.board.ids
 
 
 def test_saved_files_and_handed_pages_make_one_thread(moderator):

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from email import message_from_bytes
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from modtool.errors import ModtoolError
 from modtool.files import read_bytes
@@ -21,8 +22,10 @@ from modtool.venues.forum.reading.live import revisions_in
 from modtool.venues.forum.reading.page import Page, PageClock, PagePost, Reading, joined
 from modtool.venues.forum.reading.paging import MAX_PAGES
 from modtool.venues.forum.reading.parse import MAX_PAGE_BYTES, is_cut_short, page_text, parse_page
-from modtool.venues.forum.reading.stitching import Hole, Stitched, stitched
 from modtool.venues.forum.reading.store import PostRange, StoredThread
+
+if TYPE_CHECKING:
+    from modtool.venues.forum.reading.stitching import Hole, Stitched
 
 _PAGE_SUFFIXES = re.compile(r"(?i)|\.([sx]?html?|mht(ml)?|php.*|json|txt|\d.*)")
 
@@ -40,8 +43,10 @@ class SavedPages:
     skipped: list[Path]  # files that hold no posts
 
     @cached_property
-    def handed(self) -> Stitched | None:
+    def handed(self) -> "Stitched | None":
         """The thread as it was last seen, if any page came by the bookmarklet and so says when it was loaded."""
+        from modtool.venues.forum.reading.stitching import stitched  # here, since a recount does not need it
+
         pages = list(self.pages.values())
         return stitched(pages) if any(page.is_handed for page in pages) else None
 
@@ -83,11 +88,11 @@ def to_thread(saved: SavedPages, reading: Reading) -> Thread:
     return replace(thread, gaps=gaps_among(entries, all_listed=all_listed), revisions=revisions)
 
 
-def _lacking(hole: Hole, seen: Stitched) -> Phrase:
+def _lacking(hole: "Hole", seen: "Stitched") -> Phrase:
     return _missing(hole.first, hole.last) if seen.size else phrase("forum.missing-from", post=hole.first)
 
 
-def _revisions(seen: Stitched, wanted: list[PagePost], thread: Thread, reading: Reading) -> tuple[Revision, ...]:
+def _revisions(seen: "Stitched", wanted: list[PagePost], thread: Thread, reading: Reading) -> tuple[Revision, ...]:
     """The edits and deletions. The page's scripts change a post's markup too, so only what a reader sees counts."""
 
     def own_words(html: str | None) -> list[object]:

@@ -14,6 +14,7 @@ from modtool.venues.forum.engines.discourse import DISCOURSE
 from modtool.venues.forum.reading.page import Page, PagePost, Reading
 
 SITTING_SECONDS = 300  # a page that is loaded so soon after the one before it is taken to follow that
+_MEGA_TOPIC = 10_000  # of a topic with so many posts, Discourse gives no list
 _DISCOURSE_LEAD = 5  # a link to a post also loads this many before it
 
 
@@ -62,7 +63,7 @@ class Stitched:
 
 
 @dataclass(frozen=True, eq=False)
-class _Look:
+class _Copy:
     page: Page
     posts: list[PagePost]  # numbered, without an opening post that is repeated above them
     size: int | None
@@ -71,7 +72,7 @@ class _Look:
     def is_last(self) -> bool:
         return self.page.paging.number >= self.page.paging.last
 
-    def runs_into(self, later: "_Look") -> bool:
+    def runs_into(self, later: "_Copy") -> bool:
         """Whether the other is the next page, going by their numbers."""
         step = later.posts[0].number - self.posts[-1].number
         is_next = self.page.engine.hides_posts and later.page.paging.number == self.page.paging.number + 1
@@ -81,10 +82,10 @@ class _Look:
 @dataclass
 class _Quilt:
     posts: list[PagePost] = field(default_factory=list)
-    looks: dict[str, _Look] = field(default_factory=dict)  # the latest that showed each post, by its id
+    looks: dict[str, _Copy] = field(default_factory=dict)  # the latest that showed each post, by its id
     neighbours: set[tuple[str, str]] = field(default_factory=set)
 
-    def lay(self, look: _Look) -> None:
+    def lay(self, look: _Copy) -> None:
         start, end = self._covered_by(look)
         if start:
             before = self.posts[start - 1]
@@ -99,7 +100,7 @@ class _Quilt:
         self.looks.update((post.id, look) for post in look.posts)
         self.neighbours.update(pairwise(post.id for post in look.posts))
 
-    def _covered_by(self, look: _Look) -> tuple[int, int]:
+    def _covered_by(self, look: _Copy) -> tuple[int, int]:
         known = {post.id for post in look.posts if post.id in self.looks}
         shared = [at for at, post in enumerate(self.posts) if post.id in known] if known else []
         if shared:
@@ -110,7 +111,7 @@ class _Quilt:
         # Nothing says how old a saved file is, so it does not show that later posts are gone.
         return 0 if is_first else start, len(self.posts) if look.is_last and look.page.is_handed else end
 
-    def _next_page(self, look: _Look, end: int) -> int | None:
+    def _next_page(self, look: _Copy, end: int) -> int | None:
         """Where the page after this one starts, if it was loaded earlier. Older posts in between are gone."""
         found, latest = None, 0.0
         for at in range(end, len(self.posts)):
@@ -144,7 +145,7 @@ def _first_seen(pages: Sequence[Sequence[PagePost]]) -> dict[str, PagePost]:
     return {post.id: post for posts in reversed(pages) for post in posts if post.html is not None}
 
 
-def _looks(pages: Sequence[Page]) -> list[_Look]:
+def _looks(pages: Sequence[Page]) -> list[_Copy]:
     """The pages with their posts numbered. One that does not tell its size has that of the nearest in time."""
     openers = [page.entries[0].id for page in pages if page.paging.number == 1]
     leaders = {(page.entries[0].id, page.paging.number) for page in pages if len(page.entries) > 1}
@@ -170,7 +171,7 @@ def _looks(pages: Sequence[Page]) -> list[_Look]:
     looks = []
     for page, size in zip(pages, sizes, strict=True):
         likely = size or min(((abs(at - page.read_at), one) for at, one in told), default=(0, None))[1]
-        looks.append(_Look(page, own_posts(page, likely), size))
+        looks.append(_Copy(page, own_posts(page, likely), size))
     return looks
 
 
@@ -213,7 +214,8 @@ def _without_pages(pages: Sequence[Page]) -> Stitched:
         listed = len(places) - len(drawn)
     else:
         places, listed = [*sorted(found.values(), key=lambda post: post.number)], 0
-    follows = {post.id for page in pages if not page.stream for post in page.entries[1:]}  # what it skips is a gap
+    is_mega = max(page.least_posts for page in pages) >= _MEGA_TOPIC
+    follows = {post.id for page in pages if is_mega for post in page.entries[1:]}  # what a page skips is a gap
     entries: list[PagePost] = []
     holes, lacking = [], 0
     for at, post in enumerate(places):
@@ -226,7 +228,8 @@ def _without_pages(pages: Sequence[Page]) -> Stitched:
         entries.append(post)
         lacking = 0
     last = entries[-1].number if entries else 0
-    if lacking := max(lacking, pages[-1].least_posts - last):
+    # A tab that came to the topic from another page has no list. One that is loaded afresh has.
+    if lacking := max(lacking, pages[-1].least_posts - last, not (listed or is_mega)):
         holes.append(Hole(len(entries), last + 1, last + lacking))
     originals = _first_seen([page.entries for page in pages])
     return Stitched(entries, holes, pages[-1], bool(listed), (listing or pages[-1]).read_at, None, originals)
