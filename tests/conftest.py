@@ -13,6 +13,8 @@ from tests.browser import chromium, page  # noqa: F401
 from tests.fixes import only_sound_fixes  # noqa: F401
 from tests.helpers import Modtool
 from tests.played import ForumGame, HeldClock
+from tests.venues.email.mail_game import mail_game  # noqa: F401
+from tests.venues.email.servers import mail_servers  # noqa: F401
 from tests.venues.forum.stand_in import StandIn
 
 MEMORY = "/dev/shm"

@@ -1,6 +1,6 @@
 """What every venue must do, by what it says that it can.
 
-It runs against each forum engine's stand-in, an IRC server and the venue in memory; or against a real forum, if one is
+It runs against each forum engine's stand-in, an IRC server, mail servers and the venue in memory; or against a real forum, if one is
 named as the manual says.
 """
 
@@ -19,6 +19,7 @@ from modtool.host.chat.settings import ChannelSettings
 from modtool.markup import spoken_text
 from modtool.settings import rules_for
 from modtool.venues import Reading, ThreadReader, account_for
+from modtool.venues.email.venue import MailboxVenue
 from modtool.venues.forum.accounts.sessions import session_for
 from modtool.venues.irc.address import channel_address
 from modtool.venues.irc.connection import ChannelConnection
@@ -27,6 +28,8 @@ from modtool.venues.irc.speaker import Speaker
 from modtool.venues.irc.venue import ChannelVenue, Transcript
 from modtool.venues.logins import log_in, log_out
 from modtool.venues.venue import Absent, CannotTell, NotSent, RecipientRefused, TooSoon, Venue
+from tests.venues.email.servers import needs_mail_servers
+from tests.venues.email.table import MailTable
 from tests.venues.forum.stand_in_forum import PASSWORD
 from tests.venues.forum.stand_ins import STAND_INS
 from tests.venues.in_memory import Board, MemoryVenue
@@ -139,6 +142,8 @@ def table(request, tmp_path_factory, monkeypatch):
         board = Board(["Mod", *NAMES], now)
         board.post("Mod", "Welcome.")
         yield Table("the-board", "Mod", lambda name: MemoryVenue(board, name))
+    elif request.param == "email":
+        yield MailTable(request.getfixturevalue("mail_servers"), NAMES, now)
     elif request.param == "irc":
         folder = tmp_path_factory.mktemp("irc")
         with Network(folder, folder) as network:
@@ -155,14 +160,15 @@ def table(request, tmp_path_factory, monkeypatch):
 
 
 FORUMS = ["real"] if REAL_THREAD else list(STAND_INS)
-OTHERS = {} if REAL_THREAD else {"memory": MemoryVenue, "irc": ChannelVenue}
+OTHERS = {} if REAL_THREAD else {"memory": MemoryVenue, "irc": ChannelVenue, "email": MailboxVenue}
+NEEDS = {"irc": [needs_ngircd], "email": [needs_mail_servers]}
 
 
 def at_every_venue(**can):
     """Run a test at each venue that says this of itself."""
     kinds = dict.fromkeys(FORUMS, Venue) | OTHERS
     names = [name for name, kind in kinds.items() if kind.can == kind.can._replace(**can)]
-    cases = [pytest.param(name, marks=[needs_ngircd] if name == "irc" else []) for name in names]
+    cases = [pytest.param(name, marks=NEEDS.get(name, [])) for name in names]
     return pytest.mark.parametrize("table", cases, indirect=True)
 
 
@@ -172,20 +178,22 @@ at_every_forum = pytest.mark.parametrize("table", FORUMS, indirect=True)
 @at_every_venue()
 def test_what_is_sent_reaches_its_readers_and_what_they_write_comes_in(table):
     venue, since, mark = table.seat(table.user), now(), secrets.token_hex(4)
-    assert venue.can == table.rules.venue  # as a game's file tells it
+    poster = venue.for_threads
+    assert poster.can == table.rules.venue  # as a game's file tells it
     ann, post, pm = venue.find_member("Ann", None), f"Day breaks over Zoë. {mark}", f"You are the cop. {mark}"
     assert venue.find_again(ann, None) == ann and venue.is_within_reach(ann)
 
     def object_to_it():
         raise NotSent("It is no longer owed.")
 
-    for send in (partial(venue.reply, table.thread, f"Withdrawn {mark}"), partial(venue.send_pm, ann, "No", "Gone")):
-        with pytest.raises(NotSent, match="no longer owed"), venue.checking_last(object_to_it):
-            send()
+    with pytest.raises(NotSent, match="no longer owed"), poster.checking_last(object_to_it):
+        poster.reply(table.thread, f"Withdrawn {mark}")
+    with pytest.raises(NotSent, match="no longer owed"), venue.checking_last(object_to_it):
+        venue.send_pm(ann, "No", "Gone")
 
-    assert not is_found(venue.find_post, table.thread, f"Withdrawn {mark}", since, ())
+    assert not is_found(poster.find_post, table.thread, f"Withdrawn {mark}", since, ())
     assert venue.find_pm(ann, "No", "Gone", since, ()) is None
-    assert patiently(venue.reply, table.thread, post) or venue.find_post(table.thread, post, since, ())
+    assert patiently(poster.reply, table.thread, post) or poster.find_post(table.thread, post, since, ())
     assert patiently(venue.send_pm, ann, "Your role", pm) or venue.find_pm(ann, "Your role", pm, since, ())
     assert table.last_pm_to("Ann").strip() == pm
 
@@ -202,10 +210,11 @@ def test_what_is_sent_reaches_its_readers_and_what_they_write_comes_in(table):
 
 @at_every_venue()
 def test_posts_are_given_from_a_mark(table):
-    venue, texts = table.seat(table.user), [f"Day {number} breaks. {secrets.token_hex(4)}" for number in (1, 2)]
+    venue = table.seat(table.user).for_threads
+    texts = [f"Day {number} breaks. {secrets.token_hex(4)}" for number in (1, 2)]
     patiently(venue.reply, table.thread, texts[0])
     mark = venue.read_posts(table.thread, Reading(), ThreadReader()).posts[-1]
-    other = table.seat("Ann")  # MyBB would join two replies by one member
+    other = table.seat("Ann").for_threads  # MyBB would join two replies by one member
     patiently(other.reply, table.thread, texts[1])
     posts = venue.read_posts(table.thread, Reading(since_number=mark.number, since_id=mark.id), ThreadReader()).posts
     since = [(post.author, spoken_text(post.html).strip()) for post in posts if post.number >= mark.number]
@@ -313,7 +322,7 @@ def test_a_pm_reaches_a_member_with_an_awkward_name(table, name):
 
 @at_every_venue(keeps_messages=True)
 def test_posts_are_read_back_each_under_its_own_link(table):
-    account, since, links = table.seat(table.user), now(), []
+    account, since, links = table.seat(table.user).for_threads, now(), []
     for body in (RICH.format(name="Bob", mark=secrets.token_hex(4)), f"Night falls. {secrets.token_hex(16)}"):
         assert not is_found(account.find_post, table.thread, body, since, links)
         answer = patiently(account.reply, table.thread, body)
@@ -335,7 +344,7 @@ def test_the_first_post_is_edited_by_its_author_alone(table):
 
 @at_every_venue()
 def test_a_thread_is_locked_only_where_it_can_be_opened_again(table):
-    account = table.seat(table.user)
+    account = table.seat(table.user).for_threads
     assert account.set_locked(table.thread, True) == (account.engine == "smf")
     assert account.set_locked(table.thread, False) == (account.engine == "smf")
     patiently(account.reply, table.thread, f"It is open. {secrets.token_hex(4)}")

@@ -85,6 +85,7 @@ _on_players(
     ),
     examples=({"name": "Uma", "address": "uma@example.org"},),
     blamed="address",
+    has_open_form=True,
     only_if=lambda rules: rules.messages_by == "email",
 )
 _on_players(

@@ -104,6 +104,9 @@ def _account(opened: OpenGame) -> Preparation:
     if opened.venue:
         return Preparation("account", True, f"modtool posts and sends PMs as {opened.venue.name}.")
     advice = "Log in, and modtool sends the posts and PMs for you. Otherwise you copy and paste them."
+    if opened.game.rules.messages_by == "email":
+        advice = "Log in to your mailbox, and modtool sends and reads the e-mail. Log in to the forum, and it posts."
+        return Preparation("account", False, advice, True)
     is_a_file = opened.game.thread and not is_url(opened.game.thread)
     return Preparation("account", False, "The thread is a file, so nothing is sent." if is_a_file else advice, True)
 

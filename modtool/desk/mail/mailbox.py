@@ -20,7 +20,7 @@ from modtool.venues.venue import LoginRefused
 _AGAIN = "Type your password again too, since it was not kept."
 
 
-@game_page("mailbox")
+@game_page("mailbox", knows_secrets=True)
 def mailbox_page(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         return go(here("mailbox"), *_done(opened))

@@ -148,8 +148,9 @@ def of_unclear_pms(situation: Situation, unclear: Sequence[KeptMessage]) -> Iter
         label = f"Ignore {'that PM' if len(theirs) == 1 else f'those {len(theirs)} PMs'} from {sender}"
         yield situation.option(label, messages_to_store=theirs)
     # Before the deadline, the next look would only find the edit again.
-    for sender in senders if situation.is_overdue else ():
-        flagged = [one for one in unclear if one.sender == sender and (one.problem or one.changed_to is not None)]
+    open_to_it = [one for one in unclear if situation.is_overdue or one.claims]
+    for sender in senders:
+        flagged = [one for one in open_to_it if one.sender == sender and (one.problem or one.changed_to is not None)]
         if as_read := tuple(replace(one, problem=None, changed_to=None) for one in flagged):
             claims = flagged[0].claims
             label = f"Take it as {claims}'s own" if claims else f"Take what {sender} wrote as it was first read"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from email.parser import HeaderParser
 from email.policy import default
-from email.utils import getaddresses
+from email.utils import getaddresses, mktime_tz, parsedate_tz
 from functools import cached_property
 
 FIELDS = (
@@ -48,6 +48,12 @@ class Envelope:
         own = self.header("message-id") or f"{self.received.timestamp()}/{self.uid}"
         parts = [own, *map(self.header, ("from", "date", "subject"))]
         return f"mail-{hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
+
+    @cached_property
+    def place(self) -> tuple[datetime, int, int]:
+        """Its turn. Of mails that came within one second, as from a phone that is back online, the date tells it."""
+        written = parsedate_tz(self.header("date"))
+        return self.received, mktime_tz(written) if written and 1970 < written[0] < 3000 else 0, self.uid
 
     @cached_property
     def subject(self) -> str:

@@ -80,7 +80,8 @@ def _size_of_heading(lines: Sequence[str], mailbox: str) -> int:
     first, *rest = (line[:_LONGEST_HEADING] for line in lines)
     headers = sum(bool(_HEADER.match(line)) for line in rest[:4])
     is_about_us = mailbox.casefold() in first.casefold()
-    if (_FROM.match(first) or (is_about_us and _HEADER.match(first))) and headers >= 2:
+    is_from = _FROM.match(first) and any("@" in line or _WHEN.search(line) for line in (first, *rest[:4]))
+    if (is_from or (is_about_us and _HEADER.match(first))) and headers >= 2:
         return 1
     if _ORIGINAL.fullmatch(first):
         return int(headers >= 2 or any(map(_is_marked, rest[:1])) or "original" in first.casefold())
@@ -118,7 +119,7 @@ def _signature(lines: Sequence[str], own: Sequence[int], quoted: Collection[int]
         if _AFTERTHOUGHT.match(line) or any(between in quoted for between in range(last + 1, place)):
             is_inside = False
         words = set(re.findall(r"\w+", line.casefold()))
-        is_set_off = line[0] in "-–—~" or bool(_CLOSING.fullmatch(lines[last]))
+        is_set_off = (line[0] in "-–—~" and lines[last][-1:] not in (":", "")) or bool(_CLOSING.fullmatch(lines[last]))
         is_their_name = has_spoken and bool(words) and words <= words_of_names
         is_inside |= line == "--" or (is_their_name and is_set_off)
         if is_inside or _MADE_BY_A_PHONE.fullmatch(line[:_LONGEST_HEADING]):

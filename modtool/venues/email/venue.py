@@ -42,7 +42,7 @@ from modtool.venues.venue import (
 USUAL_REACH = timedelta(days=30)  # of a listing that names no time
 _CLOCK_LEEWAY = timedelta(minutes=5)  # between the forum's clock and the mail server's
 _SECOND, _INSTANT = timedelta(seconds=1), timedelta(microseconds=1)
-_UNOPENED = "(left unopened, since its subject is not about the game)"
+_UNOPENED = "left unopened, since its subject is not about the game"
 _ATTACHED = "(something is attached, which modtool does not read)"
 _LIKE_AN_ACTION = re.compile(
     r"(?i)^\W*$|\b(?:(?:night|day|n|d) ?\d|action|role|vote|kill|protect|investigate|werewolf)\b"
@@ -140,7 +140,7 @@ class MailboxVenue(Venue):
         for folder in folders:
             for one in sorted(self._folders.since(folder, since), key=lambda one: one.received):
                 found.setdefault(one.id, (one, folder))
-        return sorted(found.values(), key=lambda one: (one[0].received, one[0].uid), reverse=True)
+        return sorted(found.values(), key=lambda one: one[0].place, reverse=True)
 
     def _has_our_tag(self, envelope: Envelope, senders: Senders) -> bool:
         return envelope.names_the_tag or senders.has_our_tag(_codes_outside(envelope))

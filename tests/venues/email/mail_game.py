@@ -72,6 +72,7 @@ def ago(**length):
 
 
 @pytest.fixture
-def mail_game(modtool, mail_servers):
+def mail_game(modtool, mail_servers, monkeypatch):
+    monkeypatch.delenv("MODTOOL_PASSWORD", raising=False)
     with StandIn("Mod", *ROLES) as forum:
         yield MailGame(modtool, mail_servers, forum)

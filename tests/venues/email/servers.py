@@ -13,7 +13,8 @@ from datetime import UTC, datetime
 from email import message_from_bytes
 from email.message import EmailMessage
 from email.policy import SMTP, default
-from email.utils import make_msgid
+from email.utils import formatdate, make_msgid
+from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
@@ -22,8 +23,8 @@ import trustme
 
 from tests.venues.irc.ngircd import eventually, free_port
 
-PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin"])
-PROGRAMS = {name: shutil.which(name, path=PATH) for name in ("dovecot", "smtpd", "unshare")}
+PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/lib/dovecot"])
+PROGRAMS = {name: shutil.which(name, path=PATH) for name in ("dovecot", "smtpd", "unshare", "submission-login")}
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 needs_mail_servers = pytest.mark.skipif(
     not (all(PROGRAMS.values()) and IS_ROOT), reason="Dovecot and OpenSMTPD are not installed, or would not run as root"
@@ -31,13 +32,17 @@ needs_mail_servers = pytest.mark.skipif(
 
 PASSWORD = "correct horse"
 DOMAIN = "mail.test"
-ELSEWHERE = "127.1"  # loopback, spelled so that modtool takes it for another computer
+
+_WRITTEN = count(1_700_000_000)  # a wrong clock, which only tells the order of mails that come within one second
 
 DOVECOT = """
 base_dir = {folder}/run
 state_dir = {folder}/state
 log_path = {folder}/dovecot.log
-protocols = imap
+protocols = imap submission
+hostname = {domain}
+submission_relay_host = 127.0.0.1
+submission_relay_port = {smtp}
 listen = 127.0.0.1
 ssl_cert = <{folder}/server.pem
 ssl_key = <{folder}/server.key
@@ -68,21 +73,25 @@ service imap-login {{
     port = {imaps}
   }}
 }}
+service submission-login {{
+  inet_listener submission {{
+    port = {starttls}
+  }}
+  inet_listener submissions {{
+    port = {smtps}
+    ssl = yes
+  }}
+}}
 """
 
 # "refused" is no address at all. Mail for "gone" is taken, and then comes back.
 SMTPD = """
-pki here cert "{folder}/server.pem"
-pki here key "{folder}/server.key"
-table logins file:{folder}/logins
 table everyone {{ "@" = "nobody" }}
 smtp limit max-mails 1000
 filter strangers phase rcpt-to match rcpt-to regex "^refused" reject "550 5.1.1 No such user"
 filter crowded phase rcpt-to match rcpt-to regex "^full" reject "452 4.2.2 Mailbox full"
 filter checks chain {{ strangers, crowded }}
 listen on 127.0.0.1 port {smtp} hostname {domain} filter checks
-listen on 127.0.0.1 port {starttls} hostname {domain} tls-require pki here auth <logins> filter checks
-listen on 127.0.0.1 port {smtps} hostname {domain} smtps pki here auth <logins> filter checks
 action deliver maildir "{folder}/mail/%{{dest.user:lowercase}}" virtual <everyone>
 action fail mda "/bin/sh -c 'echo This account is closed; exit 67'" virtual <everyone>
 match from any for rcpt-to regex "^gone" action fail
@@ -91,7 +100,7 @@ match from any for domain {domain} action deliver
 
 
 class MailServers:
-    """Anyone at DOMAIN has a mailbox. Only the moderator "secure" can log in to send with TLS."""
+    """Anyone at DOMAIN has a mailbox. Dovecot does the TLS for sending too, since that of Debian 12's OpenSMTPD fails."""
 
     def __enter__(self):
         self.folder = folder = Path(tempfile.mkdtemp(prefix="mail"))  # pytest's own is closed to other users
@@ -100,14 +109,13 @@ class MailServers:
         (folder / "mail").chmod(0o777)
         self.ports = {name: free_port() for name in ("imap", "imaps", "smtp", "starttls", "smtps")}
         authority = trustme.CA()
-        certificate = authority.issue_cert("127.0.0.1", ELSEWHERE)
+        certificate = authority.issue_cert(
+            "127.0.0.1", key_type=trustme.KeyType.RSA
+        )  # OpenSMTPD 6.8 fails with the others
         authority.cert_pem.write_to_path(folder / "authority.pem")
         certificate.cert_chain_pems[0].write_to_path(folder / "server.pem")
         certificate.private_key_pem.write_to_path(folder / "server.key")
         (folder / "server.key").chmod(0o600)
-        encrypt = ["/usr/libexec/opensmtpd/encrypt", PASSWORD]
-        hashed = subprocess.run(encrypt, capture_output=True, check=True, text=True).stdout
-        (folder / "logins").write_text(f"secure@{DOMAIN} {hashed}", encoding="utf-8")
         word = "{PLAIN.HEX}" + PASSWORD.encode().hex()
         values = {"folder": folder, "domain": DOMAIN, "password_word": word, **self.ports}
         (folder / "dovecot.conf").write_text(DOVECOT.format(**values), encoding="utf-8")
@@ -178,7 +186,7 @@ class Person:
         """Send a mail, and wait until it has come. A header's dashes are written as underscores."""
         mail = EmailMessage(SMTP)
         named = {"From": f"{self.name} <{self.address}>", "To": to.address, "Subject": subject}
-        named |= {"Message-ID": make_msgid(domain=DOMAIN)}
+        named |= {"Message-ID": make_msgid(domain=DOMAIN), "Date": formatdate(next(_WRITTEN))}
         for name, value in (named | {name.replace("_", "-"): value for name, value in headers.items()}).items():
             mail[name] = value
         mail.set_content(text)

@@ -34,14 +34,15 @@ def test_a_whole_night_with_the_thread_on_the_forum(game):
     game.forum.log_in("Mod")
     game.at_night(deadline=ago(hours=-5))
     game.replies("Dan", "kill Cat")
-    game.replies("Ann", "Investigate Dan please.\n\nMay I claim tomorrow?")
+    game.replies("Ann", "Investigate Dan please.")
+    game.replies("Eve", "May I claim tomorrow?")
     look(game)
     assert "kill Cat" in text_of(game["Dan"].waits_for("your PM of"))
     forward = game.mod.waits_for("May I claim")
-    assert code_in(game.roles["Ann"]) not in forward.as_string()
+    assert code_in(game.roles["Eve"]) not in forward.as_string()
     game.mod.replies(game.mod, forward, "Yes, whenever you like.")
     look(game)
-    assert code_in(forward) not in game["Ann"].waits_for("whenever you like").as_string()
+    assert code_in(forward) not in game["Eve"].waits_for("whenever you like").as_string()
 
     game.servers.person("Mal").writes(game.mod, "Re: Harbour", "close night", From=game.mod.address)
     game["Dan"].replies(game.mod, forward, "close night")  # the moderator has let that mail slip
@@ -87,12 +88,12 @@ def test_a_mail_with_no_code_is_answered_at_the_players_own_address_and_holds_th
     game.mod.replies(game.mod, game.mod.waits_for("Can I play?"), "Next time.")
     look(game)
     assert "code" not in text_of(stranger.waits_for("Next time."))
-    game("record", "deadline", "in 1 second")
     game.mod.writes(game.mod, "mafia", f"close night {code_in(game.mod.waits_for('kill Ann'))}")
     look(game)
     question = game.mod.waits_for("Take it as Dan's own")
     assert not game.dead
     game.mod.replies(game.mod, question, "1")
+    game.mod.replies(game.mod, question, "close night")
     look(game)
     assert game.modtool.state.phase == "day" and not game.dead
 
