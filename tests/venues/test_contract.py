@@ -1,7 +1,7 @@
 """What every venue must do, by what it says that it can.
 
-It runs against each forum engine's stand-in, an IRC server, mail servers and the venue in memory; or against a real forum, if one is
-named as the manual says.
+It runs against each forum engine's stand-in, an IRC server, mail servers and the venue in memory; or against a real
+forum, if one is named as the manual says.
 """
 
 import os
@@ -10,7 +10,6 @@ import time
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from itertools import islice
 
 import pytest

@@ -31,7 +31,7 @@ ROLE_PMS, ROLE_PM = "pms", "pm"  # the folders for everyone's role PMs, and for 
 _OUTBOX = "outbox"
 
 
-class Part(NamedTuple):
+class TextPart(NamedTuple):
     """A post or a PM as it leaves, once a text has been fitted to the venue's limits."""
 
     subject: str
@@ -46,7 +46,7 @@ class Receipt(Outgoing):
     made: float
     state: Delivery = "waiting"
     links: Sequence[str] = ()  # to the forum's own copy of each part that has arrived
-    parts: Sequence[Sequence[str]] = ()  # each Part that has left. None, if the text has left whole and as it is
+    parts: Sequence[Sequence[str]] = ()  # each TextPart that has left. None, if the text has left whole and as it is
     earlier_links: Sequence[str] = ()  # from before the moderator had it sent again
     account: str | None = None  # the forum's id of whoever it went to
     bounced_from: str | None = None  # the e-mail address from which it has come back
@@ -85,10 +85,10 @@ class Receipt(Outgoing):
         return self.state in ("sent", "sent by hand", "held by the forum")
 
     @property
-    def as_sent(self) -> list[Part]:
+    def as_sent(self) -> list[TextPart]:
         """What the venue has, or may have, of the text."""
         left = self.parts[: len(self.links) + (self.state == "sending")]
-        return [Part(*one) for one in left] or [Part(self.subject, self.body.strip(), "")]
+        return [TextPart(*one) for one in left] or [TextPart(self.subject, self.body.strip(), "")]
 
     @property
     def post_ids(self) -> set[str]:
@@ -103,7 +103,7 @@ class Receipt(Outgoing):
     def is_the_same_text_as(self, other: "Receipt") -> bool:
         return (self.key, self.made, self.body, self.thread) == (other.key, other.made, other.body, other.thread)
 
-    def leaving(self, now: float, parts: Sequence[Part] = ()) -> "Receipt":
+    def leaving(self, now: float, parts: Sequence[TextPart] = ()) -> "Receipt":
         return replace(self, parts=parts, state="sending", tried=now, given_up=None, problem=None)
 
     def with_parts(

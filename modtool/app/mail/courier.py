@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outbox import Part, Receipt
+from modtool.app.core.outbox import Receipt, TextPart
 from modtool.app.mail import other_copy, parts
 from modtool.app.texts import owed
 from modtool.errors import ModtoolError
@@ -46,7 +46,7 @@ class _Part:
     subject: str
     body: str
     is_last: bool
-    kept: Sequence[Part]  # for the receipt, from the moment at which this one leaves
+    kept: Sequence[TextPart]  # for the receipt, from the moment at which this one leaves
     venue: Venue
     send: Callable[[], SentCopy | None]
     find: Callable[[datetime, Sequence[str]], SentCopy | None]

@@ -4,7 +4,7 @@ import re
 
 from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outbox import Part, Receipt
+from modtool.app.core.outbox import Receipt, TextPart
 from modtool.app.mail.courier import Courier
 from modtool.errors import ModtoolError, Outage
 from modtool.venues.venue import NotSent, SessionExpired
@@ -20,7 +20,7 @@ def rewrite(opened: OpenGame, post: Receipt, body: str) -> None:
         except ModtoolError:
             outbox.update(opened, post, void=True)
         else:
-            outbox.update(opened, post, body=body, parts=[Part("", written, "")] * (written != body.strip()))
+            outbox.update(opened, post, body=body, parts=[TextPart("", written, "")] * (written != body.strip()))
 
 
 def _edit(courier: Courier, post: Receipt, body: str) -> str:

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from modtool.app.core.open_game import OpenGame
-from modtool.app.core.outbox import Part, Receipt
+from modtool.app.core.outbox import Receipt, TextPart
 from modtool.app.mail.fitting import Fitter
 from modtool.errors import ModtoolError
 from modtool.files import read_text
@@ -20,10 +20,10 @@ def fitter_for(opened: OpenGame, kind: Writing, story: str = "") -> Fitter:
     return Fitter(limits, dialect_for(venue.engine), own_words)
 
 
-def up_to_the_next(opened: OpenGame, receipt: Receipt, kind: Writing) -> list[Part]:
+def up_to_the_next(opened: OpenGame, receipt: Receipt, kind: Writing) -> list[TextPart]:
     """The parts that have arrived, and then the next. One that may have arrived is given just as it left."""
     arrived = len(receipt.links)
-    known = [Part(*one) for one in receipt.parts] or (_as_usual(opened, receipt, kind) if receipt.has_left else [])
+    known = [TextPart(*one) for one in receipt.parts] or (_as_usual(opened, receipt, kind) if receipt.has_left else [])
     if receipt.state == "sending":
         return known[: arrived + 1]
     rest = known[arrived - 1].rest if arrived else receipt.body.strip()
@@ -31,18 +31,18 @@ def up_to_the_next(opened: OpenGame, receipt: Receipt, kind: Writing) -> list[Pa
     return [*(one._replace(rest="") for one in known[: max(0, arrived - 1)]), *known[:arrived][-1:], following]
 
 
-def to_keep(opened: OpenGame, receipt: Receipt, kind: Writing, parts: list[Part]) -> list[Part]:
+def to_keep(opened: OpenGame, receipt: Receipt, kind: Writing, parts: list[TextPart]) -> list[TextPart]:
     """The parts for the receipt. It needs none if the text goes whole and as it is."""
     return [] if len(parts) == 1 and parts == _as_usual(opened, receipt, kind) else parts
 
 
-def _as_usual(opened: OpenGame, receipt: Receipt, kind: Writing) -> list[Part]:
+def _as_usual(opened: OpenGame, receipt: Receipt, kind: Writing) -> list[TextPart]:
     """The parts by the engine's usual lengths, which is how a text has left whose receipt keeps none."""
     venue = opened.venue_for(kind)
     return _cut(Fitter(Venue.limits_on(venue, kind), dialect_for(venue.engine)), receipt, kind, receipt.body.strip(), 0)
 
 
-def _cut(fitter: Fitter, receipt: Receipt, kind: Writing, text: str, earlier: int) -> list[Part]:
+def _cut(fitter: Fitter, receipt: Receipt, kind: Writing, text: str, earlier: int) -> list[TextPart]:
     try:
         pieces = list(islice(fitter.parts(text), MAX_PARTS + 1)) or [("", "")]
     except ModtoolError as error:
@@ -52,4 +52,4 @@ def _cut(fitter: Fitter, receipt: Receipt, kind: Writing, text: str, earlier: in
     total, subject = earlier + len(pieces), " ".join(receipt.subject.split())
     numbers = (f" ({number}/{total})" * (total > 1) for number in range(earlier + 1, total + 1))
     subjects = (fitter.subject(subject + number) if kind == "pm" else "" for number in numbers)
-    return [Part(one, *piece) for one, piece in zip(subjects, pieces, strict=True)]
+    return [TextPart(one, *piece) for one, piece in zip(subjects, pieces, strict=True)]

@@ -100,7 +100,7 @@ match from any for domain {domain} action deliver
 
 
 class MailServers:
-    """Anyone at DOMAIN has a mailbox. Dovecot does the TLS for sending too, since that of Debian 12's OpenSMTPD fails."""
+    """Anyone at DOMAIN has a mailbox. Dovecot does the TLS for sending too, which fails in Debian 12's OpenSMTPD."""
 
     def __enter__(self):
         self.folder = folder = Path(tempfile.mkdtemp(prefix="mail"))  # pytest's own is closed to other users

@@ -19,7 +19,7 @@ class Killed(BaseException):
 
 
 class BadLine:
-    """Stands between modtool and the real server. At `words` from modtool, once, it hangs up or gives its own answer."""
+    """Stands before the real server. At `words` from modtool, once, it hangs up or gives its own answer."""
 
     def __init__(self, port, words, answer=b"", is_passed_on=False):
         self.port, self.words, self.answer, self.is_passed_on = port, words, answer, is_passed_on

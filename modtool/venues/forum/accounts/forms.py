@@ -12,7 +12,7 @@ from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
 from modtool.venues.forum.accounts.finding import SeenPost
 from modtool.venues.forum.accounts.flood import ForeignRefusal
-from modtool.venues.forum.accounts.limit_notices import Breach, in_english
+from modtool.venues.forum.accounts.limit_notices import BrokenLimit, in_english
 from modtool.venues.forum.accounts.member_account import MAX_LIST_PAGES, MemberAccount
 from modtool.venues.forum.lookups import member_id, value
 from modtool.venues.forum.web_page import WebPage
@@ -174,7 +174,7 @@ class FormAccount(MemberAccount):
             return OverLimit(f"The text does not fit the forum's limits.{self._said(page)}", *breach)
         return ForeignRefusal(refusal.message) if is_unread else refusal
 
-    def _foreign_breach(self, page: WebPage, body: str) -> Breach | None:
+    def _foreign_breach(self, page: WebPage, body: str) -> BrokenLimit | None:
         """The limit that a notice in another language is about, where that is safe to say."""
         return None
 

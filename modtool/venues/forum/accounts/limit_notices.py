@@ -14,18 +14,18 @@ from modtool.venues.venue import Measure
 _SMALLEST_PERCENT = 50  # a lower number is no limit on phpBB's font size
 
 
-class Breach(NamedTuple):
+class BrokenLimit(NamedTuple):
     measure: Measure
     limit: int | None = None
     counted: int | None = None
 
 
-def in_english(notice: str, patterns: Mapping[str, Measure]) -> Breach | None:
+def in_english(notice: str, patterns: Mapping[str, Measure]) -> BrokenLimit | None:
     """A pattern may have the groups `limit` and `counted`, or `none` if the thing is not allowed at all."""
     for pattern, measure in patterns.items():
         if found := re.search(pattern, notice):
             numbers = {name: int(number or 0) for name, number in found.groupdict().items()}
-            return Breach(measure, numbers.get("limit", numbers.get("none")), numbers.get("counted"))
+            return BrokenLimit(measure, numbers.get("limit", numbers.get("none")), numbers.get("counted"))
     return None
 
 
@@ -39,25 +39,25 @@ def beside_our_count(notice: str, counted: int) -> int | None:
     return next((one for one in numbers if one != counted), None) if len(numbers) == 2 and counted in numbers else None
 
 
-def on_phpbb(notice: str, body: str) -> Breach | None:
+def on_phpbb(notice: str, body: str) -> BrokenLimit | None:
     """Its flood notice has no number."""
     counted = len(html.escape(body.strip(), quote=False).replace('"', "&quot;"))
     if limit := beside_our_count(notice, counted):
-        return Breach("longest" if limit < counted else "shortest", limit, counted)
+        return BrokenLimit("longest" if limit < counted else "shortest", limit, counted)
     for limit in numbers_in(notice):
         # Where it could be either, smilies go first, since that loses least.
         measures: tuple[Measure, ...] = ("font size",) if limit >= _SMALLEST_PERCENT else ()
         for measure in (*measures, "smilies", "links"):
             if 0 < limit < amount(measure, body):
-                return Breach(measure, limit)
+                return BrokenLimit(measure, limit)
     return None
 
 
-def on_mybb(notice: str, body: str) -> Breach | None:
+def on_mybb(notice: str, body: str) -> BrokenLimit | None:
     """Its flood notice has one number."""
     size, pictures = len(body.strip().encode()), amount("images", body) + amount("smilies", body)
     if (limit := beside_our_count(notice, size)) and limit < size:
-        return Breach("longest", limit, size)
+        return BrokenLimit("longest", limit, size)
     if (limit := beside_our_count(notice, pictures)) and limit < pictures:
-        return Breach("images", limit, pictures)
+        return BrokenLimit("images", limit, pictures)
     return None

@@ -18,7 +18,7 @@ from modtool.venues import read_back
 from modtool.venues.forum.accounts.finding import SeenPost
 from modtool.venues.forum.accounts.flood import Flooded, ForeignRefusal
 from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
-from modtool.venues.forum.accounts.limit_notices import Breach, numbers_in, on_mybb
+from modtool.venues.forum.accounts.limit_notices import BrokenLimit, numbers_in, on_mybb
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown
 from modtool.venues.forum.accounts.member_account import same_name
 from modtool.venues.forum.engines.mybb import MYBB, root_in, time_in
@@ -103,13 +103,13 @@ class MybbAccount(FormAccount):
         is_repeat = isinstance(refusal, ForeignRefusal) and not form_with(page, "message")
         return _Repeated(refusal.message) if is_repeat else refusal
 
-    def _foreign_breach(self, page: WebPage, body: str) -> Breach | None:
+    def _foreign_breach(self, page: WebPage, body: str) -> BrokenLimit | None:
         """The shortest text and the flood limit each get one number. Only the flood limit's counts down."""
         notice, earlier = self._words(page), self._last_unread
         self._last_unread = (notice, body, page.date)
         stays = earlier and earlier[:2] == (notice, body) and (page.date - earlier[2]).total_seconds() >= 2
         if stays and len(numbers := numbers_in(notice)) == 1 and numbers[0] > amount("shortest", body):
-            return Breach("shortest", numbers[0])
+            return BrokenLimit("shortest", numbers[0])
         return on_mybb(notice, body)
 
     def _submit_anew(self, form: WebForm, changes: dict[str, str]) -> WebPage:

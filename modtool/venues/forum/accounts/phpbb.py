@@ -17,7 +17,7 @@ from modtool.times import zone_named
 from modtool.venues.forum.accounts.finding import SeenPost
 from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
-from modtool.venues.forum.accounts.limit_notices import Breach, on_phpbb
+from modtool.venues.forum.accounts.limit_notices import BrokenLimit, on_phpbb
 from modtool.venues.forum.accounts.local_times import MemberClock, order_in
 from modtool.venues.forum.engines.phpbb import PHPBB
 from modtool.venues.forum.lookups import number_in, text_of, value
@@ -85,7 +85,7 @@ class PhpbbAccount(FormAccount):
     def _refusal(self, page: WebPage) -> NotSent:
         return Flooded() if "so soon after" in self._words(page) else super()._refusal(page)
 
-    def _foreign_breach(self, page: WebPage, body: str) -> Breach | None:
+    def _foreign_breach(self, page: WebPage, body: str) -> BrokenLimit | None:
         return on_phpbb(self._words(page), body)
 
     def limits_on(self, kind: Writing) -> dict[Measure, int]:

@@ -15,7 +15,7 @@ from modtool.phrasebook import phrase
 from modtool.venues.forum.accounts.finding import SeenPost
 from modtool.venues.forum.accounts.flood import Flooded
 from modtool.venues.forum.accounts.forms import FormAccount, WebForm, form_with
-from modtool.venues.forum.accounts.limit_notices import Breach, numbers_in
+from modtool.venues.forum.accounts.limit_notices import BrokenLimit, numbers_in
 from modtool.venues.forum.accounts.local_times import MemberClock, TimeSpan, clock_shown, order_in
 from modtool.venues.forum.engines.smf import SMF
 from modtool.venues.forum.lookups import member_id, number_in, text_of, value
@@ -97,10 +97,10 @@ class SmfAccount(FormAccount):
             return BoxFull(f"The recipient's inbox is full.{self._said(page)}")
         return super()._refusal(page)
 
-    def _foreign_breach(self, page: WebPage, body: str) -> Breach | None:
+    def _foreign_breach(self, page: WebPage, body: str) -> BrokenLimit | None:
         """Of the faults that it lists above a form, only the length has a number."""
         numbers = numbers_in(page.says("#error_list"))
-        return Breach("longest", numbers[0]) if len(numbers) == 1 and numbers[0] < 2 * len(body) else None
+        return BrokenLimit("longest", numbers[0]) if len(numbers) == 1 and numbers[0] < 2 * len(body) else None
 
     def _submit(self, form: WebForm, changes: Mapping[str, str | None]) -> WebPage:
         # With "last_msg", a player posting meanwhile would bring the form back.
