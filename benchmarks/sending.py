@@ -20,7 +20,8 @@ from tests.played import ForumGame, HeldClock
 from tests.venues.forum.stand_ins import STAND_INS
 
 MOST_FOR_A_PM = 6
-MOST_FOR_A_LOOK = 1
+MOST_FOR_A_LOOK = 1  # for each list
+LISTS = {"discourse": 3}  # it lists archived PMs apart, and those to oneself only among the sent
 MOST_FOR_THE_CHECK = 7  # for another copy of the game, once in each command that sends
 PLAYERS = ["Ann", "Anna", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Zoë", "Mr. O'Neil"]
 
@@ -90,8 +91,8 @@ def main():
         with game_on(engine) as game:
             (check, pm), look = dearest_pm(game), dearest_look(game)
         print(f"{engine}: {pm} requests for a PM, {check} for the check, {look} for an unchanged inbox", flush=True)
-        is_over |= pm > MOST_FOR_A_PM or check > MOST_FOR_THE_CHECK or look > MOST_FOR_A_LOOK
-    limits = f"{MOST_FOR_A_PM}, {MOST_FOR_THE_CHECK} and {MOST_FOR_A_LOOK}"
+        is_over |= pm > MOST_FOR_A_PM or check > MOST_FOR_THE_CHECK or look > MOST_FOR_A_LOOK * LISTS.get(engine, 1)
+    limits = f"{MOST_FOR_A_PM}, {MOST_FOR_THE_CHECK} and {MOST_FOR_A_LOOK} a list"
     print(f"The limits are {limits}: {'exceeded' if is_over else 'kept'}.")
     return int(is_over)
 

@@ -144,8 +144,9 @@ def with_links(renderer: Renderer, line: str, may_link: Callable[[str], bool] = 
 def answer_to(opened: OpenGame, message: KeptMessage, text: str, asked_for: str | None = None) -> Outgoing:
     """The answer to a PM. Its subject gives the PM's time, since its number would tell how many the others sent."""
     subject = answer_subject(opened, _time_of(opened, message), _about(opened, message, asked_for))
-    if message.claims and message.problem:  # to whoever it seems to be from, and with none of its words
-        text = worded(opened, "no-code", "host-pm")
+    if message.claims and message.problem:  # to whoever it seems to be from. A player is spared a forger's words.
+        shown = shorten(" / ".join(message.own_lines), 200) if opened.game.is_moderator(message.claims) else ""
+        text = worded(opened, "no-code", "host-pm", subject=shown)
     answer = reply_to(opened, f"answer/{message.number}", message.claims or message.sender, subject, text)
     if message.chat and message.team:
         about = worded(opened, "about-a-post", "chats", player=message.sender, time=_time_of(opened, message))

@@ -79,17 +79,18 @@ def _dealt_with(situation: Situation, mail: Sequence[KeptMessage]) -> Iterator[H
             own = _with_forwards(situation, move, [message] if is_for_moderators else [])
             yield own if handling.must_wait else own.for_message(message)
             return
+        reader = message.claims or message.sender
         if situation.opened.by_email and _is_an_echo(situation, message):
             move, is_for_moderators = None, False
         if move and message.claims and _has_been_warned(situation, message):
             move = None
-        if move and not venue.has_lobby and answered[message.sender] >= MAX_ANSWERS_EACH:
+        if move and not venue.has_lobby and answered[reader] >= MAX_ANSWERS_EACH:
             move, is_for_moderators = None, True
             message = replace(message, problem=message.problem or _UNANSWERED)
         if is_for_moderators and passed_before[message.sender] >= (1 if message.is_unopened else MAX_PASSED_ON_EACH):
             continue
         texts += move.plan.outgoing if move else ()
-        answered[message.sender] += bool(move)
+        answered[reader] += bool(move)
         passed_on += [message] if is_for_moderators else []
         if handling.must_wait:
             break
@@ -109,7 +110,8 @@ def _has_been_warned(situation: Situation, message: KeptMessage) -> bool:
     """True if its seeming sender was told of another such e-mail within the hour, and has not written since."""
     about_them = [one for one in situation.messages if message.claims in (one.claims, one.sender)]
     last = [one for one in about_them if one.number < message.number][-1:]
-    return any(one.claims and message.time - one.time < 3600 for one in last)
+    is_a_players = not situation.game.is_moderator(message.claims)  # a moderator hears of each
+    return is_a_players and any(one.claims and message.time - one.time < 3600 for one in last)
 
 
 def _with_forwards(situation: Situation, move: HostMove, mail: Sequence[KeptMessage]) -> HostMove:

@@ -102,12 +102,20 @@ class Folders:
     def of_sent_mail(self) -> list[Folder]:
         return [folder for folder in self._folders.values() or self.all() if folder.use == "sent"]
 
-    def since(self, folder: Folder, moment: datetime) -> list[Envelope]:
-        """What the folder has had since then. An unchanged folder costs one request."""
+    def since(self, folder: Folder, moment: datetime, *, is_fresh: bool = False) -> list[Envelope]:
+        """What the folder has had since then. An unchanged one costs a request, unless it has just been listed."""
         is_covered = folder.listed_from is not None and folder.listed_from <= moment
-        if not (is_covered and self._is_unchanged(folder)):
+        if not (is_covered and (is_fresh or self._is_unchanged(folder))):
             self._ask(lambda client: self._list(client, folder, moment))
         return [one for one in folder.envelopes.values() if one.received >= moment]
+
+    def newest_first(self, folders: Sequence[Folder], moment: datetime) -> list[tuple[Envelope, Folder]]:
+        """Each mail since then, once, from the first folder that has it."""
+        found: dict[str, tuple[Envelope, Folder]] = {}
+        for folder in folders:
+            for one in sorted(self.since(folder, moment), key=lambda one: one.received):
+                found.setdefault(one.id, (one, folder))
+        return sorted(found.values(), key=lambda one: one[0].place, reverse=True)
 
     def opened(self, envelope: Envelope) -> bytes:
         """The mail itself. It stays unread in the mailbox."""

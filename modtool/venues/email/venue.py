@@ -1,28 +1,27 @@
 """A mailbox as the venue of a game's private messages. The thread stays on its forum."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
-from functools import lru_cache, partial
+from functools import partial
 from html import escape
 
 from modtool.errors import ModtoolError
 from modtool.notes import fix
 from modtool.phrasebook import phrase
 from modtool.settings.hosting import FORUM
-from modtool.venues.email.bodies import Body, body_of, why_it_bounced
-from modtool.venues.email.codes import Codes, OurId, codes_in, text_digest
+from modtool.venues.email.bodies import body_of
+from modtool.venues.email.codes import Codes, OurId, text_digest
 from modtool.venues.email.envelopes import Envelope
-from modtool.venues.email.folders import Folder, Folders
+from modtool.venues.email.folders import Folders
 from modtool.venues.email.handing_over import PostOffice
 from modtool.venues.email.kept import MailboxLogin
-from modtool.venues.email.own_words import as_html, without_codes
-from modtool.venues.email.senders import Author, Correspondents, Senders, address_in
+from modtool.venues.email.received import ReceivedMail, subject_of
+from modtool.venues.email.senders import Correspondents, Senders, address_in
 from modtool.venues.email.sendings import Sending, Sendings
 from modtool.venues.email.servers import is_address
 from modtool.venues.venue import (
@@ -41,15 +40,7 @@ from modtool.venues.venue import (
 
 USUAL_REACH = timedelta(days=30)  # of a listing that names no time
 _CLOCK_LEEWAY = timedelta(minutes=5)  # between the forum's clock and the mail server's
-_SECOND, _INSTANT = timedelta(seconds=1), timedelta(microseconds=1)
-_UNOPENED = "left unopened, since its subject is not about the game"
-_ATTACHED = "(something is attached, which modtool does not read)"
-_LIKE_AN_ACTION = re.compile(
-    r"(?i)^\W*$|\b(?:(?:night|day|n|d) ?\d|action|role|vote|kill|protect|investigate|werewolf)\b"
-)
-_REPLY = re.compile(
-    r"(?i)(?:(?:re|aw|sv|vs|antw|odp|res|r|ynt|fwd?|wg|tr|rv|回复|答复|回覆|ответ)(?:\[\d+\])? ?[:：] *)+"
-)
+_SECOND = timedelta(seconds=1)
 
 
 class MailboxVenue(Venue):
@@ -71,20 +62,12 @@ class MailboxVenue(Venue):
         self._folders = Folders(login, login.password, self.codes.tag)
         self._post_office = PostOffice(login, login.password)
         self._sendings = Sendings(login.path.with_suffix("") / f"{self.codes.tag}.json")
+        self._received = ReceivedMail(self._folders, login.address, self.codes, game)
         self._check: Callable[[], None] = lambda: None
-        self._listed: dict[str, tuple[Envelope, Author]] = {}
-        self._codes_inside: dict[str, set[str]] = {}
-        self._reports: dict[str, list[Bounce]] = {}
-        self._answered_by_hand: dict[str, list[Envelope]] = {}
-        self._body = lru_cache(maxsize=64)(partial(_body_in, self._folders))
 
     @property
     def for_threads(self) -> Venue | None:
         return self._account
-
-    def close(self) -> None:
-        self._folders.close()
-        self._post_office.close()
 
     def reply(self, thread: str, body: str) -> SentCopy | None:
         raise NotSent("A post cannot go by e-mail.")
@@ -106,85 +89,13 @@ class MailboxVenue(Venue):
         return self.inbox_since(self._now() - USUAL_REACH)
 
     def inbox_since(self, moment: datetime) -> Iterator[InboxRow]:
-        senders = Senders(self._game(), self.codes)
-        for envelope, folder in self._newest_first(self._folders_of_received_mail(), moment - _SECOND):
-            if self._is_wanted(envelope, senders) and (author := self._author(envelope, folder, senders)):
-                self._listed[envelope.id] = envelope, author
-                yield _row(envelope, author, senders)
+        return self._received.rows(moment)
 
     def open_pm(self, row: InboxRow) -> PmText | None:
-        (envelope, author), game = self._listed[row.id], self._game()
-        if not author.is_opened:
-            return PmText(_UNOPENED)
-        body, names = self._body(envelope), [envelope.shown_name, author.claims or author.name]
-        html = as_html(body.lines, game.footer(self.codes.of("", "")), self.login.address, names)
-        return PmText(f"{html}<p>{_ATTACHED}</p>" if body.has_attachment and "<p>" not in html else html)
+        return self._received.opened(row)
 
     def bounces(self, since: datetime) -> list[Bounce]:
-        senders, folders = Senders(self._game(), self.codes), self._folders_of_received_mail()
-        listed = (one for folder in folders for one in self._folders.since(folder, since - _CLOCK_LEEWAY))
-        reports = [one for one in listed if one.is_from_the_mail_system and self._has_our_tag(one, senders)]
-        for report in (one for one in reports if one.id not in self._reports):
-            mail = self._folders.opened(report)
-            ids = OurId.all_in(re.sub(r"=\r?\n", "", mail.decode(errors="replace")))
-            self._reports[report.id] = [Bounce(one.link, why) for why in [why_it_bounced(mail)] if why for one in ids]
-        return [bounce for report in reports for bounce in self._reports[report.id]]
-
-    def _folders_of_received_mail(self) -> list[Folder]:
-        """A mail that is in several is taken from the first."""
-        folders = (one for one in self._folders.all() if one.use not in ("sent", "drafts"))
-        return sorted(folders, key=lambda one: (one.use != "other", one.name.upper() != "INBOX"))
-
-    def _newest_first(self, folders: Sequence[Folder], since: datetime) -> list[tuple[Envelope, Folder]]:
-        found: dict[str, tuple[Envelope, Folder]] = {}
-        for folder in folders:
-            for one in sorted(self._folders.since(folder, since), key=lambda one: one.received):
-                found.setdefault(one.id, (one, folder))
-        return sorted(found.values(), key=lambda one: one[0].place, reverse=True)
-
-    def _has_our_tag(self, envelope: Envelope, senders: Senders) -> bool:
-        return envelope.names_the_tag or senders.has_our_tag(_codes_outside(envelope))
-
-    def _is_wanted(self, envelope: Envelope, senders: Senders) -> bool:
-        """Whether the headers show that a mail may be the game's. No other is opened."""
-        if envelope.is_from_the_mail_system or OurId.all_in(envelope.header("message-id")):
-            return False
-        if envelope.sender == self.login.address.casefold() and envelope.sender not in envelope.recipients:
-            return False  # the moderator's own, to somebody else
-        if senders.is_another_games(_codes_outside(envelope)):
-            return False
-        if envelope.is_automatic:
-            return senders.has_our_tag(_codes_outside(envelope))
-        is_known = self._has_our_tag(envelope, senders) or senders.at(envelope.sender)
-        return bool(is_known or senders.is_about_the_game(envelope.subject))
-
-    def _author(self, envelope: Envelope, folder: Folder, senders: Senders) -> Author | None:
-        """None for a mail that turns out not to be for this game."""
-        codes, is_ours = _codes_outside(envelope), senders.is_about_the_game(envelope.subject)
-        name = senders.proven_by(codes, envelope.sender) or self._answering_a_mail_by_hand(envelope, senders)
-        if name is None and (is_ours or self._has_our_tag(envelope, senders)):
-            if envelope.id not in self._codes_inside:
-                self._codes_inside[envelope.id] = codes_in("\n".join(self._body(envelope).lines))
-            codes |= self._codes_inside[envelope.id]
-            name = senders.proven_by(codes, envelope.sender)
-        author = Author(name, is_proven=True) if name else senders.unproven(envelope, codes)
-        if (name or author.claims) in senders.game.moderators and (folder.use != "other" or envelope.is_automatic):
-            return None  # an order that they have deleted, or may still be writing
-        if senders.is_another_games(codes):
-            return None
-        if name or is_ours or senders.has_our_tag(codes):
-            return author
-        is_opened = bool(_LIKE_AN_ACTION.search(envelope.subject))
-        return replace(author, is_opened=is_opened) if senders.at(envelope.sender) else None
-
-    def _answering_a_mail_by_hand(self, envelope: Envelope, senders: Senders) -> str | None:
-        """The player who answers a mail about the game that the moderator sent to them alone, by hand."""
-        players = [name for name in senders.at(envelope.sender) if name not in senders.game.moderators]
-        if players and envelope.id not in self._answered_by_hand:
-            ids = list(dict.fromkeys(envelope.answers.split()))[:5]
-            self._answered_by_hand[envelope.id] = [one for id in ids for one in self._folders.sent_under(id)]
-        theirs = (one for one in self._answered_by_hand.get(envelope.id, ()) if one.recipients == [envelope.sender])
-        return players[0] if any(senders.is_about_the_game(one.subject) for one in theirs) else None
+        return self._received.bounces(since - _CLOCK_LEEWAY)
 
     # Sending
 
@@ -253,38 +164,13 @@ class MailboxVenue(Venue):
 
     def sent_since(self, moment: datetime) -> Iterator[SentPm]:
         senders = Senders(self._game(), self.codes)
-        for copy, _ in self._newest_first(self._folders.of_sent_mail(), moment - _SECOND):
+        for copy, _ in self._folders.newest_first(self._folders.of_sent_mail(), moment - _SECOND):
             for our_id in OurId.all_in(copy.header("message-id")):
                 if senders.has_our_tag([our_id.code]):
                     to = (Member(one, next(iter(senders.at(one)), one)) for one in copy.recipients)
                     text = partial(self._sent_text, copy, senders.game.footer(our_id.code))
-                    yield SentPm(our_id.link, tuple(to), _subject(copy, senders.game), copy.received, _SECOND, text)
+                    yield SentPm(our_id.link, tuple(to), subject_of(copy, senders.game), copy.received, _SECOND, text)
 
     def _sent_text(self, copy: Envelope, footer: str) -> str:
-        return escape("\n".join(self._body(copy).lines).strip().removesuffix(footer.strip())).replace("\n", "<br>")
-
-
-def _body_in(folders: Folders, envelope: Envelope) -> Body:
-    return body_of(folders.opened(envelope))
-
-
-def _codes_outside(envelope: Envelope) -> set[str]:
-    """The codes that its headers hold."""
-    return codes_in(f"{envelope.answers} {envelope.subject}")
-
-
-def _row(envelope: Envelope, author: Author, senders: Senders) -> InboxRow:
-    to = tuple(Member("", next(iter(senders.at(one)), one)) for one in envelope.recipients)
-    subject = _subject(envelope, senders.game) if author.is_opened else ""
-    row = InboxRow(envelope.id, author.name, subject, envelope.received, _SECOND - _INSTANT, to=to)
-    return replace(row, is_proven=author.is_proven, claims=author.claims, is_automatic=envelope.is_automatic)
-
-
-def _subject(envelope: Envelope, game: Correspondents) -> str:
-    """The subject as a PM would have it: with "Re:" in any language, and without what every e-mail must hold."""
-    subject = without_codes(envelope.subject)
-    rest = subject[reply.end() :] if (reply := _REPLY.match(subject)) else subject
-    if game.subject_word and not (game.title and rest.casefold().startswith(game.title.casefold())):
-        word = re.escape(game.subject_word)
-        rest = re.sub(rf"(?i)^(?:[\[(]{word}[\])]|{word}(?=$| ?[:,-]))[ :,-]*| ?[\[(]{word}[\])]$", "", rest)
-    return f"Re: {rest}" if reply else rest
+        text = "\n".join(body_of(self._folders.opened(copy)).lines)
+        return escape(text.strip().removesuffix(footer.strip())).replace("\n", "<br>")

@@ -47,7 +47,7 @@ def test_a_whole_night_with_the_thread_on_the_forum(game):
     game.servers.person("Mal").writes(game.mod, "Re: Harbour", "close night", From=game.mod.address)
     game["Dan"].replies(game.mod, forward, "close night")  # the moderator has let that mail slip
     look(game)
-    assert not game.dead
+    assert not game.dead and game.mod.waits_for("It said: close night")
     game.replies("Dan", "kill Cat")
     game.mod.writes(game.mod, "mafia", f"close night\n{code_in(forward)}")
     look(game)
