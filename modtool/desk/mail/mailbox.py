@@ -30,7 +30,7 @@ def mailbox_page(opened: OpenGame) -> ResponseReturnValue:
     return render_template(
         "mailbox.html",
         login=login,
-        address=login.address if login else in_use,
+        own_address=login.address if login else in_use,
         has_password=bool(login and login.password()),
         is_used=opened.by_email,
         began_by_pm=mailbox.began_by_pm(opened),
