@@ -158,3 +158,10 @@ def test_a_refused_text_is_mentioned_beside_the_next_step(game):
     game("night", "actions.txt", "--commit", "--open-day", *SEND, status=1)
     advice = game("status").output
     assert "could not be sent: 1" in advice and "Next: modtool votecount" in advice
+
+
+def test_a_mistake_in_the_game_file_is_named_when_sending_too(game):
+    game.file(title="Harbour")
+    game.modtool.write("game.toml", 'title = "Moor"\n' + game.modtool.read("game.toml"))
+    told = game("pms", "--send", "--yes", status=1).stderr
+    assert "given twice" in told and "names no thread" not in told

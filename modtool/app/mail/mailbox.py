@@ -40,13 +40,8 @@ class _Use:
 
 def login_for(opened: OpenGame) -> MailboxLogin | None:
     """The mailbox that the game uses. One that has begun by PM stays so, and one that has begun by e-mail must."""
-    try:
-        if opened.ledger.game.rules.messages_by != "email":
-            return None
-    except ModtoolError:  # a faulty game file is for the job to report
-        if not opened.records.has(_RECORD):
-            return None
-        raise
+    if opened.ledger.game.rules.messages_by != "email":
+        return None
     if (address := address_used(opened)) is None:
         return None if began_by_pm(opened) else next(iter(kept_mailboxes()), None)
     if login := kept_mailbox(address):
