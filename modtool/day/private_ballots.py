@@ -137,6 +137,8 @@ def _as_written(submission: Submission, earlier: int, game: Game) -> Ballot:
     blank = Ballot(post, seat.key if seat else None, "vote", origin.typed, "", None, "counted", "the name is clear")
     if submission.from_outsider:
         return replace(blank, verdict="not-a-vote", reason=f"{submission.sender} is not playing")
+    if submission.is_unproven and not submission.question:
+        return replace(blank, verdict="not-a-vote", reason=submission.problem or "")
     if submission.problem or seat is None:
         return replace(blank, verdict="not-a-player", reason=submission.problem or "only players vote", doubt=True)
     grammar = Grammar(partial(_sure_choice, blank, game), partial(has_ballot_verb, game=game), nothing="unvote")

@@ -142,7 +142,7 @@ def _stuck(situation: Situation, stuck: list[Receipt]) -> Question:
     alike = [receipt for receipt in stuck if receipt.problem == first.problem]
     if first.recipient is None and not situation.opened.can_post:
         words = str(phrase("email.please-paste", post="\n\n".join(one.body.strip() for one in alike)))
-        pasted = (ways_on.ticking(situation, alike, "I have pasted it"),)
+        pasted = (ways_on.ticking(situation, alike, "Pasted: it is in the thread"),)
         return Question(
             first.key, "a post is yours to paste.", lambda: words, pasted, is_hold=False, gives_way_to="none"
         )

@@ -52,6 +52,7 @@ class Submission:
     is_shared: bool = False  # the sender's partners have seen it, in a chat or as a PM
     from_outsider: bool = False  # a message from someone who is clearly no player
     is_unproven: bool = False  # an e-mail that only seems to be its sender's
+    is_mere_talk: bool = False  # an e-mail that names nobody and is no pass
     question: Phrase | None = None  # for the moderator, whatever becomes of the submission
     file: str | None = None  # the name of the file that held it
     caution: Phrase | None = None  # a note for the moderator about its source

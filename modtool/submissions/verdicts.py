@@ -197,6 +197,8 @@ def _seat_key(submission: Submission) -> str | None:
 def _living_sender(submission: Submission) -> Seat:
     if submission.from_outsider:
         raise NoOrder(f"{submission.sender} is not playing")
+    if submission.is_unproven and not submission.question:
+        raise NoOrder(submission.problem or "")
     if submission.seat and not submission.seat.alive:
         raise Disallowed(phrase("night.dead", players=submission.seat.name, count=1), reply=Reply("sender-dead"))
     if submission.problem or submission.seat is None:

@@ -94,6 +94,7 @@ class InboxRow:
     is_proven: bool = True  # if it is not, `sender` is a name that nobody in the game can have
     claims: str = ""  # and this is whose it seems to be
     is_automatic: bool = False  # such as an out-of-office reply
+    may_be_private: bool = False  # nothing shows that it is about the game, so it gives no subject and no words
 
 
 @dataclass(frozen=True)

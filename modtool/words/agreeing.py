@@ -29,6 +29,7 @@ _AFTER = rf"(?: (?:here|now|too|again|{PLEASE}|{THANKS}|{MODERATOR})){{0,3}}"
 _IS_DONE = re.compile(rf"{_BEFORE}(?:{PLEASE} )?(?:{DONE}){_AFTER}")
 _AGREES = re.compile(rf"{_BEFORE}(?:{_CONFIRMATION}){_AFTER}")
 _IS_IN = re.compile(r"(?:im |i am )?in")
+_DISOWNING = r"(?:(?:that|it|this) ?(?:s|is|was)? ?)?(?:not|nt) (?:mine|me|from me|(?:meant )?for the game)"
 _STEM = re.compile(r"\bc ?o ?[nm] ?f ?[ier]{1,2} ?m")
 
 
@@ -77,3 +78,9 @@ def says_done(text: str) -> bool:
 
 def _is_courtesy(clause: PlainClause) -> bool:
     return is_small_talk(clause) and not re.search(r"\b(?:almost|nearly|soon|when|will|should|hope\w*)\b", clause.words)
+
+
+def disowns(text: str) -> bool:
+    """Whether it says only that an e-mail in their name was not meant for the game."""
+    words = " ".join(re.findall(r"\w+", text.casefold().replace("'", "").replace("’", "")))
+    return bool(re.fullmatch(rf"(?:no |nope |sorry )*{_DISOWNING}(?: sorry| {THANKS})*", words))

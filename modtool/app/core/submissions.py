@@ -15,8 +15,9 @@ from modtool.order import When, order
 from modtool.phrasebook import phrase
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.messages import only_its_subject, submission_of_message
-from modtool.submissions.submission import Submission
+from modtool.submissions.submission import Submission, names_a_player
 from modtool.submissions.time_questions import in_a_file, in_an_entry, in_likely_order, in_the_inbox
+from modtool.words.passing import is_pass
 
 _BY_PM = "typed/"  # before the id of the moderator's PM that typed lines were taken from
 _INSTANT = timedelta(microseconds=1)
@@ -41,13 +42,14 @@ def still_counting(kept: Iterable[tuple[KeptMessage, Submission]], file: Sequenc
     """What is neither set aside nor withdrawn, with a file's lines, oldest first."""
     counting = [one for message, one in kept if not (message.is_set_aside or one.id in message.withdrawn)]
     sent = [*counting, *file]
-    sent = [one for one in sent if not (one.is_unproven and any(_settles(other, one) for other in sent))]
+    is_settled = {one.id for one in sent if one.is_unproven and any(_settles(other, one) for other in sent)}
+    sent = [replace(one, question=None) if one.is_unproven and one.id in is_settled else one for one in sent]
     return in_likely_order(sent) if counting else list(file)
 
 
 def _settles(later: Submission, unproven: Submission) -> bool:
-    """Whether a player has spoken, or been spoken for, since an e-mail that may be theirs. No role bears on this."""
-    is_theirs = later.seat is not None and later.seat == unproven.seat and not later.is_unproven
+    """Whether a player has made a choice, or had one entered, since an e-mail that may be theirs."""
+    is_theirs = later.seat is not None and later.seat == unproven.seat and not (later.is_unproven or later.is_mere_talk)
     return is_theirs and order(later.when, unproven.when) != "before"
 
 
@@ -147,8 +149,11 @@ def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[
     if message.claims and message.problem:
         # It is asked about whatever the player's role, or a forger could learn that from the hold.
         is_open = read.seat and read.seat.alive and not read.is_late(opened.game)
-        asked = phrase("email.is-it-theirs", origin=read.origin.title, name=message.claims, words=read.origin.typed)
+        asked = phrase("email.is-it-theirs", origin=read.origin.title, name=message.claims)
         read = replace(read, is_unproven=True, question=asked if is_open else None)
+    elif opened.game.rules.messages_by == "email":  # by its words alone, so that no role bears on a hold
+        words = [read.subject, *read.text.split("\n")]
+        read = replace(read, is_mere_talk=not any(names_a_player(one, opened.game) or is_pass(one) for one in words))
     read = only_its_subject(read) if message.is_request else replace(read, is_shared=bool(message.said_as))
     if message.chat:
         read = replace(read, origin=replace(read.origin, label=f"{read.origin} in their chat"))

@@ -24,6 +24,7 @@ from modtool.app.core.outbox import receipts
 from modtool.app.core.outgoing import Kind
 from modtool.app.core.reserves import is_taking_part
 from modtool.app.core.submissions import typed_now
+from modtool.app.mail import emails
 from modtool.app.mail.chat_messages import sorted_pm, words_of
 from modtool.app.mail.chat_threads import read_chats, shown_to_the_moderator
 from modtool.app.mail.mailbox import follow_up, note_mailbox
@@ -35,7 +36,6 @@ from modtool.game.timeline import latest_start
 from modtool.markup import hidden_addresses, styled_lines
 from modtool.notes import Note, fix, secret, warning
 from modtool.order import When, order
-from modtool.phrasebook import phrase
 from modtool.submissions.messages import seat_when_sent
 from modtool.venues.venue import InboxRow, PmText
 from modtool.words.agreeing import only_confirms
@@ -128,6 +128,8 @@ def read_inbox(opened: OpenGame, *, thorough: bool = False, as_host: bool = Fals
     edited = list(_edited(opened, {row.id: row for row in rows}, list(kept.values()))) if looks_for_edits else []
     if new or edited:
         keep(opened, [*new, *edited])
+    if opened.by_email and new:
+        emails.set_disowned_aside(opened)
     now, is_full = look.began().timestamp(), opened.logged_in.inbox_room() == 0
     mark = _InboxMark(
         id=rows[0].id if rows else stop_at or "",
@@ -272,8 +274,9 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
         elif (text := opened.logged_in.open_pm(row)) is None:  # nothing can be made of it, so it holds nothing up
             yield replace(message, is_set_aside=True, problem="its sender withdrew it before it was read")
         else:
-            problem = _doubt(row) or _problem(look, text, sent[row.sender], is_ours=whose == "ours")
+            problem = emails.doubt(row) or _problem(look, text, sent[row.sender], is_ours=whose == "ours")
             words, links = plain_text(text.html), hidden_addresses(text.html)
+            words = emails.without_our_quoted_words(opened, row.sender, words) if opened.by_email else words
             message = replace(message, subject=row.subject, text=words, links=links, problem=problem)
             yield from sorted_pm(opened, message, text.html, text.to or row.to)
 
@@ -301,14 +304,6 @@ def _is_about(game: Game, subject: str) -> bool:
     is_joining = game.state.phase == "setup" and is_entry(game.rules.entry_code, subject)
     names_the_game = game.title and re.search(rf"(?i)(?<!\w){re.escape(game.title)}(?!\w)", subject)
     return bool(is_joining or names_the_game or _ABOUT_A_GAME.search(subject))
-
-
-def _doubt(row: InboxRow) -> str | None:
-    """Why an e-mail speaks for nobody."""
-    if row.is_proven and not row.is_automatic:
-        return None
-    code = "email.automatic" if row.is_automatic else "email.no-code-of" if row.claims else "email.no-code"
-    return str(phrase(code, name=row.claims))
 
 
 def _problem(look: _Look, text: PmText, place: int, is_ours: bool) -> str | None:

@@ -114,25 +114,44 @@ def has_an_address(opened: OpenGame, name: str) -> bool:
 
 
 def follow_up(opened: OpenGame) -> Iterator[Note]:
-    """Put back each text that has bounced, and each secret that went to an address that has since been corrected."""
+    """Put back each text that has bounced, and follow the addresses that have changed."""
     if not opened.by_email:
         return
-    known = [one for one in outbox.receipts(opened.records) if one.state == "sent" and one.account and not one.void]
+    known = _sent(opened)
     recent = [one.tried for one in known if one.tried and one.tried > opened.now().timestamp() - SECONDS_TO_BOUNCE]
     bounces = opened.logged_in.bounces(datetime.fromtimestamp(min(recent), UTC)) if recent else []
     reasons = {bounce.link: bounce.why for bounce in bounces}
-    addresses = {same_name(name): address for name, address in opened.game.addresses.items()}
     for text in known:
-        unsent = {"links": (), "earlier_links": [*text.earlier_links, *text.links], "was_offered": False}
-        address = addresses.get(same_name(text.recipient or ""), text.account or "")
         if why := next((reasons[link] for link in text.links if link in reasons), None):
             problem = phrase("email.bounced", address=text.account, why=why)
-            bounced = {"problem": str(problem), "bounced_from": text.account, "is_forced": False}
-            outbox.update(opened, text, "failed", **unsent, **bounced)
+            _put_back(opened, text, "failed", problem=str(problem), bounced_from=text.account, is_forced=False)
             yield warning("email.came-back", *_ways_on(text), text=text.title, pm_to=text.recipient, why=problem)
-        elif text.kind.value.states in ("role", "result") and address.casefold() != (text.account or "").casefold():
-            outbox.update(opened, text, "waiting", **unsent, needs_approval=True, is_forced=True)
+    follow_addresses(opened)
+
+
+def follow_addresses(opened: OpenGame) -> None:
+    """A player's role and results are owed to their new address. As that may be mistyped, all waits for approval."""
+    if not opened.by_email:
+        return
+    addresses = {same_name(name): address for name, address in opened.game.addresses.items()}
+    for text in (one for one in _sent(opened) if one.kind.value.states in ("role", "result")):
+        was = text.account or ""
+        if addresses.get(same_name(text.recipient or ""), was).casefold() != was.casefold():
+            _put_back(opened, text, "waiting", needs_approval=True, is_forced=True)
+    unsent = outbox.unsent(opened)
+    moved = {one.recipient for one in unsent if one.needs_approval and one.account and one.earlier_links}
+    for text in (one for one in unsent if one.recipient in moved and not one.needs_approval):
+        outbox.update(opened, text, needs_approval=True)
     _try_again_with_new_addresses(opened, addresses)
+
+
+def _sent(opened: OpenGame) -> list[Receipt]:
+    return [one for one in outbox.receipts(opened.records) if one.state == "sent" and one.account and not one.void]
+
+
+def _put_back(opened: OpenGame, text: Receipt, state: outbox.Delivery, **changes: object) -> None:
+    earlier = [*text.earlier_links, *text.links]
+    outbox.update(opened, text, state, links=(), earlier_links=earlier, was_offered=False, **changes)
 
 
 def _try_again_with_new_addresses(opened: OpenGame, addresses: Mapping[str, str]) -> None:

@@ -72,6 +72,7 @@ def send(
         note_game(opened)
         mailbox.note_mailbox(opened)
         follow_ledger(opened)
+        mailbox.follow_addresses(opened)
         asked = [one for one in outbox.unsent(opened) if (keys is None or one.key in keys) and not one.needs_approval]
         wanted = sendable(opened, asked)
         report = SendReport(wanted, to_paste=[one for one in asked if one not in wanted and (keys or not one.offered)])

@@ -145,7 +145,8 @@ def _answers(opened: OpenGame, seat: NightSeat, entry: NightEntry, text: str) ->
 
 def answers(opened: OpenGame, report: Report) -> Plan:
     """Plans an answer to each of tonight's PMs, saying what was understood."""
-    sent = {str(one.number): one for one in messages_now(opened) if opened.game.state.seat_held_by(one.sender)}
+    seated = (one for one in messages_now(opened) if opened.game.state.seat_held_by(one.claims or one.sender))
+    sent = {str(one.number): one for one in seated}
     sent = {id: one for id, one in sent.items() if one.said_as in (None, "order")}
     told = Acknowledgements(opened, report, submissions_in(opened, None))
     waiting = {one.about[0] for one in unsent(opened) if one.kind is Kind.ANSWER}

@@ -152,7 +152,7 @@ def _quoted(situation: Situation, message: KeptMessage) -> str:
     remarks = [standing, message.problem]
     remarks += ["sent before this phase began"] if message.period != situation.period else []
     about = "; ".join(filter(None, remarks))
-    text = words_of(situation.opened, message) or "(only a quotation)"
+    text = words_of(situation.opened, message) or ("(only a quotation)" if message.text or not message.claims else "")
     lines = [
         f"From {message.sender}{f' ({about})' if about else ''}",
         "In their chat:" if message.chat else f"Subject: {message.subject}",

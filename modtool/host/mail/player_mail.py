@@ -33,7 +33,7 @@ from modtool.roles.wins import shots_owed
 from modtool.submissions.messages import seat_when_sent
 from modtool.submissions.submission import names_a_player, sure_seat
 from modtool.submissions.wording import without_title
-from modtool.words.agreeing import says_done, speaks_of_confirming
+from modtool.words.agreeing import disowns, says_done, speaks_of_confirming
 from modtool.words.passing import PASS, is_nobody
 from modtool.words.signs import undressed
 
@@ -103,7 +103,10 @@ def _speaking_for_nobody(situation: Situation, message: KeptMessage) -> Handling
     if message.is_automatic:
         return Handling(None, not any(one.is_automatic and one.sender == message.sender for one in earlier))
     is_a_moderators = situation.game.is_moderator(message.claims)
-    return Handling(situation.answering(message, "") if message.claims else None, not is_a_moderators)
+    seat = situation.game.state.seat_held_by(message.claims)
+    may_be_a_choice = seat and seat.alive and takes_submissions(situation.game)
+    is_told = is_a_moderators or (message.period == situation.period and (may_be_a_choice or message.text))
+    return Handling(situation.answering(message, "") if message.claims and is_told else None, not is_a_moderators)
 
 
 def _is_a_confirmation(situation: Situation, message: KeptMessage, seat: Seat | None) -> bool:
@@ -187,6 +190,8 @@ def _handler(situation: Situation, message: KeptMessage) -> Handler | None:
     seat = situation.game.state.seat_held_by(message.sender)
     if message.problem or seat is None or message.said_as in ("lookalike", "question"):
         return None
+    if situation.opened.by_email and disowns(words):
+        return _not_theirs
     if message.said_as == "order":
         return sent_by_pm if is_day_action(situation, message, seat) else None
     owes_a_shot = seat.key in (owed.key for owed in shots_owed(situation.game))
@@ -223,6 +228,10 @@ def _is_late_confirmation(situation: Situation, message: KeptMessage, seat: Seat
 
 def _confirmed(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
     return _saying(situation, message, "confirmed")
+
+
+def _not_theirs(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
+    return _saying(situation, message, "disowned")
 
 
 def _says(pattern: str, words: str) -> bool:

@@ -20,6 +20,9 @@ _REASONS = (  # the most telling first
 )
 _NOT_SHOWN = re.compile(r"(?is)<(head|title)\b[^<>]*+>.{0,100000}?</\1\s*>")
 _SIGNATURE = re.compile(r"""(?i)(?=<\w+\s[^<>]{0,200}?(?:class|id)=["']?[\w -]{0,40}signature)""")
+_INDENT = re.compile(
+    r"(?is)<blockquote\s[^<>]{0,200}border: ?none[^<>]{0,200}>((?:(?!<blockquote).){0,2000}?)</blockquote>"
+)
 _OLD_QUOTE = re.compile(r"""(?i)<(?:hr|div)\s[^<>]{0,200}?id=["']?(?:x_)*(?:divRplyFwdMsg|stopSpelling)""")
 
 
@@ -27,6 +30,7 @@ _OLD_QUOTE = re.compile(r"""(?i)<(?:hr|div)\s[^<>]{0,200}?id=["']?(?:x_)*(?:divR
 class Body:
     lines: list[str]  # what is marked as quoted, or struck out, begins with ">"
     has_attachment: bool = False
+    is_plain: bool = False  # so its lines may be broken at the margin
 
 
 def body_of(mail: bytes) -> Body:
@@ -36,7 +40,7 @@ def body_of(mail: bytes) -> Body:
     parts = _shown_parts(message_from_bytes(mail))
     texts = [part for part in parts if _is_text(part)]
     lines = [line for part in texts for line in _lines(part)]
-    return Body(lines, has_attachment=len(texts) < len(parts))
+    return Body(lines, len(texts) < len(parts), all(part.get_content_subtype() == "plain" for part in texts))
 
 
 def why_it_bounced(mail: bytes) -> str | None:
@@ -80,10 +84,11 @@ def _lines(part: Message) -> list[str]:
 
 
 def _lines_of_html(html: str) -> list[str]:
-    html = _SIGNATURE.sub("<p>--</p>", _NOT_SHOWN.sub("", html, count=2))
+    has_signature = _SIGNATURE.search(html)
+    html = _SIGNATURE.sub("<p>--</p>", _NOT_SHOWN.sub("", _INDENT.sub(r"<div>\1</div>", html), count=2))
     lines = []
     for line in styled_lines(_OLD_QUOTE.sub(r"<p>--- Original ---</p>\g<0>", html)):
         cited = "".join(run.text for run in line.runs if run.style.quoted or run.style.struck).strip()
         own = "".join(" " if run.style.quoted or run.style.struck else run.text for run in line.runs).strip()
         lines += [*([f"> {cited}"] if cited else []), *([own] if own else [])]
-    return lines
+    return ["-- " if line == "--" and has_signature else line for line in lines]

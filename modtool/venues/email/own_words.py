@@ -5,10 +5,14 @@ below the quote, and a change of mind in a postscript.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from html import escape
+from itertools import groupby
+from operator import itemgetter
 
+from modtool.venues.email.bodies import Body
 from modtool.venues.email.codes import ANY_CODE
+from modtool.venues.email.signatures import Signer, signing
 from modtool.venues.read_back import letters
 
 MAX_LINES = 3000
@@ -19,36 +23,39 @@ _WROTE = re.compile(r"(?i)\b(?:wrote|writes|schrieb|écrit|escribió|escreveu|sc
 _ORIGINAL = re.compile(r"-{2,} ?[^\W\d][\w ]{3,40}?-{2,}|_{20,}")
 _FROM = re.compile(r"(?i)\*?(?:from|von|de|da|van|från|fra|od|от|lähettäjä|feladó|kimden|发件人|差出人) ?[:：]")
 _HEADER = re.compile(r"\*?\w[\w -]{0,20} ?[:：]")
-_MADE_BY_A_PHONE = re.compile(
-    r"(?i)(?:sent (?:from|with|via|using) (?:my )?[\w ™®-]{0,30}?(?:phone|ipad|android|galaxy|mail|outlook|device|aol"
-    r"|blackberry|mobile|tablet|pixel)|get outlook for|von meinem \w+ gesendet|envoyé de mon|enviado desde mi)"
-    r"[\w ™®.-]{0,30}(?:[<(]?https?://\S+)?"
-)
-_CLOSING = re.compile(
-    r"(?i)(?:(?:many )?thanks|thank you|thx|cheers|(?:(?:all the |very )?best|kind|warm(?:est)?)(?: regards| wishes)?"
-    r"|regards|sincerely|yours(?: truly| sincerely)?|love|take care)[,.!]*"
-)
-_AFTERTHOUGHT = re.compile(
-    r"(?i)\W*(?:p\.? ?p?\.? ?s\b|edit\b|eta\b|actually\b|wait\b|oops\b|sorry\b|correction\b|update\b|on second"
-    r"|scratch that|never ?mind|no,|(?:i(?:'ve| have)? )?changed? (?:that|it|of|my)\b|make that\b)"
-)
+_WRAPPED = range(55, 80)  # the lengths of a line that a mail program may have broken
 _CODE_WITH_ITS_LABEL = re.compile(
     rf"(?i)[(\[]?(?:\b(?:my |your |the )?code(?: is)? ?[:=]? ?)?{ANY_CODE.pattern.removeprefix('(?i)')}[)\]]?[.,:]?"
 )
 
 
-def as_html(lines: Sequence[str], footer: str, mailbox: str, names: Collection[str]) -> str:
-    """The mail as a PM, with no code in it. `footer` ends each of our mails, and `names` are what its sender signs."""
-    lines = [" ".join(line.split()) for line in lines[:MAX_LINES]]
+def as_html(body: Body, footer: str, mailbox: str, signer: Signer) -> str:
+    """The mail as a PM, with no code in it. `footer` ends each of our mails."""
+    lines = [line if line == "-- " else " ".join(line.split()) for line in body.lines[:MAX_LINES]]
     quoted = _quoted(lines, letters(without_codes(footer)), mailbox)
-    own = [place for place, line in enumerate(lines) if place not in quoted and line]
-    signature = _signature(lines, own, quoted, names)
-    shown = ((place, without_codes(line)) for place, line in enumerate(lines) if place not in signature)
-    return "".join(
-        f"<blockquote>{escape(line.lstrip('> '))}</blockquote>" if place in quoted else f"<p>{escape(line)}</p>"
-        for place, line in shown
-        if line
-    )
+    shown = ((place in quoted, without_codes(line)) for place, line in enumerate(lines))
+    html = []
+    for is_quoted, group in groupby(shown, key=itemgetter(0)):
+        stretch = [line for _, line in group]
+        if is_quoted:
+            html += [f"<blockquote>{escape(line.lstrip('> '))}</blockquote>" for line in stretch if line]
+        else:
+            own = list(filter(None, _unwrapped(stretch) if body.is_plain else stretch))
+            signature = signing(own, signer)
+            html += [f"<p>{escape(line)}</p>" for place, line in enumerate(own) if place not in signature]
+    return "".join(html)
+
+
+def _unwrapped(lines: Sequence[str]) -> list[str]:
+    """The lines, with each sentence in one again that was broken at the margin."""
+    joined: list[str] = []
+    for before, line in zip(["", *lines], lines, strict=False):
+        is_full = len(before) in _WRAPPED and len(before) + len(line.partition(" ")[0]) >= 65
+        if is_full and before[-1] not in ".!?:" and line[:1].isalnum() and not re.match(r"\w+:", line):
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
 
 
 def without_codes(text: str) -> str:
@@ -80,7 +87,10 @@ def _size_of_heading(lines: Sequence[str], mailbox: str) -> int:
     first, *rest = (line[:_LONGEST_HEADING] for line in lines)
     headers = sum(bool(_HEADER.match(line)) for line in rest[:4])
     is_about_us = mailbox.casefold() in first.casefold()
-    is_from = _FROM.match(first) and any("@" in line or _WHEN.search(line) for line in (first, *rest[:4]))
+    is_dated_first = _HEADER.match(first) and _WHEN.search(first) and any(map(_FROM.match, rest[:1]))
+    is_from = (_FROM.match(first) or is_dated_first) and any(
+        "@" in line or _WHEN.search(line) for line in (first, *rest[:4])
+    )
     if (is_from or (is_about_us and _HEADER.match(first))) and headers >= 2:
         return 1
     if _ORIGINAL.fullmatch(first):
@@ -107,24 +117,3 @@ def _end_of_unmarked_quote(lines: Sequence[str], start: int, footer: str) -> int
             if letters(without_codes(before)).endswith(footer):
                 return end
     return len(lines)
-
-
-def _signature(lines: Sequence[str], own: Sequence[int], quoted: Collection[int], names: Collection[str]) -> set[int]:
-    """The places of the lines that only sign the mail. A signature ends at a quote, or at an afterthought."""
-    words_of_names = {word for name in names for word in re.findall(r"[^\W\d_]+", name.casefold())}
-    signature: set[int] = set()
-    is_inside, has_spoken, last = False, False, -1
-    for place in own:
-        line = lines[place]
-        if _AFTERTHOUGHT.match(line) or any(between in quoted for between in range(last + 1, place)):
-            is_inside = False
-        words = set(re.findall(r"\w+", line.casefold()))
-        is_set_off = (line[0] in "-–—~" and lines[last][-1:] not in (":", "")) or bool(_CLOSING.fullmatch(lines[last]))
-        is_their_name = has_spoken and bool(words) and words <= words_of_names
-        is_inside |= line == "--" or (is_their_name and is_set_off)
-        if is_inside or _MADE_BY_A_PHONE.fullmatch(line[:_LONGEST_HEADING]):
-            signature.add(place)
-        else:
-            has_spoken = True
-        last = place
-    return signature

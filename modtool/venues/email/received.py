@@ -12,6 +12,7 @@ from modtool.venues.email.envelopes import Envelope
 from modtool.venues.email.folders import Folder, Folders
 from modtool.venues.email.own_words import as_html, without_codes
 from modtool.venues.email.senders import Author, Correspondents, Senders
+from modtool.venues.email.signatures import Signer
 from modtool.venues.venue import (
     Bounce,
     InboxRow,
@@ -20,7 +21,6 @@ from modtool.venues.venue import (
 )
 
 _SECOND, _INSTANT = timedelta(seconds=1), timedelta(microseconds=1)
-_UNOPENED = "left unopened, since its subject is not about the game"
 _ATTACHED = "(something is attached, which modtool does not read)"
 _LIKE_AN_ACTION = re.compile(
     r"(?i)^\W*$|\b(?:(?:night|day|n|d) ?\d|action|role|vote|kill|protect|investigate|werewolf)\b"
@@ -51,9 +51,10 @@ class ReceivedMail:
     def opened(self, row: InboxRow) -> PmText:
         (envelope, author), game = self._listed[row.id], self._game()
         if not author.is_opened:
-            return PmText(_UNOPENED)
-        body, names = self._body(envelope), [envelope.shown_name, author.claims or author.name]
-        html = as_html(body.lines, game.footer(self._codes.of("", "")), self._address, names)
+            return PmText("")
+        body, name = self._body(envelope), author.claims or author.name
+        signer = Signer([envelope.shown_name, name], [other for other in game.addresses if other != name])
+        html = as_html(body, game.footer(self._codes.of("", "")), self._address, signer)
         return PmText(f"{html}<p>{_ATTACHED}</p>" if body.has_attachment and "<p>" not in html else html)
 
     def bounces(self, since: datetime) -> list[Bounce]:
@@ -91,12 +92,12 @@ class ReceivedMail:
     def _author(self, envelope: Envelope, folder: Folder, senders: Senders) -> Author | None:
         """None for a mail that turns out not to be for this game."""
         codes, is_ours = _codes_outside(envelope), senders.is_about_the_game(envelope.subject)
-        name = senders.proven_by(codes, envelope.sender) or self._answering_a_mail_by_hand(envelope, senders)
+        name = senders.proven_by(codes, envelope) or self._answering_a_mail_by_hand(envelope, senders)
         if name is None and (is_ours or self._has_our_tag(envelope, senders)):
             if envelope.id not in self._codes_inside:
                 self._codes_inside[envelope.id] = codes_in("\n".join(self._body(envelope).lines))
             codes |= self._codes_inside[envelope.id]
-            name = senders.proven_by(codes, envelope.sender)
+            name = senders.proven_by(codes, envelope)
         author = Author(name, is_proven=True) if name else senders.unproven(envelope, codes)
         if (name or author.claims) in senders.game.moderators and (folder.use != "other" or envelope.is_automatic):
             return None  # an order that they have deleted, or may still be writing
@@ -130,7 +131,8 @@ def _row(envelope: Envelope, author: Author, senders: Senders) -> InboxRow:
     to = tuple(Member("", next(iter(senders.at(one)), one)) for one in envelope.recipients)
     subject = subject_of(envelope, senders.game) if author.is_opened else ""
     row = InboxRow(envelope.id, author.name, subject, envelope.received, _SECOND - _INSTANT, to=to)
-    return replace(row, is_proven=author.is_proven, claims=author.claims, is_automatic=envelope.is_automatic)
+    row = replace(row, is_proven=author.is_proven, claims=author.claims)
+    return replace(row, is_automatic=envelope.is_automatic, may_be_private=not author.is_opened)
 
 
 def subject_of(envelope: Envelope, game: Correspondents) -> str:
@@ -139,5 +141,5 @@ def subject_of(envelope: Envelope, game: Correspondents) -> str:
     rest = subject[reply.end() :] if (reply := _REPLY.match(subject)) else subject
     if game.subject_word and not (game.title and rest.casefold().startswith(game.title.casefold())):
         word = re.escape(game.subject_word)
-        rest = re.sub(rf"(?i)^(?:[\[(]{word}[\])]|{word}(?=$| ?[:,-]))[ :,-]*| ?[\[(]{word}[\])]$", "", rest)
+        rest = re.sub(rf"(?i)^(?:[\[(]{word}[\])]|{word}(?!\w))[ :,-]*| ?[\[(]{word}[\])]$", "", rest)
     return f"Re: {rest}" if reply else rest

@@ -63,16 +63,18 @@ class Senders:
         words = filter(None, (self.game.title, self.game.subject_word))
         return any(re.search(rf"(?i)(?<!\w){re.escape(word)}(?!\w)", subject) for word in words)
 
-    def proven_by(self, codes: Collection[str], sender: str) -> str | None:
-        """Whose these codes show a mail from that address to be.
+    def proven_by(self, codes: Collection[str], envelope: Envelope) -> str | None:
+        """Whose these codes show a mail to be.
 
         People answer from a second address, so a player's code is enough. But one may have seen another's, in a mail
-        to their team, so it proves nothing from the address of someone else in the game. A moderator's needs both.
+        to their team, so it proves nothing from the address of someone else in the game, or in a mail that
+        is written to that player too. A moderator's needs their address as well.
         """
-        holders, at_the_address = {self._by_code[one] for one in codes if one in self._by_code}, self.at(sender)
-        if at_the_address:
+        holders = {self._by_code[one] for one in codes if one in self._by_code}
+        if at_the_address := self.at(envelope.sender):
             return next((name for name in at_the_address if name in holders), None)
-        return holders.pop() if len(holders) == 1 and not holders & set(self.game.moderators) else None
+        others = {*self.game.moderators, *(name for address in envelope.recipients for name in self.at(address))}
+        return holders.pop() if len(holders) == 1 and not holders & others else None
 
     def unproven(self, envelope: Envelope, codes: Collection[str]) -> Author:
         """The author of a mail that speaks for nobody."""

@@ -74,6 +74,25 @@ def test_a_forged_sender_counts_for_nothing_and_is_put_before_the_moderator_what
     assert game.dead == ["Cat"]
 
 
+def test_only_a_choice_or_not_mine_settles_a_mail_with_no_code_and_its_sender_is_told(mail_game):
+    game = mail_game.at_night()
+    game.replies("Dan", "kill Cat")
+    game["Dan"].writes(game.mod, "mafia night 1", "Change of plan: kill Eve")
+    game.replies("Dan", "Thanks!")
+    game("night", "--inbox", "--answer", "--yes", status=None)
+    assert "kill Eve" in game.dawn(status=1).stderr and game["Dan"].waits_for("your code is not in it")
+    game.replies("Dan", "Sorry, that wasn't me.")
+    game.dawn()
+    assert game.dead == ["Cat"]
+
+
+def test_an_order_may_stand_in_the_subject(mail_game):
+    game = mail_game.at_night()
+    game["Dan"].writes(game.mod, f"mafia {code_in(game.roles['Dan'])} kill Cat", "\n\nSent from my iPhone")
+    game.dawn()
+    assert game.dead == ["Cat"]
+
+
 def test_the_moderators_own_line_settles_a_mail_with_no_code(mail_game):
     game = mail_game.at_night()
     game["Dan"].writes(game.mod, "mafia", "kill Eve")
@@ -88,8 +107,9 @@ def test_no_code_but_their_own_speaks_for_a_player(mail_game):
     forged(game, "Dan", f"kill Ann {tag}-BBBB-BBBB")
     game["Eve"].replies(game.mod, game.roles["Dan"], "kill Ann")
     game.servers.person("Dan").writes(game.mod, "Re: Harbour: role for Dan", "kill Ann")
+    game.servers.person("Partner").replies(game.mod, game.roles["Dan"], "kill Ann", Cc=game["Dan"].address)
     shown = game("night", "--inbox", status=None)
-    assert "Ann" not in shown.stdout and shown.stderr.count("may be forged, since") == 4
+    assert "Ann" not in shown.stdout and shown.stderr.count("may be forged, since") == 5
 
 
 def test_a_reply_counts_from_a_second_address_and_to_a_mail_that_was_sent_by_hand(mail_game):

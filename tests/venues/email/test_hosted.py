@@ -125,3 +125,31 @@ def test_a_role_that_bounces_holds_the_game_until_the_address_is_right(game):
     look(game)
     look(game)
     assert game["Ann"].waits_for("role for Ann")
+
+
+def test_not_mine_is_understood_and_leaves_the_action_standing(game):
+    game.forum.log_in("Mod")
+    game.at_night(deadline=ago(hours=-5))
+    game.replies("Dan", "kill Cat")
+    game["Dan"].writes(game.mod, "pub", "Eight o'clock?")
+    look(game)
+    game["Dan"].replies(game.mod, game["Dan"].waits_for('reply "not mine"'), "not mine")
+    order(game, "close night\n\nThanks,\nJane Doe\nAcme Ltd")
+    assert game["Dan"].waits_for("counts for nothing") and game.dead == ["Cat"]
+
+
+def test_nothing_goes_to_a_new_address_until_the_moderator_approves(game):
+    game.forum.log_in("Mod")
+    game.at_night(deadline=ago(hours=-5))
+    new = game.servers.person("Ann")
+    game.mod.writes(game.mod, "mafia", "status")
+    look(game)
+    game.replies("Ann", "investigate Dan")
+    game.mod.replies(game.mod, game.mod.waits_for("It said"), f"email Ann {new.address}")
+    look(game)
+    look(game)
+    question = game.mod.waits_for("Harbour: question 1")
+    assert not new.mail
+    game.mod.replies(game.mod, question, "1")
+    look(game)
+    assert new.waits_for("role for Ann") and new.waits_for("investigate Dan")

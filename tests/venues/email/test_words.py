@@ -11,6 +11,7 @@ from modtool.markup import spoken_text
 from modtool.venues.email.bodies import body_of, why_it_bounced
 from modtool.venues.email.envelopes import Envelope
 from modtool.venues.email.own_words import as_html
+from modtool.venues.email.signatures import Signer
 
 CODE = "K7QM-4XTP-92HD"
 FOOTER = f"To write to me, reply to this e-mail.\nYour code: {CODE}"
@@ -19,10 +20,11 @@ MARKED = "".join(f"> {line}\n" for line in OURS.splitlines())
 IN_HTML = OURS.replace("\n", "<br>")
 WROTE = "On Mon, Jan 4, 2027 at 3:00 PM Mod <mod@example.org> wrote:"
 HEADERS = "From: Mod <mod@example.org>\nSent: Monday, January 4, 2027 3:00 PM\nTo: Ann\nSubject: role for Ann\n"
+SIGNER = Signer(["Anneliese Bob Smith", "Ann"], ["Bob", "Cat", "Dan", "Eve"])
 
 
 def read(mail):
-    html = as_html(body_of(mail).lines, FOOTER, "mod@example.org", ["Anneliese Bob Smith", "Ann"])
+    html = as_html(body_of(mail), FOOTER, "mod@example.org", SIGNER)
     assert CODE not in html
     return spoken_text(html)
 
@@ -67,6 +69,10 @@ def test_the_action_is_found_above_or_below_any_quote(quote, layout):
         f'<div>investigate Dan</div><div class="yahoo_quoted"><div>{WROTE.replace("<", "&lt;")}</div>{IN_HTML}</div>',
         f'<blockquote type="cite">{IN_HTML}</blockquote><p>investigate <s>Eve</s> Dan</p>',
         '<div>investigate Dan</div><div class="gmail_signature">Anneliese<br>Kill Eve Pest Control</div>',
+        '<div id="Signature"><div>investigate Dan</div><div>Sent from my iPhone</div></div>',
+        '<blockquote style="margin:0 0 0 40px;border:none;padding:0px"><div>investigate Dan</div></blockquote>',
+        "<div>investigate Dan</div><div><b>Gesendet:</b> Montag, 04. Januar 2027 um 17:34 Uhr<br><b>Von:</b> "
+        f"mod@example.org<br><b>An:</b> ann<br><b>Betreff:</b> role</div>{IN_HTML}",
     ],
 )
 def test_html_only_mail(html):
@@ -85,7 +91,13 @@ def test_of_two_versions_the_one_that_shows_struck_words_is_read_and_an_attachme
     "ending",
     [
         "-- \nAnneliese Smith\nKill Eve Pest Control",
-        "--\nI protect Bob's interests",
+        "-- \nI protect Bob's interests",
+        "--\nAnneliese\n555 0100",
+        "Kind regards,\nJane Doe\nAcme Ltd\n\nThis e-mail is confidential. Please\nignore it.",
+        "CONFIDENTIALITY NOTICE: Do not copy this.",
+        "Cheers,\nAnnie x",
+        "Viele Grüße\nKatharina",
+        "Yahoo Mail: Search, Organize, Conquer",
         "- Bob",
         "Sent from my iPhone",
         "Sent from Yahoo Mail for iPhone",
@@ -101,9 +113,17 @@ def test_a_signature_is_not_read(ending):
 @pytest.mark.parametrize(
     ("text", "own"),
     [
-        ("protect Dan\nThanks,\nBob Smith\nAcme Ltd", "protect Dan\nThanks,"),
-        ("protect Dan\nCheers,\nAnn\n\nP.S. make that Eve", "protect Dan\nCheers,\nP.S. make that Eve"),
+        ("protect Dan\nThanks,\nBob Smith\nAcme Ltd", "protect Dan"),
+        ("protect Dan\nCheers,\nAnn\n\nP.S. make that Eve", "protect Dan\nP.S. make that Eve"),
         ("protect Dan\n--\nactually, Eve\nsorry", "protect Dan\nactually, Eve\nsorry"),
+        ("kill Dan\n--\nno wait, kill Eve", "kill Dan\nno wait, kill Eve"),
+        ("kill Dan\n--\nor Eve if he is safe", "kill Dan\nor Eve if he is safe"),
+        ("kill Dan\n-- \nAnn\nkill Eve", "kill Dan\nkill Eve"),
+        ("kill Dan\n-- \nAnn\n\nignore that, I will decide later", "kill Dan\nignore that, I will decide later"),
+        ("kill Dan\nSent from my iPhone - actually Cat", "kill Dan\nSent from my iPhone - actually Cat"),
+        ("kill Dan\nThanks\nNo Action", "kill Dan\nThanks\nNo Action"),
+        ("kill Dan\nThanks\nAnd Eve", "kill Dan\nThanks\nAnd Eve"),
+        (f"{'So, ' * 10}I would like to investigate\nCat.", f"{'So, ' * 10}I would like to investigate Cat."),
         ("Thanks,\nprotect Dan", "Thanks,\nprotect Dan"),
         ("I protect\nBob", "I protect\nBob"),
         ("I protect:\n- Bob", "I protect:\n- Bob"),
