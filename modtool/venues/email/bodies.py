@@ -18,7 +18,7 @@ _REASONS = (  # the most telling first
     r"(?m)^<?[^\s@]{1,64}@[\w.-]{1,255}>?: (.*)",
     r"(?mi)^(Status:.*)",
 )
-_NOT_SHOWN = re.compile(r"(?is)<(head|title)\b[^<>]*+>.{0,100000}?</\1\s*>")
+_TITLE = re.compile(r"(?i)<title>[^<]{0,1000}+</title>")
 _SIGNATURE = re.compile(r"""(?i)(?=<\w+\s[^<>]{0,200}?(?:class|id)=["']?[\w -]{0,40}signature)""")
 _INDENT = re.compile(
     r"(?is)<blockquote\s[^<>]{0,200}border: ?none[^<>]{0,200}>((?:(?!<blockquote).){0,2000}?)</blockquote>"
@@ -85,7 +85,7 @@ def _lines(part: Message) -> list[str]:
 
 def _lines_of_html(html: str) -> list[str]:
     has_signature = _SIGNATURE.search(html)
-    html = _SIGNATURE.sub("<p>--</p>", _NOT_SHOWN.sub("", _INDENT.sub(r"<div>\1</div>", html), count=2))
+    html = _SIGNATURE.sub("<p>--</p>", _TITLE.sub("", _INDENT.sub(r"<div>\1</div>", html)))
     lines = []
     for line in styled_lines(_OLD_QUOTE.sub(r"<p>--- Original ---</p>\g<0>", html)):
         cited = "".join(run.text for run in line.runs if run.style.quoted or run.style.struck).strip()
