@@ -25,10 +25,8 @@ from tests.venues.irc.ngircd import eventually, free_port
 
 PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/lib/dovecot"])
 PROGRAMS = {name: shutil.which(name, path=PATH) for name in ("dovecot", "smtpd", "unshare", "submission-login")}
-IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
-needs_mail_servers = pytest.mark.skipif(
-    not (all(PROGRAMS.values()) and IS_ROOT), reason="Dovecot and OpenSMTPD are not installed, or would not run as root"
-)
+CAN_RUN = all(PROGRAMS.values()) and not subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode
+needs_mail_servers = pytest.mark.skipif(not CAN_RUN, reason="it needs Dovecot and OpenSMTPD, and to be run as root")
 
 PASSWORD = "correct horse"
 DOMAIN = "mail.test"

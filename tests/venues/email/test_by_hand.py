@@ -220,3 +220,24 @@ def test_a_substitute_needs_an_address_and_gets_the_role_there(mail_game):
     game.replies("Dan", "kill Eve")
     game("night", "--inbox", "--commit", status=None)
     assert "Eve" not in game.dead and len(game["Dan"].mail) == 1
+
+
+def test_private_ballots_count_and_one_with_no_code_unsettles_the_vote(mail_game):
+    game = mail_game
+    game.file("day", rules={"voting": "private"})
+    game.roles = game.send_roles()
+    for name in ("Ann", "Bob"):
+        game.replies(name, "vote Dan")
+    forged(game, "Cat", "vote Dan")
+    assert "forged" in game("end-day", "--inbox", "--commit", status=1).stderr and not game.dead
+    game.replies("Cat", "vote Dan")
+    game("end-day", "--inbox", "--commit")
+    assert game.dead == ["Dan"]
+
+
+def test_the_thread_may_be_one_that_modtool_cannot_ask(mail_game):
+    game = mail_game
+    game.modtool.thread("Ann: Hello.")
+    game.at_night(thread="thread.jsonl")
+    game.replies("Dan", "kill Cat")
+    assert "Cat" in game("night", "--inbox", "--commit", "--send", "--yes").stdout and game.dead == ["Cat"]
