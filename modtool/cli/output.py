@@ -237,6 +237,9 @@ class TerminalProgress(Progress):
     def wait(self, why: str) -> None:
         click.echo(why, err=True)
 
+    def wait_to_send(self, why: str) -> None:
+        self.wait(f"{why}\nIt is safe to stop with Ctrl-C: `modtool send` goes on from here, and sends nothing twice.")
+
     def finish(self) -> None:
         self._open.close()
         self._bar = None

@@ -22,7 +22,7 @@ def abilities_of(account: MemberAccount, url: str) -> list[Note]:
         notes.append(_tried("mail.post", lambda: account.reply_form(thread)))
         notes.append(_answered("mail.edit-first-post", lambda: _first_post_source(account, thread)))
         notes.append(_answered("mail.lock", lambda: account.may_lock(thread)))
-    notes.append(_limits_of_a_post(account))
+    notes += _limits_of_a_post(account)
     if not account.is_tried:
         notes.append(warning("mail.untried", engine=account.title))
     return [*notes, *map(warning, account.caveats), info("mail.automated-posting")]
@@ -37,12 +37,15 @@ def _standing(account: MemberAccount, thread: str | None) -> Iterator[Note]:
         yield warning("account.standing-unknown", why=error.message)
 
 
-def _limits_of_a_post(account: MemberAccount) -> Note:
-    limits = account.limits_on("post")
-    most = [phrase("account.characters", most=limits["longest"])]
+def _limits_of_a_post(account: MemberAccount) -> Iterator[Note]:
+    limits, is_known = account.limits_on("post"), account.knows_the_longest("post")
+    most = [phrase("account.characters", most=limits["longest"])] if is_known else []
     most += [phrase("account.links", most=limits["links"])] if "links" in limits else []
     most += [phrase("account.mentions", most=limits["mentions"])] if "mentions" in limits else []
-    return info("account.text-limits", most=most)
+    if most:
+        yield info("account.text-limits", most=most)
+    if not is_known:
+        yield info("account.length-unknown")
 
 
 def _first_post_source(account: MemberAccount, thread: str) -> str | None:

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -12,12 +13,15 @@ from modtool.app.core import outbox
 from modtool.app.core.outgoing import Outgoing
 from modtool.app.mail.sending import send, with_account
 from modtool.app.plans import commit, sending
+from modtool.progress import Progress
 from modtool.venues.forum.accounts import sessions
+from modtool.venues.forum.accounts.smf import SmfAccount
+from modtool.venues.venue import TooSoon
 from tests.host.test_host import auto
 from tests.host.test_signups import dealt, signing_up
 from tests.mail.test_sending import SEND, Killed
 from tests.played import ROLES, ForumGame
-from tests.venues.forum.stand_in_forum import rendered
+from tests.venues.forum.stand_in_forum import PASSWORD, rendered
 from tests.venues.forum.stand_ins import STAND_INS
 
 WAVES = [f"Wave{number}" for number in range(120)]
@@ -246,3 +250,49 @@ def test_a_text_that_an_earlier_release_left_half_sent_goes_on_from_its_cut(boar
     game.forum.max_length = 3000
     assert "went in 3 parts" in game("send", "--yes").stderr
     assert waves(game.received("Ann")) == WAVES and len(game.received("Ann")) == 3
+
+
+def test_login_does_not_give_the_engines_usual_length_as_the_boards(board):
+    game = board("smf", max_length=500)
+    said = game("login", game.thread, "--user", "Mod", input=PASSWORD).stderr
+    assert "20000" not in said and "How long a post may be here is not known" in said
+
+
+@pytest.fixture
+def hourly(board, monkeypatch):
+    """An SMF board that takes three PMs, until its limit is raised."""
+    game = board("smf", max_length=800)
+    game.most_pms, send_pm = 3, SmfAccount.send_pm
+
+    def limited(account, to, subject, body):
+        if len(game.forum.all_pms) >= game.most_pms:
+            raise TooSoon(f"No PM to {to.name}: the limit is 3 an hour.", 600)
+        return send_pm(account, to, subject, body)
+
+    monkeypatch.setattr(SmfAccount, "send_pm", limited)
+    return game
+
+
+def test_a_long_wait_says_why_and_how_far_it_is_and_can_be_stopped(hourly, monkeypatch):
+    def stop(seconds):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("modtool.cli.options.sleep", stop)
+        said = hourly("pms", *SEND, status=1).stderr
+    wait = said[said.index("No PM to") :]
+    assert "the limit is 3 an hour. Texts sent: 3. Still to go: 2. Trying again in 10 minutes." in wait
+    assert "safe to stop" in wait and "modtool send" in wait and not any(name in wait for name in ROLES)
+    hourly.most_pms = 99
+    hourly("send", "--yes")
+    assert [len(hourly.received(name)) for name in ROLES] == [1] * 5
+
+
+@pytest.mark.parametrize("shows_numbers", [True, False])
+def test_a_long_wait_counts_a_text_in_part_unless_the_number_is_secret(hourly, shows_numbers):
+    said, progress, hourly.most_pms = [], Progress(), 1
+    progress.wait, progress.shows_numbers = said.append, shows_numbers
+    queue(hourly, STORY, "Ann")
+    send(replace(with_account(hourly.opened), progress=progress, sleep=lambda _: setattr(hourly, "most_pms", 99)))
+    (wait,) = (one for one in said if "an hour" in one)
+    assert ("Still to go: 1, of which 1 went in part." in wait) == shows_numbers

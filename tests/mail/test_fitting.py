@@ -59,3 +59,23 @@ def test_every_address_arrives_once_and_whole_within_the_limits(things, links, i
     fitted = parts(text, links=links, images=images)
     assert all(len(one) <= 300 and amount("links", one) <= links and amount("images", one) <= images for one in fitted)
     assert re.findall(r"https://a\.example/\d+x", " ".join(fitted).replace("[i][/i]", "")) == addresses
+
+
+@pytest.mark.parametrize("tag", ["[list]", "[list=1]", "[LIST]"])
+@pytest.mark.parametrize("item", ["[*]{}\n", "[*] [b]{}[/b]", "[*]so[list][*]{}[/list]\n"])
+def test_a_list_that_is_cut_goes_on_with_an_item(tag, item):
+    for length in range(20, 130, 7):
+        words = [f"w{number}" for number in range(length)]
+        fitted = parts(f"{tag}\n{item.format(' '.join(words)) * 3}[/list]")
+        assert re.findall(r"w\d+", " ".join(fitted)) == words * 3 and max(map(len, fitted)) <= 300
+        for part in fitted:
+            assert not re.search(r"(?i)\[list(=1)?\](?!\s*\[\*\])|\[\*\]\s*\[(\*|/list)\]", part), part
+
+
+@pytest.mark.parametrize("length", [125, 130, 150, 240, 260])
+@pytest.mark.parametrize("end", ["", "\n\nGood luck."])
+def test_a_long_text_is_cut_so_that_no_part_needs_dots(length, end):
+    text = "[b]Hello[/b] " + "there " * 42 + "\n\n" + "waves " * (length - 42) + end
+    fitted = parts(text, "mybb", longest=700, shortest=300)
+    assert " ".join(fitted).split() == text.split()
+    assert all(amount("shortest", one) >= 300 and len(one) <= 700 for one in fitted)

@@ -10,6 +10,7 @@ from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outbox import Receipt, TextPart
 from modtool.app.mail import other_copy, parts
+from modtool.app.mail.long_wait import LONG_WAIT_SECONDS, about_a_long_wait
 from modtool.app.texts import owed
 from modtool.errors import ModtoolError
 from modtool.phrasebook import phrase
@@ -94,13 +95,13 @@ class Courier:
     def _longest_post(self) -> int:
         return self.venue.limits_on("post")["longest"]
 
-    def patiently(self, action: Callable[[], T]) -> T:
-        """Do something that the forum's flood limit may put off."""
+    def patiently(self, action: Callable[[], T], sending: Receipt | None = None) -> T:
+        """Do something that the forum's flood limit may put off, such as `sending` a text."""
         for _ in range(MAX_FLOOD_WAITS):
             try:
                 return action()
             except TooSoon as flood:
-                self._wait_out(flood)
+                self._wait_out(flood, sending)
         return action()
 
     def require_current(self, receipt: Receipt, *, leaving: _Part | None = None) -> None:
@@ -134,10 +135,14 @@ class Courier:
         since = receipt.given_up or receipt.tried or receipt.made
         return min(since + SETTLING_SECONDS - self.opened.now().timestamp(), SETTLING_SECONDS)
 
-    def _wait_out(self, flood: TooSoon) -> None:
+    def _wait_out(self, flood: TooSoon, held: Receipt | None) -> None:
         if flood.seconds > MAX_FLOOD_SECONDS:
             raise flood
-        self.opened.progress.wait(f"Waiting {flood.seconds:.0f} seconds for the forum's flood limit.")
+        progress = self.opened.progress
+        if flood.seconds > LONG_WAIT_SECONDS:
+            (progress.wait_to_send if held else progress.wait)(about_a_long_wait(self.opened, flood, held))
+        else:
+            progress.wait(f"Waiting {flood.seconds:.0f} seconds for the forum's flood limit.")
         self.opened.sleep(flood.seconds)
 
     def _next_part(self, receipt: Receipt, to: Member | None) -> _Part:
@@ -184,7 +189,7 @@ class Courier:
 
     def _send(self, part: _Part, receipt: Receipt) -> SentCopy | None:
         try:
-            copy = self.patiently(partial(self._try, part, receipt))
+            copy = self.patiently(partial(self._try, part, receipt), receipt)
         except (SessionExpired, Absent, OverLimit):  # the text goes once that has passed, or it has been fitted
             outbox.update(self.opened, receipt, "waiting")
             raise

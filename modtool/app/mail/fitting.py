@@ -28,7 +28,8 @@ class Fitter:
             things = {measure: found_in(rest, measure) for measure in _SPREAD}
             too_many = (one.start() for measure in _SPREAD for one in things[measure][self._most(measure) :])
             whole = [one.span() for found in (*things.values(), literal_in(rest)) for one in found]
-            part, rest = first_part(rest, self.limits["longest"], min(too_many, default=None), whole)
+            is_enough = self._is_enough if "shortest" in self.limits else None
+            part, rest = first_part(rest, self.limits["longest"], min(too_many, default=None), whole, is_enough)
             yield self._padded(part), rest if rest.strip() else ""
 
     def in_one_post(self, text: str, beside: str) -> str:
@@ -41,6 +42,10 @@ class Fitter:
 
     def _most(self, measure: Measure) -> int:
         return self.limits.get(measure, 1_000_000)
+
+    def _is_enough(self, text: str) -> bool:
+        least = self.limits["shortest"]
+        return amount("shortest", text[: 20 * least]) >= least  # the start of a long text shows it
 
     def _padded(self, text: str) -> str:
         missing = self.limits.get("shortest", 0) - amount("shortest", text)

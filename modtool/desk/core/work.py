@@ -19,17 +19,20 @@ PATIENCE_SECONDS = 2.0
 class Work(Progress):
     def __init__(self) -> None:
         self.has_secrets = secrets_asked()
-        self._shows_numbers = self.has_secrets or request.method == "GET"  # a form may send PMs, whose number is secret
+        self.shows_numbers = self.has_secrets or request.method == "GET"  # a form may send PMs, whose number is secret
         self.page: Future[ResponseReturnValue] = Future()
         self.doing, self.done, self.left = "", 0, 0
 
     def step(self, task: str, left: int) -> None:
         self.doing = task
-        if self._shows_numbers:
+        if self.shows_numbers:
             self.done, self.left = self.done + 1, left
 
     def wait(self, why: str) -> None:
         self.doing = why
+
+    def wait_to_send(self, why: str) -> None:
+        self.wait(f"{why} It is safe to close the desk: the rest stays in the outbox, to be sent from there.")
 
     def finish(self) -> None:
         self.done = self.left = 0

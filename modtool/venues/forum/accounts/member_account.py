@@ -232,6 +232,10 @@ class MemberAccount(CopyFinder):
     def limits_on(self, kind: Writing) -> dict[Measure, int]:
         return super().limits_on(kind) | self._board_limits.on(kind)
 
+    def knows_the_longest(self, kind: Writing) -> bool:
+        """False while that limit is only the engine's usual one."""
+        return "longest" in self._board_limits.on(kind)
+
     def _learning(self, kind: Writing, body: str, subject: str = "") -> AbstractContextManager[None]:
         return self._board_limits.learning(("post", "pm") if self.has_one_set_of_limits else (kind,), body, subject)
 
