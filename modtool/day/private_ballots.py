@@ -21,6 +21,7 @@ from modtool.game.timeline import Step, Timeline, find_day
 from modtool.notes import Note, warning
 from modtool.posts import Post
 from modtool.submissions.clauses import Grammar
+from modtool.submissions.lapsing import has_lapsed
 from modtool.submissions.phrases import after_leads
 from modtool.submissions.submission import Submission, sure_seat
 from modtool.submissions.time_questions import Timing
@@ -128,6 +129,9 @@ def _ballot(submission: Submission, earlier: int, game: Game) -> Ballot:
     if submission.is_early(game):
         is_vote = ballot.counted or has_ballot_verb(submission.text, game)
         return replace(ballot, verdict="late", reason="it was sent before the day began", doubt=is_vote)
+    target = game.state[ballot.target] if ballot.counted and ballot.target and ballot.target != NO_LYNCH else None
+    if target and has_lapsed(submission, target, game) and not ever_two_votes(game):  # of two, it moved only one
+        return replace(ballot, kind="unvote", target=None, reason=f"it lapsed when {target.name} died")
     return ballot
 
 

@@ -26,6 +26,7 @@ from modtool.notes import info
 from modtool.phrasebook import Phrase, phrase
 from modtool.roles.definitions import MAFIA
 from modtool.roles.seats import TEAM_KILL, Ability
+from modtool.submissions.lapsing import has_lapsed
 from modtool.submissions.phrases import ADDING
 from modtool.submissions.submission import Submission
 from modtool.submissions.verdicts import Clash, Disallowed, Reply, as_late, rulings_on
@@ -63,6 +64,9 @@ class _StandingActions:
         reader = TeamOrders(actor, self.tonight.actors, self.tonight.game)
         wording = self.tonight.wording(submission, seat, reader.grammar)
         orders = self.with_carrier(reader.read_each(wording.orders), actor, submission)
+        for order in orders:
+            if order.ability and any(has_lapsed(submission, one.seat, self.tonight.game) for one in order.targets):
+                self.standing.pop(self.slot(order.carrier or actor, order.ability), None)
         for order in orders:
             _check(order, actor, submission, self.tonight)
         slots = {self.slot(order.carrier or actor, order.ability) for order in orders if order.ability}

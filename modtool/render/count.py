@@ -220,8 +220,10 @@ class _PublicViews:
         pardoned = announced_pardons(game, self.count.day.number)
         # Where secret Hated count as votes, even the fact of a tie would give them away.
         hidden = self.rules.hated_at_deadline and self.rules.loved_hated != "public" and outcome.by != "hammer"
+        # A chat's players are told of a tie among secret votes, though not who was in it.
+        tells_of_a_tie = self.rules.live and not hidden and bool(outcome.tied)
         hidden = hidden or not self.rules.public_votes
-        hidden_reason = "awaited" if outcome.by == "tie" else "ended"
+        hidden_reason = "awaited" if outcome.by == "tie" else outcome.reason if tells_of_a_tie else "ended"
         post = self.post(outcome.post) if outcome.by == "hammer" and outcome.post is not None and not hidden else None
         dead = [key for key in outcome.targets if key not in (NO_LYNCH, *spared, *pardoned)]
         return OutcomeView(

@@ -11,7 +11,7 @@ from modtool.activity.breaches import earns_last_words
 from modtool.app.core import outbox
 from modtool.app.core.open_game import OpenGame
 from modtool.app.core.outgoing import Kind
-from modtool.app.plans import commit, recording
+from modtool.app.plans import commit, recording, sending
 from modtool.app.record.players import death
 from modtool.app.setup.new_game import new_game
 from modtool.game.events.phases import Day, Deadline
@@ -19,11 +19,13 @@ from modtool.game.events.seats import Death
 from modtool.game.model import Game, Player
 from modtool.game.state import same_name
 from modtool.game.timeline import latest_start
+from modtool.host.chat.new_nicks import NewNicks
 from modtool.host.chat.role_wait import Obstacle, RoleWait
 from modtool.host.core import clock
 from modtool.host.core.situation import Situation, moment
 from modtool.host.log import HostLog
 from modtool.host.loop import Host
+from modtool.host.mail.player_mail import asks_for_the_role
 from modtool.settings import rules_for
 from modtool.variants import mechanics_of
 from modtool.venues.irc.connection import ChannelConnection
@@ -63,6 +65,7 @@ class ChannelGame:
         speaker: Speaker,
         read_lines: Callable[[], None],
         echo: Callable[[str], None],
+        words: Callable[..., str],
     ) -> None:
         transcript = Transcript.resumed(opened.path.with_name(THREAD_FILE))
         store_claims = partial(opened.records.write, _SEATS)
@@ -73,7 +76,9 @@ class ChannelGame:
         self.opened = opened  # as of the last look, or of the lines being read
         self.role_wait = RoleWait(opened.now())
         self.leavers: list[str] = []  # who have said !leave since the last look
+        self.new_nicks = NewNicks(seating)
         self._reminded: set[str] = set()
+        self._words = words
 
     @property
     def is_over(self) -> bool:
@@ -89,6 +94,15 @@ class ChannelGame:
         roles = [text for text in outbox.receipts(self.opened.records) if text.kind is Kind.ROLE_PM]
         seconds = self.venue.speaker.seconds_for(role.body for role in roles)
         return all(self.opened.now().timestamp() >= role.made + seconds for role in roles)
+
+    @property
+    def speakers(self) -> set[str]:
+        return {seat.name for seat in self.opened.game.state.living} | _breaths_left(self.opened)
+
+    def name_for(self, line: ChatLine) -> str:
+        """What the game calls a line's sender: their seat's name, whatever their nick. A nick gives no seat."""
+        is_borrowed = same_name(line.nick) in map(same_name, self.venue.seating.claims)
+        return self.venue.seating.seat_of(line.member) or (f"{line.nick} (guest)" if is_borrowed else line.nick)
 
     def is_alive(self, member: ChannelMember) -> bool:
         seat = self.venue.seating.seat_of(member)
@@ -116,9 +130,8 @@ class ChannelGame:
         self.venue.pms_until = self.opened.now() + _PMS_AT_A_LOOK
         decision = self.host.look()
         self.refresh()
-        speakers = {seat.name for seat in self.opened.game.state.living} | _breaths_left(self.opened)
         if self.has_begun:  # until then, every turn is for the roles
-            _give_voices(self.venue.speaker.connection, self.venue.seating, set() if self.is_over else speakers)
+            _give_voices(self.venue.speaker.connection, self.venue.seating, set() if self.is_over else self.speakers)
         return decision.outlook if decision.is_held else None
 
     def _let_leavers_go(self) -> None:
@@ -126,9 +139,20 @@ class ChannelGame:
             opened, name = self.host.opened.reopened(), self.leavers.pop(0)
             if opened.game.state.seat_named(name).alive and not mechanics_of(opened.game).win(opened.game):
                 commit(opened, death(opened, name, cause="left"))
+                self._tell_what_lapses(name)
+
+    def _tell_what_lapses(self, leaver: str) -> None:
+        """It is said whether or not anyone had chosen them, so it tells nothing."""
+        opened = self.host.opened.reopened()
+        if not mechanics_of(opened.game).win(opened.game):
+            notice = outbox.post(f"left/{leaver}/lapsed", self._words("lapsed", player=leaver), opened.game)
+            commit(opened, sending(opened, [notice]))
 
     def hear_in_private(self, seat: str, line: ChatLine) -> None:
         """Hand a command to the venue. In it a player may be named by a new nick, unless that is a seat's name."""
+        waiting = outbox.unsent(self.opened) if asks_for_the_role(line.text) else []
+        if any(text.states == "role" and text.recipient == seat for text in waiting):
+            return  # the one that waits goes now, and is the answer
         seating, folded = self.venue.seating, self.venue.speaker.connection.members.folded
         seats = {folded(claim.nick): name for name, claim in seating.claims.items() if seating.holder(name)}
         seats |= {folded(name): name for name in seating.claims}
@@ -138,8 +162,7 @@ class ChannelGame:
     def hear_in_channel(self, line: ChatLine) -> Literal["breath", "dead"] | None:
         """Add a line to the thread. Says whether it was a dying breath, or the first that a dead player said."""
         seat = self.venue.seating.seat_of(line.member)
-        is_borrowed = same_name(line.nick) in map(same_name, self.venue.seating.claims)  # a nick gives no seat
-        self.venue.transcript.add(seat or (f"{line.nick} (guest)" if is_borrowed else line.nick), line.text, line.time)
+        self.venue.transcript.add(self.name_for(line), line.text, line.time)
         if seat is None or self.opened.game.state.seat_named(seat).alive or seat in self._reminded:
             return None
         if self.venue.last_post_began and line.time < self.venue.last_post_began:

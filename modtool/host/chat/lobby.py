@@ -1,7 +1,7 @@
 """A channel from one game to the next: sign-ups, the operators' settings, and whom each line is for."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -149,7 +149,7 @@ class Lobby:
 
     def _host(self, opened: OpenGame, seating: SeatHolders) -> None:
         self._echo(f"Hosting the game in {opened.path.parent}.")
-        self._game = ChannelGame(opened, seating, self._speaker, self._read_lines, self._echo)
+        self._game = ChannelGame(opened, seating, self._speaker, self._read_lines, self._echo, self._words)
 
     def _play(self) -> None:
         game = self._game
@@ -157,6 +157,7 @@ class Lobby:
         if game.leavers and not game.has_begun:
             self._deal_again(game, "left-at-the-deal", game.leavers)
             return
+        self._tell_new_nicks(game)
         if obstacle := game.look():
             raise ModtoolError(obstacle)
         self._silence.forget_lines()
@@ -164,6 +165,12 @@ class Lobby:
             self._end_game("again")
         elif not game.has_begun:
             self._wait_for_roles(game)
+
+    def _tell_new_nicks(self, game: ChannelGame) -> None:
+        speakers = game.speakers
+        while self._connection.has_time_to_spare and (change := game.new_nicks.take(speakers, self._now())):
+            with suppress(Silenced):  # it may be refused for the nick in it
+                self._say("new-nick", player=change[0], nick=change[1])
 
     def _wait_for_roles(self, game: ChannelGame) -> None:
         if not game.may_name_the_waiting:
@@ -174,11 +181,12 @@ class Lobby:
             self._deal_again(game, "not-reached", unreached)
 
     def _deal_again(self, game: ChannelGame, kind: str, without: list[str]) -> None:
-        """Call off a game that has not begun, and seat the others at a table that closes at once."""
+        """Call off a game that has not begun, and seat the others, if enough, at a table that closes at once."""
         seating = game.venue.seating
         holders = [seating.holder(name) for name in seating.claims if name not in without]
-        self._table = OpenTable(self._now(), list(filter(None, holders)))
-        self._end_game(kind, players=list(dict.fromkeys(without)))
+        others, least = list(filter(None, holders)), self._rules.min_players or 0
+        self._table = OpenTable(self._now(), others) if len(others) >= least else None
+        self._end_game(kind, players=list(dict.fromkeys(without)), count=len(others), least=least)
 
     def _end_game(self, kind: str, **view: Any) -> None:
         self._game, self._quiet_since = None, self._now()
@@ -217,7 +225,7 @@ class Lobby:
     def _read_public(self, line: ChatLine) -> None:
         self._quiet_since = line.time
         if self._game and (remark := self._game.hear_in_channel(line)):
-            self._reply(line, remark, to_all=remark == "breath", nick=line.nick)
+            self._reply(line, remark, to_all=remark == "breath", nick=self._name_for(line))
         if self._table and self._table.lines:  # the thread must start with the host's line
             self._note_for_the_table(line.nick, line.text)
         word, _, value = line.text.partition(" ")
@@ -297,7 +305,7 @@ class Lobby:
     def _set(self, line: ChatLine, command: str, value: str) -> None:
         """Change a setting for an operator. With no value, say what it is, to anyone."""
         if value and not line.by_operator:
-            self._reply(line, "operators-only", to_all=True, nick=line.nick)
+            self._reply(line, "operators-only", to_all=True, nick=self._name_for(line))
             return
         changed = self._settings.changed(command, value) if value else self._settings
         if changed is None:
@@ -319,10 +327,15 @@ class Lobby:
         is_private = not to_all and (asked.is_private or is_seated)
         is_playing = self._game.is_alive(asked.member) if self._game else asked.member in self._entrants()
         is_onlooker = not (is_playing or asked.by_operator or kind == "breath")
-        text = text if is_private or to_all else f"{asked.nick}: {text}"
+        text = text if is_private or to_all else f"{self._name_for(asked)}: {text}"
         # The channel saw them ask, so this does not tell that anything else waits for them.
-        if_blocked = self._words("blocked", players=[asked.nick]) if is_private and not asked.is_private else ""
+        if_blocked = (
+            self._words("blocked", players=[self._name_for(asked)]) if is_private and not asked.is_private else ""
+        )
         self._replies.add(LobbyReply(asked, text, is_private, is_onlooker, if_blocked))
+
+    def _name_for(self, line: ChatLine) -> str:
+        return self._game.name_for(line) if self._game else line.nick
 
     def _say(self, kind: str, **view: Any) -> None:
         self._speaker.announce(self._words(kind, **view), self._note_own_line)

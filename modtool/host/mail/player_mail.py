@@ -38,6 +38,7 @@ from modtool.words.passing import PASS, is_nobody
 from modtool.words.signs import undressed
 
 _PLEASE = r"\W*(?:please )?(?:{})(?:,? please)?\W*"
+_ROLE = r"(?:my |what(?:'s| is) my )?role"
 _HOWL = re.compile(r"(?is)\W*howl\b[:,]?\s*(\S.*)")
 _SHOOT = re.compile(r"(?i)\W*(?:shoot|kill|take(?: out)?):? +(.+?)[.!]*")
 # A subject is mostly a title, but one of these may be all that tells of a question.
@@ -207,7 +208,7 @@ def _handler(situation: Situation, message: KeptMessage) -> Handler | None:
 def _asked_for(situation: Situation, words: str) -> Handler | None:
     rules = situation.game.rules
     requests: dict[str, Handler] = {
-        r"(?:my |what(?:'s| is) my )?role": _role,
+        _ROLE: _role,
         r"(?:who(?:'s| is) )?(?:alive|living)|players": _alive,
         r"(?:vote ?)?count|vc|tally": _count,
         r"help": _help,
@@ -232,6 +233,10 @@ def _confirmed(situation: Situation, message: KeptMessage, seat: Seat) -> HostMo
 
 def _not_theirs(situation: Situation, message: KeptMessage, seat: Seat) -> HostMove:
     return _saying(situation, message, "disowned")
+
+
+def asks_for_the_role(words: str) -> bool:
+    return _says(_ROLE, words)
 
 
 def _says(pattern: str, words: str) -> bool:

@@ -67,7 +67,9 @@ def test_a_tie(channel, tie, left):
     channel.open_vote()
     channel.msg("Ann", "vote Bob")
     channel.msg("Bob", "vote Ann")
-    channel.end_phase()
+    said = channel.end_phase()
+    assert "It was a tie" in said and ("lots were drawn" in said) == (tie == "on")
+    assert not any(name in said for name in channel.living)
     assert len(channel.living) == left and set(NAMES[2:6]) <= set(channel.living)
 
 
@@ -248,3 +250,22 @@ def test_a_result_that_a_cut_left_in_doubt_is_said_at_once_and_the_terminal_does
     channel.wait(1), channel.wait(1)
     assert channel.told(channel.members.named(seer)).count(f"{wolf} is a werewolf") == 1
     assert not [line for line in channel.log if f"to {seer}" in line]
+
+
+def test_a_seat_keeps_its_name_and_a_new_nick_is_told_once(channel):
+    channel.begin(7)
+    seat = channel.cast()[2][0]
+    channel.members.rename(seat, "Kitty")
+    assert channel.wait(1).startswith(f"{seat} now has the nick Kitty.") and channel.wait(1) == ""
+    for old, new in (("Kitty", "Spare"), ("Spare", "Tmp")):
+        channel.members.rename(old, new)
+        assert channel.wait(1) == ""
+    assert channel.wait(30).count("now has the nick") == 1
+    channel.start_host()
+    assert "nick" not in channel.wait(1)
+    channel.enter(seat, "guest@elsewhere")
+    assert channel.chat(seat, "!leave").startswith(f"{seat} (guest): You are not in a game")
+    channel.end_phase()
+    said = channel.lynch("Tmp", voters=[name for name in channel.living if name != seat])
+    assert f"{seat}, you have one dying breath" in said and "a tie" not in said
+    assert channel.chat("Tmp", "Avenge me") == f"Those were the last words of {seat}."

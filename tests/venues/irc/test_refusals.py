@@ -43,8 +43,8 @@ def test_a_player_who_never_lifts_their_block_is_left_out_of_a_new_deal(channel,
     assert "Bob: the server refuses" in channel.begin(players)
     channel.msg("Bob", "role")
     assert channel.wait(59) == ""
-    assert "could not get a role to Bob" in channel.wait(1)
-    assert outcome in channel.wait(0) + channel.wait(0)
+    assert "could not get a role to Bob" in (said := channel.wait(1))
+    assert outcome in said + channel.wait(0) + channel.wait(0) and ("afresh" in said) == (players == 6)
     assert channel.living == ["Ann", *NAMES[2:6]] if players == 6 else "has started" in channel.chat("Ann", "!start")
 
 
@@ -202,7 +202,7 @@ def test_leaving_in_mid_game(modtool, preset, when):
 
 def test_the_last_wolf_who_leaves_ends_the_game(channel):
     channel.begin()
-    assert "won by the Village" in channel.msg(channel.cast()[0], "!leave")
+    assert "won by the Village" in (said := channel.msg(channel.cast()[0], "!leave")) and "lapsed" not in said
 
 
 def test_onlookers_get_only_spare_turns_and_few_of_those(channel):
@@ -232,3 +232,37 @@ def test_a_player_is_named_as_the_network_compares_nicks(channel):
     channel.end_phase()
     channel.open_vote()
     assert channel.msg("Bob", "vote {ann}") == "Understood: you vote for [Ann]."
+
+
+@pytest.mark.parametrize("words", ["role", "!ROLE", "my role?"])
+def test_a_role_that_waits_is_the_answer_to_asking_for_it(channel, words):
+    block(channel, "Bob")
+    channel.begin()
+    channel.msg("Bob", words)
+    block(channel)
+    channel.msg("Bob", words), channel.wait(20)
+    assert told(channel, "Bob").count("Your role") == 1
+    assert "Your role" in channel.msg("Bob", words)
+
+
+def test_all_hear_that_what_was_aimed_at_a_leaver_lapses(channel):
+    channel.begin(9)
+    first, second, third, voter, *_ = channel.cast()[2]
+    unchosen = channel.chat(first, "!leave")
+    assert f"Any vote or action on {first} has lapsed" in unchosen
+    channel.end_phase()
+    channel.open_vote()
+    channel.msg(voter, f"vote {third}"), channel.msg(voter, f"vote {second}")
+    assert channel.chat(second, "!leave") == unchosen.replace(first, second)
+    assert "Nobody is lynched" in channel.end_phase()
+
+
+@pytest.mark.parametrize("is_sent_in_time", [True, False])
+def test_an_action_on_a_leaver_does_not_bring_back_the_one_that_it_replaced(channel, is_sent_in_time):
+    channel.begin(7)
+    wolf, _, (first, leaver, *_) = channel.cast()
+    channel.msg(wolf, f"kill {first}")
+    lines = [(wolf, f"kill {leaver}"), (leaver, "!leave")]
+    for nick, text in lines if is_sent_in_time else reversed(lines):
+        channel.wait(2), channel.msg(nick, text)
+    assert "Day 1 begins" in channel.end_phase() and (first in channel.living) == is_sent_in_time
