@@ -10,6 +10,8 @@ from modtool.order import REST_OF_THE_MINUTE, When
 from modtool.phrasebook import Phrase
 
 MAX_GAPS_LISTED = 8
+MAX_CACHE_AGE = timedelta(minutes=1)
+FRESH = timedelta(minutes=10)  # for so long, a page from the moderator's browser passes for the forum's own
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -54,6 +56,17 @@ class Sighting:
 
 
 @dataclass(frozen=True)
+class Loading:
+    """When the moderator's browser loaded a post, and where it can do so again."""
+
+    first: datetime
+    latest: datetime
+    unit: str  # "page", or "post" where the thread scrolls without end
+    place: int  # the number of that page or post
+    link: str | None
+
+
+@dataclass(frozen=True)
 class Gap:
     """The numbers of posts that could not be read, though the players may see them."""
 
@@ -84,6 +97,13 @@ class Thread:
     is_offline: bool = False  # the forum was not asked
     stored_until: int | None = None  # the last post that was taken from the store and not read again
     sightings: Mapping[str, Sequence[Sighting]] = field(default_factory=dict)  # by post id, oldest first
+    is_saved: bool = False  # it is made of pages from a browser
+    loadings: Mapping[str, Loading] = field(default_factory=dict)  # by post id, where the bookmarklet brought pages
+
+    @property
+    def may_have_gone_on(self) -> bool:
+        """Whether the forum may have later posts than these."""
+        return self.is_saved or self.is_offline or self.cache_age > MAX_CACHE_AGE
 
 
 def grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:

@@ -21,7 +21,7 @@ from modtool.schema import as_table
 
 _PREVIEWS = "previews"
 # When and where something is recorded, and what it was worked out from, are no part of what was decided.
-_NOT_DECIDED = {"post", "post_id", "after_id", "time", "deadline", "since", "until", "votes", "lines"}
+_NOT_DECIDED = {"post", "post_id", "after_id", "by_time", "time", "deadline", "since", "until", "votes", "lines"}
 
 
 class Stale(ModtoolError):

@@ -193,7 +193,7 @@ def announced_for_the_night(game: Game, posts: Sequence[Post]) -> Note | None:
     last = next((event for event in reversed(game.events) if isinstance(event, Phase | Deadline)), None)
     if last is None or game.state.phase != "night" or (last.post is None and last.time is None):
         return None
-    if last.post is None and last.time:
+    if (last.post is None or last.by_time) and last.time:
         since = [post for post in posts if order(post.when, last.time) == "after"]
     else:
         since = [post for post in posts if post.number >= (last.post or 0) + (last.after_id is None)]

@@ -7,7 +7,7 @@ from math import inf
 from modtool.day.outcome import Outcome
 from modtool.day.play import PlayedDay
 from modtool.game.events import Event
-from modtool.game.events.phases import Day, Dusk, Night
+from modtool.game.events.phases import Day, Deadline, Dusk, Night
 from modtool.game.events.seats import Death
 from modtool.game.events.votes import Reset
 from modtool.game.state import NOT_PLAYERS, same_name
@@ -28,6 +28,7 @@ def mismatches(day: Timeline, thread: Thread, ballots: Sequence[Ballot], outcome
     return (
         *_no_start(day.game.events, start),
         *_unsure_start(day, start),
+        *_unsure_times(day, start, ballots),
         *_unplaced_death(day, ballots, outcome),
         *_past_the_end(day, thread),
         *_renumbered(day, start, thread),
@@ -70,6 +71,18 @@ def _unsure_start(day: Timeline, start: Day) -> Iterator[Note]:
         yield warning("day.start-unsure", event=_named(start))
     elif day.earlier and not day.posts and not day.closed:
         yield warning("day.start-after-all", event=_named(start))
+
+
+def _unsure_times(day: Timeline, start: Day, ballots: Sequence[Ballot]) -> Iterator[Note]:
+    """An event that goes by its time, and a post that may be a vote on either side of it."""
+    events = (start, *(event for step in day.steps for event in step.events if not isinstance(event, Deadline)))
+    for event in events:
+        if not (event.by_time and event.time):
+            continue
+        unread = (post for post in day.earlier if event is start and not day.game.is_moderator(post.author))
+        later = (post for post in (*unread, *(one.post for one in ballots)) if post.number >= (event.post or 0))
+        if post := next((post for post in later if order(post.when, event.time) == "unknown"), None):
+            yield warning("day.time-unsure", event=_named(event), post=post.number)
 
 
 def _unplaced_death(day: Timeline, ballots: Sequence[Ballot], outcome: Outcome | None) -> Iterator[Note]:

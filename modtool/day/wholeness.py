@@ -1,6 +1,7 @@
 """Signs that the posts read are not all of the day's, or not as they now stand. Each unsettles the count."""
 
-from datetime import datetime, timedelta
+from dataclasses import dataclass
+from datetime import datetime
 from itertools import takewhile
 from math import inf
 
@@ -10,11 +11,28 @@ from modtool.game.events.phases import Day
 from modtool.game.events.votes import Whole
 from modtool.game.timeline import Timeline, find_day, is_over
 from modtool.notes import Fix, Note, warning
-from modtool.phrasebook import phrase
-from modtool.posts import Gap, Thread, listed
-from modtool.times import show_duration
+from modtool.phrasebook import Link, Phrase, phrase
+from modtool.posts import FRESH, MAX_CACHE_AGE, Gap, Loading, Thread, listed
+from modtool.times import show_duration, show_time
 
-MAX_CACHE_AGE = timedelta(minutes=1)
+
+@dataclass(frozen=True)
+class Outdated:
+    """The day's pages that the browser loaded before the day was decided."""
+
+    pages: list[Loading]  # in the thread's order
+    since: Phrase
+
+    @property
+    def stretches(self) -> list[Gap]:
+        places = {page.place for page in self.pages}
+        firsts, lasts = (sorted(place for place in places if place + step not in places) for step in (-1, 1))
+        return list(map(Gap, firsts, lasts))
+
+    @property
+    def next(self) -> Loading:
+        """Pages go from last to first. Where a thread scrolls, a link loads mostly the posts after its own."""
+        return self.pages[-1 if self.pages[0].unit == "page" else 0]
 
 
 def shortfalls(count: Count, thread: Thread, now: datetime, overrule: tuple[Fix, ...]) -> tuple[Note, ...]:
@@ -28,11 +46,41 @@ def shortfalls(count: Count, thread: Thread, now: datetime, overrule: tuple[Fix,
         early = phrase("day.may-end-early", post=thread.posts[-1].number)
         missing = phrase("day.both", first=missing, second=early) if missing else early
     notes = [warning(missing, *overrule)] if missing else []
+    if old := outdated(count, thread, now):
+        notes.append(warning(_about(old, count, thread), *overrule))
     if thread.is_offline and (count.outcome or _is_overdue(count.day, now)):
         notes.append(warning("day.offline"))
     if _may_be_stale(count, thread, now):
         notes.append(warning("day.cached", age=show_duration(max(thread.cache_age, MAX_CACHE_AGE))))
     return tuple(notes)
+
+
+def outdated(count: Count, thread: Thread, now: datetime) -> Outdated | None:
+    """A forum is read again before a result stands. Pages from the bookmarklet have to be handed over again."""
+    outcome = count.outcome
+    if not (thread.loadings and outcome) or is_over(count.day):
+        return None
+    moment, since = _decided_at(count, now) or now, phrase("day.before-the-deadline")
+    hammer = next((post for post in count.day.posts if post.number == outcome.post and outcome.by == "hammer"), None)
+    if hammer:  # whatever its time says, it had been made when it was first loaded
+        moment, since = min(moment, thread.loadings[hammer.id].first), phrase("day.before-the-post", post=hammer.number)
+    elif moment == now:
+        moment, since = now - FRESH, phrase("day.not-just-now", age=show_duration(FRESH))
+    if any(
+        one.time and one.time >= moment and (one.post or 0) >= (outcome.post or 0) for one in _overrulings(count.day)
+    ):
+        return None
+    end = _last_number(count, thread)
+    loadings = (thread.loadings[post.id] for post in count.day.posts if post.number <= end)
+    pages = [one for one in loadings if one.latest < moment]
+    return Outdated(pages, since) if pages else None
+
+
+def _about(old: Outdated, count: Count, thread: Thread) -> Phrase:
+    unit = old.next.unit + "s" * (old.pages[0].place != old.pages[-1].place)
+    time = show_time(min(page.latest for page in old.pages), count.day.game.rules.zone)
+    link = Link(old.next.link or thread.source)
+    return phrase("day.pages-outdated", since=old.since, unit=unit, places=listed(old.stretches), time=time, link=link)
 
 
 def gaps_in(count: Count, thread: Thread) -> list[Gap]:

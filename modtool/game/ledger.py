@@ -184,7 +184,7 @@ def entry_text(entry: Event | Player) -> str:
     if isinstance(entry, Player):
         return "[[players]]\n" + keys_text(values)
     places: dict[str, Any] = {
-        key: values.pop(key) for key in ("post", "post_id", "after_id", "thread", "time") if key in values
+        key: values.pop(key) for key in ("post", "post_id", "after_id", "by_time", "thread", "time") if key in values
     }
     return "[[events]]\n" + keys_text({"type": entry.type, **values, **places})
 

@@ -287,6 +287,8 @@ def _in_order(events: list[Event]) -> tuple[Event, ...]:
 def _is_before(event: Event, other: Event) -> bool:
     if event.thread != other.thread or event.type in ("day", "night"):
         return False
+    if other.by_time and event.time and other.time and event.time < other.time:
+        return True
     if (event.post_id or "").isdecimal() and (other.post_id or "").isdecimal():
         return (len(event.post_id or ""), event.post_id) < (len(other.post_id or ""), other.post_id)
     return (event.post or 0) < (other.post or 0)

@@ -150,6 +150,16 @@ class _Places:
         return [(post.time, post.number) for post in self.posts if post.time]
 
     def of(self, event: Event, elsewhere: bool = False) -> int | None:
+        place = self._as_written(event, elsewhere)
+        if place is None or not (event.by_time and event.time):
+            return place
+        for post in self.posts[bisect_left(self.posts, place, key=lambda post: post.number) :]:
+            if post.time is None or post.time >= event.time:
+                break
+            place = post.number + 1
+        return place
+
+    def _as_written(self, event: Event, elsewhere: bool) -> int | None:
         anchor, after = event.post_id or event.after_id, event.post_id is None
         if anchor in self.by_id and not elsewhere:
             return self.by_id[anchor].number + after

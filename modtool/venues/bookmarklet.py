@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from modtool.errors import ModtoolError
+from modtool.posts import FRESH
 from modtool.times import show_duration
 from modtool.venues.forum import login_walls
 from modtool.venues.forum.addresses import address_of, checked, is_url, names_a_post, same_site, same_thread
@@ -20,7 +21,6 @@ from modtool.venues.forum.reading.page import Page, PageClock
 from modtool.venues.forum.reading.parse import MAX_PAGE_BYTES, parse_page, soup_of
 
 FORMAT = 1  # of what the bookmarklet sends. Bookmarks are never updated
-FRESH_SECONDS = 600
 MAX_PACKED = 1_000_000  # the longest address that Firefox opens
 # The bookmarklet leaves from this path. Only a script of the forum's own site can, and no link in a post.
 LEAVING_PATH = "/modtool-hands-over"
@@ -77,7 +77,7 @@ def unpack(packed: str, referrer: str, now: float) -> Handed:
         raise NotKept("Your browser has translated that page. Have it show the original.", url)
     if sent["is_cached"] or loaded > now + 60:
         raise NotKept("Your browser showed a copy of that page from earlier, which may lack posts or edits.", url)
-    if now - loaded > FRESH_SECONDS:
+    if now - loaded > FRESH.total_seconds():
         age = show_duration(timedelta(seconds=now - loaded))
         raise NotKept(f"That page was loaded {age} ago, so it may lack newer posts or edits.", url)
     is_vouched_for = referrer == urlsplit(url)._replace(path=LEAVING_PATH, query="").geturl()

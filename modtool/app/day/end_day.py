@@ -88,6 +88,8 @@ def _events(loaded: Loaded, outcome: Outcome, deadline: str | None) -> tuple[lis
     if game.rules.day_threads and next_phase(after) == "day":
         return events, []  # the next day needs its thread
     due, notes = phase_deadline(deadline, rules_of_next(after, next_phase(after)), next_phase(after), now, now)
+    if next_phase(after) == "day" and place.after_id:  # the vote ends with the posts counted, but a day begins now
+        place = replace(place, by_time=loaded.thread.may_have_gone_on)
     return [*events, *place.holding(phase_events(after, next_phase(after), due))], notes
 
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
-from modtool.app.core.loader import reading_from
+from modtool.app.core.loader import Loaded, reading_from
 from modtool.app.core.open_game import OpenGame
+from modtool.day.wholeness import outdated
 from modtool.errors import ModtoolError
 from modtool.files import write_file
 from modtool.game.timeline import days_of, thread_of
 from modtool.phrasebook import Phrase
+from modtool.posts import FRESH
 from modtool.venues import Reading, address_of, bookmarklet, is_url, same_site, same_thread, saved
 
 
@@ -28,12 +30,13 @@ class Held:
     last_post: int
     end_link: str | None
     age: timedelta  # of the last page
+    oldest: timedelta  # the age of the oldest page that the count needs
     lack: Lack | None  # of what the count needs
     earlier: Lack | None  # of what only earlier days need
 
     @property
     def is_stale(self) -> bool:
-        return self.age.total_seconds() > bookmarklet.FRESH_SECONDS
+        return self.age > FRESH
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,17 @@ class Shelf:
 
         last = seen.entries[-1].number
         end = seen.link(seen.newest.paging.last if seen.size else last)
-        age = timedelta(seconds=now - seen.end_seen_at)
-        return Held("page" if seen.size else "post", last, end, age, lack_of(self.reading), lack_of(Reading()))
+        age, oldest = (timedelta(seconds=now - at) for at in (seen.end_seen_at, seen.oldest(self.reading)))
+        return Held("page" if seen.size else "post", last, end, age, oldest, lack_of(self.reading), lack_of(Reading()))
+
+
+def wanted_again(loaded: Loaded) -> Lack | None:
+    """The pages that are too old for the day's result. One that is secret has only its note."""
+    count = loaded.last_count
+    old = count and loaded.game.rules.public_votes and outdated(count.for_players, loaded.thread, loaded.opened.now())
+    if not old:
+        return None
+    return Lack([(one.first, one.last) for one in old.stretches], old.next.place, old.next.link, is_again=True)
 
 
 def shelves_of(opened: OpenGame) -> list[Shelf]:

@@ -257,7 +257,7 @@ _on_votes(
     name="whole",
     title="No vote is missing",
     summary="Say that today's thread lacks no vote.",
-    help="A count is not settled while posts are hidden or saved pages stop early. Check the forum, then say so.",
+    help="A count is not settled while posts are hidden, or pages stop early or are old. Check the forum, then say so.",
     parameters=(),
     examples=({},),
 )

@@ -44,7 +44,7 @@ def _begin(
     elsewhere = _day_in_another_thread(opened, "record day") if phase == "day" else None
     where = placement(opened, post, elsewhere)
     if post is None and opened.game.rules.day_threads and where.posts and elsewhere:
-        where = replace(where, post=where.posts[0].number)  # the whole of a new thread is its day's
+        where = replace(where, post=where.posts[0].number, notes=())  # the whole of a new thread is its day's
     doomed = voted_out(replace(opened, thread=None) if elsewhere else opened)
 
     game = opened.game
@@ -58,8 +58,8 @@ def _begin(
         what, job = skipped
         undo = fix("If this is a slip, do not post it, and take it back", "undo")
         told.append(objection(what, undo, fix("Then go on", job)))
-    if phase == "day" and (last := where.guessed_after):
-        told.append(objection("record.votes-lost", fix("First take it back", "undo"), post=last.number))
+    if phase == "day" and (so_far := where.guessed_after):
+        told.append(objection("record.votes-lost", fix("First take it back", "undo"), so_far=so_far))
     plan = where.recording(events, f"{phase} {after.state.number} runs", *told)
     opening = outbox.post(f"{phase}-{after.state.number}/start", text, after, story=own_story(story))
     return replace(plan, outgoing=(opening,), notes=(*plan.notes, *notes))

@@ -79,8 +79,8 @@ def killing(where: Placement, before: Sequence[Event], first: Death, format: str
     events = [*before, first, *follow_on(game, [first])]
     dead = [event.player for event in events if isinstance(event, Death)]
     told = [*new_role_notes(events), *what_follows(opened.ledger.preview(where.place.holding(events)))]
-    if game.state.phase == "day" and first.cause != "lynch" and (last := where.guessed_after):
-        told.insert(0, objection("record.votes-stand", fix("First take it back", "undo"), post=last.number))
+    if game.state.phase == "day" and first.cause != "lynch" and (so_far := where.guessed_after):
+        told.insert(0, objection("record.votes-stand", fix("First take it back", "undo"), so_far=so_far))
     plan = where.recording(events, f"{' and '.join(dead)} {'is' if len(dead) == 1 else 'are'} dead", *told)
     return _announced(plan, f"death/{first.player}", render_deaths(game, events, opened.renderer(format)), game)
 

@@ -61,7 +61,7 @@ _NOT_FACTS = {
     "why",
     "words",
 }
-_WHERE_AND_WHEN = {"post", "post_id", "after_id", "time"}
+_WHERE_AND_WHEN = {"post", "post_id", "after_id", "by_time", "time"}
 
 
 @dataclass(frozen=True)

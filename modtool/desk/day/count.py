@@ -55,7 +55,7 @@ def count() -> ResponseReturnValue:
                 return render_template("count_handing.html", handing=offer(loose_shelf(thread)))
             show_mistake(error)  # the form stays, since a correction may be the answer
     if is_refused or with_no_game().has_saved_pages(thread):
-        handing = offer(loose_shelf(thread))
+        handing = offer(loose_shelf(thread), counted.get("loaded"))
         counted |= {"handing": handing, "urgent": unsaid(counted.get("urgent", []), handing)}
     is_corrected = any(map(typed, (*_CORRECTIONS, "until")))
     return render_template("count.html", asked=_asked(), is_corrected=is_corrected, **counted)

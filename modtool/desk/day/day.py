@@ -55,7 +55,7 @@ def day(opened: OpenGame) -> ResponseReturnValue:
         return go(_address(), "The whole day has been read again.")
     loaded = _loaded(opened, look)
     is_running = _is_running(loaded.opened, loaded.scope)
-    handing = catching_up(opened) if is_running else None
+    handing = catching_up(opened, loaded) if is_running else None
     return render_template(
         "day.html",
         count=loaded.count.for_players,

@@ -33,12 +33,13 @@ def end_day(opened: OpenGame) -> ResponseReturnValue:
     opened = replace(as_asked(opened), inbox=is_private)
     if posted():
         return _preview(opened, reads_inbox=is_private and ticked("inbox"))
-    count = load_count(opened, Scope(recheck=False)).count.for_players
+    loaded = load_count(opened, Scope(recheck=False))
+    count = loaded.count.for_players
     is_secret = has_secret_votes(game)
     return render_template(
         "end_day.html",
         game=game,
-        handing=catching_up(opened),
+        handing=catching_up(opened, loaded),
         is_over=_is_over(opened, count),
         is_unsettled=not (is_secret or count.settled),
         is_secret=is_secret,

@@ -11,8 +11,9 @@ from urllib.parse import quote, urljoin
 from flask import jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
+from modtool.app.core.loader import Loaded, Scope, load
 from modtool.app.core.open_game import OpenGame
-from modtool.app.day.handed_pages import Held, Shelf, shelves_of
+from modtool.app.day.handed_pages import Held, Lack, Shelf, shelves_of, wanted_again
 from modtool.app.day.saved_pages import discard_pages, todays_source
 from modtool.desk.core.flow import ask_first, go, tell
 from modtool.desk.core.forms import mistake, posted, typed
@@ -25,6 +26,7 @@ from modtool.errors import ModtoolError
 from modtool.files import read_text
 from modtool.game.timeline import days_of, thread_of
 from modtool.notes import Note
+from modtool.posts import FRESH
 from modtool.times import show_duration
 from modtool.venues import bookmarklet
 
@@ -36,10 +38,16 @@ class Handing:
     url: str
     bookmarklet: str
     held: Held | None
+    again: Lack | None = None  # the pages that are too old for the day's result
 
     @property
     def age(self) -> str:
         return show_duration(self.held.age) if self.held else ""
+
+    @property
+    def oldest(self) -> str:
+        """The age of the oldest page, if that is worth saying."""
+        return show_duration(self.held.oldest) if self.held and self.held.oldest - self.held.age > FRESH else ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,13 @@ class _Destination:
     shelf: Shelf
     lacks: str
     count: str
+    counted: OpenGame | None  # whose votes are in this thread
+
+    @property
+    def wants_pages_again(self) -> bool:
+        with suppress(ModtoolError):  # the count says what is wrong
+            return bool(self.counted and wanted_again(load(self.counted, Scope(recheck=False))))
+        return False
 
     @property
     def is_confirmed(self) -> bool:
@@ -68,17 +83,18 @@ def loose_shelf(url: str) -> Shelf:
     return Shelf(url, with_no_game().saved_pages_of(url))
 
 
-def offer(shelf: Shelf) -> Handing:
+def offer(shelf: Shelf, loaded: Loaded | None = None) -> Handing:
     """What a page needs to offer the bookmarklet for a thread that the moderator has named, and so confirmed."""
     desk().offered.put(str(shelf.folder), shelf.url)
-    return Handing(shelf.url, _bookmarklet(urljoin(request.host_url, LANDING)), shelf.held(time.time()))
+    again = wanted_again(loaded) if loaded else None
+    return Handing(shelf.url, _bookmarklet(urljoin(request.host_url, LANDING)), shelf.held(time.time()), again)
 
 
-def catching_up(opened: OpenGame) -> Handing | None:
+def catching_up(opened: OpenGame, loaded: Loaded) -> Handing | None:
     """For a game whose thread of today comes from its pages."""
     kept = [shelf for shelf in shelves_of(opened) if opened.has_saved_pages(shelf.url)]
     with suppress(ModtoolError):  # the count says what is wrong with them
-        return next((offer(shelf) for shelf in kept if shelf.url == todays_source(opened)), None)
+        return next((offer(shelf, loaded) for shelf in kept if shelf.url == todays_source(opened)), None)
     return None
 
 
@@ -140,7 +156,7 @@ def _keep(page: bookmarklet.Handed, places: list[_Destination]) -> str:
     if held and (held.lack or held.is_stale):
         tell(kept)
         return places[0].lacks
-    tell(f"{kept} The desk has all that it needs.")
+    tell(kept if places[0].wants_pages_again else f"{kept} The desk has all that it needs.")
     return places[0].count
 
 
@@ -164,10 +180,10 @@ def _game_places(name: str, opened: OpenGame, page: bookmarklet.Handed) -> list[
             lacks = here("day/saved", game=name, thread=shelf.url)
             is_for_signups = game.state.phase == "setup" and shelf.url == game.signup_thread
             use = "signups" if is_for_signups else "day" if shelf.url == today and days_of(game) else ""
-            places.append(_Destination(shelf, lacks, here(use, game=name)))
+            places.append(_Destination(shelf, lacks, here(use, game=name), opened if use == "day" else None))
     return places
 
 
 def _loose_place(url: str) -> _Destination:
     count = address("/count", thread=url)
-    return _Destination(loose_shelf(url), count, count)
+    return _Destination(loose_shelf(url), count, count, with_no_game(url))

@@ -36,6 +36,7 @@ class Event:
     post: int | None = None
     post_id: str | None = None
     after_id: str | None = None  # in place of post_id when the post was not written yet: the id of the one before
+    by_time: bool = False  # later posts were not known, so it also comes after those that are older than its time
     thread: str | None = None
     time: datetime | None = None
     line: int = field(default=0, compare=False)

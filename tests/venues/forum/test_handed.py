@@ -83,6 +83,18 @@ def test_the_next_day_needs_only_the_page_that_was_last_and_the_new_ones(moderat
     assert moderator.follow_links() == [5, 4] and ids_of(moderator.thread) == moderator.board.ids
 
 
+@pytest.mark.parametrize("moderator", ["mybb", "phpbb", "smf-2.1", "xenforo-2"], indirect=True)
+@pytest.mark.parametrize(("before", "after", "page"), [(16, 8, 2), (10, 5, 2), (5, 12, 1), (16, 12, 1)])
+def test_the_end_is_asked_for_again_when_the_pages_change_their_size(moderator, before, after, page):
+    board = moderator.board
+    board.per_page = before
+    moderator.hand(*range(1, board.last + 1))
+    board.add(2)
+    board.per_page = after
+    moderator.hand(page)
+    assert moderator.follow_links()[0] == board.last and ids_of(moderator.thread) == board.ids
+
+
 def test_a_day_needs_no_page_from_before_it(moderator):
     moderator.shelf = replace(moderator.shelf, reading=Reading(since_number=12, since_id=moderator.board.ids[11]))
     moderator.hand(4)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email import message_from_bytes
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from modtool.errors import ModtoolError
 from modtool.files import read_bytes
 from modtool.markup import styled_lines
 from modtool.phrasebook import Phrase, phrase
-from modtool.posts import Revision, Thread
+from modtool.posts import Loading, Revision, Thread
 from modtool.times import show_time, zone_named
 from modtool.venues.forum.login_walls import NoThread
 from modtool.venues.forum.reading import handed
@@ -65,8 +65,9 @@ def to_thread(saved: SavedPages, reading: Reading) -> Thread:
     if seen := saved.handed:
         all_listed, entries = seen.is_listed, seen.entries
         gaps = [(hole.at, _lacking(hole, seen)) for hole in seen.holes]
-        loaded = show_time(datetime.fromtimestamp(seen.end_seen_at, UTC), zone_named(reading.timezone))
-        notes.append(phrase("forum.handed-when", time=loaded))
+        zone = zone_named(reading.timezone)
+        last, oldest = (show_time(_moment(at), zone) for at in (seen.end_seen_at, seen.oldest(reading)))
+        notes.append(phrase("forum.handed-when", last=last, oldest=oldest))
     else:
         all_listed = any(page.stream for page in pages)
         entries, gaps = _by_stream(pages) if all_listed else _by_pages(pages)
@@ -85,7 +86,20 @@ def to_thread(saved: SavedPages, reading: Reading) -> Thread:
         notes += gap_notes(posts)
     thread = Thread(posts, str(path), pages[0].engine.name, pages[0].title, time_advice=advice, notes=tuple(notes))
     revisions = _revisions(seen, entries, thread, reading) if seen else ()
+    thread = replace(thread, is_saved=True, loadings=_loadings(seen, entries) if seen else {})
     return replace(thread, gaps=gaps_among(entries, all_listed=all_listed), revisions=revisions)
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def _loadings(seen: "Stitched", wanted: list[PagePost]) -> dict[str, Loading]:
+    @cache
+    def loading(first: float, latest: float, place: int) -> Loading:
+        return Loading(_moment(first), _moment(latest), "page" if seen.size else "post", place, seen.link(place))
+
+    return {post.id: loading(*seen.loaded[post.id], seen.place_of(post)) for post in wanted}
 
 
 def _lacking(hole: "Hole", seen: "Stitched") -> Phrase:

@@ -35,6 +35,8 @@ class Stitched:
     end_seen_at: float  # when the page with the last of the entries was loaded
     size: int | None  # posts a page. None where the thread scrolls without end, and holes are in posts' numbers
     originals: dict[str, PagePost]  # each post as it was first seen
+    loaded: dict[str, tuple[float, float]]  # when each post was first and last loaded
+    on_page: dict[str, int] = field(default_factory=dict)  # of the posts whose numbers do not tell their page
 
     def needed(self, reading: Reading) -> list[Hole]:
         """The holes that could hide a post that is wanted, without their pages from before the first such post."""
@@ -45,8 +47,18 @@ class Stitched:
         )
         return [hole._replace(first=max(hole.first, min(lowest, hole.last))) for hole in self.holes if hole.at > start]
 
+    def oldest(self, reading: Reading) -> float:
+        """When the oldest of the pages with a wanted post was loaded."""
+        start = max((at for at, post in enumerate(self.entries) if reading.starts_by(post.number, post.id)), default=0)
+        return min((self.loaded[post.id][1] for post in self.entries[start:]), default=self.end_seen_at)
+
     def page_with(self, number: int) -> int:
         return number if self.size is None else max(0, number - self.newest.engine.first_number) // self.size + 1
+
+    def place_of(self, post: PagePost) -> int:
+        """The page that shows it now, or its own number where there are no pages."""
+        place = self.on_page.get(post.id) or self.page_with(post.number)
+        return min(place, self.newest.paging.last) if self.size else place
 
     def link(self, place: int) -> str | None:
         """The address of a page by its number, or of a post where there are no pages."""
@@ -131,7 +143,11 @@ def stitched(pages: Sequence[Page]) -> Stitched:
         quilt.lay(look)
     size = next((look.size for look in reversed(looks) if look.size), pages[0].engine.usual_size)
     originals = _first_seen([look.posts for look in looks])
-    thread = Stitched(quilt.posts, [], pages[-1], False, quilt.looks[quilt.posts[-1].id].page.read_at, size, originals)
+    loaded = _when_loaded([(look.page, look.posts) for look in looks])
+    thread = Stitched(quilt.posts, [], pages[-1], False, loaded[quilt.posts[-1].id][1], size, originals, loaded)
+    if pages[0].engine.hides_posts:
+        alike = ((key, look) for key, look in quilt.looks.items() if look.size in (None, size))
+        thread.on_page.update((key, look.page.paging.number) for key, look in alike)
     thread.holes.extend(_holes(quilt, thread))
     return thread
 
@@ -143,6 +159,11 @@ def _is_for_crawlers(page: Page) -> bool:
 
 def _first_seen(pages: Sequence[Sequence[PagePost]]) -> dict[str, PagePost]:
     return {post.id: post for posts in reversed(pages) for post in posts if post.html is not None}
+
+
+def _when_loaded(pages: Sequence[tuple[Page, Sequence[PagePost]]]) -> dict[str, tuple[float, float]]:
+    first = {post.id: page.read_at for page, posts in reversed(pages) for post in posts}
+    return {post.id: (first[post.id], page.read_at) for page, posts in pages for post in posts}
 
 
 def _looks(pages: Sequence[Page]) -> list[_Copy]:
@@ -198,9 +219,16 @@ def _holes(quilt: _Quilt, thread: Stitched) -> Iterator[Hole]:
             last = first
         yield Hole(at, min(first, last), last)
     end = quilt.looks[posts[-1].id]
-    has_grown = end.page is not thread.newest and last_page > max(thread.page_with(posts[-1].number), 1)
-    if not end.is_last or has_grown:
+    if not end.is_last or _has_moved(end, thread):
         yield Hole(len(posts), page_beside(posts[-1], 1), last_page)
+
+
+def _has_moved(end: _Copy, thread: Stitched) -> bool:
+    """Whether a later page shows that the thread no longer ends on that one, or no longer has such pages."""
+    newest, last = thread.newest, thread.entries[-1].number
+    is_paged_anew = newest.paging.last != end.page.paging.last or end.size not in (None, thread.size)
+    has_grown = newest.paging.last > thread.page_with(last) or newest.least_posts > last
+    return end.page is not newest and (is_paged_anew or has_grown)
 
 
 def _without_pages(pages: Sequence[Page]) -> Stitched:
@@ -232,4 +260,5 @@ def _without_pages(pages: Sequence[Page]) -> Stitched:
     if lacking := max(lacking, pages[-1].least_posts - last, not (listed or is_mega)):
         holes.append(Hole(len(entries), last + 1, last + lacking))
     originals = _first_seen([page.entries for page in pages])
-    return Stitched(entries, holes, pages[-1], bool(listed), (listing or pages[-1]).read_at, None, originals)
+    loaded = _when_loaded([(page, page.entries) for page in pages])
+    return Stitched(entries, holes, pages[-1], bool(listed), (listing or pages[-1]).read_at, None, originals, loaded)
