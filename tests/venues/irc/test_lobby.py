@@ -65,12 +65,13 @@ def test_a_tie(channel, tie, left):
     channel.begin()
     channel.end_phase()
     channel.open_vote()
-    channel.msg("Ann", "vote Bob")
-    channel.msg("Bob", "vote Ann")
+    one, other, *_ = channel.cast()[2]  # not the wolf, whose death would end the game and name everyone
+    channel.msg(one, f"vote {other}")
+    channel.msg(other, f"vote {one}")
     said = channel.end_phase()
     assert "It was a tie" in said and ("lots were drawn" in said) == (tie == "on")
     assert not any(name in said for name in channel.living)
-    assert len(channel.living) == left and set(NAMES[2:6]) <= set(channel.living)
+    assert len(channel.living) == left and set(NAMES[:6]) - {one, other} <= set(channel.living)
 
 
 def test_idle_chat_comes_once_in_a_silence_unless_shushed(channel):
