@@ -66,6 +66,21 @@ def spoken_text(html: str) -> str:
     return "\n".join(" ".join(words) for line in lines if (words := line.split()))
 
 
+def marked_text(html: str) -> str:
+    """All the words. What is quoted or struck out gets a line of its own that starts with ">"."""
+    lines = []
+    for line in styled_lines(html):
+        cited = "".join(run.text for run in line.runs if run.style.quoted or run.style.struck).strip()
+        own = "".join(" " if run.style.quoted or run.style.struck else run.text for run in line.runs).strip()
+        lines += [*([f"> {cited}"] if cited else []), *([own] if own else [])]
+    return "\n".join(lines)
+
+
+def is_marked(line: str) -> bool:
+    """Whether a line of plain text is marked as a quote."""
+    return line.startswith(">") and not re.match(r">[:._]", line)  # ">:)" is a face
+
+
 def hidden_addresses(html: str) -> dict[str, str]:
     """The web address of each link whose words are not that address, by those words. A mention is no link."""
     links = ((_attributes(found[1]).get("href", ""), spoken_text(found[2])) for found in re.finditer(_LINK, html))

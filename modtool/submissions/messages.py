@@ -11,6 +11,7 @@ from modtool.game.events.phases import Phase
 from modtool.game.events.seats import Replace
 from modtool.game.model import Game
 from modtool.game.state import Seat, same_name
+from modtool.markup import is_marked
 from modtool.order import When, order
 from modtool.submissions.submission import Origin, Submission, moderator_names
 from modtool.times import show_time
@@ -115,8 +116,8 @@ class SortedWords:
 def sorted_words(text: str, is_moderator: Callable[[str], bool]) -> SortedWords:
     untagged, tagged, is_closed = _split_at_tags(text)
     lines = [" ".join(line.split()) for line in FORMATTING.sub("", _STRUCK_OUT.sub("", untagged)).split("\n")]
-    marked = [line.lstrip("> ") for line in lines if _is_marked(line)]
-    lines = ["" if _is_marked(line) else line for line in lines]
+    marked = [line.lstrip("> ") for line in lines if is_marked(line)]
+    lines = ["" if is_marked(line) else line for line in lines]
     own, copied, is_clear = _split_at_head(lines, is_moderator)
     quoted = "\n".join([FORMATTING.sub("", tagged), *marked, *copied]).strip()
     problem = None if is_closed and is_clear else "it is not clear where its quote ends"
@@ -126,10 +127,6 @@ def sorted_words(text: str, is_moderator: Callable[[str], bool]) -> SortedWords:
 def unmarked(line: str) -> str:
     """The line without its formatting and the tags of a quote."""
     return FORMATTING.sub("", _QUOTE_TAG.sub("", line))
-
-
-def _is_marked(line: str) -> bool:
-    return line.startswith(">") and not re.match(r">[:._]", line)  # ">:)" is a face
 
 
 def _split_at_tags(text: str) -> tuple[str, str, bool]:

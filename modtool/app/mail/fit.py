@@ -30,7 +30,7 @@ def misfits(opened: OpenGame, pms: int, *, is_for_today: bool = True) -> list[Ph
         reply_form = partial(opened.thread_account.reply_form, game.thread)
         found += [phrase("account.may-not-post", why=why) for why in _refusals(reply_form)]
     if opened.by_email:
-        names = [seat.name for seat in game.state.living if not mailbox.has_an_address(opened, seat.name)]
+        names = mailbox.without_an_address(opened)
         found += [phrase("email.lacks-addresses", names=names)] if names else []
     else:
         no_pms = [phrase("account.may-not-pm", why=why) for why in _refusals(venue.pm_form)]

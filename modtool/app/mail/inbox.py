@@ -33,7 +33,7 @@ from modtool.errors import ModtoolError
 from modtool.game.model import Game
 from modtool.game.state import same_name
 from modtool.game.timeline import latest_start
-from modtool.markup import hidden_addresses, styled_lines
+from modtool.markup import hidden_addresses, marked_text
 from modtool.notes import Note, fix, secret, warning
 from modtool.order import When, order
 from modtool.submissions.messages import seat_when_sent
@@ -275,7 +275,7 @@ def _newly_kept(look: _Look, rows: Sequence[InboxRow], kept: dict[str, KeptMessa
             yield replace(message, is_set_aside=True, problem="its sender withdrew it before it was read")
         else:
             problem = emails.doubt(row) or _problem(look, text, sent[row.sender], is_ours=whose == "ours")
-            words, links = plain_text(text.html), hidden_addresses(text.html)
+            words, links = marked_text(text.html), hidden_addresses(text.html)
             words = emails.without_our_quoted_words(opened, row.sender, words) if opened.by_email else words
             message = replace(message, subject=row.subject, text=words, links=links, problem=problem)
             yield from sorted_pm(opened, message, text.html, text.to or row.to)
@@ -323,19 +323,9 @@ def _edited(opened: OpenGame, rows: dict[str, InboxRow], kept: Sequence[KeptMess
         counts = message.period == period and not (message.problem or message.is_set_aside)
         if counts and message.id in rows and not is_after_the_deadline(opened.game, message.time):
             text = opened.logged_in.open_pm(rows[message.id])
-            now_says = plain_text(text.html) if text else ""
+            now_says = marked_text(text.html) if text else ""
             if text and message.said_as and now_says != message.text:
                 words = words_of(text.html, opened.game, message)
                 now_says = words.order or (message.text if message.said_as != "order" else "")
             if now_says != message.text:
                 yield replace(message, changed_to=now_says, said_as=message.said_as and "order")
-
-
-def plain_text(html: str) -> str:
-    """A PM's HTML as text. What is quoted or struck out gets a line of its own that starts with ">"."""
-    lines = []
-    for line in styled_lines(html):
-        cited = "".join(run.text for run in line.runs if run.style.quoted or run.style.struck).strip()
-        own = "".join(" " if run.style.quoted or run.style.struck else run.text for run in line.runs).strip()
-        lines += [*([f"> {cited}"] if cited else []), *([own] if own else [])]
-    return "\n".join(lines)

@@ -110,6 +110,11 @@ def has_an_address(opened: OpenGame, name: str) -> bool:
     return same_name(name) in map(same_name, opened.game.addresses)
 
 
+def without_an_address(opened: OpenGame) -> list[str]:
+    """The living players who cannot be written to."""
+    return [seat.name for seat in opened.game.state.living if not has_an_address(opened, seat.name)]
+
+
 # Texts that did not arrive
 
 

@@ -97,8 +97,7 @@ def _game_frame() -> dict[str, Any]:
         frame |= {"title": opened.game.title or path.parent.name, "phase": phase_of(opened.game)}
         frame |= {"notes": [] if section == "check" else [_LOST_STEPS for _ in opened.notes()]}
         frame |= {"waiting": open_outbox(opened).waiting, "account": opened.venue and opened.venue.name}
-        frame |= {"can_post": opened.can_post, "by_email": opened.by_email}
-        frame |= {"game": public_game(opened.game)}
+        frame |= {"can_post": opened.can_post, "game": public_game(opened.game)}
         request.environ["desk.opened"] = opened
         mechanics = mechanics_of(opened.game)
         frame |= {"stage": mechanics.stage(opened.game), "is_last_round": mechanics.is_last_round(opened.game)}

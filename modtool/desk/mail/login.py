@@ -17,14 +17,14 @@ from modtool.venues import logins as accounts
 from modtool.venues.email.servers import names_a_mailbox
 from modtool.venues.venue import LoginRefused
 
-_AGAIN = "Type your password again too, since it was not kept."
+PASSWORD_AGAIN = "Type your password again too, since it was not kept."
 
 
 @desk_page("login", jobs=["login"])
 def login() -> ResponseReturnValue:
     if posted():
         return go("/login", *_done())
-    return render_template("login.html", logins=accounts.logins(), thread=None, is_in=False)
+    return render_template("login.html", logins=accounts.logins(), thread=None)
 
 
 @game_page("login", jobs=["login"])
@@ -36,7 +36,7 @@ def game_login(opened: OpenGame) -> ResponseReturnValue:
         return go(here("mailbox"))
     thread = opened.forum_url
     logins = accounts.logins(thread)
-    return render_template("login.html", logins=logins, thread=thread, is_in=opened.can_post)
+    return render_template("login.html", logins=logins, thread=thread)
 
 
 def _done() -> list[Note]:
@@ -58,14 +58,14 @@ def _log_in(url: str, user: str, password: str) -> tuple[Note, ...]:
     try:
         return accounts.log_in(url, user, lambda: password, desk().now, ask_code=_code, **choices)
     except accounts.NeedsConsent as question:
-        raise FieldMistake("allow_http", f"{question} Nothing has been sent. {_AGAIN}") from None
+        raise FieldMistake("allow_http", f"{question} Nothing has been sent. {PASSWORD_AGAIN}") from None
     except LoginRefused as refusal:
         raise FieldMistake("password", str(refusal)) from None
 
 
 def _code() -> str:
     if not (code := "".join(request.form.get("code", "").split())):
-        raise FieldMistake("code", f"The forum asks for the code from your authenticator app. {_AGAIN}")
+        raise FieldMistake("code", f"The forum asks for the code from your authenticator app. {PASSWORD_AGAIN}")
     return code
 
 

@@ -11,20 +11,19 @@ from modtool.desk.core.flow import go
 from modtool.desk.core.forms import FieldMistake, beside, posted, required, ticked, typed
 from modtool.desk.core.routes import game_page, here
 from modtool.desk.core.state import desk
+from modtool.desk.mail.login import PASSWORD_AGAIN
 from modtool.errors import Outage
 from modtool.notes import Note
 from modtool.venues.email.kept import kept_mailboxes
 from modtool.venues.email.servers import Server, UnknownProvider
 from modtool.venues.venue import LoginRefused
 
-_AGAIN = "Type your password again too, since it was not kept."
-
 
 @game_page("mailbox", knows_secrets=True)
 def mailbox_page(opened: OpenGame) -> ResponseReturnValue:
     if posted():
         return go(here("mailbox"), *_done(opened))
-    game, in_use = opened.game, mailbox.address_used(opened)
+    in_use = mailbox.address_used(opened)
     known = (one for one in kept_mailboxes() if in_use is None or one.address.lower() == in_use.lower())
     login = next(known, None)
     return render_template(
@@ -34,7 +33,7 @@ def mailbox_page(opened: OpenGame) -> ResponseReturnValue:
         has_password=bool(login and login.password()),
         is_used=opened.by_email,
         began_by_pm=mailbox.began_by_pm(opened),
-        unaddressed=[seat.name for seat in game.state.living if not mailbox.has_an_address(opened, seat.name)],
+        unaddressed=mailbox.without_an_address(opened),
     )
 
 
@@ -65,7 +64,7 @@ def _log_in() -> tuple[Note, ...]:
             return log_in(address, lambda: password, desk().now, **servers, keep_password=ticked("keep_password"))
         except (UnknownProvider, Outage) as error:
             raise FieldMistake(
-                "smtp" if servers["imap"] and not servers["smtp"] else "imap", f"{error} {_AGAIN}"
+                "smtp" if servers["imap"] and not servers["smtp"] else "imap", f"{error} {PASSWORD_AGAIN}"
             ) from None
         except LoginRefused as refusal:
             raise FieldMistake("password", str(refusal)) from None

@@ -8,7 +8,7 @@ from email.message import Message
 import webencodings
 from bs4 import UnicodeDammit
 
-from modtool.markup import styled_lines
+from modtool.markup import marked_text
 from modtool.venues.email.servers import said
 
 MAX_PARTS = 200  # of one mail, which is far more than any mail program makes
@@ -86,9 +86,5 @@ def _lines(part: Message) -> list[str]:
 def _lines_of_html(html: str) -> list[str]:
     has_signature = _SIGNATURE.search(html)
     html = _SIGNATURE.sub("<p>--</p>", _TITLE.sub("", _INDENT.sub(r"<div>\1</div>", html)))
-    lines = []
-    for line in styled_lines(_OLD_QUOTE.sub(r"<p>--- Original ---</p>\g<0>", html)):
-        cited = "".join(run.text for run in line.runs if run.style.quoted or run.style.struck).strip()
-        own = "".join(" " if run.style.quoted or run.style.struck else run.text for run in line.runs).strip()
-        lines += [*([f"> {cited}"] if cited else []), *([own] if own else [])]
-    return ["-- " if line == "--" and has_signature else line for line in lines]
+    lines = marked_text(_OLD_QUOTE.sub(r"<p>--- Original ---</p>\g<0>", html)).split("\n")
+    return ["-- " if line == "--" and has_signature else line for line in lines if line]

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from email.parser import HeaderParser
 from email.policy import default
-from email.utils import getaddresses, mktime_tz, parsedate_tz
+from email.utils import getaddresses
 from functools import cached_property
+
+from modtool.venues.headers import header_seconds, one_line
 
 FIELDS = (
     "FROM TO CC SUBJECT DATE MESSAGE-ID IN-REPLY-TO REFERENCES RETURN-PATH CONTENT-TYPE "
@@ -52,8 +54,7 @@ class Envelope:
     @cached_property
     def place(self) -> tuple[datetime, int, int]:
         """Its turn. Of mails that came within one second, as from a phone that is back online, the date tells it."""
-        written = parsedate_tz(self.header("date"))
-        return self.received, mktime_tz(written) if written and 1970 < written[0] < 3000 else 0, self.uid
+        return self.received, header_seconds(self.header("date")) or 0, self.uid
 
     @cached_property
     def subject(self) -> str:
@@ -101,8 +102,7 @@ class Envelope:
 
 
 def _decoded(header: str) -> str:
-    words = str(default.header_factory("subject", header)).encode(errors="replace").decode()
-    return "".join(filter(str.isprintable, " ".join(words.split())))
+    return one_line(str(default.header_factory("subject", header)).encode(errors="replace").decode())
 
 
 def _people(header: str) -> list[tuple[str, str]]:

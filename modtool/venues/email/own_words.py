@@ -10,6 +10,7 @@ from html import escape
 from itertools import groupby
 from operator import itemgetter
 
+from modtool.markup import is_marked
 from modtool.venues.email.bodies import Body
 from modtool.venues.email.codes import ANY_CODE
 from modtool.venues.email.signatures import Signer, signing
@@ -65,7 +66,7 @@ def without_codes(text: str) -> str:
 
 def _quoted(lines: Sequence[str], footer: str, mailbox: str) -> set[int]:
     """The places of the quoted lines, and of the headings above them."""
-    quoted = {place for place, line in enumerate(lines) if _is_marked(line)}
+    quoted = {place for place, line in enumerate(lines) if is_marked(line)}
     written = [place for place, line in enumerate(lines) if line]
     for index, place in enumerate(written):
         if place in quoted:
@@ -73,13 +74,9 @@ def _quoted(lines: Sequence[str], footer: str, mailbox: str) -> set[int]:
         below = [lines[one] for one in written[index : index + 6]]
         if size := _size_of_heading(below, mailbox):
             quoted.update(written[index : index + size])
-            if not any(map(_is_marked, below[size : size + 1])):
+            if not any(map(is_marked, below[size : size + 1])):
                 return quoted | set(range(place, _end_of_unmarked_quote(lines, place, footer)))
     return quoted
-
-
-def _is_marked(line: str) -> bool:
-    return line.startswith(">") and not re.match(r">[:._]", line)  # ">:)" is a face
 
 
 def _size_of_heading(lines: Sequence[str], mailbox: str) -> int:
@@ -94,8 +91,8 @@ def _size_of_heading(lines: Sequence[str], mailbox: str) -> int:
     if (is_from or (is_about_us and _HEADER.match(first))) and headers >= 2:
         return 1
     if _ORIGINAL.fullmatch(first):
-        return int(headers >= 2 or any(map(_is_marked, rest[:1])) or "original" in first.casefold())
-    is_above_a_quote = any(map(_is_marked, rest[:1]))
+        return int(headers >= 2 or any(map(is_marked, rest[:1])) or "original" in first.casefold())
+    is_above_a_quote = any(map(is_marked, rest[:1]))
     if _is_attribution(first, mailbox) or (is_above_a_quote and _WROTE.search(first)):
         return 1
     # A mail program may break it in two.

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 from modtool.errors import ModtoolError, Outage
 from modtool.phrasebook import phrase
 from modtool.venues.forum.addresses import is_loopback
+from modtool.venues.headers import one_line
 
 TIMEOUT_SECONDS = 60
 
@@ -99,4 +100,4 @@ def said(words: object) -> str:
     """A server's words, on one short line."""
     text = words.decode(errors="replace") if isinstance(words, bytes) else str(words)
     text = re.sub(r"^b(['\"])(.*)\1$", r"\2", text)  # as imaplib shows bytes
-    return "".join(filter(str.isprintable, " ".join(text.split())))[:300] or "it gave no reason"
+    return one_line(text)[:300] or "it gave no reason"

@@ -24,6 +24,7 @@ from modtool.venues.email.received import ReceivedMail, subject_of
 from modtool.venues.email.senders import Correspondents, Senders, address_in
 from modtool.venues.email.sendings import Sending, Sendings
 from modtool.venues.email.servers import is_address
+from modtool.venues.headers import one_line
 from modtool.venues.venue import (
     Bounce,
     CannotTell,
@@ -133,7 +134,7 @@ class MailboxVenue(Venue):
         if game.subject_word.casefold() not in subject.casefold():
             subject = f"[{game.subject_word}] {subject}"
         mail["From"], mail["To"] = self.login.address, to.id
-        mail["Subject"] = "".join(filter(str.isprintable, " ".join(subject.split()))).replace("=?", "= ?")
+        mail["Subject"] = one_line(subject).replace("=?", "= ?")
         mail["Date"] = format_datetime(self._now().astimezone(UTC))
         mail.set_raw("Message-ID", our_id.header(self.login.address))  # or a long one would be encoded
         mail["Auto-Submitted"] = "auto-generated"  # so that no out-of-office reply comes back

@@ -19,9 +19,10 @@ from modtool.phrasebook import phrase
 from modtool.venues.forum import caches, login_walls
 from modtool.venues.forum.accounts.sessions import ForumSession
 from modtool.venues.forum.addresses import is_loopback, same_site
-from modtool.venues.forum.clock import ForumClock, http_seconds
+from modtool.venues.forum.clock import ForumClock
 from modtool.venues.forum.reading.parse import MAX_PAGE_BYTES, is_cut_short, page_text
 from modtool.venues.forum.web_page import WebPage
+from modtool.venues.headers import header_seconds
 
 USER_AGENT = f"modtool/{__version__} (a vote counter for forum Mafia, run by a game's moderator)"
 PACE_SECONDS = 1.0
@@ -156,7 +157,7 @@ class Client:
             if error.args and isinstance(getattr(error.args[0], "reason", None), NewConnectionError):
                 raise NobodyThere(f"{name} cannot be reached. Check the address and your connection") from None
             raise PassingFault(f"{name} cannot be reached, or dropped the connection") from None
-        date = http_seconds(response.headers.get("Date", ""))
+        date = header_seconds(response.headers.get("Date", ""))
         self.forum_time = datetime.fromtimestamp(date, UTC) if date else self.clock.computer()
         return WebPage(url, response.status_code, text, self.forum_time, response.headers)
 
@@ -183,7 +184,9 @@ class Client:
             raise login_walls.challenge(self._name, is_acting=self._is_acting)
         if status >= 500 or (status in (408, 429) and not (self._is_acting and page.data)):  # JSON is a flood limit
             after = page.headers.get("Retry-After", "").strip()
-            wait = float(after[:9]) if after.isdecimal() else max(0, (http_seconds(after) or 0) - page.date.timestamp())
+            wait = (
+                float(after[:9]) if after.isdecimal() else max(0, (header_seconds(after) or 0) - page.date.timestamp())
+            )
             raise PassingFault(f"{self._name} is busy or broken (HTTP {status})", wait)
 
     def _whole(self, page: WebPage) -> WebPage:

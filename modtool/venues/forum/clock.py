@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 
 from modtool.errors import ModtoolError
@@ -15,6 +14,7 @@ from modtool.venues.forum import caches
 from modtool.venues.forum.accounts.sessions import session_for
 from modtool.venues.forum.addresses import site_of
 from modtool.venues.forum.reading import store
+from modtool.venues.headers import header_seconds
 
 FORMAT = 1
 TRUSTED_SECONDS = 120  # then the forum is asked again, since either clock may have been set meanwhile
@@ -70,7 +70,7 @@ class ForumClock:
 
     def hear(self, url: str, asked: datetime, status: int, headers: Mapping[str, str], *, is_public: bool) -> None:
         """Learn from an answer whose headers have just come. A page that `is_public` may be from a cache."""
-        date, answered = http_seconds(headers.get("Date", "")), self.computer().timestamp()
+        date, answered = header_seconds(headers.get("Date", "")), self.computer().timestamp()
         if date is None or status >= 500:  # a gateway's error is not by the forum's clock
             return
         # Some caches keep a page's first Date, and some give it a new one.
@@ -101,11 +101,6 @@ class ForumClock:
         if self.may_ask:  # so that an outage is not waited for at every glance at the clock
             self._leads[site_of(url)] = guess
         return guess
-
-
-def http_seconds(http_date: str) -> float | None:
-    parsed = parsedate_tz(http_date)
-    return mktime_tz(parsed) if parsed and 1970 < parsed[0] < 3000 else None
 
 
 def _path(url: str) -> Path:
