@@ -10,12 +10,14 @@ from modtool.app.core.identity import notice_pasted_senders
 from modtool.app.core.kept import KeptMessage, kept_messages, period_of
 from modtool.app.core.open_game import OpenGame
 from modtool.files import read_text
+from modtool.game.model import Game
 from modtool.notes import Note, fix, warning
 from modtool.order import When, order
 from modtool.phrasebook import phrase
+from modtool.submissions.clauses import HiddenNames, beyond_courtesy
 from modtool.submissions.lines import read_submissions
 from modtool.submissions.messages import only_its_subject, submission_of_message
-from modtool.submissions.submission import Submission, names_a_player
+from modtool.submissions.submission import Submission
 from modtool.submissions.time_questions import in_a_file, in_an_entry, in_likely_order, in_the_inbox
 from modtool.words.passing import is_pass
 
@@ -152,12 +154,18 @@ def _submissions_of(opened: OpenGame, message: KeptMessage, when: When) -> list[
         asked = phrase("email.is-it-theirs", origin=read.origin.title, name=message.claims)
         read = replace(read, is_unproven=True, question=asked if is_open else None)
     elif opened.game.rules.messages_by == "email":  # by its words alone, so that no role bears on a hold
-        words = [read.subject, *read.text.split("\n")]
-        read = replace(read, is_mere_talk=not any(names_a_player(one, opened.game) or is_pass(one) for one in words))
+        read = replace(read, is_mere_talk=not _holds_a_choice(read, opened.game))
     read = only_its_subject(read) if message.is_request else replace(read, is_shared=bool(message.said_as))
     if message.chat:
         read = replace(read, origin=replace(read.origin, label=f"{read.origin} in their chat"))
     return [replace(read, problem=_problem(message) or read.problem, from_outsider=read.seat is None)]
+
+
+def _holds_a_choice(read: Submission, game: Game) -> bool:
+    """Whether it passes or names a player, other than in thanks or to sign."""
+    names, lines = HiddenNames(game, read.seat), [read.subject, *read.text.split("\n")]
+    clauses = (clause for line in lines for clause in beyond_courtesy(names.hide(line), names))
+    return any(map(is_pass, lines)) or any(map(names.players_in, clauses))
 
 
 def _in_entry(submission: Submission, message: KeptMessage, is_alone: bool) -> Submission:

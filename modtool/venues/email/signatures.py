@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from modtool.words.passing import is_pass
 
@@ -32,7 +33,11 @@ _SECOND_THOUGHT = (
 )
 _BEGINS_AN_AFTERTHOUGHT = re.compile(rf"(?i)\W*(?:{_POSTSCRIPT})(?!\w)")
 _HOLDS_AN_AFTERTHOUGHT = re.compile(rf"(?i)\b(?:{_SECOND_THOUGHT})\b")
+_OF_ONESELF = re.compile(r"(?<![\w.-])[Ii](?:['’]\w+| [a-z])")
+_GOES_ON = re.compile(r"[a-z']+,? [a-z']+\b(?![.@]\w)")  # a signature's lines begin with a capital
 _VERB = r"(?:i(?:'ll| will)? )?(?:kill|protect|investigate|check|save|block|track|watch|jail|shoot|target|vote|visit):?"
+
+_Part = Literal["program", "hand", "notice"]  # added by a mail program, typed, or added by a company
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,19 @@ class Signer:
     def names_another(self, line: str) -> bool:
         return not self.is_called(line) and bool(re.search(rf"(?i)(?<!\w)(?:{self._another})(?!\w)", line))
 
+    def talks(self, line: str, within: _Part, before: str) -> bool:
+        """True for a line of a signature that its sender may well have typed for this mail."""
+        if line.endswith("?") or (within != "program" and _OF_ONESELF.search(line)):
+            return True
+        if within == "notice":  # it may hold any word, and be broken anywhere
+            is_new = before.endswith(".")
+            return is_new and bool(_GOES_ON.match(line) or (len(line.split()) <= 6 and self.names_another(line)))
+        if _HOLDS_AN_AFTERTHOUGHT.search(line):
+            return True
+        if within == "program":  # leave out a firm's name, or "Bob's"
+            line = "" if line.istitle() and len(line.split()) > 3 else re.sub(r"\w+['’]s\b", "", line)
+        return bool(_GOES_ON.match(line)) or self.names_another(line)
+
     def may_be_called(self, line: str) -> bool:
         """True for a few words that look like a name, and like no order."""
         words = re.findall(r"\w+", line)
@@ -68,22 +86,23 @@ class Signer:
 def signing(lines: Sequence[str], signer: Signer) -> set[int]:
     """The places of those lines that are a signature. They are one stretch of a mail, with no quote between them."""
     found: set[int] = set()
-    is_inside = is_by_hand = is_notice = False
+    within: _Part | None = None
     for place, line in enumerate(one[:_LONGEST] for one in lines):
         before, below = (lines[place - 1] if place else ""), lines[place + 1 : place + 2]
-        is_notice |= bool(place and _NOTICE.match(line))
+        if place and _NOTICE.match(line):
+            within, before = "notice", ""
         if _BEGINS_AN_AFTERTHOUGHT.match(line) or signer.gives_an_order(line):
-            is_inside = is_notice = False
-        elif not is_notice and (_HOLDS_AN_AFTERTHOUGHT.search(line) or (is_by_hand and signer.names_another(line))):
-            is_inside = False
-        elif line.rstrip() == "--":  # a mail program puts a space after it
-            is_inside, is_by_hand = True, line == "--"
-        elif _MADE_BY_A_PHONE.fullmatch(line):
+            within = None
+        elif _MADE_BY_A_PHONE.fullmatch(line) and not signer.talks(line.capitalize(), "hand", before):
             found.add(place)
-        elif place:
+        elif within and signer.talks(line, within, before):
+            within = None
+        elif line.rstrip() == "--":  # a mail program puts a space after it
+            within = "hand" if line == "--" else "program"
+        elif place and not within:
             is_closing = _CLOSING.fullmatch(line) and any(map(signer.may_be_called, below))
             is_dashed = line[0] in "-–—~" and not before.endswith(":") and signer.is_called(line)
-            is_inside |= bool(is_closing or is_dashed or is_notice)
-        if is_inside:
+            within = "hand" if is_closing or is_dashed else None
+        if within:
             found.add(place)
     return found

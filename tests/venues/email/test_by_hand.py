@@ -86,6 +86,24 @@ def test_only_a_choice_or_not_mine_settles_a_mail_with_no_code_and_its_sender_is
     assert game.dead == ["Cat"]
 
 
+@pytest.mark.parametrize(
+    ("words", "settles"),
+    [
+        ("Thanks! Bob", False),
+        ("cheers Bob", False),
+        ("What a lovely story that was.\nBob", False),
+        ("protect Bob", True),
+        ("protect Eve. Thanks, Bob", True),
+    ],
+)
+def test_to_sign_with_ones_name_is_no_choice(mail_game, words, settles):
+    game = mail_game.at_night()
+    forged(game, "Bob", "protect Ann")
+    game.replies("Bob", words)
+    report = game.dawn(status=0 if settles else 1).stderr
+    assert settles or "protect Ann" in report
+
+
 def test_an_order_may_stand_in_the_subject(mail_game):
     game = mail_game.at_night()
     game["Dan"].writes(game.mod, f"mafia {code_in(game.roles['Dan'])} kill Cat", "\n\nSent from my iPhone")

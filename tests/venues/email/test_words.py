@@ -95,6 +95,9 @@ def test_of_two_versions_the_one_that_shows_struck_words_is_read_and_an_attachme
         "--\nAnneliese\n555 0100",
         "Kind regards,\nJane Doe\nAcme Ltd\n\nThis e-mail is confidential. Please\nignore it.",
         "CONFIDENTIALITY NOTICE: Do not copy this.",
+        "This message is confidential.\nIf you are not its reader, you may\nnot copy it, and should tell us instead.",
+        "Best,\nAnn\nHead of Sales\nwww.example.org\ntel 555 0100",
+        "sent from my iphone",
         "Cheers,\nAnnie x",
         "Viele Grüße\nKatharina",
         "Yahoo Mail: Search, Organize, Conquer",
@@ -121,6 +124,7 @@ def test_a_signature_is_not_read(ending):
         ("kill Dan\n-- \nAnn\nkill Eve", "kill Dan\nkill Eve"),
         ("kill Dan\n-- \nAnn\n\nignore that, I will decide later", "kill Dan\nignore that, I will decide later"),
         ("kill Dan\nSent from my iPhone - actually Cat", "kill Dan\nSent from my iPhone - actually Cat"),
+        ("kill Dan\nSent from my iPhone so sorry, I want Cat", "kill Dan\nSent from my iPhone so sorry, I want Cat"),
         ("kill Dan\nThanks\nNo Action", "kill Dan\nThanks\nNo Action"),
         ("kill Dan\nThanks\nAnd Eve", "kill Dan\nThanks\nAnd Eve"),
         (f"{'So, ' * 10}I would like to investigate\nCat.", f"{'So, ' * 10}I would like to investigate Cat."),
@@ -140,6 +144,33 @@ def test_a_signature_is_not_read(ending):
 )
 def test_nothing_that_its_writer_meant_is_lost(text, own):
     assert read(mail(text)) == own
+
+
+@pytest.mark.parametrize(
+    "signature",
+    [
+        "-- \nAnn",
+        "--\nAnn",
+        "Cheers,\nAnn",
+        "- Ann",
+        "Sent from my iPhone",
+        "Regards\nAnn\nThis email is confidential.",
+    ],
+)
+@pytest.mark.parametrize(
+    "words",
+    [
+        "hmm no, Eve is better",
+        "scrap that, go with Cat",
+        "unless he is jailed, then Eve",
+        "I pick Eve now",
+        "Eve would be better",
+        "Also can I be replaced?",
+        "only if nobody else does",
+    ],
+)
+def test_what_is_written_below_a_signature_is_read(signature, words):
+    assert read(mail(f"kill Dan\n{signature}\n\n{words}")) == f"kill Dan\n{words}"
 
 
 @pytest.mark.parametrize(
