@@ -49,16 +49,17 @@ class Signer:
     def _own_words(self) -> set[str]:
         return {word for name in self.names for word in re.findall(r"[^\W\d_]+", name.casefold())}
 
-    @cached_property
-    def _another(self) -> str:
-        return "|".join(map(re.escape, self.others)) or "(?!)"
+    def _another(self, line: str) -> str:
+        """A pattern of the others' names that the line holds. One of them all is slow to make for each sender."""
+        folded = line.casefold()
+        return "|".join(re.escape(name) for name in self.others if name.casefold() in folded) or "(?!)"
 
     def is_called(self, line: str) -> bool:
         words = set(re.findall(r"\w+", line.casefold()))
         return bool(words) and words <= self._own_words
 
     def names_another(self, line: str) -> bool:
-        return not self.is_called(line) and bool(re.search(rf"(?i)(?<!\w)(?:{self._another})(?!\w)", line))
+        return not self.is_called(line) and bool(re.search(rf"(?i)(?<!\w)(?:{self._another(line)})(?!\w)", line))
 
     def talks(self, line: str, within: _Part, before: str) -> bool:
         """True for a line of a signature that its sender may well have typed for this mail."""
@@ -80,7 +81,7 @@ class Signer:
         return self.is_called(line) or (is_like_a_name and not (self.names_another(line) or is_pass(line)))
 
     def gives_an_order(self, line: str) -> bool:
-        return bool(re.fullmatch(rf"(?i){_VERB} (?:{self._another})(?: please)?\W*", line)) or is_pass(line)
+        return bool(re.fullmatch(rf"(?i){_VERB} (?:{self._another(line)})(?: please)?\W*", line)) or is_pass(line)
 
 
 def signing(lines: Sequence[str], signer: Signer) -> set[int]:
